@@ -274,6 +274,9 @@ func (f *fanner) choose(cmd *cobra.Command) error {
 	if len(fans) == 0 {
 		return errors.New("this repository has no fan; see agentdeck fan --help")
 	}
+	if err := f.followMoves(cmd.Context(), fans); err != nil {
+		return err
+	}
 	var names []string
 	for _, f.fan = range fans {
 		inside := slices.ContainsFunc(f.fan.Attempts, func(a fan.Attempt) bool { return a.Holds(f.repo.Checkout) })
@@ -284,6 +287,33 @@ func (f *fanner) choose(cmd *cobra.Command) error {
 	}
 	if f.name != "" {
 		return fmt.Errorf("this repository has no fan %q; it has %s", f.name, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// followMoves finds the worktrees again after they, or the repository, were moved.
+func (f *fanner) followMoves(ctx context.Context, fans []fan.Fan) error {
+	var attempts []*fan.Attempt
+	for _, each := range fans {
+		for i := range each.Attempts {
+			attempts = append(attempts, &each.Attempts[i])
+		}
+	}
+	for _, a := range attempts {
+		if err := f.repo.Relink(ctx, a.Dir); err != nil {
+			return err
+		}
+		if a.Saved {
+			continue
+		}
+		dir, err := f.repo.MovedTo(ctx, a.Dir, a.Branch)
+		if err != nil {
+			return err
+		}
+		// Another attempt's agent may have checked this one's branch out.
+		if dir != "" && !slices.ContainsFunc(attempts, func(other *fan.Attempt) bool { return other.Dir == dir }) {
+			a.Dir, a.Moved = dir, true
+		}
 	}
 	return nil
 }

@@ -123,6 +123,12 @@ func (s standing) notes() (notes []string) {
 	default:
 		notes = append(notes, "its agent has not taken the prompt yet")
 	}
+	if s.Moved {
+		notes = append(notes, "its worktree was moved to "+plainPath(s.Dir))
+	}
+	if s.Dropped && !s.Saved {
+		notes = append(notes, "its folder is gone, so only its branch is counted")
+	}
 	if s.Partial {
 		notes = append(notes, "its agent ended while AgentDeck was away, and may have used more than is shown")
 	}

@@ -57,6 +57,10 @@ type Attempt struct {
 	Starter string `json:"agent"`
 	Dir     string `json:"dir"`
 	Branch  string `json:"branch"`
+	// Moved is set by a command that has found its worktree elsewhere, and put that in Dir.
+	Moved bool `json:"moved,omitempty"`
+	// Saved is set once keep has committed its files to the branch, to remove its worktree.
+	Saved bool `json:"saved,omitempty"`
 	// Session and State are set while its agent is listed.
 	Session string        `json:"session,omitempty"`
 	State   session.State `json:"state,omitzero"`
@@ -115,8 +119,9 @@ type Start struct {
 type Note struct {
 	Ref
 	Check *Check `json:"check,omitempty"`
-	// Branch is where its work was saved.
+	// Branch is where its work went, and Saved is as in [Attempt].
 	Branch string `json:"branch,omitempty"`
+	Saved  bool   `json:"saved,omitempty"`
 }
 
 // Ref names the fan's attempt n, or with zero, the whole.

@@ -51,7 +51,17 @@ type seat struct {
 	waiting time.Time // since when this run has seen it neither ask for the person nor take its prompt
 	settled time.Time // when its terminal will have shown it at rest for long enough
 	stuck   bool      // a problem says so
-	refusal error     // why its prompt could not be queued
+
+	refusal error         // why its prompt could not be queued
+	retryAt time.Time     // when to try that again
+	backoff time.Duration // the wait before retryAt
+}
+
+// refuse notes that the prompt could not be queued, as on a full disk.
+func (s *seat) refuse(err error) {
+	s.refusal = err
+	s.backoff = min(max(2*s.backoff, saveAgainAfter), longestBackoff)
+	s.retryAt = time.Now().Add(s.backoff)
 }
 
 func (s *seat) key() session.Key { return session.Key{Host: session.Local, PID: s.PID, Start: s.Start} }

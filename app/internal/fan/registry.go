@@ -50,6 +50,7 @@ func NewRegistry(root string, deck *coordinator.Coordinator, world World) *Regis
 func (g *Registry) List(repo string) []Fan {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.adopt(repo)
 	var fans []Fan
 	for _, r := range g.of(repo) {
 		fans = append(fans, g.view(r))
@@ -88,10 +89,15 @@ func (g *Registry) Open(ctx context.Context, p Plan, maker int) (f Fan, err erro
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if p.Name, err = chooseName(p, g.of(p.Repo)); err != nil {
+	home := shelf(g.root, p.Repo)
+	// A repository that was renamed has left its fans' folders on the shelf of its old path.
+	rivals := slices.DeleteFunc(slices.Clone(g.fans), func(r *record) bool {
+		return r.Repo != p.Repo && filepath.Base(filepath.Dir(r.folder)) != filepath.Base(home)
+	})
+	if p.Name, err = chooseName(p, rivals); err != nil {
 		return f, err
 	}
-	folder, err := makeFolder(filepath.Join(shelf(g.root, p.Repo), p.Name))
+	folder, err := makeFolder(filepath.Join(home, p.Name))
 	if err != nil {
 		return f, err
 	}
@@ -99,7 +105,7 @@ func (g *Registry) Open(ctx context.Context, p Plan, maker int) (f Fan, err erro
 	if err := r.save(); err != nil {
 		return f, errors.Join(err, r.erase())
 	}
-	g.fans = append(slices.DeleteFunc(g.fans, func(old *record) bool { return old.Ref(0) == r.Ref(0) }), r)
+	g.fans = append(slices.DeleteFunc(g.fans, func(old *record) bool { return old.Ref(0) == r.Ref(0) || old.folder == r.folder }), r)
 	return g.view(r), nil
 }
 
@@ -224,7 +230,10 @@ func (g *Registry) Note(n Note) error {
 		if err != nil {
 			return err
 		}
-		if a.Branch = cmp.Or(n.Branch, a.Branch); n.Check != nil {
+		if n.Branch != "" {
+			a.Branch, a.Saved = n.Branch, n.Saved
+		}
+		if n.Check != nil {
 			a.Check = *n.Check
 		}
 		return r.save()

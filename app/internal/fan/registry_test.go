@@ -334,3 +334,26 @@ func TestARecordThatCouldNotBeSavedCatchesUp(t *testing.T) {
 		}
 	})
 }
+
+func TestAPromptThatFallsDueOnAFullDiskArrivesOnceThereIsRoom(t *testing.T) {
+	for _, part := range []string{"record", "queue"} {
+		onBench(t, func(b *bench) {
+			obstacle := filepath.Join(b.root, "queue")
+			if part == "record" {
+				obstacle = filepath.Join(b.fan.Attempts[0].Dir, "..", recordFile+".new")
+				b.must(os.Mkdir(obstacle, 0o700))
+			} else {
+				b.must(os.WriteFile(obstacle, nil, 0o600))
+			}
+			b.rest()
+			time.Sleep(time.Minute)
+			if problems := strings.Join(b.deck.Status().Problems, "\n"); !strings.Contains(problems, "has not got its prompt") {
+				t.Errorf("with no room for the %s, the problems are %q", part, problems)
+			}
+			b.must(os.Remove(obstacle))
+			time.Sleep(2 * longestBackoff)
+			b.shows(0, 0)
+			b.given()
+		})
+	}
+}

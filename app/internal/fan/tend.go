@@ -21,6 +21,8 @@ const (
 	settleFor = 10 * time.Second
 	// saveAgainAfter is the wait after a record could not be saved.
 	saveAgainAfter = 2 * time.Second
+	// longestBackoff bounds the wait before a prompt that could not be queued is tried again.
+	longestBackoff = 10 * time.Second
 )
 
 func (g *Registry) stir() {
@@ -86,6 +88,9 @@ func (g *Registry) tend(ctx context.Context, group *sync.WaitGroup) (live bool, 
 				group.Go(func() { g.hand(ctx, r, i, s.ID, ops) })
 			}
 			next = attention.Earliest(next, g.watch(r, i, s, now))
+			if retryAt := r.Seats[i].retryAt; retryAt.After(now) {
+				next = attention.Earliest(next, retryAt)
+			}
 		}
 		if r.unsaved {
 			next = attention.Earliest(next, now.Add(saveAgainAfter))
@@ -176,12 +181,13 @@ func (g *Registry) advance(r *record, i int, s *session.Session) []session.Op {
 		return nil
 	case a.Prompt == Queued:
 		return g.recheck(r, a, s)
-	case !session.AtRest.Has(s.State) || seat.refusal != nil:
+	case !session.AtRest.Has(s.State) || time.Now().Before(seat.retryAt):
 		return nil
 	}
 	a.Prompt = Queued
-	if seat.refusal = r.save(); seat.refusal != nil { // first, so that no restart gives it twice
+	if err := r.save(); err != nil { // first, so that no restart gives it twice
 		a.Prompt = Waiting
+		seat.refuse(err)
 		return nil
 	}
 	return []session.Op{session.OpQueue}
@@ -203,7 +209,7 @@ func (g *Registry) recheck(r *record, a *Attempt, s *session.Session) []session.
 	return nil
 }
 
-// hand gives attempt i's prompt to the queue, which sends it once. If the queue refuses it, it waits for a restart.
+// hand gives attempt i's prompt to the queue, which sends it once. If the queue refuses it, it is tried again.
 func (g *Registry) hand(ctx context.Context, r *record, i int, id string, ops []session.Op) {
 	g.mu.Lock()
 	text := r.Text
@@ -217,8 +223,11 @@ func (g *Registry) hand(ctx context.Context, r *record, i int, id string, ops []
 	defer g.mu.Unlock()
 	defer g.stir()
 	seat := &r.Seats[i]
-	if seat.busy = false; err != nil && gone == nil && len(held) == 0 {
-		r.Attempts[i].Prompt, seat.refusal = Waiting, err
+	seat.busy, seat.refusal = false, nil
+	queued := slices.ContainsFunc(held, func(p session.Prompt) bool { return p.Text == text })
+	if err != nil && gone == nil && !queued {
+		r.Attempts[i].Prompt = Waiting
+		seat.refuse(err)
 		g.keep(r)
 	}
 }

@@ -175,7 +175,9 @@ func TestUnsavedTellsWorkFromWhatCanBeFetchedAgain(t *testing.T) {
 	want := Unsaved{
 		Ignored: []string{"cache.log/", "deep.log/", "new/b.log"},
 		Clones:  []string{"mod/clean"},
-		Unique:  []string{"deep.log/own", "mod/ahead", "mod/edited", "mod/hollow"},
+	}
+	for _, path := range []string{"deep.log/own", "mod/ahead", "mod/edited", "mod/hollow"} {
+		want.Unique = append(want.Unique, filepath.Join(s.dir, path))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

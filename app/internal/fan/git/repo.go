@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -126,17 +125,6 @@ func (r Repo) Prune(ctx context.Context, branch, commit string) error {
 		_, err = r.shared.run(ctx, "update-ref", "--no-deref", "-d", heads+branch, commit)
 	}
 	return err
-}
-
-// users lists the worktrees that have a branch checked out.
-func (r Repo) users(ctx context.Context, branch string) (dirs []string, _ error) {
-	out, err := r.shared.run(ctx, "worktree", "list", "--porcelain")
-	for entry := range strings.SplitSeq(out, "\n\n") {
-		if lines := strings.Split(entry, "\n"); slices.Contains(lines, "branch "+heads+branch) {
-			dirs = append(dirs, filepath.FromSlash(strings.TrimPrefix(lines[0], "worktree ")))
-		}
-	}
-	return dirs, err
 }
 
 // Scratch returns the repository with a temporary store for new objects, so that looking leaves nothing in it.

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -15,15 +16,42 @@ type Unsaved struct {
 	Ignored []string `json:"ignored,omitempty"`
 	// Clones are nested repositories and submodules whose remotes have all that they have.
 	Clones []string `json:"clones,omitempty"`
-	// Unique are those with work that is nowhere else.
+	// Unique has the whole paths of those with work that is nowhere else.
 	Unique []string `json:"-"`
+	// Operation is the git command that stands half done, such as "rebase", if any.
+	Operation string `json:"-"`
+	// Refs are the worktree's own refs to tags, trees or blobs, which no branch can hold.
+	Refs []string `json:"-"`
 }
 
-// Unsaved lists what would go with the worktree's folder.
-func (w Worktree) Unsaved(ctx context.Context) (u Unsaved, _ error) {
-	entries, err := w.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all")
+// Unsaved lists what would go with the worktree, even after [Worktree.Save] and [Worktree.SaveLoose].
+func (w Worktree) Unsaved(ctx context.Context) (Unsaved, error) {
+	u := Unsaved{Operation: w.halfDone(ctx, w.gitDir)}
+	refs, err := w.run(ctx, "for-each-ref", "--format=%(objecttype) %(refname)", "refs/worktree")
 	if err != nil {
 		return u, err
+	}
+	for line := range strings.Lines(refs) {
+		if kind, ref, _ := strings.Cut(strings.TrimSpace(line), " "); kind != "commit" {
+			u.Refs = append(u.Refs, ref)
+		}
+	}
+	if !w.Missing {
+		if err := w.unsavedFiles(ctx, &u); err != nil {
+			return u, err
+		}
+	}
+	if u.Unique == nil { // or a submodule would be named twice
+		u.Unique, err = unpushedModules(ctx, w.gitDir)
+	}
+	return u, err
+}
+
+// unsavedFiles adds what is in the worktree's folder.
+func (w Worktree) unsavedFiles(ctx context.Context, u *Unsaved) error {
+	entries, err := w.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all")
+	if err != nil {
+		return err
 	}
 	for _, entry := range entries {
 		if path, ok := strings.CutPrefix(entry, "!! "); ok {
@@ -32,13 +60,36 @@ func (w Worktree) Unsaved(ctx context.Context) (u Unsaved, _ error) {
 	}
 	nested, err := w.nested(ctx)
 	for _, path := range nested {
-		if pushed(ctx, filepath.Join(w.dir, path)) {
+		dir := filepath.Join(w.dir, path)
+		if pushed(ctx, dir) {
 			u.Clones = append(u.Clones, path)
 		} else {
-			u.Unique = append(u.Unique, path)
+			u.Unique = append(u.Unique, dir)
 		}
 	}
-	return u, err
+	return err
+}
+
+// halfDone returns the command that stands half done in a git folder, or "". What it has yet to
+// apply, and the changes that it stashed for the time being, are on no ref.
+func (r runner) halfDone(ctx context.Context, gitDir string) string {
+	for _, sign := range []struct{ command, file, ref string }{
+		{command: "am", file: "rebase-apply/applying"},
+		{command: "rebase", file: "rebase-apply"},
+		{command: "rebase", file: "rebase-merge"},
+		{command: "merge", file: "MERGE_HEAD"},
+		{command: "merge", ref: "MERGE_AUTOSTASH"},
+		{command: "revert", ref: "REVERT_HEAD"},
+		{command: "cherry-pick", ref: "CHERRY_PICK_HEAD"},
+		{command: "cherry-pick", file: "sequencer"},
+		{command: "notes merge", ref: "NOTES_MERGE_PARTIAL"},
+		{command: "bisect", file: "BISECT_LOG"},
+	} {
+		if sign.file != "" && exists(filepath.Join(gitDir, sign.file)) || sign.ref != "" && r.resolve(ctx, sign.ref) != "" {
+			return sign.command
+		}
+	}
+	return ""
 }
 
 // nested lists the folders that git does not look into: those with a .git, even if they
@@ -77,16 +128,65 @@ func marker(entry os.DirEntry) bool {
 	return err == nil && info.Mode().IsRegular() && info.Size() == 0
 }
 
-// pushed reports whether the repository at dir provably has no change, and no commit, that its remotes lack.
+// pushed reports whether the nested repository at dir provably has no change, and no commit, that its remotes lack.
 func pushed(ctx context.Context, dir string) bool {
 	nested := runner{dir: dir}.with("GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir)
-	for _, args := range [][]string{
-		{"status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none"},
-		{"rev-list", "--max-count=1", "--all", "--not", "--remotes"},
-	} {
-		if out, err := nested.run(ctx, args...); err != nil || out != "" {
-			return false
-		}
+	changes, err := nested.run(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
+	if err != nil || changes != "" {
+		return false
 	}
-	return true
+	files, err := nested.list(ctx, "ls-files", "-z", "-v")
+	if err != nil || slices.ContainsFunc(files, nested.overlooks) {
+		return false
+	}
+	gitDir, err := nested.path(ctx, "--git-dir")
+	if err != nil || !historyPushed(ctx, gitDir) {
+		return false
+	}
+	modules, err := unpushedModules(ctx, gitDir)
+	return err == nil && modules == nil
+}
+
+// historyPushed reports whether a git folder's remotes provably have all its commits, those that HEAD
+// has since left included, and nothing depends on it: neither a half-done command nor a linked worktree.
+func historyPushed(ctx context.Context, gitDir string) bool {
+	r := runner{dir: gitDir}.with("GIT_DIR="+gitDir, "GIT_WORK_TREE="+gitDir) // its own folder may be gone
+	if r.halfDone(ctx, gitDir) != "" || len(Linked(gitDir)) > 0 {
+		return false
+	}
+	reflog, _ := r.run(ctx, "reflog", "--no-show-signature", "--format=%H %gs") // one with no commit has none
+	var commits strings.Builder
+	for line := range strings.Lines(reflog) {
+		commit, how, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if strings.HasPrefix(how, "clone:") { // a clone at a tag has it on no remote branch
+			commit = "^" + commit
+		}
+		commits.WriteString(commit + "\n")
+	}
+	r.input = commits.String()
+	unpushed, err := r.run(ctx, "rev-list", "--max-count=1", "--all", "--stdin", "--not", "--remotes")
+	return err == nil && unpushed == ""
+}
+
+// unpushedModules lists the submodules' repositories in a git folder that are not [historyPushed].
+// They stay there when a submodule is deinitialised or removed.
+func unpushedModules(ctx context.Context, gitDir string) ([]string, error) {
+	var unpushed []string
+	err := filepath.WalkDir(filepath.Join(gitDir, "modules"), func(path string, entry os.DirEntry, err error) error {
+		switch {
+		case errors.Is(err, os.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case !entry.IsDir() || !exists(filepath.Join(path, "HEAD")): // a submodule's name may have slashes
+			return nil
+		case !historyPushed(ctx, path):
+			unpushed = append(unpushed, path)
+			return filepath.SkipDir
+		}
+		inner, err := unpushedModules(ctx, path)
+		unpushed = append(unpushed, inner...)
+		return cmp.Or(err, filepath.SkipDir)
+	})
+	return unpushed, err
 }

@@ -6,33 +6,51 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
-// Worktree is a linked worktree that exists.
+// Worktree is a linked worktree.
 type Worktree struct {
 	runner
-	repo  Repo
-	index string
+	// Missing is set if its folder was moved or deleted behind git's back, so that only what git keeps for it is left.
+	Missing bool
+
+	repo   Repo
+	folder string
+	// gitDir has its HEAD, index, reflog and submodules.
+	gitDir string
 }
 
 // ErrGone means that a worktree's folder does not exist.
 var ErrGone = errors.New("the worktree is gone")
 
 // Worktree returns the one in dir.
-func (r Repo) Worktree(ctx context.Context, dir string) (w Worktree, _ error) {
+func (r Repo) Worktree(ctx context.Context, dir string) (Worktree, error) {
 	if !exists(dir) {
-		return w, ErrGone
+		return Worktree{}, ErrGone
 	}
+	w := Worktree{repo: r, folder: dir}
 	// Left to search, git would take a repository further up for a damaged worktree's.
-	w.repo, w.runner = r, r.shared.with("GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir)
+	w.runner = r.shared.with("GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir)
 	w.dir = dir
-	own, _ := w.path(ctx, "--git-dir") // without one it is no worktree
-	if filepath.Dir(filepath.Dir(own)) != r.Dir {
+	w.gitDir, _ = w.path(ctx, "--git-dir") // without one it is no worktree
+	known := Linked(r.Dir)[dir]
+	if filepath.Dir(filepath.Dir(w.gitDir)) != r.Dir || known != "" && known != w.gitDir {
 		return w, errors.Join(context.Cause(ctx), fmt.Errorf("%s is no longer a worktree of this repository; try git worktree repair, or move the folder away", dir))
 	}
-	w.index = filepath.Join(own, "index")
+	return w, nil
+}
+
+// Remains is [Repo.Worktree], but also returns one that is [Worktree.Missing].
+// A worktree that [Repo.Remove] has begun to delete is gone.
+func (r Repo) Remains(ctx context.Context, dir string) (Worktree, error) {
+	gitDir := Linked(r.Dir)[dir]
+	if gitDir == "" || exists(dir) || exists(dir+discarded) {
+		return r.Worktree(ctx, dir)
+	}
+	w := Worktree{Missing: true, repo: r, folder: dir, gitDir: gitDir}
+	w.runner = r.shared.with("GIT_DIR="+gitDir, "GIT_WORK_TREE="+gitDir)
+	w.dir = gitDir
 	return w, nil
 }
 
@@ -43,36 +61,52 @@ func (w Worktree) Branch(ctx context.Context) string {
 }
 
 // Locked reports whether git worktree lock guards it from removal.
-func (w Worktree) Locked() bool { return exists(filepath.Join(filepath.Dir(w.index), "locked")) }
+func (w Worktree) Locked() bool { return exists(filepath.Join(w.gitDir, "locked")) }
 
 // Committed returns the tree of HEAD, or nothing on a branch with no commit.
 func (w Worktree) Committed(ctx context.Context) string { return w.resolve(ctx, "HEAD^{tree}") }
 
 // Snapshot returns a tree of the files as they are now: untracked ones too, but neither ignored ones nor nested repositories.
 func (w Worktree) Snapshot(ctx context.Context) (string, error) {
-	_, tree, err := w.trees(ctx)
-	return tree, err
+	return w.writeTree(ctx, Worktree.stageAll)
 }
 
-// trees returns the tree of what is staged, unless that has conflicts, and the [Worktree.Snapshot].
-func (w Worktree) trees(ctx context.Context) (staged, all string, _ error) {
+// staged returns a tree of what is staged, less the files that have conflicts.
+func (w Worktree) staged(ctx context.Context) (string, error) {
+	return w.writeTree(ctx, Worktree.dropConflicts)
+}
+
+// writeTree edits a copy of the index, and returns its tree.
+func (w Worktree) writeTree(ctx context.Context, edit func(Worktree, context.Context) error) (string, error) {
 	dir, err := os.MkdirTemp("", "agentdeck-index-")
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
 	defer os.RemoveAll(dir)
 	index := filepath.Join(dir, "index")
-	if err := copyIndex(w.index, index); err != nil {
-		return "", "", err
+	if err := copyIndex(filepath.Join(w.gitDir, "index"), index); err != nil {
+		return "", err
 	}
 	w.runner = w.with("GIT_INDEX_FILE=" + index)
 	w.config = []string{"core.sparseCheckout=false"} // or git would add no file outside the cone
-	staged, _ = w.run(ctx, "write-tree")
-	if err := w.stageAll(ctx); err != nil {
-		return "", "", err
+	if err := edit(w, ctx); err != nil {
+		return "", err
 	}
-	all, err = w.run(ctx, "write-tree")
-	return staged, all, err
+	return w.run(ctx, "write-tree")
+}
+
+// dropConflicts takes the unmerged files out of the index, since no tree can hold them.
+func (w Worktree) dropConflicts(ctx context.Context) error {
+	entries, err := w.list(ctx, "ls-files", "-z", "--unmerged")
+	if err != nil || len(entries) == 0 {
+		return err
+	}
+	for _, entry := range entries {
+		_, path, _ := strings.Cut(entry, "\t")
+		w.input += path + "\x00"
+	}
+	_, err = w.run(ctx, "update-index", "--force-remove", "-z", "--stdin")
+	return err
 }
 
 // copyIndex keeps the time, by which git knows which files may have changed within the second that they were staged.
@@ -101,7 +135,7 @@ func (w Worktree) stageAll(ctx context.Context) error {
 		switch tag, path := file[0], file[2:]; {
 		case tag == '?' && strings.HasSuffix(path, "/"): // a nested repository
 			add = append(add, ":(exclude,literal)"+path)
-		case tag == 'h', (tag == 'S' || tag == 's') && exists(filepath.Join(w.dir, path)): // assumed unchanged, or skipped
+		case w.overlooks(file):
 			overlooked.input += path + "\x00"
 		}
 	}
@@ -116,61 +150,15 @@ func (w Worktree) stageAll(ctx context.Context) error {
 	return err
 }
 
+// overlooks reports whether git was told to see no change in a file, which is given as ls-files -v lists it.
+func (r runner) overlooks(file string) bool {
+	tag, path := file[0], file[2:]
+	assumedUnchanged, skipped := tag == 'h', tag == 'S' || tag == 's'
+	return assumedUnchanged || skipped && exists(filepath.Join(r.dir, path))
+}
+
 // exists is true where it cannot be told.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, os.ErrNotExist)
-}
-
-// Save commits the worktree's files to a branch, on top of both that and HEAD, and returns the branch.
-// If another worktree is on it, a new branch beside it takes its place, since moving it would change that one.
-func (w Worktree) Save(ctx context.Context, branch, message string) (string, error) {
-	users, err := w.repo.users(ctx, branch)
-	if err != nil {
-		return "", err
-	}
-	if slices.ContainsFunc(users, func(dir string) bool { return dir != w.dir }) {
-		return w.Save(ctx, branch+"-saved", message)
-	}
-	staged, all, err := w.trees(ctx)
-	if err != nil {
-		return "", err
-	}
-	old := w.resolve(ctx, heads+branch)
-	tips, err := w.tips(ctx, w.resolve(ctx, "HEAD^{commit}"), old)
-	if err == nil && staged != "" && staged != w.Committed(ctx) && staged != all {
-		tips, err = w.commit(ctx, staged, tips, message+", as staged")
-	}
-	if err == nil && (len(tips) != 1 || w.resolve(ctx, tips[0]+"^{tree}") != all) {
-		tips, err = w.commit(ctx, all, tips, message)
-	}
-	if err == nil {
-		_, err = w.repo.shared.run(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tips[0], old)
-	}
-	return branch, err
-}
-
-// tips returns those of two commits, either of which may be missing, that the other does not hold.
-func (w Worktree) tips(ctx context.Context, a, b string) ([]string, error) {
-	if a == "" || b == "" {
-		return strings.Fields(a + b), nil
-	}
-	out, err := w.run(ctx, "merge-base", "--independent", a, b)
-	return strings.Fields(out), err
-}
-
-// commit returns a new commit as the only tip. It is AgentDeck's own if git does not know the user.
-func (w Worktree) commit(ctx context.Context, tree string, parents []string, message string) (tips []string, _ error) {
-	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	commit, err := w.run(ctx, args...)
-	if err != nil {
-		commit, err = w.with(
-			"GIT_AUTHOR_NAME=AgentDeck", "GIT_AUTHOR_EMAIL=agentdeck@localhost",
-			"GIT_COMMITTER_NAME=AgentDeck", "GIT_COMMITTER_EMAIL=agentdeck@localhost",
-		).run(ctx, args...)
-	}
-	return []string{commit}, err
 }

@@ -1,0 +1,132 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Save commits the worktree's files to a branch, on top of both that and HEAD, and returns the branch.
+// Of a [Worktree.Missing] one it commits what was staged. If a worktree that stays is on the branch,
+// a new branch beside it takes its place, since moving it would change that one.
+func (w Worktree) Save(ctx context.Context, branch, message string) (string, error) {
+	old := w.resolve(ctx, heads+branch)
+	tip, err := w.commitFiles(ctx, old, message)
+	if err != nil || tip == old {
+		return branch, err
+	}
+	users, err := w.repo.users(ctx, branch)
+	if err != nil {
+		return "", err
+	}
+	// A missing folder may only have been moved.
+	if slices.ContainsFunc(users, func(dir string) bool { return dir != w.folder || w.Missing }) {
+		return w.Save(ctx, branch+"-saved", message)
+	}
+	_, err = w.repo.shared.run(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tip, old)
+	return branch, err
+}
+
+// commitFiles returns a commit that has the worktree's files, and descends from HEAD, from what is staged and from old.
+func (w Worktree) commitFiles(ctx context.Context, old, message string) (string, error) {
+	staged, err := w.staged(ctx)
+	if err != nil {
+		return "", err
+	}
+	files := staged
+	if !w.Missing {
+		files, err = w.Snapshot(ctx)
+		if err != nil {
+			return "", err
+		}
+	}
+	tips, err := w.tips(ctx, w.resolve(ctx, "HEAD^{commit}"), old)
+	if err != nil {
+		return "", err
+	}
+	if staged != w.Committed(ctx) && staged != files {
+		commit, err := w.commit(ctx, staged, tips, message+", as staged")
+		if err != nil {
+			return "", err
+		}
+		tips = []string{commit}
+	}
+	if len(tips) == 1 && w.resolve(ctx, tips[0]+"^{tree}") == files {
+		return tips[0], nil
+	}
+	return w.commit(ctx, files, tips, message)
+}
+
+// SaveLoose makes a branch for the commits that git would forget along with the worktree: those that only
+// its own reflog or refs lead to. It returns the branch, which has the given name if that is free, or "" if
+// there are no such commits.
+func (w Worktree) SaveLoose(ctx context.Context, name, message string) (string, error) {
+	tips, err := w.looseTips(ctx)
+	if err != nil || len(tips) == 0 {
+		return "", err
+	}
+	tip := tips[0]
+	if len(tips) > 1 {
+		tip, err = w.commit(ctx, tip+"^{tree}", tips, message)
+		if err != nil {
+			return "", err
+		}
+	}
+	branch := name
+	for n := 2; w.resolve(ctx, heads+branch) != ""; n++ {
+		branch = fmt.Sprint(name, "-", n)
+	}
+	_, err = w.repo.shared.run(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tip, "")
+	return branch, err
+}
+
+// looseTips returns the fewest commits that hold all those which the worktree reaches, and the main one does not.
+func (w Worktree) looseTips(ctx context.Context) ([]string, error) {
+	own := w.runner
+	own.input = w.resolve(ctx, "ORIG_HEAD^{commit}")
+	reached, err := own.run(ctx, "rev-list", "--single-worktree", "--all", "--reflog", "--stdin", "--not", "--branches", "--tags", "--remotes")
+	if err != nil || reached == "" {
+		return nil, err
+	}
+	shared := w.repo.shared
+	shared.input = reached
+	loose, err := shared.run(ctx, "rev-list", "--topo-order", "--parents", "--single-worktree", "--stdin", "--not", "--all", "--reflog")
+	var tips []string
+	isParent := map[string]bool{}
+	for line := range strings.Lines(loose) { // children come before their parents
+		commits := strings.Fields(line)
+		if !isParent[commits[0]] {
+			tips = append(tips, commits[0])
+		}
+		for _, parent := range commits[1:] {
+			isParent[parent] = true
+		}
+	}
+	return tips, err
+}
+
+// tips returns those of two commits, either of which may be missing, that the other does not hold.
+func (w Worktree) tips(ctx context.Context, a, b string) ([]string, error) {
+	if a == "" || b == "" {
+		return strings.Fields(a + b), nil
+	}
+	out, err := w.run(ctx, "merge-base", "--independent", a, b)
+	return strings.Fields(out), err
+}
+
+// commit makes a commit, which is AgentDeck's own if git does not know the user.
+func (w Worktree) commit(ctx context.Context, tree string, parents []string, message string) (string, error) {
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	commit, err := w.run(ctx, args...)
+	if err == nil {
+		return commit, nil
+	}
+	return w.with(
+		"GIT_AUTHOR_NAME=AgentDeck", "GIT_AUTHOR_EMAIL=agentdeck@localhost",
+		"GIT_COMMITTER_NAME=AgentDeck", "GIT_COMMITTER_EMAIL=agentdeck@localhost",
+	).run(ctx, args...)
+}
