@@ -45,3 +45,30 @@ func TestMailGoesFromTheCallerToABoxAndNowhereElse(t *testing.T) {
 		t.Errorf("mail typed %q", typed)
 	}
 }
+
+func TestMailIsDeletedOnlyOnceItIsDeliveredWhole(t *testing.T) {
+	u := newUser(t)
+	u.daemon()
+	agent := u.StandIn(providertest.Options{})
+	u.sees("claude-1:idle")
+	for _, letter := range "ab" {
+		u.run("mail", "send", "claude-1", strings.Repeat(string(letter), 6000))
+	}
+	agent.Run("! agentdeck mail read 1</dev/null 2>/dev/null", "") // it cannot be written to
+	// This client stops listening once it is greeted, and keeps the server's input open until that has ended.
+	u.Write("deaf", []byte(`mkfifo ~/in ~/out; agentdeck mcp <~/in >~/out 2>/dev/null &
+		exec 3>~/in
+		echo '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"deaf","version":"1"}}}' >&3
+		grep -q agentdeck ~/out || exit
+		echo '{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"mail_read","arguments":{}}}' >&3
+		wait`))
+	agent.Run("sh ~/deaf", "")
+	u.told(agent.Puppet, "agentdeck mail read", "aaa\n>>>END")
+	u.wants(u.read("told"), "1 more; read again.")
+
+	u.run("close", "claude-1", "--yes")
+	u.sees("")
+	u.wants(u.run("mail", "read"), "to claude-1, which ended without reading it", "bbb")
+	u.prints("No mail.", "mail", "read")
+}

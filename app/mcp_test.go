@@ -90,7 +90,8 @@ func TestTheToolsActAsTheAgentAboveThem(t *testing.T) {
 	for _, letter := range "abc" {
 		u.run("mail", "send", "claude-1", strings.Repeat(string(letter), 8192))
 	}
-	m.says("mail_read", `{}`, "verified human", "aaa", "bbb", "1 more; read again.")
+	m.says("mail_read", `{}`, "verified human", "aaa", "2 more; read again.")
+	m.says("mail_read", `{}`, "bbb", "1 more; read again.")
 	m.says("mail_read", `{}`, "ccc")
 
 	picked := make(chan string)

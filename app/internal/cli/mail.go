@@ -71,7 +71,8 @@ func mailReadCommand() *cobra.Command {
 		Use:   "read [ID]",
 		Short: "Print the messages in your box, and empty it",
 		Long: `Print the messages in your box, oldest first and each fenced as untrusted data, and
-delete them. With an ID, the person looks into that session's box, and nothing is deleted.`,
+delete them. With an ID, the person looks into that session's box, and nothing is deleted.
+An agent gets as many as its CLI will show whole, and is told how many more there are.`,
 		Example: `  agentdeck mail read
   agentdeck mail read --limit 1 --keep`,
 		Args: arguments(0, 1),
@@ -79,24 +80,38 @@ delete them. With an ID, the person looks into that session's box, and nothing i
 	keep := cmd.Flags().Bool("keep", false, "leave the messages in the box")
 	limit := cmd.Flags().Uint("limit", 0, "read only the oldest `N`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		of := strings.Join(args, "")
-		all, err := api.ReadMail.Call(cmd.Context(), &c, of)
+		ctx, of := cmd.Context(), strings.Join(args, "")
+		own, err := api.MailAddress.Call(ctx, &c, api.None{})
 		if err != nil {
 			return err
 		}
-		shown := all
+		all, err := api.ReadMail.Call(ctx, &c, of)
+		if err != nil {
+			return err
+		}
+		shown, deletes := all, !*keep && of == ""
 		if *limit > 0 {
 			shown = all[:min(*limit, uint(len(all)))]
 		}
-		if c.json {
-			err = json.NewEncoder(cmd.OutOrStdout()).Encode(shown)
-		} else {
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), mail.Format(shown, len(all)-len(shown)))
+		if deletes && own != mail.Human {
+			shown = mail.Batch(shown)
 		}
-		if err != nil || *keep || of != "" {
+		if err := printMail(cmd, shown, len(all)-len(shown), c.json); err != nil || !deletes {
 			return err
 		}
-		return api.Discard(cmd.Context(), &c, shown)
+		return api.Discard(ctx, &c, shown)
 	}
 	return cmd
+}
+
+// printMail fails unless all was written.
+func printMail(cmd *cobra.Command, messages []mail.Message, more int, asJSON bool) error {
+	if !asJSON {
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), mail.Format(messages, more))
+		return err
+	}
+	if more > 0 {
+		cmd.PrintErrf("%d more; read again.\n", more)
+	}
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(messages)
 }

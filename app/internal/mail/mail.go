@@ -2,6 +2,8 @@
 package mail
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -17,6 +19,8 @@ const (
 	// maxText is the longest message, in bytes.
 	maxText = 8 << 10
 	maxBox  = 256
+	// maxBatch is how many bytes an agent reads at once. A CLI may cut a tool's result at 10,000.
+	maxBatch = 9000
 	// maxRate is how many messages one sender may send within rateWindow.
 	maxRate    = 30
 	rateWindow = time.Minute
@@ -49,6 +53,10 @@ type Message struct {
 	From          string    `json:"from,omitempty"`
 	VerifiedHuman bool      `json:"verified_human"`
 	At            time.Time `json:"at"`
+	// To is the address that it was sent to, where that is known.
+	To string `json:"to,omitempty"`
+	// Returned is set if it came to the person because its session ended without reading it.
+	Returned bool `json:"returned,omitempty"`
 	// Text is fenced once it has left the box.
 	Text string `json:"text"`
 }
@@ -61,8 +69,32 @@ func (m Message) fenced() Message {
 	case m.From == "":
 		sender = session.Caller{}.String()
 	}
-	m.Text = fence.Around("mail from "+sender+", sent "+m.At.Format(time.RFC3339), m.Text)
+	what := "mail from " + sender + ", sent " + m.At.Format(time.RFC3339)
+	if m.Returned {
+		what += " to " + cmp.Or(m.To, "a session") + ", which ended without reading it"
+	}
+	m.Text = fence.Around(what, m.Text)
 	return m
+}
+
+// Batch returns the oldest messages that every CLI shows its model whole, as the result of one tool. That is at least one.
+func Batch(messages []Message) []Message {
+	if len(messages) == 0 {
+		return messages
+	}
+	batch := []Message{messages[0]}
+	if len(batch[0].Text) > maxBatch { // each control character has grown to three bytes
+		batch[0].Text = strings.ReplaceAll(batch[0].Text, "\ufffd", "?")
+	}
+	for _, m := range messages[1:] {
+		longer := append(batch, m)
+		encoded, err := json.Marshal(longer) // no form in which they are shown is longer
+		if err != nil || len(encoded) > maxBatch {
+			break
+		}
+		batch = longer
+	}
+	return batch
 }
 
 // Clean returns text as it is sent: with no byte order mark, plain line ends, and no space at its end.

@@ -84,14 +84,19 @@ func (o *Office) Send(by session.Caller, l Letter) (Receipt, error) {
 		return Receipt{}, fmt.Errorf("the box of %s is full, with %d messages; try again when it has read them", l.To, maxBox)
 	}
 	if err == nil {
-		o.lastID = max(now.UnixMicro(), slices.Max(append(ids, o.lastID))+1) // the clock may have been set back
-		err = b.put(Message{ID: o.lastID, From: Address(by), VerifiedHuman: by.Person, At: now, Text: text})
+		err = b.put(Message{ID: o.nextID(ids), From: Address(by), VerifiedHuman: by.Person, At: now, To: l.To, Text: text})
 	}
 	if err != nil {
 		return Receipt{}, fmt.Errorf("cannot store the message: %w", err)
 	}
 	o.recent = append(o.recent, sending{by, now})
 	return Receipt{l.To, len(ids) + 1}, nil
+}
+
+// nextID returns an id above all that were given out, and all in a box, even if the clock was set back.
+func (o *Office) nextID(inBox []int64) int64 {
+	o.lastID = max(time.Now().UnixMicro(), slices.Max(append(inBox, o.lastID))+1)
+	return o.lastID
 }
 
 // delay returns how long a sender must wait. Unidentified agents count as one.
@@ -116,6 +121,7 @@ func (o *Office) Read(by session.Caller, of string) ([]Message, error) {
 	if err != nil {
 		return nil, err
 	}
+	o.Sweep()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	ids, err := b.ids()
@@ -147,14 +153,42 @@ func (o *Office) Discard(by session.Caller, through int64) error {
 	return err
 }
 
-// Sweep deletes the boxes of sessions that have ended.
+// Sweep moves the unread mail of sessions that have ended to the person's box, and deletes their boxes.
 func (o *Office) Sweep() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	boxes, _ := os.ReadDir(o.Dir) // it need not exist
 	for _, b := range boxes {
 		if key, ok := ownerOf(b.Name()); ok && !o.Lives(key) {
-			_ = os.RemoveAll(filepath.Join(o.Dir, b.Name())) // the next sweep tries again
+			_ = o.giveToPerson(box(filepath.Join(o.Dir, b.Name()))) // the rest stays for the next sweep
 		}
 	}
+}
+
+// giveToPerson empties a box into the person's, however full that is. Each message gets a
+// new id, so that a read which is under way does not discard it along with what it has shown.
+func (o *Office) giveToPerson(from box) error {
+	to := box(filepath.Join(o.Dir, Human))
+	ids, err := from.ids()
+	if err != nil {
+		return err
+	}
+	there, err := to.ids()
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		m, err := from.get(id)
+		if err != nil {
+			return err
+		}
+		m.ID, m.Returned = o.nextID(there), true
+		if err := to.put(m); err != nil {
+			return err
+		}
+		if err := os.Remove(from.path(id)); err != nil {
+			return err
+		}
+	}
+	return os.Remove(string(from)) // it stays if a damaged message was set aside in it
 }

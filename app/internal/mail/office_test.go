@@ -135,7 +135,7 @@ func TestWhatArrivesDuringAReadIsKept(t *testing.T) {
 	w.holds(two, "", "second")
 }
 
-func TestABoxOutlivesARestartButNotItsSession(t *testing.T) {
+func TestABoxOutlivesARestartAndItsMailOutlivesItsSession(t *testing.T) {
 	w := newTown(t)
 	w.send(two, "a-1", "old")
 	w.send(one, "a-2", "kept")
@@ -145,6 +145,9 @@ func TestABoxOutlivesARestartButNotItsSession(t *testing.T) {
 	w.holds(one, "")
 	w.Sweep()
 	w.holds(two, "", "kept")
+	if m := w.holds(person, "", "kept too", "old")[1]; !m.Returned || !strings.Contains(m.Text, "to a-1, which ended without reading it") {
+		t.Errorf("the person got %+v", m)
+	}
 	files := 0
 	err := filepath.WalkDir(w.Dir, func(path string, entry fs.DirEntry, _ error) error {
 		info, err := entry.Info()
@@ -156,8 +159,39 @@ func TestABoxOutlivesARestartButNotItsSession(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil || files != 2 {
+	if err != nil || files != 3 {
 		t.Errorf("%d files are left: %v", files, err)
+	}
+}
+
+func TestMailThatIsReturnedDuringAReadIsKept(t *testing.T) {
+	w := newTown(t)
+	w.send(two, "a-1", "older")
+	w.send(two, Human, "newer")
+	read := w.holds(person, "", "newer")
+	delete(w.keys, "a-1")
+	w.Sweep()
+	if err := w.Discard(person, read[0].ID); err != nil {
+		t.Fatal(err)
+	}
+	w.holds(person, "", "older")
+}
+
+func TestABatchFitsTheResultOfATool(t *testing.T) {
+	w := newTown(t)
+	for _, text := range []string{strings.Repeat("\x1b", maxText), strings.Repeat("x", maxText), "short", strings.Repeat("x", 1000)} {
+		w.send(one, "a-2", text)
+	}
+	left, err := w.Read(two, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []int{1, 2, 1} {
+		batch := Batch(left)
+		left = left[len(batch):]
+		if size := len(Format(batch, len(left))); len(batch) != want || size > maxBatch {
+			t.Errorf("%d messages take %d bytes; want %d", len(batch), size, want)
+		}
 	}
 }
 

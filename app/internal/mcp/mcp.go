@@ -5,6 +5,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -28,6 +29,8 @@ type Server struct {
 	Providers []string
 	// Resolve makes a folder's path whole.
 	Resolve func(dir string) (string, error)
+
+	out output
 }
 
 // Run serves on standard input and output, until the client or ctx ends.
@@ -36,7 +39,9 @@ func (s *Server) Run(ctx context.Context) error {
 	server.AddReceivingMiddleware(endingWith(ctx))
 	s.addDelegation(server)
 	s.addMessages(server)
-	if err := server.Run(ctx, &mcp.StdioTransport{}); err != nil && ctx.Err() == nil {
+	s.out.to = os.Stdout
+	defer s.out.settle()
+	if err := server.Run(ctx, &mcp.IOTransport{Reader: os.Stdin, Writer: &s.out}); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the MCP session broke: %w", err)
 	}
 	return nil

@@ -65,17 +65,25 @@ func (s *Server) send(ctx context.Context, in sendInput) (string, error) {
 	return receipt.String(), err
 }
 
-// read takes only as much as the client will show its model, so that none is lost.
+// read takes only as much as the client will show its model, and deletes that once it is sent, so that none is lost.
 func (s *Server) read(ctx context.Context, _ struct{}) (string, error) {
+	s.out.settle()
 	all, err := api.ReadMail.Call(ctx, s.Deck, "")
 	if err != nil {
 		return "", err
 	}
-	n := 0
-	for size := 0; n < len(all) && (n == 0 || size+len(all[n].Text) <= maxShown); n++ {
-		size += len(all[n].Text)
+	if ctx.Err() != nil { // a client drops the result of a call that it has cancelled
+		return "", ctx.Err()
 	}
-	return mail.Format(all[:n], len(all)-n), api.Discard(ctx, s.Deck, all[:n])
+	batch := mail.Batch(all)
+	if len(batch) > 0 {
+		last := batch[len(batch)-1].Text
+		code := last[strings.LastIndexByte(last, ' ')+1:] // its fence's, which no other result has
+		s.out.afterSending(code, func() {
+			_ = api.Discard(context.WithoutCancel(ctx), s.Deck, batch) // or else they are read again
+		})
+	}
+	return mail.Format(batch, len(all)-len(batch)), nil
 }
 
 type askAgentInput struct {
