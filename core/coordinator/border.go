@@ -3,6 +3,7 @@ package coordinator
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"agentdeck/core/attention"
@@ -30,6 +31,14 @@ func FarID(own, host string) (id string, ok bool) {
 		return "", false
 	}
 	return own + "@" + host, true
+}
+
+// FarPath returns a host's path as it is, or nothing if no system could have it.
+func FarPath(path string) string {
+	if len(path) > maxPath || strings.ContainsRune(path, 0) {
+		return ""
+	}
+	return path
 }
 
 // border makes another host's sessions safe to list. It copies only the fields that it
@@ -64,7 +73,7 @@ func (b border) session(far *session.Session) session.Session {
 		ID: far.ID + "@" + b.host, Key: session.Key{Host: b.host, Thread: far.ID},
 		Place: session.Place{
 			Provider: ownID().FindStringSubmatch(far.ID)[1], Pane: paneID().FindString(far.Pane), Suspended: far.Suspended,
-			Dir: session.Printable(far.Dir, maxPath), Home: session.Printable(far.Home, maxPath), Can: far.Can,
+			Dir: FarPath(far.Dir), Home: FarPath(far.Home), Can: far.Can,
 			Task: session.Printable(far.Task, maxName), DelegatedBy: session.Printable(far.DelegatedBy, maxName),
 		},
 		Facts:  b.facts(&far.Facts),

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
 
@@ -92,10 +93,22 @@ func TestAFarClockCannotJumpTheLine(t *testing.T) {
 	})
 }
 
+func TestAFarPathIsRealAndShownHarmless(t *testing.T) {
+	const dir = "/src/a\u00a0b\x1b[2J "
+	inRig(t, func(r *rig) {
+		r.AddHost("build")
+		r.merge(&session.Snapshot{Sessions: []session.Session{{ID: "a-1", Place: session.Place{Dir: dir}}}})
+		got := r.Status().Sessions[0].Dir
+		if got != dir || deck.Folder(got) != "a b\ufffd[2J" {
+			t.Errorf("it is %+q, and shows as %+q", got, deck.Folder(got))
+		}
+	})
+}
+
 func TestAFarSnapshotIsNotTrusted(t *testing.T) {
 	const text = `"\u001b]0;x\u0007\n\u202e"`
 	hostile := strings.ReplaceAll(`{"sessions": [{"id": "b-1@further"}, {"id": "a-1", "host": "local", "pid": 4242, "provider": TEXT,
-		"tmux_socket": "/tmp/ours", "pane": TEXT, "dir": TEXT, "home": TEXT, "title": TEXT, "model": TEXT, "name": TEXT, "activity": TEXT,
+		"tmux_socket": "/tmp/ours", "pane": TEXT, "dir": "/a\u0000\n", "home": "/a\u0000\n", "title": TEXT, "model": TEXT, "name": TEXT, "activity": TEXT,
 		"queue_waits": TEXT, "collides_with": [TEXT], "can": [TEXT], "state": "running", "since": "9999-12-31T23:59:59Z", "cost_usd": -1e300}],
 		"alerts": [{"session": "a-9", "kind": "done"}, {"session": "a-1", "kind": "running"}], "problems": [TEXT], "demo": true}`, "TEXT", text)
 	inRig(t, func(r *rig) {

@@ -49,7 +49,6 @@ func (r *row) session() session.Session {
 	if s.Folder != "" && s.Folder != s.Dir {
 		s.Dir, s.Branch = s.Folder, ""
 	}
-	s.Dir, s.Home = session.Printable(s.Dir, maxPath), session.Printable(s.Home, maxPath)
 	s.Title = cmp.Or(s.Name, session.Printable(s.Title, maxTitle), session.Printable(s.Window, maxTitle))
 	s.Model = session.Printable(s.Model, maxName)
 	s.Recorded = time.Time{} // it moves with every record, and would wake followers for nothing
@@ -62,7 +61,7 @@ func nameByFolder(sessions []session.Session) {
 	namesakes := map[string][]*session.Session{}
 	for i := range sessions {
 		if s := &sessions[i]; s.Title == "" && s.Dir != "" {
-			s.Title = filepath.Base(s.Dir)
+			s.Title = session.PrintablePath(filepath.Base(s.Dir))
 			namesakes[s.Title] = append(namesakes[s.Title], s)
 		}
 	}

@@ -28,11 +28,11 @@ func Figures(s *session.Session) string {
 	return strings.Join(parts, "  ")
 }
 
-// Folder is the last part of dir, which may be a path of another system.
+// Folder is the last part of dir, safe to show. dir may be a path of another system.
 func Folder(dir string) string {
 	trimmed := strings.TrimRight(dir, `/\`)
 	if trimmed == "" {
 		return dir
 	}
-	return trimmed[strings.LastIndexAny(trimmed, `/\`)+1:]
+	return session.PrintablePath(trimmed[strings.LastIndexAny(trimmed, `/\`)+1:])
 }

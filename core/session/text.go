@@ -1,9 +1,13 @@
 package session
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 )
+
+// maxPath is the longest path that is shown, in characters.
+const maxPath = 4096
 
 // Printable makes text from outside safe to show: one line of at most limit
 // characters, with nothing that a terminal obeys or that reorders what follows.
@@ -36,4 +40,21 @@ func PrintableLines(text string) string {
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// PrintablePath is [Printable] for a path. A path is kept and sent as it is, and made safe only where it is shown.
+func PrintablePath(path string) string { return Printable(path, maxPath) }
+
+// PrintableJSON returns the same value, with an escape for each character that
+// a terminal obeys and that [encoding/json] leaves as it is. data must be compact.
+func PrintableJSON(data []byte) string {
+	var out strings.Builder
+	for _, r := range string(data) {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }

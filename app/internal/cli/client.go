@@ -96,9 +96,14 @@ func (c *client) do(cmd *cobra.Command, in session.Intent) error {
 
 // print writes data as one line of JSON, or else as text does.
 func (c *client) print(cmd *cobra.Command, data any, text func(io.Writer)) error {
-	if c.json {
-		return json.NewEncoder(cmd.OutOrStdout()).Encode(data)
+	if !c.json {
+		text(cmd.OutOrStdout())
+		return nil
 	}
-	text(cmd.OutOrStdout())
-	return nil
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), session.PrintableJSON(encoded))
+	return err
 }

@@ -64,7 +64,7 @@ func printTask(w io.Writer, t task.Info, now time.Time) {
 	if t.Error != "" {
 		fmt.Fprintln(w, "Error:", t.Error)
 	}
-	fmt.Fprintf(w, "%s in %s, started by %s in %s\n", cmp.Or(t.Session, t.Provider), strings.ToUpper(string(t.Mode)), t.StartedBy, t.Dir)
+	fmt.Fprintf(w, "%s in %s, started by %s in %s\n", cmp.Or(t.Session, t.Provider), strings.ToUpper(string(t.Mode)), t.StartedBy, session.PrintablePath(t.Dir))
 	f := figures(t)
 	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %d\n", cmp.Or(t.Model, "-"), f[0], f[1], f[2], f[3], t.Refusals)
 	for _, e := range t.Events {

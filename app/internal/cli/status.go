@@ -156,7 +156,7 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 		notes = append(notes, "muted")
 	}
 	if s.Home != "" {
-		notes = append(notes, "its home is "+s.Home)
+		notes = append(notes, "its home is "+session.PrintablePath(s.Home))
 	}
 	switch {
 	case s.Waits != "":

@@ -1,11 +1,11 @@
 package push
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
 
@@ -26,14 +26,10 @@ type event struct {
 }
 
 func eventOf(a session.Alert, s *session.Session) event {
-	e := event{
+	return event{
 		Event: a.Kind.String(), Session: s.ID, Provider: s.Provider, Host: s.Host, Title: s.Title, Tool: s.Activity,
-		Since: a.Since, Message: s.ID + " " + a.Kind.Headline(), urgent: a.Kind.Blocked(),
+		Folder: deck.Folder(s.Dir), Since: a.Since, Message: s.ID + " " + a.Kind.Headline(), urgent: a.Kind.Blocked(),
 	}
-	if s.Dir != "" {
-		e.Folder = path.Base(strings.ReplaceAll(s.Dir, `\`, "/"))
-	}
-	return e
 }
 
 func (e event) detail() string {

@@ -49,7 +49,6 @@ func (r *Runner) find(name string) (*task, error) {
 func (r *Runner) info(t *task) Info {
 	now := r.look(t)
 	i := now.Info
-	i.Dir = session.Printable(i.Dir, len(i.Dir))
 	if s := r.listed(now.Guard); s != nil {
 		i.Session = s.ID
 	}
