@@ -227,7 +227,8 @@ func TestATaskThatFailsSaysWhy(t *testing.T) {
 func TestBadTasksStartNothing(t *testing.T) {
 	u := newDelegator(t, "[delegate]\nmax_tasks = 2")
 	u.refusesTask("the task is empty", "a", "\ufeff \r\n")
-	u.refusesTask("not UTF-8", "a", "\xff\xfeh\x00")
+	u.refusesTask("not UTF-8", "a", "h\x00i\x00")
+	u.refusesTask("not UTF-8", "a", "caf\xe9")
 	u.refusesTask("over 1 MiB", "a", strings.Repeat("长", session.MaxPrompt/3+1))
 	u.refusesTask("cannot name a task", "../a", "hang")
 	u.refusesTask("unknown provider", "a", "hang", "--provider", "nobody")

@@ -47,7 +47,7 @@ func (a *agent) ownsProcess(k *cli, args []string) bool {
 
 // CheckPrompt refuses clean text that the session's CLI would obey, such as a slash command or a shell escape.
 func (d *Discovery) CheckPrompt(s *session.Session, text string) error {
-	if p := d.catalog().prompt(s.Provider); p != nil && p.Command != nil && p.Command.MatchString(text) {
+	if p := d.catalog().prompt(s.Provider); p != nil && p.Command != nil && p.Command.MatchString(session.Visible(text)) {
 		return fmt.Errorf("%s would take that for a command of its own; put a word in front", s.ID)
 	}
 	return nil

@@ -64,6 +64,8 @@ func (d *Discovery) keyboard(s *session.Session, state func() session.State) (*k
 // submit types text into an empty prompt, and sends Enter once that holds the text.
 // ctx can stop it only before the paste, so that no text is left half sent.
 func (k *keyboard) submit(ctx context.Context, text string) error {
+	// With invisible marks, one CLI wants a second Enter, and another draws stray letters.
+	text = session.Visible(text)
 	begun := context.WithoutCancel(ctx)
 	err := k.when(ctx, session.AtRest, drawWithin, func(v tmux.View, in rules.Input) error {
 		if !in.Empty {

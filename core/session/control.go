@@ -1,17 +1,10 @@
 package session
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 )
-
-// MaxPrompt is the longest prompt, in bytes.
-const MaxPrompt = 1 << 20
 
 // Outbox counts the prompts that AgentDeck holds for a session. It never has their text.
 type Outbox struct {
@@ -87,25 +80,4 @@ func (s *Session) takesNoKeys(timed bool) error {
 		return fmt.Errorf("%s is not in tmux, so it takes no keys", s.ID)
 	}
 	return fmt.Errorf("%s has no prompt rule, so it takes no keys", s.ID)
-}
-
-// CleanPrompt returns text with plain line ends and no space around it. It
-// refuses control characters, with which text could act as keys in a terminal.
-func CleanPrompt(text string) (string, error) {
-	if len(text) > MaxPrompt {
-		return "", errors.New("the prompt is over 1 MiB; put it in a file, and name the file")
-	}
-	if !utf8.ValidString(text) {
-		return "", errors.New("the prompt is not UTF-8 text")
-	}
-	text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"))
-	for _, r := range text {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return "", fmt.Errorf("the prompt holds the control character %U; remove it", r)
-		}
-	}
-	if text == "" {
-		return "", errors.New("the prompt is empty")
-	}
-	return text, nil
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"runtime"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -83,11 +82,7 @@ func readTask(cmd *cobra.Command) (string, error) {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		cmd.PrintErrln("Type the task, and end it with Ctrl-D on a line of its own.")
 	}
-	text, err := readInput(cmd, "task")
-	if len(text) <= session.MaxPrompt && !utf8.ValidString(text) {
-		return "", errors.New("the task is not UTF-8 text; save it as that")
-	}
-	return text, err
+	return readInput(cmd, "task")
 }
 
 // confirmAutoTask asks at the terminal itself, since standard input held the task.

@@ -4,19 +4,25 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"agentdeck/core/session"
 )
 
-// readInput returns standard input, or if that is longer than any prompt, enough to show so. what names it in an error.
+// readInput returns the text on standard input, or if that is longer than any prompt, enough to show so.
+// what names it in an error.
 func readInput(cmd *cobra.Command, what string) (string, error) {
+	decoded := transform.NewReader(cmd.InOrStdin(), unicode.BOMOverride(transform.Nop))
 	var data []byte
 	read := make(chan error, 1)
 	go func() { // Ctrl-C ends the context, but not a read
 		var err error
-		data, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), session.MaxPrompt+1))
+		data, err = io.ReadAll(io.LimitReader(decoded, session.MaxPrompt+1))
 		read <- err
 	}()
 	select {
@@ -26,6 +32,10 @@ func readInput(cmd *cobra.Command, what string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("cannot read the %s: %w", what, err)
 		}
-		return string(data), nil
 	}
+	text := string(data)
+	if len(text) <= session.MaxPrompt && (!utf8.ValidString(text) || strings.ContainsRune(text, 0)) {
+		return "", fmt.Errorf("the %s is not UTF-8 text; save it as that", what)
+	}
+	return text, nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -50,23 +49,7 @@ var controls = []control{
 		d.holds(session.Outbox{})
 		d.is(session.Done)
 	}},
-	{"odd-text", func(d *desk, _ *providertest.Agent) {
-		for _, text := range []string{
-			"-t 'a' \"b\"; #{pane_id} $(touch x) 修复 😀\n\n!ls\n/quit \\",
-			"mail it to @nobody",
-			strings.Repeat("many lines\n", 40) + "end",
-			strings.Repeat("wrapped ", 95) + "end",
-			strings.Repeat("very long ", 800) + "end",
-		} {
-			sent := time.Now()
-			d.says("Sent", "queue", "--", text)
-			d.heard(text, 1)
-			// Our follower may still show the last turn's end.
-			d.until("done again", func(x *session.Session) bool { return x.State == session.Done && x.Since.After(sent) })
-		}
-		d.refuses("a command of its own", "queue", "/quit")
-		d.refuses("a command of its own", "queue", " !touch x")
-	}},
+	{"odd-text", oddText},
 	{"draft", func(d *desk, cli *providertest.Agent) {
 		turn := cli.Turn(mockmodel.Say)
 		cli.Keys("xyz")

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -40,9 +42,28 @@ var guardCases = map[string]func(*typist){
 			t.fail("tmux still has %s", buffers)
 		}
 	},
+	"a file is read as PowerShell saves it": func(t *typist) {
+		const text = "# Task\n修复 😀 " + secret
+		saved, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+		if err != nil {
+			t.fail("%v", err)
+		}
+		sent := t.meanwhile(func() (string, bool) { return t.try(saved, "queue", "-") })
+		t.accepts(text)
+		sent("Sent")
+	},
+	"invisible marks are not typed, and a split accent may be drawn whole": func(t *typist) {
+		sent := t.meanwhile(func() (string, bool) { return t.try("", "queue", "\u202are\u0301sume\u0301\u202c") })
+		t.pasted("re\u0301sume\u0301")
+		t.agent.Show("", box("résumé"))
+		t.typed("\r")
+		t.set(session.Running)
+		sent("Sent")
+	},
 	"bad prompts are refused": func(t *typist) {
 		for text, cause := range map[string]string{
-			"a\x1b[201~\ry": "U+001B", "a\ry": "U+000D", " \n": "empty", "\xff": "UTF-8",
+			"a\x1b[201~\ry": "U+001B", "a\x03": "U+0003", "a\x00b\x00": "UTF-8", "\u200b/model": "command",
+			" \n": "empty", "\xff": "UTF-8",
 			strings.Repeat("x", session.MaxPrompt+1): "1 MiB", "/model": "command", " !rm x": "command", "exit": "command",
 		} {
 			if out, ok := t.try(text, "queue", "-"); ok || !strings.Contains(out, cause) {

@@ -11,7 +11,7 @@ import (
 // ReadScreen returns the claim that a capture of the pane supports, without a time.
 func (s *Set) ReadScreen(capture string) session.Claim {
 	var lines []string
-	for line := range strings.Lines(capture) {
+	for line := range strings.Lines(s.Prompt.bordersOnly(capture)) {
 		if line = strings.TrimRight(line, " \t\r\n\u00a0"); line != "" {
 			lines = append(lines, line)
 		}

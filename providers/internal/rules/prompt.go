@@ -1,11 +1,16 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/text/unicode/norm"
 
 	"agentdeck/core/lazy"
 )
@@ -14,6 +19,8 @@ import (
 type Prompt struct {
 	// Box matches the input box at the foot of the screen. Its one group is the text in it.
 	Box *regexp.Regexp `toml:"box" json:"box,omitempty"`
+	// Ruled is set if the box's borders are lines of ─ as wide as the pane, so that a shorter one is text.
+	Ruled bool `toml:"ruled" json:"ruled,omitempty"`
 	// Margin matches what the box draws on each line of that text.
 	Margin *regexp.Regexp `toml:"margin" json:"margin,omitempty"`
 	// Placeholder matches what an empty box shows, where that is not drawn faint.
@@ -31,20 +38,46 @@ type Input struct {
 	// Row is the screen's row where the box starts.
 	Row   int
 	Empty bool
-	text  string
-	chip  bool
+	// readings are what the box may hold. Text can look like its margin, or like the footer that a tall box pushes out.
+	readings []string
+	chip     bool
 }
 
 // Read finds the input box on a screen. solid is that screen with spaces in place of its faint bytes.
 func (p *Prompt) Read(screen, solid string) (in Input, found bool) {
-	m := p.Box.FindStringSubmatchIndex(screen)
+	m := p.Box.FindStringSubmatchIndex(p.bordersOnly(screen))
 	if m == nil || m[2] < 0 {
 		return in, false
 	}
-	in = Input{Row: strings.Count(screen[:m[0]], "\n"), text: p.inner(screen[m[2]:m[3]])}
-	in.chip = whole(p.Chip, in.text)
-	in.Empty = !in.chip && (p.inner(solid[m[2]:m[3]]) == "" || whole(p.Placeholder, in.text))
+	start, end := m[2], m[3]
+	text := p.inner(screen[start:end])
+	in.Row = strings.Count(screen[:m[0]], "\n")
+	in.readings = []string{text, screen[start:end], screen[start:]}
+	in.chip = whole(p.Chip, text)
+	in.Empty = !in.chip && (p.inner(solid[start:end]) == "" || whole(p.Placeholder, text))
 	return in, true
+}
+
+// bordersOnly returns the screen with ╌ at the start of each ruled line that is too short to be a border.
+// Every byte keeps its offset. p may be nil.
+func (p *Prompt) bordersOnly(screen string) string {
+	if p == nil || !p.Ruled {
+		return screen
+	}
+	lines := strings.Split(screen, "\n")
+	border := 0
+	for i, line := range slices.Backward(lines) {
+		rest, ruled := strings.CutPrefix(line, "─")
+		if !ruled {
+			continue
+		}
+		width := ansi.StringWidth(line)
+		border = cmp.Or(border, width)
+		if width < border {
+			lines[i] = "╌" + rest
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (p *Prompt) inner(text string) string {
@@ -62,24 +95,28 @@ func whole(pattern *regexp.Regexp, text string) bool {
 // it, a chip, or its end once it is long enough to scroll.
 func (in Input) Holds(text string) bool {
 	const scrolls, chips = 3, 100 // the fewest rows, and the fewest bytes on one line
-	shown, want := squeeze(in.text), squeeze(text)
 	switch {
 	case in.Empty:
 		return false
 	case in.chip:
 		return len(text) >= chips || strings.Contains(text, "\n")
 	}
-	return shown == want || shown != "" && strings.Count(in.text, "\n")+1 >= scrolls && strings.HasSuffix(want, shown)
+	want := squeeze(text)
+	scrolled := strings.Count(in.readings[0], "\n")+1 >= scrolls
+	return slices.ContainsFunc(in.readings, func(reading string) bool {
+		shown := squeeze(reading)
+		return shown == want || scrolled && shown != "" && strings.HasSuffix(want, shown)
+	})
 }
 
-// squeeze keeps what every CLI draws as it is: they wrap lines, and differ over emoji.
+// squeeze keeps what every CLI draws as it is: they wrap lines, and differ over emoji and accents.
 func squeeze(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r > ' ' && r <= '~' {
 			return r
 		}
 		return -1
-	}, text)
+	}, norm.NFD.String(text))
 }
 
 // interruptKey leaves out C-j and C-m, which are Enter.
