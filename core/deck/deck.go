@@ -5,6 +5,7 @@ package deck
 import (
 	"context"
 	"iter"
+	"time"
 
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
@@ -76,10 +77,17 @@ const (
 	Cancel Motion = "cancel" // released with no effect: the pointer left, or the board was unplugged
 	Tap    Motion = "tap"
 	Hold   Motion = "hold"
+	// Held follows a timed Down once the button has been down for [HoldAfter].
+	Held Motion = "held"
+	// Lost says that the sender of a Down has gone. No hold fires by itself, but an Up still counts.
+	Lost Motion = "lost"
 )
 
 // Edge is one motion of one button.
 type Edge struct {
 	Button Button `json:"button"`
 	Motion Motion `json:"motion"`
+	// At is when it happened, if the sender times its own presses. A delay on the way
+	// then cannot turn a tap into a hold, or a hold into a tap. Such a sender must send Held.
+	At time.Time `json:"at,omitzero"`
 }

@@ -36,6 +36,7 @@ type Model struct {
 	acted      time.Time // the last intent for the view that is shown
 	guardUntil time.Time // presses are dropped
 	inertUntil time.Time // button 4 does nothing on HOME
+	lateUntil  time.Time // the next press of button 4 on HOME may be meant for a view that has gone
 }
 
 // view is what a press belongs to.
@@ -91,11 +92,24 @@ func (m *Model) settle(s *session.Snapshot, now time.Time) (next time.Time) {
 	if m.shown.page != "" && !dismissed {
 		m.guardUntil = now.Add(guardFor)
 	}
+	if m.shown.vanished(s) && !dismissed {
+		m.lateUntil = now.Add(lateFor)
+	}
 	if v.page == PageAlert && !dismissed && !m.notice.failed {
 		m.notice = notice{} // it would cover the alert, and seem to be about it
 	}
 	m.show(v, now)
 	return next
+}
+
+// vanished reports whether v, which is being replaced, takes with it what button 4 meant there:
+// Ignore, Back, or Continue for a session that has ended.
+func (v view) vanished(s *session.Snapshot) bool {
+	if v.page != PageHome {
+		return v.page != ""
+	}
+	shown := s.Find(v.session)
+	return v.session != "" && shown == nil
 }
 
 // dismissed reports whether next comes into view because the person has just

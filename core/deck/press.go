@@ -6,12 +6,16 @@ import (
 	"agentdeck/core/session"
 )
 
+// HoldAfter is how long a button must be down to count as held.
+const HoldAfter = 600 * time.Millisecond
+
 const (
-	holdAfter = 600 * time.Millisecond
 	// guardFor is the least time in which a person can have seen a change.
 	guardFor = 300 * time.Millisecond
 	// inertFor keeps one Ignore or Back too many from acting on HOME.
 	inertFor = time.Second
+	// lateFor is how long after a page went by itself a press of button 4 may still be meant for it.
+	lateFor = time.Minute
 	// stuckAfter is when a button's release is taken to have been lost.
 	stuckAfter = 5 * time.Second
 )
@@ -21,14 +25,16 @@ type press struct {
 	at        time.Time
 	view      view
 	tap, hold action // nil once the press is spent
+	// manual is set if only an edge may fire the hold, and never the deck's own timer.
+	manual bool
 }
 
 func (p *press) down() bool { return !p.at.IsZero() }
 
 // due is when the press next needs attention if the button stays down.
 func (p *press) due() time.Time {
-	if p.hold != nil {
-		return p.at.Add(holdAfter)
+	if p.hold != nil && !p.manual {
+		return p.at.Add(HoldAfter)
 	}
 	return p.at.Add(stuckAfter)
 }
@@ -39,23 +45,34 @@ func (m Model) Press(e Edge, s *session.Snapshot, now time.Time) (Model, *sessio
 		return m, nil
 	}
 	m.settle(s, now)
+	at := sooner(e.At, now)
 	i := int(e.Button - 1)
 	p := m.buttons[i]
-	m.buttons[i] = press{}
 	var act action
+	var after press
 	switch e.Motion {
 	case Down:
-		m.buttons[i] = m.begin(e.Button, s, now)
+		after = m.begin(e.Button, s, at, now)
+		after.manual = !e.At.IsZero()
+	case Held:
+		after = p
+		if p.hold != nil {
+			act, after = p.hold, press{at: p.at}
+		}
+	case Lost:
+		after = p
+		after.manual = true
 	case Up:
-		act = p.action(now.Sub(p.at))
+		act = p.action(at.Sub(p.at))
 	case Tap:
-		p = m.begin(e.Button, s, now)
+		p = m.begin(e.Button, s, at, now)
 		act = p.action(0)
 	case Hold:
-		p = m.begin(e.Button, s, now)
-		act = p.action(holdAfter)
+		p = m.begin(e.Button, s, at, now)
+		act = p.action(HoldAfter)
 	case Cancel:
 	}
+	m.buttons[i] = after
 	m.touched = now
 	if now.Before(m.inertUntil) {
 		m.inertUntil = now.Add(inertFor)
@@ -63,17 +80,22 @@ func (m Model) Press(e Edge, s *session.Snapshot, now time.Time) (Model, *sessio
 	return m.perform(act, p.view, s, now)
 }
 
-// begin binds a press to the view that is shown, or spends it and says why.
-func (m *Model) begin(b Button, s *session.Snapshot, now time.Time) press {
-	p := press{at: now, view: m.shown}
+// begin binds a press that began at the given time to the view that is shown, or spends it and says why.
+func (m *Model) begin(b Button, s *session.Snapshot, at, now time.Time) press {
+	p := press{at: at, view: m.shown}
+	controls := b == 4 && m.shown.page == PageHome
 	switch {
-	case now.Before(m.guardUntil):
+	case at.Before(m.guardUntil):
 		m.say("Page just changed. Press again.", now)
-	case b == 4 && m.shown.page == PageHome && now.Before(m.inertUntil):
+	case controls && at.Before(m.lateUntil):
+		m.say("This is HOME now. Nothing sent.", now)
+		m.lateUntil, m.inertUntil = time.Time{}, now.Add(inertFor)
+	case controls && at.Before(m.inertUntil):
 		m.say("Back on HOME. Wait a second.", now)
 	default:
 		g := &m.shown.gestures(s)[b-1]
-		p.tap, p.hold, m.notice = g.tap, g.hold, notice{}
+		p.tap, p.hold = g.tap, g.hold
+		m.notice, m.lateUntil = notice{}, time.Time{}
 	}
 	return p
 }
@@ -83,7 +105,7 @@ func (p *press) action(length time.Duration) action {
 	switch {
 	case length >= stuckAfter:
 		return nil
-	case length >= holdAfter && p.hold != nil:
+	case length >= HoldAfter && p.hold != nil:
 		return p.hold
 	}
 	return p.tap

@@ -168,3 +168,49 @@ func TestEmptyPageOffersTheDemoExceptInTheDemo(t *testing.T) {
 	newRig().shows(t, deck.PageHome, "").tap(3).asked(t, session.Intent{Op: session.OpDemo})
 	newRig().change(func(r *rig) { r.Demo = true }).tap(3).asked(t)
 }
+
+func TestALatePressOfButtonFourNeverPromptsAnAgent(t *testing.T) {
+	gone := map[string]func() *rig{
+		"an alert ends":         func() *rig { return blocked().change(dropFirstAlert) },
+		"a done alert lapses":   func() *rig { return trio().alert("pi-1", session.Done).wait(5 * time.Second) },
+		"a menu is abandoned":   func() *rig { return trio().tap(3).wait(15 * time.Second) },
+		"the shown agent exits": func() *rig { return trio().change(dropFirstSession) },
+	}
+	for name, scene := range gone {
+		t.Run(name, func(t *testing.T) {
+			for _, delay := range []time.Duration{400 * ms, 1200 * ms, 5 * time.Second, 59 * time.Second} {
+				scene().wait(delay).press(4, deck.Hold).asked(t)
+				r := scene().wait(delay).tap(4).asked(t).says(t, "This is HOME now. Nothing sent.")
+				r.wait(300 * ms).tap(4).asked(t)
+				if r.wait(time.Second).tap(4); len(r.intents) != 1 {
+					t.Errorf("after %v and the notice, a press gives %v, want one intent", delay, r.intents)
+				}
+			}
+		})
+	}
+	blocked().change(dropFirstAlert).wait(2*time.Second).tap(2).tap(1).tap(4).asked(t, on(session.OpContinue))
+}
+
+// timed sends a motion that happened the given time ago.
+func (r *rig) timed(b deck.Button, motion deck.Motion, ago time.Duration) *rig {
+	var in *session.Intent
+	r.model, in = r.model.Press(deck.Edge{Button: b, Motion: motion, At: r.now.Add(-ago)}, &r.Snapshot, r.now)
+	r.keep(in)
+	return r.advance()
+}
+
+func TestADelayChangesNothingInAPressThatItsSenderTimed(t *testing.T) {
+	interrupt := on(session.OpInterrupt)
+	trio().timed(4, deck.Down, 2*time.Second).timed(4, deck.Held, 1400*ms).asked(t, interrupt).
+		timed(4, deck.Up, time.Second).asked(t, interrupt)
+	trio().timed(4, deck.Down, 2*time.Second).timed(4, deck.Up, time.Second).asked(t, interrupt)
+	trio().timed(4, deck.Down, 0).wait(2*time.Second).asked(t).timed(4, deck.Up, 1900*ms).asked(t, on(session.OpContinue))
+	blocked().timed(4, deck.Down, 2*time.Second).timed(4, deck.Up, 1900*ms).asked(t) // it was meant for HOME
+	trio().timed(4, deck.Down, time.Minute).timed(4, deck.Up, time.Minute-100*ms).asked(t)
+}
+
+func TestAButtonWhoseSenderHasGoneFiresNoHoldByItself(t *testing.T) {
+	trio().press(4, deck.Down).press(4, deck.Lost).wait(time.Minute).asked(t)
+	trio().press(4, deck.Down).press(4, deck.Lost).wait(100*ms).press(4, deck.Up).asked(t, on(session.OpContinue))
+	trio().press(4, deck.Down).press(4, deck.Lost).wait(time.Second).press(4, deck.Up).asked(t, on(session.OpInterrupt))
+}

@@ -17,13 +17,16 @@ type Presser interface {
 	Press(context.Context, deck.Edge) error
 }
 
-// Keys sends the buttons' edges in order, and never makes its caller wait for
-// the deck. Its methods are for one goroutine.
+// Keys sends the buttons' edges in order, each with its time, and never makes its
+// caller wait for the deck. Its methods are for one goroutine.
 type Keys struct {
 	send func(deck.Edge)
-	held Held
 	sent sync.WaitGroup
-	last chan struct{} // closed once every edge so far is sent
+
+	mu    sync.Mutex // guards the rest, which the timers of held keys use too
+	held  Held
+	since [len(Held{})]time.Time // when each button last moved
+	last  chan struct{}          // closed once every edge so far is sent
 }
 
 // pressTimeout keeps a deck that does not answer from holding up [Keys.Close].
@@ -41,16 +44,41 @@ func NewKeys(ctx context.Context, d Presser) *Keys {
 }
 
 // Held returns the buttons that are down.
-func (k *Keys) Held() Held { return k.held }
+func (k *Keys) Held() Held {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.held
+}
 
 // Move sends Down, Up or Cancel, and reports whether it did. It drops a motion
 // that cannot happen, such as a key's repeat or a release after a cancel.
 func (k *Keys) Move(b deck.Button, m deck.Motion) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
 	down := m == deck.Down
 	if !b.Valid() || k.held[b] == down {
 		return false
 	}
-	k.held[b] = down
+	now := time.Now()
+	k.held[b], k.since[b] = down, now
+	k.enqueue(deck.Edge{Button: b, Motion: m, At: now})
+	if down {
+		time.AfterFunc(deck.HoldAfter, func() { k.hold(b, now) })
+	}
+	return true
+}
+
+// hold sends Held, if the button has not moved since it went down.
+func (k *Keys) hold(b deck.Button, since time.Time) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.held[b] && k.since[b].Equal(since) {
+		k.enqueue(deck.Edge{Button: b, Motion: deck.Held, At: time.Now()})
+	}
+}
+
+// enqueue sends e after the edges before it. The caller holds k.mu.
+func (k *Keys) enqueue(e deck.Edge) {
 	previous, done := k.last, make(chan struct{})
 	k.last = done
 	k.sent.Go(func() {
@@ -58,9 +86,8 @@ func (k *Keys) Move(b deck.Button, m deck.Motion) bool {
 		if previous != nil {
 			<-previous
 		}
-		k.send(deck.Edge{Button: b, Motion: m})
+		k.send(e)
 	})
-	return true
 }
 
 // CancelAll releases every button with no effect.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"agentdeck/core/deck"
@@ -91,14 +92,36 @@ func TestHeldKeyLooksPressedUntilReleased(t *testing.T) {
 	}
 }
 
-func TestEdgesKeepTheirOrderWhileTheDeckIsSlow(t *testing.T) {
+func TestAHoldIsTimedWhereItIsPressed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := uitest.NewDeck()
+		d.Edges = make(chan deck.Edge) // takes nothing until the key is up again
+		k, began := NewKeys(t.Context(), d), time.Now()
+		k.Move(4, deck.Down)
+		time.Sleep(time.Second)
+		k.Move(4, deck.Up)
+		for _, want := range []deck.Edge{
+			{Button: 4, Motion: deck.Down, At: began},
+			{Button: 4, Motion: deck.Held, At: began.Add(deck.HoldAfter)},
+			{Button: 4, Motion: deck.Up, At: began.Add(time.Second)},
+		} {
+			if got := <-d.Edges; got != want {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		}
+	})
+}
+
+func TestEdgesKeepTheirOrderWhileTheDeckIsSlow(t *testing.T) { synctest.Test(t, edgesKeepTheirOrder) }
+
+func edgesKeepTheirOrder(t *testing.T) {
 	d := uitest.NewDeck()
 	d.Edges = make(chan deck.Edge) // takes nothing until all is typed
 	k := NewKeys(t.Context(), d)
 	var want []deck.Edge
 	move := func(b deck.Button, m deck.Motion) {
 		k.Move(b, m)
-		want = append(want, deck.Edge{Button: b, Motion: m})
+		want = append(want, deck.Edge{Button: b, Motion: m, At: time.Now()})
 	}
 	for range 50 {
 		move(1, deck.Down)
@@ -111,7 +134,7 @@ func TestEdgesKeepTheirOrderWhileTheDeckIsSlow(t *testing.T) {
 	}
 	move(4, deck.Down)
 	go k.Close()
-	for i, e := range append(want, deck.Edge{Button: 4, Motion: deck.Cancel}) {
+	for i, e := range append(want, deck.Edge{Button: 4, Motion: deck.Cancel, At: time.Now()}) {
 		if got := uitest.Next(t, d.Edges); got != e {
 			t.Fatalf("edge %d is %v, want %v", i, got, e)
 		}
