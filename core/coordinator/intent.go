@@ -1,10 +1,8 @@
 package coordinator
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"agentdeck/core/attention"
@@ -56,7 +54,7 @@ func (c *Coordinator) carryOut(ctx context.Context, p pressed) {
 	}
 }
 
-// Do implements [deck.Deck]. Intents run one at a time for each session.
+// Do implements [deck.Deck]. Intents run one at a time for each session, and one whose ctx ends while it waits is never begun.
 func (c *Coordinator) Do(ctx context.Context, in session.Intent) (session.Result, error) {
 	switch _, host := session.SplitID(in.Target); {
 	case host != "": // its own coordinator does even these
@@ -68,8 +66,11 @@ func (c *Coordinator) Do(ctx context.Context, in session.Intent) (session.Result
 		return c.relabel(in)
 	}
 	in.Asked = time.Now()
-	// Those without a session wait only for their like, so that a slow launch or host holds up no Focus.
-	defer c.turns.take(cmp.Or(in.Target, string(in.Op)+"@"+in.Launch.Host))()
+	release, err := c.turns.take(ctx, lineFor(in))
+	if err != nil {
+		return session.Result{}, err
+	}
+	defer release()
 	status := c.Status()
 	target := status.Find(in.Target)
 	if target == nil && in.Target != "" {
@@ -92,6 +93,15 @@ func (c *Coordinator) Do(ctx context.Context, in session.Intent) (session.Result
 		})
 	}
 	return result, err
+}
+
+// lineFor names the line that an intent waits in. Those without a session wait only for their like, so that a slow
+// launch or host holds up nothing else. Focus sends nothing to the agent, so it never waits for a control that does.
+func lineFor(in session.Intent) string {
+	if in.Target == "" || in.Op == session.OpFocus {
+		return string(in.Op) + " " + in.Target + "@" + in.Launch.Host
+	}
+	return in.Target
 }
 
 func (s *state) focused(id string, now time.Time) {
@@ -133,8 +143,12 @@ func (c *Coordinator) snooze(in session.Intent) (session.Result, error) {
 }
 
 // InTurn calls f with the session as it is once no intent is under way for it, and holds the next until f returns.
-func (c *Coordinator) InTurn(id string, f func(*session.Session) error) error {
-	defer c.turns.take(id)()
+func (c *Coordinator) InTurn(ctx context.Context, id string, f func(*session.Session) error) error {
+	release, err := c.turns.take(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer release()
 	s, err := c.Session(id)
 	if err != nil {
 		return err
@@ -153,32 +167,4 @@ func (c *Coordinator) Session(id string) (*session.Session, error) {
 
 func noSession(id string) error {
 	return fmt.Errorf("no session %q; agentdeck status lists them", id)
-}
-
-// turns lets one goroutine at a time act on each session.
-type turns struct {
-	mu    sync.Mutex
-	taken map[string]chan struct{} // closed on release
-}
-
-func (t *turns) take(id string) (release func()) {
-	mine := make(chan struct{})
-	t.mu.Lock()
-	if t.taken == nil {
-		t.taken = map[string]chan struct{}{}
-	}
-	ahead := t.taken[id]
-	t.taken[id] = mine
-	t.mu.Unlock()
-	if ahead != nil {
-		<-ahead
-	}
-	return func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.taken[id] == mine {
-			delete(t.taken, id)
-		}
-		close(mine)
-	}
 }

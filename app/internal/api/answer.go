@@ -13,10 +13,8 @@ import (
 )
 
 func (s Server) answer(ctx context.Context, req Request) (Response, error) {
-	for _, p := range presses {
-		if req.Op == p.op && (req.Long || !p.long) && (req.Cancel || !p.cancel) {
-			return Response{}, s.Deck.Press(ctx, deck.Edge{Button: req.Button, Motion: p.motion})
-		}
+	if edge, pressed := req.edge(); pressed {
+		return Response{}, s.Deck.Press(ctx, edge)
 	}
 	switch {
 	case req.Op == OpStatus && req.Follow:

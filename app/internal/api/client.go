@@ -115,11 +115,13 @@ func wholeLines(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLin
 func (c *Client) responses(ctx context.Context, req Request) iter.Seq2[Response, error] {
 	return func(yield func(Response, error) bool) {
 		inbox := make(chan Response, 1)
-		defer c.send(req, inbox)()
+		id := c.send(req, inbox)
+		defer c.forget(id)
 		for {
 			var r Response
 			select {
 			case <-ctx.Done():
+				go c.cancel(id) // a server that has stopped reading must not hold up the caller
 				return
 			case r = <-inbox:
 			case <-c.closed:
@@ -136,21 +138,33 @@ func (c *Client) responses(ctx context.Context, req Request) iter.Seq2[Response,
 	}
 }
 
-func (c *Client) send(req Request, inbox chan Response) (forget func()) {
+// send writes a request whose responses go to inbox, and returns its id.
+func (c *Client) send(req Request, inbox chan Response) int {
 	c.mu.Lock()
 	c.lastID++
-	req.ID, req.Token = c.lastID, c.token
+	req.ID = c.lastID
 	c.waiting[req.ID] = inbox
 	c.mu.Unlock()
+	c.write(req)
+	return req.ID
+}
+
+func (c *Client) write(req Request) {
+	req.Token = c.token
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	_ = json.NewEncoder(c.conn).Encode(req) // the reader reports a broken connection, and any reason that was sent
-	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		delete(c.waiting, req.ID)
-	}
 }
+
+func (c *Client) forget(id int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.waiting, id)
+}
+
+// cancel tells the server not to carry out a request that it has yet to begin.
+// It has that request's id, so that the refusal of a server without the operation reaches nobody.
+func (c *Client) cancel(id int) { c.write(Request{ID: id, Op: OpCancel}) }
 
 func (r Response) refusal() error {
 	switch {
@@ -224,7 +238,7 @@ func (c *Client) Press(ctx context.Context, e deck.Edge) error { return press(ct
 func press(ctx context.Context, c Caller, e deck.Edge) error {
 	for _, p := range presses {
 		if p.motion == e.Motion {
-			_, err := c.Call(ctx, Request{Op: p.op, Button: e.Button, Long: p.long, Cancel: p.cancel})
+			_, err := c.Call(ctx, Request{Op: p.op, Button: e.Button, Long: p.long, Cancel: p.cancel, At: e.At})
 			return err
 		}
 	}

@@ -37,6 +37,7 @@ type need struct {
 // that starts a session sends CallerOf(ctx).Bound(launch). Both hold across restarts.
 var rules = map[Op]rule{
 	OpStatus:      need{grants: anyone},
+	OpCancel:      need{grants: anyone},
 	Report.Op:     need{grants: anyone},
 	Gaps.Op:       need{grants: anyone},
 	AllowsAuto.Op: need{grants: anyone},
@@ -78,6 +79,7 @@ var rules = map[Op]rule{
 	// The buttons reach all that the deck can do, and confirm AUTO.
 	OpPress:      need{thePerson, "press the buttons"},
 	OpButtonDown: need{thePerson, "press the buttons"},
+	OpButtonHeld: need{thePerson, "press the buttons"},
 	OpButtonUp:   need{thePerson, "press the buttons"},
 
 	Do.Op: by(Do, func(in session.Intent) need {

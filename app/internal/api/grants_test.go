@@ -73,7 +73,10 @@ var expected = map[string]string{
 
 	`press`:       noAgent,
 	`button_down`: noAgent,
+	`button_held`: noAgent,
 	`button_up`:   noAgent,
+
+	`cancel`: everyAgent,
 
 	`review {}`:             everyAgent,
 	`review {"apply":true}`: noAgent,

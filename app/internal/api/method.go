@@ -30,7 +30,7 @@ func (m Method[P, V]) Handle(f func(context.Context, P) (V, error)) Handler {
 	}}
 }
 
-// Await is [Method.Handle] for an f that waits. It holds up no other request, and its ctx ends when the client hangs up.
+// Await is [Method.Handle] for an f that waits. It holds up no other request, and its ctx ends when the client cancels it or hangs up.
 func (m Method[P, V]) Await(f func(context.Context, P) (V, error)) Handler {
 	h := m.Handle(f)
 	h.waits = true

@@ -4,6 +4,7 @@ package api
 
 import (
 	"encoding/json"
+	"time"
 
 	"agentdeck/core/deck"
 )
@@ -17,6 +18,10 @@ const (
 	OpPress      Op = "press"
 	OpButtonDown Op = "button_down"
 	OpButtonUp   Op = "button_up"
+	// OpButtonHeld follows a timed [OpButtonDown]: see [deck.Held].
+	OpButtonHeld Op = "button_held"
+	// OpCancel takes back the request on the same connection that has the same id. It gets no response.
+	OpCancel Op = "cancel"
 )
 
 // Request is one line from a client.
@@ -33,6 +38,8 @@ type Request struct {
 	Long   bool        `json:"long,omitempty"`
 	// Cancel has a button come up with no effect.
 	Cancel bool `json:"cancel,omitempty"`
+	// At is when the button moved, if the client times its own presses.
+	At time.Time `json:"at,omitzero"`
 
 	Params json.RawMessage `json:"params,omitempty"`
 }
@@ -61,6 +68,17 @@ var presses = []struct {
 	{deck.Hold, OpPress, true, false},
 	{deck.Tap, OpPress, false, false},
 	{deck.Down, OpButtonDown, false, false},
+	{deck.Held, OpButtonHeld, false, false},
 	{deck.Cancel, OpButtonUp, false, true},
 	{deck.Up, OpButtonUp, false, false},
+}
+
+// edge returns the button's motion that the request stands for, if it is a press.
+func (r Request) edge() (deck.Edge, bool) {
+	for _, p := range presses {
+		if r.Op == p.op && (r.Long || !p.long) && (r.Cancel || !p.cancel) {
+			return deck.Edge{Button: r.Button, Motion: p.motion, At: r.At}, true
+		}
+	}
+	return deck.Edge{}, false
 }

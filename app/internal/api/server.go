@@ -74,52 +74,6 @@ func (s Server) Serve(ctx context.Context, listener net.Listener) {
 	}
 }
 
-// link is one client's connection.
-type link struct {
-	conn net.Conn
-	mu   sync.Mutex // orders the writes
-}
-
-// reply sends r, or the refusal err, and reports whether the client took it.
-func (l *link) reply(to Request, r Response, err error) bool {
-	if err != nil {
-		_, denied := errors.AsType[DeniedError](err)
-		r = Response{Error: err.Error(), Quit: errors.Is(err, ErrQuit), Denied: denied}
-	}
-	r.ID, r.OK = to.ID, err == nil
-	line, err := json.Marshal(r)
-	if err != nil {
-		l.conn.Close()
-		return false
-	}
-	return l.send(append(line, '\n'))
-}
-
-// send writes data, and closes the connection unless the client takes it.
-func (l *link) send(data []byte) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	_ = l.conn.SetWriteDeadline(time.Now().Add(patience)) // it fails only where the write will
-	if _, err := l.conn.Write(data); err != nil {
-		l.conn.Close()
-		return false
-	}
-	return true
-}
-
-// awaitHangUp waits for a client that has stopped writing to stop reading too. TCP tells the two apart
-// only once something is sent, so that is a space, which JSON skips; empty writes then fetch the verdict.
-func (l *link) awaitHangUp(until <-chan struct{}) {
-	probe := []byte(" ")
-	for wait := time.Millisecond; l.send(probe); probe, wait = nil, min(4*wait, patience) {
-		select {
-		case <-until:
-			return
-		case <-time.After(wait):
-		}
-	}
-}
-
 // ServeStream answers one client, such as a child process, until it or ctx ends.
 func (s Server) ServeStream(ctx context.Context, stream io.ReadWriteCloser) {
 	ours, theirs := net.Pipe() // which gives the stream deadlines
@@ -137,8 +91,8 @@ func (s Server) ServeStream(ctx context.Context, stream io.ReadWriteCloser) {
 func (s Server) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	ctx, cancel := context.WithCancel(withPeer(ctx, conn))
-	var followers sync.WaitGroup
-	defer followers.Wait()
+	l := &link{conn: conn}
+	defer l.running.Wait()
 	defer cancel()
 	limit := maxControlLine
 	if s.Token != "" {
@@ -151,41 +105,51 @@ func (s Server) serve(ctx context.Context, conn net.Conn) {
 		time.AfterFunc(time.Second, func() { conn.Close() })
 	})()
 
-	l, following, followed := &link{conn: conn}, false, make(chan struct{})
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, limit+1)
 	for lines.Scan() {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		req, err := s.admit(lines.Bytes(), conn)
-		ctx := ctx
-		if err == nil {
-			ctx, err = s.authorize(ctx, req)
-		}
-		switch {
-		case err != nil:
-			l.reply(req, Response{}, err)
-		case req.Op == OpStatus && req.Follow && !following:
-			following = true
-			followers.Go(func() {
-				defer close(followed)
-				s.follow(ctx, l, req)
-			})
-		case s.beside(req):
-			followers.Go(func() { s.respond(ctx, l, req) })
-		default:
-			s.respond(ctx, l, req)
+		if len(bytes.TrimSpace(lines.Bytes())) > 0 {
+			s.dispatch(ctx, l, lines.Bytes())
 		}
 	}
+	for button := range l.down {
+		_ = s.Deck.Press(ctx, deck.Edge{Button: button, Motion: deck.Lost}) // nobody is left to tell of a failure
+	}
 	switch {
-	case following && lines.Err() == nil:
-		l.awaitHangUp(followed)
+	case lines.Err() == nil:
+		l.awaitHangUp()
 	case errors.Is(lines.Err(), bufio.ErrTooLong):
 		l.reply(Request{}, Response{}, fmt.Errorf("the line is longer than %d KiB", limit>>10))
 		// Closing with bytes unread would reset the connection, and the refusal with it.
 		_ = conn.SetReadDeadline(time.Now().Add(time.Second))
 		_, _ = io.Copy(io.Discard, conn)
+	}
+}
+
+// dispatch answers one line, or starts to.
+func (s Server) dispatch(ctx context.Context, l *link, line []byte) {
+	req, err := s.admit(line, l.conn)
+	if err == nil {
+		ctx, err = s.authorize(ctx, req)
+	}
+	if err != nil {
+		l.reply(req, Response{}, err)
+		return
+	}
+	if l.abandoned() { // as after Ctrl-C, while this process was stopped
+		return
+	}
+	l.noteButton(req)
+	switch {
+	case req.Op == OpCancel:
+		l.cancel(req.ID)
+	case req.Op == OpStatus && req.Follow && !l.following:
+		l.following = true
+		l.running.Go(func() { s.follow(ctx, l, req) })
+	case s.beside(req):
+		l.start(ctx, req.ID, func(ctx context.Context) { s.respond(ctx, l, req) })
+	default:
+		s.respond(ctx, l, req)
 	}
 }
 

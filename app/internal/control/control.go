@@ -105,7 +105,7 @@ func (r *Router) interrupt(ctx context.Context, s *session.Session) (string, err
 		return "", fmt.Errorf("%s not interrupted: %w", s.ID, err)
 	}
 	// Waiting also keeps a second Esc from following the first, which opens a menu.
-	r.await(ctx, s, confirmWithin, stopped)
+	r.await(context.WithoutCancel(ctx), s, confirmWithin, stopped)
 	message := "Interrupted"
 	switch r.stateOf(s)() {
 	case session.Running:
@@ -120,7 +120,9 @@ func (r *Router) interrupt(ctx context.Context, s *session.Session) (string, err
 
 func stopped(now *session.Session) bool { return now == nil || session.AtRest.Has(now.State) }
 
+// close goes on to the end even if its caller leaves, so that no agent is left half closed.
 func (r *Router) close(ctx context.Context, s *session.Session) (string, error) {
+	ctx = context.WithoutCancel(ctx)
 	if s.Check(session.OpInterrupt) == nil && r.agents.Interrupt(ctx, s, r.stateOf(s)) == nil {
 		r.await(ctx, s, stopWithin, stopped) // so that the CLI ends its own commands
 	}

@@ -106,7 +106,8 @@ func (r *Router) send(ctx context.Context, s *session.Session, p prompt) error {
 		obstacle = err.Error()
 		return errors.Join(fmt.Errorf("nothing sent to %s: %w", s.ID, err), r.outbox.move(sent, p))
 	}
-	if err == nil && !r.await(ctx, s, confirmWithin, func(now *session.Session) bool { return now != nil && began(s, now) }) {
+	// The text has gone, so its fate is worth knowing even if the caller has not waited.
+	if err == nil && !r.await(context.WithoutCancel(ctx), s, confirmWithin, func(now *session.Session) bool { return now != nil && began(s, now) }) {
 		err = errors.New("no turn began")
 	}
 	if err != nil {

@@ -42,7 +42,7 @@ func (d *daemon) peek(ctx context.Context, id string) (session.Peek, error) {
 // answer answers [api.Answer]. A question needs no setting, since nothing is typed for it.
 func (d *daemon) answer(ctx context.Context, a session.Answer) (picked session.Option, err error) {
 	caller := api.CallerOf(ctx)
-	err = d.InTurn(a.Session, func(s *session.Session) (err error) {
+	err = d.InTurn(ctx, a.Session, func(s *session.Session) (err error) {
 		switch err = d.visible(s); {
 		case err != nil:
 		case caller.Session == s.ID:

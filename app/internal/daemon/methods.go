@@ -11,14 +11,14 @@ import (
 // methods are what the control socket answers, besides the deck's own operations.
 func (d *daemon) methods() []api.Handler {
 	return slices.Concat(d.taskMethods(), d.fanMethods(), d.mailMethods(), []api.Handler{
-		api.Do.Handle(d.do),
+		api.Do.Await(d.do),
 		api.Explain.Handle(func(_ context.Context, id string) (session.Explanation, error) { return d.Explain(id) }),
 		api.Report.Handle(d.report),
 		api.Gaps.Handle(d.gaps),
 		api.Prompts.Handle(func(_ context.Context, id string) ([]session.Prompt, error) { return d.router.Prompts(id) }),
 		api.AskHuman.Await(d.askHuman),
 		api.Peek.Handle(d.peek),
-		api.Answer.Handle(d.answer),
+		api.Answer.Await(d.answer),
 		api.Review.Handle(d.review),
 		api.Viewed.Handle(d.viewed),
 		api.HotkeyProblem.Handle(d.hotkeyProblem),

@@ -59,7 +59,7 @@ func openWindow(ctx context.Context, deck ownDeck) (*child, error) {
 	}
 	c := &child{cmd.Process.Pid, make(chan error, 1)}
 	go func() {
-		api.Server{Deck: deck, Methods: []api.Handler{api.Do.Handle(deck.Do)}}.ServeStream(ctx, stdio{out, in})
+		api.Server{Deck: deck, Methods: []api.Handler{api.Do.Await(deck.Do)}}.ServeStream(ctx, stdio{out, in})
 		stuck := time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() })
 		defer stuck.Stop()
 		if err := cmd.Wait(); err != nil && ctx.Err() == nil {

@@ -163,7 +163,11 @@ func (t *Tunnel) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
 
 // Press implements [deck.Deck]. While it is offline, a press is dropped and never sent later.
 func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
-	if client := t.online(); client != nil {
+	e.At = time.Time{} // the far deck has a clock of its own, and times the hold by that
+	if e.Motion == deck.Lost {
+		e.Motion = deck.Cancel
+	}
+	if client := t.online(); client != nil && e.Motion != deck.Held {
 		_ = client.Press(ctx, e) // a failure shows as offline, and must not end the window
 	}
 	return nil
