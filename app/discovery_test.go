@@ -70,7 +70,7 @@ func TestARuleFileAloneFollowsACLI(t *testing.T) {
 	u.sees("robo-1:unknown")
 	for _, step := range [][3]string{
 		{"robo", ">", "idle"}, {"working", "…", "running"}, {"working", "Allow? y/n", "needs_approval"},
-		{"working", "Allow? y/n\nI was quoting", "running"}, {"robo", "a new look", "unknown"},
+		{"working", "Allow? y/n\nI was quoting", "running"}, {"robo", "a new look", "unknown"}, {"robo", ">", "idle"},
 	} {
 		robo.Show(step[0], step[1])
 		u.sees("robo-1:" + step[2])
@@ -125,6 +125,8 @@ func TestAnAgentInAPlainTerminalNeedsNoTmux(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 	agent.Kill()
+	u.sees("claude-1:error")
+	u.prints("It has ended", "focus", "claude-1")
 	u.sees("")
 }
 
@@ -230,7 +232,7 @@ func TestAnAgentThatBecomesAShellOrADeadPaneHasEnded(t *testing.T) {
 	u.sees("robo-1:unknown claude-1:running")
 	u.Tmux("send-keys", "-t", pane, "Enter")
 	killed.Kill()
-	u.sees("")
+	u.sees("claude-1:error")
 }
 
 func TestATypoInARuleFileLosesNoAlert(t *testing.T) {
@@ -269,7 +271,6 @@ func TestAScriptThatWaitsIsStillListedAfterARestart(t *testing.T) {
 
 func TestReportsToAFrozenAppKeepTheirOrder(t *testing.T) {
 	u := newUser(t)
-	u.Env = append(u.Env, hastyEnv+"=1")
 	daemon := u.daemon()
 	u.must(daemon.Process.Signal(syscall.SIGSTOP))
 	u.Write("job", []byte("for s in running idle running idle running needs_input; do agentdeck report $s; done; echo said; read line"))

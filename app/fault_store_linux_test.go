@@ -120,7 +120,7 @@ func TestFaultKilledAtAnyMoment(t *testing.T) {
 		if after.ID != typist.ID {
 			t.Errorf("round %d: %s became %+v", round, typist.ID, after)
 		}
-		u.Tmux("kill-pane", "-t", typist.Pane)
+		u.run("close", typist.ID, "--yes")
 		typed := strings.Count(u.read("typed"), text)
 		if typed > 1 {
 			t.Errorf("round %d: the prompt was typed %d times", round, typed)

@@ -32,8 +32,10 @@ func TestFaultTmuxKilledAndRestarted(t *testing.T) {
 		u.run("queue", typist.ID, "first")
 		u.run("queue", typist.ID, "second")
 		u.must(syscall.Kill(u.tmuxPID(), syscall.SIGKILL))
+		u.sees(typist.ID + ":error")
+		u.prints("second", "queue", typist.ID)
+		u.prints("1 prompt dropped", "close", typist.ID, "--yes")
 		u.sees("")
-		u.seesProblem(typist.ID + " ended with 1 prompt not delivered")
 		if typed := u.read("typed"); typed != strings.Repeat("first\n", round+1) {
 			t.Fatalf("%q was typed", typed)
 		}

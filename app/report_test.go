@@ -121,7 +121,6 @@ func TestAReportLeavesAStatusFileInForce(t *testing.T) {
 
 func TestAHookIsSilentAndSucceedsWhateverIsWrong(t *testing.T) {
 	u := newUser(t)
-	u.Env = append(u.Env, hastyEnv+"=1")
 	hooks := func() {
 		for _, input := range []string{"", "{", "not JSON", `{"hook_event_name":"Stop"}`} {
 			for _, args := range [][]string{{"report", "done"}, {"report", "--hook", "codebuddy"}, {"report", "--hook", "No Such"}} {
@@ -147,7 +146,6 @@ func TestAHookIsSilentAndSucceedsWhateverIsWrong(t *testing.T) {
 
 func TestNoConversationTextCrossesTheSocket(t *testing.T) {
 	u := newUser(t)
-	u.Env = append(u.Env, hastyEnv+"=1")
 	socket := u.statePath("control.sock")
 	u.must(os.MkdirAll(filepath.Dir(socket), 0o700))
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"agentdeck/app/internal/api"
 	"agentdeck/app/internal/paths"
@@ -22,10 +21,6 @@ import (
 )
 
 // TestMain lets the test binary be the program, so that the race detector covers it too.
-// A report that gave up waiting lingers, and so do its ancestors, for a coordinator that a busy machine
-// has made late. hastyEnv has it exit at once, as the real program does.
-const hastyEnv = "AGENTDECK_RIG_HASTY"
-
 func TestMain(m *testing.M) {
 	// Run by its own path and with a command, as the program runs itself, it must not start the tests again.
 	command := len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") && filepath.Ext(os.Args[0]) == ".test"
@@ -34,11 +29,7 @@ func TestMain(m *testing.M) {
 		if os.Getenv(vitalsEnv) != "" {
 			go serveVitals()
 		}
-		began, code := time.Now(), Main(os.Args[1:])
-		if os.Getenv(hastyEnv) == "" && len(os.Args) > 1 && os.Args[1] == "report" && time.Since(began) >= 100*time.Millisecond {
-			time.Sleep(5 * time.Second)
-		}
-		os.Exit(code)
+		os.Exit(Main(os.Args[1:]))
 	}
 	providertest.Main(m)
 }

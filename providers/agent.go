@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"reflect"
 	"slices"
@@ -32,7 +33,10 @@ type agent struct {
 	ended      bool
 	place      session.Place
 	foreground bool
-	reported   time.Time // by its caller's clock, of the newest report
+	closing    bool      // the person has asked for its end
+	channel    bool      // the CLI's own channel reaches it
+	reported   time.Time // by its caller's clock, of the newest report of a state
+	hooked     time.Time // likewise, of the newest from a hook
 	sight      sight
 }
 
@@ -54,11 +58,7 @@ func (d *Discovery) admit(ctx context.Context, f provider.Found, g sighting, hom
 	a.locate(g.Process, put)
 	if !known {
 		d.group.Go(func() { a.watch(own, g.cli.provider) })
-		d.group.Go(func() {
-			if proc.Wait(own, a.Key) == nil {
-				a.end()
-			}
-		})
+		d.group.Go(func() { a.awaitExit(own) })
 		d.search(ctx, g.cli, a.Home)
 	}
 	return a
@@ -92,19 +92,34 @@ func (d *Discovery) newAgent(f provider.Found, g sighting, home string) *agent {
 }
 
 func (a *agent) watch(ctx context.Context, p provider.Provider) {
-	a.d.persist(ctx, "watching "+a.name, func() error {
-		err := p.Watch(ctx, a.Agent, a.post)
-		if ctx.Err() == nil {
-			a.post(session.Update{Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}})
+	work := func() error { return p.Watch(ctx, a.Agent, a.post) }
+	a.d.persist(ctx, fmt.Sprintf("watching %s (pid %d)", a.name, a.PID), work, func(err error) {
+		u := session.Update{Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}}
+		if _, panicked := errors.AsType[*provider.PanicError](err); panicked {
+			u.Facts = &session.Facts{} // its numbers would stand still, and so be wrong
 		}
-		return err
+		a.post(u)
 	})
+}
+
+// awaitExit ends the agent when its process does, unless ctx ends first.
+func (a *agent) awaitExit(ctx context.Context) {
+	if proc.Wait(ctx, a.Key) != nil {
+		return
+	}
+	if a.volunteer {
+		a.d.await(ctx, a.d.hearSpooled) // its last report may be there
+	}
+	a.end()
 }
 
 func (a *agent) post(u session.Update) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.sight.hear(u.Claims, time.Now())
+	if u.Facts != nil {
+		a.channel = u.Facts.Channel
+	}
 	a.postLocked(u)
 }
 
@@ -116,13 +131,28 @@ func (a *agent) postLocked(u session.Update) {
 }
 
 func (a *agent) end() {
-	a.post(session.Update{Gone: true})
+	a.post(session.Update{Gone: true, Died: a.died()})
 	a.cancel()
 	a.d.mu.Lock()
 	defer a.d.mu.Unlock()
 	if a.d.agents[a.Key] == a {
 		delete(a.d.agents, a.Key)
 	}
+}
+
+// died reports whether the agent's process has exited unasked, and taken any turn with it.
+func (a *agent) died() bool {
+	_, stops := a.d.catalog().named(a.name).provider.(provider.Stopper)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	turnGoesOn := stops && a.channel && !a.detached // in the CLI's daemon
+	return !a.closing && !turnGoesOn && !Alive(a.Key)
+}
+
+func (a *agent) setClosing(closing bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.closing = closing
 }
 
 // locate posts the agent's place if it has changed. put, if not nil, edits it first.
@@ -134,6 +164,7 @@ func (a *agent) locate(p proc.Process, put func(*session.Place)) {
 	place := a.place
 	if place.Provider == "" {
 		place = session.Place{Provider: a.name, Seen: time.Now()}
+		place.Script = a.volunteer && !ancestor{args: a.Args}.interactive()
 		if usual := a.d.catalog().named(a.name).Home; usual.Default != "" && a.Home != usual.Resolve(nil, "", a.d.options.Load().Home) {
 			place.Home = a.Home
 		}

@@ -15,8 +15,8 @@ type Granted func(provider, profile string) session.Grants
 // Caller says who is behind the process pid, given the sessions and the user's home folder.
 func (c *Catalog) Caller(pid int, sessions []session.Session, home string, granted Granted) session.Caller {
 	// A rule file can hide a CLI from the catalog, and must not thereby hide it here.
-	line := (&Catalog{clis: slices.Concat(c.clis, c.shipped)}).lineage(pid, Report{})
-	if len(line) == 0 || line[0].PID == 0 {
+	line := (&Catalog{clis: slices.Concat(c.clis, c.shipped)}).lineage(pid)
+	if len(line) == 0 {
 		return session.Caller{} // it has gone, and any limit with it
 	}
 	who := session.Caller{Person: !line[0].servesTools(), Grants: granted("", "")}

@@ -89,7 +89,7 @@ func (d *Discovery) control(ctx context.Context, s *session.Session, state func(
 	case ok && s.Channel && k.showsDialog(ctx): // the terminal's own dialogs are unknown to a channel
 		err = errDialog
 	case ok && s.Channel:
-		return direct(channel, a.Agent)
+		return provider.Recover(func() error { return direct(channel, a.Agent) })
 	case k.prompt == nil || k.pane == "" || !k.server.TakesKeys():
 		err = errTakesNoKey
 	case err == nil:
@@ -117,13 +117,18 @@ func (d *Discovery) Close(ctx context.Context, s *session.Session) error {
 		return errors.New("its process is no longer " + k.Label)
 	}
 	if stopper, ok := k.provider.(provider.Stopper); ok {
-		err = stopper.Stop(ctx, a.Agent)
+		err = provider.Recover(func() error { return stopper.Stop(ctx, a.Agent) })
 	}
 	if err != nil || !owned {
 		return err
 	}
+	a.setClosing(true)
 	proc.RestoreTerminal(ctx, p)
-	return proc.End(ctx, exitWithin, family(p)...)
+	if err := proc.End(ctx, exitWithin, family(p)...); err != nil {
+		a.setClosing(false)
+		return err
+	}
+	return nil
 }
 
 // family lists p, and its descendants on the same terminal. A daemon that it started has left that.

@@ -52,6 +52,9 @@ type Sink interface {
 
 // Discovery watches the user's tmux servers and each CLI's homes.
 type Discovery struct {
+	// Spool is the folder in which reports wait that were not taken in time. It must be set before Run.
+	Spool string
+
 	sink     Sink
 	log      *slog.Logger
 	options  atomic.Pointer[Options]
@@ -106,6 +109,8 @@ func (d *Discovery) Run(ctx context.Context) {
 	for len(d.errands) > 0 {
 		(<-d.errands)(ctx)
 	}
+	d.watchSpool(ctx)
+	d.hearSpooled(ctx)
 	close(d.ready)
 
 	sweeps := time.NewTicker(sweepEvery)
@@ -143,6 +148,23 @@ func (d *Discovery) errand(f func(context.Context)) bool {
 		return true
 	default:
 		return false
+	}
+}
+
+// await has Run's goroutine call f, and returns when it has, or ctx has ended.
+func (d *Discovery) await(ctx context.Context, f func(context.Context)) {
+	done := make(chan struct{})
+	errand := func(ctx context.Context) {
+		defer close(done)
+		f(ctx)
+	}
+	select {
+	case d.errands <- errand:
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+	case <-ctx.Done():
 	}
 }
 
@@ -188,20 +210,4 @@ func (d *Discovery) survey(ctx context.Context, how depth) (added []*server) {
 		}
 	}
 	return added
-}
-
-// persist calls work until ctx ends, and waits longer after each failure.
-func (d *Discovery) persist(ctx context.Context, what string, work func() error) {
-	for wait := time.Second; ; wait = min(2*wait, 5*time.Minute) {
-		err := work()
-		if ctx.Err() != nil {
-			return
-		}
-		d.log.Warn(what+" stopped", "error", err, "retry", wait)
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
-	}
 }

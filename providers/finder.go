@@ -38,11 +38,12 @@ func (d *Discovery) search(ctx context.Context, k *cli, dir string) {
 		case <-ctx.Done():
 		}
 		var detached []*agent
-		d.persist(ctx, "finding "+k.Name, func() error {
+		find := func() error {
 			return finder.Find(ctx, dir, d.files, func(found []provider.Found) {
 				detached = d.take(ctx, k, dir, found, detached)
 			})
-		})
+		}
+		d.persist(ctx, "finding "+k.Name+" in "+dir, find, func(error) {})
 	})
 }
 

@@ -16,7 +16,7 @@ import (
 // the terminal that shows the session, or nil if no tmux client is attached.
 func Select(ctx context.Context, s *session.Session) (*session.Terminal, error) {
 	p, err := proc.Again(s.Key)
-	if errors.Is(err, proc.ErrGone) {
+	if errors.Is(err, proc.ErrGone) && (!s.Ended || s.Pane == "") { // a pane still shows how its agent ended
 		return nil, fmt.Errorf("%s has ended", s.ID)
 	}
 	if s.Pane == "" {

@@ -173,7 +173,11 @@ func (r Recipe) History(ctx context.Context, home, prefix string, limit int) ([]
 	if !ok {
 		return nil, nil
 	}
-	found, err := h.History(ctx, provider.Agent{Home: home, Env: r.Environment()}, provider.Query{Prefix: prefix, Limit: limit})
+	var found []session.Past
+	err := provider.Recover(func() (err error) {
+		found, err = h.History(ctx, provider.Agent{Home: home, Env: r.Environment()}, provider.Query{Prefix: prefix, Limit: limit})
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the history of %s in %s: %w", r.Provider, home, err)
 	}

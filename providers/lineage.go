@@ -29,31 +29,28 @@ type ancestor struct {
 }
 
 func ownReport(r Report) Report {
-	r.Parent, r.Label = os.Getppid(), strings.ToLower(os.Getenv(labelVariable))
+	r.Label = strings.ToLower(os.Getenv(labelVariable))
 	return r
 }
 
-// lineage reads the processes above a report. The first stands for the caller, even if that has exited.
-func (c *Catalog) lineage(caller int, r Report) lineage {
-	processes := proc.Lineage(caller)
-	if len(processes) == 0 {
-		processes = append([]proc.Process{{}}, proc.Lineage(r.Parent)...)
-		if caller == 0 || len(processes) > 1 && processes[1].Started.After(r.Note.At) { // the pid was reused
-			return nil
-		}
-	}
-	line := make(lineage, len(processes))
-	for i, p := range processes {
-		a := ancestor{Process: p, args: proc.Args(p.PID), label: labelOf(p.PID)}
-		for _, k := range c.clis {
-			if a.match, a.rest = k.Process.Runs(a.args); a.match != rules.NoMatch {
-				a.cli = k
-				break
-			}
-		}
-		line[i] = a
+// lineage reads a process and its ancestors. It is empty if the process has exited.
+func (c *Catalog) lineage(pid int) lineage {
+	var line lineage
+	for _, p := range proc.Lineage(pid) {
+		line = append(line, c.ancestor(p))
 	}
 	return line
+}
+
+func (c *Catalog) ancestor(p proc.Process) ancestor {
+	a := ancestor{Process: p, args: proc.Args(p.PID), label: labelOf(p.PID)}
+	for _, k := range c.clis {
+		if a.match, a.rest = k.Process.Runs(a.args); a.match != rules.NoMatch {
+			a.cli = k
+			break
+		}
+	}
+	return a
 }
 
 func (l lineage) has(pid int) bool {

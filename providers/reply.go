@@ -29,7 +29,11 @@ func (d *Discovery) Reply(ctx context.Context, s *session.Session, q Question) (
 		return Reply{}, proc.ErrGone
 	}
 	q.Conversation = s.Conversation
-	reply, err := replier.Reply(ctx, a.Agent, q)
+	var reply Reply
+	err := provider.Recover(func() (err error) {
+		reply, err = replier.Reply(ctx, a.Agent, q)
+		return err
+	})
 	if err != nil {
 		return Reply{}, err // what was read so far may not be the end
 	}

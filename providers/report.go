@@ -2,6 +2,7 @@ package providers
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -21,9 +22,8 @@ type Report struct {
 	// Hook is set for an integration's note, which the provider interprets.
 	Hook bool          `json:"hook,omitempty"`
 	Note provider.Note `json:"note"`
-	// Parent and Label are the caller's, which may have exited by the time it is heard.
-	Parent int    `json:"parent"`
-	Label  string `json:"label,omitempty"`
+	// Label is the name that the caller's environment gives its agent.
+	Label string `json:"label,omitempty"`
 }
 
 // StateReport returns the report that the agent above the caller is in a state. The name may be empty.
@@ -58,47 +58,84 @@ func HookReport(name string, payload []byte, now time.Time) (Report, bool) {
 type hearing struct {
 	Report
 	line lineage
+	// spooled is set if the report has waited on disk, and dir is then its caller's folder.
+	spooled bool
+	dir     string
 }
 
 // Hear gives a report to the agent above the process that made it, if it is that
-// agent's own. The report stands even if ctx ends first.
-func (d *Discovery) Hear(ctx context.Context, caller int, r Report) {
-	h, done := hearing{r, d.catalog().lineage(caller, r)}, make(chan struct{})
-	if slices.ContainsFunc(h.line, func(a ancestor) bool { return supervises(a.args) }) { // a task's stream says it all
-		return
+// agent's own. After an error the caller should spool it, though it may yet be heard.
+func (d *Discovery) Hear(ctx context.Context, caller int, r Report) error {
+	h := hearing{Report: r, line: d.catalog().lineage(caller)}
+	if len(h.line) == 0 {
+		return errors.New("the caller is not known")
 	}
+	done := make(chan struct{})
 	queued := d.errand(func(ctx context.Context) {
 		defer close(done)
-		if a := d.speaker(ctx, h); a != nil {
-			a.take(r)
-		}
+		d.hear(ctx, h)
 	})
 	if !queued {
-		d.log.Warn("dropped a report, since too many wait")
-		return
+		return errors.New("too many reports wait")
 	}
 	select {
 	case <-done:
+		return nil
 	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 }
 
-// speaker returns the agent that a report is about, which may be new, or nil.
-func (d *Discovery) speaker(ctx context.Context, h hearing) *agent {
-	if a, tracked := d.above(h); tracked {
-		return a
+// hear finds the agent that a report is about, which may be new or have ended, and gives it the report.
+func (d *Discovery) hear(ctx context.Context, h hearing) {
+	if slices.ContainsFunc(h.line, func(a ancestor) bool { return supervises(a.args) }) {
+		return // a task's stream says it all
+	}
+	if d.tellAbove(h) {
+		return
 	}
 	g, ok := h.line.volunteer(d.catalog(), h.Report)
 	if !ok {
-		return nil
+		return
 	}
 	pane := d.paneOf(ctx, h.line)
-	if a, tracked := d.above(h); tracked { // the look at its pane found it
-		return a
+	if d.tellAbove(h) { // the look at its pane found it
+		return
+	}
+	if !Alive(g.Key()) {
+		d.postLastReport(h, g, pane)
+		return
 	}
 	a := d.admit(ctx, provider.Found{Key: g.Key()}, g, "", pane.put) // its first alert must know its pane
 	pane.seat(a, g)
-	return a
+	a.take(h)
+}
+
+// tellAbove reports whether a tracked agent is above the caller, and gives it the report if that is its own.
+func (d *Discovery) tellAbove(h hearing) bool {
+	a, tracked := d.above(h)
+	if a != nil {
+		a.take(h)
+	}
+	return tracked
+}
+
+// postLastReport tells of a script that had exited before its report was heard.
+func (d *Discovery) postLastReport(h hearing, g sighting, pane berth) {
+	if h.Hook || !g.volunteer {
+		return
+	}
+	now := time.Now()
+	place := session.Place{Provider: g.cli.Name, Dir: h.dir, Script: true, Seen: now.Add(-time.Microsecond)}
+	pane.put(&place)
+	h.Note.At = now // it is news now
+	d.sink.Post(session.Update{Key: g.Key(), Place: &place, Claims: []session.Claim{h.claim()}, Gone: true, Died: true})
+}
+
+func (r Report) claim() session.Claim {
+	claim := r.Note.Claim()
+	claim.Why = byReport
+	return claim
 }
 
 // above reports whether a tracked agent is above the caller, and returns it if the report is its own.
@@ -121,28 +158,42 @@ func (d *Discovery) above(h hearing) (a *agent, tracked bool) {
 }
 
 // take turns a report into a claim, or hands it to the agent's watcher.
-func (a *agent) take(r Report) {
-	a.mu.Lock()
-	now := time.Now()
-	overtaken := !r.Hook && r.Note.At.Before(session.Rewound(a.reported, now)) // those that waited for a frozen app come in any order
-	if !r.Hook && !overtaken {
-		a.reported = r.Note.At
-	}
-	// The report that makes an agent known is news, and no state that was found.
-	r.Note.At = provider.Latest(r.Note.At, session.Rewound(a.place.Seen, now).Add(time.Microsecond))
-	a.mu.Unlock()
-	if overtaken {
+func (a *agent) take(h hearing) {
+	at, stale := a.date(h)
+	if stale {
 		return
 	}
-	if !r.Hook {
-		claim := r.Note.Claim()
-		claim.Why = byReport
-		a.post(session.Update{Claims: []session.Claim{claim}})
+	h.Note.At = at
+	if !h.Hook {
+		a.post(session.Update{Claims: []session.Claim{h.claim()}})
 		return
 	}
 	a.Heard()
 	select {
-	case a.notes <- r.Note:
+	case a.notes <- h.Note:
 	default: // the watcher is far behind
 	}
+}
+
+// date returns the time that a report counts from, or says that a newer one has been heard already.
+func (a *agent) date(h hearing) (at time.Time, stale bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	now, newest := time.Now(), &a.reported
+	if h.Hook {
+		newest = &a.hooked
+	}
+	// A CLI's hooks may run side by side, and each of those that come in time counts.
+	overtaken := !h.Note.At.After(session.Rewound(*newest, now))
+	if overtaken && (h.spooled || !h.Hook) {
+		return at, true
+	}
+	if !overtaken {
+		*newest = h.Note.At
+	}
+	if h.spooled && !a.volunteer { // the CLI's files and screen may know what has happened since
+		return h.Note.At, false
+	}
+	// The report that makes an agent known is news, and no state that was found.
+	return provider.Latest(h.Note.At, session.Rewound(a.place.Seen, now).Add(time.Microsecond)), false
 }

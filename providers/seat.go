@@ -21,7 +21,7 @@ func (d *Discovery) Recall(key session.Key, name string, said session.Claim) {
 func (d *Discovery) recall(ctx context.Context, key session.Key, name string, said session.Claim) {
 	p, err := proc.Again(key)
 	k := d.catalog().named(name)
-	// Reports made meanwhile were lost, so a CLI whose screen can tell is left to that.
+	// What needs no report may have happened meanwhile, so a CLI whose screen can tell is left to that.
 	if err != nil || len(k.Screen)+len(k.Title) > 0 && k.Process.Match(proc.Args(p.PID)) != rules.NoMatch {
 		return
 	}
@@ -35,7 +35,7 @@ func (d *Discovery) recall(ctx context.Context, key session.Key, name string, sa
 // findPane gives an agent that no scan would know the pane that it is in, if any.
 func (d *Discovery) findPane(ctx context.Context, a *agent, g sighting) {
 	if !a.detached && !a.inPane() {
-		d.paneOf(ctx, d.catalog().lineage(g.PID, Report{})).seat(a, g)
+		d.paneOf(ctx, d.catalog().lineage(g.PID)).seat(a, g)
 	}
 }
 

@@ -83,6 +83,9 @@ func (b border) session(far *session.Session) session.Session {
 		Since: b.past(far.Since), QuietSince: b.past(far.QuietSince), QuietRing: b.past(far.QuietRing),
 	}
 	s.Can, s.Asks, s.Snoozed = s.Offers(), far.Asks, b.date(far.Snoozed, b.now.Add(attention.LongestSnooze))
+	if far.Ended {
+		asEnded(&s)
+	}
 	for _, other := range first(far.Collides) {
 		if id, ok := FarID(other, b.host); ok {
 			s.Collides = append(s.Collides, id)

@@ -52,6 +52,7 @@ func New(m Memory, act Actor) *Coordinator {
 	c := &Coordinator{act: act, inbox: make(chan message, 256), stopped: make(chan struct{}), clock: clock{wall: time.Now}}
 	c.state = state{table: table{resting: slices.Clone(m.Seats)}, problems: map[string]string{}, hosts: map[string]*host{}}
 	c.state.model = c.state.model.Select(m.Selected)
+	c.state.relist(c.clock.wall())
 	c.state.refresh()
 	c.publish()
 	return c

@@ -102,7 +102,7 @@ func (t *table) settle(q *question, e ending, now time.Time) {
 	r.questions = slices.DeleteFunc(r.questions, func(other *question) bool { return other == q })
 	q.ended <- e
 	if r.judge(now); r.lone {
-		t.dismiss(i, now)
+		t.remove(r, now)
 	}
 }
 

@@ -30,6 +30,8 @@ type Seat struct {
 	Attention attention.Memory
 	// Said is its one-off report, if one is in force.
 	Said session.Claim
+	// Ending is set if the session stayed listed after its process had exited.
+	Ending Ending
 	// Name and Muted are what the person has set.
 	Name  string
 	Muted bool

@@ -53,6 +53,9 @@ func (r *row) session() session.Session {
 	s.Model = session.Printable(s.Model, maxName)
 	s.Recorded = time.Time{} // it moves with every record, and would wake followers for nothing
 	s.Can = s.Offers()
+	if r.ended() {
+		asEnded(&s)
+	}
 	return s
 }
 
@@ -80,7 +83,7 @@ func markCollisions(sessions []session.Session) {
 	editors := map[string][]*session.Session{}
 	for i := range sessions {
 		s := &sessions[i]
-		if s.Changes == nil {
+		if s.Changes == nil || s.Ended {
 			continue
 		}
 		for _, path := range s.Changes.Paths {

@@ -31,6 +31,9 @@ type row struct {
 	spoke    bool      // it has had a known state
 	due      time.Time // when time alone may change its verdict or alert
 
+	lastKnown session.State // its latest state other than unknown, questions aside
+	started   bool          // it has got past any dialogs that it opens with
+
 	questions []*question   // oldest first
 	unasked   session.State // what its state would be without them
 	lone      bool          // it stands for its one question, and no agent
@@ -57,15 +60,24 @@ func (t *table) find(id string) (*row, error) {
 
 func (t *table) apply(u session.Update, now time.Time) {
 	i := slices.IndexFunc(t.rows, func(r *row) bool { return r.seat.Key == u.Key })
-	switch {
-	case i < 0 && (u.Gone || u.Place == nil): // late news of a session that has ended
-	case i < 0:
-		t.admit(u.Key, *u.Place, now).apply(u, now)
-	case u.Gone:
-		t.dismiss(i, now)
-	default:
-		t.rows[i].apply(u, now)
+	if i < 0 && (u.Place == nil || u.Gone && !u.Died) {
+		return // late news of a session that is no longer listed
 	}
+	var r *row
+	if i < 0 {
+		r = t.admit(u.Key, *u.Place, now.Add(-time.Nanosecond)) // so that what happens now is news
+	} else {
+		r = t.rows[i]
+	}
+	if u.Gone {
+		t.end(r, u, now)
+		return
+	}
+	if u.Place != nil {
+		r.seat.Ending = Ending{} // it was found again
+		t.vacate(*u.Place)
+	}
+	r.apply(u, now)
 }
 
 func (t *table) admit(key session.Key, place session.Place, now time.Time) *row {
@@ -83,10 +95,11 @@ func (t *table) admit(key session.Key, place session.Place, now time.Time) *row 
 	return r
 }
 
-func (t *table) dismiss(i int, now time.Time) {
-	r := t.rows[i]
-	t.rows = slices.Delete(t.rows, i, i+1)
-	r.withdraw(errAskerGone)
+func (t *table) remove(r *row, now time.Time) {
+	t.rows = slices.DeleteFunc(t.rows, func(other *row) bool { return other == r })
+	if r.ended() {
+		r.tracker.Ignore() // or the next run would list it again
+	}
 	if r.spoke || now.Sub(r.seat.Arrived) > launcherLife {
 		seat := r.remembered()
 		seat.Left = now
@@ -123,6 +136,13 @@ func (r *row) judge(now time.Time) {
 	if r.place.Suspended {
 		r.verdict = session.Verdict{Source: session.Detect, Decider: session.Detect, Reason: "the process is stopped, so its claims are void"}
 	}
+	if r.ended() {
+		r.verdict, recheck = r.seat.Ending.verdict(), time.Time{}
+	}
+	if state := r.verdict.State; state != session.Unknown {
+		r.lastKnown = state
+		r.started = r.started || !state.Blocked() || r.verdict.Tool != ""
+	}
 	r.verdict = r.withQuestions(r.verdict)
 	r.spoke = r.spoke || r.verdict.State != session.Unknown
 	r.due = attention.Earliest(recheck, r.tracker.Observe(r.verdict, r.facts.Recorded, now))
@@ -130,6 +150,7 @@ func (r *row) judge(now time.Time) {
 
 // advance judges the rows that are due, and returns when the next one is, or zero.
 func (t *table) advance(now time.Time) (next time.Time) {
+	t.dropSeen(now)
 	for _, r := range t.rows {
 		if !r.due.IsZero() && !now.Before(r.due) {
 			r.judge(now)

@@ -55,6 +55,8 @@ func (s *Session) Check(op Op) error {
 	switch {
 	case s.Offline:
 		return fmt.Errorf("%s is offline", s.Host)
+	case s.Ended && !slices.Contains(s.Can, op):
+		return fmt.Errorf("%s has ended", s.ID)
 	case s.Asks && (timed || !slices.Contains(s.Can, op)):
 		return fmt.Errorf("%s waits for your answer in agentdeck inbox", s.ID)
 	case timed && s.State.Blocked():

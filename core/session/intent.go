@@ -16,6 +16,7 @@ const (
 	OpInterrupt Op = "interrupt" // end the running turn
 	OpQueue     Op = "queue"     // send the intent's text when the turn is over
 	OpClear     Op = "clear"     // forget what is queued or unconfirmed
+	OpMove      Op = "move"      // give what is queued to the session that the intent's To names
 	OpClose     Op = "close"     // end the agent
 
 	OpNew     Op = "new"     // start the intent's launch
@@ -34,7 +35,9 @@ type Intent struct {
 	// Asked is when the coordinator took it, before any wait for its turn.
 	Asked time.Time `json:"-"`
 	// Text is the prompt to queue.
-	Text   string `json:"text,omitempty"`
+	Text string `json:"text,omitempty"`
+	// To is the session that a queue moves to.
+	To     string `json:"to,omitempty"`
 	Launch Launch `json:"launch,omitzero"`
 }
 

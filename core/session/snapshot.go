@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"time"
 
 	"agentdeck/core/prefs"
@@ -54,6 +55,8 @@ type Session struct {
 	Snoozed time.Time `json:"snoozed_until,omitzero"`
 	// Offline is set while its host does not answer. Its state is then unknown, since it last did.
 	Offline bool `json:"offline,omitempty"`
+	// Ended is set once its process has exited. It stays listed until its alert is seen, and no prompt is left for it.
+	Ended bool `json:"ended,omitempty"`
 	// Collides names the other sessions that have edited a file that this one has.
 	Collides []string `json:"collides_with,omitempty"`
 	// QuietSince is set when a running agent has long written no record.
@@ -81,6 +84,27 @@ func (s *Snapshot) Find(id string) *Session {
 		}
 	}
 	return nil
+}
+
+// FindLive is like Find, but returns nil for a session that has ended.
+func (s *Snapshot) FindLive(id string) *Session {
+	if found := s.Find(id); found != nil && !found.Ended {
+		return found
+	}
+	return nil
+}
+
+// Live lists the sessions that have not ended.
+func (s Snapshot) Live() []Session {
+	return slices.DeleteFunc(slices.Clone(s.Sessions), func(x Session) bool { return x.Ended })
+}
+
+// Headline follows the session's id in the news that it has entered a state.
+func (s *Session) Headline(state State) string {
+	if s.Ended && s.Source == Detect {
+		return "ended with its work unfinished"
+	}
+	return state.Headline()
 }
 
 // Blocked counts the sessions that wait for the person, ignored ones included.

@@ -28,6 +28,9 @@ type Update struct {
 	Stirred time.Time
 	// Gone ends the session.
 	Gone bool
+	// Died adds to Gone that its process has exited, and that no Close asked it to.
+	// The session then stays listed if it leaves news or prompts behind.
+	Died bool
 }
 
 // Place is what discovery knows of a session without its CLI's help.
@@ -47,6 +50,8 @@ type Place struct {
 	Branch string `json:"-"`
 	// Seen is when this run of AgentDeck first saw the session. What began earlier was found, and is no news.
 	Seen time.Time `json:"-"`
+	// Script is set for a program that only its own reports make known, other than the person's shell.
+	Script bool `json:"-"`
 	// Suspended is set while the process is stopped, which voids its claims.
 	Suspended bool `json:"suspended,omitempty"`
 	// Can lists what the place allows. In a [Session] it is narrowed to what the state does.

@@ -38,7 +38,7 @@ func (e event) kind() string {
 func eventsOf(s *session.Snapshot) map[string]event {
 	events := map[string]event{}
 	add := func(agent *session.Session, state session.State, since, ring time.Time) {
-		headline := agent.ID + " " + state.Headline()
+		headline := agent.ID + " " + agent.Headline(state)
 		if s.Demo {
 			headline += " (demo)"
 		}

@@ -107,6 +107,7 @@ var intents = map[session.Op]need{
 	session.OpContinue:  {write, "prompt an agent"},
 	session.OpQueue:     {write, "prompt an agent"},
 	session.OpClear:     {write, "clear a queue"},
+	session.OpMove:      {read | write, "move a queue"},
 	session.OpInterrupt: {write, "interrupt an agent"},
 	session.OpClose:     {write, "close an agent"},
 

@@ -17,7 +17,7 @@ import (
 	"agentdeck/core/session"
 )
 
-// Who may make a request, besides the person: every agent, none, or those given one of a list of grants.
+// Who may make a request, besides the person: every agent, none, or those given one of a list of grants. A+B is both.
 const (
 	everyAgent = "every agent"
 	noAgent    = "no agent"
@@ -101,6 +101,7 @@ var expected = map[string]string{
 	`do {"op":"new","launch":{"mode":"auto"}}`:    noAgent,
 	`do {"op":"resume"}`:                          starters,
 	`do {"op":"resume","launch":{"mode":"auto"}}`: noAgent,
+	`do {"op":"move"}`:                            "read+write admin",
 	`do {"op":"prefer"}`:                          admins,
 	`do {"op":"reset_preferences"}`:               admins,
 	`do {"op":"pause"}`:                           admins,
@@ -130,7 +131,9 @@ func TestEveryRequestUnderEveryGrant(t *testing.T) {
 		for set := range 1 << len(all) {
 			given := session.Grants(set).Names()
 			held, _ := session.ParseGrants(given)
-			want := who == everyAgent || slices.ContainsFunc(given, func(g string) bool { return slices.Contains(strings.Fields(who), g) })
+			want := who == everyAgent || slices.ContainsFunc(strings.Fields(who), func(all string) bool {
+				return !slices.ContainsFunc(strings.Split(all, "+"), func(g string) bool { return !slices.Contains(given, g) })
+			})
 			err := permit(request(line), func() session.Caller { return session.Caller{Session: "a-1", Grants: held} })
 			if _, denied := errors.AsType[DeniedError](err); want && err != nil || !want && !denied {
 				t.Errorf("%s, given %v: %v; it is for: %s", line, given, err, who)

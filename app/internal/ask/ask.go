@@ -113,7 +113,7 @@ func (b *Broker) Ask(ctx context.Context, by session.Caller, q Question) (Answer
 func (b *Broker) watch(ctx context.Context, asker *session.Session, withdraw context.CancelCauseFunc) {
 	was := asker.State
 	for status, err := range b.Deck.Follow(ctx) {
-		switch now := status.Find(asker.ID); {
+		switch now := status.FindLive(asker.ID); {
 		case err != nil:
 		case now == nil || was == session.Running && now.State == session.Idle:
 			withdraw(fmt.Errorf("%s was interrupted, or has ended", asker.ID))

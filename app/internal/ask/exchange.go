@@ -57,7 +57,7 @@ func (x *exchange) put(ctx context.Context, prompt string) error {
 // collect waits for the question's turn to end. It waits through a dialog too, of which the person is told.
 func (x *exchange) collect(ctx context.Context) (string, error) {
 	now, err := x.Deck.Session(x.s.ID)
-	if err != nil {
+	if err != nil || now.Ended {
 		return "", x.ended()
 	}
 	before := x.s
@@ -107,7 +107,7 @@ func (x *exchange) await(ctx context.Context, pause time.Duration) error {
 	}
 	was := x.s
 	for status, err := range x.Deck.Follow(wait) {
-		now := status.Find(was.ID)
+		now := status.FindLive(was.ID)
 		switch {
 		case err != nil:
 			return cmp.Or(context.Cause(ctx), err)

@@ -18,15 +18,20 @@ func queueCommand() *cobra.Command {
 		Short: "Give a session a prompt when its turn is over, or list its queue",
 		Example: `  agentdeck queue ID "now run the tests"
   agentdeck queue ID - < prompt.txt
-  agentdeck queue ID -- "- a prompt that starts with a dash"`,
+  agentdeck queue ID -- "- a prompt that starts with a dash"
+  agentdeck queue ID --move OTHER`,
 		Args: arguments(1, 2),
 	})
 	list := cmd.Flags().Bool("list", false, "list what is queued or unconfirmed, as without TEXT")
 	forget := cmd.Flags().Bool("clear", false, "forget what is queued or unconfirmed")
+	to := cmd.Flags().String("move", "", "give what is queued to the session `OTHER`, as when this one has ended")
+	cmd.MarkFlagsMutuallyExclusive("list", "clear", "move")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
-		case *list && *forget, len(args) == 2 && (*list || *forget):
-			return errors.New("give only one of TEXT, --list and --clear")
+		case len(args) == 2 && (*list || *forget || *to != ""):
+			return errors.New("give only one of TEXT, --list, --clear and --move")
+		case *to != "":
+			return c.do(cmd, session.Intent{Op: session.OpMove, Target: args[0], To: *to})
 		case *forget:
 			return c.do(cmd, session.Intent{Op: session.OpClear, Target: args[0]})
 		case len(args) == 1:

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdeck/app/internal/api"
+	"agentdeck/app/internal/paths"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -18,9 +19,6 @@ const (
 	reportPatience = 100 * time.Millisecond
 )
 
-// writePatience bounds the sending of a report too large for the socket's buffer.
-const writePatience = time.Second
-
 func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report STATE",
@@ -29,7 +27,8 @@ func reportCommand() *cobra.Command {
 script or shell that runs it becomes a session. STATE is running, done, error,
 idle, needs_input or needs_approval; unknown takes back the last report.
 
-It prints nothing and succeeds even if AgentDeck is not running.`,
+It prints nothing and succeeds even if AgentDeck is not running, which then hears
+the report when it starts. A script's last done or error outlives the script.`,
 		Example: `  agentdeck report running --tool make --provider build
   make; agentdeck report done`,
 	}
@@ -76,16 +75,26 @@ func readPayload(cmd *cobra.Command) []byte {
 	}
 }
 
-// sendReport sends r however late it is, and waits for the answer only while there is time.
+// sendReport gives r to the coordinator, or leaves it on disk if that is away or late.
 func sendReport(ctx context.Context, r providers.Report, began time.Time) {
-	conn, err := new(client).connect(ctx)
-	if err != nil {
+	if callReport(ctx, r, began) == nil {
 		return
 	}
-	defer conn.Close()
-	defer time.AfterFunc(writePatience, func() { conn.Close() }).Stop()
-	// Call writes before it looks at its context.
+	if p, err := paths.Find(); err == nil {
+		_ = providers.Spool(p.Reports(), r) // a hook never complains
+	}
+}
+
+// callReport waits for the answer only while there is time.
+func callReport(ctx context.Context, r providers.Report, began time.Time) error {
 	ctx, cancel := context.WithTimeout(ctx, max(time.Until(began.Add(reportPatience)), reportPatience-inputPatience))
 	defer cancel()
-	_, _ = api.Report.Call(ctx, conn, r) // a hook never complains
+	conn, err := new(client).connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })() // which ends a write that the socket has no room for
+	_, err = api.Report.Call(ctx, conn, r)
+	return err
 }

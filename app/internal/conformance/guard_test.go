@@ -174,16 +174,18 @@ var guardCases = map[string]func(*typist){
 		t.accepts("继续")
 		pressed("")
 	},
-	"the queue ends with its session": func(t *typist) {
+	"the queue outlives its session": func(t *typist) {
 		t.set(session.Running)
 		t.says("QUEUED", "queue", secret)
 		t.agent.Kill()
 		t.await(func(st *deck.Status) string {
-			if !strings.Contains(strings.Join(st.Problems, ""), "ended with 1 prompt not delivered") {
-				return "no word of the lost prompt"
+			if len(st.Alerts) != 1 || st.Alerts[0].Kind != session.Error || !st.Sessions[0].Ended || st.Sessions[0].Queued != 1 {
+				return "no word of the unsent prompt"
 			}
 			return ""
 		})
+		t.says(secret, "queue")
+		t.says("1 prompt dropped", "close", "--yes")
 		t.agent = nil
 	},
 	"Close ends that agent alone": func(t *typist) {

@@ -170,6 +170,30 @@ func (a *agent) ends(detached int) {
 	})
 }
 
+// dies expects an error alert from the agent's ended session, which Close then takes away.
+func (a *agent) dies() {
+	s := a.stage
+	s.agents = slices.DeleteFunc(s.agents, func(other *agent) bool { return other == a })
+	s.moment(func() {
+		s.await(func(st *deck.Status) string {
+			alert, listed := alertOf(st, a.id)
+			if !listed || alert.Kind != session.Error || !alert.Ring.After(a.ring) || !st.Find(a.id).Ended {
+				return a.id + " raised no error as it died"
+			}
+			return ""
+		})
+	})
+	if out, err := s.rig.Command(s.program, "close", a.id, "--yes").CombinedOutput(); err != nil {
+		s.fail("close %s: %v: %s", a.id, err, out)
+	}
+	s.await(func(st *deck.Status) string {
+		if a.in(st) != nil {
+			return a.id + " is still listed"
+		}
+		return ""
+	})
+}
+
 // in returns the agent's session, or nil.
 func (a *agent) in(st *deck.Status) *session.Session {
 	if i := slices.IndexFunc(st.Sessions, func(s session.Session) bool { return s.PID == a.PID }); i >= 0 {

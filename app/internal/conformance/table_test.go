@@ -140,7 +140,7 @@ var scenarios = []scenario{
 		if s.cli.Outlives {
 			a.ends(1)
 		} else {
-			a.ends(0)
+			a.dies()
 		}
 	}},
 }

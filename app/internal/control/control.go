@@ -84,6 +84,8 @@ func (r *Router) control(ctx context.Context, in session.Intent, s *session.Sess
 	case session.OpClear:
 		n, err := r.clear(s.Key)
 		return "Cleared " + prompts(n), err
+	case session.OpMove:
+		return r.move(s, in.To)
 	}
 	if err := s.Check(in.Op); err != nil {
 		return "", err
@@ -95,6 +97,9 @@ func (r *Router) control(ctx context.Context, in session.Intent, s *session.Sess
 		return r.enqueue(ctx, s, in.Text)
 	case session.OpInterrupt:
 		return r.interrupt(ctx, s)
+	}
+	if s.Ended {
+		return r.forget(s)
 	}
 	return r.close(ctx, s)
 }
@@ -132,13 +137,21 @@ func (r *Router) close(ctx context.Context, s *session.Session) (string, error) 
 		return "", fmt.Errorf("%s not closed: %w", s.ID, err)
 	}
 	r.await(ctx, s, stopWithin, func(now *session.Session) bool { return now == nil })
-	if n, err := r.clear(s.Key); n > 0 {
+	return r.forget(s)
+}
+
+// forget takes a session whose process has gone off the deck, with its prompts.
+func (r *Router) forget(s *session.Session) (string, error) {
+	n, err := r.clear(s.Key)
+	r.deck.Post(session.Update{Key: s.Key, Gone: true})
+	r.deck.Flush()
+	if n > 0 {
 		return "Closed; " + prompts(n) + " dropped", err
 	}
 	return "Closed", nil
 }
 
-// current returns the session as it is now, or nil if it has ended.
+// current returns the session as it is now, or nil if it is no longer listed.
 func (r *Router) current(s *session.Session) *session.Session {
 	if now, err := r.deck.Session(s.ID); err == nil && now.Key == s.Key {
 		return now
@@ -148,7 +161,7 @@ func (r *Router) current(s *session.Session) *session.Session {
 
 func (r *Router) stateOf(s *session.Session) func() session.State {
 	return func() session.State {
-		if now := r.current(s); now != nil {
+		if now := r.current(s); now != nil && !now.Ended {
 			return now.State
 		}
 		return session.Unknown
@@ -160,7 +173,7 @@ func (r *Router) await(ctx context.Context, s *session.Session, within time.Dura
 	ctx, cancel := context.WithTimeout(ctx, within)
 	defer cancel()
 	for status, err := range r.deck.Follow(ctx) {
-		if now := status.Find(s.ID); err == nil && wanted(now) {
+		if now := status.FindLive(s.ID); err == nil && wanted(now) {
 			return true
 		} else if now == nil {
 			break

@@ -29,6 +29,9 @@ func (r *Router) SetFocusCommand(words []string) { r.focusCommand.Store(&words) 
 // focus opens and raises no window for a person who is afar.
 func (r *Router) focus(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
 	terminal, err := providers.Select(ctx, s)
+	if err != nil && s.Ended { // no failure, so that it counts as seen
+		return session.Result{Message: "It has ended; its terminal is gone"}, nil
+	}
 	if err != nil {
 		return session.Result{}, err
 	}

@@ -72,7 +72,7 @@ func (r *Router) deliver(ctx context.Context, s *session.Session) error {
 // schedule reports whether the queue's first prompt is due, or else what holds it though the session is at rest.
 // A prompt that is queued afterwards lifts a hold: the person has seen how things stand.
 func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold string) {
-	if len(queued) == 0 || !session.AtRest.Has(s.State) {
+	if len(queued) == 0 || !session.AtRest.Has(s.State) || s.Ended {
 		return false, ""
 	}
 	since, newest := s.Since.UnixNano(), queued[len(queued)-1].at

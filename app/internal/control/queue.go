@@ -3,12 +3,10 @@ package control
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
 )
 
 const (
@@ -16,8 +14,6 @@ const (
 	opDeliver session.Op = "deliver"
 	// retryAfter is how soon a prompt that met an obstacle is tried again. No event says that a draft has gone.
 	retryAfter = time.Second
-	// lostFor is how long the deck says that a session took its queue with it.
-	lostFor = time.Minute
 )
 
 // progress is how the delivery to one session stands.
@@ -64,14 +60,17 @@ func (r *Router) Run(ctx context.Context) {
 			r.stir()
 		}
 	})
+	settling := time.After(foundWithin)
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-r.stirred:
+		case <-settling:
+			settling = nil
 		}
 		sessions := r.deck.Status().Sessions
-		r.dropOrphans(sessions)
+		r.keepUnsent(sessions, settling == nil)
 		for i := range sessions {
 			if s := &sessions[i]; s.Host == session.Local && r.publish(s) && !r.progressOf(s.Key).claimed {
 				r.note(s.Key, func(g *progress) { g.claimed = true })
@@ -108,26 +107,6 @@ func (r *Router) publish(s *session.Session) bool {
 		r.deck.Post(session.Update{Key: s.Key, Outbox: &box})
 	}
 	return due
-}
-
-// dropOrphans deletes the prompts of agents that have ended, and says so for a while.
-func (r *Router) dropOrphans(sessions []session.Session) {
-	for _, p := range r.outbox.all() {
-		listed := slices.ContainsFunc(sessions, func(s session.Session) bool { return s.Key == p.key() })
-		if listed || r.progressOf(p.key()).busy || providers.Alive(p.key()) {
-			continue
-		}
-		_, unconfirmed := r.outbox.of(p.key())
-		if n, _ := r.clear(p.key()); n > 0 { // a file that stays is dropped at the next start
-			fate := "not delivered"
-			if len(unconfirmed) > 0 {
-				fate = "not known to be delivered"
-			}
-			r.note(p.key(), func(g *progress) { g.obstacle = "" })
-			r.deck.SetProblem("queue of "+p.ID, fmt.Errorf("%s ended with %s %s", p.ID, prompts(n), fate))
-			time.AfterFunc(lostFor, func() { r.deck.SetProblem("queue of "+p.ID, nil) })
-		}
-	}
 }
 
 func prompts(n int) string {

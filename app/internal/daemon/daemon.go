@@ -129,6 +129,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 		d.Coordinator = coordinator.New(memory, d.hosts.Before(launcher.Before(d.tasks.Before(d.router.Act))))
 		launcher.Deck = d.Coordinator
 		d.discovery = providers.NewDiscovery(d.files, d.Coordinator, o.Log)
+		d.discovery.Spool = o.Paths.Reports()
 		for _, seat := range memory.Seats {
 			if seat.Said.Once {
 				d.discovery.Recall(seat.Key, seat.Provider, seat.Said)

@@ -15,7 +15,7 @@ import (
 // mailMethods are those of mail and asks. The agents already there must be listed by now.
 func (d *daemon) mailMethods() []api.Handler {
 	office := &mail.Office{Dir: d.Paths.Mail(), Find: d.Session, Lives: func(key session.Key) bool {
-		return providers.Alive(key) || slices.ContainsFunc(d.Status().Sessions, func(s session.Session) bool { return s.Key == key })
+		return providers.Alive(key) || slices.ContainsFunc(d.Status().Live(), func(s session.Session) bool { return s.Key == key })
 	}}
 	office.Sweep()
 	broker := &ask.Broker{Deck: d, Transcripts: d.discovery, Tell: d.router.Tell}

@@ -9,10 +9,10 @@ import (
 )
 
 func (d *daemon) report(ctx context.Context, r providers.Report) (api.None, error) {
-	if d.discovery != nil {
-		d.discovery.Hear(ctx, api.PeerPID(ctx), r)
+	if d.discovery == nil {
+		return api.None{}, nil
 	}
-	return api.None{}, nil
+	return api.None{}, d.discovery.Hear(ctx, api.PeerPID(ctx), r)
 }
 
 func (d *daemon) heard(provider, home string) {
@@ -22,7 +22,7 @@ func (d *daemon) heard(provider, home string) {
 }
 
 func (d *daemon) gaps(context.Context, api.None) (gaps []providers.Gap, _ error) {
-	for _, s := range d.Status().Sessions {
+	for _, s := range d.Status().Live() {
 		if x, err := d.Explain(s.ID); err == nil && d.discovery != nil {
 			gaps = append(gaps, d.discovery.Gaps(x)...)
 		}

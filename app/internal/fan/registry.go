@@ -65,7 +65,7 @@ func (g *Registry) of(repo string) []*record {
 
 // view returns the fan as it stands now.
 func (g *Registry) view(r *record) Fan {
-	sessions := g.deck.Status().Sessions
+	sessions := g.deck.Status().Live()
 	g.observe(r, sessions)
 	f := r.Fan
 	f.Attempts, f.Abandoned = slices.Clone(f.Attempts), f.Made.IsZero() && !g.world.Runs(r.Maker)
@@ -193,7 +193,7 @@ func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error 
 	}
 	return g.with(s.Ref, func(r *record) error {
 		r.Attempts[s.Attempt-1].Prompt, r.Seats[s.Attempt-1].waiting = Waiting, time.Now()
-		g.observe(r, g.deck.Status().Sessions)
+		g.observe(r, g.deck.Status().Live())
 		return r.save()
 	})
 }
@@ -201,7 +201,7 @@ func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error 
 // Release lets the prompt go out, unless an agent has failed. No agent has it until then, so undoing the fan loses no work.
 func (g *Registry) Release(ref Ref) (f Fan, _ error) {
 	err := g.with(ref, func(r *record) error {
-		sessions := g.deck.Status().Sessions
+		sessions := g.deck.Status().Live()
 		g.observe(r, sessions)
 		for i, a := range r.Attempts {
 			if !a.live() {

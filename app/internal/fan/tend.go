@@ -72,7 +72,7 @@ func (g *Registry) follow(ctx context.Context, group *sync.WaitGroup) (stop func
 func (g *Registry) tend(ctx context.Context, group *sync.WaitGroup) (live bool, next time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	sessions, now := g.deck.Status().Sessions, time.Now()
+	sessions, now := g.deck.Status().Live(), time.Now()
 	for _, r := range g.fans {
 		g.observe(r, sessions)
 		for i := range r.Attempts {

@@ -101,6 +101,9 @@ func (p Paths) BoardLease() string {
 	return filepath.Join(p.Home, stateDefault, "agentdeck", "board.lock")
 }
 
+// Reports is the folder of the reports that wait for the coordinator. A reporter finds it as it does the socket.
+func (p Paths) Reports() string { return filepath.Join(p.meeting, "reports") }
+
 // Control is the door of the coordinator.
 func (p Paths) Control() Door { return p.door("control") }
 

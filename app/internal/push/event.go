@@ -28,7 +28,7 @@ type event struct {
 func eventOf(a session.Alert, s *session.Session) event {
 	return event{
 		Event: a.Kind.String(), Session: s.ID, Provider: s.Provider, Host: s.Host, Title: s.Title, Tool: s.Activity,
-		Folder: deck.Folder(s.Dir), Since: a.Since, Message: s.ID + " " + a.Kind.Headline(), urgent: a.Kind.Blocked(),
+		Folder: deck.Folder(s.Dir), Since: a.Since, Message: s.ID + " " + s.Headline(a.Kind), urgent: a.Kind.Blocked(),
 	}
 }
 

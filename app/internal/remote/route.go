@@ -34,7 +34,11 @@ func (hs *Hosts) Before(local coordinator.Actor) coordinator.Actor {
 		if err != nil {
 			return session.Result{}, err
 		}
-		in.Target, in.Launch.Host = own, ""
+		to, toHost := session.SplitID(in.To)
+		if in.To != "" && toHost != name {
+			return session.Result{}, fmt.Errorf("the prompts of %s can only move to another session on %s", in.Target, name)
+		}
+		in.Target, in.To, in.Launch.Host = own, to, ""
 		far, err := l.send(ctx, in)
 		if err != nil {
 			return session.Result{}, errors.New(name + ": " + session.Printable(err.Error(), coordinator.MaxMessage))

@@ -26,7 +26,7 @@ const startWithin = 20 * time.Second
 // allowed is all that another machine may ask for.
 var allowed = []session.Op{
 	session.OpFocus, session.OpIgnore, session.OpSnooze, session.OpRename, session.OpMute, session.OpUnmute,
-	session.OpContinue, session.OpInterrupt, session.OpQueue, session.OpClear, session.OpClose,
+	session.OpContinue, session.OpInterrupt, session.OpQueue, session.OpClear, session.OpMove, session.OpClose,
 	session.OpNew, session.OpResume, session.OpChoices, session.OpHistory,
 }
 

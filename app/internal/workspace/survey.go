@@ -32,7 +32,7 @@ func (l *Launcher) survey(ctx context.Context) *survey {
 	k := &survey{Settings: l.Settings()}
 	k.login, k.asked = loginEnv(ctx, l.Paths.Home, k.Catalog.Variables())
 	k.login["HOME"] = cmp.Or(k.login["HOME"], l.Paths.Home)
-	k.visits, k.sessions = l.recorded(), l.Deck.Status().Sessions
+	k.visits, k.sessions = l.recorded(), l.Deck.Status().Live()
 	return k
 }
 

@@ -69,12 +69,13 @@ func (l *Launcher) Run(ctx context.Context) {
 	var last []mark
 	for status, err := range l.Deck.Follow(ctx) {
 		marks := []mark{}
-		for _, s := range status.Sessions {
+		live := status.Live()
+		for _, s := range live {
 			marks = append(marks, mark{s.Key, s.Conversation, s.Dir})
 		}
 		if err == nil && (last == nil || !slices.Equal(marks, last)) {
 			last = marks
-			l.record(func(old []store.Visit) []store.Visit { return follow(old, status.Sessions, time.Now()) })
+			l.record(func(old []store.Visit) []store.Visit { return follow(old, live, time.Now()) })
 		}
 	}
 	l.record(func(old []store.Visit) []store.Visit { return stop(old, time.Now()) })

@@ -37,7 +37,11 @@ func (c *codex) Find(ctx context.Context, dir string, files *tail.Watcher, found
 				again = time.After(lockDelay)
 			}
 		}
-		all := append(link.current().sessions(last), embedded...)
+		v := link.current()
+		if v.failure != nil {
+			return v.failure
+		}
+		all := append(v.sessions(last), embedded...)
 		slices.SortFunc(all, func(a, b provider.Found) int {
 			return cmp.Or(cmp.Compare(a.PID, b.PID), cmp.Compare(a.Thread, b.Thread))
 		})

@@ -32,6 +32,8 @@ type view struct {
 	ready   bool
 	daemon  session.Key
 	threads map[string]thread
+	// failure is set once the link has panicked. Its followers must then leave, so that a new one is made.
+	failure error
 }
 
 // follow signals changed whenever the link's view does, until leave is called.
@@ -77,7 +79,12 @@ func (l *link) publish(daemon session.Key, threads map[string]thread) {
 	if l.view.ready && l.view.daemon == daemon && maps.Equal(l.view.threads, threads) {
 		return
 	}
-	l.view = view{true, daemon, threads}
+	l.announce(view{ready: true, daemon: daemon, threads: threads})
+}
+
+// announce replaces the view. It needs the lock.
+func (l *link) announce(v view) {
+	l.view = v
 	for ch := range l.followers {
 		provider.Signal(ch)
 	}
@@ -91,6 +98,18 @@ const (
 
 func (l *link) run(ctx context.Context, files *tail.Watcher) {
 	defer close(l.done)
+	err := provider.Recover(func() error {
+		l.stayConnected(ctx, files)
+		return nil
+	})
+	if err != nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.announce(view{failure: err})
+	}
+}
+
+func (l *link) stayConnected(ctx context.Context, files *tail.Watcher) {
 	sub := files.Subscribe()
 	defer sub.Close()
 	var tried session.Key

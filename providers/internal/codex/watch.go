@@ -39,10 +39,11 @@ func (c *codex) Watch(ctx context.Context, a provider.Agent, post func(session.U
 			provider.Signal(link.recheck)
 		}
 		title = w.alarm.Title
-		if v := link.current(); v.ready {
-			return w.look(ctx, v, now)
+		v := link.current()
+		if !v.ready {
+			return v.failure
 		}
-		return nil
+		return w.look(ctx, v, now)
 	})
 }
 

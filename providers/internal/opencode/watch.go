@@ -6,8 +6,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/plugin"
@@ -47,14 +48,21 @@ type watcher struct {
 func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
 	w := c.newWatcher(a, post)
 	defer c.roster.Leave(w.seat)
-	var group sync.WaitGroup
-	defer group.Wait()
-	group.Go(func() { w.link.run(ctx, a, w.seat) })
-	return w.alarm.Loop(ctx, a.Files, func(ctx context.Context, now time.Time) error {
-		err := w.look(ctx, now)
-		time.Sleep(min(restFactor*time.Since(now), longestRest))
-		return err
-	})
+	group, ctx := errgroup.WithContext(ctx)
+	follow := func() error {
+		w.link.run(ctx, a, w.seat)
+		return nil
+	}
+	read := func() error {
+		return w.alarm.Loop(ctx, a.Files, func(ctx context.Context, now time.Time) error {
+			err := w.look(ctx, now)
+			time.Sleep(min(restFactor*time.Since(now), longestRest))
+			return err
+		})
+	}
+	group.Go(func() error { return provider.Recover(follow) })
+	group.Go(func() error { return provider.Recover(read) })
+	return group.Wait()
 }
 
 func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {

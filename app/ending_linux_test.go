@@ -1,0 +1,109 @@
+package app
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"agentdeck/core/deck"
+	"agentdeck/core/session"
+	"agentdeck/providers/providertest"
+	"agentdeck/providers/providertest/mockmodel"
+)
+
+func TestTheQueueOfAnAgentThatDiedCanBeReadAndMovedAfterARestart(t *testing.T) {
+	u := newTypistUser(newUser(t))
+	daemon := u.daemon()
+	doomed, heir := u.typist(), u.typist()
+	for _, op := range [][]string{{"queue", doomed.ID, "first"}, {"queue", doomed.ID, "second"}, {"continue", doomed.ID}} {
+		u.run(op...)
+	}
+	u.must(syscall.Kill(doomed.PID, syscall.SIGKILL))
+	if u.alertOf(doomed.ID, session.Error).Ring.IsZero() {
+		t.Error("its death did not ring")
+	}
+	u.refused("has ended", "queue", doomed.ID, "third")
+	u.run("quit")
+	u.must(<-daemon.ended)
+	u.daemon()
+	u.alertOf(doomed.ID, session.Error)
+	u.awaitSession("its prompt", func(s session.Session) bool { return s.Ended && s.Queued == 1 })
+	u.prints("second", "queue", doomed.ID)
+	u.refused("no session", "queue", doomed.ID, "--move", "nobody-1")
+	u.awaitSession("the other at rest", func(s session.Session) bool { return s.ID == heir.ID && s.State == session.Idle })
+	u.prints("Moved 1 prompt", "queue", doomed.ID, "--move", heir.ID)
+	u.Wait("the prompt to arrive", func() bool { return u.read("typed") == "first\nsecond\n" })
+	u.run("focus", doomed.ID)
+	u.sees(heir.ID + ":running")
+}
+
+func TestPromptsForAnAgentThatDiedWhileAgentDeckWasAwayAreKept(t *testing.T) {
+	u := newTypistUser(newUser(t))
+	daemon := u.daemon()
+	typist := u.typist()
+	u.run("queue", typist.ID, "first")
+	u.run("queue", typist.ID, "second")
+	u.run("quit")
+	u.must(<-daemon.ended)
+	u.must(syscall.Kill(typist.PID, syscall.SIGKILL))
+	u.daemon()
+	u.alertOf(typist.ID, session.Error)
+	u.prints("second", "queue", typist.ID)
+}
+
+func TestClosingAnAgentInMidTurnRaisesNoAlert(t *testing.T) {
+	u := newUser(t)
+	_, agent := u.watched(providertest.Options{})
+	agent.Set(session.NeedsApproval)
+	u.sees("claude-1:needs_approval")
+	await := u.statuses(func(s deck.Status) {
+		if len(s.Alerts) > 0 && s.Alerts[0].Kind == session.Error {
+			t.Errorf("the alerts are %v", s.Alerts)
+		}
+	})
+	u.run("close", "claude-1", "--yes")
+	await(func(s deck.Status) bool { return len(s.Sessions) == 0 })
+}
+
+// finish runs a script in a pane, whose shell stays, and waits for its end.
+func (u *user) finish(name, commands string) (pane string) {
+	pane = u.pane(u.script(name, commands) + " " + mockmodel.Marker + "; echo over; cat")
+	u.Wait("the end of "+name, func() bool { return strings.Contains(u.Tmux("capture-pane", "-p", "-t", pane), "over") })
+	return pane
+}
+
+func TestAScriptsLastReportArrivesAndStaysWhereverTheCoordinatorIs(t *testing.T) {
+	for name, absent := range map[string]func(*user, *process) (back func()){
+		"listening": func(*user, *process) func() { return func() {} },
+		"frozen":    func(u *user, p *process) func() { return u.freeze(p.Process.Pid) },
+		"away": func(u *user, p *process) func() {
+			p.kill()
+			return func() { u.daemon() }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			back := absent(u, u.daemon())
+			pane := u.finish("backup", "agentdeck report running --provider backup\ntimeout 60 agentdeck report done --provider backup")
+			u.finish("build", "agentdeck report running --provider build\nexit 1")
+			waiting, _ := os.ReadDir(u.statePath("reports"))
+			for _, file := range waiting {
+				if data, _ := os.ReadFile(u.statePath("reports/" + file.Name())); strings.Contains(string(data), mockmodel.Marker) {
+					t.Errorf("a command line was stored: %s", data)
+				}
+			}
+			back()
+			status := u.await("both ends", func(s deck.Status) bool { return len(s.Alerts) == 2 && len(s.Live()) == 0 })
+			backup, build := status.Find("backup-1"), status.Find("build-1")
+			if backup == nil || backup.State != session.Done || backup.Pane != pane || build == nil || build.State != session.Error {
+				t.Fatalf("the sessions are %+v", status.Sessions)
+			}
+			if status.Alerts[0].Ring.IsZero() || status.Alerts[1].Ring.IsZero() {
+				t.Errorf("the alerts are %v", status.Alerts)
+			}
+			u.run("focus", "backup-1")
+			u.sees("build-1:error")
+		})
+	}
+}
