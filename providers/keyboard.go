@@ -31,6 +31,7 @@ var (
 	errNotYet     = errors.New("its screen")
 	errNoBox      = fmt.Errorf("%w shows no prompt", errNotYet)
 	errBusy       = fmt.Errorf("%w shows a turn under way", errNotYet)
+	errVimMode    = fmt.Errorf("%w shows another mode of its vim keys", errNotYet)
 	errNoEcho     = fmt.Errorf("%w does not show the text alone", errNotYet)
 )
 
@@ -67,11 +68,20 @@ func (k *keyboard) submit(ctx context.Context, text string) error {
 	// With invisible marks, one CLI wants a second Enter, and another draws stray letters.
 	text = session.Visible(text)
 	begun := context.WithoutCancel(ctx)
+	switched := false
 	err := k.when(ctx, session.AtRest, drawWithin, func(v tmux.View, in rules.Input) error {
-		if !in.Empty {
+		switch {
+		case !in.Empty:
 			return errDraft
+		case !in.Normal:
+			return k.sent(k.server.Paste(begun, v, in.Row, endWord(text)))
+		case !switched:
+			if err := k.server.Press(ctx, v, in.Row, "i"); err != nil {
+				return err
+			}
+			switched = true
 		}
-		return k.sent(k.server.Paste(begun, v, in.Row, endWord(text)))
+		return errVimMode
 	})
 	if err != nil {
 		return err
@@ -104,18 +114,32 @@ func (k *keyboard) interrupt(ctx context.Context) error {
 		if i > 0 {
 			time.Sleep(keyGap)
 		}
-		err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error {
-			// Other keys wipe a draft, and with no sign of work, what looks like one may be a dialog that no rule knows.
-			if !in.Empty && (key != "Escape" || !k.shown(v).Has(session.Running)) {
-				return errDraft
-			}
-			return k.sent(k.server.Press(ctx, v, in.Row, key))
-		})
-		if err != nil {
+		if err := k.pressInTurn(ctx, key); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// pressInTurn sends one key to a running agent. With vim keys, an Escape before it leaves INSERT.
+func (k *keyboard) pressInTurn(ctx context.Context, key string) error {
+	var switched time.Time
+	return k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error {
+		// Other keys wipe a draft, and with no sign of work, what looks like one may be a dialog that no rule knows.
+		if !in.Empty && (key != "Escape" || !k.shown(v).Has(session.Running)) {
+			return errDraft
+		}
+		inserting := in.Insert && key == "Escape"
+		if !switched.IsZero() && (inserting || time.Since(switched) < keyGap) {
+			return errVimMode
+		}
+		err := k.sent(k.server.Press(ctx, v, in.Row, key))
+		if err != nil || !inserting {
+			return err
+		}
+		switched = time.Now()
+		return errVimMode
+	})
 }
 
 func (k *keyboard) sent(err error) error {
@@ -171,9 +195,14 @@ func (k *keyboard) look(ctx context.Context, states session.StateSet) (v tmux.Vi
 }
 
 // shown returns every state that a rule sees on the pane's screen or in its title.
+// Here the shape of a dialog counts whatever the rules say, and so does a menu.
 func (k *keyboard) shown(v tmux.View) (states session.StateSet) {
 	for _, set := range k.rules {
-		states |= set.ReadScreen(v.Screen).States | set.ReadTitle(v.Title).States
+		r := set.Read(v.Screen, v.Title)
+		states |= r.Screen.States | r.Title.States
+		if set.ShowsDialog(v.Screen) {
+			states |= session.SetOf(session.NeedsInput)
+		}
 	}
 	return states
 }

@@ -8,6 +8,7 @@ import (
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/pulse"
+	"agentdeck/providers/internal/rules"
 	"agentdeck/providers/internal/tmux"
 )
 
@@ -23,6 +24,7 @@ type sight struct {
 	screenSum, titleSum uint64
 	dialogSum           uint64 // of the words on screen, while that shows a dialog
 	stirred             time.Time
+	menu                menuTracker
 	// asked and answered are when the CLI itself last said that it was blocked, and that it no longer was.
 	asked, answered time.Time
 	// reports is set while the CLI gives its own state, and told while it keeps saying "running", as it would not behind a dialog.
@@ -44,6 +46,9 @@ func (s *sight) hear(claims []session.Claim, now time.Time) {
 		} else if c.States.Within(session.Unblocked) && s.dialog() && now.Sub(s.answered) > lingers {
 			s.answered = now
 			s.again()
+		}
+		if c.States == session.SetOf(session.Running) {
+			s.menu.work()
 		}
 		s.foresee(c)
 	}
@@ -79,14 +84,12 @@ func (s *sight) dialog() bool {
 // see applies the agent's rules to a capture. A dialog counts in the scene only if it is likely to stay.
 func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(bool)) pulse.Scene {
 	k := a.d.catalog().named(a.name)
-	screen, title := k.ReadScreen(c.Screen), k.ReadTitle(c.Title)
+	reading := k.Read(c.Screen, c.Title)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	s := &a.sight
 	s.again, s.expect = again, expect
-	if s.screen.States.Within(session.AtRest) && strings.TrimSpace(c.Screen) == "" { // it is between two views
-		screen = s.screen
-	}
+	screen, title := s.screenClaim(reading, c.Screen, now), reading.Title
 	if sum := maphash.String(s.seed, c.Title); sum != s.titleSum {
 		s.titleSum = sum
 		s.untitled = k.Expect.Title != nil && !k.Expect.Title.MatchString(c.Title)
@@ -101,6 +104,20 @@ func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(boo
 		a.postLocked(u)
 	}
 	return pulse.Scene{Writer: a.PID, Dialog: s.dialog() && now.Sub(s.answered) > lingers, Told: s.told}
+}
+
+// screenClaim returns the screen's claim. An agent stays at rest behind the person's menu, and between two views.
+func (s *sight) screenClaim(r rules.Reading, screen string, now time.Time) session.Claim {
+	claim := r.Screen
+	inMenu := s.menu.see(r, now)
+	if inMenu {
+		claim = session.Claim{Source: session.Screen}
+	}
+	covered := inMenu || r.Command || strings.TrimSpace(screen) == ""
+	if claim.States == 0 && covered && s.screen.States.Within(session.AtRest) {
+		return s.screen
+	}
+	return claim
 }
 
 // incidental matches what changes in a dialog that stays: timers, the cursor, frames and line breaks.

@@ -33,8 +33,12 @@ func (e *Evidence) Resolve(now time.Time) (v Verdict, recheck time.Time) {
 		return Verdict{Source: Detect, Decider: Detect, Reason: "no source has an opinion"}, recheck
 	}
 	v = rank(claims)
-	if v.State == Running {
-		v, recheck = e.challenge(v, claims, now)
+	dialog := slices.IndexFunc(claims, Claim.dialog)
+	switch {
+	case dialog >= 0 && !v.State.Blocked():
+		v, recheck = e.yieldToDialog(v, claims[dialog:], now)
+	case v.State == Running:
+		v, recheck = e.stall(v, claims, now)
 	}
 	if v.State == Running || v.State.Blocked() {
 		if i := slices.IndexFunc(claims, func(c Claim) bool { return c.Tool != "" }); i >= 0 {
@@ -61,20 +65,24 @@ func rank(claims []Claim) Verdict {
 	return v
 }
 
-// challenge applies the two limits on running: a visible dialog, and silence.
-func (e *Evidence) challenge(v Verdict, claims []Claim, now time.Time) (Verdict, time.Time) {
-	if i := slices.IndexFunc(claims, Claim.dialog); i >= 0 {
-		stale := v.At.Add(dialogGrace)
-		if heard := e.heard[v.Decider]; heard.After(v.At) && !Ahead(heard, now) {
-			stale = heard.Add(dialogGrace)
-		}
-		if !later(claims[i].At, v.At, now) && now.Before(stale) && !Ahead(v.At, now) {
-			return v, stale
-		}
-		v = rank(claims[i:])
-		v.Reason = "a dialog visible now beats a stronger running"
-		return v, time.Time{}
+// yieldToDialog lets a visible dialog, the first of the claims, beat a stronger verdict.
+// One that is older than the verdict may only be lingering, so it must last a little longer.
+func (e *Evidence) yieldToDialog(v Verdict, claims []Claim, now time.Time) (Verdict, time.Time) {
+	stale := v.At.Add(dialogGrace)
+	if heard := e.heard[v.Decider]; heard.After(v.At) && !Ahead(heard, now) {
+		stale = heard.Add(dialogGrace)
 	}
+	if !later(claims[0].At, v.At, now) && now.Before(stale) && !Ahead(v.At, now) {
+		return v, stale
+	}
+	beaten := v.State
+	v = rank(claims)
+	v.Reason = "a dialog visible now beats a stronger " + beaten.String()
+	return v, time.Time{}
+}
+
+// stall ends a running that has been silent for too long, and that nothing still proves.
+func (e *Evidence) stall(v Verdict, claims []Claim, now time.Time) (Verdict, time.Time) {
 	if slices.ContainsFunc(claims, provesRunning) {
 		return v, time.Time{}
 	}

@@ -27,6 +27,8 @@ type typist struct {
 const (
 	secret       = "SAY " + mockmodel.Marker
 	dialogScreen = " Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n esc to cancel"
+	// unknownDialog has words that no rule knows.
+	unknownDialog = " Out of credits\n ❯ 1. Wait\n   2. Buy more"
 )
 
 var guardCases = map[string]func(*typist){
@@ -84,13 +86,49 @@ var guardCases = map[string]func(*typist){
 	"the screen overrules a state that lags": func(t *typist) {
 		t.show(dialogScreen)
 		t.refuses("", "continue")
-		t.show("Select a model\n❯ 1. Default\n  2. Other")
-		t.refuses("shows no prompt", "continue")
 		t.show(strings.Replace(box(""), "❯", "!", 1))
+		t.is(session.Idle)
 		t.refuses("shows no prompt", "continue")
 		t.set(session.Running)
 		t.show("A dialog that no rule knows\n❯ OK")
 		t.refuses("shows no prompt", "interrupt")
+	},
+	"a dialog that no rule knows beats a stale idle, by its shape": func(t *typist) {
+		t.show(unknownDialog)
+		t.is(session.NeedsInput)
+		t.alerts(1)
+		t.refuses("waits for your answer", "continue")
+		t.show(unknownDialog + "\n" + box(""))
+		t.is(session.Idle)
+		t.alerts(0)
+	},
+	"a dialog after the turn does not tell of its end twice": func(t *typist) {
+		t.set(session.Running)
+		t.set(session.Done)
+		t.show(unknownDialog)
+		t.is(session.NeedsInput)
+		t.show(box(""))
+		t.is(session.Done)
+		t.alerts(0)
+	},
+	"the person's menu takes nothing, and raises no alert": func(t *typist) {
+		t.show(box("/theme"))
+		time.Sleep(3 * dwell) // nothing shows that AgentDeck has seen a draft
+		t.show(unknownDialog)
+		t.refuses("a dialog is open", "continue")
+		time.Sleep(dwell)
+		t.is(session.Idle)
+		t.alerts(0)
+	},
+	"with vim keys, Interrupt first leaves INSERT": func(t *typist) {
+		t.set(session.Running)
+		t.show(strings.Replace(box(""), "? for shortcuts", "-- INSERT --", 1))
+		stopped := t.meanwhile(func() (string, bool) { return t.try("", "interrupt") })
+		t.typed("\x1b")
+		t.show(strings.Replace(box(""), "? for shortcuts", "esc to interrupt", 1))
+		t.typed("\x1b")
+		t.agent.Set(session.Idle)
+		stopped("Interrupted")
 	},
 	"a draft holds the queue, and a placeholder does not": func(t *typist) {
 		t.show(box("my draft"))
@@ -247,6 +285,15 @@ func (t *typist) show(screen string) {
 
 func (t *typist) can(ops string) {
 	t.until("able to "+ops, func(x *session.Session) bool { return fmt.Sprint(x.Can) == "["+ops+"]" })
+}
+
+func (t *typist) alerts(want int) {
+	t.await(func(st *deck.Status) string {
+		if len(st.Alerts) != want {
+			return fmt.Sprintf("the alerts are %+v, want %d", st.Alerts, want)
+		}
+		return ""
+	})
 }
 
 // typed waits for exactly these further bytes.

@@ -17,6 +17,7 @@ func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 		"theme": "needs_input", "notes": "needs_input",
 		"running": "running", "retry": "running",
 		"fresh": "idle|done|error", "done": "idle|done|error",
+		"code": "needs_input", "statusline": "running", "rewind": "", "history": "", "completions": "",
 		"menu": "", "jobs": "", "error": "", "interrupted": "",
 	})
 }

@@ -11,6 +11,7 @@ func TestOnlyALiveDialogAtTheFootOfTheScreenBlocks(t *testing.T) {
 	rulestest.Screens(t, New().Rules(), "────\n› %s\n────\n  GPT default · ~/shop\n  ← for agents · esc to interrupt\n", map[string]string{
 		"command": approval, "edit": approval, "subapproval": approval, "plan": approval, "trust": approval, "hooks": approval,
 		"question": input, "login": input, "streaming": "running", "tool": "running", "retry": "running",
+		"update": input, "newmodel": input, "browser": input, "apikey": input, "vim": "running",
 		"fresh": rest, "error": rest, "menu": "",
 	})
 }

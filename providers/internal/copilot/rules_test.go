@@ -13,6 +13,6 @@ func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 		"question": "needs_input",
 		"running":  "running", "background": "running", "shells": "running",
 		"fresh": "idle|done|error", "done": "idle|done|error", "error": "idle|done|error", "interrupted": "idle|done|error",
-		"menu": "",
+		"vim": "idle|done|error", "menu": "", "rewind": "",
 	})
 }

@@ -1,8 +1,11 @@
 package gemini
 
 import (
+	"os"
+	"strings"
 	"testing"
 
+	"agentdeck/core/session"
 	"agentdeck/providers/internal/rules/rulestest"
 )
 
@@ -11,7 +14,26 @@ func TestOnlyALiveDialogAtTheFootOfTheScreenBlocks(t *testing.T) {
 	rulestest.Screens(t, New().Rules(), "────\n Shift+Tab to accept edits\n > %s\n workspace\n ~/shop\n", map[string]string{
 		"command": approval, "edit": approval, "subapproval": approval, "trust": approval,
 		"question": input, "login": input, "streaming": "running", "fresh": rest, "error": rest, "menu": "",
+		"quota": input, "apikey": input, "silent": "running", "vim": rest,
 	})
+}
+
+func TestASilentCommandWaitsOnlyIfItsLastLineAsks(t *testing.T) {
+	capture, err := os.ReadFile("testdata/screens/silent-80.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]session.StateSet{
+		"started":                 session.SetOf(session.Running),
+		"Compiling:":              session.SetOf(session.Running),
+		"Go on? [Y/n]":            session.SetOf(session.NeedsInput),
+		"[sudo] password for me:": session.SetOf(session.NeedsInput),
+	} {
+		r := New().Rules().Read(strings.Replace(string(capture), "│ started", "│ "+line, 1), "✋  Action Required (shop)")
+		if r.Screen.States != want || r.Title.States&want == 0 {
+			t.Errorf("after %q, the screen says %q and the title %q", line, r.Screen.States, r.Title.States)
+		}
+	}
 }
 
 func TestAReadyTitleSaysNothing(t *testing.T) {

@@ -13,6 +13,6 @@ func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 		"question": "needs_input", "input": "needs_input", "editor": "needs_input",
 		"running": "running", "retrying": "running",
 		"fresh": rest, "done": rest, "denied": rest, "error": rest, "interrupted": rest,
-		"menu": "",
+		"trust": "needs_input", "tall": rest, "ruled": rest, "menu": "", "completions": "",
 	})
 }

@@ -50,7 +50,7 @@ func (d Dialog) Toward(option int) (key string, step int) {
 		back, forth = "Left", "Right"
 	}
 	switch {
-	case labelled(d.rule.Escape, d.Options[option].Label):
+	case matches(d.rule.Escape, d.Options[option].Label):
 		return "Escape", 0
 	case option < d.Cursor:
 		return back, -1
@@ -88,7 +88,7 @@ func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
 			copy(rest[m[2]:], strings.Repeat(" ", m[3]-m[2]))
 		}
 		label := words(screen[start+from : start+to])
-		d.Options = append(d.Options, session.Option{Label: label, Typed: labelled(a.Typed, label)})
+		d.Options = append(d.Options, session.Option{Label: label, Typed: matches(a.Typed, label)})
 	}
 	// Of two cursors, one is the agent's own text. Enter on a tick box answers nothing.
 	if len(cursors) != 1 || slices.ContainsFunc(d.Options, tickBox) {
@@ -118,8 +118,8 @@ func lit(ground []byte, option, label int) bool {
 	return option > 0 && label < len(ground) && ground[label] != ground[option-1]
 }
 
-func labelled(pattern *regexp.Regexp, label string) bool {
-	return pattern != nil && pattern.MatchString(label)
+func matches(pattern *regexp.Regexp, text string) bool {
+	return pattern != nil && pattern.MatchString(text)
 }
 
 func tickBox(o session.Option) bool {

@@ -29,6 +29,10 @@ type Prompt struct {
 	Chip *regexp.Regexp `toml:"chip" json:"chip,omitempty"`
 	// Command matches text that the CLI would obey, and not take as a prompt.
 	Command *regexp.Regexp `toml:"command" json:"command,omitempty"`
+	// Insert and Normal match the footer, or an empty box, in those modes of vim keys. A CLI needs Insert
+	// if Escape then only leaves the mode, and Normal if it then takes no paste.
+	Insert *regexp.Regexp `toml:"insert" json:"insert,omitempty"`
+	Normal *regexp.Regexp `toml:"normal" json:"normal,omitempty"`
 	// Interrupt lists the keys that end a turn, by their names in tmux.
 	Interrupt []string `toml:"interrupt" json:"interrupt,omitempty"`
 }
@@ -38,6 +42,8 @@ type Input struct {
 	// Row is the screen's row where the box starts.
 	Row   int
 	Empty bool
+	// Insert and Normal are set if those patterns of the [Prompt] match.
+	Insert, Normal bool
 	// readings are what the box may hold. Text can look like its margin, or like the footer that a tall box pushes out.
 	readings []string
 	chip     bool
@@ -55,8 +61,47 @@ func (p *Prompt) Read(screen, solid string) (in Input, found bool) {
 	in.readings = []string{text, screen[start:end], screen[start:]}
 	in.chip = whole(p.Chip, text)
 	in.Empty = !in.chip && (p.inner(solid[start:end]) == "" || whole(p.Placeholder, text))
+	footer := screen[end:]
+	if in.Empty {
+		footer = screen[start:]
+	}
+	in.Insert, in.Normal = matches(p.Insert, footer), matches(p.Normal, footer)
 	return in, true
 }
+
+// below returns what follows the text of the input box, if the screen has one. p may be nil.
+func (p *Prompt) below(screen string) (footer string, found bool) {
+	if p == nil {
+		return "", false
+	}
+	m := p.Box.FindStringSubmatchIndex(screen)
+	if m == nil || m[3] < 0 {
+		return "", false
+	}
+	return screen[m[3]:], true
+}
+
+// draft returns the start of what is being typed, and whether that is in the input box.
+// Where a list of completions hides the box, or p is nil, it takes the last line that looks like one for input.
+func (p *Prompt) draft(capture string) (text string, boxed bool) {
+	const rows = 24 // a draft that is taller is no command
+	lines := strings.Split(trimScreen(capture), "\n")
+	foot := strings.Join(lines[max(0, len(lines)-rows):], "\n")
+	if p != nil {
+		if in, found := p.Read(foot, foot); found {
+			return in.readings[0], true
+		}
+	}
+	for _, line := range slices.Backward(lines[max(0, len(lines)-rows):]) {
+		if m := typedLine().FindStringSubmatch(line); m != nil {
+			return m[1], false
+		}
+	}
+	return "", false
+}
+
+// typedLine matches a prompt's mark, and has a group for the text after it.
+var typedLine = lazy.Regexp(`^[│┃ ]*(?:\w*[❯›>]|\*)[ \x{a0}]*(.*)`)
 
 // bordersOnly returns the screen with ╌ at the start of each ruled line that is too short to be a border.
 // Every byte keeps its offset. p may be nil.

@@ -27,6 +27,8 @@ type Set struct {
 	// Screen and Title are tried in order, and the first rule that matches wins.
 	Screen []Rule `toml:"screen"`
 	Title  []Rule `toml:"title"`
+	// Menu has the screens that look like a dialog, but that only the person opens. Its rules have no state.
+	Menu []Rule `toml:"menu"`
 	// Prompt, Answer and Launch widen what may happen, so [Set.With] leaves them alone.
 	Prompt *Prompt  `toml:"prompt"`
 	Answer []Answer `toml:"answer"`
@@ -80,6 +82,9 @@ func (s *Set) With(other *Set) *Set {
 	if other.Title != nil {
 		merged.Title = other.Title
 	}
+	if other.Menu != nil {
+		merged.Menu = other.Menu
+	}
 	return &merged
 }
 
@@ -93,7 +98,11 @@ func Parse(file string, data []byte) (*Set, error) {
 		return nil, fmt.Errorf("%s: name %q must be a short lower-case word, such as \"aider\"", file, s.Name)
 	}
 	s.Label = cmp.Or(s.Label, s.Name)
-	if err := errors.Join(complete("screen", s.Screen), complete("title", s.Title), s.Prompt.check(), checkAnswers(s.Answer), s.Launch.check()); err != nil {
+	err := errors.Join(
+		complete("screen", s.Screen), complete("title", s.Title), complete("menu", s.Menu),
+		s.Prompt.check(), checkAnswers(s.Answer), s.Launch.check(),
+	)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return s, nil
@@ -115,7 +124,9 @@ func complete(kind string, rules []Rule) error {
 		r.Name = cmp.Or(r.Name, fmt.Sprint(i+1))
 		r.Lines = cmp.Or(r.Lines, defaultLines)
 		switch {
-		case r.State == 0:
+		case kind == "menu" && r.State != 0:
+			return fmt.Errorf("menu rule %s takes no state", r.Name)
+		case kind != "menu" && r.State == 0:
 			return fmt.Errorf("%s rule %s has no state", kind, r.Name)
 		case len(r.All) == 0:
 			return fmt.Errorf("%s rule %s has no pattern in all", kind, r.Name)

@@ -15,13 +15,13 @@ import (
 )
 
 // Screens checks the states, such as "idle|done", that set gives to each named capture,
-// at both widths: testdata/screens/NAME-40.txt and NAME-120.txt. It also checks that no
+// at every width that testdata/screens/NAME-WIDTH.txt has it in. It also checks that no
 // dialog counts when quoted above or inside box, the CLI's input box with %s for a draft.
 func Screens(t *testing.T, set *rules.Set, box string, want map[string]string) {
 	t.Helper()
 	for name, states := range want {
-		for _, file := range []string{name + "-40.txt", name + "-120.txt"} {
-			capture, err := os.ReadFile(filepath.Join("testdata", "screens", file))
+		for _, file := range capturesOf(t, name) {
+			capture, err := os.ReadFile(file)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -44,11 +44,7 @@ func Screens(t *testing.T, set *rules.Set, box string, want map[string]string) {
 func Dialogs(t *testing.T, set *rules.Set, lit *regexp.Regexp, want map[string]string, cut ...string) {
 	t.Helper()
 	for name, options := range want {
-		files, _ := filepath.Glob(filepath.Join("testdata", "screens", name+"-*.txt")) // the pattern is sound
-		if len(files) == 0 {
-			t.Errorf("%s has no capture", name)
-		}
-		for _, file := range files {
+		for _, file := range capturesOf(t, name) {
 			d := dialogIn(t, set, lit, file)
 			if got := labels(d); got != options {
 				t.Errorf("%s:\n got %s\nwant %s", file, got, options)
@@ -58,6 +54,15 @@ func Dialogs(t *testing.T, set *rules.Set, lit *regexp.Regexp, want map[string]s
 			}
 		}
 	}
+}
+
+func capturesOf(t *testing.T, name string) []string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join("testdata", "screens", name+"-*.txt")) // the pattern is sound
+	if len(files) == 0 {
+		t.Errorf("%s has no capture", name)
+	}
+	return files
 }
 
 func dialogIn(t *testing.T, set *rules.Set, lit *regexp.Regexp, file string) rules.Dialog {
