@@ -55,7 +55,7 @@ func TestSleepIsHeldOffOnlyWhileAnAgentRunsAndThePersonAsks(t *testing.T) {
 		t.Fatal("took a lock with no cause")
 	}
 	show(session.Running, true)
-	if got := uitest.Next(t, l.asked); got != "sleep block" || len(l.asked)+len(reports) > 0 {
+	if got := uitest.Next(t, l.asked); got != "idle block" || len(l.asked)+len(reports) > 0 {
 		t.Fatalf("asked for %q, then %d times more, with %d failures", got, len(l.asked), len(reports))
 	}
 	lock.Close()
@@ -63,4 +63,37 @@ func TestSleepIsHeldOffOnlyWhileAnAgentRunsAndThePersonAsks(t *testing.T) {
 	go func() { _, err := io.ReadAll(watch); released <- err }()
 	show(session.Done, true)
 	must(uitest.Next(t, released))
+}
+
+// gnome notes the flags of each hold.
+type gnome struct{ asked chan uint32 }
+
+func (g gnome) Inhibit(_ string, _ uint32, _ string, flags uint32) (uint32, *dbus.Error) {
+	g.asked <- flags
+	return 1, nil
+}
+
+func TestADesktopIsAskedInPlaceOfLogind(t *testing.T) {
+	uitest.Bus(t)
+	t.Setenv("DBUS_SYSTEM_BUS_ADDRESS", os.Getenv("DBUS_SESSION_BUS_ADDRESS")) // which has no logind
+	conn, err := bus.Connect()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	g := gnome{asked: make(chan uint32, 1)}
+	if err := conn.Export(g, "/org/gnome/SessionManager", "org.gnome.SessionManager"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := conn.RequestName("org.gnome.SessionManager", 0); err != nil {
+		t.Fatal(err)
+	}
+	release, err := hold(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer release()
+	if flags := uitest.Next(t, g.asked); flags != gnomeSuspend {
+		t.Errorf("asked with the flags %d", flags)
+	}
 }

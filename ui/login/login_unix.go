@@ -7,15 +7,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"agentdeck/core/lazy"
 )
+
+// turnedOff is how a desktop's own settings turn an entry off. Cinnamon and MATE have keys of their own.
+var turnedOff = lazy.Regexp(`(?m)^(Hidden *= *true|X-(GNOME|MATE)-Autostart-enabled *= *false)`)
 
 // Enabled reports whether the app starts at login.
 func Enabled() bool {
 	path, _ := entryPath() // with no home there is no entry
 	entry, err := os.ReadFile(path)
-	// This is how a desktop's own settings turn an entry off.
-	return err == nil && !strings.Contains(string(entry), "\nHidden=true")
+	return err == nil && !turnedOff().Match(entry)
 }
 
 // Set turns starting at login on or off.
