@@ -43,6 +43,9 @@ func (f Files) Changes(ctx context.Context, settle time.Duration, paths ...strin
 	}
 }
 
+// Recheck has each [Files.Changes] of path look at it again.
+func (f Files) Recheck(path string) { f.watcher.Wake(path) }
+
 // stamp changes when one of the files, or a file in one of the folders, does.
 func stamp(paths []string) string {
 	var b strings.Builder

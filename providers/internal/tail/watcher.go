@@ -29,11 +29,12 @@ type Watcher struct {
 	mu   sync.Mutex                        // guards the rest, and each Subscription's targets and stamps
 	subs []*Subscription                   // in the order of their turns
 	dirs map[string]map[*Subscription]bool // who needs each watched folder
+	seen map[string]os.FileInfo            // which folder had each of those names when its watch was added
 }
 
 // NewWatcher returns a watcher that works until ctx ends.
 func NewWatcher(ctx context.Context) *Watcher {
-	w := &Watcher{dirs: map[string]map[*Subscription]bool{}}
+	w := &Watcher{dirs: map[string]map[*Subscription]bool{}, seen: map[string]os.FileInfo{}}
 	// macOS opens every file in a watched folder, and Windows does not report
 	// appends to a file that is held open.
 	if runtime.GOOS == "linux" {
@@ -49,18 +50,34 @@ func (w *Watcher) dispatch(ctx context.Context) {
 	defer w.events.Close()
 	sweep := time.NewTicker(sweepEvery)
 	defer sweep.Stop()
+	failed := w.drainErrors()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case event := <-w.events.Events:
 			w.route(event)
-		case <-w.events.Errors: // the queue overflowed
+		case <-failed: // events may have been lost
 			w.wakeAll()
 		case <-sweep.C:
 			w.sweep()
 		}
 	}
+}
+
+// drainErrors returns a channel that receives after each error. Errors coalesce. fsnotify sends some
+// while it holds its own lock, which a holder of w.mu may be waiting for, so their reader must never need w.mu.
+func (w *Watcher) drainErrors() <-chan struct{} {
+	failed := make(chan struct{}, 1)
+	go func() {
+		for range w.events.Errors {
+			select {
+			case failed <- struct{}{}:
+			default:
+			}
+		}
+	}()
+	return failed
 }
 
 func (w *Watcher) route(event fsnotify.Event) {
@@ -71,14 +88,36 @@ func (w *Watcher) route(event fsnotify.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if event.Has(fsnotify.Remove | fsnotify.Rename) {
-		for s := range w.dirs[event.Name] {
-			s.wake()
-		}
-		delete(w.dirs, event.Name) // its watch went with it
+		w.forget(event.Name)
 	}
 	dir, name := filepath.Dir(event.Name), filepath.Base(event.Name)
 	for s := range w.dirs[dir] {
 		if slices.Contains(s.targets, target{dir, name}) || slices.Contains(s.targets, target{dir, ""}) {
+			s.wake()
+		}
+	}
+}
+
+// forget drops the watch of a folder that has gone, and wakes those who needed it. It needs the lock.
+func (w *Watcher) forget(dir string) {
+	subs, watched := w.dirs[dir]
+	if !watched {
+		return
+	}
+	for s := range subs {
+		s.wake()
+	}
+	delete(w.dirs, dir)
+	delete(w.seen, dir)
+	_ = w.events.Remove(dir) // mostly the watch went with the folder
+}
+
+// Wake wakes those who watch path, for a change that gives them no event, such as the move of a folder above it.
+func (w *Watcher) Wake(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, s := range w.subs {
+		if slices.ContainsFunc(s.stamps, func(watched *stamp) bool { return watched.path == path }) {
 			s.wake()
 		}
 	}
@@ -157,8 +196,10 @@ func (w *Watcher) Subscribe() *Subscription {
 // paths that do not exist yet. Call it after each read, and before waiting on C.
 func (s *Subscription) Watch(paths ...string) {
 	targets, stamps := make([]target, len(paths)), make([]*stamp, len(paths))
+	folders := make([]os.FileInfo, len(paths))
 	for i, path := range paths {
 		targets[i] = locate(path)
+		folders[i], _ = os.Stat(targets[i].dir) // if it has just gone, adding its watch fails too
 		if at := slices.IndexFunc(s.stamps, func(old *stamp) bool { return old.path == path }); at >= 0 {
 			stamps[i] = s.stamps[at]
 		} else {
@@ -168,11 +209,15 @@ func (s *Subscription) Watch(paths ...string) {
 	w := s.w
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, t := range targets {
+	for i, t := range targets {
+		// No event tells of a folder that moved with its parent, or was removed while a process was in it.
+		if !os.SameFile(w.seen[t.dir], folders[i]) {
+			w.forget(t.dir)
+		}
 		known := w.dirs[t.dir][s] && slices.Contains(s.targets, t)
 		switch {
 		case known:
-		case w.add(t.dir, s):
+		case w.add(t.dir, folders[i], s):
 			s.wake() // it may have changed between the read and the watch
 		default:
 			s.poll.Reset(pollEvery)
@@ -202,12 +247,13 @@ func (s *Subscription) wake() {
 	}
 }
 
-func (w *Watcher) add(dir string, s *Subscription) bool {
+func (w *Watcher) add(dir string, folder os.FileInfo, s *Subscription) bool {
 	if w.dirs[dir] == nil {
 		if w.events == nil || w.events.Add(dir) != nil {
 			return false
 		}
 		w.dirs[dir] = map[*Subscription]bool{}
+		w.seen[dir] = folder
 	}
 	w.dirs[dir][s] = true
 	return true
@@ -215,9 +261,8 @@ func (w *Watcher) add(dir string, s *Subscription) bool {
 
 func (w *Watcher) remove(dir string, s *Subscription) {
 	delete(w.dirs[dir], s)
-	if subs, ok := w.dirs[dir]; ok && len(subs) == 0 {
-		delete(w.dirs, dir)
-		_ = w.events.Remove(dir) // it fails only if the folder is gone
+	if len(w.dirs[dir]) == 0 {
+		w.forget(dir)
 	}
 }
 
