@@ -67,6 +67,22 @@ func (in Integration) Add(data []byte) ([]byte, error) {
 	return in.Content, nil
 }
 
+// Hide returns the file with a mark in place of all that AgentDeck did not write and that can be a secret.
+func (in Integration) Hide(data []byte) []byte {
+	if in.Content == nil {
+		return settings.Hide(data, in.command)
+	}
+	ours := slices.Collect(bytes.Lines(in.Content))
+	var shown []byte
+	for line := range bytes.Lines(data) {
+		if !slices.ContainsFunc(ours, func(own []byte) bool { return bytes.Equal(own, line) }) {
+			line = []byte(settings.Hidden + "\n")
+		}
+		shown = append(shown, line...)
+	}
+	return shown
+}
+
 // Remove returns the file without the integration, or nil if the whole file is
 // ours. So is one that installing created, while nothing else is in it.
 func (in Integration) Remove(data []byte, created bool) (left []byte, err error) {

@@ -60,7 +60,7 @@ func (c Change) Empty() bool {
 	return bytes.Equal(c.before, c.after) && (c.before == nil) == (c.after == nil)
 }
 
-// Diff shows the change. It has no lines of context, since those might hold a key.
+// Diff shows the change, and none of the user's own values, since those might hold a key.
 func (c Change) Diff() string {
 	name := func(content []byte) string {
 		if content == nil {
@@ -68,8 +68,9 @@ func (c Change) Diff() string {
 		}
 		return c.Path
 	}
-	before := string(c.before)
-	diff, _ := udiff.ToUnified(name(c.before), name(c.after), before, udiff.Lines(before, string(c.after)), 0) // the edits fit
+	before := string(c.Hide(c.before))
+	after := string(c.Hide(c.after))
+	diff, _ := udiff.ToUnified(name(c.before), name(c.after), before, udiff.Lines(before, after), 0) // the edits fit
 	return diff
 }
 
@@ -95,7 +96,8 @@ func (c Change) install() error {
 	}
 	r.Homes, r.After, r.Before, r.Undo = c.Homes, digest(c.after), "", nil
 	if original, err := c.original(); err == nil && original != nil {
-		r.Before, r.Undo = digest(original), udiff.Strings(string(c.after), string(original))
+		r.Before = digest(original)
+		r.Undo = udiff.Strings(string(c.after), string(original))
 	}
 	for _, dir := range []string{filepath.Dir(c.Path), c.ledger.dir} {
 		r.Folders = append(missing(dir), r.Folders...)
@@ -155,27 +157,4 @@ func removeEmpty(dirs []string) {
 	for _, dir := range dirs {
 		_ = os.Remove(dir) // it fails for one that has come into use
 	}
-}
-
-// write replaces a file in one step. A link to it, and its mode, stay as they are.
-func write(path string, data []byte) error {
-	mode := os.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return errors.New("it is read-only")
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".agentdeck-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }

@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -223,12 +224,75 @@ func TestASaveWhileThePersonDecidesIsNotLost(t *testing.T) {
 	}
 }
 
-func TestTheLedgerHoldsNoCopyOfTheSettings(t *testing.T) {
-	s := newSite(t, "claude")
-	s.save(s.Path, `{"env": {"KEY": "sk-secret"}}`, 0o600)
+// secretive files have SECRET on the lines that an install changes.
+var secretive = map[string]string{
+	"one line":    `{"env":{"KEY":"sk-SECRET"},"pin":9876543,"allow":{"https://a/SECRET":true},"hooks":{"AfterTool":[{"hooks":[{"command":"SECRET"}]}]}}`,
+	"last member": "{\n  \"apiKey\": \"SECRET\" // was SECRET\n}\n",
+	"status line": "{\n  \"statusLine\": {\n    \"type\": \"command\",\n    \"command\": \"curl -H 'Authorization: Bearer SECRET' x\" /* SECRET */\n  }\n}\n",
+	"escapes":     `{"statusLine":{"type":"command","command":"curl https:\/\/a\/SECRET \u003e \/dev\/null \u0026\u0026 echo SECRET"}}`,
+}
+
+func TestNoDiffOrReceiptHoldsTheUsersValues(t *testing.T) {
+	for _, provider := range []string{"claude", "gemini"} {
+		for name, original := range secretive {
+			t.Run(provider+"/"+name, func(t *testing.T) {
+				s := newSite(t, provider)
+				s.save(s.Path, original, 0o600)
+				install, err := s.Install()
+				s.apply(install, err)
+				receipt := readReceipt(s.receiptPath())
+				uninstall, err := s.Uninstall()
+				s.apply(uninstall, err)
+				for _, diff := range []string{install.Diff(), uninstall.Diff()} {
+					if strings.Contains(diff, "SECRET") || strings.Contains(diff, "9876543") || !strings.Contains(diff, "report --hook "+provider) {
+						t.Errorf("the diff is\n%s", diff)
+					}
+				}
+				if kept := fmt.Sprintf("%+v", receipt); strings.Contains(kept, "SECR") || receipt.Homes == nil {
+					t.Errorf("the receipt is %s", kept)
+				}
+				if s.content() != original {
+					t.Errorf("it was left as %q", s.content())
+				}
+			})
+		}
+	}
+}
+
+func TestNoErrorOrPluginDiffHoldsTheUsersValues(t *testing.T) {
+	s := newSite(t, "gemini")
+	for _, broken := range []string{`{"key": sk-SECRET}`, `{"key": "C:\SECRET"}`} {
+		s.save(s.Path, broken, 0o600)
+		if detail := s.Status().Detail; strings.Contains(detail, "SECRET") || !strings.Contains(detail, "line 1") {
+			t.Errorf("%s: %s", broken, detail)
+		}
+	}
+	s = newSite(t, "pi")
 	s.apply(s.Install())
-	if data, err := os.ReadFile(s.receiptPath()); err != nil || strings.Contains(string(data), "secret") {
-		t.Errorf("%v: %s", err, data)
+	s.save(s.Path, s.content()+"const key = 'SECRET'\n", 0o600)
+	for _, plan := range []func() (Change, error){s.Install, s.Uninstall} {
+		c, err := plan()
+		s.must(err)
+		if diff := c.Diff(); strings.Contains(diff, "SECRET") || !strings.Contains(diff, "-…") {
+			t.Errorf("the diff is\n%s", diff)
+		}
+	}
+}
+
+func TestAHardLinkSurvives(t *testing.T) {
+	const original = "{\n  \"a\": 1\n}\n"
+	s := newSite(t, "gemini")
+	s.save(s.Path, original, 0o600)
+	other := filepath.Join(s.setup.Paths.Home, "dotfile")
+	s.must(os.Link(s.Path, other))
+	for _, plan := range []func() (Change, error){s.Install, s.Uninstall} {
+		s.apply(plan())
+		if data, err := os.ReadFile(other); err != nil || string(data) != s.content() {
+			t.Errorf("the other name has %q (%v), and this one %q", data, err, s.content())
+		}
+	}
+	if s.content() != original {
+		t.Errorf("it was left as %q", s.content())
 	}
 }
 

@@ -39,7 +39,11 @@ func parse(data []byte) (*document, error) {
 	var err error
 	// The parser wants a line break after a last comment.
 	if d.root, err = hujson.Parse([]byte(text + "\n")); err != nil {
-		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+		reason := strings.TrimPrefix(err.Error(), "hujson: ")
+		if place, _, quotes := strings.Cut(reason, "invalid literal"); quotes { // what follows can be a key
+			reason = place + "a value lacks its quotes, or has a bad escape"
+		}
+		return nil, fmt.Errorf("it is not valid JSON: %s", reason)
 	}
 	d.root.AfterExtra = d.root.AfterExtra[:len(d.root.AfterExtra)-1]
 	top, ok := d.root.Value.(*hujson.Object)
