@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 const awaitsApply = "waiting for agentdeck config apply: "
@@ -36,11 +37,9 @@ func TestLooseningWaitsForThePersonAcrossRestarts(t *testing.T) {
 	daemon := u.daemon()
 	u.prints("Nothing waits", "config", "apply") // the first start adopted it
 
-	u.configure("")
-	u.run("config", "check")
-	u.configure("allow_auto = true\n[providers.claude]\ncommand = ['other']")
+	u.configure("allow_auto = true\ninbox.answers = true\n[providers.claude]\ncommand = ['other']")
 	u.Write(".config/agentdeck/rules/robo.toml", []byte("name = 'robo'\n[prompt]\nbox = '> (.*)'\n[[answer]]\noptions = '(a)'\noption = '(a)'\n[launch]\ncommand = ['robo']\nsafe = {}"))
-	const all = awaitsApply + "allow_auto, providers.claude.command, rules.robo.answer, rules.robo.launch, rules.robo.prompt"
+	const all = awaitsApply + "inbox.answers, providers.claude.command, rules.robo.answer, rules.robo.launch, rules.robo.prompt"
 	u.seesProblem(all)
 	daemon.kill()
 	daemon = u.daemon()
@@ -121,11 +120,66 @@ func TestAnAgentCannotApplyTheConfig(t *testing.T) {
 	}
 }
 
-func TestApplyHidesAProfilesSecrets(t *testing.T) {
+func TestNoSecretIsPrintedOrKept(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
-	u.configure(`profiles.p = {provider = 'claude', env = {MY_API_KEY = 'sk-"1', HTTPS_PROXY = 'http://proxy'}}`)
-	if out := u.run("config", "apply", "--yes"); strings.Contains(out, "sk-") || !strings.Contains(out, "MY_API_KEY") || !strings.Contains(out, "http://proxy") {
+	daemon := u.daemon()
+	const doc = `profiles.p = {provider = 'claude', env = {ANY = 'sk-"SECRET', HTTPS_PROXY = 'http://me:SECRET@proxy'}}
+push.a.command = ['curl', '-H', 'Authorization: Bearer SECRET']
+delegate.allow.claude = ['Bash(curl -u me:SECRET)']`
+	var out string
+	for _, doc := range []string{doc, strings.ReplaceAll(doc, "SECRET", "SECRET2")} {
+		u.configure(doc)
+		u.seesProblem("profiles.p")
+		doctor, _, _ := u.try("doctor") // what it finds depends on the machine
+		out += doctor + u.run("status") + u.run("config", "check") + u.run("config", "apply", "--yes")
+		u.seesProblem("")
+	}
+	if strings.Contains(out, "SECRET") || !strings.Contains(out, `"ANY":"…","HTTPS_PROXY":"http://proxy/…"`) {
 		t.Error(out)
 	}
+	daemon.kill()
+	files, err := filepath.Glob(u.statePath("agentdeck.*"))
+	u.must(err)
+	for _, file := range files {
+		if data, _ := os.ReadFile(file); strings.Contains(string(data), "SECRET") {
+			t.Errorf("%s holds a secret", file)
+		}
+	}
+	u.daemon()
+	u.seesProblem("")
+}
+
+func TestASlowSaveOrAnotherConfigRevokesNothing(t *testing.T) {
+	u := newUser(t)
+	u.configure("allow_auto = true")
+	daemon := u.daemon()
+	u.configure("")
+	u.run("config", "check") // which has it read
+	u.refused("allow_auto", "new", "claude", "--dir", u.Home, "--mode", "auto", "--yes")
+	u.configure("allow_auto = true")
+	u.prints(`"waiting":[]`, "config", "check", "--json")
+	daemon.kill()
+
+	u.Write("other.toml", []byte("inbox.answers = true\nbridge.port = 0"))
+	other := u.start("daemon", "--config", filepath.Join(u.Home, "other.toml"))
+	u.seesProblem(awaitsApply + "inbox.answers")
+	u.run("config", "apply", "--yes")
+	other.kill()
+	u.daemon()
+	u.prints(`"waiting":[]`, "config", "check", "--json")
+	u.configure("allow_auto = true\ninbox.answers = true")
+	u.seesProblem(awaitsApply + "inbox.answers")
+}
+
+func TestWhatWasTakenOutLongBeforeAStartNeedsApproval(t *testing.T) {
+	u := newUser(t)
+	u.configure("allow_auto = true")
+	u.daemon().kill()
+	u.configure("")
+	for _, path := range []string{".config/agentdeck/config.toml", ".config/agentdeck"} {
+		u.must(os.Chtimes(filepath.Join(u.Home, path), time.Time{}, time.Now().Add(-time.Minute)))
+	}
+	u.daemon()
+	u.configure("allow_auto = true")
+	u.seesProblem(awaitsApply + "allow_auto")
 }

@@ -90,8 +90,8 @@ func Blame(file string, data []byte, key string, err error) error {
 // mismatch matches the library's wording of a wrong type, which names our Go types.
 var mismatch = lazy.Regexp(`^cannot (?:decode|store) (?:TOML |an? )?(.+?) in(?:to)? .*?(\S+)$`)
 
-// assignment finds the key on a line that does not parse.
-var assignment = lazy.Regexp(`^\s*([\w.-]+)\s*=`)
+// assignment finds the key on a line that does not parse. A token in base64 ends with = too, and is no key.
+var assignment = lazy.Regexp(`^\s*([\w.-]+)(?:\s+=|=\s*[^=\s])`)
 
 var curlyQuote = lazy.Regexp(`=[\s\[]*[“”‘’]`)
 

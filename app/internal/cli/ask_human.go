@@ -52,14 +52,9 @@ func (c *client) askHuman(ctx context.Context, q session.Question) (reply sessio
 	if q, err = q.Clean(); err != nil {
 		return reply, err
 	}
-	conn, err := c.connect(ctx)
-	if err != nil {
-		return reply, err
-	}
-	defer conn.Close()
 	waiting, cancel := context.WithTimeoutCause(ctx, q.Timeout+patience, errFrozen)
 	defer cancel()
-	switch reply, err = api.AskHuman.Call(waiting, conn, q); {
+	switch reply, err = api.AskHuman.Call(waiting, patient{c}, q); {
 	case err != nil && ctx.Err() != nil:
 		err = errors.New("interrupted, so the question is withdrawn")
 	case errors.Is(err, api.ErrClosed):

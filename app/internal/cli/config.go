@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +12,6 @@ import (
 	"agentdeck/app/internal/config"
 	"agentdeck/app/internal/daemon"
 	"agentdeck/app/internal/paths"
-	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 )
 
@@ -114,6 +114,9 @@ func configApplyCommand() *cobra.Command {
 			fmt.Fprintln(w, "Nothing waits for approval.")
 			return nil
 		}
+		if changes[0].Digest == "" { // it has sent the values whole
+			return errors.New("an older AgentDeck is running; run agentdeck quit, and try again")
+		}
 		printChanges(w, changes)
 		if err := confirm("Apply this?"); err != nil {
 			return err
@@ -133,17 +136,15 @@ func configApplyCommand() *cobra.Command {
 }
 
 func printChanges(w io.Writer, changes []config.Change) {
+	var diff strings.Builder
 	for _, c := range changes {
 		if c.From != "" {
-			fmt.Fprintf(w, "- %s = %s\n", c.Key, shown(c.From))
+			fmt.Fprintf(&diff, "- %s = %s\n", c.Key, c.From)
 		}
-		fmt.Fprintf(w, "+ %s = %s\n", c.Key, shown(c.To))
+		fmt.Fprintf(&diff, "+ %s = %s\n", c.Key, c.To)
 	}
-}
-
-// secret matches a variable that holds a credential, in a setting's JSON.
-var secret = lazy.Regexp(`(?i)("\w*(?:KEY|TOKEN|SECRET|PASSWORD)":)"(?:[^"\\]|\\.)+"`)
-
-func shown(value string) string {
-	return session.Printable(secret().ReplaceAllString(value, `$1"(hidden)"`), 2*len(value))
+	fmt.Fprint(w, session.PrintableLines(diff.String()))
+	if strings.Contains(diff.String(), config.Hidden) {
+		fmt.Fprintf(w, "Each %s hides text that can be a secret. Read it in the file before you approve.\n", config.Hidden)
+	}
 }

@@ -53,6 +53,9 @@ func doctorCommand() *cobra.Command {
 
 // waitingIn returns the changes in the patient's config that are not approved.
 func waitingIn(cmd *cobra.Command, p doctor.Patient) ([]config.Change, error) {
+	if errors.Is(p.StatusErr, errFrozen) {
+		return nil, errFrozen
+	}
 	c := configured{where: p.Paths, file: config.File{Path: p.ConfigFile}}
 	return c.review(cmd, api.Approval{Strict: true})
 }

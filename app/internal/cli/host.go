@@ -41,8 +41,11 @@ func (h *host) options() (daemon.Options, error) {
 	if h.demo {
 		p = p.Demo()
 	}
-	log := slog.New(slog.NewTextHandler(&lumberjack.Logger{Filename: p.Log(), MaxSize: 1, MaxBackups: 1}, nil))
-	return daemon.Options{Paths: p, Config: file, Log: log, Demo: h.demo, USB: systemUSB(), OpenDemo: desktop.OpenDemo}, nil
+	logFile := &lumberjack.Logger{Filename: p.Log(), MaxSize: 1, MaxBackups: 1}
+	return daemon.Options{
+		Paths: p, Config: file, Log: slog.New(slog.NewTextHandler(logFile, nil)), LogFile: logFile,
+		Demo: h.demo, USB: systemUSB(), OpenDemo: desktop.OpenDemo,
+	}, nil
 }
 
 // configFile returns the file that a --config flag names, or the usual one.

@@ -49,7 +49,7 @@ type inboxSource struct{ client *client }
 
 func (s inboxSource) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
 	return func(yield func(deck.Status, error) bool) {
-		conn, err := s.client.connect(ctx)
+		conn, err := s.client.reach(ctx)
 		if err != nil {
 			yield(deck.Status{}, err)
 			return

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -51,8 +50,6 @@ func takeSurvey(ctx context.Context, configFlag string) (s doctor.Patient, err e
 	s.ConfigFile, s.ConfigErr, s.Homes = file.Path, configErr, settings.Discovery(s.Catalog, s.Paths.Home).Homes
 	s.Grants, s.Hosts, s.Push = settings.Grants, settings.Hosts, settings.Push
 
-	ctx, cancel := context.WithTimeoutCause(ctx, 5*time.Second, errFrozen)
-	defer cancel()
 	s.Status, s.StatusErr = api.Status(ctx, new(client))
 	s.Stopped = errors.Is(s.StatusErr, errNotRunning)
 	for _, x := range s.Status.Sessions {

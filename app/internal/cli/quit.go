@@ -22,7 +22,7 @@ func quitCommand() *cobra.Command {
 				return err
 			}
 			_, err = api.Quit.Call(cmd.Context(), &c, api.None{})
-			if _, denied := errors.AsType[api.DeniedError](err); denied {
+			if _, denied := errors.AsType[api.DeniedError](err); denied || errors.Is(err, errFrozen) {
 				return err
 			}
 			ctx, cancel := context.WithTimeout(cmd.Context(), patience)

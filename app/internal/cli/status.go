@@ -68,7 +68,7 @@ func (c *client) statusPrinter(cmd *cobra.Command, formatName string) (func(deck
 }
 
 func (c *client) followStatus(cmd *cobra.Command, show func(deck.Status) error, asLog bool) error {
-	conn, err := c.connect(cmd.Context())
+	conn, err := c.reach(cmd.Context())
 	if err != nil {
 		return err
 	}

@@ -111,6 +111,11 @@ func (c Config) check(checkProvider func(string) error) (key string, err error) 
 	if key, err := c.Desktop.Check(); err != nil {
 		return "desktop." + key, err
 	}
+	if len(c.Focus.Command) > 0 {
+		if err := checkCommand(c.Focus.Command); err != nil {
+			return "focus.command", err
+		}
+	}
 	for _, check := range []func(func(string) error) (string, error){c.checkLaunch, c.checkGrants, c.Delegate.check} {
 		if key, err := check(checkProvider); err != nil {
 			return key, err

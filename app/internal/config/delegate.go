@@ -32,9 +32,9 @@ func (d Delegate) check(checkProvider func(string) error) (key string, err error
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.Allow)) {
 		err := checkProvider(name)
-		for _, tool := range d.Allow[name] {
+		for i, tool := range d.Allow[name] {
 			if strings.TrimSpace(tool) == "" || tool[0] == '-' || strings.ContainsFunc(tool, unicode.IsControl) {
-				err = fmt.Errorf("%q is not the name of a tool", tool)
+				err = fmt.Errorf("entry %d is not the name of a tool", i+1)
 			}
 		}
 		if err != nil {
@@ -50,7 +50,8 @@ func guardTools(r *review, key string, tools *[]string) {
 	*tools = nil
 	for _, tool := range wanted {
 		allowed := true
-		if value(r, key+"."+tool, &allowed); allowed {
+		value(r, key+"."+toolKey(tool), &allowed)
+		if allowed {
 			*tools = append(*tools, tool)
 		}
 	}

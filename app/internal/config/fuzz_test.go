@@ -26,7 +26,7 @@ func FuzzConfig(f *testing.F) {
 		if err != nil && !strings.HasPrefix(err.Error(), file.Path) {
 			t.Errorf("the error names no file: %v", err)
 		}
-		if s, _, _ := (Settings{Config: c, Catalog: catalog}).Narrow(nil); s.AllowAuto || len(s.Hosts)+len(s.Push) > 0 {
+		if s, _ := (Settings{Config: c, Catalog: catalog}).Unapproved(); s.AllowAuto || len(s.Hosts)+len(s.Push) > 0 {
 			t.Errorf("with nothing approved, %+v is in force", s.Config)
 		}
 	})

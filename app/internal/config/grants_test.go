@@ -3,6 +3,7 @@ package config
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"agentdeck/providers"
 )
@@ -27,8 +28,8 @@ func TestAGrantGoesAtOnceAndComesOnlyWithApproval(t *testing.T) {
 		{"codex = ['write']", "codex = ['write']", "none", ""},
 		{"work = ['fan']\ndefault = ['read']", "work = ['fan']\ndefault = ['read']\nclaude = []", "read,fan", ""},
 	} {
-		_, _, all := settings(c.approved).Narrow(nil)
-		inForce, _, waiting := settings(c.saved).Narrow(Approved{}.With(all))
+		_, all := settings(c.approved).Unapproved()
+		inForce, _, waiting := settings(c.saved).Narrow(Approved{}.With(all), time.Now())
 		var keys []string
 		for _, change := range waiting {
 			keys = append(keys, change.Key)

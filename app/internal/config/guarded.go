@@ -3,15 +3,19 @@ package config
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"agentdeck/providers"
 )
 
-// rulesKey starts the keys of what comes from the user's rule files.
-const rulesKey = "rules."
+const (
+	// rulesKey starts the keys of what comes from the user's rule files.
+	rulesKey = "rules."
+	// toolsKey starts the keys of the tools that tasks may use.
+	toolsKey = "delegate.allow."
+)
 
 // Settings is all that the user's files say.
 type Settings struct {
@@ -25,54 +29,50 @@ type Settings struct {
 // value of each must be its tightest, and it must come back whole from JSON.
 func (s *Settings) guard(r *review) {
 	value(r, "allow_auto", &s.AllowAuto)
-	value(r, "focus.command", &s.Focus.Command)
+	secret(r, "focus.command", &s.Focus.Command, hideCommand)
 	value(r, "inbox.answers", &s.Inbox.Answers)
-	each("profiles.", &s.Profiles, func(key string, p *Profile) { value(r, key, p) })
-	each("providers.", &s.Providers, func(key string, p *Provider) { value(r, key+".command", &p.Command) })
+	each("profiles.", &s.Profiles, func(key string, p *Profile) { guardProfile(r, key, p) })
+	each("providers.", &s.Providers, func(key string, p *Provider) { secret(r, key+".command", &p.Command, hideCommand) })
 	guardGrants(r, &s.Grants)
-	each("delegate.allow.", &s.Delegate.Allow, func(key string, tools *[]string) { guardTools(r, key, tools) })
+	each(toolsKey, &s.Delegate.Allow, func(key string, tools *[]string) { guardTools(r, key, tools) })
 	guardHosts(r, &s.Hosts)
 	each("push.", &s.Push, func(key string, p *Push) { guardPush(r, key, p) })
 	each(rulesKey, &s.Catalog.Prompts, func(key string, p **providers.PromptRule) { value(r, key+".prompt", p) })
 	each(rulesKey, &s.Catalog.Answers, func(key string, a *[]providers.AnswerRule) { value(r, key+".answer", a) })
-	each(rulesKey, &s.Catalog.Launches, func(key string, l **providers.LaunchRule) { value(r, key+".launch", l) })
+	each(rulesKey, &s.Catalog.Launches, func(key string, l **providers.LaunchRule) { secret(r, key+".launch", l, hideLaunch) })
 }
 
-// Approved is the guarded settings that the person has approved: by key, the value as JSON.
-type Approved map[string]string
-
-// Change is an edit that waits for the person. Its values are JSON, and From is empty if there was none.
-type Change struct {
-	Key  string `json:"key"`
-	From string `json:"from,omitempty"`
-	To   string `json:"to"`
-}
-
-// With returns a and the changes together.
-func (a Approved) With(changes []Change) Approved {
-	all := Approved{}
-	maps.Copy(all, a)
-	for _, c := range changes {
-		all[c.Key] = c.To
+// Narrow returns s with no guarded setting that lacks approval at the given time, the approvals
+// to keep, and the changes that wait. An edited setting is held at its approved value where that
+// is known, and is otherwise off. One that s no longer has loses its approval after [ReviveWithin].
+func (s Settings) Narrow(approved Approved, now time.Time) (inForce Settings, kept Approved, waiting []Change) {
+	r := review{approved: Approved{}, kept: Approved{}}
+	for key, was := range approved {
+		if !was.expired(now) {
+			r.approved[key] = was
+		}
 	}
-	return all
-}
-
-// Narrow returns s with each guarded setting that differs from its approval
-// held at that, and the changes that so wait. An approval that s no longer
-// uses is not among those kept: to loosen again needs the person again.
-func (s Settings) Narrow(approved Approved) (inForce Settings, kept Approved, waiting []Change) {
-	r := review{approved: approved, kept: Approved{}}
 	catalog := *s.Catalog
 	s.Catalog = &catalog
 	s.guard(&r)
-	for key, was := range approved {
-		if s.RulesErr != nil && strings.HasPrefix(key, rulesKey) { // a typo is no tightening
-			r.kept[key] = was
+	for key, was := range r.approved {
+		if _, present := r.kept[key]; present {
+			continue
 		}
+		unread := s.RulesErr != nil && strings.HasPrefix(key, rulesKey) // a typo is no tightening
+		if was.Removed.IsZero() && !unread {
+			was.Removed = now
+		}
+		r.kept[key] = was
 	}
 	slices.SortFunc(r.waiting, func(a, b Change) int { return cmp.Compare(a.Key, b.Key) })
 	return s, r.kept, r.waiting
+}
+
+// Unapproved returns s with nothing approved, and the changes that would approve it all.
+func (s Settings) Unapproved() (inForce Settings, all []Change) {
+	inForce, _, all = s.Narrow(nil, time.Time{})
+	return inForce, all
 }
 
 type review struct {
@@ -80,24 +80,39 @@ type review struct {
 	waiting        []Change
 }
 
-// value guards one setting.
+// value guards a setting that can hold no secret.
 func value[T any](r *review, key string, setting *T) {
-	var held T
-	wanted, was := encode(*setting), r.approved[key]
-	if wanted == encode(held) {
+	secret(r, key, setting, func(v T) T { return v })
+}
+
+// secret guards a setting of which only what hide returns may be shown or stored.
+func secret[T any](r *review, key string, setting *T, hide func(T) T) {
+	var off T
+	wanted := encode(*setting)
+	if wanted == encode(off) {
 		return
 	}
-	if was != "" {
+	change := Change{Key: key, To: encode(hide(*setting)), Digest: digest(wanted)}
+	was, approved := r.approved[key]
+	if was.Digest == change.Digest {
+		again := Approval{Digest: change.Digest, whole: wanted}
+		if change.To == wanted {
+			again.Plain = wanted
+		}
+		r.kept[key] = again
+		return
+	}
+	*setting = off
+	if approved && was.Removed.IsZero() {
 		r.kept[key] = was
+		change.From = Hidden
+		var held T
+		if json.Unmarshal([]byte(cmp.Or(was.whole, was.Plain)), &held) == nil {
+			*setting = held
+			change.From = encode(hide(held))
+		}
 	}
-	if wanted == was {
-		return
-	}
-	r.waiting = append(r.waiting, Change{key, was, wanted})
-	*setting = held
-	if json.Unmarshal([]byte(was), &held) == nil {
-		*setting = held
-	}
+	r.waiting = append(r.waiting, change)
 }
 
 // each guards the entries of a table, in a copy of it. An entry that is left with nothing is dropped.
@@ -110,14 +125,4 @@ func each[T any](prefix string, table *map[string]T, guard func(key string, entr
 		}
 	}
 	*table = guarded
-}
-
-func encode(v any) string {
-	var b strings.Builder
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false) // people read it
-	if err := e.Encode(v); err != nil {
-		panic(err) // no setting has a type that JSON lacks
-	}
-	return strings.TrimSpace(b.String())
 }

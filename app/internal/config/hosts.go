@@ -63,7 +63,7 @@ func (h Host) check() error {
 	case (h.SSH == "") == (h.WSL == ""):
 		return errors.New("give it either ssh or wsl")
 	case h.SSH != "" && !destination().MatchString(h.SSH):
-		return fmt.Errorf("ssh: %q is not a destination, such as user@host; options belong in ~/.ssh/config", h.SSH)
+		return errors.New("ssh is not a destination, such as user@host; it takes no password, and options belong in ~/.ssh/config")
 	case withPort().MatchString(h.SSH):
 		return fmt.Errorf("ssh: %q has a port, which ssh takes only in a URL; use ssh://%[1]s", h.SSH)
 	case h.WSL != "" && !distroName().MatchString(h.WSL):
@@ -84,7 +84,7 @@ func guardHosts(r *review, hosts *[]Host) {
 	}
 	each("hosts.", &named, func(key string, h *Host) {
 		timeout := h.Timeout
-		value(r, key, h)
+		secret(r, key, h, hideHost)
 		h.Timeout = timeout
 	})
 	*hosts = slices.SortedFunc(maps.Values(named), func(a, b Host) int { return cmp.Compare(a.Name, b.Name) })

@@ -19,7 +19,20 @@ type Profile struct {
 	Home     Path              `toml:"home" json:"home,omitzero"`
 }
 
-var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
+var (
+	variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	// commandLine is what no program is called: a variable, or words with an option or an address among them.
+	commandLine = lazy.Regexp(`^\w+=|\s--?[A-Za-z]|\s\S+://`)
+)
+
+// guardProfile turns off a profile whose variables differ from their approval, so that a key that was replaced is never used.
+func guardProfile(r *review, key string, p *Profile) {
+	wanted := p.Env
+	secret(r, key, p, hideProfile)
+	if !maps.Equal(p.Env, wanted) {
+		*p = Profile{}
+	}
+}
 
 // checkLaunch returns the first key of a provider or profile that makes no sense, and why.
 func (c Config) checkLaunch(checkProvider func(string) error) (key string, err error) {
@@ -47,7 +60,7 @@ func (p Profile) check(name string, checkProvider func(string) error) error {
 	}
 	for variable := range p.Env {
 		if !variableName().MatchString(variable) {
-			return fmt.Errorf("env: %q cannot be the name of a variable", variable)
+			return fmt.Errorf("env: %q cannot be the name of a variable", hideAfter(variable, programWord().FindString(variable)))
 		}
 	}
 	if err := checkProvider(p.Provider); err != nil {
@@ -59,6 +72,9 @@ func (p Profile) check(name string, checkProvider func(string) error) error {
 func checkCommand(words []string) error {
 	if words != nil && (len(words) == 0 || strings.TrimSpace(words[0]) == "") {
 		return errors.New(`command must start with a program, as in ["my-wrapper", "--flag"]`)
+	}
+	if words != nil && commandLine().MatchString(words[0]) { // the failure to run it would repeat it, secrets and all
+		return errors.New(`command must have each word in quotes of its own, as in ["my-wrapper", "--flag"]`)
 	}
 	return nil
 }

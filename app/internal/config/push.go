@@ -24,12 +24,23 @@ type Push struct {
 	Webhook string   `toml:"webhook"`
 	Command []string `toml:"command"`
 
-	Token     string `toml:"token"`
-	TokenFile Path   `toml:"token_file"`
-	TokenEnv  string `toml:"token_env"`
+	Token     string    `toml:"token"`
+	TokenFile TokenPath `toml:"token_file"`
+	TokenEnv  string    `toml:"token_env"`
 
 	Delay  string   `toml:"delay"`
 	Events []string `toml:"events"`
+}
+
+// TokenPath is a [Path] whose error does not repeat it, since it may be the token itself.
+type TokenPath Path
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *TokenPath) UnmarshalText(text []byte) error {
+	if err := (*Path)(p).UnmarshalText(text); err != nil {
+		return errors.New("it is not a whole path; start it with / or ~/")
+	}
+	return nil
 }
 
 var ntfyTopic = lazy.Regexp(`^[\w-]{1,64}$`)
@@ -87,7 +98,7 @@ func (p Push) checkAddress() error {
 
 func howMany(set ...bool) int { return len(slices.DeleteFunc(set, func(is bool) bool { return !is })) }
 
-// seal is a push target as it is approved, shown and stored: a digest stands for its secrets.
+// seal is a push target as it is approved: all that decides where alerts go.
 type seal struct {
 	Ntfy      string   `json:"ntfy,omitempty"`
 	Webhook   string   `json:"webhook,omitempty"`
@@ -97,21 +108,28 @@ type seal struct {
 	Digest    string   `json:"secrets_digest,omitempty"`
 }
 
-// guardPush turns off a target that differs from its approval, whose secrets were never kept.
+// guardPush turns off a target that differs from its approval.
 func guardPush(r *review, key string, p *Push) {
 	wanted := seal{Ntfy: origin(p.Ntfy), Webhook: origin(p.Webhook), Command: p.Command, TokenFile: p.TokenFile.Name, TokenEnv: p.TokenEnv}
 	if p.Command == nil {
 		wanted.Digest = fmt.Sprintf("%.12x", sha256.Sum256([]byte(strings.Join([]string{p.Ntfy, p.Webhook, p.Token}, "\n"))))
 	}
 	approved := wanted
-	if value(r, key, &approved); encode(approved) != encode(wanted) {
+	secret(r, key, &approved, func(s seal) seal {
+		return seal{
+			Ntfy: hideAddress(p.Ntfy), Webhook: hideAddress(p.Webhook), Command: hideCommand(s.Command),
+			TokenFile: s.TokenFile, TokenEnv: hideVariableName(s.TokenEnv),
+		}
+	})
+	if encode(approved) != encode(wanted) {
 		*p = Push{}
 	}
 }
 
 func origin(address string) string {
-	if u, err := url.Parse(address); err == nil && address != "" {
-		return u.Scheme + "://" + u.Host + "/…"
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme == "" || u.Host == "" {
+		return ""
 	}
-	return ""
+	return u.Scheme + "://" + u.Host + "/…"
 }

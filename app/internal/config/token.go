@@ -23,7 +23,7 @@ func ReadToken(file, variable string) (token string, err error) {
 		}
 	}
 	if token = strings.TrimSpace(token); token == "" {
-		return "", fmt.Errorf("%s is empty", cmp.Or(file, "the variable "+variable))
+		return "", fmt.Errorf("%s is empty", cmp.Or(file, "the variable "+hideVariableName(variable)))
 	}
 	return token, nil
 }

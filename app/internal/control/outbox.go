@@ -34,7 +34,7 @@ type outbox struct {
 	last    int64      // the newest time given out
 }
 
-// prompt is a file of the outbox, without its text.
+// prompt is a file of the outbox. It is held whole, so that a file that is deleted can be written again.
 type prompt struct {
 	letter
 	at   int64 // nanoseconds since 1970, and unique
@@ -72,7 +72,7 @@ func openOutbox(dir string) (*outbox, error) {
 		p := prompt{at: at, sent: ext == sentExt}
 		l, unreadable := o.read(p)
 		if err = errors.Join(err, unreadable); unreadable == nil {
-			p.letter, p.Text = l, ""
+			p.letter = l
 			o.prompts, o.last = append(o.prompts, p), at
 		}
 	}
@@ -114,7 +114,6 @@ func (o *outbox) add(s *session.Session, text string, isContinue bool) (prompt, 
 	if err := o.write(p); err != nil {
 		return p, fmt.Errorf("cannot store the prompt: %w", err)
 	}
-	p.Text = ""
 	o.prompts = append(o.prompts, p)
 	return p, nil
 }
@@ -133,6 +132,23 @@ func (o *outbox) write(p prompt) error {
 	return err
 }
 
+// RestoreQueues writes each prompt again whose file has been deleted, and reports whether there was one.
+func (r *Router) RestoreQueues() (missing bool, _ error) {
+	o := r.outbox
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, p := range o.prompts {
+		if _, err := os.Stat(o.path(p)); !errors.Is(err, os.ErrNotExist) {
+			continue
+		}
+		missing = true
+		if err := o.write(p); err != nil {
+			return true, fmt.Errorf("cannot store a queued prompt again: %w", err)
+		}
+	}
+	return missing, nil
+}
+
 // markSent moves a prompt out of the queue, before anything is sent: a crash then leaves it unconfirmed.
 func (o *outbox) markSent(p prompt) (prompt, error) {
 	o.mu.Lock()
@@ -144,7 +160,11 @@ func (o *outbox) markSent(p prompt) (prompt, error) {
 func (o *outbox) move(from, to prompt) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if err := os.Rename(o.path(from), o.path(to)); err != nil {
+	err := os.Rename(o.path(from), o.path(to))
+	if errors.Is(err, os.ErrNotExist) && slices.Contains(o.prompts, from) {
+		err = o.write(to)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot update the queue: %w", err)
 	}
 	if i := slices.Index(o.prompts, from); i >= 0 {

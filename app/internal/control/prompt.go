@@ -92,16 +92,12 @@ func (r *Router) send(ctx context.Context, s *session.Session, p prompt) error {
 	r.note(s.Key, func(g *progress) { g.busy = true })
 	var obstacle string
 	defer r.note(s.Key, func(g *progress) { g.busy, g.obstacle = false, obstacle })
-	l, err := r.outbox.read(p)
-	if err != nil {
-		return errors.Join(err, r.outbox.remove(p))
-	}
 	sent, err := r.outbox.markSent(p)
 	if err != nil {
 		obstacle = err.Error()
 		return err
 	}
-	err = r.agents.Send(ctx, s, r.stateOf(s), l.Text)
+	err = r.agents.Send(ctx, s, r.stateOf(s), p.Text)
 	if errors.Is(err, providers.ErrUntouched) {
 		obstacle = err.Error()
 		return errors.Join(fmt.Errorf("nothing sent to %s: %w", s.ID, err), r.outbox.move(sent, p))
@@ -136,9 +132,7 @@ func (r *Router) Prompts(id string) ([]session.Prompt, error) {
 	queued, unconfirmed := r.outbox.of(s.Key)
 	prompts := []session.Prompt{}
 	for _, p := range append(unconfirmed, queued...) {
-		if l, err := r.outbox.read(p); err == nil { // otherwise it has just been delivered
-			prompts = append(prompts, session.Prompt{Text: l.Text, At: time.Unix(0, p.at), Unconfirmed: p.sent})
-		}
+		prompts = append(prompts, session.Prompt{Text: p.Text, At: time.Unix(0, p.at), Unconfirmed: p.sent})
 	}
 	return prompts, nil
 }

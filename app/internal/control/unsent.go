@@ -65,14 +65,10 @@ func (r *Router) move(from *session.Session, id string) (string, error) {
 }
 
 func (r *Router) moveOne(p prompt, to *session.Session) error {
-	l, err := r.outbox.read(p)
-	if err != nil {
+	if err := r.agents.CheckPrompt(to, p.Text); err != nil {
 		return err
 	}
-	if err := r.agents.CheckPrompt(to, l.Text); err != nil {
-		return err
-	}
-	if _, err := r.outbox.add(to, l.Text, l.Continue); err != nil {
+	if _, err := r.outbox.add(to, p.Text, p.Continue); err != nil {
 		return err
 	}
 	return r.outbox.remove(p)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"time"
 
 	"agentdeck/app/internal/api"
 	"agentdeck/app/internal/config"
@@ -43,23 +45,55 @@ func (d *daemon) review(_ context.Context, r api.Approval) ([]config.Change, err
 	return d.reload(r.Changes)
 }
 
-// narrow holds wanted to what the store has as approved, once the changes are added to that.
-func narrow(s *store.Store, wanted config.Settings, changes []config.Change) (config.Settings, []config.Change, error) {
-	approved, err := s.Approved()
-	inForce, kept, waiting := wanted.Narrow(config.Approved(approved).With(changes))
-	if err == nil && !maps.Equal(kept, approved) {
-		err = s.Approve(kept)
+// approvals are those of one config.
+type approvals struct {
+	store *store.Store
+	file  config.File
+	// current has the values that this process has read too, which the store never gets.
+	current config.Approved
+	saved   bool // whether the store has current
+}
+
+func loadApprovals(s *store.Store, file config.File) (*approvals, error) {
+	current, err := s.Approved(file)
+	return &approvals{store: s, file: file, current: current}, err
+}
+
+// narrow holds wanted to what is approved, with the given changes too. If the
+// store cannot be written, the changes do not count, but what wanted takes away does.
+func (a *approvals) narrow(wanted config.Settings, changes []config.Change, now time.Time) (config.Settings, []config.Change, error) {
+	inForce, kept, waiting := wanted.Narrow(a.current.With(changes), now)
+	if a.saved && maps.Equal(kept, a.current) {
+		return inForce, waiting, nil
 	}
+	err := a.store.Approve(a.file, kept)
 	if err != nil {
-		inForce, _, waiting = wanted.Narrow(approved)
+		inForce, kept, waiting = wanted.Narrow(a.current, now)
 	}
+	a.current = kept
+	a.saved = err == nil
 	return inForce, waiting, err
 }
 
-// everything is the changes that approve all that s wants.
-func everything(s config.Settings) []config.Change {
-	_, _, all := s.Narrow(nil)
-	return all
+// dateRemovals dates what was taken out of the files while no coordinator ran, by when they last changed.
+func (a *approvals) dateRemovals(wanted config.Settings, rules string) {
+	var edited time.Time
+	for _, path := range []string{a.file.Path, filepath.Dir(a.file.Path), rules} {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(edited) {
+			edited = info.ModTime()
+		}
+	}
+	now := time.Now()
+	if longAgo := now.Add(-2 * config.ReviveWithin); edited.Before(longAgo) {
+		edited = longAgo
+	}
+	_, kept, _ := wanted.Narrow(a.current, now)
+	for key, approval := range kept {
+		if approval.Removed.Equal(now) {
+			approval.Removed = edited
+			a.current[key] = approval
+		}
+	}
 }
 
 // Review is [api.Review] for when no coordinator runs, with this process as the caller.
@@ -75,7 +109,8 @@ func Review(p paths.Paths, file config.File, r api.Approval) ([]config.Change, e
 		if !r.Apply {
 			return nil, nil
 		}
-		return everything(wanted), permit(nil)
+		_, all := wanted.Unapproved()
+		return all, permit(nil)
 	}
 	door, err := p.Control().Hold()
 	if errors.Is(err, paths.ErrHeld) {
@@ -96,12 +131,16 @@ func Review(p paths.Paths, file config.File, r api.Approval) ([]config.Change, e
 	if err != nil {
 		return nil, err
 	}
-	if len(r.Changes) == 0 { // a mere look forgets no approval
-		approved, err := s.Approved()
-		_, _, waiting := wanted.Narrow(approved)
-		return waiting, err
+	a, err := loadApprovals(s, file)
+	if err != nil {
+		return nil, err
 	}
-	_, waiting, err := narrow(s, wanted, r.Changes)
+	if len(r.Changes) == 0 { // a mere look forgets no approval
+		_, _, waiting := wanted.Narrow(a.current, time.Now())
+		return waiting, nil
+	}
+	a.dateRemovals(wanted, p.Rules())
+	_, waiting, err := a.narrow(wanted, r.Changes, time.Now())
 	return waiting, err
 }
 

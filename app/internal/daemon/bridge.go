@@ -10,6 +10,7 @@ import (
 // bridge is the Bridge as it runs now.
 type bridge struct {
 	settings config.Bridge
+	file     api.BridgeFile
 	close    func()
 }
 
@@ -29,17 +30,17 @@ func (d *daemon) setBridge(ctx context.Context, settings config.Bridge) {
 		d.problem("bridge", nil)
 		return
 	}
-	listener, token, err := api.OpenBridge(d.Paths.Bridge(), settings.Port.Number)
+	listener, file, err := api.OpenBridge(d.Paths.Bridge(), settings.Port.Number)
 	if d.problem("bridge", err); err != nil {
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	d.bridge = bridge{settings, func() {
+	d.bridge = bridge{settings: settings, file: file, close: func() {
 		cancel()
 		listener.Close()
 	}}
 	d.group.Go(func() {
 		<-d.ready
-		api.Server{Deck: d, Token: token}.Serve(ctx, listener)
+		api.Server{Deck: d, Token: file.Token}.Serve(ctx, listener)
 	})
 }

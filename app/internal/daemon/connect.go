@@ -31,10 +31,11 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 	}
 	defer d.store.Close()
 	defer d.group.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	ctx, d.quit = context.WithCancelCause(ctx)
+	defer d.quit(nil)
+	d.group.Go(func() { d.keepFiles(ctx, door, d.store.Restore) })
 
-	unapproved, _, _ := s.Narrow(nil) // no grant reaches another machine's deck
+	unapproved, _ := s.Unapproved() // no grant reaches another machine's deck
 	d.settings.Store(&unapproved)
 	s.Desktop.Hotkey = prefs.Off // a Bridge takes only buttons
 	d.setPrefs(s.Desktop)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"sync"
@@ -40,6 +41,8 @@ type Options struct {
 	Paths  paths.Paths
 	Config config.File
 	Log    *slog.Logger
+	// LogFile is what Log writes to. After it is closed, the next line opens it again.
+	LogFile io.Closer
 	// Demo has scripted agents take the place of discovery.
 	Demo bool
 	// USB finds boards. If it is nil, only a port that the config names is used.
@@ -67,7 +70,9 @@ type daemon struct {
 	prefs     preferences
 
 	settings  atomic.Pointer[config.Settings] // as they are in force
-	reloading sync.Mutex                      // guards lastGood, and orders the calls of enforce
+	reloading sync.Mutex                      // guards the rest and the bridge, and orders the calls of enforce
+	approvals *approvals
+	unsaved   chan struct{} // receives when the approvals could not be stored
 	lastGood  *config.Config
 	lastRules *providers.Catalog
 	enforce   func(config.Settings)
@@ -147,6 +152,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	if d.store.SetAside != "" {
 		d.problem("store set aside", fmt.Errorf("the store was damaged; it is kept as %s", d.store.SetAside))
 	}
+	d.problem("store copies", d.store.Unscrubbed)
 	d.configure(ctx)
 	d.tasks.Dir, d.tasks.Deck, d.tasks.Files, d.tasks.Settings = o.Paths.Tasks(), d.Coordinator, d.files, d.settings.Load
 	d.tasks.Recall(ctx)
@@ -162,10 +168,14 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	d.group.Go(func() { d.router.Run(ctx) })
 	d.group.Go(func() { tidy(ctx) })
 	o.Log.Info("coordinator started", "pid", os.Getpid())
+	d.group.Go(func() { d.keepFiles(ctx, door, d.restoreFiles) })
 
 	api.Server{Deck: d, Methods: d.methods(), Identify: d.identify}.Serve(ctx, door)
 	d.group.Wait()
 	o.Log.Info("coordinator stopped", "cause", context.Cause(ctx))
+	if err := context.Cause(ctx); errors.Is(err, errReplaced) {
+		return err
+	}
 	return d.save(d.Memory())
 }
 

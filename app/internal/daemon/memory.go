@@ -18,6 +18,9 @@ func (d *daemon) recall() (m coordinator.Memory, err error) {
 		return m, err
 	}
 	m, saved, err := d.store.Recall()
+	if err == nil {
+		d.approvals, err = loadApprovals(d.store, d.Config)
+	}
 	if err != nil {
 		d.store.Close()
 		return m, err

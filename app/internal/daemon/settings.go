@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"time"
 
@@ -18,9 +17,13 @@ const saveSettles = 100 * time.Millisecond
 func (d *daemon) configure(ctx context.Context) {
 	saves := d.files.Changes(ctx, saveSettles, d.Config.Path, d.Paths.Rules())
 	d.enforce = func(s config.Settings) { d.put(ctx, s) }
+	d.unsaved = make(chan struct{}, 1)
 	var adopted []config.Change
-	if s, err := d.Config.Settings(d.Paths.Rules()); err == nil && d.store.First {
-		adopted = everything(s)
+	if s, err := d.Config.Settings(d.Paths.Rules()); err == nil {
+		d.approvals.dateRemovals(s, d.Paths.Rules())
+		if d.store.First {
+			_, adopted = s.Unapproved()
+		}
 	}
 	_, _ = d.reload(adopted) // it shows its failures as problems
 	d.group.Go(func() {
@@ -28,6 +31,7 @@ func (d *daemon) configure(ctx context.Context) {
 			_, _ = d.reload(nil)
 		}
 	})
+	d.group.Go(func() { d.retryReloads(ctx) })
 }
 
 // reload puts the files in force as far as they are approved, with the given changes
@@ -35,8 +39,7 @@ func (d *daemon) configure(ctx context.Context) {
 func (d *daemon) reload(approve []config.Change) (waiting []config.Change, err error) {
 	d.reloading.Lock()
 	defer d.reloading.Unlock()
-	approved, _ := d.store.Approved() // narrow reports a failure
-	s, broken := settled(d.Config, d.Paths.Rules(), approved)
+	s, broken := d.Config.Settings(d.Paths.Rules())
 	unread := broken != nil && d.lastGood == nil // its approvals must outlast the typo
 	if broken != nil && !unread {
 		s.Config, broken = *d.lastGood, fmt.Errorf("%w (the last good config is still in force)", broken)
@@ -48,9 +51,15 @@ func (d *daemon) reload(approve []config.Change) (waiting []config.Change, err e
 		d.lastGood = new(s.Config)
 	}
 	if d.Demo || unread { // in the demo, whatever is guarded would act on the real machine
-		s, _, _ = s.Narrow(nil)
+		s, _ = s.Unapproved()
 	} else {
-		s, waiting, err = narrow(d.store, s, approve)
+		s, waiting, err = d.approvals.narrow(s, approve, time.Now())
+	}
+	if err != nil {
+		select {
+		case d.unsaved <- struct{}{}:
+		default:
+		}
 	}
 	d.enforce(s)
 	d.problem("rules", s.RulesErr)
@@ -60,17 +69,18 @@ func (d *daemon) reload(approve []config.Change) (waiting []config.Change, err e
 	return waiting, errors.Join(broken, err)
 }
 
-// settled reads the files. A save empties or removes one for a moment, so a
-// reading that would forget an approval counts only once the next agrees.
-func settled(file config.File, rules string, approved config.Approved) (config.Settings, error) {
-	for last := approved; ; {
-		s, err := file.Settings(rules)
-		_, kept, _ := s.Narrow(approved)
-		if err != nil || maps.Equal(kept, approved) || maps.Equal(kept, last) {
-			return s, err
+// retryReloads reloads again after each failure to store the approvals, so that the store learns of a removal when it can.
+func (d *daemon) retryReloads(ctx context.Context) {
+	var retry <-chan time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-d.unsaved:
+			retry = time.After(lastRetry)
+		case <-retry:
+			_, _ = d.reload(nil)
 		}
-		last = kept
-		time.Sleep(saveSettles)
 	}
 }
 

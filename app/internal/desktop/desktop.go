@@ -63,6 +63,7 @@ func Run(ctx context.Context, o Options) error {
 		a.start(func() error { return a.runTerminal(ctx) })
 	}
 	if door != nil {
+		a.start(func() error { return door.Keep(ctx, nil) })
 		a.runDesktop(ctx, door)
 	}
 	a.group.Wait()

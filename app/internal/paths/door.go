@@ -15,7 +15,7 @@ import (
 var ErrHeld = errors.New("held by another process")
 
 // Door is an owner-only socket, and the lock that makes one process its holder.
-type Door struct{ lock, socket string }
+type Door struct{ home, lock, socket string }
 
 // Dial connects to the door's holder. If there is none, the error is [os.ErrNotExist].
 func (d Door) Dial(ctx context.Context) (net.Conn, error) {
@@ -31,16 +31,34 @@ func (d Door) Dial(ctx context.Context) (net.Conn, error) {
 
 // Hold takes the door, or returns [ErrHeld].
 func (d Door) Hold() (*Held, error) {
+	if d.anchored() {
+		return nil, ErrHeld
+	}
+	lock, err := d.takeLock()
+	if err != nil {
+		return nil, err
+	}
+	h := &Held{door: d, lock: lock, unanchor: d.anchor()}
+	if err := h.listen(); err != nil {
+		h.Release()
+		return nil, err
+	}
+	return h, nil
+}
+
+func (d Door) takeLock() (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Dir(d.lock), 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(d.lock)
-	if ok, err := lock.TryLock(); err != nil {
+	taken, err := lock.TryLock()
+	if err != nil {
 		return nil, err
-	} else if !ok {
+	}
+	if !taken {
 		return nil, ErrHeld
 	}
-	return d.listen(lock)
+	return lock, nil
 }
 
 // AwaitRelease returns once nobody holds the door, or ctx ends.
@@ -48,40 +66,4 @@ func (d Door) AwaitRelease(ctx context.Context) {
 	lock := flock.New(d.lock)
 	defer lock.Close()
 	_, _ = lock.TryRLockContext(ctx, 10*time.Millisecond) // there is no more to do either way
-}
-
-func (d Door) listen(lock *flock.Flock) (_ *Held, err error) {
-	defer func() {
-		if err != nil {
-			lock.Close()
-		}
-	}()
-	dir := filepath.Dir(d.socket)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	if err := errors.Join(private(dir), os.Chmod(dir, 0o700)); err != nil {
-		return nil, err
-	}
-	_ = os.Remove(d.socket) // left by a crash, if it is there; Listen reports any trouble
-	listener, err := net.Listen("unix", d.socket)
-	if err != nil {
-		return nil, err
-	}
-	if err := os.Chmod(d.socket, 0o600); err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
-	return &Held{listener, lock}, nil
-}
-
-// Held is a door that this process holds. Closing it only stops the listening.
-type Held struct {
-	net.Listener
-	lock *flock.Flock
-}
-
-// Release lets another process take the door.
-func (h *Held) Release() {
-	h.Close()
-	h.lock.Close()
 }

@@ -2,9 +2,9 @@ package paths
 
 import (
 	"errors"
-	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -34,9 +34,44 @@ func TestADoorHasOneHolderAndSaysWhenItHasNone(t *testing.T) {
 	} else {
 		conn.Close()
 	}
-	held.Listener.(*net.UnixListener).SetUnlinkOnClose(false) // as in a crash
+	held.socket = nil // so that it stays, as in a crash
 	held.Release()
 	if _, err := door.Dial(t.Context()); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("after its holder, dialling gave %v", err)
 	}
+}
+
+func TestAHolderGivesWayToOneThatTookItsDeletedLock(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a lock that is held cannot be deleted")
+	}
+	t.Setenv(stateVariable, "")
+	door := Of(t.TempDir()).Control()
+	defer os.RemoveAll(filepath.Dir(door.socket))
+	first, err := door.Hold()
+	if err != nil {
+		t.Fatal(err)
+	}
+	first.unanchor() // as on a system with no anchors
+	if err := os.RemoveAll(filepath.Dir(door.lock)); err != nil {
+		t.Fatal(err)
+	}
+	second, err := door.Hold()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer second.Release()
+	err = first.Keep(t.Context(), func(error) error {
+		t.Fatal("it restores its files over the other's")
+		return nil
+	})
+	if !errors.Is(err, ErrHeld) {
+		t.Errorf("the first holder got %v", err)
+	}
+	first.Release()
+	conn, err := door.Dial(t.Context())
+	if err != nil {
+		t.Fatalf("the first holder took the socket with it: %v", err)
+	}
+	conn.Close()
 }

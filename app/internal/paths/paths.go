@@ -114,7 +114,7 @@ func (p Paths) Desktop() Door { return p.door("desktop") }
 func (p Paths) Supervisor() Door { return p.door("keeper") }
 
 func (p Paths) door(name string) Door {
-	d := Door{lock: filepath.Join(p.meeting, name+".lock"), socket: filepath.Join(p.meeting, name+".sock")}
+	d := Door{home: p.Home, lock: filepath.Join(p.meeting, name+".lock"), socket: filepath.Join(p.meeting, name+".sock")}
 	if len(d.socket) > maxSocket {
 		sum := sha256.Sum256([]byte(p.meeting))
 		d.socket = filepath.Join(shortDir(), fmt.Sprintf("agentdeck-%d-%x", os.Getuid(), sum[:8]), name+".sock")

@@ -81,12 +81,9 @@ func (s *Store) loadSeats() error {
 	for rows.Next() {
 		var r seatRow
 		if err := rows.Scan(r.columns()...); err != nil {
-			return errors.Join(errDamaged, err)
+			return err
 		}
-		seat, err := r.seat()
-		if err != nil {
-			return errors.Join(errDamaged, err)
-		}
+		seat, _ := r.seat() // a state that is not known costs the session its alert, and nothing else
 		s.seats[seat.ID()] = r
 	}
 	return rows.Err()
@@ -102,7 +99,7 @@ func (s *Store) Recall() (m coordinator.Memory, saved time.Time, err error) {
 		return m, saved, s.failure("read", err)
 	}
 	for _, r := range s.seats {
-		seat, _ := r.seat() // checked when it was loaded
+		seat, _ := r.seat() // as when it was loaded
 		m.Seats = append(m.Seats, seat)
 	}
 	return m, timeOf(at), nil

@@ -16,27 +16,14 @@ import (
 	codes "modernc.org/sqlite/lib"
 )
 
-// migrations[n] takes a store from version n to n+1. A released one never changes.
-var migrations = []string{schema}
+const connectionOptions = "_pragma=busy_timeout(2000)&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)" +
+	"&_pragma=wal_autocheckpoint(100)&_txlock=immediate"
 
-// Times are nanoseconds since 1970, or 0 for none.
-const schema = `
-CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-CREATE TABLE approved (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-CREATE TABLE visit (
-	provider TEXT NOT NULL, conversation TEXT NOT NULL, profile TEXT NOT NULL, dir TEXT NOT NULL, home TEXT NOT NULL,
-	pid INTEGER NOT NULL, start INTEGER NOT NULL, at INTEGER NOT NULL, fate TEXT NOT NULL
-) STRICT;
-CREATE TABLE seat (
-	provider TEXT NOT NULL, number INTEGER NOT NULL,
-	host TEXT NOT NULL, pid INTEGER NOT NULL, start INTEGER NOT NULL, thread TEXT NOT NULL,
-	arrived INTEGER NOT NULL, left_at INTEGER NOT NULL, quiet_told INTEGER NOT NULL,
-	event TEXT NOT NULL, event_at INTEGER NOT NULL, event_since INTEGER NOT NULL, remind_at INTEGER NOT NULL,
-	snoozed INTEGER NOT NULL, is_over INTEGER NOT NULL, dismissed INTEGER NOT NULL, hushed INTEGER NOT NULL, reminded INTEGER NOT NULL,
-	name TEXT NOT NULL, muted INTEGER NOT NULL, said TEXT NOT NULL, said_tool TEXT NOT NULL, said_at INTEGER NOT NULL,
-	PRIMARY KEY (provider, number)
-) STRICT;
-`
+// These are in the name of a store that was set aside.
+const (
+	damagedMark = ".damaged-"
+	stampLayout = "20060102-150405.000"
+)
 
 var errDamaged = errors.New("damaged")
 
@@ -46,10 +33,13 @@ type Store struct {
 	SetAside string
 	// First is set if there has been no store here before.
 	First bool
+	// Unscrubbed says which copies of the store may still hold secrets, and why.
+	Unscrubbed error
 
 	db    *sql.DB
 	path  string
-	seats map[string]seatRow // as last saved, by id
+	files map[string]os.FileInfo // that the connection has open, by path
+	seats map[string]seatRow     // as last saved, by id
 }
 
 // Open opens the store at path, or makes it. A damaged one is set aside, never deleted.
@@ -57,12 +47,14 @@ func Open(path string) (*Store, error) {
 	s := &Store{path: path, First: Unused(path)}
 	err := s.open()
 	if damaged(err) {
-		s.SetAside = path + ".damaged-" + time.Now().Format("20060102-150405.000")
+		s.SetAside = path + damagedMark + time.Now().Format(stampLayout)
 		if err = setAside(path, s.SetAside); err == nil {
 			err = s.open()
 		}
 	}
 	if err == nil {
+		s.noteFiles()
+		s.Unscrubbed = scrubCopies(path)
 		return s, nil
 	}
 	if s.First { // so that the next start is the first again
@@ -78,6 +70,7 @@ var suffixes = []string{"-wal", "-shm", "-journal", ""}
 
 // remedies are by SQLite's primary result code.
 var remedies = map[int]string{
+	codes.SQLITE_ERROR:   "; it is not damaged, so report this, or move the file away to start afresh",
 	codes.SQLITE_BUSY:    "; close the other program that has it open",
 	codes.SQLITE_FULL:    "; check that its disk has room",
 	codes.SQLITE_IOERR:   "; check that its disk has room",
@@ -112,7 +105,7 @@ func (s *Store) open() error {
 	}
 	file.Close()
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
-		RawQuery: "_pragma=busy_timeout(2000)&_pragma=secure_delete(1)&_txlock=immediate"}
+		RawQuery: connectionOptions}
 	if s.db, err = sql.Open("sqlite", source.String()); err != nil {
 		return err
 	}
@@ -136,24 +129,19 @@ func (s *Store) prepare() error {
 	case health != "ok" || version < 0:
 		return errDamaged
 	}
-	for ; version < len(migrations); version++ {
-		err := s.transact(func(tx *sql.Tx) error {
-			_, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1))
-			return err
-		})
-		if err != nil {
-			return err
-		}
+	if err := s.migrate(version); err != nil {
+		return err
 	}
-	if _, err := s.db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 100"); err != nil {
+	// The checkpoint empties the log, which holds each page as it was before a migration.
+	if _, err := s.db.Exec("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
 	return s.loadSeats()
 }
 
+// damaged reports whether SQLite found the file corrupt. Any other error may be our own fault, or pass.
 func damaged(err error) bool {
-	// The plain error is what a missing table or column gives.
-	return slices.Contains([]int{codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_ERROR}, code(err)) || errors.Is(err, errDamaged)
+	return code(err) == codes.SQLITE_CORRUPT || code(err) == codes.SQLITE_NOTADB || errors.Is(err, errDamaged)
 }
 
 func setAside(path, to string) error {
@@ -166,8 +154,8 @@ func setAside(path, to string) error {
 }
 
 // each calls scan for each row of a query.
-func (s *Store) each(query string, scan func(*sql.Rows) error) error {
-	rows, err := s.db.Query(query)
+func (s *Store) each(query string, scan func(*sql.Rows) error, args ...any) error {
+	rows, err := s.db.Query(query, args...)
 	if err == nil {
 		defer rows.Close()
 		for err == nil && rows.Next() {

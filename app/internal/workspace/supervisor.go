@@ -48,6 +48,10 @@ func Supervise(ctx context.Context, door paths.Door, argv []string, out io.Write
 			conn.Close()
 		}
 	}()
+	go func() {
+		defer stop() // another supervisor has taken over
+		_ = held.Keep(ctx, nil)
+	}()
 	fmt.Fprintln(out, "This window keeps AgentDeck running. To stop it: agentdeck quit")
 	for wait := time.Duration(0); ; {
 		cmd, began := exec.CommandContext(ctx, argv[0], argv[1:]...), time.Now()

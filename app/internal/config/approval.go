@@ -1,0 +1,98 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// ReviveWithin is how long a setting may be missing from its file and keep its
+// approval, since some editors empty a file well before they write it.
+const ReviveWithin = 10 * time.Second
+
+// Approved is the guarded settings that the person has approved, by key.
+type Approved map[string]Approval
+
+// Approval stands for one approved value. Its exported fields hold no secret, and are all that is stored.
+type Approval struct {
+	// Digest is that of the value's JSON.
+	Digest string
+	// Plain is the JSON itself, if no part of it can be a secret.
+	Plain string
+	// Removed is when the setting left its file. It is zero while the setting is there.
+	Removed time.Time
+
+	whole string // the JSON, if this process has read it
+}
+
+// expired reports whether the setting has been gone too long. A clock that was set back proves nothing.
+func (a Approval) expired(now time.Time) bool {
+	gone := now.Round(0).Sub(a.Removed) // by the wall clock, which counts sleep too
+	return !a.Removed.IsZero() && (gone < 0 || gone > ReviveWithin)
+}
+
+// Change is an edit that waits for the person.
+type Change struct {
+	Key string `json:"key"`
+	// From and To are JSON, with all that can be a secret [Hidden]. From is empty if there was no value.
+	From string `json:"from,omitempty"`
+	To   string `json:"to"`
+	// Digest is that of the whole new value, and so says exactly what is approved.
+	Digest string `json:"digest"`
+}
+
+// With returns a and the changes together.
+func (a Approved) With(changes []Change) Approved {
+	all := Approved{}
+	maps.Copy(all, a)
+	for _, c := range changes {
+		approval := Approval{Digest: c.Digest}
+		if digest(c.To) == c.Digest {
+			approval.Plain = c.To
+		}
+		all[c.Key] = approval
+	}
+	return all
+}
+
+// ApprovalOf converts an entry of the store's first format, which held each value whole.
+func ApprovalOf(key, value string) (string, Approval) {
+	if rest, isTool := strings.CutPrefix(key, toolsKey); isTool {
+		provider, tool, _ := strings.Cut(rest, ".")
+		key = toolsKey + provider + "." + toolKey(tool)
+	}
+	approval := Approval{Digest: digest(value)}
+	// Any other is filled in when its file is next found to hold it.
+	if value == "true" || strings.HasPrefix(key, rulesKey) && !strings.HasSuffix(key, ".launch") {
+		approval.Plain = value
+	}
+	return key, approval
+}
+
+// ID is what the file's approvals are kept under. It outlasts a move of the home folder.
+// Links are not followed, since a dotfile manager may point one elsewhere at each edit.
+func (f File) ID() string {
+	home, _ := os.UserHomeDir() // with none, no path is inside it
+	inside, err := filepath.Rel(home, f.Path)
+	if err != nil || !filepath.IsLocal(inside) {
+		return f.Path
+	}
+	return "~/" + filepath.ToSlash(inside)
+}
+
+func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+func encode(v any) string {
+	var b strings.Builder
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false) // people read it
+	if err := e.Encode(v); err != nil {
+		panic(err) // no setting has a type that JSON lacks
+	}
+	return strings.TrimSpace(b.String())
+}
