@@ -27,7 +27,9 @@ func TestTheQueueOfAnAgentThatDiedCanBeReadAndMovedAfterARestart(t *testing.T) {
 	u.run("quit")
 	u.must(<-daemon.ended)
 	u.daemon()
-	u.alertOf(doomed.ID, session.Error)
+	if !u.alertOf(doomed.ID, session.Error).Ring.IsZero() {
+		t.Error("its death rang again")
+	}
 	u.awaitSession("its prompt", func(s session.Session) bool { return s.Ended && s.Queued == 1 })
 	u.prints("second", "queue", doomed.ID)
 	u.refused("no session", "queue", doomed.ID, "--move", "nobody-1")

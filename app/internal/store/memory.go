@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"strings"
 	"time"
 
 	"agentdeck/core/attention"
@@ -23,6 +24,9 @@ type seatRow struct {
 	muted                             bool
 	said, saidTool                    string
 	saidAt                            int64
+	ending, endingDir                 string
+	endingAt                          int64
+	endingReported                    bool
 }
 
 // columns lists the fields in the table's order.
@@ -30,17 +34,19 @@ func (r *seatRow) columns() []any {
 	return []any{
 		&r.provider, &r.number, &r.key.Host, &r.key.PID, &r.key.Start, &r.key.Thread, &r.arrived, &r.left, &r.quietTold,
 		&r.event, &r.at, &r.since, &r.remindAt, &r.snoozed, &r.over, &r.dismissed, &r.hushed, &r.reminded, &r.name, &r.muted,
-		&r.said, &r.saidTool, &r.saidAt,
+		&r.said, &r.saidTool, &r.saidAt, &r.ending, &r.endingAt, &r.endingReported, &r.endingDir,
 	}
 }
 
 func rowOf(s coordinator.Seat) seatRow {
 	e := s.Attention.Event
 	return seatRow{
-		s.Provider, s.Number, s.Key, nanos(s.Arrived), nanos(s.Left), nanos(s.Attention.QuietTold),
-		e.Kind.String(), nanos(e.At), nanos(e.Since), nanos(e.RemindAt), nanos(e.Snoozed),
-		e.Over, e.Dismissed, e.Hushed, e.Reminded, s.Name, s.Muted,
-		s.Said.States.String(), s.Said.Tool, nanos(s.Said.At),
+		provider: s.Provider, number: s.Number, key: s.Key, arrived: nanos(s.Arrived), left: nanos(s.Left),
+		quietTold: nanos(s.Attention.QuietTold), name: s.Name, muted: s.Muted,
+		event: e.Kind.String(), at: nanos(e.At), since: nanos(e.Since), remindAt: nanos(e.RemindAt), snoozed: nanos(e.Snoozed),
+		over: e.Over, dismissed: e.Dismissed, hushed: e.Hushed, reminded: e.Reminded,
+		said: s.Said.States.String(), saidTool: s.Said.Tool, saidAt: nanos(s.Said.At),
+		ending: s.Ending.State.String(), endingAt: nanos(s.Ending.At), endingReported: s.Ending.Reported, endingDir: s.Ending.Dir,
 	}
 }
 
@@ -50,10 +56,15 @@ func (r seatRow) seat() (coordinator.Seat, error) {
 		Over: r.over, Dismissed: r.dismissed, Hushed: r.hushed, Reminded: r.reminded,
 	}
 	said := session.Claim{Tool: r.saidTool, At: timeOf(r.saidAt), Once: r.said != ""}
-	err := errors.Join(e.Kind.UnmarshalText([]byte(r.event)), said.States.UnmarshalText([]byte(r.said)))
+	ending := coordinator.Ending{At: timeOf(r.endingAt), Reported: r.endingReported, Dir: r.endingDir}
+	err := errors.Join(
+		e.Kind.UnmarshalText([]byte(r.event)),
+		said.States.UnmarshalText([]byte(r.said)),
+		ending.State.UnmarshalText([]byte(r.ending)),
+	)
 	return coordinator.Seat{
 		Key: r.key, Provider: r.provider, Number: r.number, Arrived: timeOf(r.arrived), Left: timeOf(r.left),
-		Attention: attention.Memory{Event: e, QuietTold: timeOf(r.quietTold)}, Name: r.name, Muted: r.muted, Said: said,
+		Attention: attention.Memory{Event: e, QuietTold: timeOf(r.quietTold)}, Name: r.name, Muted: r.muted, Said: said, Ending: ending,
 	}, err
 }
 
@@ -111,6 +122,7 @@ func (s *Store) Remember(m coordinator.Memory, now time.Time) error {
 	for _, seat := range m.Seats {
 		seats[seat.ID()] = rowOf(seat)
 	}
+	replaceSeat := "REPLACE INTO seat VALUES (?" + strings.Repeat(",?", len(new(seatRow).columns())-1) + ")"
 	err := s.write(func(tx *sql.Tx) error {
 		_, err := tx.Exec("REPLACE INTO setting VALUES ('selected', ?), ('saved', CAST(? AS TEXT))", m.Selected, nanos(now))
 		for id, r := range s.seats {
@@ -120,7 +132,7 @@ func (s *Store) Remember(m coordinator.Memory, now time.Time) error {
 		}
 		for id, r := range seats {
 			if r != s.seats[id] && err == nil {
-				_, err = tx.Exec("REPLACE INTO seat VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", r.columns()...)
+				_, err = tx.Exec(replaceSeat, r.columns()...)
 			}
 		}
 		return err

@@ -11,6 +11,7 @@ import (
 var migrations = []migration{
 	statements(schema),
 	digestApprovals,
+	statements(endings),
 }
 
 // digestsOnly is the first version that holds no setting's value that can be a secret.
@@ -43,6 +44,14 @@ CREATE TABLE seat (
 	name TEXT NOT NULL, muted INTEGER NOT NULL, said TEXT NOT NULL, said_tool TEXT NOT NULL, said_at INTEGER NOT NULL,
 	PRIMARY KEY (provider, number)
 ) STRICT;
+`
+
+// endings lets a session stay listed after its process has exited.
+const endings = `
+ALTER TABLE seat ADD COLUMN ending TEXT NOT NULL DEFAULT 'unknown';
+ALTER TABLE seat ADD COLUMN ending_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE seat ADD COLUMN ending_reported INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE seat ADD COLUMN ending_dir TEXT NOT NULL DEFAULT '';
 `
 
 // digestApprovals replaces each approved value with its digest. With secure_delete on, the old table is overwritten.
