@@ -131,6 +131,7 @@ func (a *agent) postLocked(u session.Update) {
 }
 
 func (a *agent) end() {
+	a.noteForeground(proc.Process{PID: a.PID, Start: a.Start}, false)
 	a.post(session.Update{Gone: true, Died: a.died()})
 	a.cancel()
 	a.d.mu.Lock()
@@ -175,6 +176,7 @@ func (a *agent) locate(p proc.Process, put func(*session.Place)) {
 	}
 	place.Can = a.abilities(place)
 	a.foreground = p.Foreground && !p.Stopped
+	a.noteForeground(p, a.foreground && !a.ended)
 	if !reflect.DeepEqual(place, a.place) {
 		a.place = place
 		a.postLocked(session.Update{Place: &place})

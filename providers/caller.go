@@ -12,31 +12,53 @@ import (
 // Granted returns what the config gives a session. Given no provider, it returns what every agent has.
 type Granted func(provider, profile string) session.Grants
 
-// Caller says who is behind the process pid, given the sessions and the user's home folder.
-func (c *Catalog) Caller(pid int, sessions []session.Session, home string, granted Granted) session.Caller {
+// Known is what the coordinator knows when it asks who is calling.
+type Known struct {
+	Sessions []session.Session
+	// Home is the user's home folder.
+	Home       string
+	Granted    Granted
+	Foreground *ForegroundLog
+	// Unwatched is set if no coordinator runs, so that an agent may have come and gone unseen.
+	Unwatched bool
+}
+
+// session returns the one whose agent the process is, or nil.
+func (k Known) session(a ancestor) *session.Session {
+	at := slices.IndexFunc(k.Sessions, func(s session.Session) bool { return s.Key == a.Key() })
+	if at < 0 || a.ownShell() {
+		return nil
+	}
+	return &k.Sessions[at]
+}
+
+// Caller says who is behind the process pid.
+func (c *Catalog) Caller(pid int, k Known) session.Caller {
 	// A rule file can hide a CLI from the catalog, and must not thereby hide it here.
-	line := (&Catalog{clis: slices.Concat(c.clis, c.shipped)}).lineage(pid)
+	all := &Catalog{clis: slices.Concat(c.clis, c.shipped)}
+	line := all.lineage(pid)
 	if len(line) == 0 {
 		return session.Caller{} // it has gone, and any limit with it
 	}
-	who := session.Caller{Person: !line[0].servesTools(), Grants: granted("", "")}
+	starter, byAgent := all.starterOf(line, k)
+	line = append(line, starter...)
+	who := session.Caller{Person: !byAgent && !line[0].servesTools(), Grants: k.Granted("", "")}
 	inherited, limit, nearest := session.AllGrants, session.AllGrants, true
 	for i, a := range line {
 		its, limited := a.limit()
 		inherited &= its
-		if (limited || a.cli != nil) && a.livesIn(home) {
+		if (limited || a.cli != nil) && a.livesIn(k.Home) {
 			who.Person = false
 		}
-		at := slices.IndexFunc(sessions, func(s session.Session) bool { return s.Key == a.Key() })
-		if at < 0 || a.ownShell() {
+		s := k.session(a)
+		if s == nil {
 			continue
 		}
-		s := &sessions[at]
 		profile, _ := Origin(s.Key)
 		if nearest && (s.Task != "" || line[:i+1].speaksFor(s.Provider, "")) {
-			who.Session, who.Starter, who.Grants = s.ID, cmp.Or(profile, s.Provider), granted(s.Provider, profile)
+			who.Session, who.Starter, who.Grants = s.ID, cmp.Or(profile, s.Provider), k.Granted(s.Provider, profile)
 		}
-		limit &= granted(s.Provider, profile) // an agent may start another by itself
+		limit &= k.Granted(s.Provider, profile) // an agent may start another by itself
 		who.Person, nearest = false, false
 	}
 	if who.Person {

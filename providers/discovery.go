@@ -54,6 +54,8 @@ type Sink interface {
 type Discovery struct {
 	// Spool is the folder in which reports wait that were not taken in time. It must be set before Run.
 	Spool string
+	// Foreground, if it is set before Run, is told which agents hold their terminals.
+	Foreground *ForegroundLog
 
 	sink     Sink
 	log      *slog.Logger
@@ -109,6 +111,7 @@ func (d *Discovery) Run(ctx context.Context) {
 	for len(d.errands) > 0 {
 		(<-d.errands)(ctx)
 	}
+	d.saveForeground() // with the end of those that went while no coordinator ran
 	d.watchSpool(ctx)
 	d.hearSpooled(ctx)
 	close(d.ready)

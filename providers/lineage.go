@@ -146,8 +146,24 @@ func (a ancestor) relays(parent ancestor) bool {
 
 // interactive reports whether the process is a shell that reads its commands from a person.
 func (a ancestor) interactive() bool {
-	return shell().MatchString(a.program()) && !slices.ContainsFunc(a.args[1:], operand)
+	if !shell().MatchString(a.program()) {
+		return false
+	}
+	for i := 1; i < len(a.args); i++ {
+		switch arg := a.args[i]; {
+		case strings.EqualFold(arg, "-NoExit"), strings.EqualFold(arg, "/k"): // whatever follows only comes first
+			return true
+		case startupOption().MatchString(arg):
+			i++
+		case operand(arg):
+			return false
+		}
+	}
+	return true
 }
+
+// startupOption matches the options with a value by which editors and terminals set a shell up.
+var startupOption = lazy.Regexp(`^(--init-file|--rcfile|--init-command|--execute|-o)$`)
 
 var option = lazy.Regexp(`^(-.*|/[a-zA-Z])$`)
 

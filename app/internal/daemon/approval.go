@@ -23,7 +23,7 @@ func (d *daemon) identify(pid int) session.Caller {
 		return session.ThePerson()
 	}
 	s := d.settings.Load()
-	return s.Catalog.Caller(pid, d.Status().Sessions, d.Paths.Home, s.Granted)
+	return s.Catalog.Caller(pid, providers.Known{Sessions: d.Status().Live(), Home: d.Paths.Home, Granted: s.Granted, Foreground: d.foreground})
 }
 
 // do answers [api.Do].
@@ -103,7 +103,11 @@ func Review(p paths.Paths, file config.File, r api.Approval) ([]config.Change, e
 		return nil, err
 	}
 	permit := func(sessions []session.Session) error {
-		return api.Review.Permit(wanted.Catalog.Caller(os.Getpid(), sessions, p.Home, config.Default().Granted), r)
+		known := providers.Known{
+			Sessions: sessions, Home: p.Home, Granted: config.Default().Granted,
+			Foreground: providers.ReadForegroundLog(p.Foreground()), Unwatched: true,
+		}
+		return api.Review.Permit(wanted.Catalog.Caller(os.Getpid(), known), r)
 	}
 	if store.Unused(p.Store()) && len(r.Changes) == 0 { // making the store would use up the first start
 		if !r.Apply {

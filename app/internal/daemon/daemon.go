@@ -54,20 +54,21 @@ type Options struct {
 type daemon struct {
 	Options
 	*coordinator.Coordinator
-	store     *store.Store
-	router    *control.Router
-	tasks     task.Runner
-	fans      *fan.Registry // nil in the demo
-	files     providers.Files
-	ready     chan struct{}        // closed once the agents already there are listed
-	discovery *providers.Discovery // nil in the demo
-	quit      context.CancelCauseFunc
-	group     sync.WaitGroup
-	bridge    bridge
-	board     board
-	hosts     remote.Hosts
-	push      push.Targets
-	prefs     preferences
+	store      *store.Store
+	router     *control.Router
+	tasks      task.Runner
+	fans       *fan.Registry // nil in the demo
+	files      providers.Files
+	ready      chan struct{}            // closed once the agents already there are listed
+	discovery  *providers.Discovery     // nil in the demo
+	foreground *providers.ForegroundLog // nil in the demo
+	quit       context.CancelCauseFunc
+	group      sync.WaitGroup
+	bridge     bridge
+	board      board
+	hosts      remote.Hosts
+	push       push.Targets
+	prefs      preferences
 
 	settings  atomic.Pointer[config.Settings] // as they are in force
 	reloading sync.Mutex                      // guards the rest and the bridge, and orders the calls of enforce
@@ -135,6 +136,8 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 		launcher.Deck = d.Coordinator
 		d.discovery = providers.NewDiscovery(d.files, d.Coordinator, o.Log)
 		d.discovery.Spool = o.Paths.Reports()
+		d.foreground = providers.ReadForegroundLog(d.Paths.Foreground())
+		d.discovery.Foreground = d.foreground
 		for _, seat := range memory.Seats {
 			if seat.Said.Once {
 				d.discovery.Recall(seat.Key, seat.Provider, seat.Said)

@@ -46,7 +46,7 @@ func (d *daemon) restoreFiles(ctx context.Context) (missing bool, err error) {
 	storeGone, storeErr := d.store.Restore(ctx)
 	bridgeGone, bridgeErr := d.restoreBridge()
 	queueGone, queueErr := d.router.RestoreQueues()
-	return logGone || storeGone || bridgeGone || queueGone, errors.Join(storeErr, bridgeErr, queueErr)
+	return logGone || storeGone || bridgeGone || queueGone, errors.Join(storeErr, bridgeErr, queueErr, d.foreground.Restore())
 }
 
 // reopenLog reports whether the log's file is gone. The next line then makes a new one.

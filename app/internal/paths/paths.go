@@ -90,6 +90,9 @@ func (p Paths) Tasks() string { return filepath.Join(p.State, "tasks") }
 // Fans is the folder of the fans' worktrees and records.
 func (p Paths) Fans() string { return filepath.Join(p.State, "fans") }
 
+// Foreground is the file that says which agents have held which terminals.
+func (p Paths) Foreground() string { return filepath.Join(p.State, "foreground.json") }
+
 // Log is the log file.
 func (p Paths) Log() string { return filepath.Join(p.State, "agentdeck.log") }
 

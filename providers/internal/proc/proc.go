@@ -20,6 +20,8 @@ type Process struct {
 	Start int64
 	// Started is Start on the wall clock. It drifts, so it is no identity.
 	Started time.Time
+	// Group and Session are the pids of the leaders of its process group and its session, which may have ended. Windows has neither.
+	Group, Session int
 	// TTY is the path of the controlling terminal, if there is one.
 	TTY string
 	// Foreground is set if the process is the one that reads its terminal.
@@ -57,6 +59,17 @@ func Lineage(pid int) []Process {
 		pid = p.Parent
 	}
 	return line
+}
+
+// InForeground lists the processes that read a terminal.
+func InForeground() []Process {
+	var found []Process
+	for _, pid := range mayHaveTerminal() {
+		if p, err := Stat(pid); err == nil && p.TTY != "" && p.Foreground {
+			found = append(found, p)
+		}
+	}
+	return found
 }
 
 // Env returns the named variables of a process. No others are kept, since they may be credentials.

@@ -23,8 +23,10 @@ func Stat(pid int) (Process, error) {
 	}
 	p, e := &found[0].Proc, &found[0].Eproc
 	started := time.Unix(p.P_starttime.Unix())
+	leader, _ := unix.Getsid(pid)
 	return Process{
 		PID: pid, Parent: int(e.Ppid), Start: started.UnixMicro(), Started: started,
+		Group: int(e.Pgid), Session: max(leader, 0),
 		TTY: ttyPath(e.Tdev), Foreground: e.Pgid == e.Tpgid, Stopped: p.P_stat == stopped,
 	}, nil
 }
@@ -37,6 +39,19 @@ func ttyPath(device int32) string {
 		return ""
 	}
 	return path
+}
+
+// mayHaveTerminal lists the processes that have one.
+func mayHaveTerminal() []int {
+	const noDevice = -1
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all") // unreadable is empty
+	var pids []int
+	for i := range all {
+		if all[i].Eproc.Tdev != noDevice {
+			pids = append(pids, int(all[i].Proc.P_pid))
+		}
+	}
+	return pids
 }
 
 func childrenByParent() map[int][]int {

@@ -81,6 +81,8 @@ func parseStat(pid int, data []byte) (Process, error) {
 	return Process{
 		PID:        pid,
 		Parent:     int(field(4)),
+		Group:      int(field(5)),
+		Session:    int(field(6)),
 		Start:      field(22),
 		Started:    time.Now().Add(time.Duration(field(22))*tick - time.Duration(uptime.Nano())),
 		TTY:        ttyPath(uint64(field(7))),
@@ -129,6 +131,18 @@ func Children(pid int) []int {
 		}
 	}
 	return children
+}
+
+// mayHaveTerminal lists every process.
+func mayHaveTerminal() []int {
+	entries, _ := os.ReadDir("/proc") // unreadable is empty
+	var pids []int
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 // OpenFiles lists what the process holds open, where the system tells.

@@ -43,6 +43,8 @@ func Stat(pid int) (Process, error) {
 	return Process{PID: pid, Parent: int(info.InheritedFromUniqueProcessId), Start: started.UnixMicro(), Started: started}, nil
 }
 
+func mayHaveTerminal() []int { return nil }
+
 func childrenByParent() map[int][]int {
 	list, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPPROCESS, 0)
 	if err != nil {

@@ -24,6 +24,8 @@ type Process struct {
 	Env []string `toml:"env"`
 	// Conversation names the variable in which the CLI gives its commands their conversation's id.
 	Conversation string `toml:"conversation"`
+	// Marks name the variables that the CLI sets for its commands, which show whose those are once it is no longer above them.
+	Marks []string `toml:"marks"`
 }
 
 // Match is how surely a command line is the CLI.

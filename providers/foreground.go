@@ -1,0 +1,168 @@
+package providers
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/internal/proc"
+)
+
+// maxSpans is how many a [ForegroundLog] keeps.
+const maxSpans = 256
+
+// span is a time for which an agent held the foreground of a terminal. The
+// person's shell can start nothing meanwhile, so what starts there is the agent's.
+type span struct {
+	Provider string `json:"provider"`
+	PID      int    `json:"pid"`
+	Start    int64  `json:"start"`
+	// Session, TTY and Variables are the three ways in which a process can show that it came from the terminal.
+	Session   int    `json:"session"`
+	TTY       string `json:"tty,omitempty"`
+	Variables string `json:"variables,omitempty"`
+
+	From time.Time `json:"from"`
+	// Until is zero while the span lasts.
+	Until time.Time `json:"until,omitzero"`
+}
+
+func newSpan(p proc.Process, provider string) span {
+	return span{
+		Provider: provider, PID: p.PID, Start: p.Start,
+		Session: p.Session, TTY: p.TTY, Variables: terminalDigest(p.PID), From: p.Started,
+	}
+}
+
+func (s span) key() session.Key { return session.Key{Host: session.Local, PID: s.PID, Start: s.Start} }
+
+func (s span) covers(t time.Time) bool {
+	return !t.Before(s.From) && (s.Until.IsZero() || t.Before(s.Until))
+}
+
+// terminalDigest stands for the variables by which terminals tell their tabs and panes apart. It is empty if a process has none.
+func terminalDigest(pid int) string {
+	env := proc.Env(pid,
+		"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID", "SSH_TTY", "TERM_SESSION_ID", "KITTY_PID",
+		"KITTY_WINDOW_ID", "WEZTERM_PANE", "ALACRITTY_WINDOW_ID", "GNOME_TERMINAL_SCREEN", "KONSOLE_DBUS_SERVICE", "KONSOLE_DBUS_SESSION",
+	)
+	if len(env) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256(fmt.Append(nil, env)) // a map is printed in the order of its keys
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// ForegroundLog remembers which agent held which terminal, and when, so that what an agent has left
+// running is still known for an agent's after its end. It is safe for concurrent use, and nil is an empty one.
+type ForegroundLog struct {
+	path   string
+	saving sync.Mutex // orders the writes
+
+	mu    sync.Mutex // guards spans
+	spans []span     // oldest first
+}
+
+// ReadForegroundLog returns the log that is kept in a file, which need not exist.
+func ReadForegroundLog(path string) *ForegroundLog {
+	l := &ForegroundLog{path: path}
+	data, _ := os.ReadFile(path)
+	_ = json.Unmarshal(data, &l.spans) // without it, agents that still run are found again
+	if first, err := proc.Stat(1); err == nil {
+		l.spans = slices.DeleteFunc(l.spans, func(s span) bool { return s.From.Before(first.Started) }) // no process outlives a reboot
+	}
+	return l
+}
+
+// note records whether an agent holds its terminal now, and reports whether that is news.
+func (l *ForegroundLog) note(p proc.Process, provider string, holds bool) bool {
+	if l == nil {
+		return false
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	own := func(s span) bool { return s.key() == p.Key() }
+	open := slices.IndexFunc(l.spans, func(s span) bool { return own(s) && s.Until.IsZero() })
+	switch {
+	case holds == (open >= 0):
+		return false
+	case !holds:
+		l.spans[open].Until = time.Now()
+		return true
+	}
+	s := newSpan(p, provider)
+	if slices.ContainsFunc(l.spans, own) { // it is back from the background
+		s.From = time.Now()
+	}
+	l.spans = append(l.spans, s)
+	if oldest := slices.IndexFunc(l.spans, func(s span) bool { return !s.Until.IsZero() }); oldest >= 0 && len(l.spans) > maxSpans {
+		l.spans = slices.Delete(l.spans, oldest, oldest+1)
+	}
+	return true
+}
+
+// all returns the spans, after it has closed those of agents whose end went unseen.
+func (l *ForegroundLog) all() []span {
+	if l == nil {
+		return nil
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i := range l.spans {
+		if s := &l.spans[i]; s.Until.IsZero() && !Alive(s.key()) {
+			s.Until = time.Now()
+			s.TTY = "" // another terminal may have got the device since
+		}
+	}
+	return slices.Clone(l.spans)
+}
+
+// save writes the file in one step. It is not synced, since it means nothing after a reboot.
+func (l *ForegroundLog) save() error {
+	if l == nil {
+		return nil
+	}
+	l.saving.Lock()
+	defer l.saving.Unlock()
+	data, err := json.Marshal(l.all())
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(l.path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(l.path+".new", l.path)
+}
+
+// Restore writes the file again if it was deleted.
+func (l *ForegroundLog) Restore() error {
+	if l == nil {
+		return nil
+	}
+	if _, err := os.Stat(l.path); err == nil {
+		return nil
+	}
+	return l.save()
+}
+
+// noteForeground tells the log whether the agent, whose process is p, holds its terminal.
+func (a *agent) noteForeground(p proc.Process, holds bool) {
+	personsShell := a.volunteer && ancestor{args: a.Args}.interactive()
+	if a.detached || personsShell {
+		return
+	}
+	if a.d.Foreground.note(p, a.name, holds && p.TTY != "") {
+		a.d.group.Go(a.d.saveForeground)
+	}
+}
+
+func (d *Discovery) saveForeground() {
+	if err := d.Foreground.save(); err != nil { // the next change tries again
+		d.log.Warn("cannot save which agents hold terminals", "error", err)
+	}
+}
