@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -113,7 +112,7 @@ func (c *conversation) openCalls(since time.Time) []call {
 
 // facts totals the transcripts.
 func (c *conversation) facts() session.Facts {
-	f := session.Facts{Conversation: c.id, Title: cmp.Or(c.main.named, c.main.title), Model: c.main.model, CostUSD: c.main.cost}
+	f := session.Facts{Conversation: c.id, Model: c.main.model, CostUSD: c.main.cost}
 	var tokens session.Tokens
 	var edits provider.Edits
 	add := func(l *log) {

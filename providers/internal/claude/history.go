@@ -1,44 +1,38 @@
 package claude
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/internal/tail"
 )
 
 // History implements [provider.Historian].
 func (cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
-	return provider.Archive{Root: a.Home, Pattern: "projects/*/*.jsonl", ID: transcriptID, Read: readPast}.Search(ctx, q)
+	read := func(path string) session.Past { return readPast(ctx, path) }
+	return provider.Archive{Root: a.Home, Pattern: "projects/*/*.jsonl", ID: transcriptID, Read: read}.Search(ctx, q)
 }
 
 func transcriptID(path string) string { return strings.TrimSuffix(filepath.Base(path), ".jsonl") }
 
-// branchName matches the name that a branch is given, which may be made from a prompt.
-var branchName = lazy.Regexp(`\((Fork|Branch)( \d+)?\)$`)
-
-func readPast(path string) (p session.Past) {
-	var named string
+func readPast(ctx context.Context, path string) (p session.Past) {
+	var n names
 	for line := range provider.Ends(path) {
-		switch field := func(name string) gjson.Result { return gjson.GetBytes(line, name) }; field("type").Str {
-		case "ai-title":
-			p.Title = field("aiTitle").Str
-		case "custom-title":
-			named = field("customTitle").Str
-		case "user", "assistant":
-			if p.Dir == "" && !field("isSidechain").Bool() {
-				p.ID, p.Dir = transcriptID(path), field("cwd").Str
-			}
+		r := parse(line)
+		n.record(&r)
+		if p.Dir == "" && (r.kind == "user" || r.kind == "assistant") && r.Get("isSidechain") != "true" {
+			p.ID, p.Dir = transcriptID(path), strings.Clone(r.cwd)
 		}
 	}
-	if !branchName().MatchString(named) {
-		p.Title = cmp.Or(named, p.Title)
+	if n.copied && n.custom != n.typed && !copyName().MatchString(n.custom) { // the command that proves it may lie between the ends
+		var whole transcript
+		if (&tail.File{Path: path}).Read(ctx, &whole) == nil {
+			n = whole.names
+		}
 	}
+	p.Title = n.title(&status{}, "")
 	return p
 }

@@ -75,12 +75,15 @@ func awaited(waitingFor string) session.StateSet {
 	return session.Blocked
 }
 
-// title is empty for a name made from the folder, and for a job's, which is a prompt.
-func (s *status) title() string {
-	if s.NameSource == "user" || s.NameSource == "auto" {
-		return s.Name
+// nameOrigin is who the file says made the name. It names nobody for one made from the folder, or from a job's prompt.
+func (s *status) nameOrigin() provider.Origin {
+	switch s.NameSource {
+	case "user":
+		return provider.Named
+	case "auto":
+		return provider.Generated
 	}
-	return ""
+	return provider.Unproved
 }
 
 // writer returns the process that wrote the file, if it still lives.

@@ -17,10 +17,10 @@ const (
 // transcript folds the records of one file.
 type transcript struct {
 	totals
-	turn         turn
-	title, model string
-	named        string // the title that the user set
-	recorded     time.Time
+	turn     turn
+	names    names
+	model    string
+	recorded time.Time
 	// context is what the last request sent. No record gives the context's size.
 	context int64
 	// left is set when the process has gone on to another conversation.
@@ -35,6 +35,8 @@ type record struct {
 	message, result tail.Value
 	origin          string
 	apiError, cut   bool
+	// copied is set on a record that /branch took from another conversation.
+	copied bool
 }
 
 // parse takes one pass over the line, since the type may come after megabytes of content.
@@ -54,6 +56,8 @@ func parse(line []byte) record {
 			r.result = value
 		case "origin":
 			r.origin = value.Get("kind").Text()
+		case "forkedFrom":
+			r.copied = true
 		case "isApiErrorMessage":
 			r.apiError = value == "true"
 		case "isAbortedMidStream":
@@ -69,20 +73,17 @@ func (t *transcript) Reset() { *t = transcript{totals: totals{parent: t.parent}}
 // Record implements [tail.Log].
 func (t *transcript) Record(line []byte) bool {
 	r := parse(line)
+	t.names.record(&r)
 	switch r.kind {
 	case "user", "assistant", "call-started", "system":
 		return t.event(&r)
-	case "ai-title":
-		t.title = strings.Clone(r.Get("aiTitle").Text())
-	case "custom-title":
-		t.named = strings.Clone(r.Get("customTitle").Text())
 	case "cost-state": // written only on leaving a conversation
 		t.left, t.cost = true, nil
 		if cost := r.Get("totalCostUSD").Decode(); cost.Num > 0 && r.Get("hasUnknownModelCost") != "true" {
 			t.cost = new(cost.Num)
 		}
 	case "attachment", "last-prompt", "mode", "permission-mode", "tools-used", "declined-call", "atis-latch",
-		"queue-operation", "agent-name", "agent-setting", "continued-in", "summary", "progress":
+		"queue-operation", "ai-title", "custom-title", "agent-name", "agent-setting", "continued-in", "summary", "progress":
 	default:
 		return strings.HasPrefix(r.kind, "api-request") || strings.HasPrefix(r.kind, "file-history-")
 	}

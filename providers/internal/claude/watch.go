@@ -81,7 +81,7 @@ func (w *watcher) readStatus(now time.Time) status {
 			continue
 		}
 		w.alarm.Exits = append(w.alarm.Exits, job.key)
-		if job.title() == "" {
+		if job.nameOrigin() == provider.Unproved {
 			job.Name, job.NameSource = own.Name, own.NameSource
 		}
 		// A job writes no transcript until it has something to add.
@@ -154,7 +154,7 @@ func (w *watcher) publish(c *conversation, now time.Time) {
 	claim := w.bounds.judge(c, report.States)
 	facts := c.facts()
 	w.line.complete(&facts)
-	facts.Title = cmp.Or(w.status.title(), c.main.named, w.mate.name, facts.Title)
+	facts.Title = c.main.names.title(&w.status, w.mate.name)
 	facts.Folder = w.status.Cwd
 	facts.Background = w.status.Status == "shell"
 	facts.TurnStart, facts.TurnEnd = w.bounds.span(&c.main.turn, report.States, claim)

@@ -38,6 +38,10 @@ type transcript struct {
 	at     time.Time
 }
 
+func (t *transcript) title() string {
+	return provider.Title(provider.Name{Text: t.named, Origin: provider.Named}, provider.Name{Text: t.generated, Origin: provider.Generated})
+}
+
 func (t *transcript) Reset() { *t = transcript{} }
 
 func (t *transcript) Record(line []byte) bool {

@@ -105,7 +105,7 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 	w.main.read(ctx)
 	t := &w.main
 	f := session.Facts{
-		Conversation: w.id, Title: cmp.Or(t.named, t.generated), Model: t.model, Tokens: t.tokens, Skipped: t.file.Skipped, Recorded: t.at,
+		Conversation: w.id, Title: t.title(), Model: t.model, Tokens: t.tokens, Skipped: t.file.Skipped, Recorded: t.at,
 	}
 	entries, _ := os.ReadDir(folder) // no folder, no subagents
 	for _, entry := range entries {

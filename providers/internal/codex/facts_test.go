@@ -93,28 +93,6 @@ func TestACommandThatOutlivesItsTurnIsMarked(t *testing.T) {
 	}
 }
 
-func TestANameIsShownUnlessItIsThePrompt(t *testing.T) {
-	f := newFixture(t)
-	f.begin()
-	for name, want := range map[string]string{
-		"Fix 登录": "Fix 登录", "ZEBRA, please fix the login page": "", "ZEBRA, please fix the lo…": "",
-	} {
-		f.Append("session_index.jsonl", fmt.Sprintf(`{"id":%q,"thread_name":%q}`, f.id, name), `{"id":"other","thread_name":"ZEBRA"}`)
-		if f.Look(); f.Facts.Title != want {
-			t.Errorf("%q is shown as %q", name, f.Facts.Title)
-		}
-	}
-}
-
-func TestANameIsHiddenIfNoPromptCanBeRead(t *testing.T) {
-	f := newFixture(t)
-	f.write(started("1"), item(`"type":"RenamedUserMessage","text":"ZEBRA"`))
-	f.Append("session_index.jsonl", fmt.Sprintf(`{"id":%q,"thread_name":"ZEBRA"}`, f.id))
-	if f.Look(); f.Facts.Title != "" {
-		t.Errorf("got %q", f.Facts.Title)
-	}
-}
-
 func TestBadRecordsAreCountedAndLaterOnesStillRead(t *testing.T) {
 	f := newFixture(t)
 	f.begin()

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"context"
-	"path/filepath"
 
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
@@ -13,32 +12,28 @@ import (
 func (*codex) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
 	index, all := tail.File{Path: home(a.Home).index()}, names{}
 	_ = index.Read(ctx, all) // a session does without a name
+	listed := map[string]bool{}
 	read := func(path string) session.Past {
 		var l log
 		for line := range provider.Ends(path) {
 			l.rollout.Record(line)
 		}
-		if l.above() != "" {
+		id := l.rollout.id
+		if l.above() != "" || listed[id] { // a thread that was rewound has several rollouts
 			return session.Past{}
 		}
-		l.name.text = all[l.rollout.id]
-		return session.Past{ID: l.rollout.id, Dir: l.rollout.dir, Title: l.title()}
+		listed[id] = true
+		return session.Past{ID: id, Dir: l.rollout.dir, Title: home(a.Home).title(ctx, id, all[id])}
 	}
 	return provider.Archive{Root: a.Home, Pattern: "sessions/*/*/*/rollout-*.jsonl", ID: rolloutID, Read: read}.Search(ctx, q)
 }
 
-func rolloutID(path string) string {
-	const idSize, suffix = 36, len(".jsonl")
-	name := filepath.Base(path)
-	return name[max(0, len(name)-suffix-idSize) : len(name)-suffix]
-}
-
 // names is the latest name that the session index gives each thread.
-type names map[string]string
+type names map[string]name
 
 // Record implements [tail.Log].
 func (n names) Record(line []byte) bool {
-	n[text(line, "id")] = text(line, "thread_name")
+	n[text(line, "id")] = parseName(line)
 	return true
 }
 

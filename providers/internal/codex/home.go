@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,7 +44,9 @@ func (h home) loaded(id string) time.Time {
 	return info.ModTime()
 }
 
-var heldFile = lazy.Regexp(`^(?:rollout-.*-)?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.(?:lock|jsonl)$`)
+const uuidPattern = `[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`
+
+var heldFile = lazy.Regexp(`^(?:rollout-.*-)?(` + uuidPattern + `)(?:_` + uuidPattern + `)?\.(?:lock|jsonl)$`)
 
 // held lists the threads whose lock or rollout a process has open.
 func (h home) held(pid int) []thread {
@@ -83,17 +86,61 @@ func (h home) days(id string) []string {
 	return slices.Compact(days)
 }
 
-// rollout returns the path of a thread's rollout, or "" if it has none yet.
+// rollout returns the path of the rollout that a thread writes, or "" if it has none yet.
 func (h home) rollout(id string) string {
-	for _, day := range h.days(id) {
+	all := h.rollouts(id)
+	if len(all) == 0 {
+		return ""
+	}
+	return all[len(all)-1]
+}
+
+// rollouts lists a thread's rollouts, oldest first. Each rewind starts another, in the folder of its own day.
+func (h home) rollouts(id string) []string {
+	var paths []string
+	for _, day := range h.daysSince(id) {
 		entries, _ := os.ReadDir(day) // a missing day is empty
 		for _, entry := range entries {
-			if strings.HasSuffix(entry.Name(), id+".jsonl") {
-				return filepath.Join(day, entry.Name())
+			if strings.Contains(entry.Name(), id) && rolloutID(entry.Name()) == id {
+				paths = append(paths, filepath.Join(day, entry.Name()))
 			}
 		}
 	}
-	return ""
+	// A name's time is local, but the ids that end the names are in order of creation.
+	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(lastID(a), lastID(b)) })
+	return paths
+}
+
+// daysSince lists the folders of the days from a thread's creation on.
+func (h home) daysSince(id string) []string {
+	first := created(id).UTC().Add(-12 * time.Hour).Format("sessions/2006/01/02")
+	names, _ := fs.Glob(os.DirFS(string(h)), "sessions/*/*/*") // the pattern is valid
+	var days []string
+	for _, name := range names {
+		if name >= first {
+			days = append(days, h.join(name))
+		}
+	}
+	return days
+}
+
+// rolloutFile matches a rollout's name, which has the thread's id and, after a rewind, one of its own.
+var rolloutFile = lazy.Regexp(`^rollout-.*-(` + uuidPattern + `)(?:_` + uuidPattern + `)?\.jsonl$`)
+
+// rolloutID returns the thread that a rollout belongs to, or "" for any other file.
+func rolloutID(path string) string {
+	m := rolloutFile().FindStringSubmatch(filepath.Base(path))
+	if m == nil {
+		return ""
+	}
+	return m[1]
+}
+
+// lastID returns the id that ends a rollout's name.
+func lastID(path string) string {
+	const idSize = 36
+	path = strings.TrimSuffix(path, ".jsonl")
+	return path[len(path)-idSize:]
 }
 
 // created returns the time in a thread's or turn's id, or zero if that is no version 7 UUID.

@@ -88,7 +88,7 @@ func runningShell(line []byte) string {
 func (r *rollout) item(line []byte) {
 	kind := text(line, "payload.item.type")
 	if kind == "UserMessage" {
-		r.openings.add(text(line, `payload.item.content.#(type=="text").text`))
+		r.prompted = r.recorded
 		r.turn.asked = false
 	}
 	if r.inherited {

@@ -28,8 +28,11 @@ type log struct {
 	file    tail.File
 	// partial is set while rollout holds only the end of a long file.
 	partial bool
-	name    name
+	name    threadName
 	index   tail.File
+	// title is the name if it is no prompt, as of the name and the prompt in titled.
+	title  string
+	titled titleBasis
 }
 
 // read catches up with the files. For a long rollout, the first call reads only the end.
@@ -52,7 +55,11 @@ func (l *log) read(ctx context.Context, h home) error {
 		l.name.thread, l.index.Path = l.id, h.index()
 		_ = l.index.Read(ctx, &l.name) // a session does without a name
 	}
-	return l.file.Read(ctx, &l.rollout)
+	if err := l.file.Read(ctx, &l.rollout); err != nil {
+		return err
+	}
+	l.checkName(ctx, h)
+	return nil
 }
 
 // above returns the thread that started this one, if it is a subagent.
@@ -63,13 +70,21 @@ func (l *log) focused() time.Time {
 	return provider.Latest(l.taken, created(l.id), l.rollout.turn.start)
 }
 
-// title returns the thread's name, if that is provably no prompt.
-func (l *log) title() string {
-	unchecked := len(l.rollout.openings) == 0 && !l.rollout.recorded.IsZero()
-	if unchecked || l.rollout.openings.quotedBy(l.name.text) {
-		return ""
+// titleBasis is what a title was worked out from.
+type titleBasis struct {
+	name     name
+	prompted time.Time
+}
+
+// checkName works the title out again, if there is a new name, or a new prompt that it may have come from.
+func (l *log) checkName(ctx context.Context, h home) {
+	basis := titleBasis{name: l.name.name, prompted: l.titled.prompted}
+	if l.name.follows(l.rollout.prompted) {
+		basis.prompted = l.rollout.prompted
 	}
-	return l.name.text
+	if basis != l.titled {
+		l.title, l.titled = h.title(ctx, l.id, basis.name), basis
+	}
 }
 
 // standing is the state of one thread, and the claims behind it.

@@ -21,9 +21,9 @@ type rollout struct {
 	recorded   time.Time
 
 	turn     turn
-	openings openings
-	shells   []string // ids of the commands that outlived their call
-	children []string // ids of the subagents' threads
+	prompted time.Time // when the person last wrote
+	shells   []string  // ids of the commands that outlived their call
+	children []string  // ids of the subagents' threads
 
 	tokens    *session.Tokens
 	responses []string // ids of the latest responses in tokens

@@ -40,7 +40,7 @@ func (s standing) busy() bool {
 func (c conversation) facts(s standing) *session.Facts {
 	top, r := c[0], &c[0].rollout
 	f := &session.Facts{
-		Title: top.title(), Model: cmp.Or(r.model, top.model), Folder: cmp.Or(r.dir, top.dir), Conversation: top.id,
+		Title: top.title, Model: cmp.Or(r.model, top.model), Folder: cmp.Or(r.dir, top.dir), Conversation: top.id,
 		TurnStart: r.turn.start, Context: r.context, Limits: r.limits, Channel: top.status != untold && top.status != lost,
 	}
 	var edits provider.Edits

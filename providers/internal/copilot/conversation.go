@@ -37,6 +37,14 @@ type workspace struct {
 	UserNamed bool `yaml:"user_named"`
 }
 
+func (w workspace) title() string {
+	name := provider.Name{Text: w.Name}
+	if w.UserNamed {
+		name.Origin = provider.Named
+	}
+	return provider.Title(name)
+}
+
 func newConversation(home, id string, at time.Time) *conversation {
 	dir := filepath.Join(home, "session-state", id)
 	return &conversation{id: id, dir: dir, heldAt: at, shownAt: at, file: tail.File{Path: filepath.Join(dir, "events.jsonl")}}
@@ -69,11 +77,8 @@ func (c *conversation) readWorkspace() {
 // facts has no cost, since the CLI gives none in money.
 func (c *conversation) facts(claim session.Claim) session.Facts {
 	f := session.Facts{
-		Conversation: c.id, Folder: c.workspace.Cwd, Model: c.model,
+		Conversation: c.id, Title: c.workspace.title(), Folder: c.workspace.Cwd, Model: c.model,
 		Changes: c.edits.Changes(), Skipped: c.file.Skipped, Recorded: c.recorded,
-	}
-	if c.workspace.UserNamed {
-		f.Title = c.workspace.Name
 	}
 	if c.tokens != (session.Tokens{}) {
 		f.Tokens = new(c.tokens)

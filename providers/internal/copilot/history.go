@@ -14,7 +14,7 @@ func (cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]s
 	read := func(path string) session.Past {
 		c := conversation{dir: filepath.Dir(path)}
 		c.readWorkspace()
-		return session.Past{ID: id(path), Dir: c.workspace.Cwd, Title: c.facts(session.Claim{}).Title}
+		return session.Past{ID: id(path), Dir: c.workspace.Cwd, Title: c.workspace.title()}
 	}
 	return provider.Archive{Root: a.Home, Pattern: "session-state/*/events.jsonl", ID: id, Read: read}.Search(ctx, q)
 }

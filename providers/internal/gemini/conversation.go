@@ -77,7 +77,7 @@ func (c *conversation) findFolder() string {
 func (c *conversation) facts() *session.Facts {
 	t := &c.main
 	f := &session.Facts{
-		Title: t.summary, Model: t.model, Context: t.context, Conversation: t.id, TurnStart: t.turn.start, TurnEnd: t.turn.end,
+		Title: t.title(), Model: t.model, Context: t.context, Conversation: t.id, TurnStart: t.turn.start, TurnEnd: t.turn.end,
 	}
 	var edits provider.Edits
 	add := func(l *log) {

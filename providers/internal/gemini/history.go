@@ -28,7 +28,7 @@ func (*gemini) History(ctx context.Context, a provider.Agent, q provider.Query) 
 		if !used {
 			return session.Past{}
 		}
-		return session.Past{ID: t.id, Title: t.summary, Dir: dirs[filepath.Base(filepath.Dir(filepath.Dir(path)))]}
+		return session.Past{ID: t.id, Title: t.title(), Dir: dirs[filepath.Base(filepath.Dir(filepath.Dir(path)))]}
 	}
 	return provider.Archive{Root: a.Home, Pattern: "tmp/*/chats/session-*.jsonl", ID: short, Read: read}.Search(ctx, q)
 }

@@ -94,3 +94,10 @@ func FuzzTranscriptKeepsNothingOfItsInput(f *testing.F) {
 		watchtest.Feed[transcript](t, records)
 	})
 }
+
+func TestASubagentsSummaryIsNoTitle(t *testing.T) {
+	log := watchtest.Feed[transcript](t, `{"sessionId":"a","kind":"subagent"}`+"\n"+`{"$set":{"summary":"ZEBRA"}}`)
+	if log.summary == "" || log.title() != "" {
+		t.Errorf("the summary %q gives the title %q", log.summary, log.title())
+	}
+}

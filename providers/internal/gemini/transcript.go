@@ -17,6 +17,8 @@ type transcript struct {
 	dir                string // what relative paths start from
 	id, summary, model string
 	recorded           time.Time
+	// subagent is set in a subagent's chat, whose summary is the start of its answer.
+	subagent bool
 
 	turn turn
 	// shelved is the turn from before a compression, which writes the history out again as if it were new.
@@ -47,6 +49,14 @@ type reply struct {
 
 func field(line []byte, path string) gjson.Result { return gjson.GetBytes(line, path) }
 
+func (t *transcript) title() string {
+	name := provider.Name{Text: t.summary}
+	if !t.subagent {
+		name.Origin = provider.Generated
+	}
+	return provider.Title(name)
+}
+
 // Reset implements [tail.Log].
 func (t *transcript) Reset() { *t = transcript{dir: t.dir} }
 
@@ -66,6 +76,7 @@ func (t *transcript) Record(line []byte) bool {
 	if err != nil {
 		id := field(line, "sessionId").Str
 		t.id = cmp.Or(t.id, id)
+		t.subagent = t.subagent || field(line, "kind").Str == "subagent"
 		return id != ""
 	}
 	t.recorded = provider.Latest(t.recorded, at)

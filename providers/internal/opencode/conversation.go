@@ -12,6 +12,8 @@ import (
 // conversation is a session of OpenCode's, along with those of its subagents.
 type conversation struct {
 	id, title, dir, model string
+	// proved is the title once it is known to be no prompt.
+	proved string
 	// threads are the sessions, its own first. It is empty if the conversation is gone, or is a subagent's.
 	threads []thread
 	tokens  session.Tokens
@@ -62,6 +64,9 @@ func (c *conversation) read(d *database) {
 		}
 		c.threads, c.tokens, c.cost = append(c.threads, thread{id: id}), c.tokens.Add(used), c.cost+cost
 	})
+	if c.proved != c.title {
+		c.proved = c.provedTitle(d)
+	}
 	for i := range c.threads {
 		c.readThread(d, &c.threads[i])
 		c.countEdits(d, &c.threads[i])
@@ -149,15 +154,9 @@ func (c *conversation) countEdits(d *database, t *thread) {
 	}
 }
 
-// untitled reports whether the title is still OpenCode's placeholder.
-func (c *conversation) untitled() bool { return strings.HasPrefix(c.title, "New session - ") }
-
 func (c *conversation) facts(claim session.Claim) *session.Facts {
 	own := c.threads[0]
-	f := &session.Facts{Model: c.model, Changes: c.edits.Changes(), Conversation: c.id}
-	if !c.untitled() {
-		f.Title = c.title
-	}
+	f := &session.Facts{Title: c.proved, Model: c.model, Changes: c.edits.Changes(), Conversation: c.id}
 	if c.tokens != (session.Tokens{}) {
 		f.Tokens = new(c.tokens)
 	}

@@ -22,11 +22,12 @@ func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) (fo
 		var c conversation
 		var updated millis
 		d.each(historyQuery, []any{q.Prefix, q.Limit}, []any{&c.id, &c.title, &c.dir, &updated}, func() {
-			if c.untitled() {
-				c.title = ""
-			}
 			found = append(found, session.Past{ID: c.id, Title: c.title, Dir: c.dir, At: updated.time()})
 		})
+		for i := range found {
+			listed := conversation{id: found[i].ID, title: found[i].Title}
+			found[i].Title = listed.provedTitle(d)
+		}
 	})
 	return found, err
 }

@@ -28,5 +28,5 @@ func readPast(path string) session.Past {
 	for line := range provider.Ends(path) {
 		t.Record(line)
 	}
-	return session.Past{ID: t.id, Dir: t.dir, Title: t.title}
+	return session.Past{ID: t.id, Dir: t.dir, Title: provider.Title(t.name)}
 }

@@ -17,8 +17,9 @@ const settling = 300 * time.Millisecond
 
 // transcript is what one conversation's records say.
 type transcript struct {
-	id, dir, title, model string
-	recorded              time.Time
+	id, dir, model string
+	name           provider.Name
+	recorded       time.Time
 
 	// state is Unknown before the first turn.
 	state      session.State
@@ -48,8 +49,8 @@ func (t *transcript) Record(line []byte) bool {
 	switch r.Get("type").Str {
 	case "session":
 		t.id, t.dir = text(r, "id"), text(r, "cwd")
-	case "session_info":
-		t.title = text(r, "name")
+	case "session_info": // pi makes up no name of its own
+		t.name = provider.Name{Text: text(r, "name"), Origin: provider.Named}
 	case "model_change":
 		t.model = text(r, "modelId")
 	case "message":
@@ -171,7 +172,7 @@ func (t *transcript) claim(opened time.Time, pending func(time.Time) bool) sessi
 
 func (t *transcript) facts() *session.Facts {
 	f := &session.Facts{
-		Title: t.title, Model: t.model, Tokens: t.tokens, Changes: t.edits.Changes(),
+		Title: provider.Title(t.name), Model: t.model, Tokens: t.tokens, Changes: t.edits.Changes(),
 		TurnStart: t.start, TurnEnd: t.end, Recorded: t.recorded, Conversation: t.id,
 	}
 	if t.cost > 0 { // a model with no price costs 0

@@ -1,0 +1,74 @@
+package provider
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Origin is who made a conversation's name, as far as that is proved.
+type Origin uint8
+
+// The origins. The zero value proves nothing, so that a name is hidden unless a provider vouches for it.
+const (
+	// Unproved is a name that the CLI may have made from a prompt.
+	Unproved Origin = iota
+	// Named is a name that the person gave.
+	Named
+	// Generated is a name that a model wrote.
+	Generated
+	// NamedOrGenerated is one of those two, where the CLI does not say which. See [NameCheck].
+	NamedOrGenerated
+)
+
+// Name is what a CLI calls a conversation.
+type Name struct {
+	Text   string
+	Origin Origin
+}
+
+// Title returns the first of the names whose origin is proved, or "".
+// Every title, of a live session or a past one, comes from here.
+func Title(names ...Name) string {
+	for _, name := range names {
+		if name.Text != "" && name.Origin != Unproved {
+			return name.Text
+		}
+	}
+	return ""
+}
+
+// NameCheck proves the origin of a name that a CLI keeps in one field, whether the person gave it, a model
+// wrote it, or the CLI copied it from a prompt. It rules out the last by comparing the name with each prompt
+// that the CLI could have used. Comparing it with only some of them proves nothing.
+type NameCheck struct {
+	Text string
+
+	compared, copied bool
+}
+
+// Compare takes one of those prompts.
+func (c *NameCheck) Compare(prompt string) {
+	name, whole := letters(c.Text), letters(prompt)
+	c.compared = true
+	// A CLI leaves out what an editor or an attachment has put before the person's words.
+	c.copied = c.copied || strings.HasPrefix(whole, name) || strings.HasSuffix(whole, name)
+}
+
+// Name returns the name with its origin. complete says that Compare has had every such prompt.
+func (c *NameCheck) Name(complete bool) Name {
+	shortened := strings.HasSuffix(c.Text, "…") || strings.HasSuffix(c.Text, "...")
+	if !complete || !c.compared || c.copied || shortened {
+		return Name{Text: c.Text}
+	}
+	return Name{Text: c.Text, Origin: NamedOrGenerated}
+}
+
+// letters returns the letters and digits of s, which stay the same when a CLI puts text on one line.
+func letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, s)
+}
