@@ -43,3 +43,10 @@ func (s *Server) notice(r request) {
 		s.awaited[text] = seen || strings.Contains(r.Raw, text)
 	}
 }
+
+// FailSideRequests has every request that a CLI makes for its own sake fail from now on, such as for a title.
+func (s *Server) FailSideRequests() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failSide = true
+}

@@ -23,8 +23,8 @@ import (
 const (
 	// Marker is in every prompt, reply, command and error body, so that a leak can be searched for.
 	Marker = "zebrafish"
-	// title is what a CLI gets when it asks the model to name the conversation.
-	title = "Mock title"
+	// Title is what a CLI gets when it asks the model to name the conversation.
+	Title = "Mock title"
 )
 
 // Server listens on loopback.
@@ -38,6 +38,8 @@ type Server struct {
 	replies int
 	heard   []string        // the user's texts in the agent's newest request
 	awaited map[string]bool // by text, whether a request has held it
+	// failSide is set once every side request is to fail.
+	failSide bool
 }
 
 // api is one vendor's wire format.
@@ -110,7 +112,7 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 	s.replies++
 	r := reply{id: fmt.Sprintf("mock%04d", s.replies), text: "Mock reply " + Marker + ".", usage: usageOf(s.replies)}
 	if side {
-		r.text, r.side = title, true
+		r.text, r.side, r.fail = Title, true, s.failSide
 		return new(Turn), r
 	}
 	s.heard = texts
@@ -181,7 +183,7 @@ func usageOf(n int) usage {
 }
 
 // titleJSON is the answer to a side request that wants JSON.
-const titleJSON = `{"title": "` + title + `"}`
+const titleJSON = `{"title": "` + Title + `"}`
 
 // stream writes JSON that the API files spell out, with %s for each value.
 type stream struct{ http.ResponseWriter }

@@ -76,7 +76,7 @@ func TestLedgerEqualsWhatAgentRepliesSay(t *testing.T) {
 		t.Run(f.name, func(t *testing.T) {
 			s := Start(t)
 			earlier, turn := s.Turn(Fail, tools, t.TempDir()), s.Turn(Edit, tools, t.TempDir())
-			if got := text(t, open(t.Context(), t, s.URL+f.sidePath, f.sideBody, turn.Prompt)); !strings.Contains(got, title) {
+			if got := text(t, open(t.Context(), t, s.URL+f.sidePath, f.sideBody, turn.Prompt)); !strings.Contains(got, Title) {
 				t.Errorf("a side request got %s", got)
 			}
 			var output int64
