@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers"
 )
 
@@ -70,21 +71,16 @@ func (r *Router) deliver(ctx context.Context, s *session.Session) error {
 }
 
 // schedule reports whether the queue's first prompt is due, or else what holds it though the session is at rest.
-// A prompt that is queued afterwards lifts a hold: the person has seen how things stand.
 func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold string) {
 	if len(queued) == 0 || !session.AtRest.Has(s.State) || s.Ended {
 		return false, ""
 	}
 	since, newest := s.Since.UnixNano(), queued[len(queued)-1].at
-	switch {
-	case slices.ContainsFunc(unconfirmed, func(p prompt) bool { return p.at > max(since, newest) }):
+	if slices.ContainsFunc(unconfirmed, func(p prompt) bool { return p.at > max(since, newest) }) {
 		return false, "the last send is unconfirmed"
-	case s.State == session.Done || newest > since:
-		return true, ""
-	case s.State == session.Error:
-		return false, "the last turn failed"
 	}
-	return false, "the last turn was cut short"
+	hold = turn.Hold(s, time.Unix(0, newest))
+	return hold == "", hold
 }
 
 // send sends a stored prompt once. It stays in the queue only if nothing reached the agent.

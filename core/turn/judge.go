@@ -1,0 +1,207 @@
+package turn
+
+import (
+	"cmp"
+	"time"
+
+	"agentdeck/core/session"
+)
+
+// Settle is how long an ending must last to be believed. A prompt that
+// was typed ahead, a retry, or the tool call of a reply may follow it at once.
+const Settle = 500 * time.Millisecond
+
+// Context is what a provider knows of a conversation besides its [Log].
+type Context struct {
+	// Opened is when the process took the conversation up. What happened earlier is history.
+	Opened time.Time
+	// Prompted is when the CLI says that it last took a prompt, if it does. A log with nothing since then is behind.
+	Prompted time.Time
+	// Incomplete is set if records were skipped, so that a log with no turn proves nothing.
+	Incomplete bool
+	// Step is what an open turn is doing: its tool, and the states that allows. The zero value is plain running.
+	Step session.Claim
+
+	// Status is the CLI's own word on whether it works, if it gives one.
+	Status session.Claim
+	// StatusLeads is set if the status changes before the log is written, so that it is never out of date.
+	StatusLeads bool
+	// Lag is how long after the status has come to rest the record that ends the turn may still be written.
+	Lag time.Duration
+}
+
+// Verdict is the state of a conversation, as claims for the ranking of evidence.
+type Verdict struct {
+	// Report is the status, or is withdrawn while the log shows it to be early or late.
+	Report, Transcript session.Claim
+	// Start and End bound the latest turn of the model. End is zero while it lasts.
+	Start, End time.Time
+	// Fresh is set if the conversation has had no turn since it was opened.
+	Fresh bool
+	// Recheck is when time alone may change the verdict, or zero.
+	Recheck time.Time
+}
+
+// Judge decides the state of one conversation. Its zero value is ready to use.
+type Judge struct {
+	// working is set if the status has said so since the last verdict of rest.
+	working bool
+}
+
+// Decide returns the verdict at a given time.
+func (j *Judge) Decide(l *Log, c Context, now time.Time) Verdict {
+	c.Status.Source = session.Report
+	if l.copied.After(c.Opened) {
+		c.Opened = session.Rewound(l.copied, now)
+	}
+	d := decision{log: l, Context: c, now: now, worked: j.working}
+	v := d.verdict()
+	j.working = d.busy() || j.working && !v.Recheck.IsZero()
+	return v
+}
+
+// decision is one judgement in the making.
+type decision struct {
+	Context
+	log    *Log
+	now    time.Time
+	worked bool
+}
+
+func (d decision) resting() bool { return d.Status.States.Within(session.AtRest) }
+
+func (d decision) busy() bool { return d.Status.States != 0 && d.Status.States&session.AtRest == 0 }
+
+// waits reports whether less than a delay has passed since an event. One from before the clock was set back is long past.
+func (d decision) waits(since time.Time, delay time.Duration) bool {
+	return d.now.Before(since.Add(delay)) && !session.Ahead(since, d.now)
+}
+
+func (d decision) verdict() Verdict {
+	switch l := d.log; {
+	case d.Prompted.After(l.last) && d.Prompted.After(d.Opened):
+		return d.unrecorded()
+	case !l.begun || l.last.Before(d.Opened):
+		return d.fresh()
+	case l.Open():
+		return d.open()
+	}
+	return d.ended()
+}
+
+// unrecorded judges a conversation whose latest prompt is not in the log. No earlier outcome may stand for it.
+func (d decision) unrecorded() Verdict {
+	v := d.silent()
+	switch {
+	case d.busy():
+		v.Start = d.Prompted
+	case d.resting() && d.worked && d.waits(d.Status.At, d.Lag):
+		return d.running(d.Status.At.Add(d.Lag))
+	case d.resting():
+		v.Transcript = claim(session.Idle, d.Status.At, "the last prompt left no record")
+	}
+	return v
+}
+
+// silent leaves the state to the status, and to weaker sources.
+func (d decision) silent() Verdict {
+	return Verdict{Report: d.Status, Transcript: session.Claim{Source: session.Transcript}}
+}
+
+func (d decision) fresh() Verdict {
+	v := d.silent()
+	v.Fresh = true
+	if !d.busy() && (d.log.begun || !d.Incomplete) {
+		v.Transcript = claim(session.Idle, d.Opened, "no turn since the conversation was opened")
+	}
+	return v
+}
+
+// open judges a turn that no record has ended.
+func (d decision) open() Verdict {
+	stopped := d.Status.At
+	if d.StatusLeads && d.log.last.After(stopped) {
+		stopped = d.log.last
+	}
+	if !d.resting() || stopped.Before(session.Rewound(d.log.last, d.now)) {
+		return d.running(time.Time{})
+	}
+	if d.waits(stopped, d.Lag) {
+		return d.running(stopped.Add(d.Lag))
+	}
+	t := d.log.latest
+	switch {
+	case !t.Kind.news():
+		return d.outcome(d.log.news)
+	case t.replied.IsZero():
+		v := d.outcome(Turn{Outcome: Interrupted, Start: t.Start, End: stopped})
+		v.Transcript.Why = "the turn stopped with no closing record"
+		return v
+	}
+	return d.outcome(Turn{Outcome: Finished, Start: t.Start, End: t.replied})
+}
+
+// ended judges a conversation whose latest turn has its closing record.
+func (d decision) ended() Verdict {
+	l := d.log
+	switch {
+	case d.busy() && d.Status.At.After(l.last): // work that has no record yet
+		v := d.silent()
+		v.Start = d.Status.At
+		return v
+	case d.busy(): // hooks or subagents go on
+		return d.running(time.Time{})
+	case l.latest.Outcome == Finished && d.waits(l.last, l.patience):
+		return d.running(l.last.Add(l.patience))
+	case d.StatusLeads && d.worked && d.resting() && d.waits(d.Status.At, Settle):
+		return d.running(d.Status.At.Add(Settle))
+	case d.waits(l.last, Settle):
+		return d.running(l.last.Add(Settle))
+	}
+	return d.outcome(l.news)
+}
+
+// running is the verdict while work goes on, or may.
+func (d decision) running(recheck time.Time) Verdict {
+	t := d.log.latest
+	v := Verdict{Report: d.Status, Transcript: claim(session.Running, t.Start, "a turn is open"), Start: t.Start, Recheck: recheck}
+	if d.resting() {
+		v.Report = session.Claim{Source: session.Report}
+	}
+	if !d.log.Open() {
+		// A dialog from before the end only lingers on screen.
+		v.Transcript.At, v.Transcript.Why = d.log.last, "more may follow the turn's end"
+		return v
+	}
+	if d.Step.States != 0 {
+		v.Transcript.States, v.Transcript.Tool = d.Step.States, d.Step.Tool
+		v.Transcript.At, v.Transcript.Why = cmp.Or(d.Step.At, t.Start), cmp.Or(d.Step.Why, v.Transcript.Why)
+	}
+	return v
+}
+
+// outcome is the verdict at rest, after the last turn that is news.
+func (d decision) outcome(t Turn) Verdict {
+	if t.Outcome == 0 || t.End.Before(d.Opened) {
+		return d.fresh()
+	}
+	v := Verdict{Report: d.Status, Start: t.Start, End: t.End}
+	switch t.Outcome {
+	case Finished:
+		v.Transcript = claim(session.Done, t.End, "the turn finished")
+	case Asked:
+		v.Transcript = claim(session.NeedsInput, t.End, "the turn ended with a question")
+		if d.resting() { // the CLI itself waits for nothing
+			v.Report.States |= v.Transcript.States
+		}
+	case Failed:
+		v.Transcript = claim(session.Error, t.End, "the turn failed")
+	case Interrupted:
+		v.Transcript = claim(session.Idle, t.End, "the turn was interrupted")
+	}
+	return v
+}
+
+func claim(state session.State, at time.Time, why string) session.Claim {
+	return session.Claim{Source: session.Transcript, States: session.SetOf(state), At: at, Why: why}
+}

@@ -1,0 +1,196 @@
+package turn
+
+import (
+	"testing"
+	"time"
+
+	"agentdeck/core/session"
+)
+
+// talk is a conversation on a clock of its own.
+type talk struct {
+	*testing.T
+	Log
+	judge   Judge
+	context Context
+	now     time.Time
+}
+
+func newTalk(t *testing.T) *talk {
+	opened := time.Unix(1_800_000_000, 0)
+	return &talk{T: t, now: opened, context: Context{Opened: opened, Lag: time.Second}}
+}
+
+func (k *talk) tick() time.Time {
+	k.now = k.now.Add(10 * time.Millisecond)
+	return k.now
+}
+
+func (k *talk) status(states session.StateSet) {
+	k.context.Status = session.Claim{States: states, At: k.tick()}
+}
+
+func (k *talk) turn(kind Kind, outcome Outcome) time.Time {
+	k.Begin(kind, k.tick())
+	k.End(outcome, k.tick())
+	return k.now
+}
+
+// is wants a state now.
+func (k *talk) is(want session.State) Verdict {
+	k.Helper()
+	v := k.judge.Decide(&k.Log, k.context, k.now)
+	if got, _ := v.Rank(); got != want {
+		k.Fatalf("got %v, want %v: %+v", got, want, v)
+	}
+	return v
+}
+
+// settles wants a state once no more time is asked for.
+func (k *talk) settles(want session.State) Verdict {
+	k.Helper()
+	for {
+		v := k.judge.Decide(&k.Log, k.context, k.now)
+		if v.Recheck.IsZero() {
+			return k.is(want)
+		}
+		k.is(session.Running)
+		k.now = v.Recheck
+	}
+}
+
+var states = map[Outcome]session.State{Finished: session.Done, Asked: session.NeedsInput, Failed: session.Error, Interrupted: session.Idle}
+
+func TestATurnEndsAsItsOutcomeSaysOnceThatHasSettled(t *testing.T) {
+	for outcome, state := range states {
+		k := newTalk(t)
+		k.is(session.Idle)
+		end := k.turn(Prompt, outcome)
+		k.status(session.AtRest)
+		k.is(session.Running)
+		if v := k.settles(state); !v.End.Equal(end) || !v.Transcript.At.Equal(end) || v.UnderWay() {
+			t.Errorf("%v: got %+v, want it to end at %v", state, v, end)
+		}
+	}
+}
+
+func TestAShellCommandOrCompactionIsNoNews(t *testing.T) {
+	for _, kind := range []Kind{Shell, Compaction} {
+		for outcome, state := range states {
+			k := newTalk(t)
+			k.turn(kind, Finished)
+			k.settles(session.Idle)
+			k.turn(Prompt, outcome)
+			before := k.settles(state)
+			for aside := range states {
+				k.Begin(kind, k.tick())
+				k.is(session.Running)
+				k.End(aside, k.tick())
+				if after := k.settles(state); after != before {
+					t.Errorf("%+v became %+v", before, after)
+				}
+			}
+		}
+	}
+}
+
+func TestACompactionWithinATurnDoesNotEndIt(t *testing.T) {
+	k := newTalk(t)
+	k.Begin(Prompt, k.tick())
+	k.Begin(Compaction, k.tick())
+	k.EndAside(Compaction, k.tick())
+	k.settles(session.Running)
+}
+
+func TestAShellCommandThatTheModelAnswersIsATurn(t *testing.T) {
+	k := newTalk(t)
+	k.Begin(Shell, k.tick())
+	k.Reply(k.tick())
+	k.End(Finished, k.tick())
+	k.settles(session.Done)
+}
+
+func TestWhatIsLinedUpHoldsDoneBackButNotForEver(t *testing.T) {
+	k := newTalk(t)
+	k.turn(Prompt, Finished)
+	k.LineUp(time.Minute)
+	k.now = k.now.Add(59 * time.Second)
+	k.is(session.Running)
+	k.settles(session.Done)
+	k.turn(Automatic, Failed)
+	k.LineUp(time.Minute)
+	k.now = k.now.Add(Settle)
+	k.is(session.Error)
+}
+
+func TestARestWithNoClosingRecordIsDoneOnlyAfterAReply(t *testing.T) {
+	k := newTalk(t)
+	k.status(session.AtRest)
+	k.Begin(Prompt, k.tick())
+	k.settles(session.Running) // the status is out of date
+	k.status(session.AtRest)
+	k.settles(session.Idle)
+
+	k.Begin(Prompt, k.tick())
+	k.Reply(k.tick())
+	k.status(session.AtRest)
+	done := k.settles(session.Done)
+	k.End(Finished, k.tick())
+	if late := k.settles(session.Done); late != done {
+		t.Errorf("the closing record turned %+v into %+v", done, late)
+	}
+}
+
+func TestAnOldOutcomeDoesNotStandForAPromptThatLeftNoRecord(t *testing.T) {
+	k := newTalk(t)
+	k.turn(Prompt, Finished)
+	k.settles(session.Done)
+	k.context.Prompted = k.tick()
+	k.status(session.AtRest)
+	k.settles(session.Idle)
+}
+
+func TestTurnsFromBeforeAResumeOrACopyAreHistory(t *testing.T) {
+	k := newTalk(t)
+	k.turn(Prompt, Finished)
+	k.context.Opened = k.tick()
+	k.is(session.Idle)
+	k.turn(Compaction, Finished)
+	k.settles(session.Idle)
+	k.Begin(Prompt, k.tick())
+	k.Copied(k.tick())
+	k.is(session.Idle)
+}
+
+func TestAConversationIsDoneOnlyAfterItsSubagent(t *testing.T) {
+	parent, child := newTalk(t), newTalk(t)
+	parent.turn(Prompt, Finished)
+	done := parent.settles(session.Done)
+	child.now = parent.now
+	child.Begin(Prompt, child.tick())
+	if !done.With(child.is(session.Running)).UnderWay() {
+		t.Error("it is at rest while its subagent works")
+	}
+	child.End(Finished, child.tick())
+	end := child.now
+	if state, at := done.With(child.settles(session.Done)).Rank(); state != session.Done || !at.Equal(end) {
+		t.Errorf("got %v at %v, want done at %v", state, at, end)
+	}
+}
+
+func TestACompactionNeitherReleasesNorStrandsAQueue(t *testing.T) {
+	for outcome, held := range map[Outcome]bool{Finished: false, Failed: true, Interrupted: true} {
+		k := newTalk(t)
+		k.Begin(Prompt, k.tick())
+		early := k.tick()
+		k.End(outcome, k.tick())
+		k.Begin(Compaction, k.tick())
+		meanwhile := k.tick()
+		k.End(Finished, k.tick())
+		s := new(session.Session)
+		s.State, s.Since = k.settles(states[outcome]).Rank()
+		if (Hold(s, early) != "") != held || Hold(s, meanwhile) != "" {
+			t.Errorf("%v: a prompt from the turn waits for %q, and one from the compaction for %q", s.State, Hold(s, early), Hold(s, meanwhile))
+		}
+	}
+}
