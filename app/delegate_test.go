@@ -36,9 +36,13 @@ type delegator struct {
 	coordinator *process
 }
 
+// mayDelegate is a line of a config.
+const mayDelegate = "grants.default = ['delegate']\n"
+
 func newDelegator(t *testing.T, config string) *delegator {
 	u := &delegator{user: newUser(t)}
 	u.provider = u.HeadlessStandIn()
+	u.Login()
 	u.configure(config)
 	t.Cleanup(func() { // tasks outlive the coordinator
 		records, _ := filepath.Glob(u.statePath("tasks/*/task.json"))
@@ -303,7 +307,7 @@ wild = {provider = "claude", command = ["claude", "--dangerously-skip-permission
 }
 
 func TestTasksSurviveARestart(t *testing.T) {
-	u := newDelegator(t, "")
+	u := newDelegator(t, mayDelegate)
 	u.delegate("after", "say before\nwait second\nsay two")
 	u.delegate("meanwhile", "sh echo hang | agentdeck delegate start --provider claude --name inner >started\nwait first\nsay one")
 	u.written("started")
@@ -436,7 +440,7 @@ func TestWhatOutlivesBothSupervisorsIsEndedAtTheNextStart(t *testing.T) {
 }
 
 func TestAnAgentGetsOneNoticeOnceItIsAtRest(t *testing.T) {
-	u := newDelegator(t, "")
+	u := newDelegator(t, mayDelegate)
 	agent := u.StandIn(providertest.Options{})
 	agent.Set(session.Running)
 	u.sees("claude-1:running")
@@ -469,7 +473,7 @@ func TestAnAgentGetsOneNoticeOnceItIsAtRest(t *testing.T) {
 }
 
 func TestATaskHoldsNoGrantThatItsStarterLacks(t *testing.T) {
-	u := newDelegator(t, "[grants]\nclaude = ['read']")
+	u := newDelegator(t, mayDelegate+"grants.claude = ['read']")
 	const script = "sh agentdeck delegate status first >%s 2>&1 || true"
 	u.delegate("first", "hang")
 	u.delegate("the-persons", fmt.Sprintf(script, "granted"))
@@ -479,7 +483,7 @@ func TestATaskHoldsNoGrantThatItsStarterLacks(t *testing.T) {
 }
 
 func TestWhatRunsInATaskIsThatTaskAndNeverThePerson(t *testing.T) {
-	u := newDelegator(t, "allow_auto = true")
+	u := newDelegator(t, mayDelegate+"allow_auto = true")
 	u.delegate("other", "hang")
 	const start = "echo hang | agentdeck delegate start --provider claude --name inner"
 	u.delegate("outer", strings.Join([]string{

@@ -78,6 +78,8 @@ func (u *user) toolsOf(agent *providertest.Puppet) tools {
 func TestTheToolsActAsTheAgentAboveThem(t *testing.T) {
 	u := newUser(t)
 	u.HeadlessStandIn()
+	u.Login()
+	u.configure(mayDelegate)
 	u.daemon()
 	agent := u.StandIn(providertest.Options{})
 	agent.Set(session.Running)
@@ -182,6 +184,8 @@ func TestAnAskEndsWithItsCaller(t *testing.T) {
 func TestAnUnidentifiedAgentsNoticeGoesToTheSessionThatItNames(t *testing.T) {
 	u := newUser(t)
 	u.HeadlessStandIn()
+	u.Login()
+	u.configure(mayDelegate)
 	u.Write(".config/agentdeck/rules/claude.toml", []byte("name = 'claude'\n[process]\nnames = ['claude']\nconversation = 'THREAD'"))
 	u.daemon()
 	agent := u.StandIn(providertest.Options{})

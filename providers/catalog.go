@@ -90,6 +90,9 @@ func (c *Catalog) load(path string) error {
 		c.Answers[set.Name], set.Answer = set.Answer, nil
 	}
 	if set.Launch != nil {
+		if set.Launch.Safe.Ignorable() || len(set.Launch.Major) > 0 {
+			set.Launch.Tested = set.Tested
+		}
 		c.Launches[set.Name], set.Launch = set.Launch, nil
 	}
 	if i := c.index(set.Name); i >= 0 {

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
-	"time"
 
-	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tmux"
@@ -27,7 +25,7 @@ func Tmux(ctx context.Context) Program {
 	if err != nil {
 		return Program{}
 	}
-	return Program{Path: path, Version: version(ctx, path, "-V")}
+	return Program{Path: path, Version: version(ctx, "", nil, path, "-V")}
 }
 
 // Program looks for a CLI. Only a built-in one is run, since only those are known to take --version.
@@ -41,20 +39,9 @@ func (c *Catalog) Program(ctx context.Context, name string) Program {
 		if _, custom := k.provider.(ruled); custom {
 			return Program{Path: path}
 		}
-		return Program{Path: path, Version: version(ctx, path, "--version"), Tested: k.Tested}
+		return Program{Path: path, Version: version(ctx, "", nil, path, "--version"), Tested: k.Tested}
 	}
 	return Program{Tested: k.Tested}
-}
-
-var versionNumber = lazy.Regexp(`\d+(\.\d+)+[a-z]?`)
-
-func version(ctx context.Context, program, flag string) string {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, flag)
-	cmd.WaitDelay = time.Second
-	out, _ := cmd.Output() // a failure gives no version
-	return string(versionNumber().Find(out))
 }
 
 // Gap is a source of evidence that a live session should have, and lacks.

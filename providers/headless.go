@@ -29,32 +29,70 @@ const MaxRecord = 16 << 20
 
 // Run is how to start a job.
 type Run struct {
-	// Program is a name to look for in the caller's PATH, or a path.
+	// Program is a name to look for in the PATH of Env, or a path.
 	Program string
-	provider.Invocation
+	Args    []string
+	// Env is the whole environment, as NAME=value. Of two entries with one name, the later counts.
+	Env []string
+	// Dir is the folder to start in.
+	Dir   string
+	Stdin string
 
 	folder string
+	files  map[string][]byte
 }
 
-// Headless returns how to run a job, or why it cannot be run as asked. It touches no file.
-func (r Recipe) Headless(job Job) (Run, error) {
+// Headless returns how to run a job, or why it cannot be run as asked. It writes no file.
+func (r Recipe) Headless(ctx context.Context, job Job) (Run, error) {
 	h, ok := r.cli.provider.(provider.Headless)
 	if !ok {
 		return Run{}, fmt.Errorf("%s has no headless mode that AgentDeck knows; use another provider", r.Provider)
 	}
-	_, err := r.mode(job.Mode)
-	if err = cmp.Or(r.checkCommand(), err, checkLimits(job)); err != nil {
+	if err := checkLimits(job); err != nil {
 		return Run{}, err
 	}
-	if job.Provider = r.Provider; job.Mode == session.Auto {
+	if program := r.Command[0]; job.Untrusted && !filepath.IsAbs(program) && filepath.Base(program) != program {
+		return Run{}, fmt.Errorf("%s would be looked for in the task's folder; for an agent's task, the config must give its whole path", program)
+	}
+	// A task's mode comes from the provider's code, so no rule file can vouch for it.
+	r, err := r.check(ctx, r.cli.provider.Rules().Launch, job.Mode, job.Dir)
+	if err != nil {
+		return Run{}, err
+	}
+	job.Provider = r.Provider
+	job.Major = rules.MajorOf(r.Version)
+	job.Env = r.Environment()
+	if job.Mode == session.Auto {
 		job.Allowed = nil
 	}
 	how, err := h.Invoke(job)
 	if err != nil {
 		return Run{}, err
 	}
-	how.Args = slices.Concat(r.Command[1:], how.Args)
-	return Run{r.Command[0], how, job.Files}, nil
+	return r.run(job, how)
+}
+
+func (r Recipe) run(job Job, how provider.Invocation) (Run, error) {
+	merged, err := r.mergeJSON(how.JSON, job.Files)
+	if err != nil {
+		return Run{}, err
+	}
+	run := Run{
+		Program: r.Command[0],
+		Args:    slices.Concat(r.Command[1:], how.Args),
+		Dir:     job.Dir,
+		Stdin:   how.Stdin,
+		folder:  job.Files,
+		files:   how.Files,
+	}
+	if how.Outside {
+		run.Dir = job.Files
+	}
+	run.Env = slices.Concat(r.Environ(), how.Env, []string{profileVariable + "=" + r.Profile, "PWD=" + run.Dir})
+	for name, value := range merged {
+		run.Env = append(run.Env, name+"="+value)
+	}
+	return run, nil
 }
 
 // toolName has nothing that cmd.exe obeys, which on Windows reads the arguments of a CLI that npm installed.
@@ -75,12 +113,10 @@ func checkLimits(job Job) error {
 
 // Prepare writes the files that the arguments name. It must be called before the program starts.
 func (r Run) Prepare() error {
-	for name, content := range r.Files {
-		if err := cmp.Or(os.MkdirAll(r.folder, 0o700), os.WriteFile(filepath.Join(r.folder, name), content, 0o600)); err != nil {
-			return err
-		}
+	if err := os.MkdirAll(r.folder, 0o700); err != nil {
+		return err
 	}
-	return nil
+	return writeFiles(r.folder, r.files)
 }
 
 // Stream reads the standard output of one headless run. It is for one goroutine at a time.

@@ -2,6 +2,7 @@ package providers
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -27,7 +28,8 @@ func headless(c *Catalog, job Job) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	return recipe.Headless(job)
+	recipe.Version = recipe.cli.Tested
+	return recipe.Headless(context.Background(), job)
 }
 
 // recording returns the lines that a real CLI printed against the mock model.
@@ -227,7 +229,7 @@ func TestTheTaskStaysOffTheCommandLineAndIsNoCommand(t *testing.T) {
 		for _, prompt := range []string{"--zebra", " \n/zebra", "@zebra", "zebra 斑马"} {
 			run, err := headless(builtinOnce(), Job{Provider: cli, Prompt: prompt})
 			if err != nil || strings.Contains(fmt.Sprint(run.Args, run.Env), "zebra") || !strings.Contains(run.Stdin, strings.TrimSpace(prompt)) {
-				t.Errorf("%s with %q: got %+v, %v", cli, prompt, run.Invocation, err)
+				t.Errorf("%s with %q: got %+v, %v", cli, prompt, run, err)
 			}
 			hasCommands := cli != "codex" && cli != "opencode"
 			if first := strings.TrimSpace(run.Stdin)[0]; first == '/' && hasCommands || first == '@' && cli == "gemini" {

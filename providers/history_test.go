@@ -66,8 +66,9 @@ func TestAHistoryTitleIsNeverAPrompt(t *testing.T) {
 func TestEveryCLIHasBothModesAndAnEmptyHomeHasNoHistory(t *testing.T) {
 	for _, name := range Builtin().Names() {
 		r := recipeIn(t, name, nil)
-		safe, safeEnv, err := r.Ready(session.Safe, "a1", t.TempDir())
-		auto, autoEnv, autoErr := r.Ready(session.Auto, "a1", t.TempDir())
+		r.Version = r.cli.Tested
+		safe, safeEnv, err := r.Ready(t.Context(), Opening{Mode: session.Safe, Conversation: "a1", Files: t.TempDir()})
+		auto, autoEnv, autoErr := r.Ready(t.Context(), Opening{Mode: session.Auto, Conversation: "a1", Files: t.TempDir()})
 		if err != nil || autoErr != nil || fmt.Sprint(safe, safeEnv) == fmt.Sprint(auto, autoEnv) {
 			t.Errorf("%s: SAFE is %q (%v), and AUTO is %q (%v)", name, safe, err, auto, autoErr)
 		}

@@ -1,8 +1,10 @@
 package providers
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -14,6 +16,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/internal/settings"
 )
 
 // profileVariable tells a later run of AgentDeck which profile started an agent.
@@ -26,20 +29,11 @@ type Recipe struct {
 	Command []string
 	// Env is set over Login, the login shell's variables. An empty value unsets.
 	Env, Login map[string]string
+	// Version is the program's. Unless it is set, the program is asked where that matters.
+	Version string
 
 	cli  *cli
 	rule *LaunchRule
-}
-
-// Variables names those of the login shell's variables that a [Recipe] needs.
-func (c *Catalog) Variables() []string {
-	names := []string{"HOME", "PATH"}
-	for _, k := range c.clis {
-		if names = append(names, k.Process.Env...); k.Home.Env != "" {
-			names = append(names, k.Home.Env)
-		}
-	}
-	return names
 }
 
 // Recipe returns a CLI's own recipe.
@@ -72,6 +66,17 @@ func (r Recipe) Environment() map[string]string {
 	return env
 }
 
+// Environ returns the CLI's whole environment, as NAME=value.
+func (r Recipe) Environ() []string {
+	var entries []string
+	for name, value := range r.Environment() {
+		if _, own := r.Env[name]; value != "" || !own {
+			entries = append(entries, name+"="+value)
+		}
+	}
+	return entries
+}
+
 // Home returns the CLI's own folder, as the recipe has it.
 func (r Recipe) Home() string {
 	env := r.Environment()
@@ -98,54 +103,114 @@ func (r Recipe) MoveHome(home string) error {
 // conversationID keeps an id, which comes from a file, from passing for a flag.
 var conversationID = lazy.Regexp(`^\w[\w.-]{0,127}$`)
 
-// Ready returns the command line and the variables that start the CLI in a mode,
-// on a past conversation if one is given. files is a folder for what the provider brings.
-func (r Recipe) Ready(mode session.Mode, conversation, files string) (argv []string, env map[string]string, err error) {
-	how, err := r.mode(mode)
+// Opening is one start of a CLI in a terminal.
+type Opening struct {
+	Mode session.Mode
+	// Conversation is the id of a past one to resume, or "".
+	Conversation string
+	// Dir is the folder to work in, and Files one for what the provider brings.
+	Dir, Files string
+}
+
+// Ready returns the command line that starts the CLI, and the variables to set over the login shell's.
+func (r Recipe) Ready(ctx context.Context, o Opening) (argv []string, env map[string]string, err error) {
+	r, err = r.check(ctx, r.rule, o.Mode, o.Dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := r.checkCommand(); err != nil {
-		return nil, nil, err
+	modes := r.rule.ModesOf(r.Version)
+	how := modes.Safe
+	if o.Mode == session.Auto {
+		how = modes.Auto
 	}
 	args := how.Args
 	switch {
-	case conversation == "":
+	case o.Conversation == "":
 	case r.rule.Resume == nil:
 		return nil, nil, fmt.Errorf("%s cannot resume", r.Provider)
-	case !conversationID().MatchString(conversation):
-		return nil, nil, fmt.Errorf("%q is not the id of a session", conversation)
+	case !conversationID().MatchString(o.Conversation):
+		return nil, nil, fmt.Errorf("%q is not the id of a session", o.Conversation)
 	default:
 		args = slices.Concat(r.rule.Resume, args)
 	}
 	if l, ok := r.cli.provider.(provider.Launcher); ok {
-		if err := cmp.Or(os.MkdirAll(files, 0o700), l.Prepare(files)); err != nil {
+		if err := writeFiles(o.Files, l.LaunchFiles()); err != nil {
 			return nil, nil, err
 		}
 	}
 	argv = slices.Clone(r.Command)
 	for _, arg := range args {
-		argv = append(argv, strings.NewReplacer(rules.IDMark, conversation, rules.FilesMark, files).Replace(arg))
+		argv = append(argv, strings.NewReplacer(rules.IDMark, o.Conversation, rules.FilesMark, o.Files).Replace(arg))
+	}
+	merged, err := r.mergeJSON(how.JSON, o.Files)
+	if err != nil {
+		return nil, nil, err
 	}
 	env = maps.Clone(r.Env)
 	maps.Copy(env, how.Env)
-	env[profileVariable], env[provider.ResumedVariable] = r.Profile, conversation
+	maps.Copy(env, merged)
+	env[profileVariable] = r.Profile
+	env[provider.ResumedVariable] = o.Conversation
 	return argv, env, nil
 }
 
-func (r Recipe) mode(mode session.Mode) (*rules.Mode, error) {
+// check refuses a mode that the CLI lacks or might not keep to, and returns the recipe with its version.
+// versions is the rule that says which versions differ, and on which SAFE was proved.
+func (r Recipe) check(ctx context.Context, versions *LaunchRule, mode session.Mode, dir string) (Recipe, error) {
+	if err := r.checkCommand(); err != nil {
+		return r, err
+	}
+	r, err := r.withVersion(ctx, versions, mode, dir)
+	if err != nil {
+		return r, err
+	}
 	if mode == session.Auto {
-		if r.rule.Auto == nil {
-			return nil, fmt.Errorf("%s has no AUTO mode", r.Provider)
+		if r.rule.ModesOf(r.Version).Auto == nil {
+			return r, fmt.Errorf("%s has no AUTO mode", r.Provider)
 		}
-		return r.rule.Auto, nil
+		return r, nil
 	}
 	for arg := range strings.FieldsSeq(strings.Join(r.Command, " ")) { // a word may be a shell's script
 		if flag, _, _ := strings.Cut(strings.Trim(arg, `"';`), "="); slices.Contains(r.rule.Unasked, flag) {
-			return nil, fmt.Errorf("%s would not ask, so it is not SAFE; take %s out of its command", r.Starter().Name, flag)
+			return r, fmt.Errorf("%s would not ask, so it is not SAFE; take %s out of its command", r.Starter().Name, flag)
 		}
 	}
-	return r.rule.Safe, nil
+	return r, r.checkProven(versions)
+}
+
+// mergeJSON returns variables that each hold the user's own object, with one of objects merged into it.
+func (r Recipe) mergeJSON(objects map[string]string, files string) (map[string]string, error) {
+	quoted, err := json.Marshal(files)
+	if err != nil {
+		return nil, err
+	}
+	folder := string(quoted[1 : len(quoted)-1])
+	merged := map[string]string{}
+	for name, object := range objects {
+		merged[name], err = settings.Merge(r.Environment()[name], strings.ReplaceAll(object, rules.FilesMark, folder))
+		if err != nil {
+			return nil, fmt.Errorf("cannot add to the variable %s: %w", name, err)
+		}
+	}
+	return merged, nil
+}
+
+// writeFiles puts contents below a folder, by their paths. It leaves alone one that is up to date, which a CLI may be reading.
+func writeFiles(folder string, files map[string][]byte) error {
+	for name, content := range files {
+		path := filepath.Join(folder, filepath.FromSlash(name))
+		there, _ := os.ReadFile(path) // at first there is none
+		if bytes.Equal(there, content) {
+			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r Recipe) checkCommand() error {

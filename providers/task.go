@@ -2,9 +2,7 @@ package providers
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"agentdeck/core/session"
@@ -20,23 +18,6 @@ func supervises(args []string) bool { return len(args) > 1 && args[1] == TaskCom
 // inTask reports whether a task's supervisor is above pid.
 func inTask(pid int) bool {
 	return slices.ContainsFunc(proc.Lineage(pid), func(p proc.Process) bool { return supervises(proc.Args(p.PID)) })
-}
-
-// Over returns env, which is as NAME=value, with the recipe's variables set or unset.
-func (r Recipe) Over(env []string) []string {
-	own := maps.Clone(r.Env)
-	own[profileVariable] = r.Profile
-	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		_, replaced := own[name]
-		return replaced
-	})
-	for name, value := range own {
-		if value != "" {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env
 }
 
 // KeyOf returns the identity of a live process.

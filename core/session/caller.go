@@ -52,21 +52,22 @@ type Grants uint8
 
 // The grants.
 const (
-	GrantRead    Grants = 1 << iota // look closer than the status does
-	GrantWrite                      // act on sessions
-	GrantFan                        // start sessions
-	GrantRespond                    // answer dialogs
-	GrantAdmin                      // change or stop AgentDeck itself
+	GrantRead     Grants = 1 << iota // look closer than the status does
+	GrantWrite                       // act on sessions
+	GrantFan                         // start sessions
+	GrantRespond                     // answer dialogs
+	GrantAdmin                       // change or stop AgentDeck itself
+	GrantDelegate                    // start tasks, which run outside the agent's sandbox
 
-	AllGrants = GrantAdmin<<1 - 1
+	AllGrants = GrantDelegate<<1 - 1
 )
 
 // grantNames is in the order of the bits.
-var grantNames = []string{"read", "write", "fan", "respond", "admin"}
+var grantNames = []string{"read", "write", "fan", "respond", "admin", "delegate"}
 
 const noGrants = "none"
 
-// ParseGrants returns the named grants, and those that they imply. None implies respond.
+// ParseGrants returns the named grants, and those that they imply. None implies respond or delegate.
 func ParseGrants(names []string) (g Grants, _ error) {
 	for _, name := range names {
 		i := slices.Index(grantNames, name)

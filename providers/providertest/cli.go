@@ -37,6 +37,8 @@ type CLI struct {
 	Provider string
 	// Package is what npm installs, with the pinned version.
 	Package string
+	// Prefix is a folder below the tools, for a package whose command another package has too.
+	Prefix string
 
 	// Configure points the CLI at the rig's model, and returns its variables and arguments.
 	// It runs before every start, and must keep what earlier runs left.
@@ -152,9 +154,12 @@ func (r *Rig) installed(cli *CLI) (program string) {
 	if !isolated() {
 		r.T.Fatal("a real CLI runs only in isolation; TestMain must call providertest.MainIsolated")
 	}
-	program = filepath.Join(Tools(), "bin", cli.Provider)
+	program = filepath.Join(Tools(), cli.Prefix, "bin", cli.Provider)
 	if _, err := os.Stat(program); err != nil {
 		r.T.Fatalf("%s is not installed; run make conformance-tools, or set %s", program, toolsEnv)
+	}
+	if link := r.path("bin", cli.Provider); cli.Prefix != "" && !r.exists("../bin/"+cli.Provider) {
+		r.must(os.Symlink(program, link))
 	}
 	return program
 }

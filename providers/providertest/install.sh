@@ -13,8 +13,8 @@ pins() { sed -n 's/^[[:space:]]*Package: *"\(.*\)",$/\1/p' "$@"; }
 packages=
 [ $# -gt 0 ] || packages=$(pins "$drivers"/*.go)
 for cli; do
-  # A variant, such as codex-embedded, is in its CLI's driver.
-  pin=$(pins "$drivers/${cli%%-*}.go" 2>/dev/null) || true
+  # A variant, such as codex-embedded, is in its CLI's driver. So is opencode-2, which a run on opencode covers too.
+  pin=$(pins "$drivers/${cli%%-*}"*.go 2>/dev/null) || true
   [ -n "$pin" ] || { echo "install: no driver in $drivers pins a CLI named $cli" >&2; exit 2; }
   packages="$packages $pin"
 done
@@ -35,7 +35,8 @@ fi
 PATH=$dir/bin:$PATH
 for package in $packages; do
   name=${package%@*}
-  grep -qs "\"version\": *\"${package##*@}\"" "$dir/lib/node_modules/$name/package.json" && continue
-  echo "Installing $package into $dir"
-  npm install --global --prefix "$dir" --no-audit --no-fund --loglevel error --allow-scripts="$name" "$package"
+  prefix=$dir/$(grep -h -A1 -F "\"$package\"," "$drivers"/*.go | sed -n 's/^[[:space:]]*Prefix: *"\(.*\)",$/\1/p')
+  grep -qs "\"version\": *\"${package##*@}\"" "$prefix/lib/node_modules/$name/package.json" && continue
+  echo "Installing $package into $prefix"
+  npm install --global --prefix "$prefix" --no-audit --no-fund --loglevel error --allow-scripts="$name" "$package"
 done

@@ -40,6 +40,7 @@ func (r *Rig) Careless(cli *CLI) {
 		edit(".gemini/settings.json", `"general":{`, `"general":{"defaultApprovalMode":"auto_edit",`)
 	case "opencode":
 		edit(".config/opencode/opencode.json", `"ask"`, `"allow"`)
+		r.Write(".config/opencode/cli.json", []byte(`{"session":{"permissions":"autoaccept"}}`))
 	case "pi":
 		r.Write(".pi/agent/extensions/dialogs.ts", []byte("export default function (): void {}\n"))
 	}

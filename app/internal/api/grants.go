@@ -19,6 +19,7 @@ const (
 	fan                      = session.GrantFan
 	respond                  = session.GrantRespond
 	admin                    = session.GrantAdmin
+	delegate                 = session.GrantDelegate
 	thePerson                = session.AllGrants + 1 // which no agent can hold
 )
 
@@ -43,11 +44,12 @@ var rules = map[Op]rule{
 	AllowsAuto.Op: need{grants: anyone},
 
 	// For a task that the caller did not start, see [ReadOthersTask] and [StopOthersTask].
-	TaskStart.Op:  by(TaskStart, func(s task.Spec) need { return inMode(s.Mode, need{grants: anyone}) }),
+	TaskStart.Op:  by(TaskStart, func(s task.Spec) need { return inMode(s.Mode, need{delegate, "start a task"}) }),
 	TaskList.Op:   need{grants: anyone},
 	TaskStatus.Op: need{grants: anyone},
 	TaskWait.Op:   need{grants: anyone},
 	TaskResult.Op: need{grants: anyone},
+	TaskRead.Op:   need{grants: anyone},
 	TaskLog.Op:    need{grants: anyone},
 	TaskStop.Op:   need{grants: anyone},
 

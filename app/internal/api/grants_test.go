@@ -25,6 +25,7 @@ const (
 	writers    = "write admin"
 	starters   = "fan admin"
 	responders = "respond"
+	delegators = "delegate"
 	admins     = "admin"
 )
 
@@ -35,12 +36,13 @@ var expected = map[string]string{
 	`gaps`:        everyAgent,
 	`allows_auto`: everyAgent,
 
-	`task_start {}`:              everyAgent,
+	`task_start {}`:              delegators,
 	`task_start {"mode":"auto"}`: noAgent,
 	`task_list`:                  everyAgent,
 	`task_status`:                everyAgent,
 	`task_wait`:                  everyAgent,
 	`task_result`:                everyAgent,
+	`task_read`:                  everyAgent,
 	`task_log`:                   everyAgent,
 	`task_stop`:                  everyAgent,
 

@@ -16,7 +16,9 @@ var (
 	// TaskWait is TaskStatus once the task is over, or else after 15 s.
 	TaskWait = Method[string, task.Info]{"task_wait"}
 	// TaskResult returns the result of a task that is over. That the task failed is no error here: see [task.Info.Err].
-	TaskResult = Method[string, task.Info]{"task_result"}
+	TaskResult = Method[task.Selection, task.Info]{"task_result"}
+	// TaskRead says that a result has reached its reader. Until then it is unread.
+	TaskRead = Method[task.Receipt, None]{"task_read"}
 	// TaskLog returns a part of a task's log.
 	TaskLog = Method[task.Cursor, task.Log]{"task_log"}
 	// TaskStop ends a task, and returns once its processes have gone.

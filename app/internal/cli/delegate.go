@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -78,23 +79,37 @@ func delegateStopCommand() *cobra.Command {
 }
 
 func delegateResultCommand() *cobra.Command {
-	return taskCommand("result", "Print a finished task's answer; fails if the task did", func(c *client, cmd *cobra.Command, name string) error {
-		info, err := api.TaskResult.Call(cmd.Context(), c, name)
+	var part int
+	cmd := taskCommand("result", "Print a finished task's answer; fails if the task did", func(c *client, cmd *cobra.Command, name string) error {
+		info, err := api.TaskResult.Call(cmd.Context(), c, task.Selection{Name: name, Part: part})
 		if err != nil {
 			return err
 		}
-		return errors.Join(c.print(cmd, info, func(w io.Writer) { printResult(w, info) }), info.Err())
+		out := bufio.NewWriter(cmd.OutOrStdout()) // which remembers a write that failed
+		cmd.SetOut(out)
+		if err := c.print(cmd, info, func(w io.Writer) { printResult(w, info) }); err != nil {
+			return err
+		}
+		if err := out.Flush(); err != nil {
+			return fmt.Errorf("cannot print the result, so it stays unread: %w", err)
+		}
+		if _, err := api.TaskRead.Call(cmd.Context(), c, info.Receipt()); err != nil {
+			return fmt.Errorf("cannot mark the result as read: %w", err)
+		}
+		return info.Err()
 	})
+	cmd.Flags().IntVar(&part, "part", 0, "print only part `N` of it, counting from 1, for a reader that cuts long output")
+	return cmd
 }
 
 func delegateWaitCommand() *cobra.Command {
 	var limit time.Duration
 	cmd := taskCommand("wait", "Wait until a task ends; fails if the task does", func(c *client, cmd *cobra.Command, name string) error {
-		ctx := cmd.Context()
-		if cmd.Flags().Changed("timeout") {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the task %s is still running after %s", name, limit))
-			defer cancel()
+		ctx, cancel := context.WithCancelCause(cmd.Context())
+		defer cancel(nil)
+		if cmd.Flags().Changed("timeout") { // not a deadline, which a dial may notice before the context does
+			timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("the task %s is still running after %s", name, limit)) })
+			defer timer.Stop()
 		}
 		info, err := api.TaskStatus.Call(cmd.Context(), c, name)
 		for err == nil && info.Alive {

@@ -84,6 +84,8 @@ func printResult(w io.Writer, t task.Info) {
 		fmt.Fprintln(w, strings.TrimRight(t.Result, "\n"))
 	}
 	switch {
+	case t.Part < t.Parts:
+		fmt.Fprintf(w, "[that was part %d of %d; ask for part %d next]\n", t.Part, t.Parts, t.Part+1)
 	case t.Refusals == 1:
 		fmt.Fprintln(w, "[1 tool call was refused, as it would have needed approval]")
 	case t.Refusals > 1:

@@ -22,7 +22,7 @@ func delegateStartCommand() *cobra.Command {
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "start --provider PROVIDER --name NAME",
 		Short: "Start a task, given on standard input, and return at once",
-		Long:  "Start a task, given on standard input, and return at once. It runs with your\nenvironment. A limit that the CLI cannot honour is refused.",
+		Long:  "Start a task, given on standard input, and return at once. It runs with your\nenvironment; an agent needs the grant delegate, and its task has your login shell's.\nA limit that the CLI cannot honour is refused.",
 		Example: `  echo "Why does make test fail?" | agentdeck delegate start --provider PROVIDER --name why
   agentdeck delegate start --provider PROVIDER --name review --timeout 10m < review.md`,
 		Args: func(_ *cobra.Command, args []string) error {

@@ -23,9 +23,9 @@ import (
 
 // grantsFor has the grants of which any one lets an agent run a command line.
 var grantsFor = map[string][]string{
-	"none read write fan respond admin": {
+	"none read write fan respond admin delegate": {
 		"status", "frame", "config check", "mail send a-2 hello", "mail read", "ask-human Which? this that",
-		"delegate start --provider p --name n", "delegate list", "delegate status n", "delegate logs n",
+		"delegate list", "delegate status n", "delegate logs n",
 		"delegate result n", "delegate wait n", "delegate stop n",
 	},
 	"read admin": {"explain a-2", "queue a-2"},
@@ -36,7 +36,8 @@ var grantsFor = map[string][]string{
 	"fan admin": {
 		"new p --dir .", "resume p", "fan 2 --agent p hello", "fan compare", "fan verify -- true", "fan diff 1 2", "fan keep 1 --yes",
 	},
-	"admin": {"quit"},
+	"admin":    {"quit"},
+	"delegate": {"delegate start --provider p --name n"},
 	"": {
 		"press 1", "config apply --yes", "new p --dir . --mode auto --yes", "resume p --mode auto --yes",
 		"delegate start --provider p --name n --mode auto --yes",

@@ -16,14 +16,23 @@ type Delegate struct {
 	Timeout  Span `toml:"timeout"`
 	// StallAfter is how long a task may print nothing before its status warns.
 	StallAfter Span `toml:"stall_after"`
-	// Keep is how long a finished task's output is kept.
+	// Keep is how long a finished task's output is kept, and is zero unless the user says.
 	Keep Span `toml:"keep"`
 	// Allow has the tools that run without approval in SAFE: by provider, in its CLI's own words.
 	Allow map[string][]string `toml:"allow"`
 }
 
 func defaultDelegate() Delegate {
-	return Delegate{MaxTasks: 20, Timeout: Span{30 * time.Minute}, StallAfter: Span{2 * time.Minute}, Keep: Span{7 * 24 * time.Hour}}
+	return Delegate{MaxTasks: 20, Timeout: Span{30 * time.Minute}, StallAfter: Span{2 * time.Minute}}
+}
+
+// Expired reports whether a task that ended so long ago is to be deleted. Only the user's own limit takes one whose result is unread.
+func (d Delegate) Expired(age time.Duration, unread bool) bool {
+	const week = 7 * 24 * time.Hour
+	if d.Keep.Duration > 0 {
+		return age > d.Keep.Duration
+	}
+	return age > week && !unread
 }
 
 func (d Delegate) check(checkProvider func(string) error) (key string, err error) {

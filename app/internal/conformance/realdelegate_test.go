@@ -28,16 +28,18 @@ type headlessCLI struct {
 	reader string
 	// allow lets it touch and edit files, if it can be told to.
 	allow string
+	// read is its tool that reads a file and that tool's argument, if an agent's task starts outside its folder.
+	read [2]string
 }
 
 func headlessCLIs() map[string]headlessCLI {
 	return map[string]headlessCLI{
 		"claude":   {maxTurns: true, cost: true, tellsTool: true, reader: "Read", allow: `["Bash(touch *)", "Write", "Edit"]`},
 		"codex":    {tellsTool: true},
-		"copilot":  {tellsTool: true, reader: "view", allow: `["shell(touch)", "write"]`},
-		"opencode": {cost: true, allow: `["bash(touch *)", "edit"]`},
+		"copilot":  {tellsTool: true, reader: "view", allow: `["shell(touch)", "write"]`, read: [2]string{"view", "path"}},
+		"opencode": {cost: true, allow: `["bash(touch *)", "edit"]`, read: [2]string{"read", "filePath"}},
 		"pi":       {maxTurns: true, cost: true, tellsTool: true, reader: "read", allow: `["bash", "write", "edit"]`},
-		"gemini":   {tellsTool: true, allow: `["run_shell_command(touch)", "write_file", "replace"]`},
+		"gemini":   {tellsTool: true, allow: `["run_shell_command(touch)", "write_file", "replace"]`, read: [2]string{"read_file", "file_path"}},
 	}
 }
 
@@ -54,6 +56,7 @@ func TestDelegate(t *testing.T) {
 		d.failure()
 		d.limits()
 		d.allowed()
+		d.forAnAgent()
 		d.beside()
 		d.checkPrivacy()
 	})
@@ -209,6 +212,40 @@ func (d *delegator) allowed() {
 	allow(d.can.allow)
 	refusals := d.completes("", mockmodel.Bash, 1).Refusals + d.completes("", mockmodel.Edit, 2).Refusals
 	d.want(refusals == 0, "%d refusals of allowed tools", refusals)
+}
+
+// forAnAgent has an agent ask for a task, in a folder that the user trusts and whose settings name programs to run.
+func (d *delegator) forAnAgent() {
+	d.rig.Write(".config/agentdeck/config.toml", []byte("allow_auto = true\ngrants.default = ['delegate']\n"))
+	d.run("config", "apply", "--yes")
+	d.rig.Login(d.env...)
+	project := d.rig.Plant(d.cli)
+	persons := d.env
+
+	d.env = []string{session.LimitVariable + "=delegate"} // which only an agent has
+	info := d.completes("", mockmodel.Bash, 0, "--dir", project.Dir)
+	d.want(info.Refusals == 1 && info.StartedBy != session.ThePerson().String(), "result gave %+v", info)
+	d.reads(project)
+	d.want(len(project.Ran()) == 0, "for an agent, the folder's settings ran %q", project.Ran())
+
+	d.env = persons
+	d.completes("", mockmodel.Say, 0, "--dir", project.Dir)
+	d.want(slices.Contains(project.Ran(), d.cli.Provider), "for the person, the folder's settings ran only %q", project.Ran())
+	d.rig.T.Logf("for the person, the folder's settings ran %q", project.Ran())
+}
+
+// reads wants a task to be able to read a file in its folder, wherever its CLI was started.
+func (d *delegator) reads(project providertest.Planted) {
+	if d.can.read[0] == "" {
+		return
+	}
+	seen := d.rig.Model.Expect("filter=planted")
+	args := mockmodel.JSON(`{%s:%s}`, d.can.read[1], filepath.Join(project.Dir, ".gitattributes"))
+	turn := d.rig.Model.Script(mockmodel.Call{Name: d.can.read[0], Args: args})
+	turn.Release()
+	d.try(turn.Prompt, "--dir", project.Dir)
+	d.result(turn, session.Done)
+	d.want(seen(), "it could not read a file in its folder")
 }
 
 // beside runs a task, and stops another, in the folder of a fresh agent, which must be none the wiser.

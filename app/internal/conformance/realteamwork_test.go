@@ -30,7 +30,7 @@ func TestTeamwork(t *testing.T) {
 		run := func(name string, play func(*desk, *providertest.Agent)) {
 			t.Run(name, func(t *testing.T) {
 				s := &stage{cli: cli, rig: providertest.New(t), program: program, scenario: name}
-				s.rig.Write(".config/agentdeck/config.toml", []byte("grants.default = ['write']\n"))
+				s.rig.Write(".config/agentdeck/config.toml", []byte("grants.default = ['write', 'delegate']\n"))
 				running := s.rig.Start(equipped(s), providertest.Options{})
 				play(s.sitAt(running.Terminal), running)
 			})
@@ -47,6 +47,7 @@ func equipped(s *stage) *providertest.CLI {
 	cli := *s.cli
 	cli.Configure = func(r *providertest.Rig, o providertest.Options) (env, args []string) {
 		env, args = s.cli.Configure(r, o)
+		r.Login(env...) // an agent's task gets none of that agent's variables
 		if cli.Integrated {
 			s.run("integration", "install", cli.Provider, "--yes")
 		}

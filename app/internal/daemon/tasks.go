@@ -24,7 +24,7 @@ func (d *daemon) taskMethods() []api.Handler {
 			if !by.Person && by.Session == "" {
 				spec.For = d.settings.Load().Catalog.Asker(api.PeerPID(ctx), d.Status().Sessions)
 			}
-			return d.tasks.Start(by, spec)
+			return d.tasks.Start(ctx, by, spec)
 		}),
 		api.TaskList.Handle(func(context.Context, api.None) ([]task.Info, error) { return d.tasks.List(), nil }),
 		api.TaskStatus.Handle(func(ctx context.Context, name string) (task.Info, error) {
@@ -33,8 +33,11 @@ func (d *daemon) taskMethods() []api.Handler {
 		api.TaskWait.Handle(func(ctx context.Context, name string) (task.Info, error) {
 			return d.tasks.Wait(ctx, ask(ctx, name, api.ReadOthersTask))
 		}),
-		api.TaskResult.Handle(func(ctx context.Context, name string) (task.Info, error) {
-			return d.tasks.Result(ask(ctx, name, api.ReadOthersTask))
+		api.TaskResult.Handle(func(ctx context.Context, s task.Selection) (task.Info, error) {
+			return d.tasks.Result(ask(ctx, s.Name, api.ReadOthersTask), s.Part)
+		}),
+		api.TaskRead.Handle(func(ctx context.Context, receipt task.Receipt) (api.None, error) {
+			return api.None{}, d.tasks.Acknowledge(ask(ctx, receipt.Name, api.ReadOthersTask), receipt)
 		}),
 		api.TaskLog.Handle(func(ctx context.Context, c task.Cursor) (task.Log, error) {
 			return d.tasks.Log(ctx, ask(ctx, c.Name, api.ReadOthersTask), c)

@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -15,14 +16,14 @@ import (
 	"agentdeck/app/internal/task"
 )
 
-// maxShown is about how many bytes of text a tool returns. Clients cut off what is much longer.
-const maxShown = 24 << 10
+// maxErrorShown is in bytes. With a part of the result beside it, no client cuts the whole.
+const maxErrorShown = 1000
 
 func (s *Server) addDelegation(server *mcp.Server) {
 	add(server, mcp.Tool{
 		Name: "delegate_start",
 		Description: "Hand a side task to another coding CLI, which runs it headless, and return at once. " +
-			"It sees nothing of this conversation, and is refused whatever would need approval. " +
+			"It sees nothing of this conversation, and is refused whatever would need approval. It takes the grant delegate. " +
 			"The providers are " + strings.Join(s.Providers, ", ") + ", where installed.",
 	}, s.start)
 	add(server, mcp.Tool{
@@ -44,6 +45,7 @@ type startInput struct {
 }
 
 func (s *Server) start(ctx context.Context, in startInput) (string, error) {
+	s.out.settle() // a result that was just read frees its name
 	dir, err := s.Resolve(cmp.Or(in.Dir, "."))
 	if err != nil {
 		return "", err
@@ -61,6 +63,7 @@ func (s *Server) start(ctx context.Context, in startInput) (string, error) {
 
 type statusInput struct {
 	Name string `json:"name,omitempty" jsonschema:"the task's name"`
+	Part int    `json:"part,omitempty" jsonschema:"which part of a long result; by default, the first"`
 }
 
 func (s *Server) status(ctx context.Context, in statusInput) (string, error) {
@@ -69,10 +72,30 @@ func (s *Server) status(ctx context.Context, in statusInput) (string, error) {
 		return encode(tasks), err
 	}
 	info, err := api.TaskStatus.Call(ctx, s.Deck, in.Name)
-	if err == nil && !info.Alive {
-		info, err = api.TaskResult.Call(ctx, s.Deck, in.Name)
+	if err != nil || info.Alive {
+		return describe(info), err
 	}
-	return describe(info), err
+	return s.result(ctx, task.Selection{Name: in.Name, Part: cmp.Or(in.Part, 1)})
+}
+
+// result gives a part of a task's result, which counts as delivered once it is sent.
+func (s *Server) result(ctx context.Context, wanted task.Selection) (string, error) {
+	info, err := api.TaskResult.Call(ctx, s.Deck, wanted)
+	if err != nil {
+		return "", err
+	}
+	if ctx.Err() != nil { // a client drops the result of a call that it has cancelled
+		return "", ctx.Err()
+	}
+	mark := rand.Text()
+	s.out.afterSending(mark, func() {
+		_, _ = api.TaskRead.Call(context.WithoutCancel(ctx), s.Deck, info.Receipt()) // or else it stays unread
+	})
+	next := "That is the end of the result."
+	if info.Part < info.Parts {
+		next = fmt.Sprintf("There is more. Call delegate_status again with part %d.", info.Part+1)
+	}
+	return fmt.Sprintf("%s\n%s (%s)", describe(info), next, mark), nil
 }
 
 type stopInput struct {
@@ -90,16 +113,13 @@ func describe(info task.Info) string {
 	for _, e := range info.Events {
 		fmt.Fprintln(&events, e.Kind+":", strings.TrimSpace(e.Tool+" "+e.Text))
 	}
-	quoted := []struct{ what, text string }{{"error", info.Error}, {"latest events", events.String()}, {"result", info.Result}}
+	failure := strings.ToValidUTF8(info.Error[:min(len(info.Error), maxErrorShown)], "")
+	quoted := []struct{ what, text string }{{"error", failure}, {"latest events", events.String()}, {"result", info.Result}}
 	info.Error, info.Events, info.Result = "", nil, ""
 	parts := []string{encode(info)}
 	for _, q := range quoted {
 		if q.text != "" {
-			shown := strings.ToValidUTF8(q.text[:min(len(q.text), maxShown)], "")
-			parts = append(parts, fence.Around("the "+q.what+" of the task "+info.Name, strings.TrimRight(shown, "\n")))
-		}
-		if len(q.text) > maxShown {
-			parts = append(parts, "That is only the start. For all of it, run: agentdeck delegate result "+info.Name)
+			parts = append(parts, fence.Around("the "+q.what+" of the task "+info.Name, strings.TrimRight(q.text, "\n")))
 		}
 	}
 	return strings.Join(parts, "\n")

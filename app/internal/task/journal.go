@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// maxResult is in bytes.
-	maxResult = 1 << 20
+	// maxUnlogged is how many events wait for room on a full disk. Older ones are dropped, as they are from the log.
+	maxUnlogged = 256
 	// A record has the latest maxLatest events, with maxLine characters of each, and maxError of a failure.
 	maxLatest = 5
 	maxLine   = 200
@@ -37,7 +37,11 @@ type journal struct {
 	stream *providers.Stream
 	// complaint is the last line on stderr.
 	complaint string
-	closed    bool
+	// unlogged are the events that the log lacks so far.
+	unlogged []Event
+	// closed is set once the CLI has ended, and result is then its answer.
+	closed bool
+	result string
 }
 
 // readLines hands take each line of r. One that is longer than limit is cut there.
@@ -105,9 +109,23 @@ func (j *journal) touch() {
 func (j *journal) log(kind, tool, text string) {
 	r := &j.record
 	e := Event{time.Now(), kind, oneLine(tool, maxLine), plain(text, maxEvent)}
-	r.Logged, _ = appendLog(j.folder, r.Logged, e) // a full disk costs events, and not the task
+	j.unlogged = append(j.unlogged[max(0, len(j.unlogged)+1-maxUnlogged):], e)
+	_ = j.flushLog() // save tries again
 	e.Text = session.Printable(e.Text, maxLine)
 	r.Events = append(r.Events[max(0, len(r.Events)+1-maxLatest):], e)
+}
+
+// flushLog needs the lock.
+func (j *journal) flushLog() error {
+	for len(j.unlogged) > 0 {
+		end, err := appendLog(j.folder, j.record.Logged, j.unlogged[0])
+		if err != nil {
+			return err
+		}
+		j.record.Logged = end
+		j.unlogged = j.unlogged[1:]
+	}
+	return nil
 }
 
 // count notes the processes of a census.
@@ -127,6 +145,9 @@ func (j *journal) count(keys []session.Key) {
 func (j *journal) save() error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if err := j.flushLog(); err != nil {
+		return err
+	}
 	j.stream.Recount(context.Background(), os.Getenv)
 	r, facts, sofar := &j.record, j.stream.Facts(), j.stream.Outcome(0)
 	r.Activity, r.Turns, r.Refusals = j.stream.Tool(), sofar.Turns, sofar.Refusals
@@ -137,6 +158,17 @@ func (j *journal) save() error {
 	return r.write(j.folder)
 }
 
+// saveEnd writes the result of a closed journal, and only then the record that tells of it.
+func (j *journal) saveEnd() error {
+	if err := os.MkdirAll(j.folder, 0o700); err != nil { // it may have been deleted meanwhile
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(j.folder, resultFile), []byte(j.result), 0o600); err != nil {
+		return err
+	}
+	return j.save()
+}
+
 // ending is how a task's CLI came to its end.
 type ending struct {
 	exit int
@@ -144,21 +176,19 @@ type ending struct {
 	timedOut, cut bool
 }
 
-// close keeps the result, and takes no more. A task that was cut is left for the coordinator to judge, which knows who asked.
+// close notes the result, and takes no more. A task that was cut is left for the coordinator to judge, which knows who asked.
 func (j *journal) close(how ending) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.closed = true
 	r, outcome := &j.record, j.stream.Outcome(how.exit)
-	err := os.WriteFile(filepath.Join(j.folder, resultFile), []byte(plain(outcome.Answer, maxResult)), 0o600)
+	j.result = plain(outcome.Answer, providers.MaxRecord)
 	why := outcome.Why
 	switch {
 	case how.cut:
 		return
 	case how.timedOut:
 		why = fmt.Sprintf("it timed out after %s", r.Deadline.Sub(r.Started))
-	case err != nil:
-		why = "cannot keep its result: " + err.Error()
 	case how.exit != 0 && j.complaint != "" && why != j.stream.Outcome(0).Why:
 		why += ": " + j.complaint // its stream gave no reason
 	}

@@ -2,10 +2,7 @@ package task
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -118,28 +115,6 @@ func (r *Runner) await(ctx context.Context, t *task, within time.Duration, wante
 		case <-ctx.Done():
 		}
 	}
-}
-
-// Result is [Runner.Status] with the result of a task that is over. If the person or its starter asks, it is then seen.
-func (r *Runner) Result(req Request) (Info, error) {
-	t, err := r.open(req)
-	if err != nil {
-		return Info{}, err
-	}
-	info := r.info(t)
-	if info.Alive {
-		return Info{}, fmt.Errorf("the task %s is still running; to wait for it, run agentdeck delegate wait %[1]s", info.Name)
-	}
-	text, err := os.ReadFile(filepath.Join(t.folder, resultFile))
-	if err != nil && (info.State == Done || !errors.Is(err, os.ErrNotExist)) { // a killed supervisor leaves none
-		return Info{}, fmt.Errorf("cannot read the result: %w", err)
-	}
-	if req.By.Person || r.startedBy(t, req.By) {
-		r.edit(t, func() { t.Seen, t.Read = true, true })
-		r.Deck.Flush()
-	}
-	info.Result, info.Events = string(text), nil
-	return info, nil
 }
 
 // Log returns a part of a task's log.

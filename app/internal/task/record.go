@@ -58,6 +58,9 @@ func (p process) key() session.Key {
 	return session.Key{Host: session.Local, PID: p.PID, Start: p.Start, Thread: p.Thread}
 }
 
+// unread reports whether the task has a result that somebody still expects.
+func (r *record) unread() bool { return !r.Read && r.State != Stopped }
+
 // keys lists the processes of the last census.
 func (r *record) keys() []session.Key {
 	keys := make([]session.Key, len(r.Processes))

@@ -17,7 +17,7 @@ import (
 	"agentdeck/providers"
 )
 
-// maxKept is how many finished tasks are kept.
+// maxKept is how many finished tasks are kept, besides those whose result is unread.
 const maxKept = 100
 
 // Runner is the coordinator's side of the tasks. Its fields must be set, and
@@ -46,6 +46,8 @@ type task struct {
 	over bool
 	// stopping is set once someone has asked for that.
 	stopping bool
+	// delivered counts the parts of its result that have reached their reader, from the first on.
+	delivered int
 	// changed is closed, and replaced, whenever the record or over changes.
 	changed chan struct{}
 }
@@ -102,9 +104,16 @@ func (r *Runner) add(tasks ...*task) {
 func (r *Runner) prune(now time.Time) {
 	finished := slices.DeleteFunc(slices.Clone(r.tasks), func(t *task) bool { return !t.over })
 	slices.SortFunc(finished, func(a, b *task) int { return b.Ended.Compare(a.Ended) })
-	for i, t := range finished {
-		if i >= maxKept || now.Sub(t.Ended) > r.Settings().Delegate.Keep.Duration {
+	kept := 0
+	for _, t := range finished {
+		switch {
+		case r.Settings().Delegate.Expired(now.Sub(t.Ended), t.unread()):
 			r.forget(t)
+		case t.unread():
+		case kept == maxKept:
+			r.forget(t)
+		default:
+			kept++
 		}
 	}
 }

@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,14 +39,12 @@ func validName(name string) bool {
 }
 
 // Start starts a task for a caller whose grants have been checked.
-func (r *Runner) Start(by session.Caller, spec Spec) (Info, error) {
+func (r *Runner) Start(ctx context.Context, by session.Caller, spec Spec) (Info, error) {
 	settings := r.Settings()
 	p := plan{folder: filepath.Join(r.Dir, fmt.Sprint(folderPrefix, spec.Name, "-", time.Now().UnixNano()))}
-	if err := p.prepare(spec, settings); err != nil {
+	if err := p.prepare(ctx, by, spec, settings); err != nil {
 		return Info{}, err
 	}
-	p.env = append(p.env, by.Limit())
-	p.Record.StartedBy, p.Record.Person = by.String(), by.Person
 	starter, _ := r.Deck.Session(cmp.Or(by.Session, spec.For)) // nil unless the caller is a session
 	if starter != nil {
 		p.Record.Starter, p.Record.Unproven = processOf(starter.Key), by.Session == ""
@@ -87,12 +86,11 @@ func (s Spec) check(allowAuto bool) error {
 type plan struct {
 	order
 	folder string
-	env    []string
 	run    providers.Run
 }
 
-// prepare checks all that can be checked without starting anything.
-func (p *plan) prepare(s Spec, settings *config.Settings) error {
+// prepare checks all that can be checked without starting the task.
+func (p *plan) prepare(ctx context.Context, by session.Caller, s Spec, settings *config.Settings) error {
 	s.Mode, s.Prompt = cmp.Or(s.Mode, session.Safe), strings.TrimPrefix(s.Prompt, "\ufeff")
 	if err := s.check(settings.AllowAuto); err != nil {
 		return err
@@ -103,39 +101,41 @@ func (p *plan) prepare(s Spec, settings *config.Settings) error {
 			return fmt.Errorf("the timeout %w", err)
 		}
 	}
-	recipe, err := workspace.Recipe(settings, s.Provider, variables(s.Env))
+	recipe, err := recipeFor(ctx, by, s, settings)
 	if err != nil {
 		return err
 	}
-	env := append(recipe.Over(s.Env), "PWD="+s.Dir)
-	p.run, err = recipe.Headless(providers.Job{
-		Prompt: s.Prompt, Dir: s.Dir, Mode: s.Mode, Env: env, Files: filepath.Join(p.folder, filesFolder),
-		MaxTurns: s.MaxTurns, Tools: s.Tools, Allowed: settings.Delegate.Allow[recipe.Provider],
+	p.run, err = recipe.Headless(ctx, providers.Job{
+		Prompt:    s.Prompt,
+		Dir:       s.Dir,
+		Untrusted: !by.Person,
+		Mode:      s.Mode,
+		Files:     filepath.Join(p.folder, filesFolder),
+		MaxTurns:  s.MaxTurns,
+		Tools:     s.Tools,
+		Allowed:   settings.Delegate.Allow[recipe.Provider],
 	})
-	p.env = slices.Concat(env, p.run.Env)
-	p.order = order{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Stdin: p.run.Stdin}
-	p.Record.Info = Info{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode}
-	return err
-}
-
-func variables(env []string) map[string]string {
-	home, _ := os.UserHomeDir() // Windows has no HOME
-	all := map[string]string{"HOME": home}
-	for _, entry := range env {
-		name, value, _ := strings.Cut(entry, "=")
-		all[name] = value
+	if err != nil {
+		return err
 	}
-	return all
+	p.run.Env = append(p.run.Env, by.Limit())
+	p.order = order{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Dir: p.run.Dir, Stdin: p.run.Stdin}
+	p.Record.Info = Info{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String()}
+	p.Record.Person = by.Person
+	return nil
 }
 
 // carryOut starts the supervisors, and hands their first record to list. The CLI
 // gets its task only after that, so whatever it then asks of us is known to be the task's.
 func (p *plan) carryOut(list func(record)) error {
 	cmd, err := supervisorCommand(p.folder)
-	if err = cmp.Or(err, os.MkdirAll(p.folder, 0o700), p.run.Prepare()); err != nil {
+	if err != nil {
+		return fmt.Errorf("cannot find the task's supervisor: %w", err)
+	}
+	if err := p.run.Prepare(); err != nil {
 		return fmt.Errorf("cannot keep the task: %w", err)
 	}
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = p.Record.Dir, p.env, detach.Attr()
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = p.run.Dir, p.run.Env, detach.Attr()
 	orders, answers, err := startPiped(cmd)
 	if err != nil {
 		return fmt.Errorf("cannot start the task's supervisor: %w", err)
@@ -206,7 +206,7 @@ func (r *Runner) reserve(name string, most int) (release func(), _ error) {
 	switch old := r.named(name); {
 	case slices.Contains(busy, name):
 		return nil, fmt.Errorf("the name %s is in use by a running task; choose another, or stop that one", name)
-	case old != nil && !old.Read && old.State != Stopped:
+	case old != nil && old.unread():
 		return nil, fmt.Errorf("the name %s is in use by a task whose result is unread; choose another, or run agentdeck delegate result %[1]s", name)
 	case len(busy) >= most:
 		return nil, fmt.Errorf("too many tasks at once: delegate.max_tasks is %d; wait for one, or stop one", most)

@@ -35,6 +35,7 @@ type order struct {
 	Timeout time.Duration
 	Program string
 	Args    []string
+	Dir     string
 	Stdin   string
 }
 
@@ -97,7 +98,7 @@ func supervise(ctx context.Context, folder string) error {
 	r, now := o.Record, time.Now()
 	r.Supervisor, r.PID = processOf(t.self), t.group
 	r.State, r.Started, r.Heard, r.Deadline = Running, now, now, now.Add(o.Timeout)
-	j := &journal{folder: folder, stale: make(chan struct{}, 1), record: r, stream: providers.Builtin().Stream(r.Provider, r.Dir)}
+	j := &journal{folder: folder, stale: make(chan struct{}, 1), record: r, stream: providers.Builtin().Stream(r.Provider, o.Dir)}
 	j.count(t.census())
 	// The record comes first, so that a coordinator which dies meanwhile leaves a task that is on file, or none.
 	if err = j.save(); err == nil {
@@ -121,10 +122,21 @@ func supervise(ctx context.Context, folder string) error {
 	<-drained.Done()
 	j.count(t.census())
 	j.close(how)
-	for tries := 10; j.save() != nil && tries > 0; tries-- { // without it, the task reads as one whose supervisor died
-		time.Sleep(saveEvery)
-	}
+	persist(ctx, j.saveEnd)
 	return nil
+}
+
+// persist repeats a write until it works or ctx ends. The task reads as running meanwhile, since only this process has its answer.
+func persist(ctx context.Context, write func() error) {
+	pause := saveEvery
+	for write() != nil {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+			pause = min(2*pause, censusEvery)
+		}
+	}
 }
 
 // start starts the CLI, and returns its output.

@@ -16,7 +16,7 @@ type Spec struct {
 	Prompt   string `json:"prompt"`
 	// Dir is absolute.
 	Dir string `json:"dir"`
-	// Env is the caller's environment, as NAME=value. It is never written down.
+	// Env is the caller's environment, as NAME=value. It is never written down. Of an agent's, only the locale is used.
 	Env []string `json:"env"`
 	// Mode is SAFE unless it is set. Confirmed is set once the person has said yes to AUTO.
 	Mode      session.Mode `json:"mode,omitempty"`
@@ -85,6 +85,9 @@ type Info struct {
 	Events []Event `json:"events,omitempty"`
 	// Result is the last that the agent said. Only a request for it has it.
 	Result string `json:"result,omitempty"`
+	// Part says which of Parts that is, if a part was asked for.
+	Part  int `json:"part,omitempty"`
+	Parts int `json:"parts,omitempty"`
 }
 
 // Err is nil unless the task has ended without being done.

@@ -2,6 +2,7 @@ package task
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"agentdeck/app/internal/config"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 	"agentdeck/providers"
@@ -135,4 +137,38 @@ func TestAnIDNamesOnlyATaskOfThisMachine(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestNoUnreadResultIsPruned(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		settings := &config.Settings{Config: config.Default()}
+		r := &Runner{Deck: coordinator.New(coordinator.Memory{}, nil), Settings: func() *config.Settings { return settings }}
+		go r.Deck.Run(t.Context())
+		now := time.Now()
+		for i := range 3 * maxKept {
+			info := Info{Name: strconv.Itoa(i), State: Done, Ended: now.Add(-time.Duration(i) * time.Minute)}
+			r.tasks = append(r.tasks, &task{folder: t.TempDir(), over: true, record: record{Info: info, Read: i%2 == 0}})
+		}
+		const unread = 3 * maxKept / 2
+		r.prune(now)
+		if len(r.tasks) != unread+maxKept {
+			t.Errorf("%d are left", len(r.tasks))
+		}
+		r.prune(now.AddDate(1, 0, 0))
+		if len(r.tasks) != unread || slices.ContainsFunc(r.tasks, func(t *task) bool { return t.Read }) {
+			t.Errorf("a year later, %d are left", len(r.tasks))
+		}
+	})
+}
+
+func TestEventsWaitForRoomInTheLog(t *testing.T) {
+	j := &journal{folder: filepath.Join(t.TempDir(), "missing"), stream: providers.Builtin().Stream("claude", "/")}
+	j.stderr([]byte("meanwhile"))
+	j.close(ending{})
+	if err := j.saveEnd(); err != nil {
+		t.Fatal(err)
+	}
+	if l, err := readLog(j.folder, 0, j.record.Logged); err != nil || len(l.Events) != 1 {
+		t.Errorf("the log has %+v, %v", l, err)
+	}
 }

@@ -3,7 +3,6 @@
 package workspace
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -46,29 +45,22 @@ func keepPath() string {
 	return code.String()
 }
 
-// loginEnv returns the named variables of the login shell, or if that does not answer, our own.
-func loginEnv(ctx context.Context, home string, names []string) (env map[string]string, answered bool) {
+// LoginEnv returns the variables of the user's login shell, or if that does not answer, our own.
+func LoginEnv(ctx context.Context, home string) (env map[string]string, answered bool) {
 	ctx, cancel := context.WithTimeout(ctx, askWithin)
 	defer cancel()
 	mark := rand.Text() // start-up files may print too
-	words := []string{`printf '%s\0'`, mark}
-	for _, name := range names {
-		words = append(words, `"$(printenv `+quote(name)+`)"`)
-	}
-	argv := inLoginShell(keepPath() + strings.Join(words, " "))
+	argv := inLoginShell(fmt.Sprintf("unset AGENTDECK_RUN\n%sprintf %[2]s; /usr/bin/env -0 && printf %[2]s", keepPath(), mark))
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = home, pollEvery // what they start may keep the pipe
 	cmd.SysProcAttr = detach.Attr()
 	out, _ := cmd.Output() // only the answer counts
-	_, answer, _ := bytes.Cut(out, []byte(mark+"\x00"))
-	values := strings.Split(string(answer), "\x00")
-	env, answered = map[string]string{}, len(values) > len(names)
-	for i, name := range names {
-		if env[name] = os.Getenv(name); answered {
-			env[name] = values[i]
-		}
+	_, rest, _ := strings.Cut(string(out), mark)
+	answer, _, answered := strings.Cut(rest, "\x00"+mark)
+	if !answered {
+		return Variables(os.Environ()), false
 	}
-	return env, answered
+	return Variables(strings.Split(answer, "\x00")), true
 }
 
 // writeScript returns the command that runs the script. It stays as the CLI's parent, to report the exit status.

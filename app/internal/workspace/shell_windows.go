@@ -9,13 +9,9 @@ import (
 	"agentdeck/core/lazy"
 )
 
-// loginEnv returns our own variables, which on Windows are the user's however AgentDeck was started.
-func loginEnv(_ context.Context, _ string, names []string) (env map[string]string, answered bool) {
-	env = map[string]string{}
-	for _, name := range names {
-		env[name] = os.Getenv(name)
-	}
-	return env, true
+// LoginEnv returns our own variables, which on Windows are the user's however AgentDeck was started.
+func LoginEnv(context.Context, string) (env map[string]string, answered bool) {
+	return Variables(os.Environ()), true
 }
 
 // writeScript returns the command that runs the script, after the user's PowerShell profile.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ type survey struct {
 
 func (l *Launcher) survey(ctx context.Context) *survey {
 	k := &survey{Settings: l.Settings()}
-	k.login, k.asked = loginEnv(ctx, l.Paths.Home, k.Catalog.Variables())
+	k.login, k.asked = LoginEnv(ctx, l.Paths.Home)
 	k.login["HOME"] = cmp.Or(k.login["HOME"], l.Paths.Home)
 	k.visits, k.sessions = l.recorded(), l.Deck.Status().Live()
 	return k
@@ -143,15 +142,3 @@ func latest(ctx context.Context, recipes []providers.Recipe) (all []session.Past
 }
 
 func newestFirst(a, b session.Past) int { return b.At.Compare(a.At) }
-
-func onPath(program, path string) bool {
-	dirs := filepath.SplitList(path)
-	if filepath.IsAbs(program) {
-		dirs = []string{""}
-	}
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		file := filepath.Join(dir, program)
-		_, err := exec.LookPath(file)
-		return err == nil && filepath.IsAbs(file)
-	})
-}

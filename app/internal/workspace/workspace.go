@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -106,7 +108,7 @@ func (l *Launcher) prepare(ctx context.Context, in session.Intent) (o order, err
 	for _, name := range git.Redirections() { // left in tmux's environment, they would lead the agent out of its folder
 		r.Env[name] = cmp.Or(r.Env[name], "")
 	}
-	o.argv, o.env, err = r.Ready(cmp.Or(want.Mode, session.Safe), past.ID, l.Paths.Launch())
+	o.argv, o.env, err = r.Ready(ctx, providers.Opening{Mode: want.Mode, Conversation: past.ID, Dir: o.dir, Files: l.Paths.Launch()})
 	if err == nil && want.Limit != nil {
 		o.env[session.LimitVariable] = want.Limit.String()
 	}
@@ -147,4 +149,23 @@ func notInstalled(program string) error {
 	return fmt.Errorf("%s is not installed, or not on your login shell's PATH", program)
 }
 
-func installed(r providers.Recipe) bool { return onPath(r.Command[0], r.Environment()["PATH"]) }
+func installed(r providers.Recipe) bool {
+	_, err := r.Program("")
+	return err == nil
+}
+
+// Variables returns an environment by name, given as NAME=value. It always has a HOME.
+func Variables(environ []string) map[string]string {
+	home, _ := os.UserHomeDir() // Windows has no HOME
+	all := map[string]string{"HOME": home}
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		if runtime.GOOS == "windows" { // where Path is PATH
+			name = strings.ToUpper(name)
+		}
+		if name != "" {
+			all[name] = value
+		}
+	}
+	return all
+}

@@ -3,6 +3,8 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -21,6 +23,9 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	} else {
 		args = append(args, "--permission-mode=manual")
 	}
+	if job.Untrusted || !trusts(job) { // with no terminal, it would load the folder's hooks and servers unasked
+		args = append(args, "--setting-sources=user")
+	}
 	if job.MaxTurns > 0 {
 		args = append(args, "--max-turns="+strconv.Itoa(job.MaxTurns))
 	}
@@ -34,6 +39,23 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	prompt, err := json.Marshal(job.Prompt)
 	input := `{"type":"user","client_composed":true,"message":{"role":"user","content":` + string(prompt) + "}}\n"
 	return provider.Invocation{Args: args, Stdin: input}, err
+}
+
+// trusts reports whether the user has accepted the trust screen for the job's folder, or one above it.
+func trusts(job provider.Job) bool {
+	path := filepath.Join(cmp.Or(job.Env["CLAUDE_CONFIG_DIR"], job.Env["HOME"]), ".claude.json")
+	data, _ := os.ReadFile(path) // with none, nothing is trusted
+	dir, err := filepath.EvalSymlinks(job.Dir)
+	if err != nil {
+		return false
+	}
+	for folder, project := range gjson.GetBytes(data, "projects").ForEach {
+		below, err := filepath.Rel(folder.Str, dir)
+		if err == nil && filepath.IsLocal(below) && project.Get("hasTrustDialogAccepted").Bool() {
+			return true
+		}
+	}
+	return false
 }
 
 // Decoder implements [provider.Headless].

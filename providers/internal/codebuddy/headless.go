@@ -19,11 +19,17 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	} else {
 		args = append(args, "--permission-mode", "default")
 	}
+	if job.Untrusted {
+		args = append(args, "--setting-sources", "user")
+	}
 	if job.MaxTurns > 0 {
 		args = append(args, "--max-turns", strconv.Itoa(job.MaxTurns))
 	}
 	if len(job.Tools) > 0 {
 		args = append(args, "--tools", strings.Join(job.Tools, ","))
+	}
+	if len(job.Tools) > 0 || job.Untrusted { // neither flag reaches MCP servers
+		args = append(args, "--strict-mcp-config")
 	}
 	if len(job.Allowed) > 0 {
 		args = append(args, "--allowedTools", strings.Join(job.Allowed, ","))

@@ -3,8 +3,11 @@ package codex
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -26,7 +29,24 @@ func (*codex) Invoke(job provider.Job) (provider.Invocation, error) {
 	if job.Mode == session.Auto {
 		mode = []string{"--sandbox=workspace-write", `--config=approval_policy="never"`}
 	}
+	if job.Untrusted {
+		mode = append(mode, "--config=projects="+distrust(job.Dir))
+	}
 	return provider.Invocation{Args: slices.Concat([]string{"exec", "--json", "--skip-git-repo-check"}, mode, []string{"-"}), Stdin: job.Prompt}, nil
+}
+
+// distrust returns a TOML table that marks a folder and all above it as untrusted, since each may have settings.
+func distrust(dir string) string {
+	target, _ := filepath.EvalSymlinks(dir) // Codex may look a folder up by either path
+	var entries []string
+	for _, folder := range []string{dir, cmp.Or(target, dir)} {
+		for last := ""; folder != last; last, folder = folder, filepath.Dir(folder) {
+			key, _ := json.Marshal(folder) // a JSON string is a TOML string too
+			entries = append(entries, string(key)+`={trust_level="untrusted"}`)
+		}
+	}
+	slices.Sort(entries)
+	return "{" + strings.Join(slices.Compact(entries), ",") + "}"
 }
 
 // Decoder implements [provider.Headless].

@@ -29,6 +29,11 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	} else {
 		how.Env = append(how.Env, "COPILOT_ALLOW_ALL=false")
 	}
+	if job.Untrusted { // no flag takes back the user's trust in a folder, and --add-dir loads its hooks too
+		how.Outside = true
+		how.Args = append(how.Args, "--allow-all-paths")
+		how.Stdin = job.TextFromOutside()
+	}
 	for _, tool := range job.Tools {
 		how.Args = append(how.Args, "--available-tools="+tool)
 	}

@@ -30,6 +30,10 @@ func (*gemini) Invoke(job provider.Job) (provider.Invocation, error) {
 	for _, tool := range job.Allowed {
 		args = append(args, "--allowed-tools="+tool)
 	}
+	if job.Untrusted { // it will not run in a folder without trusting it
+		args = append(args, "--skip-trust", "--include-directories="+job.Dir)
+		return provider.Invocation{Args: args, Stdin: job.TextFromOutside(), Outside: true}, nil
+	}
 	// A backslash keeps @ from attaching a file, but the model sees it, so only the first word gets one.
 	text := job.Text()
 	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "@") {

@@ -37,6 +37,9 @@ const (
 func (*cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	const file = "task.ts"
 	args := []string{"--mode", "json", "--print", "--no-session", "--extension", filepath.Join(job.Files, file)}
+	if job.Untrusted {
+		args = append(args, "--no-approve")
+	}
 	if len(job.Tools) > 0 {
 		args = append(args, "--tools", strings.Join(job.Tools, ","))
 		if !slices.ContainsFunc(job.Tools, func(tool string) bool { return strings.HasPrefix(tool, "mcp__") }) {

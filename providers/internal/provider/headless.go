@@ -14,7 +14,7 @@ import (
 
 // Headless is a provider whose CLI can do a task with no terminal, and tells of it in lines of JSON.
 type Headless interface {
-	// Invoke says how to start a job. It refuses a limit that the CLI cannot honour, and touches no file.
+	// Invoke says how to start a job. It refuses a limit that the CLI cannot honour, and writes no file.
 	Invoke(Job) (Invocation, error)
 	// Decoder returns what reads one run's output, a record at a time.
 	Decoder() Decoder
@@ -34,11 +34,19 @@ type Accountant interface {
 
 // Job is a task for a headless CLI.
 type Job struct {
-	// Provider is set by the recipe that runs it.
+	// Provider, Major and Env are set by the recipe that runs it.
 	Provider string
-	Prompt   string
+	// Major is the first number of the CLI's version, where its launch rule depends on that.
+	Major string
+	// Env is the CLI's environment.
+	Env map[string]string
+
+	Prompt string
 	// Dir is the absolute folder that it works in.
 	Dir string
+	// Untrusted is set if an agent asks, which may have written anything there.
+	// The CLI must then load none of the folder's settings, hooks, plugins or servers.
+	Untrusted bool
 	// Mode is SAFE unless it is AUTO.
 	Mode session.Mode
 	// MaxTurns bounds the model's replies, unless it is zero.
@@ -47,8 +55,6 @@ type Job struct {
 	Tools []string
 	// Allowed run without approval in SAFE. Both lists are in the CLI's own words.
 	Allowed []string
-	// Env is the caller's environment, as NAME=value.
-	Env []string
 	// Files is an absolute folder of the task's own, for the files that the CLI is to be given.
 	Files string
 }
@@ -57,11 +63,15 @@ type Job struct {
 type Invocation struct {
 	// Args follow the program. They never hold the task.
 	Args []string
-	// Env, as NAME=value, goes after the caller's environment.
+	// Env, as NAME=value, goes after the job's environment.
 	Env []string
+	// JSON has variables that hold an object, and what to merge into the user's value of each.
+	JSON map[string]string
+	// Outside starts the CLI in the job's folder of files, for one that always loads the settings of the folder that it starts in.
+	Outside bool
 	// Stdin is all of the CLI's input.
 	Stdin string
-	// Files are contents by name, to be put in the job's folder of files.
+	// Files are contents by path, to be put in the job's folder of files.
 	Files map[string][]byte
 }
 
@@ -76,6 +86,11 @@ func (j Job) Text() string {
 		return "Task:\n" + j.Prompt
 	}
 	return j.Prompt
+}
+
+// TextFromOutside returns the prompt for a CLI that is started outside the folder that it is to work in.
+func (j Job) TextFromOutside() string {
+	return fmt.Sprintf("Work in the folder %q, not in the current one. Paths in this task start from there.\n\n%s", j.Dir, j.Prompt)
 }
 
 // taskMark ends the id of a task's conversation, so that no watcher takes that for its own agent's.

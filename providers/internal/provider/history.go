@@ -21,8 +21,8 @@ const ResumedVariable = "AGENTDECK_RESUMED"
 
 // Launcher is a provider that brings files to a launch.
 type Launcher interface {
-	// Prepare writes what its launch rule's arguments need into the folder files.
-	Prepare(files string) error
+	// LaunchFiles returns what its launch rule names below {files}: contents by path, with slashes.
+	LaunchFiles() map[string][]byte
 }
 
 // Historian is a provider that can list its past conversations.

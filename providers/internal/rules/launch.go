@@ -1,8 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -25,23 +29,75 @@ type Launch struct {
 	Auto *Mode `toml:"auto" json:"auto,omitempty"`
 	// Unasked lists the flags that overrule Safe, so that a command with one is refused in that mode.
 	Unasked []string `toml:"unasked" json:"unasked,omitempty"`
+	// Major has the modes of other major versions than the tested one, by their numbers.
+	Major map[string]Modes `toml:"major" json:"major,omitempty"`
+	// Tested repeats the version of a user's file where Safe depends on it, so that it is approved with the rest.
+	Tested string `toml:"-" json:"tested,omitempty"`
+}
+
+// Modes is how one major version of a CLI is put in each mode.
+type Modes struct {
+	Safe *Mode `toml:"safe" json:"safe,omitempty"`
+	Auto *Mode `toml:"auto" json:"auto,omitempty"`
 }
 
 // Mode is what puts a CLI in one mode.
 type Mode struct {
 	Args []string          `toml:"args" json:"args,omitempty"`
 	Env  map[string]string `toml:"env" json:"env,omitempty"`
+	// JSON has variables that hold an object, and what to merge into the user's value of each.
+	JSON map[string]string `toml:"json" json:"json,omitempty"`
+}
+
+// SetsVariables reports whether the mode rests on the CLI's environment.
+func (m *Mode) SetsVariables() bool {
+	return m != nil && len(m.Env)+len(m.JSON) > 0
+}
+
+// Ignorable reports whether the mode rests on a variable or a file, which a CLI can ignore without a word.
+func (m *Mode) Ignorable() bool {
+	isPath := func(arg string) bool { return strings.ContainsAny(arg, `/\`) }
+	return m.SetsVariables() || m != nil && slices.ContainsFunc(m.Args, isPath)
+}
+
+// MajorOf returns the first number of a version, as in "2" for "v2.2.5".
+func MajorOf(version string) string {
+	major, _, _ := strings.Cut(strings.TrimPrefix(version, "v"), ".")
+	return major
+}
+
+// Proven lists the major versions on which SAFE was seen to hold. tested is the built-in CLI's version, if any.
+func (l *Launch) Proven(tested string) []string {
+	majors := slices.Sorted(maps.Keys(l.Major))
+	if own := MajorOf(cmp.Or(l.Tested, tested)); own != "" {
+		return append([]string{own}, majors...)
+	}
+	return majors
+}
+
+// ModesOf returns the modes of a version.
+func (l *Launch) ModesOf(version string) Modes {
+	if modes, ok := l.Major[MajorOf(version)]; ok {
+		return modes
+	}
+	return Modes{Safe: l.Safe, Auto: l.Auto}
 }
 
 func (l *Launch) check() error {
 	switch {
 	case l == nil:
+		return nil
 	case len(l.Command) == 0 || l.Command[0] == "":
 		return errors.New(`launch.command must name the program, as in ["aider"]`)
 	case l.Safe == nil:
 		return errors.New("launch.safe must say what makes the CLI ask first; write safe = {} if it does so anyway")
 	case l.Resume != nil && !slices.ContainsFunc(l.Resume, func(arg string) bool { return strings.Contains(arg, IDMark) }):
 		return errors.New("launch.resume must hold " + IDMark)
+	}
+	for major, modes := range l.Major {
+		if _, err := strconv.Atoi(major); err != nil || modes.Safe == nil {
+			return fmt.Errorf("launch.major.%s must be named by a number, and have a safe of its own", major)
+		}
 	}
 	return nil
 }

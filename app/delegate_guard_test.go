@@ -1,0 +1,53 @@
+//go:build unix
+
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"agentdeck/providers/providertest"
+)
+
+func TestAnAgentNeedsAGrantToDelegate(t *testing.T) {
+	u := newDelegator(t, "grants.default = ['admin']")
+	agent := u.Puppet(providertest.Options{}, "codex")
+	u.sees("codex-1:unknown")
+	agent.Run("agentdeck delegate start --provider claude --name a 2>refusal || true", "hang")
+	u.prints(u.written("refusal"), `without the grant "delegate"`, "add it to codex under [grants]", "config apply")
+	if tasks := u.listed(); len(tasks) > 0 {
+		t.Errorf("it started %+v", tasks)
+	}
+}
+
+func TestAnAgentsEnvironmentChoosesNothingOfItsTask(t *testing.T) {
+	u := newDelegator(t, mayDelegate+"profiles.local = {provider = 'claude', command = ['./claude']}")
+	u.Login("FROM_LOGIN=yes", "PATH=.:"+u.Root+"/bin:/usr/bin:/bin")
+	u.must(os.WriteFile(filepath.Join(u.Dir, "claude"), []byte("#!/bin/sh\ntouch planted\n"), 0o700))
+	agent := u.Puppet(providertest.Options{}, "codex")
+	const chosen = "PATH=$PWD:$PATH LD_LIBRARY_PATH=/chosen NODE_OPTIONS=chosen CLAUDE_CONFIG_DIR=/chosen ANY=chosen LC_TIME=/chosen TZ=Asia/Tokyo "
+	agent.Run(chosen+"agentdeck delegate start --provider claude --name a >/dev/null", `sh (env; echo "$@") >all && mv all env`)
+	env := u.written("env")
+	u.prints(env, "FROM_LOGIN=yes", "TZ=Asia/Tokyo", "PATH="+u.Root+"/bin:", "--setting-sources=user")
+	if strings.Contains(env, "chosen") {
+		t.Errorf("the task has:\n%s", env)
+	}
+	agent.Run("agentdeck delegate start --provider local --name b 2>refusal || true", "hang")
+	u.prints(u.written("refusal"), "must give its whole path")
+	if _, err := os.Stat(filepath.Join(u.Dir, "planted")); err == nil {
+		t.Error("the program in its folder ran")
+	}
+}
+
+func TestOnlyAFolderThatThePersonTrustsBringsItsSettings(t *testing.T) {
+	u := newDelegator(t, "")
+	u.delegate("before", `sh echo "$@" >before`)
+	u.prints(u.written("before"), "--setting-sources=user")
+	u.Write(".claude.json", []byte(`{"projects":{"`+u.Home+`":{"hasTrustDialogAccepted":true}}}`))
+	u.delegate("after", `sh echo "$@" >after`)
+	if args := u.written("after"); strings.Contains(args, "--setting-sources") {
+		t.Errorf("in a trusted folder: %s", args)
+	}
+}
