@@ -40,6 +40,8 @@ type Server struct {
 	awaited map[string]bool // by text, whether a request has held it
 	// failSide is set once every side request is to fail.
 	failSide bool
+	aliases  map[Alias]*Turn
+	log      []Arrival
 }
 
 // api is one vendor's wire format.
@@ -58,7 +60,7 @@ type request struct {
 
 // Start runs a server until the test ends.
 func Start(t testing.TB) *Server {
-	s := &Server{t: t, turns: map[string]*Turn{}, awaited: map[string]bool{}}
+	s := &Server{t: t, turns: map[string]*Turn{}, awaited: map[string]bool{}, aliases: map[Alias]*Turn{}}
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/messages", s.handler(anthropic{}))
 	mux.Handle("POST /v1/responses", s.handler(responses{}))
@@ -111,23 +113,36 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 	defer s.mu.Unlock()
 	s.replies++
 	r := reply{id: fmt.Sprintf("mock%04d", s.replies), text: "Mock reply " + Marker + ".", usage: usageOf(s.replies)}
+	turn := s.aliased(texts, side)
 	if side {
 		r.text, r.side, r.fail = Title, true, s.failSide
+	} else {
+		s.heard = texts
+		turn = cmp.Or(turn, s.prompted(texts))
+	}
+	if turn == nil {
 		return new(Turn), r
 	}
-	s.heard = texts
-	prompts := promptPattern.FindAllString(reminder.ReplaceAllString(strings.Join(texts, "\n"), ""), -1)
-	for _, prompt := range slices.Backward(prompts) {
+	s.arrive(turn)
+	r.text = cmp.Or(turn.closing, r.text)
+	if turn.step < len(turn.script) {
+		r.step = turn.script[turn.step]
+	}
+	return turn, r
+}
+
+// prompted returns the turn of the newest prompt in the texts, if any. The caller holds the lock.
+func (s *Server) prompted(texts []string) *Turn {
+	for _, prompt := range slices.Backward(promptPattern.FindAllString(spoken(texts), -1)) {
 		if turn := s.turns[prompt]; turn != nil {
-			r.text = cmp.Or(turn.closing, r.text)
-			if turn.step < len(turn.script) {
-				r.step = turn.script[turn.step]
-			}
-			return turn, r
+			return turn
 		}
 	}
-	return new(Turn), r
+	return nil
 }
+
+// spoken joins the user's texts, less the reminders that a CLI puts in.
+func spoken(texts []string) string { return reminder.ReplaceAllString(strings.Join(texts, "\n"), "") }
 
 // Heard counts how often the user's texts, in the agent's newest request, have prompt as whole lines.
 func (s *Server) Heard(prompt string) (n int) {
