@@ -24,10 +24,10 @@ var (
 		{tap: resumeTurn, icon: iconPlay, hold: interrupt, holdIcon: iconStop},
 	}
 	alertLayout = layout{
-		{tap: stepAlert(-1), icon: iconUp},
-		{tap: stepAlert(+1), icon: iconDown},
+		{tap: stepAlert(-1), icon: iconUp, hold: goHome, holdIcon: iconHome},
+		{tap: stepAlert(+1), icon: iconDown, hold: goHome, holdIcon: iconHome},
 		{tap: focus, icon: iconFocus},
-		{tap: ignore, icon: iconIgnore},
+		{tap: ignore, icon: iconIgnore, hold: refuse("To interrupt, hold 1 for HOME")},
 	}
 	menuLayout = layout{
 		{tap: inMenu(stepItem(-1)), icon: iconUp},
@@ -101,6 +101,9 @@ func stepAlert(by int) action {
 		}
 	}
 }
+
+// goHome leaves the alerts standing.
+func goHome(t *turn) { t.browsed, t.alertsWait = "", true }
 
 // alertStands reports whether the alert that was shown is still there, and says so if not.
 func (t *turn) alertStands() bool {

@@ -25,8 +25,10 @@ type Model struct {
 	position int    // where that was in the list, for when it ends
 	wanted   string // the session to select as soon as it is listed
 	browsed  string // the session whose alert the person stepped to
-	menu     menu
-	notice   notice
+	// alertsWait is set while the person has left the alerts for HOME.
+	alertsWait bool
+	menu       menu
+	notice     notice
 
 	shown   view
 	shownAt time.Time
@@ -132,8 +134,8 @@ func (m *Model) show(v view, now time.Time) {
 	m.shown, m.shownAt, m.acted = v, now, time.Time{}
 }
 
-// choose picks the view: an open menu, the alert that was stepped to, the
-// first alert that demands attention, or HOME. until is when it lapses, if ever.
+// choose picks the view: an open menu, the alert that was stepped to, HOME if the person
+// went there, the first alert that demands attention, or HOME. until is when it lapses, if ever.
 func (m *Model) choose(s *session.Snapshot, now time.Time) (_ view, until time.Time) {
 	m.keepSelection(s)
 	if abandoned := m.touched.Add(abandonAfter); now.Before(abandoned) {
@@ -144,8 +146,12 @@ func (m *Model) choose(s *session.Snapshot, now time.Time) (_ view, until time.T
 			m.menu = menu{}
 			return alertView(&s.Alerts[i]), abandoned
 		}
+		if m.alertsWait {
+			m.menu = menu{}
+			return view{page: PageHome, session: m.selected}, abandoned
+		}
 	}
-	m.menu, m.browsed = menu{}, ""
+	m.menu, m.browsed, m.alertsWait = menu{}, "", false
 	for i := range s.Alerts {
 		if ok, until := demands(&s.Alerts[i], now); ok {
 			return alertView(&s.Alerts[i]), until

@@ -76,7 +76,7 @@ func TestReleaseDecidesByLengthIfAdvanceIsLate(t *testing.T) {
 
 func TestSlowPressIsATapWhereThereIsNoHold(t *testing.T) {
 	blocked().press(3, deck.Down).wait(2*time.Second).asked(t).press(3, deck.Up).asked(t, focusOn("codex-1"))
-	blocked().press(4, deck.Hold).asked(t, ignore("codex-1"))
+	blocked().press(3, deck.Hold).asked(t, focusOn("codex-1"))
 }
 
 func TestMotionsThatAreNoPressDoNothing(t *testing.T) {
@@ -86,11 +86,11 @@ func TestMotionsThatAreNoPressDoNothing(t *testing.T) {
 }
 
 func TestButtonThatNeverComesUpIsForgotten(t *testing.T) {
-	r := blocked().press(4, deck.Down).wait(5*time.Second).says(t, "Held too long. Nothing done.").wait(time.Minute)
+	r := blocked().press(3, deck.Down).wait(5*time.Second).says(t, "Held too long. Nothing done.").wait(time.Minute)
 	if untouched := blocked().wait(65 * time.Second); r.frame() != untouched.frame() || !r.next.IsZero() {
 		t.Errorf("the button is still down, with a wake at %v:\n%s", r.next, r.frame())
 	}
-	r.press(4, deck.Up).asked(t).tap(4).asked(t, ignore("codex-1"))
+	r.press(3, deck.Up).asked(t).tap(4).asked(t, ignore("codex-1"))
 }
 
 func TestPressBelongsToWhatWasShownAtButtonDown(t *testing.T) {
@@ -213,4 +213,15 @@ func TestAButtonWhoseSenderHasGoneFiresNoHoldByItself(t *testing.T) {
 	trio().press(4, deck.Down).press(4, deck.Lost).wait(time.Minute).asked(t)
 	trio().press(4, deck.Down).press(4, deck.Lost).wait(100*ms).press(4, deck.Up).asked(t, on(session.OpContinue))
 	trio().press(4, deck.Down).press(4, deck.Lost).wait(time.Second).press(4, deck.Up).asked(t, on(session.OpInterrupt))
+}
+
+func TestAnAlertNeverKeepsInterruptOutOfReach(t *testing.T) {
+	blocked().press(4, deck.Hold).asked(t).says(t, "To interrupt, hold 1 for HOME").shows(t, deck.PageAlert, "codex-1")
+	blocked().press(4, deck.Down).wait(time.Second).press(4, deck.Up).asked(t)
+	for _, b := range []deck.Button{1, 2} {
+		blocked().press(b, deck.Hold).shows(t, deck.PageHome, "claude-1").
+			wait(time.Second).alert("pi-1", session.Error).press(4, deck.Hold).asked(t, on(session.OpInterrupt)).
+			wait(14*time.Second).shows(t, deck.PageHome, "claude-1").
+			wait(time.Second).shows(t, deck.PageAlert, "codex-1")
+	}
 }
