@@ -41,12 +41,52 @@ func TestFocusVisitsEachAlertAndThenGoesBack(t *testing.T) {
 	asks.Set(session.Running)
 	u.sees("claude-1:running claude-2:needs_approval")
 	visits(elsewhere)
-	u.refused("no session is waiting", "focus")
+	u.refused("only muted sessions are waiting", "focus")
 
 	if got := u.run("status", "--format", "line"); got != "claude-2 NEEDS APPROVAL · 1 running\n" {
 		t.Errorf("the bar's line is %q", got)
 	}
 	u.refused("use line, tmux or waybar", "status", "--format", "i3")
+}
+
+func TestFocusGoesToABlockedSessionThatWasIgnored(t *testing.T) {
+	u := newUser(t)
+	u.daemon()
+	u.refused("no session is waiting", "focus")
+	agent := u.StandIn(providertest.Options{})
+	agent.Set(session.NeedsApproval)
+	u.sees("claude-1:needs_approval")
+	u.await("it to be ignored", func(s deck.Status) bool {
+		if s.Page == deck.PageAlert {
+			u.run("press", "4")
+		}
+		return len(s.Alerts) == 0
+	})
+	u.prints("claude-1: Pane selected", "focus")
+}
+
+func TestFocusOnAQuestionLeadsToOneInboxThatShowsIt(t *testing.T) {
+	u := newUser(t)
+	u.daemon()
+	pane := u.pane("AGENTDECK_AGENT=job " + u.script("job", "read go; for q in First Second; do agentdeck ask-human $q? Red Blue >>~/answers; done; cat"))
+	u.attach(pane)
+	u.sees("job-1:unknown")
+	u.seesPanes()
+	u.Tmux("send-keys", "-t", pane, "Enter")
+	shown := func() string { return u.Tmux("list-clients", "-F", "#{pane_id}") }
+	inboxes := map[string]bool{}
+	for i, question := range []string{"First?", "Second?"} {
+		u.await("the question", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Asks })
+		u.Tmux("select-window", "-t", pane)
+		u.run("focus", "job-1")
+		u.Wait(question+" to be in view", func() bool { return strings.Contains(u.Tmux("capture-pane", "-p", "-t", shown()), question) })
+		inboxes[shown()] = true
+		u.pick("job-1", 1)
+		u.Wait("the answer", func() bool { return strings.Count(u.read("answers"), "Red") == i+1 })
+	}
+	if len(inboxes) != 1 || inboxes[pane] {
+		t.Errorf("the questions showed in %v; the asker is in %s", inboxes, pane)
+	}
 }
 
 func TestFocusCommandWaitsForApprovalAndGetsItsDataAsText(t *testing.T) {

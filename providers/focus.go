@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/proc"
 	"agentdeck/providers/internal/tmux"
@@ -33,31 +35,79 @@ func Select(ctx context.Context, s *session.Session) (*session.Terminal, error) 
 	return terminalOf(client.PID, client.TTY), nil
 }
 
-// attended is how long after its last input a focused client is taken to have someone at it.
-const attended = time.Minute
+// TerminalOf describes the terminal that a process of ours runs in as a session, so that it can be focused like one.
+func TerminalOf(pid int) (*session.Session, error) {
+	p, err := proc.Stat(pid)
+	if err != nil {
+		return nil, err
+	}
+	env := proc.Env(pid, "TMUX", "TMUX_PANE")
+	socket, _, _ := strings.Cut(env["TMUX"], ",")
+	return &session.Session{Key: p.Key(), Place: session.Place{TmuxSocket: socket, Pane: env["TMUX_PANE"]}}, nil
+}
 
-// Viewed returns those of the sessions that the person is provably looking at:
-// each is the active pane, or the program, of a terminal that has the focus.
-func Viewed(ctx context.Context, sessions []*session.Session, inFront func(context.Context, session.Terminal) bool) []*session.Session {
-	watched := func(pid int, tty string) bool { return onlyTab(pid) && inFront(ctx, *terminalOf(pid, tty)) }
+// OpenBeside opens a window in the tmux session of s, and returns its terminal as [TerminalOf] does.
+func OpenBeside(ctx context.Context, s *session.Session, w Window) (*session.Session, error) {
+	server, err := serverOf(s)
+	if err != nil {
+		return nil, err
+	}
+	pane, err := server.OpenBeside(ctx, s.Pane, w)
+	if err != nil {
+		return nil, err
+	}
+	p, err := proc.Stat(pane.PID)
+	return &session.Session{Key: p.Key(), Place: session.Place{TmuxSocket: s.TmuxSocket, Pane: pane.ID}}, err
+}
+
+// Desktop answers for the desktop that shows a terminal. With no proof, its answers are no.
+type Desktop struct {
+	// InFront reports whether the terminal's window has the focus, and Present whether someone is there.
+	InFront, Present func(context.Context, session.Terminal) bool
+}
+
+// Viewed returns those of the sessions that the person is provably looking at: each is
+// the active pane, or the program, of a terminal that has the focus and someone at it.
+func Viewed(ctx context.Context, sessions []*session.Session, d Desktop) []*session.Session {
 	clients := map[string][]tmux.Client{} // by socket
-	return slices.DeleteFunc(slices.Clone(sessions), func(s *session.Session) bool {
+	var viewed []*session.Session
+	for _, s := range sessions {
 		if s.Pane == "" {
-			p, err := proc.Again(s.Key)
-			return err != nil || !watched(p.PID, p.TTY)
+			if d.showsProcess(ctx, s.Key) {
+				viewed = append(viewed, s)
+			}
+			continue
 		}
 		if _, asked := clients[s.TmuxSocket]; !asked {
 			server, _ := serverOf(s)
 			clients[s.TmuxSocket], _ = server.Clients(ctx) // no answer is no proof
 		}
-		return !slices.ContainsFunc(clients[s.TmuxSocket], func(c tmux.Client) bool {
-			if c.Pane != s.Pane || !c.Told {
-				return c.Pane == s.Pane && watched(c.PID, c.TTY)
-			}
-			// A client starts as focused, and stays so if its terminal never says otherwise.
-			return c.Focused && (time.Since(c.Used) < attended || inFront(ctx, *terminalOf(c.PID, c.TTY)))
-		})
-	})
+		if slices.ContainsFunc(clients[s.TmuxSocket], func(c tmux.Client) bool { return c.Pane == s.Pane && d.showsClient(ctx, c) }) {
+			viewed = append(viewed, s)
+		}
+	}
+	return viewed
+}
+
+func (d Desktop) showsProcess(ctx context.Context, key session.Key) bool {
+	p, err := proc.Again(key)
+	if err != nil || !onlyTab(p.PID) {
+		return false
+	}
+	t := *terminalOf(p.PID, p.TTY)
+	t.LastInput = proc.LastInput(p.TTY)
+	return d.InFront(ctx, t) && d.Present(ctx, t)
+}
+
+func (d Desktop) showsClient(ctx context.Context, c tmux.Client) bool {
+	if c.Told && !c.Focused || !c.Told && !onlyTab(c.PID) {
+		return false
+	}
+	t := *terminalOf(c.PID, c.TTY)
+	t.LastInput = c.Used
+	// A client starts as focused, and stays so if its terminal never says otherwise. So its word needs input to back it.
+	inUse := c.Told && attention.Presence{LastInput: c.Used}.Present(time.Now())
+	return (inUse || d.InFront(ctx, t)) && d.Present(ctx, t)
 }
 
 // onlyTab reports whether pid's terminal is the only one that its emulator has.

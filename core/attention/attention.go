@@ -58,6 +58,8 @@ type Tracker struct {
 
 	quietSince, quietRing time.Time
 	woke                  time.Time // when the machine last did
+	// record is the time on the newest record, and recordedAt the same moment by the clock as it is set now.
+	record, recordedAt time.Time
 }
 
 // New returns a tracker for a session first seen at the given time.

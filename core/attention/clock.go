@@ -11,7 +11,7 @@ import (
 func (t *Tracker) Jumped(by time.Duration, now time.Time) {
 	moved := []*time.Time{&t.Event.RemindAt}
 	if by < 0 {
-		moved = append(moved, &t.Since, &t.Event.Since, &t.Event.Snoozed, &t.left, &t.woke)
+		moved = append(moved, &t.Since, &t.Event.Since, &t.Event.Snoozed, &t.left, &t.woke, &t.recordedAt)
 	} else if t.quietSince.IsZero() {
 		t.woke = now
 	}

@@ -15,7 +15,10 @@ func (t *Tracker) Quiet() (since, ring time.Time) { return t.quietSince, t.quiet
 
 // watchQuiet makes no guess about a CLI that keeps no records.
 func (t *Tracker) watchQuiet(recorded, now time.Time) (next time.Time) {
-	last := latest(latest(recorded, t.Since), t.woke)
+	if !recorded.Equal(t.record) {
+		t.record, t.recordedAt = recorded, session.Rewound(recorded, now)
+	}
+	last := latest(latest(t.recordedAt, t.Since), t.woke)
 	due := last.Add(quietAfter)
 	switch {
 	case t.verdict.State != session.Running || recorded.IsZero():

@@ -87,11 +87,11 @@ func oneOf(known []string, values ...string) error {
 	return nil
 }
 
-// Notifies reports whether an event of that kind may notify now.
-func (p Prefs) Notifies(kind string, now time.Time) bool {
+// Silent reports whether now, by its own zone, is within a pause or the quiet hours.
+func (p Prefs) Silent(now time.Time) bool {
 	from, to, _ := parseHours(p.QuietHours) // checked when it was set
 	quiet := (minuteOf(now)-from+day)%day < (to-from+day)%day
-	return slices.Contains(p.Notify, kind) && !quiet && !now.Before(p.PausedUntil)
+	return quiet || now.Before(p.PausedUntil)
 }
 
 const day = 24 * 60

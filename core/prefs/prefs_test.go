@@ -12,10 +12,10 @@ func at(day, hour, minute int) time.Time {
 	return time.Date(2026, 3, day, hour, minute, 0, 0, time.UTC)
 }
 
-func TestQuietHoursPauseAndKindsEachSilence(t *testing.T) {
-	night, lunch, paused, picky := Default(), Default(), Default(), Default()
+func TestQuietHoursAndAPauseEachSilence(t *testing.T) {
+	night, lunch, paused := Default(), Default(), Default()
 	night.QuietHours, lunch.QuietHours = "22:00-8:00", "12:00 - 13:00"
-	paused.PausedUntil, picky.Notify = at(1, 10, 0), []string{"error"}
+	paused.PausedUntil = at(1, 10, 0)
 	for i, c := range []struct {
 		p    Prefs
 		now  time.Time
@@ -25,9 +25,8 @@ func TestQuietHoursPauseAndKindsEachSilence(t *testing.T) {
 		{night, at(1, 21, 59), true}, {night, at(1, 22, 0), false}, {night, at(2, 7, 59), false}, {night, at(2, 8, 0), true},
 		{lunch, at(1, 11, 59), true}, {lunch, at(1, 12, 30), false}, {lunch, at(1, 13, 0), true},
 		{paused, at(1, 9, 59), false}, {paused, at(1, 10, 0), true},
-		{picky, at(1, 12, 0), false},
 	} {
-		if got := c.p.Notifies("done", c.now); got != c.want {
+		if got := !c.p.Silent(c.now); got != c.want {
 			t.Errorf("case %d: notifies is %v at %v", i, got, c.now)
 		}
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -105,6 +106,20 @@ func (s *Session) Headline(state State) string {
 		return "ended with its work unfinished"
 	}
 	return state.Headline()
+}
+
+// Waiting lists the alerts, and among them, hushed, the blocked sessions whose alerts were ignored or snoozed.
+func (s *Snapshot) Waiting() []Alert {
+	waiting := slices.Clone(s.Alerts)
+	for i := range s.Sessions {
+		agent := &s.Sessions[i]
+		listed := slices.ContainsFunc(s.Alerts, func(a Alert) bool { return a.Session == agent.ID })
+		if agent.State.Blocked() && !listed {
+			waiting = append(waiting, Alert{Session: agent.ID, Kind: agent.State, Since: agent.Since, Hushed: true})
+		}
+	}
+	slices.SortStableFunc(waiting, func(a, b Alert) int { return cmp.Compare(b.Kind, a.Kind) })
+	return waiting
 }
 
 // Blocked counts the sessions that wait for the person, ignored ones included.

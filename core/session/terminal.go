@@ -1,5 +1,7 @@
 package session
 
+import "time"
+
 // Terminal describes the program that shows a session: a tmux client, or the
 // agent itself. It holds what is needed to find that program's window.
 type Terminal struct {
@@ -9,6 +11,8 @@ type Terminal struct {
 	Emulator int
 	// TTY is its terminal device, such as /dev/pts/3.
 	TTY string
+	// LastInput is when something was last typed into it, or zero if that is not known.
+	LastInput time.Time
 	// Env holds those of its variables that [TerminalEnv] names.
 	Env map[string]string
 }

@@ -32,19 +32,20 @@ func parts(s *session.Snapshot) (first, rest string) {
 			running++
 		}
 	}
+	waiting := s.Waiting()
 	var others []string
 	if running > 0 {
 		others = append(others, fmt.Sprint(running, " running"))
 	}
-	if len(s.Alerts) == 0 && running == 0 {
+	if len(waiting) == 0 && running == 0 {
 		return "", digest.Counts(s)
 	}
-	if rest = strings.Join(append(others, digest.Offline(s)...), " · "); len(s.Alerts) == 0 {
+	if rest = strings.Join(append(others, digest.Offline(s)...), " · "); len(waiting) == 0 {
 		return "", rest
 	}
 	first = lead(s).Session + " " + lead(s).Kind.Label()
-	if len(s.Alerts) > 1 {
-		first += fmt.Sprint(" +", len(s.Alerts)-1)
+	if len(waiting) > 1 {
+		first += fmt.Sprint(" +", len(waiting)-1)
 	}
 	if rest != "" {
 		rest = " · " + rest
@@ -54,7 +55,8 @@ func parts(s *session.Snapshot) (first, rest string) {
 
 // lead is the alert that agentdeck focus goes to, which passes over muted sessions.
 func lead(s *session.Snapshot) session.Alert {
-	return s.Alerts[max(0, slices.IndexFunc(s.Alerts, func(a session.Alert) bool {
+	waiting := s.Waiting()
+	return waiting[max(0, slices.IndexFunc(waiting, func(a session.Alert) bool {
 		agent := s.Find(a.Session)
 		return agent != nil && !agent.Muted
 	}))]

@@ -41,3 +41,13 @@ func TestTheLineSkipsTheMutedAndNamesAnOfflineHost(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheLineCountsABlockedSessionThatWasIgnored(t *testing.T) {
+	s := &session.Snapshot{
+		Sessions: []session.Session{{ID: "a-1", State: session.Done}, {ID: "a-2", State: session.NeedsApproval}, {State: session.Running}},
+		Alerts:   []session.Alert{{Session: "a-1", Kind: session.Done}},
+	}
+	if got := line(s); got != "a-2 NEEDS APPROVAL +1 · 1 running" {
+		t.Error(got)
+	}
+}

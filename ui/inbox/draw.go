@@ -242,7 +242,11 @@ func (m *model) hints() (hints []hint) {
 		case m.answerable():
 			hints = []hint{{fmt.Sprint("1-", min(len(m.view.Options), session.MaxOptions)), "answer"}}
 		}
-		return slices.Concat(hints, []hint{{"esc", "back"}, {"enter", "jump"}}, put, scroll)
+		hints = append(hints, hint{"esc", "back"})
+		if !e.answeredHere() {
+			hints = append(hints, hint{"enter", "jump"})
+		}
+		return slices.Concat(hints, put, scroll)
 	case chosen && e.Asks:
 		hints = append([]hint{{"enter", "read"}}, put...)
 	case chosen:

@@ -28,6 +28,8 @@ type Source interface {
 	Do(ctx context.Context, in session.Intent) (session.Result, error)
 	Peek(ctx context.Context, id string) (session.Peek, error)
 	Answer(ctx context.Context, a session.Answer) (session.Option, error)
+	// AwaitQuestion returns the id of a session whose question the person has asked to see, as by a Focus.
+	AwaitQuestion(ctx context.Context) (string, error)
 }
 
 // Options say how the inbox behaves.
@@ -36,6 +38,8 @@ type Options struct {
 	Snooze time.Duration
 	// Stay keeps the inbox open after a jump.
 	Stay bool
+	// Show is the id of a session to open at once, if it is listed.
+	Show string
 }
 
 // Run shows the inbox on the process's terminal until the person leaves it or ctx ends.
@@ -45,6 +49,7 @@ func Run(ctx context.Context, source Source, o Options) error {
 	program := tea.NewProgram(&model{ctx: ctx, source: source, Options: o}, tea.WithoutSignalHandler(), tea.WithFPS(frameRate))
 	defer context.AfterFunc(ctx, program.Quit)()
 	go follow(ctx, source, program.Send)
+	go awaitQuestions(ctx, source, program.Send)
 	if _, err := program.Run(); err != nil {
 		return fmt.Errorf("cannot show the inbox: %w", err)
 	}
@@ -59,6 +64,20 @@ func follow(ctx context.Context, source Source, send func(tea.Msg)) {
 		select {
 		case <-ctx.Done():
 			return
+		case <-time.After(redialAfter):
+		}
+	}
+}
+
+func awaitQuestions(ctx context.Context, source Source, send func(tea.Msg)) {
+	for ctx.Err() == nil {
+		id, err := source.AwaitQuestion(ctx)
+		if err == nil {
+			send(wanted{id})
+			continue
+		}
+		select {
+		case <-ctx.Done():
 		case <-time.After(redialAfter):
 		}
 	}

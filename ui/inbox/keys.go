@@ -65,8 +65,9 @@ func (m *model) pressOn(e entry, key string) tea.Cmd {
 		return m.answer(e, digit)
 	// There is nothing to answer in the asker's own terminal.
 	case key == "space", key == "enter" && e.Asks && m.view == nil:
-		m.view, m.note = &view{seen: map[int]bool{}}, note{}
-		return m.peek(m.view)
+		return m.open(e.ID)
+	case key == "enter" && e.answeredHere():
+		return nil // its Focus leads here
 	case key == "enter":
 		return m.do(session.Intent{Op: session.OpFocus, Target: e.ID}, "")
 	case key == "i":

@@ -30,6 +30,8 @@ type (
 		err  error
 	}
 	peekDue struct{ view *view }
+	// wanted is a session that the person has asked to see from outside the inbox.
+	wanted struct{ id string }
 	// acted is the outcome of what a key asked for.
 	acted struct {
 		note  string
@@ -70,6 +72,9 @@ type entry struct {
 	hidden bool
 }
 
+// answeredHere reports whether the entry is a question that only this machine's inbox can answer.
+func (e entry) answeredHere() bool { return e.Asks && e.Host == session.Local }
+
 func (e entry) same(other entry) bool {
 	return e.ID == other.ID && e.State == other.State && e.since.Equal(other.since)
 }
@@ -99,6 +104,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.press(msg.String())
 	case followed:
 		cmd = m.take(msg)
+		if id := m.Show; id != "" && msg.err == nil {
+			m.Show, cmd = "", m.open(id)
+		}
+	case wanted:
+		cmd = m.open(msg.id)
 	case peekDue:
 		cmd = m.peek(msg.view)
 	case peeked:
@@ -126,6 +136,20 @@ func (m *model) take(f followed) tea.Cmd {
 	}
 	m.shifted = time.Now()
 	return after(settleFor, settled{})
+}
+
+// open shows a session's screen or question, if it waits, even where its alert is hidden.
+func (m *model) open(id string) tea.Cmd {
+	index := func() int { return slices.IndexFunc(m.entries, func(e entry) bool { return e.ID == id }) }
+	if index() < 0 {
+		m.all = true
+		m.list()
+	}
+	if index() < 0 {
+		return nil
+	}
+	m.cursor, m.view, m.note = index(), &view{seen: map[int]bool{}}, note{}
+	return m.peek(m.view)
 }
 
 // list makes the entries from the snapshot. The cursor stays with its session.

@@ -72,7 +72,7 @@ func TestServerMayStartLateAndRestart(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	d, log, ended := uitest.NewDeck(), make(logLines, 10), make(chan error)
-	go func() { ended <- Run(ctx, d, nobody, slog.New(slog.NewTextHandler(log, nil))) }()
+	go func() { ended <- Run(ctx, d, nobody, newLedger(), slog.New(slog.NewTextHandler(log, nil))) }()
 	d.Show(session.Snapshot{})
 	alert := session.Alert{Kind: session.NeedsInput}
 	ring := func(title string) {

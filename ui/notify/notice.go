@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/deck"
-	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 )
 
@@ -26,36 +26,24 @@ func (e event) same(other event) bool {
 	return e.state == other.state && (e.since.Equal(other.since) || !e.ring.IsZero() && e.ring.Equal(other.ring))
 }
 
-// kind is one of [prefs.Kinds].
-func (e event) kind() string {
-	if e.state == session.Running {
-		return prefs.Quiet
-	}
-	return e.state.String()
-}
-
 // eventsOf returns, by session id, the events whose cause still stands.
 func eventsOf(s *session.Snapshot) map[string]event {
 	events := map[string]event{}
-	add := func(agent *session.Session, state session.State, since, ring time.Time) {
-		headline := agent.ID + " " + agent.Headline(state)
-		if s.Demo {
-			headline += " (demo)"
-		}
-		events[agent.ID] = event{agent.ID, state, since, ring, headline, describe(agent)}
-	}
-	for i := range s.Sessions {
-		if agent := &s.Sessions[i]; !agent.QuietSince.IsZero() && !agent.Muted {
-			add(agent, session.Running, agent.QuietSince, agent.QuietRing)
-		}
-	}
-	// Backward, so that a session's most urgent alert is the one that stays.
-	for _, a := range slices.Backward(s.Alerts) {
-		if agent := s.Find(a.Session); agent != nil && !a.Hushed {
-			add(agent, a.Kind, a.Since, a.Ring)
+	for _, n := range attention.Notices(s) {
+		if !s.Find(n.Session).Muted {
+			events[n.Session] = eventOf(s, n)
 		}
 	}
 	return events
+}
+
+func eventOf(s *session.Snapshot, n attention.Notice) event {
+	agent := s.Find(n.Session)
+	headline := agent.ID + " " + agent.Headline(n.Kind)
+	if s.Demo {
+		headline += " (demo)"
+	}
+	return event{session: agent.ID, state: n.Kind, since: n.Since, ring: n.Ring, headline: headline, detail: describe(agent)}
 }
 
 // describe gives the title, folder and tool.

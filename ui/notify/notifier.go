@@ -1,14 +1,16 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"slices"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
+	"agentdeck/ui/zone"
 )
 
 const (
@@ -20,15 +22,13 @@ const (
 	burstLasts = 5 * time.Second
 )
 
-// notifier decides what notifies, and when. Its maps are keyed by session id.
+// notifier shows what the ledger says is due, and takes it back when its cause ends.
 type notifier struct {
 	desktop desktop
 	viewed  Viewed
+	ledger  *attention.Ledger
 	log     *slog.Logger
-	began   time.Time
-	// rung outlives each alert, which can vanish and return when another coordinator takes over.
-	rung map[string]time.Time
-	// waiting has when each piece of news that is not yet told was first seen.
+	// waiting has, by session id, when each notice that is owed was first seen.
 	waiting map[string]time.Time
 	banners []*banner // oldest first
 	slots   int
@@ -45,53 +45,55 @@ type banner struct {
 
 // update makes the desktop match the snapshot. It returns how soon to call it again, or 0.
 func (n *notifier) update(ctx context.Context, s *session.Snapshot) time.Duration {
-	now, due := time.Now(), eventsOf(s)
-	n.banners = slices.DeleteFunc(n.banners, func(b *banner) bool { return !n.revise(ctx, b, due) })
-
-	var news []event
-	waiting := map[string]time.Time{}
-	for id, e := range due {
-		switch seen, known := n.waiting[id]; {
-		case !n.rings(e):
-		case !known && n.stale(e, now), !s.Prefs.Notifies(e.kind(), now):
-			n.rung[id] = e.ring // so that it is not replayed
-		case known:
-			news, waiting[id] = append(news, e), seen
-		default:
-			news, waiting[id] = append(news, e), now
-		}
+	wanted, standing := n.ledger.Wanted(s), eventsOf(s)
+	for _, owed := range wanted { // news takes the place of what was told of its session before
+		delete(standing, owed.Session)
 	}
-	if n.waiting = waiting; len(news) == 0 {
-		return 0
-	}
-	seen := slices.SortedFunc(maps.Values(waiting), time.Time.Compare)
-	if wait := min(settleFor-now.Sub(seen[len(seen)-1]), settleAtMost-now.Sub(seen[0])); wait > 0 {
+	n.banners = slices.DeleteFunc(n.banners, func(b *banner) bool { return !n.revise(ctx, b, standing) })
+	if wait := n.settling(wanted, time.Now()); wait > 0 {
 		return wait
 	}
-	for _, id := range n.viewed(ctx, slices.Sorted(maps.Keys(waiting))) {
-		n.rung[id] = due[id].ring
+	if len(wanted) == 0 {
+		return 0
 	}
-	if news = slices.DeleteFunc(news, func(e event) bool { return !n.rings(e) }); len(news) > 0 {
-		n.tell(ctx, news, s.Prefs.Sound, now)
+	due, again := n.ledger.Due(wanted, s.Prefs, zone.Now(), func(ids []string) []string { return n.viewed(ctx, ids) })
+	if len(due) == 0 {
+		return again
 	}
-	maps.DeleteFunc(waiting, func(id string, _ time.Time) bool { return !n.rings(due[id]) })
-	return 0
+	news := make([]event, len(due))
+	for i, notice := range due {
+		news[i] = eventOf(s, notice)
+	}
+	if !n.tell(ctx, news, s.Prefs.Sound, time.Now()) {
+		return 0 // a server that starts says so
+	}
+	n.ledger.Settle(due...)
+	for _, notice := range due {
+		delete(n.waiting, notice.Session)
+	}
+	return again
 }
 
-func (n *notifier) rings(e event) bool {
-	return !e.ring.IsZero() && !e.ring.Equal(n.rung[e.session])
-}
-
-// stale reports whether e rang before the notifier began. It compares ages, since the clock may have been set meanwhile.
-func (n *notifier) stale(e event, now time.Time) bool {
-	return now.Sub(e.ring) >= now.Sub(n.began) || session.Ahead(e.ring, now)
+// settling returns how much longer the notices wait for their words, and for more news.
+func (n *notifier) settling(wanted []attention.Notice, now time.Time) time.Duration {
+	waiting := map[string]time.Time{}
+	var oldest, newest time.Duration = 0, settleFor
+	for _, notice := range wanted {
+		seen := cmp.Or(n.waiting[notice.Session], now)
+		waiting[notice.Session] = seen
+		if age := now.Sub(seen); age < 2*settleAtMost { // an older one is held back, and no part of this burst
+			oldest, newest = max(oldest, age), min(newest, age)
+		}
+	}
+	n.waiting = waiting
+	return min(settleFor-newest, settleAtMost-oldest)
 }
 
 // revise brings a banner up to date in silence, and reports whether anything is left of it.
-func (n *notifier) revise(ctx context.Context, b *banner, due map[string]event) bool {
+func (n *notifier) revise(ctx context.Context, b *banner, events map[string]event) bool {
 	var standing []event
 	for _, old := range b.events {
-		if e := due[old.session]; e.same(old) && !n.rings(e) {
+		if e := events[old.session]; e.same(old) {
 			standing = append(standing, e)
 		}
 	}
@@ -107,7 +109,8 @@ func (n *notifier) revise(ctx context.Context, b *banner, due map[string]event) 
 }
 
 // tell shows news in a banner of its own, or with no sound in one that has just opened.
-func (n *notifier) tell(ctx context.Context, news []event, sound bool, now time.Time) {
+// It reports false if there is no server. After any other failure it may yet appear, so another try could double it.
+func (n *notifier) tell(ctx context.Context, news []event, sound bool, now time.Time) bool {
 	b, older := banner{opened: now}, n.banners
 	if last := len(older) - 1; last >= 0 && now.Sub(older[last].opened) < burstLasts {
 		b, older, sound = *older[last], older[:last], false
@@ -119,13 +122,12 @@ func (n *notifier) tell(ctx context.Context, news []event, sound bool, now time.
 	b.shown = noticeOf(b.shown.slot, b.events)
 	next := b.shown
 	next.sound = sound
-	// After any other failure it may yet appear, so another try could double it.
-	if n.show(ctx, next); !n.unserved {
-		n.banners = slices.Concat(older, []*banner{&b})
-		for _, e := range news {
-			n.rung[e.session] = e.ring
-		}
+	n.show(ctx, next)
+	if n.unserved {
+		return false
 	}
+	n.banners = slices.Concat(older, []*banner{&b})
+	return true
 }
 
 func (n *notifier) show(ctx context.Context, next notice) {

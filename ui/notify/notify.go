@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
@@ -31,14 +32,13 @@ type events struct {
 // Viewed returns the ids of those of the given sessions that the person is provably looking at.
 type Viewed func(ctx context.Context, ids []string) []string
 
-// Run notifies until ctx or the deck ends, and then withdraws what still shows.
-// Alerts that rang before it began are not replayed.
-func Run(ctx context.Context, d deck.Deck, viewed Viewed, log *slog.Logger) error {
-	return run(ctx, d, viewed, log, openDesktop)
+// Run notifies of what the ledger owes until ctx or the deck ends, and then withdraws what still shows.
+func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledger, log *slog.Logger) error {
+	return run(ctx, d, notifier{viewed: viewed, ledger: ledger, log: log}, openDesktop)
 }
 
-func run(ctx context.Context, d deck.Deck, viewed Viewed, log *slog.Logger, open func(events, *slog.Logger) desktop) error {
-	n := notifier{log: log, viewed: viewed, began: time.Now(), rung: map[string]time.Time{}}
+func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.Logger) desktop) error {
+	log := n.log
 	retry := make(chan struct{}, 1)
 	n.desktop = open(events{
 		clicked: func(id string) {

@@ -6,13 +6,16 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/zone"
 )
 
 var silent = slog.New(slog.DiscardHandler)
@@ -39,6 +42,10 @@ func (r *recorder) close() {}
 
 func nobody(context.Context, []string) []string { return nil }
 
+func newLedger() *attention.Ledger {
+	return attention.NewLedger(nil, func(map[string]attention.Entry) {})
+}
+
 func alerting(title string, a session.Alert) session.Snapshot {
 	a.Session = "agent-1"
 	return session.Snapshot{
@@ -54,6 +61,8 @@ type rig struct {
 	t       *testing.T
 	deck    *uitest.Deck
 	viewing []string
+	left    atomic.Bool // the person has turned away from those
+	looks   atomic.Int32
 	stop    func()
 }
 
@@ -61,8 +70,14 @@ func inRig(t *testing.T, test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		r := &rig{Snapshot: session.Snapshot{Prefs: prefs.Default()}, t: t, deck: uitest.NewDeck(), stop: stop}
-		viewed := func(context.Context, []string) []string { return r.viewing }
-		go run(ctx, r.deck, viewed, silent, func(events, *slog.Logger) desktop { return &r.recorder }) //nolint:errcheck // this deck never fails
+		viewed := func(context.Context, []string) []string {
+			r.looks.Add(1)
+			if r.left.Load() {
+				return nil
+			}
+			return r.viewing
+		}
+		go run(ctx, r.deck, notifier{viewed: viewed, ledger: newLedger(), log: silent}, func(events, *slog.Logger) desktop { return &r.recorder }) //nolint:errcheck // this deck never fails
 		r.after(time.Millisecond, "")
 		test(r)
 	})
@@ -108,10 +123,9 @@ func TestEachRingNotifiesOnceAndEndsWithItsCause(t *testing.T) {
 			snapshot session.Snapshot
 			calls    string
 		}{
-			{"rang before the start", approval(at(-1), false), ""},
-			{"asks for no ring", approval(time.Time{}, false), ""},
-			{"rings", approval(at(1), false), "1" + asks},
-			{"stays", approval(at(1), false), ""},
+			{"ended while nothing watched", alerting("shop", session.Alert{Kind: session.Done, Since: at(-9)}), ""},
+			{"rang before the start", approval(at(-1), false), "1" + asks},
+			{"stays", approval(at(-1), false), ""},
 			{"outlives its coordinator", approval(time.Time{}, false), ""},
 			{"rings again", approval(at(2), false), "withdraw 1; 2" + asks},
 			{"is hushed", approval(at(2), true), "withdraw 2"},
@@ -169,26 +183,63 @@ func TestAnEndlessBurstStillNotifies(t *testing.T) {
 	})
 }
 
-func TestWhatWasWithheldIsNotReplayed(t *testing.T) {
-	for name, withhold := range map[string]func(*rig){
-		"viewed":      func(r *rig) { r.viewing = []string{"a-1"} },
-		"paused":      func(r *rig) { r.Prefs.PausedUntil = time.Now().Add(time.Minute) },
-		"other kinds": func(r *rig) { r.Prefs.Notify = []string{"done"} },
+func TestWhatWasHeldBackIsToldOnceThatEnds(t *testing.T) {
+	for name, hold := range map[string]func(*rig){
+		"viewed": func(r *rig) {
+			r.viewing = []string{"a-1"}
+			time.AfterFunc(time.Hour, func() { r.left.Store(true) })
+		},
+		"paused": func(r *rig) { r.Prefs.PausedUntil = time.Now().Add(time.Hour) },
 		"quiet hours": func(r *rig) {
-			r.Prefs.QuietHours = time.Now().Format("15:04-") + time.Now().Add(time.Hour).Format("15:04")
+			r.Prefs.QuietHours = zone.Now().Format("15:04-") + zone.Now().Add(time.Hour).Format("15:04")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inRig(t, func(r *rig) {
-				withhold(r)
+				hold(r)
 				r.ring("a-1", session.NeedsApproval)
+				r.after(time.Hour-time.Second, "")
+				time.Sleep(15 * time.Second) // with no change of the snapshot
+				r.expect("1 a-1 needs approval: ")
+				r.after(time.Hour, "")
+			})
+		})
+	}
+}
+
+func TestWhatIsNotWantedIsNeverTold(t *testing.T) {
+	for name, refuse := range map[string]func(*rig){
+		"its kind is off": func(r *rig) { r.Prefs.Notify = []string{"done"} },
+		"it is muted":     func(r *rig) { r.Sessions[0].Muted, r.Alerts[0].Ring, r.Alerts[0].Hushed = true, time.Time{}, true },
+	} {
+		t.Run(name, func(t *testing.T) {
+			inRig(t, func(r *rig) {
+				r.ring("a-1", session.NeedsApproval)
+				refuse(r)
 				r.after(2*time.Hour, "")
-				r.Prefs, r.viewing = prefs.Default(), nil
+				r.Prefs, r.Sessions[0].Muted, r.Alerts[0].Hushed = prefs.Default(), false, false
 				r.ring("a-2", session.NeedsApproval)
 				r.after(time.Second, "1 a-2 needs approval: ")
 			})
 		})
 	}
+}
+
+func TestThePersonIsLookedForOnlyWhileSomethingIsOwed(t *testing.T) {
+	inRig(t, func(r *rig) {
+		r.ring("a-1", session.NeedsApproval)
+		r.after(time.Hour, "1 a-1 needs approval: ")
+		r.viewing = []string{"a-2"}
+		r.ring("a-2", session.NeedsApproval)
+		for range 100 { // other agents are busy
+			r.after(100*time.Millisecond, "")
+		}
+		r.Alerts = r.Alerts[:1]
+		r.after(time.Hour, "")
+		if looks := r.looks.Load(); looks != 3 {
+			t.Errorf("%d looks, want one for the first and two in the second's 10 s", looks)
+		}
+	})
 }
 
 func TestHungNotifierBlocksNothing(t *testing.T) {
@@ -222,10 +273,9 @@ func TestAClockSetBackReplaysNothingAndSilencesNothing(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.ring("a-1", session.Done)
 		r.Alerts[0].Ring = time.Now().Add(time.Hour) // as dated before the step
-		r.after(time.Minute, "")
-		r.Alerts[0].Ring, r.Alerts[0].Since = time.Now(), time.Now()
-		r.Prefs.Sound = false
 		r.after(time.Minute, "1 a-1 is done: ")
+		r.Alerts[0].Ring, r.Alerts[0].Since = time.Now(), time.Now()
+		r.after(time.Minute, "withdraw 1; 2 a-1 is done: ")
 		r.Alerts[0].Since = r.Alerts[0].Since.Add(-time.Hour) // another step
 		r.after(2*time.Hour, "")
 	})
@@ -243,7 +293,7 @@ func (s *sluggish) show(ctx context.Context, n notice) error {
 func TestAServerThatHangsLosesNoAlertAndIsToldOfNoneTwice(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := new(sluggish)
-		n := notifier{desktop: server, viewed: nobody, log: silent, began: time.Now(), rung: map[string]time.Time{}}
+		n := notifier{desktop: server, viewed: nobody, log: silent, ledger: newLedger()}
 		r := rig{Snapshot: session.Snapshot{Prefs: prefs.Default()}}
 		r.Prefs.Sound = false
 		for _, id := range []string{"a-1", "a-2"} {

@@ -63,9 +63,10 @@ var rules = map[Op]rule{
 	DiscardMail.Op: need{grants: anyone},
 	AskAgent.Op:    need{write, "ask an agent"},
 
-	AskHuman.Op: need{grants: anyone},
-	Peek.Op:     need{read, "see a screen or a question"},
-	Answer.Op:   need{respond, "answer a dialog or a question"},
+	AskHuman.Op:      need{grants: anyone},
+	AwaitQuestion.Op: need{thePerson, "be sent the Focus on a question"},
+	Peek.Op:          need{read, "see a screen or a question"},
+	Answer.Op:        need{respond, "answer a dialog or a question"},
 
 	FanList.Op:    need{fan, "work with fans"},
 	FanOpen.Op:    by(FanOpen, func(p fans.Plan) need { return inMode(p.Mode, need{fan, "make a fan"}) }),

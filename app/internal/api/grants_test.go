@@ -80,6 +80,8 @@ var expected = map[string]string{
 
 	`cancel`: everyAgent,
 
+	`await_question`: noAgent,
+
 	`review {}`:             everyAgent,
 	`review {"apply":true}`: noAgent,
 	`review {"changes":[{"key":"allow_auto","to":"true"}]}`: noAgent,

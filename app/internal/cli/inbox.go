@@ -21,15 +21,18 @@ func inboxCommand() *cobra.Command {
 	var c client
 	var o inbox.Options
 	cmd := c.flags(&cobra.Command{
-		Use:   "inbox",
+		Use:   "inbox [ID]",
 		Short: "List all that waits for you, and jump to it, look at it or put it off",
 		Long: "List all that waits for you, on every host. Enter jumps to it, i ignores it, s snoozes it,\n" +
 			"and Space shows its screen. There a digit answers a question from ask-human, or with\n" +
-			"inbox.answers = true in the config, the agent's own dialog.",
+			"inbox.answers = true in the config, the agent's own dialog. With an ID, it opens on that session.",
 		Example: `  agentdeck inbox
   tmux bind-key i display-popup -E -w 80% -h 70% agentdeck inbox`,
-		Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				o.Show = args[0]
+			}
 			switch {
 			case o.Snooze <= 0 || o.Snooze > attention.LongestSnooze:
 				return errors.New("--snooze takes a time such as 15m, of up to 24h")
@@ -69,4 +72,8 @@ func (s inboxSource) Peek(ctx context.Context, id string) (session.Peek, error) 
 
 func (s inboxSource) Answer(ctx context.Context, a session.Answer) (session.Option, error) {
 	return api.Answer.Call(ctx, s.client, a)
+}
+
+func (s inboxSource) AwaitQuestion(ctx context.Context) (string, error) {
+	return api.AwaitQuestion.Call(ctx, patient{s.client}, api.None{})
 }

@@ -29,6 +29,8 @@ type Router struct {
 	OpenDemo func() error
 	// Prefer changes the preferences.
 	Prefer func(session.Intent) error
+	// Program returns the path of this program.
+	Program func() (string, error)
 
 	deck         *coordinator.Coordinator
 	agents       Agents
@@ -37,6 +39,7 @@ type Router struct {
 	continueText atomic.Pointer[string]
 	focusCommand atomic.Pointer[[]string]
 	tour         tour
+	inboxes      inboxes
 	stirred      chan struct{}
 
 	mu       sync.Mutex // guards progress
@@ -63,6 +66,8 @@ func (r *Router) Act(ctx context.Context, in session.Intent, s *session.Session)
 		return r.next(ctx)
 	case s == nil:
 		return session.Result{}, fmt.Errorf("%q is no operation, or needs a session", in.Op)
+	case in.Op == session.OpFocus && s.Asks:
+		return r.focusQuestion(ctx, s, in.Afar)
 	case in.Op == session.OpFocus && s.Check(in.Op) == nil:
 		return r.focus(ctx, s, in.Afar)
 	}

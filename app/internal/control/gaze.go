@@ -8,6 +8,7 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 	"agentdeck/providers"
+	"agentdeck/ui/presence"
 	"agentdeck/ui/raise"
 )
 
@@ -69,7 +70,7 @@ func Viewed(ctx context.Context, c *coordinator.Coordinator, ids []string) (view
 			sessions = append(sessions, s)
 		}
 	}
-	for _, s := range providers.Viewed(ctx, sessions, raise.InFront) {
+	for _, s := range providers.Viewed(ctx, sessions, providers.Desktop{InFront: raise.InFront, Present: presence.Present}) {
 		viewed = append(viewed, s.ID)
 	}
 	return viewed

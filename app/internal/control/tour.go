@@ -16,7 +16,10 @@ import (
 // settledAfter is how long the person stays where a press led, before that is the place to come back to.
 const settledAfter = 5 * time.Minute
 
-var errNobodyWaits = errors.New("no session is waiting for you; name one to go to")
+var (
+	errNobodyWaits = errors.New("no session is waiting for you; name one to go to")
+	errOnlyMuted   = errors.New("only muted sessions are waiting for you; name one to go to")
+)
 
 // tour is where one key has taken the person. Only intents without a target touch it, and they run one at a time.
 type tour struct {
@@ -39,11 +42,14 @@ func (s spot) is(other spot) bool {
 // next is Focus without a target: each alert in turn, and then back.
 func (r *Router) next(ctx context.Context) (session.Result, error) {
 	t, status := &r.tour, r.deck.Status()
-	alerts := slices.DeleteFunc(slices.Clone(status.Alerts), func(a session.Alert) bool { return status.Find(a.Session).Muted })
+	alerts := slices.DeleteFunc(status.Waiting(), func(a session.Alert) bool { return status.Find(a.Session).Muted })
 	here := r.here(ctx)
 	if len(alerts) == 0 {
 		if !here.is(t.arrived) { // they have gone elsewhere by themselves
 			*t = tour{}
+		}
+		if t.origin.is(spot{}) && status.Blocked() > 0 {
+			return session.Result{}, errOnlyMuted
 		}
 		return t.back(ctx)
 	}

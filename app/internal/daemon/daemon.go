@@ -17,12 +17,14 @@ import (
 	"agentdeck/app/internal/control"
 	"agentdeck/app/internal/demo"
 	"agentdeck/app/internal/fan"
+	"agentdeck/app/internal/ledger"
 	"agentdeck/app/internal/paths"
 	"agentdeck/app/internal/push"
 	"agentdeck/app/internal/remote"
 	"agentdeck/app/internal/store"
 	"agentdeck/app/internal/task"
 	"agentdeck/app/internal/workspace"
+	"agentdeck/core/attention"
 	"agentdeck/core/coordinator"
 	"agentdeck/hardware/usb"
 	"agentdeck/providers"
@@ -125,7 +127,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	defer d.quit(nil)
 
 	d.files = providers.NewFiles(ctx)
-	d.router = &control.Router{OpenDemo: o.OpenDemo, Prefer: d.prefer}
+	d.router = &control.Router{OpenDemo: o.OpenDemo, Prefer: d.prefer, Program: os.Executable}
 	if o.Demo {
 		script := demo.New(providers.Builtin().Names())
 		d.Coordinator = coordinator.New(coordinator.Memory{}, script.Before(d.router.Act))
@@ -149,7 +151,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	}
 	d.hosts.Deck, d.hosts.Log, d.hosts.Raise = d.Coordinator, o.Log, d.router.Raise
 	defer d.hosts.Set(ctx, nil) // so that no ssh outlives us
-	d.push = push.Targets{Deck: d, Report: d.problem}
+	d.push = push.Targets{Deck: d, Report: d.problem, Ledger: d.pushLedger}
 	d.group.Go(func() { d.Run(ctx) })
 	d.group.Go(func() { d.remember(ctx) })
 	if d.store.SetAside != "" {
@@ -180,6 +182,10 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 		return err
 	}
 	return d.save(d.Memory())
+}
+
+func (d *daemon) pushLedger(target string) *attention.Ledger {
+	return ledger.Open(d.Paths.Pushed(target), d.Log)
 }
 
 // problem shows and logs what is wrong with one part. A nil error clears it.

@@ -20,6 +20,11 @@ func (d *daemon) askHuman(ctx context.Context, q session.Question) (session.Repl
 	return d.Ask(ctx, asker, q)
 }
 
+// awaitQuestion answers [api.AwaitQuestion].
+func (d *daemon) awaitQuestion(ctx context.Context, _ api.None) (string, error) {
+	return d.router.AwaitQuestion(ctx, api.PeerPID(ctx))
+}
+
 // peek answers [api.Peek].
 func (d *daemon) peek(ctx context.Context, id string) (session.Peek, error) {
 	s, err := d.Session(id)

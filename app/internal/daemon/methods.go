@@ -17,6 +17,7 @@ func (d *daemon) methods() []api.Handler {
 		api.Gaps.Handle(d.gaps),
 		api.Prompts.Handle(func(_ context.Context, id string) ([]session.Prompt, error) { return d.router.Prompts(id) }),
 		api.AskHuman.Await(d.askHuman),
+		api.AwaitQuestion.Await(d.awaitQuestion),
 		api.Peek.Handle(d.peek),
 		api.Answer.Await(d.answer),
 		api.Review.Handle(d.review),

@@ -10,6 +10,7 @@ import (
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/ui/login"
+	"agentdeck/ui/zone"
 )
 
 // preferences are the config's [desktop] table, and what was chosen over it.
@@ -53,7 +54,7 @@ func (d *daemon) choose(in session.Intent) (prefs.Choices, error) {
 	case session.OpResetPrefs:
 		return d.prefs.choices.Reset(), nil
 	case session.OpPause:
-		end, err := prefs.PauseEnd(in.Text, time.Now())
+		end, err := prefs.PauseEnd(in.Text, zone.Now())
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"agentdeck/app/internal/api"
+	"agentdeck/app/internal/ledger"
 	"agentdeck/app/internal/paths"
 	"agentdeck/core/session"
 	"agentdeck/ui/hotkey"
@@ -110,7 +111,8 @@ func (a *app) runDesktop(ctx context.Context, door *paths.Held) {
 	} else {
 		door.Close()
 	}
-	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, a.deck, a.deck.viewed, a.Log)) })
+	told := ledger.Open(a.Paths.Notified(), a.Log)
+	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, a.deck, a.deck.viewed, told, a.Log)) })
 	if !a.Demo {
 		a.group.Go(func() { a.runHotkey(ctx) })
 	}

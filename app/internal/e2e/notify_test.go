@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/deck"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
-	"agentdeck/providers/providertest"
 )
 
 func TestAnAlertNotifiesOnceAndAClickFocuses(t *testing.T) {
@@ -55,7 +55,7 @@ func TestAnAlertNotifiesOnceAndAClickFocuses(t *testing.T) {
 	d.checkNoLeak("claude-1", map[string]string{"notifications": strings.Join(notifications.sent(), "\n"), "output": app.output()})
 }
 
-func TestNothingNotifiesInViewMutedOrPausedAndNothingIsReplayed(t *testing.T) {
+func TestWhatAPauseOrALookHeldBackNotifiesLaterAndWhatIsMutedNever(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
 	notifications := d.startDunst()
@@ -69,10 +69,18 @@ func TestNothingNotifiesInViewMutedOrPausedAndNothingIsReplayed(t *testing.T) {
 	d.prefer(app, func(p prefs.Prefs) bool { return p.Sound && time.Until(p.PausedUntil) > 50*time.Minute }, "Pause notifications", "1 hour")
 	agents[0].Set(session.NeedsInput)
 	d.awaitIcon(inputIcon)
+	time.Sleep(time.Second) // longer than news waits for its words
+	if sent := notifications.sent(); len(sent) > 0 {
+		t.Errorf("during the pause it notified %q", sent)
+	}
 	d.prefer(app, func(p prefs.Prefs) bool { return p.PausedUntil.IsZero() }, "Paused until "+d.status().Prefs.PausedUntil.Format("15:04"), "Resume")
+	notifications.await(1)
+	agents[0].Set(session.Running)
+	notifications.await(0)
 
 	d.run(d.bin, "mute", "claude-2")
 	d.attach("Agent", agents[2].Pane)
+	d.run("xdotool", "key", "Shift_L") // someone is there
 	agents[1].Set(session.NeedsApproval)
 	agents[2].Set(session.NeedsApproval)
 	d.await("claude-2", session.NeedsApproval)
@@ -80,16 +88,46 @@ func TestNothingNotifiesInViewMutedOrPausedAndNothingIsReplayed(t *testing.T) {
 	d.run(d.bin, "unmute", "claude-2")
 
 	// Whatever was going to notify comes before this, or with it.
-	last := d.StandIn(providertest.Options{})
-	d.await("claude-4", session.Idle)
-	last.Set(session.NeedsApproval)
+	agents[0].Set(session.Error)
 	notifications.await(1)
+	agents[0].Set(session.Running)
+	notifications.await(0)
+	d.xterm("Browser", "sh")
+	notifications.await(1)
+
 	var chimes []byte
-	d.Wait("the sound", func() bool {
-		chimes, _ = os.ReadFile(filepath.Join(d.Home, "chimes")) // absent until then
-		return len(chimes) > 0
+	d.Wait("three sounds", func() bool {
+		chimes, _ = os.ReadFile(filepath.Join(d.Home, "chimes")) // absent until the first
+		return len(chimes) >= 3
 	})
-	if got, want := notifications.sent(), []string{"claude-4 needs approval: shop · Bash"}; !slices.Equal(got, want) || len(chimes) != 1 {
-		t.Errorf("notified %q with %d sounds, want %q with one", got, len(chimes), want)
+	var got []string
+	for _, text := range notifications.sent() {
+		headline, _, _ := strings.Cut(text, ":")
+		got = append(got, headline)
 	}
+	want := []string{"claude-1 needs input", "claude-1 stopped with an error", "claude-3 needs approval"}
+	if !slices.Equal(got, want) || len(chimes) != len(want) {
+		t.Errorf("notified %q with %d sounds, want %q with one each", got, len(chimes), want)
+	}
+}
+
+func TestAWindowInFrontOfNobodyIsNotLookedAt(t *testing.T) {
+	d := newDesktop(t)
+	notifications := d.startDunst()
+	d.startApp("--hidden")
+	var terminal window
+	agent := d.StandIn(d.inXterm("Agent", &terminal))
+	d.await("claude-1", session.Idle)
+	d.run("xdotool", "key", "Shift_L")
+	agent.Set(session.Done)
+	d.await("claude-1", session.Done)
+	d.awaitStatus("looking to end the alert", func(s deck.Status) bool { return len(s.Alerts) == 0 })
+
+	agent.Set(session.NeedsApproval)
+	d.await("claude-1", session.NeedsApproval)
+	time.Sleep(time.Second) // longer than news waits for its words
+	if sent := notifications.sent(); len(sent) > 0 {
+		t.Errorf("it notified %q in front of the person", sent)
+	}
+	notifications.await(1) // once they have been idle for 30 s
 }

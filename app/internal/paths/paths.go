@@ -4,6 +4,7 @@ package paths
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 )
@@ -92,6 +93,14 @@ func (p Paths) Fans() string { return filepath.Join(p.State, "fans") }
 
 // Foreground is the file that says which agents have held which terminals.
 func (p Paths) Foreground() string { return filepath.Join(p.State, "foreground.json") }
+
+// Notified is the file that records what the desktop's notifications have told, and still owe.
+func (p Paths) Notified() string { return filepath.Join(p.State, "notified.json") }
+
+// Pushed is like Notified, for a push target.
+func (p Paths) Pushed(target string) string {
+	return filepath.Join(p.State, "pushed-"+url.QueryEscape(target)+".json")
+}
 
 // Log is the log file.
 func (p Paths) Log() string { return filepath.Join(p.State, "agentdeck.log") }

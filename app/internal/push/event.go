@@ -5,11 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
 
-// event is all that a push carries, which is no more than the tray shows. It is a webhook's body.
+// event is all that a push carries, which is no more than the tray shows.
 type event struct {
 	Event    string    `json:"event"`
 	Session  string    `json:"session,omitempty"`
@@ -25,7 +26,7 @@ type event struct {
 	urgent bool
 }
 
-func eventOf(a session.Alert, s *session.Session) event {
+func eventOf(a attention.Notice, s *session.Session) event {
 	return event{
 		Event: a.Kind.String(), Session: s.ID, Provider: s.Provider, Host: s.Host, Title: s.Title, Tool: s.Activity,
 		Folder: deck.Folder(s.Dir), Since: a.Since, Message: s.ID + " " + s.Headline(a.Kind), urgent: a.Kind.Blocked(),
@@ -42,4 +43,29 @@ func (e event) environ() []string {
 		"AGENTDECK_HOST=" + e.Host, "AGENTDECK_TITLE=" + e.Title, "AGENTDECK_FOLDER=" + e.Folder, "AGENTDECK_TOOL=" + e.Tool,
 		"AGENTDECK_SINCE=" + e.Since.Format(time.RFC3339), "AGENTDECK_MESSAGE=" + e.Message,
 	}
+}
+
+// webhookBody is an event, with the words that chats want: Text for Slack and Mattermost, and Content for Discord.
+type webhookBody struct {
+	event
+	Text    string `json:"text"`
+	Content string `json:"content"`
+	// AllowedMentions has Discord ping nobody.
+	AllowedMentions struct {
+		Parse [0]string `json:"parse"`
+	} `json:"allowed_mentions"`
+}
+
+var (
+	// inert keeps text from ending its code span, and parts each @ from the name that it would ping.
+	inert       = strings.NewReplacer("`", "'", "@", "@\u200b")
+	slackEscape = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+)
+
+func (e event) webhookBody() webhookBody {
+	line := e.Message
+	if detail := e.detail(); detail != "" {
+		line += ": `" + inert.Replace(detail) + "`" // no chat reads markup in code
+	}
+	return webhookBody{event: e, Text: slackEscape.Replace(line), Content: line}
 }

@@ -2,28 +2,34 @@
 package push
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
 	"agentdeck/app/internal/config"
+	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
 
-// retries are the waits after each failed try that another may mend.
-var retries = []time.Duration{5 * time.Second, 30 * time.Second, 2 * time.Minute}
+// retries are the waits after each failed try. The last is repeated for as long as the alert stands.
+var retries = []time.Duration{5 * time.Second, 30 * time.Second, time.Minute}
+
+// refusedRetry is the wait after a refusal that only the person can mend, such as of a token.
+const refusedRetry = 15 * time.Minute
 
 // Targets keeps each push target following the deck. Its fields must be set before [Targets.Set].
 type Targets struct {
 	Deck deck.Deck
 	// Report is told how each push went.
 	Report func(part string, err error)
+	// Ledger opens the record of what a target has been sent.
+	Ledger func(target string) *attention.Ledger
 
 	running map[string]target
 }
@@ -52,7 +58,7 @@ func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		var running sync.WaitGroup
-		p := &pusher{Push: to, began: time.Now(), send: func(ctx context.Context, e event) error {
+		p := &pusher{Push: to, send: func(ctx context.Context, e event) error {
 			err := send(ctx, to, e)
 			if err != nil {
 				err = fmt.Errorf("push.%s failed: %w", name, err)
@@ -63,7 +69,9 @@ func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
 			return err
 		}}
 		if old, edited := before[name]; edited { // so that nothing is lost, or sent again
-			p.began, p.jobs = old.began, old.jobs
+			p.ledger = old.ledger
+		} else {
+			p.ledger = ts.Ledger(name)
 		}
 		running.Go(func() { p.run(ctx, ts.Deck) })
 		ts.running[name] = target{p, func() {
@@ -76,24 +84,22 @@ func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
 // pusher decides what goes to one target, and when. Its slowness delays nothing else.
 type pusher struct {
 	config.Push
-	send  func(context.Context, event) error
-	began time.Time
-	// jobs has each listed session's latest alert. They outlast it, since a lost link's alerts return.
+	send   func(context.Context, event) error
+	ledger *attention.Ledger
+	// jobs has what is owed, by session id.
 	jobs map[string]*job
 	// held is until when the service has asked to be left alone.
 	held time.Time
 }
 
 type job struct {
-	alert session.Alert
-	due   time.Time // zero once it is sent, or given up
+	attention.Notice
+	due   time.Time
 	tries int
 }
 
 func (p *pusher) run(ctx context.Context, d deck.Deck) {
-	if p.jobs == nil {
-		p.jobs = map[string]*job{}
-	}
+	p.ledger.SkipReminders = true
 	newest := make(chan session.Snapshot, 1)
 	go func() {
 		for status := range d.Follow(ctx) {
@@ -128,43 +134,43 @@ func (p *pusher) run(ctx context.Context, d deck.Deck) {
 
 // next notes the snapshot's alerts, and returns the job that is due first, or nil.
 func (p *pusher) next(s *session.Snapshot) (first *job) {
-	maps.DeleteFunc(p.jobs, func(id string, _ *job) bool { return s.Find(id) == nil })
-	for _, a := range s.Alerts {
-		// A dialog that was found does not ring.
-		if a.Ring.IsZero() && !a.Kind.Blocked() || a.Hushed || !p.Takes(a.Kind) {
-			continue
-		}
-		j := p.jobs[a.Session]
+	standing := slices.DeleteFunc(attention.Notices(s), func(n attention.Notice) bool {
+		return !p.Takes(n.Kind) || s.Find(n.Session).Muted
+	})
+	jobs := map[string]*job{}
+	for _, n := range p.ledger.Owed(standing) {
+		j := p.jobs[n.Session]
 		// A reminder keeps its Since, and better evidence for the same event keeps its Ring.
-		if j == nil || !j.alert.Since.Equal(a.Since) && !j.alert.Ring.Equal(a.Ring) {
-			j = &job{due: p.due(a)}
-			p.jobs[a.Session] = j
+		if j == nil || !j.Since.Equal(n.Since) && !j.Ring.Equal(n.Ring) {
+			j = &job{due: p.due(n)}
 		}
-		if j.alert = a; !j.due.IsZero() && (first == nil || j.due.Before(first.due)) {
+		j.Notice, jobs[n.Session] = n, j
+		if first == nil || j.due.Before(first.due) {
 			first = j
 		}
 	}
+	p.jobs = jobs
 	return first
 }
 
-// due returns when to send a new alert, or zero if that was for an earlier run to do.
+// due returns when a notice will have stood for the target's delay.
 // The time is the monotonic clock's, which neither sleep nor setting the clock moves.
-func (p *pusher) due(a session.Alert) time.Time {
+func (p *pusher) due(n attention.Notice) time.Time {
 	now := time.Now()
-	if due := now.Add(p.Wait() - max(0, now.Sub(cmp.Or(a.Ring, a.Since)))); due.After(p.began) {
-		return due
-	}
-	return time.Time{}
+	return now.Add(p.Wait() - max(0, now.Sub(n.Since)))
 }
 
 func (p *pusher) try(ctx context.Context, j *job, s *session.Snapshot) {
-	err := p.send(ctx, eventOf(j.alert, s.Find(j.alert.Session)))
-	j.due = time.Time{}
+	err := p.send(ctx, eventOf(j.Notice, s.Find(j.Session)))
+	if err == nil {
+		p.ledger.Settle(j.Notice)
+		return
+	}
+	wait := refusedRetry
 	if setback, ok := errors.AsType[passing](err); ok {
 		p.held = time.Now().Add(setback.hold)
-		if j.tries < len(retries) {
-			j.due = time.Now().Add(retries[j.tries])
-		}
+		wait = retries[min(j.tries, len(retries)-1)]
 	}
+	j.due = time.Now().Add(wait)
 	j.tries++
 }

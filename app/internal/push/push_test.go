@@ -2,6 +2,7 @@ package push
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,9 +15,14 @@ import (
 	"time"
 
 	"agentdeck/app/internal/config"
+	"agentdeck/core/attention"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 )
+
+func newLedger(entries map[string]attention.Entry) *attention.Ledger {
+	return attention.NewLedger(entries, func(map[string]attention.Entry) {})
+}
 
 // story plays on a fake clock, and returns when each try was made, as in "a-1 1m0s".
 func story(t *testing.T, failure error, play func(c *coordinator.Coordinator, enter func(pid int, s session.State, stay time.Duration))) (tries string) {
@@ -29,7 +35,7 @@ func story(t *testing.T, failure error, play func(c *coordinator.Coordinator, en
 			return session.Result{}, nil
 		})
 		began := time.Now().Add(time.Second)
-		p := pusher{began: time.Now(), send: func(_ context.Context, e event) error {
+		p := pusher{ledger: newLedger(nil), send: func(_ context.Context, e event) error {
 			tries += fmt.Sprint(e.Session, " ", time.Since(began), ";")
 			return failure
 		}}
@@ -83,15 +89,19 @@ func TestAReconnectionRepeatsNoPush(t *testing.T) {
 	}
 }
 
-func TestRetriesAreBoundedAndKeepTheServicesHold(t *testing.T) {
+func TestAPushIsTriedWhileItsAlertStandsAndKeepsTheServicesHold(t *testing.T) {
 	down := errors.New("down")
+	everyMinute := "a-1 1m0s;a-1 1m5s;"
+	for minute := range 19 {
+		everyMinute += fmt.Sprintf("a-1 %dm35s;", minute+1)
+	}
 	for want, failure := range map[string]error{
-		"a-1 1m0s;a-1 1m5s;a-1 1m35s;a-1 3m35s;": passing{error: down},
-		"a-1 1m0s;a-1 11m0s;":                    passing{down, 10 * time.Minute},
-		"a-1 1m0s;":                              down,
+		everyMinute:           passing{error: down},
+		"a-1 1m0s;a-1 11m0s;": passing{down, 10 * time.Minute},
+		"a-1 1m0s;a-1 16m0s;": down,
 	} {
 		got := story(t, failure, func(_ *coordinator.Coordinator, enter func(int, session.State, time.Duration)) {
-			enter(1, session.NeedsApproval, 15*time.Minute)
+			enter(1, session.NeedsApproval, 20*time.Minute)
 			enter(1, session.Running, 0)
 		})
 		if got != want {
@@ -129,25 +139,25 @@ func TestARefusalSaysWhetherToRetryAndRepeatsNoSecret(t *testing.T) {
 	}
 }
 
-func TestARestartLosesNoPushThatWasNotYetDue(t *testing.T) {
-	got := story(t, nil, func(c *coordinator.Coordinator, _ func(int, session.State, time.Duration)) {
-		c.AddHost("build")
-		_ = c.Merge("build", &session.Snapshot{ // as after a restart, neither rings
-			Sessions: []session.Session{{ID: "a-1", State: session.NeedsInput}, {ID: "a-2", State: session.NeedsInput}},
-			Alerts: []session.Alert{
-				{Session: "a-1", Kind: session.NeedsInput, Since: time.Now().Add(-time.Hour)},
-				{Session: "a-2", Kind: session.NeedsInput, Since: time.Now().Add(-20 * time.Second)},
-			},
-		}, 0)
+func TestARestartLosesNoPushAndRepeatsNone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		long, lately := time.Now().Add(-time.Hour), time.Now().Add(-20*time.Second)
+		p := pusher{ledger: newLedger(map[string]attention.Entry{"sent-1": {Since: long, Ring: long}})}
+		s := new(session.Snapshot)
+		for id, since := range map[string]time.Time{"sent-1": long, "missed-1": long, "early-1": lately} { // as after a restart, none rings
+			s.Sessions = append(s.Sessions, session.Session{ID: id})
+			s.Alerts = append(s.Alerts, session.Alert{Session: id, Kind: session.NeedsInput, Since: since})
+		}
+		first := p.next(s)
+		if len(p.jobs) != 2 || first.Session != "missed-1" || first.due.After(time.Now()) || time.Until(p.jobs["early-1"].due) != 40*time.Second {
+			t.Errorf("of the jobs %v, the first is %+v", p.jobs, first)
+		}
 	})
-	if got != "a-2@build 40s;" {
-		t.Error(got)
-	}
 }
 
 func TestAClockSetBackNeitherDelaysNorRepeatsAPush(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := pusher{began: time.Now(), jobs: map[string]*job{}}
+		p := pusher{ledger: newLedger(nil)}
 		ahead := time.Now().Add(time.Hour) // it rang just before the step
 		s := &session.Snapshot{
 			Sessions: []session.Session{{ID: "a-1"}},
@@ -157,9 +167,27 @@ func TestAClockSetBackNeitherDelaysNorRepeatsAPush(t *testing.T) {
 		if time.Until(j.due) != p.Wait() {
 			t.Errorf("it is due in %v", time.Until(j.due))
 		}
-		j.due, s.Alerts[0].Since = time.Time{}, time.Now()
+		p.ledger.Settle(j.Notice)
+		s.Alerts[0].Since = time.Now()
 		if p.next(s) != nil {
 			t.Error("it is due again")
 		}
 	})
+}
+
+func TestAWebhookSuitsAChatAndPingsNobody(t *testing.T) {
+	e := event{Session: "a-1@build", Title: "<!channel> @everyone `x` R&D", Message: "a-1@build needs input"}
+	data, err := json.Marshal(e.webhookBody())
+	var got struct {
+		Session, Title, Text, Content string
+		Mentions                      json.RawMessage `json:"allowed_mentions"`
+	}
+	if err := errors.Join(err, json.Unmarshal(data, &got)); err != nil {
+		t.Fatal(err)
+	}
+	if got.Session != e.Session || got.Title != e.Title || string(got.Mentions) != `{"parse":[]}` ||
+		got.Text != "a-1@build needs input: `&lt;!channel&gt; @\u200beveryone 'x' R&amp;D`" ||
+		got.Content != "a-1@build needs input: `<!channel> @\u200beveryone 'x' R&D`" {
+		t.Errorf("the body is %s", data)
+	}
 }

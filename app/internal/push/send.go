@@ -50,9 +50,12 @@ func send(ctx context.Context, to config.Push, e event) error {
 	case to.Command != nil:
 		cmd := exec.CommandContext(ctx, to.Command[0], to.Command[1:]...)
 		cmd.Env = append(os.Environ(), e.environ()...)
-		return cmd.Run()
+		if err := cmd.Run(); err != nil {
+			return passing{error: err}
+		}
+		return nil
 	case to.Webhook != "":
-		return post(ctx, to, to.Webhook, e)
+		return post(ctx, to, to.Webhook, e.webhookBody())
 	}
 	root, err := url.Parse(to.Ntfy)
 	if err != nil {

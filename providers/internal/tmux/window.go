@@ -64,6 +64,18 @@ func (s Server) Open(ctx context.Context, session string, w Window) (Pane, error
 	return p, nil
 }
 
+// OpenBeside is like Open, in the session that holds a pane.
+func (s Server) OpenBeside(ctx context.Context, pane string, w Window) (Pane, error) {
+	if p, ok := s.psmux(); ok {
+		return p.open(ctx, w)
+	}
+	rows, err := s.list(ctx, []string{"list-panes", "-t", pane}, "#{session_name}")
+	if len(rows) == 0 {
+		return Pane{}, errors.Join(fmt.Errorf("pane %s is gone", pane), err)
+	}
+	return s.Open(ctx, rows[0][0], w)
+}
+
 // renumber moves a pane's window to 0, or away from it. One that has closed meanwhile needs no number.
 func (s Server) renumber(ctx context.Context, pane, session string, first bool) {
 	move := []string{"move-window", "-d", "-s", pane, "-t"}

@@ -1,0 +1,96 @@
+package control
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"agentdeck/core/session"
+	"agentdeck/providers"
+	"agentdeck/ui/emulator"
+)
+
+// inboxes are those that are open in a terminal, oldest first.
+type inboxes struct {
+	mu   sync.Mutex
+	open []*inbox
+}
+
+type inbox struct {
+	terminal *session.Session
+	show     chan string // takes one session's id without blocking
+}
+
+func (all *inboxes) add(i *inbox) (remove func()) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.open = append(all.open, i)
+	return func() {
+		all.mu.Lock()
+		defer all.mu.Unlock()
+		all.open = slices.DeleteFunc(all.open, func(other *inbox) bool { return other == i })
+	}
+}
+
+func (all *inboxes) list() []*inbox {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return slices.Clone(all.open)
+}
+
+// AwaitQuestion is called for the inbox that runs as pid. It returns the id of a session once a Focus has brought the inbox forward for it.
+func (r *Router) AwaitQuestion(ctx context.Context, pid int) (string, error) {
+	terminal, err := providers.TerminalOf(pid)
+	if err != nil {
+		return "", err
+	}
+	i := &inbox{terminal: terminal, show: make(chan string, 1)}
+	defer r.inboxes.add(i)()
+	select {
+	case id := <-i.show:
+		return id, nil
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+// focusQuestion goes to where the session's question can be answered: an inbox
+// that is open, or else a new one, beside the session's pane or in a new terminal.
+func (r *Router) focusQuestion(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+	for _, i := range slices.Backward(r.inboxes.list()) {
+		result, err := r.focus(ctx, i.terminal, afar)
+		if err != nil {
+			continue
+		}
+		select {
+		case i.show <- s.ID:
+		default: // another Focus has just come first
+		}
+		return result, nil
+	}
+	result, err := r.openInbox(ctx, s, afar)
+	if err != nil {
+		return result, fmt.Errorf("answer %s in agentdeck inbox, which cannot be opened: %w", s.ID, err)
+	}
+	return result, nil
+}
+
+func (r *Router) openInbox(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+	program, err := r.Program()
+	if err != nil {
+		return session.Result{}, err
+	}
+	command := []string{program, "inbox", s.ID}
+	switch {
+	case s.Pane != "":
+		terminal, err := providers.OpenBeside(ctx, s, providers.Window{Name: "inbox", Dir: s.Dir, Argv: command})
+		if err != nil {
+			return session.Result{}, err
+		}
+		return r.focus(ctx, terminal, afar)
+	case afar:
+		return session.Result{}, emulator.ErrNoDesktop
+	}
+	return session.Result{Message: "Inbox opened", Reached: session.ReachedWindow}, emulator.Open(command...)
+}

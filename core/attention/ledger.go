@@ -1,0 +1,113 @@
+package attention
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"agentdeck/core/session"
+)
+
+// maxEntries bounds a ledger. Ids are used again, so it takes a great many scripts to reach.
+const maxEntries = 1000
+
+// Notice is a standing cause to tell the person about a session.
+type Notice struct {
+	Session string
+	// Kind is the alert's, or running for an agent that has gone quiet.
+	Kind session.State
+	// Since and Ring are as in [session.Alert].
+	Since, Ring time.Time
+}
+
+// Entry is a session's latest notice, and whether the person has yet to be told of it.
+type Entry struct {
+	Since time.Time `json:"since"`
+	Ring  time.Time `json:"ring,omitzero"`
+	Owed  bool      `json:"owed,omitempty"`
+}
+
+// Ledger records what one way of telling the person, such as the desktop's
+// notifications, still owes. A notice is owed from when it is first seen until it is settled,
+// for as long as its cause stands, whatever is restarted meanwhile.
+type Ledger struct {
+	// SkipReminders makes a second ring for the same cause no news.
+	SkipReminders bool
+
+	entries map[string]Entry // by session id
+	save    func(map[string]Entry)
+	looked  map[string]time.Time // when the person was last found looking at a session
+}
+
+// NewLedger carries on from the entries, which may be nil. It gives them to save after each change.
+func NewLedger(entries map[string]Entry, save func(map[string]Entry)) *Ledger {
+	l := &Ledger{entries: map[string]Entry{}, save: save}
+	maps.Copy(l.entries, entries)
+	return l
+}
+
+// Owed takes the notices that stand now, and returns those that the person has not been told of.
+func (l *Ledger) Owed(standing []Notice) (owed []Notice) {
+	changed := false
+	for _, n := range standing {
+		last := l.entries[n.Session]
+		entry := last
+		switch {
+		case l.isNew(n, last):
+			entry = Entry{Since: n.Since, Ring: n.Ring, Owed: true}
+		case !n.Ring.IsZero():
+			entry.Since, entry.Ring = n.Since, n.Ring
+		case n.Since.After(last.Since.Add(flickerWithin)):
+			continue // a turn that ended while AgentDeck was away, which is no news
+		}
+		if entry.Owed != last.Owed || !entry.Since.Equal(last.Since) || !entry.Ring.Equal(last.Ring) {
+			l.entries[n.Session], changed = entry, true
+		}
+		if entry.Owed {
+			owed = append(owed, n)
+		}
+	}
+	if changed {
+		l.prune(standing)
+		l.save(l.entries)
+	}
+	return owed
+}
+
+// isNew reports whether n has another cause than the last entry.
+func (l *Ledger) isNew(n Notice, last Entry) bool {
+	switch {
+	case n.Ring.IsZero(): // it was found so, as after a restart; better evidence only ever dates it earlier
+		return n.Kind.Blocked() && n.Since.After(last.Since.Add(flickerWithin))
+	case n.Ring.Equal(last.Ring):
+		return false
+	}
+	return !l.SkipReminders || !n.Since.Equal(last.Since)
+}
+
+// Settle notes that the person has been told of the notices, or does not want to be.
+func (l *Ledger) Settle(notices ...Notice) {
+	for _, n := range notices {
+		entry := l.entries[n.Session]
+		entry.Owed = false
+		l.entries[n.Session] = entry
+	}
+	if len(notices) > 0 {
+		l.save(l.entries)
+	}
+}
+
+// prune forgets the oldest entries beyond the limit, but none that stands.
+func (l *Ledger) prune(standing []Notice) {
+	excess := len(l.entries) - maxEntries
+	if excess <= 0 {
+		return
+	}
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(l.entries)), func(id string) bool {
+		return slices.ContainsFunc(standing, func(n Notice) bool { return n.Session == id })
+	})
+	slices.SortFunc(ids, func(a, b string) int { return l.entries[a].Since.Compare(l.entries[b].Since) })
+	for _, id := range ids[:min(excess, len(ids))] {
+		delete(l.entries, id)
+	}
+}

@@ -1,0 +1,31 @@
+// Package presence asks the desktop whether someone is at it.
+package presence
+
+import (
+	"context"
+	"time"
+
+	"agentdeck/core/attention"
+	"agentdeck/core/session"
+)
+
+// patience is how long a desktop may take to answer.
+const patience = 2 * time.Second
+
+// Present reports whether someone is provably at the desktop that shows the terminal.
+// Where the desktop does not tell of input, the terminal's own counts.
+func Present(ctx context.Context, t session.Terminal) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	answer := make(chan attention.Presence, 1)
+	go func() { answer <- read(ctx, t) }() // a call to an X server cannot be cancelled
+	select {
+	case p := <-answer:
+		if p.LastInput.IsZero() {
+			p.LastInput = t.LastInput
+		}
+		return p.Present(time.Now())
+	case <-ctx.Done():
+		return false
+	}
+}
