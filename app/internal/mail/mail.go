@@ -87,12 +87,11 @@ func Batch(messages []Message) []Message {
 		batch[0].Text = strings.ReplaceAll(batch[0].Text, "\ufffd", "?")
 	}
 	for _, m := range messages[1:] {
-		longer := append(batch, m)
-		encoded, err := json.Marshal(longer) // no form in which they are shown is longer
+		encoded, err := json.Marshal(append(batch, m)) // no form in which they are shown is longer
 		if err != nil || len(encoded) > maxBatch {
 			break
 		}
-		batch = longer
+		batch = append(batch, m)
 	}
 	return batch
 }
