@@ -90,3 +90,21 @@ func BenchmarkHistoryOf25000(b *testing.B) {
 		}
 	}
 }
+
+func TestAClaudeConversationIsWhereItLastRan(t *testing.T) {
+	in := func(dir string) string { return `{"type":"user","cwd":"` + dir + `"}` + "\n" }
+	long := strings.Repeat(in("/shop/web"), 30_000)
+	image := `{"type":"user","message":"` + strings.Repeat("x", 9<<20) + `","cwd":"/shop"}` + "\n"
+	for name, c := range map[string]struct{ transcript, want string }{
+		"its shell went into a subfolder": {in("/shop") + in("/shop/web"), "/shop"},
+		"it began with images":            {`{"type":"queue-operation","content":"` + strings.Repeat("x", 1<<20) + `"}` + "\n" + image + long, "/shop"},
+		"it was moved":                    {in("/shop") + long + `{"type":"relocated","relocatedCwd":"/shop/web"}`, "/shop/web"},
+		"it was resumed elsewhere":        {in("/shop") + long + in("/blog") + in("/blog/css"), "/blog"},
+		"its shell came back":             {in("/shop") + in("/added") + in("/shop/web"), "/shop"},
+	} {
+		r := recipeIn(t, "claude", map[string]string{"projects/p/a.jsonl": c.transcript})
+		if past, err := r.History(t.Context(), r.Home(), "", 9); len(past) != 1 || past[0].Dir != c.want {
+			t.Errorf("%s: got %+v, %v; want %s", name, past, err, c.want)
+		}
+	}
+}

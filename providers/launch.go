@@ -83,6 +83,9 @@ func (r Recipe) Home() string {
 	return r.cli.Home.Resolve(env, env["HOME"], env["HOME"])
 }
 
+// UsualHome returns the CLI's own folder where no variable moves it.
+func (r Recipe) UsualHome() string { return r.cli.Home.Resolve(nil, "", r.Environment()["HOME"]) }
+
 // MoveHome makes home the CLI's own folder. Its variable is set only where it must be, since that moves other files too.
 func (r Recipe) MoveHome(home string) error {
 	h := r.cli.Home
@@ -90,7 +93,7 @@ func (r Recipe) MoveHome(home string) error {
 	case home == "" || home == r.Home():
 	case h.Env == "":
 		return fmt.Errorf("%s has no variable that moves its home", r.Provider)
-	case home == h.Resolve(nil, "", r.Environment()["HOME"]):
+	case home == r.UsualHome():
 		r.Env[h.Env] = ""
 	case !ok:
 		return fmt.Errorf("a home of %s must end in %s, and %s does not", r.Provider, h.Under, home)
@@ -249,6 +252,7 @@ func (r Recipe) History(ctx context.Context, home, prefix string, limit int) ([]
 	for i := range found {
 		p := &found[i]
 		p.Provider, p.Home, p.Title = r.Provider, home, session.Printable(p.Title, maxTitle)
+		p.Headless = p.Headless || provider.IsTaskID(p.ID)
 	}
 	return slices.DeleteFunc(found, func(p session.Past) bool { return !conversationID().MatchString(p.ID) }), nil
 }

@@ -76,4 +76,6 @@ type Past struct {
 	// Home is the CLI's own folder that holds it.
 	Home string    `json:"home,omitempty"`
 	At   time.Time `json:"at"`
+	// Headless is set if it last ran with no terminal, as a delegated task does.
+	Headless bool `json:"-"`
 }

@@ -53,6 +53,7 @@ func TestDelegate(t *testing.T) {
 		d.watch()
 		d.safe()
 		d.auto()
+		d.notOffered()
 		d.failure()
 		d.limits()
 		d.allowed()
@@ -167,6 +168,12 @@ func (d *delegator) safe() {
 	// The edit of a file that could not be created may fail before it asks.
 	info = d.completes("--help ", mockmodel.Edit, 0)
 	d.want(info.Refusals == 2 || info.Refusals == 3, "%d refusals, want 2 or 3", info.Refusals)
+}
+
+// notOffered wants Resume to list none of the tasks that have run.
+func (d *delegator) notOffered() {
+	out, err := d.rig.Command(d.program, "resume", d.cli.Provider, "--list", "--json").CombinedOutput()
+	d.want(err == nil && strings.TrimSpace(string(out)) == "[]", "resume lists %s (%v)", out, err)
 }
 
 func (d *delegator) auto() {

@@ -4,38 +4,105 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"agentdeck/app/internal/store"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
 
-// maxPast is how many past conversations are listed.
-const maxPast = 30
+const (
+	// maxPast is how many past conversations are listed.
+	maxPast = 30
+	// lastWriteWithin is how long after a visit's end its conversation may still be written to.
+	lastWriteWithin = 10 * time.Second
+)
 
 // search lists the conversations of a provider or profile whose ids start with prefix, newest first.
-func (k *survey) search(ctx context.Context, starter, prefix string) (all []session.Past, _ error) {
+// With no prefix it lists only the person's own.
+func (k *survey) search(ctx context.Context, starter, prefix string) ([]session.Past, error) {
 	r, err := k.recipe(starter)
 	if err != nil {
 		return nil, err
 	}
+	var all []session.Past
 	for _, h := range k.homes(r) {
-		found, err := r.History(ctx, h.dir, prefix, maxPast+len(k.sessions))
+		found, err := k.history(ctx, r, h.dir, prefix, maxPast+len(k.sessions))
 		if err != nil {
 			return nil, err
 		}
 		for _, p := range found {
-			if p.Profile = h.profile; k.visit(p) != nil {
-				p.Profile = cmp.Or(k.visit(p).Profile, h.profile)
-			}
-			if !slices.ContainsFunc(all, func(other session.Past) bool { return other.ID == p.ID }) {
-				all = append(all, p)
-			}
+			p.Profile = h.profile
+			all = append(all, p)
 		}
 	}
-	slices.SortStableFunc(all, newestFirst)
-	return all, nil
+	// Accounts may share their conversations, or have copies. The one that a visit names comes first.
+	rank := func(p session.Past) int {
+		if k.lastVisit(r, p) != nil {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(all, func(a, b session.Past) int { return cmp.Or(newestFirst(a, b), rank(a)-rank(b)) })
+	listed := map[string]bool{}
+	var unique []session.Past
+	for _, p := range all {
+		if !listed[p.ID] {
+			listed[p.ID] = true
+			unique = append(unique, k.asLastRun(r, p))
+		}
+	}
+	return unique, nil
+}
+
+// history lists the newest conversations in a home. With no prefix,
+// it reads on past those that are not the person's own until it has limit.
+func (k *survey) history(ctx context.Context, r providers.Recipe, home, prefix string, limit int) ([]session.Past, error) {
+	for n := limit; ; n *= 4 {
+		found, err := r.History(ctx, home, prefix, n)
+		if err != nil || prefix != "" {
+			return found, err
+		}
+		exhausted := len(found) < n
+		found = slices.DeleteFunc(found, k.sideWork)
+		if exhausted || len(found) >= limit {
+			return found, nil
+		}
+	}
+}
+
+// sideWork reports whether a conversation is a delegated task's, or that of a fan's attempt which was dropped.
+func (k *survey) sideWork(p session.Past) bool {
+	if p.Headless && k.visit(p) == nil { // or else the person has gone on with it
+		return true
+	}
+	below, err := filepath.Rel(k.fans, p.Dir)
+	return k.fans != "" && err == nil && filepath.IsLocal(below) && CheckFolder(p.Dir) != nil
+}
+
+// lastVisit returns the visit in which a conversation was open in p's home, or nil.
+func (k *survey) lastVisit(r providers.Recipe, p session.Past) *store.Visit {
+	if v := k.visit(p); v != nil && cmp.Or(v.Home, r.UsualHome()) == p.Home {
+		return v
+	}
+	return nil
+}
+
+// asLastRun gives a conversation the profile and folder that it was last seen
+// with. Some CLIs record only the folder that a conversation began in.
+func (k *survey) asLastRun(r providers.Recipe, p session.Past) session.Past {
+	v := k.lastVisit(r, p)
+	if v == nil {
+		return p
+	}
+	p.Profile = cmp.Or(v.Profile, p.Profile)
+	ranSince := v.Fate == store.Ended && p.At.Sub(v.At) > lastWriteWithin
+	if !ranSince && CheckFolder(v.Dir) == nil {
+		p.Dir = v.Dir
+	}
+	return p
 }
 
 // home is a folder of a CLI, and the profile that it belongs to, if any.
@@ -62,7 +129,7 @@ func (k *survey) homes(r providers.Recipe) []home {
 	}
 	for _, v := range k.visits {
 		if v.Provider == r.Provider {
-			add(v.Home, "")
+			add(cmp.Or(v.Home, r.UsualHome()), "")
 		}
 	}
 	return homes

@@ -25,6 +25,7 @@ type survey struct {
 	asked    bool // login is the login shell's own answer
 	visits   []store.Visit
 	sessions []session.Session
+	fans     string // the folder of the fans' worktrees, if there is one
 }
 
 func (l *Launcher) survey(ctx context.Context) *survey {
@@ -32,6 +33,7 @@ func (l *Launcher) survey(ctx context.Context) *survey {
 	k.login, k.asked = LoginEnv(ctx, l.Paths.Home)
 	k.login["HOME"] = cmp.Or(k.login["HOME"], l.Paths.Home)
 	k.visits, k.sessions = l.recorded(), l.Deck.Status().Live()
+	k.fans, _ = filepath.EvalSymlinks(l.Paths.Fans()) // as an agent in it sees it
 	return k
 }
 
@@ -119,7 +121,7 @@ func (k *survey) choices(ctx context.Context) (c session.Choices) {
 		offer(v.Dir)
 	}
 	if len(c.Dirs) < full { // AgentDeck may be new here, and the CLIs are not
-		for _, p := range latest(ctx, offered) {
+		for _, p := range k.latest(ctx, offered) {
 			offer(p.Dir)
 		}
 	}
@@ -130,10 +132,10 @@ func (k *survey) choices(ctx context.Context) (c session.Choices) {
 }
 
 // latest lists the recipes' recent conversations, newest first.
-func latest(ctx context.Context, recipes []providers.Recipe) (all []session.Past) {
+func (k *survey) latest(ctx context.Context, recipes []providers.Recipe) (all []session.Past) {
 	for _, r := range recipes {
 		if r.Profile == "" {
-			past, _ := r.History(ctx, r.Home(), "", maxRecent) // Resume reports what cannot be read
+			past, _ := k.history(ctx, r, r.Home(), "", maxRecent) // Resume reports what cannot be read
 			all = append(all, past...)
 		}
 	}

@@ -171,7 +171,7 @@ func follow(old []store.Visit, sessions []session.Session, now time.Time) (visit
 			return o.Provider == v.Provider && o.ID == v.ID && (v.ID != "" || o.Dir == v.Dir)
 		})
 		switch {
-		case i >= 0 && v.ID != "":
+		case i >= 0 && v.ID != "" && (visits[i].Key == v.Key || visits[i].Key.Thread != ""): // the same run, or what outlives its terminal
 			visits[i].Profile = cmp.Or(visits[i].Profile, v.Profile)
 		case i >= 0:
 		case v.Fate == store.Live:

@@ -3,6 +3,7 @@ package claude
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"agentdeck/core/session"
@@ -20,13 +21,19 @@ func transcriptID(path string) string { return strings.TrimSuffix(filepath.Base(
 
 func readPast(ctx context.Context, path string) (p session.Past) {
 	var n names
+	var f folders
 	for line := range provider.Ends(path) {
 		r := parse(line)
 		n.record(&r)
-		if p.Dir == "" && (r.kind == "user" || r.kind == "assistant") && r.Get("isSidechain") != "true" {
-			p.ID, p.Dir = transcriptID(path), strings.Clone(r.cwd)
+		switch {
+		case r.kind == "relocated":
+			f.move(r.Get("relocatedCwd").Text())
+		case (r.kind == "user" || r.kind == "assistant") && r.Get("isSidechain") != "true":
+			p.ID, p.Headless = transcriptID(path), r.Get("entrypoint").Text() == "sdk-cli"
+			f.follow(r.cwd)
 		}
 	}
+	p.Dir = f.current
 	if n.copied && n.custom != n.typed && !copyName().MatchString(n.custom) { // the command that proves it may lie between the ends
 		var whole transcript
 		if (&tail.File{Path: path}).Read(ctx, &whole) == nil {
@@ -35,4 +42,34 @@ func readPast(ctx context.Context, path string) (p session.Past) {
 	}
 	p.Title = n.title(&status{}, "")
 	return p
+}
+
+// folders is where a conversation has run.
+type folders struct {
+	current string
+	earlier []string
+}
+
+// move notes that the conversation runs in dir from now on, as after /cd.
+func (f *folders) move(dir string) {
+	if dir != "" && dir != f.current {
+		f.earlier = append(f.earlier, f.current)
+		f.current = strings.Clone(dir)
+	}
+}
+
+// follow takes a record's folder, which is that of the agent's shell. Only
+// one outside the current folder shows that the conversation was resumed elsewhere.
+func (f *folders) follow(cwd string) {
+	holds := func(dir string) bool {
+		below, err := filepath.Rel(dir, cwd)
+		return dir != "" && err == nil && filepath.IsLocal(below)
+	}
+	if holds(f.current) {
+		return
+	}
+	if i := slices.IndexFunc(f.earlier, holds); i >= 0 {
+		cwd = f.earlier[i]
+	}
+	f.move(cwd)
 }

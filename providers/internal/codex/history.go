@@ -15,7 +15,11 @@ func (*codex) History(ctx context.Context, a provider.Agent, q provider.Query) (
 	listed := map[string]bool{}
 	read := func(path string) session.Past {
 		var l log
+		headless := false
 		for line := range provider.Ends(path) {
+			if l.rollout.id == "" { // until the header
+				headless = text(line, "payload.source") == "exec"
+			}
 			l.rollout.Record(line)
 		}
 		id := l.rollout.id
@@ -23,7 +27,7 @@ func (*codex) History(ctx context.Context, a provider.Agent, q provider.Query) (
 			return session.Past{}
 		}
 		listed[id] = true
-		return session.Past{ID: id, Dir: l.rollout.dir, Title: home(a.Home).title(ctx, id, all[id])}
+		return session.Past{ID: id, Dir: l.rollout.dir, Title: home(a.Home).title(ctx, id, all[id]), Headless: headless}
 	}
 	return provider.Archive{Root: a.Home, Pattern: "sessions/*/*/*/rollout-*.jsonl", ID: rolloutID, Read: read}.Search(ctx, q)
 }

@@ -22,7 +22,7 @@ func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) (fo
 		var c conversation
 		var updated millis
 		d.each(historyQuery, []any{q.Prefix, q.Limit}, []any{&c.id, &c.title, &c.dir, &updated}, func() {
-			found = append(found, session.Past{ID: c.id, Title: c.title, Dir: c.dir, At: updated.time()})
+			found = append(found, session.Past{ID: c.id, Title: c.title, Dir: c.dir, At: updated.time(), Headless: c.title == taskTitle})
 		})
 		for i := range found {
 			listed := conversation{id: found[i].ID, title: found[i].Title}

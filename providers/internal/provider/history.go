@@ -1,8 +1,9 @@
 package provider
 
 import (
-	"bytes"
+	"bufio"
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"iter"
@@ -78,23 +79,58 @@ func (a Archive) Search(ctx context.Context, q Query) (found []session.Past, _ e
 	return found, err
 }
 
-// Ends yields the whole lines near a file's start, and then those near its end. Unreadable is empty.
+// How much [Ends] reads.
+const (
+	// reach is how far it reads at each end of a file.
+	reach = 256 << 10
+	// mostCounted is how much of a line at the start counts toward the reach, so that a pasted image does not use that up.
+	mostCounted = reach / 16
+	// longestLine is more than a model takes in one request. A longer line is passed over.
+	longestLine = 64 << 20
+)
+
+// Ends yields the whole lines near a file's start, however long, and then those near its end. Unreadable is empty.
 func Ends(path string) iter.Seq[[]byte] {
-	const reach = 256 << 10
-	file, err := tail.Open(path)
-	if err != nil {
-		return bytes.Lines(nil)
+	return func(yield func([]byte) bool) {
+		file, err := tail.Open(path)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		info, err := file.Stat()
+		if err != nil {
+			return
+		}
+		r := bufio.NewReader(file)
+		var offset int64
+		for counted := 0; ; {
+			if end := info.Size() - reach; counted > reach && offset < end {
+				r.Reset(io.NewSectionReader(file, end, reach))
+				_, _, _ = readLine(r) // it is cut, and a failure comes again below
+				offset = end
+			}
+			line, size, err := readLine(r)
+			if err != nil || line != nil && !yield(line) {
+				return
+			}
+			offset += size
+			counted += int(min(size, mostCounted))
+		}
 	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
-	read := func(from, n int64) []byte {
-		data := make([]byte, n)
-		got, _ := file.ReadAt(data, from)
-		return data[:bytes.LastIndexByte(data[:got], '\n')+1]
+}
+
+// readLine returns the next whole line and its size. The line is nil if it is over [longestLine].
+func readLine(r *bufio.Reader) (line []byte, size int64, _ error) {
+	for {
+		chunk, err := r.ReadSlice('\n')
+		size += int64(len(chunk))
+		if size > longestLine {
+			line = nil
+		} else {
+			line = append(line, chunk...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, size, err
+		}
 	}
-	if size <= 2*reach {
-		return bytes.Lines(read(0, size))
-	}
-	_, end, _ := bytes.Cut(read(size-reach, reach), []byte("\n"))
-	return bytes.Lines(append(read(0, reach), end...))
 }

@@ -1,0 +1,94 @@
+package app
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"agentdeck/app/internal/api"
+	"agentdeck/app/internal/paths"
+	"agentdeck/core/deck"
+	"agentdeck/core/session"
+)
+
+// resumable returns the ids that resume lists.
+func (u *user) resumable(args ...string) (ids []string) {
+	u.T.Helper()
+	var past []session.Past
+	u.must(json.Unmarshal([]byte(u.run(append([]string{"resume", "--list", "--json"}, args...)...)), &past))
+	for _, p := range past {
+		ids = append(ids, p.ID)
+	}
+	return ids
+}
+
+func TestResumePassesOverTasksAndDroppedAttempts(t *testing.T) {
+	u := newLauncher(t)
+	kept := u.statePath("fans/shop/fan-1/1")
+	u.must(os.MkdirAll(kept, 0o700))
+	u.past(".claude", "mine", u.Dir, 9, "")
+	u.past(".claude", "kept", kept, 10, "")
+	u.past(".claude", "dropped", filepath.Join(kept, "../2"), 2, "")
+	for i := range 40 { // more than a list holds
+		u.past(".claude", fmt.Sprint("task", i), u.Home, 1, fmt.Sprintf(`{"type":"assistant","cwd":%q,"entrypoint":"sdk-cli"}`, u.Home))
+	}
+	u.daemon()
+	if got := fmt.Sprint(u.resumable("claude")); got != "[mine kept]" {
+		t.Errorf("resume lists %s", got)
+	}
+	if got, want := fmt.Sprint(u.do(session.Intent{Op: session.OpChoices}).Choices.Dirs), fmt.Sprint([]string{u.Dir, kept}); got != want {
+		t.Errorf("New offers %s, want %s", got, want)
+	}
+	u.run("resume", "claude")
+	u.started(u.Dir, "login", "", "--resume", "mine", "--permission-mode", "manual")
+	u.run("resume", "claude", "task39")
+	u.started(u.Home, "login", "", "--resume", "task39", "--permission-mode", "manual")
+}
+
+func TestResumeKeepsTheAccountAndFolderOfTheLastRun(t *testing.T) {
+	u := newLauncher(t)
+	u.configure("[profiles]\nwork = {provider = 'claude', home = '~/work'}\nproxy = {provider = 'claude', env = {PROXY = 'proxy'}}")
+	u.past(".claude", "copied", u.Dir, 5, "")
+	u.past("work", "copied", u.Dir, 4, "")
+	u.past(".claude", "shared", u.Dir, 3, "")
+	u.must(os.Link(filepath.Join(u.Home, ".claude/projects/p/shared.jsonl"), filepath.Join(u.Home, "work/projects/p/shared.jsonl")))
+	u.past(".claude", "plain", u.Dir, 2, "")
+	u.daemon()
+	resume := func(dir, proxy, home string, args ...string) {
+		t.Helper()
+		u.run(append([]string{"resume"}, args...)...)
+		u.started(dir, proxy, home, "--resume", args[1], "--permission-mode", "manual")
+		u.closeTheAgent()
+	}
+	work := u.Home + "/work"
+	resume(u.Dir, "login", work, "claude", "copied")
+	resume(u.Home, "login", work, "work", "shared", "--dir", u.Home)
+	resume(u.Home, "login", work, "claude", "shared")
+
+	resume(u.Dir, "proxy", "", "proxy", "plain")
+	u.pane("AGENTDECK_RESUMED=plain exec ~/bin/claude") // by hand, and so with no profile
+	u.started(u.Dir, "", "")
+	u.closeTheAgent()
+	resume(u.Dir, "login", "", "claude", "plain")
+}
+
+// closeTheAgent closes the only one, once it is listed.
+func (u *user) closeTheAgent() {
+	u.T.Helper()
+	listed := u.await("an agent at rest", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].State == session.Idle })
+	u.run("close", listed.Sessions[0].ID, "--yes")
+	u.sees("")
+}
+
+// do asks the coordinator for what no command does.
+func (u *user) do(in session.Intent) session.Result {
+	u.T.Helper()
+	conn, err := paths.Of(u.Home).Control().Dial(u.T.Context())
+	u.must(err)
+	defer conn.Close()
+	result, err := api.NewClient(conn).Do(u.T.Context(), in)
+	u.must(err)
+	return result
+}
