@@ -3,7 +3,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 PYTHON := $(wildcard firmware/*.py hardware/boardtest/*.py)
 TYPESCRIPT := $(wildcard providers/*/*.ts providers/internal/*/*.ts)
 
-.PHONY: build bench run demo test soak fuzz e2e e2e-real pictures conformance conformance-tools race lint package clean
+.PHONY: build bench run demo test soak fuzz e2e e2e-real pictures conformance conformance-tools race explore lint package clean
 
 # The window needs cgo. With no display, or no right to install headers, the deck uses the terminal.
 build:
@@ -62,6 +62,13 @@ conformance: conformance-tools
 race: conformance-tools
 	CGO_ENABLED=0 go test -tags conformance -count 1 -timeout 180m -v ./app/internal/conformance \
 		-run '^TestRace$$/$(call any_of,$(CLIS))(-.*)?$$' $(if $(RECORD),-record)
+
+# A random user on each real CLI. SCRIPT names the actions in place of SEED, and WITHOUT leaves some out.
+SEED ?= 0
+STEPS ?= 100
+explore: conformance-tools
+	CGO_ENABLED=0 go test -tags conformance -count 1 -timeout 0 -parallel 2 -v ./app/internal/conformance \
+		-run '^TestExplore$$/$(call any_of,$(CLIS))(-.*)?$$' -seed $(SEED) -steps $(STEPS) -script '$(SCRIPT)' -without '$(WITHOUT)'
 
 # Approvals on the real CLIs, followed through the whole desktop.
 e2e-real: conformance-tools

@@ -22,7 +22,7 @@ type player struct {
 	aliases aliases
 	clock   clock
 	puppets map[int]*providertest.Puppet
-	oracle  *oracle
+	socket  *fakeSocket
 }
 
 func newPlayer(s *stage, recording string) *player {
@@ -38,7 +38,7 @@ func newPlayer(s *stage, recording string) *player {
 	s.rig.Background(other)
 	p.aliases.add(pidAlias, int64(other.Process.Pid))
 	if s.cli.Evidence.Socket != "" {
-		p.oracle, err = serveOracle(s.rig, s.cli.Evidence)
+		p.socket, err = serveSocket(s.rig, s.cli.Evidence)
 		p.check(err)
 	}
 	return p
@@ -107,7 +107,7 @@ func (p *player) apply(agents []*agent, changes []change) {
 	}
 	switch path := filepath.Join(home, c.Name); c.Kind {
 	case answers, notifies:
-		p.oracle.apply(c)
+		p.socket.apply(c)
 	case appends:
 		p.stage.rig.Append(c.Name, []byte(strings.Join(lines, "\n")+"\n"))
 	case executes:

@@ -91,8 +91,8 @@ func about(e providertest.Evidence, message gjson.Result) json.RawMessage {
 	return json.RawMessage(message.Get("[" + e.Subject + "]").Raw)
 }
 
-// oracle stands in for a CLI's socket. It refuses what was not recorded.
-type oracle struct {
+// fakeSocket stands in for a CLI's socket. It refuses what was not recorded.
+type fakeSocket struct {
 	evidence providertest.Evidence
 
 	mu      sync.Mutex // also keeps an answer from overtaking a newer notification
@@ -100,7 +100,7 @@ type oracle struct {
 	clients []*websocket.Conn
 }
 
-func serveOracle(rig *providertest.Rig, e providertest.Evidence) (*oracle, error) {
+func serveSocket(rig *providertest.Rig, e providertest.Evidence) (*fakeSocket, error) {
 	path := filepath.Join(rig.Home, e.Socket)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
@@ -109,51 +109,51 @@ func serveOracle(rig *providertest.Rig, e providertest.Evidence) (*oracle, error
 	if err != nil {
 		return nil, err
 	}
-	o := &oracle{evidence: e, answers: map[string]json.RawMessage{}}
-	go http.Serve(listener, o) //nolint:errcheck // it ends with the listener
+	f := &fakeSocket{evidence: e, answers: map[string]json.RawMessage{}}
+	go http.Serve(listener, f) //nolint:errcheck // it ends with the listener
 	rig.T.Cleanup(func() { listener.Close() })
-	return o, nil
+	return f, nil
 }
 
-func (o *oracle) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (f *fakeSocket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		return
 	}
 	defer conn.CloseNow() //nolint:errcheck // the client has gone
-	o.mu.Lock()
-	o.clients = append(o.clients, conn)
-	o.mu.Unlock()
+	f.mu.Lock()
+	f.clients = append(f.clients, conn)
+	f.mu.Unlock()
 	for {
 		_, data, err := conn.Read(r.Context())
 		if err != nil {
 			return
 		}
 		if request := gjson.ParseBytes(data); request.Get("id").Exists() {
-			o.answer(conn, request)
+			f.answer(conn, request)
 		}
 	}
 }
 
-func (o *oracle) answer(conn *websocket.Conn, request gjson.Result) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
+func (f *fakeSocket) answer(conn *websocket.Conn, request gjson.Result) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	id := json.RawMessage(request.Get("id").Raw)
 	reply := mockmodel.JSON(`{"id":%s,"error":{"code":-32600,"message":"not recorded"}}`, id)
-	if result := o.answers[request.Get("method").Str+string(about(o.evidence, request))]; result != nil {
+	if result := f.answers[request.Get("method").Str+string(about(f.evidence, request))]; result != nil {
 		reply = mockmodel.JSON(`{"id":%s,"result":%s}`, id, result)
 	}
 	_ = conn.Write(context.Background(), websocket.MessageText, reply) // the next read fails too
 }
 
-func (o *oracle) apply(c change) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
+func (f *fakeSocket) apply(c change) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	if c.Kind == answers {
-		o.answers[c.Name+string(c.Params)] = c.Data
+		f.answers[c.Name+string(c.Params)] = c.Data
 		return
 	}
-	o.clients = slices.DeleteFunc(o.clients, func(conn *websocket.Conn) bool {
+	f.clients = slices.DeleteFunc(f.clients, func(conn *websocket.Conn) bool {
 		return conn.Write(context.Background(), websocket.MessageText, c.Data) != nil
 	})
 }

@@ -1,0 +1,167 @@
+package providertest
+
+import (
+	"regexp"
+	"strings"
+	"time"
+)
+
+// Habits are what people do in a CLI besides prompting it and answering its dialogs. One that it lacks is zero.
+type Habits struct {
+	// TypeAhead is the key that lines a prompt up behind the running turn, and LinedUp matches the screen then.
+	TypeAhead, LinedUp string
+	// TakesAheadOnInterrupt is set if the CLI's own interrupt begins that prompt.
+	TakesAheadOnInterrupt bool
+
+	// Shell starts the person's own command, and AfterShell returns to the prompt once that may end.
+	Shell      func(a *Agent, command string)
+	AfterShell Gesture
+	// ShellOutput is set if the CLI has the model answer the command's output, and matches that request.
+	ShellOutput *regexp.Regexp
+
+	Compact Gesture
+	// CountsSummary is set if the CLI records the tokens of a compaction.
+	CountsSummary bool
+
+	// Rewind goes back by one prompt, and Fork goes on in a copy of the conversation.
+	Rewind, Fork, Clear, Quit Gesture
+	// SwitchesSilently is set if the CLI records nothing of a new or resumed conversation until its first prompt.
+	SwitchesSilently bool
+
+	// Suspend is Ctrl-Z. SuspendsInDialog is set if an approval lets that key through.
+	Suspend          Gesture
+	SuspendsInDialog bool
+}
+
+// Habits returns what people can do in the CLI.
+func (c *CLI) Habits() Habits {
+	h := Habits{Shell: shellMode, Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"), Suspend: suspend}
+	switch c.Provider {
+	case "claude":
+		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued`, true
+		h.ShellOutput = regexp.MustCompile(`<bash-stdout>`)
+		h.Rewind = steps(command("/rewind"), choose(`\(current\)`, "Up", "Enter"), confirm(`1\. Restore conversation`))
+		h.Fork = command("/branch")
+	case "codex":
+		h.TypeAhead, h.LinedUp = "Tab", `Queued follow-up`
+		h.CountsSummary = true
+		h.Rewind = steps(choose(`›`, "Escape"), choose(`esc again`, "Escape"), choose(`Browsing`, "Enter"))
+		h.Fork, h.Quit = command("/fork"), command("/quit")
+	case "copilot":
+		h.TypeAhead, h.LinedUp = "C-q", `Queued \(1\)`
+		h.CountsSummary = true
+		h.Rewind = steps(command("/rewind"), choose(`Rewind to a previous`, "Enter"), choose(`Conversation only`, "Enter"))
+		h.Fork = command("/fork")
+	case "gemini":
+		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued \(`, true
+		h.AfterShell = leaveGeminiShell
+		h.Compact, h.Quit = command("/compress"), command("/quit")
+		h.Rewind = steps(command("/rewind"), choose(`Stay at current`, "Up", "Enter"), choose(`1\. Rewind conversation`, "Enter"))
+	case "opencode":
+		h.TypeAhead, h.LinedUp = "Enter", `QUEUED`
+		h.CountsSummary = true
+		h.Rewind = press(`ctrl\+p`, "C-x", "u")
+		h.Fork = steps(command("/fork"), choose(`Full session`, "Enter"))
+		h.Clear = c.Clear
+	case "pi":
+		h.TypeAhead, h.LinedUp = "M-Enter", `Follow-up:`
+		h.CountsSummary = true
+		h.Rewind = steps(command("/tree"), choose(`\(\d+/\d+\)`, "Up", "Enter"), choose(`No summary`, "Enter"))
+		h.Fork, h.Clear, h.Quit = command("/clone"), command("/new"), command("/quit")
+		h.SwitchesSilently = !c.Integrated
+	}
+	return h
+}
+
+// steps returns the gesture of making others in turn.
+func steps(gestures ...Gesture) Gesture {
+	return func(a *Agent) {
+		for _, gesture := range gestures {
+			gesture(a)
+		}
+	}
+}
+
+// choose returns the gesture of pressing keys in a menu, each once the screen has come to rest.
+func choose(menu string, keys ...string) Gesture {
+	return func(a *Agent) {
+		a.WaitFor(menu)
+		for _, key := range keys {
+			a.WaitForRest()
+			a.Keys(key)
+		}
+	}
+}
+
+// command returns the gesture of entering a slash command, which may be on the screen already from an earlier time.
+func command(line string) Gesture {
+	return func(a *Agent) {
+		a.WaitForRest()
+		a.changeScreen(func() { a.Type(line) })
+		a.WaitForRest()
+		a.changeScreen(func() { a.Keys("Enter") })
+	}
+}
+
+func shellMode(a *Agent, line string) {
+	a.WaitForRest()
+	a.changeScreen(func() { a.Keys("!") })
+	a.Submit(line)
+}
+
+func leaveGeminiShell(a *Agent) {
+	a.rig.Wait("the shell command to end", func() bool { return !strings.Contains(a.Screen(), "esc to cancel") })
+	choose(`shell mode enabled`, "Escape")(a)
+}
+
+// changeScreen does something, and waits until the screen shows it.
+func (a *Agent) changeScreen(do func()) {
+	a.rig.T.Helper()
+	before := a.Screen()
+	do()
+	if !eventually(func() bool { return a.Screen() != before }) {
+		a.rig.T.Fatalf("gave up waiting for this screen to change:\n%s", before)
+	}
+}
+
+// stillFor is longer than a frame of any CLI's spinner.
+const stillFor = 400 * time.Millisecond
+
+// WaitForRest waits until the screen has stopped changing.
+func (a *Agent) WaitForRest() {
+	a.rig.T.Helper()
+	var last string
+	var since time.Time
+	rests := eventually(func() bool {
+		if screen := a.Screen(); screen != last {
+			last, since = screen, time.Now()
+		}
+		return time.Since(since) > stillFor
+	})
+	if !rests {
+		a.rig.T.Fatalf("gave up waiting for this screen to rest:\n%s", last)
+	}
+}
+
+// EmptyBox removes a line that the CLI has put back into its input box.
+func (a *Agent) EmptyBox() {
+	a.WaitForRest()
+	a.Keys("C-e", "C-u")
+}
+
+func suspend(a *Agent) {
+	a.Keys("C-z")
+	a.rig.Wait("the shell to take the terminal back", a.atShell)
+}
+
+// Foreground is fg. It returns once the CLI has drawn its screen again.
+func (a *Agent) Foreground() {
+	a.rig.T.Helper()
+	a.Keys("clear; fg", "Enter")
+	a.rig.Wait("the CLI to take the terminal", func() bool { return !a.atShell() })
+	a.rig.Wait("the CLI to draw", func() bool { return strings.Count(strings.TrimSpace(a.Screen()), "\n") > 2 })
+}
+
+func (a *Agent) atShell() bool {
+	return a.rig.Tmux("display", "-p", "-t", a.pane(), "#{pane_current_command}") == "sh"
+}
