@@ -78,8 +78,8 @@ func (r *row) midTurn(now time.Time) bool {
 			return c.Source == session.Report && c.States&session.AtRest == 0
 		})
 	}
-	recordsTurns := !r.facts.TurnStart.IsZero()
-	turnOpen := recordsTurns && r.facts.TurnEnd.IsZero()
+	hasTurn := !r.facts.TurnStart.IsZero()
+	turnOpen := hasTurn && r.facts.TurnEnd.IsZero()
 	justLost := now.Sub(r.tracker.Since) < dyingFor
 	if r.unasked == session.Unknown && !justLost && !turnOpen && !r.place.Suspended {
 		return false
@@ -87,10 +87,11 @@ func (r *row) midTurn(now time.Time) bool {
 	switch {
 	case !r.lastKnown.Blocked():
 		return r.lastKnown == session.Running
-	case recordsTurns:
+	case hasTurn:
 		return turnOpen
 	}
-	return r.started // leaving a CLI at its trust screen is no failure
+	// Leaving a CLI at a dialog that it opens with, such as its trust screen, is no failure.
+	return r.worked || r.rested && !r.recorded
 }
 
 // dropRepeats keeps a script that runs every minute from filling the deck with the same news.

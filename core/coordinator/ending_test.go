@@ -42,8 +42,13 @@ func TestOnlyADeathWithWorkUnfinishedIsAnError(t *testing.T) {
 		"idle":                {func(r *rig) { r.report(1, session.Running); r.report(1, session.Idle) }, ""},
 		"done, and unread":    {func(r *rig) { r.report(1, session.Running); r.report(1, session.Done) }, ""},
 		"at its trust screen": {func(r *rig) { r.report(1, session.NeedsApproval) }, ""},
-		"asked after a turn":  {func(r *rig) { r.report(1, session.Running); turn(r, true); r.report(1, session.NeedsInput) }, ""},
-		"long unknown":        {func(r *rig) { r.report(1, session.Running); withdraw(r); r.pass(time.Minute) }, ""},
+		"idle, then asks for trust": {func(r *rig) {
+			r.Post(session.Update{Key: key(1), Facts: &session.Facts{}})
+			r.report(1, session.Idle)
+			r.report(1, session.NeedsApproval)
+		}, ""},
+		"asked after a turn": {func(r *rig) { r.report(1, session.Running); turn(r, true); r.report(1, session.NeedsInput) }, ""},
+		"long unknown":       {func(r *rig) { r.report(1, session.Running); withdraw(r); r.pass(time.Minute) }, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inRig(t, func(r *rig) {

@@ -32,7 +32,9 @@ type row struct {
 	due      time.Time // when time alone may change its verdict or alert
 
 	lastKnown session.State // its latest state other than unknown, questions aside
-	started   bool          // it has got past any dialogs that it opens with
+	worked    bool          // it has been seen to run, or to call a tool
+	rested    bool          // it has been seen at rest
+	recorded  bool          // its CLI keeps records, which would show a turn
 
 	questions []*question   // oldest first
 	unasked   session.State // what its state would be without them
@@ -112,7 +114,7 @@ func (r *row) apply(u session.Update, now time.Time) {
 		r.place = *u.Place
 	}
 	if u.Facts != nil {
-		r.facts = u.Facts.Sound()
+		r.facts, r.recorded = u.Facts.Sound(), true
 	}
 	if u.Outbox != nil {
 		r.outbox = *u.Outbox
@@ -141,7 +143,8 @@ func (r *row) judge(now time.Time) {
 	}
 	if state := r.verdict.State; state != session.Unknown {
 		r.lastKnown = state
-		r.started = r.started || !state.Blocked() || r.verdict.Tool != ""
+		r.worked = r.worked || state == session.Running || r.verdict.Tool != ""
+		r.rested = r.rested || session.AtRest.Has(state)
 	}
 	r.verdict = r.withQuestions(r.verdict)
 	r.spoke = r.spoke || r.verdict.State != session.Unknown
