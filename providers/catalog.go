@@ -38,6 +38,9 @@ type AnswerRule = rules.Answer
 // LaunchRule says how to start a CLI. It can be kept as JSON.
 type LaunchRule = rules.Launch
 
+// ModeRule is the part of a [LaunchRule] that puts a CLI in one mode.
+type ModeRule = rules.Mode
+
 // ValidName reports whether name can be a CLI's, or a profile's.
 func ValidName(name string) bool { return rules.ValidName(name) }
 

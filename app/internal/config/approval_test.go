@@ -56,19 +56,24 @@ hosts = [{name = "far", ssh = "me@far", command = "KEY=SECRET agentdeck --x 'a S
 [profiles.work]
 provider = "claude"
 command = ["wrap", "SECRET"]
-env = {PROXY = "http://me:SECRET@proxy:1", ODD = "http://SECRET:1/2@proxy", HEADERS = "X: SECRET", PLAIN = "SECRET"}`
+env = {PROXY = "http://me:SECRET@proxy:1", ODD = "http://SECRET:1/2@proxy", HEADERS = "X: SECRET", PLAIN = "SECRET"}
+[profiles.cache]
+provider = "claude"
+env = {REDIS = "redis://cache,password=SECRET", SQL = "sqlserver://db;password=SECRET"}`
 	const rule = `name = "robo"
 [launch]
 command = ["robo", "SECRET"]
 resume = ["--id={id}", "SECRET"]
 safe = {args = ["SECRET"], env = {KEY = "SECRET"}}
-auto = {args = ["SECRET"], env = {KEY = "SECRET"}}`
+auto = {args = ["SECRET"], env = {KEY = "SECRET"}, json = {CONFIG = '{"key":"SECRET"}'}}
+major.2.safe = {args = ["SECRET"], env = {KEY = "SECRET"}, json = {CONFIG = '{"key":"SECRET"}'}}
+major.2.auto = {args = ["SECRET"]}`
 	s := settingsOf(t, doc, rule)
 	_, added := s.Unapproved()
 	approved := approve(s)
 	edit := strings.NewReplacer("SECRET", "SECRET2")
 	_, _, edited := settingsOf(t, edit.Replace(doc), edit.Replace(rule)).Narrow(approved, time.Now())
-	if len(added) != 10 || len(edited) != 9 {
+	if len(added) != 11 || len(edited) != 10 {
 		t.Errorf("%d changes wait at first, and %d after the edit", len(added), len(edited))
 	}
 	shown := fmt.Sprint(added, edited)
@@ -93,7 +98,9 @@ func TestNoMistakeRepeatsASecret(t *testing.T) {
 		"focus.command = ['KEY=SECRET', 'raise']",
 		"hosts = [{name = 'a', ssh = 'me:SECRET@a'}]",
 		"profiles.a = {provider = 'pi', env = {'KEY=SECRET' = ''}}",
+		"profiles.a = {provider = 'pi', env = {'KEY:SECRET' = ''}}",
 		"profiles.a = {provider = 'pi', env = 'KEY=SECRET'}",
+		"push.a.command = ['https://chat.example/SECRET']",
 		"[profiles.a.env]\nKEY = \"SECRET",
 		`delegate.allow.pi = ["a\tSECRET"]`,
 	} {

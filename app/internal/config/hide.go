@@ -1,7 +1,7 @@
 package config
 
 import (
-	"cmp"
+	"maps"
 	"strings"
 
 	"agentdeck/core/lazy"
@@ -19,9 +19,11 @@ var (
 	optionName = lazy.Regexp(`^(-[A-Za-z]$|--[a-z]+(-[a-z]+)*($|=))`)
 	// plainTool is a tool alone, or with a pattern of one word or of a command and its subcommands.
 	plainTool = lazy.Regexp(`^[\w.*-]+(\((domain:[\w.*-]+|[\w~./*-]+(:\*)?|[a-z]+( [a-z]+)*([: ]?\*)?)\))?$`)
-	toolName  = lazy.Regexp(`^\w*`)
+	firstWord = lazy.Regexp(`^\w*`)
 	// brokenLogin is a URL whose user or password has a raw / ? or #, and whose start so passes for the server.
 	brokenLogin = lazy.Regexp(`://([^./?#]*|[^/?#]*:[^/?#]*)[/?#].*@`)
+	// plainServer is a host and a port alone. A connection string lists its password right after those.
+	plainServer = lazy.Regexp(`://[\pL\w.:\[\]-]+/`)
 	// upperCaseName is a variable's name that cannot be a token in the wrong place.
 	upperCaseName = lazy.Regexp(`^[A-Z0-9_]*$`)
 )
@@ -64,10 +66,11 @@ func hideAddress(address string) string {
 	if address == "" {
 		return ""
 	}
-	if brokenLogin().MatchString(address) {
+	server := origin(address)
+	if brokenLogin().MatchString(address) || !plainServer().MatchString(server) {
 		return Hidden
 	}
-	return cmp.Or(origin(address), Hidden)
+	return server
 }
 
 func hideVariableName(name string) string {
@@ -88,21 +91,30 @@ func hideHost(h Host) Host {
 	return h
 }
 
+// hideLaunch names each field that it shows, so that a new one is hidden until it is added here.
 func hideLaunch(rule *providers.LaunchRule) *providers.LaunchRule {
-	shown := *rule
-	shown.Command = hideCommand(rule.Command)
-	shown.Resume = hideArguments(rule.Resume)
-	if rule.Safe != nil {
-		shown.Safe = new(*rule.Safe)
-		shown.Safe.Args = hideArguments(rule.Safe.Args)
-		shown.Safe.Env = hideEnv(rule.Safe.Env)
+	shown := &providers.LaunchRule{
+		Command: hideCommand(rule.Command),
+		Resume:  hideArguments(rule.Resume),
+		Safe:    hideMode(rule.Safe),
+		Auto:    hideMode(rule.Auto),
+		Unasked: rule.Unasked,
+		Major:   maps.Clone(rule.Major),
+		Tested:  rule.Tested,
 	}
-	if rule.Auto != nil {
-		shown.Auto = new(*rule.Auto)
-		shown.Auto.Args = hideArguments(rule.Auto.Args)
-		shown.Auto.Env = hideEnv(rule.Auto.Env)
+	for major, modes := range shown.Major {
+		modes.Safe = hideMode(modes.Safe)
+		modes.Auto = hideMode(modes.Auto)
+		shown.Major[major] = modes
 	}
-	return &shown
+	return shown
+}
+
+func hideMode(mode *providers.ModeRule) *providers.ModeRule {
+	if mode == nil {
+		return nil
+	}
+	return &providers.ModeRule{Args: hideArguments(mode.Args), Env: hideEnv(mode.Env), JSON: hideEnv(mode.JSON)}
 }
 
 // toolKey ends the key of an allowed tool. A pattern can be a whole command line, for which a digest then stands.
@@ -110,5 +122,5 @@ func toolKey(tool string) string {
 	if plainTool().MatchString(tool) {
 		return tool
 	}
-	return toolName().FindString(tool) + "(" + Hidden + digest(tool)[:16] + ")"
+	return firstWord().FindString(tool) + "(" + Hidden + digest(tool)[:16] + ")"
 }

@@ -21,8 +21,8 @@ type Profile struct {
 
 var (
 	variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
-	// commandLine is what no program is called: a variable, or words with an option or an address among them.
-	commandLine = lazy.Regexp(`^\w+=|\s--?[A-Za-z]|\s\S+://`)
+	// commandLine is what no program is called: a variable, an address, or words with an option among them.
+	commandLine = lazy.Regexp(`^\w+=|\s--?[A-Za-z]|\S://`)
 )
 
 // guardProfile turns off a profile whose variables differ from their approval, so that a key that was replaced is never used.
@@ -60,7 +60,7 @@ func (p Profile) check(name string, checkProvider func(string) error) error {
 	}
 	for variable := range p.Env {
 		if !variableName().MatchString(variable) {
-			return fmt.Errorf("env: %q cannot be the name of a variable", hideAfter(variable, programWord().FindString(variable)))
+			return fmt.Errorf("env: %q cannot be the name of a variable", hideAfter(variable, firstWord().FindString(variable)))
 		}
 	}
 	if err := checkProvider(p.Provider); err != nil {
