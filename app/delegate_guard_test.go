@@ -51,3 +51,16 @@ func TestOnlyAFolderThatThePersonTrustsBringsItsSettings(t *testing.T) {
 		t.Errorf("in a trusted folder: %s", args)
 	}
 }
+
+// A line such as "export LD_LIBRARY_PATH=/opt/lib:$LD_LIBRARY_PATH" leaves an empty entry, which stands for the working folder.
+func TestNoSearchPathOfAnAgentsTaskLeadsIntoItsFolder(t *testing.T) {
+	u := newDelegator(t, mayDelegate)
+	u.Login("LD_LIBRARY_PATH=/opt/lib:", "PYTHONPATH=.:/opt/python", "NODE_PATH=node_modules")
+	agent := u.Puppet(providertest.Options{}, "codex")
+	agent.Run("agentdeck delegate start --provider claude --name a >/dev/null", "sh env >all && mv all env")
+	env := u.written("env")
+	u.prints(env, "LD_LIBRARY_PATH=/opt/lib\n", "PYTHONPATH=/opt/python\n")
+	if strings.Contains(env, "NODE_PATH=") {
+		t.Errorf("the task has:\n%s", env)
+	}
+}

@@ -21,6 +21,12 @@ import (
 // or an address is taken: the account or the server behind one can send a CLI hooks to run.
 var localeEntry = lazy.Regexp(`^(LANG|LANGUAGE|LC_[A-Z]+)=[\w@:-]+(\.[\w@-]+)?$|^TZ=[\w+-]+(/[\w+-]+)*$`)
 
+// searchPaths are the variables that list where programs, libraries and modules are looked for.
+var searchPaths = []string{
+	"PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "DYLD_FRAMEWORK_PATH",
+	"NODE_PATH", "PYTHONPATH", "PERL5LIB", "RUBYLIB",
+}
+
 // recipeFor returns the recipe of a task. The person's runs in the person's environment. An agent's runs
 // outside that agent's sandbox, so it has the login shell's, and nothing in it leads to a program in the task's folder.
 func recipeFor(ctx context.Context, by session.Caller, s Spec, settings *config.Settings) (providers.Recipe, error) {
@@ -43,7 +49,9 @@ func recipeFor(ctx context.Context, by session.Caller, s Spec, settings *config.
 		return recipe, err
 	}
 	env = recipe.Environment()
-	recipe.Env["PATH"] = absoluteOnly(env["PATH"])
+	for _, name := range searchPaths {
+		recipe.Env[name] = absoluteOnly(env[name])
+	}
 	recipe.Env["NoDefaultCurrentDirectoryInExePath"] = "1" // or Windows looks there first
 	for _, name := range git.Redirections() {
 		recipe.Env[name] = ""
@@ -58,7 +66,7 @@ func recipeFor(ctx context.Context, by session.Caller, s Spec, settings *config.
 	return recipe, nil
 }
 
-// absoluteOnly drops the entries of a PATH that would start from the task's folder.
+// absoluteOnly drops the entries of a search path that would start from the task's folder.
 func absoluteOnly(path string) string {
 	folders := slices.DeleteFunc(filepath.SplitList(path), func(folder string) bool { return !filepath.IsAbs(folder) })
 	return strings.Join(folders, string(filepath.ListSeparator))
