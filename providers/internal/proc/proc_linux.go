@@ -116,7 +116,14 @@ func Args(pid int) []string { return readList(pid, "cmdline") }
 // Dir returns the working folder, or "" if it cannot be read.
 func Dir(pid int) string {
 	dir, _ := os.Readlink(path(pid, "cwd"))
-	return strings.TrimSuffix(dir, " (deleted)")
+	former, marked := strings.CutSuffix(dir, " (deleted)")
+	if !marked {
+		return dir
+	}
+	if _, err := os.Stat(dir); err == nil { // those words are part of its name
+		return dir
+	}
+	return former
 }
 
 // Children lists the direct children.
