@@ -50,7 +50,7 @@ pictures:
 
 # CLIS and SCENARIOS narrow the run, RECORD=1 records it, and AGENTDECK_TOOLS names CLIs that are already installed.
 any_of = ^($(or $(subst $() ,|,$(strip $1)),.*))
-suites = Real|Controls$(if $(SCENARIOS),,|Launch|Titles|Answers|Delegate|Grants|Teamwork|Team$(if $(CLIS),,|Fan))
+suites = Real|Controls|Setups$(if $(SCENARIOS),,|Launch|Titles|Answers|Delegate|Grants|Teamwork|Team$(if $(CLIS),,|Fan))
 conformance: conformance-tools
 	@packaging/setup.sh test
 	CGO_ENABLED=0 go test -tags conformance -count 1 ./providers/providertest -skip '^Test(Channel|Script)'

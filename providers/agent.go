@@ -28,6 +28,8 @@ type agent struct {
 	cancel    context.CancelFunc
 	notes     chan provider.Note
 	titles    chan string
+	// firstBindings is what was rebound when that first mattered. Most CLIs read their keys only as they start.
+	firstBindings func() provider.Bindings
 
 	mu         sync.Mutex // guards the rest, and orders the posts
 	ended      bool
@@ -37,6 +39,7 @@ type agent struct {
 	channel    bool      // the CLI's own channel reaches it
 	reported   time.Time // by its caller's clock, of the newest report of a state
 	hooked     time.Time // likewise, of the newest from a hook
+	nesting    nesting
 	sight      sight
 }
 
@@ -87,6 +90,7 @@ func (d *Discovery) newAgent(f provider.Found, g sighting, home string) *agent {
 		}
 	}
 	a.script = k.Process.Match(a.Args) != rules.Program && !f.Detached
+	a.firstBindings = sync.OnceValue(a.bindings)
 	a.sight.seed = maphash.MakeSeed()
 	return a
 }
@@ -174,7 +178,8 @@ func (a *agent) locate(p proc.Process, put func(*session.Place)) {
 	if put != nil {
 		put(&place)
 	}
-	place.Can = a.abilities(place)
+	a.nesting = nestingOf(p, place.PaneTTY)
+	place.Can, place.NoKeys = a.abilities(place)
 	a.foreground = p.Foreground && !p.Stopped
 	a.noteForeground(p, a.foreground && !a.ended)
 	if !reflect.DeepEqual(place, a.place) {
@@ -200,7 +205,7 @@ func (a *agent) evict(socket, pane string) {
 		a.blind()
 		a.locate(p, func(place *session.Place) {
 			if place.TmuxSocket == socket && place.Pane == pane {
-				place.TmuxSocket, place.Pane = "", ""
+				place.TmuxSocket, place.Pane, place.PaneTTY = "", "", ""
 			}
 		})
 	}

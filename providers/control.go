@@ -20,23 +20,39 @@ const exitWithin = 5 * time.Second
 // ErrUntouched is wrapped by a control that failed before anything reached the agent.
 var ErrUntouched = provider.ErrUntouched
 
-// abilities lists what the place allows, whatever the state.
-func (a *agent) abilities(place session.Place) (can []session.Op) {
+// abilities lists what the place allows, whatever the state. noKeys says why a control is missing that its CLI has.
+func (a *agent) abilities(place session.Place) (can []session.Op, noKeys string) {
 	catalog := a.d.catalog()
 	if !a.detached {
 		can = append(can, session.OpFocus)
 	}
-	if prompt := catalog.prompt(a.name); prompt != nil && place.Pane != "" && (tmux.Server{Socket: place.TmuxSocket}).TakesKeys() {
-		can = append(can, session.OpContinue, session.OpQueue)
-		if len(prompt.Interrupt) > 0 {
-			can = append(can, session.OpInterrupt)
-		}
+	if catalog.prompt(a.name) != nil && place.Pane != "" && (tmux.Server{Socket: place.TmuxSocket}).TakesKeys() {
+		var typed []session.Op
+		typed, noKeys = a.typedAbilities()
+		can = append(can, typed...)
 	}
 	k := catalog.named(a.name)
 	if _, stops := k.provider.(provider.Stopper); stops && a.Thread != "" || a.ownsProcess(k, a.Args) {
 		can = append(can, session.OpClose)
 	}
-	return can
+	return can, noKeys
+}
+
+// typedAbilities lists the controls that keys can safely carry out, and says why if that is not all.
+func (a *agent) typedAbilities() (can []session.Op, noKeys string) {
+	if a.nesting.opaque {
+		return nil, errNested.Error()
+	}
+	keys := a.keymap(a.firstBindings())
+	if keys.submit == "" {
+		noKeys = errUnbound.Error()
+	} else {
+		can = append(can, session.OpContinue, session.OpQueue)
+	}
+	if keys.interrupt == nil {
+		return can, errUnbound.Error()
+	}
+	return append(can, session.OpInterrupt), noKeys
 }
 
 // ownsProcess reports whether the session's process is provably its CLI, and serves it alone.
@@ -93,6 +109,7 @@ func (d *Discovery) control(ctx context.Context, s *session.Session, state func(
 	case k.prompt == nil || k.pane == "" || !k.server.TakesKeys():
 		err = errTakesNoKey
 	case err == nil:
+		k.keys = a.keymap(a.bindings()) // some CLIs take a change at once
 		err = typed(k)
 	}
 	if err != nil && !k.touched {

@@ -21,12 +21,16 @@ const (
 	echoWithin = 8 * time.Second
 	// keyGap parts a key from the paste or key before it, or CLIs take the two for one.
 	keyGap = 150 * time.Millisecond
+	// escapeGap parts the Escape that leaves INSERT from the next. Two within 500 ms can wipe the draft instead.
+	escapeGap = 650 * time.Millisecond
 )
 
 // Why a screen takes no input. Those that may pass in a moment wrap errNotYet.
 var (
 	errDialog     = errors.New("a dialog is open")
 	errTakesNoKey = errors.New("it takes no keys")
+	errNested     = errors.New("it runs inside another program, such as an editor, which may not hand keys on")
+	errUnbound    = errors.New("that action has no key that can be sent; see the CLI's key bindings")
 	errDraft      = errors.New("its prompt holds a draft")
 	errNotYet     = errors.New("its screen")
 	errNoBox      = fmt.Errorf("%w shows no prompt", errNotYet)
@@ -45,6 +49,7 @@ type keyboard struct {
 	// rules has the CLI's built-in rules as well as the user's, which so cannot hide a dialog.
 	rules   []*rules.Set
 	prompt  *rules.Prompt
+	keys    keymap
 	answers []rules.Answer
 	state   func() session.State
 	// touched is set once anything may have reached the pane.
@@ -65,6 +70,9 @@ func (d *Discovery) keyboard(s *session.Session, state func() session.State) (*k
 // submit types text into an empty prompt, and sends Enter once that holds the text.
 // ctx can stop it only before the paste, so that no text is left half sent.
 func (k *keyboard) submit(ctx context.Context, text string) error {
+	if k.keys.submit == "" {
+		return errUnbound
+	}
 	// With invisible marks, one CLI wants a second Enter, and another draws stray letters.
 	text = session.Visible(text)
 	begun := context.WithoutCancel(ctx)
@@ -94,7 +102,7 @@ func (k *keyboard) submit(ctx context.Context, text string) error {
 		case echoed.IsZero():
 			echoed = time.Now()
 		case time.Since(echoed) >= keyGap:
-			return k.sent(k.server.Press(begun, v, in.Row, "Enter"))
+			return k.sent(k.server.Press(begun, v, in.Row, k.keys.submit))
 		}
 		return errNoEcho
 	})
@@ -110,36 +118,52 @@ func endWord(text string) string {
 
 // interrupt sends the keys that end a turn, each only while the input box shows.
 func (k *keyboard) interrupt(ctx context.Context) error {
-	for i, key := range k.prompt.Interrupt {
+	if k.keys.interrupt == nil {
+		return errUnbound
+	}
+	if err := k.leaveInsert(ctx); err != nil {
+		return err
+	}
+	for i, key := range k.keys.interrupt {
 		if i > 0 {
 			time.Sleep(keyGap)
 		}
-		if err := k.pressInTurn(ctx, key); err != nil {
+		err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error { return k.pressInTurn(ctx, v, in, key) })
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// pressInTurn sends one key to a running agent. With vim keys, an Escape before it leaves INSERT.
-func (k *keyboard) pressInTurn(ctx context.Context, key string) error {
-	var switched time.Time
-	return k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error {
-		// Other keys wipe a draft, and with no sign of work, what looks like one may be a dialog that no rule knows.
-		if !in.Empty && (key != "Escape" || !k.shown(v).Has(session.Running)) {
-			return errDraft
+// leaveInsert takes vim keys out of INSERT, where the key that interrupts might do only that.
+func (k *keyboard) leaveInsert(ctx context.Context) error {
+	pressed := false
+	err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error {
+		switch {
+		case !in.Insert:
+			return nil
+		case !pressed:
+			if err := k.pressInTurn(ctx, v, in, "Escape"); err != nil {
+				return err
+			}
+			pressed = true
 		}
-		inserting := in.Insert && key == "Escape"
-		if !switched.IsZero() && (inserting || time.Since(switched) < keyGap) {
-			return errVimMode
-		}
-		err := k.sent(k.server.Press(ctx, v, in.Row, key))
-		if err != nil || !inserting {
-			return err
-		}
-		switched = time.Now()
 		return errVimMode
 	})
+	if err == nil && pressed {
+		time.Sleep(escapeGap)
+	}
+	return err
+}
+
+// pressInTurn sends a key to a running agent, unless that could cost a draft.
+func (k *keyboard) pressInTurn(ctx context.Context, v tmux.View, in rules.Input, key string) error {
+	// Other keys wipe a draft, and with no sign of work, what looks like one may be a dialog that no rule knows.
+	if !in.Empty && (key != "Escape" || !k.shown(v).Has(session.Running)) {
+		return errDraft
+	}
+	return k.sent(k.server.Press(ctx, v, in.Row, key))
 }
 
 func (k *keyboard) sent(err error) error {
@@ -222,8 +246,10 @@ func (k *keyboard) reaches(v tmux.View) error {
 	switch {
 	case err != nil:
 		return err
-	case !p.Foreground || p.Stopped || p.TTY != v.TTY:
+	case !p.Foreground || p.Stopped || p.TTY == "" || v.TTY == "":
 		return errors.New("it is not the program in front in its pane")
+	case nestingOf(p, v.TTY).opaque:
+		return errNested
 	case v.Synchronized:
 		return errors.New("its pane has synchronize-panes on")
 	case v.Deaf:

@@ -93,6 +93,7 @@ func (b berth) put(place *session.Place) {
 		return
 	}
 	place.TmuxSocket, place.Pane, place.Window = b.server.Socket, b.ID, b.Window
+	place.PaneTTY = b.TTY
 	if place.Window == place.Provider { // tmux named it after the command
 		place.Window = ""
 	}

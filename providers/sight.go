@@ -84,9 +84,9 @@ func (s *sight) dialog() bool {
 // see applies the agent's rules to a capture. A dialog counts in the scene only if it is likely to stay.
 func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(bool)) pulse.Scene {
 	k := a.d.catalog().named(a.name)
-	reading := k.Read(c.Screen, c.Title)
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	reading := a.nesting.read(k.Set, c.Screen, c.Title)
 	s := &a.sight
 	s.again, s.expect = again, expect
 	screen, title := s.screenClaim(reading, c.Screen, now), reading.Title
@@ -106,14 +106,15 @@ func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(boo
 	return pulse.Scene{Writer: a.PID, Dialog: s.dialog() && now.Sub(s.answered) > lingers, Told: s.told}
 }
 
-// screenClaim returns the screen's claim. An agent stays at rest behind the person's menu, and between two views.
+// screenClaim returns the screen's claim. An agent stays at rest behind the person's menu, between
+// two views, and under a draft, which hides the hints that show it to be at rest.
 func (s *sight) screenClaim(r rules.Reading, screen string, now time.Time) session.Claim {
 	claim := r.Screen
 	inMenu := s.menu.see(r, now)
 	if inMenu {
 		claim = session.Claim{Source: session.Screen}
 	}
-	covered := inMenu || r.Command || strings.TrimSpace(screen) == ""
+	covered := inMenu || r.Command || r.Draft || strings.TrimSpace(screen) == ""
 	if claim.States == 0 && covered && s.screen.States.Within(session.AtRest) {
 		return s.screen
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/internal/rules"
 )
 
 func TestADialogKeepsStepWithWhatTheCLISaysOfIt(t *testing.T) {
@@ -24,6 +25,15 @@ func TestADialogKeepsStepWithWhatTheCLISaysOfIt(t *testing.T) {
 	report(session.Running, 6*time.Second)
 	if looks != 1 {
 		t.Errorf("its answer called for %d looks, want 1", looks)
+	}
+}
+
+func TestADraftLeavesAnAgentAtRestButStartsNoRest(t *testing.T) {
+	for before, want := range map[session.StateSet]session.StateSet{session.AtRest: session.AtRest, session.SetOf(session.Running): 0} {
+		s := sight{screen: session.Claim{States: before}}
+		if got := s.screenClaim(rules.Reading{Draft: true}, "> draft", time.Now()).States; got != want {
+			t.Errorf("after %s, a draft claims %q", before, got)
+		}
 	}
 }
 

@@ -78,6 +78,8 @@ func (s *Session) takesNoKeys(timed bool) error {
 		return fmt.Errorf("%s is a task, so it takes no prompts", s.ID)
 	case timed && s.State == Unknown:
 		return fmt.Errorf("the state of %s is unknown, so it takes no keys", s.ID)
+	case s.NoKeys != "":
+		return fmt.Errorf("%s takes no keys: %s", s.ID, s.NoKeys)
 	case s.Pane == "":
 		return fmt.Errorf("%s is not in tmux, so it takes no keys", s.ID)
 	}

@@ -63,10 +63,13 @@ func invisible(r rune) bool {
 		unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// shapes reports whether the invisible r changes how the character before it is drawn.
+// shapes reports whether the invisible r belongs to the word or emoji that base is a part of.
 func shapes(r, base rune) bool {
 	const blackFlag, firstTag, lastTag = '\U0001F3F4', '\U000E0020', '\U000E007F' // these spell a region's flag
 	switch {
+	case r == '\ufe0e', r == '\ufe0f':
+		// These only ask for a symbol in colour or not. CLIs and terminals differ over its width, which leaves stray letters on screen.
+		return false
 	case r >= firstTag && r <= lastTag:
 		return base == blackFlag
 	case base <= unicode.MaxASCII, unicode.IsSpace(base), unicode.Is(unicode.Latin, base):

@@ -33,12 +33,12 @@ func TestAPromptThatShowsNothingIsEmpty(t *testing.T) {
 }
 
 func TestVisibleDropsMarksAndKeepsWordsAndEmoji(t *testing.T) {
-	const dropped = "\u200e \u202aC:\\x\u202c a\u200bb so\u00adft é\u200d e\ufe0f\U000E0041\u3164"
-	if got := session.Visible(dropped); got != `C:\x ab soft é e` {
+	const dropped = "\u200e \u202aC:\\x\u202c a\u200bb so\u00adft é\u200d e\ufe0f\U000E0041\u3164 ⚠\ufe0f"
+	if got := session.Visible(dropped); got != `C:\x ab soft é e ⚠` {
 		t.Errorf("got %+q", got)
 	}
 	for _, kept := range []string{
-		"re\u0301sume\u0301", "👨\u200d👩", "❤\ufe0f\u200d🔥", "می\u200cخواهم", "a\u00a0b",
+		"re\u0301sume\u0301", "👨\u200d👩", "葛\U000E0100", "می\u200cخواهم", "a\u00a0b",
 		"\U0001F3F4\U000E0067\U000E0062\U000E0065\U000E006E\U000E0067\U000E007F",
 	} {
 		if got := session.Visible(kept); got != kept {

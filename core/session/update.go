@@ -45,6 +45,10 @@ type Place struct {
 	Task string `json:"task,omitempty"`
 	// DelegatedBy is the agent that started the task. It hears of the end, of which the person then gets no alert.
 	DelegatedBy string `json:"delegated_by,omitempty"`
+	// PaneTTY is the pane's terminal. An agent inside an editor or a wrapper has another.
+	PaneTTY string `json:"-"`
+	// NoKeys says why Can lacks a control that the CLI has elsewhere.
+	NoKeys string `json:"-"`
 	// Window is the name of the tmux window, if the user chose it.
 	Window string `json:"-"`
 	Branch string `json:"-"`

@@ -22,7 +22,7 @@ func Claude() *CLI {
 		Provider:  "claude",
 		Package:   "@anthropic-ai/claude-code@2.1.358",
 		Configure: configureClaude,
-		Ready:     `(?m)^❯`,
+		Ready:     `(?m)(^|\|)❯`, // an editor's split starts after a bar
 		Load:      awaitClaudeStatus,
 		Dialog:    dialog,
 		Activity:  "Bash",

@@ -12,7 +12,7 @@ func Copilot() *CLI {
 		Provider:  "copilot",
 		Package:   "@github/copilot@1.0.102",
 		Configure: configureCopilot,
-		Ready:     `(?m)^❯[\s\S]* · / c`,
+		Ready:     `(?m)(^|\|)[❯┃][\s\S]* · / c`,
 		Dialog:    `❯ 1\. Yes`,
 		Launcher:  true,
 		Activity:  "bash",

@@ -23,7 +23,7 @@ func Gemini() *CLI {
 		Provider:   "gemini",
 		Package:    "@google/gemini-cli@0.72.0",
 		Configure:  configureGemini,
-		Ready:      `Type your message`,
+		Ready:      `Type your message|for NORMAL mode`,
 		Dialog:     dialog,
 		pasteGuard: 400 * time.Millisecond,
 		Load:       awaitGeminiChat,

@@ -7,6 +7,7 @@ mkdir -p "$1/bin"
 dir=$(cd "$1" && pwd -P)
 shift
 node=24
+tmux=3.6a
 
 pins() { sed -n 's/^[[:space:]]*Package: *"\(.*\)",$/\1/p' "$@"; }
 
@@ -30,6 +31,13 @@ if [ ! -x "$dir/bin/node" ]; then
     echo "install: the CLIs need Node; install micromamba or npm, and run this again" >&2
     exit 1
   fi
+fi
+
+# A current tmux tells the CLIs of the terminal's colours. Without it, the rig has an older one do so.
+if [ ! -x "$dir/bin/tmux" ] && command -v micromamba >/dev/null; then
+  echo "Installing tmux $tmux into $dir"
+  micromamba create -q -y -p "$dir/tmux" -c conda-forge "tmux=$tmux"
+  ln -sf ../tmux/bin/tmux "$dir/bin/"
 fi
 
 PATH=$dir/bin:$PATH

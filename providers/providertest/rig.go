@@ -34,6 +34,8 @@ type Rig struct {
 	// Socket is the tmux server's, where AgentDeck looks by default.
 	Socket string
 	Model  *mockmodel.Server
+	// Display shows each new pane whose options name none. If it is not set either, the pane is detached.
+	Display Display
 
 	tmux      string
 	startTmux func()
@@ -43,7 +45,7 @@ type Rig struct {
 // New makes a rig, which ends all that it started when the test ends.
 func New(t testing.TB) *Rig {
 	t.Helper()
-	tmux, err := exec.LookPath("tmux")
+	tmux, err := findTmux()
 	if err != nil {
 		t.Skip("tmux is not installed")
 	}

@@ -26,6 +26,10 @@ type Options struct {
 	Width int
 	// Open runs a program in a terminal that is not a pane: [Rig.Bare], or a function that starts xterm -e.
 	Open func(program string)
+	// Display is what shows the pane, if not the rig's.
+	Display Display
+	// Inside is a shell command that runs the program, which is %s in it, on a terminal of its own.
+	Inside string
 	// Resume continues the latest conversation in the folder.
 	Resume bool
 }
@@ -54,9 +58,10 @@ func (r *Rig) launch(o Options, env, argv []string) Terminal {
 	if o.Open != nil {
 		o.Open(script)
 	} else {
-		term.Pane = r.Tmux("new-session", "-d", "-P", "-F", "#{pane_id}", "-c", term.Dir,
-			"-x", strconv.Itoa(cmp.Or(o.Width, defaultWidth)), "-y", strconv.Itoa(height))
-		term.Keys("clear; sh "+quote(script), "Enter")
+		width := cmp.Or(o.Width, defaultWidth)
+		term.Pane = r.Tmux("new-session", "-d", "-P", "-F", "#{pane_id}", "-c", term.Dir, "-x", strconv.Itoa(width), "-y", strconv.Itoa(height))
+		r.attach(term.Pane, cmp.Or(o.Display, r.Display), width, height)
+		term.Keys("clear; "+fmt.Sprintf(cmp.Or(o.Inside, "sh %s"), quote(script)), "Enter")
 	}
 	r.Wait(argv[0]+" to start", func() bool {
 		pid, _ := os.ReadFile(script + ".pid") // missing until then

@@ -23,7 +23,7 @@ func oddText(d *desk, cli *providertest.Agent) {
 		"Fix this:\n" + strings.Repeat("─", 20) + "\n2 tests failed",
 		"── report ──\n" + strings.Repeat("─", 80),
 		"1. Yes\n2. No",
-		"a family 👨\u200d👩\u200d👧, a heart ❤\ufe0f, and می\u200cخواهم",
+		"a family 👨\u200d👩\u200d👧, and می\u200cخواهم",
 		steps(6), steps(12), steps(40),
 		strings.Repeat("wrapped ", 95) + "end",
 		strings.Repeat("very long ", 800) + "end",
@@ -31,8 +31,9 @@ func oddText(d *desk, cli *providertest.Agent) {
 		d.delivers(text, text)
 	}
 	// A CLI may join an accent to its letter, and its own channel takes the marks that are not typed.
-	const marked = "Rename re\u0301sume\u0301.md in \u202aC:\\Users\u202c, or a\u200bso\u00adft \u304b\u3099"
+	const marked = "Rename re\u0301sume\u0301.md in \u202aC:\\Users\u202c, or a\u200bso\u00adft \u304b\u3099 ❤\ufe0f, ⚠\ufe0f ok"
 	d.delivers(marked, marked, session.Visible(marked), norm.NFC.String(session.Visible(marked)))
+	d.delivers("short", "short") // they leave nothing behind in the box
 
 	d.refuses("a command of its own", "queue", "/quit")
 	d.refuses("a command of its own", "queue", " !touch x")

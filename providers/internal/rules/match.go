@@ -15,6 +15,8 @@ type Reading struct {
 	Shaped bool
 	// Command is set if the person is typing a slash command, or has a known menu open.
 	Command bool
+	// Draft is set if the input box holds text.
+	Draft bool
 	// Away is set if the CLI shows neither its input box nor anything else that a rule knows.
 	Away bool
 }
@@ -41,6 +43,7 @@ func (s *Set) Read(capture, title string) Reading {
 	}
 	draft, found := s.Prompt.draft(capture)
 	r.Command = strings.HasPrefix(draft, "/")
+	r.Draft = found && draft != ""
 	r.Away = !found && s.Prompt != nil && r.Screen.States == 0
 	return r
 }

@@ -30,7 +30,7 @@ type Prompt struct {
 	// Command matches text that the CLI would obey, and not take as a prompt.
 	Command *regexp.Regexp `toml:"command" json:"command,omitempty"`
 	// Insert and Normal match the footer, or an empty box, in those modes of vim keys. A CLI needs Insert
-	// if Escape then only leaves the mode, and Normal if it then takes no paste.
+	// if its interrupt then only leaves the mode, and Normal if it then takes no paste.
 	Insert *regexp.Regexp `toml:"insert" json:"insert,omitempty"`
 	Normal *regexp.Regexp `toml:"normal" json:"normal,omitempty"`
 	// Interrupt lists the keys that end a turn, by their names in tmux.
@@ -167,6 +167,9 @@ func squeeze(text string) string {
 // interruptKey leaves out C-j and C-m, which are Enter.
 var interruptKey = lazy.Regexp(`^(Escape|C-[a-ikln-z])$`)
 
+// InterruptKey reports whether a key, by its name in tmux, may be sent to a running agent.
+func InterruptKey(key string) bool { return interruptKey().MatchString(key) }
+
 func (p *Prompt) check() error {
 	if p == nil {
 		return nil
@@ -175,7 +178,7 @@ func (p *Prompt) check() error {
 		return errors.New("prompt.box must be a pattern with one group, around the text in the input box")
 	}
 	for _, key := range p.Interrupt {
-		if !interruptKey().MatchString(key) {
+		if !InterruptKey(key) {
 			return fmt.Errorf("prompt.interrupt: %q could answer a dialog; use Escape, or a key such as C-c", key)
 		}
 	}
