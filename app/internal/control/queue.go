@@ -61,6 +61,7 @@ func (r *Router) Run(ctx context.Context) {
 		}
 	})
 	settling := time.After(foundWithin)
+	followed := conversations{}
 	for {
 		select {
 		case <-ctx.Done():
@@ -70,7 +71,8 @@ func (r *Router) Run(ctx context.Context) {
 			settling = nil
 		}
 		sessions := r.deck.Status().Sessions
-		r.keepUnsent(sessions, settling == nil)
+		r.followConversations(followed, sessions)
+		r.keepUnsent(sessions, followed, settling == nil)
 		for i := range sessions {
 			if s := &sessions[i]; s.Host == session.Local && r.publish(s) && !r.progressOf(s.Key).claimed {
 				r.note(s.Key, func(g *progress) { g.claimed = true })
