@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -106,6 +107,32 @@ func TestAScriptsLastReportArrivesAndStaysWhereverTheCoordinatorIs(t *testing.T)
 			}
 			u.run("focus", "backup-1")
 			u.sees("build-1:error")
+		})
+	}
+}
+
+// A shell replaces itself with its last command, and one in the background may outlive it. No script is then left above the report.
+func TestALastReportWithNoScriptAboveItIsASessionOfItsOwn(t *testing.T) {
+	for _, away := range []bool{false, true} {
+		t.Run(fmt.Sprint("away=", away), func(t *testing.T) {
+			u := newUser(t)
+			u.pane("cat") // which keeps the server running
+			if !away {
+				u.daemon()
+			}
+			for _, commands := range []string{
+				"exec agentdeck report done --provider first",
+				"exec agentdeck report error --provider second",
+				"agentdeck report running --provider third\nexec agentdeck report done --provider third",
+			} {
+				pane := u.pane("exec " + u.script("job", commands))
+				u.Wait("the end of the job", func() bool { return !strings.Contains(u.Tmux("list-panes", "-a", "-F", "#{pane_id}"), pane) })
+			}
+			if away {
+				u.daemon()
+			}
+			u.await("three ends", func(s deck.Status) bool { return len(s.Alerts) == 3 && len(s.Live()) == 0 })
+			u.sees("first-1:done second-1:error third-1:done")
 		})
 	}
 }

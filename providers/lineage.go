@@ -96,7 +96,7 @@ func (l lineage) volunteer(c *Catalog, r Report) (sighting, bool) {
 		i := slices.IndexFunc(l, func(a ancestor) bool { return a.match == rules.Program || a.PID == runs[0].PID })
 		return sighting{Process: l[i].Process, cli: k}, len(runs) == 1 && runs[0].agent() && cmp.Or(r.Provider, k.Name) == k.Name
 	}
-	i := l.caller()
+	i := l.speaker(r)
 	if i >= len(l) {
 		return sighting{}, false
 	}
@@ -112,6 +112,21 @@ func (l lineage) volunteer(c *Catalog, r Report) (sighting, bool) {
 	return sighting{Process: l[i].Process, cli: c.named(name), volunteer: true}, ok
 }
 
+// speaker returns the index of the process that a report is about, where no CLI is above it.
+// That is the caller, or for a last report with no script left above it, the reporter itself.
+func (l lineage) speaker(r Report) int {
+	i := l.caller()
+	if i >= len(l) || !r.final() {
+		return i
+	}
+	// A shell replaces itself with its last command, and one in the background may outlive it.
+	ownTerminal := l[0].TTY != "" && l[0].TTY != l[i].TTY
+	if ownTerminal || l[i].PID == 1 || jobRunner().MatchString(l[i].program()) {
+		return 0
+	}
+	return i
+}
+
 // caller returns the index of the nearest ancestor that is more than a means of making the call.
 func (l lineage) caller() int {
 	i := 1
@@ -125,6 +140,8 @@ var (
 	shell      = lazy.Regexp(`^-?((ba|da|a|z|k|c|tc|fi|pw)?sh|nu|cmd|powershell)$`)
 	inlineFlag = lazy.Regexp(`^(-[a-z]*c|-Command|/[cC])$`)
 	wrapper    = lazy.Regexp(`^(timeout|time|xargs|env|nohup|setsid|flock|sudo)$`)
+	// jobRunner matches the programs that start or adopt all manner of jobs, and outlast them.
+	jobRunner = lazy.Regexp(`^(systemd|tmux)$`)
 )
 
 // relays reports whether the process only passes on its parent's call.

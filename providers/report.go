@@ -132,6 +132,11 @@ func (d *Discovery) postLastReport(h hearing, g sighting, pane berth) {
 	d.sink.Post(session.Update{Key: g.Key(), Place: &place, Claims: []session.Claim{h.claim()}, Gone: true, Died: true})
 }
 
+// final reports whether r can be a script's last word.
+func (r Report) final() bool {
+	return !r.Hook && (r.Note.States == session.SetOf(session.Done) || r.Note.States == session.SetOf(session.Error))
+}
+
 func (r Report) claim() session.Claim {
 	claim := r.Note.Claim()
 	claim.Why = byReport

@@ -23,7 +23,7 @@ const (
 type spooled struct {
 	Report
 	Dir string `json:"dir"`
-	// Ancestors start with the first that is more than a means of making the call.
+	// Ancestors start with the reporter, and go on from the first that is more than a means of making the call.
 	Ancestors []spooledProcess `json:"ancestors"`
 }
 
@@ -47,15 +47,14 @@ func Spool(dir string, r Report) error {
 	}
 	s := spooled{Report: r}
 	s.Dir, _ = os.Getwd() // a session needs none
-	line = line[line.caller():]
-	for _, a := range line {
+	for _, a := range slices.Concat(line[:1], line[line.caller():]) {
 		p := spooledProcess{PID: a.PID, Start: a.Start, TTY: a.TTY, Label: a.label}
 		if a.cli != nil {
 			p.CLI = a.cli.Name
 		}
 		s.Ancestors = append(s.Ancestors, p)
 	}
-	agent := line[0]
+	agent := line[line.speaker(r)]
 	if runs := line.runs(); len(runs) > 0 {
 		agent = runs[0]
 	}
@@ -152,9 +151,9 @@ func unspool(path string) (s spooled, err error) {
 	return s, err
 }
 
-// recalled rebuilds the lineage of a spooled report. Its first process, the reporter, is blank.
+// recalled rebuilds the lineage of a spooled report.
 func (c *Catalog) recalled(ancestors []spooledProcess) lineage {
-	line := lineage{{}}
+	var line lineage
 	for _, was := range ancestors {
 		if p, err := proc.Again(was.process().Key()); err == nil {
 			line = append(line, c.ancestor(p))
