@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -35,6 +36,11 @@ func (e Ending) verdict() session.Verdict {
 	}
 }
 
+// repeatedBy reports whether c is the last report again. One that was answered late is also left on disk.
+func (e Ending) repeatedBy(c session.Claim) bool {
+	return e.Reported && c.States == session.SetOf(e.State)
+}
+
 func (r *row) ended() bool { return r.seat.Ending.State != session.Unknown }
 
 // end takes the update with which a session's process has gone.
@@ -44,10 +50,15 @@ func (t *table) end(r *row, u session.Update, now time.Time) {
 		t.remove(r, now)
 		return
 	}
-	if len(u.Claims) > 0 { // a report that was heard late knows better
+	if len(u.Claims) > 0 {
+		if r.seat.Ending.repeatedBy(u.Claims[0]) {
+			return
+		}
+		// A report that was heard late knows better.
 		r.seat.Ending, r.evidence = Ending{}, session.Evidence{}
 	}
 	r.apply(u, now)
+	r.place.Dir = cmp.Or(r.place.Dir, r.seat.Ending.Dir)
 	if !r.ended() {
 		r.seat.Ending = r.ending(now)
 	}

@@ -102,6 +102,41 @@ func TestAnEndedSessionStaysWhileItHoldsPrompts(t *testing.T) {
 	})
 }
 
+func TestAnEndedSessionThatWasSeenKeepsItsFolderThroughARestart(t *testing.T) {
+	inRig(t, func(r *rig) {
+		queued := &session.Outbox{Queued: 1}
+		r.arrive(1)
+		r.Post(session.Update{Key: key(1), Outbox: queued})
+		r.die(1)
+		r.do(session.OpIgnore, "a-1")
+		r.restart()
+		r.Post(session.Update{Key: key(1), Place: &session.Place{Provider: "a"}, Outbox: queued, Gone: true, Died: true})
+		r.pass(time.Second)
+		if s := r.Status().Sessions[0]; s.Dir != "/src/shop" {
+			t.Errorf("it is listed as %+v", s)
+		}
+	})
+}
+
+// A reporter that has had no answer in time leaves its report on disk, though it may have been heard.
+func TestALastReportThatIsHeardTwiceRingsOnce(t *testing.T) {
+	inRig(t, func(r *rig) {
+		hear := func(state session.State) session.Alert {
+			place := session.Place{Provider: "job", Script: true, Seen: r.now().Add(-time.Microsecond)}
+			claims := []session.Claim{{States: session.SetOf(state), At: r.now(), Once: true}}
+			r.Post(session.Update{Key: key(1), Place: &place, Claims: claims, Gone: true, Died: true})
+			r.pass(time.Second)
+			return r.Status().Alerts[0]
+		}
+		first, second := hear(session.Done), hear(session.Done)
+		if first != second {
+			t.Errorf("the alert was %v, and then %v", first, second)
+		}
+		hear(session.Error)
+		r.alerts("job-1:error!")
+	})
+}
+
 func TestAScriptsLastWordOutlivesIt(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.script(1, session.Done)
