@@ -54,6 +54,9 @@ func (o *Office) box(address string) (box, error) {
 	if s.Host != session.Local {
 		return "", fmt.Errorf("mail stays on one machine; run this on %s", s.Host)
 	}
+	if s.Ended {
+		return "", fmt.Errorf("%s has ended, and mail that it had not read is in the person's box", s.ID)
+	}
 	return box(filepath.Join(o.Dir, boxName(s.Key))), nil
 }
 

@@ -32,6 +32,7 @@ func newTown(t *testing.T) *town {
 		"a-1":       {Host: session.Local, PID: 1, Start: 10},
 		"a-2":       {Host: session.Local, PID: 2, Start: 20, Thread: "../a b"},
 		"a-1@build": {Host: "build"},
+		"ended-1":   {Host: session.Local, PID: 3, Start: 30},
 	}}
 	w.open(filepath.Join(t.TempDir(), "mail"))
 	return w
@@ -42,7 +43,7 @@ func (w *town) open(dir string) {
 		Dir: dir,
 		Find: func(id string) (*session.Session, error) {
 			if key, ok := w.keys[id]; ok {
-				return &session.Session{ID: id, Key: key}, nil
+				return &session.Session{ID: id, Key: key, Ended: id == "ended-1"}, nil
 			}
 			return nil, errors.New("no session")
 		},
@@ -235,4 +236,8 @@ func TestAFullBoxTakesNoMoreAndLosesNone(t *testing.T) {
 	w.send(one, Human, "last")
 	w.refuses("is full", two, Human, "one too many")
 	w.holds(person, "", append(texts, "last")...)
+}
+
+func TestMailToASessionThatHasEndedIsRefused(t *testing.T) {
+	newTown(t).refuses("ended-1 has ended", one, "ended-1", "hello")
 }

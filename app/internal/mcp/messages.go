@@ -45,7 +45,7 @@ func (s *Server) list(ctx context.Context, _ struct{}) (string, error) {
 	}
 	own, err := api.MailAddress.Call(ctx, s.Deck, api.None{})
 	var lines []string
-	for _, x := range status.Sessions {
+	for _, x := range status.Live() {
 		line := fmt.Sprintf("%s: %s, in %q", x.ID, x.State, x.Dir)
 		if x.ID == own {
 			line += " (you)"
