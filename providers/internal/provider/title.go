@@ -3,6 +3,8 @@ package provider
 import (
 	"strings"
 	"unicode"
+
+	"agentdeck/core/lazy"
 )
 
 // Origin is who made a conversation's name, as far as that is proved.
@@ -46,12 +48,40 @@ type NameCheck struct {
 	compared, copied bool
 }
 
+// markup matches the Markdown that has words which are not drawn: a link, a tag, an entity, a fence or a list's number.
+var markup = lazy.Regexp("[\\[<&]|```|~~~|(?m)^[\\s>*+-]*\\d+[.)]")
+
 // Compare takes one of those prompts.
 func (c *NameCheck) Compare(prompt string) {
-	name, whole := letters(c.Text), letters(prompt)
 	c.compared = true
-	// A CLI leaves out what an editor or an attachment has put before the person's words.
-	c.copied = c.copied || strings.HasPrefix(whole, name) || strings.HasSuffix(whole, name)
+	if madeFrom(c.Text, prompt) {
+		c.copied = true
+	}
+}
+
+// madeFrom reports whether a CLI may have made a name out of a prompt. It leaves out what an
+// editor or an attachment has put before the person's words, and keeps of Markdown what is drawn.
+func madeFrom(name, prompt string) bool {
+	wanted, whole := letters(name), letters(prompt)
+	if strings.HasPrefix(whole, wanted) || strings.HasSuffix(whole, wanted) {
+		return true
+	}
+	return markup().MatchString(prompt) && spells(prompt, wanted)
+}
+
+// spells reports whether some of a text's words, in their order, have just the wanted letters.
+func spells(text, wanted string) bool {
+	spelled := make([]bool, len(wanted)+1) // whether the words so far can spell that many bytes
+	spelled[0] = true
+	for word := range strings.FieldsFuncSeq(text, separates) {
+		for end := len(wanted); end >= len(word); end-- {
+			start := end - len(word)
+			if spelled[start] && wanted[start:end] == word {
+				spelled[end] = true
+			}
+		}
+	}
+	return spelled[len(wanted)]
 }
 
 // Name returns the name with its origin. complete says that Compare has had every such prompt.
@@ -65,10 +95,7 @@ func (c *NameCheck) Name(complete bool) Name {
 
 // letters returns the letters and digits of s, which stay the same when a CLI puts text on one line.
 func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, s)
+	return strings.Join(strings.FieldsFunc(s, separates), "")
 }
+
+func separates(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

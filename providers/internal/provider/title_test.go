@@ -26,6 +26,13 @@ func TestNameCheckProvesOnlyWhatAllPromptsRuleOut(t *testing.T) {
 		{why: "a whole prompt", name: "hello", prompts: prompts, complete: true},
 		{why: "the start of a prompt", name: "Open files: a", prompts: prompts, complete: true},
 		{why: "what follows an editor's context", name: "please fix the 登录 page", prompts: prompts, complete: true},
+		{why: "a prompt without its link", name: "see the page now", prompts: []string{"see [the page](http://a/b) now"}, complete: true},
+		{why: "the same, with no spaces", name: "看看这个页面", prompts: []string{"看看[这个](http://a/b)页面"}, complete: true},
+		{why: "a prompt without its fence", name: "why x := 1 fails", prompts: []string{"why\n```go\nx := 1\n```\nfails"}, complete: true},
+		{why: "a prompt without its numbers", name: "build test", prompts: []string{"1. build\n2) test"}, complete: true},
+		{why: "a prompt without its tags", name: "a bold & b", prompts: []string{"a <b>bold</b> &amp; b"}, complete: true},
+		{why: "other words than a list has", name: "build and test", prompts: []string{"1. build\n2. test"}, complete: true, shown: true},
+		{why: "some words of a plain prompt", name: "Fix login", prompts: []string{"Fix the login page"}, complete: true, shown: true},
 		{why: "cut short", name: "please fix…", prompts: prompts, complete: true},
 	} {
 		check := NameCheck{Text: c.name}
