@@ -161,9 +161,19 @@ func TestMarksOutlastTheAgentButNotInThePersonsShell(t *testing.T) {
 	u.detach(pane, "named", clean+"ROBO_PID=$PPID"+quiet, mute).isTold("Muted")
 	u.detach(pane, "mixed", clean+"ROBO_PID=$PPID GEMINI_CLI=1"+quiet, mute).isTold("an unidentified agent may not")
 	u.detach(pane, "common", clean+"AI_AGENT=other"+quiet, mute).isTold("an unidentified agent may not")
+	u.detach(pane, "opencode", clean+"OPENCODE=1"+quiet, apply).isTold(refusal)
 	u.detach(pane, "shed", clean+"GEMINI_CLI=1"+quiet, "env -u GEMINI_CLI "+apply).isTold(refusal)
 
 	// An editor that an agent opened passes the marks on to its terminal.
 	editor := u.pane("exec env CLAUDECODE=1 AI_AGENT=claude bash --init-file /dev/null")
 	u.detach(editor, "editor", "%s", apply).isThePerson()
+}
+
+func TestATerminalIsKnownByItsWindowWhereNothingElseIsInherited(t *testing.T) {
+	u, _ := withRunner(t)
+	u.daemon()
+	xterm := u.pane("exec env -u TMUX -u TMUX_PANE WINDOWID=7 sh -i")
+	u.enter(xterm, "robo")
+	u.sees("robo-1:unknown")
+	u.detach(xterm, "job", detachings["setsid"], apply).isTold(refusal)
 }
