@@ -54,7 +54,7 @@ func (c *CLI) Habits() Habits {
 		h.Fork = command("/fork")
 	case "gemini":
 		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued \(`, true
-		h.AfterShell = leaveGeminiShell
+		h.AfterShell, h.Suspend = leaveGeminiShell, suspendGemini
 		h.Compact, h.Quit = command("/compress"), command("/quit")
 		h.Rewind = steps(command("/rewind"), choose(`Stay at current`, "Up", "Enter"), choose(`1\. Rewind conversation`, "Enter"))
 	case "opencode":
@@ -110,7 +110,7 @@ func shellMode(a *Agent, line string) {
 }
 
 func leaveGeminiShell(a *Agent) {
-	a.rig.Wait("the shell command to end", func() bool { return !strings.Contains(a.Screen(), "esc to cancel") })
+	a.Await("the shell command to end", func() bool { return !strings.Contains(a.Screen(), "esc to cancel") })
 	choose(`shell mode enabled`, "Escape")(a)
 }
 
@@ -119,8 +119,14 @@ func (a *Agent) changeScreen(do func()) {
 	a.rig.T.Helper()
 	before := a.Screen()
 	do()
-	if !eventually(func() bool { return a.Screen() != before }) {
-		a.rig.T.Fatalf("gave up waiting for this screen to change:\n%s", before)
+	a.Await("a change", func() bool { return a.Screen() != before })
+}
+
+// Await is [Rig.Wait], and shows the screen if it gives up.
+func (a *Agent) Await(what string, done func() bool) {
+	a.rig.T.Helper()
+	if !eventually(done) {
+		a.rig.T.Fatalf("gave up waiting for %s on this screen:\n%s", what, a.Screen())
 	}
 }
 
@@ -132,15 +138,12 @@ func (a *Agent) WaitForRest() {
 	a.rig.T.Helper()
 	var last string
 	var since time.Time
-	rests := eventually(func() bool {
+	a.Await("a pause", func() bool {
 		if screen := a.Screen(); screen != last {
 			last, since = screen, time.Now()
 		}
 		return time.Since(since) > stillFor
 	})
-	if !rests {
-		a.rig.T.Fatalf("gave up waiting for this screen to rest:\n%s", last)
-	}
 }
 
 // EmptyBox removes a line that the CLI has put back into its input box.
@@ -151,15 +154,23 @@ func (a *Agent) EmptyBox() {
 
 func suspend(a *Agent) {
 	a.Keys("C-z")
-	a.rig.Wait("the shell to take the terminal back", a.atShell)
+	a.Await("the shell to take the terminal back", a.atShell)
+}
+
+// suspendGemini presses Ctrl-Z until there is no typing left for it to undo.
+func suspendGemini(a *Agent) {
+	a.Await("the shell to take the terminal back", func() bool {
+		a.Keys("C-z")
+		return a.atShell()
+	})
 }
 
 // Foreground is fg. It returns once the CLI has drawn its screen again.
 func (a *Agent) Foreground() {
 	a.rig.T.Helper()
 	a.Keys("clear; fg", "Enter")
-	a.rig.Wait("the CLI to take the terminal", func() bool { return !a.atShell() })
-	a.rig.Wait("the CLI to draw", func() bool { return strings.Count(strings.TrimSpace(a.Screen()), "\n") > 2 })
+	a.Await("the CLI to take the terminal", func() bool { return !a.atShell() })
+	a.Await("the CLI to draw", func() bool { return strings.Count(strings.TrimSpace(a.Screen()), "\n") > 2 })
 }
 
 func (a *Agent) atShell() bool {

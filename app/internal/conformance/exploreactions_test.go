@@ -195,7 +195,7 @@ func (e *explorer) answer() {
 func (e *explorer) shell() {
 	command := e.rig.Model.Command(e.real.Dir)
 	e.habits.Shell(e.real, command.Prompt)
-	e.rig.Wait("the shell command to start", command.Held)
+	e.real.Await("the shell command to start", command.Held)
 	e.oracle.Shell()
 	e.endChore = func() {
 		var reply *oracle.Prompt
@@ -220,7 +220,7 @@ func (e *explorer) compact() {
 	e.rig.Model.Assign(summaryRequest, summary)
 	e.oracle.Overlook(summary)
 	e.habits.Compact(e.real)
-	e.rig.Wait("the request for a summary", summary.Held)
+	e.real.Await("the request for a summary", summary.Held)
 	e.oracle.Compact()
 	if e.habits.CountsSummary {
 		e.oracle.Spend(summary)
@@ -301,6 +301,7 @@ func resize(columns, rows int) func(*explorer) {
 	return func(e *explorer) {
 		e.real.Resize(columns, rows)
 		e.columns = columns
+		e.oracle.Resize()
 	}
 }
 
