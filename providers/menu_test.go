@@ -1,10 +1,12 @@
 package providers
 
 import (
+	"os"
 	"testing"
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/internal/pi"
 	"agentdeck/providers/internal/rules"
 )
 
@@ -38,6 +40,29 @@ func TestOnlyWhatFollowsACommandIsThePersonsMenu(t *testing.T) {
 		}
 		if got := m.see(dialog, now); got != c.want {
 			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+func TestAMenuThatIsDrawnLikeAQuestionIsNoWait(t *testing.T) {
+	for _, c := range []struct {
+		before, dialog string
+		waits          bool
+	}{
+		{before: "completions-80", dialog: "question-120", waits: false},
+		{before: "done-120", dialog: "question-120", waits: true},
+		{before: "completions-80", dialog: "approval-120", waits: true},
+	} {
+		var s sight
+		for _, name := range []string{c.before, c.dialog} {
+			screen, err := os.ReadFile("internal/pi/testdata/screens/" + name + ".txt")
+			if err != nil {
+				t.Fatal(err)
+			}
+			s.screen = s.screenClaim(pi.New().Rules().Read(string(screen), ""), string(screen), time.Now())
+		}
+		if s.dialog() != c.waits {
+			t.Errorf("%s after %s is %q", c.dialog, c.before, s.screen.States)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Reading is what a CLI's rules make of its pane. The claims have no time.
 type Reading struct {
 	Screen, Title session.Claim
-	// Shaped is set if the screen shows a dialog that only its shape gives away, and which may be a menu.
+	// Shaped is set if the screen shows a dialog that may be a menu: one that only its shape gives away, or whose rule says so.
 	Shaped bool
 	// Command is set if the person is typing a slash command, or has a known menu open.
 	Command bool
@@ -23,13 +23,15 @@ type Reading struct {
 
 // Read applies the rules to a capture of the pane and to its title.
 func (s *Set) Read(capture, title string) Reading {
-	r := Reading{Screen: s.readScreenRules(capture), Title: s.ReadTitle(title)}
+	rule := first(s.Screen, s.lastLines(capture))
+	r := Reading{Screen: rule.claim(session.Screen), Title: s.ReadTitle(title)}
 	running := session.SetOf(session.Running)
 	if r.Screen.States == running && r.Title.States.Within(session.Blocked) {
 		// A dialog would take the place of what shows a turn at work, so the title only guesses.
 		r.Title.States = running
 	}
 	if r.Screen.States.Within(session.Blocked) {
+		r.Shaped = rule.MayBeMenu
 		return r
 	}
 	if s.showsMenu(capture) {
@@ -54,10 +56,6 @@ func (s *Set) ReadScreen(capture string) session.Claim { return s.Read(capture, 
 // ReadTitle returns the claim that the pane's title supports, without a time.
 func (s *Set) ReadTitle(title string) session.Claim {
 	return first(s.Title, func(*Rule) string { return title }).claim(session.OSC)
-}
-
-func (s *Set) readScreenRules(capture string) session.Claim {
-	return first(s.Screen, s.lastLines(capture)).claim(session.Screen)
 }
 
 func (s *Set) showsMenu(capture string) bool {

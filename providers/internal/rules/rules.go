@@ -52,6 +52,8 @@ type Rule struct {
 	None  []*regexp.Regexp `toml:"none"`
 	// Lines is how many of the screen's last lines are searched, not counting blank ones.
 	Lines int `toml:"lines"`
+	// MayBeMenu is set if the CLI draws the menus that the person opens just as it does this dialog.
+	MayBeMenu bool `toml:"may_be_menu"`
 }
 
 const defaultLines = 15
