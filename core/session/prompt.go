@@ -16,8 +16,8 @@ const MaxPrompt = 1 << 20
 // lineEnds has the line breaks of every system and word processor.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 
-// colours matches the styles in a program's output.
-var colours = lazy.Regexp(`\x1b\[[\d;:]*m`)
+// colours matches what styles a program's output: a colour, the erasure and the reset that go with one, and the ends of a link.
+var colours = lazy.Regexp(`\x1b\[[\d;:]*[mK]|\x1b\(B|\x1b\]8;[^\a\x1b\n]*(\a|\x1b\\)`)
 
 // CleanPrompt returns text with plain line ends, no colours and no space around it. It
 // refuses other control characters, with which text could act as keys in a terminal.

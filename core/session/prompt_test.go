@@ -57,3 +57,16 @@ func TestPrintableJSONHasTheSameValueAndNoControl(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestColouredOutputOfCommonProgramsIsText(t *testing.T) {
+	for program, output := range map[string]string{
+		"grep, gcc": "\x1b[01;31m\x1b[KFAIL\x1b[m\x1b[K x",
+		"tput":      "\x1b[31mFAIL\x1b(B\x1b[m x",
+		"ls":        "\x1b]8;;file:///a\aFAIL\x1b]8;;\a x",
+		"cargo":     "\x1b]8;;https://a/b\x1b\\FAIL\x1b]8;;\x1b\\ x",
+	} {
+		if got, err := session.CleanPrompt(output); got != "FAIL x" || err != nil {
+			t.Errorf("%s: got %q: %v", program, got, err)
+		}
+	}
+}
