@@ -59,7 +59,9 @@ func (r Recipe) Program(dir string) (string, error) {
 // withVersion returns the recipe with its Version, where the rule makes a mode depend on
 // that. Its command then has the program's whole path, so that the one that answered is started.
 func (r Recipe) withVersion(ctx context.Context, rule *LaunchRule, mode session.Mode, dir string) (Recipe, error) {
-	needed := len(rule.Major) > 0 || mode != session.Auto && rule.Safe.Ignorable()
+	proven := rule.Proven(r.cli.provider.Rules().Tested)
+	decidesSafe := mode != session.Auto && rule.Safe.Ignorable() && len(proven) > 0
+	needed := decidesSafe || len(rule.Major) > 0
 	if !needed || r.Version != "" {
 		return r, nil
 	}

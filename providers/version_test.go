@@ -92,3 +92,11 @@ func TestALaterMajorVersionGetsItsOwnSafeBesideTheUsersSettings(t *testing.T) {
 		t.Errorf("got %s, and %v", env[variable], err)
 	}
 }
+
+func TestAProgramIsNotRunForAVersionThatDecidesNothing(t *testing.T) {
+	r := installedAs(t, "robo", "1.0", "launch = {command = ['robo'], safe.args = ['--rules', '/etc/ask']}")
+	r, err := r.check(t.Context(), r.rule, session.Safe, t.TempDir())
+	if r.Version != "" || err != nil {
+		t.Errorf("it was asked, and said %q: %v", r.Version, err)
+	}
+}
