@@ -1,10 +1,12 @@
 package app
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -129,4 +131,31 @@ func TestANameAndAMuteOutliveTheCoordinator(t *testing.T) {
 	u.await("the name and the mute", func(s deck.Status) bool {
 		return len(s.Sessions) == 1 && s.Sessions[0].Title == "fix login" && s.Sessions[0].Muted
 	})
+}
+
+// The person sends a prompt and leaves, and it fails while that input is still recent.
+func TestAFailureIsSeenOnlyAfterInputThatFollowsIt(t *testing.T) {
+	u := newUser(t)
+	_, agent := u.watched(providertest.Options{})
+	u.Tmux("set", "-s", "focus-events", "on")
+	keyboard := u.attach(agent.Pane)
+	alerts := func() bool { return strings.Contains(u.run("status", "--json"), `"kind"`) }
+	typeUntilSeen := func() {
+		u.Wait("looking to end the alert", func() bool {
+			_, err := io.WriteString(keyboard, "\x02y") // tmux keeps these to itself
+			u.must(err)
+			return !alerts()
+		})
+	}
+	agent.Set(session.Done)
+	u.alertOf("claude-1", session.Done)
+	typeUntilSeen()
+
+	agent.Set(session.Error)
+	u.alertOf("claude-1", session.Error)
+	time.Sleep(2 * time.Second) // two looks
+	if !alerts() {
+		t.Fatal("the error ended with nobody there")
+	}
+	typeUntilSeen()
 }

@@ -12,9 +12,9 @@ import (
 // patience is how long a desktop may take to answer.
 const patience = 2 * time.Second
 
-// Present reports whether someone is provably at the desktop that shows the terminal.
+// Present reports whether someone is provably at the desktop that shows the terminal, and has given input after since.
 // Where the desktop does not tell of input, the terminal's own counts.
-func Present(ctx context.Context, t session.Terminal) bool {
+func Present(ctx context.Context, t session.Terminal, since time.Time) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	answer := make(chan attention.Presence, 1)
@@ -24,7 +24,7 @@ func Present(ctx context.Context, t session.Terminal) bool {
 		if p.LastInput.IsZero() {
 			p.LastInput = t.LastInput
 		}
-		return p.Present(time.Now())
+		return p.Present(time.Now()) && p.LastInput.After(since)
 	case <-ctx.Done():
 		return false
 	}

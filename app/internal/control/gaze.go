@@ -49,28 +49,44 @@ func WatchGaze(ctx context.Context, c *coordinator.Coordinator) {
 
 // glance reports whether an alert is left that a later look could end.
 func glance(ctx context.Context, c *coordinator.Coordinator) bool {
-	var unread []string
+	var done, seen []string
+	unread := 0
 	for _, a := range c.Status().Alerts {
-		if !a.Kind.Blocked() {
-			unread = append(unread, a.Session)
+		switch a.Kind {
+		case session.Done:
+			done = append(done, a.Session)
+		case session.Error: // it often comes just after the prompt, when the person may have left already
+			seen = append(seen, viewedSince(ctx, c, []string{a.Session}, a.Since)...)
+		default:
+			continue
 		}
+		unread++
 	}
-	viewed := Viewed(ctx, c, unread)
-	for _, id := range viewed {
+	seen = append(seen, Viewed(ctx, c, done)...)
+	for _, id := range seen {
 		c.Viewed(id)
 	}
-	return len(viewed) < len(unread)
+	return len(seen) < unread
 }
 
 // Viewed returns those of the ids whose sessions the person is provably looking at.
-func Viewed(ctx context.Context, c *coordinator.Coordinator, ids []string) (viewed []string) {
+func Viewed(ctx context.Context, c *coordinator.Coordinator, ids []string) []string {
+	return viewedSince(ctx, c, ids, time.Time{})
+}
+
+// viewedSince is like [Viewed], but no input up to the given time proves that the person is there.
+func viewedSince(ctx context.Context, c *coordinator.Coordinator, ids []string, since time.Time) (viewed []string) {
 	var sessions []*session.Session
 	for _, id := range ids {
 		if s, err := c.Session(id); err == nil && s.Host == session.Local && s.Task == "" {
 			sessions = append(sessions, s)
 		}
 	}
-	for _, s := range providers.Viewed(ctx, sessions, providers.Desktop{InFront: raise.InFront, Present: presence.Present}) {
+	desktop := providers.Desktop{
+		InFront: raise.InFront,
+		Present: func(ctx context.Context, t session.Terminal) bool { return presence.Present(ctx, t, since) },
+	}
+	for _, s := range providers.Viewed(ctx, sessions, desktop) {
 		viewed = append(viewed, s.ID)
 	}
 	return viewed
