@@ -139,13 +139,20 @@ func (c *Catalog) Stream(name, dir string) *Stream {
 	return s
 }
 
-// Read takes a line, which it does not keep, and returns what it tells of. One that is cut, huge or no JSON is skipped.
+// Read takes a line, which it does not keep, and returns what it tells of. One that is cut,
+// huge or no JSON is skipped, and so is one on which the CLI's package panics.
 func (s *Stream) Read(line []byte) (events []Event) {
 	if s.decoder == nil || len(line) > MaxRecord || !gjson.ValidBytes(line) {
 		s.skipped++
 		return nil
 	}
-	s.decoder.Decode(gjson.ParseBytes(line), &s.work)
+	err := provider.Recover(func() error {
+		s.decoder.Decode(gjson.ParseBytes(line), &s.work)
+		return nil
+	})
+	if err != nil {
+		s.skipped++
+	}
 	events, s.work.Events = s.work.Events, nil
 	return events
 }
@@ -153,10 +160,18 @@ func (s *Stream) Read(line []byte) (events []Event) {
 // Recount catches up with the CLI's own files, for the numbers that its output lacks.
 // Nothing else in a stream does I/O. getenv reads the variables that the CLI has.
 func (s *Stream) Recount(ctx context.Context, getenv func(name string) string) {
-	if a, ok := s.decoder.(provider.Accountant); ok {
-		user := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
-		home := s.home.Resolve(map[string]string{s.home.Env: getenv(s.home.Env)}, s.work.Dir, user)
+	a, ok := s.decoder.(provider.Accountant)
+	if !ok {
+		return
+	}
+	user := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
+	home := s.home.Resolve(map[string]string{s.home.Env: getenv(s.home.Env)}, s.work.Dir, user)
+	err := provider.Recover(func() error {
 		s.filed = a.Account(ctx, provider.Site{Home: home, UserHome: user, Getenv: getenv}, s.work.Dir)
+		return nil
+	})
+	if err != nil {
+		s.filed = session.Facts{} // the old numbers would stand still, and so be wrong
 	}
 }
 

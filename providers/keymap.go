@@ -21,9 +21,19 @@ var submitKey = lazy.Regexp(`^(Enter|M-Enter|C-[abe-gj-ln-y])$`)
 // bindings reads what the user has rebound in the agent's CLI.
 func (a *agent) bindings() provider.Bindings {
 	if rebinder, ok := a.d.catalog().named(a.name).provider.(provider.Rebinder); ok {
-		return rebinder.Bindings(a.Agent)
+		return readBindings(rebinder, a.Agent)
 	}
 	return provider.Bindings{}
+}
+
+// readBindings binds no key if the CLI's package panics, since the usual ones may do something else.
+func readBindings(rebinder provider.Rebinder, a provider.Agent) provider.Bindings {
+	bindings := provider.Bindings{Submit: []string{}, Interrupt: []string{}}
+	_ = provider.Recover(func() error {
+		bindings = rebinder.Bindings(a)
+		return nil
+	})
+	return bindings
 }
 
 // keymap returns the agent's keys, given what is rebound. The user's own prompt rule has the last word on how to interrupt.

@@ -9,8 +9,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/internal/rules"
 )
 
 // problemSink keeps the latest problem and facts.
@@ -74,4 +77,35 @@ func TestAPanicInAParserCostsOnlyItsSessionsDetailAndShowsAProblem(t *testing.T)
 			t.Errorf("once it reads again, the facts are %+v and the problem is %v", facts, problem)
 		}
 	})
+}
+
+// faultyParser panics on all that it reads, but a task's answer.
+type faultyParser struct{ provider.Provider }
+
+func (faultyParser) Decode(record gjson.Result, w *provider.Work) {
+	if !record.Get("answer").Exists() {
+		panic("a record")
+	}
+	w.Answer, w.Ended = record.Get("answer").Str, true
+}
+
+func (faultyParser) Account(context.Context, provider.Site, string) session.Facts { panic("its files") }
+
+func (faultyParser) Bindings(provider.Agent) provider.Bindings { panic("its settings") }
+
+func TestAPanicInATasksParserCostsOnlyThatRecord(t *testing.T) {
+	s := &Stream{decoder: faultyParser{}}
+	s.Read([]byte(`{}`))
+	s.Recount(t.Context(), func(string) string { return "" })
+	s.Read([]byte(`{"answer": "yes"}`))
+	if o := s.Outcome(0); o.Answer != "yes" || o.Why != "" || s.Facts().Skipped != 1 {
+		t.Errorf("the outcome is %+v, and the facts %+v", o, s.Facts())
+	}
+}
+
+func TestAPanicInReadingKeyBindingsLeavesNoKeyToPress(t *testing.T) {
+	prompt := &rules.Prompt{Interrupt: []string{"Escape"}}
+	if m := newKeymap(prompt, readBindings(faultyParser{}, provider.Agent{})); m.submit != "" || m.interrupt != nil {
+		t.Errorf("the keys are %+v", m)
+	}
 }
