@@ -60,6 +60,11 @@ func (j *Judge) Decide(l *Log, c Context, now time.Time) Verdict {
 	return v
 }
 
+// Final returns the verdict on a log to which nothing will be added.
+func (l *Log) Final(c Context) Verdict {
+	return new(Judge).Decide(l, c, l.last.Add(l.patience+Settle))
+}
+
 // decision is one judgement in the making.
 type decision struct {
 	Context
@@ -111,7 +116,7 @@ func (d decision) silent() Verdict {
 func (d decision) fresh() Verdict {
 	v := d.silent()
 	v.Fresh = true
-	if !d.busy() && (d.log.begun || !d.Incomplete) {
+	if !d.busy() && (d.log.begun || !d.log.copied.IsZero() || !d.Incomplete) {
 		v.Transcript = claim(session.Idle, d.Opened, "no turn since the conversation was opened")
 	}
 	return v
@@ -126,10 +131,10 @@ func (d decision) open() Verdict {
 	if !d.resting() || stopped.Before(session.Rewound(d.log.last, d.now)) {
 		return d.running(time.Time{})
 	}
-	if d.waits(stopped, d.Lag) {
+	t := d.log.latest
+	if (t.Kind.news() || d.worked) && d.waits(stopped, d.Lag) {
 		return d.running(stopped.Add(d.Lag))
 	}
-	t := d.log.latest
 	switch {
 	case !t.Kind.news():
 		return d.outcome(d.log.news)
@@ -152,11 +157,14 @@ func (d decision) ended() Verdict {
 	case d.busy(): // hooks or subagents go on
 		return d.running(time.Time{})
 	case l.latest.Outcome == Finished && d.waits(l.last, l.patience):
-		return d.running(l.last.Add(l.patience))
+		// It is no stalled turn, however long nothing is written.
+		v := d.running(l.last.Add(l.patience))
+		v.Report = session.Claim{Source: session.Report, States: v.Transcript.States, At: l.last, Why: "more is lined up"}
+		return v
 	case d.StatusLeads && d.worked && d.resting() && d.waits(d.Status.At, Settle):
 		return d.running(d.Status.At.Add(Settle))
-	case d.waits(l.last, Settle):
-		return d.running(l.last.Add(Settle))
+	case d.waits(l.latest.End, Settle):
+		return d.running(l.latest.End.Add(Settle))
 	}
 	return d.outcome(l.news)
 }

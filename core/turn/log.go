@@ -17,6 +17,8 @@ const (
 	Prompt Kind = iota
 	// Automatic is one that the CLI gave the model by itself, as when background work has ended.
 	Automatic
+	// Notice is a message that the CLI put into the conversation. It is a turn only if the model is asked to answer it.
+	Notice
 	// Shell is a command that the person ran through the CLI.
 	Shell
 	// Compaction is a summing up of the conversation between two turns of the model.
@@ -77,7 +79,7 @@ func (l *Log) Open() bool { return l.begun && l.latest.Outcome == 0 }
 // Last returns the time of the newest fact.
 func (l *Log) Last() time.Time { return l.last }
 
-// Begin notes the start of a turn. A shell command or compaction within an open turn is only a part of that.
+// Begin notes the start of a turn. What is no news, such as a compaction, is only a part of a turn that is open.
 func (l *Log) Begin(kind Kind, at time.Time) {
 	if !kind.news() && l.Open() && l.latest.Kind.news() {
 		l.last = at
@@ -128,6 +130,9 @@ func (l *Log) End(outcome Outcome, at time.Time) {
 		return
 	}
 	l.last = at
+	if l.latest.Kind == Notice && outcome != Finished { // the request for an answer failed, or was stopped
+		l.latest.Kind = Automatic
+	}
 	// The reply may already have counted as the end, which must stay one event.
 	if outcome == Finished && l.Replied() {
 		at = l.latest.replied

@@ -110,6 +110,20 @@ func TestAShellCommandThatTheModelAnswersIsATurn(t *testing.T) {
 	k.settles(session.Done)
 }
 
+func TestANoticeIsNewsOnlyIfTheModelIsAskedAboutIt(t *testing.T) {
+	k := newTalk(t)
+	k.context.StatusLeads = true
+	k.turn(Prompt, Finished)
+	k.status(session.AtRest)
+	before := k.settles(session.Done)
+	k.Begin(Notice, k.tick())
+	if after := k.is(session.Done); after != before {
+		t.Errorf("%+v became %+v", before, after)
+	}
+	k.End(Failed, k.tick())
+	k.settles(session.Error)
+}
+
 func TestWhatIsLinedUpHoldsDoneBackButNotForEver(t *testing.T) {
 	k := newTalk(t)
 	k.turn(Prompt, Finished)
@@ -136,7 +150,7 @@ func TestARestWithNoClosingRecordIsDoneOnlyAfterAReply(t *testing.T) {
 	k.status(session.AtRest)
 	done := k.settles(session.Done)
 	k.End(Finished, k.tick())
-	if late := k.settles(session.Done); late != done {
+	if late := k.is(session.Done); late != done {
 		t.Errorf("the closing record turned %+v into %+v", done, late)
 	}
 }

@@ -19,6 +19,8 @@ type Alarm struct {
 	Exits []session.Key
 	// Signal is news from another goroutine.
 	Signal <-chan struct{}
+	// Redrawn is the pane's.
+	Redrawn <-chan struct{}
 	// Titles are the pane's. Title is the newest of them, and lasts from look to look.
 	Titles <-chan string
 	Title  string
@@ -81,6 +83,7 @@ func (a *Alarm) Loop(ctx context.Context, files *tail.Watcher, look func(ctx con
 			delete(waits, key)
 		case <-sub.C:
 		case <-a.Signal:
+		case <-a.Redrawn:
 		case a.Title = <-a.Titles:
 		case n := <-a.Notes:
 			note = &n

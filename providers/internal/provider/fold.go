@@ -26,3 +26,8 @@ func Sum(a, b *session.Tokens) *session.Tokens {
 
 // Latest returns the latest of one or more times.
 func Latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
+// Less returns the token counts a without b.
+func Less(a, b session.Tokens) session.Tokens {
+	return session.Tokens{Input: a.Input - b.Input, Cached: a.Cached - b.Cached, Output: a.Output - b.Output}
+}

@@ -37,6 +37,8 @@ type Agent struct {
 	Files *tail.Watcher
 	// Titles receives the pane's newest title when it changes. It may hold a prompt.
 	Titles <-chan string
+	// Redrawn receives when the pane has been read because it wrote.
+	Redrawn <-chan struct{}
 	// Notes receives what the CLI's integration says of this agent. Only Watch turns that into claims.
 	Notes <-chan Note
 	// Heard, if not nil, is told whenever the integration proves to work.
