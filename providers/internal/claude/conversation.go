@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -17,7 +18,9 @@ import (
 type conversation struct {
 	id        string
 	main      log
-	subagents map[string]*log // by file name
+	subagents map[string]*log // by path
+	// workflows are the folders of its workflows' runs, each with that run's agents.
+	workflows []string
 }
 
 type log struct {
@@ -62,7 +65,7 @@ func (c *conversation) paths() []string {
 	if c.main.file.Path == "" {
 		return nil
 	}
-	return []string{c.main.file.Path, c.subagentDir()}
+	return append([]string{c.main.file.Path, c.subagentDir()}, c.workflows...)
 }
 
 // read takes in the new records. A transcript that cannot be read costs only what it would have said.
@@ -71,19 +74,31 @@ func (c *conversation) read(ctx context.Context) error {
 		return nil
 	}
 	c.main.read(ctx)
-	entries, _ := os.ReadDir(c.subagentDir()) // no folder, no subagents
-	for _, entry := range entries {
-		name := entry.Name()
-		if filepath.Ext(name) != ".jsonl" {
-			continue
-		}
-		if c.subagents[name] == nil {
-			c.subagents[name] = &log{file: tail.File{Path: filepath.Join(c.subagentDir(), name)}}
-		}
-		c.subagents[name].parent = &c.main.totals
-		c.subagents[name].read(ctx)
+	c.readSubagents(ctx, c.subagentDir())
+	workflows := filepath.Join(c.subagentDir(), "workflows")
+	runs, _ := os.ReadDir(workflows) // no folder, no workflows
+	c.workflows = c.workflows[:0]
+	for _, run := range runs {
+		dir := filepath.Join(workflows, run.Name())
+		c.workflows = append(c.workflows, dir)
+		c.readSubagents(ctx, dir)
 	}
 	return ctx.Err()
+}
+
+func (c *conversation) readSubagents(ctx context.Context, dir string) {
+	entries, _ := os.ReadDir(dir) // no folder, no subagents
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), "agent-") || filepath.Ext(entry.Name()) != ".jsonl" {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if c.subagents[path] == nil {
+			c.subagents[path] = &log{file: tail.File{Path: path}}
+		}
+		c.subagents[path].parent = &c.main.totals
+		c.subagents[path].read(ctx)
+	}
 }
 
 func (l *log) read(ctx context.Context) {
@@ -94,20 +109,16 @@ func (l *log) read(ctx context.Context) {
 
 // openCalls lists the calls made after since that have no result: the main
 // agent's in order, and then the subagents', newest first.
-func (c *conversation) openCalls(since time.Time) []call {
-	var calls []call
+func (c *conversation) openCalls(since time.Time) calls {
+	var others calls
 	for _, sub := range c.subagents {
-		calls = append(calls, sub.turn.calls...)
+		others = append(others, sub.calls...)
 	}
-	slices.SortFunc(calls, func(a, b call) int {
-		if order := b.at.Compare(a.at); order != 0 {
-			return order
-		}
-		return strings.Compare(a.id, b.id)
-	})
-	// A subagent that is killed leaves its call open.
-	calls = slices.DeleteFunc(calls, func(open call) bool { return open.at.Before(c.main.turn.start) })
-	return slices.DeleteFunc(slices.Concat(c.main.turn.calls, calls), func(open call) bool { return open.at.Before(since) })
+	slices.SortFunc(others, func(a, b call) int { return cmp.Or(b.at.Compare(a.at), strings.Compare(a.id, b.id)) })
+	others.removeBefore(c.main.turn.Latest().Start) // a subagent that is killed leaves its call open
+	all := slices.Concat(c.main.calls, others)
+	all.removeBefore(since)
+	return all
 }
 
 // facts totals the transcripts.
@@ -116,8 +127,9 @@ func (c *conversation) facts() session.Facts {
 	var tokens session.Tokens
 	var edits provider.Edits
 	add := func(l *log) {
-		tokens = tokens.Add(l.tokens)
+		tokens = tokens.Add(l.tokens).Add(l.carried.tokens)
 		edits.Merge(&l.edits)
+		edits.Merge(&l.carried.edits)
 		f.Skipped += l.file.Skipped
 		f.Recorded = provider.Latest(f.Recorded, l.recorded)
 	}

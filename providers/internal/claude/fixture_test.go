@@ -108,6 +108,8 @@ const (
 	prompt       = `{"type":"user","message":{"content":"ZEBRA"},"timestamp":"$T","origin":{"kind":"human"}}`
 	notification = `{"type":"user","message":{"content":"ZEBRA"},"timestamp":"$T","origin":{"kind":"task-notification"}}`
 	command      = `{"type":"user","message":{"content":"<command-name>/compact</command-name>"},"timestamp":"$T"}`
+	shellInput   = `{"type":"user","message":{"content":"<bash-input>ZEBRA</bash-input>"},"timestamp":"$T"}`
+	shellOutput  = `{"type":"user","message":{"content":"<bash-stdout>ZEBRA</bash-stdout>"},"timestamp":"$T"}`
 	interruption = `{"type":"user","message":{"content":[{"type":"text","text":"[Request interrupted by user for tool use]"}]},"timestamp":"$T"}`
 	turnEnd      = `{"type":"system","subtype":"turn_duration","timestamp":"$T"}`
 	turnPause    = `{"type":"system","subtype":"turn_duration","pendingBackgroundAgentCount":2,"timestamp":"$T"}`

@@ -198,7 +198,7 @@ func TestSubagentsHoldTheTurnAndLendItTheirTools(t *testing.T) {
 	f.ask() // the first subagent never closed its call
 }
 
-func TestCompactionIsRunningAndNeverDone(t *testing.T) {
+func TestCompactionIsRunningAndNoNews(t *testing.T) {
 	f := newFixture(t)
 	f.ask()
 	f.write(compacted, command)
@@ -206,15 +206,92 @@ func TestCompactionIsRunningAndNeverDone(t *testing.T) {
 	f.Want(session.Running, "")
 	f.Never(session.Done)
 	f.finish()
-	f.States = nil
-	for _, records := range [][]string{{compacted, command}, nil} { // one that works, one that is cancelled
+	done := f.Verdict().At
+	for _, records := range [][]string{{compacted, command}, nil, {shellInput, shellOutput}} { // the second is cancelled
 		f.is("busy")
 		f.Want(session.Running, "")
 		f.write(records...)
 		f.is("idle")
-		f.Want(session.Idle, "")
+		if f.Want(session.Done, ""); !f.Verdict().At.Equal(done) {
+			t.Errorf("done moved from %v to %v", done, f.Verdict().At)
+		}
 	}
-	f.Never(session.Done)
+	f.Never(session.Idle)
+}
+
+func TestANoticeThatGetsNoReplyLeavesDone(t *testing.T) {
+	f := newFixture(t)
+	f.ask()
+	f.finish()
+	f.States = nil
+	f.write(notification)
+	f.Want(session.Done, "")
+	f.Never(session.Running)
+}
+
+func TestAWorkflowHoldsTheTurnAndItsAgentsCount(t *testing.T) {
+	f := newFixture(t)
+	f.ask()
+	f.Must(os.Remove(filepath.Join(f.Home, f.own.file())))
+	f.write(reply("a", 50), `{"type":"system","subtype":"turn_duration","pendingWorkflowCount":1,"timestamp":"$T"}`)
+	f.writeTo("first/subagents/workflows/wf_1/agent-1", reply("b", 7), toolUse("c", "Bash"))
+	f.writeTo("first/subagents/workflows/wf_1/journal", `{"type":"launched"}`)
+	if f.Want(session.Running, "Bash"); f.Facts.Tokens.Output != 107 || f.Facts.Skipped != 0 {
+		t.Errorf("got %+v with %+v", f.Facts, f.Facts.Tokens)
+	}
+}
+
+func TestACommandMovedToTheBackgroundHoldsDoneForAWhile(t *testing.T) {
+	for _, ends := range []bool{true, false} {
+		f := newFixture(t)
+		f.ask()
+		f.write(toolUse("a", "Bash"), result("a", `"backgroundTaskId":"ZEBRA","backgroundedByUser":true`), reply("b", 50), turnEnd)
+		f.is("shell")
+		f.Pass(time.Minute)
+		if f.Glance(); f.Verdict().State != session.Running {
+			t.Fatalf("got %+v", f.Verdict())
+		}
+		if ends {
+			f.write(notification, reply("c", 50), turnEnd)
+		}
+		start := f.Now
+		if f.Want(session.Done, ""); ends != (f.Now.Sub(start) < time.Minute) {
+			t.Errorf("done came after %v", f.Now.Sub(start))
+		}
+	}
+}
+
+func TestAForkCountsOnlyItsOwn(t *testing.T) {
+	marked := func(record, fields string) string { return "{" + fields + "," + record[1:] }
+	edit := result("a", `"type":"create","filePath":"a","content":"x","structuredPatch":[]`)
+	const forked = `{"type":"user","message":{"content":"<task-notification>\n<fork-source>"},"timestamp":"$T","origin":{"kind":"task-notification"}}`
+	job := func(record string) string { return marked(record, `"sessionKind":"bg"`) }
+	inJob := job(marked(reply("old", 70), `"sessionId":"first","requestSessionId":"other"`))
+	for name, c := range map[string]struct {
+		copied []string
+		output int64
+	}{
+		"/branch":          {[]string{marked(reply("old", 70), `"forkedFrom":{}`), edit}, 50},
+		"--fork-session":   {[]string{marked(reply("old", 70), `"sessionId":"first","requestSessionId":"other"`), edit}, 50},
+		"/fork":            {[]string{inJob, job(edit), forked}, 50},
+		"/fork, told late": {[]string{inJob, job(edit), job(reply("own", 1)), forked}, 51},
+		"only moved":       {[]string{inJob, job(turnEnd), job(reply("own", 1))}, 121},
+	} {
+		f := newFixture(t)
+		f.write(c.copied...)
+		f.ask()
+		if f.finish(); f.Facts.Tokens.Output != c.output || f.Facts.Changes != nil {
+			t.Errorf("%s: got %+v and %+v", name, f.Facts.Tokens, f.Facts.Changes)
+		}
+	}
+}
+
+func TestAWorktreesRecordsAreKnown(t *testing.T) {
+	f := newFixture(t)
+	f.write(`{"type":"worktree-state"}`, `{"type":"relocated","relocatedCwd":"/elsewhere"}`)
+	if f.Look(); f.Facts.Skipped != 0 {
+		t.Errorf("skipped %d", f.Facts.Skipped)
+	}
 }
 
 func TestClearAndResumeAreFollowedAndReplayNothing(t *testing.T) {

@@ -3,11 +3,13 @@ package claude
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/internal/tail"
 )
 
 // teammate is a process that an agent team's lead has started in a pane. It keeps no status
@@ -47,6 +49,45 @@ func (m teammate) wrote(path string) bool {
 	for line := range provider.Ends(path) {
 		if gjson.GetBytes(line, "type").Str == "user" {
 			return gjson.GetBytes(line, "teamName").Str == m.team && gjson.GetBytes(line, "agentName").Str == m.name
+		}
+	}
+	return false
+}
+
+// mailDelay is how long after a teammate has come to rest its lead may be woken with the news.
+const mailDelay = 3 * time.Second
+
+// teamRested returns since when the status file has said "busy" only because the session leads a team, as it does for as
+// long as a teammate exists: the lead has finished its turn, and no teammate or subagent is at work. Otherwise it is zero.
+func (w *watcher) teamRested(c *conversation) time.Time {
+	lead := &c.main.turn
+	if lead.Open() && !lead.Replied() || lead.Last().Before(w.status.StatusUpdatedAt.time()) || c.subagentWorks() {
+		return time.Time{}
+	}
+	teams := filepath.Join(w.agent.Home, "teams")
+	entries, _ := os.ReadDir(teams) // no folder, no teams
+	for _, entry := range entries {
+		path := filepath.Join(teams, entry.Name(), "config.json")
+		data, _ := tail.ReadFile(path) // unreadable names no lead
+		if gjson.GetBytes(data, "leadSessionId").Str != c.id && gjson.GetBytes(data, "leadProcess.pid").Int() != int64(w.status.PID) {
+			continue
+		}
+		w.alarm.Paths = append(w.alarm.Paths, path)
+		mates := gjson.GetBytes(data, `members.#(agentType!="team-lead")#`).Array()
+		working := slices.ContainsFunc(mates, func(mate gjson.Result) bool { return mate.Get("isActive").Type != gjson.False })
+		info, err := os.Stat(path)
+		if err == nil && len(mates) > 0 && !working {
+			return info.ModTime()
+		}
+	}
+	return time.Time{}
+}
+
+// subagentWorks reports whether a subagent has been at work in the latest turn, and has yet to answer.
+func (c *conversation) subagentWorks() bool {
+	for _, sub := range c.subagents {
+		if sub.turn.Open() && !sub.turn.Replied() && sub.turn.Last().After(c.main.turn.Latest().Start) {
+			return true
 		}
 	}
 	return false

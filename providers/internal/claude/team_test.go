@@ -32,3 +32,21 @@ func TestATeammateIsFollowedByItsTranscriptAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestALeadIsDoneOnceItsTeamRests(t *testing.T) {
+	f := newFixture(t)
+	team := func(active string) {
+		f.Write("teams/shop/config.json", `{"leadSessionId":"first","members":[{"agentType":"team-lead"},{"agentType":"general-purpose","isActive":`+active+`}]}`)
+	}
+	f.ask()
+	team("true")
+	f.write(reply("a", 50))
+	f.Want(session.Running, "")
+	f.Never(session.Done)
+	team("false")
+	f.Want(session.Done, "")
+	f.write(prompt) // the status file stays as it is
+	f.Want(session.Running, "")
+	f.write(interruption)
+	f.Want(session.Idle, "")
+}

@@ -12,14 +12,20 @@ import (
 
 // totals are the numbers that need a transcript's every record.
 type totals struct {
-	tokens session.Tokens
-	edits  provider.Edits
+	spent
+	// carried is what a job's conversation spent before it was moved to the background. A fork has none.
+	carried spent
 	// cost is the figure saved when the conversation was last left, until a reply outdates it.
 	cost   *float64
 	recent []usage
 	// counted has a hash of every message's id, and parent the totals whose messages a subagent's file may repeat.
 	counted map[uint64]struct{}
 	parent  *totals
+}
+
+type spent struct {
+	tokens session.Tokens
+	edits  provider.Edits
 }
 
 // usage is what one message has been counted as.
@@ -57,6 +63,13 @@ func (t *totals) countUsage(id string, counts tail.Value) session.Tokens {
 	t.tokens = t.tokens.Add(session.Tokens{Input: now.Input - was.Input, Cached: now.Cached - was.Cached, Output: now.Output - was.Output})
 	t.recent[i].Tokens, t.cost = now, nil
 	return now
+}
+
+// setAside takes what has just been counted out of the conversation's own totals, because another conversation spent it.
+func (t *totals) setAside() {
+	t.carried.tokens = t.carried.tokens.Add(t.tokens)
+	t.carried.edits.Merge(&t.edits)
+	t.spent = spent{}
 }
 
 // first notes a message, and reports whether it has not been counted before.

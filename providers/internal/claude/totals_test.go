@@ -134,6 +134,7 @@ func TestALongTranscriptGivesItsStateBeforeItsTotals(t *testing.T) {
 	const turns = 2000
 	f := newFixture(t)
 	f.write(history(turns, f.Tick()))
+	f.Pass(time.Second)
 	f.Want(session.Done, "")
 	first := f.Posts[0]
 	if f.States[0] != session.Done || first.Facts.Tokens != nil || first.Facts.Changes != nil || !cmp.Equal(first.Claims, f.Posts[1].Claims) {
@@ -155,7 +156,7 @@ func FuzzTranscript(f *testing.F) {
 	f.Fuzz(func(t *testing.T, records string) {
 		c := conversation{main: *watchtest.Feed[log](t, records)}
 		c.facts()
-		new(bounds).judge(&c, 0)
+		new(watcher).verdict(&c, time.Now())
 	})
 }
 

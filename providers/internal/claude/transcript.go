@@ -1,15 +1,19 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 	"time"
 
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
 )
 
 const (
 	interruptNote = "[Request interrupted by user"
+	// forkNote starts the message that tells a job that /fork has made it.
+	forkNote = "<task-notification>\n<fork-source>"
 	// syntheticModel is named by the replies that the CLI makes up itself.
 	syntheticModel = "<synthetic>"
 )
@@ -17,10 +21,15 @@ const (
 // transcript folds the records of one file.
 type transcript struct {
 	totals
-	turn     turn
-	names    names
-	model    string
-	recorded time.Time
+	turn  turn.Log
+	calls calls
+	// moved has the ids of this turn's commands that were moved to the background, and have not ended.
+	moved []string
+	// inherited is set from a reply that was copied from another conversation up to one of its own.
+	inherited bool
+	names     names
+	model     string
+	recorded  time.Time
 	// context is what the last request sent. No record gives the context's size.
 	context int64
 	// left is set when the process has gone on to another conversation.
@@ -37,6 +46,9 @@ type record struct {
 	apiError, cut   bool
 	// copied is set on a record that /branch took from another conversation.
 	copied bool
+	// requester names the conversation that asked for a reply, if that is another. A job only carries it on.
+	requester string
+	job       bool
 }
 
 // parse takes one pass over the line, since the type may come after megabytes of content.
@@ -56,6 +68,10 @@ func parse(line []byte) record {
 			r.result = value
 		case "origin":
 			r.origin = value.Get("kind").Text()
+		case "requestSessionId":
+			r.requester = value.Text()
+		case "sessionKind":
+			r.job = value.Text() == "bg"
 		case "forkedFrom":
 			r.copied = true
 		case "isApiErrorMessage":
@@ -83,7 +99,8 @@ func (t *transcript) Record(line []byte) bool {
 			t.cost = new(cost.Num)
 		}
 	case "attachment", "last-prompt", "mode", "permission-mode", "tools-used", "declined-call", "atis-latch",
-		"queue-operation", "ai-title", "custom-title", "agent-name", "agent-setting", "continued-in", "summary", "progress":
+		"queue-operation", "ai-title", "custom-title", "agent-name", "agent-setting", "continued-in", "summary", "progress",
+		"worktree-state", "relocated":
 	default:
 		return strings.HasPrefix(r.kind, "api-request") || strings.HasPrefix(r.kind, "file-history-")
 	}
@@ -102,39 +119,95 @@ func (t *transcript) event(r *record) bool {
 	case "assistant":
 		t.assistant(r)
 	case "call-started":
-		t.turn.advance(open, r.at)
-		t.turn.call(call{r.Get("toolUseId").Text(), r.Get("name").Text(), r.at, true})
+		t.turn.Work(r.at)
+		t.calls.add(call{id: r.Get("toolUseId").Text(), name: r.Get("name").Text(), at: r.at, started: true})
 	case "system":
 		t.system(r)
+	}
+	if t.inherited {
+		t.setAside()
+	}
+	if t.inherited && (r.copied || !r.job) {
+		t.carried = spent{}
 	}
 	return true
 }
 
-// user takes a prompt, a tool's result or an interruption. Slash commands and
-// compaction write such records too, with no origin.
+// user takes a record that is in the person's name, whoever wrote it.
 func (t *transcript) user(r *record) {
+	content := r.message.Get("content")
 	switch {
 	case r.origin == "human":
-		t.left = false
-		t.turn.prompt(r.at)
-		return
-	case r.origin != "", r.message.Get("content").HasPrefix(teammateMessage): // background work has ended, or a teammate has written
-		t.turn.advance(open, r.at)
+		t.left, t.moved = false, nil
+		t.turn.Begin(turn.Prompt, r.at)
+		t.calls.removeBefore(r.at) // a call's record can be written before its prompt's
+	case r.origin != "":
+		t.notice(content.Text(), r.at)
+	case content.HasPrefix(teammateMessage):
+		t.turn.Work(r.at)
+	case content.HasPrefix("<bash-input>"):
+		t.turn.Begin(turn.Shell, r.at)
+	case r.Get("turnOrigin") != "": // a slash command, or a shell command's output, goes to the model
+		t.turn.Begin(turn.Notice, r.at)
+	case content.HasPrefix("<bash-stdout>"):
+		t.turn.EndAside(turn.Shell, r.at)
+	default:
+		t.results(r, content)
+	}
+}
+
+// notice takes a message from the CLI itself, such as that background work has ended.
+func (t *transcript) notice(text string, at time.Time) {
+	if strings.HasPrefix(text, forkNote) {
+		t.carried = spent{} // it comes before the fork's first turn, or after it
 		return
 	}
-	for block := range r.message.Get("content").Items {
+	t.moved = slices.DeleteFunc(t.moved, func(id string) bool { return strings.Contains(text, id) })
+	t.turn.Begin(turn.Notice, at)
+}
+
+// results takes the results of tools, or an interruption.
+func (t *transcript) results(r *record, content tail.Value) {
+	for block := range content.Items {
 		if id := block.Get("tool_use_id"); id != "" {
-			t.turn.result(id.Text())
+			t.calls.remove(id.Text())
 		} else if block.Get("text").HasPrefix(interruptNote) {
-			t.turn.end(interrupted, r.at)
+			t.end(turn.Interrupted, r.at)
 		}
+	}
+	if id := movedCommand(r.result); id != "" {
+		t.moved = provider.Remember(t.moved, strings.Clone(id))
 	}
 	t.countEdit(r.cwd, r.result)
 }
 
+// movedCommand returns the id of a command that the model was waiting for when the person, or its time
+// limit, moved it to the background. For one that the model itself started there, it returns "".
+func movedCommand(result tail.Value) string {
+	var id tail.Value
+	moved := false
+	for key, value := range result.Members {
+		switch key {
+		case "backgroundTaskId":
+			id = value
+		case "backgroundedByUser", "timedOutAfterMs":
+			moved = moved || value != "false"
+		}
+	}
+	if !moved {
+		return ""
+	}
+	return id.Text()
+}
+
+func (t *transcript) end(outcome turn.Outcome, at time.Time) {
+	t.turn.End(outcome, at)
+	t.calls = nil
+}
+
 func (t *transcript) assistant(r *record) {
 	if r.apiError {
-		t.turn.end(failed, r.at)
+		t.end(turn.Failed, r.at)
 		return
 	}
 	m := parseMessage(r.message)
@@ -145,20 +218,20 @@ func (t *transcript) assistant(r *record) {
 		t.model = strings.Clone(m.model)
 	}
 	t.left = false
+	t.inherited = r.copied || r.requester != "" && r.requester != r.Get("sessionId").Text()
 	if r.cut { // its counts are placeholders
 		t.countUsage(m.id, "")
-		t.turn.advance(open, r.at)
+	} else {
+		t.context = t.countUsage(m.id, m.usage).Input
+	}
+	if m.stopReason == "end_turn" && !r.cut {
+		t.turn.Reply(r.at)
 		return
 	}
-	t.context = t.countUsage(m.id, m.usage).Input
-	if m.stopReason == "end_turn" {
-		t.turn.advance(replied, r.at)
-		return
-	}
-	t.turn.advance(open, r.at)
+	t.turn.Work(r.at)
 	for block := range m.content.Items {
-		if block.Get("type").Text() == "tool_use" {
-			t.turn.call(call{id: block.Get("id").Text(), name: block.Get("name").Text(), at: r.at})
+		if block.Get("type").Text() == "tool_use" && !r.cut {
+			t.calls.add(call{id: block.Get("id").Text(), name: block.Get("name").Text(), at: r.at})
 		}
 	}
 }
@@ -191,9 +264,9 @@ func (t *transcript) system(r *record) {
 	case subtype == "compact_boundary":
 		t.context = r.Get("compactMetadata").Get("postTokens").Decode().Int()
 	case subtype != "turn_duration":
-	case r.Get("pendingBackgroundAgentCount").Decode().Int() == 0:
-		t.turn.end(finished, r.at)
-	case !t.turn.over():
-		t.turn.advance(open, r.at)
+	case r.Get("pendingBackgroundAgentCount").Decode().Int()+r.Get("pendingWorkflowCount").Decode().Int() == 0:
+		t.end(turn.Finished, r.at)
+	case t.turn.Open():
+		t.turn.Work(r.at)
 	}
 }

@@ -6,16 +6,12 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
 )
 
 const (
-	// settle is how long a rest must last to be believed. The status file shows
-	// one between chained turns, and before the closing records are written.
-	settle = 500 * time.Millisecond
-	// startWithin is how long the status file may show a prompt before it shows the turn.
-	startWithin = 5 * time.Second
 	// A transcript appears just after the first prompt, in a folder that cannot be
 	// predicted. It is sought every seekEvery, for seekFor after each change of status.
 	seekEvery = 100 * time.Millisecond
@@ -30,11 +26,12 @@ type watcher struct {
 	registry *registry
 	mate     teammate
 
-	status  status
-	changed time.Time // when status was seen to change
-	bounds  bounds
-	conv    *conversation
-	line    statusLine
+	status   status
+	changed  time.Time // when status was seen to change
+	timeline timeline
+	judge    turn.Judge
+	conv     *conversation
+	line     statusLine
 }
 
 // Watch implements [provider.Provider].
@@ -52,10 +49,9 @@ func newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 func (w *watcher) look(ctx context.Context, now time.Time) error {
 	w.line.hear(&w.alarm, w.agent.Notes)
 	if s := w.readStatus(now); s != w.status {
-		w.bounds.follow(&w.status, &s, now)
 		w.status, w.changed = s, now
 	}
-	w.bounds.rewind(now)
+	w.timeline.follow(&w.status, now, &w.alarm)
 	w.seek(ctx, now)
 	if err := w.conv.read(ctx); err != nil {
 		return err
@@ -133,30 +129,12 @@ func (w *watcher) keepSeeking(now time.Time) {
 	}
 }
 
-// doubt returns how long the present status must last before it is posted.
-func (w *watcher) doubt(report session.Claim) time.Duration {
-	switch {
-	case report.States != session.AtRest || w.out.Last.Claims == nil || w.out.Last.Claims[0].States == 0: // a first status follows no turn
-	case w.status.PromptedAt > w.status.StatusUpdatedAt:
-		return startWithin
-	case w.out.Last.Claims[0].States != session.AtRest:
-		return settle
-	}
-	return 0
-}
-
 // publish posts what the status and c say, if that is news.
 func (w *watcher) publish(c *conversation, now time.Time) {
-	report := w.status.claim()
-	if w.alarm.Before(w.changed.Add(w.doubt(report)), now) {
-		return
-	}
-	claim := w.bounds.judge(c, report.States)
 	facts := c.facts()
 	w.line.complete(&facts)
 	facts.Title = c.main.names.title(&w.status, w.mate.name)
 	facts.Folder = w.status.Cwd
 	facts.Background = w.status.Status == "shell"
-	facts.TurnStart, facts.TurnEnd = w.bounds.span(&c.main.turn, report.States, claim)
-	w.out.Publish(session.Update{Claims: []session.Claim{report, claim}, Facts: &facts, Stirred: facts.Recorded})
+	w.out.Publish(w.verdict(c, now).Update(facts))
 }
