@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider/watchtest"
 )
 
@@ -112,6 +113,7 @@ func TestALongRolloutShowsItsStateBeforeItsTotals(t *testing.T) {
 	}
 	f.begin()
 	f.finish()
+	f.Pass(time.Second)
 	if again := f.Glance(); !again || f.Verdict().State != session.Done || f.Facts.Tokens != nil {
 		t.Errorf("at first: %v with %+v", f.Verdict().State, f.Facts.Tokens)
 	}
@@ -142,7 +144,7 @@ func FuzzRolloutKeepsNothingOfItsInput(f *testing.F) {
 	f.Add(watchtest.Stamp(strings.Join([]string{meta("a", `,"forked_from_id":"b"`), started("c"), question, toolCall("d", "e")}, "\n"), time.Now()))
 	f.Fuzz(func(t *testing.T, records string) {
 		kept := watchtest.Feed[rollout](t, records)
-		if c := kept.claim(); c.States == 0 {
+		if v := kept.turn.Final(turn.Context{Step: kept.task.step()}); v.Transcript.States == 0 {
 			t.Errorf("no claim for %+v", kept.turn)
 		}
 	})

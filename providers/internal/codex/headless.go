@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 )
 
@@ -127,5 +128,5 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 		}
 		_ = l.file.Read(ctx, &l.rollout) // what was read so far stands
 	}
-	return *s.threads.facts(standing{})
+	return s.threads.facts(turn.Verdict{})
 }

@@ -97,6 +97,9 @@ func (h home) rollout(id string) string {
 
 // rollouts lists a thread's rollouts, oldest first. Each rewind starts another, in the folder of its own day.
 func (h home) rollouts(id string) []string {
+	if id == "" {
+		return nil
+	}
 	var paths []string
 	for _, day := range h.daysSince(id) {
 		entries, _ := os.ReadDir(day) // a missing day is empty

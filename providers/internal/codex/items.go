@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/lazy"
-	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
 )
 
@@ -27,18 +26,29 @@ func (r *rollout) response(line []byte) {
 	}
 	switch text(line, "payload.type") {
 	case "function_call", "custom_tool_call":
-		c := call{id: text(line, "payload.call_id"), tool: toolName(line), at: r.recorded}
-		if r.turn.end.IsZero() {
-			r.turn.outcome, r.turn.calls = session.Running, provider.Remember(r.turn.calls, c)
-		}
+		r.called(call{id: text(line, "payload.call_id"), tool: toolName(line), at: r.recorded}, line)
+	case "message":
+		r.task.answered = r.task.answered || text(line, "payload.role") == "assistant"
 	case "function_call_output", "custom_tool_call_output":
 		id := text(line, "payload.call_id")
-		r.turn.calls = slices.DeleteFunc(r.turn.calls, func(c call) bool { return c.id == id })
-		r.turn.returned = r.recorded
+		r.task.calls = slices.DeleteFunc(r.task.calls, func(c call) bool { return c.id == id })
+		r.task.returned = r.recorded
+		r.turn.Touch(r.recorded)
 		if shell := runningShell(line); shell != "" && !slices.Contains(r.shells, shell) {
 			r.shells = provider.Remember(r.shells, shell)
 		}
 	}
+}
+
+func (r *rollout) called(c call, line []byte) {
+	if r.framed && !r.turn.Open() {
+		return
+	}
+	r.turn.Work(c.at)
+	r.task.calls = provider.Remember(r.task.calls, c)
+	r.task.ofModel, r.task.answered = true, false
+	// A script may end the goal in any of its calls.
+	r.task.goal = r.task.goal && !bytes.Contains(line, []byte("update_goal"))
 }
 
 // wrappedTool finds a call in a script. It steps over strings and comments, which are the agent's text.
@@ -86,21 +96,23 @@ func runningShell(line []byte) string {
 
 // item reads something that the terminal shows as finished.
 func (r *rollout) item(line []byte) {
-	kind := text(line, "payload.item.type")
-	if kind == "UserMessage" {
-		r.prompted = r.recorded
-		r.turn.asked = false
-	}
 	if r.inherited {
 		return
 	}
-	switch kind {
+	switch text(line, "payload.item.type") {
+	case "UserMessage":
+		r.heard()
+		// A review is a later thread of its own, which only this names.
+		if from := text(line, "payload.thread_id"); r.id != "" && created(from).After(created(r.id)) {
+			r.adopt(from)
+		}
 	case "AgentMessage":
+		r.task.ofModel = true
 		if text(line, "payload.item.delivery") == "async" && gjson.GetBytes(line, "payload.item.questions.0").Exists() {
-			r.turn.asked = true
+			r.task.asked = true
 		}
 	case "Plan":
-		r.turn.planned = true
+		r.task.planned = true
 	case "CommandExecution":
 		id := text(line, "payload.item.process_id")
 		r.shells = slices.DeleteFunc(r.shells, func(shell string) bool { return shell == id })
@@ -109,9 +121,16 @@ func (r *rollout) item(line []byte) {
 			gjson.GetBytes(line, "payload.item.changes").ForEach(r.edit)
 		}
 	case "SubAgentActivity":
-		if id := text(line, "payload.item.agent_thread_id"); text(line, "payload.item.kind") == "started" && !slices.Contains(r.children, id) {
-			r.children = append(r.children, id)
+		if text(line, "payload.item.kind") == "started" {
+			r.adopt(text(line, "payload.item.agent_thread_id"))
 		}
+	}
+}
+
+// adopt notes a thread that works for this one.
+func (r *rollout) adopt(id string) {
+	if id != "" && id != r.id && !slices.Contains(r.children, id) {
+		r.children = append(r.children, id)
 	}
 }
 

@@ -2,12 +2,12 @@ package codex
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 )
 
@@ -15,38 +15,29 @@ import (
 type rollout struct {
 	id, parent string
 	forked     bool
+	// host is the thread beside which this one is a side chat, if it is one.
+	host string
 	// inherited is set within a turn that a fork has copied from its parent.
 	inherited  bool
 	dir, model string
 	recorded   time.Time
 
-	turn     turn
+	// legacy is set in the format of older versions, and framed once turns prove to have records for their start and end.
+	legacy, framed bool
+
+	turn     turn.Log
+	task     task
 	prompted time.Time // when the person last wrote
 	shells   []string  // ids of the commands that outlived their call
 	children []string  // ids of the subagents' threads
 
 	tokens    *session.Tokens
 	responses []string // ids of the latest responses in tokens
-	edits     provider.Edits
-	context   *session.Context
-	limits    []session.Limit
-}
-
-// turn is the latest turn of a thread.
-type turn struct {
-	id         string
-	start, end time.Time
-	returned   time.Time     // when the last call did
-	outcome    session.State // Running until it ends, Unknown if there was none
-	calls      []call        // those without a result
-	asked      bool          // a question that does not block is unanswered
-	planned    bool          // it proposed a plan
-}
-
-// call is a call of a tool.
-type call struct {
-	id, tool string
-	at       time.Time
+	// total is the last running total, which older versions log in place of each response's usage.
+	total   *session.Tokens
+	edits   provider.Edits
+	context *session.Context
+	limits  []session.Limit
 }
 
 func text(line []byte, path string) string { return gjson.GetBytes(line, path).Str }
@@ -82,86 +73,66 @@ func (r *rollout) Record(line []byte) bool {
 }
 
 func (r *rollout) meta(payload gjson.Result) {
-	if r.id != "" { // a fork repeats its parent's header
+	if r.id != "" { // a fork repeats its parent's header, and a rewind the thread's own
+		if payload.Get("id").Str == r.id && payload.Get("history_base").Exists() {
+			r.turn.Copied(r.recorded)
+			r.task = task{}
+		}
 		return
 	}
 	r.id = payload.Get("id").Str
 	r.dir = payload.Get("cwd").Str
 	r.parent = payload.Get("parent_thread_id").Str
 	r.forked = payload.Get("forked_from_id").Str != ""
+	if payload.Get("thread_source").Str == "tui_side_chat" {
+		r.host = payload.Get("forked_from_id").Str
+	}
 }
 
 func (r *rollout) event(line []byte) {
-	switch text(line, "payload.type") {
+	switch kind := text(line, "payload.type"); kind {
 	case "task_started":
-		r.begin(text(line, "payload.turn_id"))
+		r.started(line)
 	case "task_complete":
-		if gjson.GetBytes(line, "payload.error").Type == gjson.Null {
-			r.finish(session.Done)
-		} else {
-			r.finish(session.Error)
-		}
+		r.completed(line)
 	case "turn_aborted":
-		r.finish(session.Idle)
+		r.finish(turn.Interrupted)
 	case "item_completed":
 		r.item(line)
 	case "token_count":
+		r.runningTotal(line)
 		r.gauges(line)
 	case "thread_settings_applied":
 		r.model = cmp.Or(text(line, "payload.thread_settings.model"), r.model)
+	default:
+		r.legacyEvent(kind, line)
 	}
 }
 
-func (r *rollout) begin(id string) {
-	// Copied records bear the time of the copy, so only the id shows their age.
-	born := created(id)
-	r.inherited = r.forked && !born.IsZero() && born.Before(created(r.id))
-	repeated := id == r.turn.id && (id != "" || r.turn.outcome == session.Running)
-	if !r.inherited && !repeated {
-		r.turn = turn{id: id, start: r.recorded, outcome: session.Running}
-	}
-}
-
-func (r *rollout) finish(outcome session.State) {
+// legacyEvent takes what older versions log in place of items.
+func (r *rollout) legacyEvent(kind string, line []byte) {
 	if r.inherited {
 		return
 	}
-	if outcome == session.Done && r.turn.asked {
-		outcome = session.NeedsInput
-	}
-	r.turn.outcome, r.turn.end, r.turn.calls = outcome, r.recorded, nil
-}
-
-// claim returns what the log alone says of the state.
-func (r *rollout) claim() session.Claim {
-	t := &r.turn
-	c := session.Claim{Source: session.Transcript, States: session.SetOf(t.outcome), At: t.end, Why: "turn ended"}
-	switch {
-	case t.outcome == session.Unknown:
-		c.States, c.Why = session.SetOf(session.Idle), "no turn yet"
-	case t.outcome == session.NeedsInput:
-		c.Why = "turn ended with a question"
-	case len(t.calls) > 0:
-		last := t.calls[len(t.calls)-1]
-		c.States, c.Tool, c.At, c.Why = session.ToolOpen, last.tool, last.at, "tool call without a result"
-		if last.tool == questionTool {
-			c.States = session.SetOf(session.NeedsInput)
+	switch kind {
+	case "user_message":
+		if !r.turn.Open() {
+			r.turn.Begin(turn.Prompt, r.recorded)
 		}
-	case t.outcome == session.Running:
-		c.At, c.Why = provider.Latest(t.start, t.returned), "turn under way"
+		r.legacy = true
+		r.heard()
+	case "agent_message":
+		r.task.ofModel, r.task.answered = true, true
+		if !r.framed {
+			r.finish(turn.Finished)
+		}
+	case "entered_review_mode", "exited_review_mode":
+		r.task.ofModel = true
+	case "error":
+		r.task.failed = true
+	case "patch_apply_end":
+		if gjson.GetBytes(line, "payload.success").Bool() {
+			gjson.GetBytes(line, "payload.changes").ForEach(r.edit)
+		}
 	}
-	return c
-}
-
-// openSince returns when the open turn's present step began, or zero if no turn is open.
-func (r *rollout) openSince() time.Time {
-	if r.turn.outcome != session.Running {
-		return time.Time{}
-	}
-	return r.claim().At
-}
-
-// asking reports whether the turn runs on past a question.
-func (t *turn) asking() bool {
-	return t.outcome == session.Running && (t.asked || slices.ContainsFunc(t.calls, func(c call) bool { return c.tool == laterTool }))
 }

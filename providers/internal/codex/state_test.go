@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 )
 
 func TestATurnEndsAsItsClosingRecordSays(t *testing.T) {
@@ -36,7 +37,7 @@ func TestTheDaemonAndTheRolloutMayEachBeFirst(t *testing.T) {
 	f.begin()
 	f.finish()
 	f.Want(session.Done, "")
-	f.write(started(uuid(f.Tick())))
+	f.write(started(uuid(f.Tick())), prompt)
 	f.Want(session.Running, "")
 	f.tell(failed)
 	f.Glance()
@@ -206,7 +207,7 @@ func TestATurnIsDoneOnlyAfterItsLastSubagent(t *testing.T) {
 			f.in(child, f.finish)
 		}
 		f.Want(session.Done, "")
-		if f.WantInput(4000); f.Facts.Changes != nil || f.Now.Sub(f.Verdict().At) > time.Millisecond {
+		if f.WantInput(4000); f.Facts.Changes != nil || f.Now.Sub(f.Verdict().At) > turn.Settle {
 			f.Errorf("changes %+v, and done since %v at %v", f.Facts.Changes, f.Verdict().At, f.Now)
 		}
 	})

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
@@ -18,11 +20,39 @@ func (r *rollout) usage(line []byte) {
 		return
 	}
 	r.responses = provider.Remember(r.responses, id)
-	r.tokens = provider.Sum(r.tokens, &session.Tokens{
+	r.tokens = provider.Sum(r.tokens, new(parseTokens(usage)))
+}
+
+func parseTokens(usage gjson.Result) session.Tokens {
+	return session.Tokens{
 		Input:  usage.Get("input_tokens").Int(),
 		Cached: usage.Get("cached_input_tokens").Int(),
 		Output: usage.Get("output_tokens").Int(),
-	})
+	}
+}
+
+// runningTotal counts what the running total has grown by, until a version that logs each response takes over.
+func (r *rollout) runningTotal(line []byte) {
+	info := tail.Parse(line).Get("payload.info")
+	if len(r.responses) > 0 || !info.Get("total_token_usage").Exists() {
+		return
+	}
+	total, before := parseTokens(info.Get("total_token_usage")), r.total
+	r.total = &total
+	spent := total
+	switch {
+	case r.inherited:
+		return
+	case before != nil && total.Input >= before.Input: // or else it has started again from zero
+		spent = provider.Less(total, *before)
+	case before == nil && r.forked && !r.task.answered && r.task.returned.IsZero() && len(r.task.calls) == 0:
+		return // it only repeats its parent's
+	case before == nil && r.forked:
+		spent = parseTokens(info.Get("last_token_usage"))
+	}
+	if spent != (session.Tokens{}) {
+		r.tokens = provider.Sum(r.tokens, &spent)
+	}
 }
 
 // gauges reads how full the context and the rate limits are. The event repeats, so nothing in it is summed.

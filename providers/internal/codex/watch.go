@@ -56,7 +56,8 @@ func (w *watcher) look(ctx context.Context, v view, now time.Time) error {
 	for _, l := range w.logs {
 		l.taken = w.marks.Past(l.taken, now)
 		l.paned = w.alarm.Title != ""
-		l.settling = l.settles() && w.alarm.Before(l.since.Add(closingDelay), now)
+		l.verdict = l.decide(now)
+		w.alarm.Until(l.verdict.Recheck, now)
 		switch {
 		case l.partial:
 			w.alarm.Again(now)
@@ -79,7 +80,7 @@ func (w *watcher) readTitle(now time.Time) {
 	case w.beckoned.IsZero():
 		w.beckoned = now
 	}
-	asked := slices.ContainsFunc(slices.Collect(maps.Values(w.logs)), func(l *log) bool { return l.rollout.turn.asking() })
+	asked := slices.ContainsFunc(slices.Collect(maps.Values(w.logs)), func(l *log) bool { return l.rollout.asking() })
 	for _, l := range w.logs {
 		// The title lingers for a moment after an answer, and then is not about the next call.
 		l.waits = !asked && !w.beckoned.IsZero() && !w.beckoned.Before(l.rollout.openSince())
@@ -119,6 +120,11 @@ func (w *watcher) read(ctx context.Context, threads []thread) error {
 			threads = append(threads, thread{id: child, parent: t.id})
 		}
 	}
+	for id, l := range w.logs { // a side chat that has been closed still counts
+		if logs[id] == nil && logs[l.rollout.host] != nil {
+			l.live, logs[id] = false, l
+		}
+	}
 	w.logs = logs
 	for _, t := range threads { // a new subagent's own files may not name its parent yet
 		if l := logs[t.id]; l.above() == "" {
@@ -138,18 +144,36 @@ func (w *watcher) log(t thread, live bool) *log {
 	return l
 }
 
-// group puts each subagent behind the thread that it works for.
+// partial reports whether some rollout has yet to be read whole.
+func (w *watcher) partial() bool {
+	for _, l := range w.logs {
+		if l.partial {
+			return true
+		}
+	}
+	return false
+}
+
+// hostOf returns the thread whose conversation l is a part of, as a subagent or a side chat, or "".
+func hostOf(l *log, logs map[string]*log) string {
+	if logs[l.rollout.host] != nil {
+		return l.rollout.host
+	}
+	return l.above()
+}
+
+// group puts each subagent and side chat behind the thread that it works for.
 func group(logs map[string]*log) []conversation {
 	var all []conversation
 	ids := slices.Sorted(maps.Keys(logs))
 	for _, id := range ids {
-		if logs[id].above() != "" {
+		if hostOf(logs[id], logs) != "" {
 			continue
 		}
 		c := conversation{logs[id]}
 		for i := 0; i < len(c); i++ {
 			for _, other := range ids {
-				if logs[other].above() == c[i].id {
+				if hostOf(logs[other], logs) == c[i].id {
 					c = append(c, logs[other])
 				}
 			}

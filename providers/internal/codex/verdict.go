@@ -1,0 +1,90 @@
+package codex
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+)
+
+// closingDelay is how long after the daemon has ended a turn its closing record may still be written.
+const closingDelay = 2 * time.Second
+
+// decide gives the judge what the rollout, the daemon and the title say of the thread.
+func (l *log) decide(now time.Time) turn.Verdict {
+	r := &l.rollout
+	if l.status == lost && r.turn.Open() {
+		// The terminal goes on spinning, so the weaker sources must be overruled.
+		return turn.Verdict{
+			Report:     session.Claim{Source: session.Report, States: session.SetOf(session.Unknown), Why: "the daemon died during the turn"},
+			Transcript: session.Claim{Source: session.Transcript},
+		}
+	}
+	known := turn.Context{
+		Opened: l.taken, Incomplete: l.partial || l.file.Skipped > 0, Step: r.task.step(), Status: l.report(), Lag: closingDelay,
+	}
+	if l.status.busy() && r.turn.Open() { // the turn may have outlived another terminal
+		known.Opened = time.Time{}
+	}
+	if l.waits && known.Step.States == session.ToolOpen {
+		known.Step.States, known.Step.Why = session.SetOf(session.NeedsApproval), "tool call without a result, and the title asks for action"
+	}
+	v := l.judge.Decide(&r.turn, known, now)
+	if l.paned && r.task.planned && v.Transcript.States == session.SetOf(session.Done) {
+		// Only the screen shows whether the plan still waits, or was turned down.
+		v.Transcript.States, v.Transcript.Why = session.SetOf(session.Idle, session.NeedsApproval), "turn ended with a plan"
+		if v.Report.States != 0 {
+			v.Report.States |= v.Transcript.States
+		}
+	}
+	return v
+}
+
+// report turns the daemon's status into a claim. The rollout times the end of a
+// turn, so that the time is the same whether or not the daemon was heard.
+func (l *log) report() session.Claim {
+	c := session.Claim{At: l.since}
+	switch l.status {
+	case untold, lost:
+		return session.Claim{}
+	case resting:
+		c.States, c.Why = session.AtRest, "daemon: idle"
+	case failed:
+		c.States, c.Why = session.SetOf(session.Error), "daemon: system error"
+		if l.rollout.turn.Begun() { // what failed may have been a compaction
+			c.States = session.AtRest
+		}
+	case active:
+		c.States, c.Why = session.SetOf(session.Running), "daemon: active"
+	case asking:
+		c.States, c.Why = session.SetOf(session.NeedsInput), "daemon: waiting on user input"
+	case approving:
+		c.States, c.Why = session.SetOf(session.NeedsApproval), "daemon: waiting on approval"
+	}
+	if c.At.IsZero() && l.status.busy() {
+		c.At = l.rollout.openSince()
+	}
+	return c
+}
+
+// Explain implements [provider.Explainer]. Subagents are found if the file lies in its place, in sessions/YEAR/MONTH/DAY.
+func (*codex) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	id := rolloutID(path)
+	w := watcher{home: home(filepath.Join(path, "..", "..", "..", "..", ".."))}
+	for again := true; again; again = w.partial() {
+		if err := w.read(ctx, []thread{{id: id, path: path}}); err != nil {
+			return turn.Verdict{}, session.Facts{}, err
+		}
+	}
+	c := conversation{w.logs[id]}
+	for _, l := range w.logs {
+		if l.id != id {
+			c = append(c, l)
+		}
+	}
+	r := &c[0].rollout
+	v := r.turn.Final(turn.Context{Step: r.task.step()})
+	return v, c.facts(v), nil
+}
