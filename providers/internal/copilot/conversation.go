@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
 )
@@ -25,6 +25,7 @@ type conversation struct {
 	begun           bool      // its files have been read
 	file            tail.File
 	workspace       workspace
+	judge           turn.Judge
 	events
 }
 
@@ -75,22 +76,13 @@ func (c *conversation) readWorkspace() {
 }
 
 // facts has no cost, since the CLI gives none in money.
-func (c *conversation) facts(claim session.Claim) session.Facts {
+func (c *conversation) facts() session.Facts {
 	f := session.Facts{
 		Conversation: c.id, Title: c.workspace.title(), Folder: c.workspace.Cwd, Model: c.model,
-		Changes: c.edits.Changes(), Skipped: c.file.Skipped, Recorded: c.recorded,
-	}
-	if c.tokens != (session.Tokens{}) {
-		f.Tokens = new(c.tokens)
+		Tokens: c.tokens(), Changes: c.edits.Changes(), Skipped: c.file.Skipped, Recorded: c.recorded,
 	}
 	if c.context.Used > 0 {
 		f.Context = new(c.context)
-	}
-	switch {
-	case claim.States.Within(working):
-		f.TurnStart = cmp.Or(c.turn.start, claim.At)
-	case claim.States.Within(session.AtRest):
-		f.TurnStart, f.TurnEnd = c.turn.start, claim.At
 	}
 	return f
 }

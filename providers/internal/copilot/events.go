@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -8,23 +9,18 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/tail"
 )
 
 // events folds an events.jsonl, which a conversation shares with its subagents.
 type events struct {
 	totals
-	turn       turn
+	turn       turn.Log
+	pending    pending
 	model, cwd string
 	context    session.Context
 	recorded   time.Time
-}
-
-// totals are the numbers that need every record.
-type totals struct {
-	tokens session.Tokens
-	edits  provider.Edits
 }
 
 // event is one record. Its strings point into the line, so what is kept is cloned.
@@ -81,15 +77,16 @@ func (l *events) Record(line []byte) bool {
 
 // anyAgent takes the events in which a subagent counts as its parent does.
 func (l *events) anyAgent(e *event) {
-	t := &l.turn
+	t := &l.pending
 	switch e.kind {
 	case "tool.execution_start":
-		t.stir(e.at)
+		l.turn.Touch(e.at)
 		t.calls.add(e.text("toolCallId"), e.text("toolName"), e.at)
 	case "tool.execution_complete":
 		t.result(e.text("toolCallId"), e.at)
 		l.countEdits(e.data)
 	case "permission.requested":
+		l.turn.Touch(e.at)
 		t.request(e.text("requestId"), e.text("permissionRequest.toolCallId"), e.at)
 	case "permission.completed":
 		t.answer(e.text("requestId"), e.at)
@@ -98,44 +95,93 @@ func (l *events) anyAgent(e *event) {
 	case "subagent.completed", "subagent.failed":
 		t.subagents.remove(e.text("toolCallId"))
 	case "session.usage_record":
+		l.itemised = true
 		l.countUsage(e.data.Get("usage"), !e.subagent)
+	case "assistant.message":
+		l.run.replies++
+	case "session.shutdown", "session.resume":
+		l.endRun(e.data.Get("modelMetrics"))
 	case "session.compaction_complete": // it gets no usage record
 		l.countUsage(e.data.Get("compactionTokensUsed"), false)
 	}
 }
 
+// mainTurn follows the main agent from a prompt to its last answer. The CLI's own "turn" is one call of the model.
 func (l *events) mainTurn(e *event) {
-	t := &l.turn
 	switch e.kind {
 	case "user.message":
-		if t.advance(open, e.at); e.text("delivery") != "steering" {
-			t.start = e.at
+		if e.text("delivery") != "steering" {
+			l.turn.Begin(turn.Prompt, e.at)
 		}
 	case "assistant.turn_start":
-		t.advance(open, e.at)
+		l.turn.Work(e.at)
 	case "assistant.message":
-		if !t.over() && !e.data.Get("toolRequests.0").Exists() {
-			t.advance(replied, e.at)
+		if l.turn.Latest().Outcome == 0 && !e.data.Get("toolRequests.0").Exists() {
+			l.turn.Reply(e.at)
 		}
 	case "session.task_complete": // how autopilot ends
-		t.advance(replied, e.at)
+		l.turn.Reply(e.at)
 	case "assistant.turn_end":
-		t.modelStopped(e.at)
+		l.modelStopped(e.at)
 	case "abort":
-		t.end(interrupted, e.at)
+		l.cutShort(turn.Interrupted, e.at)
 	case "session.error":
-		t.end(failed, e.at)
+		l.cutShort(turn.Failed, e.at)
 	case "session.resume": // whatever a killed process left open stays so for ever
-		*t = turn{}
-	case "session.compaction_start", "session.compaction_complete":
-		t.compaction(e.kind == "session.compaction_start", e.text("trigger") == "manual", e.at)
+		l.turn, l.pending = turn.Log{}, pending{}
+	default:
+		l.aside(e)
 	}
+}
+
+// aside takes what the person runs between turns.
+func (l *events) aside(e *event) {
+	switch {
+	case e.kind == "tool.user_requested":
+		l.turn.Begin(turn.Shell, e.at)
+	case e.kind == "tool.execution_complete" && e.data.Get("isUserRequested").Bool():
+		l.turn.EndAside(turn.Shell, e.at)
+	case e.kind == "session.compaction_start" && cmp.Or(e.text("trigger"), "manual") == "manual":
+		l.turn.Begin(turn.Compaction, e.at)
+	case e.kind == "session.compaction_complete":
+		l.turn.EndAside(turn.Compaction, e.at)
+	}
+}
+
+// modelStopped takes the end of one call of the main agent's model.
+func (l *events) modelStopped(at time.Time) {
+	start := l.turn.Latest().Start
+	switch {
+	case !l.turn.Replied():
+	case len(l.pending.subagents) == 0:
+		l.end(turn.Finished, at)
+	case slices.ContainsFunc(l.pending.subagents, func(s item) bool { return !s.at.Before(start) }):
+		l.turn.Work(at)
+	}
+	// A subagent of an earlier turn may have been killed, and then never says so. The flag tells.
+}
+
+// cutShort takes an abort or an error, which may follow at once what looked like the turn's end. A later one belongs to no turn.
+func (l *events) cutShort(outcome turn.Outcome, at time.Time) {
+	if t := l.turn.Latest(); t.Outcome == turn.Finished && at.Sub(t.End) < turn.Settle {
+		l.turn.Reopen(at)
+	}
+	l.end(outcome, at)
+}
+
+func (l *events) end(outcome turn.Outcome, at time.Time) {
+	l.turn.End(outcome, at)
+	l.pending = pending{answeredAt: l.pending.answeredAt}
 }
 
 func (l *events) mainFacts(e *event) {
 	switch e.kind {
 	case "session.start", "session.resume":
 		l.model, l.cwd = strings.Clone(e.text("selectedModel")), strings.Clone(e.text("context.cwd"))
+	case "session.info":
+		if e.text("infoType") == "fork" && strings.HasPrefix(e.text("message"), "Forked from") { // all before it is a copy
+			l.disown()
+		}
 	case "session.model_change":
 		l.model = strings.Clone(e.text("newModel"))
 	case "assistant.message":
@@ -146,43 +192,5 @@ func (l *events) mainFacts(e *event) {
 		if left := e.data.Get("postCompactionTokens"); left.Exists() {
 			l.context.Used = left.Int()
 		}
-	}
-}
-
-// countUsage counts one call of a model. Its input already includes the cache.
-func (l *events) countUsage(usage gjson.Result, fillsContext bool) {
-	var tokens session.Tokens
-	var size int64
-	for key, value := range usage.ForEach {
-		switch key.Str {
-		case "inputTokens":
-			tokens.Input = value.Int()
-		case "cacheReadTokens":
-			tokens.Cached = value.Int()
-		case "outputTokens":
-			tokens.Output = value.Int()
-		case "maxPromptTokens":
-			size = value.Int()
-		}
-	}
-	l.tokens = l.tokens.Add(tokens)
-	if fillsContext {
-		l.context = session.Context{Used: tokens.Input, Size: size}
-	}
-}
-
-// countEdits counts a tool's result. Its line counts cover all its files.
-func (l *events) countEdits(result gjson.Result) {
-	files := result.Get("fileEdits.#.path").Array()
-	if len(files) == 0 {
-		return
-	}
-	added, removed := provider.Unknown, provider.Unknown
-	if metrics := result.Get("toolTelemetry.metrics"); metrics.Get("linesAdded").Exists() {
-		added, removed = int(metrics.Get("linesAdded").Int()), int(metrics.Get("linesRemoved").Int())
-	}
-	for _, file := range files {
-		l.edits.Add(l.cwd, strings.Clone(file.Str), added, removed)
-		added, removed = 0, 0
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/provider/watchtest"
 )
 
@@ -101,6 +102,35 @@ func FuzzEvents(f *testing.F) {
 	f.Add(watchtest.Stamp(strings.Join(slices.Concat(failure, abort, prompt, subagent("started", "b"), tool("a", "bash"), request("a")), "\n"), time.Now()))
 	f.Fuzz(func(t *testing.T, records string) {
 		c := watchtest.Feed[conversation](t, records)
-		c.facts(c.turn.progress())
+		c.facts()
+		c.verdict(session.Claim{}, time.Now(), new(provider.Alarm))
 	})
+}
+
+func TestAnEarlierVersionsTotalsComeOnlyAtTheEndOfEachRun(t *testing.T) {
+	shutdown := func(requests int) []string {
+		return record("session.shutdown", `"modelMetrics":{"gpt":{"requests":{"count":%d},"usage":{"inputTokens":%[1]d000}}}`, requests)
+	}
+	resume, compaction := record("session.resume", ""), record("session.compaction_complete", `"compactionTokensUsed":{"inputTokens":7}`)
+	for _, secondTotal := range []int{1, 3} { // of the run alone, or with the one before
+		f := newFixture(t)
+		f.write(prompt, reply, compaction, prompt, reply)
+		f.WantInput(0)
+		f.write(shutdown(2), resume)
+		f.WantInput(2000)
+		f.write(prompt, reply)
+		f.WantInput(0)
+		f.write(shutdown(secondTotal))
+		f.WantInput(3000)
+		f.write(resume, prompt, reply, resume, prompt, reply, shutdown(1)) // one run was killed
+		f.WantInput(0)
+	}
+}
+
+func TestAnEarlierVersionNamesEditedFilesInItsTelemetry(t *testing.T) {
+	f := newFixture(t)
+	f.write(result("a", `"success":true,"toolTelemetry":{"metrics":{"linesAdded":2,"linesRemoved":1},"restrictedProperties":{"filePaths":"[\"/a\"]"}},`))
+	if f.Look(); f.Facts.Changes == nil || f.Facts.Changes.Files != 1 || *f.Facts.Changes.Added != 2 {
+		t.Errorf("got %+v", f.Facts.Changes)
+	}
 }

@@ -93,5 +93,5 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 		s.filed = newConversation(site.Home, site.Getenv(taskVariable), time.Time{})
 	}
 	s.filed.read(ctx)
-	return s.filed.facts(session.Claim{})
+	return s.filed.facts()
 }

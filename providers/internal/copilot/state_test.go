@@ -15,7 +15,7 @@ func TestAFreshPromptIsIdleUnlessTheScreenAsksForTrust(t *testing.T) {
 	if timer := f.Glance(); timer || f.Verdict().State != session.Idle {
 		t.Errorf("got %+v, timer %v", f.Verdict(), timer)
 	}
-	trust := session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval)}
+	trust := session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval), At: f.Tick()}
 	if v := f.Verdict(trust); v.State != session.NeedsApproval {
 		t.Errorf("got %+v", v)
 	}
@@ -159,7 +159,7 @@ func TestARequestBetweenTurnsBlocksUntilItIsAnswered(t *testing.T) {
 	f.Want(session.Idle, "")
 }
 
-func TestCompactionIsRunningAndNeverDone(t *testing.T) {
+func TestACompactionOrShellCommandIsRunningAndNoNews(t *testing.T) {
 	f := newFixture(t)
 	end := record("session.compaction_complete", `"success":false`)
 	f.ask()
@@ -169,12 +169,27 @@ func TestCompactionIsRunningAndNeverDone(t *testing.T) {
 	f.write(end)
 	f.Want(session.Running, "")
 	f.finish()
-	f.States = nil
-	f.write(record("session.compaction_start", `"trigger":"manual"`))
-	f.Want(session.Running, "")
-	f.write(end)
-	f.Want(session.Idle, "")
-	f.Never(session.Done)
+	done := f.Verdict().At
+	for _, aside := range [][2][]string{
+		{record("session.compaction_start", `"trigger":"manual"`), end},
+		{record("tool.user_requested", `"toolCallId":"mine"`), result("mine", `"isUserRequested":true,`)},
+	} {
+		f.write(aside[0])
+		f.Want(session.Running, "")
+		f.write(aside[1])
+		if f.Want(session.Done, ""); !f.Verdict().At.Equal(done) {
+			t.Errorf("done moved from %v to %v", done, f.Verdict().At)
+		}
+	}
+}
+
+func TestAForkCountsOnlyItsOwn(t *testing.T) {
+	f := newFixture(t)
+	forked := func(message string) []string {
+		return record("session.info", `"infoType":"fork","message":%q`, message)
+	}
+	f.write(usage, usage, forked("Forked from ZEBRA"), usage, forked("Forked this session into ZEBRA"))
+	f.WantInput(1000)
 }
 
 func TestAResumedConversationReplaysNothing(t *testing.T) {

@@ -115,8 +115,8 @@ func (w *watcher) update(c *conversation, now time.Time) session.Update {
 		*mark = session.Rewound(*mark, now)
 	}
 	flag := w.flags[c.id].claim()
-	report, claim := c.judge(flag, func(deadline time.Time) bool { return w.alarm.Before(deadline, now) })
-	facts := c.facts(claim)
-	facts.Background = flag.States == working && report.States == 0 && claim.States.Has(session.Done)
-	return session.Update{Claims: []session.Claim{report, claim}, Facts: &facts, Stirred: facts.Recorded}
+	v := c.verdict(flag, now, &w.alarm)
+	facts := c.facts()
+	facts.Background = flag.States == working && v.Report.States == 0 && v.Transcript.States.Has(session.Done)
+	return v.Update(facts)
 }
