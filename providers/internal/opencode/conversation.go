@@ -1,23 +1,30 @@
 package opencode
 
 import (
+	"cmp"
+	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 )
 
 // conversation is a session of OpenCode's, along with those of its subagents.
 type conversation struct {
 	id, title, dir, model string
+	created               millis
+	// lastCopy is the time of the newest message that it has copied from another, if it is a fork.
+	lastCopy millis
 	// proved is the title once it is known to be no prompt.
 	proved string
 	// threads are the sessions, its own first. It is empty if the conversation is gone, or is a subagent's.
 	threads []thread
-	tokens  session.Tokens
-	cost    float64
+	// spent is what the database says was spent, and undone what an undo has taken out of that since it was first read.
+	spent, undone spending
+	judge         turn.Judge
 
 	edits provider.Edits
 	// counted gives, for each thread, the time of the newest reply whose edits are in the total.
@@ -34,6 +41,28 @@ type thread struct {
 	compaction, denied          bool
 	context                     int64
 	tool                        tool
+	aside                       aside
+}
+
+// aside is the latest shell command or compaction that the person has run since the last prompt.
+type aside struct {
+	kind turn.Kind
+	// first is when the first of them began.
+	first, began, ended millis
+}
+
+// spending is tokens and their cost.
+type spending struct {
+	tokens session.Tokens
+	cost   float64
+}
+
+func (s spending) plus(other spending) spending {
+	return spending{tokens: s.tokens.Add(other.tokens), cost: s.cost + other.cost}
+}
+
+func (s spending) minus(other spending) spending {
+	return spending{tokens: provider.Less(s.tokens, other.tokens), cost: s.cost - other.cost}
 }
 
 // tool is the newest call that has not ended.
@@ -48,22 +77,39 @@ const treeQuery = `
 WITH RECURSIVE tree(id) AS (
 	SELECT id FROM session WHERE id = ? AND parent_id IS NULL
 	UNION SELECT session.id FROM session JOIN tree ON parent_id = tree.id)
-SELECT id, title, directory, cost, tokens_input + tokens_cache_read + tokens_cache_write, tokens_cache_read, tokens_output + tokens_reasoning
+SELECT id, title, directory, time_created, cost, tokens_input + tokens_cache_read + tokens_cache_write, tokens_cache_read, tokens_output + tokens_reasoning
 FROM tree CROSS JOIN session USING (id) ORDER BY parent_id IS NOT NULL, time_created`
+
+// copiedQuery totals the messages that a fork has copied. They keep their times of creation, and count in its own totals.
+const copiedQuery = `
+SELECT ifnull(max(time_created), 0), total(data ->> 'cost'),
+	ifnull(sum((data ->> '$.tokens.input') + (data ->> '$.tokens.cache.read') + (data ->> '$.tokens.cache.write')), 0),
+	ifnull(sum(data ->> '$.tokens.cache.read'), 0), ifnull(sum((data ->> '$.tokens.output') + (data ->> '$.tokens.reasoning')), 0)
+FROM message WHERE session_id = ?1 AND time_created < ?2 AND time_updated >= ?2`
 
 func (c *conversation) read(d *database) {
 	var (
-		id, title, dir string
-		cost           float64
-		used           session.Tokens
+		id, title, dir    string
+		created, lastCopy millis
+		row, spent        spending
 	)
-	c.threads, c.tokens, c.cost = nil, session.Tokens{}, 0
-	d.each(treeQuery, []any{c.id}, []any{&id, &title, &dir, &cost, &used.Input, &used.Cached, &used.Output}, func() {
+	c.threads = nil
+	d.each(treeQuery, []any{c.id}, []any{&id, &title, &dir, &created, &row.cost, &row.tokens.Input, &row.tokens.Cached, &row.tokens.Output}, func() {
 		if id == c.id {
-			c.title, c.dir = title, dir
+			c.title, c.dir, c.created = title, dir, created
 		}
-		c.threads, c.tokens, c.cost = append(c.threads, thread{id: id}), c.tokens.Add(used), c.cost+cost
+		c.threads, spent = append(c.threads, thread{id: id}), spent.plus(row)
 	})
+	d.each(copiedQuery, []any{c.id, c.created}, []any{&lastCopy, &row.cost, &row.tokens.Input, &row.tokens.Cached, &row.tokens.Output}, nil)
+	if d.err != nil {
+		return
+	}
+	spent = spent.minus(row)
+	if spent.tokens.Input < c.spent.tokens.Input {
+		c.undone = c.undone.plus(c.spent.minus(spent))
+	}
+	c.spent, c.lastCopy = spent, lastCopy
+	c.counted[c.id] = max(c.counted[c.id], lastCopy)
 	if c.proved != c.title {
 		c.proved = c.provedTitle(d)
 	}
@@ -74,12 +120,21 @@ func (c *conversation) read(d *database) {
 }
 
 const (
-	promptQuery = `SELECT time_created FROM message WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1`
+	// promptQuery gives the messages in the person's name, newest first, and whether each is a compaction or a shell command.
+	promptQuery = `
+SELECT time_created,
+	EXISTS (SELECT 1 FROM part WHERE message_id = message.id AND data ->> 'type' = 'compaction' AND data ->> 'auto' IS 0),
+	EXISTS (SELECT 1 FROM part WHERE message_id = message.id AND data ->> 'synthetic' IS 1
+		AND data ->> 'text' = 'The following tool was executed by the user')
+FROM message WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1 OFFSET ?`
+	asideEndQuery = `
+SELECT ifnull(data ->> '$.time.completed', 0) FROM message
+WHERE session_id = ? AND time_created >= ? AND data ->> 'role' = 'assistant' ORDER BY time_created DESC LIMIT 1`
 	// A reply's usage arrives at its end, so the one before it gives the context until then.
 	replyQuery = `
 SELECT id, time_created, time_updated, ifnull(data ->> '$.time.completed', 0), ifnull(data ->> 'finish', ''),
 	ifnull(data ->> '$.error.name', ''), data ->> 'summary' IS 1, ifnull(data ->> 'modelID', ''), ifnull(data ->> '$.tokens.total', 0)
-FROM message WHERE session_id = ? AND data ->> 'role' = 'assistant' ORDER BY time_created DESC, id DESC LIMIT 1 OFFSET ?`
+FROM message WHERE session_id = ? AND time_created < ? AND data ->> 'role' = 'assistant' ORDER BY time_created DESC, id DESC LIMIT 1 OFFSET ?`
 	toolQuery = `
 SELECT ifnull(data ->> 'tool', ''), data ->> '$.state.status' IS 'running', ifnull(data ->> '$.state.time.start', 0), time_updated,
 	json_type(data, '$.state.metadata.output') IS NOT NULL OR json_type(data, '$.state.metadata.filediff') IS NOT NULL,
@@ -87,15 +142,40 @@ SELECT ifnull(data ->> 'tool', ''), data ->> '$.state.status' IS 'running', ifnu
 FROM part WHERE message_id = ? AND data ->> 'type' = 'tool' ORDER BY id`
 )
 
+// readPrompts finds the last prompt, and what the person has run since.
+func (t *thread) readPrompts(d *database) {
+	for skipped := 0; ; skipped++ {
+		var (
+			at                millis
+			compaction, shell bool
+		)
+		d.each(promptQuery, []any{t.id, skipped}, []any{&at, &compaction, &shell}, nil)
+		if !compaction && !shell {
+			t.prompted = at
+			return
+		}
+		t.aside.first = at
+		if skipped > 0 {
+			continue
+		}
+		t.aside.kind, t.aside.began = turn.Shell, at
+		if compaction {
+			t.aside.kind = turn.Compaction
+		}
+		d.each(asideEndQuery, []any{t.id, at}, []any{&t.aside.ended}, nil)
+	}
+}
+
 func (c *conversation) readThread(d *database, t *thread) {
 	var reply, model string
-	d.each(promptQuery, []any{t.id}, []any{&t.prompted}, nil)
-	d.each(replyQuery, []any{t.id, 0}, []any{&reply, &t.created, &t.updated, &t.completed, &t.finish, &t.failure, &t.compaction, &model, &t.context}, nil)
+	t.readPrompts(d)
+	before := cmp.Or(t.aside.first, math.MaxInt64)
+	d.each(replyQuery, []any{t.id, before, 0}, []any{&reply, &t.created, &t.updated, &t.completed, &t.finish, &t.failure, &t.compaction, &model, &t.context}, nil)
 	if t.id == c.id {
 		c.model = model
 		if t.context == 0 {
 			var skip any
-			d.each(replyQuery, []any{t.id, 1}, []any{&skip, &skip, &skip, &skip, &skip, &skip, &skip, &skip, &t.context}, nil)
+			d.each(replyQuery, []any{t.id, before, 1}, []any{&skip, &skip, &skip, &skip, &skip, &skip, &skip, &skip, &t.context}, nil)
 		}
 	}
 	var (
@@ -154,25 +234,20 @@ func (c *conversation) countEdits(d *database, t *thread) {
 	}
 }
 
-func (c *conversation) facts(claim session.Claim) *session.Facts {
-	own := c.threads[0]
-	f := &session.Facts{Title: c.proved, Model: c.model, Changes: c.edits.Changes(), Conversation: c.id}
-	if c.tokens != (session.Tokens{}) {
-		f.Tokens = new(c.tokens)
+func (c *conversation) facts() session.Facts {
+	own, spent := c.threads[0], c.spent.plus(c.undone)
+	f := session.Facts{Title: c.proved, Model: c.model, Changes: c.edits.Changes(), Conversation: c.id}
+	if spent.tokens != (session.Tokens{}) {
+		f.Tokens = &spent.tokens
 	}
-	if c.cost > 0 { // a model with no price costs 0
-		f.CostUSD = new(c.cost)
+	if f.Tokens != nil && spent.cost > 0 { // a model with no price costs 0
+		f.CostUSD = &spent.cost
 	}
-	if own.context > 0 && !own.compaction {
+	if own.context > 0 && !own.compaction && own.aside.kind != turn.Compaction {
 		f.Context = &session.Context{Used: own.context}
 	}
-	if !claim.States.Within(session.AtRest) {
-		f.TurnStart = own.prompted.time()
-	} else if own.completed > own.prompted {
-		f.TurnStart, f.TurnEnd = own.prompted.time(), own.completed.time()
-	}
 	for _, t := range c.threads {
-		f.Recorded = provider.Latest(f.Recorded, max(t.prompted, t.updated).time())
+		f.Recorded = provider.Latest(f.Recorded, max(t.prompted, t.updated, t.aside.began, t.aside.ended).time())
 	}
 	return f
 }

@@ -172,5 +172,5 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 	if s.filed.id == "" || read(ctx, path, s.filed.read) != nil || len(s.filed.threads) == 0 {
 		return session.Facts{}
 	}
-	return *s.filed.facts(session.Claim{})
+	return s.filed.facts()
 }

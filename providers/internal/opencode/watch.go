@@ -84,15 +84,18 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 	if served := w.link.status.Load(); served != nil {
 		said, reachable = cmp.Or(said, served), true
 	}
-	j := judge{w.marks.Past(w.agent.Started, now), w.log.asked, func(deadline time.Time) bool { return w.alarm.Before(deadline, now) }}
+	r := reader{
+		started: w.marks.Past(w.agent.Started, now), asked: w.log.asked,
+		pending: func(deadline time.Time) bool { return w.alarm.Before(deadline, now) },
+	}
 	if read(ctx, path, func(d *database) { w.readConversations(d, said) }) == nil {
 		w.failed = time.Time{}
-	} else if w.failed = cmp.Or(w.failed, now); w.out.Last.Facts != nil && j.pending(w.failed.Add(late)) {
+	} else if w.failed = cmp.Or(w.failed, now); w.out.Last.Facts != nil && r.pending(w.failed.Add(late)) {
 		return ctx.Err() // it may only be locked
 	} else {
 		clear(w.held)
 	}
-	u := w.mostUrgent(j, said)
+	u := w.mostUrgent(r, said, now)
 	u.Facts.Channel, u.Stirred = reachable && u.Facts.Conversation != "", u.Facts.Recorded
 	if ctx.Err() == nil {
 		w.out.Publish(u)
@@ -159,27 +162,21 @@ func (w *watcher) readConversations(d *database, said *status) {
 }
 
 // mostUrgent returns the news of the conversation that most needs the person.
-func (w *watcher) mostUrgent(j judge, said *status) session.Update {
+func (w *watcher) mostUrgent(r reader, said *status, now time.Time) session.Update {
 	none := session.Claim{Source: session.Transcript}
 	shown := session.Update{Claims: []session.Claim{{Source: session.Report}, none}, Facts: &session.Facts{}}
 	if c := w.held[w.onShow]; c != nil {
-		shown = update(j, c, said, false)
+		shown = w.update(r, c, said, now)
 	} else if said != nil && len(w.held) == 0 {
-		if shown.Claims[0] = j.report(said.Activities, none, time.Time{}); len(said.Activities) == 0 {
+		if shown.Claims[0] = r.status(said.Activities); len(said.Activities) == 0 {
 			shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
 		}
 	}
 	var hidden []session.Update
 	for _, id := range slices.Sorted(maps.Keys(w.held)) {
 		if id != w.onShow {
-			hidden = append(hidden, update(j, w.held[id], said, true))
+			hidden = append(hidden, w.update(r, w.held[id], said, now))
 		}
 	}
 	return provider.MostUrgent(shown, w.titledAt, hidden)
-}
-
-func update(j judge, c *conversation, said *status, hidden bool) session.Update {
-	claim := j.transcript(c, hidden && said == nil)
-	facts := c.facts(claim)
-	return session.Update{Claims: []session.Claim{j.report(said.of(c), claim, facts.Recorded), claim}, Facts: facts}
 }
