@@ -28,6 +28,8 @@ type agent struct {
 	cancel    context.CancelFunc
 	notes     chan provider.Note
 	titles    chan string
+	redrawn   chan struct{}
+	branch    branchReader
 	// firstBindings is what was rebound when that first mattered. Most CLIs read their keys only as they start.
 	firstBindings func() provider.Bindings
 
@@ -75,13 +77,13 @@ func (d *Discovery) agent(key session.Key) *agent {
 
 func (d *Discovery) newAgent(f provider.Found, g sighting, home string) *agent {
 	k := g.cli
-	a := &agent{d: d, name: k.Name, detached: f.Detached, titles: make(chan string, 1)}
+	a := &agent{d: d, name: k.Name, detached: f.Detached, titles: make(chan string, 1), redrawn: make(chan struct{}, 1)}
 	a.volunteer, a.notes = g.volunteer, make(chan provider.Note, backlog)
 	args := proc.Args(g.PID) // before the variables, so that an exec between the two is noticed
 	env := proc.Env(g.PID, append([]string{"HOME", k.Home.Env}, k.Process.Env...)...)
 	a.Agent = provider.Agent{
 		Key: f.Key, Started: g.Started, Dir: proc.Dir(g.PID), Args: args, Env: env,
-		Files: d.files, Titles: a.titles, Notes: a.notes,
+		Files: d.files, Titles: a.titles, Redrawn: a.redrawn, Notes: a.notes,
 	}
 	a.Home = cmp.Or(home, k.Home.Resolve(env, a.Dir, cmp.Or(env["HOME"], d.options.Load().Home)))
 	a.Heard = func() {
@@ -163,7 +165,7 @@ func (a *agent) setClosing(closing bool) {
 // locate posts the agent's place if it has changed. put, if not nil, edits it first.
 func (a *agent) locate(p proc.Process, put func(*session.Place)) {
 	dir := proc.Dir(p.PID)
-	branch := branchOf(dir)
+	branch := a.branch.read(dir, branchOf, func() { a.refresh() })
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	place := a.place

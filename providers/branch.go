@@ -4,12 +4,70 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"time"
 
 	"agentdeck/providers/internal/tail"
 )
 
 // reftable is what HEAD names where git keeps the real branch in a binary table.
 const reftable = ".invalid"
+
+// branchPatience is how long a caller waits for a folder. One on a network may never answer.
+const branchPatience = 50 * time.Millisecond
+
+// branchReader reads one agent's branch, so that its folder can hold nobody up. Its zero value is ready to use.
+type branchReader struct {
+	mu      sync.Mutex // guards the rest
+	reading bool
+	dir     string
+	branch  string // of dir, as last read
+}
+
+// read returns the branch at dir or, if the folder is slow, the last one known.
+// If the answer then turns out to be another, it calls late.
+func (r *branchReader) read(dir string, lookUp func(dir string) string, late func()) string {
+	known, busy := r.begin(dir)
+	if busy {
+		return known
+	}
+	answer, gaveUp := make(chan string), make(chan struct{})
+	go func() {
+		branch := lookUp(dir)
+		r.end(dir, branch)
+		select {
+		case answer <- branch:
+		case <-gaveUp:
+			if branch != known {
+				late()
+			}
+		}
+	}()
+	select {
+	case branch := <-answer:
+		return branch
+	case <-time.After(branchPatience):
+		close(gaveUp)
+		return known
+	}
+}
+
+// begin returns the last branch known at dir, and whether an earlier reading has yet to end.
+func (r *branchReader) begin(dir string) (known string, busy bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	busy, r.reading = r.reading, true
+	if dir != r.dir {
+		return "", busy
+	}
+	return r.branch, busy
+}
+
+func (r *branchReader) end(dir, branch string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.reading, r.dir, r.branch = false, dir, branch
+}
 
 // branchOf reads the branch checked out at dir from HEAD. Running git could take its index lock.
 func branchOf(dir string) string {

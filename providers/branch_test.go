@@ -56,3 +56,22 @@ func FuzzHEAD(f *testing.F) {
 		}
 	})
 }
+
+func TestAFolderThatHangsHoldsNobodyUp(t *testing.T) {
+	var r branchReader
+	answers, told := make(chan string), make(chan struct{}, 1)
+	read := func() string {
+		return r.read("/far", func(string) string { return <-answers }, func() { told <- struct{}{} })
+	}
+	for range 3 {
+		if got := read(); got != "" {
+			t.Fatalf("got %q from a folder that has not answered", got)
+		}
+	}
+	answers <- "main"
+	<-told
+	if got := read(); got != "main" {
+		t.Errorf("got %q, want the last branch known", got)
+	}
+	answers <- "main"
+}

@@ -7,6 +7,7 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
+	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/pulse"
 	"agentdeck/providers/internal/rules"
 	"agentdeck/providers/internal/tmux"
@@ -89,6 +90,7 @@ func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(boo
 	reading := a.nesting.read(k.Set, c.Screen, c.Title)
 	s := &a.sight
 	s.again, s.expect = again, expect
+	provider.Signal(a.redrawn)
 	screen, title := s.screenClaim(reading, c.Screen, now), reading.Title
 	if sum := maphash.String(s.seed, c.Title); sum != s.titleSum {
 		s.titleSum = sum

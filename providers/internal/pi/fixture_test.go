@@ -18,6 +18,8 @@ type fixture struct {
 	*watchtest.Rig
 	w    *watcher
 	name string // of the transcript that is written to
+	// written is the system's count of what the process has written, or 0 where there is none.
+	written int64
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -27,6 +29,7 @@ func newFixture(t *testing.T) *fixture {
 func start(r *watchtest.Rig, c *cli, pid int) *fixture {
 	f := &fixture{Rig: r}
 	f.w = c.newWatcher(provider.Agent{Key: session.Key{PID: pid}, Started: r.Now, Home: r.Home, Dir: "/shop"}, r.Post)
+	f.w.locator.author.Written = func() int64 { return f.written }
 	f.Drive(&f.w.alarm, f.w.look)
 	f.Look()
 	f.Pass(time.Second)
@@ -54,6 +57,19 @@ func (f *fixture) write(records ...string) {
 	}
 	f.Append(f.name, records...)
 	f.Must(os.Chtimes(path, f.Now, f.Now))
+}
+
+// counted has the system count what the process writes from now on.
+func (f *fixture) counted() *fixture {
+	f.written = 1
+	f.Look()
+	return f
+}
+
+// writeOwn is write by the process itself.
+func (f *fixture) writeOwn(records ...string) {
+	f.written += 1000
+	f.write(records...)
 }
 
 func (f *fixture) say(states, more string) {

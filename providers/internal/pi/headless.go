@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 )
 
@@ -109,6 +110,6 @@ func (s *stream) replied(m gjson.Result, w *provider.Work) {
 		}
 		w.Turns++
 		w.Say(strings.Join(words, "\n"))
-		w.Ended, w.Failure = s.state == session.Done, ""
+		w.Ended, w.Failure = s.turn.Latest().Outcome == turn.Finished, ""
 	}
 }

@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +29,8 @@ type rival struct {
 	path   string
 	// busy is set in a turn, when it cannot move to another conversation, and exact if its extension names each.
 	busy, exact bool
+	// denies names the transcripts that it was silent beside.
+	denies provider.Denial
 }
 
 // starting reports whether f may be the conversation that the process began with.
@@ -92,11 +95,17 @@ type locator struct {
 	// own is the transcript last known to be ours, and helpers are those that began during its turns.
 	own     string
 	helpers []string
+	// previous is what own replaced, and doubted the transcript that left path empty.
+	previous, doubted string
+	// proved is set if every other process was ruled out as own's writer.
+	proved bool
+	author provider.Authorship
 }
 
 // newLocator starts from the transcript that AgentDeck resumed the agent on, if any, since a resume writes nothing.
 func newLocator(a provider.Agent) locator {
 	l := locator{rival: rival{started: a.Started}, folder: sessionFolder(a)}
+	l.author.Written = provider.WrittenBy(a.Key)
 	if id := a.Env[provider.ResumedVariable]; id != "" {
 		for _, f := range listSince(l.folder, time.Time{}) {
 			if transcriptID(f.path) == id {
@@ -107,17 +116,35 @@ func newLocator(a provider.Agent) locator {
 	return l
 }
 
+// observe notes which transcripts the process cannot have written.
+func (l *locator) observe(now time.Time, alarm *provider.Alarm) {
+	l.author.Observe(l.folder, now, alarm)
+	l.denies = l.author.Denial()
+}
+
 // locate judges each write since the last look.
 func (l *locator) locate(others []rival) {
+	if l.author.Foreign(l.own) { // it only happened to draw when that appeared
+		l.own, l.path, l.previous, l.proved = l.previous, l.previous, "", false
+		if l.own == "" {
+			l.opened = time.Time{}
+		}
+	}
 	files := listSince(l.folder, l.started)
 	seen := make(map[string]time.Time, len(files))
 	for _, f := range files {
+		if l.author.Of(f.path) == provider.Pending {
+			seen[f.path] = l.seen[f.path]
+			continue
+		}
 		seen[f.path] = f.written
-		if f.path == l.own && l.contested(f, others) {
+		suspects := slices.DeleteFunc(slices.Clone(others), func(r rival) bool { return r.denies.Covers(f.path) })
+		if f.path == l.own && !l.proved && l.contested(f, suspects) {
 			l.own, l.path, l.opened = "", "", time.Time{}
 		}
-		if !l.seen[f.path].Equal(f.written) || l.own == "" && l.starting(f) { // a doubt may have gone
-			l.judge(f, others)
+		doubtMayLift := l.own == "" && l.starting(f) || f.path == l.doubted
+		if !l.seen[f.path].Equal(f.written) || doubtMayLift {
+			l.judge(f, suspects)
 		}
 	}
 	l.seen = seen
@@ -128,23 +155,33 @@ func (l *locator) contested(f file, others []rival) bool {
 	return l.starting(f) && slices.ContainsFunc(others, func(r rival) bool { return r.starting(f) })
 }
 
+// judge decides whose a write was, among this process and the others that may have made it.
 func (l *locator) judge(f file, others []rival) {
 	theirs := func(r rival) bool { return r.path == f.path || r.starting(f) }
 	free := func(r rival) bool { return !r.busy && !r.exact && r.started.Before(f.written) }
+	witnessed := l.author.Of(f.path) == provider.Possible
 	switch {
 	case f.path == l.own:
-		l.path = f.path
-	case slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path):
+		l.path, l.doubted = f.path, ""
+	case l.author.Foreign(f.path), slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path):
 	case l.starting(f):
-		l.own, l.path, l.opened = f.path, f.path, f.created
+		l.adopt(f, witnessed && len(others) == 0)
+		l.opened = f.created
 	case l.busy:
 		l.helpers = provider.Remember(l.helpers, f.path)
-	case l.seen == nil || slices.ContainsFunc(others, free): // at the first look, its writer may have ended
+	case l.seen == nil: // at the first look, its writer may have ended
 		l.path = ""
-	default: // after /new or a resume
-		l.own, l.path = f.path, f.path
-		if l.opened.IsZero() {
-			l.opened = f.written
+	case slices.ContainsFunc(others, free):
+		l.path, l.doubted = "", ""
+		if witnessed {
+			l.doubted = f.path
 		}
+	default: // after /new or a resume
+		l.adopt(f, witnessed && len(others) == 0)
+		l.opened = cmp.Or(l.opened, f.written)
 	}
+}
+
+func (l *locator) adopt(f file, proved bool) {
+	l.previous, l.own, l.path, l.doubted, l.proved = l.own, f.path, f.path, "", proved
 }

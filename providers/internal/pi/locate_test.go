@@ -98,3 +98,41 @@ func TestSessionFolderFollowsTheSettingAndTheVariable(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTwinsAreToldApartByWhichOneWrote(t *testing.T) {
+	a := newFixture(t).counted()
+	b := a.neighbour().counted()
+	a.Now = b.Now
+	for turns, f := range []*fixture{b, a} {
+		f.open() // both began after both had started
+		for range turns + 1 {
+			f.writeOwn(prompt, finished)
+		}
+		for range 2 {
+			a.Look()
+			b.Look()
+		}
+		f.Want(session.Done, "")
+	}
+	b.WantReplies(1)
+	a.WantReplies(2)
+}
+
+func TestAHeadlessRunInTheFolderIsNotTakenForANewConversation(t *testing.T) {
+	f := newFixture(t).counted()
+	f.writeOwn(prompt, aborted)
+	f.Want(session.Idle, "")
+	own := f.name
+	for _, drawn := range []int64{0, 1000} { // the person may be typing just as it begins
+		f.open()
+		f.written += drawn
+		f.write(prompt)
+		f.Glance()
+		f.write(finished)
+		f.Want(session.Idle, "")
+	}
+	f.Never(session.Done)
+	f.name = own
+	f.writeOwn(prompt)
+	f.Want(session.Running, "")
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/internal/provider/watchtest"
 )
 
 func TestTurnGoesThroughItsToolToDone(t *testing.T) {
@@ -167,4 +168,26 @@ func TestDialogOfUnknownKindWaitsForTheScreen(t *testing.T) {
 func TestAClockSetBackHidesNoDone(t *testing.T) {
 	f := newFixture(t)
 	f.SetClockBack(f.turn)
+}
+
+func TestAForkCountsOnlyItsOwn(t *testing.T) {
+	f := newFixture(t)
+	copied := strings.Join([]string{prompt, calls("write", `"path":"a","content":"1"`), result(""), finished}, "\n")
+	copied = watchtest.Stamp(copied, f.Tick())
+	f.Append(f.name, `{"type":"session","id":"fork","timestamp":"$T","cwd":"/shop","parentSession":"/old.jsonl"}`)
+	f.write(copied)
+	f.Want(session.Idle, "")
+	f.WantReplies(0)
+	f.turn()
+	if f.WantReplies(1); f.Facts.Changes != nil || *f.Facts.CostUSD != 0.25 {
+		t.Errorf("got %+v", f.Facts)
+	}
+}
+
+func TestAnOlderVersionsEditHasLineCounts(t *testing.T) {
+	f := newFixture(t)
+	f.write(prompt, calls("edit", `"path":"a"`), result(`,"details":{"diff":"-1 ZEBRA\n+1 a\n+2 b\n 2 -kept\n   ..."}`))
+	if f.Look(); *f.Facts.Changes.Added != 2 || *f.Facts.Changes.Removed != 1 {
+		t.Errorf("got %+v", f.Facts.Changes)
+	}
 }

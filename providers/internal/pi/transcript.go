@@ -8,12 +8,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
 )
-
-// settling is how long a turn's last record may still be followed by a retry or a queued prompt.
-const settling = 300 * time.Millisecond
 
 // transcript is what one conversation's records say.
 type transcript struct {
@@ -21,11 +19,14 @@ type transcript struct {
 	name           provider.Name
 	recorded       time.Time
 
-	// state is Unknown before the first turn.
-	state      session.State
-	start, end time.Time
-	last       string // the id of the newest reply
-	calls      []call // those with no result yet
+	// forked is when a fork was made, for as long as its entries are copies of older ones.
+	forked time.Time
+
+	turn turn.Log
+	// puzzled is set if the latest reply stopped for a reason that is not known.
+	puzzled bool
+	last    string // the id of the newest reply
+	calls   []call // those with no result yet
 
 	tokens  *session.Tokens
 	cost    float64
@@ -46,9 +47,24 @@ func (t *transcript) Record(line []byte) bool {
 	r := tail.Parse(line)
 	at := r.Get("timestamp").Time()
 	t.recorded = provider.Latest(t.recorded, at)
+	if !at.Before(t.forked) {
+		t.forked = time.Time{}
+	}
+	known := t.entry(r, at)
+	if !t.forked.IsZero() {
+		t.turn.Copied(t.forked)
+		t.tokens, t.cost, t.edits = nil, 0, provider.Edits{}
+	}
+	return known
+}
+
+func (t *transcript) entry(r gjson.Result, at time.Time) bool {
 	switch r.Get("type").Str {
 	case "session":
 		t.id, t.dir = text(r, "id"), text(r, "cwd")
+		if r.Get("parentSession").Exists() {
+			t.forked = at
+		}
 	case "session_info": // pi makes up no name of its own
 		t.name = provider.Name{Text: text(r, "name"), Origin: provider.Named}
 	case "model_change":
@@ -56,8 +72,8 @@ func (t *transcript) Record(line []byte) bool {
 	case "message":
 		return t.message(r, at)
 	case "context_edit": // pi hides a failed reply from the model before it tries again
-		if t.state == session.Error && r.Get("targetId").Str == t.last {
-			t.state, t.end = session.Running, time.Time{}
+		if t.turn.Latest().Outcome == turn.Failed && r.Get("targetId").Str == t.last {
+			t.turn.Reopen(at)
 		}
 	case "compaction":
 		t.context = 0
@@ -77,10 +93,11 @@ func (t *transcript) message(r gjson.Result, at time.Time) bool {
 	m := r.Get("message")
 	switch m.Get("role").Str {
 	case "user":
-		if t.state != session.Running || len(t.calls) > 0 { // with calls open, the last turn was killed
-			t.start = at
+		if !t.turn.Open() || len(t.calls) > 0 { // with calls open, the last turn was killed
+			t.turn.Begin(turn.Prompt, at)
 		}
-		t.state, t.end, t.calls = session.Running, time.Time{}, nil
+		t.turn.Work(at)
+		t.calls, t.puzzled = nil, false
 	case "assistant":
 		t.last = text(r, "id")
 		return t.reply(m, at)
@@ -94,30 +111,28 @@ func (t *transcript) message(r gjson.Result, at time.Time) bool {
 }
 
 func (t *transcript) reply(m gjson.Result, at time.Time) bool {
-	t.model, t.calls, t.end = text(m, "model"), nil, at
+	t.model, t.calls, t.puzzled = text(m, "model"), nil, false
+	t.turn.Work(at)
 	if used := t.count(m.Get("usage")); used > 0 {
 		t.context = used
 	}
 	switch m.Get("stopReason").Str {
 	case "stop", "length", "toolUse":
-		t.state = session.Done
-	case "aborted":
-		t.state = session.Idle
-	case "error":
-		t.state = session.Error
-	default:
-		t.state = session.Unknown
-		return false
-	}
-	for _, c := range m.Get(`content.#(type=="toolCall")#`).Array() {
-		if t.state == session.Done {
-			t.calls = append(t.calls, call{text(c, "id"), text(c, "name"), text(c, "arguments.path"), provider.CountLines(c.Get("arguments.content").Str)})
+		for _, c := range m.Get(`content.#(type=="toolCall")#`).Array() {
+			lines := provider.CountLines(c.Get("arguments.content").Str)
+			t.calls = append(t.calls, call{id: text(c, "id"), tool: text(c, "name"), path: text(c, "arguments.path"), lines: lines})
 		}
+		if len(t.calls) == 0 {
+			t.turn.End(turn.Finished, at)
+		}
+	case "aborted":
+		t.turn.End(turn.Interrupted, at)
+	case "error":
+		t.turn.End(turn.Failed, at)
+	default:
+		t.puzzled = true
 	}
-	if len(t.calls) > 0 {
-		t.state, t.end = session.Running, time.Time{}
-	}
-	return true
+	return !t.puzzled
 }
 
 func (t *transcript) result(m gjson.Result) {
@@ -138,9 +153,17 @@ func (t *transcript) result(m gjson.Result) {
 	case c.tool == "edit" && patch.Exists():
 		added, removed := provider.CountDiff(patch.Str)
 		t.edits.Add(t.dir, c.path, added, removed)
+	case c.tool == "edit" && m.Get("details.diff").Exists():
+		added, removed := countListing(m.Get("details.diff").Str)
+		t.edits.Add(t.dir, c.path, added, removed)
 	case c.tool == "edit":
 		t.edits.Add(t.dir, c.path, provider.Unknown, provider.Unknown)
 	}
+}
+
+// countListing counts the lines of the diff that older versions log: each has a sign, its number and its text.
+func countListing(diff string) (added, removed int) {
+	return provider.CountDiff("@@\n" + diff)
 }
 
 // count adds one request's usage, and returns all its tokens. pi's input leaves out the cache.
@@ -154,26 +177,18 @@ func (t *transcript) count(usage gjson.Result) int64 {
 	return used.Input + used.Output
 }
 
-// claim judges the transcript for a process that opened it at a given time. pending reports whether a time is still to come.
-func (t *transcript) claim(opened time.Time, pending func(time.Time) bool) session.Claim {
-	c := session.Claim{Source: session.Transcript, States: session.SetOf(session.Running), At: t.start, Why: "turn open"}
-	switch {
-	case t.state == session.Unknown:
-		return session.Claim{Source: session.Transcript}
-	case provider.Latest(t.start, t.end).Before(opened):
-		c.States, c.At, c.Why = session.SetOf(session.Idle), time.Time{}, "no turn since it was opened"
-	case len(t.calls) > 0: // an extension may ask anything before or during a tool
-		c.States, c.Tool, c.Why = c.States|session.Blocked, t.calls[0].tool, "tool open"
-	case t.state == session.Idle, t.state != session.Running && !pending(t.end.Add(settling)):
-		c.States, c.At, c.Why = session.SetOf(t.state), t.end, "last reply"
+// step says what an open turn is doing. An extension may ask anything before or during a tool.
+func (t *transcript) step() session.Claim {
+	if len(t.calls) == 0 {
+		return session.Claim{}
 	}
-	return c
+	return session.Claim{States: session.SetOf(session.Running) | session.Blocked, Tool: t.calls[0].tool, Why: "tool open"}
 }
 
-func (t *transcript) facts() *session.Facts {
-	f := &session.Facts{
+func (t *transcript) facts() session.Facts {
+	f := session.Facts{
 		Title: provider.Title(t.name), Model: t.model, Tokens: t.tokens, Changes: t.edits.Changes(),
-		TurnStart: t.start, TurnEnd: t.end, Recorded: t.recorded, Conversation: t.id,
+		Recorded: t.recorded, Conversation: t.id,
 	}
 	if t.cost > 0 { // a model with no price costs 0
 		f.CostUSD = new(t.cost)

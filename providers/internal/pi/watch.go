@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/plugin"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
@@ -35,6 +36,7 @@ type watcher struct {
 	locator locator
 	file    tail.File
 	log     transcript
+	judge   turn.Judge
 }
 
 // Watch implements [provider.Provider].
@@ -61,13 +63,15 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 	if l.exact = said != nil; l.exact {
 		l.own, l.path = said.Transcript, said.Transcript
 	} else {
+		w.alarm.Redrawn = w.agent.Redrawn
+		l.observe(now, &w.alarm)
 		l.locate(w.meet())
 		w.alarm.Paths = append(w.alarm.Paths, l.folder)
 	}
 	if l.path != w.file.Path {
 		w.file, w.log = tail.File{Path: l.path}, transcript{}
 		if preview := new(transcript); tail.Preview(ctx, l.path, preview) {
-			w.publish(w.claim(preview, now), &session.Facts{}, said)
+			w.publish(w.verdict(preview, said, now), session.Facts{}, said)
 		}
 	}
 	if l.path != "" {
@@ -76,13 +80,11 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 			return err
 		}
 	}
-	claim, facts := w.claim(&w.log, now), w.log.facts()
-	l.busy = claim.States.Has(session.Running)
+	v, facts := w.verdict(&w.log, said, now), w.log.facts()
+	l.busy = w.log.turn.Open() && v.UnderWay()
 	w.meet()
-	if facts.Skipped, facts.Channel = w.file.Skipped, listening; !l.busy && facts.TurnEnd.IsZero() {
-		facts.TurnStart = time.Time{} // it was cut off
-	}
-	w.publish(claim, facts, said)
+	facts.Skipped, facts.Channel = w.file.Skipped, listening
+	w.publish(v, facts, said)
 	return nil
 }
 
@@ -90,21 +92,41 @@ func (w *watcher) meet() []rival {
 	return w.roster.Meet(w.seat, w.agent.Home, w.locator.folder, w.locator.rival)
 }
 
-func (w *watcher) claim(t *transcript, now time.Time) session.Claim {
-	return t.claim(w.marks.Past(w.agent.Started, now), func(deadline time.Time) bool { return w.alarm.Before(deadline, now) })
+// verdict gives the judge what a transcript says, and the extension if there is one.
+func (w *watcher) verdict(t *transcript, said *status, now time.Time) turn.Verdict {
+	// With no turn on record, it may not be the conversation on show.
+	known := turn.Context{Opened: w.marks.Past(w.agent.Started, now), Incomplete: true, Step: t.step(), Lag: turn.Settle}
+	if said != nil {
+		known.Status = session.Claim{States: said.States, Tool: said.Tool, At: known.Opened, Why: "extension"}
+		if said.Since > 0 {
+			known.Status.At = time.UnixMilli(said.Since)
+		}
+	}
+	log := &t.turn
+	if t.puzzled {
+		log = new(turn.Log)
+	}
+	v := w.judge.Decide(log, known, now)
+	w.alarm.Until(v.Recheck, now)
+	return v
 }
 
-func (w *watcher) publish(claim session.Claim, facts *session.Facts, said *status) {
-	report := session.Claim{Source: session.Report}
+func (w *watcher) publish(v turn.Verdict, facts session.Facts, said *status) {
 	if said != nil {
-		report.States, report.Tool, report.Why = said.States, said.Tool, "extension"
-		if said.Since > 0 {
-			report.At = time.UnixMilli(said.Since)
-		}
 		facts.Conversation, facts.Model = said.Conversation, cmp.Or(said.Model, facts.Model)
 		if facts.Context != nil {
 			facts.Context.Size = said.Size
 		}
 	}
-	w.out.Publish(session.Update{Claims: []session.Claim{report, claim}, Facts: facts, Stirred: facts.Recorded})
+	w.out.Publish(v.Update(facts))
+}
+
+// Explain implements [provider.Explainer].
+func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	var t transcript
+	file := tail.File{Path: path}
+	err := file.Read(ctx, &t)
+	facts := t.facts()
+	facts.Skipped = file.Skipped
+	return t.turn.Final(turn.Context{Step: t.step()}), facts, err
 }
