@@ -124,7 +124,9 @@ func (t *Tracker) change(from session.State, now time.Time) {
 	case !v.State.Alerts():
 		e.Over = e.Over || !found && v.State != session.Unknown
 	case t.continues(from, now):
-		e.Kind, e.Over, t.Since = v.State, e.Over && !v.State.Blocked(), Earliest(e.Since, now)
+		// The very same ending stands again after a shell command or a compaction, and is still unread if it was.
+		e.Over = e.Over && !v.State.Blocked() && !v.At.Equal(e.At)
+		e.Kind, t.Since = v.State, Earliest(e.Since, now)
 	case v.State.Blocked(), !found && t.unheard(v.At, now):
 		*e, t.ring = Event{Kind: v.State}, now
 	default:

@@ -98,6 +98,10 @@ func TestAnOldTurnIsNoNews(t *testing.T) {
 		r.alerts("a-1:done!")
 		r.report(1, session.Running) // a compaction, after which the last turn's end shows again
 		r.claim(1, session.Report, done, finished)
+		r.alerts("a-1:done") // still unread, and not rung again
+		r.do(session.OpIgnore, "a-1")
+		r.report(1, session.Running)
+		r.claim(1, session.Report, done, finished)
 		r.alerts("")
 	})
 }
