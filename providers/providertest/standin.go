@@ -79,6 +79,12 @@ func (s *StandIn) Set(state session.State) {
 		s.PID, strconv.FormatInt(s.start, 10), s.id(), s.Dir, s.started.UnixMilli(), status, waitingFor, now, now))
 }
 
+// TakeTypedAhead ends the running turn as an interrupt does, and at once begins another.
+func (s *StandIn) TakeTypedAhead() {
+	s.record("user", `"message":{"role":"user","content":[{"type":"text","text":"[Request interrupted by user]"}]}`)
+	s.record("user", `"origin":{"kind":"human"},"message":{"role":"user","content":%s}`, "SAY "+mockmodel.Marker)
+}
+
 func (s *StandIn) id() string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", s.PID) }
 
 func (s *StandIn) transcript() string { return ".claude/projects/stand-in/" + s.id() + ".jsonl" }

@@ -189,6 +189,15 @@ var guardCases = map[string]func(*typist){
 		t.untouched()
 		t.says("Cleared 2", "queue", "--clear")
 	},
+	"Interrupt also ends the turn of a prompt that was typed ahead": func(t *typist) {
+		t.set(session.Running)
+		stopped := t.meanwhile(func() (string, bool) { return t.try("", "interrupt") })
+		t.typed("\x1b")
+		t.agent.TakeTypedAhead()
+		t.typed("\x1b")
+		t.agent.Set(session.Idle)
+		stopped("Interrupted")
+	},
 	"an interrupt or an error holds the queue": func(t *typist) {
 		t.set(session.Running)
 		t.says("QUEUED", "continue")

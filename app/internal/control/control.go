@@ -111,11 +111,9 @@ func (r *Router) control(ctx context.Context, in session.Intent, s *session.Sess
 
 // interrupt also takes back a queued Continue.
 func (r *Router) interrupt(ctx context.Context, s *session.Session) (string, error) {
-	if err := r.agents.Interrupt(ctx, s, r.stateOf(s)); err != nil {
+	if err := r.stopTurns(ctx, s); err != nil {
 		return "", fmt.Errorf("%s not interrupted: %w", s.ID, err)
 	}
-	// Waiting also keeps a second Esc from following the first, which opens a menu.
-	r.await(context.WithoutCancel(ctx), s, confirmWithin, stopped)
 	message := "Interrupted"
 	switch r.stateOf(s)() {
 	case session.Running:
@@ -126,6 +124,31 @@ func (r *Router) interrupt(ctx context.Context, s *session.Session) (string, err
 		message = "The turn had just ended"
 	}
 	return message, r.outbox.remove(r.outbox.continues(s.Key)...)
+}
+
+// maxTurnsStopped bounds the turns that one Interrupt ends.
+const maxTurnsStopped = 5
+
+// stopTurns interrupts the running turn, and each that the CLI then begins with a prompt that was typed ahead.
+func (r *Router) stopTurns(ctx context.Context, s *session.Session) error {
+	for i := range maxTurnsStopped {
+		told := time.Now()
+		err := r.agents.Interrupt(ctx, s, r.stateOf(s))
+		if err != nil && i == 0 {
+			return err
+		}
+		ctx = context.WithoutCancel(ctx)
+		// Waiting also keeps a second Esc from following the first, which opens a menu.
+		another := false
+		r.await(ctx, s, confirmWithin, func(now *session.Session) bool {
+			another = now != nil && now.State == session.Running && now.TurnStart.After(told)
+			return another || stopped(now)
+		})
+		if !another {
+			break
+		}
+	}
+	return nil
 }
 
 func stopped(now *session.Session) bool { return now == nil || session.AtRest.Has(now.State) }
