@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -23,19 +25,24 @@ func explainCommand() *cobra.Command {
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "explain ID",
 		Short: "Say why a session is in its state",
-		Long:  "Show each source's claim about a session, and why the winner won. With --provider\nand --screen, show what that CLI's screen rules make of a capture instead.",
+		Long:  "Show each source's claim about a session, and why the winner won. With --provider\nand --screen, show what that CLI's screen rules make of a capture instead. With\n--provider and --transcript, show the state and numbers that one transcript gives.",
 		Example: `  agentdeck explain ID
-  tmux capture-pane -p -t %3 | agentdeck explain --provider PROVIDER --screen -`,
+  tmux capture-pane -p -t %3 | agentdeck explain --provider PROVIDER --screen -
+  agentdeck explain --provider PROVIDER --transcript FILE --json`,
 		Args: arguments(0, 1),
 	})
 	provider := cmd.Flags().String("provider", "", "use the rules of this `PROVIDER`")
 	screen := cmd.Flags().String("screen", "", "read a capture from `FILE`, or - for standard input")
+	transcript := cmd.Flags().String("transcript", "", "read the transcript in `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("screen", "transcript")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) == 0 && *provider != "" && *screen != "":
 			return c.explainScreen(cmd, *provider, *screen)
-		case len(args) == 0 || *provider != "" || *screen != "":
-			return errors.New("give a session's id, or both --provider and --screen")
+		case len(args) == 0 && *provider != "" && *transcript != "":
+			return c.explainTranscript(cmd, *provider, *transcript)
+		case len(args) == 0 || *provider != "" || *screen != "" || *transcript != "":
+			return errors.New("give a session's id, or both --provider and --screen, or both --provider and --transcript")
 		}
 		x, err := api.Explain.Call(cmd.Context(), &c, args[0])
 		if err != nil {
@@ -93,4 +100,22 @@ func (c *client) explainScreen(cmd *cobra.Command, provider, file string) error 
 		return err
 	}
 	return c.print(cmd, v, func(w io.Writer) { fmt.Fprintf(w, "%s: %s\n", v.State, v.Reason) })
+}
+
+func (c *client) explainTranscript(cmd *cobra.Command, provider, file string) error {
+	path, err := filepath.Abs(file)
+	if err != nil {
+		return err
+	}
+	s, err := providers.Builtin().ReadTranscript(cmd.Context(), provider, path)
+	if err != nil {
+		return err
+	}
+	return c.print(cmd, s, func(w io.Writer) {
+		figures := statusFigures(session.Facts{Tokens: s.Tokens, CostUSD: s.CostUSD, Changes: s.Changes})
+		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "STATE\tMODEL\tIN\tOUT\tCOST\tCHANGES\tSKIPPED RECORDS")
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\n", s.State, cmp.Or(s.Model, "-"), strings.Join(figures, "\t"), s.Skipped)
+		table.Flush()
+	})
 }
