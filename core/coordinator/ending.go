@@ -76,10 +76,19 @@ func (r *row) ending(now time.Time) Ending {
 	switch {
 	case r.outbox != session.Outbox{}, r.midTurn(now):
 		return Ending{State: session.Error, At: now, Dir: dir}
-	case r.place.Script && (v.State == session.Done || v.State == session.Error):
+	case r.endsAsScript(now) && (v.State == session.Done || v.State == session.Error):
 		return Ending{State: v.State, At: v.At, Reported: true, Dir: dir}
 	}
 	return Ending{}
+}
+
+// endsAsScript reports whether the process is a script, or exits on its report as one does,
+// like a shell that is given "make; agentdeck report done; exit".
+func (r *row) endsAsScript(now time.Time) bool {
+	justReported := slices.ContainsFunc(r.evidence.Claims(), func(c session.Claim) bool {
+		return c.Once && now.Sub(c.At) < dyingFor
+	})
+	return r.place.Script || justReported && !r.recorded
 }
 
 // midTurn reports whether the session had work under way.

@@ -137,6 +137,18 @@ func TestALastReportThatIsHeardTwiceRingsOnce(t *testing.T) {
 	})
 }
 
+func TestAShellsReportOutlivesItOnlyIfThatExitsAtOnce(t *testing.T) {
+	for lived, want := range map[time.Duration]string{time.Millisecond: "a-1:done!", time.Minute: ""} {
+		inRig(t, func(r *rig) {
+			r.arrive(1)
+			r.Post(session.Update{Key: key(1), Claims: []session.Claim{{States: session.SetOf(session.Done), At: r.now(), Once: true}}})
+			r.pass(lived)
+			r.die(1)
+			r.alerts(want)
+		})
+	}
+}
+
 func TestAScriptsLastWordOutlivesIt(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.script(1, session.Done)
