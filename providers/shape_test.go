@@ -40,7 +40,7 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 }
 
 // captures returns the recorded screens of a CLI, by their files' names.
-func captures(t *testing.T, cli string) map[string]string {
+func captures(t testing.TB, cli string) map[string]string {
 	files, _ := filepath.Glob(filepath.Join("internal", cli, "testdata", "screens", "*.txt")) // the pattern is sound
 	screens := map[string]string{}
 	for _, file := range files {
