@@ -25,6 +25,9 @@ func TestTheQueueOfAnAgentThatDiedCanBeReadAndMovedAfterARestart(t *testing.T) {
 		t.Error("its death did not ring")
 	}
 	u.refused("has ended", "queue", doomed.ID, "third")
+	if out := u.run("explain", doomed.ID); strings.Contains(out, "alive") {
+		t.Errorf("explain says:\n%s", out)
+	}
 	u.run("quit")
 	u.must(<-daemon.ended)
 	u.daemon()

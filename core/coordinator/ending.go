@@ -127,8 +127,7 @@ func (t *table) dropRepeats(newest *row, now time.Time) {
 
 // dropSeen removes the ended sessions that have nothing left to tell or to send.
 func (t *table) dropSeen(now time.Time) {
-	for i := len(t.rows) - 1; i >= 0; i-- {
-		r := t.rows[i]
+	for _, r := range slices.Backward(t.rows) { // so that a removal moves no row that is still to come
 		if r.ended() && r.tracker.Event.Dismissed && r.outbox == (session.Outbox{}) {
 			t.remove(r, now)
 		}

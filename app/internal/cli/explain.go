@@ -70,7 +70,11 @@ func printExplanation(w io.Writer, x session.Explanation, now time.Time) {
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", source, c.States, cmp.Or(c.Tool, "-"), age, cmp.Or(c.Why, "-"))
 	}
-	fmt.Fprintf(table, "%s\talive\t-\t-\tprocess %d, pane %s\n", session.Detect, s.PID, cmp.Or(s.Pane, "none"))
+	life := "alive"
+	if s.Ended {
+		life = "ended"
+	}
+	fmt.Fprintf(table, "%s\t%s\t-\t-\tprocess %d, pane %s\n", session.Detect, life, s.PID, cmp.Or(s.Pane, "none"))
 	table.Flush()
 	if s.Skipped > 0 {
 		fmt.Fprintf(w, "\nRecords skipped as cut, huge, malformed or unknown: %d\n", s.Skipped)
