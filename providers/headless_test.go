@@ -224,6 +224,27 @@ func TestALimitIsPassedOnOrRefused(t *testing.T) {
 	}
 }
 
+func TestAnAgentsTaskThatReachesEveryPathMayNotWriteToEveryPath(t *testing.T) {
+	oneFile := "write(" + filepath.Join(t.TempDir(), "notes") + ")"
+	job := Job{Provider: "copilot", Prompt: "Hello.", Allowed: []string{"write", "write()", "write(.bashrc)", oneFile, "shell(git)"}}
+	for untrusted, want := range map[bool][]string{false: job.Allowed, true: {oneFile, "shell(git)"}} {
+		job.Untrusted = untrusted
+		run, err := headless(builtinOnce(), job)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var allowed []string
+		for _, arg := range run.Args {
+			if tool, ok := strings.CutPrefix(arg, "--allow-tool="); ok {
+				allowed = append(allowed, tool)
+			}
+		}
+		if !slices.Equal(allowed, want) {
+			t.Errorf("for an agent: %t; allowed %q, want %q", untrusted, allowed, want)
+		}
+	}
+}
+
 func TestTheTaskStaysOffTheCommandLineAndIsNoCommand(t *testing.T) {
 	for _, cli := range builtinOnce().Names() {
 		for _, prompt := range []string{"--zebra", " \n/zebra", "@zebra", "zebra 斑马"} {

@@ -2,6 +2,8 @@ package copilot
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -38,9 +40,18 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 		how.Args = append(how.Args, "--available-tools="+tool)
 	}
 	for _, tool := range job.Allowed {
+		if job.Untrusted && writesAnywhere(tool) { // with every path allowed, nothing holds it to the task's folder
+			continue
+		}
 		how.Args = append(how.Args, "--allow-tool="+tool)
 	}
 	return how, nil
+}
+
+// writesAnywhere reports whether a pattern allows writing in any folder. A relative path matches in each, and there is no wildcard.
+func writesAnywhere(pattern string) bool {
+	kind, path, _ := strings.Cut(pattern, "(")
+	return kind == "write" && !filepath.IsAbs(path)
 }
 
 // Decoder implements [provider.Headless].
