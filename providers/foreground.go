@@ -16,6 +16,9 @@ import (
 // maxSpans is how many a [ForegroundLog] keeps.
 const maxSpans = 256
 
+// halfTick keeps out of a span what started in the same tick of the kernel's clock as its agent, such as the script that ran it.
+const halfTick = 5 * time.Millisecond
+
 // span is a time for which an agent held the foreground of a terminal. The
 // person's shell can start nothing meanwhile, so what starts there is the agent's.
 type span struct {
@@ -35,9 +38,14 @@ type span struct {
 func newSpan(p proc.Process, provider string) span {
 	return span{
 		Provider: provider, PID: p.PID, Start: p.Start,
-		Session: p.Session, TTY: p.TTY, Variables: terminalDigest(p.PID), From: p.Started,
+		Session: p.Session, TTY: p.TTY, Variables: terminalDigest(p.PID),
+		From: p.Started.Round(0).Add(halfTick),
 	}
 }
+
+// wallClock returns the time with no monotonic reading. That clock stands still while
+// the machine sleeps, so by it a process would later seem to have started before its span.
+func wallClock() time.Time { return time.Now().Round(0) }
 
 func (s span) key() session.Key { return session.Key{Host: session.Local, PID: s.PID, Start: s.Start} }
 
@@ -93,12 +101,12 @@ func (l *ForegroundLog) note(p proc.Process, provider string, holds bool) bool {
 	case holds == (open >= 0):
 		return false
 	case !holds:
-		l.spans[open].Until = time.Now()
+		l.spans[open].Until = wallClock()
 		return true
 	}
 	s := newSpan(p, provider)
 	if slices.ContainsFunc(l.spans, own) { // it is back from the background
-		s.From = time.Now()
+		s.From = wallClock()
 	}
 	l.spans = append(l.spans, s)
 	if oldest := slices.IndexFunc(l.spans, func(s span) bool { return !s.Until.IsZero() }); oldest >= 0 && len(l.spans) > maxSpans {
@@ -116,7 +124,7 @@ func (l *ForegroundLog) all() []span {
 	defer l.mu.Unlock()
 	for i := range l.spans {
 		if s := &l.spans[i]; s.Until.IsZero() && !Alive(s.key()) {
-			s.Until = time.Now()
+			s.Until = wallClock()
 			s.TTY = "" // another terminal may have got the device since
 		}
 	}
