@@ -25,6 +25,7 @@ A question that is cancelled or times out before then is never typed.`,
   agentdeck ask-agent ID --timeout 2m < question.txt`,
 		Args: arguments(1, 2),
 	})
+	cmd.SetFlagErrorFunc(textFlagError)
 	timeout := cmd.Flags().Duration("timeout", ask.DefaultTimeout, "give up after `TIME`, such as 90s")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *timeout <= 0 {

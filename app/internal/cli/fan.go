@@ -46,6 +46,7 @@ func fanCommand() *cobra.Command {
   agentdeck fan keep 3`,
 		RunE: m.run,
 	}
+	cmd.SetFlagErrorFunc(textFlagError)
 	cmd.Flags().StringSliceVar(&m.agents, "agent", nil, "the CLIs or profiles to start, as a `LIST` with commas")
 	cmd.Flags().StringVar(&m.name, "name", "", "call the fan `NAME`, and its branches NAME/1 and so on (default fan-1, fan-2, …)")
 	cmd.Flags().StringVar(&m.mode, "mode", string(session.Safe), "the `MODE`: safe asks before it acts; auto does not, and needs allow_auto")

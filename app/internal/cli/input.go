@@ -39,3 +39,8 @@ func readInput(cmd *cobra.Command, what string) (string, error) {
 	}
 	return text, nil
 }
+
+// textFlagError is the flag error of a command that takes text, where a Markdown list passes for a flag.
+func textFlagError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; put -- before text that starts with a dash, or see %s --help", err, cmd.CommandPath())
+}

@@ -27,7 +27,7 @@ func mailCommand() *cobra.Command {
 
 func mailSendCommand() *cobra.Command {
 	var c client
-	return c.jsonFlags(&cobra.Command{
+	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "send ID [TEXT]",
 		Short: "Put a message of up to 8 KiB in a box; nothing is typed",
 		Long: `Put a message of up to 8 KiB in the box of a session, or with the ID "` + mail.Human + `", of the
@@ -48,6 +48,8 @@ standard input. The sender is the agent that this command runs under, or else th
 			return c.print(cmd, receipt, func(w io.Writer) { fmt.Fprintln(w, receipt) })
 		},
 	})
+	cmd.SetFlagErrorFunc(textFlagError)
+	return cmd
 }
 
 // readMessage returns the text that an optional argument gives: itself, or with none or "-", standard input.

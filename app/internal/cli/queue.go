@@ -22,6 +22,7 @@ func queueCommand() *cobra.Command {
   agentdeck queue ID --move OTHER`,
 		Args: arguments(1, 2),
 	})
+	cmd.SetFlagErrorFunc(textFlagError)
 	list := cmd.Flags().Bool("list", false, "list what is queued or unconfirmed, as without TEXT")
 	forget := cmd.Flags().Bool("clear", false, "forget what is queued or unconfirmed")
 	to := cmd.Flags().String("move", "", "give what is queued to the session `OTHER`, as when this one has ended")
