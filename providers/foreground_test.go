@@ -31,7 +31,7 @@ func TestSpansGoByTheWallClock(t *testing.T) {
 		t.Fatalf("got %+v", spans)
 	}
 	for _, s := range spans {
-		if s.From != s.From.Round(0) || s.Until != s.Until.Round(0) { //nolint:staticcheck // Equal ignores the difference
+		if s.From != s.From.Round(0) || s.Until != s.Until.Round(0) { // Equal would ignore the difference
 			t.Errorf("%v to %v has a monotonic reading", s.From, s.Until)
 		}
 	}
