@@ -49,21 +49,32 @@ func (c conversation) facts(v turn.Verdict) session.Facts {
 	return f
 }
 
+// front returns the thread that the person last turned to, or nil if there is none.
+func front(all []conversation) *log {
+	if len(all) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(all, func(a, b conversation) int {
+		return cmp.Or(a[0].focused().Compare(b[0].focused()), cmp.Compare(a[0].id, b[0].id))
+	})[0]
+}
+
 // summarise describes a session by the most urgent of its conversations.
 func summarise(all []conversation) session.Update {
-	if len(all) == 0 {
+	top := front(all)
+	if top == nil {
 		return session.Update{Facts: &session.Facts{}, Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}}
 	}
-	front := slices.MaxFunc(all, func(a, b conversation) int {
-		return cmp.Or(a[0].focused().Compare(b[0].focused()), cmp.Compare(a[0].id, b[0].id))
-	})
+	var shown session.Update
 	var hidden []session.Update
 	for _, c := range all {
-		if c[0] != front[0] {
+		if c[0] == top {
+			shown = c.update()
+		} else {
 			hidden = append(hidden, c.update())
 		}
 	}
-	return provider.MostUrgent(front.update(), front[0].focused(), hidden)
+	return provider.MostUrgent(shown, top.focused(), hidden)
 }
 
 func (c conversation) update() session.Update {

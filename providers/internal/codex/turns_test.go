@@ -92,6 +92,30 @@ func TestARewindKeepsWhatWasSpentAndLaterTurnsAreSeen(t *testing.T) {
 	f.WantInput(2000)
 }
 
+func TestAThreadThatWasLeftDoesNotShowWhileARewindReloadsTheNext(t *testing.T) {
+	f := newFixture(t)
+	f.begin()
+	f.finish()
+	f.Want(session.Done, "")
+	rewound := f.open()
+	f.begin()
+	f.write(aborted)
+	f.tell(resting)
+	f.Want(session.Idle, "")
+
+	loaded := f.threads[rewound]
+	delete(f.threads, rewound)
+	f.Glance()
+	if f.Facts.Conversation != rewound {
+		t.Errorf("it shows %s", f.Facts.Conversation)
+	}
+	f.threads[rewound] = loaded
+	f.Want(session.Idle, "")
+
+	delete(f.threads, rewound) // for good, since the person has gone back to the first
+	f.Want(session.Done, "")
+}
+
 func TestASideChatGivesNoDoneWhileItsThreadWorks(t *testing.T) {
 	f := newFixture(t)
 	host := f.id

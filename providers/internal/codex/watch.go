@@ -11,6 +11,9 @@ import (
 	"agentdeck/providers/internal/rules"
 )
 
+// reloadTakes is how long a rewind may leave its thread unloaded.
+const reloadTakes = 3 * time.Second
+
 // watcher follows the threads of one session.
 type watcher struct {
 	agent provider.Agent
@@ -23,6 +26,9 @@ type watcher struct {
 	logs map[string]*log
 	// beckoned is since when the title has asked for action, or zero if it does not.
 	beckoned time.Time
+	// shown is the thread that the person last turned to, and unloaded is since when it is gone, or zero.
+	shown    *log
+	unloaded time.Time
 }
 
 // Watch implements [provider.Provider].
@@ -48,7 +54,7 @@ func (c *codex) Watch(ctx context.Context, a provider.Agent, post func(session.U
 }
 
 func (w *watcher) look(ctx context.Context, v view, now time.Time) error {
-	if err := w.read(ctx, w.owned(v)); err != nil {
+	if err := w.read(ctx, w.keepShown(w.owned(v), now)); err != nil {
 		return err
 	}
 	w.alarm.Paths = []string{w.home.locks(), w.home.index()}
@@ -68,8 +74,25 @@ func (w *watcher) look(ctx context.Context, v view, now time.Time) error {
 			w.alarm.Paths = append(w.alarm.Paths, w.home.days(l.id)...)
 		}
 	}
-	w.out.Publish(summarise(group(w.logs)))
+	conversations := group(w.logs)
+	w.shown = front(conversations)
+	w.out.Publish(summarise(conversations))
 	return nil
+}
+
+// keepShown adds the thread on show if it was unloaded just now. One that the person has left would otherwise take its place.
+func (w *watcher) keepShown(threads []thread, now time.Time) []thread {
+	if w.shown == nil || len(threads) == 0 || slices.ContainsFunc(threads, func(t thread) bool { return t.id == w.shown.id }) {
+		w.unloaded = time.Time{}
+		return threads
+	}
+	if w.unloaded.IsZero() {
+		w.unloaded = now
+	}
+	if w.shown.verdict.UnderWay() || !w.alarm.Before(w.unloaded.Add(reloadTakes), now) {
+		return threads
+	}
+	return append(threads, w.shown.thread)
 }
 
 // readTitle marks the calls that the title says are waiting. It says the same of a question that does not block.
