@@ -14,7 +14,7 @@ func TestOnlyALiveDialogAtTheFootOfTheScreenBlocks(t *testing.T) {
 	rulestest.Screens(t, New().Rules(), "────\n Shift+Tab to accept edits\n > %s\n workspace\n ~/shop\n", map[string]string{
 		"command": approval, "edit": approval, "subapproval": approval, "trust": approval,
 		"question": input, "login": input, "streaming": "running", "fresh": rest, "error": rest, "menu": "",
-		"quota": input, "apikey": input, "silent": "running", "vim": rest,
+		"quota": input, "apikey": input, "silent": "running", "vim": rest, "compressing": "running",
 	})
 }
 
