@@ -176,8 +176,12 @@ func (d decision) running(recheck time.Time) Verdict {
 	if d.resting() {
 		v.Report = session.Claim{Source: session.Report}
 	}
+	// A dialog from before the turn's end, or before the status came to rest, only lingers on screen.
+	if d.resting() && !recheck.IsZero() && d.Status.At.After(d.log.last) {
+		v.Transcript.At, v.Transcript.Why = d.Status.At, "more may follow the turn's end"
+		return v
+	}
 	if !d.log.Open() {
-		// A dialog from before the end only lingers on screen.
 		v.Transcript.At, v.Transcript.Why = d.log.last, "more may follow the turn's end"
 		return v
 	}

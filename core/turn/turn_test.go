@@ -155,6 +155,23 @@ func TestARestWithNoClosingRecordIsDoneOnlyAfterAReply(t *testing.T) {
 	}
 }
 
+func TestADialogThatLingersOnScreenDoesNotComeBackOnceTheStatusRests(t *testing.T) {
+	for _, step := range []session.StateSet{0, session.ToolOpen} {
+		k := newTalk(t)
+		k.Begin(Prompt, k.tick())
+		k.context.Step = session.Claim{States: step, At: k.tick()}
+		var e session.Evidence
+		e.Put(session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval), At: k.tick()})
+		k.status(session.AtRest) // the person approved, and the log is behind
+		v := k.judge.Decide(&k.Log, k.context, k.now)
+		e.Put(v.Report)
+		e.Put(v.Transcript)
+		if got, _ := e.Resolve(k.now); got.State != session.Running {
+			t.Errorf("with a step of %q it is %v", step, got.State)
+		}
+	}
+}
+
 func TestAnOldOutcomeDoesNotStandForAPromptThatLeftNoRecord(t *testing.T) {
 	k := newTalk(t)
 	k.turn(Prompt, Finished)
