@@ -65,6 +65,9 @@ func (c *conversation) read(ctx context.Context) {
 	if c.file.Read(ctx, &c.events) != nil {
 		c.file, c.events = tail.File{Path: c.file.Path}, events{}
 	}
+	if c.rewind.unread {
+		_ = c.rewind.read(ctx, filepath.Join(c.dir, "..", "..", "session-store.db"), c.id) // no total is shown until it succeeds
+	}
 	c.readWorkspace()
 }
 

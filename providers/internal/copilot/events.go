@@ -179,8 +179,11 @@ func (l *events) mainFacts(e *event) {
 	case "session.start", "session.resume":
 		l.model, l.cwd = strings.Clone(e.text("selectedModel")), strings.Clone(e.text("context.cwd"))
 	case "session.info":
-		if e.text("infoType") == "fork" && strings.HasPrefix(e.text("message"), "Forked from") { // all before it is a copy
+		switch kind := e.text("infoType"); {
+		case kind == "fork" && strings.HasPrefix(e.text("message"), "Forked from"): // all before it is a copy
 			l.disown()
+		case kind == "rewind":
+			l.rewind = rewind{at: e.at, kept: l.logged(), unread: true}
 		}
 	case "session.model_change":
 		l.model = strings.Clone(e.text("newModel"))

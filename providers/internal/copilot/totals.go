@@ -16,8 +16,9 @@ type totals struct {
 	// itemised is set once a call of the model has had its usage logged. Earlier versions log only a run's total, at its end.
 	itemised bool
 	// lost is set if such a run was killed.
-	lost  bool
-	edits provider.Edits
+	lost   bool
+	rewind rewind
+	edits  provider.Edits
 }
 
 type spending struct {
@@ -27,12 +28,14 @@ type spending struct {
 
 // tokens returns the total, or nil if there is none, or only a part of it is known.
 func (t *totals) tokens() *session.Tokens {
-	sum := t.before.tokens.Add(t.run.tokens)
-	if t.lost || t.uncounted() || sum == (session.Tokens{}) {
+	sum := t.logged().Add(t.rewind.cut)
+	if t.lost || t.rewind.unread || t.uncounted() || sum == (session.Tokens{}) {
 		return nil
 	}
 	return &sum
 }
+
+func (t *totals) logged() session.Tokens { return t.before.tokens.Add(t.run.tokens) }
 
 // uncounted reports whether this run has had replies whose usage is not logged yet.
 func (t *totals) uncounted() bool { return !t.itemised && t.run.replies > 0 }

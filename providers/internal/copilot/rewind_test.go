@@ -1,0 +1,28 @@
+package copilot
+
+import (
+	"database/sql"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func TestARewindKeepsWhatWasSpent(t *testing.T) {
+	f := newFixture(t)
+	f.write(usage, usage)
+	f.WantInput(2000)
+	before := f.Tick()
+	f.remove("session-state/first/events.jsonl")
+	f.write(usage, record("session.info", `"infoType":"rewind"`))
+	f.WantInput(0) // a part of the total is no total
+
+	db, err := sql.Open("sqlite", filepath.Join(f.Home, "session-store.db"))
+	f.Must(err)
+	defer db.Close()
+	_, err = db.Exec(`CREATE TABLE assistant_usage_events (session_id, created_at, input_tokens DEFAULT 1000, cache_read_tokens, output_tokens);
+		INSERT INTO assistant_usage_events (session_id, created_at) VALUES ('first', ?1), ('first', ?1), ('other', ?1), ('first', ?2)`,
+		before.UTC().Format(time.RFC3339Nano), f.Tick().UTC().Format(time.RFC3339Nano))
+	f.Must(err)
+	f.write(usage)
+	f.WantInput(3000)
+}
