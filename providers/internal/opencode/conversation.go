@@ -22,7 +22,7 @@ type conversation struct {
 	proved string
 	// threads are the sessions, its own first. It is empty if the conversation is gone, or is a subagent's.
 	threads []thread
-	// spent is what the database says was spent, and undone what an undo has taken out of that since it was first read.
+	// spent is what the database says was spent, and undone what undos have taken out of that.
 	spent, undone spending
 	judge         turn.Judge
 
@@ -101,6 +101,9 @@ func (c *conversation) read(d *database) {
 		c.threads, spent = append(c.threads, thread{id: id}), spent.plus(row)
 	})
 	d.each(copiedQuery, []any{c.id, c.created}, []any{&lastCopy, &row.cost, &row.tokens.Input, &row.tokens.Cached, &row.tokens.Output}, nil)
+	if c.spent.plus(c.undone) == (spending{}) { // later undos are seen as they happen
+		c.undone = c.undoneSoFar(d)
+	}
 	if d.err != nil {
 		return
 	}
