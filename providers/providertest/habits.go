@@ -52,6 +52,7 @@ func (c *CLI) Habits() Habits {
 		h.CountsSummary = true
 		h.Rewind = steps(command("/rewind"), choose(`Rewind to a previous`, "Enter"), choose(`Conversation only`, "Enter"))
 		h.Fork = command("/fork")
+		h.Quit = steps(choose(`/ commands`, "C-c"), press(`again to exit`, "C-c")) // after a fork, /exit leaves only that
 	case "gemini":
 		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued \(`, true
 		h.AfterShell, h.Suspend = leaveGeminiShell, suspendGemini

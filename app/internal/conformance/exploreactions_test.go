@@ -59,7 +59,7 @@ var actions = []*action{
 	{name: "queue-slow", weight: 1, possible: canQueue, do: queue(mockmodel.Slow), watch: dwell},
 	{name: "queue-bash", weight: 1, possible: canQueue, do: queue(mockmodel.Bash), watch: dwell},
 	{name: "continue", weight: 2, possible: during(oracle.Resting, oracle.Working), do: (*explorer).pressContinue, watch: dwell},
-	{name: "interrupt", weight: 3, possible: working, do: (*explorer).interrupt, watch: dwell},
+	{name: "interrupt", weight: 3, possible: canInterrupt, do: (*explorer).interrupt, watch: dwell},
 	{name: "restart", weight: 2, possible: all(), do: (*explorer).restart, watch: dwell},
 	{name: "finish-unwatched", weight: 1, possible: all(working, nothingAhead), do: (*explorer).finishUnwatched, watch: dwell},
 }
@@ -104,6 +104,13 @@ func canTypeAhead(e *explorer) bool  { return working(e) && nothingAhead(e) && e
 
 // canQueue leaves chores to "queue-and-end", because a CLI may take a prompt during one or only after it.
 func canQueue(e *explorer) bool { return roomInQueue(e) && !inChore(e) }
+
+// canInterrupt leaves out a race with two right ends. A CLI may begin the prompt that was typed
+// ahead, and the mock's instant reply may then finish that turn before it is interrupted too.
+func canInterrupt(e *explorer) bool {
+	races := e.habits.TakesAheadOnInterrupt && !nothingAhead(e) && e.oracle.Ahead().Keyword == mockmodel.Say
+	return working(e) && !races
+}
 
 func canSuspend(e *explorer) bool {
 	if e.habits.Suspend == nil {
