@@ -20,6 +20,9 @@ import (
 // callDelay is how long after a reply's text its tool calls may still be written.
 const callDelay = 2 * time.Second
 
+// recordDelay is how long a turn may take to write its first record.
+const recordDelay = 5 * time.Second
+
 // watcher follows one process. Hooks name its conversation, or else its pid file does.
 type watcher struct {
 	rules *rules.Set
@@ -53,8 +56,18 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 	report := w.hear(w.alarm.Note)
 	w.locate()
 	facts := w.read(ctx)
+	if w.followsAnother(now) {
+		facts = session.Facts{}
+	}
 	w.out.Publish(session.Update{Facts: &facts, Claims: []session.Claim{w.claim(now)}, Stirred: facts.Recorded}, report...)
 	return ctx.Err()
+}
+
+// followsAnother reports whether a turn has begun of which the transcript
+// knows nothing, as when the pid file still names the conversation from before a /resume.
+func (w *watcher) followsAnother(now time.Time) bool {
+	unaware := w.hook.Conversation == "" && w.main.at.Before(w.spun.Add(-callDelay)) && w.main.states.Within(session.AtRest)
+	return unaware && !w.alarm.Before(w.spun.Add(recordDelay), now)
 }
 
 // hear returns the claim of a hook, if it is news.

@@ -63,16 +63,19 @@ func TestATurnIsFollowedWithNoHooks(t *testing.T) {
 	f.Want(session.Idle, "")
 }
 
-func TestAPidFileThatNamesAnOldConversationGivesNoDone(t *testing.T) {
+func TestAPidFileThatNamesAnOldConversationGivesNoDoneAndNoNumbers(t *testing.T) {
 	f := start(t)
 	f.record("one", prompt, reply)
 	f.Want(session.Done, "")
-	f.Now, f.States = f.Now.Add(time.Second), nil
+	f.Now, f.States = f.Now.Add(time.Minute), nil
 	for _, title := range []string{"⠋ work", "✳ work"} {
 		f.w.alarm.Title = title
 		f.Want(session.Unknown, "")
 	}
 	f.Never(session.Done)
+	if f.Facts.Tokens != nil {
+		t.Errorf("it still has the numbers %+v", f.Facts.Tokens)
+	}
 }
 
 func TestHooksNameTheConversationAndAloneSayDone(t *testing.T) {

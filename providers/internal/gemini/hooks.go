@@ -2,11 +2,14 @@ package gemini
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/internal/proc"
 	"agentdeck/providers/internal/provider"
 )
 
@@ -48,7 +51,47 @@ func (w *watcher) hear() {
 	// A title says the same, and unlike a hook it also says when the dialog is answered.
 	if w.judge.busy.IsZero() && w.judge.ready.IsZero() {
 		w.out.Post(session.Update{Claims: []session.Claim{n.Claim()}})
+		w.approval = nil
+		if n.States.Has(session.NeedsApproval) {
+			w.approval = &approval{opened: n.At, commands: commands(w.pid)}
+		}
 	}
+}
+
+// approval is a dialog that only a hook has told of. No hook says when it is answered.
+type approval struct {
+	opened time.Time
+	// commands are those that ran already.
+	commands []int
+}
+
+// commandStart begins each shell command that the model asks for, and no hook's.
+const commandStart = "shopt -u promptvars"
+
+// commands lists the shell commands that a worker is running for the model.
+func commands(worker int) []int {
+	return slices.DeleteFunc(proc.Children(worker), func(pid int) bool {
+		return !slices.ContainsFunc(proc.Args(pid), func(arg string) bool { return strings.HasPrefix(arg, commandStart) })
+	})
+}
+
+// watchApproval withdraws the dialog once a new command runs, which it can do only when approved.
+// The start of a process gives no event, so it looks at growing intervals of 1 to 10 s while the dialog stands.
+func (w *watcher) watchApproval(now time.Time) {
+	if w.approval == nil || w.shown == nil || w.shown.main.turn.outcome != session.Running {
+		return
+	}
+	if _, err := proc.Stat(w.pid); err != nil {
+		return
+	}
+	isNew := func(pid int) bool { return !slices.Contains(w.approval.commands, pid) }
+	if !slices.ContainsFunc(commands(w.pid), isNew) {
+		wait := min(max(now.Sub(w.approval.opened)/20, time.Second), 10*time.Second)
+		w.alarm.Until(now.Add(wait), now)
+		return
+	}
+	w.approval = nil
+	w.out.Post(session.Update{Claims: []session.Claim{{Source: session.Report, At: now, Once: true, Why: "the command has started"}}})
 }
 
 // adopt takes a hook's word for which chat the process shows. A subagent's has another kind of name.

@@ -21,10 +21,11 @@ type watcher struct {
 	// seat is its place in the roster, and receives when that changes.
 	seat chan struct{}
 
-	pid     int // of the worker that locator is for
-	locator *locator
-	shown   *conversation // nil if none is known
-	judge   judge
+	pid      int // of the worker that locator is for
+	locator  *locator
+	shown    *conversation // nil if none is known
+	judge    judge
+	approval *approval // nil unless a hook alone has told of one
 }
 
 // Watch implements [provider.Provider].
@@ -46,6 +47,7 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 	if err := w.read(ctx, now); err != nil {
 		return err
 	}
+	w.watchApproval(now)
 	w.alarm.Paths = w.paths()
 	w.out.Publish(w.update(now))
 	return nil
