@@ -209,3 +209,12 @@ exec `+far.environment()+` sh -c "exec $6"`)
 	u.Append("running", []byte("U\x00b\x00u\x00n\x00t\x00u\x00\r\x00\n\x00"))
 	u.seesHost("u", "online")
 }
+
+func TestAnOldSSHIsGivenOnlyTheOptionsThatItKnows(t *testing.T) {
+	u, far := linked(t, "")
+	u.script("ssh", `case "$*" in *SessionType*) echo "command-line: line 0: Bad configuration option: sessiontype" >&2; exit 255 ;; esac
+while [ "$1" != -- ]; do shift; done
+exec `+far.environment()+` sh -c "exec $3"`)
+	u.daemon()
+	u.seesHost("build", "online")
+}

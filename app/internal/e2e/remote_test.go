@@ -44,6 +44,23 @@ func TestEachLoginShellLinksAndEachRefusalIsNamed(t *testing.T) {
 	}
 }
 
+func TestTheUsersOwnSSHOptionsDoNotBreakALink(t *testing.T) {
+	r := newRig(t)
+	r.farHost().startApp("daemon")
+	r.start(r.ssh(), "-M", "-N", "-o", "PubkeyAuthentication=yes", "shared") // as the person would log in, with a second factor
+	r.Wait("the master", func() bool { return r.Command(r.ssh(), "-O", "check", "shared").Run() == nil })
+	want := map[string]string{"hushed": "takes none of your keys", "forwarder": "online", "shared": "online"}
+	var config strings.Builder
+	for name := range want {
+		fmt.Fprintf(&config, "[[hosts]]\nname = %q\nssh = %[1]q\n", name)
+	}
+	r.configure(config.String())
+	r.startApp("daemon")
+	for name, state := range want {
+		r.awaitHost(name, state)
+	}
+}
+
 func TestAFrozenLinkComesBackAndRepeatsNoNotificationOrCommand(t *testing.T) {
 	d := newDesktop(t)
 	far := d.farHost()

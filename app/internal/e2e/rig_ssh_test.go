@@ -38,6 +38,16 @@ Match User no-such-user
 `
 	sshConfig = `Host stranger
 	HostKeyAlias stranger
+Host hushed
+	LogLevel QUIET
+	User nobody-either
+Host forwarder
+	SessionType none
+	StdinNull yes
+	ForkAfterAuthentication yes
+Host shared
+	ControlPath NEAR/master
+	PubkeyAuthentication no
 Host guarded
 	User no-such-user
 Host *

@@ -26,25 +26,11 @@ const (
 	leastDialTime = 25 * time.Second
 )
 
-// command returns the words that run AgentDeck on a host. The arguments reach a shell, so each must be a plain word.
-func command(h config.Host, terminal bool, args ...string) []string {
-	line := h.Program() + " " + strings.Join(args, " ")
-	if h.WSL != "" {
-		return []string{"wsl.exe", "--distribution", h.WSL, "--exec", "sh", "-lc", line}
-	}
-	mode := []string{"-T", "-a", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "PermitLocalCommand=no"}
-	if terminal {
-		mode = []string{"-t"}
-	}
-	// A shared connection that has frozen would take each new link with it.
-	own := []string{"-o", "ControlPath=none", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none"}
-	return slices.Concat([]string{"ssh"}, mode, own, []string{"--", h.SSH, line})
-}
-
 // link is one connection to a host's coordinator.
 type link struct {
 	*api.Client
 	host       config.Host
+	mode       sshMode
 	process    *exec.Cmd
 	complaints lastBytes
 	// ahead is how far the host's clock is ahead of ours.
@@ -62,8 +48,8 @@ func Probe(ctx context.Context, h config.Host) error {
 	return err
 }
 
-func dial(ctx context.Context, h config.Host) (*link, error) {
-	l := &link{host: h}
+func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
+	l := &link{host: h, mode: mode}
 	l.ctx, l.hangUp = context.WithCancelCause(ctx)
 	limit := max(h.Patience(), leastDialTime)
 	defer time.AfterFunc(limit, func() { l.hangUp(silence(limit)) }).Stop()
@@ -92,7 +78,7 @@ func (l *link) start() (stream, error) {
 			return stream{}, err
 		}
 	}
-	words := command(l.host, false, "link")
+	words := l.mode.command(l.host, false, "link")
 	l.process = background(l.ctx, words...)
 	l.process.Stderr = &l.complaints
 	in, inErr := l.process.StdinPipe()

@@ -88,3 +88,10 @@ func TestAnotherMissingProgramIsNotTakenForAgentDeck(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAShellsComplaintRepeatsNoSecret(t *testing.T) {
+	host := config.Host{SSH: "build", Command: "KEY='SECRET1 agentdeck"}
+	if err := diagnose(host, "fish: Unexpected end of string: KEY='SECRET1 agentdeck link"); strings.Contains(err.Error(), "SECRET") {
+		t.Error(err)
+	}
+}
