@@ -70,6 +70,16 @@ func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 	if strings.Contains(app.printed(), bridge.Token) {
 		t.Error("it printed the token")
 	}
+
+	u.prints("This is agentdeck connect, which shows the deck at 127.0.0.1:"+port, "status")
+	u.prints("claude-1@remote", "status")
+	u.daemon()
+	u.prints("No agents", "status")
+	u.prints("connect is still running", "quit")
+	u.run("quit")
+	u.must(<-app.ended)
+	u.refused("not running", "status")
+	far.sees("claude-1:needs_input")
 }
 
 // door is the coordinator's socket in a folder of the user's state.

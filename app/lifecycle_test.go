@@ -101,6 +101,33 @@ func TestABrokenConfigLeavesTheLastGoodOneInForce(t *testing.T) {
 	u.seesProblem("")
 }
 
+func TestTheAppStartsOnATypoAndLoosensAndLosesNothing(t *testing.T) {
+	u := newUser(t)
+	const good = "allow_auto = true\ndesktop.scale = 4\n"
+	u.configure(good)
+	daemon := u.daemon()
+	_, err := u.door(".").Do(t.Context(), session.Prefer("scale", 5))
+	u.must(err)
+	daemon.kill()
+	u.must(os.Remove(u.statePath("bridge.json")))
+
+	u.configure(good + "desktop.sound = yes")
+	u.start("--hidden")
+	u.seesProblem("config.toml:3")
+	if s := u.sees(""); !strings.Contains(s.ConfigUnread, "config.toml:3") {
+		t.Errorf("the person is told %q", s.ConfigUnread)
+	}
+	u.refused("allow_auto", "new", "claude", "--dir", u.Home, "--mode", "auto", "--yes")
+	if _, err := os.Stat(u.statePath("bridge.json")); err == nil {
+		t.Error("the Bridge is open, though the config may have closed it")
+	}
+	u.configure(good)
+	u.seesProblem("")
+	if s := u.sees(""); s.ConfigUnread != "" || s.Prefs.Scale != 5 {
+		t.Errorf("once it is corrected, the mistake is %q and the scale %d", s.ConfigUnread, s.Prefs.Scale)
+	}
+}
+
 func TestADamagedStoreIsKeptAndReported(t *testing.T) {
 	u := newUser(t)
 	u.Write(".local/state/agentdeck/agentdeck.db", []byte(strings.Repeat("junk", 500)))

@@ -6,7 +6,9 @@ type Board struct {
 	Port  string     `json:"port,omitempty"`
 	// Firmware is the version that the board gave, if it answered.
 	Firmware int `json:"firmware,omitempty"`
-	// Fix says what to do about any state but [BoardConnected].
+	// Owner is the running AgentDeck that drives it, as the command that started that. Only device list gives it.
+	Owner string `json:"owner,omitempty"`
+	// Fix says what to do about any state but [BoardConnected] and [BoardYielded].
 	Fix string `json:"fix,omitempty"`
 }
 
@@ -24,6 +26,7 @@ const (
 	BoardBusy        BoardState = "busy"
 	BoardDenied      BoardState = "denied"
 	BoardInstalling  BoardState = "installing"
+	BoardYielded     BoardState = "yielded"
 	BoardBootsel     BoardState = "bootsel"
 	BoardFailed      BoardState = "failed"
 )
@@ -39,6 +42,7 @@ var boardLabels = map[BoardState]string{
 	BoardBusy:        "port busy",
 	BoardDenied:      "permission denied",
 	BoardInstalling:  "being installed",
+	BoardYielded:     "left to agentdeck connect",
 	BoardBootsel:     "in BOOTSEL mode",
 	BoardFailed:      "not usable",
 }

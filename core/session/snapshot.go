@@ -20,6 +20,12 @@ type Snapshot struct {
 	Visit Visit `json:"last_focus,omitzero"`
 	// NoTmux is set when tmux is not installed, so that no pane can be watched.
 	NoTmux bool `json:"tmux_missing,omitempty"`
+	// AppVersion is the version of the running AgentDeck.
+	AppVersion string `json:"app_version,omitempty"`
+	// Connect is the address of the Bridge whose deck this is, under agentdeck connect.
+	Connect string `json:"connect,omitempty"`
+	// ConfigUnread is the mistake for which no config has been in force since the start.
+	ConfigUnread string `json:"config_unread,omitempty"`
 	// Demo is set when the agents are scripted.
 	Demo bool `json:"demo,omitempty"`
 	// Board is the physical deck, if one is plugged in.

@@ -47,14 +47,19 @@ type Result struct {
 
 // List says what is on each port, and interrupts nothing. It takes the word of
 // a running mirror for that mirror's board.
-func (in Installer) List(ctx context.Context, mirrored session.Board) ([]session.Board, error) {
+func (in Installer) List(ctx context.Context, mirrored ...session.Board) ([]session.Board, error) {
 	boards := []session.Board{}
-	if mirrored.State != "" {
-		boards = append(boards, mirrored)
+	listed := func(port string) bool {
+		return slices.ContainsFunc(boards, func(b session.Board) bool { return link.SamePort(b.Port, port) })
+	}
+	for _, board := range mirrored {
+		if board.State != "" && !listed(board.Port) {
+			boards = append(boards, board)
+		}
 	}
 	ports, err := in.Finder.Ports()
 	for _, port := range ports {
-		if port.Name == mirrored.Port {
+		if listed(port.Name) {
 			continue
 		}
 		if board := probe(ctx, port.Name); board.State != "" {

@@ -41,6 +41,9 @@ type Mirror struct {
 	Settings Settings
 	// Lease is the lock file through which an installer borrows the board.
 	Lease string
+	// Claim is the lock file through which a mirror that is First has a board ahead of all others.
+	Claim string
+	First bool
 	// Report is called with the board's state whenever that changes.
 	Report func(session.Board)
 	// Beat is the time between heartbeats, and between tries. Zero means a second.
@@ -53,6 +56,7 @@ const missedBeats = 3
 // search is one run of a mirror.
 type search struct {
 	Mirror
+	claim *link.Claim
 	board session.Board // as last reported
 	// strangers never answered, and may be someone's own project. They are left
 	// alone until they are plugged in again, or an installer has run.
@@ -67,7 +71,8 @@ func (m Mirror) Run(ctx context.Context) {
 	if m.Beat == 0 {
 		m.Beat = time.Second
 	}
-	s := search{Mirror: m, strangers: map[usb.Port]session.Board{}}
+	s := search{Mirror: m, claim: &link.Claim{Path: m.Claim}, strangers: map[usb.Port]session.Board{}}
+	defer s.claim.Release()
 	defer s.report(session.Board{})
 	changed := m.Finder.Watch(ctx)
 	var borrowed <-chan struct{}
@@ -91,6 +96,8 @@ func (m Mirror) Run(ctx context.Context) {
 // look tries each port, and returns once a session has ended or none could
 // start. It reports whether time alone may change the outcome.
 func (s *search) look(ctx context.Context) (again bool) {
+	named, _ := s.Finder.(usb.Named)
+	s.want(string(named)) // with no board too, so that no other mirror gets in first when one comes
 	ports, err := s.Finder.Ports()
 	if err != nil {
 		s.report(session.Board{State: session.BoardFailed, Fix: err.Error() + "; set device.port"})
@@ -125,6 +132,9 @@ func (s *search) try(ctx context.Context, port usb.Port) (_ session.Board, serve
 	if board, ok := s.strangers[port]; ok {
 		return board, false
 	}
+	if s.claim.Bars(port.Name) {
+		return session.Board{State: session.BoardYielded, Port: port.Name}, false
+	}
 	conn, err := link.Open(port.Name)
 	if err != nil {
 		return link.Diagnose(port.Name, err), false
@@ -145,11 +155,21 @@ func (s *search) try(ctx context.Context, port usb.Port) (_ session.Board, serve
 	if ready.Protocol != wire.Protocol {
 		return link.Describe(port.Name, ready), false
 	}
-	serve(ctx, s.Mirror, conn, ready.Display, func(display int) {
+	keeps := func() bool {
+		s.want(port.Name) // which leaves any other board to the rest
+		return !s.claim.Bars(port.Name)
+	}
+	serve(ctx, s.Mirror, conn, keeps, ready.Display, func(display int) {
 		ready.Display = display
 		s.report(link.Describe(port.Name, ready))
 	})
 	return session.Board{}, true
+}
+
+func (s *search) want(port string) {
+	if s.First {
+		s.claim.Want(port)
+	}
 }
 
 func (s *search) report(b session.Board) {

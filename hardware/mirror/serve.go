@@ -13,6 +13,7 @@ import (
 type server struct {
 	Mirror
 	conn      *link.Conn
+	keeps     func() bool // reports whether the board is still this mirror's
 	onDisplay func(address int)
 
 	decoder wire.Decoder
@@ -24,12 +25,12 @@ type server struct {
 	heard time.Time
 }
 
-// serve returns when the board, the deck or ctx has gone, or an installer wants the port.
-func serve(ctx context.Context, m Mirror, conn *link.Conn, display int, onDisplay func(address int)) {
+// serve returns when the board, the deck or ctx has gone, or an installer or another mirror wants the port.
+func serve(ctx context.Context, m Mirror, conn *link.Conn, keeps func() bool, display int, onDisplay func(address int)) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	now := time.Now()
-	s := server{Mirror: m, conn: conn, onDisplay: onDisplay, saver: saver{active: now}, heard: now.Round(0)}
+	s := server{Mirror: m, conn: conn, keeps: keeps, onDisplay: onDisplay, saver: saver{active: now}, heard: now.Round(0)}
 	defer func() {
 		// A button left down would become a long press.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), link.GreetTime)
@@ -90,7 +91,7 @@ func (s *server) send(now time.Time) {
 }
 
 func (s *server) beat() (alive bool) {
-	if held, _ := link.Lease(s.Lease).Check(); held || s.expired() {
+	if held, _ := link.Lease(s.Lease).Check(); held || s.expired() || !s.keeps() {
 		return false
 	}
 	s.frames.giveUp(time.Now().Add(-s.Beat))

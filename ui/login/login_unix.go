@@ -21,11 +21,11 @@ func Enabled() bool {
 	return err == nil && !turnedOff().Match(entry)
 }
 
-// Set turns starting at login on or off.
-func Set(on bool) error {
+// Set turns the starting of program at login on or off.
+func Set(on bool, program string) error {
 	path, err := entryPath()
 	if err == nil && on {
-		err = write(path)
+		err = write(path, program)
 	} else if err == nil {
 		if err = os.Remove(path); errors.Is(err, os.ErrNotExist) {
 			return nil
@@ -37,11 +37,7 @@ func Set(on bool) error {
 	return nil
 }
 
-func write(path string) error {
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
+func write(path, program string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

@@ -36,11 +36,11 @@ func read(path string) []byte {
 	return value[:n]
 }
 
-// Set turns starting at login on or off.
-func Set(on bool) error {
+// Set turns the starting of program at login on or off.
+func Set(on bool, program string) error {
 	err := errors.Join(remove(approvedKey), remove(runKey))
 	if err == nil && on {
-		err = add()
+		err = add(program)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot change start at login: %w", err)
@@ -60,11 +60,7 @@ func remove(path string) error {
 	return err
 }
 
-func add() error {
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
+func add(program string) error {
 	// The console exe would keep a console open all day.
 	windowed := filepath.Join(filepath.Dir(program), "agentdeckw.exe")
 	if _, err := os.Stat(windowed); err == nil {

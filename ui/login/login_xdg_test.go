@@ -11,7 +11,7 @@ import (
 func TestStartAtLoginTurnsOnAndOff(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	for _, on := range []bool{false, true, true, false} {
-		if err := Set(on); err != nil || Enabled() != on {
+		if err := Set(on, "/agentdeck"); err != nil || Enabled() != on {
 			t.Errorf("Set(%v): %v, and Enabled is %v", on, err, Enabled())
 		}
 	}
@@ -31,7 +31,7 @@ func TestAnEntryThatTheDesktopTurnedOffIsOff(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line, on := range map[string]bool{"Hidden=true": false, "X-GNOME-Autostart-enabled=false": false, "X-GNOME-Autostart-enabled=true": true} {
-		if err := Set(true); err != nil || !Enabled() {
+		if err := Set(true, "/agentdeck"); err != nil || !Enabled() {
 			t.Fatalf("it is not turned on: %v", err)
 		}
 		if err := os.WriteFile(path, []byte(entry("/agentdeck")+line+"\n"), 0o600); err != nil {

@@ -62,6 +62,7 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	changes, ended := make(chan session.Snapshot), make(chan error, 1)
 	go func() { ended <- follow(ctx, d, changes) }()
 	var s session.Snapshot
+	var mistake string
 	var settled <-chan time.Time
 	for {
 		select {
@@ -70,8 +71,10 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 		case <-settled:
 		case err := <-ended:
 			n.update(lingering, new(session.Snapshot))
+			n.tellMistake(lingering, mistake, "")
 			return err
 		}
+		mistake = n.tellMistake(lingering, mistake, s.ConfigUnread)
 		if wait := n.update(lingering, &s); wait > 0 {
 			settled = time.After(wait)
 		}

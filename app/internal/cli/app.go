@@ -10,7 +10,7 @@ import (
 )
 
 func appCommand() *cobra.Command {
-	cmd := withApp(new(host), &cobra.Command{
+	cmd := withApp(&host{unattended: true}, &cobra.Command{
 		Use:   "agentdeck",
 		Short: "See which of your coding agents needs you, and jump to it",
 		Long: `AgentDeck watches the AI coding CLIs in your tmux panes and terminals, shows who
@@ -44,6 +44,12 @@ func withApp(h *host, cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		c := &client{demo: h.demo}
+		t, err := beginTakeover(cmd.Context(), c, o.Paths)
+		if err != nil {
+			return err
+		}
+		go t.finish(cmd, c, o)
 		return desktop.Run(cmd.Context(), desktop.Options{
 			Paths: o.Paths, Log: o.Log, Hidden: *hidden, Demo: h.demo,
 			Host: func(ctx context.Context) error { return daemon.Run(ctx, o, func() {}) },

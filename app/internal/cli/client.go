@@ -13,7 +13,11 @@ import (
 )
 
 // client holds the flags of a command that talks to the coordinator.
-type client struct{ demo, json bool }
+type client struct {
+	demo, json bool
+	// tunnel, if set, is the port of the agentdeck connect that is talked to instead.
+	tunnel uint16
+}
 
 func (c *client) flags(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&c.demo, "demo", false, "talk to the running demo")
@@ -31,7 +35,31 @@ func (c *client) paths() (paths.Paths, error) {
 	if c.demo {
 		p = p.Demo()
 	}
+	if c.tunnel != 0 {
+		p = p.Tunnel(c.tunnel)
+	}
 	return p, err
+}
+
+// connects returns a client for each agentdeck connect that is running.
+func (c *client) connects() (clients []*client) {
+	p, err := c.paths()
+	if err != nil {
+		return nil
+	}
+	for _, port := range p.Tunnels() {
+		clients = append(clients, &client{json: c.json, tunnel: port})
+	}
+	return clients
+}
+
+// orConnect returns c, or if no coordinator runs, a client for an agentdeck connect that does.
+func (c *client) orConnect() *client {
+	p, err := c.paths()
+	if err != nil || p.Control().Taken() {
+		return c
+	}
+	return append(c.connects(), c)[0]
 }
 
 // do carries out an intent and prints its result.

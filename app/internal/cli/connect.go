@@ -20,7 +20,7 @@ import (
 const tokenVariable = "AGENTDECK_TOKEN"
 
 func connectCommand() *cobra.Command {
-	var h host
+	h := host{unattended: true}
 	cmd := &cobra.Command{
 		Use:   "connect ADDRESS",
 		Short: "Show and press another machine's deck, through a forwarded Bridge",
@@ -43,11 +43,17 @@ ADDRESS is where ssh -L forwards its Bridge, on loopback. The token comes from
 		if err != nil {
 			return err
 		}
+		h.tunnel = address.Port()
 		o, err := h.options()
 		if err != nil {
 			return err
 		}
-		o.Paths = o.Paths.Tunnel(address.Port())
+		c := &client{tunnel: h.tunnel}
+		t, err := beginTakeover(cmd.Context(), c, o.Paths)
+		if err != nil {
+			return err
+		}
+		go t.finish(cmd, c, o)
 		return desktop.Run(cmd.Context(), desktop.Options{
 			Paths: o.Paths, Log: o.Log, Hidden: *hidden,
 			Host: func(ctx context.Context) error { return daemon.Connect(ctx, o, remote.NewTunnel(address, token)) },

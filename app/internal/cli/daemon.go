@@ -14,12 +14,19 @@ func daemonCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "daemon",
 		Short: "Run the coordinator alone, in the foreground",
-		Long:  "Run the coordinator alone, in the foreground, with no tray, window or\nnotifications. Beside another coordinator it waits, and takes over when that ends.",
+		Long:  "Run the coordinator alone, in the foreground, with no tray, window or\nnotifications. Beside another coordinator it waits, and takes over when that ends.\nFrom one of another version it takes over at once.",
 		Args:  arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o, err := h.options()
 			if err != nil {
 				return err
+			}
+			if !h.supervised { // launch has done so, and a restart is no request of the person's
+				t, err := beginTakeover(cmd.Context(), new(client), o.Paths)
+				if err != nil {
+					return err
+				}
+				go t.finish(cmd, new(client), o)
 			}
 			err = daemon.Run(cmd.Context(), o, func() {
 				cmd.PrintErrln("agentdeck: another coordinator is running; waiting for it to end")

@@ -80,11 +80,19 @@ func (d *device) boards(ctx context.Context) ([]session.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	var mirrored session.Board
-	if r, err := d.Call(ctx, api.Request{Op: api.OpStatus, NoFrame: true}); err == nil && r.Status != nil {
-		mirrored = r.Status.Board
+	var mirrored []session.Board
+	for _, c := range append(d.connects(), &d.client) { // the first to name a board is believed
+		status, err := api.Status(ctx, c)
+		if err != nil || status.Board.State == session.BoardYielded {
+			continue
+		}
+		status.Board.Owner = "agentdeck"
+		if status.Connect != "" {
+			status.Board.Owner = "agentdeck connect " + status.Connect
+		}
+		mirrored = append(mirrored, status.Board)
 	}
-	return in.List(ctx, mirrored)
+	return in.List(ctx, mirrored...)
 }
 
 func deviceListCommand() *cobra.Command {
@@ -149,7 +157,11 @@ func printBoard(w io.Writer, b session.Board) {
 	if b.Firmware != 0 {
 		fmt.Fprint(w, ", firmware ", b.Firmware)
 	}
-	if fmt.Fprintln(w); b.Fix != "" {
+	if b.Owner != "" {
+		fmt.Fprint(w, ", used by ", b.Owner)
+	}
+	fmt.Fprintln(w)
+	if b.Fix != "" {
 		fmt.Fprintln(w, "  Fix:", b.Fix)
 	}
 }

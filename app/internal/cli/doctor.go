@@ -33,6 +33,7 @@ func doctorCommand() *cobra.Command {
 			return err
 		}
 		if p.StatusErr == nil {
+			p.OtherVersion = otherVersion(p.Status)
 			p.Gaps, p.StatusErr = api.Gaps.Call(cmd.Context(), &c, api.None{})
 		}
 		if p.StatusErr == nil {

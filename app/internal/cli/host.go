@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"log/slog"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -17,7 +19,11 @@ import (
 type host struct {
 	config string
 	demo   bool
-	// supervised starts on a broken config too, since nobody is there to read a refusal.
+	// tunnel is the port of the Bridge that agentdeck connect shows.
+	tunnel uint16
+	// unattended starts on a config with a mistake too, since nobody may be there to read a refusal.
+	unattended bool
+	// supervised starts even if the config that was named is missing.
 	supervised bool
 }
 
@@ -35,16 +41,24 @@ func (h *host) options() (daemon.Options, error) {
 	if err != nil {
 		return daemon.Options{}, err
 	}
-	if _, err := file.Settings(p.Rules()); err != nil && !h.supervised { // a bad rule file is only reported, later
+	_, err = file.Settings(p.Rules()) // a bad rule file is only reported, later
+	tolerated := h.supervised || h.unattended && !errors.Is(err, os.ErrNotExist)
+	if err != nil && !tolerated {
+		return daemon.Options{}, err
+	}
+	if p, err = p.ClaimFolder(); err != nil {
 		return daemon.Options{}, err
 	}
 	if h.demo {
 		p = p.Demo()
 	}
+	if h.tunnel != 0 {
+		p = p.Tunnel(h.tunnel)
+	}
 	logFile := &lumberjack.Logger{Filename: p.Log(), MaxSize: 1, MaxBackups: 1}
 	return daemon.Options{
 		Paths: p, Config: file, Log: slog.New(slog.NewTextHandler(logFile, nil)), LogFile: logFile,
-		Demo: h.demo, USB: systemUSB(), OpenDemo: desktop.OpenDemo,
+		Version: version(), Demo: h.demo, USB: systemUSB(), OpenDemo: desktop.OpenDemo,
 	}, nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"agentdeck/app/internal/doctor"
 	"agentdeck/app/internal/integration"
 	"agentdeck/app/internal/paths"
+	"agentdeck/app/internal/self"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -57,7 +58,7 @@ func takeSurvey(ctx context.Context, configFlag string) (s doctor.Patient, err e
 			s.Homes[x.Provider] = append(s.Homes[x.Provider], x.Home)
 		}
 	}
-	s.Program, err = integration.Program()
+	s.Program, err = self.Path()
 	return s, err
 }
 

@@ -6,26 +6,26 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agentdeck/app/internal/api"
 	"agentdeck/app/internal/config"
 	"agentdeck/app/internal/daemon"
+	"agentdeck/app/internal/desktop"
 	"agentdeck/app/internal/paths"
+	"agentdeck/app/internal/self"
 	"agentdeck/app/internal/workspace"
+	"agentdeck/core/session"
 	"agentdeck/providers"
 )
 
 func launchCommand() *cobra.Command {
-	var h host
+	h := host{unattended: true}
 	cmd := &cobra.Command{
 		Use:   "launch",
 		Short: "Make or join the tmux workspace, which keeps the coordinator running",
-		Long:  "Make or join the tmux session agentdeck. Its window 0 keeps the coordinator\nrunning, and each new agent gets a window. Running this twice changes nothing.",
+		Long:  "Make or join the tmux session agentdeck. Its window 0 keeps the coordinator\nrunning, and each new agent gets a window. On a desktop this also starts the tray\nand notifications. Running this twice changes nothing.",
 		Args:  arguments(0, 0),
 	}
 	h.flags(cmd)
@@ -35,7 +35,7 @@ func launchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		w, err := openWorkspace(cmd.Context(), o)
+		w, err := launch(cmd, o)
 		if err != nil {
 			return err
 		}
@@ -51,34 +51,60 @@ func launchCommand() *cobra.Command {
 	return cmd
 }
 
-// openWorkspace returns once a coordinator answers.
-func openWorkspace(ctx context.Context, o daemon.Options) (providers.Workspace, error) {
+// launch starts all that is not yet running: the workspace with its coordinator, and on a desktop, the app.
+func launch(cmd *cobra.Command, o daemon.Options) (providers.Workspace, error) {
+	ctx := cmd.Context()
+	w, err := findWorkspace() // before another version is stopped
+	if err != nil {
+		return w, err
+	}
+	t, err := beginTakeover(ctx, new(client), o.Paths)
+	if err != nil {
+		return w, err
+	}
+	if t.door != nil {
+		defer t.door.Release()
+	}
+	if err := openWorkspace(ctx, o); err != nil {
+		return w, err
+	}
+	if _, err := o.Config.Settings(o.Paths.Rules()); err != nil {
+		cmd.PrintErrln("agentdeck:", session.PrintableLines(err.Error()))
+	}
+	err = desktop.StartInTray(ctx, o.Paths, configFlags(o)...)
+	if err != nil && (t.hadApp || !errors.Is(err, desktop.ErrNoDesktop)) {
+		cmd.PrintErrln("agentdeck: the tray and notifications are not started:", err)
+	}
+	return w, nil
+}
+
+func findWorkspace() (providers.Workspace, error) {
 	w, err := providers.FindWorkspace(config.TmuxDir())
 	if err != nil {
 		return w, fmt.Errorf("%w; agentdeck alone runs without it", err)
 	}
-	self, err := os.Executable()
+	return w, nil
+}
+
+// openWorkspace returns once a coordinator answers.
+func openWorkspace(ctx context.Context, o daemon.Options) error {
+	w, err := findWorkspace()
 	if err != nil {
-		return w, err
+		return err
 	}
-	if found, err := exec.LookPath(os.Args[0]); err == nil && filepath.IsAbs(found) {
-		self = found // a link goes on working after an upgrade
+	program, err := self.Path()
+	if err != nil {
+		return err
 	}
-	argv := []string{self, "supervise", "--", self, "daemon", "--supervised"}
-	if !o.Config.Optional {
-		argv = append(argv, "--config", o.Config.Path)
-	}
+	argv := append([]string{program, "supervise", "--", program, "daemon", "--supervised"}, configFlags(o)...)
 	if err := workspace.Open(ctx, w, o.Paths, argv); err != nil {
-		return w, err
+		return err
 	}
-	for giveUp := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
-		if _, err := api.Status(ctx, new(client)); !errors.Is(err, errNotRunning) {
-			return w, err
-		}
-		if time.Now().After(giveUp) {
-			return w, errors.New("the coordinator does not start; see why with: tmux attach -t " + providers.WorkspaceName + ":0")
-		}
+	err = new(client).awaitStart(ctx)
+	if errors.Is(err, errNotRunning) {
+		return errors.New("the coordinator does not start; see why with: tmux attach -t " + providers.WorkspaceName + ":0")
 	}
+	return err
 }
 
 func superviseCommand() *cobra.Command {

@@ -110,5 +110,11 @@ func (p patient) Call(ctx context.Context, req api.Request) (api.Response, error
 	if err := p.ping(ctx); err != nil {
 		return api.Response{}, err
 	}
-	return p.exchange(ctx, req)
+	for {
+		r, err := p.exchange(ctx, req)
+		// A question lives in the coordinator's memory, so another version that takes over must be asked again.
+		if req.Op != api.AskHuman.Op || !p.takenOver(ctx, err) {
+			return r, err
+		}
+	}
 }

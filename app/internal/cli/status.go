@@ -30,17 +30,22 @@ func statusCommand() *cobra.Command {
 	name := cmd.Flags().String("format", "", "print one line for a status bar; `NAME` is line, tmux or waybar")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c := c.orConnect()
 		show, err := c.statusPrinter(cmd, *name)
 		if err != nil {
 			return err
 		}
 		if *follow {
-			if err := c.followStatus(cmd, show, *name == "" && !c.json); !errors.Is(err, api.ErrQuit) {
-				return err
+			err := c.followStatus(cmd, show, *name == "" && !c.json)
+			for c.takenOver(cmd.Context(), err) {
+				err = c.followStatus(cmd, show, *name == "" && !c.json)
 			}
-			return nil
+			if errors.Is(err, api.ErrQuit) {
+				return nil
+			}
+			return err
 		}
-		status, err := api.Status(cmd.Context(), &c)
+		status, err := api.Status(cmd.Context(), c)
 		if err != nil {
 			return err
 		}
@@ -53,6 +58,9 @@ func statusCommand() *cobra.Command {
 func (c *client) statusPrinter(cmd *cobra.Command, formatName string) (func(deck.Status) error, error) {
 	if formatName == "" {
 		return func(status deck.Status) error {
+			if other := otherVersion(status); other != "" {
+				status.Problems = append(status.Problems, other+"; start agentdeck to take over from it")
+			}
 			return c.print(cmd, status, func(w io.Writer) { printStatus(w, status, time.Now()) })
 		}, nil
 	}
@@ -88,6 +96,9 @@ func (c *client) followStatus(cmd *cobra.Command, show func(deck.Status) error, 
 }
 
 func printStatus(w io.Writer, status deck.Status, now time.Time) {
+	if status.Connect != "" {
+		fmt.Fprintf(w, "This is agentdeck connect, which shows the deck at %s.\n", status.Connect)
+	}
 	if status.Demo {
 		fmt.Fprintln(w, "This is the demo: the agents are scripted.")
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
@@ -74,6 +75,17 @@ type Provider struct {
 // Default returns the settings of a user who has no config file.
 func Default() Config {
 	return Config{Deck: Deck{Motion: true, Continue: Prompt{"continue"}}, Bridge: Bridge{Enabled: true, Port: Port{8765}}, Device: defaultDevice(), Desktop: prefs.Default(), Delegate: defaultDelegate()}
+}
+
+// Fallback returns the settings for a config that cannot be read. That file may have tightened any
+// default, so nothing can press the buttons from outside, one task runs at a time, and no task's output expires.
+func Fallback() Config {
+	c := Default()
+	c.Bridge.Enabled = false
+	c.Device.Port.Off = true
+	c.Delegate.MaxTasks = 1
+	c.Delegate.Keep.Duration = 100 * 365 * 24 * time.Hour
+	return c
 }
 
 // File is a config file.

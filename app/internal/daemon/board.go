@@ -16,8 +16,8 @@ type board struct {
 }
 
 // setBoard starts the mirror afresh if its settings changed. That takes less
-// time than the board waits before it shows USB WAIT.
-func (d *daemon) setBoard(ctx context.Context, deck mirror.Deck, device config.Device) {
+// time than the board waits before it shows USB WAIT. With first, it has the board ahead of other processes.
+func (d *daemon) setBoard(ctx context.Context, deck mirror.Deck, device config.Device, first bool) {
 	if device.Port == d.board.port && device.Settings() == d.board.settings {
 		return
 	}
@@ -31,6 +31,7 @@ func (d *daemon) setBoard(ctx context.Context, deck mirror.Deck, device config.D
 	}
 	m := mirror.Mirror{
 		Deck: deck, Finder: finder, Settings: device.Settings(), Lease: d.Paths.BoardLease(),
+		Claim: d.Paths.BoardClaim(), First: first,
 		Report: func(b session.Board) {
 			d.Log.Info("board", "state", b.Summary())
 			d.Annotate(func(s *session.Snapshot) { s.Board = b })

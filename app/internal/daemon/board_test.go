@@ -32,7 +32,7 @@ func TestUSBIsSearchedOnceUnlessThisIsTheDemoOrThePortIsOff(t *testing.T) {
 			d.Paths.Home = t.TempDir()
 			ctx, cancel := context.WithCancel(t.Context())
 			for range 2 { // a save that changes nothing restarts nothing
-				d.setBoard(ctx, d.Coordinator, device)
+				d.setBoard(ctx, d.Coordinator, device, false)
 				synctest.Wait()
 			}
 			cancel()

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"agentdeck/app/internal/api"
+	"agentdeck/app/internal/config"
 	"agentdeck/app/internal/paths"
 	"agentdeck/app/internal/remote"
 	"agentdeck/app/internal/store"
@@ -14,9 +15,9 @@ import (
 
 // Connect stands in for [Run]: it serves a tunnel's deck at the door, and mirrors it on the board.
 func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
-	s, err := o.Config.Settings(o.Paths.Rules())
-	if err != nil {
-		return err
+	s, broken := o.Config.Settings(o.Paths.Rules())
+	if broken != nil {
+		s.Config = config.Fallback()
 	}
 	door, err := o.Paths.Control().Hold()
 	if errors.Is(err, paths.ErrHeld) {
@@ -38,14 +39,27 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 	unapproved, _ := s.Unapproved() // no grant reaches another machine's deck
 	d.settings.Store(&unapproved)
 	s.Desktop.Hotkey = prefs.Off // a Bridge takes only buttons
-	d.setPrefs(s.Desktop)
-	d.setBoard(ctx, tunnel, s.Device)
+	d.setPrefs(s.Desktop, broken == nil)
+	d.setBoard(ctx, tunnel, s.Device, true)
+	d.showUnread(broken != nil, broken)
+	d.problem("config", broken)
+	d.Annotate(func(s *session.Snapshot) {
+		s.AppVersion = o.Version
+		s.Connect = tunnel.Address().String()
+	})
+	methods := []api.Handler{
+		api.Quit.Handle(d.stop),
+		api.HotkeyProblem.Handle(d.hotkeyProblem),
+	}
 	do := api.Do.Handle(func(ctx context.Context, in session.Intent) (session.Result, error) {
 		if in.Op.Prefers() {
 			return session.Result{Message: "Saved"}, d.prefer(in)
 		}
 		return tunnel.Do(ctx, in)
 	})
-	d.group.Go(func() { api.Server{Deck: tunnel, Methods: []api.Handler{do}, Identify: d.identify}.Serve(ctx, door) })
+	d.group.Go(func() {
+		d.Flush() // so that the first status has the version
+		api.Server{Deck: tunnel, Methods: append(methods, do), Identify: d.identify}.Serve(ctx, door)
+	})
 	return tunnel.Run(ctx)
 }

@@ -26,6 +26,7 @@ import (
 	"agentdeck/app/internal/workspace"
 	"agentdeck/core/attention"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/session"
 	"agentdeck/hardware/usb"
 	"agentdeck/providers"
 	"agentdeck/ui/awake"
@@ -45,6 +46,8 @@ type Options struct {
 	Log    *slog.Logger
 	// LogFile is what Log writes to. After it is closed, the next line opens it again.
 	LogFile io.Closer
+	// Version is this program's.
+	Version string
 	// Demo has scripted agents take the place of discovery.
 	Demo bool
 	// USB finds boards. If it is nil, only a port that the config names is used.
@@ -157,6 +160,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	if d.store.SetAside != "" {
 		d.problem("store set aside", fmt.Errorf("the store was damaged; it is kept as %s", d.store.SetAside))
 	}
+	d.Annotate(func(s *session.Snapshot) { s.AppVersion = o.Version })
 	d.problem("store copies", d.store.Unscrubbed)
 	d.configure(ctx)
 	d.tasks.Dir, d.tasks.Deck, d.tasks.Files, d.tasks.Settings = o.Paths.Tasks(), d.Coordinator, d.files, d.settings.Load

@@ -24,9 +24,12 @@ func (d *daemon) methods() []api.Handler {
 		api.Viewed.Handle(d.viewed),
 		api.HotkeyProblem.Handle(d.hotkeyProblem),
 		api.AllowsAuto.Handle(func(context.Context, api.None) (bool, error) { return d.settings.Load().AllowAuto, nil }),
-		api.Quit.Handle(func(context.Context, api.None) (api.None, error) {
-			d.quit(api.ErrQuit)
-			return api.None{}, nil
-		}),
+		api.Quit.Handle(d.stop),
 	})
+}
+
+// stop answers [api.Quit].
+func (d *daemon) stop(context.Context, api.None) (api.None, error) {
+	d.quit(api.ErrQuit)
+	return api.None{}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/app/internal/self"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/ui/login"
@@ -22,11 +23,15 @@ type preferences struct {
 }
 
 // setPrefs puts the config's table in force, over any earlier choice of a key that it changes.
-func (d *daemon) setPrefs(file prefs.Prefs) {
+// Unless the config was read, the table is only the defaults, and ends no choice.
+func (d *daemon) setPrefs(file prefs.Prefs, read bool) {
 	d.prefs.mu.Lock()
 	defer d.prefs.mu.Unlock()
 	stored, err := d.store.Choices()
-	d.prefs.file, d.prefs.choices = file, stored.Standing(file)
+	d.prefs.file, d.prefs.choices = file, stored
+	if read {
+		d.prefs.choices = stored.Standing(file)
+	}
 	if len(d.prefs.choices) < len(stored) {
 		err = d.store.SaveChoices(d.prefs.choices)
 	}
@@ -67,7 +72,11 @@ func (d *daemon) choose(in session.Intent) (prefs.Choices, error) {
 	case d.Demo:
 		return nil, errors.New("the demo does not start at login")
 	}
-	return d.prefs.choices, login.Set(value == "true") // the system keeps this one
+	program, err := self.Path()
+	if err != nil && value == "true" {
+		return nil, err
+	}
+	return d.prefs.choices, login.Set(value == "true", program) // the system keeps this one
 }
 
 // publishPrefs needs the lock.

@@ -42,6 +42,9 @@ func (d *daemon) restoreFiles(ctx context.Context) (missing bool, err error) {
 	if err := os.MkdirAll(d.Paths.State, 0o700); err != nil {
 		return false, fmt.Errorf("cannot make the state folder again: %w", err)
 	}
+	if _, err := d.Paths.ClaimFolder(); err != nil {
+		return false, err
+	}
 	logGone := d.reopenLog()
 	storeGone, storeErr := d.store.Restore(ctx)
 	bridgeGone, bridgeErr := d.restoreBridge()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/app/internal/config"
+	"agentdeck/core/session"
 )
 
 // saveSettles is how long an editor is given to finish writing a file.
@@ -41,8 +42,13 @@ func (d *daemon) reload(approve []config.Change) (waiting []config.Change, err e
 	defer d.reloading.Unlock()
 	s, broken := d.Config.Settings(d.Paths.Rules())
 	unread := broken != nil && d.lastGood == nil // its approvals must outlast the typo
-	if broken != nil && !unread {
-		s.Config, broken = *d.lastGood, fmt.Errorf("%w (the last good config is still in force)", broken)
+	d.showUnread(unread, broken)
+	if unread {
+		s.Config = config.Fallback()
+		broken = fmt.Errorf("%w (until that is corrected, the Bridge, the board and all that needs approval are off)", broken)
+	} else if broken != nil {
+		s.Config = *d.lastGood
+		broken = fmt.Errorf("%w (the last good config is still in force)", broken)
 	}
 	if s.RulesErr != nil && d.lastRules != nil {
 		s.Catalog, s.RulesErr = d.lastRules, fmt.Errorf("%w (the last good rules are still in force)", s.RulesErr)
@@ -67,6 +73,16 @@ func (d *daemon) reload(approve []config.Change) (waiting []config.Change, err e
 	d.problem("approval", errors.Join(err, waits(waiting)))
 	d.Flush()
 	return waiting, errors.Join(broken, err)
+}
+
+// showUnread has the app tell the person of a mistake for which there is no config at all.
+func (d *daemon) showUnread(unread bool, mistake error) {
+	const limit = 400
+	text := ""
+	if unread {
+		text = session.Printable(mistake.Error(), limit)
+	}
+	d.Annotate(func(s *session.Snapshot) { s.ConfigUnread = text })
 }
 
 // retryReloads reloads again after each failure to store the approvals, so that the store learns of a removal when it can.
@@ -101,9 +117,9 @@ func (d *daemon) put(ctx context.Context, s config.Settings) {
 	d.router.SetContinue(s.Deck.Continue.Text)
 	d.router.SetFocusCommand(s.Focus.Command)
 	d.SetStill(!s.Deck.Motion)
-	d.setPrefs(s.Desktop)
+	d.setPrefs(s.Desktop, d.lastGood != nil)
 	d.setBridge(ctx, s.Bridge)
-	d.setBoard(ctx, d.Coordinator, s.Device)
+	d.setBoard(ctx, d.Coordinator, s.Device, false)
 	d.hosts.Set(ctx, s.Hosts)
 	d.push.Set(ctx, s.Push)
 	if d.discovery != nil {

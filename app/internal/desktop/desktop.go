@@ -18,6 +18,7 @@ import (
 	"agentdeck/app/internal/paths"
 	"agentdeck/core/session"
 	"agentdeck/ui/hotkey"
+	"agentdeck/ui/login"
 	"agentdeck/ui/notify"
 	"agentdeck/ui/terminal"
 	"agentdeck/ui/tray"
@@ -51,10 +52,13 @@ func Run(ctx context.Context, o Options) error {
 
 	var door *paths.Held
 	if a.windowed || notify.Check() == nil {
+		a.desktop = login.Current()
 		var err error
-		if door, err = o.Paths.Desktop().Hold(); errors.Is(err, paths.ErrHeld) {
+		door, err = a.holdDoor(ctx)
+		if errors.Is(err, paths.ErrHeld) {
 			return a.join(ctx)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		defer door.Release()
@@ -76,6 +80,7 @@ type app struct {
 	deck     ownDeck
 	requests chan struct{} // to show the window
 	windowed bool
+	desktop  login.Desktop
 	end      context.CancelCauseFunc
 	group    sync.WaitGroup
 }
@@ -107,10 +112,8 @@ func (a *app) runDesktop(ctx context.Context, door *paths.Held) {
 			a.showWindow()
 		}
 		a.group.Go(func() { a.keepWindow(ctx) })
-		a.group.Go(func() { answerKnocks(ctx, door, a.showWindow) })
-	} else {
-		door.Close()
 	}
+	a.group.Go(func() { a.answerDoor(ctx, door) })
 	told := ledger.Open(a.Paths.Notified(), a.Log)
 	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, a.deck, a.deck.viewed, told, a.Log)) })
 	if !a.Demo {
@@ -146,25 +149,12 @@ func (a *app) join(ctx context.Context) error {
 	if !a.windowed {
 		return failure(a.runTerminal(ctx))
 	}
-	if knock, err := a.Paths.Desktop().Dial(ctx); err == nil {
-		return knock.Close()
+	if h, err := knock(ctx, a.Paths, requestShow); err == nil && h.Windowed {
+		return nil
 	}
 	w, err := openWindow(ctx, a.deck)
 	if err != nil {
 		return err
 	}
 	return <-w.closed
-}
-
-// answerKnocks shows the window whenever another start of the app connects to the door.
-func answerKnocks(ctx context.Context, door *paths.Held, show func()) {
-	defer context.AfterFunc(ctx, func() { door.Close() })()
-	for {
-		knock, err := door.Accept()
-		if err != nil {
-			return
-		}
-		knock.Close()
-		show()
-	}
 }

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
 
 	"agentdeck/app/internal/api"
+	"agentdeck/app/internal/self"
 	"agentdeck/core/session"
 	"agentdeck/ui/raise"
 	"agentdeck/ui/window"
@@ -43,7 +43,7 @@ type child struct {
 
 // openWindow starts the window's process, and serves it the deck.
 func openWindow(ctx context.Context, deck ownDeck) (*child, error) {
-	cmd, err := self(WindowCommand)
+	cmd, err := self.Command(WindowCommand)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func OpenDemo() error {
 	if window.Check() != nil {
 		return errors.New("in a terminal, run: agentdeck demo")
 	}
-	cmd, err := self("demo")
+	cmd, err := self.Command("demo")
 	if err == nil {
 		err = cmd.Start()
 	}
@@ -131,10 +131,4 @@ func OpenDemo() error {
 		go func() { _ = cmd.Wait() }() // it reports to its own log
 	}
 	return err
-}
-
-// self returns a command that runs this program.
-func self(args ...string) (*exec.Cmd, error) {
-	program, err := os.Executable()
-	return exec.Command(program, args...), err
 }

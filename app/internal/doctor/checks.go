@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentdeck/app/internal/desktop"
 	"agentdeck/app/internal/integration"
 	"agentdeck/core/session"
 	"agentdeck/providers"
@@ -34,9 +35,9 @@ var checks = []check{
 	{"grants", checkGrants},
 	{"host", checkHosts},
 	{"push", checkPush},
-	{"tray", desktop(tray.Check, "run AgentDeck in a desktop session that has a tray; alerts work without one")},
-	{"notifications", desktop(notify.Check, "run AgentDeck in a desktop session with a notification server, such as dunst or mako")},
-	{"window", desktop(window.Check, "run the full build in a desktop session, or use agentdeck status")},
+	{"tray", shownByApp(tray.Check, "run AgentDeck in a desktop session that has a tray; alerts work without one")},
+	{"notifications", shownByApp(notify.Check, "run AgentDeck in a desktop session with a notification server, such as dunst or mako")},
+	{"window", available(window.Check, "run the full build in a desktop session, or use agentdeck status")},
 	{"focus", checkFocus},
 	{"hotkey", checkHotkey},
 	{"board", checkBoard},
@@ -70,6 +71,9 @@ func checkCoordinator(_ context.Context, p *Patient) []Finding {
 		return one(Fault, p.StatusErr.Error(), "end its process and start it again; its log is "+p.Paths.Log())
 	}
 	findings := one(OK, "running", "")
+	if p.OtherVersion != "" {
+		findings = one(Warning, p.OtherVersion, "start agentdeck, which takes over from it")
+	}
 	for _, problem := range p.Status.Problems {
 		told := func(err error) bool {
 			return err != nil && strings.Contains(problem, session.Printable(err.Error(), 100))
@@ -156,10 +160,23 @@ func checkSessions(_ context.Context, p *Patient) (findings []Finding) {
 	return findings
 }
 
-func desktop(check func() error, fix string) func(context.Context, *Patient) []Finding {
+func available(check func() error, fix string) func(context.Context, *Patient) []Finding {
 	return func(context.Context, *Patient) []Finding {
 		if err := check(); err != nil {
 			return one(Warning, err.Error(), fix)
+		}
+		return one(OK, "available", "")
+	}
+}
+
+// shownByApp is [available] for what shows only while the app runs on this desktop.
+func shownByApp(check func() error, fix string) func(context.Context, *Patient) []Finding {
+	return func(ctx context.Context, p *Patient) []Finding {
+		if err := check(); err != nil {
+			return one(Warning, err.Error(), fix)
+		}
+		if err := desktop.Check(ctx, p.Paths); err != nil {
+			return one(Warning, err.Error(), "run agentdeck --hidden, or turn on Start at login in its menu")
 		}
 		return one(OK, "available", "")
 	}
@@ -169,7 +186,7 @@ func checkBoard(_ context.Context, p *Patient) []Finding {
 	switch b := p.Status.Board; b.State {
 	case "":
 		return nil
-	case session.BoardConnected:
+	case session.BoardConnected, session.BoardYielded:
 		return one(OK, b.Summary(), "")
 	default:
 		return one(Warning, b.Summary(), b.Fix)

@@ -44,8 +44,10 @@ type Patient struct {
 	Stopped   bool
 	StatusErr error
 	Status    deck.Status
-	Gaps      []providers.Gap
-	Tasks     []task.Info
+	// OtherVersion says so if the coordinator is not of this version.
+	OtherVersion string
+	Gaps         []providers.Gap
+	Tasks        []task.Info
 
 	// Grants, Hosts and Push are as the file has them. Those in Waiting are not approved, and are not tried.
 	Grants     config.Grants

@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -110,4 +111,52 @@ func TestDeviceInstallAsksBeforeItReplacesAnotherProgram(t *testing.T) {
 	if err != nil || !strings.Contains(string(out), "kept on it as main.py.bak") {
 		t.Errorf("with --yes: %v: %s", err, out)
 	}
+}
+
+func TestConnectHasTheBoardAtEveryReplug(t *testing.T) {
+	board, r, far := boardtest.New(t), newRig(t), newRig(t)
+	far.configure("deck.motion = false")
+	far.StandIn(providertest.Options{})
+	far.startApp("daemon")
+	far.await("claude-1", session.Idle)
+	var bridge struct{ Address string }
+	text, err := os.ReadFile(far.state("bridge.json"))
+	r.must(err)
+	r.must(json.Unmarshal(text, &bridge))
+	ownedBy := func(owner string) {
+		t.Helper()
+		r.Wait("the board to be used by "+owner, func() bool {
+			return strings.HasSuffix(r.run(r.bin, "device", "list"), ", used by "+owner)
+		})
+	}
+
+	r.setDevice(board.Port, "[bridge]\nport = 0")
+	r.startApp("daemon")
+	board.Plug()
+	r.awaitMirror(board)
+	ownedBy("agentdeck")
+	connect := r.start(r.bin, "connect", bridge.Address, "--token-file", far.state("bridge.json"))
+	far.awaitMirror(board)
+	r.awaitBoard(session.BoardYielded)
+	localSessions := func() int {
+		log, err := os.ReadFile(r.state("agentdeck.log"))
+		r.must(err)
+		return strings.Count(string(log), `state="connected`)
+	}
+	before := localSessions()
+	for range 10 {
+		board.Unplug()
+		r.awaitBoard("")
+		board.Plug()
+		far.awaitMirror(board)
+		r.awaitBoard(session.BoardYielded)
+		ownedBy("agentdeck connect " + bridge.Address)
+	}
+	if sessions := localSessions() - before; sessions > 0 {
+		t.Errorf("the local deck had the board %d times meanwhile", sessions)
+	}
+
+	connect.stop()
+	r.awaitMirror(board)
+	ownedBy("agentdeck")
 }

@@ -34,6 +34,8 @@ type desktop struct {
 	x   *xgb.Conn
 	bus *dbus.Conn
 	lit int // the colour that the display should have
+	// servers are the X server and the bus.
+	servers []*process
 }
 
 // window is an X window's id, in decimal.
@@ -43,6 +45,22 @@ func newDesktop(t testing.TB) *desktop {
 	t.Helper()
 	d := &desktop{rig: newRig(t), lit: whitePixel}
 	d.need("Xvfb", "openbox", "dbus-daemon", "xdotool", "xterm")
+	d.logIn()
+	return d
+}
+
+// logOutAndIn replaces the desktop with one that has the same address for its bus, and mostly the same display number.
+func (d *desktop) logOutAndIn() {
+	for _, server := range d.servers {
+		server.stop()
+	}
+	d.must(os.Remove(filepath.Join(d.Root, "openbox-ready")))
+	d.logIn()
+}
+
+func (d *desktop) logIn() {
+	t := d.T
+	t.Helper()
 	server := d.start("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
 	var display string
 	d.Wait("Xvfb to start", func() bool {
@@ -66,12 +84,11 @@ func newDesktop(t testing.TB) *desktop {
 	xproto.ChangeWindowAttributes(d.x, d.root(), xproto.CwBackPixel, []uint32{wallpaper})
 	d.must(xproto.ClearAreaChecked(d.x, false, d.root(), 0, 0, 0, 0).Check())
 
-	d.start("dbus-daemon", "--session", "--address", d.busAddress())
+	d.servers = []*process{server, d.start("dbus-daemon", "--session", "--address", d.busAddress())}
 	ready := filepath.Join(d.Root, "openbox-ready")
 	d.start("openbox", "--startup", "touch "+ready)
 	d.Wait("openbox to start", func() bool { _, err := os.Stat(ready); return err == nil })
 	d.bus = d.connect()
-	return d
 }
 
 func (d *desktop) connect() (conn *dbus.Conn) {

@@ -322,15 +322,3 @@ func TestCommandsWorkFromAnOddPathAndBlockNothingWithoutIt(t *testing.T) {
 		run()
 	}
 }
-
-func TestTheProgramIsNamedByItsLinkOnPath(t *testing.T) {
-	self, err := os.Executable()
-	link := filepath.Join(t.TempDir(), "agentdeck")
-	if err != nil || os.Symlink(self, link) != nil {
-		t.Fatal("cannot link to the test")
-	}
-	t.Setenv("PATH", filepath.Dir(link))
-	if got, err := Program(); got != link {
-		t.Errorf("got %s, %v", got, err)
-	}
-}

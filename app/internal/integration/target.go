@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -23,22 +21,6 @@ type Setup struct {
 	Homes map[string][]string
 	// Program is the path that the CLIs are to call.
 	Program string
-}
-
-// Program returns the path of this program. A link on PATH is preferred, since it outlasts upgrades.
-func Program() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	own, _ := os.Stat(self) // nothing is the same file as nil
-	for _, name := range []string{"agentdeck", os.Args[0]} {
-		path, _ := exec.LookPath(name) // nor is ""
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, own) {
-			return filepath.Abs(path)
-		}
-	}
-	return self, nil
 }
 
 // Target is one CLI's integration, in one of its homes.

@@ -51,19 +51,29 @@ func (d Door) takeLock() (*flock.Flock, error) {
 		return nil, err
 	}
 	lock := flock.New(d.lock)
-	taken, err := lock.TryLock()
-	if err != nil {
-		return nil, err
+	for range 3 { // a look by [Door.Taken] has it for an instant
+		taken, err := lock.TryLock()
+		if taken || err != nil {
+			return lock, err
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
-	if !taken {
-		return nil, ErrHeld
-	}
-	return lock, nil
+	return nil, ErrHeld
+}
+
+// Taken reports whether a process holds the door.
+func (d Door) Taken() bool { return d.anchored() || locked(d.lock) }
+
+func locked(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
 }
 
 // AwaitRelease returns once nobody holds the door, or ctx ends.
 func (d Door) AwaitRelease(ctx context.Context) {
-	lock := flock.New(d.lock)
-	defer lock.Close()
-	_, _ = lock.TryRLockContext(ctx, 10*time.Millisecond) // there is no more to do either way
+	for ctx.Err() == nil && d.Taken() {
+		pause(ctx, 10*time.Millisecond)
+	}
 }

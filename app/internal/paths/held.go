@@ -138,10 +138,6 @@ func (h *Held) mend() error {
 	locked, _ := h.lock.Stat() // it is open
 	if !IsAt(locked, h.door.lock) {
 		lock, err := h.door.takeLock()
-		if errors.Is(err, ErrHeld) { // perhaps only by a look, as in AwaitRelease
-			time.Sleep(100 * time.Millisecond)
-			lock, err = h.door.takeLock()
-		}
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // maxSocket is the longest socket path that every system takes.
@@ -23,6 +24,8 @@ type Paths struct {
 	// meeting is the folder of the sockets and locks. It depends on the home
 	// folder alone, since a desktop launch, a pane and an ssh command share nothing else.
 	meeting string
+	// root is the default state folder, and own this machine's folder: root itself, or one inside it.
+	root, own string
 }
 
 // Find returns the present user's paths.
@@ -43,7 +46,13 @@ func Of(home string) Paths {
 	if resolved, err := filepath.EvalSymlinks(home); err == nil {
 		home = resolved
 	}
-	p.meeting = filepath.Join(home, stateDefault, "agentdeck")
+	p.root = filepath.Join(home, stateDefault, "agentdeck")
+	folder := thisMachine().folderIn(p.root, networked)
+	p.own = filepath.Join(p.root, folder)
+	p.meeting = p.own
+	if folder != "" && (strings.HasPrefix(p.State, p.Home+string(filepath.Separator)) || networked(filepath.Dir(p.State))) {
+		p.State = filepath.Join(p.State, folder)
+	}
 	return p
 }
 
@@ -60,9 +69,24 @@ func (p Paths) Demo() Paths {
 	return p
 }
 
+const tunnelPrefix = "connect-"
+
+// Tunnels returns the ports for which agentdeck connect is running.
+func (p Paths) Tunnels() (ports []uint16) {
+	entries, _ := os.ReadDir(p.meeting) // no folder, no tunnels
+	for _, entry := range entries {
+		var port uint16
+		_, err := fmt.Sscanf(entry.Name(), tunnelPrefix+"%d", &port)
+		if err == nil && p.Tunnel(port).Control().Taken() {
+			ports = append(ports, port)
+		}
+	}
+	return ports
+}
+
 // Tunnel returns the paths of the app that shows a Bridge forwarded to port.
 func (p Paths) Tunnel(port uint16) Paths {
-	own := fmt.Sprint("connect-", port)
+	own := fmt.Sprint(tunnelPrefix, port)
 	p.State, p.meeting = filepath.Join(p.State, own), filepath.Join(p.meeting, own)
 	return p
 }
@@ -109,9 +133,10 @@ func (p Paths) Log() string { return filepath.Join(p.State, "agentdeck.log") }
 func (p Paths) Bridge() string { return filepath.Join(p.State, "bridge.json") }
 
 // BoardLease is the lock through which an installer borrows the board, from the demo too.
-func (p Paths) BoardLease() string {
-	return filepath.Join(p.Home, stateDefault, "agentdeck", "board.lock")
-}
+func (p Paths) BoardLease() string { return filepath.Join(p.own, "board.lock") }
+
+// BoardClaim is the lock through which connect has the board ahead of the machine's own deck.
+func (p Paths) BoardClaim() string { return filepath.Join(p.own, "board-claim.lock") }
 
 // Reports is the folder of the reports that wait for the coordinator. A reporter finds it as it does the socket.
 func (p Paths) Reports() string { return filepath.Join(p.meeting, "reports") }
@@ -124,6 +149,9 @@ func (p Paths) Desktop() Door { return p.door("desktop") }
 
 // Supervisor is the door of the process that keeps the workspace's daemon running.
 func (p Paths) Supervisor() Door { return p.door("keeper") }
+
+// Handover is the door of a start that is taking over from another version.
+func (p Paths) Handover() Door { return p.door("upgrade") }
 
 func (p Paths) door(name string) Door {
 	d := Door{home: p.Home, lock: filepath.Join(p.meeting, name+".lock"), socket: filepath.Join(p.meeting, name+".sock")}

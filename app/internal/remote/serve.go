@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"os/exec"
 	"reflect"
 	"slices"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"agentdeck/app/internal/config"
 	"agentdeck/app/internal/detach"
 	"agentdeck/app/internal/paths"
+	"agentdeck/app/internal/self"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
@@ -80,11 +80,10 @@ func join(ctx context.Context, door paths.Door, start []string) (*api.Client, er
 	if err == nil {
 		return api.NewClient(conn), nil
 	}
-	self, err := os.Executable()
+	daemon, err := self.Command(start...)
 	if err != nil {
 		return nil, err
 	}
-	daemon := exec.Command(self, start...)
 	daemon.Args[0] = os.Args[0]
 	daemon.SysProcAttr = detach.Attr()
 	if err := daemon.Start(); err != nil {

@@ -61,6 +61,9 @@ func NewTunnel(address netip.AddrPort, token string) *Tunnel {
 	return t
 }
 
+// Address is where the Bridge is forwarded to.
+func (t *Tunnel) Address() netip.AddrPort { return t.address }
+
 // Run follows the Bridge, again and again, until ctx ends or the token is refused.
 func (t *Tunnel) Run(ctx context.Context) error {
 	const rest = time.Second

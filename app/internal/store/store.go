@@ -104,9 +104,7 @@ func (s *Store) open() error {
 		return err
 	}
 	file.Close()
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
-		RawQuery: connectionOptions}
-	if s.db, err = sql.Open("sqlite", source.String()); err != nil {
+	if s.db, err = connect(s.path, connectionOptions); err != nil {
 		return err
 	}
 	s.db.SetMaxOpenConns(1)
@@ -114,6 +112,29 @@ func (s *Store) open() error {
 		s.db.Close()
 	}
 	return err
+}
+
+func connect(path, options string) (*sql.DB, error) {
+	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	return sql.Open("sqlite", source.String())
+}
+
+func tooNew(version int) error {
+	return fmt.Errorf("a newer AgentDeck wrote it (format %d, not %d); upgrade, or move the file away", version, len(migrations))
+}
+
+// CheckFormat refuses a store that a newer AgentDeck wrote. Another process may have it open. Any other trouble is left to [Open].
+func CheckFormat(path string) error {
+	db, err := connect(path, "mode=ro&_pragma=busy_timeout(2000)")
+	if err != nil {
+		return nil
+	}
+	defer db.Close()
+	var version int
+	if db.QueryRow("PRAGMA user_version").Scan(&version) != nil || version <= len(migrations) {
+		return nil
+	}
+	return (&Store{path: path}).failure("open", tooNew(version))
 }
 
 // prepare checks the store and brings it to the present version.
@@ -125,7 +146,7 @@ func (s *Store) prepare() error {
 	}
 	switch {
 	case version > len(migrations):
-		return fmt.Errorf("a newer AgentDeck wrote it (format %d, not %d); upgrade, or move the file away", version, len(migrations))
+		return tooNew(version)
 	case health != "ok" || version < 0:
 		return errDamaged
 	}

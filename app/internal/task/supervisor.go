@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"agentdeck/app/internal/self"
 	"agentdeck/providers"
 )
 
@@ -55,8 +56,7 @@ func Supervise(ctx context.Context, args []string) error {
 func answer(failure string) error { return json.NewEncoder(os.Stdout).Encode(failure) }
 
 func supervisorCommand(args ...string) (*exec.Cmd, error) {
-	self, err := os.Executable()
-	return exec.Command(self, append([]string{providers.TaskCommand}, args...)...), err
+	return self.Command(append([]string{providers.TaskCommand}, args...)...)
 }
 
 // guard does nothing but outlive the supervisor.

@@ -10,11 +10,14 @@ import (
 	"time"
 
 	"agentdeck/app/internal/paths"
+	"agentdeck/app/internal/self"
 	"agentdeck/providers"
 )
 
 const (
 	supervisorWindow = "agentdeck"
+	// settleWithin is how long that window may be there without its supervisor.
+	settleWithin = 5 * time.Second
 
 	// The wait before a restart doubles from firstWait to longestWait. A daemon that lasts that long starts it afresh.
 	firstWait   = 500 * time.Millisecond
@@ -23,7 +26,12 @@ const (
 
 // Open makes the workspace and the supervisor's window, which runs argv, where either is missing.
 func Open(ctx context.Context, w providers.Workspace, p paths.Paths, argv []string) error {
-	if w.Has(ctx, supervisorWindow, " "+argv[1]+" ") {
+	var open bool
+	poll(ctx, settleWithin, func() bool { // a window whose door is free is just opening or closing
+		open = w.Has(ctx, supervisorWindow, " "+argv[1]+" ")
+		return !open || p.Supervisor().Taken()
+	})
+	if open {
 		return nil
 	}
 	argv = withEnv([]string{"HOME", "PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX_TMPDIR"}, argv)
@@ -54,7 +62,7 @@ func Supervise(ctx context.Context, door paths.Door, argv []string, out io.Write
 	}()
 	fmt.Fprintln(out, "This window keeps AgentDeck running. To stop it: agentdeck quit")
 	for wait := time.Duration(0); ; {
-		cmd, began := exec.CommandContext(ctx, argv[0], argv[1:]...), time.Now()
+		cmd, began := exec.CommandContext(ctx, program(argv[0]), argv[1:]...), time.Now()
 		cmd.Stdout, cmd.Stderr, cmd.WaitDelay = out, out, 5*time.Second
 		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 		err := cmd.Run()
@@ -69,6 +77,22 @@ func Supervise(ctx context.Context, door paths.Door, argv []string, out io.Write
 		case <-time.After(wait):
 		}
 	}
+}
+
+// program returns name, or if that is our own path and an upgrade has deleted it, where AgentDeck is now.
+func program(name string) string {
+	if _, err := exec.LookPath(name); err == nil || name != os.Args[0] {
+		return name
+	}
+	moved, err := self.Path()
+	if err == nil {
+		return moved
+	}
+	own, err := self.Command()
+	if err == nil {
+		return own.Path
+	}
+	return name
 }
 
 func backOff(last, lasted time.Duration) time.Duration {

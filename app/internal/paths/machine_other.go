@@ -1,0 +1,7 @@
+//go:build !linux
+
+package paths
+
+func thisMachine() machine { return machine{} }
+
+func networked(string) bool { return false }

@@ -1,0 +1,62 @@
+// Package self finds this program's own file, which an upgrade may move, replace or delete while it runs.
+package self
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// image is how Linux names the running program, even once its file is gone.
+const image = "/proc/self/exe"
+
+var errGone = errors.New("this AgentDeck's file is gone, as after an upgrade; restart it")
+
+// Command returns a command that runs this program. On Linux that is
+// always this very version, and elsewhere its successor once its file is gone.
+func Command(args ...string) (*exec.Cmd, error) {
+	own, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	if runtime.GOOS == "linux" {
+		cmd := exec.Command(own, args...)
+		if !sameFile(own, image) {
+			cmd.Path = image
+		}
+		return cmd, nil
+	}
+	if _, err := os.Stat(own); err == nil {
+		return exec.Command(own, args...), nil
+	}
+	successor, err := Path()
+	return exec.Command(successor, args...), err
+}
+
+// Path returns the path by which to start AgentDeck later. A link to this program is preferred, since it outlasts upgrades.
+func Path() (string, error) {
+	own, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	_, err = os.Stat(own)
+	gone := err != nil
+	for _, name := range []string{"agentdeck", os.Args[0]} {
+		link, err := exec.LookPath(name)
+		if err == nil && (gone || sameFile(link, own)) {
+			return filepath.Abs(link)
+		}
+	}
+	if gone {
+		return "", errGone
+	}
+	return own, nil
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a) // nil is the same as nothing
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
