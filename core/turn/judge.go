@@ -60,8 +60,11 @@ func (j *Judge) Decide(l *Log, c Context, now time.Time) Verdict {
 	return v
 }
 
-// Final returns the verdict on a log to which nothing will be added.
+// Final returns the verdict on a log to which nothing will be added. A reply that it ends with has finished its turn.
 func (l *Log) Final(c Context) Verdict {
+	if l.Replied() {
+		c.Status = session.Claim{States: session.AtRest, At: l.last}
+	}
 	return new(Judge).Decide(l, c, l.last.Add(l.patience+Settle))
 }
 

@@ -225,3 +225,15 @@ func TestACompactionNeitherReleasesNorStrandsAQueue(t *testing.T) {
 		}
 	}
 }
+
+func TestALogThatEndsWithAReplyIsFinallyDone(t *testing.T) {
+	k := newTalk(t)
+	k.Begin(Prompt, k.tick())
+	if state, _ := k.Final(Context{}).Rank(); state != session.Running {
+		t.Errorf("with no reply: %v", state)
+	}
+	k.Reply(k.tick())
+	if state, _ := k.Final(Context{}).Rank(); state != session.Done {
+		t.Errorf("with a reply: %v", state)
+	}
+}

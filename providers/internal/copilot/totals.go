@@ -51,9 +51,9 @@ func (t *totals) endRun(metrics gjson.Result) {
 		logged.replies += model.Get("requests.count").Int()
 	}
 	// Some versions carry the earlier runs' totals on.
-	cumulative := logged.replies >= t.before.replies+t.run.replies && logged.tokens.Input > t.before.tokens.Input
+	cumulative := logged.replies >= t.before.replies+t.run.replies && logged.tokens.Input >= t.before.tokens.Input
 	switch {
-	case !t.uncounted():
+	case t.itemised, t.run.replies == 0 && logged.tokens == session.Tokens{}:
 		t.before.tokens = t.before.tokens.Add(t.run.tokens)
 	case logged.tokens == session.Tokens{}:
 		t.lost = true
