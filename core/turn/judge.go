@@ -117,6 +117,9 @@ func (d decision) silent() Verdict {
 }
 
 func (d decision) fresh() Verdict {
+	if d.resting() && d.worked && d.waits(d.Status.At, d.Lag) { // its first records may be yet to come
+		return d.running(d.Status.At.Add(d.Lag))
+	}
 	v := d.silent()
 	v.Fresh = true
 	if !d.busy() && (d.log.begun || !d.log.copied.IsZero() || !d.Incomplete) {

@@ -237,3 +237,13 @@ func TestALogThatEndsWithAReplyIsFinallyDone(t *testing.T) {
 		t.Errorf("with a reply: %v", state)
 	}
 }
+
+func TestAFirstTurnThatEndsBeforeItIsRecordedIsNeverIdle(t *testing.T) {
+	k := newTalk(t)
+	k.status(session.SetOf(session.Running))
+	k.is(session.Running)
+	k.status(session.AtRest)
+	k.is(session.Running)
+	k.turn(Prompt, Finished)
+	k.settles(session.Done)
+}
