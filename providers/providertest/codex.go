@@ -14,7 +14,7 @@ import (
 // Codex drives Codex as it runs by default: all sessions in one shared daemon.
 func Codex() *CLI {
 	cli := codex("codex")
-	cli.Outlives = true
+	cli.Outlives = !olderCodex()
 	cli.Evidence.Socket = ".codex/app-server-control/app-server-control.sock"
 	cli.Evidence.Greet, cli.Evidence.Survey = greetCodex, surveyCodex
 	cli.Evidence.Subject = "params.threadId,params.thread.id"
@@ -26,12 +26,16 @@ func codexEmbedded() *CLI { return codex("codex-embedded", "--no-daemon") }
 
 func codex(name string, flags ...string) *CLI {
 	const dialog = `Would you like to run`
-	return &CLI{
+	model := "gpt-6.2-sol"
+	if olderCodex() {
+		model, flags = "gpt-5.5", nil
+	}
+	cli := &CLI{
 		Name:     name,
 		Provider: "codex",
 		Package:  "@openai/codex@0.177.3",
 		Configure: func(r *Rig, o Options) (env, args []string) {
-			configureCodex(r, o.Dir)
+			configureCodex(r, o.Dir, model)
 			if o.Resume {
 				args = []string{"resume", "--last"}
 			}
@@ -56,13 +60,17 @@ func codex(name string, flags ...string) *CLI {
 			".codex/app-server-daemon/daemon.pid",
 		}},
 	}
+	if olderCodex() {
+		adaptToOlderCodex(cli)
+	}
+	return cli
 }
 
-func configureCodex(r *Rig, dir string) {
+func configureCodex(r *Rig, dir, model string) {
 	if !r.exists(".codex/config.toml") {
 		linkCodexDaemon(r)
 		r.Write(".codex/app-server-daemon/settings.json", []byte(`{"updater":{"autoUpdateEnabled":false}}`))
-		r.Write(".codex/config.toml", fmt.Appendf(nil, `model = "gpt-6.2-sol"
+		r.Write(".codex/config.toml", fmt.Appendf(nil, `model = %q
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -74,7 +82,7 @@ name = "mock"
 base_url = "%s/v1"
 wire_api = "responses"
 env_key = "MOCK_API_KEY"
-`, r.Model.URL))
+`, model, r.Model.URL))
 	}
 	config, err := os.ReadFile(filepath.Join(r.Home, ".codex/config.toml"))
 	r.must(err)
@@ -98,6 +106,11 @@ func codexTools() mockmodel.Tools {
 	script := func(tool, args string, values ...any) mockmodel.Call {
 		return call("exec", `%s`, fmt.Sprintf("// @exec: {\"yield_time_ms\": 300000}\ntext(await tools.%s(%s));", tool, mockmodel.JSON(args, values...)))
 	}
+	return codexToolsWith(script)
+}
+
+// codexToolsWith returns the tools, given how to call those for commands and edits.
+func codexToolsWith(script func(tool, args string, values ...any) mockmodel.Call) mockmodel.Tools {
 	patch := func(body string) mockmodel.Call {
 		return script("apply_patch", `%s`, "*** Begin Patch\n"+body+"*** End Patch\n")
 	}

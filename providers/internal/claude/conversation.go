@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
@@ -49,6 +50,13 @@ func locate(home, id string) (path string) {
 		}
 	}
 	return path
+}
+
+var unsafeInName = lazy.Regexp(`[^a-zA-Z0-9]`)
+
+// usualPath returns where the transcript of a new session will be, unless its folder's path is very long.
+func usualPath(home, dir, id string) string {
+	return filepath.Join(home, "projects", unsafeInName().ReplaceAllString(dir, "-"), id+".jsonl")
 }
 
 func (c *conversation) exists() bool {

@@ -3,6 +3,7 @@ package claude
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -393,4 +394,18 @@ func TestAClockSetBackHidesNoDone(t *testing.T) {
 		f.ask()
 		f.finish()
 	})
+}
+
+func TestAnOlderVersionsQuestionAndReplyAreKnown(t *testing.T) {
+	f := newFixture(t)
+	f.Look()
+	if usual := filepath.Join(f.Home, "projects", "-src", "first.jsonl"); !slices.Contains(f.w.alarm.Paths, usual) {
+		t.Errorf("it watches %q, and would miss a first turn that the status file never showed", f.w.alarm.Paths)
+	}
+	f.write(prompt, toolUse("a", "AskUserQuestion"))
+	f.waits("permission prompt")
+	f.Want(session.NeedsInput, "AskUserQuestion")
+	f.write(result("a", ""), assistant("b", "", `{"type":"text"}`, 1))
+	f.is("idle")
+	f.Want(session.Done, "")
 }

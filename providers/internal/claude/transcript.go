@@ -224,15 +224,16 @@ func (t *transcript) assistant(r *record) {
 	} else {
 		t.context = t.countUsage(m.id, m.usage).Input
 	}
-	if m.stopReason == "end_turn" && !r.cut {
-		t.turn.Reply(r.at)
-		return
-	}
-	t.turn.Work(r.at)
 	for block := range m.content.Items {
 		if block.Get("type").Text() == "tool_use" && !r.cut {
 			t.calls.add(call{id: block.Get("id").Text(), name: block.Get("name").Text(), at: r.at})
 		}
+	}
+	// Older versions may write a message before they know why it stopped.
+	if !r.cut && (m.stopReason == "end_turn" || m.stopReason == "" && len(t.calls) == 0) {
+		t.turn.Reply(r.at)
+	} else {
+		t.turn.Work(r.at)
 	}
 }
 

@@ -48,6 +48,10 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 		Opened: w.timeline.opened, Prompted: w.timeline.prompted, Step: open.step(report.States),
 		Status: report, StatusLeads: true, Lag: closingDelay,
 	}
+	// Older versions, which give no time for the prompt, call a question a permission prompt too.
+	if w.status.PromptedAt == 0 && report.States.Has(session.NeedsApproval) && known.Step.States.Has(session.NeedsInput) {
+		known.Status.States = session.SetOf(session.NeedsInput)
+	}
 	menu := report.States == session.Unblocked
 	switch {
 	case menu && !log.Last().After(w.timeline.rest.At):

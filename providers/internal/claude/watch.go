@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"time"
 
 	"agentdeck/core/session"
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	// A transcript appears just after the first prompt, in a folder that cannot be
+	// A transcript appears just after the first prompt, in a folder that cannot always be
 	// predicted. It is sought every seekEvery, for seekFor after each change of status.
 	seekEvery = 100 * time.Millisecond
 	seekFor   = 5 * time.Second
@@ -100,6 +101,9 @@ func (w *watcher) seek(ctx context.Context, now time.Time) {
 	path := locate(w.agent.Home, id)
 	w.conv = newConversation(id, path)
 	if path == "" {
+		if id == filepath.Base(id) && w.status.Cwd != "" {
+			w.alarm.Paths = append(w.alarm.Paths, usualPath(w.agent.Home, w.status.Cwd, id))
+		}
 		if w.status.PromptedAt != 0 || w.status.Status == "busy" {
 			w.keepSeeking(now)
 		}

@@ -12,7 +12,7 @@ func TestOnlyALiveDialogAtTheFootOfTheScreenBlocks(t *testing.T) {
 		"command": approval, "edit": approval, "subapproval": approval, "plan": approval, "trust": approval, "hooks": approval,
 		"question": input, "login": input, "streaming": "running", "tool": "running", "retry": "running",
 		"update": input, "newmodel": input, "browser": input, "apikey": input, "vim": "running",
-		"fresh": rest, "error": rest, "menu": "",
+		"fresh": rest, "older": rest, "error": rest, "menu": "",
 	})
 }
 

@@ -47,6 +47,7 @@ func (g *gate) command(t testing.TB, path string) string {
 		if file, err := os.OpenFile(pipe, os.O_WRONLY, 0); err == nil {
 			g.reached.Store(true)
 			<-g.released
+			os.Remove(pipe) // a CLI may read the file again for itself, and would wait for ever
 			file.Close()
 		}
 	})
