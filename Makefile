@@ -49,8 +49,9 @@ pictures:
 	AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 go test -tags e2e,pictures -count 1 -run Pictures ./app/internal/e2e
 
 # CLIS and SCENARIOS narrow the run, RECORD=1 records it, and AGENTDECK_TOOLS names CLIs that are already installed.
+# VERSION, such as latest or 2.1.201, is installed in place of each CLI's pinned version.
 any_of = ^($(or $(subst $() ,|,$(strip $1)),.*))
-suites = Real|Controls|Setups$(if $(SCENARIOS),,|Launch|Titles|Answers|Delegate|Grants|Teamwork|Team$(if $(CLIS),,|Fan))
+suites = Real|Controls|Turns|Setups$(if $(SCENARIOS),,|Launch|Titles|Answers|Delegate|Grants|Teamwork|Team$(if $(CLIS),,|Fan))
 conformance: conformance-tools
 	@packaging/setup.sh test
 	CGO_ENABLED=0 go test -tags conformance -count 1 ./providers/providertest -skip '^Test(Channel|Script)'
@@ -84,7 +85,7 @@ bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)
 		-benchtime 1x -bench 'Figures/$(call any_of,$(ROWS))$$/$(call any_of,$(CLIS))(-.*)?$$'
 
 conformance-tools:
-	@$(if $(AGENTDECK_TOOLS),,providers/providertest/install.sh .tools $(CLIS))
+	@$(if $(AGENTDECK_TOOLS),,VERSION='$(VERSION)' providers/providertest/install.sh .tools $(CLIS))
 
 lint:
 	@packaging/setup.sh lint

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Install Node and agent CLIs into DIR/bin, at the versions that their drivers pin.
-# usage: install.sh DIR [CLI...]      (all CLIs if none is named)
+# usage: [VERSION=latest] install.sh DIR [CLI...]      (all CLIs if none is named; VERSION replaces the pins)
 set -eu
 drivers=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1/bin"
@@ -44,6 +44,7 @@ PATH=$dir/bin:$PATH
 for package in $packages; do
   name=${package%@*}
   prefix=$dir/$(grep -h -A1 -F "\"$package\"," "$drivers"/*.go | sed -n 's/^[[:space:]]*Prefix: *"\(.*\)",$/\1/p')
+  package=$name@${VERSION:-${package##*@}}
   grep -qs "\"version\": *\"${package##*@}\"" "$prefix/lib/node_modules/$name/package.json" && continue
   echo "Installing $package into $prefix"
   npm install --global --prefix "$prefix" --no-audit --no-fund --loglevel error --allow-scripts="$name" "$package"
