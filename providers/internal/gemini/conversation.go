@@ -67,18 +67,16 @@ func (c *conversation) findFolder() string {
 	chats := filepath.Dir(c.path)
 	entries, _ := os.ReadDir(chats) // missing is empty
 	for _, entry := range entries {
-		if entry.IsDir() && strings.HasPrefix(entry.Name(), c.short) {
+		if entry.IsDir() && c.short != "" && strings.HasPrefix(entry.Name(), c.short) {
 			return filepath.Join(chats, entry.Name())
 		}
 	}
 	return ""
 }
 
-func (c *conversation) facts() *session.Facts {
+func (c *conversation) facts() session.Facts {
 	t := &c.main
-	f := &session.Facts{
-		Title: t.title(), Model: t.model, Context: t.context, Conversation: t.id, TurnStart: t.turn.start, TurnEnd: t.turn.end,
-	}
+	f := session.Facts{Title: t.title(), Model: t.model, Context: t.context, Conversation: t.id}
 	var edits provider.Edits
 	add := func(l *log) {
 		f.Tokens = provider.Sum(f.Tokens, l.tokens)

@@ -135,5 +135,5 @@ func (s *stream) Account(ctx context.Context, site provider.Site, dir string) se
 		return session.Facts{}
 	}
 	_ = s.filed.read(ctx) // what was read so far stands
-	return *s.filed.facts()
+	return s.filed.facts()
 }

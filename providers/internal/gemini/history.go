@@ -39,5 +39,5 @@ func skim(path string) (t transcript, used bool) {
 		t.Record(line)
 		t.id = cmp.Or(t.id, field(line, "$set.sessionId").Str)
 	}
-	return t, !t.turn.start.IsZero() || t.model != ""
+	return t, t.turn.Begun() || t.model != ""
 }

@@ -49,7 +49,7 @@ func (w *watcher) hear() {
 	}
 	w.locator.adopt(n)
 	// A title says the same, and unlike a hook it also says when the dialog is answered.
-	if w.judge.busy.IsZero() && w.judge.ready.IsZero() {
+	if w.title.States == 0 {
 		w.out.Post(session.Update{Claims: []session.Claim{n.Claim()}})
 		w.approval = nil
 		if n.States.Has(session.NeedsApproval) {
@@ -78,7 +78,7 @@ func commands(worker int) []int {
 // watchApproval withdraws the dialog once a new command runs, which it can do only when approved.
 // The start of a process gives no event, so it looks at growing intervals of 1 to 10 s while the dialog stands.
 func (w *watcher) watchApproval(now time.Time) {
-	if w.approval == nil || w.shown == nil || w.shown.main.turn.outcome != session.Running {
+	if w.approval == nil || w.shown == nil || !w.shown.main.turn.Open() {
 		return
 	}
 	if _, err := proc.Stat(w.pid); err != nil {

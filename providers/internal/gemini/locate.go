@@ -34,6 +34,8 @@ type rival struct {
 	// named is set if its command line gives the chat, so that it opens no other.
 	named bool
 	path  string // of the chat that it is known to show
+	// denies names the chats that it was silent beside.
+	denies provider.Denial
 }
 
 // locator works out which chat a process shows.
@@ -48,6 +50,9 @@ type locator struct {
 	first, current chat
 	// doubts holds the processes, ended ones too, that may have opened the first chat.
 	doubts map[session.Key]bool
+	// proved is set once it is known to have written the first chat.
+	proved bool
+	author provider.Authorship
 	// followed is the time of the last switch that current reflects.
 	followed time.Time
 	// dropped is the time of the last /resume that led nowhere.
@@ -59,6 +64,7 @@ type locator struct {
 
 func newLocator(a provider.Agent, started time.Time, alarm *provider.Alarm) *locator {
 	l := &locator{rival: rival{key: a.Key, home: a.Home, dir: a.Dir, started: started}, alarm: alarm, doubts: map[session.Key]bool{}, followed: started}
+	l.author.Written = func() int64 { return 0 }
 	for i, arg := range a.Args {
 		flag, value, joined := strings.Cut(arg, "=")
 		if !joined && i+1 < len(a.Args) {
@@ -81,15 +87,23 @@ func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
 			return
 		}
 	}
+	l.author.Observe(l.project.chats(), now, l.alarm)
+	l.denies = l.author.Denial()
+	if l.mistaken() {
+		l.first = chat{}
+	}
 	if l.first.path == "" {
 		l.first = l.findFirst(ctx, others)
 		l.current, l.opened = l.first, l.first.from
 	}
 	for _, other := range others {
 		// A launcher's start stands in for its worker's until that is seen, so a doubt may lift.
-		if delete(l.doubts, other.key); !l.named && l.first.path != "" && l.contests(other) {
+		if delete(l.doubts, other.key); !l.named && !l.proved && l.first.path != "" && l.contests(other) {
 			l.doubts[other.key] = true
 		}
+	}
+	if l.first.path == "" || len(l.doubts) > 0 {
+		l.settle(others)
 	}
 	if l.first.path == "" || len(l.doubts) > 0 {
 		l.path = ""
@@ -97,6 +111,23 @@ func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
 	}
 	l.follow(ctx, others, now)
 	l.path = l.current.path
+}
+
+// mistaken reports whether the chat that was taken for its first has proved to be that of a run with no terminal.
+func (l *locator) mistaken() bool {
+	return !l.named && !l.resumes && l.current == l.first && l.denies.Covers(l.first.path) && !l.project.typedInto(l.first)
+}
+
+// settle ends a doubt, if somebody has typed into a chat that this process may have written and no other can have.
+func (l *locator) settle(others []rival) {
+	chats := slices.DeleteFunc(l.project.list(l.started), func(c chat) bool {
+		suspect := func(o rival) bool { return !o.denies.Covers(c.path) && (o.path == "" || o.path == c.path) }
+		return l.author.Of(c.path) != provider.Possible || slices.ContainsFunc(others, suspect) || !l.project.typedInto(c)
+	})
+	if c := only(chats); c.path != "" {
+		l.first, l.current, l.opened, l.proved = c, c, l.started, true
+		clear(l.doubts)
+	}
 }
 
 func (l *locator) findFirst(ctx context.Context, others []rival) chat {
@@ -113,7 +144,8 @@ func (l *locator) findFirst(ctx context.Context, others []rival) chat {
 	case l.resumes:
 		return earliest(l.project.resumed(ctx, l.started), l.started.Add(startup), others)
 	}
-	return earliest(l.project.created(l.started), l.started.Add(startup), others)
+	chats := slices.DeleteFunc(l.project.created(l.started), func(c chat) bool { return l.author.Foreign(c.path) })
+	return earliest(chats, l.started.Add(startup), others)
 }
 
 // contests reports whether other was still starting when our first chat was opened.
@@ -151,7 +183,7 @@ func (l *locator) successor(ctx context.Context, c command, others []rival) (cha
 	if deadline := c.at.Add(browsing); c.resume {
 		return earliest(l.project.resumed(ctx, c.at), deadline, others), deadline
 	}
-	chats := slices.DeleteFunc(l.project.created(c.at), func(c chat) bool { return c.path == l.current.path })
+	chats := slices.DeleteFunc(l.project.created(c.at), func(c chat) bool { return c.path == l.current.path || l.author.Foreign(c.path) })
 	return earliest(chats, c.at.Add(clearing), others), c.at.Add(clearing)
 }
 

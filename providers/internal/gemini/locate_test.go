@@ -154,3 +154,52 @@ func TestAResumedChatIsIdleAndKeepsItsNumbers(t *testing.T) {
 		})
 	}
 }
+
+// counted has the system count what the process writes, and returns the function that has it write.
+func (f *fixture) counted() (write func()) {
+	written := int64(1)
+	f.Look()
+	f.w.locator.author.Written = func() int64 { return written }
+	f.Look()
+	return func() { written += 1000 }
+}
+
+func TestProcessesThatStartTogetherAreToldApartByWhichOneWrote(t *testing.T) {
+	root := newFixture(t)
+	root.Pass(time.Hour)
+	a, b := root.another(), root.another()
+	a.open()
+	b.open()
+	writes := []func(){a.counted(), b.counted()}
+	for turns, f := range []*fixture{a, b} {
+		f.enter("ZEBRA")
+		for range turns + 1 {
+			writes[turns]()
+			f.say()
+		}
+		for range 2 {
+			a.Look()
+			b.Look()
+		}
+		f.Want(session.Done, "")
+	}
+	a.WantInput(1000)
+	b.WantInput(2000)
+}
+
+func TestAHeadlessRunsChatIsGivenUpWhenItGrows(t *testing.T) {
+	root := newFixture(t)
+	root.Pass(time.Hour)
+	f, headless := root.another(), root.another()
+	headless.open()
+	f.Now = headless.Now
+	f.open()
+	write := f.counted()
+	headless.Now = f.Now
+	headless.say()
+	f.Want(session.Idle, "")
+	f.Never(session.Done)
+	write()
+	f.say()
+	f.Want(session.Done, "")
+}

@@ -67,8 +67,12 @@ func TestAReplyIsNotDoneWhileTheTitleSaysWorking(t *testing.T) {
 	f.Want(session.Running, "")
 	f.title(ready)
 	f.Want(session.Done, "")
-	f.title(working) // it runs ahead of the next prompt's record
-	if f.Glance(); f.Verdict().State != session.Done || !f.Verdict().At.Equal(replied) {
+	f.title(working) // a shell command, which is no news
+	if f.Look(); f.Verdict(f.w.rules.ReadTitle(working)).State != session.Running {
+		t.Errorf("during a command: %+v", f.Verdict())
+	}
+	f.title(ready)
+	if f.Look(); f.Verdict().State != session.Done || !f.Verdict().At.Equal(replied) {
 		t.Errorf("got %+v, want done since %v", f.Verdict(), replied)
 	}
 }

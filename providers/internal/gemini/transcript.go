@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
 )
@@ -20,9 +21,9 @@ type transcript struct {
 	// subagent is set in a subagent's chat, whose summary is the start of its answer.
 	subagent bool
 
-	turn turn
-	// shelved is the turn from before a compression, which writes the history out again as if it were new.
-	shelved turn
+	progress
+	// shelved is the progress from before a compression, which writes the history out again as if it were new.
+	shelved progress
 
 	tokens  *session.Tokens
 	replies []reply // the latest in tokens
@@ -32,13 +33,12 @@ type transcript struct {
 	shells  []int    // pids of the commands sent to the background
 }
 
-// turn is the latest turn.
-type turn struct {
-	start, end time.Time
-	outcome    session.State // Running until it ends, Unknown if there was none
-	tool       string        // of the first call without a result
-	// step is when that call was made or, with none open, when the last one returned.
-	step time.Time
+// progress is how far the chat's turns have come.
+type progress struct {
+	turn turn.Log
+	tool string // of the first call without a result
+	// stepped is when that call was made or, with none open, when the last one returned.
+	stepped time.Time
 }
 
 // reply is a message of the model, which is written again whenever its calls progress.
@@ -66,7 +66,7 @@ func (t *transcript) Record(line []byte) bool {
 	case "$set":
 		t.summary = cmp.Or(field(line, "$set.summary").Str, t.summary)
 		if field(line, "$set.sessionId").Exists() {
-			t.shelved = t.turn
+			t.shelved = t.progress
 		}
 		return true
 	case "$patch", "$rewindTo":
@@ -100,10 +100,10 @@ func (t *transcript) fold(line []byte, at time.Time) bool {
 	case "gemini":
 		t.reply(parseMessage(line), at)
 	case "error":
-		t.finish(session.Error, at)
+		t.finish(turn.Failed, at)
 	case "info":
 		if saysCancelled(field(line, "content").Str) {
-			t.finish(session.Idle, at)
+			t.finish(turn.Interrupted, at)
 		}
 	case "warning":
 	default:
@@ -113,10 +113,10 @@ func (t *transcript) fold(line []byte, at time.Time) bool {
 }
 
 // finish ends an open turn. At rest, errors come from slash commands and side requests.
-func (t *transcript) finish(outcome session.State, at time.Time) {
-	if t.turn.outcome == session.Running {
-		t.turn = turn{start: t.turn.start, end: at, outcome: outcome}
-		t.shelved = t.turn
+func (t *transcript) finish(outcome turn.Outcome, at time.Time) {
+	if t.turn.Open() {
+		t.turn.End(outcome, at)
+		t.tool, t.shelved = "", t.progress
 	}
 }
 
@@ -129,13 +129,15 @@ func aside(text string) bool {
 
 func (t *transcript) user(line []byte, at time.Time) {
 	if field(line, "content.0.functionResponse.name").Exists() {
-		if t.turn.outcome == session.Running {
-			t.turn.tool, t.turn.step = "", at
+		if t.turn.Open() {
+			t.turn.Work(at)
+			t.tool, t.stepped = "", at
 		}
 		return
 	}
 	if !aside(field(line, "content.0.text").Str) {
-		t.turn = turn{start: at, step: at, outcome: session.Running}
+		t.turn.Begin(turn.Prompt, at)
+		t.tool, t.stepped = "", at
 	}
 }
 
@@ -166,7 +168,7 @@ func parseMessage(line []byte) (m message) {
 
 func (t *transcript) reply(m message, at time.Time) {
 	if m.model == "" { // history, written out again
-		t.turn = t.shelved
+		t.progress = t.shelved
 		return
 	}
 	t.model = strings.Clone(m.model)
@@ -175,27 +177,47 @@ func (t *transcript) reply(m message, at time.Time) {
 	for _, call := range calls {
 		t.result(call)
 	}
-	switch {
-	case at.Before(session.Rewound(t.turn.start, time.Now())) || t.turn.outcome == session.Idle || t.turn.outcome == session.Error:
+	switch latest := t.turn.Latest(); {
+	case at.Before(session.Rewound(latest.Start, time.Now())) || latest.Outcome == turn.Interrupted || latest.Outcome == turn.Failed:
 		// It is a late copy, from a turn that is over.
 	case len(calls) > 0:
-		t.turn = turn{start: t.turn.start, step: t.recorded, outcome: session.Running}
-		t.turn.follow(calls, at)
-	case m.spoken:
-		t.turn = turn{start: t.turn.start, step: at, end: at, outcome: session.Done}
+		t.resume(t.recorded)
+		t.follow(calls, at)
+	case m.spoken: // no record ends a turn, and the same message may yet be written again with a call
+		t.resume(at)
+		t.turn.End(turn.Finished, at)
 	}
-	t.shelved = t.turn
+	t.shelved = t.progress
+}
+
+// resume notes that the model has more to say, although its last message may have seemed to end the turn.
+func (p *progress) resume(at time.Time) {
+	p.turn.Reopen(at)
+	p.turn.Work(at)
+	p.tool, p.stepped = "", at
 }
 
 // follow notes the first call that has no result. Gemini asks about one at a time, in order.
-func (t *turn) follow(calls []gjson.Result, at time.Time) {
+func (p *progress) follow(calls []gjson.Result, at time.Time) {
 	for _, call := range calls {
-		t.step = provider.Latest(t.step, call.Get("timestamp").Time())
+		p.stepped = provider.Latest(p.stepped, call.Get("timestamp").Time())
 		switch call.Get("status").Str {
 		case "success", "error", "cancelled":
 		default:
-			t.tool, t.step = strings.Clone(call.Get("name").Str), at
+			p.tool, p.stepped = strings.Clone(call.Get("name").Str), at
 			return
 		}
 	}
+}
+
+// step says what an open turn is doing.
+func (p *progress) step() session.Claim {
+	c := session.Claim{States: session.ToolOpen, Tool: p.tool, At: p.stepped, Why: "tool call without a result"}
+	switch p.tool {
+	case "":
+		c.States, c.Why = session.SetOf(session.Running), ""
+	case questionTool:
+		c.States = session.SetOf(session.NeedsInput)
+	}
+	return c
 }

@@ -2,10 +2,10 @@ package gemini
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/proc"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/rules"
@@ -24,7 +24,8 @@ type watcher struct {
 	pid      int // of the worker that locator is for
 	locator  *locator
 	shown    *conversation // nil if none is known
-	judge    judge
+	title    session.Claim // what the pane's title says
+	judge    turn.Judge
 	approval *approval // nil unless a hook alone has told of one
 }
 
@@ -36,14 +37,12 @@ func (g *gemini) Watch(ctx context.Context, a provider.Agent, post func(session.
 }
 
 func (g *gemini) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	w := &watcher{gemini: g, agent: a, out: provider.Outlet{Post: post}, seat: make(chan struct{}, 1)}
-	w.judge.alarm = &w.alarm
-	return w
+	return &watcher{gemini: g, agent: a, out: provider.Outlet{Post: post}, seat: make(chan struct{}, 1)}
 }
 
 func (w *watcher) look(ctx context.Context, now time.Time) error {
-	w.alarm.Signal, w.alarm.Titles = w.seat, w.agent.Titles
-	w.judge.see(w.rules.ReadTitle(w.alarm.Title).States != 0, strings.HasPrefix(w.alarm.Title, "◇"), now)
+	w.alarm.Signal, w.alarm.Titles, w.alarm.Redrawn = w.seat, w.agent.Titles, w.agent.Redrawn
+	w.readTitle(now)
 	if err := w.read(ctx, now); err != nil {
 		return err
 	}
@@ -55,19 +54,23 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 
 // worker returns the process that does the work. The launcher starts it as a
 // child, and starts it afresh when a setting such as trust changes.
-func (w *watcher) worker() (pid int, started time.Time) {
+func (w *watcher) worker() proc.Process {
 	for _, pid := range proc.Children(w.agent.PID) {
 		if child, err := proc.Stat(pid); err == nil && w.rules.Process.Match(proc.Args(pid)) != rules.NoMatch {
-			return pid, child.Started
+			return child
 		}
 	}
-	return w.agent.PID, w.agent.Started
+	return proc.Process{PID: w.agent.PID, Started: w.agent.Started}
 }
 
 func (w *watcher) read(ctx context.Context, now time.Time) error {
-	pid, started := w.worker()
-	if w.locator == nil || pid != w.pid && pid != w.agent.PID {
-		w.pid, w.locator = pid, newLocator(w.agent, started, &w.alarm)
+	worker := w.worker()
+	relaunched := worker.PID != w.agent.PID
+	if w.locator == nil || worker.PID != w.pid && relaunched {
+		w.pid, w.locator = worker.PID, newLocator(w.agent, worker.Started, &w.alarm)
+		if relaunched { // or else the chats may be written from a sandbox
+			w.locator.author.Written = provider.WrittenBy(worker.Key())
+		}
 	}
 	w.hear()
 	l := w.locator
@@ -90,17 +93,12 @@ func (w *watcher) update(now time.Time) session.Update {
 	if w.shown == nil {
 		return session.Update{Facts: &session.Facts{}, Claims: []session.Claim{{Source: session.Transcript}}}
 	}
-	facts, claim := w.shown.facts(), w.judge.claim(w.shown, w.marks.Past(w.locator.followed, now), now)
-	switch {
-	case claim.States.Has(session.Running) || claim.Tool != "":
-		facts.TurnEnd = time.Time{}
-	case facts.TurnEnd.IsZero(): // cut off
-		facts.TurnStart = time.Time{}
-	default:
+	facts, v := w.shown.facts(), w.verdict(now)
+	if !v.End.IsZero() {
 		w.alarm.Exits = w.shown.shells(w.locator.started)
 		facts.Background = len(w.alarm.Exits) > 0
 	}
-	return session.Update{Facts: facts, Claims: []session.Claim{claim}, Stirred: facts.Recorded}
+	return v.Update(facts)
 }
 
 func (w *watcher) paths() []string {

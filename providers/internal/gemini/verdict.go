@@ -1,0 +1,56 @@
+package gemini
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+)
+
+// titleDelay is how long the title may lag behind the transcript.
+const titleDelay = 2 * time.Second
+
+// questionTool blocks until the person answers.
+const questionTool = "ask_user"
+
+// readTitle notes what the pane's title says of a turn, and since when.
+func (w *watcher) readTitle(now time.Time) {
+	var states session.StateSet
+	switch {
+	case w.rules.ReadTitle(w.alarm.Title).States != 0:
+		states = session.SetOf(session.Running)
+	case strings.HasPrefix(w.alarm.Title, "◇"):
+		states = session.AtRest
+	}
+	if states != w.title.States {
+		w.title = session.Claim{States: states, At: now}
+	}
+}
+
+// verdict gives the judge what the chat on show and the title say.
+func (w *watcher) verdict(now time.Time) turn.Verdict {
+	c := w.shown
+	known := turn.Context{
+		Opened: w.marks.Past(w.locator.followed, now), Incomplete: c.partial || c.main.file.Skipped > 0, Step: c.main.step(),
+		Status: w.title, StatusLeads: true, Lag: titleDelay,
+	}
+	v := w.judge.Decide(&c.main.turn, known, now)
+	w.alarm.Until(v.Recheck, now)
+	// The title has its own rank among the evidence, and hooks have that of a report.
+	v.Report = session.Claim{Source: session.Report}
+	return v
+}
+
+// Explain implements [provider.Explainer].
+func (*gemini) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	known := chat{path: path}
+	if m := chatName().FindStringSubmatch(filepath.Base(path)); m != nil {
+		known.short = m[2]
+	}
+	c := newConversation(ctx, known, "")
+	err := c.read(ctx)
+	return c.main.turn.Final(turn.Context{Step: c.main.step()}), c.facts(), err
+}
