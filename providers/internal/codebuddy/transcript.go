@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
 )
@@ -32,10 +33,10 @@ type transcript struct {
 	tokens                  *session.Tokens
 	counted                 []string // the latest messages' ids
 
-	// states is what the newest record of a turn allows, and at its time.
-	states session.StateSet
-	tool   string
-	at     time.Time
+	turn turn.Log
+	// step is what the open turn is doing, and at the time of its newest record.
+	step session.Claim
+	at   time.Time
 }
 
 func (t *transcript) title() string {
@@ -50,9 +51,9 @@ func (t *transcript) Record(line []byte) bool {
 	case "message":
 		t.message(r)
 	case "function_call":
-		t.step(r, session.ToolOpen, r.Get("name").Str)
+		t.work(r, r.Get("name").Str)
 	case "function_call_result", "reasoning":
-		t.step(r, session.SetOf(session.Running), "")
+		t.work(r, "")
 	case "custom-title":
 		t.named = strings.Clone(r.Get("customTitle").Str)
 	case "ai-title":
@@ -68,20 +69,31 @@ func (t *transcript) message(r gjson.Result) {
 	switch role, status := r.Get("role").Str, r.Get("status").Str; {
 	case role == "user" && strings.HasPrefix(r.Get("content.0.text").Str, "<"): // the echo of a slash command
 	case role == "user":
-		t.step(r, session.SetOf(session.Running), "")
+		t.work(r, "")
+		t.turn.Begin(turn.Prompt, t.at)
 	case status == "completed":
-		t.step(r, session.SetOf(session.Done), "")
-	case status == "incomplete":
-		t.step(r, session.SetOf(session.Idle, session.Error), "")
-	default:
-		t.step(r, 0, "")
+		t.work(r, "")
+		t.turn.End(turn.Finished, t.at)
+		t.turn.LineUp(callDelay)
+	case status == "incomplete": // or it failed, which only a hook tells
+		t.work(r, "")
+		t.turn.End(turn.Interrupted, t.at)
+	default: // nothing can be said of a turn whose records are not known
+		t.work(r, "")
+		t.turn = turn.Log{}
 	}
 }
 
-func (t *transcript) step(r gjson.Result, states session.StateSet, tool string) {
-	t.states, t.tool, t.at = states, strings.Clone(tool), time.UnixMilli(r.Get("timestamp").Int())
-	if tool == questionTool {
-		t.states = session.SetOf(session.NeedsInput)
+// work takes a record of a turn, which names a tool if it is a call.
+func (t *transcript) work(r gjson.Result, tool string) {
+	t.at = time.UnixMilli(r.Get("timestamp").Int())
+	t.turn.Work(t.at)
+	t.step = session.Claim{States: session.ToolOpen, Tool: strings.Clone(tool), At: t.at}
+	switch tool {
+	case "":
+		t.step.States = session.SetOf(session.Running)
+	case questionTool:
+		t.step.States = session.SetOf(session.NeedsInput)
 	}
 	data := r.Get("providerData")
 	t.model = cmp.Or(strings.Clone(data.Get("model").Str), t.model)

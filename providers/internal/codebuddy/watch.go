@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/rules"
 	"agentdeck/providers/internal/tail"
@@ -30,6 +31,7 @@ type watcher struct {
 	out   provider.Outlet
 	alarm provider.Alarm
 	marks provider.Marks
+	judge turn.Judge
 
 	hook      provider.Note // the latest
 	id        string
@@ -66,7 +68,7 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 // followsAnother reports whether a turn has begun of which the transcript
 // knows nothing, as when the pid file still names the conversation from before a /resume.
 func (w *watcher) followsAnother(now time.Time) bool {
-	unaware := w.hook.Conversation == "" && w.main.at.Before(w.spun.Add(-callDelay)) && w.main.states.Within(session.AtRest)
+	unaware := w.hook.Conversation == "" && w.main.at.Before(w.spun.Add(-callDelay)) && w.main.turn.Latest().Outcome != 0
 	return unaware && !w.alarm.Before(w.spun.Add(recordDelay), now)
 }
 
@@ -132,22 +134,28 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 	return f
 }
 
-// claim gives the transcript's opinion. A completed reply may be followed by
-// tool calls, and after /resume the pid file may name another conversation, so
-// done needs quiet and a title that agrees. With hooks, only they say done.
+// claim gives the transcript's opinion. After /resume the pid file may name another
+// conversation, so an ending needs a title that agrees. With hooks, only they say done.
 func (w *watcher) claim(now time.Time) session.Claim {
 	t := &w.main
-	c := session.Claim{Source: session.Transcript, States: t.states, Tool: t.tool, At: t.at, Why: "the newest record"}
-	switch {
-	case t.states == 0, t.at.Before(w.marks.Past(w.agent.Started, now)):
-	case t.states.Within(session.AtRest) && (w.busy || t.at.Before(w.spun)):
-	case t.states.Has(session.Done) && (w.hook.Event != "" || w.alarm.Before(t.at.Add(callDelay), now)):
-		if w.hook.Event == "" {
-			c.States, c.Why = session.SetOf(session.Running), "tool calls may follow the reply"
-			return c
-		}
-	default:
-		return c
+	outcome := t.turn.Latest().Outcome
+	if outcome != 0 && (w.busy || t.at.Before(w.spun)) || outcome == turn.Finished && w.hook.Event != "" {
+		return session.Claim{Source: session.Transcript}
 	}
-	return session.Claim{Source: session.Transcript}
+	v := w.judge.Decide(&t.turn, turn.Context{Opened: w.marks.Past(w.agent.Started, now), Step: t.step}, now)
+	w.alarm.Until(v.Recheck, now)
+	if v.Fresh {
+		return session.Claim{Source: session.Transcript}
+	}
+	if !v.End.IsZero() && outcome == turn.Interrupted {
+		v.Transcript.States |= session.SetOf(session.Error)
+	}
+	return v.Transcript
+}
+
+// Explain implements [provider.Explainer].
+func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	w := watcher{main: log{file: tail.File{Path: path}}, subagents: map[string]*log{}}
+	facts := w.read(ctx)
+	return w.main.turn.Final(turn.Context{Step: w.main.step}), facts, ctx.Err()
 }
