@@ -82,7 +82,7 @@ func (d *Discovery) newAgent(f provider.Found, g sighting, home string) *agent {
 	args := proc.Args(g.PID) // before the variables, so that an exec between the two is noticed
 	env := proc.Env(g.PID, append([]string{"HOME", k.Home.Env}, k.Process.Env...)...)
 	a.Agent = provider.Agent{
-		Key: f.Key, Started: g.Started, Dir: proc.Dir(g.PID), Args: args, Env: env,
+		Key: f.Key, Started: g.Started, Dir: proc.Dir(g.PID), Args: args, Env: env, Recalled: d.Conversations[f.Key],
 		Files: d.files, Titles: a.titles, Redrawn: a.redrawn, Notes: a.notes,
 	}
 	a.Home = cmp.Or(home, k.Home.Resolve(env, a.Dir, cmp.Or(env["HOME"], d.options.Load().Home)))

@@ -56,6 +56,8 @@ type Discovery struct {
 	Spool string
 	// Foreground, if it is set before Run, is told which agents hold their terminals.
 	Foreground *ForegroundLog
+	// Conversations, if it is set before Run, holds what each process showed when AgentDeck last ran.
+	Conversations map[session.Key]string
 
 	sink     Sink
 	log      *slog.Logger

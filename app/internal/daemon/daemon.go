@@ -126,6 +126,10 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	if err := launcher.Recall(); err != nil {
 		return err
 	}
+	conversations, err := d.store.Conversations()
+	if err != nil {
+		return err
+	}
 	ctx, d.quit = context.WithCancelCause(ctx)
 	defer d.quit(nil)
 
@@ -141,6 +145,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 		launcher.Deck = d.Coordinator
 		d.discovery = providers.NewDiscovery(d.files, d.Coordinator, o.Log)
 		d.discovery.Spool = o.Paths.Reports()
+		d.discovery.Conversations = conversations
 		d.foreground = providers.ReadForegroundLog(d.Paths.Foreground())
 		d.discovery.Foreground = d.foreground
 		for _, seat := range memory.Seats {

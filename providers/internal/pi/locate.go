@@ -102,11 +102,12 @@ type locator struct {
 	author provider.Authorship
 }
 
-// newLocator starts from the transcript that AgentDeck resumed the agent on, if any, since a resume writes nothing.
+// newLocator starts from the transcript that AgentDeck last saw the agent show, or resumed it
+// on. No file tells of a /new or a resume afterwards.
 func newLocator(a provider.Agent) locator {
 	l := locator{rival: rival{started: a.Started}, folder: sessionFolder(a)}
 	l.author.Written = provider.WrittenBy(a.Key)
-	if id := a.Env[provider.ResumedVariable]; id != "" {
+	if id := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable]); id != "" {
 		for _, f := range listSince(l.folder, time.Time{}) {
 			if transcriptID(f.path) == id {
 				l.own, l.path, l.opened = f.path, f.path, a.Started

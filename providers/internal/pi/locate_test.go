@@ -2,6 +2,7 @@ package pi
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -83,6 +84,23 @@ func TestTranscriptOfAnEndedNeighbourIsNotAdoptedAtFirstSight(t *testing.T) {
 	f.Drive(&f.w.alarm, f.w.look)
 	f.w.roster = provider.Roster[rival]{}
 	f.Want(session.Unknown, "")
+}
+
+func TestALaterConversationIsStillKnownAfterARestart(t *testing.T) {
+	f := newFixture(t)
+	f.turn()
+	f.turn()
+	f.Pass(time.Hour)
+	f.open()
+	f.name = strings.Replace(f.name, "_7.", "_later.", 1)
+	f.turn()
+
+	agent := f.w.agent
+	agent.Recalled = "later"
+	f.w = New().(*cli).newWatcher(agent, f.Post)
+	f.Drive(&f.w.alarm, f.w.look)
+	f.Want(session.Done, "")
+	f.WantReplies(1)
 }
 
 func TestSessionFolderFollowsTheSettingAndTheVariable(t *testing.T) {

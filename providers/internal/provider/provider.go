@@ -35,6 +35,8 @@ type Agent struct {
 	// Home is the CLI's own folder, such as ~/.name.
 	Home  string
 	Files *tail.Watcher
+	// Recalled is the conversation that an earlier run of AgentDeck last saw this process show, if any.
+	Recalled string
 	// Titles receives the pane's newest title when it changes. It may hold a prompt.
 	Titles <-chan string
 	// Redrawn receives when the pane has been read because it wrote.
