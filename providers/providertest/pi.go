@@ -58,7 +58,9 @@ func configurePi(r *Rig, o Options) (env, args []string) {
 	r.Write(".pi/agent/extensions/dialogs.ts", piDialogs)
 	r.Write(".pi/agent/models.json", mockmodel.JSON(`{"providers":{"mock":{"baseUrl":%s,"api":"openai-completions","apiKey":"dummy",
 		"models":[{"id":"mock-model","cost":{"input":1,"output":10,"cacheRead":0.1,"cacheWrite":0}}]}}}`, r.Model.URL+"/v1"))
-	r.Write(".pi/agent/settings.json", []byte(`{"defaultProvider":"mock","defaultModel":"mock-model","enableInstallTelemetry":false}`))
+	// By default it keeps more than a test ever says, and so finds nothing to compact.
+	r.Write(".pi/agent/settings.json", []byte(`{"defaultProvider":"mock","defaultModel":"mock-model","enableInstallTelemetry":false,
+		"compaction":{"keepRecentTokens":1}}`))
 	if o.Resume {
 		args = []string{"--continue"}
 	}
