@@ -26,6 +26,9 @@ type sight struct {
 	dialogSum           uint64 // of the words on screen, while that shows a dialog
 	stirred             time.Time
 	menu                menuTracker
+	// size is the pane's, and resized when that was seen to change.
+	size    string
+	resized time.Time
 	// asked and answered are when the CLI itself last said that it was blocked, and that it no longer was.
 	asked, answered time.Time
 	// reports is set while the CLI gives its own state, and told while it keeps saying "running", as it would not behind a dialog.
@@ -91,6 +94,7 @@ func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(boo
 	s := &a.sight
 	s.again, s.expect = again, expect
 	provider.Signal(a.redrawn)
+	s.measure(c.Size, now)
 	screen, title := s.screenClaim(reading, c.Screen, now), reading.Title
 	if sum := maphash.String(s.seed, c.Title); sum != s.titleSum {
 		s.titleSum = sum
@@ -108,13 +112,26 @@ func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(boo
 	return pulse.Scene{Writer: a.PID, Dialog: s.dialog() && now.Sub(s.answered) > lingers, Told: s.told}
 }
 
-// screenClaim returns the screen's claim. An agent stays at rest behind the person's menu, between
-// two views, and under a draft, which hides the hints that show it to be at rest.
+// redrawTakes is how long a CLI may take to draw its screen again for another size.
+const redrawTakes = 2 * time.Second
+
+func (s *sight) measure(size string, now time.Time) {
+	if s.size != "" && size != s.size {
+		s.resized = now
+	}
+	s.size = size
+}
+
+// screenClaim returns the screen's claim. One that a resize has torn says nothing new. An agent stays at rest
+// behind the person's menu, between two views, and under a draft, which hides the hints that show it to be at rest.
 func (s *sight) screenClaim(r rules.Reading, screen string, now time.Time) session.Claim {
 	claim := r.Screen
 	inMenu := s.menu.see(r, now)
 	if inMenu {
 		claim = session.Claim{Source: session.Screen}
+	}
+	if claim.States == 0 && !inMenu && now.Sub(s.resized).Abs() < redrawTakes {
+		return s.screen
 	}
 	covered := inMenu || r.Command || r.Draft || strings.TrimSpace(screen) == ""
 	if claim.States == 0 && covered && s.screen.States.Within(session.AtRest) {

@@ -94,3 +94,24 @@ func TestThePaneIsReadAtOnceWhenTheCLINoLongerVouchesForIt(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogOutlastsTheRedrawAfterAResize(t *testing.T) {
+	s := sight{screen: session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval)}}
+	now := time.Now()
+	for _, look := range []struct {
+		size  string
+		after time.Duration
+		stays bool
+	}{
+		{size: "100x30", stays: false},
+		{size: "70x24", stays: true},
+		{size: "70x24", after: redrawTakes / 2, stays: true},
+		{size: "70x24", after: redrawTakes, stays: false},
+	} {
+		s.measure(look.size, now.Add(look.after))
+		got := s.screenClaim(rules.Reading{Away: true}, "half a dialog", now.Add(look.after))
+		if got.States.Has(session.NeedsApproval) != look.stays {
+			t.Errorf("%+v: got %q", look, got.States)
+		}
+	}
+}

@@ -308,7 +308,6 @@ func resize(columns, rows int) func(*explorer) {
 	return func(e *explorer) {
 		e.real.Resize(columns, rows)
 		e.columns = columns
-		e.oracle.Resize()
 	}
 }
 

@@ -60,7 +60,11 @@ func afterCommand(name, shell, command string) bool {
 }
 
 // Capture is what a pane shows. It holds conversation text.
-type Capture struct{ Title, Screen string }
+type Capture struct {
+	Title, Screen string
+	// Size, such as "80x24", is empty if it is not known.
+	Size string
+}
 
 // batch is how many panes fit in one command, which tmux limits to 16 KiB.
 const batch = 100
@@ -71,7 +75,7 @@ func (s Server) Capture(ctx context.Context, panes ...string) (map[string]Captur
 		return p.capture(ctx, panes)
 	}
 	captures := map[string]Capture{}
-	f := newFormat("#{pane_id}", "#{pane_title}")
+	f := newFormat("#{pane_id}", "#{pane_width}x#{pane_height}", "#{pane_title}")
 	for len(panes) > 0 {
 		asked := panes[:min(len(panes), batch)]
 		var args []string
@@ -90,8 +94,8 @@ func (s Server) Capture(ctx context.Context, panes ...string) (map[string]Captur
 		read := 0
 		for _, row := range rows {
 			// display-message answers for another pane if it cannot find ours.
-			if slices.Index(asked, row[0]) == read && len(row[2]) > 1 {
-				captures[row[0]] = Capture{Title: row[1], Screen: row[2][1:]}
+			if slices.Index(asked, row[0]) == read && len(row[3]) > 1 {
+				captures[row[0]] = Capture{Size: row[1], Title: row[2], Screen: row[3][1:]}
 				read++
 			}
 		}

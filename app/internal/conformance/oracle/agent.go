@@ -283,12 +283,6 @@ func (a *Agent) atPane() {
 // inPassing returns what may show while the CLI is in a menu, or carries out a command of its own.
 func (a *Agent) inPassing() []State { return append([]State{Unknown, Idle, Running}, a.rest...) }
 
-// Resize changes nothing, but a screen that is half drawn may be no evidence for a moment.
-func (a *Agent) Resize() {
-	a.step.route = nil
-	a.pass(append(a.states(), Unknown)...)
-}
-
 // Suspend is Ctrl-Z.
 func (a *Agent) Suspend() {
 	a.suspended = true
