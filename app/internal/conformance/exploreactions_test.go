@@ -46,7 +46,7 @@ var actions = []*action{
 	{name: "end", weight: 6, possible: inChore, do: (*explorer).end, watch: dwell},
 	{name: "queue-and-end", weight: 4, possible: all(inChore, roomInQueue), do: (*explorer).queueAndEnd},
 	{name: "clear", weight: 2, possible: all(resting, finished(1)), do: (*explorer).clear, watch: dwell},
-	{name: "rewind", weight: 6, possible: all(resting, finished(2), hasRewind), do: (*explorer).rewind, watch: dwell},
+	{name: "rewind", weight: 6, possible: all(resting, finished(2), hasRewind), do: (*explorer).rewind},
 	{name: "fork", weight: 2, possible: all(resting, finished(1), hasFork), do: (*explorer).fork, watch: dwell},
 	{name: "resume", weight: 2, possible: all(resting, finished(1), emptyQueue), do: (*explorer).resume, watch: dwell},
 
@@ -264,8 +264,11 @@ func (e *explorer) clear() {
 
 func (e *explorer) rewind() {
 	e.habits.Rewind(e.real)
-	e.real.EmptyBox()
 	e.oracle.Rewind()
+	e.real.WaitForRest()
+	time.Sleep(2 * dwell) // a CLI puts the prompt back into its box last, and with no other sign
+	e.real.EmptyBox()
+	e.real.WaitForRest()
 }
 
 func (e *explorer) fork() {
