@@ -15,6 +15,7 @@ import (
 type rollout struct {
 	id, parent string
 	forked     bool
+	rewound    bool
 	// host is the thread beside which this one is a side chat, if it is one.
 	host string
 	// inherited is set within a turn that a fork has copied from its parent.
@@ -76,7 +77,7 @@ func (r *rollout) meta(payload gjson.Result) {
 	if r.id != "" { // a fork repeats its parent's header, and a rewind the thread's own
 		if payload.Get("id").Str == r.id && payload.Get("history_base").Exists() {
 			r.turn.Copied(r.recorded)
-			r.task = task{}
+			r.task, r.rewound = task{}, true
 		}
 		return
 	}

@@ -92,6 +92,19 @@ func TestARewindKeepsWhatWasSpentAndLaterTurnsAreSeen(t *testing.T) {
 	f.WantInput(2000)
 }
 
+func TestARewindPastAFailureIsNoNewError(t *testing.T) {
+	f := newFixture(t)
+	f.write(meta(f.id, ""))
+	f.begin()
+	f.write(failure)
+	f.tell(failed)
+	f.Want(session.Error, "")
+	rewound := strings.TrimSuffix(rolloutName(f.id), ".jsonl") + "_" + uuid(f.Tick()) + ".jsonl"
+	f.Append(rewound, meta(f.id, `,"history_base":{}`))
+	f.tell(failed) // the daemon keeps that status until the next turn
+	f.Want(session.Idle, "")
+}
+
 func TestAThreadThatWasLeftDoesNotShowWhileARewindReloadsTheNext(t *testing.T) {
 	f := newFixture(t)
 	f.begin()

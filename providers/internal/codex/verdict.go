@@ -53,7 +53,7 @@ func (l *log) report() session.Claim {
 		c.States, c.Why = session.AtRest, "daemon: idle"
 	case failed:
 		c.States, c.Why = session.SetOf(session.Error), "daemon: system error"
-		if l.rollout.turn.Begun() { // what failed may have been a compaction
+		if l.rollout.turn.Begun() || l.rollout.rewound { // what failed may have been a compaction, or been taken back
 			c.States = session.AtRest
 		}
 	case active:
