@@ -45,3 +45,11 @@ func outboxLabel(o session.Outbox) string {
 	}
 	return ""
 }
+
+// endedLabel is what HOME says of a session whose process has exited.
+func endedLabel(o session.Outbox) string {
+	if o == (session.Outbox{}) {
+		return "ENDED"
+	}
+	return "UNSENT"
+}

@@ -70,10 +70,8 @@ func (c *canvas) state(p screen.Pen, s *session.Session) {
 		detail = string(c.appendElapsed(buf[:0], s.Since, rough))
 	case s.Suspended:
 		label, detail = "SUSPENDED", ""
-	case s.Ended && s.Outbox != session.Outbox{}:
-		detail = "UNSENT"
 	case s.Ended:
-		detail = "ENDED"
+		detail = endedLabel(s.Outbox)
 	case s.Outbox != session.Outbox{} && !s.State.Blocked():
 		detail = outboxLabel(s.Outbox)
 	case s.State == session.Running && !s.QuietSince.IsZero():

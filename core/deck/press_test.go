@@ -191,22 +191,22 @@ func TestALatePressOfButtonFourNeverPromptsAnAgent(t *testing.T) {
 	blocked().change(dropFirstAlert).wait(2*time.Second).tap(2).tap(1).tap(4).asked(t, on(session.OpContinue))
 }
 
-// timed sends a motion that happened the given time ago.
-func (r *rig) timed(b deck.Button, motion deck.Motion, ago time.Duration) *rig {
+// timed sends a motion of button 4 that happened the given time ago.
+func (r *rig) timed(motion deck.Motion, ago time.Duration) *rig {
 	var in *session.Intent
-	r.model, in = r.model.Press(deck.Edge{Button: b, Motion: motion, At: r.now.Add(-ago)}, &r.Snapshot, r.now)
+	r.model, in = r.model.Press(deck.Edge{Button: 4, Motion: motion, At: r.now.Add(-ago)}, &r.Snapshot, r.now)
 	r.keep(in)
 	return r.advance()
 }
 
 func TestADelayChangesNothingInAPressThatItsSenderTimed(t *testing.T) {
 	interrupt := on(session.OpInterrupt)
-	trio().timed(4, deck.Down, 2*time.Second).timed(4, deck.Held, 1400*ms).asked(t, interrupt).
-		timed(4, deck.Up, time.Second).asked(t, interrupt)
-	trio().timed(4, deck.Down, 2*time.Second).timed(4, deck.Up, time.Second).asked(t, interrupt)
-	trio().timed(4, deck.Down, 0).wait(2*time.Second).asked(t).timed(4, deck.Up, 1900*ms).asked(t, on(session.OpContinue))
-	blocked().timed(4, deck.Down, 2*time.Second).timed(4, deck.Up, 1900*ms).asked(t) // it was meant for HOME
-	trio().timed(4, deck.Down, time.Minute).timed(4, deck.Up, time.Minute-100*ms).asked(t)
+	trio().timed(deck.Down, 2*time.Second).timed(deck.Held, 1400*ms).asked(t, interrupt).
+		timed(deck.Up, time.Second).asked(t, interrupt)
+	trio().timed(deck.Down, 2*time.Second).timed(deck.Up, time.Second).asked(t, interrupt)
+	trio().timed(deck.Down, 0).wait(2*time.Second).asked(t).timed(deck.Up, 1900*ms).asked(t, on(session.OpContinue))
+	blocked().timed(deck.Down, 2*time.Second).timed(deck.Up, 1900*ms).asked(t) // it was meant for HOME
+	trio().timed(deck.Down, time.Minute).timed(deck.Up, time.Minute-100*ms).asked(t)
 }
 
 func TestAButtonWhoseSenderHasGoneFiresNoHoldByItself(t *testing.T) {

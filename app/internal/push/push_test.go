@@ -91,14 +91,14 @@ func TestAReconnectionRepeatsNoPush(t *testing.T) {
 
 func TestAPushIsTriedWhileItsAlertStandsAndKeepsTheServicesHold(t *testing.T) {
 	down := errors.New("down")
-	everyMinute := "a-1 1m0s;a-1 1m5s;"
+	var everyMinute strings.Builder
 	for minute := range 19 {
-		everyMinute += fmt.Sprintf("a-1 %dm35s;", minute+1)
+		fmt.Fprintf(&everyMinute, "a-1 %dm35s;", minute+1)
 	}
 	for want, failure := range map[string]error{
-		everyMinute:           passing{error: down},
-		"a-1 1m0s;a-1 11m0s;": passing{down, 10 * time.Minute},
-		"a-1 1m0s;a-1 16m0s;": down,
+		"a-1 1m0s;a-1 1m5s;" + everyMinute.String(): passing{error: down},
+		"a-1 1m0s;a-1 11m0s;":                       passing{down, 10 * time.Minute},
+		"a-1 1m0s;a-1 16m0s;":                       down,
 	} {
 		got := story(t, failure, func(_ *coordinator.Coordinator, enter func(int, session.State, time.Duration)) {
 			enter(1, session.NeedsApproval, 20*time.Minute)

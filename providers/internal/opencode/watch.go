@@ -51,7 +51,7 @@ func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upd
 	group, ctx := errgroup.WithContext(ctx)
 	follow := func() error {
 		w.link.run(ctx, a, w.seat)
-		return nil
+		return ctx.Err()
 	}
 	read := func() error {
 		return w.alarm.Loop(ctx, a.Files, func(ctx context.Context, now time.Time) error {

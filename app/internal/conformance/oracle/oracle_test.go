@@ -27,7 +27,7 @@ func newBench(t *testing.T) *bench {
 	b.Submit(first)
 	b.serve(first)
 	b.show(Idle, Running)
-	b.ring(Done)
+	b.ringDone()
 	b.agree()
 	return b
 }
@@ -64,8 +64,8 @@ func (b *bench) show(states ...State) {
 	}
 }
 
-func (b *bench) ring(state State) {
-	b.now.State, b.now.Alert = state, state
+func (b *bench) ringDone() {
+	b.now.State, b.now.Alert = Done, Done
 	b.now.Ring = time.Now().Add(time.Duration(len(b.history)+1) * time.Microsecond)
 	b.history = append(b.history, b.now)
 }
@@ -118,7 +118,7 @@ func TestEachKindOfFaultIsADisagreement(t *testing.T) {
 			b.Finish()
 			b.serve(ahead)
 			b.show(Done, Running)
-			b.ring(Done)
+			b.ringDone()
 		},
 		"the state is idle, want [done]": func(b *bench) {
 			b.Compact()
@@ -129,13 +129,13 @@ func TestEachKindOfFaultIsADisagreement(t *testing.T) {
 			b.Shell()
 			b.EndChore(nil)
 			b.show(Running)
-			b.ring(Done)
+			b.ringDone()
 		},
 		"alerts rang for [done done]": func(b *bench) {
 			b.work()
 			b.Finish()
-			b.ring(Done)
-			b.ring(Done)
+			b.ringDone()
+			b.ringDone()
 		},
 		"done did not ring": func(b *bench) {
 			p := b.prompt(mockmodel.Say)
@@ -192,10 +192,10 @@ func TestAHeldQueueGoesAfterTheNextDone(t *testing.T) {
 	b.Continue(next)
 	b.serve(next)
 	b.show(Running)
-	b.ring(Done)
+	b.ringDone()
 	b.serve(queued)
 	b.now.Queued = 0
 	b.show(Running)
-	b.ring(Done)
+	b.ringDone()
 	b.agree()
 }
