@@ -269,6 +269,8 @@ func (e *explorer) rewind() {
 	time.Sleep(2 * dwell) // a CLI puts the prompt back into its box last, and with no other sign
 	e.real.EmptyBox()
 	e.real.WaitForRest()
+	e.real.Keys("BSpace") // a shell command comes back with its mode
+	e.real.WaitForRest()
 }
 
 func (e *explorer) fork() {
