@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -36,6 +37,8 @@ type rival struct {
 	path  string // of the chat that it is known to show
 	// denies names the chats that it was silent beside.
 	denies provider.Denial
+	// proved is set once it is known to have written its first chat.
+	proved bool
 }
 
 // locator works out which chat a process shows.
@@ -50,8 +53,6 @@ type locator struct {
 	first, current chat
 	// doubts holds the processes, ended ones too, that may have opened the first chat.
 	doubts map[session.Key]bool
-	// proved is set once it is known to have written the first chat.
-	proved bool
 	author provider.Authorship
 	// followed is the time of the last switch that current reflects.
 	followed time.Time
@@ -90,7 +91,7 @@ func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
 	l.author.Observe(l.project.chats(), now, l.alarm)
 	l.denies = l.author.Denial()
 	if l.mistaken() {
-		l.first = chat{}
+		l.first, l.proved = chat{}, false
 	}
 	if l.first.path == "" {
 		l.first = l.findFirst(ctx, others)
@@ -102,8 +103,8 @@ func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
 			l.doubts[other.key] = true
 		}
 	}
-	if l.first.path == "" || len(l.doubts) > 0 {
-		l.settle(others)
+	if !l.named && !l.proved && l.current.path == l.first.path {
+		l.prove(others)
 	}
 	if l.first.path == "" || len(l.doubts) > 0 {
 		l.path = ""
@@ -113,19 +114,27 @@ func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
 	l.path = l.current.path
 }
 
-// mistaken reports whether the chat that was taken for its first has proved to be that of a run with no terminal.
+// mistaken reports whether the chat that was taken for its first has turned out to be another process's.
+// Once it is proved, one write by another is no such sign: each start adds a summary to an older chat.
 func (l *locator) mistaken() bool {
-	return !l.named && !l.resumes && l.current == l.first && l.denies.Covers(l.first.path) && !l.project.typedInto(l.first)
+	if l.named || l.resumes || l.current != l.first {
+		return false
+	}
+	return l.author.Foreign(l.first.path) || !l.proved && l.denies.Covers(l.first.path)
 }
 
-// settle ends a doubt, if somebody has typed into a chat that this process may have written and no other can have.
-func (l *locator) settle(others []rival) {
+// prove takes a chat for its first, whatever the times suggest, if somebody
+// has typed into it, this process may have written it, and no other can have.
+func (l *locator) prove(others []rival) {
 	chats := slices.DeleteFunc(l.project.list(l.started), func(c chat) bool {
-		suspect := func(o rival) bool { return !o.denies.Covers(c.path) && (o.path == "" || o.path == c.path) }
+		suspect := func(o rival) bool {
+			elsewhere := (o.proved || o.named) && o.path != c.path
+			return !elsewhere && !o.denies.Covers(c.path)
+		}
 		return l.author.Of(c.path) != provider.Possible || slices.ContainsFunc(others, suspect) || !l.project.typedInto(c)
 	})
 	if c := only(chats); c.path != "" {
-		l.first, l.current, l.opened, l.proved = c, c, l.started, true
+		l.first, l.current, l.opened, l.proved = c, c, cmp.Or(l.opened, l.started), true
 		clear(l.doubts)
 	}
 }
@@ -144,7 +153,7 @@ func (l *locator) findFirst(ctx context.Context, others []rival) chat {
 	case l.resumes:
 		return earliest(l.project.resumed(ctx, l.started), l.started.Add(startup), others)
 	}
-	chats := slices.DeleteFunc(l.project.created(l.started), func(c chat) bool { return l.author.Foreign(c.path) })
+	chats := slices.DeleteFunc(l.project.created(l.started), func(c chat) bool { return l.denies.Covers(c.path) || l.author.Foreign(c.path) })
 	return earliest(chats, l.started.Add(startup), others)
 }
 

@@ -165,12 +165,23 @@ func (f *fixture) counted() (write func()) {
 }
 
 func TestProcessesThatStartTogetherAreToldApartByWhichOneWrote(t *testing.T) {
+	t.Run("in doubt", func(t *testing.T) { tellApart(t, false) })
+	t.Run("each sure of the other's chat", func(t *testing.T) { tellApart(t, true) })
+}
+
+func tellApart(t *testing.T, swapped bool) {
 	root := newFixture(t)
 	root.Pass(time.Hour)
 	a, b := root.another(), root.another()
 	a.open()
 	b.open()
 	writes := []func(){a.counted(), b.counted()}
+	if swapped {
+		for f, other := range map[*fixture]*fixture{a: b, b: a} {
+			l, wrong := f.w.locator, chat{path: filepath.Join(f.Home, other.name), short: other.id[:8]}
+			l.first, l.current, l.path = wrong, wrong, wrong.path
+		}
+	}
 	for turns, f := range []*fixture{a, b} {
 		f.enter("ZEBRA")
 		for range turns + 1 {
