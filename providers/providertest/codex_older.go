@@ -25,6 +25,7 @@ func adaptToOlderCodex(cli *CLI) {
 	cli.Tools = codexToolsWith(call)
 	cli.Except = map[string]string{
 		"open-question": "its questions always block the turn",
+		"clear":         "it records nothing of a new conversation until the first prompt",
 		"subagent":      "the mock does not speak this version's tools for subagents",
 	}
 	cli.Interrupt = press(`Mock reply|esc to interrupt`, "Escape")

@@ -155,7 +155,9 @@ func follows(states []session.State, route ...session.State) bool {
 func (s *stage) review(history []deck.Status, mover *agent) {
 	for _, st := range history {
 		for _, x := range st.Sessions {
-			if !slices.ContainsFunc(s.agents, func(a *agent) bool { return a.PID == x.PID }) {
+			// A launcher stands for its agent until it has started that.
+			launching := func(a *agent) bool { return s.cli.Launcher && a.Pane == x.Pane && x.State == session.Unknown }
+			if !slices.ContainsFunc(s.agents, func(a *agent) bool { return a.PID == x.PID || launching(a) }) {
 				s.fail("%s (pid %d, pane %q) is none of the agents", x.ID, x.PID, x.Pane)
 			}
 		}

@@ -402,9 +402,12 @@ func TestAnOlderVersionsQuestionAndReplyAreKnown(t *testing.T) {
 	if usual := filepath.Join(f.Home, "projects", "-src", "first.jsonl"); !slices.Contains(f.w.alarm.Paths, usual) {
 		t.Errorf("it watches %q, and would miss a first turn that the status file never showed", f.w.alarm.Paths)
 	}
-	f.write(prompt, toolUse("a", "AskUserQuestion"))
+	f.write(prompt)
 	f.waits("permission prompt")
+	f.Glance()
+	f.write(toolUse("a", "AskUserQuestion"))
 	f.Want(session.NeedsInput, "AskUserQuestion")
+	f.Never(session.NeedsApproval)
 	f.write(result("a", ""), assistant("b", "", `{"type":"text"}`, 1))
 	f.is("idle")
 	f.Want(session.Done, "")

@@ -48,9 +48,8 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 		Opened: w.timeline.opened, Prompted: w.timeline.prompted, Step: open.step(report.States),
 		Status: report, StatusLeads: true, Lag: closingDelay,
 	}
-	// Older versions, which give no time for the prompt, call a question a permission prompt too.
-	if w.status.PromptedAt == 0 && report.States.Has(session.NeedsApproval) && known.Step.States.Has(session.NeedsInput) {
-		known.Status.States = session.SetOf(session.NeedsInput)
+	if w.status.PromptedAt == 0 && report.States == session.SetOf(session.NeedsApproval) {
+		known.Status.States = w.olderWait(known.Step, now)
 	}
 	menu := report.States == session.Unblocked
 	switch {
@@ -74,4 +73,16 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 		return turn.Verdict{Report: report, Transcript: session.Claim{Source: session.Transcript}}
 	}
 	return v
+}
+
+// olderWait says what a permission prompt is in older versions, which give no time for
+// the prompt. They call a question one too, so the call that tells is given time to be written.
+func (w *watcher) olderWait(step session.Claim, now time.Time) session.StateSet {
+	switch {
+	case step.States.Has(session.NeedsInput):
+		return session.SetOf(session.NeedsInput)
+	case step.States == 0 && w.alarm.Before(w.status.StatusUpdatedAt.time().Add(closingDelay), now):
+		return session.Blocked | session.SetOf(session.Running)
+	}
+	return session.SetOf(session.NeedsApproval)
 }
