@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -129,10 +128,10 @@ SELECT time_created,
 	EXISTS (SELECT 1 FROM part WHERE message_id = message.id AND data ->> 'type' = 'compaction' AND data ->> 'auto' IS 0),
 	EXISTS (SELECT 1 FROM part WHERE message_id = message.id AND data ->> 'synthetic' IS 1
 		AND data ->> 'text' = 'The following tool was executed by the user')
-FROM message WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1 OFFSET ?`
+FROM message WHERE session_id = ? AND time_created < ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1 OFFSET ?`
 	asideEndQuery = `
 SELECT ifnull(data ->> '$.time.completed', 0) FROM message
-WHERE session_id = ? AND time_created >= ? AND data ->> 'role' = 'assistant' ORDER BY time_created DESC LIMIT 1`
+WHERE session_id = ? AND time_created >= ? AND time_created < ? AND data ->> 'role' = 'assistant' ORDER BY time_created DESC LIMIT 1`
 	// A reply's usage arrives at its end, so the one before it gives the context until then.
 	replyQuery = `
 SELECT id, time_created, time_updated, ifnull(data ->> '$.time.completed', 0), ifnull(data ->> 'finish', ''),
@@ -145,14 +144,27 @@ SELECT ifnull(data ->> 'tool', ''), data ->> '$.state.status' IS 'running', ifnu
 FROM part WHERE message_id = ? AND data ->> 'type' = 'tool' ORDER BY id`
 )
 
+// lastWrittenQuery gives the time of the message that was written last.
+const lastWrittenQuery = `SELECT time_created FROM message WHERE rowid = (SELECT max(rowid) FROM message WHERE session_id = ?)`
+
+// disorder is how much older than the one before it a message can be, since a prompt is dated before its files are read.
+const disorder millis = 10_000
+
+// horizon returns a time that only messages from before the clock was set back have reached. They would pass for the newest.
+func (t *thread) horizon(d *database) millis {
+	var last millis
+	d.each(lastWrittenQuery, []any{t.id}, []any{&last}, nil)
+	return last + disorder
+}
+
 // readPrompts finds the last prompt, and what the person has run since.
-func (t *thread) readPrompts(d *database) {
+func (t *thread) readPrompts(d *database, horizon millis) {
 	for skipped := 0; ; skipped++ {
 		var (
 			at                millis
 			compaction, shell bool
 		)
-		d.each(promptQuery, []any{t.id, skipped}, []any{&at, &compaction, &shell}, nil)
+		d.each(promptQuery, []any{t.id, horizon, skipped}, []any{&at, &compaction, &shell}, nil)
 		if !compaction && !shell {
 			t.prompted = at
 			return
@@ -165,14 +177,15 @@ func (t *thread) readPrompts(d *database) {
 		if compaction {
 			t.aside.kind = turn.Compaction
 		}
-		d.each(asideEndQuery, []any{t.id, at}, []any{&t.aside.ended}, nil)
+		d.each(asideEndQuery, []any{t.id, at, horizon}, []any{&t.aside.ended}, nil)
 	}
 }
 
 func (c *conversation) readThread(d *database, t *thread) {
 	var reply, model string
-	t.readPrompts(d)
-	before := cmp.Or(t.aside.first, math.MaxInt64)
+	horizon := t.horizon(d)
+	t.readPrompts(d, horizon)
+	before := cmp.Or(t.aside.first, horizon)
 	d.each(replyQuery, []any{t.id, before, 0}, []any{&reply, &t.created, &t.updated, &t.completed, &t.finish, &t.failure, &t.compaction, &model, &t.context}, nil)
 	if t.id == c.id {
 		c.model = model
