@@ -126,14 +126,15 @@ func TestNoSecretIsPrintedOrKept(t *testing.T) {
 	const doc = `profiles.p = {provider = 'claude', env = {ANY = 'sk-"SECRET', HTTPS_PROXY = 'http://me:SECRET@proxy'}}
 push.a.command = ['curl', '-H', 'Authorization: Bearer SECRET']
 delegate.allow.claude = ['Bash(curl -u me:SECRET)']`
-	var out string
+	var printed strings.Builder
 	for _, doc := range []string{doc, strings.ReplaceAll(doc, "SECRET", "SECRET2")} {
 		u.configure(doc)
 		u.seesProblem("profiles.p")
 		doctor, _, _ := u.try("doctor") // what it finds depends on the machine
-		out += doctor + u.run("status") + u.run("config", "check") + u.run("config", "apply", "--yes")
+		printed.WriteString(doctor + u.run("status") + u.run("config", "check") + u.run("config", "apply", "--yes"))
 		u.seesProblem("")
 	}
+	out := printed.String()
 	if strings.Contains(out, "SECRET") || !strings.Contains(out, `"ANY":"…","HTTPS_PROXY":"http://proxy/…"`) {
 		t.Error(out)
 	}

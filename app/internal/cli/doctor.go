@@ -32,6 +32,9 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if errors.Is(p.StatusErr, errFrozen) { // at once, since the other checks can take long
+			cmd.PrintErrln("agentdeck:", errFrozen, "Checking the rest.")
+		}
 		if p.StatusErr == nil {
 			p.OtherVersion = otherVersion(p.Status)
 			p.Gaps, p.StatusErr = api.Gaps.Call(cmd.Context(), &c, api.None{})
