@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"agentdeck/app/internal/api"
+	"agentdeck/app/internal/paths"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -106,7 +108,7 @@ func TestTheAppStartsOnATypoAndLoosensAndLosesNothing(t *testing.T) {
 	const good = "allow_auto = true\ndesktop.scale = 4\n"
 	u.configure(good)
 	daemon := u.daemon()
-	_, err := u.door(".").Do(t.Context(), session.Prefer("scale", 5))
+	_, err := api.Relay{Dial: paths.Of(u.Home).Control().Dial}.Do(t.Context(), session.Prefer("scale", 5))
 	u.must(err)
 	daemon.kill()
 	u.must(os.Remove(u.statePath("bridge.json")))
