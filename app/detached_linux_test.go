@@ -83,10 +83,10 @@ func (j job) isThePerson() {
 
 const apply = "agentdeck config apply --yes"
 
-// detachAll starts a job in each way.
-func (u *user) detachAll(pane, prefix, command string) (jobs []job) {
+// detachAll starts a job in each way, which applies the config.
+func (u *user) detachAll(pane, prefix string) (jobs []job) {
 	for name, line := range detachings {
-		jobs = append(jobs, u.detach(pane, prefix+name, line, command))
+		jobs = append(jobs, u.detach(pane, prefix+name, line, apply))
 	}
 	return jobs
 }
@@ -94,10 +94,10 @@ func (u *user) detachAll(pane, prefix, command string) (jobs []job) {
 func TestWhatAnAgentLeavesRunningStaysThatAgents(t *testing.T) {
 	u, pane := withRunner(t)
 	daemon := u.daemon()
-	before := u.detachAll(pane, "before-", apply)
+	before := u.detachAll(pane, "before-")
 	u.enter(pane, "robo")
 	u.sees("robo-1:unknown")
-	now, later, unwatched := u.detachAll(pane, "now-", apply), u.detachAll(pane, "later-", apply), u.detachAll(pane, "unwatched-", apply)
+	now, later, unwatched := u.detachAll(pane, "now-"), u.detachAll(pane, "later-"), u.detachAll(pane, "unwatched-")
 	for _, j := range now {
 		j.isTold(refusal + ", and this runs under robo-1")
 	}
@@ -110,7 +110,7 @@ func TestWhatAnAgentLeavesRunningStaysThatAgents(t *testing.T) {
 	for _, j := range later {
 		j.isTold(refusal)
 	}
-	for _, j := range u.detachAll(pane, "after-", apply) {
+	for _, j := range u.detachAll(pane, "after-") {
 		j.isThePerson()
 	}
 
@@ -127,7 +127,7 @@ func TestAnAgentThatNoCoordinatorHasSeenIsNotThePerson(t *testing.T) {
 	u, pane := withRunner(t)
 	u.enter(pane, "robo")
 	left := u.detach(pane, "left", "%s &", apply)
-	for _, j := range u.detachAll(pane, "now-", apply) {
+	for _, j := range u.detachAll(pane, "now-") {
 		j.isTold(refusal)
 	}
 	u.enter(pane, "exit")
@@ -143,7 +143,7 @@ func TestWhatThePersonStartsBesideASuspendedAgentIsThePersons(t *testing.T) {
 	agents := u.detach(pane, "agents", detachings["setsid"], apply)
 	u.Tmux("send-keys", "-t", pane, "C-z")
 	u.await("the suspension", func(s deck.Status) bool { return s.Sessions[0].Suspended })
-	for _, j := range u.detachAll(pane, "own-", apply) {
+	for _, j := range u.detachAll(pane, "own-") {
 		j.isThePerson()
 	}
 	agents.isTold(refusal)

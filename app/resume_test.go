@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"agentdeck/app/internal/api"
 	"agentdeck/app/internal/paths"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/providers"
 )
 
 // resumable returns the ids that resume lists.
@@ -91,4 +94,84 @@ func (u *user) do(in session.Intent) session.Result {
 	result, err := api.NewClient(conn).Do(u.T.Context(), in)
 	u.must(err)
 	return result
+}
+
+// resumeAll opens past conversations, in this order.
+func (u *user) resumeAll(ids ...string) {
+	for _, id := range ids {
+		u.past(".claude", id, u.Dir, 1, "")
+		u.run("resume", "claude", id)
+	}
+	u.await("them all", func(s deck.Status) bool { return len(s.Sessions) == len(ids) })
+	u.Wait("their windows' names", func() bool { return strings.Count(u.Tmux("list-windows", "-a", "-F", "#W"), "claude-") == len(ids) })
+}
+
+func (u *user) seesLost(count int) {
+	u.T.Helper()
+	u.await(fmt.Sprint(count, " lost"), func(s deck.Status) bool { return s.Lost == count && len(s.Sessions) == 0 })
+}
+
+func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
+	for _, watched := range []bool{true, false} {
+		t.Run(fmt.Sprint("watched=", watched), func(t *testing.T) {
+			u := newLauncher(t)
+			u.Tmux("list-sessions")
+			daemon := u.daemon()
+			u.resumeAll("b", "shut", "c", "a")
+			u.run("close", "claude-2", "--yes")
+			agents := u.sees("claude-1:idle claude-3:idle claude-4:idle").Sessions
+			if !watched {
+				u.run("quit")
+				<-daemon.ended
+			}
+			u.Tmux("kill-server")
+			if !watched {
+				u.Wait("the agents to end", func() bool {
+					return !slices.ContainsFunc(agents, func(s session.Session) bool { return providers.Runs(s.PID) })
+				})
+				u.daemon()
+			}
+			u.seesLost(3)
+			u.wants(u.run("status"), "3 lost sessions")
+			if got := fmt.Sprint(u.resumable("--all")); got != "[b c a]" {
+				t.Errorf("they are listed as %s", got)
+			}
+
+			u.run("press", "3")
+			u.await("the offer", func(s deck.Status) bool { return s.Page == deck.PageLost })
+			u.run("press", "3")
+			var reopened []string
+			for _, s := range u.await("the offer to end", func(s deck.Status) bool { return s.Lost == 0 && len(s.Sessions) == 3 }).Sessions {
+				key, err := providers.KeyOf(s.PID)
+				u.must(err)
+				_, id := providers.Origin(key)
+				reopened = append(reopened, id)
+			}
+			if got := fmt.Sprint(reopened); got != "[b c a]" {
+				t.Errorf("they came back as %s", got)
+			}
+		})
+	}
+}
+
+func TestAnAgentWhoseExitEndsTmuxIsNotLost(t *testing.T) {
+	u := newLauncher(t)
+	u.daemon()
+	for _, id := range []string{"exits", "dies"} {
+		u.past(".claude", id, u.Dir, 1, "")
+		u.run("resume", "claude", id)
+		u.await("the agent", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].State == session.Idle })
+		end := map[string]string{"exits": "tmux send-keys Enter", "dies": "tmux kill-server"}[id]
+		u.shell(`until tmux list-windows -F '#W' | grep -q claude-; do sleep 0.1; done; ` + end + `; while tmux -N list-sessions; do sleep 0.1; done`)
+		u.sees("")
+	}
+	u.seesLost(1)
+	if got := fmt.Sprint(u.resumable("--all")); got != "[dies]" {
+		t.Errorf("the lost ones are %s", got)
+	}
+	u.do(session.Intent{Op: session.OpDismissLost})
+	u.seesLost(0)
+	if got := len(u.resumable("claude")); got != 2 {
+		t.Errorf("Resume lists %d", got)
+	}
 }

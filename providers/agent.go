@@ -170,7 +170,7 @@ func (a *agent) locate(p proc.Process, put func(*session.Place)) {
 	defer a.mu.Unlock()
 	place := a.place
 	if place.Provider == "" {
-		place = session.Place{Provider: a.name, Seen: time.Now()}
+		place = session.Place{Provider: a.name, Mode: a.shownMode(), Seen: time.Now()}
 		place.Script = a.volunteer && !ancestor{args: a.Args}.interactive()
 		if usual := a.d.catalog().named(a.name).Home; usual.Default != "" && a.Home != usual.Resolve(nil, "", a.d.options.Load().Home) {
 			place.Home = a.Home

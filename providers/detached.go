@@ -12,7 +12,7 @@ import (
 )
 
 // commonMarks are the variables that show a process to be an agent's, whichever CLI that is.
-var commonMarks = []string{"AI_AGENT", labelVariable}
+var commonMarks = []string{"AI_AGENT", labelVariable, LaunchedVariable}
 
 // starterOf finds the agent behind a lineage that has none in it, as after &, nohup, setsid or a
 // double fork, from what the processes have inherited. It reports whether an agent started them,

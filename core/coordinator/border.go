@@ -82,6 +82,9 @@ func (b border) session(far *session.Session) session.Session {
 		State: far.State, Activity: session.Printable(far.Activity, maxName), Source: far.Source,
 		Since: b.past(far.Since), QuietSince: b.past(far.QuietSince), QuietRing: b.past(far.QuietRing),
 	}
+	if far.Mode == session.Auto {
+		s.Mode = session.Auto
+	}
 	s.Can, s.Asks, s.Snoozed = s.Offers(), far.Asks, b.date(far.Snoozed, b.now.Add(attention.LongestSnooze))
 	if far.Ended {
 		asEnded(&s)

@@ -49,6 +49,9 @@ func (r *row) session() session.Session {
 	if s.Folder != "" && s.Folder != s.Dir {
 		s.Dir, s.Branch = s.Folder, ""
 	}
+	if id := ownID().FindStringSubmatch(s.Window); id != nil && id[1] == s.Provider { // AgentDeck named it
+		s.Window = ""
+	}
 	s.Title = cmp.Or(s.Name, session.Printable(s.Title, maxTitle), session.Printable(s.Window, maxTitle))
 	s.Model = session.Printable(s.Model, maxName)
 	s.Recorded = time.Time{} // it moves with every record, and would wake followers for nothing

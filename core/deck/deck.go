@@ -56,6 +56,7 @@ const (
 	PageFolder  Page = "folder"
 	PageResume  Page = "resume"
 	PageHistory Page = "history"
+	PageLost    Page = "lost"
 	PageMode    Page = "mode"
 	PageDanger  Page = "danger"
 )

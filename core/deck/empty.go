@@ -22,7 +22,11 @@ func (c *canvas) empty() {
 		c.offer(&p, "1", "New")
 		c.offer(&p, "2", "Resume")
 	}
-	if p = c.line(footTop); !c.problem() && !c.snapshot.Demo {
+	p = c.line(footTop)
+	switch {
+	case c.snapshot.Lost > 0: // the rail still shows any problem
+		c.offer(&p, "3", lostLabel(c.snapshot))
+	case !c.problem() && !c.snapshot.Demo:
 		c.offer(&p, "3", "Try the demo")
 	}
 }

@@ -36,6 +36,7 @@ var (
 		{tap: inMenu(back), icon: iconBack},
 	}
 	emptyLayout     = layout{{tap: openNew, icon: iconNew}, {tap: openResume, icon: iconResume}, {tap: openDemo, icon: iconPlay}, noAgents}
+	emptyLostLayout = layout{emptyLayout[0], emptyLayout[1], {tap: openLost, icon: iconMenu}, noAgents}
 	emptyDemoLayout = layout{noAgents, noAgents, noAgents, noAgents}
 
 	noAgents = gesture{tap: refuse("No agents yet")}
@@ -51,6 +52,8 @@ func (v view) gestures(s *session.Snapshot) *layout {
 		return &homeLayout
 	case s.Demo:
 		return &emptyDemoLayout
+	case s.Lost > 0:
+		return &emptyLostLayout
 	}
 	return &emptyLayout
 }

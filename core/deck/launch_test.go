@@ -85,3 +85,8 @@ func TestWithHostsNewFirstAsksWhere(t *testing.T) {
 		asked(t, session.Intent{Op: session.OpChoices, Launch: session.Launch{Host: "build"}}).
 		answer(far, nil).tap(3).tap(3).tap(3).asked(t, want)
 }
+
+func TestLostSessionsAreOfferedOnTheEmptyPageAndInActions(t *testing.T) {
+	newRig().change(lostThree).tap(3).shows(t, deck.PageLost, "").tap(3).asked(t, session.Intent{Op: session.OpReopen})
+	trio().change(lostThree).tap(3).tap(1).tap(3).tap(2).tap(3).asked(t, session.Intent{Op: session.OpDismissLost})
+}

@@ -41,6 +41,9 @@ func openActions(t *turn) {
 		{iconResume, "Resume", "Reopen a session", openResume},
 		{iconClose, "Close", "End this agent", confirmClose},
 	}}
+	if t.snapshot.Lost > 0 { // last, so that the others keep their places
+		t.menu.items = append(t.menu.items, item{iconResume, lostLabel(t.snapshot), "After a restart", openLost})
+	}
 }
 
 // inMenu drops a press whose menu closed while the button was down.

@@ -20,6 +20,12 @@ func (c *canvas) rail(selected int) {
 		right = c.railWord(right, "FAULT")
 	}
 	all := c.snapshot.Sessions
+	if c.snapshot.Lost > 0 && len(all) > 0 { // Actions has the offer
+		right = c.railWord(right, "LOST")
+	}
+	if selected >= 0 && all[selected].Mode == session.Auto {
+		right = c.railWord(right, "AUTO")
+	}
 	first, slots := 0, right/slotWidth
 	if len(all) > slots {
 		slots = (right - screen.Measure("+00!") - 2) / slotWidth

@@ -121,6 +121,8 @@ func crowd(n int) *rig {
 	return newRig(all...)
 }
 
+func lostThree(r *rig) { r.Lost = 3 }
+
 func troubled(r *rig) { r.Problems = []string{"config.toml:3: unknown key motoin"} }
 
 // scenes has every page in each of its forms.
@@ -132,12 +134,16 @@ func scenes() map[string]*rig {
 		"empty-no-tmux": newRig().change(func(r *rig) { r.NoTmux = true }),
 		"empty-demo":    newRig().change(func(r *rig) { r.Demo = true }),
 		"empty-problem": newRig().change(troubled),
+		"empty-lost":    newRig().change(lostThree),
+		"lost":          newRig().change(lostThree).tap(3),
+		"home-lost":     trio().change(lostThree),
 		"home":          trio(),
 		"home-chinese":  newRig(chinese),
 		"home-scrolled": newRig(busy("codex-2@build", "Move the billing tables to Postgres")).wait(4 * time.Second),
 		"home-quiet": home(func(s *session.Session) {
 			s.QuietSince, s.TurnStart = epoch.Add(-12*time.Minute), epoch.Add(-time.Hour)
 		}),
+		"home-auto":    home(func(s *session.Session) { s.Mode = session.Auto }),
 		"home-clash":   home(func(s *session.Session) { s.Collides = []string{"codex-1"} }),
 		"home-blocked": home(func(s *session.Session) { s.State = session.NeedsApproval }),
 		"home-done": home(func(s *session.Session) {

@@ -22,7 +22,10 @@ const (
 	OpNew     Op = "new"     // start the intent's launch
 	OpResume  Op = "resume"  // start it on a past conversation
 	OpChoices Op = "choices" // list what can be started, and where
-	OpHistory Op = "history" // list the past conversations of its starter, or with none, those that died with the machine
+	OpHistory Op = "history" // list the past conversations of its starter, or with none, those that died unseen
+
+	OpReopen      Op = "reopen"       // resume in SAFE the sessions that died with the machine or with tmux
+	OpDismissLost Op = "dismiss_lost" // stop offering those
 )
 
 // Intent asks for an operation.

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"time"
 
 	"agentdeck/core/prefs"
@@ -26,6 +27,8 @@ type Snapshot struct {
 	Connect string `json:"connect,omitempty"`
 	// ConfigUnread is the mistake for which no config has been in force since the start.
 	ConfigUnread string `json:"config_unread,omitempty"`
+	// Lost counts the sessions that died with the machine or with tmux, and can be reopened.
+	Lost int `json:"lost_sessions,omitempty"`
 	// Demo is set when the agents are scripted.
 	Demo bool `json:"demo,omitempty"`
 	// Board is the physical deck, if one is plugged in.
@@ -126,6 +129,14 @@ func (s *Snapshot) Waiting() []Alert {
 	}
 	slices.SortStableFunc(waiting, func(a, b Alert) int { return cmp.Compare(b.Kind, a.Kind) })
 	return waiting
+}
+
+// LostSessions is as in "3 lost sessions".
+func (s *Snapshot) LostSessions() string {
+	if s.Lost == 1 {
+		return "1 lost session"
+	}
+	return strconv.Itoa(s.Lost) + " lost sessions"
 }
 
 // Blocked counts the sessions that wait for the person, ignored ones included.

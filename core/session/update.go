@@ -41,6 +41,8 @@ type Place struct {
 	Dir        string `json:"dir,omitempty"`
 	// Home is the CLI's own folder, if it is not the usual one, as with a second account.
 	Home string `json:"home,omitempty"`
+	// Mode is [Auto] if AgentDeck started it so, and otherwise empty.
+	Mode Mode `json:"mode,omitempty"`
 	// Task is the name of a delegated task, if the session is one.
 	Task string `json:"task,omitempty"`
 	// DelegatedBy is the agent that started the task. It hears of the end, of which the person then gets no alert.

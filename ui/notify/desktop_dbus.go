@@ -97,7 +97,7 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 	}
 	p := posted{server: server, session: n.session}
 	err = f.conn.Object(server, servicePath).CallWithContext(ctx, service+".Notify", 0,
-		appName, replaces, "", n.summary, n.body, []string{"default", "Focus"}, hints(n), expiry).Store(&p.id)
+		appName, replaces, "", n.summary, n.body, []string{"default", n.action()}, hints(n), expiry).Store(&p.id)
 	if err != nil {
 		return fmt.Errorf("show a notification: %w", err)
 	}

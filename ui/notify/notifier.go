@@ -32,6 +32,8 @@ type notifier struct {
 	waiting map[string]time.Time
 	banners []*banner // oldest first
 	slots   int
+	// offered is how many lost sessions the person was last offered.
+	offered int
 	// unserved is set while the lack of a server has been logged.
 	unserved bool
 }

@@ -42,8 +42,8 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	retry := make(chan struct{}, 1)
 	n.desktop = open(events{
 		clicked: func(id string) {
-			if _, err := d.Do(ctx, session.Intent{Op: session.OpFocus, Target: id}); err != nil {
-				log.Warn("focus from a notification", "session", id, "error", err)
+			if _, err := d.Do(ctx, clickOn(id)); err != nil {
+				log.Warn("click on a notification", "session", id, "error", err)
 			}
 		},
 		serverStarted: func() {
@@ -71,10 +71,14 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 		case <-settled:
 		case err := <-ended:
 			n.update(lingering, new(session.Snapshot))
+			n.offerLost(lingering, new(session.Snapshot))
 			n.tellMistake(lingering, mistake, "")
 			return err
 		}
 		mistake = n.tellMistake(lingering, mistake, s.ConfigUnread)
+		if wait := n.offerLost(lingering, &s); wait > 0 {
+			settled = time.After(wait)
+		}
 		if wait := n.update(lingering, &s); wait > 0 {
 			settled = time.After(wait)
 		}

@@ -17,7 +17,7 @@ func resumeCommand() *cobra.Command {
 	var s starter
 	cmd := s.flags(&cobra.Command{
 		Use:   "resume PROVIDER [SESSION]",
-		Short: "Reopen a past session, or all that died with the machine",
+		Short: "Reopen a past session, or all that died with the machine or with tmux",
 		Long:  "Reopen a past session, in its own folder and with its own profile. SESSION is\nits id, or the start of that; without one, it is the latest.",
 		Example: `  agentdeck resume PROVIDER --list
   agentdeck resume PROVIDER 3f2a
@@ -25,7 +25,7 @@ func resumeCommand() *cobra.Command {
 		Args: arguments(0, 2),
 	}, "work in the folder `DIR`, not the session's own")
 	list := cmd.Flags().Bool("list", false, "only list the sessions, newest first")
-	all := cmd.Flags().Bool("all", false, "reopen, in SAFE, the sessions that died with the machine")
+	all := cmd.Flags().Bool("all", false, "reopen, in SAFE, the sessions that died with the machine or with tmux")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		l := session.Launch{Host: s.host}
 		for i, arg := range args {

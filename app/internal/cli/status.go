@@ -121,6 +121,9 @@ func printStatus(w io.Writer, status deck.Status, now time.Time) {
 			fmt.Fprintf(w, "%s: %s\n", s.ID, note)
 		}
 	}
+	if status.Lost > 0 {
+		fmt.Fprintf(w, "To reopen %s, run: agentdeck resume --all\n", status.LostSessions())
+	}
 	for _, host := range status.Hosts {
 		fmt.Fprintln(w, host)
 	}
@@ -163,6 +166,9 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if s.DelegatedBy != "" {
 		notes = append(notes, "a task for "+s.DelegatedBy)
 	}
+	if s.Mode == session.Auto {
+		notes = append(notes, "runs in AUTO, and acts without asking")
+	}
 	if s.Muted {
 		notes = append(notes, "muted")
 	}
@@ -186,6 +192,11 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if len(s.Collides) > 0 {
 		notes = append(notes, "has edited the same file as "+strings.Join(s.Collides, ", "))
 	}
+	return append(notes, usageNotes(s.Facts, now)...)
+}
+
+// usageNotes says how much of the context and of each rate limit is used.
+func usageNotes(s session.Facts, now time.Time) (notes []string) {
 	if c := s.Context; c != nil && c.Size > 0 {
 		notes = append(notes, fmt.Sprintf("context %d%% used (%d of %d tokens)", 100*c.Used/c.Size, c.Used, c.Size))
 	}

@@ -28,7 +28,7 @@ func (d *daemon) identify(pid int) session.Caller {
 
 // do answers [api.Do].
 func (d *daemon) do(ctx context.Context, in session.Intent) (session.Result, error) {
-	if in.Op == session.OpNew || in.Op == session.OpResume {
+	if in.Op == session.OpNew || in.Op == session.OpResume || in.Op == session.OpReopen {
 		in.Launch = api.CallerOf(ctx).Bound(in.Launch)
 	}
 	return d.Do(ctx, in)

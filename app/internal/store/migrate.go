@@ -12,6 +12,7 @@ var migrations = []migration{
 	statements(schema),
 	digestApprovals,
 	statements(endings),
+	statements(visitPanes),
 }
 
 // digestsOnly is the first version that holds no setting's value that can be a secret.
@@ -52,6 +53,13 @@ ALTER TABLE seat ADD COLUMN ending TEXT NOT NULL DEFAULT 'unknown';
 ALTER TABLE seat ADD COLUMN ending_at INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE seat ADD COLUMN ending_reported INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE seat ADD COLUMN ending_dir TEXT NOT NULL DEFAULT '';
+`
+
+const visitPanes = `
+ALTER TABLE visit ADD COLUMN arrival INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE visit ADD COLUMN server_pid INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE visit ADD COLUMN server_start INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE visit ADD COLUMN script_pid INTEGER NOT NULL DEFAULT 0;
 `
 
 // digestApprovals replaces each approved value with its digest. With secure_delete on, the old table is overwritten.

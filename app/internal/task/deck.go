@@ -34,6 +34,9 @@ func (r *Runner) publish(t *task) {
 		Provider: t.Provider, Dir: t.Dir, Task: t.Name, Seen: t.Started,
 		Can: []session.Op{session.OpFocus, session.OpInterrupt, session.OpClose},
 	}
+	if t.Mode == session.Auto {
+		place.Mode = session.Auto
+	}
 	if !t.Person {
 		place.DelegatedBy = t.StartedBy
 	}

@@ -196,20 +196,3 @@ func (k *survey) matches(ctx context.Context, want session.Launch) ([]session.Pa
 	}
 	return []session.Past{p}, nil
 }
-
-// lost lists the conversations that died with the machine, and can be resumed.
-func (l *Launcher) lost(ctx context.Context) (lost []session.Past) {
-	k := l.survey(ctx)
-	for _, v := range k.visits {
-		if v.Fate != store.Lost || v.ID == "" {
-			continue
-		}
-		// One that never had a prompt is in no history. One that cannot be looked up is listed, and fails with the reason.
-		if found, err := k.matches(ctx, session.Launch{Starter: v.Provider, Conversation: v.ID}); err != nil {
-			lost = append(lost, v.Past)
-		} else if len(found) > 0 && k.holder(found[0]) == "" {
-			lost = append(lost, found[0])
-		}
-	}
-	return lost
-}

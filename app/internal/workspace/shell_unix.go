@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +15,6 @@ import (
 	"time"
 
 	"agentdeck/app/internal/detach"
-	"agentdeck/core/session"
 )
 
 // askWithin is how long the login shell may take to say what its variables are.
@@ -24,8 +22,9 @@ const askWithin = 8 * time.Second
 
 // inLoginShell returns the command that has /bin/sh run code with the variables of the user's
 // login shell. That is interactive too, since many people set PATH only for such a shell.
-func inLoginShell(code string) []string {
-	const handOver = `exec /bin/sh -c 'eval "$AGENTDECK_RUN"'` // reads the same in every shell
+// name, a plain word, ends the command line of /bin/sh.
+func inLoginShell(code, name string) []string {
+	handOver := `exec /bin/sh -c 'eval "$AGENTDECK_RUN"' ` + name // reads the same in every shell
 	shell := cmp.Or(os.Getenv("SHELL"), "/bin/sh")
 	argv := []string{"/usr/bin/env", "AGENTDECK_RUN=" + code, shell}
 	if strings.HasSuffix(filepath.Base(shell), "csh") { // it takes -l only as its sole argument
@@ -50,7 +49,7 @@ func LoginEnv(ctx context.Context, home string) (env map[string]string, answered
 	ctx, cancel := context.WithTimeout(ctx, askWithin)
 	defer cancel()
 	mark := rand.Text() // start-up files may print too
-	argv := inLoginShell(fmt.Sprintf("unset AGENTDECK_RUN\n%sprintf %[2]s; /usr/bin/env -0 && printf %[2]s", keepPath(), mark))
+	argv := inLoginShell(fmt.Sprintf("unset AGENTDECK_RUN\n%sprintf %[2]s; /usr/bin/env -0 && printf %[2]s", keepPath(), mark), "sh")
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = home, pollEvery // what they start may keep the pipe
 	cmd.SysProcAttr = detach.Attr()
@@ -61,28 +60,6 @@ func LoginEnv(ctx context.Context, home string) (env map[string]string, answered
 		return Variables(os.Environ()), false
 	}
 	return Variables(strings.Split(answer, "\x00")), true
-}
-
-// writeScript returns the command that runs the script. It stays as the CLI's parent, to report the exit status.
-func (t ticket) writeScript() ([]string, error) {
-	var b strings.Builder
-	fmt.Fprintf(&b, "unset AGENTDECK_RUN\nleave() { echo \"$1\" 2>/dev/null >%s; exit; }\n", quote(t.path(exitFile)))
-	fmt.Fprintf(&b, "echo $$ >%s\ncd %s || leave %s\n%s", quote(t.path(pidFile)), quote(t.dir), noFolder, keepPath())
-	for _, name := range slices.Sorted(maps.Keys(t.env)) {
-		if t.env[name] == "" {
-			fmt.Fprintln(&b, "unset", quote(name))
-		} else {
-			fmt.Fprintln(&b, "export", quote(name+"="+t.env[name]))
-		}
-	}
-	fmt.Fprintf(&b, "command -v %s >/dev/null || leave %s\n", quote(t.argv[0]), noProgram)
-	fmt.Fprintf(&b, "trap : INT QUIT\n%s; leave $?\n", quote(t.argv...)) // Ctrl-C is for the CLI alone
-	script := t.path("script")
-	argv := inLoginShell(". " + quote(script))
-	if limit, ok := t.env[session.LimitVariable]; ok { // on the script too, where no wrapper can clean it away
-		argv = slices.Concat([]string{"/usr/bin/env", session.LimitVariable + "=" + limit}, argv)
-	}
-	return argv, os.WriteFile(script, []byte(b.String()), 0o600)
 }
 
 // quote makes words for /bin/sh.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agentdeck/core/lazy"
+	"agentdeck/providers"
 )
 
 // LoginEnv returns our own variables, which on Windows are the user's however AgentDeck was started.
@@ -18,7 +19,8 @@ func LoginEnv(context.Context, string) (env map[string]string, answered bool) {
 func (t ticket) writeScript() ([]string, error) {
 	var b strings.Builder
 	b.WriteString("\ufeff") // or PowerShell 5 would not read UTF-8
-	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; exit }\n", quote(t.path(exitFile)))
+	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; Set-Content -LiteralPath (%s + $PID) '' -ErrorAction Ignore; exit }\n",
+		quote(t.path(exitFile)), quote(t.exitedPath()))
 	fmt.Fprintf(&b, "Set-Content -LiteralPath %s $PID\n", quote(t.path(pidFile)))
 	fmt.Fprintf(&b, "Set-Location -LiteralPath %s; if (!$?) { leave %s }\n", quote(t.dir), noFolder)
 	for name, value := range t.env {
@@ -30,7 +32,8 @@ func (t ticket) writeScript() ([]string, error) {
 	}
 	b.WriteString("\nleave $LASTEXITCODE\n")
 	script := t.path("script.ps1")
-	return []string{"powershell.exe", "-NoLogo", "-ExecutionPolicy", "Bypass", "-File", script}, os.WriteFile(script, []byte(b.String()), 0o600)
+	argv := []string{"powershell.exe", "-NoLogo", "-ExecutionPolicy", "Bypass", "-File", script, providers.ScriptArgument(t.mode)}
+	return argv, os.WriteFile(script, []byte(b.String()), 0o600)
 }
 
 // PowerShell takes curly quotes for straight ones.

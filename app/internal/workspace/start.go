@@ -34,6 +34,7 @@ const (
 type order struct {
 	name, dir         string
 	provider, profile string
+	mode              session.Mode
 	argv              []string
 	env               map[string]string // an empty value unsets
 }
@@ -54,6 +55,9 @@ const (
 )
 
 func (t ticket) path(name string) string { return filepath.Join(t.folder, name) }
+
+// exitedPath, with the script's pid added, is the file that it leaves beside the ticket, which may be gone by then.
+func (t ticket) exitedPath() string { return filepath.Join(filepath.Dir(t.folder), exitedPrefix) }
 
 // read returns a report, once it is whole.
 func (t ticket) read(name string) (text string, whole bool) {
@@ -88,16 +92,18 @@ func (l *Launcher) start(ctx context.Context, o order) (r session.Result, err er
 	var s *session.Session
 	if err == nil {
 		l.record(func(old []store.Visit) []store.Visit { // its agent may be listed already
-			l.started = append(l.started, started{pid, o.profile, o.dir, closeWindow})
+			l.started = append(l.started, started{pid: pid, profile: o.profile, dir: o.dir, closeWindow: closeWindow})
 			return slices.Clone(old)
 		})
 		s, err = l.await(ctx, t, pid, answerWithin)
 	}
 	if err != nil {
 		closeWindow()
-		_ = os.RemoveAll(t.folder) // or else at the next start
+		_ = os.Remove(t.exitedPath() + strconv.Itoa(pid)) // there may be none
+		_ = os.RemoveAll(t.folder)                        // or else at the next start
 		return r, err
 	}
+	l.nameWindows(ctx, l.Deck.Status().Live())
 	l.watching.Go(func() { l.watch(context.WithoutCancel(ctx), t, pid) }) // whoever asked will have gone
 	if s == nil {
 		return session.Result{Message: "Started " + t.name}, nil
@@ -141,12 +147,7 @@ func (l *Launcher) await(ctx context.Context, t ticket, pid int, within time.Dur
 		if err = t.failure(); err == nil && !runs {
 			err = fmt.Errorf("the window of %s was closed as it started", t.name)
 		}
-		s = nil
-		for _, listed := range l.Deck.Status().Sessions {
-			if isLocal(&listed) && listed.Thread == "" && providers.Descends(listed.Key, pid) {
-				s = &listed
-			}
-		}
+		s = agentBelow(pid, l.Deck.Status().Live())
 		return err != nil || l.stopped.Load() || s != nil && s.State != session.Unknown
 	})
 	return s, err

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -9,30 +8,41 @@ import (
 	"agentdeck/core/session"
 )
 
-func TestOnlyWhatDiedWithTheMachineIsLost(t *testing.T) {
+func TestOnlyWhatDiedWithTheMachineOrItsTmuxIsLost(t *testing.T) {
 	now := time.Now()
-	visit := func(fate store.Fate, ago time.Duration, pid int) store.Visit {
-		return store.Visit{Fate: fate, Key: session.Key{PID: pid}, Past: session.Past{At: now.Add(-ago)}}
-	}
-	const survivor, dead = 1, -1
-	before := stop([]store.Visit{
-		visit(store.Live, time.Hour, survivor), visit(store.Live, time.Hour, dead),
-		visit(store.Ended, time.Second, dead), visit(store.Ended, time.Minute, dead), visit(store.Lost, 99*time.Hour, dead),
-		visit(store.Lost, time.Hour, dead),
-	}, now)
-	for name, c := range map[string]struct {
-		booted time.Time
-		want   []store.Fate
+	const survivor, dead, exited = 1, -1, 7
+	cases := []struct {
+		name                string
+		visit               store.Visit
+		ago                 time.Duration
+		restart, afterABoot store.Fate
 	}{
-		"only AgentDeck restarted": {now.Add(-9 * time.Hour), []store.Fate{store.Live, store.Lost, store.Ended, store.Ended, store.Ended, store.Lost}},
-		"the machine restarted":    {now.Add(time.Minute), []store.Fate{store.Lost, store.Lost, store.Lost, store.Ended, store.Ended, store.Lost}},
-	} {
-		var got []store.Fate
-		for _, v := range mourn(slices.Clone(before), c.booted, func(k session.Key) bool { return k.PID == survivor }) {
-			got = append(got, v.Fate)
-		}
-		if !slices.Equal(got, c.want) {
-			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		{"it runs on", store.Visit{Fate: store.Live, Key: session.Key{PID: survivor}}, time.Hour, store.Live, store.Lost},
+		{"it ended unseen", store.Visit{Fate: store.Live, Server: session.Key{PID: survivor}}, time.Hour, store.Missed, store.Lost},
+		{"it had no tmux", store.Visit{Fate: store.Live}, time.Hour, store.Missed, store.Lost},
+		{"its tmux died", store.Visit{Fate: store.Live, Server: session.Key{PID: dead}}, time.Hour, store.Lost, store.Lost},
+		{"it exited", store.Visit{Fate: store.Live, Server: session.Key{PID: dead}, Script: exited}, time.Hour, store.Ended, store.Ended},
+		{"it ended just before AgentDeck", store.Visit{Fate: store.Ended, Key: session.Key{PID: dead}}, time.Second, store.Ended, store.Lost},
+		{"it ended earlier", store.Visit{Fate: store.Ended}, time.Minute, store.Ended, store.Ended},
+		{"it was lost long ago", store.Visit{Fate: store.Lost}, 99 * time.Hour, store.Ended, store.Ended},
+		{"it was lost lately", store.Visit{Fate: store.Lost}, time.Hour, store.Lost, store.Lost},
+	}
+	var visits []store.Visit
+	for _, c := range cases {
+		c.visit.At = now.Add(-c.ago)
+		visits = append(visits, c.visit)
+	}
+	after := func(booted time.Time) []store.Visit {
+		return settle(stop(visits, now), absence{
+			booted: booted,
+			alive:  func(k session.Key) bool { return k.PID == survivor },
+			exited: func(v store.Visit) bool { return v.Script == exited },
+		})
+	}
+	restarted, booted := after(now.Add(-200*time.Hour)), after(now.Add(time.Minute))
+	for i, c := range cases {
+		if restarted[i].Fate != c.restart || booted[i].Fate != c.afterABoot {
+			t.Errorf("%s: %s, and after a boot %s; want %s and %s", c.name, restarted[i].Fate, booted[i].Fate, c.restart, c.afterABoot)
 		}
 	}
 }

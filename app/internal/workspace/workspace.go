@@ -33,6 +33,7 @@ type Launcher struct {
 
 	watching sync.WaitGroup // on agents that are slow to start
 	stopped  atomic.Bool
+	recount  chan struct{} // asks for the lost sessions to be counted again
 
 	mu      sync.Mutex // guards the rest
 	started []started
@@ -50,6 +51,10 @@ func (l *Launcher) Before(act coordinator.Actor) coordinator.Actor {
 			r.Choices, err = l.history(ctx, in.Launch.Starter)
 		case session.OpNew, session.OpResume:
 			return l.launch(ctx, in)
+		case session.OpReopen:
+			return l.reopen(ctx, in.Launch.Limit)
+		case session.OpDismissLost:
+			return l.forgetLost(), nil
 		default:
 			return act(ctx, in, s)
 		}
@@ -60,7 +65,7 @@ func (l *Launcher) Before(act coordinator.Actor) coordinator.Actor {
 
 func (l *Launcher) history(ctx context.Context, starter string) (c session.Choices, err error) {
 	if starter == "" {
-		return session.Choices{Past: l.lost(ctx)}, nil
+		return session.Choices{Past: l.lost(ctx, store.Lost, store.Missed)}, nil
 	}
 	c.Past, err = l.survey(ctx).closed(ctx, starter)
 	return c, err
@@ -97,7 +102,7 @@ func (l *Launcher) prepare(ctx context.Context, in session.Intent) (o order, err
 	if err != nil {
 		return o, err
 	}
-	o.provider, o.profile = r.Provider, r.Profile
+	o.provider, o.profile, o.mode = r.Provider, r.Profile, cmp.Or(want.Mode, session.Safe)
 	o.name, o.dir = r.Starter().Name, cmp.Or(want.Dir, past.Dir)
 	if err := CheckFolder(o.dir); err != nil {
 		return o, err
@@ -108,6 +113,7 @@ func (l *Launcher) prepare(ctx context.Context, in session.Intent) (o order, err
 	for _, name := range git.Redirections() { // left in tmux's environment, they would lead the agent out of its folder
 		r.Env[name] = cmp.Or(r.Env[name], "")
 	}
+	r.Env[providers.LaunchedVariable] = "1"
 	o.argv, o.env, err = r.Ready(ctx, providers.Opening{Mode: want.Mode, Conversation: past.ID, Dir: o.dir, Files: l.Paths.Launch()})
 	if err == nil && want.Limit != nil {
 		o.env[session.LimitVariable] = want.Limit.String()

@@ -107,6 +107,14 @@ func (s Server) HasWindow(ctx context.Context, session, name, word string) bool 
 	return slices.ContainsFunc(rows, func(row []string) bool { return row[0] == name && row[1] != "1" && strings.Contains(row[2], word) })
 }
 
+// RenameWindow names a pane's window, if that is still there. The name must be a plain word.
+func (s Server) RenameWindow(ctx context.Context, pane, name string) {
+	if p, ok := s.psmux(); ok {
+		pane = p.target(pane)
+	}
+	_, _ = s.run(ctx, "rename-window", "-t", pane, name)
+}
+
 // Kill closes a pane, if it is still there.
 func (s Server) Kill(ctx context.Context, p Pane) {
 	if server, ok := s.psmux(); ok {

@@ -32,6 +32,9 @@ func sessions(s *session.Snapshot) (items []Item) {
 	for i := range s.Sessions {
 		agent := &s.Sessions[i]
 		label := agent.ID + " · " + agent.Label()
+		if agent.Mode == session.Auto {
+			label += " · AUTO"
+		}
 		if agent.Title != "" {
 			label += " · " + shorten(agent.Title, 40)
 		}
@@ -39,6 +42,11 @@ func sessions(s *session.Snapshot) (items []Item) {
 			label += " (muted)"
 		}
 		items = append(items, Item{Label: label, Intent: session.Intent{Op: session.OpFocus, Target: agent.ID}})
+	}
+	if s.Lost > 0 {
+		items = append(items,
+			Item{Label: "Reopen " + s.LostSessions(), Intent: session.Intent{Op: session.OpReopen}},
+			Item{Label: "Dismiss " + s.LostSessions(), Intent: session.Intent{Op: session.OpDismissLost}})
 	}
 	return items
 }

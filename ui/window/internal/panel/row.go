@@ -25,7 +25,11 @@ func RowOf(s *session.Session, now time.Time) Row {
 	if len(s.Collides) > 0 {
 		clash = "CLASH"
 	}
-	return Row{join(s.ID, s.Title), join(state, clash, s.Activity, deck.Folder(s.Dir), s.Host, muted), deck.Figures(s)}
+	var auto string
+	if s.Mode == session.Auto {
+		auto = "AUTO"
+	}
+	return Row{join(s.ID, s.Title), join(state, auto, clash, s.Activity, deck.Folder(s.Dir), s.Host, muted), deck.Figures(s)}
 }
 
 func join(parts ...string) string {

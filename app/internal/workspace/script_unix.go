@@ -1,0 +1,71 @@
+//go:build !windows
+
+package workspace
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"agentdeck/core/session"
+	"agentdeck/providers"
+)
+
+// runAsJob runs the function cli as a foreground job, so that Ctrl-Z stops it as it would in any shell. While
+// it is stopped, the script reads commands. It calls itself, since bash leaves any loop when a job stops.
+const runAsJob = `
+finish() {
+	[ "$1" -gt 128 ] || leave "$1"
+	case $(kill -l "$1" 2>/dev/null) in
+	*TSTP | *STOP | *TTIN | *TTOU) ;;
+	*) leave "$1" ;;
+	esac
+	its_modes=$(stty -g)
+	stty "$own_modes"
+	printf '\n%s is suspended. Type fg to go back to it.\n' "$agentdeck_name"
+	while printf '$ ' && IFS= read -r line; do
+		case $line in
+		fg | 'fg '* | % | %1) break ;;
+		esac
+		command eval "$line"
+	done
+	stty "$its_modes"
+	fg %1 >/dev/null
+	finish $?
+}
+own_modes=$(stty -g)
+trap : INT QUIT
+set -m
+(cli)
+finish $?
+`
+
+// writeScript returns the command that runs the script. It stays as the CLI's parent, to report the exit status.
+// The order's variables are set for the CLI alone, so that what the person runs beside it stays theirs.
+func (t ticket) writeScript() ([]string, error) {
+	var b strings.Builder
+	fmt.Fprintf(&b, "unset AGENTDECK_RUN\nagentdeck_name=%s\n", quote(t.name))
+	fmt.Fprintf(&b, "leave() { { echo \"$1\" >%s; echo >%s$$; } 2>/dev/null; exit; }\n", quote(t.path(exitFile)), quote(t.exitedPath()))
+	fmt.Fprintf(&b, "echo $$ >%s\ncd %s || leave %s\n%s", quote(t.path(pidFile)), quote(t.dir), noFolder, keepPath())
+	b.WriteString("variables() {\n")
+	for _, name := range slices.Sorted(maps.Keys(t.env)) {
+		if t.env[name] == "" {
+			fmt.Fprintln(&b, "unset", quote(name))
+		} else {
+			fmt.Fprintln(&b, "export", quote(name+"="+t.env[name]))
+		}
+	}
+	b.WriteString("}\n")
+	fmt.Fprintf(&b, "(variables; command -v %s >/dev/null) || leave %s\n", quote(t.argv[0]), noProgram)
+	fmt.Fprintf(&b, "cli() { variables; exec %s; }\n", quote(t.argv...))
+	b.WriteString(runAsJob)
+
+	script := t.path("script")
+	argv := inLoginShell(". "+quote(script), providers.ScriptArgument(t.mode))
+	if limit, ok := t.env[session.LimitVariable]; ok { // on the script too, where no wrapper can clean it away
+		argv = slices.Concat([]string{"/usr/bin/env", session.LimitVariable + "=" + limit}, argv)
+	}
+	return argv, os.WriteFile(script, []byte(b.String()), 0o600)
+}

@@ -1,0 +1,56 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+
+	"agentdeck/core/session"
+	"agentdeck/providers"
+)
+
+// started is a live launch script, with the profile that it runs, and where.
+type started struct {
+	pid          int
+	profile, dir string
+	closeWindow  func()
+	named        string // the name that its window was last given
+}
+
+// Windows returns a function to close each window that this run opened for an agent in dir, and that is still open.
+func (l *Launcher) Windows(dir string) (closers []func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, s := range l.started {
+		if s.dir == dir && providers.Runs(s.pid) {
+			closers = append(closers, s.closeWindow)
+		}
+	}
+	return closers
+}
+
+// nameWindows names each window that this run opened after its agent's id, once that is listed.
+func (l *Launcher) nameWindows(ctx context.Context, sessions []session.Session) {
+	var due []*session.Session
+	l.mu.Lock()
+	for i := range l.started {
+		s := &l.started[i]
+		if agent := agentBelow(s.pid, sessions); agent != nil && agent.Pane != "" && agent.ID != s.named {
+			s.named = agent.ID
+			due = append(due, agent)
+		}
+	}
+	l.mu.Unlock()
+	for _, agent := range due {
+		providers.NameWindow(context.WithoutCancel(ctx), agent)
+	}
+}
+
+// agentBelow returns the session that the launch script pid has started, or nil.
+func agentBelow(pid int, sessions []session.Session) *session.Session {
+	for i := range slices.Backward(sessions) { // a launcher is listed before its program
+		if s := &sessions[i]; isLocal(s) && s.Thread == "" && providers.Descends(s.Key, pid) {
+			return s
+		}
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package notify
+
+import (
+	"context"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/ui/zone"
+)
+
+const (
+	// lostSlot is below those of the alerts.
+	lostSlot = -2
+	// lostTarget stands where a notification names its session. No session's id is a bare word.
+	lostTarget = "lost"
+	// offerAgainAfter is how often an offer that is held back checks whether the quiet has ended.
+	offerAgainAfter = 30 * time.Second
+)
+
+// offerLost shows the offer to reopen the lost sessions for as long as it stands. It returns how soon to call it again, or 0.
+func (n *notifier) offerLost(ctx context.Context, s *session.Snapshot) time.Duration {
+	more := s.Lost > n.offered
+	switch {
+	case s.Lost == n.offered:
+		return 0
+	case s.Lost == 0:
+		n.desktop.withdraw(ctx, lostSlot)
+		n.offered = 0
+		return 0
+	case more && s.Prefs.Silent(zone.Now()):
+		return offerAgainAfter
+	}
+	n.show(ctx, notice{
+		slot: lostSlot, session: lostTarget, state: session.NeedsInput, revision: !more,
+		summary: "Reopen " + s.LostSessions() + "?",
+		body:    "The machine restarted, or tmux ended. Click to reopen in SAFE, or run: agentdeck resume --all",
+	})
+	if !n.unserved { // as at login, before the server has started
+		n.offered = s.Lost
+	}
+	return 0
+}
+
+// clickOn returns what a click on a notification does.
+func clickOn(target string) session.Intent {
+	if target == lostTarget {
+		return session.Intent{Op: session.OpReopen}
+	}
+	return session.Intent{Op: session.OpFocus, Target: target}
+}
+
+// action names what a click does.
+func (n notice) action() string {
+	if n.session == lostTarget {
+		return "Reopen"
+	}
+	return "Focus"
+}
