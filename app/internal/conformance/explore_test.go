@@ -122,7 +122,7 @@ func (e *explorer) judge(watch time.Duration) {
 }
 
 func (e *explorer) awaitAgreement() {
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(providertest.Patience) // the CLI must get there too
 	for {
 		e.readStatuses()
 		log := e.rig.Model.Log()
