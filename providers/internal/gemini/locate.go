@@ -133,21 +133,27 @@ func (l *locator) prove(others []rival) {
 		}
 		return l.author.Of(c.path) != provider.Possible || slices.ContainsFunc(others, suspect) || !l.project.typedInto(c)
 	})
+	if l.resumes {
+		chats = slices.DeleteFunc(chats, unused)
+	}
 	if c := only(chats); c.path != "" {
 		l.first, l.current, l.opened, l.proved = c, c, cmp.Or(l.opened, l.started), true
 		clear(l.doubts)
 	}
 }
 
+// unused reports whether a chat has had no turn. A resume first opens such a one, under the id of the chat that it resumes.
+func unused(c chat) bool {
+	_, used := skim(c.path)
+	return !used
+}
+
 func (l *locator) findFirst(ctx context.Context, others []rival) chat {
 	other := func(c chat) bool { return !strings.HasPrefix(l.id, c.short) }
 	switch {
-	case l.named && l.resumes: // it first opens an empty chat under the same id
+	case l.named && l.resumes:
 		chats := slices.DeleteFunc(l.project.list(time.Time{}), other)
-		return only(slices.DeleteFunc(chats, func(c chat) bool {
-			_, used := skim(c.path)
-			return !used
-		}))
+		return only(slices.DeleteFunc(chats, unused))
 	case l.named:
 		return only(slices.DeleteFunc(l.project.list(l.started), other))
 	case l.resumes:

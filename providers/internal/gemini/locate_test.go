@@ -133,6 +133,16 @@ func TestAResumedChatIsIdleAndKeepsItsNumbers(t *testing.T) {
 			f.Glance()
 			return f
 		},
+		"latest, after such an empty chat, which it is seen to write": func(old *fixture) *fixture {
+			old.enter("ZEBRA")
+			f := old.another("--resume", "latest")
+			writes := f.counted()
+			f.folder.chats--
+			f.open()
+			writes()
+			f.Glance()
+			return f
+		},
 		"from within": func(old *fixture) *fixture {
 			f := old.another()
 			f.open()
