@@ -184,6 +184,7 @@ func (l *events) mainFacts(e *event) {
 			l.disown()
 		case kind == "rewind":
 			l.rewind = rewind{at: e.at, kept: l.logged(), unread: true}
+			l.turn.Copied(e.at)
 		}
 	case "session.model_change":
 		l.model = strings.Clone(e.text("newModel"))

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"agentdeck/core/session"
 )
 
 func TestARewindKeepsWhatWasSpent(t *testing.T) {
@@ -25,4 +27,14 @@ func TestARewindKeepsWhatWasSpent(t *testing.T) {
 	f.Must(err)
 	f.write(usage)
 	f.WantInput(3000)
+}
+
+func TestARewindBringsNoEarlierDoneBack(t *testing.T) {
+	f := newFixture(t)
+	f.ask()
+	f.finish()
+	f.write(record("session.info", `"infoType":"rewind"`)) // the failed turn after it is gone from the log
+	f.Want(session.Idle, "")
+	f.ask()
+	f.finish()
 }
