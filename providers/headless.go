@@ -127,6 +127,7 @@ type Stream struct {
 	skipped int
 	// filed is what the CLI's own files last said.
 	filed session.Facts
+	calls provider.Calls
 }
 
 // Stream returns a reader for the output of a CLI that works in dir.
@@ -167,7 +168,11 @@ func (s *Stream) Recount(ctx context.Context, getenv func(name string) string) {
 	user := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
 	home := s.home.Resolve(map[string]string{s.home.Env: getenv(s.home.Env)}, s.work.Dir, user)
 	err := provider.Recover(func() error {
-		s.filed = a.Account(ctx, provider.Site{Home: home, UserHome: user, Getenv: getenv}, s.work.Dir)
+		site := provider.Site{Home: home, UserHome: user, Getenv: getenv}
+		s.filed = a.Account(ctx, site, s.work.Dir)
+		if reader, ok := s.decoder.(provider.CallReader); ok {
+			s.calls = reader.ReadCalls(ctx, site)
+		}
 		return nil
 	})
 	if err != nil {
@@ -193,7 +198,7 @@ func (s *Stream) Facts() session.Facts {
 }
 
 // Tool returns the name of the tool that is running, or "".
-func (s *Stream) Tool() string { return s.work.Tool() }
+func (s *Stream) Tool() string { return cmp.Or(s.work.Tool(), s.calls.Running) }
 
 // Outcome is how a task went. Its texts are as the agent or its API wrote them.
 type Outcome struct {
@@ -210,7 +215,7 @@ type Outcome struct {
 // Outcome judges a run by its output and its exit status. Success needs the word of both.
 func (s *Stream) Outcome(exit int) Outcome {
 	w := &s.work
-	o := Outcome{Answer: w.Answer, Why: w.Failure, Refusals: w.Refusals, Turns: w.Turns}
+	o := Outcome{Answer: w.Answer, Why: w.Failure, Refusals: w.Refusals + s.calls.Refused, Turns: w.Turns}
 	switch {
 	case o.Why != "":
 	case exit != 0:

@@ -168,9 +168,12 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 
 // Account implements [provider.Accountant].
 func (s *stream) Account(ctx context.Context, site provider.Site, _ string) session.Facts {
-	path := databasePath(provider.Agent{Home: site.Home, Env: map[string]string{"OPENCODE_DB": site.Getenv("OPENCODE_DB")}})
-	if s.filed.id == "" || read(ctx, path, s.filed.read) != nil || len(s.filed.threads) == 0 {
+	if s.filed.id == "" || read(ctx, taskDatabase(site), s.filed.read) != nil || len(s.filed.threads) == 0 {
 		return session.Facts{}
 	}
 	return s.filed.facts()
+}
+
+func taskDatabase(site provider.Site) string {
+	return databasePath(provider.Agent{Home: site.Home, Env: map[string]string{"OPENCODE_DB": site.Getenv("OPENCODE_DB")}})
 }

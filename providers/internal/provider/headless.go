@@ -32,6 +32,19 @@ type Accountant interface {
 	Account(ctx context.Context, site Site, dir string) session.Facts
 }
 
+// CallReader is a [Decoder] whose output leaves out tool calls that the CLI's own files have.
+type CallReader interface {
+	ReadCalls(ctx context.Context, site Site) Calls
+}
+
+// Calls is what a run's output does not say of its tool calls.
+type Calls struct {
+	// Running names the tool that runs now, if any.
+	Running string
+	// Refused counts the calls that were refused, besides those in the output.
+	Refused int
+}
+
 // Job is a task for a headless CLI.
 type Job struct {
 	// Provider, Major and Env are set by the recipe that runs it.
