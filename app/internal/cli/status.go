@@ -175,12 +175,11 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if s.Home != "" {
 		notes = append(notes, "its home is "+session.PrintablePath(s.Home))
 	}
-	if s.Ended {
-		notes = append(notes, "its process has ended; it stays listed until you focus or close it")
-	}
 	switch {
-	case s.Ended && s.Queued > 0:
-		notes = append(notes, fmt.Sprintf("%d unsent; read with agentdeck queue %s, and add --move OTHER or --clear", s.Queued, s.ID))
+	case s.Ended && s.Outbox != session.Outbox{}:
+		notes = append(notes, fmt.Sprintf("it ended with prompts left; agentdeck queue %s lists them, and takes --move OTHER or --clear", s.ID))
+	case s.Ended:
+		notes = append(notes, "its process has ended; it stays listed until you focus or close it")
 	case s.Waits != "":
 		notes = append(notes, fmt.Sprintf("%d queued, held because %s", s.Queued, s.Waits))
 	case s.Queued > 0:
