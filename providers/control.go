@@ -135,6 +135,8 @@ func (d *Discovery) Close(ctx context.Context, s *session.Session) error {
 	}
 	if stopper, ok := k.provider.(provider.Stopper); ok {
 		err = provider.Recover(func() error { return stopper.Stop(ctx, a.Agent) })
+	} else if closer, ok := k.provider.(provider.Closer); ok {
+		err = provider.Recover(func() error { return closer.BeforeClose(ctx, a.Agent) })
 	}
 	if err != nil || !owned {
 		return err

@@ -29,13 +29,15 @@ func (c *Catalog) Integrations(name string, homes []string, userHome, program st
 		return nil
 	}
 	for _, home := range homes {
-		in := integrator.Integration(provider.Site{Home: home, UserHome: userHome, Program: program, Getenv: os.Getenv})
-		if i := slices.IndexFunc(all, func(other Integration) bool { return other.Path == in.Path }); i >= 0 {
-			all[i].Homes = append(all[i].Homes, home)
-			continue
+		first := integrator.Integration(provider.Site{Home: home, UserHome: userHome, Program: program, Getenv: os.Getenv})
+		for _, in := range append([]provider.Integration{first}, first.Also...) {
+			if i := slices.IndexFunc(all, func(other Integration) bool { return other.Path == in.Path }); i >= 0 {
+				all[i].Homes = append(all[i].Homes, home)
+				continue
+			}
+			command := settings.Command{Program: program, Provider: name, Name: in.HookName, PowerShell: in.PowerShell && runtime.GOOS == "windows"}
+			all = append(all, Integration{in, name, []string{home}, command})
 		}
-		command := settings.Command{Program: program, Provider: name, Name: in.HookName, PowerShell: in.PowerShell && runtime.GOOS == "windows"}
-		all = append(all, Integration{in, name, []string{home}, command})
 	}
 	return all
 }

@@ -22,6 +22,8 @@ func CLIs() []*CLI {
 		Copilot(),
 		OpenCode(),
 		openCodePlugin(),
+		OpenCode2(),
+		openCode2Plugin(),
 		Pi(),
 		piExtension(),
 		Gemini(),
@@ -158,8 +160,12 @@ func (r *Rig) installed(cli *CLI) (program string) {
 	if _, err := os.Stat(program); err != nil {
 		r.T.Fatalf("%s is not installed; run make conformance-tools, or set %s", program, toolsEnv)
 	}
-	if link := r.path("bin", cli.Provider); cli.Prefix != "" && !r.exists("../bin/"+cli.Provider) {
-		r.must(os.Symlink(program, link))
+	if cli.Prefix != "" && !r.exists("../bin/"+cli.Provider) { // its commands go first on the rig's PATH
+		commands, err := os.ReadDir(filepath.Dir(program))
+		r.must(err)
+		for _, command := range commands {
+			r.must(os.Symlink(filepath.Join(filepath.Dir(program), command.Name()), r.path("bin", command.Name())))
+		}
 	}
 	return program
 }

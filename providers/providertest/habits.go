@@ -64,6 +64,9 @@ func (c *CLI) Habits() Habits {
 		h.Rewind = press(`ctrl\+p`, "C-x", "u")
 		h.Fork = steps(command("/fork"), choose(`Full session`, "Enter"))
 		h.Clear = c.Clear
+		if c.Prefix != "" { // version 2 shows what is typed ahead as it does any prompt
+			h.LinedUp, h.TakesAheadOnInterrupt = `esc interrupt`, true
+		}
 	case "pi":
 		h.TypeAhead, h.LinedUp = "M-Enter", `Follow-up:`
 		h.CountsSummary = true

@@ -71,11 +71,15 @@ func (c *CLI) NamingCommands() []NamingCommand {
 			}},
 			{Name: "run --title", Do: func(a *Agent) {
 				env := a.rig.Headless(c)
-				run := a.rig.Command(a.rig.installed(c), "run", chatter, "--title")
+				run := a.rig.Command(a.rig.installed(c), "run", chatter, "--title", "")
 				run.Env = append(run.Env, env...)
 				a.rig.must(run.Run())
 			}},
 			{Name: "/rename", Title: LastName, Do: func(a *Agent) {
+				if c.Prefix != "" { // version 2 takes the name on the same line
+					slash("/rename "+LastName, LastName+` +\+`)(a)
+					return
+				}
 				slash("/rename", `Rename Session`)(a)
 				a.Keys("C-u")
 				a.Submit("mine")

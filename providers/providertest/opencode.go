@@ -2,6 +2,7 @@ package providertest
 
 import (
 	"path/filepath"
+	"strings"
 
 	"agentdeck/providers/internal/opencode"
 	"agentdeck/providers/internal/provider"
@@ -67,7 +68,7 @@ func integrated(cli *CLI, name string, p provider.Provider) *CLI {
 	configure := cli.Configure
 	cli.Name, cli.Integrated = name, true
 	cli.Configure = func(r *Rig, o Options) (env, args []string) {
-		site := provider.Site{Home: p.Rules().Home.Resolve(nil, "", r.Home), UserHome: r.Home, Getenv: func(string) string { return "" }}
+		site := provider.Site{Home: p.Rules().Home.Resolve(nil, "", r.Home), UserHome: r.Home, Getenv: r.getenv}
 		script := p.(provider.Integrator).Integration(site)
 		name, err := filepath.Rel(r.Home, script.Path)
 		r.must(err)
@@ -91,4 +92,13 @@ func configureOpenCode(r *Rig, o Options) (env, args []string) {
 		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
 		"npm_config_offline=true", // it installs its plugin SDK as it starts
 	}, args
+}
+
+func (r *Rig) getenv(name string) string {
+	for _, entry := range r.Env {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
 }

@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"path/filepath"
@@ -38,7 +39,7 @@ func onEach(t *testing.T, clis []*providertest.CLI, test func(t *testing.T, prog
 
 // plainCLIs leaves out the variants.
 func plainCLIs() []*providertest.CLI {
-	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return cli.Name != cli.Provider })
+	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return cli.Name != cmp.Or(cli.Prefix, cli.Provider) })
 }
 
 // conform runs the table on one stage, and on a new one after a failure.

@@ -34,12 +34,13 @@ type headlessCLI struct {
 
 func headlessCLIs() map[string]headlessCLI {
 	return map[string]headlessCLI{
-		"claude":   {maxTurns: true, cost: true, tellsTool: true, reader: "Read", allow: `["Bash(touch *)", "Write", "Edit"]`},
-		"codex":    {tellsTool: true},
-		"copilot":  {tellsTool: true, reader: "view", allow: `["shell(touch)", "write"]`, read: [2]string{"view", "path"}},
-		"opencode": {cost: true, allow: `["bash(touch *)", "edit"]`, read: [2]string{"read", "filePath"}},
-		"pi":       {maxTurns: true, cost: true, tellsTool: true, reader: "read", allow: `["bash", "write", "edit"]`},
-		"gemini":   {tellsTool: true, allow: `["run_shell_command(touch)", "write_file", "replace"]`, read: [2]string{"read_file", "file_path"}},
+		"claude":     {maxTurns: true, cost: true, tellsTool: true, reader: "Read", allow: `["Bash(touch *)", "Write", "Edit"]`},
+		"codex":      {tellsTool: true},
+		"copilot":    {tellsTool: true, reader: "view", allow: `["shell(touch)", "write"]`, read: [2]string{"view", "path"}},
+		"opencode":   {cost: true, allow: `["bash(touch *)", "edit"]`, read: [2]string{"read", "filePath"}},
+		"opencode-2": {cost: true, allow: `["bash(touch *)", "edit"]`},
+		"pi":         {maxTurns: true, cost: true, tellsTool: true, reader: "read", allow: `["bash", "write", "edit"]`},
+		"gemini":     {tellsTool: true, allow: `["run_shell_command(touch)", "write_file", "replace"]`, read: [2]string{"read_file", "file_path"}},
 	}
 }
 

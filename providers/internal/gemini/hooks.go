@@ -18,7 +18,7 @@ import (
 func (*gemini) Integration(s provider.Site) provider.Integration {
 	return provider.Integration{
 		Adds:       "sessions outside tmux, and exact numbers for several in one folder",
-		Then:       "Restart any Gemini CLI that is running.",
+		Then:       "Restart any Gemini CLI that is running. It runs hooks only in folders that you trust.",
 		Path:       filepath.Join(s.Home, "settings.json"),
 		Hooks:      []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool"},
 		HookName:   "AgentDeck",

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"net/url"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
-	_ "modernc.org/sqlite" // the driver
-
+	"agentdeck/providers/internal/proc"
 	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/internal/sqlite"
 )
 
 // database is one consistent reading of OpenCode's database. The same file holds
@@ -23,24 +23,42 @@ type database struct {
 	err error
 }
 
+// databasePath returns the real path of the agent's database, beside which its -wal file is.
 func databasePath(a provider.Agent) string {
-	name := cmp.Or(a.Env["OPENCODE_DB"], "opencode.db")
-	if filepath.IsAbs(name) {
-		return name
+	path := cmp.Or(a.Env["OPENCODE_DB"], databaseName(a))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(a.Home, path)
 	}
-	return filepath.Join(a.Home, name)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// databaseName picks among those of the release channels: the one that the process has open, or else the last written.
+func databaseName(a provider.Agent) string {
+	names, _ := fs.Glob(os.DirFS(a.Home), "opencode*.db") // the pattern is valid
+	switch len(names) {
+	case 0:
+		return "opencode.db"
+	case 1:
+		return names[0]
+	}
+	for _, open := range proc.OpenFiles(a.PID) {
+		if slices.Contains(names, filepath.Base(open)) {
+			return filepath.Base(open)
+		}
+	}
+	written := func(name string) int64 {
+		path := filepath.Join(a.Home, name)
+		return max(stampOf(path).written, stampOf(path+"-wal").written)
+	}
+	return slices.MaxFunc(names, func(a, b string) int { return cmp.Compare(written(a), written(b)) })
 }
 
 // read gives use a reading of the database at path, and creates or changes no file.
 func read(ctx context.Context, path string, use func(*database)) error {
-	// Even a reader marks its place in the -shm file, and creates that and the -wal
-	// file, unless told not to. With no -wal file, nobody has the database open.
-	options := "mode=ro&readonly_shm=1&_pragma=busy_timeout(1000)"
-	if _, err := os.Stat(path + "-wal"); err != nil {
-		options = "mode=ro&immutable=1"
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	db, err := sql.Open("sqlite", address.String())
+	db, err := sqlite.OpenReadOnly(path)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func newFixture(t *testing.T) *fixture {
 	r.Must(err)
 	db.SetMaxOpenConns(1)
 	t.Cleanup(func() { db.Close() })
-	f := start(r, New().(*cli), db, "first")
+	f := start(r, New().(*versions).cli, db, "first")
 	f.exec(schema)
 	f.boot()
 	return f

@@ -25,6 +25,14 @@ func (*cli) Bindings(a provider.Agent) provider.Bindings {
 			b.Interrupt = keyNames(setting)
 		}
 	}
+	// Version 2 has a file and names of its own, and moves the keys of version 1 there.
+	keybinds := provider.ReadJSON(filepath.Join(folder, "cli.json")).Get("keybinds")
+	if setting := keybinds.Get(`input\.submit`); setting.Exists() {
+		b.Submit = keyNames(setting)
+	}
+	if setting := keybinds.Get(`session\.interrupt`); setting.Exists() {
+		b.Interrupt = keyNames(setting)
+	}
 	return b
 }
 

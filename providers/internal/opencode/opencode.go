@@ -1,13 +1,13 @@
 // Package opencode follows OpenCode. One database holds the conversations of all its processes;
 // the log and the pane's title say which are whose. Its server or the optional plugin, where
 // there is one, says exactly what waits for the person, and takes orders.
+//
+// Version 2 has other tables, and a shared service that runs the turns. Its code is in the files v2_*.go.
 package opencode
 
 import (
-	"cmp"
 	"context"
-	_ "embed" // for the rules and the plugin
-	"path/filepath"
+	_ "embed" // for the rules
 
 	"agentdeck/providers/internal/plugin"
 	"agentdeck/providers/internal/provider"
@@ -15,12 +15,8 @@ import (
 	"agentdeck/providers/internal/tail"
 )
 
-var (
-	//go:embed rules.toml
-	ruleFile []byte
-	//go:embed plugin.ts
-	script []byte
-)
+//go:embed rules.toml
+var ruleFile []byte
 
 type cli struct {
 	rules  *rules.Set
@@ -28,20 +24,9 @@ type cli struct {
 }
 
 // New returns the provider for OpenCode.
-func New() provider.Provider { return &cli{rules: rules.MustParse(ruleFile)} }
+func New() provider.Provider { return &versions{cli: &cli{rules: rules.MustParse(ruleFile)}} }
 
 func (c *cli) Rules() *rules.Set { return c.rules }
-
-// Integration implements [provider.Integrator]. All of a user's homes share one folder of plugins.
-func (*cli) Integration(site provider.Site) provider.Integration {
-	config := cmp.Or(site.Getenv("XDG_CONFIG_HOME"), filepath.Join(site.UserHome, ".config"))
-	return provider.Integration{
-		Adds:    "exact approvals, plain terminals and control with no keystrokes",
-		Then:    "Restart OpenCode.",
-		Path:    filepath.Join(config, "opencode", "plugins", "agentdeck.ts"),
-		Content: plugin.Bundle(script),
-	}
-}
 
 // Find implements [provider.Finder], for agents that have the plugin. A one-off run has it too, and is no session.
 func (c *cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {

@@ -180,7 +180,7 @@ func TestLosingASourceIsNeverDone(t *testing.T) {
 	t.Run("log", func(t *testing.T) {
 		f := inTurn(t)
 		f.Must(os.RemoveAll(filepath.Join(f.Home, "log")))
-		f = start(f.Rig, New().(*cli), f.db, "")
+		f = start(f.Rig, New().(*versions).cli, f.db, "")
 		f.w.agent.Started = f.Now.Add(-time.Minute)
 		f.show("OC | fix login")
 		f.Want(session.Running, "")

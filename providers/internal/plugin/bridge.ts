@@ -7,7 +7,7 @@ import * as net from "node:net";
 import * as path from "node:path";
 
 export interface Order {
-	op: "send" | "interrupt";
+	op: "send" | "interrupt" | "stop";
 	conversation: string;
 	text?: string;
 	/** The prompt's settings, for a CLI that does not keep them. */

@@ -40,6 +40,8 @@ type Integration struct {
 	HookName string
 	// PowerShell is set if that, and no POSIX shell, runs the CLI's hooks on Windows.
 	PowerShell bool
+	// Also are changes to other files, for other versions of the CLI.
+	Also []Integration
 }
 
 // Mark tells a file of ours from another's of the same name.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"agentdeck/core/session"
@@ -26,6 +27,8 @@ type Answer struct {
 	Escape *regexp.Regexp `toml:"escape" json:"escape,omitempty"`
 	// Across is set if the cursor moves left and right, not up and down.
 	Across bool `toml:"across" json:"across,omitempty"`
+	// Digits is set if the key of its number picks an option, so that no cursor need be seen.
+	Digits bool `toml:"digits" json:"digits,omitempty"`
 }
 
 // Dialog is a list of options as it stands on a screen.
@@ -52,6 +55,8 @@ func (d Dialog) Toward(option int) (key string, step int) {
 	switch {
 	case matches(d.rule.Escape, d.Options[option].Label):
 		return "Escape", 0
+	case d.rule.Digits:
+		return strconv.Itoa(option + 1), 0
 	case option < d.Cursor:
 		return back, -1
 	case option > d.Cursor:
@@ -89,6 +94,9 @@ func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
 		}
 		label := words(screen[start+from : start+to])
 		d.Options = append(d.Options, session.Option{Label: label, Typed: matches(a.Typed, label)})
+	}
+	if a.Digits && len(d.Options) <= 9 {
+		cursors = []int{0}
 	}
 	// Of two cursors, one is the agent's own text. Enter on a tick box answers nothing.
 	if len(cursors) != 1 || slices.ContainsFunc(d.Options, tickBox) {

@@ -1,0 +1,98 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+// @ts-expect-error OpenCode gives its plugins this module, whose types are not installed.
+import { createEffect, createRoot } from "solid-js";
+import { type Order, openBridge } from "../plugin/bridge.ts";
+
+/** The part of the context of a plugin in OpenCode 2's terminal that is used. Each reader in it is reactive. */
+interface Context {
+	ui: { router: { current(): { type: string; sessionID?: string } } };
+	data: {
+		session: {
+			root(id: string): string;
+			family(id: string): string[];
+			status(id: string): string;
+			permission: { list(id: string): { id: string }[] | undefined };
+			form: { list(id: string): { id: string }[] | undefined };
+		};
+	};
+	client: {
+		session: {
+			prompt(prompt: { sessionID: string; text: string }): Promise<unknown>;
+			interrupt(session: { sessionID: string }): Promise<unknown>;
+		};
+	};
+}
+
+/** What one conversation or subagent is doing. Times are Unix milliseconds. */
+interface Activity {
+	id: string;
+	busy: boolean;
+	since: number;
+	asks: { id: string; question: boolean; since: number }[];
+}
+
+/** How many of the conversations that this terminal has shown are followed, besides those at work. */
+const recent = 16;
+
+let conversations: string[] = [];
+let activities: Activity[] = [];
+
+function activityOf({ data: { session } }: Context, id: string): Activity {
+	const before = activities.find((activity) => activity.id === id);
+	const busy = session.status(id) !== "idle";
+	const asks = (requests: { id: string }[] | undefined, question: boolean) =>
+		(requests ?? []).map(({ id }) => before?.asks.find((ask) => ask.id === id) ?? { id, question, since: Date.now() });
+	return {
+		id,
+		busy,
+		since: before?.busy === busy ? before.since : Date.now(),
+		asks: [...asks(session.permission.list(id), false), ...asks(session.form.list(id), true)],
+	};
+}
+
+function survey(ctx: Context): object {
+	const { session } = ctx.data;
+	const { type, sessionID } = ctx.ui.router.current();
+	const shown = type === "session" && sessionID ? session.root(sessionID) : "";
+	if (shown) {
+		conversations = [...conversations.filter((id) => id !== shown), shown];
+	}
+	conversations = conversations.filter((id, i, all) => i >= all.length - recent || session.status(id) !== "idle");
+	const family = new Set(conversations.flatMap((id) => [id, ...session.family(id)]));
+	activities = [...family].map((id) => activityOf(ctx, id));
+	return { shown, conversations, activities };
+}
+
+async function carryOut({ client }: Context, { op, conversation: sessionID, text }: Order): Promise<string | undefined> {
+	const busy = activities.some((activity) => activity.id === sessionID && activity.busy);
+	if (op !== "stop" && activities.some((activity) => activity.busy && activity.asks.length > 0)) {
+		return "a dialog is open";
+	}
+	if (op === "send" && text && !busy) {
+		await client.session.prompt({ sessionID, text });
+	} else if (op !== "send" && busy) {
+		await client.session.interrupt({ sessionID });
+	} else {
+		return busy ? "a turn is running" : "no turn is running";
+	}
+	return undefined;
+}
+
+export default {
+	id: "agentdeck",
+	setup(ctx: Context): () => void {
+		const home = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
+		const bridge = openBridge(home, (order) => carryOut(ctx, order));
+		return createRoot((dispose: () => void) => {
+			createEffect(() => {
+				try {
+					bridge.publish(survey(ctx));
+				} catch {
+					// AgentDeck then does with the database.
+				}
+			});
+			return dispose;
+		});
+	},
+};
