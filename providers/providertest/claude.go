@@ -81,7 +81,7 @@ func configureClaude(r *Rig, o Options) (env, args []string) {
 		r.Write(".claude.json", mockmodel.JSON(`{"hasCompletedOnboarding":true,"customApiKeyResponses":{"approved":[%s]},
 			"projects":{%s:{"hasTrustDialogAccepted":true}}}`, keyTail, r.Home))
 	}
-	args = []string{"--permission-mode", "manual", "--allowedTools", "Write,Edit,Bash(cat:*)"}
+	args = []string{"--permission-mode", "manual", "--allowedTools", "Write,Edit,Workflow,Bash(cat:*)"}
 	if o.Resume {
 		args = append(args, "--continue")
 	}

@@ -42,6 +42,7 @@ func TestTeam(t *testing.T) {
 		work.Release()
 		d.is(session.Done)
 		d.totals(work.Served())
+		lead.is(session.Done) // although its status file says busy for as long as it has a teammate
 		d.until("titled with its name", func(x *session.Session) bool { return x.Title == "tester" })
 
 		// Its approvals open in the lead's pane. Claude Code drops one while it rewrites the team's file, as each turn begins.

@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,6 +87,43 @@ var turnScenarios = []turnScenario{
 		d.is(session.Done)
 		d.totals(spent.Add(review.Served()))
 	}},
+	{name: "goal", on: []string{"codex"}, play: func(d *desk, a *providertest.Agent) {
+		complete := mockmodel.Call{Name: "exec", Args: mockmodel.JSON(`%s`, `text(await tools.goals__update_goal({"status":"complete"}));`)}
+		goal := d.rig.Model.Script(mockmodel.Call{}, mockmodel.Call{}, complete) // two turns of text alone come first
+		goal.After(func() {
+			a.Submit("/goal " + goal.Prompt)
+			d.is(session.Running)
+			d.deck.take()
+		})
+		d.rig.Wait("the goal's last turn", goal.Held)
+		if states, _ := (&agent{Terminal: d.Terminal}).course(d.deck.take()); !slices.Equal(states, []session.State{session.Running}) {
+			d.fail("it went through %v on its way to the goal", states)
+		}
+		goal.Release()
+		d.is(session.Done)
+	}},
+	{name: "workflow", on: []string{"claude"}, play: func(d *desk, a *providertest.Agent) {
+		spent, work := d.spent(), a.Turn(mockmodel.Slow)
+		script := fmt.Sprintf("export const meta = {name: 'job', description: 'Mock job'}\nawait agent(%q)", work.Prompt)
+		lead := d.rig.Model.Script(mockmodel.Call{Name: "Workflow", Args: mockmodel.JSON(`{"script":%s}`, script)})
+		a.Submit(lead.Prompt)
+		d.rig.Wait("the workflow's agent", work.Held)
+		d.is(session.Running)
+		d.staysRunning(lead.Release)
+		work.Release()
+		d.is(session.Done)
+		d.totals(spent.Add(lead.Served()).Add(work.Served()))
+	}},
+	{name: "moved-command", on: []string{"claude"}, play: func(d *desk, a *providertest.Agent) {
+		command := d.hold(a, mockmodel.Tool)
+		d.staysRunning(func() {
+			a.WaitFor(`ctrl\+b`)
+			a.Keys("C-b", "C-b")
+			d.rig.Wait("the model's reply", func() bool { return command.Served().Replies == 2 })
+		})
+		command.Release()
+		d.is(session.Done)
+	}},
 	{name: "fork", on: []string{"claude", "codex", "copilot", "opencode", "pi"}, play: func(d *desk, a *providertest.Agent) {
 		d.cli.Habits().Fork(a)
 		a.WaitForRest()
@@ -101,6 +139,16 @@ var turnScenarios = []turnScenario{
 			}
 		})
 		d.totals(spent)
+	}},
+	// This one leaves the side chat open, so no other of Codex's comes after it.
+	{name: "side-chat", on: []string{"codex"}, play: func(d *desk, a *providertest.Agent) {
+		main, side := d.hold(a, mockmodel.Slow), a.Turn(mockmodel.Say)
+		d.staysRunning(func() {
+			a.Submit("/side " + side.Prompt)
+			d.rig.Wait("the side chat's reply", func() bool { return side.Served().Replies == 1 })
+		})
+		main.Release()
+		d.is(session.Done)
 	}},
 	{name: "twins", on: []string{"gemini", "pi"}, play: twins},
 }
