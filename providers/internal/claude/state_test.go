@@ -412,3 +412,12 @@ func TestAnOlderVersionsQuestionAndReplyAreKnown(t *testing.T) {
 	f.is("idle")
 	f.Want(session.Done, "")
 }
+
+func TestAPromptThatIsWrittenAfterItsReplyDoesNotReopenTheTurn(t *testing.T) {
+	f := newFixture(t)
+	f.is("busy")
+	early := watchtest.Stamp(prompt, f.Tick())
+	f.write(reply("a", 50), turnEnd, early)
+	f.is("idle")
+	f.Want(session.Done, "")
+}

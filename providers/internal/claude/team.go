@@ -73,7 +73,8 @@ func (w *watcher) teamRested(c *conversation) time.Time {
 			continue
 		}
 		w.alarm.Paths = append(w.alarm.Paths, path)
-		mates := gjson.GetBytes(data, `members.#(agentType!="team-lead")#`).Array()
+		members := gjson.GetBytes(data, "members").Array()
+		mates := slices.DeleteFunc(members, func(member gjson.Result) bool { return member.Get("agentType").Str == "team-lead" })
 		working := slices.ContainsFunc(mates, func(mate gjson.Result) bool { return mate.Get("isActive").Type != gjson.False })
 		info, err := os.Stat(path)
 		if err == nil && len(mates) > 0 && !working {

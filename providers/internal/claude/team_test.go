@@ -36,7 +36,7 @@ func TestATeammateIsFollowedByItsTranscriptAlone(t *testing.T) {
 func TestALeadIsDoneOnceItsTeamRests(t *testing.T) {
 	f := newFixture(t)
 	team := func(active string) {
-		f.Write("teams/shop/config.json", `{"leadSessionId":"first","members":[{"agentType":"team-lead"},{"agentType":"general-purpose","isActive":`+active+`}]}`)
+		f.Write("teams/shop/config.json", `{"leadSessionId":"first","members":[{"agentType":"team-lead"},{"name":"tester","isActive":`+active+`}]}`)
 	}
 	f.ask()
 	team("true")

@@ -139,8 +139,7 @@ func (t *transcript) user(r *record) {
 	switch {
 	case r.origin == "human":
 		t.left, t.moved = false, nil
-		t.turn.Begin(turn.Prompt, r.at)
-		t.calls.removeBefore(r.at) // a call's record can be written before its prompt's
+		t.prompt(r.at)
 	case r.origin != "":
 		t.notice(content.Text(), r.at)
 	case content.HasPrefix(teammateMessage):
@@ -154,6 +153,18 @@ func (t *transcript) user(r *record) {
 	default:
 		t.results(r, content)
 	}
+}
+
+// prompt takes a prompt's record, which can be written after those of the turn that it began, even its last.
+func (t *transcript) prompt(at time.Time) {
+	const longestDelay = 10 * time.Second // anything longer is a clock that was set back
+	latest := t.turn.Latest()
+	if late := latest.Start.Sub(at); latest.Kind == turn.Automatic && late > 0 && late < longestDelay {
+		t.turn.Reclassify(turn.Prompt)
+		return
+	}
+	t.turn.Begin(turn.Prompt, at)
+	t.calls.removeBefore(at)
 }
 
 // notice takes a message from the CLI itself, such as that background work has ended.

@@ -51,6 +51,9 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 	if w.status.PromptedAt == 0 && report.States == session.SetOf(session.NeedsApproval) {
 		known.Status.States = w.olderWait(known.Step, now)
 	}
+	if w.status.PromptedAt == 0 && report.At.Before(log.Latest().Start) && log.Latest().Kind == turn.Prompt {
+		known.Lag = startWithin // older versions may log a prompt before they are busy
+	}
 	menu := report.States == session.Unblocked
 	switch {
 	case menu && !log.Last().After(w.timeline.rest.At):

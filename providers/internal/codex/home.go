@@ -79,9 +79,14 @@ func (h home) days(id string) []string {
 	if born.IsZero() {
 		return nil
 	}
+	return h.daysAround(born)
+}
+
+// daysAround lists the folders of the days that it is, in one time zone or another, at a given time.
+func (h home) daysAround(at time.Time) []string {
 	var days []string
 	for _, offset := range []time.Duration{-12 * time.Hour, 0, 14 * time.Hour} {
-		days = append(days, h.join("sessions", born.UTC().Add(offset).Format("2006/01/02")))
+		days = append(days, h.join("sessions", at.UTC().Add(offset).Format("2006/01/02")))
 	}
 	return slices.Compact(days)
 }

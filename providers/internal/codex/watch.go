@@ -3,6 +3,7 @@ package codex
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -58,6 +59,9 @@ func (w *watcher) look(ctx context.Context, v view, now time.Time) error {
 		return err
 	}
 	w.alarm.Paths = []string{w.home.locks(), w.home.index()}
+	if _, err := os.Stat(w.home.locks()); err != nil { // in older versions only its rollout tells of a new thread
+		w.alarm.Paths = append(w.alarm.Paths, w.home.daysAround(now)...)
+	}
 	w.readTitle(now)
 	for _, l := range w.logs {
 		l.taken = w.marks.Past(l.taken, now)
