@@ -66,6 +66,7 @@ func (c *CLI) Habits() Habits {
 		h.Clear = c.Clear
 		if c.Prefix != "" { // version 2 shows what is typed ahead as it does any prompt
 			h.LinedUp, h.TakesAheadOnInterrupt = `esc interrupt`, true
+			h.Rewind = press(`╹▀`, "C-x", "u")
 		}
 	case "pi":
 		h.TypeAhead, h.LinedUp = "M-Enter", `Follow-up:`

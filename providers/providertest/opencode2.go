@@ -40,7 +40,7 @@ func OpenCode2() *CLI {
 		Deny:      press(`Allow once`, "Escape"),
 		Answer:    press(`esc dismiss`, "Enter"),
 		Interrupt: OpenCode().Interrupt,
-		Clear:     press(`ctrl\+p`, "C-x", "n"),
+		Clear:     press(`╹▀`, "C-x", "n"),
 		Except:    map[string]string{"open-question": "its questions always block the turn"},
 		Evidence: Evidence{Unread: []string{"event", "permission", "project"}, Files: []string{
 			".local/share/opencode/opencode.db",

@@ -217,8 +217,7 @@ type eitherStream struct {
 // Account implements [provider.Accountant].
 func (s *eitherStream) Account(ctx context.Context, site provider.Site, dir string) session.Facts {
 	s.filed2.id = s.filed.id
-	path := databasePath(provider.Agent{Home: site.Home, Env: map[string]string{"OPENCODE_DB": site.Getenv("OPENCODE_DB")}})
-	if s.filed2.id == "" || read(ctx, path, s.filed2.read) != nil || len(s.filed2.threads) == 0 {
+	if s.filed2.id == "" || read(ctx, taskDatabase(site), s.filed2.read) != nil || len(s.filed2.threads) == 0 {
 		return s.stream.Account(ctx, site, dir)
 	}
 	return s.filed2.facts()
