@@ -42,7 +42,7 @@ ORDER BY session_message.time_created DESC LIMIT 1`
 
 // shown returns the id of the conversation on screen, or "" if there is none or it is in doubt. Without
 // the plugin, only the pane's title tells, since the service writes down nothing of its terminals.
-func (w *watcher2) shown(d *database, others []terminal) string {
+func (w *watcher2) shown(d *database, others []terminal, now time.Time) string {
 	var named string
 	if len(w.held) == 0 || w.firstTitle() { // its arguments hold only until it shows another
 		named, _ = w.agent.Option("-s", "--session")
@@ -53,7 +53,8 @@ func (w *watcher2) shown(d *database, others []terminal) string {
 	if w.title == homeTitle {
 		return w.untitled(d, named, others)
 	}
-	if len(others) > 0 {
+	// The pane's title arrives a moment after the watch begins.
+	if len(others) > 0 || w.title == "" && w.alarm.Before(w.began.Add(late), now) {
 		return ""
 	}
 	// With no title to go by, the only terminal in a folder shows what was last prompted there.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"agentdeck/core/session"
 	"agentdeck/providers/internal/provider"
@@ -139,6 +140,20 @@ func TestVersion2WithNoPaneTitleFollowsWhatWasLastPrompted(t *testing.T) {
 	f.add("a", "user", typed2)
 	f.finish("a")
 	f.Want(session.Done, "")
+}
+
+func TestVersion2WaitsForThePanesTitleAfterARestart(t *testing.T) {
+	f := newFixture2(t)
+	f.open("left", "Login")
+	f.finish("left")
+	f.Pass(time.Minute)
+	f.w.terminals.Leave(f.w.news)
+	f.w = f.w.newWatcher2(f.w.agent, f.Post)
+	f.Drive(&f.w.alarm, f.w.look)
+	f.Glance()
+	if f.Facts.Conversation != "" {
+		t.Errorf("it took %s to be on show", f.Facts.Conversation)
+	}
 }
 
 func TestVersion2KeepsWhatARewindDeletesAndLeavesOutWhatAForkCopies(t *testing.T) {

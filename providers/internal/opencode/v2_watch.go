@@ -27,6 +27,8 @@ type watcher2 struct {
 	titledAt, leftAt time.Time
 	stamps           [2]stamp
 	changed, failed  time.Time
+	// began is the time of the first look.
+	began time.Time
 
 	// held has the conversations that are followed, and recent their ids, the last shown last.
 	held   map[string]*conversation2
@@ -62,6 +64,7 @@ func (w *watcher2) watch(ctx context.Context) error {
 func (w *watcher2) look(ctx context.Context, now time.Time) error {
 	path := databasePath(w.agent)
 	w.alarm.Signal, w.alarm.Titles, w.alarm.Paths = w.news, w.agent.Titles, []string{path, path + "-wal"}
+	w.began = cmp.Or(w.began, now)
 	w.notice(path, now)
 	// What the terminal says is read first, so that the database is no older.
 	said, reachable := plugin.Read[status2](w.agent, &w.alarm)
@@ -116,7 +119,7 @@ func (w *watcher2) readConversations(d *database, said *status2, now time.Time) 
 	if said != nil {
 		shown, w.recent = said.Shown, said.Conversations
 	} else {
-		shown = w.shown(d, others)
+		shown = w.shown(d, others, now)
 	}
 	if d.err != nil {
 		return
