@@ -219,7 +219,8 @@ func TestTheWalkThroughInTheDocsWorks(t *testing.T) {
 	pane := u.pane(u.script("robo", `while printf 'robo> ' && read x; do
 echo Thinking...; read x; printf 'Run it? [y/n] '; read x; sh -c 'agentdeck report done'; done`))
 	var rules []byte
-	for i, block := range strings.Split(string(page), "```toml")[1:] {
+	walkThrough := strings.Split(string(page), "\n## ")[1]
+	for i, block := range strings.Split(walkThrough, "```toml")[1:] {
 		step, _, _ := strings.Cut(block, "```")
 		rules = append(rules, step...)
 		u.Write(".config/agentdeck/rules/robo.toml", rules)

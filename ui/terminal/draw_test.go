@@ -22,7 +22,11 @@ func TestKeysBecomePressesAndHolds(t *testing.T) {
 		"\x1bq2":                   "[]",
 		"\x1b[\x032":               "[]",
 	} {
-		if got := fmt.Sprint(slices.Collect(edges(bufio.NewReader(strings.NewReader(typed))))); got != want {
+		var presses []string
+		for e := range edges(bufio.NewReader(strings.NewReader(typed))) {
+			presses = append(presses, fmt.Sprintf("{%d %s}", e.Button, e.Motion))
+		}
+		if got := fmt.Sprint(presses); got != want {
 			t.Errorf("%q gave %s, want %s", typed, got, want)
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"agentdeck/app/internal/config"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
@@ -118,6 +120,7 @@ var inboxCases = map[string]func(*typist){
 		in.WaitFor("(?s)" + touch + ".*answering is off")
 		in.Keys("1", "s")
 		in.WaitFor("(?s)Nothing waits.*1 hidden")
+		time.Sleep(config.ReviveWithin + time.Second) // or it would pass for a slow save
 		t.rig.Write(configFile, []byte(answersOn))
 		t.run("quit") // which waits until the snooze is stored
 		t.crash()

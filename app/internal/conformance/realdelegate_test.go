@@ -23,7 +23,7 @@ import (
 
 // headlessCLI is what docs/delegate.md says of one CLI.
 type headlessCLI struct {
-	maxTurns, cost, tellsTool bool
+	maxTurns, cost bool
 	// reader is a tool that runs no command, if --tools is honoured.
 	reader string
 	// allow lets it touch and edit files, if it can be told to.
@@ -34,13 +34,13 @@ type headlessCLI struct {
 
 func headlessCLIs() map[string]headlessCLI {
 	return map[string]headlessCLI{
-		"claude":     {maxTurns: true, cost: true, tellsTool: true, reader: "Read", allow: `["Bash(touch *)", "Write", "Edit"]`},
-		"codex":      {tellsTool: true},
-		"copilot":    {tellsTool: true, reader: "view", allow: `["shell(touch)", "write"]`, read: [2]string{"view", "path"}},
+		"claude":     {maxTurns: true, cost: true, reader: "Read", allow: `["Bash(touch *)", "Write", "Edit"]`},
+		"codex":      {},
+		"copilot":    {reader: "view", allow: `["shell(touch)", "write"]`, read: [2]string{"view", "path"}},
 		"opencode":   {cost: true, allow: `["bash(touch *)", "edit"]`, read: [2]string{"read", "filePath"}},
 		"opencode-2": {cost: true, allow: `["bash(touch *)", "edit"]`},
-		"pi":         {maxTurns: true, cost: true, tellsTool: true, reader: "read", allow: `["bash", "write", "edit"]`},
-		"gemini":     {tellsTool: true, allow: `["run_shell_command(touch)", "write_file", "replace"]`, read: [2]string{"read_file", "file_path"}},
+		"pi":         {maxTurns: true, cost: true, reader: "read", allow: `["bash", "write", "edit"]`},
+		"gemini":     {allow: `["run_shell_command(touch)", "write_file", "replace"]`, read: [2]string{"read_file", "file_path"}},
 	}
 }
 
@@ -266,7 +266,7 @@ func (d *delegator) beside() {
 	turn := d.begin("", mockmodel.Tool, auto)
 	d.rig.Wait("the task's command", turn.Held)
 	d.listed(func(x *session.Session) bool {
-		return x.State == session.Running && (x.Activity == d.cli.Activity || !d.can.tellsTool)
+		return x.State == session.Running && x.Activity == d.cli.Activity
 	}, "running its tool")
 	info, _ := d.ask("", "status", taskName)
 	d.want(info.Alive && info.State == task.Running && providers.Runs(info.PID), "status gave %+v", info)
