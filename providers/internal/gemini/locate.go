@@ -104,7 +104,7 @@ func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
 		}
 	}
 	if !l.named && !l.proved && l.current.path == l.first.path {
-		l.prove(others)
+		l.prove(ctx, others)
 	}
 	if l.first.path == "" || len(l.doubts) > 0 {
 		l.path = ""
@@ -125,7 +125,7 @@ func (l *locator) mistaken() bool {
 
 // prove takes a chat for its first, whatever the times suggest, if somebody
 // has typed into it, this process may have written it, and no other can have.
-func (l *locator) prove(others []rival) {
+func (l *locator) prove(ctx context.Context, others []rival) {
 	chats := slices.DeleteFunc(l.project.list(l.started), func(c chat) bool {
 		suspect := func(o rival) bool {
 			elsewhere := (o.proved || o.named) && o.path != c.path
@@ -133,13 +133,20 @@ func (l *locator) prove(others []rival) {
 		}
 		return l.author.Of(c.path) != provider.Possible || slices.ContainsFunc(others, suspect) || !l.project.typedInto(c)
 	})
-	if l.resumes {
-		chats = slices.DeleteFunc(chats, unused)
-	}
+	chats = slices.DeleteFunc(chats, func(c chat) bool { return !l.mayHaveOpened(ctx, c) })
 	if c := only(chats); c.path != "" {
 		l.first, l.current, l.opened, l.proved = c, c, cmp.Or(l.opened, l.started), true
 		clear(l.doubts)
 	}
+}
+
+// mayHaveOpened tells a chat that was begun or resumed since the process started from an older one that it has only added a summary to.
+func (l *locator) mayHaveOpened(ctx context.Context, c chat) bool {
+	same := func(other chat) bool { return other.path == c.path }
+	if l.resumes {
+		return slices.ContainsFunc(l.project.resumed(ctx, l.started), same)
+	}
+	return slices.ContainsFunc(l.project.created(l.started), same)
 }
 
 // unused reports whether a chat has had no turn. A resume first opens such a one, under the id of the chat that it resumes.

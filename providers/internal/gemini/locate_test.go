@@ -165,6 +165,38 @@ func TestAResumedChatIsIdleAndKeepsItsNumbers(t *testing.T) {
 	}
 }
 
+func TestAnOlderChatThatAStartAddsASummaryToIsNotTakenForItsOwn(t *testing.T) {
+	for _, args := range [][]string{nil, {"--resume", "latest"}} {
+		older := newFixture(t)
+		older.enter("ZEBRA")
+		older.say()
+		older.Pass(time.Hour)
+		latest := older.another()
+		latest.open()
+		latest.say()
+		latest.Pass(time.Hour)
+
+		f := latest.another(args...)
+		writes := f.counted()
+		older.Now = f.Tick()
+		older.write(`{"$set":{"summary":"Mock title"}}`)
+		writes()
+		f.Glance()
+		if args == nil {
+			f.open()
+		} else {
+			f.resume(latest)
+		}
+		writes()
+		f.Glance()
+		f.say()
+		writes()
+		if f.Want(session.Done, ""); f.Facts.Conversation != f.id {
+			t.Errorf("with %q, got chat %s, want %s", args, f.Facts.Conversation, f.id)
+		}
+	}
+}
+
 // counted has the system count what the process writes, and returns the function that has it write.
 func (f *fixture) counted() (write func()) {
 	written := int64(1)
