@@ -109,7 +109,18 @@ func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(boo
 	if u.Claims != nil || !u.Stirred.IsZero() {
 		a.postLocked(u)
 	}
+	s.awaitClosing(now)
 	return pulse.Scene{Writer: a.PID, Dialog: s.dialog() && now.Sub(s.answered) > lingers, Told: s.told}
+}
+
+// closingEvery is the pause between looks at a dialog that has been answered, and is still drawn.
+const closingEvery = 100 * time.Millisecond
+
+// awaitClosing asks for another look at such a dialog. Left as it is, its claim would pass for the next tool's approval.
+func (s *sight) awaitClosing(now time.Time) {
+	if s.dialog() && now.Sub(s.answered) < lingers {
+		time.AfterFunc(closingEvery, s.again)
+	}
 }
 
 // redrawTakes is how long a CLI may take to draw its screen again for another size.

@@ -3,7 +3,9 @@ package providers
 import (
 	"hash/maphash"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"agentdeck/core/session"
@@ -26,6 +28,21 @@ func TestADialogKeepsStepWithWhatTheCLISaysOfIt(t *testing.T) {
 	if looks != 1 {
 		t.Errorf("its answer called for %d looks, want 1", looks)
 	}
+}
+
+func TestADialogThatOutstaysItsAnswerIsLookedAtUntilItGoes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var looks atomic.Int32
+		s := sight{screen: session.Claim{States: session.SetOf(session.NeedsApproval)}, again: func() { looks.Add(1) }}
+		s.hear([]session.Claim{{Source: session.Transcript, States: session.SetOf(session.Running)}}, time.Now())
+		for _, want := range []int32{2, 2} { // still drawn at once, and still drawn when it is no longer likely to go
+			s.awaitClosing(time.Now())
+			time.Sleep(lingers)
+			if looks.Load() != want {
+				t.Errorf("%d looks were asked for, want %d", looks.Load(), want)
+			}
+		}
+	})
 }
 
 func TestADraftLeavesAnAgentAtRestButStartsNoRest(t *testing.T) {
