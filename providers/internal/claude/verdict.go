@@ -48,11 +48,8 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 		Opened: w.timeline.opened, Prompted: w.timeline.prompted, Step: open.step(report.States),
 		Status: report, StatusLeads: true, Lag: closingDelay,
 	}
-	if w.status.PromptedAt == 0 && report.States == session.SetOf(session.NeedsApproval) {
-		known.Status.States = w.olderWait(known.Step, now)
-	}
-	if w.status.PromptedAt == 0 && report.At.Before(log.Latest().Start) && log.Latest().Kind == turn.Prompt {
-		known.Lag = startWithin // older versions may log a prompt before they are busy
+	if w.status.PromptedAt == 0 {
+		w.allowForOlderVersion(&known, &log, now)
 	}
 	menu := report.States == session.Unblocked
 	switch {
@@ -78,8 +75,18 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 	return v
 }
 
-// olderWait says what a permission prompt is in older versions, which give no time for
-// the prompt. They call a question one too, so the call that tells is given time to be written.
+// allowForOlderVersion corrects what is known for the versions whose status file gives no time for the prompt.
+func (w *watcher) allowForOlderVersion(known *turn.Context, log *turn.Log, now time.Time) {
+	if known.Status.States == session.SetOf(session.NeedsApproval) {
+		known.Status.States = w.olderWait(known.Step, now)
+	}
+	if known.Status.At.Before(log.Latest().Start) && log.Latest().Kind == turn.Prompt {
+		known.Lag = startWithin // they may log a prompt before they are busy
+	}
+}
+
+// olderWait says what a permission prompt is in older versions.
+// They call a question one too, so the call that tells is given time to be written.
 func (w *watcher) olderWait(step session.Claim, now time.Time) session.StateSet {
 	switch {
 	case step.States.Has(session.NeedsInput):
