@@ -23,6 +23,7 @@ type conversation struct {
 	threads []thread
 	// spent is what the database says was spent, and undone what undos have taken out of that.
 	spent, undone spending
+	undo          undo
 	judge         turn.Judge
 
 	edits provider.Edits
@@ -91,7 +92,11 @@ func (c *conversation) read(d *database) {
 		id, title, dir    string
 		created, lastCopy millis
 		row, spent        spending
+		latest, deleted   thread
 	)
+	if len(c.threads) > 0 {
+		latest = c.threads[0]
+	}
 	c.threads = nil
 	d.each(treeQuery, []any{c.id}, []any{&id, &title, &dir, &created, &row.cost, &row.tokens.Input, &row.tokens.Cached, &row.tokens.Output}, func() {
 		if id == c.id {
@@ -101,7 +106,7 @@ func (c *conversation) read(d *database) {
 	})
 	d.each(copiedQuery, []any{c.id, c.created}, []any{&lastCopy, &row.cost, &row.tokens.Input, &row.tokens.Cached, &row.tokens.Output}, nil)
 	if c.spent.plus(c.undone) == (spending{}) { // later undos are seen as they happen
-		c.undone = c.undoneSoFar(d)
+		c.undone, deleted = c.undoneSoFar(d)
 	}
 	if d.err != nil {
 		return
@@ -119,6 +124,8 @@ func (c *conversation) read(d *database) {
 		c.readThread(d, &c.threads[i])
 		c.countEdits(d, &c.threads[i])
 	}
+	c.noticeUndo(d, deleted)
+	c.noticeUndo(d, latest)
 }
 
 const (

@@ -1,13 +1,17 @@
 package opencode
 
+import "cmp"
+
 const (
 	// Earlier versions keep no events.
 	hasEventsQuery = `SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = 'event'`
-	// undoneQuery totals the last state of each removed message that the session made itself.
+	// undoneQuery totals the last state of each removed message that the session made itself,
+	// and gives the times of the last prompt and the last end among them.
 	undoneQuery = `
 SELECT total(info ->> 'cost'),
 	ifnull(sum((info ->> '$.tokens.input') + (info ->> '$.tokens.cache.read') + (info ->> '$.tokens.cache.write')), 0),
-	ifnull(sum(info ->> '$.tokens.cache.read'), 0), ifnull(sum((info ->> '$.tokens.output') + (info ->> '$.tokens.reasoning')), 0)
+	ifnull(sum(info ->> '$.tokens.cache.read'), 0), ifnull(sum((info ->> '$.tokens.output') + (info ->> '$.tokens.reasoning')), 0),
+	ifnull(max(iif(info ->> 'role' = 'user', info ->> '$.time.created', 0)), 0), ifnull(max(info ->> '$.time.completed'), 0)
 FROM (
 	SELECT max(seq), data -> 'info' AS info FROM event
 	WHERE aggregate_id = ?1 AND type = 'message.updated.1'
@@ -15,17 +19,36 @@ FROM (
 		AND data ->> '$.info.id' IN (SELECT data ->> 'messageID' FROM event WHERE aggregate_id = ?1 AND type = 'message.removed.1')
 	GROUP BY data ->> '$.info.id')
 WHERE info ->> '$.time.created' >= ?2`
+	keptQuery = `SELECT count(*) FROM message WHERE session_id = ? AND time_created = ?`
 )
 
-// undoneSoFar returns what was spent on the messages that undos have deleted. Only the session's events still tell.
-func (c *conversation) undoneSoFar(d *database) spending {
-	var (
-		hasEvents bool
-		undone    spending
-	)
+// undo is the latest deletion of turns. OpenCode carries an undo out when the person next enters anything.
+type undo struct {
+	// kept is the time of the prompt that it left as the last, and at is when the deleted turns ended.
+	kept, at millis
+}
+
+// undoneSoFar returns what was spent on the messages that undos have deleted, and where their last turn stood.
+// Only the session's events still tell.
+func (c *conversation) undoneSoFar(d *database) (undone spending, last thread) {
+	var hasEvents bool
 	d.each(hasEventsQuery, nil, []any{&hasEvents}, nil)
 	if hasEvents {
-		d.each(undoneQuery, []any{c.id, c.created}, []any{&undone.cost, &undone.tokens.Input, &undone.tokens.Cached, &undone.tokens.Output}, nil)
+		d.each(undoneQuery, []any{c.id, c.created}, []any{
+			&undone.cost, &undone.tokens.Input, &undone.tokens.Cached, &undone.tokens.Output, &last.prompted, &last.completed,
+		}, nil)
 	}
-	return undone
+	return undone, last
+}
+
+// noticeUndo notes whether the turn that was once the latest has been deleted, with none since.
+func (c *conversation) noticeUndo(d *database, once thread) {
+	if len(c.threads) == 0 || c.threads[0].prompted >= once.prompted {
+		return
+	}
+	var kept bool // as it is if the clock was only set back
+	d.each(keptQuery, []any{c.id, once.prompted}, []any{&kept}, nil)
+	if !kept && d.err == nil {
+		c.undo = undo{kept: c.threads[0].prompted, at: max(c.undo.at, once.prompted, cmp.Or(once.completed, once.updated))}
+	}
 }

@@ -3,6 +3,9 @@ package opencode
 import (
 	"fmt"
 	"testing"
+	"time"
+
+	"agentdeck/core/session"
 )
 
 func TestWhatWasUndoneBeforeAgentDeckLookedStaysSpent(t *testing.T) {
@@ -25,5 +28,47 @@ func TestWhatWasUndoneBeforeAgentDeckLookedStaysSpent(t *testing.T) {
 	f.WantReplies(2)
 	if *f.Facts.CostUSD != 0.5 {
 		t.Errorf("the cost is %v", *f.Facts.CostUSD)
+	}
+}
+
+// undoneInterrupt finishes one turn and interrupts the next. Then it deletes that, as what follows an undo does.
+func undoneInterrupt(t *testing.T) (f *fixture, interrupted time.Time) {
+	f = inTurn(t)
+	f.end(stop)
+	kept := f.reply
+	f.ask()
+	f.end(abort)
+	f.Want(session.Idle, "")
+	f.exec(`CREATE TABLE event (aggregate_id, seq INTEGER PRIMARY KEY, type, data);
+		INSERT INTO event (aggregate_id, type, data)
+			SELECT session_id, 'message.updated.1', json_object('info', json_set(data, '$.id', id, '$.time.created', time_created))
+			FROM message WHERE time_created > ?1;
+		INSERT INTO event (aggregate_id, type, data)
+			SELECT session_id, 'message.removed.1', json_object('messageID', id) FROM message WHERE time_created > ?1;
+		DELETE FROM message WHERE time_created > ?1`, kept)
+	return f, f.Verdict().At
+}
+
+func TestAnUndoBringsNoEarlierDoneBack(t *testing.T) {
+	for name, restarts := range map[string]bool{"watched": false, "after a restart": true} {
+		t.Run(name, func(t *testing.T) {
+			f, interrupted := undoneInterrupt(t)
+			if restarts {
+				f.w.held = nil
+			}
+			f.Want(session.Idle, "")
+			f.aside(`{"type":"text","synthetic":true,"text":"The following tool was executed by the user"}`)
+			f.Want(session.Running, "")
+			f.end(`"cost":0`)
+			f.Want(session.Idle, "")
+			if since := f.Verdict().At; !since.Equal(interrupted) { // an earlier time would release the queue
+				t.Errorf("idle since %v, want %v", since, interrupted)
+			}
+			f.ask()
+			f.end(stop)
+			f.Want(session.Done, "")
+			f.w.held = nil
+			f.Want(session.Done, "")
+		})
 	}
 }

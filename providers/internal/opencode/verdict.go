@@ -59,6 +59,9 @@ func (r reader) log(c *conversation, hidden bool) (log turn.Log, step session.Cl
 	if max(own.prompted, own.created) <= c.lastCopy && c.lastCopy != 0 {
 		log.Copied(c.created.time())
 	}
+	if c.undo.at != 0 && own.prompted == c.undo.kept {
+		log.Copied(c.undo.at.time())
+	}
 	if own.aside.began > c.lastCopy {
 		log.Begin(own.aside.kind, own.aside.began.time())
 	}
