@@ -10,6 +10,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/providers/internal/provider"
 	"agentdeck/providers/internal/tail"
 )
 
@@ -21,6 +22,8 @@ type events struct {
 	model, cwd string
 	context    session.Context
 	recorded   time.Time
+	// reached is how far the turns had come when the file was last written anew.
+	reached time.Time
 }
 
 // event is one record. Its strings point into the line, so what is kept is cloned.
@@ -56,7 +59,7 @@ var families = []string{
 }
 
 // Reset implements [tail.Log].
-func (l *events) Reset() { *l = events{} }
+func (l *events) Reset() { *l = events{reached: provider.Latest(l.reached, l.turn.Last())} }
 
 // Record implements [tail.Log].
 func (l *events) Record(line []byte) bool {

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"database/sql"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -35,6 +36,34 @@ func TestARewindBringsNoEarlierDoneBack(t *testing.T) {
 	f.finish()
 	f.write(record("session.info", `"infoType":"rewind"`)) // the failed turn after it is gone from the log
 	f.Want(session.Idle, "")
+	f.ask()
+	f.finish()
+}
+
+func TestALogThatIsCutBringsNoEarlierDoneBackBeforeTheRewindIsRecorded(t *testing.T) {
+	f := newFixture(t)
+	f.ask()
+	f.finish()
+	const name = "session-state/first/events.jsonl"
+	kept, err := os.ReadFile(filepath.Join(f.Home, name))
+	f.Must(err)
+	f.Write(name, "")
+	f.Look()
+	f.Write(name, string(kept))
+	f.Want(session.Done, "") // written again, with nothing cut
+
+	f.ask()
+	f.write(abort)
+	f.working(false)
+	f.Want(session.Idle, "")
+	interrupted := f.Verdict().At
+	for _, content := range []string{string(kept), "", string(kept)} {
+		f.Write(name, content)
+		f.Want(session.Idle, "")
+		if since := f.Verdict().At; since.Before(interrupted) { // that would release the queue
+			t.Errorf("idle since %v, want %v", since, interrupted)
+		}
+	}
 	f.ask()
 	f.finish()
 }

@@ -27,6 +27,9 @@ func (c *conversation) verdict(flag session.Claim, now time.Time, alarm *provide
 			return turn.Verdict{Report: session.Claim{Source: session.Report}, Transcript: known.Step}
 		}
 		known.Opened = provider.Latest(c.heldAt, c.shownAt)
+		if c.turn.Last().Before(c.reached) { // a rewind cuts the log before it records itself
+			known.Opened = provider.Latest(known.Opened, c.reached)
+		}
 		if c.workedAt.After(c.turn.Last().Add(maxLag)) {
 			known.Prompted = c.workedAt
 		}

@@ -111,7 +111,7 @@ func (w *watcher) mostUrgent(now time.Time) session.Update {
 }
 
 func (w *watcher) update(c *conversation, now time.Time) session.Update {
-	for _, mark := range []*time.Time{&c.heldAt, &c.shownAt, &c.workedAt} {
+	for _, mark := range []*time.Time{&c.heldAt, &c.shownAt, &c.workedAt, &c.reached} {
 		*mark = session.Rewound(*mark, now)
 	}
 	flag := w.flags[c.id].claim()
