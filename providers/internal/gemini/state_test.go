@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -163,4 +164,18 @@ func TestAClockSetBackDuringATurnHidesNoDone(t *testing.T) {
 	f.Pass(-time.Hour)
 	f.write(answer("m"))
 	f.Want(session.Done, "")
+}
+
+func TestHistoryThatEndsWithAPromptStartsNoTurn(t *testing.T) {
+	f := newFixture(t)
+	f.write(prompt, answer("m", toolCall("c", "replace", "cancelled", "null")), cancelled)
+	f.Want(session.Idle, "")
+	before := f.Verdict()
+	records := compression(f.id)
+	f.write(slices.Insert(records, len(records)-1, prompt)...)
+	if f.Want(session.Idle, ""); f.Verdict() != before {
+		t.Errorf("%+v became %+v", before, f.Verdict())
+	}
+	f.write(prompt, `{"$patch":{"updates":[]}}`)
+	f.Want(session.Running, "")
 }

@@ -24,6 +24,8 @@ type transcript struct {
 	progress
 	// shelved is the progress from before a compression, which writes the history out again as if it were new.
 	shelved progress
+	// rewriting is set from the first reply of that history until the next operation.
+	rewriting bool
 
 	tokens  *session.Tokens
 	replies []reply // the latest in tokens
@@ -64,12 +66,16 @@ func (t *transcript) Reset() { *t = transcript{dir: t.dir} }
 func (t *transcript) Record(line []byte) bool {
 	switch operation(line) {
 	case "$set":
+		t.rewriting = false
 		t.summary = cmp.Or(field(line, "$set.summary").Str, t.summary)
 		if field(line, "$set.sessionId").Exists() {
 			t.shelved = t.progress
 		}
 		return true
 	case "$patch", "$rewindTo":
+		if t.rewriting { // the history may have ended with a prompt that got no reply
+			t.progress, t.rewriting = t.shelved, false
+		}
 		return true
 	}
 	at, err := time.Parse(time.RFC3339Nano, field(line, "timestamp").Str)
@@ -167,7 +173,8 @@ func parseMessage(line []byte) (m message) {
 }
 
 func (t *transcript) reply(m message, at time.Time) {
-	if m.model == "" { // history, written out again
+	t.rewriting = m.model == ""
+	if t.rewriting {
 		t.progress = t.shelved
 		return
 	}
