@@ -56,7 +56,7 @@ const missedBeats = 3
 // search is one run of a mirror.
 type search struct {
 	Mirror
-	claim *link.Claim
+	claim link.Claim
 	board session.Board // as last reported
 	// strangers never answered, and may be someone's own project. They are left
 	// alone until they are plugged in again, or an installer has run.
@@ -71,7 +71,7 @@ func (m Mirror) Run(ctx context.Context) {
 	if m.Beat == 0 {
 		m.Beat = time.Second
 	}
-	s := search{Mirror: m, claim: &link.Claim{Path: m.Claim}, strangers: map[usb.Port]session.Board{}}
+	s := search{Mirror: m, claim: link.Claim{Path: m.Claim}, strangers: map[usb.Port]session.Board{}}
 	defer s.claim.Release()
 	defer s.report(session.Board{})
 	changed := m.Finder.Watch(ctx)

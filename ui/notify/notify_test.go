@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -20,7 +21,16 @@ import (
 
 var silent = slog.New(slog.DiscardHandler)
 
-type recorder struct{ calls []string }
+type recorder struct {
+	mu    sync.Mutex
+	calls []string
+}
+
+func (r *recorder) note(call string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.calls = append(r.calls, call)
+}
 
 func (r *recorder) show(_ context.Context, n notice) error {
 	call := fmt.Sprintf("%d %s: %s", n.slot, n.summary, n.body)
@@ -30,12 +40,12 @@ func (r *recorder) show(_ context.Context, n notice) error {
 	if n.sound {
 		call += " ♪"
 	}
-	r.calls = append(r.calls, call)
+	r.note(call)
 	return nil
 }
 
 func (r *recorder) withdraw(_ context.Context, slot int) {
-	r.calls = append(r.calls, fmt.Sprint("withdraw ", slot))
+	r.note(fmt.Sprint("withdraw ", slot))
 }
 
 func (r *recorder) close() {}
@@ -101,6 +111,8 @@ func (r *rig) after(d time.Duration, calls string) {
 func (r *rig) expect(calls string) {
 	r.t.Helper()
 	synctest.Wait()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if got := strings.Join(r.calls, "; "); got != calls {
 		r.t.Errorf("got %q, want %q", got, calls)
 	}
