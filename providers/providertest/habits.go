@@ -18,10 +18,14 @@ type Habits struct {
 	AfterShell Gesture
 	// ShellOutput is set if the CLI has the model answer the command's output, and matches that request.
 	ShellOutput *regexp.Regexp
+	// KeptShellOutput is the same for a CLI that keeps the output for the next prompt, or has it answered after a compaction.
+	KeptShellOutput *regexp.Regexp
 
 	Compact Gesture
 	// CountsSummary is set if the CLI records the tokens of a compaction.
 	CountsSummary bool
+	// Summary is what the model must answer, if the CLI refuses a summary of another form.
+	Summary string
 
 	// Rewind goes back by one prompt, and Fork goes on in a copy of the conversation.
 	Rewind, Fork, Clear, Quit Gesture
@@ -67,6 +71,8 @@ func (c *CLI) Habits() Habits {
 		if c.Prefix != "" { // version 2 shows what is typed ahead as it does any prompt
 			h.LinedUp, h.TakesAheadOnInterrupt = `esc interrupt`, true
 			h.Rewind = press(`╹▀`, "C-x", "u")
+			h.KeptShellOutput = regexp.MustCompile(`shell command was executed by the user`)
+			h.Summary = "## Objective\n- Mock summary."
 		}
 	case "pi":
 		h.TypeAhead, h.LinedUp = "M-Enter", `Follow-up:`

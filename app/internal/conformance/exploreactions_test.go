@@ -44,7 +44,7 @@ var actions = []*action{
 	{name: "shell", weight: 3, possible: all(resting, hasShell), do: (*explorer).shell, watch: dwell},
 	{name: "compact", weight: 6, possible: all(resting, finished(2), hasCompact), do: (*explorer).compact, watch: dwell},
 	{name: "end", weight: 6, possible: inChore, do: (*explorer).end, watch: dwell},
-	{name: "queue-and-end", weight: 4, possible: all(inChore, roomInQueue), do: (*explorer).queueAndEnd},
+	{name: "queue-and-end", weight: 4, possible: canQueueInChore, do: (*explorer).queueAndEnd},
 	{name: "clear", weight: 2, possible: all(resting, finished(1)), do: (*explorer).clear, watch: dwell},
 	{name: "rewind", weight: 6, possible: all(resting, finished(2), hasRewind), do: (*explorer).rewind},
 	{name: "fork", weight: 2, possible: all(resting, finished(1), hasFork), do: (*explorer).fork, watch: dwell},
@@ -104,6 +104,13 @@ func canTypeAhead(e *explorer) bool  { return working(e) && nothingAhead(e) && e
 
 // canQueue leaves chores to "queue-and-end", because a CLI may take a prompt during one or only after it.
 func canQueue(e *explorer) bool { return roomInQueue(e) && !inChore(e) }
+
+// canQueueInChore leaves out a race with two right ends. A CLI that keeps a command's output takes a prompt
+// while that runs, and asks the model a second time if the command ends within the turn.
+func canQueueInChore(e *explorer) bool {
+	races := e.habits.KeptShellOutput != nil && e.oracle.Phase() == oracle.Shelling
+	return inChore(e) && roomInQueue(e) && !races
+}
 
 // canInterrupt leaves out a race with two right ends. A CLI may begin the prompt that was typed
 // ahead, and the mock's instant reply may then finish that turn before it is interrupted too.
@@ -204,12 +211,9 @@ func (e *explorer) shell() {
 	e.habits.Shell(e.real, command.Prompt)
 	e.real.Await("the shell command to start", command.Held)
 	e.oracle.Shell()
+	e.shellSent = e.rig.Model.Expect(command.Prompt)
 	e.endChore = func() {
-		var reply *oracle.Prompt
-		if e.habits.ShellOutput != nil {
-			reply = e.newPrompt(mockmodel.Say)
-			e.rig.Model.Assign(mockmodel.Alias{Words: e.habits.ShellOutput}, reply.Turn)
-		}
+		reply := e.replyTo(e.habits.ShellOutput)
 		command.Release()
 		if e.habits.AfterShell != nil {
 			e.habits.AfterShell(e.real)
@@ -219,11 +223,22 @@ func (e *explorer) shell() {
 	}
 }
 
+// replyTo returns the turn that answers a request of the CLI's own, or nil if there are no words for one.
+func (e *explorer) replyTo(words *regexp.Regexp) *oracle.Prompt {
+	if words == nil {
+		return nil
+	}
+	reply := e.newPrompt(mockmodel.Say)
+	e.rig.Model.Assign(mockmodel.Alias{Words: words}, reply.Turn)
+	return reply
+}
+
 // summaryRequest is in every CLI's request for a compaction.
 var summaryRequest = mockmodel.Alias{Words: regexp.MustCompile(`(?i)summar|snapshot`), Side: true}
 
 func (e *explorer) compact() {
-	summary := e.real.Turn(mockmodel.Slow)
+	keptShell := e.shellSent != nil && !e.shellSent()
+	summary := e.real.Turn(mockmodel.Slow).Closing(e.habits.Summary)
 	e.rig.Model.Assign(summaryRequest, summary)
 	e.oracle.Overlook(summary)
 	e.habits.Compact(e.real)
@@ -233,10 +248,15 @@ func (e *explorer) compact() {
 		e.oracle.Spend(summary)
 	}
 	e.endChore = func() {
+		var reply *oracle.Prompt
+		if keptShell {
+			reply = e.replyTo(e.habits.KeptShellOutput)
+		}
 		summary.Release()
-		e.oracle.EndChore(nil)
+		e.oracle.EndChore(reply)
 		e.awaitRest()
 		e.rig.Model.Assign(summaryRequest, nil)
+		e.rig.Model.Assign(mockmodel.Alias{Words: e.habits.KeptShellOutput}, nil)
 	}
 }
 
@@ -259,6 +279,7 @@ func (e *explorer) clear() {
 	e.habits.Clear(e.real)
 	e.real.WaitForRest()
 	e.oracle.Clear()
+	e.shellSent = nil
 	e.revealSwitch()
 }
 
@@ -277,6 +298,7 @@ func (e *explorer) fork() {
 	e.habits.Fork(e.real)
 	e.real.WaitForRest()
 	e.oracle.Fork()
+	e.shellSent = nil
 	e.revealSwitch()
 }
 
