@@ -236,6 +236,9 @@ func (r Response) view() (v deck.View, err error) {
 func (c *Client) Press(ctx context.Context, e deck.Edge) error { return press(ctx, c, e) }
 
 func press(ctx context.Context, c Caller, e deck.Edge) error {
+	if e.Motion == deck.Lost { // as when the window dies, after which no release will come
+		e.Motion = deck.Cancel
+	}
 	for _, p := range presses {
 		if p.motion == e.Motion {
 			_, err := c.Call(ctx, Request{Op: p.op, Button: e.Button, Long: p.long, Cancel: p.cancel, At: e.At})

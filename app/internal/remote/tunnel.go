@@ -166,11 +166,11 @@ func (t *Tunnel) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
 
 // Press implements [deck.Deck]. While it is offline, a press is dropped and never sent later.
 func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
-	e.At = time.Time{} // the far deck has a clock of its own, and times the hold by that
-	if e.Motion == deck.Lost {
-		e.Motion = deck.Cancel
+	e.At = time.Time{}                                  // the far deck has a clock of its own, and times the hold by that
+	if e.Motion == deck.Held || e.Motion == deck.Lost { // each of the app's edges comes on a connection of its own
+		return nil
 	}
-	if client := t.online(); client != nil && e.Motion != deck.Held {
+	if client := t.online(); client != nil {
 		_ = client.Press(ctx, e) // a failure shows as offline, and must not end the window
 	}
 	return nil
