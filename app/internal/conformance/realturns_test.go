@@ -66,10 +66,12 @@ var turnScenarios = []turnScenario{
 	{name: "compact", on: []string{"claude", "codex", "copilot", "gemini", "opencode"}, play: func(d *desk, a *providertest.Agent) {
 		d.isNoNews(func() { d.compact(a, func() {}) })
 		d.say(a)
-		next := a.Turn(mockmodel.Say)
+		next, queued := a.Turn(mockmodel.Say), time.Now()
 		d.compact(a, func() { d.says("", "queue", next.Prompt) })
 		d.heard(next.Prompt, 1)
-		d.is(session.Done)
+		d.until("done with the queued prompt", func(x *session.Session) bool {
+			return x.State == session.Done && x.TurnStart.After(queued) && x.Outbox == session.Outbox{}
+		})
 	}},
 	{name: "rewind", on: []string{"claude", "codex", "gemini", "opencode", "pi"}, play: func(d *desk, a *providertest.Agent) {
 		d.say(a)
@@ -126,6 +128,7 @@ var turnScenarios = []turnScenario{
 	}},
 	{name: "fork", on: []string{"claude", "codex", "copilot", "opencode", "pi"}, play: func(d *desk, a *providertest.Agent) {
 		d.cli.Habits().Fork(a)
+		d.is(session.Idle) // until the copy is made, a prompt would go to the original
 		a.WaitForRest()
 		d.totals(d.say(a))
 	}},
