@@ -239,3 +239,14 @@ func TestOnlySoManyAsksWait(t *testing.T) {
 		w.ask(w.Context(), agent(3), 1)("which is the most")
 	})
 }
+
+func TestAFailureThatTheTranscriptShowsFirstIsStillCalledOne(t *testing.T) {
+	play(t, "late state", func(w *world) {
+		w.set(1, session.Idle)
+		w.says(providers.Reply{Found: true, Over: true})
+		ends := w.ask(w.Context(), agent(2), 1)
+		time.Sleep(time.Second)
+		w.set(1, session.Error)
+		ends("no_answer: the turn failed")
+	})
+}

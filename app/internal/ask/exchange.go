@@ -70,9 +70,9 @@ func (x *exchange) collect(ctx context.Context) (string, error) {
 			return reply.Text, nil
 		case x.doubt == nil && !reply.Over && !moved(before, x.s):
 			pause = retryAfter // the turn is slow to begin, or one that no source shows
-		case reply.Over, resting && reads == rereads:
+		case reply.Over && resting, (reply.Over || resting) && reads == rereads:
 			return "", fmt.Errorf("%w: %w; look at the terminal of %s", errNoAnswer, x.why(reply, unreadable), x.s.ID)
-		case resting:
+		case reply.Over, resting: // the transcript and the state may each lag the other, and both say why there is no answer
 			reads, pause = reads+1, rereadAfter
 		default:
 			reads = 0
