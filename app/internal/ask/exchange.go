@@ -62,17 +62,23 @@ func (x *exchange) collect(ctx context.Context) (string, error) {
 	}
 	before := x.s
 	x.s = now
+	return x.readAnswer(ctx, before)
+}
+
+// readAnswer reads the transcript after each change of the session, which was as before when it was asked.
+func (x *exchange) readAnswer(ctx context.Context, before *session.Session) (string, error) {
 	for reads := 0; ; {
 		reply, unreadable := x.Transcripts.Reply(ctx, x.s, x.question)
 		resting, pause := session.AtRest.Has(x.s.State), time.Duration(0)
+		over := reply.Over || resting // the transcript and the state may each lag the other
 		switch {
-		case reply.Text != "" && (reply.Over || resting):
+		case reply.Text != "" && over:
 			return reply.Text, nil
 		case x.doubt == nil && !reply.Over && !moved(before, x.s):
 			pause = retryAfter // the turn is slow to begin, or one that no source shows
-		case reply.Over && resting, (reply.Over || resting) && reads == rereads:
+		case reply.Over && resting, over && reads == rereads:
 			return "", fmt.Errorf("%w: %w; look at the terminal of %s", errNoAnswer, x.why(reply, unreadable), x.s.ID)
-		case reply.Over, resting: // the transcript and the state may each lag the other, and both say why there is no answer
+		case over:
 			reads, pause = reads+1, rereadAfter
 		default:
 			reads = 0
