@@ -2,6 +2,8 @@ package providertest
 
 import (
 	_ "embed" // for the extension
+	"regexp"
+	"strings"
 
 	"agentdeck/providers/internal/pi"
 	"agentdeck/providers/providertest/mockmodel"
@@ -19,6 +21,7 @@ func Pi() *CLI {
 		Package:    "@earendil-works/pi-coding-agent@1.10.0",
 		Configure:  configurePi,
 		Ready:      `(?s)dialogs\.ts.*%/\d|↑\d`,
+		Load:       awaitPiStartup,
 		Dialog:     `→ Yes`,
 		Activity:   "bash",
 		BlindWrite: true,
@@ -45,6 +48,17 @@ func Pi() *CLI {
 		},
 		Evidence: Evidence{Files: []string{".pi/agent/sessions/*/*.jsonl", ".pi/agent/agentdeck/*.json"}},
 	}
+}
+
+// awaitPiStartup waits until a pi that resumes has set its title and finished drawing. Its totals show earlier, while it takes no Enter.
+func awaitPiStartup(a *Agent) {
+	if resumed := regexp.MustCompile(`↑\d`).MatchString(a.Screen()); !resumed {
+		return
+	}
+	a.Await("pi's title", func() bool {
+		return strings.Contains(a.rig.Tmux("display", "-p", "-t", a.Pane, "#{pane_title}"), "π")
+	})
+	a.WaitForRest()
 }
 
 // piExtension drives pi with AgentDeck's extension.
