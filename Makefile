@@ -53,7 +53,7 @@ pictures:
 any_of = ^($(or $(subst $() ,|,$(strip $1)),.*))
 suites = Real|Controls|Turns|Setups$(if $(SCENARIOS),,|Launch|Titles|Answers|Delegate|Grants|Teamwork|Team$(if $(CLIS),,|Fan))
 conformance: conformance-tools
-	@packaging/setup.sh test
+	@packaging/setup.sh conformance
 	CGO_ENABLED=0 go test -tags conformance -count 1 ./providers/providertest -skip '^Test(Channel|Script)'
 	CGO_ENABLED=0 go test -tags conformance -count 1 ./providers/providertest -run '^Test(Channel|Script)/$(call any_of,$(CLIS))(-.*)?$$'
 	CGO_ENABLED=0 go test -tags conformance -count 1 -timeout 90m -parallel $(if $(RECORD),1,3) -v ./app/internal/conformance \

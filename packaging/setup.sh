@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what a make target lacks, and says so first. It fails if it cannot.
-# usage: packaging/setup.sh window|test|e2e|pictures|lint|deb|windows|fyne
+# usage: packaging/setup.sh window|test|conformance|e2e|pictures|lint|deb|windows|fyne
 set -eu
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
 PATH=$PATH:$tools/bin
@@ -99,6 +99,13 @@ tests() {
 	have tmux || system tmux tmux tmux tmux
 }
 
+# Some scenarios run an agent inside an editor, or inside another program's terminal.
+conformance() {
+	tests
+	have vim || system vim vim-enhanced vim vim
+	have script || system bsdutils util-linux-script util-linux
+}
+
 # The tests start an sshd of their own on loopback. The marker keeps Debian from starting the system's.
 sshd() {
 	[ ! -x /usr/sbin/sshd ] || return 0
@@ -148,11 +155,12 @@ lint() {
 case ${1-} in
 window) window ;;
 test) tests ;;
+conformance) conformance ;;
 e2e) e2e ;;
 pictures) e2e; debian fonts-wqy-microhei ;; # the demo has a Chinese title
 lint) lint ;;
 deb) deb ;;
 windows) windows ;;
 fyne) go_tool fyne.io/tools/cmd/fyne 1.7.4 ;;
-*) echo "usage: $0 window|test|e2e|pictures|lint|deb|windows|fyne" >&2; exit 2 ;;
+*) echo "usage: $0 window|test|conformance|e2e|pictures|lint|deb|windows|fyne" >&2; exit 2 ;;
 esac

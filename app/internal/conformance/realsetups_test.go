@@ -45,7 +45,7 @@ func TestSetups(t *testing.T) {
 		for _, su := range setups {
 			t.Run(su.name, func(t *testing.T) {
 				if _, err := exec.LookPath(su.needs); su.needs != "" && err != nil {
-					t.Skip(err)
+					t.Fatalf("%v; make conformance installs it", err)
 				}
 				s := &stage{cli: cli, rig: newRig(t), program: program, scenario: su.name}
 				if su.setting != "" && !s.rig.Change(cli, su.setting) {

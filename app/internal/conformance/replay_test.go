@@ -27,7 +27,7 @@ func TestReplay(t *testing.T) {
 func replay(t *testing.T, program string, cli *providertest.CLI) {
 	recording, err := os.ReadFile(recordingPath(cli))
 	if err != nil {
-		t.Skipf("%v; record it (docs/conformance.md)", err)
+		t.Fatalf("%v; record it (docs/conformance.md)", err)
 	}
 	// A whole frame reaches AgentDeck at once, and it reads its sources in no set order.
 	s := &stage{cli: cli, rig: providertest.New(t), program: program, seen: newResults(cli), slack: session.SetOf(session.Idle)}
