@@ -45,7 +45,8 @@ func (c *Catalog) lineage(pid int) lineage {
 func (c *Catalog) ancestor(p proc.Process) ancestor {
 	a := ancestor{Process: p, args: proc.Args(p.PID), label: labelOf(p.PID)}
 	for _, k := range c.clis {
-		if a.match, a.rest = k.Process.Runs(a.args); a.match != rules.NoMatch {
+		a.match, a.rest = k.Process.Runs(a.args)
+		if a.match != rules.NoMatch {
 			a.cli = k
 			break
 		}

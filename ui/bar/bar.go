@@ -40,7 +40,8 @@ func parts(s *session.Snapshot) (first, rest string) {
 	if len(waiting) == 0 && running == 0 {
 		return "", digest.Counts(s)
 	}
-	if rest = strings.Join(append(others, digest.Offline(s)...), " · "); len(waiting) == 0 {
+	rest = strings.Join(append(others, digest.Offline(s)...), " · ")
+	if len(waiting) == 0 {
 		return "", rest
 	}
 	first = lead(s).Session + " " + lead(s).Kind.Label()

@@ -54,7 +54,8 @@ func (c *client) askHuman(ctx context.Context, q session.Question) (reply sessio
 	}
 	waiting, cancel := context.WithTimeoutCause(ctx, q.Timeout+patience, errFrozen)
 	defer cancel()
-	switch reply, err = api.AskHuman.Call(waiting, patient{c}, q); {
+	reply, err = api.AskHuman.Call(waiting, patient{c}, q)
+	switch {
 	case err != nil && ctx.Err() != nil:
 		err = errors.New("interrupted, so the question is withdrawn")
 	case errors.Is(err, api.ErrClosed):

@@ -46,7 +46,8 @@ func (h *host) options() (daemon.Options, error) {
 	if err != nil && !tolerated {
 		return daemon.Options{}, err
 	}
-	if p, err = p.ClaimFolder(); err != nil {
+	p, err = p.ClaimFolder()
+	if err != nil {
 		return daemon.Options{}, err
 	}
 	if h.demo {

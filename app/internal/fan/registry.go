@@ -94,7 +94,8 @@ func (g *Registry) Open(ctx context.Context, p Plan, maker int) (f Fan, err erro
 	rivals := slices.DeleteFunc(slices.Clone(g.fans), func(r *record) bool {
 		return r.Repo != p.Repo && filepath.Base(filepath.Dir(r.folder)) != filepath.Base(home)
 	})
-	if p.Name, err = chooseName(p, rivals); err != nil {
+	p.Name, err = chooseName(p, rivals)
+	if err != nil {
 		return f, err
 	}
 	folder, err := makeFolder(filepath.Join(home, p.Name))

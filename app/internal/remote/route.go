@@ -88,7 +88,8 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 		err = errors.New("its window cannot be told from the others")
 	default:
 		own, _ := session.SplitID(s.ID)
-		if err = emulator.Open(l.mode.command(l.host, true, "link", "--attach", own)...); err == nil {
+		err = emulator.Open(l.mode.command(l.host, true, "link", "--attach", own)...)
+		if err == nil {
 			err = l.awaitViewer(ctx, own)
 		}
 		if err == nil {

@@ -104,7 +104,8 @@ func (s *Store) open() error {
 		return err
 	}
 	file.Close()
-	if s.db, err = connect(s.path, connectionOptions); err != nil {
+	s.db, err = connect(s.path, connectionOptions)
+	if err != nil {
 		return err
 	}
 	s.db.SetMaxOpenConns(1)

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -186,7 +185,10 @@ func unpushedModules(ctx context.Context, gitDir string) ([]string, error) {
 		}
 		inner, err := unpushedModules(ctx, path)
 		unpushed = append(unpushed, inner...)
-		return cmp.Or(err, filepath.SkipDir)
+		if err != nil {
+			return err
+		}
+		return filepath.SkipDir
 	})
 	return unpushed, err
 }
