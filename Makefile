@@ -87,10 +87,11 @@ bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)
 conformance-tools:
 	@$(if $(AGENTDECK_TOOLS),,VERSION='$(VERSION)' providers/providertest/install.sh .tools $(CLIS))
 
+# golangci-lint's cache holds paths, so one that is shared with another checkout reports that checkout's lines.
 lint:
 	@packaging/setup.sh lint
 	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags e2e,conformance,pictures ./... || exit; done
-	CGO_ENABLED=1 .tools/bin/golangci-lint run --build-tags e2e,conformance,pictures
+	GOLANGCI_LINT_CACHE=$(CURDIR)/.tools/golangci-lint-cache CGO_ENABLED=1 .tools/bin/golangci-lint run --build-tags e2e,conformance,pictures
 	ruff check --no-cache --config firmware/pyproject.toml $(PYTHON)
 	ruff format --no-cache --config firmware/pyproject.toml --diff $(PYTHON)
 	mypy --cache-dir .tools/mypy-cache --config-file firmware/pyproject.toml $(PYTHON)
