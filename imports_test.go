@@ -93,7 +93,7 @@ func TestOnlyItsOwnPackageNamesACLI(t *testing.T) {
 		ast.Inspect(file, func(n ast.Node) bool {
 			if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
 				for word := range strings.FieldsFuncSeq(strings.ToLower(literal.Value), func(r rune) bool { return r < 'a' || r > 'z' }) {
-					if slices.Contains(clis, word) && !strings.HasPrefix(name, "providers/internal/"+word+"/") {
+					if slices.Contains(clis, word) && !strings.HasPrefix(name, "providers/builtin/"+word+"/") {
 						t.Errorf("%s names %s in %s", name, word, literal.Value)
 					}
 				}

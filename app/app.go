@@ -8,8 +8,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"agentdeck/app/internal/cli"
-	"agentdeck/app/internal/startup"
+	"agentdeck/app/cli"
+	"agentdeck/app/startup"
 	"agentdeck/core/session"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/app/internal/api"
+	"agentdeck/app/api"
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/internal/api"
+	"agentdeck/app/api"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"

@@ -20,8 +20,8 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/app/internal/api"
-	"agentdeck/app/internal/task"
+	"agentdeck/app/api"
+	"agentdeck/app/task"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers"

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"agentdeck/app/internal/fan"
+	"agentdeck/app/fan"
 )
 
 // withFan returns a user with a fan of n, whose agents have all finished.

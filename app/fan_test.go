@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/internal/fan"
+	"agentdeck/app/fan"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"agentdeck/app/internal/store"
+	"agentdeck/app/store"
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"

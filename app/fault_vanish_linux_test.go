@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/app/internal/paths"
+	"agentdeck/app/paths"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )

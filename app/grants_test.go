@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/internal/doctor"
+	"agentdeck/app/doctor"
 	"agentdeck/core/deck"
 	"agentdeck/providers/providertest"
 )

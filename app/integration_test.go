@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentdeck/app/internal/doctor"
+	"agentdeck/app/doctor"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"

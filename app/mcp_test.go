@@ -16,7 +16,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"agentdeck/app/internal/api"
+	"agentdeck/app/api"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"

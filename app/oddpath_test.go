@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode"
 
-	"agentdeck/app/internal/task"
+	"agentdeck/app/task"
 	"agentdeck/core/deck"
 	"agentdeck/providers/providertest"
 )

@@ -20,7 +20,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"agentdeck/app/internal/store"
+	"agentdeck/app/store"
 	"agentdeck/core/attention"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/deck"

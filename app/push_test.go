@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/internal/doctor"
+	"agentdeck/app/doctor"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/internal/api"
-	"agentdeck/app/internal/paths"
+	"agentdeck/app/api"
+	"agentdeck/app/paths"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers"

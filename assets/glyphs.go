@@ -3,7 +3,7 @@ package assets
 
 import _ "embed" // for the glyph table
 
-//go:generate go run ./internal/mkglyphs
+//go:generate go run ./mkglyphs
 
 // Glyphs is Deck Glyphs, a one-bit font derived from Fusion Pixel 10px under the
 // terms in OFL.txt. It is a run of records in order of code point, made to be

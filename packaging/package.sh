@@ -14,7 +14,7 @@ arch=$(go env GOARCH)
 # The tag v1.2.0 gives 1.2.0, and three commits later, 1.2.0+3.gabc1234.
 version=$(git describe --tags --match 'v[0-9]*' 2>/dev/null || echo "v0.0.0-$(git rev-list --count HEAD)-g$(git rev-parse --short HEAD)")
 version=$(echo "$version" | sed -E 's/^v//; s/-([0-9]+)-g([0-9a-f]+)$/+\1.g\2/')
-release=agentdeck/app/internal/cli.release=$version
+release=agentdeck/app/cli.release=$version
 
 # build FILE [VARIABLE=VALUE]...
 build() {
@@ -26,7 +26,7 @@ build() {
 # native ARGUMENT...: go run for this machine, whatever is being built for.
 native() { CGO_ENABLED=0 GOOS='' GOARCH='' go run "$@"; }
 
-icons() { native ./ui/internal/icon/mkicon "$@"; }
+icons() { native ./ui/icon/mkicon "$@"; }
 
 licences() {
 	mkdir -p "$1"

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 // agent is one session being watched.

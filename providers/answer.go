@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/rules"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/terminal/tmux"
 )
 
 const (

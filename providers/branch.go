@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"agentdeck/providers/internal/tail"
+	"agentdeck/providers/tail"
 )
 
 // reftable is what HEAD names where git keeps the real branch in a binary table.

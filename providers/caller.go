@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 // Granted returns what the config gives a session. Given no provider, it returns what every agent has.

@@ -13,8 +13,8 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 // Catalog is the known CLIs: those built in, and those in the user's rule files. It never changes.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // Program is a CLI, or tmux, as it is installed.

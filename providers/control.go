@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // exitWithin is how long an agent is given to save its work, before it is killed.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
 )
 
 // commonMarks are the variables that show a process to be an agent's, whichever CLI that is.

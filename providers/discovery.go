@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/pulse"
-	"agentdeck/providers/internal/tail"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/pulse"
+	"agentdeck/providers/tail"
+	"agentdeck/providers/terminal/tmux"
 )
 
 const (

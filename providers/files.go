@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"agentdeck/providers/internal/tail"
+	"agentdeck/providers/tail"
 )
 
 // Files is the program's one watcher of files.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
 )
 
 // home is one folder of one CLI.

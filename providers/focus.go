@@ -10,8 +10,8 @@ import (
 
 	"agentdeck/core/attention"
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // Select makes the session's pane the active one, if it has a pane. It returns

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 // maxSpans is how many a [ForegroundLog] keeps.

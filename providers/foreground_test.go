@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 // In "sh -c 'claude; agentdeck focus'", the shell and the agent start in one tick of the kernel's clock.

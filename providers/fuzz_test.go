@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/provider"
 )
 
 func FuzzHookPayloads(f *testing.F) {

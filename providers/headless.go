@@ -13,8 +13,8 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 type (

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 const mockAnswer = "Mock reply zebrafish."

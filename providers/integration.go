@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"slices"
 
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/settings"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/settings"
 )
 
 // Integration is the change to one file that lets a CLI say more. Its methods

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/rules"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/terminal/tmux"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"agentdeck/core/lazy"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 // keymap has the keys, by their names in tmux, that work one agent's input box. An action with no key cannot be done.

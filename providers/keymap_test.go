@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/provider"
 )
 
 func TestControlsFollowTheKeysThatTheUserHasRebound(t *testing.T) {

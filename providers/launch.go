@@ -14,9 +14,9 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
-	"agentdeck/providers/internal/settings"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/settings"
 )
 
 // profileVariable tells a later run of AgentDeck which profile started an agent.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 // LaunchedVariable marks an agent that AgentDeck has started, and so all that the agent starts.

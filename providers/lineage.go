@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"agentdeck/core/lazy"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
 )
 
 // anonymous is the provider of a session whose reports name none.

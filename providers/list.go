@@ -1,14 +1,14 @@
 package providers
 
 import (
-	"agentdeck/providers/internal/claude"
-	"agentdeck/providers/internal/codebuddy"
-	"agentdeck/providers/internal/codex"
-	"agentdeck/providers/internal/copilot"
-	"agentdeck/providers/internal/gemini"
-	"agentdeck/providers/internal/opencode"
-	"agentdeck/providers/internal/pi"
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/builtin/claude"
+	"agentdeck/providers/builtin/codebuddy"
+	"agentdeck/providers/builtin/codex"
+	"agentdeck/providers/builtin/copilot"
+	"agentdeck/providers/builtin/gemini"
+	"agentdeck/providers/builtin/opencode"
+	"agentdeck/providers/builtin/pi"
+	"agentdeck/providers/provider"
 )
 
 // builtin is the one place, outside their own packages, that names the CLIs.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/rules"
 )
 
 // opensWithin is how long a menu may take to follow the command that opens it.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/pi"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/builtin/pi"
+	"agentdeck/providers/rules"
 )
 
 func TestOnlyWhatFollowsACommandIsThePersonsMenu(t *testing.T) {
@@ -55,7 +55,7 @@ func TestAMenuThatIsDrawnLikeAQuestionIsNoWait(t *testing.T) {
 	} {
 		var s sight
 		for _, name := range []string{c.before, c.dialog} {
-			screen, err := os.ReadFile("internal/pi/testdata/screens/" + name + ".txt")
+			screen, err := os.ReadFile("builtin/pi/testdata/screens/" + name + ".txt")
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
 )
 
 // nesting is how an agent's terminal lies in its pane, where another program in the pane has made that terminal.

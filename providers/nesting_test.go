@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
 )
 
 func TestAnAgentIsReadInItsSplitOfAnEditor(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // Pane is what must be known of a live agent's pane to tell later whether the agent died with its tmux.

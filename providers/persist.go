@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/provider"
 )
 
 // recoveredAfter is how long work that had panicked must run again before its problem is taken back.

@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 // problemSink keeps the latest problem and facts.

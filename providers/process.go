@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
 )
 
 // Alive reports whether the process behind key still runs.

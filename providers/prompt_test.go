@@ -11,7 +11,7 @@ import (
 
 func TestCapturedDialogsShowNoEmptyPromptAndPromptsAreFound(t *testing.T) {
 	for _, k := range Builtin().clis {
-		files, _ := filepath.Glob(filepath.Join("internal", k.Name, "testdata", "screens", "*.txt"))
+		files, _ := filepath.Glob(filepath.Join("builtin", k.Name, "testdata", "screens", "*.txt"))
 		if k.Prompt == nil {
 			continue
 		}

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
 )
 
 type (

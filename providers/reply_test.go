@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/provider"
 )
 
 const thread = "019b0000-0000-7000-8000-000000000000"

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 // byReport is where a script's claim says that it is from.

@@ -3,8 +3,8 @@ package providers
 import (
 	"strings"
 
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
 )
 
 // labelVariable names the CLI of a process that a wrapper or a container disguises.

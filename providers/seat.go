@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/rules"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // Recall lists again a live session of an earlier run, with its last one-off

@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/pulse"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/pulse"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // server watches one tmux server from one goroutine, so its commands never

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/pulse"
-	"agentdeck/providers/internal/tmux"
 	"agentdeck/providers/providertest"
+	"agentdeck/providers/pulse"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // dialogs is a sink that counts the dialogs seen on screens.

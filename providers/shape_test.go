@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/rules"
 )
 
 // The test of each CLI's rules says what its captures are, so those rules can judge here.
@@ -41,7 +41,7 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 
 // captures returns the recorded screens of a CLI, by their files' names.
 func captures(t testing.TB, cli string) map[string]string {
-	files, _ := filepath.Glob(filepath.Join("internal", cli, "testdata", "screens", "*.txt")) // the pattern is sound
+	files, _ := filepath.Glob(filepath.Join("builtin", cli, "testdata", "screens", "*.txt")) // the pattern is sound
 	screens := map[string]string{}
 	for _, file := range files {
 		data, err := os.ReadFile(file)

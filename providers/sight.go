@@ -7,10 +7,10 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/pulse"
-	"agentdeck/providers/internal/rules"
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/pulse"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // stirGap thins the reports of a changing screen, which only hold off a stall.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/rules"
 )
 
 func TestADialogKeepsStepWithWhatTheCLISaysOfIt(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/shirou/gopsutil/v4/net"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 // Viewers lists the terminals that show a session now.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 // TaskCommand is the first argument of a process that supervises a delegated task.

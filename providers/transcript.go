@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/provider"
 )
 
 // TranscriptSummary is what one transcript says by itself, named as in a session. It holds no conversation text.

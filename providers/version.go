@@ -12,7 +12,7 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/rules"
+	"agentdeck/providers/rules"
 )
 
 // versionWithin is how long a program may take to say its version.

@@ -3,7 +3,7 @@ package providers
 import (
 	"context"
 
-	"agentdeck/providers/internal/tmux"
+	"agentdeck/providers/terminal/tmux"
 )
 
 // WorkspaceName is the tmux session in which AgentDeck opens windows.

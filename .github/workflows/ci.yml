@@ -44,9 +44,9 @@ jobs:
           go-version-file: go.mod
       - run: go vet ./... # with cgo, and so with the window and the menu bar
       - run: >-
-          go test . ./core/... ./app/internal/{paths,startup} ./providers/internal/{proc,pulse}
-          ./ui/login ./ui/internal/{digest,icon,menu} ./hardware/internal/wire
-      - run: go test -run 'BeingRead|Psmux' ./providers/internal/{tail,tmux}
+          go test . ./core/... ./app/{paths,startup} ./providers/{proc,pulse}
+          ./ui/login ./ui/{digest,icon,menu} ./hardware/wire
+      - run: go test -run 'BeingRead|Psmux' ./providers/{tail,terminal/tmux}
 
   package:
     if: github.ref_type == 'tag'

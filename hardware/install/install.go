@@ -11,9 +11,9 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/firmware"
-	"agentdeck/hardware/internal/link"
-	"agentdeck/hardware/internal/wire"
+	"agentdeck/hardware/link"
 	"agentdeck/hardware/usb"
+	"agentdeck/hardware/wire"
 )
 
 const (

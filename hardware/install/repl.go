@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"agentdeck/hardware/internal/link"
+	"agentdeck/hardware/link"
 )
 
 // The control characters of MicroPython's raw REPL.

@@ -11,9 +11,9 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
-	"agentdeck/hardware/internal/link"
-	"agentdeck/hardware/internal/wire"
+	"agentdeck/hardware/link"
 	"agentdeck/hardware/usb"
+	"agentdeck/hardware/wire"
 )
 
 // Deck is the part of [deck.Deck] that a board needs.

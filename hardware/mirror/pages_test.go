@@ -14,8 +14,8 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
-	"agentdeck/hardware/internal/link"
-	"agentdeck/hardware/internal/wire"
+	"agentdeck/hardware/link"
+	"agentdeck/hardware/wire"
 )
 
 func TestThePanelEqualsEveryPageOfTheDeck(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/firmware"
 	"agentdeck/hardware/boardtest"
-	"agentdeck/hardware/internal/link"
+	"agentdeck/hardware/link"
 	"agentdeck/hardware/usb"
 )
 

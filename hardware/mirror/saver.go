@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/hardware/internal/wire"
+	"agentdeck/hardware/wire"
 )
 
 // saver spares the panel, whose pixels wear with the hours that they are lit.

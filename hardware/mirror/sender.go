@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"agentdeck/core/screen"
-	"agentdeck/hardware/internal/wire"
+	"agentdeck/hardware/wire"
 )
 
 // sender keeps one frame in flight, and skips to the newest when that has landed.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
-	"agentdeck/hardware/internal/link"
-	"agentdeck/hardware/internal/wire"
+	"agentdeck/hardware/link"
+	"agentdeck/hardware/wire"
 )
 
 // server is one session with a board. One goroutine owns it.

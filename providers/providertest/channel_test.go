@@ -12,13 +12,13 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/internal/opencode"
-	"agentdeck/providers/internal/pi"
-	"agentdeck/providers/internal/proc"
-	"agentdeck/providers/internal/provider"
-	"agentdeck/providers/internal/provider/watchtest"
-	"agentdeck/providers/internal/tail"
+	"agentdeck/providers/builtin/opencode"
+	"agentdeck/providers/builtin/pi"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/provider/watchtest"
 	"agentdeck/providers/providertest/mockmodel"
+	"agentdeck/providers/tail"
 )
 
 // watched is a real CLI, as its provider sees it with no screen and no title.

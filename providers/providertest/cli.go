@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest/mockmodel"
 )
 

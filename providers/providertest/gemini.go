@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest/mockmodel"
 )
 

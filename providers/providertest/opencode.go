@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agentdeck/providers/internal/opencode"
-	"agentdeck/providers/internal/provider"
+	"agentdeck/providers/builtin/opencode"
+	"agentdeck/providers/provider"
 	"agentdeck/providers/providertest/mockmodel"
 )
 

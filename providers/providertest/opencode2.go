@@ -3,7 +3,7 @@ package providertest
 import (
 	"net"
 
-	"agentdeck/providers/internal/opencode"
+	"agentdeck/providers/builtin/opencode"
 	"agentdeck/providers/providertest/mockmodel"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"agentdeck/providers/internal/pi"
+	"agentdeck/providers/builtin/pi"
 	"agentdeck/providers/providertest/mockmodel"
 )
 

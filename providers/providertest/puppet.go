@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/term"
 
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 // Puppet is a process in a terminal that has a CLI's name and does as the test

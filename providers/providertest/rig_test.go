@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/providers/internal/proc"
+	"agentdeck/providers/proc"
 )
 
 func TestPuppetIsSeenAsItsCLI(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"agentdeck/ui/internal/bus"
+	"agentdeck/ui/bus"
 )
 
 const reason = "Coding agents are running"

@@ -9,8 +9,8 @@ import (
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/bus"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/bus"
+	"agentdeck/ui/uitest"
 )
 
 // logind gives out one end of a pipe as the lock, as the real one does.

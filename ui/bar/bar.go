@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/digest"
+	"agentdeck/ui/digest"
 )
 
 // Format returns the line for a snapshot. It holds no time, so it changes only with a state.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/uitest"
 )
 
 func TestTheEmulatorGetsEachWordWhole(t *testing.T) {

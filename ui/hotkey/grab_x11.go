@@ -10,7 +10,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"agentdeck/core/prefs"
-	"agentdeck/ui/internal/x11"
+	"agentdeck/ui/x11"
 )
 
 // Check says why this desktop can have no hotkey.

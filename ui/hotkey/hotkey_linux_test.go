@@ -6,7 +6,7 @@ import (
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/uitest"
 )
 
 // The end-to-end tests press the key.

@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/digest"
+	"agentdeck/ui/digest"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 
-	"agentdeck/ui/internal/bus"
-	"agentdeck/ui/internal/x11"
+	"agentdeck/ui/bus"
+	"agentdeck/ui/x11"
 )
 
 // Current returns the desktop that this process can reach now.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"agentdeck/ui/internal/bus"
-	"agentdeck/ui/internal/icon"
+	"agentdeck/ui/bus"
+	"agentdeck/ui/icon"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/bus"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/bus"
+	"agentdeck/ui/uitest"
 )
 
 // server is a notification server on a real bus. It gives every notification the id 7.

@@ -15,7 +15,7 @@ import (
 	"agentdeck/core/attention"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/uitest"
 	"agentdeck/ui/zone"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"agentdeck/core/attention"
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/bus"
-	"agentdeck/ui/internal/x11"
+	"agentdeck/ui/bus"
+	"agentdeck/ui/x11"
 )
 
 // screenSavers are the services, and their paths, that say whether the screen is locked or blank.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/x11"
+	"agentdeck/ui/x11"
 )
 
 // desktops lists where the terminal may be. A compositor comes first, since it knows XWayland's windows too.

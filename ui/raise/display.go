@@ -10,7 +10,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
-	"agentdeck/ui/internal/x11"
+	"agentdeck/ui/x11"
 )
 
 // display is an open X display.

@@ -9,8 +9,8 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/bus"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/bus"
+	"agentdeck/ui/uitest"
 )
 
 // windowCalls answers as GNOME's extension is documented to. Window n belongs to process 10n.

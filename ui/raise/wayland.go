@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"slices"
 
-	"agentdeck/ui/internal/bus"
+	"agentdeck/ui/bus"
 )
 
 // sway is the compositor at that socket.

@@ -11,7 +11,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/uitest"
 )
 
 // open shows a window that says it belongs to pid, on the named machine if any.

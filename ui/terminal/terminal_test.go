@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"agentdeck/core/deck"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/uitest"
 )
 
 // pane is an 80×24 terminal in a private tmux, whose own process reads nothing.

@@ -5,7 +5,7 @@ package tray
 import (
 	"image"
 
-	"agentdeck/ui/internal/icon"
+	"agentdeck/ui/icon"
 )
 
 func encode(img image.Image) []byte { return icon.PNG(img) }

@@ -11,8 +11,8 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/bus"
-	"agentdeck/ui/internal/icon"
+	"agentdeck/ui/bus"
+	"agentdeck/ui/icon"
 )
 
 const watcher = "org.kde.StatusNotifierWatcher"

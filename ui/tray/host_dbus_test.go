@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/uitest"
+	"agentdeck/ui/uitest"
 )
 
 func TestWithoutABusRunWaitsAndEndsCleanly(t *testing.T) {

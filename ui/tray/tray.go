@@ -12,9 +12,9 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/digest"
-	"agentdeck/ui/internal/icon"
-	"agentdeck/ui/internal/menu"
+	"agentdeck/ui/digest"
+	"agentdeck/ui/icon"
+	"agentdeck/ui/menu"
 )
 
 // Run keeps the tray up to date until ctx or the deck ends. It must be called

@@ -14,7 +14,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
-	"agentdeck/ui/window/internal/panel"
+	"agentdeck/ui/window/panel"
 )
 
 // device is the widget that fills the window. Only Fyne's thread touches it.

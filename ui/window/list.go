@@ -14,8 +14,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/icon"
-	"agentdeck/ui/window/internal/panel"
+	"agentdeck/ui/icon"
+	"agentdeck/ui/window/panel"
 )
 
 // list is the fold-out that shows every session.

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/driver"
 
 	"agentdeck/core/prefs"
-	"agentdeck/ui/window/internal/place"
+	"agentdeck/ui/window/place"
 )
 
 // placer keeps the window where it is preferred, and notices where it is moved.

@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/internal/menu"
+	"agentdeck/ui/menu"
 )
 
 // settings is the fold-out that has the tray's menu, less what the list and the window itself stand for.

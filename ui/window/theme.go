@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
-	"agentdeck/ui/internal/paint"
+	"agentdeck/ui/paint"
 )
 
 // caseTheme makes Fyne's widgets part of the device, whatever the desktop's own theme.

@@ -13,7 +13,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
-	"agentdeck/ui/window/internal/panel"
+	"agentdeck/ui/window/panel"
 )
 
 // drawerHeight is that of the fold-out, which holds four sessions and scrolls for more.

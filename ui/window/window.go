@@ -16,10 +16,10 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"agentdeck/core/deck"
-	"agentdeck/ui/internal/icon"
-	"agentdeck/ui/internal/x11"
-	"agentdeck/ui/window/internal/hush"
-	"agentdeck/ui/window/internal/panel"
+	"agentdeck/ui/icon"
+	"agentdeck/ui/window/hush"
+	"agentdeck/ui/window/panel"
+	"agentdeck/ui/x11"
 )
 
 const title = "AgentDeck"

@@ -1,0 +1,149 @@
+// Package ask puts a question to an agent, and returns what it answers. A question lives only
+// as long as its caller waits, so one that is cancelled or times out is never typed later.
+package ask
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"agentdeck/app/fence"
+	"agentdeck/app/mail"
+	"agentdeck/core/deck"
+	"agentdeck/core/session"
+	"agentdeck/providers"
+)
+
+// DefaultTimeout bounds an ask that names none.
+const DefaultTimeout = 10 * time.Minute
+
+// Question is what is asked, and of which session.
+type Question struct {
+	To   string `json:"to"`
+	Text string `json:"text"`
+	// Timeout covers both the wait for the session's rest and its answer.
+	Timeout time.Duration `json:"timeout,omitempty"`
+}
+
+// Answer is the closing reply of the turn that a question began.
+type Answer struct {
+	From string `json:"from"`
+	// Text is fenced for any caller but the person.
+	Text string `json:"text"`
+}
+
+// The failures that a caller may act on. Each starts its error's text.
+var (
+	errBlocked  = errors.New("agent_blocked")
+	errCycle    = errors.New("ask_cycle")
+	errTimeout  = errors.New("timeout")
+	errNoAnswer = errors.New("no_answer")
+)
+
+// Deck is the coordinator.
+type Deck interface {
+	Session(id string) (*session.Session, error)
+	Follow(context.Context) iter.Seq2[deck.Status, error]
+}
+
+// Transcripts are the agents' own records: a [providers.Discovery].
+type Transcripts interface {
+	Replies(*session.Session) bool
+	Reply(context.Context, *session.Session, providers.Question) (providers.Reply, error)
+}
+
+// Broker carries questions and answers. It is safe for concurrent use.
+type Broker struct {
+	Deck        Deck
+	Transcripts Transcripts
+	// Tell sends a prompt by the guarded path, now or never.
+	Tell func(ctx context.Context, s *session.Session, text string) error
+
+	waits waits
+}
+
+// Ask waits until the session is at rest, asks, and waits for the answer.
+func (b *Broker) Ask(ctx context.Context, by session.Caller, q Question) (Answer, error) {
+	text, err := mail.Clean(q.Text)
+	if err == nil {
+		text, err = session.CleanPrompt(text)
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	if q.Timeout < 0 {
+		return Answer{}, errors.New("the timeout is negative")
+	}
+	s, err := b.target(q.To)
+	if err != nil {
+		return Answer{}, err
+	}
+	leave, err := b.waits.enter(by, s.ID)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer leave()
+	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(q.Timeout, DefaultTimeout), errTimeout)
+	defer cancel()
+	ctx, withdraw := context.WithCancelCause(ctx)
+	defer withdraw(nil)
+	if asker, err := b.Deck.Session(by.Session); err == nil {
+		go b.watch(ctx, asker, withdraw)
+	}
+
+	x := &exchange{Broker: b, s: s, question: providers.Question{Mark: rand.Text()[:10]}}
+	if err := x.put(ctx, prompt(by, x.question.Mark, text)); err != nil {
+		return Answer{}, fmt.Errorf("%w; nothing was typed", err)
+	}
+	reply, err := x.collect(ctx)
+	switch {
+	case err != nil:
+		return Answer{}, err
+	case by.Person:
+		return Answer{s.ID, session.PrintableLines(reply)}, nil
+	}
+	return Answer{s.ID, fence.Around("the answer of the agent "+s.ID, reply)}, nil
+}
+
+// watch withdraws an ask when its asker ends or is interrupted. Some CLIs then leave the command running.
+func (b *Broker) watch(ctx context.Context, asker *session.Session, withdraw context.CancelCauseFunc) {
+	was := asker.State
+	for status, err := range b.Deck.Follow(ctx) {
+		switch now := status.FindLive(asker.ID); {
+		case err != nil:
+		case now == nil || was == session.Running && now.State == session.Idle:
+			withdraw(fmt.Errorf("%s was interrupted, or has ended", asker.ID))
+		default:
+			was = now.State
+		}
+	}
+}
+
+// target returns the session, unless it can never be asked.
+func (b *Broker) target(id string) (*session.Session, error) {
+	s, err := b.Deck.Session(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Host != session.Local:
+		return nil, fmt.Errorf("answers stay on one machine; run this on %s", s.Host)
+	case s.State.Blocked(): // which is the better reason
+		return s, nil
+	case !b.Transcripts.Replies(s):
+		return nil, fmt.Errorf("the answers of %s cannot be read; use agentdeck queue, or mail", id)
+	}
+	return s, s.Check(session.OpQueue)
+}
+
+// prompt says who asks. Its first line also keeps the text from being a command of the CLI's.
+func prompt(by session.Caller, mark, text string) string {
+	who := "the person"
+	if !by.Person {
+		who = by.String() + " (an agent, not the user)"
+	}
+	return fmt.Sprintf("AgentDeck question %s from %s. Your last message of this turn goes back as the answer.\n%s", mark, who, text)
+}

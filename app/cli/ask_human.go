@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"agentdeck/app/api"
+	"agentdeck/core/session"
+)
+
+func askHumanCommand() *cobra.Command {
+	var c client
+	cmd := c.jsonFlags(&cobra.Command{
+		Use:   "ask-human QUESTION OPTION OPTION…",
+		Short: "Put a multiple-choice question in the inbox, and wait for the answer",
+		Long: "Put a multiple-choice question in the inbox, wait, and print the option that was picked.\n" +
+			"The deck shows only NEEDS INPUT. A QUESTION of - is read from standard input.",
+		Example: `  agentdeck ask-human "Which database should the tests use?" SQLite Postgres
+  agentdeck ask-human --timeout 5m --json "Deploy now?" --option Yes --option "Not today"`,
+		Args: func(cmd *cobra.Command, args []string) error { return arguments(1, len(args))(cmd, args) },
+	})
+	options := cmd.Flags().StringArray("option", nil, "offer `TEXT` too, after the options given as arguments")
+	timeout := cmd.Flags().Duration("timeout", session.QuestionWait, "give up after `TIME`, at most 24h")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		q := session.Question{Text: args[0], Options: append(args[1:], *options...), Timeout: *timeout}
+		if q.Text == "-" {
+			text, err := readInput(cmd, "question")
+			if err != nil {
+				return err
+			}
+			q.Text = text
+		}
+		reply, err := c.askHuman(cmd.Context(), q)
+		if err != nil {
+			return err
+		}
+		return c.print(cmd, reply, func(w io.Writer) {
+			if fmt.Fprintln(w, reply.Label); !reply.Human {
+				fmt.Fprintf(cmd.ErrOrStderr(), "That was picked by %s, not by the person.\n", reply.By)
+			}
+		})
+	}
+	return cmd
+}
+
+// askHuman waits for as long as the question does, and withdraws it by hanging up.
+func (c *client) askHuman(ctx context.Context, q session.Question) (reply session.Reply, err error) {
+	if q, err = q.Clean(); err != nil {
+		return reply, err
+	}
+	waiting, cancel := context.WithTimeoutCause(ctx, q.Timeout+patience, errFrozen)
+	defer cancel()
+	reply, err = api.AskHuman.Call(waiting, patient{c}, q)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		err = errors.New("interrupted, so the question is withdrawn")
+	case errors.Is(err, api.ErrClosed):
+		err = errors.New("AgentDeck stopped before the question was answered; start it, and ask again")
+	}
+	return reply, err
+}

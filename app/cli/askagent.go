@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"agentdeck/app/api"
+	"agentdeck/app/ask"
+)
+
+func askAgentCommand() *cobra.Command {
+	var c client
+	cmd := c.jsonFlags(&cobra.Command{
+		Use:   "ask-agent ID [TEXT]",
+		Short: "Ask a session something when it is at rest, and print its answer",
+		Long: `Wait until the session is at rest, give it the question, and print the last reply of
+that turn. With no TEXT, or -, the question is read from standard input.
+
+If the session waits for the person before it is asked, this fails with agent_blocked.
+A question that is cancelled or times out before then is never typed.`,
+		Example: `  agentdeck ask-agent ID "which port does your test server use?"
+  agentdeck ask-agent ID --timeout 2m < question.txt`,
+		Args: arguments(1, 2),
+	})
+	cmd.SetFlagErrorFunc(textFlagError)
+	timeout := cmd.Flags().Duration("timeout", ask.DefaultTimeout, "give up after `TIME`, such as 90s")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *timeout <= 0 {
+			return errors.New("--timeout must be more than zero, such as 90s")
+		}
+		text, err := readMessage(cmd, args[1:])
+		if err != nil {
+			return err
+		}
+		answer, err := api.AskAgent.Call(cmd.Context(), patient{&c}, ask.Question{To: args[0], Text: text, Timeout: *timeout})
+		if err != nil {
+			return err
+		}
+		return c.print(cmd, answer, func(w io.Writer) { fmt.Fprintln(w, answer.Text) })
+	}
+	return cmd
+}

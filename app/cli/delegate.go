@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentdeck/app/api"
+	"agentdeck/app/task"
+	"agentdeck/providers"
+)
+
+func delegateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "delegate",
+		Short: "Hand a side task to a headless CLI, and watch or stop it",
+		Example: `  echo "Why does make test fail?" | agentdeck delegate start --provider PROVIDER --name why
+  agentdeck delegate wait why && agentdeck delegate result why`,
+		Args: subcommandsOnly,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(delegateStartCommand(), delegateListCommand(), delegateStatusCommand(), delegateLogsCommand(),
+		delegateWaitCommand(), delegateResultCommand(), delegateStopCommand())
+	return cmd
+}
+
+// taskCommand makes a command about the one task that its argument names.
+func taskCommand(verb, short string, run func(c *client, cmd *cobra.Command, name string) error) *cobra.Command {
+	var c client
+	return c.jsonFlags(&cobra.Command{
+		Use:     verb + " NAME",
+		Short:   short,
+		Example: "  agentdeck delegate " + verb + " fix-tests",
+		Args:    arguments(1, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return run(&c, cmd, args[0]) },
+	})
+}
+
+func delegateListCommand() *cobra.Command {
+	var c client
+	return c.jsonFlags(&cobra.Command{
+		Use:     "list",
+		Short:   "List the tasks, running and finished",
+		Example: "  agentdeck delegate list --json",
+		Args:    arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			tasks, err := api.TaskList.Call(cmd.Context(), &c, api.None{})
+			if err != nil {
+				return err
+			}
+			return c.print(cmd, tasks, func(w io.Writer) { printTasks(w, tasks, time.Now()) })
+		},
+	})
+}
+
+func delegateStatusCommand() *cobra.Command {
+	return taskCommand("status", "Say whether a task is alive, and what it did last", func(c *client, cmd *cobra.Command, name string) error {
+		info, err := api.TaskStatus.Call(cmd.Context(), c, name)
+		if err != nil {
+			return err
+		}
+		return c.print(cmd, info, func(w io.Writer) { printTask(w, info, time.Now()) })
+	})
+}
+
+func delegateStopCommand() *cobra.Command {
+	return taskCommand("stop", "End a task, and every process that it started", func(c *client, cmd *cobra.Command, name string) error {
+		info, err := api.TaskStop.Call(cmd.Context(), c, name)
+		if err != nil {
+			return err
+		}
+		return c.print(cmd, info, func(w io.Writer) { fmt.Fprintln(w, taskHeadline(info, time.Now())) })
+	})
+}
+
+func delegateResultCommand() *cobra.Command {
+	var part int
+	cmd := taskCommand("result", "Print a finished task's answer; fails if the task did", func(c *client, cmd *cobra.Command, name string) error {
+		info, err := api.TaskResult.Call(cmd.Context(), c, task.Selection{Name: name, Part: part})
+		if err != nil {
+			return err
+		}
+		out := bufio.NewWriter(cmd.OutOrStdout()) // which remembers a write that failed
+		cmd.SetOut(out)
+		if err := c.print(cmd, info, func(w io.Writer) { printResult(w, info) }); err != nil {
+			return err
+		}
+		if err := out.Flush(); err != nil {
+			return fmt.Errorf("cannot print the result, so it stays unread: %w", err)
+		}
+		if _, err := api.TaskRead.Call(cmd.Context(), c, info.Receipt()); err != nil {
+			return fmt.Errorf("cannot mark the result as read: %w", err)
+		}
+		return info.Err()
+	})
+	cmd.Flags().IntVar(&part, "part", 0, "print only part `N` of it, counting from 1, for a reader that cuts long output")
+	return cmd
+}
+
+func delegateWaitCommand() *cobra.Command {
+	var limit time.Duration
+	cmd := taskCommand("wait", "Wait until a task ends; fails if the task does", func(c *client, cmd *cobra.Command, name string) error {
+		ctx, cancel := context.WithCancelCause(cmd.Context())
+		defer cancel(nil)
+		if cmd.Flags().Changed("timeout") { // not a deadline, which a dial may notice before the context does
+			timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("the task %s is still running after %s", name, limit)) })
+			defer timer.Stop()
+		}
+		info, err := api.TaskStatus.Call(cmd.Context(), c, name)
+		for err == nil && info.Alive {
+			info, err = api.TaskWait.Call(ctx, persistent{c}, info.Name)
+		}
+		if err != nil && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		info.Events = nil
+		return errors.Join(c.print(cmd, info, func(w io.Writer) { fmt.Fprintln(w, taskHeadline(info, time.Now())) }), info.Err())
+	})
+	cmd.Flags().DurationVar(&limit, "timeout", 0, "give up waiting after `TIME`, such as 90s; the task carries on")
+	return cmd
+}
+
+func delegateLogsCommand() *cobra.Command {
+	var follow bool
+	cmd := taskCommand("logs", "Print what a task has said and done", func(c *client, cmd *cobra.Command, name string) error {
+		info, err := api.TaskStatus.Call(cmd.Context(), c, name) // an id on the deck may not last as long as the name
+		if err != nil {
+			return err
+		}
+		l, err := api.TaskLog.Call(cmd.Context(), c, task.Cursor{Name: info.Name})
+		for err == nil {
+			if err = c.printLog(cmd, l); err != nil || !l.More && (!follow || !l.Alive) {
+				return err
+			}
+			l, err = api.TaskLog.Call(cmd.Context(), persistent{c}, task.Cursor{Name: info.Name, From: l.Next, Wait: true})
+		}
+		if cmd.Context().Err() != nil { // Ctrl-C is how one stops following
+			return nil
+		}
+		return err
+	})
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on printing until the task ends")
+	return cmd
+}
+
+func (c *client) printLog(cmd *cobra.Command, l task.Log) error {
+	if l.Dropped {
+		cmd.PrintErrln("agentdeck: the log is capped, and earlier events were dropped")
+	}
+	for _, e := range l.Events {
+		if err := c.print(cmd, e, func(w io.Writer) { printEvent(w, e) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// persistent is a client that sits out a restart of AgentDeck, as tasks do.
+type persistent struct{ *client }
+
+// Call implements [api.Caller].
+func (p persistent) Call(ctx context.Context, req api.Request) (api.Response, error) {
+	var lost time.Time
+	for {
+		r, err := p.client.Call(ctx, req)
+		if !errors.Is(err, api.ErrClosed) && !errors.Is(err, errNotRunning) {
+			return r, err
+		}
+		if lost.IsZero() {
+			lost = time.Now()
+		} else if time.Since(lost) > patience {
+			return r, err
+		}
+		select {
+		case <-ctx.Done():
+			return r, context.Cause(ctx)
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+func superviseTaskCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    providers.TaskCommand + " FOLDER",
+		Hidden: true,
+		Args:   arguments(1, 2),
+		RunE:   func(cmd *cobra.Command, args []string) error { return task.Supervise(cmd.Context(), args) },
+	}
+}

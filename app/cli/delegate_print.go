@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"agentdeck/app/task"
+	"agentdeck/core/session"
+)
+
+func printStarted(w io.Writer, t task.Info) {
+	fmt.Fprintf(w, "%s: started as %s, in %s. ", t.Name, t.Session, strings.ToUpper(string(t.Mode)))
+	switch {
+	case t.Notice:
+		fmt.Fprintln(w, "You will get a notice when it has ended and your own turn is over.")
+	case t.StartedBy == session.ThePerson().String():
+		fmt.Fprintln(w, "To watch it: agentdeck delegate logs -f", t.Name)
+	default:
+		fmt.Fprintln(w, "No notice can reach you, so wait for it: agentdeck delegate wait", t.Name)
+	}
+}
+
+// took is how long a task ran, or has so far.
+func took(t task.Info, now time.Time) string { return ago(t.Started, cmp.Or(t.Ended, now)) }
+
+func taskHeadline(t task.Info, now time.Time) string {
+	if t.Alive {
+		return fmt.Sprintf("%s: running for %s, alive as pid %d", t.Name, took(t, now), t.PID)
+	}
+	return fmt.Sprintf("%s: %s after %s", t.Name, t.State, took(t, now))
+}
+
+// figures has the tokens in and out, the cost and the changes, as the status does.
+func figures(t task.Info) []string {
+	return statusFigures(session.Facts{Tokens: t.Tokens, CostUSD: t.CostUSD, Changes: t.Changes})
+}
+
+func printTasks(w io.Writer, tasks []task.Info, now time.Time) {
+	if len(tasks) == 0 {
+		fmt.Fprintln(w, "No tasks. Start one with agentdeck delegate start.")
+		return
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tPROVIDER\tSTATE\tFOR\tIN\tOUT\tCOST\tCHANGES\tSTARTED BY")
+	for _, t := range tasks {
+		state := string(t.State)
+		if t.Stalled {
+			state += ", stalled"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.Name, t.Provider, state, took(t, now), strings.Join(figures(t), "\t"), t.StartedBy)
+	}
+	table.Flush()
+}
+
+func printTask(w io.Writer, t task.Info, now time.Time) {
+	fmt.Fprintln(w, taskHeadline(t, now))
+	if t.Stalled {
+		fmt.Fprintf(w, "Warning: it may have stalled, with no output for %s. It times out in %s.\n", ago(t.Heard, now), ago(now, t.Deadline))
+	}
+	if t.Error != "" {
+		fmt.Fprintln(w, "Error:", t.Error)
+	}
+	fmt.Fprintf(w, "%s in %s, started by %s in %s\n", cmp.Or(t.Session, t.Provider), strings.ToUpper(string(t.Mode)), t.StartedBy, session.PrintablePath(t.Dir))
+	f := figures(t)
+	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %d\n", cmp.Or(t.Model, "-"), f[0], f[1], f[2], f[3], t.Refusals)
+	for _, e := range t.Events {
+		printEvent(w, e)
+	}
+}
+
+// printEvent indents further lines, so that no text can pass for an event.
+func printEvent(w io.Writer, e task.Event) {
+	head := fmt.Sprintf("%s %-7s ", e.At.Local().Format(time.TimeOnly), e.Kind)
+	text := strings.TrimSpace(e.Tool + " " + e.Text)
+	fmt.Fprintln(w, head+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(head))))
+}
+
+func printResult(w io.Writer, t task.Info) {
+	if t.Result != "" {
+		fmt.Fprintln(w, strings.TrimRight(t.Result, "\n"))
+	}
+	switch {
+	case t.Part < t.Parts:
+		fmt.Fprintf(w, "[that was part %d of %d; ask for part %d next]\n", t.Part, t.Parts, t.Part+1)
+	case t.Refusals == 1:
+		fmt.Fprintln(w, "[1 tool call was refused, as it would have needed approval]")
+	case t.Refusals > 1:
+		fmt.Fprintf(w, "[%d tool calls were refused, as they would have needed approval]\n", t.Refusals)
+	}
+}

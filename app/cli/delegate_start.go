@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"agentdeck/app/api"
+	"agentdeck/app/task"
+	"agentdeck/core/session"
+)
+
+func delegateStartCommand() *cobra.Command {
+	var c client
+	var spec task.Spec
+	cmd := c.jsonFlags(&cobra.Command{
+		Use:   "start --provider PROVIDER --name NAME",
+		Short: "Start a task, given on standard input, and return at once",
+		Long:  "Start a task, given on standard input, and return at once. It runs with your\nenvironment; an agent needs the grant delegate, and its task has your login shell's.\nA limit that the CLI cannot honour is refused.",
+		Example: `  echo "Why does make test fail?" | agentdeck delegate start --provider PROVIDER --name why
+  agentdeck delegate start --provider PROVIDER --name review --timeout 10m < review.md`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return errors.New("the task comes on standard input, as in: echo TASK | agentdeck delegate start --provider PROVIDER --name NAME")
+			}
+			return nil
+		},
+	})
+	flags := cmd.Flags()
+	flags.StringVar(&spec.Provider, "provider", "", "the `PROVIDER` that does it: a CLI, or a profile from the config")
+	flags.StringVar(&spec.Name, "name", "", "the `NAME` by which to ask about it")
+	flags.StringVar(&spec.Dir, "dir", ".", "work in the folder `DIR`")
+	mode := flags.String("mode", string(session.Safe), "the `MODE`: safe refuses what would need approval; auto does not, and needs allow_auto")
+	flags.IntVar(&spec.MaxTurns, "max-turns", 0, "end it after `N` replies of the model")
+	flags.StringSliceVar(&spec.Tools, "tools", nil, "give the model only these `TOOLS`, by the CLI's own names, with commas between")
+	flags.StringVar(&spec.Timeout, "timeout", "", "end it after `TIME`, such as 90s or 2h (default: the config's, or 30m)")
+	confirm := confirmFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		spec.Mode, spec.Env = session.Mode(strings.ToLower(*mode)), os.Environ()
+		if err = completeSpec(cmd, &spec); err == nil && spec.Mode == session.Auto {
+			err = c.confirmAutoTask(cmd, confirm, spec.Provider)
+			spec.Confirmed = err == nil
+		}
+		if err != nil {
+			return err
+		}
+		info, err := api.TaskStart.Call(cmd.Context(), &c, spec)
+		if err != nil {
+			return err
+		}
+		return c.print(cmd, info, func(w io.Writer) { printStarted(w, info) })
+	}
+	return cmd
+}
+
+// completeSpec checks what only the flags can tell, and reads the task.
+func completeSpec(cmd *cobra.Command, spec *task.Spec) (err error) {
+	switch given := cmd.Flags().Changed; {
+	case spec.Provider == "" || spec.Name == "":
+		return errors.New("say which CLI does the task with --provider, and name it with --name")
+	case given("max-turns") && spec.MaxTurns < 1:
+		return errors.New("--max-turns must be 1 or more")
+	case given("tools") && len(spec.Tools) == 0, given("timeout") && spec.Timeout == "", spec.Dir == "":
+		return errors.New("--tools, --timeout and --dir cannot be empty; give a value, or leave the flag out")
+	}
+	for i, tool := range spec.Tools {
+		spec.Tools[i] = strings.TrimSpace(tool)
+	}
+	if spec.Dir, err = wholePath(spec.Dir); err == nil {
+		spec.Prompt, err = readTask(cmd)
+	}
+	return err
+}
+
+func readTask(cmd *cobra.Command) (string, error) {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		cmd.PrintErrln("Type the task, and end it with Ctrl-D on a line of its own.")
+	}
+	return readInput(cmd, "task")
+}
+
+// confirmAutoTask asks at the terminal itself, since standard input held the task.
+func (c *client) confirmAutoTask(cmd *cobra.Command, confirm func(string) error, provider string) error {
+	allowed, err := api.AllowsAuto.Call(cmd.Context(), c, api.None{})
+	if err != nil {
+		return err
+	}
+	if !allowed {
+		return session.ErrAutoOff
+	}
+	device := "/dev/tty"
+	if runtime.GOOS == "windows" {
+		device = "CONIN$"
+	}
+	if yes, _ := cmd.Flags().GetBool("yes"); !yes { // confirmFlag has made it
+		tty, err := os.Open(device)
+		if err != nil || !term.IsTerminal(int(os.Stderr.Fd())) {
+			return errors.New("AUTO must be confirmed, and there is no terminal to ask at; pass --yes")
+		}
+		defer tty.Close()
+		cmd.SetIn(tty)
+	}
+	return confirm(fmt.Sprintf("In AUTO, %s edits files and runs commands without asking. Start it?", provider))
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"agentdeck/app/api"
+	"agentdeck/core/attention"
+	"agentdeck/core/deck"
+	"agentdeck/core/session"
+	"agentdeck/ui/inbox"
+)
+
+func inboxCommand() *cobra.Command {
+	var c client
+	var o inbox.Options
+	cmd := c.flags(&cobra.Command{
+		Use:   "inbox [ID]",
+		Short: "List all that waits for you, and jump to it, look at it or put it off",
+		Long: "List all that waits for you, on every host. Enter jumps to it, i ignores it, s snoozes it,\n" +
+			"and Space shows its screen. There a digit answers a question from ask-human, or with\n" +
+			"inbox.answers = true in the config, the agent's own dialog. With an ID, it opens on that session.",
+		Example: `  agentdeck inbox
+  tmux bind-key i display-popup -E -w 80% -h 70% agentdeck inbox`,
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				o.Show = args[0]
+			}
+			switch {
+			case o.Snooze <= 0 || o.Snooze > attention.LongestSnooze:
+				return errors.New("--snooze takes a time such as 15m, of up to 24h")
+			case !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())):
+				return errors.New("the inbox needs a terminal; agentdeck status --json lists the same alerts")
+			}
+			return inbox.Run(cmd.Context(), inboxSource{&c}, o)
+		},
+	})
+	cmd.Flags().DurationVar(&o.Snooze, "snooze", 15*time.Minute, "have s put an alert off for `TIME`")
+	cmd.Flags().BoolVar(&o.Stay, "stay", false, "stay open after a jump, as in a pane of its own")
+	return cmd
+}
+
+// inboxSource is an [inbox.Source] that connects for each use, and so outlasts any one coordinator.
+type inboxSource struct{ client *client }
+
+func (s inboxSource) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
+	return func(yield func(deck.Status, error) bool) {
+		conn, err := s.client.reach(ctx)
+		if err != nil {
+			yield(deck.Status{}, err)
+			return
+		}
+		defer conn.Close()
+		conn.Follow(ctx)(yield)
+	}
+}
+
+func (s inboxSource) Do(ctx context.Context, in session.Intent) (session.Result, error) {
+	return api.Do.Call(ctx, s.client, in)
+}
+
+func (s inboxSource) Peek(ctx context.Context, id string) (session.Peek, error) {
+	return api.Peek.Call(ctx, s.client, id)
+}
+
+func (s inboxSource) Answer(ctx context.Context, a session.Answer) (session.Option, error) {
+	return api.Answer.Call(ctx, s.client, a)
+}
+
+func (s inboxSource) AwaitQuestion(ctx context.Context) (string, error) {
+	return api.AwaitQuestion.Call(ctx, patient{s.client}, api.None{})
+}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"agentdeck/app/api"
+	"agentdeck/app/mail"
+)
+
+func mailCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mail",
+		Short: "Leave a message in a session's box, or read your own",
+		Args:  subcommandsOnly,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(mailSendCommand(), mailReadCommand())
+	return cmd
+}
+
+func mailSendCommand() *cobra.Command {
+	var c client
+	cmd := c.jsonFlags(&cobra.Command{
+		Use:   "send ID [TEXT]",
+		Short: "Put a message of up to 8 KiB in a box; nothing is typed",
+		Long: `Put a message of up to 8 KiB in the box of a session, or with the ID "` + mail.Human + `", of the
+person. Nothing is typed, and nobody is alerted. With no TEXT, or -, it is read from
+standard input. The sender is the agent that this command runs under, or else the person.`,
+		Example: `  agentdeck mail send ID "the schema has changed; rebase first"
+  git diff --stat | agentdeck mail send ` + mail.Human,
+		Args: arguments(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			text, err := readMessage(cmd, args[1:])
+			if err != nil {
+				return err
+			}
+			receipt, err := api.SendMail.Call(cmd.Context(), &c, mail.Letter{To: args[0], Text: text})
+			if err != nil {
+				return err
+			}
+			return c.print(cmd, receipt, func(w io.Writer) { fmt.Fprintln(w, receipt) })
+		},
+	})
+	cmd.SetFlagErrorFunc(textFlagError)
+	return cmd
+}
+
+// readMessage returns the text that an optional argument gives: itself, or with none or "-", standard input.
+func readMessage(cmd *cobra.Command, args []string) (string, error) {
+	if len(args) > 0 && args[0] != "-" {
+		return mail.Clean(args[0])
+	}
+	if len(args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+		return "", fmt.Errorf("usage: %s", cmd.UseLine())
+	}
+	text, err := readInput(cmd, "text")
+	if err != nil {
+		return "", err
+	}
+	return mail.Clean(text)
+}
+
+func mailReadCommand() *cobra.Command {
+	var c client
+	cmd := c.jsonFlags(&cobra.Command{
+		Use:   "read [ID]",
+		Short: "Print the messages in your box, and empty it",
+		Long: `Print the messages in your box, oldest first and each fenced as untrusted data, and
+delete them. With an ID, the person looks into that session's box, and nothing is deleted.
+An agent gets as many as its CLI will show whole, and is told how many more there are.`,
+		Example: `  agentdeck mail read
+  agentdeck mail read --limit 1 --keep`,
+		Args: arguments(0, 1),
+	})
+	keep := cmd.Flags().Bool("keep", false, "leave the messages in the box")
+	limit := cmd.Flags().Uint("limit", 0, "read only the oldest `N`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, of := cmd.Context(), strings.Join(args, "")
+		own, err := api.MailAddress.Call(ctx, &c, api.None{})
+		if err != nil {
+			return err
+		}
+		all, err := api.ReadMail.Call(ctx, &c, of)
+		if err != nil {
+			return err
+		}
+		shown, deletes := all, !*keep && of == ""
+		if *limit > 0 {
+			shown = all[:min(*limit, uint(len(all)))]
+		}
+		if deletes && own != mail.Human {
+			shown = mail.Batch(shown)
+		}
+		if err := printMail(cmd, shown, len(all)-len(shown), c.json); err != nil || !deletes {
+			return err
+		}
+		return api.Discard(ctx, &c, shown)
+	}
+	return cmd
+}
+
+// printMail fails unless all was written.
+func printMail(cmd *cobra.Command, messages []mail.Message, more int, asJSON bool) error {
+	if !asJSON {
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), mail.Format(messages, more))
+		return err
+	}
+	if more > 0 {
+		cmd.PrintErrf("%d more; read again.\n", more)
+	}
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(messages)
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"agentdeck/app/api"
+	"agentdeck/core/session"
+)
+
+func resumeCommand() *cobra.Command {
+	var s starter
+	cmd := s.flags(&cobra.Command{
+		Use:   "resume PROVIDER [SESSION]",
+		Short: "Reopen a past session, or all that died with the machine or with tmux",
+		Long:  "Reopen a past session, in its own folder and with its own profile. SESSION is\nits id, or the start of that; without one, it is the latest.",
+		Example: `  agentdeck resume PROVIDER --list
+  agentdeck resume PROVIDER 3f2a
+  agentdeck resume --all`,
+		Args: arguments(0, 2),
+	}, "work in the folder `DIR`, not the session's own")
+	list := cmd.Flags().Bool("list", false, "only list the sessions, newest first")
+	all := cmd.Flags().Bool("all", false, "reopen, in SAFE, the sessions that died with the machine or with tmux")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		l := session.Launch{Host: s.host}
+		for i, arg := range args {
+			*[]*string{&l.Starter, &l.Conversation}[i] = arg
+		}
+		switch {
+		case *all && (len(args) > 0 || s.dir != "" || s.mode != string(session.Safe)):
+			return errors.New("--all reopens each session in SAFE, where it was; give it no provider, folder or mode")
+		case !*all && l.Starter == "":
+			return fmt.Errorf("usage: %s, or agentdeck resume --all", cmd.UseLine())
+		case !*all && !*list:
+			return s.start(cmd, session.OpResume, l)
+		}
+		found, err := api.Do.Call(cmd.Context(), &s, session.Intent{Op: session.OpHistory, Launch: l})
+		if err != nil {
+			return err
+		}
+		if past := found.Choices.Past; *list || past == nil {
+			return s.print(cmd, append([]session.Past{}, past...), func(w io.Writer) { printPast(w, past) })
+		}
+		return s.reopen(cmd, found.Choices.Past)
+	}
+	return cmd
+}
+
+// reopen tries every session, whatever becomes of the others.
+func (s *starter) reopen(cmd *cobra.Command, lost []session.Past) (failures error) {
+	for _, p := range lost {
+		in := session.Intent{Op: session.OpResume, Launch: session.Launch{Host: s.host, Starter: p.Provider, Conversation: p.ID, Mode: session.Safe}}
+		if err := s.do(cmd, in); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s %s was not reopened (%w)", p.Provider, p.ID, err))
+		}
+	}
+	return failures
+}
+
+func printPast(w io.Writer, past []session.Past) {
+	if len(past) == 0 {
+		fmt.Fprintln(w, "There is no session to reopen.")
+		return
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "SESSION\tLAST USED\tWITH\tFOLDER\tTITLE")
+	for _, p := range past {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", session.Printable(p.ID, len(p.ID)), p.At.Format("2006-01-02 15:04"),
+			cmp.Or(p.Profile, p.Provider), session.Printable(p.Dir, len(p.Dir)), p.Title)
+	}
+	table.Flush()
+}

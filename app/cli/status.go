@@ -1,0 +1,219 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentdeck/app/api"
+	"agentdeck/core/deck"
+	"agentdeck/core/session"
+	"agentdeck/ui/bar"
+	"agentdeck/ui/terminal"
+)
+
+func statusCommand() *cobra.Command {
+	var c client
+	cmd := c.jsonFlags(&cobra.Command{
+		Use:     "status",
+		Short:   "List the sessions and their states",
+		Example: "  agentdeck status --json --follow\n  agentdeck status --format tmux",
+		Args:    arguments(0, 0),
+	})
+	follow := cmd.Flags().BoolP("follow", "f", false, "print again on each change")
+	name := cmd.Flags().String("format", "", "print one line for a status bar; `NAME` is line, tmux or waybar")
+	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c := c.orConnect()
+		show, err := c.statusPrinter(cmd, *name)
+		if err != nil {
+			return err
+		}
+		if *follow {
+			err := c.followStatus(cmd, show, *name == "" && !c.json)
+			for c.takenOver(cmd.Context(), err) {
+				err = c.followStatus(cmd, show, *name == "" && !c.json)
+			}
+			if errors.Is(err, api.ErrQuit) {
+				return nil
+			}
+			return err
+		}
+		status, err := api.Status(cmd.Context(), c)
+		if err != nil {
+			return err
+		}
+		return show(status)
+	}
+	return cmd
+}
+
+// statusPrinter returns what prints a status. A bar's line is printed only when it changes.
+func (c *client) statusPrinter(cmd *cobra.Command, formatName string) (func(deck.Status) error, error) {
+	if formatName == "" {
+		return func(status deck.Status) error {
+			if other := otherVersion(status); other != "" {
+				status.Problems = append(status.Problems, other+"; start agentdeck to take over from it")
+			}
+			return c.print(cmd, status, func(w io.Writer) { printStatus(w, status, time.Now()) })
+		}, nil
+	}
+	format, err := bar.Named(formatName)
+	var last string
+	return func(status deck.Status) (err error) {
+		if line := format(&status.Snapshot); line != last {
+			last = line
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), line)
+		}
+		return err
+	}, err
+}
+
+func (c *client) followStatus(cmd *cobra.Command, show func(deck.Status) error, asLog bool) error {
+	conn, err := c.reach(cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if asLog {
+		return terminal.Log(cmd.Context(), conn, cmd.OutOrStdout())
+	}
+	for status, err := range conn.Follow(cmd.Context()) {
+		if err == nil {
+			err = show(status)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func printStatus(w io.Writer, status deck.Status, now time.Time) {
+	if status.Connect != "" {
+		fmt.Fprintf(w, "This is agentdeck connect, which shows the deck at %s.\n", status.Connect)
+	}
+	if status.Demo {
+		fmt.Fprintln(w, "This is the demo: the agents are scripted.")
+	}
+	switch {
+	case len(status.Sessions) > 0:
+		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "ID\tSTATE\tFOR\tIN\tOUT\tCOST\tCHANGES\tTITLE")
+		for _, s := range status.Sessions {
+			fmt.Fprintln(table, strings.Join(statusRow(s, now), "\t"))
+		}
+		table.Flush()
+	case !status.NoTmux:
+		fmt.Fprintln(w, "No agents. Start one in tmux or a terminal, and it shows here.")
+	}
+	if status.NoTmux {
+		fmt.Fprintln(w, "tmux is not installed, so only agents that announce themselves in a plain terminal are seen.")
+	}
+	for _, s := range status.Sessions {
+		for _, note := range statusNotes(s, now) {
+			fmt.Fprintf(w, "%s: %s\n", s.ID, note)
+		}
+	}
+	if status.Lost > 0 {
+		fmt.Fprintf(w, "To reopen %s, run: agentdeck resume --all\n", status.LostSessions())
+	}
+	for _, host := range status.Hosts {
+		fmt.Fprintln(w, host)
+	}
+	if status.Board.State != "" {
+		printBoard(w, status.Board)
+	}
+	for _, problem := range status.Problems {
+		fmt.Fprintln(w, "Problem:", problem)
+	}
+}
+
+func statusRow(s session.Session, now time.Time) []string {
+	state := s.Label()
+	if s.Activity != "" {
+		state += " · " + s.Activity
+	}
+	return slices.Concat([]string{s.ID, state, ago(s.Since, now)}, statusFigures(s.Facts), []string{s.Title})
+}
+
+// statusFigures has a dash for each number that is not known.
+func statusFigures(s session.Facts) []string {
+	in, out, cost, changes := "-", "-", "-", "-"
+	if s.Tokens != nil {
+		in, out = fmt.Sprint(s.Tokens.Input), fmt.Sprint(s.Tokens.Output)
+	}
+	if s.CostUSD != nil {
+		cost = fmt.Sprintf("$%.4f", *s.CostUSD)
+	}
+	if c := s.Changes; c != nil {
+		changes = fmt.Sprintf("F%d +%s -%s", c.Files, count(c.Added), count(c.Removed))
+	}
+	return []string{in, out, cost, changes}
+}
+
+// statusNotes says what has no column.
+func statusNotes(s session.Session, now time.Time) (notes []string) {
+	if !s.QuietSince.IsZero() {
+		notes = append(notes, "QUIET for "+ago(s.QuietSince, now))
+	}
+	if s.DelegatedBy != "" {
+		notes = append(notes, "a task for "+s.DelegatedBy)
+	}
+	if s.Mode == session.Auto {
+		notes = append(notes, "runs in AUTO, and acts without asking")
+	}
+	if s.Muted {
+		notes = append(notes, "muted")
+	}
+	if s.Home != "" {
+		notes = append(notes, "its home is "+session.PrintablePath(s.Home))
+	}
+	switch {
+	case s.Ended && s.Outbox != session.Outbox{}:
+		notes = append(notes, fmt.Sprintf("it ended with prompts left; agentdeck queue %s lists them, and takes --move OTHER or --clear", s.ID))
+	case s.Ended:
+		notes = append(notes, "its process has ended; it stays listed until you focus or close it")
+	case s.Waits != "":
+		notes = append(notes, fmt.Sprintf("%d queued, held because %s", s.Queued, s.Waits))
+	case s.Queued > 0:
+		notes = append(notes, fmt.Sprintf("%d queued", s.Queued))
+	}
+	if s.Unconfirmed > 0 {
+		notes = append(notes, fmt.Sprintf("%d sent but unconfirmed; see its terminal, and agentdeck queue %s", s.Unconfirmed, s.ID))
+	}
+	if len(s.Collides) > 0 {
+		notes = append(notes, "has edited the same file as "+strings.Join(s.Collides, ", "))
+	}
+	return append(notes, usageNotes(s.Facts, now)...)
+}
+
+// usageNotes says how much of the context and of each rate limit is used.
+func usageNotes(s session.Facts, now time.Time) (notes []string) {
+	if c := s.Context; c != nil && c.Size > 0 {
+		notes = append(notes, fmt.Sprintf("context %d%% used (%d of %d tokens)", 100*c.Used/c.Size, c.Used, c.Size))
+	}
+	for _, l := range s.Limits {
+		name := "rate limit"
+		if l.WindowMinutes > 0 {
+			name = fmt.Sprintf("%g-hour limit", float64(l.WindowMinutes)/60)
+		}
+		notes = append(notes, fmt.Sprintf("%s %.0f%% used, as of %s ago", name, l.UsedPercent, ago(l.At, now)))
+	}
+	return notes
+}
+
+func count(n *int) string {
+	if n == nil {
+		return "?"
+	}
+	return fmt.Sprint(*n)
+}
+
+func ago(t, now time.Time) string { return max(0, now.Sub(t)).Truncate(time.Second).String() }

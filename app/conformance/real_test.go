@@ -1,0 +1,133 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentdeck/providers/providertest"
+)
+
+func TestMain(m *testing.M) { providertest.MainIsolated(m) }
+
+var record = flag.Bool("record", false, "write the recording and results of each CLI that passes the whole table")
+
+func TestReal(t *testing.T) {
+	onEach(t, providertest.CLIs(), conform)
+	if *record {
+		t.Cleanup(func() { save(t, providersPage, withTable(t)) })
+	}
+}
+
+// onEach runs a test on each CLI, side by side with all the others.
+func onEach(t *testing.T, clis []*providertest.CLI, test func(t *testing.T, program string, cli *providertest.CLI)) {
+	program := providertest.Build(t)
+	t.Parallel()
+	for _, cli := range clis {
+		t.Run(cli.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, program, cli)
+		})
+	}
+}
+
+// plainCLIs leaves out the variants.
+func plainCLIs() []*providertest.CLI {
+	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return cli.Name != cmp.Or(cli.Prefix, cli.Provider) })
+}
+
+// conform runs the table on one stage, and on a new one after a failure.
+func conform(t *testing.T, program string, cli *providertest.CLI) {
+	seen := newResults(cli)
+	owner := &sitting{TB: t}
+	defer owner.end()
+	var s *stage
+	for _, sc := range applicable(cli) {
+		passed := t.Run(sc.name, func(t *testing.T) {
+			owner.TB = t
+			if s == nil {
+				s = newStage(owner, program, cli, seen)
+			}
+			s.play(sc)
+			seen.Passed = append(seen.Passed, sc.name)
+		})
+		if owner.TB = t; !passed {
+			owner.end()
+			s = nil
+		}
+	}
+	if cli.Integrated {
+		t.Run("integration", func(t *testing.T) { newStage(t, program, cli, newResults(cli)).checkIntegration() })
+	}
+	if !*record {
+		return
+	}
+	if t.Failed() || len(seen.Passed) < len(applicable(cli)) {
+		t.Fatal("nothing was recorded, because not every scenario ran and passed")
+	}
+	summary, err := json.MarshalIndent(seen, "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	save(t, resultsPath(cli), append(summary, '\n'))
+	save(t, recordingPath(cli), s.world.(*recorder).out.Bytes())
+}
+
+// newRig returns a rig whose panes are shown in a terminal, as people have them.
+func newRig(t testing.TB) *providertest.Rig {
+	rig := providertest.New(t)
+	rig.Display = providertest.Dark
+	return rig
+}
+
+func newStage(t testing.TB, program string, cli *providertest.CLI, seen *results) *stage {
+	s := &stage{cli: cli, rig: newRig(t), program: program, seen: seen, world: live{}}
+	if version := s.rig.Version(cli); !strings.Contains(version, cli.Version()) {
+		if *record {
+			t.Fatalf("%s is installed, but the pin is %s", version, cli.Package)
+		}
+		t.Logf("running %s, not the pinned %s", version, cli.Package)
+	}
+	if cli.Integrated {
+		s.integrate()
+	}
+	if *record {
+		words, err := readVocabulary(filepath.Join(repository, "providers", "builtin", cli.Provider))
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.world = newRecorder(s, words)
+	}
+	return s
+}
+
+// live is the world of real CLIs.
+type live struct{}
+
+func (live) start(a *agent, o providertest.Options) {
+	a.real = a.stage.rig.Start(a.stage.cli, o)
+	a.Terminal = a.real.Terminal
+}
+
+func (live) moment(_ []*agent, judge func()) { judge() }
+
+// sitting lets a rig span subtests: failures go to the one that is running, and clean-up waits for end.
+type sitting struct {
+	testing.TB
+	cleanups []func()
+}
+
+func (s *sitting) Cleanup(f func()) { s.cleanups = append(s.cleanups, f) }
+
+func (s *sitting) end() {
+	for _, f := range slices.Backward(s.cleanups) {
+		f()
+	}
+	s.cleanups = nil
+}

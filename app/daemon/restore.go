@@ -1,0 +1,71 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"agentdeck/app/paths"
+)
+
+var errReplaced = errors.New("its lock was deleted, and another AgentDeck has started since")
+
+// keepFiles puts back what is deleted from under the running coordinator, until ctx
+// ends. restore does so for all but the door, and reports whether anything was missing.
+func (d *daemon) keepFiles(ctx context.Context, door *paths.Held, restore func(context.Context) (bool, error)) {
+	failing := false
+	err := door.Keep(ctx, func(err error) error {
+		missing := false
+		if err == nil {
+			missing, err = restore(ctx)
+		}
+		if missing {
+			d.Log.Warn("files were deleted from the state folder, and have been written again")
+		}
+		if ctx.Err() == nil && failing != (err != nil) {
+			failing = err != nil
+			d.problem("state folder", err)
+		}
+		return err
+	}, d.Paths.State, d.Paths.Queue(), filepath.Dir(d.Config.Path), d.Paths.Rules())
+	if err != nil {
+		d.quit(errReplaced)
+	}
+}
+
+// restoreFiles writes all that is missing from the state folder. Its other folders are made when they are next needed.
+func (d *daemon) restoreFiles(ctx context.Context) (missing bool, err error) {
+	d.files.Recheck(d.Config.Path)
+	d.files.Recheck(d.Paths.Reports())
+	if err := os.MkdirAll(d.Paths.State, 0o700); err != nil {
+		return false, fmt.Errorf("cannot make the state folder again: %w", err)
+	}
+	if _, err := d.Paths.ClaimFolder(); err != nil {
+		return false, err
+	}
+	logGone := d.reopenLog()
+	storeGone, storeErr := d.store.Restore(ctx)
+	bridgeGone, bridgeErr := d.restoreBridge()
+	queueGone, queueErr := d.router.RestoreQueues()
+	return logGone || storeGone || bridgeGone || queueGone, errors.Join(storeErr, bridgeErr, queueErr, d.foreground.Restore())
+}
+
+// reopenLog reports whether the log's file is gone. The next line then makes a new one.
+func (d *daemon) reopenLog() bool {
+	if _, err := os.Stat(d.Paths.Log()); !errors.Is(err, os.ErrNotExist) {
+		return false
+	}
+	d.LogFile.Close()
+	return true
+}
+
+func (d *daemon) restoreBridge() (bool, error) {
+	d.reloading.Lock()
+	defer d.reloading.Unlock()
+	if !d.bridge.settings.Enabled {
+		return false, nil
+	}
+	return d.bridge.file.Restore(d.Paths.Bridge())
+}

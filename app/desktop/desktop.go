@@ -1,0 +1,160 @@
+// Package desktop is the app that the person sees: the tray, notifications, and
+// the deck in a window or else in the terminal. It is always a client of the
+// coordinator, even one in its own process, so it carries on when that changes hands.
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"sync"
+
+	"golang.org/x/term"
+
+	"agentdeck/app/api"
+	"agentdeck/app/ledger"
+	"agentdeck/app/paths"
+	"agentdeck/core/session"
+	"agentdeck/ui/hotkey"
+	"agentdeck/ui/login"
+	"agentdeck/ui/notify"
+	"agentdeck/ui/terminal"
+	"agentdeck/ui/tray"
+	"agentdeck/ui/window"
+)
+
+// Options say how the app starts.
+type Options struct {
+	Paths paths.Paths
+	Log   *slog.Logger
+	// Hidden leaves the window closed at first.
+	Hidden bool
+	// Demo has closing the window end the app, and leaves the hotkey to the real one.
+	Demo bool
+	// Host runs the coordinator, as soon as no other does, until its context ends or the person quits.
+	Host func(context.Context) error
+}
+
+// Run runs the app until ctx ends or the person quits. It must be called on the main goroutine.
+func Run(ctx context.Context, o Options) error {
+	// systray logs on its own, which must not reach a terminal that shows the deck.
+	slog.SetDefault(o.Log)
+	// A signal ends the app without becoming its error.
+	signalled := ctx
+	ctx, end := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer context.AfterFunc(signalled, func() { end(nil) })()
+	defer end(nil)
+	a := &app{Options: o, end: end, requests: make(chan struct{}, 1)}
+	a.deck = ownDeck{Relay: api.Relay{Dial: o.Paths.Control().Dial}, show: a.showWindow, quit: func() { end(nil) }}
+	a.windowed = window.Check() == nil
+
+	var door *paths.Held
+	if a.windowed || notify.Check() == nil {
+		a.desktop = login.Current()
+		var err error
+		door, err = a.holdDoor(ctx)
+		if errors.Is(err, paths.ErrHeld) {
+			return a.join(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		defer door.Release()
+	}
+	a.start(func() error { return o.Host(ctx) })
+	if !a.windowed {
+		a.start(func() error { return a.runTerminal(ctx) })
+	}
+	if door != nil {
+		a.start(func() error { return door.Keep(ctx, nil) })
+		a.runDesktop(ctx, door)
+	}
+	a.group.Wait()
+	return failure(context.Cause(ctx))
+}
+
+type app struct {
+	Options
+	deck     ownDeck
+	requests chan struct{} // to show the window
+	windowed bool
+	desktop  login.Desktop
+	end      context.CancelCauseFunc
+	group    sync.WaitGroup
+}
+
+// start runs a part without which the app ends.
+func (a *app) start(part func() error) {
+	a.group.Go(func() { a.end(part()) })
+}
+
+// failure returns err, unless it only says that the app is ending as asked.
+func failure(err error) error {
+	if errors.Is(err, api.ErrQuit) || errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+func (a *app) runTerminal(ctx context.Context) error {
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
+		return terminal.Run(ctx, a.deck, os.Stdin, os.Stdout)
+	}
+	return terminal.Log(ctx, a.deck, os.Stdout)
+}
+
+// runDesktop runs the tray, notifications and window. The app outlives the failure of any.
+func (a *app) runDesktop(ctx context.Context, door *paths.Held) {
+	if a.windowed {
+		if !a.Hidden {
+			a.showWindow()
+		}
+		a.group.Go(func() { a.keepWindow(ctx) })
+	}
+	a.group.Go(func() { a.answerDoor(ctx, door) })
+	told := ledger.Open(a.Paths.Notified(), a.Log)
+	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, a.deck, a.deck.viewed, told, a.Log)) })
+	if !a.Demo {
+		a.group.Go(func() { a.runHotkey(ctx) })
+	}
+	a.warn("tray", tray.Run(ctx, a.deck, a.windowed))
+}
+
+func (a *app) runHotkey(ctx context.Context) {
+	hotkey.Run(ctx, a.deck, func() {
+		if _, err := a.deck.Do(ctx, session.Intent{Op: session.OpFocus}); err != nil {
+			a.Log.Info("hotkey", "error", err)
+		}
+	}, func(problem string) {
+		_, _ = api.HotkeyProblem.Call(ctx, a.deck, problem) // the next coordinator is told in turn
+	})
+}
+
+func (a *app) warn(part string, err error) {
+	if failure(err) != nil {
+		a.Log.Warn(part+" failed", "error", err)
+		if a.windowed { // otherwise the terminal shows the deck
+			fmt.Fprintf(os.Stderr, "agentdeck: the %s failed: %v\n", part, err)
+		}
+	}
+}
+
+// join shows the deck beside an app that already has the tray and the notifications.
+func (a *app) join(ctx context.Context) error {
+	if a.Hidden {
+		return nil
+	}
+	if !a.windowed {
+		return failure(a.runTerminal(ctx))
+	}
+	if h, err := knock(ctx, a.Paths, requestShow); err == nil && h.Windowed {
+		return nil
+	}
+	w, err := openWindow(ctx, a.deck)
+	if err != nil {
+		return err
+	}
+	return <-w.closed
+}

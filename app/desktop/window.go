@@ -1,0 +1,134 @@
+package desktop
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"agentdeck/app/api"
+	"agentdeck/app/self"
+	"agentdeck/core/session"
+	"agentdeck/ui/raise"
+	"agentdeck/ui/window"
+)
+
+// WindowCommand is the hidden command that runs [RunWindow].
+const WindowCommand = "window"
+
+// RunWindow is the window's own process. It speaks the protocol on its standard
+// input and output, and ends with them. It must be called on the main goroutine.
+func RunWindow(ctx context.Context) error {
+	err := window.Run(ctx, api.NewClient(stdio{os.Stdin, os.Stdout}))
+	if errors.Is(err, api.ErrClosed) || errors.Is(err, api.ErrQuit) {
+		return nil
+	}
+	return err
+}
+
+type stdio struct {
+	io.Reader
+	io.WriteCloser
+}
+
+// child is a window that is open.
+type child struct {
+	pid    int
+	closed chan error
+}
+
+// openWindow starts the window's process, and serves it the deck.
+func openWindow(ctx context.Context, deck ownDeck) (*child, error) {
+	cmd, err := self.Command(WindowCommand)
+	if err != nil {
+		return nil, err
+	}
+	var complaint bytes.Buffer
+	cmd.Stderr = &firstBytes{&complaint}
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	c := &child{cmd.Process.Pid, make(chan error, 1)}
+	go func() {
+		api.Server{Deck: deck, Methods: []api.Handler{api.Do.Await(deck.Do)}}.ServeStream(ctx, stdio{out, in})
+		stuck := time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() })
+		defer stuck.Stop()
+		if err := cmd.Wait(); err != nil && ctx.Err() == nil {
+			c.closed <- fmt.Errorf("%w %s", err, strings.TrimSpace(complaint.String()))
+		}
+		close(c.closed)
+	}()
+	return c, nil
+}
+
+// firstBytes keeps the start of what is written, where a crash gives its cause.
+type firstBytes struct{ buf *bytes.Buffer }
+
+func (f *firstBytes) Write(p []byte) (int, error) {
+	const limit = 400
+	f.buf.Write(p[:min(len(p), limit-f.buf.Len())])
+	return len(p), nil
+}
+
+func (a *app) showWindow() {
+	select {
+	case a.requests <- struct{}{}:
+	default:
+	}
+}
+
+// keepWindow opens the window at each request, or raises it if it is open, until ctx ends.
+func (a *app) keepWindow(ctx context.Context) {
+	open := new(child)
+	for {
+		select {
+		case <-ctx.Done():
+			if open.closed != nil {
+				<-open.closed
+			}
+			return
+		case err := <-open.closed:
+			open = new(child)
+			if a.warn("window", err); a.Demo {
+				a.end(nil)
+			}
+		case <-a.requests:
+			if open.closed != nil {
+				open.raise(ctx)
+			} else if c, err := openWindow(ctx, a.deck); err != nil {
+				a.warn("window", err)
+			} else {
+				open = c
+			}
+		}
+	}
+}
+
+func (c *child) raise(ctx context.Context) {
+	env := map[string]string{"DISPLAY": os.Getenv("DISPLAY"), "XAUTHORITY": os.Getenv("XAUTHORITY")}
+	_ = raise.Window(ctx, session.Terminal{PIDs: []int{c.pid}, Env: env}) // it is open either way
+}
+
+// OpenDemo starts the demo in a window of its own.
+func OpenDemo() error {
+	if window.Check() != nil {
+		return errors.New("in a terminal, run: agentdeck demo")
+	}
+	cmd, err := self.Command("demo")
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err == nil {
+		go func() { _ = cmd.Wait() }() // it reports to its own log
+	}
+	return err
+}

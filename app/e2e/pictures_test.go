@@ -1,0 +1,127 @@
+//go:build e2e && pictures && linux
+
+package e2e
+
+import (
+	"bytes"
+	"cmp"
+	"image"
+	"image/color"
+	"image/gif"
+	"image/png"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"agentdeck/core/screen"
+)
+
+const picturesDir = "../../docs/images/"
+
+// TestPictures records the manual's pictures from agentdeck demo.
+func TestPictures(t *testing.T) {
+	d := newDesktop(t)
+	d.startPanel()
+	notifications := d.startDunst()
+	area := image.Rect(360, 0, screenWidth, 632)
+
+	// The demo's script starts with it, so a first run arranges the window, which the second remembers.
+	first := d.start(d.bin, "demo")
+	w := d.deckWindow()
+	d.xdotool("windowmove", "--sync", w, area.Min.X+20, 68)
+	var display image.Rectangle
+	d.Wait("the window to draw", func() bool {
+		display = extent(d.grab(d.bounds(w)), darkPixel)
+		return display.Dx() == 3*screen.Width
+	})
+	d.clickAt(display.Min.Add(listTab.Mul(3)))
+	d.Wait("the list and the position to be kept", func() bool {
+		return bytes.Contains([]byte(d.run(d.bin, "status", "--demo", "--json")), []byte(`"list":true,"position"`))
+	})
+	first.stop()
+	d.awaitNoWindow()
+	notifications.await(0)
+	d.start(d.bin, "demo")
+	d.Wait("the window to return", func() bool { return extent(d.grab(display), darkPixel) == display })
+
+	var f film
+	record := func(length time.Duration) {
+		for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(120 * time.Millisecond) {
+			f.shots, f.times = append(f.shots, d.grab(area)), append(f.times, time.Now())
+		}
+	}
+	press := func(key int) {
+		d.xdotool("keydown", key)
+		record(300 * time.Millisecond)
+		d.xdotool("keyup", key)
+	}
+	d.Wait("an alert", func() bool {
+		record(500 * time.Millisecond)
+		return len(d.search("--class", "^Dunst$")) > 0
+	})
+	record(2500 * time.Millisecond)
+	still := f.shots[len(f.shots)-1]
+	press(3)
+	record(3 * time.Second)
+	press(2)
+	record(2 * time.Second)
+
+	var animation, picture bytes.Buffer
+	d.must(gif.EncodeAll(&animation, f.gif()))
+	d.must(png.Encode(&picture, still))
+	d.must(os.WriteFile(picturesDir+"demo.gif", animation.Bytes(), 0o644))
+	d.must(os.WriteFile(picturesDir+"desktop.png", picture.Bytes(), 0o644))
+}
+
+type film struct {
+	shots []*image.RGBA
+	times []time.Time
+}
+
+// gif leaves transparent what a frame shares with the one before.
+func (f film) gif() *gif.GIF {
+	palette, nearest := f.palette(), map[color.RGBA]uint8{}
+	g := new(gif.GIF)
+	for i, shot := range f.shots {
+		frame := image.NewPaletted(image.Rectangle{Max: shot.Rect.Size()}, palette)
+		for p := range frame.Pix {
+			if i > 0 && pixel(shot, p) == pixel(f.shots[i-1], p) {
+				continue
+			}
+			c := pixel(shot, p)
+			if nearest[c] == 0 {
+				nearest[c] = uint8(1 + palette[1:].Index(c))
+			}
+			frame.Pix[p] = nearest[c]
+		}
+		lasts := time.Second
+		if i+1 < len(f.times) {
+			lasts = f.times[i+1].Sub(f.times[i])
+		}
+		g.Image, g.Delay = append(g.Image, frame), append(g.Delay, int(lasts.Milliseconds()/10))
+	}
+	g.Config = image.Config{ColorModel: palette, Width: g.Image[0].Rect.Dx(), Height: g.Image[0].Rect.Dy()}
+	return g
+}
+
+// palette is transparency, then the commonest colours.
+func (f film) palette() color.Palette {
+	counts := map[color.RGBA]int{}
+	for _, shot := range f.shots {
+		for p := 0; p < len(shot.Pix)/4; p += 7 {
+			counts[pixel(shot, p)]++
+		}
+	}
+	common := slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int { return cmp.Compare(counts[b], counts[a]) })
+	palette := color.Palette{color.Transparent}
+	for _, c := range common[:min(len(common), 255)] {
+		palette = append(palette, c)
+	}
+	return palette
+}
+
+func pixel(img *image.RGBA, n int) color.RGBA {
+	return color.RGBA{img.Pix[4*n], img.Pix[4*n+1], img.Pix[4*n+2], 0xff}
+}

@@ -1,0 +1,111 @@
+// Package integration installs and removes the optional hooks and plugins
+// through which a CLI says more, and tells whether they work.
+package integration
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"agentdeck/app/paths"
+	"agentdeck/providers"
+)
+
+// Setup is what decides where integrations go.
+type Setup struct {
+	Paths   paths.Paths
+	Catalog *providers.Catalog
+	// Homes are each CLI's further folders, by its name.
+	Homes map[string][]string
+	// Program is the path that the CLIs are to call.
+	Program string
+}
+
+// Target is one CLI's integration, in one of its homes.
+type Target struct {
+	providers.Integration
+	ledger Ledger
+}
+
+// Targets returns a CLI's integration in each of its known homes, or nil if it has none.
+// The usual folder is left out if it does not exist and a variable names another.
+func (s Setup) Targets(provider string) []Target {
+	usual, named := s.Catalog.UsualHomes(provider, s.Paths.Home)
+	homes := []string{named}
+	if _, err := os.Stat(usual); err == nil {
+		homes = []string{usual, named}
+	}
+	return s.TargetsIn(provider, slices.Concat(homes, s.Homes[provider], NewLedger(s.Paths).homes(provider)))
+}
+
+// TargetsIn returns a CLI's integration in exactly these homes.
+func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
+	for _, in := range s.Catalog.Integrations(provider, homes, s.Paths.Home, s.Program) {
+		slices.Sort(in.Homes)
+		in.Homes = slices.Compact(in.Homes)
+		targets = append(targets, Target{in, NewLedger(s.Paths)})
+	}
+	return targets
+}
+
+func (t Target) receiptPath() string { return t.ledger.path(t.Provider, t.Path, ".json") }
+
+// read returns nil for a file that does not exist.
+func (t Target) read() ([]byte, error) {
+	data, err := os.ReadFile(t.Path)
+	if !errors.Is(err, os.ErrNotExist) {
+		return data, err
+	}
+	if to, err := os.Readlink(t.Path); err == nil {
+		return nil, fmt.Errorf("it is a link to %s, which does not exist", to)
+	}
+	return nil, nil
+}
+
+// State says whether an integration works.
+type State string
+
+// The states.
+const (
+	Missing  State = "missing"
+	Removed  State = "removed"  // installed by us, and since taken out by something else
+	Outdated State = "outdated" // incomplete, or from another version or path of AgentDeck
+	Unheard  State = "never_heard"
+	Working  State = "working"
+	Unusable State = "unusable" // its file cannot be read or changed
+)
+
+// Status is how a target stands.
+type Status struct {
+	Provider string    `json:"provider"`
+	Homes    []string  `json:"homes"`
+	File     string    `json:"file"`
+	State    State     `json:"state"`
+	Heard    time.Time `json:"heard,omitzero"`
+	// Detail is the state in words, and Fix what to do about it.
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Status reads the target's file and the ledger.
+func (t Target) Status() Status {
+	s := Status{Provider: t.Provider, Homes: t.Homes, File: t.Path, Fix: "agentdeck integration install " + t.Provider}
+	heard := t.ledger.heard(t.Provider, t.Homes)
+	switch change, err := t.Install(); {
+	case err != nil:
+		s.State, s.Detail, s.Fix = Unusable, err.Error(), "correct the file"
+	case !t.In(change.before) && readReceipt(t.receiptPath()).Homes != nil:
+		s.State, s.Detail = Removed, "missing: it was installed, and something has taken it out"
+	case !t.In(change.before):
+		s.State, s.Detail = Missing, "missing; it would add "+t.Adds
+	case !change.Empty():
+		s.State, s.Detail = Outdated, "installed, but incomplete or for another copy of agentdeck"
+	case heard.IsZero():
+		s.State, s.Detail, s.Fix = Unheard, "installed, but never heard from", "with AgentDeck running, start the CLI afresh and send a prompt"
+	default:
+		s.State, s.Heard, s.Detail, s.Fix = Working, heard, "working; last heard "+heard.Format(time.DateTime), ""
+	}
+	return s
+}

@@ -1,0 +1,68 @@
+package mail
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"agentdeck/app/paths"
+	"agentdeck/core/session"
+)
+
+// box is a folder that only its owner can enter, with a file for each message.
+type box string
+
+// boxName binds a box to a session's identity, so that a reused id or pid inherits no mail.
+func boxName(key session.Key) string {
+	return fmt.Sprintf("%d-%d-%s", key.PID, key.Start, url.QueryEscape(key.Thread))
+}
+
+// ownerOf undoes [boxName].
+func ownerOf(name string) (key session.Key, ok bool) {
+	key.Host = session.Local
+	_, _ = fmt.Sscanf(name, "%d-%d-%s", &key.PID, &key.Start, &key.Thread) // the last is often missing
+	key.Thread, _ = url.QueryUnescape(key.Thread)                          // a failure shows in the comparison
+	return key, boxName(key) == name
+}
+
+// path pads the id, so that names sort as ids do.
+func (b box) path(id int64) string { return filepath.Join(string(b), fmt.Sprintf("%016d.json", id)) }
+
+// ids lists the messages, oldest first.
+func (b box) ids() (ids []int64, err error) {
+	files, err := os.ReadDir(string(b))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	for _, file := range files {
+		if id, err := strconv.ParseInt(strings.TrimSuffix(file.Name(), ".json"), 10, 64); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
+// put stores a whole message or none.
+func (b box) put(m Message) error {
+	if err := os.MkdirAll(string(b), 0o700); err != nil {
+		return err
+	}
+	return paths.WriteJSON(b.path(m.ID), m)
+}
+
+// get sets a damaged message aside, so that it is told of once and holds up no other.
+func (b box) get(id int64) (m Message, err error) {
+	data, err := os.ReadFile(b.path(id))
+	if err == nil && (json.Unmarshal(data, &m) != nil || m.ID != id) {
+		aside := b.path(id) + ".damaged"
+		if err = os.Rename(b.path(id), aside); err == nil {
+			err = fmt.Errorf("a damaged message was set aside as %s; read again for the others", aside)
+		}
+	}
+	return m, err
+}

@@ -1,0 +1,176 @@
+// Package push sends alerts away from the desk: to ntfy, to a webhook or to a command.
+package push
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"agentdeck/app/config"
+	"agentdeck/core/attention"
+	"agentdeck/core/deck"
+	"agentdeck/core/session"
+)
+
+// retries are the waits after each failed try. The last is repeated for as long as the alert stands.
+var retries = []time.Duration{5 * time.Second, 30 * time.Second, time.Minute}
+
+// refusedRetry is the wait after a refusal that only the person can mend, such as of a token.
+const refusedRetry = 15 * time.Minute
+
+// Targets keeps each push target following the deck. Its fields must be set before [Targets.Set].
+type Targets struct {
+	Deck deck.Deck
+	// Report is told how each push went.
+	Report func(part string, err error)
+	// Ledger opens the record of what a target has been sent.
+	Ledger func(target string) *attention.Ledger
+
+	running map[string]target
+}
+
+type target struct {
+	*pusher
+	stop func()
+}
+
+// Set runs exactly these targets, until ctx ends. It is not safe for concurrent use.
+func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
+	if ts.running == nil {
+		ts.running = map[string]target{}
+	}
+	before := maps.Clone(ts.running)
+	for name, t := range ts.running {
+		if !reflect.DeepEqual(t.Push, wanted[name]) {
+			t.stop()
+			delete(ts.running, name)
+			ts.Report("push "+name, nil)
+		}
+	}
+	for name, to := range wanted {
+		if _, ok := ts.running[name]; ok {
+			continue
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		var running sync.WaitGroup
+		p := &pusher{Push: to, send: func(ctx context.Context, e event) error {
+			err := send(ctx, to, e)
+			if err != nil {
+				err = fmt.Errorf("push.%s failed: %w", name, err)
+			}
+			if ctx.Err() == nil {
+				ts.Report("push "+name, err)
+			}
+			return err
+		}}
+		if old, edited := before[name]; edited { // so that nothing is lost, or sent again
+			p.ledger = old.ledger
+		} else {
+			p.ledger = ts.Ledger(name)
+		}
+		running.Go(func() { p.run(ctx, ts.Deck) })
+		ts.running[name] = target{p, func() {
+			cancel()
+			running.Wait()
+		}}
+	}
+}
+
+// pusher decides what goes to one target, and when. Its slowness delays nothing else.
+type pusher struct {
+	config.Push
+	send   func(context.Context, event) error
+	ledger *attention.Ledger
+	// jobs has what is owed, by session id.
+	jobs map[string]*job
+	// held is until when the service has asked to be left alone.
+	held time.Time
+}
+
+type job struct {
+	attention.Notice
+	due   time.Time
+	tries int
+}
+
+func (p *pusher) run(ctx context.Context, d deck.Deck) {
+	p.ledger.SkipReminders = true
+	newest := make(chan session.Snapshot, 1)
+	go func() {
+		for status := range d.Follow(ctx) {
+			select {
+			case <-newest:
+			default:
+			}
+			newest <- status.Snapshot
+		}
+	}()
+	var s session.Snapshot
+	select {
+	case <-ctx.Done():
+	case s = <-newest:
+	}
+	for ctx.Err() == nil {
+		var due <-chan time.Time
+		j := p.next(&s)
+		if j != nil {
+			due = time.After(max(time.Until(j.due), time.Until(p.held)))
+		}
+		select {
+		case <-ctx.Done():
+		case s = <-newest:
+		case <-due:
+			if len(newest) == 0 { // or else it may no longer stand
+				p.try(ctx, j, &s)
+			}
+		}
+	}
+}
+
+// next notes the snapshot's alerts, and returns the job that is due first, or nil.
+func (p *pusher) next(s *session.Snapshot) (first *job) {
+	standing := slices.DeleteFunc(attention.Notices(s), func(n attention.Notice) bool {
+		return !p.Takes(n.Kind) || s.Find(n.Session).Muted
+	})
+	jobs := map[string]*job{}
+	for _, n := range p.ledger.Owed(standing) {
+		j := p.jobs[n.Session]
+		// A reminder keeps its Since, and better evidence for the same event keeps its Ring.
+		if j == nil || !j.Since.Equal(n.Since) && !j.Ring.Equal(n.Ring) {
+			j = &job{due: p.due(n)}
+		}
+		j.Notice, jobs[n.Session] = n, j
+		if first == nil || j.due.Before(first.due) {
+			first = j
+		}
+	}
+	p.jobs = jobs
+	return first
+}
+
+// due returns when a notice will have stood for the target's delay.
+// The time is the monotonic clock's, which neither sleep nor setting the clock moves.
+func (p *pusher) due(n attention.Notice) time.Time {
+	now := time.Now()
+	return now.Add(p.Wait() - max(0, now.Sub(n.Since)))
+}
+
+func (p *pusher) try(ctx context.Context, j *job, s *session.Snapshot) {
+	err := p.send(ctx, eventOf(j.Notice, s.Find(j.Session)))
+	if err == nil {
+		p.ledger.Settle(j.Notice)
+		return
+	}
+	wait := refusedRetry
+	if setback, ok := errors.AsType[passing](err); ok {
+		p.held = time.Now().Add(setback.hold)
+		wait = retries[min(j.tries, len(retries)-1)]
+	}
+	j.due = time.Now().Add(wait)
+	j.tries++
+}

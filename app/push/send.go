@@ -1,0 +1,145 @@
+package push
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentdeck/app/config"
+)
+
+const (
+	// sendWithin bounds a request or a command.
+	sendWithin = 20 * time.Second
+	// tooFastHold is the wait after a refusal for haste that names none.
+	tooFastHold = 10 * time.Second
+	// quotaHold is the wait after ntfy's refusal for its daily quota, and the longest that is honoured.
+	quotaHold = time.Hour
+	// ntfyTooFast is ntfy's code for haste. Its other codes for status 429 are quotas.
+	ntfyTooFast = 42901
+)
+
+// passing is a failure that a later try may mend. Nothing is sent to the target for hold.
+type passing struct {
+	error
+	hold time.Duration
+}
+
+// Test sends a push that says that it is a test.
+func Test(ctx context.Context, to config.Push) error {
+	return send(ctx, to, event{Event: "test", Since: time.Now(), Message: "A test from AgentDeck"})
+}
+
+// send tries once. Its errors hold no token, no path of an address and nothing that the target wrote.
+func send(ctx context.Context, to config.Push, e event) error {
+	ctx, cancel := context.WithTimeout(ctx, sendWithin)
+	defer cancel()
+	switch {
+	case to.Command != nil:
+		cmd := exec.CommandContext(ctx, to.Command[0], to.Command[1:]...)
+		cmd.Env = append(os.Environ(), e.environ()...)
+		if err := cmd.Run(); err != nil {
+			return passing{error: err}
+		}
+		return nil
+	case to.Webhook != "":
+		return post(ctx, to, to.Webhook, e.webhookBody())
+	}
+	root, err := url.Parse(to.Ntfy)
+	if err != nil {
+		return errBadAddress
+	}
+	message := ntfyMessage{Topic: path.Base(root.Path), Title: e.Message, Message: cmp.Or(e.detail(), e.Message), Priority: 3}
+	if e.urgent {
+		message.Priority = 4
+	}
+	root.Path = strings.TrimSuffix(strings.TrimRight(root.Path, "/"), message.Topic)
+	return post(ctx, to, root.String(), message)
+}
+
+var errBadAddress = errors.New("its address is not a URL")
+
+// ntfyMessage goes to a server's root, where text needs no header encoding.
+type ntfyMessage struct {
+	Topic    string `json:"topic"`
+	Title    string `json:"title"`
+	Message  string `json:"message"`
+	Priority int    `json:"priority"`
+}
+
+func post(ctx context.Context, to config.Push, address string, body any) (err error) {
+	token := strings.TrimSpace(to.Token)
+	if to.TokenFile.Name != "" || to.TokenEnv != "" {
+		if token, err = config.ReadToken(to.TokenFile.Name, to.TokenEnv); err != nil {
+			return fmt.Errorf("cannot read its token: %w", err)
+		}
+	}
+	data, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(data))
+	if err != nil {
+		return errBadAddress
+	}
+	req.Close = true
+	req.Header.Set("Content-Type", "application/json")
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	// A redirect would lead to an address that nobody approved.
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	resp, err := client.Do(req)
+	if err != nil {
+		return passing{error: errors.Unwrap(err)} // the wrapper names the URL
+	}
+	defer resp.Body.Close()
+	return refusal(resp)
+}
+
+func refusal(resp *http.Response) error {
+	code := resp.StatusCode
+	err := fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+	switch {
+	case code/100 == 2:
+		return nil
+	case code == http.StatusUnauthorized || code == http.StatusForbidden:
+		return fmt.Errorf("%w; check the token", err)
+	case code == http.StatusTooManyRequests:
+		return passing{err, cmp.Or(retryAfter(resp), ntfyHold(resp))}
+	case code/100 == 5 || code == http.StatusRequestTimeout:
+		return passing{err, retryAfter(resp)}
+	}
+	return fmt.Errorf("%w; check the address", err)
+}
+
+func retryAfter(resp *http.Response) (wait time.Duration) {
+	header := resp.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseInt(header, 10, 32); err == nil {
+		wait = time.Duration(seconds) * time.Second
+	} else if at, err := http.ParseTime(header); err == nil {
+		wait = time.Until(at)
+	}
+	return min(max(wait, 0), quotaHold)
+}
+
+// ntfyHold reads the body, since ntfy sends no Retry-After.
+func ntfyHold(resp *http.Response) time.Duration {
+	var body struct{ Code int }
+	if json.NewDecoder(io.LimitReader(resp.Body, 4<<10)).Decode(&body) == nil && body.Code/100 == http.StatusTooManyRequests && body.Code != ntfyTooFast {
+		return quotaHold
+	}
+	return tooFastHold
+}

@@ -1,0 +1,85 @@
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentdeck/app/config"
+	"agentdeck/core/lazy"
+)
+
+// lasting is a failure that only the person can mend, so that trying again soon is of no use.
+type lasting struct{ error }
+
+func (l lasting) Unwrap() error { return l.error }
+
+// unknownOption is how an ssh from before 8.7 refuses one of ours.
+var unknownOption = lazy.Regexp(`command-line: line 0: Bad configuration option`)
+
+// denied is how ssh says that a login was refused.
+var denied = lazy.Regexp(`Permission denied \(|Too many authentication failures`)
+
+// failures has what ssh and the far shell print, and what that means. The first match counts.
+var failures = []struct {
+	sign    func() *regexp.Regexp
+	meaning string
+}{
+	{lazy.Regexp(`REMOTE HOST IDENTIFICATION HAS CHANGED|Host key for .* has changed`),
+		"its host key has changed; find out why, and see: ssh HOST"},
+	{lazy.Regexp(`Host key verification failed`),
+		"its host key is unknown; check and accept it once with: ssh HOST"},
+	{lazy.Regexp(`Permission denied \(.*(password|keyboard-interactive)`),
+		"it wants a password, which AgentDeck never types; give it a key with ssh-copy-id HOST, and unlock that with ssh-add"},
+	{denied,
+		"it takes none of your keys; unlock yours with ssh-add, and try: ssh HOST"},
+	{lazy.Regexp(`agentdeck: unknown command "link"`),
+		"its AgentDeck is too old for a link; install the same version on both machines"},
+}
+
+// notFound is how sh, bash, zsh, tcsh and fish put it.
+var notFound = lazy.Regexp(`: not found|[Cc]ommand not found|: [Nn]o such file or directory|Unknown command`)
+
+// diagnose words the failure of a link that ended before its greeting.
+func diagnose(h config.Host, complaints string) error {
+	complaints = strings.TrimSpace(complaints)
+	last := complaints[strings.LastIndex(complaints, "\n")+1:]
+	if strings.HasPrefix(last, "agentdeck: ") { // it may have run, so what the login printed is beside the point
+		complaints = last
+	}
+	if unknownOption().MatchString(complaints) {
+		return lasting{errOldSSH}
+	}
+	for _, f := range failures {
+		if !f.sign().MatchString(complaints) {
+			continue
+		}
+		err := errors.New(strings.ReplaceAll(f.meaning, "HOST", h.SSH))
+		if denied().MatchString(complaints) {
+			err = refusedLogin{err}
+		}
+		return lasting{err}
+	}
+	for line := range strings.Lines(complaints) { // a ProxyCommand or a start-up file may miss a program too
+		names := func(word string) bool { return strings.Contains(line, path.Base(word)) }
+		if notFound().MatchString(line) && slices.ContainsFunc(strings.Fields(h.Program()), names) {
+			return lasting{errors.New("AgentDeck was not found there; install it, or set the host's command to its whole path")}
+		}
+	}
+	if !strings.HasPrefix(last, "agentdeck: ") && repeatsArgument(h, last) {
+		return errors.New("its shell refuses the host's command; try that there by hand")
+	}
+	return errors.New(cmp.Or(last, "the connection closed before AgentDeck answered"))
+}
+
+// repeatsArgument reports whether a line has a part of the host's command that can be a secret.
+func repeatsArgument(h config.Host, line string) bool {
+	const shortest = 6 // a shorter word is in many a line by chance
+	words := strings.FieldsFunc(h.Command, func(r rune) bool { return strings.ContainsRune(" ='\"", r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return len(word) >= shortest && path.Base(word) != "agentdeck" && !strings.HasPrefix(word, "-") && strings.Contains(line, word)
+	})
+}

@@ -1,0 +1,170 @@
+package remote
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentdeck/app/api"
+	"agentdeck/app/config"
+	"agentdeck/app/detach"
+)
+
+const (
+	// maxBanner is how much a login may print before the greeting.
+	maxBanner = 256 << 10
+	// leastDialTime is what a login gets, however short the host's timeout is.
+	leastDialTime = 25 * time.Second
+)
+
+// link is one connection to a host's coordinator.
+type link struct {
+	*api.Client
+	host       config.Host
+	mode       sshMode
+	process    *exec.Cmd
+	complaints lastBytes
+	// ahead is how far the host's clock is ahead of ours.
+	ahead  time.Duration
+	ctx    context.Context // ends with the connection
+	hangUp context.CancelCauseFunc
+}
+
+// Probe connects to a host once, and says what is wrong with it.
+func Probe(ctx context.Context, h config.Host) error {
+	l, err := dial(ctx, h)
+	if err == nil {
+		_ = l.end(context.Canceled) // it gives that back
+	}
+	return err
+}
+
+func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
+	l := &link{host: h, mode: mode}
+	l.ctx, l.hangUp = context.WithCancelCause(ctx)
+	limit := max(h.Patience(), leastDialTime)
+	defer time.AfterFunc(limit, func() { l.hangUp(silence(limit)) }).Stop()
+	conn, err := l.start()
+	if err != nil {
+		l.hangUp(err)
+		return nil, err
+	}
+	if conn.Reader, err = awaitGreeting(conn); err != nil {
+		return nil, l.end(err)
+	}
+	l.Client = api.NewFarClient(conn, "")
+	theirs, err := beat.Call(l.ctx, l, api.None{})
+	if err != nil {
+		return nil, l.end(err)
+	}
+	if ahead := time.Until(theirs); ahead.Abs() > 2*time.Second { // less may be the journey
+		l.ahead = ahead
+	}
+	return l, nil
+}
+
+func (l *link) start() (stream, error) {
+	if l.host.WSL != "" {
+		if err := checkAwake(l.ctx, l.host.WSL); err != nil {
+			return stream{}, err
+		}
+	}
+	words := l.mode.command(l.host, false, "link")
+	l.process = background(l.ctx, words...)
+	l.process.Stderr = &l.complaints
+	in, inErr := l.process.StdinPipe()
+	out, outErr := l.process.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return stream{}, err
+	}
+	if err := l.process.Start(); err != nil {
+		return stream{}, fmt.Errorf("cannot run %s; install it on this machine (%w)", words[0], err)
+	}
+	context.AfterFunc(l.ctx, func() { // a child of ssh may hold their other ends
+		in.Close()
+		out.Close()
+	})
+	return stream{out, in}, nil
+}
+
+// background returns a command that can ask the person nothing. BatchMode alone does not reach a jump host.
+func background(ctx context.Context, words ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.Env, cmd.WaitDelay = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1"), time.Second
+	cmd.SysProcAttr = detach.Attr()
+	return cmd
+}
+
+// checkAwake asks WSL itself, since anything run in a distribution would start it.
+func checkAwake(ctx context.Context, distro string) error {
+	out, err := background(ctx, "wsl.exe", "--list", "--running", "--quiet").Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		return errors.New("wsl.exe is not on PATH; a wsl host needs Windows")
+	}
+	running := strings.Fields(strings.ReplaceAll(string(out), "\x00", "")) // an older one writes UTF-16 regardless
+	if !slices.ContainsFunc(running, func(name string) bool { return strings.EqualFold(name, distro) }) {
+		return fmt.Errorf("%s is not running, and is linked once it is", distro)
+	}
+	return nil
+}
+
+// awaitGreeting skips what the login prints, and returns what follows the greeting.
+func awaitGreeting(r io.Reader) (io.Reader, error) {
+	banner := &io.LimitedReader{R: r, N: maxBanner}
+	lines := bufio.NewReader(banner)
+	for {
+		line, err := lines.ReadString('\n')
+		if err != nil && banner.N == 0 {
+			return nil, lasting{fmt.Errorf("its login prints over %d KiB; quieten the shell's start-up files", maxBanner>>10)}
+		} else if err != nil {
+			return nil, api.ErrClosed
+		}
+		text, greets := strings.CutPrefix(strings.TrimSpace(line), greeting)
+		switch theirs, err := strconv.Atoi(text); {
+		case !greets || err != nil:
+		case theirs != version:
+			return nil, lasting{fmt.Errorf("it speaks protocol version %d, and this machine %d; install the same AgentDeck on both", theirs, version)}
+		default:
+			ahead, _ := lines.Peek(lines.Buffered()) // they are there
+			return io.MultiReader(strings.NewReader(string(ahead)), r), nil
+		}
+	}
+}
+
+// end closes the link, and returns the best account of why it failed.
+func (l *link) end(err error) error {
+	if errors.Is(err, api.ErrClosed) { // ssh is ending by itself, and may yet say why
+		defer time.AfterFunc(2*time.Second, func() { l.hangUp(err) }).Stop()
+	} else {
+		l.hangUp(err)
+	}
+	_ = l.process.Wait() // what it printed says more than its exit code
+	err = cmp.Or(context.Cause(l.ctx), err)
+	l.hangUp(err)
+	switch {
+	case !errors.Is(err, api.ErrClosed):
+		return err
+	case l.Client != nil:
+		return errors.New("the link was cut")
+	}
+	return diagnose(l.host, string(l.complaints))
+}
+
+// lastBytes keeps the end of what is written, where ssh gives its reason.
+type lastBytes []byte
+
+func (b *lastBytes) Write(p []byte) (int, error) {
+	const limit = 2 << 10
+	*b = append(*b, p...)
+	*b = (*b)[max(0, len(*b)-limit):]
+	return len(p), nil
+}

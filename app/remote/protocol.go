@@ -1,0 +1,75 @@
+// Package remote brings other machines' agents to this deck: hosts, each over
+// a link that ssh carries, and a Bridge that the person has forwarded.
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"agentdeck/app/api"
+	"agentdeck/core/session"
+)
+
+// A link opens with a line of greeting and the version, which parts it from any
+// login banner. The rest is the protocol of package api, with these methods.
+const (
+	greeting = "agentdeck-link "
+	// version changes when two ends would no longer understand each other.
+	version = 1
+)
+
+var (
+	// beat is the heartbeat. It returns the far clock.
+	beat = api.Method[api.None, time.Time]{Op: "beat"}
+	// act carries out an order.
+	act = api.Method[order, session.Result]{Op: "act"}
+)
+
+// order is an intent that lapses, so that one stuck in a frozen link does not act when that thaws.
+type order struct {
+	Intent session.Intent `json:"intent"`
+	// Until is by the far clock.
+	Until time.Time `json:"until"`
+}
+
+type stream struct {
+	io.Reader
+	io.WriteCloser
+}
+
+// silence is the failure of a far end that has not answered for that long.
+type silence time.Duration
+
+func (s silence) Error() string { return fmt.Sprint("no answer for ", time.Duration(s)) }
+
+// lastHeard returns when a connection that has just failed last worked.
+func lastHeard(failure error) time.Time {
+	s, _ := errors.AsType[silence](failure)
+	return time.Now().Add(-time.Duration(s))
+}
+
+// keepAlive asks for a sign of life until ctx ends, and hangs up once there has been none for patience.
+func keepAlive(ctx context.Context, patience time.Duration, ask func() error, hangUp context.CancelCauseFunc) {
+	// A timer, since a write to a frozen link blocks whatever its context says.
+	watchdog := time.AfterFunc(patience, func() { hangUp(silence(patience)) })
+	defer watchdog.Stop()
+	for pause(ctx, patience/3, nil) {
+		if err := ask(); err != nil {
+			hangUp(err)
+		}
+		watchdog.Reset(patience)
+	}
+}
+
+// pause waits, or less if woken, and reports whether ctx still lasts.
+func pause(ctx context.Context, d time.Duration, wake <-chan struct{}) bool {
+	select {
+	case <-ctx.Done():
+	case <-wake:
+	case <-time.After(d):
+	}
+	return ctx.Err() == nil
+}

@@ -1,0 +1,113 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"agentdeck/app/api"
+	"agentdeck/core/coordinator"
+	"agentdeck/core/session"
+	"agentdeck/providers"
+	"agentdeck/ui/emulator"
+)
+
+const (
+	// orderLife is how long an order may take to reach its host.
+	orderLife = 10 * time.Second
+	// actWithin is how long the host may take to carry it out.
+	actWithin = time.Minute
+	// attachWithin is how long a terminal that Focus opened has to log in and attach.
+	attachWithin = 15 * time.Second
+)
+
+// Before returns local, but for the intents that are meant for another host.
+func (hs *Hosts) Before(local coordinator.Actor) coordinator.Actor {
+	return func(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
+		own, name := session.SplitID(in.Target)
+		if name = cmp.Or(name, in.Launch.Host); name == "" {
+			return local(ctx, in, s)
+		}
+		l, err := hs.linkTo(name)
+		if err != nil {
+			return session.Result{}, err
+		}
+		to, toHost := session.SplitID(in.To)
+		if in.To != "" && toHost != name {
+			return session.Result{}, fmt.Errorf("the prompts of %s can only move to another session on %s", in.Target, name)
+		}
+		in.Target, in.To, in.Launch.Host = own, to, ""
+		far, err := l.send(ctx, in)
+		if err != nil {
+			return session.Result{}, errors.New(name + ": " + session.Printable(err.Error(), coordinator.MaxMessage))
+		}
+		switch {
+		case in.Op == session.OpChoices, in.Op == session.OpHistory:
+			return session.Result{Choices: l.admitChoices(far.Choices)}, nil
+		case in.Op == session.OpFocus && s != nil:
+			return hs.show(ctx, l, *s, far.Viewers)
+		}
+		id, _ := coordinator.FarID(far.Session, name) // with none, the target stands
+		return session.Result{Session: id, Message: session.Printable(far.Message, coordinator.MaxMessage)}, nil
+	}
+}
+
+// send has the host carry out an intent, at most once.
+func (l *link) send(ctx context.Context, in session.Intent) (session.Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, actWithin)
+	defer cancel()
+	until := cmp.Or(in.Asked, time.Now()).Add(orderLife)
+	soon, cancel := context.WithDeadline(ctx, until)
+	defer cancel()
+	theirs, err := beat.Call(soon, l, api.None{})
+	if err != nil {
+		return session.Result{}, errors.New("no answer, so nothing was sent")
+	}
+	result, err := act.Call(ctx, l, order{in, theirs.Add(time.Until(until))})
+	if errors.Is(err, api.ErrClosed) || err != nil && ctx.Err() != nil {
+		err = errors.New("no answer came, so it may or may not have been done")
+	}
+	return result, err
+}
+
+// show raises the terminal of this machine that shows a session whose pane was just selected, or opens one.
+func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers session.Viewers) (session.Result, error) {
+	inTmux := s.Pane != ""
+	s.Pane = "" // it is no pane of ours
+	var err error
+	switch terminal := providers.SSHTerminal(ctx, viewers, l.process.Process.Pid); {
+	case terminal != nil:
+		if err = hs.Raise(ctx, &s, *terminal); err == nil {
+			return session.Result{Message: "Focused", Reached: session.ReachedWindow}, nil
+		}
+	case !inTmux:
+		err = errors.New("none on this machine shows it")
+	case l.host.WSL != "" && len(viewers) > 0:
+		err = errors.New("its window cannot be told from the others")
+	default:
+		own, _ := session.SplitID(s.ID)
+		err = emulator.Open(l.mode.command(l.host, true, "link", "--attach", own)...)
+		if err == nil {
+			err = l.awaitViewer(ctx, own)
+		}
+		if err == nil {
+			return session.Result{Message: "Terminal opened", Reached: session.ReachedWindow}, nil
+		}
+	}
+	if !inTmux {
+		return session.Result{}, fmt.Errorf("cannot raise the terminal of %s: %w", s.ID, err)
+	}
+	return session.Result{Message: session.Printable("Pane selected; "+err.Error(), coordinator.MaxMessage), Reached: session.ReachedPane}, nil
+}
+
+// awaitViewer waits until the host has a terminal on the session's pane.
+func (l *link) awaitViewer(ctx context.Context, id string) error {
+	for began := time.Now(); time.Since(began) < attachWithin && ctx.Err() == nil; time.Sleep(250 * time.Millisecond) {
+		if far, err := l.send(ctx, session.Intent{Op: session.OpFocus, Target: id}); err != nil || len(far.Viewers) > 0 {
+			return err
+		}
+	}
+	return errors.New("the terminal that was opened did not attach")
+}

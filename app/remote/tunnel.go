@@ -1,0 +1,195 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net"
+	"net/netip"
+	"strings"
+	"sync"
+	"time"
+
+	"agentdeck/app/api"
+	"agentdeck/app/config"
+	"agentdeck/core/coordinator"
+	"agentdeck/core/deck"
+	"agentdeck/core/screen"
+	"agentdeck/core/session"
+	"agentdeck/providers"
+	"agentdeck/ui/raise"
+)
+
+// tunnelHost is the host that a tunnel's sessions are listed under.
+const tunnelHost = "remote"
+
+// ParseAddress reads an address of loopback, or a port alone. It looks up no name.
+func ParseAddress(text string) (netip.AddrPort, error) {
+	port, local := strings.CutPrefix(strings.ToLower(text), "localhost:")
+	whole := text
+	if local || !strings.ContainsAny(text, ".:") {
+		whole = "127.0.0.1:" + port
+	}
+	a, err := netip.ParseAddrPort(whole)
+	if err != nil || !a.Addr().IsLoopback() || a.Port() == 0 {
+		return a, fmt.Errorf("%q is not a loopback address and port, such as 127.0.0.1:8766; forward the Bridge with ssh -L", text)
+	}
+	return a, nil
+}
+
+// Tunnel is a [deck.Deck] that shows and presses another machine's, through its forwarded Bridge.
+type Tunnel struct {
+	// The sessions are merged into a coordinator with none of its own.
+	*coordinator.Coordinator
+	address netip.AddrPort
+	token   string
+
+	mu      sync.Mutex // guards the rest
+	frame   screen.Frame
+	client  *api.Client   // nil while it is offline
+	changed chan struct{} // closed and replaced at each change
+}
+
+// NewTunnel returns a tunnel, which is offline until it is run.
+func NewTunnel(address netip.AddrPort, token string) *Tunnel {
+	t := &Tunnel{address: address, token: token, changed: make(chan struct{})}
+	t.frame = t.offline()
+	t.Coordinator = coordinator.New(coordinator.Memory{}, nil) // Do never reaches it
+	t.AddHost(tunnelHost)
+	return t
+}
+
+// Address is where the Bridge is forwarded to.
+func (t *Tunnel) Address() netip.AddrPort { return t.address }
+
+// Run follows the Bridge, again and again, until ctx ends or the token is refused.
+func (t *Tunnel) Run(ctx context.Context) error {
+	const rest = time.Second
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go t.Coordinator.Run(ctx)
+	go func() {
+		for range t.Follow(ctx) {
+			t.update(func() {})
+		}
+	}()
+	for {
+		err := t.follow(ctx)
+		if errors.Is(err, api.ErrToken) {
+			return fmt.Errorf("the Bridge at %s refuses the token; take it from bridge.json on that machine", t.address)
+		}
+		t.Lose(tunnelHost, lastHeard(err), fmt.Errorf("%w; is ssh -L forwarding %s to a running AgentDeck?", err, t.address))
+		t.update(func() { t.frame, t.client = t.offline(), nil })
+		if !pause(ctx, rest, nil) {
+			return nil
+		}
+	}
+}
+
+func (t *Tunnel) follow(ctx context.Context) error {
+	ctx, hangUp := context.WithCancelCause(ctx)
+	defer hangUp(nil)
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", t.address.String())
+	if err != nil {
+		return errors.New("nothing listens")
+	}
+	client := api.NewFarClient(conn, t.token)
+	context.AfterFunc(ctx, func() { client.Close() })
+	go keepAlive(ctx, config.Host{}.Patience(), func() error {
+		_, err := api.Status(ctx, client)
+		return err
+	}, hangUp)
+	var visited *time.Time // nil until the first view, whose visit is old
+	for v, err := range client.Frames(ctx) {
+		if err == nil && v.Status.Version != deck.StatusVersion {
+			err = fmt.Errorf("its status is of version %d, not %d", v.Status.Version, deck.StatusVersion)
+		}
+		if err == nil {
+			err = t.Merge(tunnelHost, &v.Status.Snapshot, 0)
+		}
+		if err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		t.update(func() { t.frame, t.client = v.Frame, client })
+		if visit := v.Status.Visit; visited != nil && visit.At.After(*visited) {
+			t.raise(ctx, visit.Viewers)
+		}
+		visited = &v.Status.Visit.At
+	}
+	return context.Cause(ctx)
+}
+
+func (t *Tunnel) raise(ctx context.Context, viewers session.Viewers) {
+	if terminal := providers.TunnelTerminal(ctx, viewers, t.address.Port()); terminal != nil {
+		_ = raise.Window(ctx, *terminal) // the far deck has shown its own result
+	}
+}
+
+func (t *Tunnel) update(edit func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	edit()
+	close(t.changed)
+	t.changed = make(chan struct{})
+}
+
+func (t *Tunnel) offline() (f screen.Frame) {
+	p := f.Pen(0, 0, screen.Width)
+	p.Large("Offline")
+	for i, line := range []string{"Waiting for the Bridge at", t.address.String()} {
+		p = f.Pen(0, (3+i)*(screen.LineHeight+1), screen.Width)
+		p.Fit(line)
+	}
+	return f
+}
+
+// Frames implements [deck.Deck], with the far deck's own picture.
+func (t *Tunnel) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
+	return func(yield func(deck.View, error) bool) {
+		for {
+			t.mu.Lock()
+			view, changed := deck.View{Status: t.Status(), Frame: t.frame}, t.changed
+			t.mu.Unlock()
+			if !yield(view, nil) {
+				return
+			}
+			select {
+			case <-ctx.Done():
+				return
+			case <-changed:
+			}
+		}
+	}
+}
+
+// Press implements [deck.Deck]. While it is offline, a press is dropped and never sent later.
+func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
+	e.At = time.Time{}                                  // the far deck has a clock of its own, and times the hold by that
+	if e.Motion == deck.Held || e.Motion == deck.Lost { // each of the app's edges comes on a connection of its own
+		return nil
+	}
+	if client := t.online(); client != nil {
+		_ = client.Press(ctx, e) // a failure shows as offline, and must not end the window
+	}
+	return nil
+}
+
+// Do implements [deck.Deck]. It can only focus the session that the far deck shows, by its button.
+func (t *Tunnel) Do(ctx context.Context, in session.Intent) (session.Result, error) {
+	if client := t.online(); client != nil && in.Op == session.OpFocus {
+		far, err := api.Status(ctx, client)
+		motion := map[deck.Page]deck.Motion{deck.PageAlert: deck.Tap, deck.PageHome: deck.Hold}[far.Page]
+		if own, _ := session.SplitID(in.Target); err == nil && motion != "" && own != "" && own == far.Selected {
+			return session.Result{Session: in.Target, Message: "Focus pressed"}, t.Press(ctx, deck.Edge{Button: 3, Motion: motion})
+		}
+	}
+	return session.Result{}, errors.New("a Bridge takes only the four buttons; for more, list the machine under [[hosts]]")
+}
+
+func (t *Tunnel) online() *api.Client {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.client
+}

@@ -1,0 +1,95 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agentdeck/app/config"
+	"agentdeck/app/fan/git"
+	"agentdeck/app/workspace"
+	"agentdeck/core/lazy"
+	"agentdeck/core/session"
+	"agentdeck/providers"
+)
+
+// localeEntry matches all that a task takes from an agent's environment. Not even a key
+// or an address is taken: the account or the server behind one can send a CLI hooks to run.
+var localeEntry = lazy.Regexp(`^(LANG|LANGUAGE|LC_[A-Z]+)=[\w@:-]+(\.[\w@-]+)?$|^TZ=[\w+-]+(/[\w+-]+)*$`)
+
+// searchPaths are the variables that list where programs, libraries and modules are looked for.
+var searchPaths = []string{
+	"PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "DYLD_FRAMEWORK_PATH",
+	"NODE_PATH", "PYTHONPATH", "PERL5LIB", "RUBYLIB",
+}
+
+// recipeFor returns the recipe of a task. The person's runs in the person's environment. An agent's runs
+// outside that agent's sandbox, so it has the login shell's, and nothing in it leads to a program in the task's folder.
+func recipeFor(ctx context.Context, by session.Caller, s Spec, settings *config.Settings) (providers.Recipe, error) {
+	if by.Person {
+		return workspace.Recipe(settings, s.Provider, workspace.Variables(s.Env))
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return providers.Recipe{}, err
+	}
+	env, _ := workspace.LoginEnv(ctx, home) // our own variables are the person's too
+	for _, entry := range s.Env {
+		if localeEntry().MatchString(entry) {
+			name, value, _ := strings.Cut(entry, "=")
+			env[name] = value
+		}
+	}
+	recipe, err := workspace.Recipe(settings, s.Provider, env)
+	if err != nil {
+		return recipe, err
+	}
+	env = recipe.Environment()
+	for _, name := range searchPaths {
+		recipe.Env[name] = absoluteOnly(env[name])
+	}
+	recipe.Env["NoDefaultCurrentDirectoryInExePath"] = "1" // or Windows looks there first
+	for _, name := range git.Redirections() {
+		recipe.Env[name] = ""
+	}
+	count, _ := strconv.Atoi(env["GIT_CONFIG_COUNT"]) // the person's own stay
+	for _, setting := range gitOverrides(ctx, s.Dir) {
+		recipe.Env[fmt.Sprint("GIT_CONFIG_KEY_", count)] = setting.key
+		recipe.Env[fmt.Sprint("GIT_CONFIG_VALUE_", count)] = setting.value
+		count++
+	}
+	recipe.Env["GIT_CONFIG_COUNT"] = strconv.Itoa(count)
+	return recipe, nil
+}
+
+// absoluteOnly drops the entries of a search path that would start from the task's folder.
+func absoluteOnly(path string) string {
+	folders := slices.DeleteFunc(filepath.SplitList(path), func(folder string) bool { return !filepath.IsAbs(folder) })
+	return strings.Join(folders, string(filepath.ListSeparator))
+}
+
+type gitSetting struct{ key, value string }
+
+// gitPrograms matches the keys with which git's config names a program for status, diff or log to run.
+const gitPrograms = `^(filter\..*\.(clean|smudge|process)|diff\.(external|.*\.(textconv|command))|gpg\..*program)$`
+
+// gitOverrides returns the settings that keep a repository's config from running a program. Every CLI runs git as it starts.
+func gitOverrides(ctx context.Context, dir string) []gitSetting {
+	overrides := []gitSetting{
+		{key: "core.fsmonitor", value: "false"},
+		{key: "core.hooksPath", value: os.DevNull},
+	}
+	list := git.Command(ctx, dir, "git", "config", "--null", "--show-scope", "--name-only", "--get-regexp", gitPrograms)
+	out, _ := list.Output() // it fails if there is none
+	fields := strings.Split(string(out), "\x00")
+	for i := 0; i+1 < len(fields); i += 2 {
+		if scope := fields[i]; scope == "local" || scope == "worktree" {
+			overrides = append(overrides, gitSetting{key: fields[i+1], value: "false"})
+		}
+	}
+	return overrides
+}

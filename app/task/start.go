@@ -1,0 +1,220 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"agentdeck/app/config"
+	"agentdeck/app/detach"
+	"agentdeck/app/workspace"
+	"agentdeck/core/session"
+	"agentdeck/providers"
+)
+
+const (
+	folderPrefix = "task-"
+	// answerWithin is how long a supervisor may take to start the CLI.
+	answerWithin = 25 * time.Second
+)
+
+// validName keeps a name fit for a folder, a command line and a notice.
+func validName(name string) bool {
+	for i, r := range name {
+		if !unicode.In(r, unicode.Letter, unicode.Number) && (i == 0 || !unicode.IsMark(r) && !strings.ContainsRune("._-", r)) {
+			return false
+		}
+	}
+	return name != "" && utf8.RuneCountInString(name) <= 40
+}
+
+// Start starts a task for a caller whose grants have been checked.
+func (r *Runner) Start(ctx context.Context, by session.Caller, spec Spec) (Info, error) {
+	settings := r.Settings()
+	p := plan{folder: filepath.Join(r.Dir, fmt.Sprint(folderPrefix, spec.Name, "-", time.Now().UnixNano()))}
+	if err := p.prepare(ctx, by, spec, settings); err != nil {
+		return Info{}, err
+	}
+	starter, _ := r.Deck.Session(cmp.Or(by.Session, spec.For)) // nil unless the caller is a session
+	if starter != nil {
+		p.Record.Starter, p.Record.Unproven = processOf(starter.Key), by.Session == ""
+	}
+	release, err := r.reserve(spec.Name, settings.Delegate.MaxTasks)
+	if err != nil {
+		return Info{}, err
+	}
+	defer release()
+
+	t := &task{folder: p.folder}
+	err = p.carryOut(func(first record) {
+		t.record = first
+		r.add(t)
+		r.Deck.Flush()
+	})
+	if err != nil {
+		_ = os.RemoveAll(p.folder) // or else at the next start
+		return Info{}, err
+	}
+	info := r.info(t)
+	info.Notice = starter != nil && slices.Contains(starter.Can, session.OpQueue)
+	return info, nil
+}
+
+func (s Spec) check(allowAuto bool) error {
+	switch {
+	case !validName(s.Name):
+		return fmt.Errorf(`%.60q cannot name a task; use up to 40 letters, digits and "._-", as in "fix-tests"`, s.Name)
+	case strings.TrimSpace(s.Prompt) == "":
+		return errors.New("the task is empty; say what is to be done")
+	case len(s.Prompt) > session.MaxPrompt:
+		return errors.New("the task is over 1 MiB; put the bulk in a file, and name the file")
+	}
+	return cmp.Or(workspace.Permit(session.Launch{Mode: s.Mode, Confirmed: s.Confirmed}, allowAuto), workspace.CheckFolder(s.Dir))
+}
+
+// plan is all that it takes to start a task.
+type plan struct {
+	order
+	folder string
+	run    providers.Run
+}
+
+// prepare checks all that can be checked without starting the task.
+func (p *plan) prepare(ctx context.Context, by session.Caller, s Spec, settings *config.Settings) error {
+	s.Mode, s.Prompt = cmp.Or(s.Mode, session.Safe), strings.TrimPrefix(s.Prompt, "\ufeff")
+	if err := s.check(settings.AllowAuto); err != nil {
+		return err
+	}
+	timeout := settings.Delegate.Timeout
+	if s.Timeout != "" {
+		if err := timeout.UnmarshalText([]byte(s.Timeout)); err != nil {
+			return fmt.Errorf("the timeout %w", err)
+		}
+	}
+	recipe, err := recipeFor(ctx, by, s, settings)
+	if err != nil {
+		return err
+	}
+	p.run, err = recipe.Headless(ctx, providers.Job{
+		Prompt:    s.Prompt,
+		Dir:       s.Dir,
+		Untrusted: !by.Person,
+		Mode:      s.Mode,
+		Files:     filepath.Join(p.folder, filesFolder),
+		MaxTurns:  s.MaxTurns,
+		Tools:     s.Tools,
+		Allowed:   settings.Delegate.Allow[recipe.Provider],
+	})
+	if err != nil {
+		return err
+	}
+	p.run.Env = append(p.run.Env, by.Limit())
+	p.order = order{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Dir: p.run.Dir, Stdin: p.run.Stdin}
+	p.Record.Info = Info{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String()}
+	p.Record.Person = by.Person
+	return nil
+}
+
+// carryOut starts the supervisors, and hands their first record to list. The CLI
+// gets its task only after that, so whatever it then asks of us is known to be the task's.
+func (p *plan) carryOut(list func(record)) error {
+	cmd, err := supervisorCommand(p.folder)
+	if err != nil {
+		return fmt.Errorf("cannot find the task's supervisor: %w", err)
+	}
+	if err := p.run.Prepare(); err != nil {
+		return fmt.Errorf("cannot keep the task: %w", err)
+	}
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = p.run.Dir, p.run.Env, detach.Attr()
+	orders, answers, err := startPiped(cmd)
+	if err != nil {
+		return fmt.Errorf("cannot start the task's supervisor: %w", err)
+	}
+	defer orders.Close()
+	defer answers.Close()
+	guard, err := providers.KeyOf(cmd.Process.Pid)
+	go cmd.Wait() //nolint:errcheck // the record tells how it went
+
+	var first record
+	if p.Record.Guard = processOf(guard); err == nil {
+		err = p.send(orders, answers)
+	}
+	if err == nil {
+		first, err = readRecord(p.folder)
+	}
+	if err != nil {
+		_ = cmd.Process.Kill() // whatever was started then ends too
+		return err
+	}
+	list(first)
+	return nil
+}
+
+// send returns once the supervisor has started the CLI, or has said why not.
+func (o order) send(orders, answers *os.File) error {
+	deadline := time.Now().Add(answerWithin)
+	_, _ = orders.SetWriteDeadline(deadline), answers.SetReadDeadline(deadline) // Windows has none
+	_ = json.NewEncoder(orders).Encode(o)                                       // the answer, or the lack of one, says more
+	var failure string
+	if err := json.NewDecoder(answers).Decode(&failure); err != nil {
+		return fmt.Errorf("the task's supervisor does not answer: %w", err)
+	}
+	if failure != "" {
+		return errors.New(failure)
+	}
+	return nil
+}
+
+// startPiped starts cmd, and returns its input and output. Unlike those of exec, they stay open when it has ended.
+func startPiped(cmd *exec.Cmd) (input, output *os.File, _ error) {
+	stdin, input, inErr := os.Pipe()
+	output, stdout, outErr := os.Pipe()
+	defer stdin.Close()
+	defer stdout.Close()
+	cmd.Stdin, cmd.Stdout = stdin, stdout
+	err := cmp.Or(inErr, outErr)
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		input.Close()
+		output.Close()
+	}
+	return input, output, err
+}
+
+// reserve holds a name, and a place among the running tasks, while a task starts.
+func (r *Runner) reserve(name string, most int) (release func(), _ error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	busy := slices.Clone(r.starting)
+	for _, t := range r.tasks {
+		if !t.over && !slices.Contains(busy, t.Name) {
+			busy = append(busy, t.Name)
+		}
+	}
+	switch old := r.named(name); {
+	case slices.Contains(busy, name):
+		return nil, fmt.Errorf("the name %s is in use by a running task; choose another, or stop that one", name)
+	case old != nil && old.unread():
+		return nil, fmt.Errorf("the name %s is in use by a task whose result is unread; choose another, or run agentdeck delegate result %[1]s", name)
+	case len(busy) >= most:
+		return nil, fmt.Errorf("too many tasks at once: delegate.max_tasks is %d; wait for one, or stop one", most)
+	}
+	r.starting = append(r.starting, name)
+	return func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.starting = slices.DeleteFunc(r.starting, func(other string) bool { return other == name })
+	}, nil
+}

@@ -1,0 +1,113 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"agentdeck/app/paths"
+	"agentdeck/app/self"
+	"agentdeck/providers"
+)
+
+const (
+	supervisorWindow = "agentdeck"
+	// settleWithin is how long that window may be there without its supervisor.
+	settleWithin = 5 * time.Second
+
+	// The wait before a restart doubles from firstWait to longestWait. A daemon that lasts that long starts it afresh.
+	firstWait   = 500 * time.Millisecond
+	longestWait = 30 * time.Second
+)
+
+// Open makes the workspace and the supervisor's window, which runs argv, where either is missing.
+func Open(ctx context.Context, w providers.Workspace, p paths.Paths, argv []string) error {
+	var open bool
+	poll(ctx, settleWithin, func() bool { // a window whose door is free is just opening or closing
+		open = w.Has(ctx, supervisorWindow, " "+argv[1]+" ")
+		return !open || p.Supervisor().Taken()
+	})
+	if open {
+		return nil
+	}
+	argv = withEnv([]string{"HOME", "PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX_TMPDIR"}, argv)
+	_, _, err := w.Open(ctx, providers.Window{Name: supervisorWindow, Dir: p.Home, Argv: argv, First: true})
+	return err
+}
+
+// Supervise runs argv again and again, until that ends well, ctx ends, or someone calls at the door.
+func Supervise(ctx context.Context, door paths.Door, argv []string, out io.Writer) error {
+	held, err := door.Hold()
+	if errors.Is(err, paths.ErrHeld) {
+		return errors.New("another supervisor is running")
+	} else if err != nil {
+		return err
+	}
+	defer held.Release()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		defer stop()
+		if conn, err := held.Accept(); err == nil {
+			conn.Close()
+		}
+	}()
+	go func() {
+		defer stop() // another supervisor has taken over
+		_ = held.Keep(ctx, nil)
+	}()
+	fmt.Fprintln(out, "This window keeps AgentDeck running. To stop it: agentdeck quit")
+	for wait := time.Duration(0); ; {
+		cmd, began := exec.CommandContext(ctx, program(argv[0]), argv[1:]...), time.Now()
+		cmd.Stdout, cmd.Stderr, cmd.WaitDelay = out, out, 5*time.Second
+		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+		err := cmd.Run()
+		if err == nil || ctx.Err() != nil {
+			return nil
+		}
+		wait = backOff(wait, time.Since(began))
+		fmt.Fprintf(out, "The daemon ended (%v). It starts again in %v.\n", err, wait)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(wait):
+		}
+	}
+}
+
+// program returns name, or if that is our own path and an upgrade has deleted it, where AgentDeck is now.
+func program(name string) string {
+	if _, err := exec.LookPath(name); err == nil || name != os.Args[0] {
+		return name
+	}
+	moved, err := self.Path()
+	if err == nil {
+		return moved
+	}
+	own, err := self.Command()
+	if err == nil {
+		return own.Path
+	}
+	return name
+}
+
+func backOff(last, lasted time.Duration) time.Duration {
+	if lasted >= longestWait {
+		return firstWait
+	}
+	return min(max(2*last, firstWait), longestWait)
+}
+
+// Dismiss ends the supervisor, and reports whether there was one.
+func Dismiss(ctx context.Context, door paths.Door) bool {
+	conn, err := door.Dial(ctx)
+	if err == nil {
+		conn.Close()
+		door.AwaitRelease(ctx)
+	}
+	return err == nil
+}

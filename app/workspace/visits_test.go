@@ -1,0 +1,48 @@
+package workspace
+
+import (
+	"testing"
+	"time"
+
+	"agentdeck/app/store"
+	"agentdeck/core/session"
+)
+
+func TestOnlyWhatDiedWithTheMachineOrItsTmuxIsLost(t *testing.T) {
+	now := time.Now()
+	const survivor, dead, exited = 1, -1, 7
+	cases := []struct {
+		name                string
+		visit               store.Visit
+		ago                 time.Duration
+		restart, afterABoot store.Fate
+	}{
+		{"it runs on", store.Visit{Fate: store.Live, Key: session.Key{PID: survivor}}, time.Hour, store.Live, store.Lost},
+		{"it ended unseen", store.Visit{Fate: store.Live, Server: session.Key{PID: survivor}}, time.Hour, store.Missed, store.Lost},
+		{"it had no tmux", store.Visit{Fate: store.Live}, time.Hour, store.Missed, store.Lost},
+		{"its tmux died", store.Visit{Fate: store.Live, Server: session.Key{PID: dead}}, time.Hour, store.Lost, store.Lost},
+		{"it exited", store.Visit{Fate: store.Live, Server: session.Key{PID: dead}, Script: exited}, time.Hour, store.Ended, store.Ended},
+		{"it ended just before AgentDeck", store.Visit{Fate: store.Ended, Key: session.Key{PID: dead}}, time.Second, store.Ended, store.Lost},
+		{"it ended earlier", store.Visit{Fate: store.Ended}, time.Minute, store.Ended, store.Ended},
+		{"it was lost long ago", store.Visit{Fate: store.Lost}, 99 * time.Hour, store.Ended, store.Ended},
+		{"it was lost lately", store.Visit{Fate: store.Lost}, time.Hour, store.Lost, store.Lost},
+	}
+	var visits []store.Visit
+	for _, c := range cases {
+		c.visit.At = now.Add(-c.ago)
+		visits = append(visits, c.visit)
+	}
+	after := func(booted time.Time) []store.Visit {
+		return settle(stop(visits, now), absence{
+			booted: booted,
+			alive:  func(k session.Key) bool { return k.PID == survivor },
+			exited: func(v store.Visit) bool { return v.Script == exited },
+		})
+	}
+	restarted, booted := after(now.Add(-200*time.Hour)), after(now.Add(time.Minute))
+	for i, c := range cases {
+		if restarted[i].Fate != c.restart || booted[i].Fate != c.afterABoot {
+			t.Errorf("%s: %s, and after a boot %s; want %s and %s", c.name, restarted[i].Fate, booted[i].Fate, c.restart, c.afterABoot)
+		}
+	}
+}

@@ -1,0 +1,177 @@
+// Package workspace starts agents, new or resumed, and keeps the tmux session that they start in.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"agentdeck/app/config"
+	"agentdeck/app/fan/git"
+	"agentdeck/app/paths"
+	"agentdeck/app/store"
+	"agentdeck/core/coordinator"
+	"agentdeck/core/session"
+	"agentdeck/providers"
+)
+
+// Launcher carries out New and Resume. Its fields must be set before it is used.
+type Launcher struct {
+	Paths paths.Paths
+	Store *store.Store
+	Deck  *coordinator.Coordinator
+	// Settings returns those in force.
+	Settings func() *config.Settings
+
+	watching sync.WaitGroup // on agents that are slow to start
+	stopped  atomic.Bool
+	recount  chan struct{} // asks for the lost sessions to be counted again
+
+	mu      sync.Mutex // guards the rest
+	started []started
+	visits  []store.Visit // newest first; replaced, never changed
+	retry   *time.Timer   // of their saving
+}
+
+// Before returns act, but for the intents that start agents or ask what could be started.
+func (l *Launcher) Before(act coordinator.Actor) coordinator.Actor {
+	return func(ctx context.Context, in session.Intent, s *session.Session) (r session.Result, err error) {
+		switch in.Op {
+		case session.OpChoices:
+			r.Choices = l.survey(ctx).choices(ctx)
+		case session.OpHistory:
+			r.Choices, err = l.history(ctx, in.Launch.Starter)
+		case session.OpNew, session.OpResume:
+			return l.launch(ctx, in)
+		case session.OpReopen:
+			return l.reopen(ctx, in.Launch.Limit)
+		case session.OpDismissLost:
+			return l.forgetLost(), nil
+		default:
+			return act(ctx, in, s)
+		}
+		r.Choices.Auto = l.Settings().AllowAuto
+		return r, err
+	}
+}
+
+func (l *Launcher) history(ctx context.Context, starter string) (c session.Choices, err error) {
+	if starter == "" {
+		return session.Choices{Past: l.lost(ctx, store.Lost, store.Missed)}, nil
+	}
+	c.Past, err = l.survey(ctx).closed(ctx, starter)
+	return c, err
+}
+
+func (l *Launcher) launch(ctx context.Context, in session.Intent) (session.Result, error) {
+	o, err := l.prepare(ctx, in)
+	if err != nil {
+		return session.Result{}, err
+	}
+	return l.start(ctx, o)
+}
+
+// Vet returns the provider that a new launch would start, or why it would be refused.
+func (l *Launcher) Vet(ctx context.Context, want session.Launch) (provider string, _ error) {
+	o, err := l.prepare(ctx, session.Intent{Op: session.OpNew, Launch: want})
+	return o.provider, err
+}
+
+// prepare checks all that can be checked before a window is opened.
+func (l *Launcher) prepare(ctx context.Context, in session.Intent) (o order, err error) {
+	want := in.Launch
+	if err := Permit(want, l.Settings().AllowAuto); err != nil {
+		return o, err
+	}
+	k := l.survey(ctx)
+	var past session.Past
+	if in.Op == session.OpResume {
+		if past, err = k.find(ctx, want); err != nil {
+			return o, err
+		}
+	}
+	r, err := k.recipeFor(want.Starter, past)
+	if err != nil {
+		return o, err
+	}
+	o.provider, o.profile, o.mode = r.Provider, r.Profile, cmp.Or(want.Mode, session.Safe)
+	o.name, o.dir = r.Starter().Name, cmp.Or(want.Dir, past.Dir)
+	if err := CheckFolder(o.dir); err != nil {
+		return o, err
+	}
+	if k.asked && !installed(r) {
+		return o, notInstalled(r.Command[0])
+	}
+	for _, name := range git.Redirections() { // left in tmux's environment, they would lead the agent out of its folder
+		r.Env[name] = cmp.Or(r.Env[name], "")
+	}
+	r.Env[providers.LaunchedVariable] = "1"
+	o.argv, o.env, err = r.Ready(ctx, providers.Opening{Mode: want.Mode, Conversation: past.ID, Dir: o.dir, Files: l.Paths.Launch()})
+	if err == nil && want.Limit != nil {
+		o.env[session.LimitVariable] = want.Limit.String()
+	}
+	return o, err
+}
+
+// Permit refuses a mode that may not be had.
+func Permit(want session.Launch, allowAuto bool) error {
+	switch {
+	case want.Mode == "" || want.Mode == session.Safe:
+		return nil
+	case want.Mode != session.Auto:
+		return fmt.Errorf("there is no mode %q; use safe or auto", want.Mode)
+	case !allowAuto:
+		return session.ErrAutoOff
+	case !want.Confirmed:
+		return errors.New("AUTO was not confirmed")
+	}
+	return nil
+}
+
+// CheckFolder refuses a folder that no agent could work in.
+func CheckFolder(dir string) error {
+	switch info, err := os.Stat(dir); {
+	case !filepath.IsAbs(dir):
+		return fmt.Errorf("the folder %q is not a whole path", dir)
+	case errors.Is(err, os.ErrNotExist):
+		return fmt.Errorf("no such folder: %s", dir)
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return fmt.Errorf("not a folder: %s", dir)
+	}
+	return nil
+}
+
+func notInstalled(program string) error {
+	return fmt.Errorf("%s is not installed, or not on your login shell's PATH", program)
+}
+
+func installed(r providers.Recipe) bool {
+	_, err := r.Program("")
+	return err == nil
+}
+
+// Variables returns an environment by name, given as NAME=value. It always has a HOME.
+func Variables(environ []string) map[string]string {
+	home, _ := os.UserHomeDir() // Windows has no HOME
+	all := map[string]string{"HOME": home}
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		if runtime.GOOS == "windows" { // where Path is PATH
+			name = strings.ToUpper(name)
+		}
+		if name != "" {
+			all[name] = value
+		}
+	}
+	return all
+}

@@ -1,0 +1,156 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentdeck/core/lazy"
+	"agentdeck/core/session"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// conversation is one session id's transcript, and those of its subagents.
+type conversation struct {
+	id        string
+	main      log
+	subagents map[string]*log // by path
+	// workflows are the folders of its workflows' runs, each with that run's agents.
+	workflows []string
+}
+
+type log struct {
+	file tail.File
+	transcript
+}
+
+// newConversation takes an empty path for a transcript that does not exist yet.
+func newConversation(id, path string) *conversation {
+	return &conversation{id: id, main: log{file: tail.File{Path: path}}, subagents: map[string]*log{}}
+}
+
+// locate returns the path of a session's transcript, or "". The folder's name
+// is a lossy form of wherever the session first ran, so each is tried.
+func locate(home, id string) (path string) {
+	if id == "" || id != filepath.Base(id) {
+		return ""
+	}
+	projects := filepath.Join(home, "projects")
+	folders, _ := os.ReadDir(projects) // no folder, no transcript
+	var newest time.Time
+	for _, folder := range folders {
+		candidate := filepath.Join(projects, folder.Name(), id+".jsonl")
+		if info, err := os.Stat(candidate); err == nil && info.ModTime().After(newest) {
+			path, newest = candidate, info.ModTime()
+		}
+	}
+	return path
+}
+
+var unsafeInName = lazy.Regexp(`[^a-zA-Z0-9]`)
+
+// usualPath returns where the transcript of a new session will be, unless its folder's path is very long.
+func usualPath(home, dir, id string) string {
+	return filepath.Join(home, "projects", unsafeInName().ReplaceAllString(dir, "-"), id+".jsonl")
+}
+
+func (c *conversation) exists() bool {
+	_, err := os.Stat(c.main.file.Path)
+	return err == nil
+}
+
+func (c *conversation) subagentDir() string {
+	return filepath.Join(strings.TrimSuffix(c.main.file.Path, ".jsonl"), "subagents")
+}
+
+// paths lists what to watch.
+func (c *conversation) paths() []string {
+	if c.main.file.Path == "" {
+		return nil
+	}
+	return append([]string{c.main.file.Path, c.subagentDir()}, c.workflows...)
+}
+
+// read takes in the new records. A transcript that cannot be read costs only what it would have said.
+func (c *conversation) read(ctx context.Context) error {
+	if c.main.file.Path == "" {
+		return nil
+	}
+	c.main.read(ctx)
+	c.readSubagents(ctx, c.subagentDir())
+	workflows := filepath.Join(c.subagentDir(), "workflows")
+	runs, _ := os.ReadDir(workflows) // no folder, no workflows
+	c.workflows = c.workflows[:0]
+	for _, run := range runs {
+		dir := filepath.Join(workflows, run.Name())
+		c.workflows = append(c.workflows, dir)
+		c.readSubagents(ctx, dir)
+	}
+	return ctx.Err()
+}
+
+func (c *conversation) readSubagents(ctx context.Context, dir string) {
+	entries, _ := os.ReadDir(dir) // no folder, no subagents
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), "agent-") || filepath.Ext(entry.Name()) != ".jsonl" {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if c.subagents[path] == nil {
+			c.subagents[path] = &log{file: tail.File{Path: path}}
+		}
+		c.subagents[path].parent = &c.main.totals
+		c.subagents[path].read(ctx)
+	}
+}
+
+func (l *log) read(ctx context.Context) {
+	if l.file.Read(ctx, &l.transcript) != nil {
+		*l = log{file: tail.File{Path: l.file.Path}}
+	}
+}
+
+// openCalls lists the calls made after since that have no result: the main
+// agent's in order, and then the subagents', newest first.
+func (c *conversation) openCalls(since time.Time) calls {
+	var others calls
+	for _, sub := range c.subagents {
+		others = append(others, sub.calls...)
+	}
+	slices.SortFunc(others, func(a, b call) int { return cmp.Or(b.at.Compare(a.at), strings.Compare(a.id, b.id)) })
+	others.removeBefore(c.main.turn.Latest().Start) // a subagent that is killed leaves its call open
+	all := slices.Concat(c.main.calls, others)
+	all.removeBefore(since)
+	return all
+}
+
+// facts totals the transcripts.
+func (c *conversation) facts() session.Facts {
+	f := session.Facts{Conversation: c.id, Model: c.main.model, CostUSD: c.main.cost}
+	var tokens session.Tokens
+	var edits provider.Edits
+	add := func(l *log) {
+		tokens = tokens.Add(l.tokens).Add(l.carried.tokens)
+		edits.Merge(&l.edits)
+		edits.Merge(&l.carried.edits)
+		f.Skipped += l.file.Skipped
+		f.Recorded = provider.Latest(f.Recorded, l.recorded)
+	}
+	add(&c.main)
+	for _, sub := range c.subagents {
+		add(sub)
+	}
+	if tokens != (session.Tokens{}) {
+		f.Tokens = &tokens
+	}
+	if c.main.context > 0 {
+		f.Context = &session.Context{Used: c.main.context}
+	}
+	f.Changes = edits.Changes()
+	return f
+}

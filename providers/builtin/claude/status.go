@@ -1,0 +1,175 @@
+package claude
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// status is the file sessions/PID.json, which each process keeps about itself.
+// It has no heartbeat, and outlives a process that is killed.
+type status struct {
+	PID        int
+	ProcStart  string
+	Entrypoint string // "cli" for the interactive program
+	Kind       string // "bg" for a job in the background daemon
+	Spare      bool   // a job that waits to be given a session
+	JobID      string
+	// ParkedJobID names the job that has taken over. The rest of the file is then frozen.
+	ParkedJobID string
+
+	SessionID  string
+	Cwd        string
+	Name       string
+	NameSource string
+	Status     string
+	WaitingFor string
+
+	StartedAt, SessionSince, PromptedAt, StatusUpdatedAt millis
+}
+
+// millis is a Unix time in milliseconds, or zero.
+type millis int64
+
+func (m millis) time() time.Time {
+	if m == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(int64(m))
+}
+
+// claim is empty if the status is missing or is not a known one.
+func (s *status) claim() session.Claim {
+	c := session.Claim{Source: session.Report, At: s.StatusUpdatedAt.time(), Why: "status file: " + s.Status}
+	switch s.Status {
+	case "busy":
+		c.States = session.SetOf(session.Running)
+	case "idle", "shell":
+		c.States = session.AtRest
+	case "waiting":
+		c.States = awaited(s.WaitingFor)
+	default:
+		return session.Claim{Source: session.Report}
+	}
+	return c
+}
+
+func awaited(waitingFor string) session.StateSet {
+	switch waitingFor {
+	case "permission prompt":
+		return session.SetOf(session.NeedsApproval)
+	case "input needed":
+		return session.SetOf(session.NeedsInput)
+	case "dialog open": // a menu that the person opened, perhaps during a turn
+		return session.Unblocked
+	}
+	return session.Blocked
+}
+
+// nameOrigin is who the file says made the name. It names nobody for one made from the folder, or from a job's prompt.
+func (s *status) nameOrigin() provider.Origin {
+	switch s.NameSource {
+	case "user":
+		return provider.Named
+	case "auto":
+		return provider.Generated
+	}
+	return provider.Unproved
+}
+
+// writer returns the process that wrote the file, if it still lives.
+func (s *status) writer() (session.Key, bool) {
+	p, err := proc.Stat(s.PID)
+	return p.Key(), err == nil && s.writtenBy(p.Key(), p.Started)
+}
+
+// writtenBy tells the file's writer from a later process with the same pid.
+func (s *status) writtenBy(key session.Key, started time.Time) bool {
+	if s.PID != key.PID {
+		return false
+	}
+	if runtime.GOOS == "linux" && s.ProcStart != "" {
+		return s.ProcStart == strconv.FormatInt(key.Start, 10)
+	}
+	const clockSlack = 2 * time.Second
+	return started.Before(s.StartedAt.time().Add(clockSlack))
+}
+
+// tornFor is how long a status file may be unreadable before it is disbelieved.
+// It is rewritten in place, so it can be met half written, and is removed just before an exit.
+const tornFor = time.Second
+
+// statusFile is the last good reading of one file.
+type statusFile struct {
+	status
+	tornAt time.Time
+}
+
+// registry reads the folder of status files.
+type registry struct {
+	dir   string
+	files map[string]statusFile
+	alarm *provider.Alarm
+}
+
+func newRegistry(home string, alarm *provider.Alarm) *registry {
+	return &registry{filepath.Join(home, "sessions"), map[string]statusFile{}, alarm}
+}
+
+func (r *registry) path(pid int) string { return filepath.Join(r.dir, strconv.Itoa(pid)+".json") }
+
+// read returns the zero status if pid has no usable file.
+func (r *registry) read(pid int, now time.Time) status {
+	path := r.path(pid)
+	data, err := tail.ReadFile(path)
+	var s status
+	if err == nil && json.Unmarshal(data, &s) == nil {
+		r.files[path] = statusFile{status: s}
+		return s
+	}
+	f := r.files[path]
+	if f.tornAt.IsZero() {
+		f.tornAt = now
+		r.files[path] = f
+	}
+	if r.alarm.Before(f.tornAt.Add(tornFor), now) {
+		return f.status
+	}
+	return status{}
+}
+
+// live is a status whose writer is running.
+type live struct {
+	status
+	key session.Key
+}
+
+// all lists the running processes. The folder also holds keys, which are never opened.
+func (r *registry) all(now time.Time) []live {
+	entries, _ := os.ReadDir(r.dir) // no folder, no sessions
+	old := r.files
+	r.files = map[string]statusFile{}
+	var all []live
+	for _, entry := range entries {
+		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		pid, err := strconv.Atoi(name)
+		if !isJSON || err != nil {
+			continue
+		}
+		r.files[r.path(pid)] = old[r.path(pid)]
+		s := r.read(pid, now)
+		if key, ok := s.writer(); ok {
+			all = append(all, live{s, key})
+		}
+	}
+	return all
+}

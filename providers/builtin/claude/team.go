@@ -1,0 +1,95 @@
+package claude
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// teammate is a process that an agent team's lead has started in a pane. It keeps no status
+// file, so its transcript is known by the names that it shares with its command line.
+type teammate struct{ team, name, lead string }
+
+// teammateMessage starts a prompt from another member of the team, which has no origin.
+const teammateMessage = "<teammate-message"
+
+// teammateOf returns the zero teammate for any other process.
+func teammateOf(a provider.Agent) (m teammate) {
+	m.team, _ = a.Option("--team-name")
+	m.name, _ = a.Option("--agent-name")
+	m.lead, _ = a.Option("--parent-session-id")
+	return m
+}
+
+// seek returns the id of its newest conversation since a time, if any, and the folder where that will be: the lead's.
+func (m teammate) seek(home string, since time.Time) (id, folder string) {
+	lead := locate(home, m.lead)
+	if lead == "" {
+		return "", ""
+	}
+	folder = filepath.Dir(lead)
+	entries, _ := os.ReadDir(folder) // no folder, no transcript
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if info, err := entry.Info(); err == nil && path != lead && info.ModTime().After(since) && m.wrote(path) {
+			id, since = transcriptID(path), info.ModTime()
+		}
+	}
+	return id, folder
+}
+
+// wrote judges a transcript by its first message.
+func (m teammate) wrote(path string) bool {
+	for line := range provider.Ends(path) {
+		if gjson.GetBytes(line, "type").Str == "user" {
+			return gjson.GetBytes(line, "teamName").Str == m.team && gjson.GetBytes(line, "agentName").Str == m.name
+		}
+	}
+	return false
+}
+
+// mailDelay is how long after a teammate has come to rest its lead may be woken with the news.
+const mailDelay = 3 * time.Second
+
+// teamRested returns since when the status file has said "busy" only because the session leads a team, as it does for as
+// long as a teammate exists: the lead has finished its turn, and no teammate or subagent is at work. Otherwise it is zero.
+func (w *watcher) teamRested(c *conversation) time.Time {
+	lead := &c.main.turn
+	if lead.Open() && !lead.Replied() || lead.Last().Before(w.status.StatusUpdatedAt.time()) || c.subagentWorks() {
+		return time.Time{}
+	}
+	teams := filepath.Join(w.agent.Home, "teams")
+	entries, _ := os.ReadDir(teams) // no folder, no teams
+	for _, entry := range entries {
+		path := filepath.Join(teams, entry.Name(), "config.json")
+		data, _ := tail.ReadFile(path) // unreadable names no lead
+		if gjson.GetBytes(data, "leadSessionId").Str != c.id && gjson.GetBytes(data, "leadProcess.pid").Int() != int64(w.status.PID) {
+			continue
+		}
+		w.alarm.Paths = append(w.alarm.Paths, path)
+		members := gjson.GetBytes(data, "members").Array()
+		mates := slices.DeleteFunc(members, func(member gjson.Result) bool { return member.Get("agentType").Str == "team-lead" })
+		working := slices.ContainsFunc(mates, func(mate gjson.Result) bool { return mate.Get("isActive").Type != gjson.False })
+		info, err := os.Stat(path)
+		if err == nil && len(mates) > 0 && !working {
+			return info.ModTime()
+		}
+	}
+	return time.Time{}
+}
+
+// subagentWorks reports whether a subagent has been at work in the latest turn, and has yet to answer.
+func (c *conversation) subagentWorks() bool {
+	for _, sub := range c.subagents {
+		if sub.turn.Open() && !sub.turn.Replied() && sub.turn.Last().After(c.main.turn.Latest().Start) {
+			return true
+		}
+	}
+	return false
+}

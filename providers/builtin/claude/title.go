@@ -1,0 +1,58 @@
+package claude
+
+import (
+	"strings"
+
+	"agentdeck/core/lazy"
+	"agentdeck/providers/provider"
+)
+
+// copyName matches what /branch and /fork call a copy. They make it from a prompt, and file it as the
+// person's or the model's. It outlives /clear, so it can name a conversation that is no copy.
+var copyName = lazy.Regexp(`\((Fork|Branch)( \d+)?\)|⑂`)
+
+// names folds the records that name a conversation.
+type names struct {
+	custom, generated string
+	// copied is set if the conversation began as a copy of another, and typed is the last name given in a command.
+	copied bool
+	typed  string
+}
+
+func (n *names) record(r *record) {
+	n.copied = n.copied || r.copied
+	switch r.kind {
+	case "ai-title":
+		n.generated = strings.Clone(r.Get("aiTitle").Text())
+	case "custom-title":
+		n.custom = strings.Clone(r.Get("customTitle").Text())
+	case "system":
+		run := r.Get("commandRun")
+		name := strings.TrimSpace(run.Get("args").Text())
+		if command := run.Get("command").Text(); name != "" && (command == "rename" || command == "branch") {
+			n.typed = strings.Clone(name)
+		}
+	}
+}
+
+// name weighs a name that Claude Code says is of some origin. The CLI itself names a copy "for the person",
+// so there only the command in which they typed a name proves that it is theirs.
+func (n *names) name(text string, claimed provider.Origin) provider.Name {
+	switch {
+	case text == n.typed:
+		return provider.Name{Text: text, Origin: provider.Named}
+	case copyName().MatchString(text), n.copied && claimed == provider.Named:
+		return provider.Name{Text: text}
+	}
+	return provider.Name{Text: text, Origin: claimed}
+}
+
+// title chooses among the conversation's names, its status file's, and a teammate's own.
+func (n *names) title(s *status, teammate string) string {
+	return provider.Title(
+		n.name(s.Name, s.nameOrigin()),
+		n.name(n.custom, provider.Named),
+		provider.Name{Text: teammate, Origin: provider.Generated},
+		n.name(n.generated, provider.Generated),
+	)
+}

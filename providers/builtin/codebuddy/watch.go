@@ -1,0 +1,161 @@
+package codebuddy
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/tail"
+)
+
+// callDelay is how long after a reply's text its tool calls may still be written.
+const callDelay = 2 * time.Second
+
+// recordDelay is how long a turn may take to write its first record.
+const recordDelay = 5 * time.Second
+
+// watcher follows one process. Hooks name its conversation, or else its pid file does.
+type watcher struct {
+	rules *rules.Set
+	agent provider.Agent
+	out   provider.Outlet
+	alarm provider.Alarm
+	marks provider.Marks
+	judge turn.Judge
+
+	hook      provider.Note // the latest
+	id        string
+	main      log
+	subagents map[string]*log
+	// busy is set while the title spins, and spun is when it began to.
+	busy bool
+	spun time.Time
+}
+
+// Watch implements [provider.Provider].
+func (c cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
+	w := &watcher{rules: c.rules, agent: a, out: provider.Outlet{Post: post}}
+	return w.alarm.Loop(ctx, a.Files, w.look)
+}
+
+func (w *watcher) look(ctx context.Context, now time.Time) error {
+	w.alarm.Titles, w.alarm.Notes = w.agent.Titles, w.agent.Notes
+	busy := w.rules.ReadTitle(w.alarm.Title).States != 0
+	if busy && !w.busy {
+		w.spun = now
+	}
+	w.busy, w.spun, w.hook.At = busy, session.Rewound(w.spun, now), session.Rewound(w.hook.At, now)
+	report := w.hear(w.alarm.Note)
+	w.locate()
+	facts := w.read(ctx)
+	if w.followsAnother(now) {
+		facts = session.Facts{}
+	}
+	w.out.Publish(session.Update{Facts: &facts, Claims: []session.Claim{w.claim(now)}, Stirred: facts.Recorded}, report...)
+	return ctx.Err()
+}
+
+// followsAnother reports whether a turn has begun of which the transcript
+// knows nothing, as when the pid file still names the conversation from before a /resume.
+func (w *watcher) followsAnother(now time.Time) bool {
+	unaware := w.hook.Conversation == "" && w.main.at.Before(w.spun.Add(-callDelay)) && w.main.turn.Latest().Outcome != 0
+	return unaware && !w.alarm.Before(w.spun.Add(recordDelay), now)
+}
+
+// hear returns the claim of a hook, if it is news.
+func (w *watcher) hear(n *provider.Note) []session.Claim {
+	switch {
+	case n == nil, n.States == 0, n.At.Before(w.hook.At):
+		return nil
+	case n.States == w.hook.States && n.States.Has(session.NeedsInput): // one question fires two hooks
+		return nil
+	case n.States.Has(session.Error) && w.hook.States.Within(session.AtRest): // a side query failed
+		return nil
+	}
+	w.hook = *n
+	return []session.Claim{n.Claim()}
+}
+
+// locate finds the transcript. Its folder's name is a lossy form of the working folder, so each is tried.
+func (w *watcher) locate() {
+	pidFile := filepath.Join(w.agent.Home, "sessions", strconv.Itoa(w.agent.PID)+".json")
+	projects := filepath.Join(w.agent.Home, "projects")
+	w.alarm.Paths = []string{pidFile, projects}
+	id := w.hook.Conversation
+	if info, err := os.Stat(pidFile); id == "" && err == nil && info.ModTime().After(w.agent.Started.Add(-time.Second)) {
+		data, _ := tail.ReadFile(pidFile) // unreadable names nothing
+		id = cmp.Or(gjson.GetBytes(data, "sessionId").Str, w.id)
+	}
+	if id == w.id && w.main.file.Path != "" {
+		return
+	}
+	w.id, w.main, w.subagents = id, log{}, map[string]*log{}
+	folders, _ := os.ReadDir(projects) // no folder, no transcript
+	for _, folder := range folders {
+		path := filepath.Join(projects, folder.Name(), id+".jsonl")
+		if _, err := os.Stat(path); err == nil && id == filepath.Base(id) {
+			w.main.file.Path = path
+		} else if id != "" && strings.HasSuffix(folder.Name(), filepath.Base(w.agent.Dir)) {
+			w.alarm.Paths = append(w.alarm.Paths, path)
+		}
+	}
+}
+
+func (w *watcher) read(ctx context.Context) session.Facts {
+	if w.main.file.Path == "" {
+		return session.Facts{}
+	}
+	folder := filepath.Join(strings.TrimSuffix(w.main.file.Path, ".jsonl"), "subagents")
+	w.alarm.Paths = append(w.alarm.Paths, w.main.file.Path, folder)
+	w.main.read(ctx)
+	t := &w.main
+	f := session.Facts{
+		Conversation: w.id, Title: t.title(), Model: t.model, Tokens: t.tokens, Skipped: t.file.Skipped, Recorded: t.at,
+	}
+	entries, _ := os.ReadDir(folder) // no folder, no subagents
+	for _, entry := range entries {
+		if name := entry.Name(); filepath.Ext(name) == ".jsonl" {
+			sub := cmp.Or(w.subagents[name], &log{file: tail.File{Path: filepath.Join(folder, name)}})
+			w.subagents[name] = sub
+			sub.read(ctx)
+			f.Tokens, f.Skipped, f.Recorded = provider.Sum(f.Tokens, sub.tokens), f.Skipped+sub.file.Skipped, provider.Latest(f.Recorded, sub.at)
+		}
+	}
+	return f
+}
+
+// claim gives the transcript's opinion. After /resume the pid file may name another
+// conversation, so an ending needs a title that agrees. With hooks, only they say done.
+func (w *watcher) claim(now time.Time) session.Claim {
+	t := &w.main
+	outcome := t.turn.Latest().Outcome
+	if outcome != 0 && (w.busy || t.at.Before(w.spun)) || outcome == turn.Finished && w.hook.Event != "" {
+		return session.Claim{Source: session.Transcript}
+	}
+	v := w.judge.Decide(&t.turn, turn.Context{Opened: w.marks.Past(w.agent.Started, now), Step: t.step}, now)
+	w.alarm.Until(v.Recheck, now)
+	if v.Fresh {
+		return session.Claim{Source: session.Transcript}
+	}
+	if !v.End.IsZero() && outcome == turn.Interrupted {
+		v.Transcript.States |= session.SetOf(session.Error)
+	}
+	return v.Transcript
+}
+
+// Explain implements [provider.Explainer].
+func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	w := watcher{main: log{file: tail.File{Path: path}}, subagents: map[string]*log{}}
+	facts := w.read(ctx)
+	return w.main.turn.Final(turn.Context{Step: w.main.step}), facts, ctx.Err()
+}

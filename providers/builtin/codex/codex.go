@@ -1,0 +1,31 @@
+// Package codex watches OpenAI's Codex CLI.
+//
+// Codex calls a conversation a thread, and logs each to a rollout file. A
+// terminal either runs its threads itself (embedded), or hands them to a daemon
+// that all terminals of one home share.
+package codex
+
+import (
+	_ "embed" // for the rules
+	"sync"
+
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+)
+
+//go:embed rules.toml
+var rulesFile []byte
+
+type codex struct {
+	rules *rules.Set
+
+	mu    sync.Mutex     // guards links
+	links map[home]*link // those that somebody follows
+}
+
+// New returns the provider, which is also a [provider.Finder].
+func New() provider.Provider {
+	return &codex{rules: rules.MustParse(rulesFile), links: map[home]*link{}}
+}
+
+func (c *codex) Rules() *rules.Set { return c.rules }

@@ -1,0 +1,242 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+)
+
+// mirror copies the daemon's threads into a link, for the life of one connection.
+type mirror struct {
+	link    *link
+	conn    *conn
+	daemon  session.Key
+	entries map[string]*entry
+	// listed is set once the first reading is whole.
+	listed bool
+	// terminals holds the live owner of each port.
+	terminals map[int]session.Key
+	waiters   sync.WaitGroup
+}
+
+// entry is a thread, and what is still to be asked about it.
+type entry struct {
+	thread
+	described  bool
+	hidden     bool // Codex's own side request, such as for a name
+	placed     bool
+	subscribed bool
+}
+
+type threadParams struct {
+	ID     string `json:"threadId,omitempty"`
+	Server string `json:"serverName,omitempty"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// serve follows the daemon until the connection breaks. It reports whether the daemon was heard at all.
+func (l *link) serve(ctx context.Context, daemon session.Key) bool {
+	m := &mirror{link: l, daemon: daemon, entries: map[string]*entry{}, terminals: map[int]session.Key{}}
+	defer m.waiters.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var err error
+	if m.conn, err = dial(ctx, l.home.socket(), m.notified); err != nil {
+		return false
+	}
+	defer m.conn.close()
+	if m.list(ctx) != nil {
+		return false
+	}
+	for m.complete(ctx) == nil {
+		m.listed = true
+		m.publish()
+		select {
+		case message, ok := <-m.conn.in:
+			if !ok {
+				return true
+			}
+			m.conn.receive(message)
+		case <-l.recheck:
+			for _, e := range m.entries {
+				e.placed = false
+			}
+		}
+	}
+	return m.listed
+}
+
+func (m *mirror) list(ctx context.Context) error {
+	if err := m.conn.greet(ctx); err != nil {
+		return err
+	}
+	loaded, err := m.conn.call(ctx, "thread/loaded/list", threadParams{})
+	for _, id := range loaded.Get("data").Array() {
+		m.entry(id.Str)
+	}
+	return err
+}
+
+func (m *mirror) entry(id string) *entry {
+	if m.entries[id] == nil {
+		m.entries[id] = &entry{thread: thread{id: id}}
+	}
+	return m.entries[id]
+}
+
+func (m *mirror) notified(method string, message gjson.Result) {
+	id := message.Get("params.threadId").Str
+	switch method {
+	case "thread/started":
+		m.entry(message.Get("params.thread.id").Str)
+	case "turn/started": // sent only to subscribers
+		m.entry(id).subscribed = true
+	case "thread/closed":
+		delete(m.entries, id)
+	case "thread/status/changed":
+		status := message.Get("params.status")
+		if status.Get("type").Str == "notLoaded" {
+			delete(m.entries, id)
+			break
+		}
+		m.entry(id).change(parseStatus(status), message.Get("emittedAtMs"))
+	default:
+		if e := m.entries[id]; e != nil && e.orphan { // a terminal may have resumed it
+			e.placed = false
+		}
+		return
+	}
+	m.publish()
+}
+
+func (e *entry) change(to status, emitted gjson.Result) {
+	if to == e.status {
+		return
+	}
+	if !e.status.busy() || e.orphan { // another terminal may have taken the thread up
+		e.placed = false
+	}
+	e.status, e.since = to, time.Now()
+	if emitted.Exists() {
+		e.since = time.UnixMilli(emitted.Int())
+	}
+}
+
+func (m *mirror) publish() {
+	if !m.listed {
+		return
+	}
+	threads := map[string]thread{}
+	for id, e := range m.entries {
+		if !e.described { // it may be a subagent that keeps its parent's turn going
+			return
+		}
+		if !e.hidden {
+			threads[id] = e.thread
+		}
+	}
+	m.link.publish(m.daemon, threads)
+}
+
+// complete asks what notifications have left open. More may arrive meanwhile.
+func (m *mirror) complete(ctx context.Context) error {
+	for again := true; again; {
+		again = false
+		for _, e := range maps.Clone(m.entries) {
+			var err error
+			switch {
+			case e.subscribed:
+				// The daemon subscribes every client to a new subagent, which
+				// would keep that loaded and send us its text and approvals.
+				e.subscribed = false
+				_, err = m.conn.call(ctx, "thread/unsubscribe", threadParams{ID: e.id})
+			case !e.described:
+				err = m.describe(ctx, e)
+			case !e.placed && !e.hidden && e.parent == "":
+				err = m.place(ctx, e)
+			default:
+				continue
+			}
+			if err != nil && !errors.Is(err, errRefused) {
+				return err
+			}
+			again = true
+		}
+	}
+	return nil
+}
+
+func (m *mirror) describe(ctx context.Context, e *entry) error {
+	result, err := m.conn.call(ctx, "thread/read", threadParams{ID: e.id})
+	t := result.Get("thread")
+	if err != nil || t.Get("status.type").Str == "notLoaded" {
+		delete(m.entries, e.id)
+		return err
+	}
+	e.described, e.hidden = true, t.Get("ephemeral").Bool()
+	e.path, e.parent = clone(t, "path"), clone(t, "parentThreadId")
+	e.dir, e.model = clone(t, "cwd"), clone(t, "model")
+	if e.since.IsZero() { // a notification is at least as new
+		e.status = parseStatus(t.Get("status"))
+	}
+	e.subscribed = e.subscribed || e.parent != ""
+	if before := m.link.current().threads[e.id]; !m.listed && e.since.IsZero() && before.status == e.status {
+		e.since = before.since // from before the connection broke
+	}
+	return nil
+}
+
+// clone copies a string out of a message, which may hold a prompt and must not be kept.
+func clone(r gjson.Result, path string) string { return strings.Clone(r.Get(path).Str) }
+
+// place finds a thread's terminal. Each serves its threads some tools from a loopback port of its own.
+func (m *mirror) place(ctx context.Context, e *entry) error {
+	e.placed = true
+	result, err := m.conn.call(ctx, "mcpServerStatus/list", threadParams{ID: e.id, Server: "codex_tui", Detail: "toolsAndAuthOnly"})
+	if err != nil {
+		return err
+	}
+	origin, err := url.Parse(result.Get(`data.#(name=="codex_tui").httpOrigin`).Str)
+	if err != nil {
+		return errRefused
+	}
+	port, err := strconv.Atoi(origin.Port())
+	if err != nil { // some other client's thread
+		return errRefused
+	}
+	e.owner, err = m.terminal(ctx, port)
+	e.orphan = errors.Is(err, proc.ErrGone)
+	return nil
+}
+
+// terminal returns the process behind a port, and has the threads placed again when that ends.
+func (m *mirror) terminal(ctx context.Context, port int) (session.Key, error) {
+	if key, ok := m.terminals[port]; ok {
+		if _, err := proc.Again(key); !errors.Is(err, proc.ErrGone) {
+			return key, nil
+		}
+		delete(m.terminals, port)
+	}
+	p, err := proc.Listener(port)
+	if err != nil {
+		return session.Key{}, err
+	}
+	m.terminals[port] = p.Key()
+	m.waiters.Go(func() {
+		if proc.Wait(ctx, p.Key()) == nil {
+			provider.Signal(m.link.recheck)
+		}
+	})
+	return p.Key(), nil
+}

@@ -1,0 +1,156 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// link keeps the one connection to a home's daemon, for all who follow it.
+type link struct {
+	home home
+	stop context.CancelFunc
+	done chan struct{}
+	// recheck asks which terminal shows each thread, which no notification tells.
+	recheck chan struct{}
+
+	mu        sync.Mutex // guards the rest
+	view      view
+	followers map[chan struct{}]bool
+}
+
+// view is the daemon at one moment. It is shared, so nobody may change it.
+type view struct {
+	// ready is set once the daemon has been asked, or found missing.
+	ready   bool
+	daemon  session.Key
+	threads map[string]thread
+	// failure is set once the link has panicked. Its followers must then leave, so that a new one is made.
+	failure error
+}
+
+// follow signals changed whenever the link's view does, until leave is called.
+func (c *codex) follow(h home, files *tail.Watcher) (l *link, changed <-chan struct{}, leave func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if l = c.links[h]; l == nil {
+		ctx, stop := context.WithCancel(context.Background())
+		l = &link{home: h, stop: stop, done: make(chan struct{}), recheck: make(chan struct{}, 1), followers: map[chan struct{}]bool{}}
+		c.links[h] = l
+		go l.run(ctx, files)
+	}
+	ch := make(chan struct{}, 1)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.followers[ch] = true
+	return l, ch, func() { c.leave(l, ch) }
+}
+
+func (c *codex) leave(l *link, ch chan struct{}) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l.mu.Lock()
+	delete(l.followers, ch)
+	last := len(l.followers) == 0
+	l.mu.Unlock()
+	if last {
+		delete(c.links, l.home)
+		l.stop()
+		<-l.done
+	}
+}
+
+func (l *link) current() view {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.view
+}
+
+func (l *link) publish(daemon session.Key, threads map[string]thread) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.view.ready && l.view.daemon == daemon && maps.Equal(l.view.threads, threads) {
+		return
+	}
+	l.announce(view{ready: true, daemon: daemon, threads: threads})
+}
+
+// announce replaces the view. It needs the lock.
+func (l *link) announce(v view) {
+	l.view = v
+	for ch := range l.followers {
+		provider.Signal(ch)
+	}
+}
+
+// A daemon makes its files a moment before it listens, so a few quick retries follow each new one, and each lasting connection.
+const (
+	firstRetry = 50 * time.Millisecond
+	lastRetry  = 2 * time.Second
+)
+
+func (l *link) run(ctx context.Context, files *tail.Watcher) {
+	defer close(l.done)
+	err := provider.Recover(func() error {
+		l.stayConnected(ctx, files)
+		return nil
+	})
+	if err != nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.announce(view{failure: err})
+	}
+}
+
+func (l *link) stayConnected(ctx context.Context, files *tail.Watcher) {
+	sub := files.Subscribe()
+	defer sub.Close()
+	var tried session.Key
+	for delay := firstRetry; ctx.Err() == nil; delay = 2 * min(delay, lastRetry) {
+		var retry <-chan time.Time
+		if daemon, err := l.home.daemon(); err == nil {
+			began := time.Now()
+			heard := l.serve(ctx, daemon.Key())
+			if daemon.Key() != tried || heard && time.Since(began) > lastRetry {
+				tried, delay = daemon.Key(), firstRetry
+			}
+			if heard && delay <= lastRetry {
+				continue // if this one succeeds, nobody need know of the break
+			}
+			if delay <= lastRetry {
+				retry = time.After(delay)
+			}
+		}
+		l.disconnected()
+		sub.Watch(l.home.socket(), l.home.pidFile(), l.home.locks())
+		select {
+		case <-ctx.Done():
+		case <-retry:
+		case <-sub.C:
+		}
+	}
+}
+
+// disconnected keeps who owns each thread, so that its rollout can still speak for it.
+func (l *link) disconnected() {
+	v := l.current()
+	fate := untold
+	if _, err := proc.Again(v.daemon); errors.Is(err, proc.ErrGone) {
+		fate = lost
+	}
+	threads := map[string]thread{}
+	for id, t := range v.threads {
+		if t.status != lost {
+			t.status = fate
+		}
+		threads[id] = t
+	}
+	l.publish(v.daemon, threads)
+}

@@ -1,0 +1,121 @@
+package codex
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+)
+
+// goalPatience is how long after one turn of a goal Codex may take to begin the next. It
+// does so at once, unless the goal has been cleared or is out of budget, of which nothing is logged.
+const goalPatience = 5 * time.Second
+
+// task is what has happened in the latest turn. Codex logs a shell command and a compaction as turns too.
+type task struct {
+	id       string
+	start    time.Time
+	returned time.Time // when the last call did
+	calls    []call    // those without a result
+	// ofModel is set once the turn proves to be the model's, and answered while the model has had the last word.
+	ofModel, answered bool
+	failed            bool
+	asked             bool // a question that does not block is unanswered
+	planned           bool // it proposed a plan
+	goal              bool // it works on a goal that it has not called finished
+}
+
+// call is a call of a tool.
+type call struct {
+	id, tool string
+	at       time.Time
+}
+
+// begin takes a record that starts a turn, or repeats the id of the one that is open.
+func (r *rollout) begin(id string) {
+	// Copied records bear the time of the copy, so only the id shows their age.
+	born := created(id)
+	r.inherited = r.forked && !born.IsZero() && born.Before(created(r.id))
+	repeated := id == r.task.id && (id != "" || r.turn.Open())
+	if !r.inherited && !repeated {
+		r.task = task{id: id, start: r.recorded}
+		r.turn.Begin(turn.Prompt, r.recorded)
+	}
+}
+
+func (r *rollout) started(line []byte) {
+	r.framed = true
+	r.begin(text(line, "payload.turn_id"))
+	if trigger := text(line, "payload.turn_attribution.turn_trigger"); trigger == "goal" && !r.inherited {
+		r.task.ofModel, r.task.goal = true, true
+		r.turn.Reclassify(turn.Automatic)
+	}
+}
+
+// heard takes a message from the person.
+func (r *rollout) heard() {
+	r.prompted = r.recorded
+	r.task.ofModel, r.task.answered, r.task.asked = true, false, false
+}
+
+func (r *rollout) completed(line []byte) {
+	t := &r.task
+	t.ofModel = t.ofModel || text(line, "payload.last_agent_message") != ""
+	switch {
+	case t.failed || gjson.GetBytes(line, "payload.error").Type != gjson.Null:
+		r.finish(turn.Failed)
+	case r.legacy && !t.answered && !t.planned: // older versions log no error, and only leave the answer out
+		r.finish(turn.Failed)
+	case t.asked:
+		r.finish(turn.Asked)
+	default:
+		r.finish(turn.Finished)
+	}
+}
+
+func (r *rollout) finish(outcome turn.Outcome) {
+	if r.inherited {
+		return
+	}
+	switch {
+	case !r.turn.Begun(): // only the end of the file was read
+		r.turn.Work(r.recorded)
+	case !r.task.ofModel: // or a compaction, which comes to the same
+		r.turn.Reclassify(turn.Shell)
+	}
+	r.turn.End(outcome, r.recorded)
+	r.task.calls = nil
+	if r.task.goal {
+		r.turn.LineUp(goalPatience)
+	}
+}
+
+// step says what an open turn is doing.
+func (t *task) step() session.Claim {
+	if len(t.calls) == 0 {
+		return session.Claim{States: session.SetOf(session.Running), At: provider.Latest(t.start, t.returned)}
+	}
+	last := t.calls[len(t.calls)-1]
+	c := session.Claim{States: session.ToolOpen, Tool: last.tool, At: last.at, Why: "tool call without a result"}
+	if last.tool == questionTool {
+		c.States = session.SetOf(session.NeedsInput)
+	}
+	return c
+}
+
+// openSince returns when the open turn's present step began, or zero if no turn is open.
+func (r *rollout) openSince() time.Time {
+	if !r.turn.Open() {
+		return time.Time{}
+	}
+	return r.task.step().At
+}
+
+// asking reports whether the turn runs on past a question.
+func (r *rollout) asking() bool {
+	return r.turn.Open() && (r.task.asked || slices.ContainsFunc(r.task.calls, func(c call) bool { return c.tool == laterTool }))
+}

@@ -1,0 +1,81 @@
+package codex
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// usage counts one response. The running totals beside it are no use, since a fork inherits its parent's.
+func (r *rollout) usage(line []byte) {
+	id, usage := text(line, "payload.response_id"), tail.Parse(line).Get("payload.usage")
+	foreign := r.inherited || r.forked && cmp.Or(text(line, "payload.thread_id"), r.id) != r.id
+	if foreign || !usage.Get("input_tokens").Exists() || id != "" && slices.Contains(r.responses, id) {
+		return
+	}
+	r.responses = provider.Remember(r.responses, id)
+	r.tokens = provider.Sum(r.tokens, new(parseTokens(usage)))
+}
+
+func parseTokens(usage gjson.Result) session.Tokens {
+	return session.Tokens{
+		Input:  usage.Get("input_tokens").Int(),
+		Cached: usage.Get("cached_input_tokens").Int(),
+		Output: usage.Get("output_tokens").Int(),
+	}
+}
+
+// runningTotal counts what the running total has grown by, until a version that logs each response takes over.
+func (r *rollout) runningTotal(line []byte) {
+	info := tail.Parse(line).Get("payload.info")
+	if len(r.responses) > 0 || !info.Get("total_token_usage").Exists() {
+		return
+	}
+	total, before := parseTokens(info.Get("total_token_usage")), r.total
+	r.total = &total
+	spent := total
+	switch {
+	case r.inherited:
+		return
+	case before != nil && total.Input >= before.Input: // or else it has started again from zero
+		spent = provider.Less(total, *before)
+	case before == nil && r.forked && !r.task.answered && r.task.returned.IsZero() && len(r.task.calls) == 0:
+		return // it only repeats its parent's
+	case before == nil && r.forked:
+		spent = parseTokens(info.Get("last_token_usage"))
+	}
+	if spent != (session.Tokens{}) {
+		r.tokens = provider.Sum(r.tokens, &spent)
+	}
+}
+
+// gauges reads how full the context and the rate limits are. The event repeats, so nothing in it is summed.
+func (r *rollout) gauges(line []byte) {
+	info := tail.Parse(line).Get("payload.info")
+	if used := info.Get("last_token_usage.total_tokens"); used.Exists() {
+		r.context = &session.Context{Used: used.Int(), Size: info.Get("model_context_window").Int()}
+	}
+	var limits []session.Limit
+	all := tail.Parse(line).Get("payload.rate_limits")
+	for _, slot := range []string{"primary", "secondary"} { // either may hold the weekly limit
+		window := all.Get(slot)
+		used := window.Get("used_percent")
+		if !used.Exists() {
+			continue
+		}
+		limit := session.Limit{WindowMinutes: int(window.Get("window_minutes").Int()), UsedPercent: used.Float(), At: r.recorded}
+		if resets := window.Get("resets_at").Int(); resets > 0 {
+			limit.ResetsAt = time.Unix(resets, 0)
+		}
+		limits = append(limits, limit)
+	}
+	if limits != nil {
+		r.limits = limits
+	}
+}

@@ -1,0 +1,203 @@
+package copilot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// events folds an events.jsonl, which a conversation shares with its subagents.
+type events struct {
+	totals
+	turn       turn.Log
+	pending    pending
+	model, cwd string
+	context    session.Context
+	recorded   time.Time
+	// reached is how far the turns had come when the file was last written anew.
+	reached time.Time
+}
+
+// event is one record. Its strings point into the line, so what is kept is cloned.
+type event struct {
+	kind     string
+	at       time.Time
+	data     gjson.Result
+	subagent bool
+}
+
+func (e *event) text(path string) string { return e.data.Get(path).Str }
+
+func parse(line []byte) (e event) {
+	for key, value := range tail.Parse(line).ForEach {
+		switch key.Str {
+		case "type":
+			e.kind = value.Str
+		case "timestamp":
+			e.at = value.Time()
+		case "data":
+			e.data = value
+		case "agentId":
+			e.subagent = value.Str != ""
+		}
+	}
+	return e
+}
+
+// families are the first words of the kinds of event that the CLI documents.
+var families = []string{
+	"abort", "assistant", "external_tool", "hook", "human_response", "mcp", "model", "permission",
+	"session", "skill", "subagent", "system", "tool", "tool_search", "user",
+}
+
+// Reset implements [tail.Log].
+func (l *events) Reset() { *l = events{reached: provider.Latest(l.reached, l.turn.Last())} }
+
+// Record implements [tail.Log].
+func (l *events) Record(line []byte) bool {
+	e := parse(line)
+	if family, _, _ := strings.Cut(e.kind, "."); e.at.IsZero() || !slices.Contains(families, family) {
+		return false
+	}
+	if e.at.After(l.recorded) {
+		l.recorded = e.at
+	}
+	l.anyAgent(&e)
+	if !e.subagent {
+		l.mainTurn(&e)
+		l.mainFacts(&e)
+	}
+	return true
+}
+
+// anyAgent takes the events in which a subagent counts as its parent does.
+func (l *events) anyAgent(e *event) {
+	t := &l.pending
+	switch e.kind {
+	case "tool.execution_start":
+		l.turn.Touch(e.at)
+		t.calls.add(e.text("toolCallId"), e.text("toolName"), e.at)
+	case "tool.execution_complete":
+		t.result(e.text("toolCallId"), e.at)
+		l.countEdits(e.data)
+	case "permission.requested":
+		l.turn.Touch(e.at)
+		t.request(e.text("requestId"), e.text("permissionRequest.toolCallId"), e.at)
+	case "permission.completed":
+		t.answer(e.text("requestId"), e.at)
+	case "subagent.started":
+		t.subagents.add(e.text("toolCallId"), "", e.at)
+	case "subagent.completed", "subagent.failed":
+		t.subagents.remove(e.text("toolCallId"))
+	case "session.usage_record":
+		l.itemised = true
+		l.countUsage(e.data.Get("usage"), !e.subagent)
+	case "assistant.message":
+		l.run.replies++
+	case "session.shutdown", "session.resume":
+		l.endRun(e.data.Get("modelMetrics"))
+	case "session.compaction_complete": // it gets no usage record
+		l.countUsage(e.data.Get("compactionTokensUsed"), false)
+	}
+}
+
+// mainTurn follows the main agent from a prompt to its last answer. The CLI's own "turn" is one call of the model.
+func (l *events) mainTurn(e *event) {
+	switch e.kind {
+	case "user.message":
+		if e.text("delivery") != "steering" {
+			l.turn.Begin(turn.Prompt, e.at)
+		}
+	case "assistant.turn_start":
+		l.turn.Work(e.at)
+	case "assistant.message":
+		if l.turn.Latest().Outcome == 0 && !e.data.Get("toolRequests.0").Exists() {
+			l.turn.Reply(e.at)
+		}
+	case "session.task_complete": // how autopilot ends
+		l.turn.Reply(e.at)
+	case "assistant.turn_end":
+		l.modelStopped(e.at)
+	case "abort":
+		l.cutShort(turn.Interrupted, e.at)
+	case "session.error":
+		l.cutShort(turn.Failed, e.at)
+	case "session.resume": // whatever a killed process left open stays so for ever
+		l.turn, l.pending = turn.Log{}, pending{}
+	default:
+		l.aside(e)
+	}
+}
+
+// aside takes what the person runs between turns.
+func (l *events) aside(e *event) {
+	switch {
+	case e.kind == "tool.user_requested":
+		l.turn.Begin(turn.Shell, e.at)
+	case e.kind == "tool.execution_complete" && e.data.Get("isUserRequested").Bool():
+		l.turn.EndAside(turn.Shell, e.at)
+	case e.kind == "session.compaction_start" && cmp.Or(e.text("trigger"), "manual") == "manual":
+		l.turn.Begin(turn.Compaction, e.at)
+	case e.kind == "session.compaction_complete":
+		l.turn.EndAside(turn.Compaction, e.at)
+	}
+}
+
+// modelStopped takes the end of one call of the main agent's model.
+func (l *events) modelStopped(at time.Time) {
+	start := l.turn.Latest().Start
+	switch {
+	case !l.turn.Replied():
+	case len(l.pending.subagents) == 0:
+		l.end(turn.Finished, at)
+	case slices.ContainsFunc(l.pending.subagents, func(s item) bool { return !s.at.Before(start) }):
+		l.turn.Work(at)
+	}
+	// A subagent of an earlier turn may have been killed, and then never says so. The flag tells.
+}
+
+// cutShort takes an abort or an error, which may follow at once what looked like the turn's end. A later one belongs to no turn.
+func (l *events) cutShort(outcome turn.Outcome, at time.Time) {
+	if t := l.turn.Latest(); t.Outcome == turn.Finished && at.Sub(t.End) < turn.Settle {
+		l.turn.Reopen(at)
+	}
+	l.end(outcome, at)
+}
+
+func (l *events) end(outcome turn.Outcome, at time.Time) {
+	l.turn.End(outcome, at)
+	l.pending = pending{answeredAt: l.pending.answeredAt}
+}
+
+func (l *events) mainFacts(e *event) {
+	switch e.kind {
+	case "session.start", "session.resume":
+		l.model, l.cwd = strings.Clone(e.text("selectedModel")), strings.Clone(e.text("context.cwd"))
+	case "session.info":
+		switch kind := e.text("infoType"); {
+		case kind == "fork" && strings.HasPrefix(e.text("message"), "Forked from"): // all before it is a copy
+			l.disown()
+		case kind == "rewind":
+			l.rewind = rewind{at: e.at, kept: l.logged(), unread: true}
+			l.turn.Copied(e.at)
+		}
+	case "session.model_change":
+		l.model = strings.Clone(e.text("newModel"))
+	case "assistant.message":
+		if model := e.text("model"); model != "" && model != l.model {
+			l.model = strings.Clone(model)
+		}
+	case "session.compaction_complete":
+		if left := e.data.Get("postCompactionTokens"); left.Exists() {
+			l.context.Used = left.Int()
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package copilot
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/tail"
+)
+
+// Find implements [provider.Finder]. Logs are named for their processes. They
+// change too often to watch, but a new process soon opens a conversation.
+func (c cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
+	var alarm provider.Alarm
+	var last []provider.Found
+	return alarm.Loop(ctx, files, func(context.Context, time.Time) error {
+		alarm.Paths = []string{flagsPath(home)}
+		next := []provider.Found{}
+		for _, log := range listLogs(home) {
+			p, err := proc.Stat(log.pid)
+			if err == nil && log.writtenBy(p.PID, p.Started) && c.interactive(proc.Args(p.PID)) {
+				next = append(next, provider.Found{Key: p.Key()})
+				alarm.Exits = append(alarm.Exits, p.Key())
+			}
+		}
+		if last == nil || !slices.Equal(next, last) {
+			last = next
+			found(next)
+		}
+		return nil
+	})
+}
+
+// interactive reports whether a command line is the CLI at a prompt, and no server or one-off run.
+func (c cli) interactive(args []string) bool {
+	return c.rules.Process.Match(args) != rules.NoMatch && !slices.ContainsFunc(args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains([]string{"-p", "--prompt", "--acp", "--headless", "--server"}, name)
+	})
+}

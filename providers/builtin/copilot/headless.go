@@ -1,0 +1,108 @@
+package copilot
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/provider"
+)
+
+// taskVariable holds the id of a task's conversation, which the output gives only at its end.
+const taskVariable = "AGENTDECK_CONVERSATION"
+
+// Invoke implements [provider.Headless]. Unlike the terminal's, this mode ignores a default of allow-all in the settings.
+func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
+	if job.MaxTurns > 0 {
+		return provider.Invocation{}, job.Cannot("--max-turns")
+	}
+	id := provider.NewTaskID()
+	how := provider.Invocation{
+		Args:  []string{"--output-format=json", "--no-ask-user", "--session-id=" + id},
+		Env:   []string{taskVariable + "=" + id},
+		Stdin: job.Text(),
+	}
+	if job.Mode == session.Auto {
+		how.Args = append(how.Args, "--allow-all")
+	} else {
+		how.Env = append(how.Env, "COPILOT_ALLOW_ALL=false")
+	}
+	if job.Untrusted { // no flag takes back the user's trust in a folder, and --add-dir loads its hooks too
+		how.Outside = true
+		how.Args = append(how.Args, "--allow-all-paths")
+		how.Stdin = job.TextFromOutside()
+	}
+	for _, tool := range job.Tools {
+		how.Args = append(how.Args, "--available-tools="+tool)
+	}
+	for _, tool := range job.Allowed {
+		if job.Untrusted && writesAnywhere(tool) { // with every path allowed, nothing holds it to the task's folder
+			continue
+		}
+		how.Args = append(how.Args, "--allow-tool="+tool)
+	}
+	return how, nil
+}
+
+// writesAnywhere reports whether a pattern allows writing in any folder. A relative path matches in each, and there is no wildcard.
+func writesAnywhere(pattern string) bool {
+	kind, path, _ := strings.Cut(pattern, "(")
+	return kind == "write" && !filepath.IsAbs(path)
+}
+
+// Decoder implements [provider.Headless].
+func (cli) Decoder() provider.Decoder { return new(stream) }
+
+// stream has the events of the conversation's log, but for those that count tokens.
+type stream struct {
+	printed events
+	filed   *conversation
+}
+
+// Decode implements [provider.Decoder].
+func (s *stream) Decode(r gjson.Result, w *provider.Work) {
+	e := parse([]byte(r.Raw))
+	switch id := e.text("toolCallId"); e.kind {
+	case "assistant.message":
+		if model := e.text("model"); !e.subagent && model != "" { // the CLI writes some messages itself
+			w.Model = model
+			w.Turns++
+			w.Say(e.text("content"))
+		}
+	case "tool.execution_start":
+		w.Call(id, e.text("toolName"), e.data.Get("arguments"))
+	case "tool.execution_complete":
+		if e.text("error.code") == "denied" {
+			w.Refuse(id)
+		}
+		w.Return(id)
+		s.printed.cwd = w.Dir
+		s.printed.countEdits(e.data)
+		w.Edits = s.printed.edits
+	case "session.error":
+		if e.subagent {
+			w.Warn(e.text("message"))
+		} else {
+			w.Fail(e.text("message"))
+		}
+	case "user.message": // background work that ends starts another turn
+		if !e.subagent {
+			w.Ended, w.Failure = false, ""
+		}
+	case "result":
+		w.Ended = r.Get("exitCode").Int() == 0
+	}
+}
+
+// Account implements [provider.Accountant].
+func (s *stream) Account(ctx context.Context, site provider.Site, _ string) session.Facts {
+	if s.filed == nil {
+		s.filed = newConversation(site.Home, site.Getenv(taskVariable), time.Time{})
+	}
+	s.filed.read(ctx)
+	return s.filed.facts()
+}

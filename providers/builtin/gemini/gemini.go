@@ -1,0 +1,25 @@
+// Package gemini watches Google's Gemini CLI.
+//
+// Nothing that Gemini writes names its process, so a transcript is matched to
+// one by when it was opened. Where that is in doubt, none is.
+package gemini
+
+import (
+	_ "embed" // for the rules
+
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+)
+
+//go:embed rules.toml
+var rulesFile []byte
+
+type gemini struct {
+	rules  *rules.Set
+	roster provider.Roster[rival]
+}
+
+// New returns the provider.
+func New() provider.Provider { return &gemini{rules: rules.MustParse(rulesFile)} }
+
+func (g *gemini) Rules() *rules.Set { return g.rules }

@@ -1,0 +1,115 @@
+package gemini
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+)
+
+// Integration implements [provider.Integrator]. No hook tells an error from a
+// finished turn, and none fires on Esc, so the transcript still judges those.
+func (*gemini) Integration(s provider.Site) provider.Integration {
+	return provider.Integration{
+		Adds:       "sessions outside tmux, and exact numbers for several in one folder",
+		Then:       "Restart any Gemini CLI that is running. It runs hooks only in folders that you trust.",
+		Path:       filepath.Join(s.Home, "settings.json"),
+		Hooks:      []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool"},
+		HookName:   "AgentDeck",
+		PowerShell: true,
+	}
+}
+
+// Trim is the [provider.Trim] of a hook's input.
+func Trim(payload []byte, _ time.Time) provider.Note {
+	hook := gjson.ParseBytes(payload)
+	n := provider.HookNote(hook)
+	n.At = hook.Get("timestamp").Time()
+	if hook.Get("notification_type").Str == "ToolPermission" {
+		n.States = session.SetOf(session.NeedsApproval)
+		if hook.Get("details.type").Str == questionTool {
+			n.States = session.SetOf(session.NeedsInput)
+		}
+	}
+	return n
+}
+
+// hear takes in the hook that caused this look, if one did. Any hook after a dialog's withdraws that.
+func (w *watcher) hear() {
+	w.alarm.Notes = w.agent.Notes
+	n := w.alarm.Note
+	if n == nil {
+		return
+	}
+	w.locator.adopt(n)
+	// A title says the same, and unlike a hook it also says when the dialog is answered.
+	if w.title.States == 0 {
+		w.out.Post(session.Update{Claims: []session.Claim{n.Claim()}})
+		w.approval = nil
+		if n.States.Has(session.NeedsApproval) {
+			w.approval = &approval{opened: n.At, commands: commands(w.pid)}
+		}
+	}
+}
+
+// approval is a dialog that only a hook has told of. No hook says when it is answered.
+type approval struct {
+	opened time.Time
+	// commands are those that ran already.
+	commands []int
+}
+
+// commandStart begins each shell command that the model asks for, and no hook's.
+const commandStart = "shopt -u promptvars"
+
+// commands lists the shell commands that a worker is running for the model.
+func commands(worker int) []int {
+	return slices.DeleteFunc(proc.Children(worker), func(pid int) bool {
+		return !slices.ContainsFunc(proc.Args(pid), func(arg string) bool { return strings.HasPrefix(arg, commandStart) })
+	})
+}
+
+// watchApproval withdraws the dialog once a new command runs, which it can do only when approved.
+// The start of a process gives no event, so it looks at growing intervals of 1 to 10 s while the dialog stands.
+func (w *watcher) watchApproval(now time.Time) {
+	if w.approval == nil || w.shown == nil || !w.shown.main.turn.Open() {
+		return
+	}
+	if _, err := proc.Stat(w.pid); err != nil {
+		return
+	}
+	isNew := func(pid int) bool { return !slices.Contains(w.approval.commands, pid) }
+	if !slices.ContainsFunc(commands(w.pid), isNew) {
+		wait := min(max(now.Sub(w.approval.opened)/20, time.Second), 10*time.Second)
+		w.alarm.Until(now.Add(wait), now)
+		return
+	}
+	w.approval = nil
+	w.out.Post(session.Update{Claims: []session.Claim{{Source: session.Report, At: now, Once: true, Why: "the command has started"}}})
+}
+
+// adopt takes a hook's word for which chat the process shows. A subagent's has another kind of name.
+func (l *locator) adopt(n *provider.Note) {
+	m := chatName().FindStringSubmatch(filepath.Base(n.Transcript))
+	if m == nil {
+		return
+	}
+	l.project, l.named = project(filepath.Dir(filepath.Dir(n.Transcript))), true
+	clear(l.doubts)
+	if l.current.path == n.Transcript {
+		return
+	}
+	l.current = chat{path: n.Transcript, short: m[2], from: n.At, to: n.At}
+	if l.first.path == "" || n.Event != "SessionStart" {
+		l.first = l.current
+	}
+	if n.Event == "SessionStart" {
+		l.followed = n.At
+	}
+}

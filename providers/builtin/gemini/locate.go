@@ -1,0 +1,229 @@
+package gemini
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/provider"
+)
+
+const (
+	// startup is how long after its start a process may still open its first chat.
+	startup = time.Minute
+	// clearing is how long /clear may take to open the next.
+	clearing = 10 * time.Second
+	// browsing is how long the person may take to pick a chat after /resume.
+	browsing = 5 * time.Minute
+	// tie is how close two chats must be opened for their order to prove nothing.
+	tie = time.Second
+	// clockSlack allows for file times and process start times, which are coarser than records'.
+	clockSlack = time.Second
+)
+
+// rival is a process as the others in its folder see it.
+type rival struct {
+	key       session.Key
+	home, dir string
+	started   time.Time
+	// opened is when it opened its first chat, or zero if none is known.
+	opened time.Time
+	// named is set if its command line gives the chat, so that it opens no other.
+	named bool
+	path  string // of the chat that it is known to show
+	// denies names the chats that it was silent beside.
+	denies provider.Denial
+	// proved is set once it is known to have written its first chat.
+	proved bool
+}
+
+// locator works out which chat a process shows.
+type locator struct {
+	rival
+	project project
+	alarm   *provider.Alarm
+	// id is the session that the command line names, if it does.
+	id      string
+	resumes bool
+
+	first, current chat
+	// doubts holds the processes, ended ones too, that may have opened the first chat.
+	doubts map[session.Key]bool
+	author provider.Authorship
+	// followed is the time of the last switch that current reflects.
+	followed time.Time
+	// dropped is the time of the last /resume that led nowhere.
+	dropped time.Time
+	// commands are those in the log of inputs when that was logged bytes long.
+	commands []command
+	logged   int64
+}
+
+func newLocator(a provider.Agent, started time.Time, alarm *provider.Alarm) *locator {
+	l := &locator{rival: rival{key: a.Key, home: a.Home, dir: a.Dir, started: started}, alarm: alarm, doubts: map[session.Key]bool{}, followed: started}
+	l.author.Written = func() int64 { return 0 }
+	for i, arg := range a.Args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(a.Args) {
+			value = a.Args[i+1]
+		}
+		if resumes := flag == "--resume" || flag == "-r"; resumes || flag == "--session-id" {
+			l.resumes = resumes
+			if uuid := len(value) == 36 && value[8] == '-'; uuid || !resumes {
+				l.id, l.named = value, true
+			}
+		}
+	}
+	return l
+}
+
+// locate sets path to the chat that the process shows, or to "" if there is none or it is in doubt.
+func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
+	if l.project == "" {
+		if l.project = findProject(l.home, l.dir); l.project == "" {
+			return
+		}
+	}
+	l.author.Observe(l.project.chats(), now, l.alarm)
+	l.denies = l.author.Denial()
+	if l.mistaken() {
+		l.first, l.proved = chat{}, false
+	}
+	if l.first.path == "" {
+		l.first = l.findFirst(ctx, others)
+		l.current, l.opened = l.first, l.first.from
+	}
+	for _, other := range others {
+		// A launcher's start stands in for its worker's until that is seen, so a doubt may lift.
+		if delete(l.doubts, other.key); !l.named && !l.proved && l.first.path != "" && l.contests(other) {
+			l.doubts[other.key] = true
+		}
+	}
+	if !l.named && !l.proved && l.current.path == l.first.path {
+		l.prove(ctx, others)
+	}
+	if l.first.path == "" || len(l.doubts) > 0 {
+		l.path = ""
+		return
+	}
+	l.follow(ctx, others, now)
+	l.path = l.current.path
+}
+
+// mistaken reports whether the chat that was taken for its first has turned out to be another process's.
+// Once it is proved, one write by another is no such sign: each start adds a summary to an older chat.
+func (l *locator) mistaken() bool {
+	if l.named || l.resumes || l.current != l.first {
+		return false
+	}
+	return l.author.Foreign(l.first.path) || !l.proved && l.denies.Covers(l.first.path)
+}
+
+// prove takes a chat for its first, whatever the times suggest, if somebody
+// has typed into it, this process may have written it, and no other can have.
+func (l *locator) prove(ctx context.Context, others []rival) {
+	chats := slices.DeleteFunc(l.project.list(l.started), func(c chat) bool {
+		suspect := func(o rival) bool {
+			elsewhere := (o.proved || o.named) && o.path != c.path
+			return !elsewhere && !o.denies.Covers(c.path)
+		}
+		return l.author.Of(c.path) != provider.Possible || slices.ContainsFunc(others, suspect) || !l.project.typedInto(c)
+	})
+	chats = slices.DeleteFunc(chats, func(c chat) bool { return !l.mayHaveOpened(ctx, c) })
+	if c := only(chats); c.path != "" {
+		l.first, l.current, l.opened, l.proved = c, c, cmp.Or(l.opened, l.started), true
+		clear(l.doubts)
+	}
+}
+
+// mayHaveOpened tells a chat that was begun or resumed since the process started from an older one that it has only added a summary to.
+func (l *locator) mayHaveOpened(ctx context.Context, c chat) bool {
+	same := func(other chat) bool { return other.path == c.path }
+	if l.resumes {
+		return slices.ContainsFunc(l.project.resumed(ctx, l.started), same)
+	}
+	return slices.ContainsFunc(l.project.created(l.started), same)
+}
+
+// unused reports whether a chat has had no turn. A resume first opens such a one, under the id of the chat that it resumes.
+func unused(c chat) bool {
+	_, used := skim(c.path)
+	return !used
+}
+
+func (l *locator) findFirst(ctx context.Context, others []rival) chat {
+	other := func(c chat) bool { return !strings.HasPrefix(l.id, c.short) }
+	switch {
+	case l.named && l.resumes:
+		chats := slices.DeleteFunc(l.project.list(time.Time{}), other)
+		return only(slices.DeleteFunc(chats, unused))
+	case l.named:
+		return only(slices.DeleteFunc(l.project.list(l.started), other))
+	case l.resumes:
+		return earliest(l.project.resumed(ctx, l.started), l.started.Add(startup), others)
+	}
+	chats := slices.DeleteFunc(l.project.created(l.started), func(c chat) bool { return l.denies.Covers(c.path) || l.author.Foreign(c.path) })
+	return earliest(chats, l.started.Add(startup), others)
+}
+
+// contests reports whether other was still starting when our first chat was opened.
+func (l *locator) contests(other rival) bool {
+	opened := l.first.from
+	settled := !other.opened.IsZero() && other.opened.Before(l.started)
+	// A chat without a header was deleted by a later start, so it is older than that.
+	headerless := l.first.from != l.first.to && other.started.After(l.started)
+	return !other.named && !settled && !headerless && other.started.Before(opened) && opened.Sub(other.started) < startup
+}
+
+// follow applies the slash commands that lead to other chats.
+func (l *locator) follow(ctx context.Context, others []rival, now time.Time) {
+	if info, err := os.Stat(l.project.inputs()); err == nil && info.Size() != l.logged {
+		l.logged, l.commands = info.Size(), l.project.commands(l.first.short)
+	}
+	for _, c := range l.commands {
+		if !c.at.After(provider.Latest(l.followed, l.dropped)) {
+			continue
+		}
+		switch next, deadline := l.successor(ctx, c, others); {
+		case next.path != "":
+			l.current, l.followed = next, c.at
+		case l.alarm.Until(deadline, now):
+		case c.resume: // the person picked nothing
+			l.dropped = c.at
+		default: // it may yet come back without its header
+			l.current = chat{}
+		}
+	}
+}
+
+// successor returns the chat that a command led to, and by when that had to be opened.
+func (l *locator) successor(ctx context.Context, c command, others []rival) (chat, time.Time) {
+	if deadline := c.at.Add(browsing); c.resume {
+		return earliest(l.project.resumed(ctx, c.at), deadline, others), deadline
+	}
+	chats := slices.DeleteFunc(l.project.created(c.at), func(c chat) bool { return c.path == l.current.path || l.author.Foreign(c.path) })
+	return earliest(chats, c.at.Add(clearing), others), c.at.Add(clearing)
+}
+
+// earliest returns the first chat opened before a deadline that no other process shows, unless there is a tie.
+func earliest(chats []chat, deadline time.Time, others []rival) chat {
+	chats = slices.DeleteFunc(chats, func(c chat) bool {
+		return c.from.After(deadline) || slices.ContainsFunc(others, func(o rival) bool { return o.path == c.path })
+	})
+	slices.SortFunc(chats, func(a, b chat) int { return a.from.Compare(b.from) })
+	if len(chats) > 1 && chats[1].from.Sub(chats[0].from) >= tie {
+		chats = chats[:1]
+	}
+	return only(chats)
+}
+
+func only(chats []chat) chat {
+	if len(chats) != 1 {
+		return chat{}
+	}
+	return chats[0]
+}

@@ -1,0 +1,173 @@
+package gemini
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/lazy"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// project is the folder where Gemini keeps the chats of one working folder.
+type project string
+
+func registry(home string) string { return filepath.Join(home, "projects.json") }
+
+// findProject returns "" until Gemini has registered dir.
+func findProject(home, dir string) (p project) {
+	data, _ := tail.ReadFile(registry(home)) // missing is empty
+	gjson.GetBytes(data, "projects").ForEach(func(path, slug gjson.Result) bool {
+		if path.Str == dir || runtime.GOOS == "windows" && strings.EqualFold(path.Str, dir) {
+			p = project(filepath.Join(home, "tmp", slug.Str))
+		}
+		return p == ""
+	})
+	return p
+}
+
+func (p project) chats() string { return filepath.Join(string(p), "chats") }
+
+// inputs logs each line that is entered, in any of the project's processes.
+func (p project) inputs() string { return filepath.Join(string(p), "logs.json") }
+
+// chat is a transcript's file.
+type chat struct {
+	path string
+	// short is the start of the session's id.
+	short string
+	// It was created or resumed between from and to.
+	from, to time.Time
+	modified time.Time
+}
+
+var chatName = lazy.Regexp(`^session-(\d{4}-\d\d-\d\dT\d\d-\d\d)-(?:\d+-)?([\w-]{1,8})\.jsonl$`)
+
+// list returns the chats written to since a time, each with the minute of its creation.
+func (p project) list(since time.Time) []chat {
+	entries, _ := os.ReadDir(p.chats()) // missing is empty
+	var chats []chat
+	for _, entry := range entries {
+		m := chatName().FindStringSubmatch(entry.Name())
+		info, err := entry.Info()
+		if m == nil || err != nil || info.ModTime().Before(since.Add(-clockSlack)) {
+			continue
+		}
+		minute, _ := time.Parse("2006-01-02T15-04", m[1])
+		chats = append(chats, chat{filepath.Join(p.chats(), entry.Name()), m[2], minute, minute.Add(time.Minute), info.ModTime()})
+	}
+	return chats
+}
+
+// created returns the chats created since a time.
+func (p project) created(since time.Time) []chat {
+	var chats []chat
+	for _, c := range p.list(since) {
+		header := readPart(c.path, 0, 512)
+		// Another Gemini's start deletes an unused chat, which then comes back without its header.
+		if start := gjson.GetBytes(header, "startTime").Time(); !start.IsZero() {
+			c.from, c.to = start, start
+		}
+		if !c.to.Before(since) && !provider.IsTaskID(gjson.GetBytes(header, "sessionId").Str) {
+			chats = append(chats, c)
+		}
+	}
+	return chats
+}
+
+// resumed returns the older chats that were taken up since a time.
+func (p project) resumed(ctx context.Context, since time.Time) []chat {
+	var chats []chat
+	for _, c := range p.list(since) {
+		marks := resumption{since: since}
+		file := tail.File{Path: c.path}
+		if c.from.After(since) || file.Read(ctx, &marks) != nil {
+			continue
+		}
+		if marks.pending {
+			marks.at = cmp.Or(marks.at, c.modified)
+		}
+		if !marks.at.IsZero() {
+			c.from, c.to = marks.at, marks.at
+			chats = append(chats, c)
+		}
+	}
+	return chats
+}
+
+// resumption finds when a chat was first resumed after a time. The mark has no
+// time of its own, so the next record lends one.
+type resumption struct {
+	since, at time.Time
+	pending   bool
+}
+
+// Record implements [tail.Log].
+func (r *resumption) Record(line []byte) bool {
+	switch {
+	case !r.at.IsZero():
+	case bytes.HasPrefix(line, []byte(`{"$set":{"sessionId"`)):
+		r.pending = true
+	case r.pending:
+		at := cmp.Or(field(line, "$set.lastUpdated").Time(), field(line, "timestamp").Time())
+		if r.pending = at.IsZero(); at.After(r.since) {
+			r.at = at
+		}
+	}
+	return true
+}
+
+// Reset implements [tail.Log].
+func (r *resumption) Reset() { *r = resumption{since: r.since} }
+
+// command is a slash command that leads to another chat.
+type command struct {
+	at     time.Time
+	resume bool
+}
+
+// switchEntry finds those commands in the log, a JSON array that is only ever read from its end.
+var switchEntry = lazy.Regexp(`"sessionId":\s*"([^"]+)",[^{}]*?"message":\s*"/(clear|new|resume|chat)\s*",\s*"timestamp":\s*"([^"]+)"`)
+
+// inputsReach is how much of the log's end is read.
+const inputsReach = 256 << 10
+
+// commands lists the switches that a process has made. The log knows a process by the id of its first chat.
+func (p project) commands(first string) []command {
+	var commands []command
+	for _, m := range switchEntry().FindAllSubmatch(readPart(p.inputs(), -inputsReach, inputsReach), -1) {
+		at, err := time.Parse(time.RFC3339Nano, string(m[3]))
+		if err == nil && bytes.HasPrefix(m[1], []byte(first)) {
+			commands = append(commands, command{at, string(m[2]) == "resume" || string(m[2]) == "chat"})
+		}
+	}
+	return commands
+}
+
+// typedInto reports whether the log has a line that was entered in a process whose first chat was c.
+func (p project) typedInto(c chat) bool {
+	return bytes.Contains(readPart(p.inputs(), -inputsReach, inputsReach), []byte(`"sessionId": "`+c.short))
+}
+
+// readPart returns up to size bytes of a file, from its end if offset is negative. Unreadable is empty.
+func readPart(path string, offset, size int64) []byte {
+	file, err := tail.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && offset < 0 {
+		offset = max(0, info.Size()+offset)
+	}
+	data, _ := io.ReadAll(io.NewSectionReader(file, offset, size))
+	return data
+}

@@ -1,0 +1,40 @@
+package gemini
+
+import (
+	"context"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/providers/provider"
+)
+
+// Reply implements [provider.Replier]. The mark finds the chat, even where nothing else says whose it is.
+func (*gemini) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
+	var paths []string
+	if p := findProject(a.Home, a.Dir); p != "" {
+		for _, c := range p.list(q.Asked) {
+			paths = append(paths, c.path)
+		}
+	}
+	return q.Search(ctx, replyFold(), paths...)
+}
+
+// replyFold passes over a message that is older than the question: one is written again as its calls progress.
+func replyFold() provider.Fold {
+	var asked time.Time
+	return func(x *provider.Exchange, r gjson.Result) {
+		at, content := r.Get("timestamp").Time(), r.Get("content")
+		switch kind := r.Get("type").Str; {
+		case at.Before(asked):
+		case kind == "user" && !content.Get("0.functionResponse").Exists() && !aside(content.Get("0.text").Str):
+			if x.Prompt(content.Raw); asked.IsZero() && x.Found {
+				asked = at
+			}
+		case kind == "error", kind == "info" && saysCancelled(content.Str), r.Get("toolCalls.0").Exists():
+			x.Void()
+		case kind == "gemini" && r.Get("model").Str != "": // with no model, it is history written out again
+			x.Say("", content.Str)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package opencode
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/provider"
+)
+
+// settings repeat those of a conversation's last prompt. Without them, one
+// that only plans would go on as the default agent, which may edit.
+type settings struct {
+	Agent string `json:"agent"`
+	Model struct {
+		ProviderID string `json:"providerID"`
+		ModelID    string `json:"modelID"`
+	} `json:"model"`
+	Variant string `json:"variant,omitempty"`
+}
+
+const settingsQuery = `
+SELECT data ->> 'agent', data ->> '$.model.providerID', data ->> '$.model.modelID', coalesce(data ->> '$.model.variant', data ->> 'variant', '')
+FROM message WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1`
+
+// Send implements [provider.Channel].
+func (*cli) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
+	var s settings
+	err := read(ctx, databasePath(a), func(d *database) {
+		d.each(settingsQuery, []any{conversation}, []any{&s.Agent, &s.Model.ProviderID, &s.Model.ModelID, &s.Variant}, nil)
+	})
+	if err == nil && s.Agent == "" {
+		err = errors.New("the conversation is gone")
+	}
+	if err != nil {
+		return provider.Untouched(err)
+	}
+	type part struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	prompt := struct {
+		settings
+		Parts []part `json:"parts"`
+	}{s, []part{{"text", text}}}
+	return give(ctx, a, plugin.Order{Op: plugin.Send, Conversation: conversation, Text: text, Settings: s}, "prompt_async", prompt)
+}
+
+// Interrupt implements [provider.Channel].
+func (*cli) Interrupt(ctx context.Context, a provider.Agent, conversation string) error {
+	return give(ctx, a, plugin.Order{Op: plugin.Interrupt, Conversation: conversation}, "abort", struct{}{})
+}
+
+// give carries out an order as a request to the agent's server, or if that is out of reach, through the plugin.
+func give(ctx context.Context, a provider.Agent, order plugin.Order, action string, body any) error {
+	ctx, cancel := context.WithTimeout(ctx, plugin.Timeout)
+	defer cancel()
+	s, ok := serverOf(a)
+	if !ok {
+		return plugin.Give(ctx, a, order)
+	}
+	now, err := s.survey(ctx)
+	if err != nil {
+		return plugin.Give(ctx, a, order)
+	}
+	data, err := json.Marshal(body)
+	if err = errors.Join(err, now.refusal(order)); err != nil {
+		return provider.Untouched(err)
+	}
+	answer, err := s.call(ctx, http.MethodPost, "/session/"+url.PathEscape(order.Conversation)+"/"+action, data)
+	if err != nil {
+		return err
+	}
+	return answer.Close()
+}
+
+// refusal says why an order does not suit the state of the process, if it does not.
+func (s status) refusal(order plugin.Order) error {
+	switch busy := slices.ContainsFunc(s.Activities, func(a activity) bool { return a.ID == order.Conversation && a.Busy }); {
+	case slices.ContainsFunc(s.Activities, func(a activity) bool { return len(a.Asks) > 0 }):
+		return errors.New("a dialog is open")
+	case busy && order.Op == plugin.Send:
+		return errors.New("a turn is running")
+	case !busy && order.Op == plugin.Interrupt:
+		return errors.New("no turn is running")
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package opencode
+
+import (
+	"cmp"
+	_ "embed" // for the plugins
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/provider"
+)
+
+var (
+	// script runs in the server of version 1.
+	//go:embed plugin.ts
+	script []byte
+	// script2 runs in each terminal of version 2, since its service does not know them.
+	//go:embed tui.ts
+	script2 []byte
+)
+
+// Integration implements [provider.Integrator]. All of a user's homes share one folder of plugins.
+// Neither version loads the other's, so that of version 1 is kept beside that of 2 only if it is there already.
+func (*cli) Integration(site provider.Site) provider.Integration {
+	config := filepath.Join(cmp.Or(site.Getenv("XDG_CONFIG_HOME"), filepath.Join(site.UserHome, ".config")), "opencode")
+	one := provider.Integration{
+		Adds:    "exact approvals, plain terminals and control with no keystrokes",
+		Then:    "Restart OpenCode.",
+		Path:    filepath.Join(config, "plugins", "agentdeck.ts"),
+		Content: plugin.Bundle(script),
+	}
+	two := one
+	two.Path = filepath.Join(config, "plugins", "agentdeck", "tui.ts")
+	two.Content = plugin.Bundle(script2)
+	hasTwo := slices.ContainsFunc(filepath.SplitList(site.Getenv("PATH")), func(dir string) bool {
+		_, err := exec.LookPath(filepath.Join(dir, "opencode2"))
+		return err == nil
+	})
+	if !hasTwo && !exists(filepath.Join(config, "service.json")) && !exists(two.Path) {
+		return one
+	}
+	if exists(one.Path) {
+		two.Also = []provider.Integration{one}
+	}
+	return two
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

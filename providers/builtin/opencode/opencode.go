@@ -1,0 +1,36 @@
+// Package opencode follows OpenCode. One database holds the conversations of all its processes;
+// the log and the pane's title say which are whose. Its server or the optional plugin, where
+// there is one, says exactly what waits for the person, and takes orders.
+//
+// Version 2 has other tables, and a shared service that runs the turns. Its code is in the files v2_*.go.
+package opencode
+
+import (
+	"context"
+	_ "embed" // for the rules
+
+	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/tail"
+)
+
+//go:embed rules.toml
+var ruleFile []byte
+
+type cli struct {
+	rules  *rules.Set
+	roster provider.Roster[rival]
+}
+
+// New returns the provider for OpenCode.
+func New() provider.Provider { return &versions{cli: &cli{rules: rules.MustParse(ruleFile)}} }
+
+func (c *cli) Rules() *rules.Set { return c.rules }
+
+// Find implements [provider.Finder], for agents that have the plugin. A one-off run has it too, and is no session.
+func (c *cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
+	return plugin.Find(ctx, home, files, func(args []string) bool {
+		return c.rules.Process.Match(args) != rules.NoMatch && (len(args) < 2 || args[1] != "run")
+	}, found)
+}

@@ -1,0 +1,111 @@
+package opencode
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+)
+
+// mostUrgent returns the news of the conversation that most needs the person.
+func (w *watcher2) mostUrgent(said *status2, now time.Time) session.Update {
+	shown := session.Update{Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}, Facts: &session.Facts{}}
+	if said != nil {
+		shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
+	}
+	var hidden []session.Update
+	for _, id := range slices.Sorted(maps.Keys(w.held)) {
+		c := w.held[id]
+		v := w.decide(c, c.threads[0], said, now)
+		for _, t := range c.threads[1:] {
+			v = v.With(w.decide(c, t, said, now))
+		}
+		w.alarm.Until(v.Recheck, now)
+		if id == w.onShow {
+			shown = v.Update(c.facts())
+		} else {
+			hidden = append(hidden, v.Update(c.facts()))
+		}
+	}
+	return provider.MostUrgent(shown, w.shownAt, hidden)
+}
+
+func (w *watcher2) decide(c *conversation2, t *thread2, said *status2, now time.Time) turn.Verdict {
+	log := &t.latest.log
+	// The service goes on with a turn from before the terminal. With no service, that one was cut off.
+	if log.Open() && shared(w.agent) && log.Last().Before(c.opened) {
+		c.opened = log.Last()
+	}
+	known := turn.Context{Opened: c.opened, Step: t.step(), Lag: gap}
+	switch {
+	case said != nil:
+		known.Status = w.statusOf(t, said.Activities, now)
+	case c.id == w.onShow:
+		t.waiting = 0
+	case w.waitsUnseen(c, t, now):
+		t.waiting = t.latest.called
+		known.Step.States = session.SetOf(session.NeedsApproval)
+		known.Step.At = t.waiting.time()
+		known.Step.Why = "the tool has not begun"
+	}
+	return t.judge.Decide(log, known, now)
+}
+
+// step is what an open turn is doing. The database shows a call that waits for approval as one that runs.
+func (t *thread2) step() session.Claim {
+	switch p := &t.latest; p.tool {
+	case "": // so a dialog from before the newest record only lingers on screen
+		return session.Claim{States: session.SetOf(session.Running), At: p.updated.time()}
+	case questionTool:
+		return session.Claim{States: session.SetOf(session.NeedsInput), Tool: p.tool, At: p.called.time(), Why: "question open"}
+	default:
+		return session.Claim{States: session.ToolOpen, Tool: p.tool, Why: "tool open"}
+	}
+}
+
+// statusOf returns what the terminal says of a session, or no claim.
+func (w *watcher2) statusOf(t *thread2, activities []activity, now time.Time) session.Claim {
+	i := slices.IndexFunc(activities, func(a activity) bool { return a.ID == t.id })
+	if i < 0 {
+		return session.Claim{}
+	}
+	a := activities[i]
+	if !a.Busy {
+		return session.Claim{States: session.AtRest, At: a.Since.time(), Why: "not busy"}
+	}
+	for _, ask := range a.Asks {
+		if !w.alarm.Before(ask.Since.time().Add(reflex), now) {
+			return ask.claim()
+		}
+	}
+	return session.Claim{States: session.SetOf(session.Running), At: a.Since.time(), Why: "busy"}
+}
+
+// waitsUnseen reports whether a call in another tab waits for approval, which no screen then shows.
+// Unless it waits, a file's tool ends at once, and a command gets a file for its output at once.
+func (w *watcher2) waitsUnseen(c *conversation2, t *thread2, now time.Time) bool {
+	p := &t.latest
+	switch {
+	case !slices.Contains([]string{"shell", "edit", "write", "patch", "read"}, p.tool):
+		return false
+	case t.waiting == p.called:
+		return true
+	case w.alarm.Before(p.updated.time().Add(gap), now):
+		return false
+	}
+	return p.tool != "shell" || !writtenSince(filepath.Join(w.agent.Home, "shell", c.project), p.called.time())
+}
+
+// writtenSince reports whether any file in a folder has been.
+func writtenSince(folder string, since time.Time) bool {
+	entries, _ := os.ReadDir(folder) // there is none before the first command
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		info, err := entry.Info()
+		return err == nil && info.ModTime().After(since)
+	})
+}

@@ -1,0 +1,179 @@
+package opencode
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+)
+
+const (
+	// gap is how long a turn may go on between two of its records that follow at once.
+	gap = 2 * time.Second
+	// warmup is how long a prompt may wait for its reply to open. A process's first takes seconds.
+	warmup = 15 * time.Second
+	// reflex is how long a request may be open that OpenCode answers by itself.
+	reflex = 500 * time.Millisecond
+
+	questionTool = "question"
+	running      = session.StateSet(1 << session.Running)
+)
+
+// reader works out the facts of a turn from the rows of one process's conversations.
+type reader struct {
+	started time.Time
+	// asked is when the process last logged a request for approval. It logs no answer.
+	asked time.Time
+	// pending reports whether a time is still to come, and if so asks for a look then.
+	pending func(time.Time) bool
+}
+
+// progress is how far a thread's latest turn has come. Its zero value has had none.
+type progress struct {
+	// at is when it last moved.
+	at time.Time
+	// outcome is zero while it is open, and step is then what it is doing.
+	outcome turn.Outcome
+	step    session.Claim
+}
+
+// log returns a conversation's facts, and what its open turn is doing.
+// With no screen to show an approval, a hidden conversation needs the process's log for that.
+func (r reader) log(c *conversation, hidden bool) (log turn.Log, step session.Claim) {
+	own := c.threads[0]
+	p := r.thread(own, hidden)
+	for _, t := range c.threads[1:] {
+		p = p.with(r.thread(t, hidden))
+	}
+	if !p.at.IsZero() {
+		log.Begin(turn.Prompt, own.prompted.time())
+		log.Work(p.at)
+	}
+	if p.outcome != 0 {
+		log.End(p.outcome, p.at)
+	}
+	if max(own.prompted, own.created) <= c.lastCopy && c.lastCopy != 0 {
+		log.Copied(c.created.time())
+	}
+	if c.undo.at != 0 && own.prompted == c.undo.kept {
+		log.Copied(c.undo.at.time())
+	}
+	if own.aside.began > c.lastCopy {
+		log.Begin(own.aside.kind, own.aside.began.time())
+	}
+	if own.aside.ended != 0 {
+		log.EndAside(own.aside.kind, own.aside.ended.time())
+	}
+	return log, p.step
+}
+
+// with adds a subagent's progress to its parent's.
+func (p progress) with(sub progress) progress {
+	switch states := sub.step.States; {
+	case states.Within(session.Blocked), states == session.ToolOpen && !p.step.States.Within(session.Blocked):
+		return progress{at: provider.Latest(p.at, sub.at), step: sub.step}
+	case p.outcome != turn.Finished:
+		return p
+	case states == running:
+		return progress{at: provider.Latest(p.at, sub.at), step: session.Claim{States: running, Why: "a subagent works"}}
+	case sub.outcome != 0:
+		p.at = provider.Latest(p.at, sub.at)
+	}
+	return p
+}
+
+func (r reader) thread(t thread, hidden bool) progress {
+	completed := t.completed.time()
+	switch {
+	case max(t.prompted, t.created).time().Before(r.started): // a killed process leaves its rows unfinished
+		return progress{}
+	case t.prompted > max(t.created, t.completed), t.completed == 0 && t.created.time().Before(r.started):
+		return r.between(t.prompted.time(), warmup, "a prompt has no reply")
+	case t.completed == 0:
+		return progress{at: max(t.prompted, t.updated).time(), step: r.open(t.tool, hidden)}
+	case t.failure == "MessageAbortedError", t.denied:
+		return progress{at: completed, outcome: turn.Interrupted}
+	case t.failure != "":
+		return progress{at: completed, outcome: turn.Failed}
+	case t.prompted > t.created, t.compaction, !slices.Contains([]string{"stop", "length"}, t.finish):
+		return r.between(completed, gap, "between steps")
+	}
+	return progress{at: completed, outcome: turn.Finished}
+}
+
+// between is the progress of a turn whose next record is due. If none comes, it may have been dropped.
+func (r reader) between(since time.Time, due time.Duration, why string) progress {
+	step := session.Claim{States: running, Why: why}
+	if !r.pending(since.Add(due)) {
+		step.States |= session.SetOf(session.Idle)
+	}
+	return progress{at: since, step: step}
+}
+
+func (r reader) open(call tool, hidden bool) session.Claim {
+	c := session.Claim{States: running, Tool: call.name, Why: "reply open"}
+	// These either show a sign of work at once or end at once, unless they wait.
+	prompt := slices.Contains([]string{"bash", "edit", "write", "apply_patch", "read"}, call.name)
+	switch {
+	case call.name == "", call.begun:
+	case call.name == questionTool:
+		c.States, c.At, c.Why = session.SetOf(session.NeedsInput), call.started.time(), "question open"
+	case hidden && prompt && r.asked.After(call.started.time().Add(-reflex)) && !r.pending(r.asked.Add(gap)):
+		c.States, c.At, c.Why = session.SetOf(session.NeedsApproval), call.started.time(), "asked, and the tool has not begun"
+	default:
+		c.States, c.Why = session.ToolOpen, "tool open"
+	}
+	return c
+}
+
+// status sums up what the process says of some of its sessions.
+func (r reader) status(activities []activity) session.Claim {
+	c := session.Claim{Source: session.Report}
+	var rested time.Time
+	for _, a := range activities {
+		if !a.Busy {
+			rested = provider.Latest(rested, a.Since.time())
+			continue
+		}
+		if i := slices.IndexFunc(a.Asks, func(ask request) bool { return !r.pending(ask.Since.time().Add(reflex)) }); i >= 0 {
+			return a.Asks[i].claim()
+		}
+		if c.States == 0 || a.Since.time().Before(c.At) {
+			c.States, c.At, c.Why = running, a.Since.time(), "busy"
+		}
+	}
+	if c.States == 0 && !rested.IsZero() {
+		c.States, c.At, c.Why = session.AtRest, rested, "not busy"
+	}
+	return c
+}
+
+// update gives the judge what the database and the process say of a conversation.
+func (w *watcher) update(r reader, c *conversation, said *status, now time.Time) session.Update {
+	log, step := r.log(c, c.id != w.onShow && said == nil)
+	// A failure is recorded after its session has stopped being busy.
+	v := c.judge.Decide(&log, turn.Context{Opened: r.started, Step: step, Status: r.status(said.of(c)), Lag: gap}, now)
+	w.alarm.Until(v.Recheck, now)
+	return v.Update(c.facts())
+}
+
+// Explain implements [provider.Explainer]. The transcript is the database, and the conversation the one last used.
+func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	c := conversation{counted: map[string]millis{}}
+	err := read(ctx, path, func(d *database) {
+		d.each(`SELECT id FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC LIMIT 1`, nil, []any{&c.id}, nil)
+		c.read(d)
+	})
+	if err == nil && len(c.threads) == 0 {
+		err = errors.New("the database holds no conversation")
+	}
+	if err != nil {
+		return turn.Verdict{}, session.Facts{}, err
+	}
+	log, step := reader{pending: func(time.Time) bool { return false }}.log(&c, false)
+	return log.Final(turn.Context{Step: step}), c.facts(), nil
+}

@@ -1,0 +1,224 @@
+package opencode
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+)
+
+// versions is the provider. It hands to version 1's code whatever is not version 2's.
+// Both have one command and one database, in which version 2 leaves the tables of version 1.
+type versions struct {
+	*cli
+	terminals provider.Roster[terminal]
+	// openTurns has, by the key of each terminal of version 2, the ids of its sessions that are at work.
+	openTurns sync.Map
+}
+
+// tables reports which versions have used the database.
+func tables(d *database) (one, two bool) {
+	var name string
+	d.each(`SELECT name FROM sqlite_schema WHERE name IN ('session', 'session_v2')`, nil, []any{&name}, func() {
+		one = one || name == "session"
+		two = two || name == "session_v2"
+	})
+	return one, two
+}
+
+// versionOf returns the major version of a process, or 0 while the database says nothing. A terminal of version 2 never
+// opens that itself. It is not sure during start-up, when version 1 may not have opened it yet, or version 2 added its tables.
+func versionOf(ctx context.Context, a provider.Agent, now time.Time) (major int, sure bool) {
+	path := databasePath(a)
+	open := proc.OpenFiles(a.PID)
+	started := now.Sub(a.Started) > startup
+	err := read(ctx, path, func(d *database) {
+		switch one, two := tables(d); {
+		case one && (!two || slices.Contains(open, path)):
+			major, sure = 1, started || slices.Contains(open, path)
+		case one && open == nil && !twoUsedLast(d): // the system does not tell what is open
+			major = 1
+		case two:
+			major, sure = 2, !one || started && open != nil
+		}
+	})
+	if err != nil {
+		return 0, false
+	}
+	return major, sure
+}
+
+// twoUsedLast reports whether the newest session is version 2's.
+func twoUsedLast(d *database) bool {
+	one, two := tables(d)
+	if one && two {
+		const query = `SELECT ifnull((SELECT max(time_updated) FROM session_v2), 0) >= ifnull((SELECT max(time_updated) FROM session), 0)`
+		d.each(query, nil, []any{&two}, nil)
+	}
+	return two
+}
+
+var errOtherVersion = errors.New("it is the other version")
+
+// Watch implements [provider.Provider]. If a process that is starting turns out to be the other version, its watcher is replaced.
+func (v *versions) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
+	major, sure := versionOf(ctx, a, time.Now())
+	two := major == 2
+	if sure {
+		return v.watchAs(ctx, a, two, post)
+	}
+	titles := titleRelay{from: a.Titles}
+	for ; ; two = !two {
+		attempt, cancel := context.WithCancelCause(ctx)
+		relayed := make(chan string)
+		a.Titles = relayed
+		var group sync.WaitGroup
+		group.Go(func() { titles.run(attempt, relayed) })
+		group.Go(func() {
+			if turnsOutOther(attempt, a, two) {
+				cancel(errOtherVersion)
+			}
+		})
+		err := v.watchAs(attempt, a, two, post)
+		cancel(nil)
+		group.Wait()
+		if !errors.Is(context.Cause(attempt), errOtherVersion) {
+			return err
+		}
+	}
+}
+
+func (v *versions) watchAs(ctx context.Context, a provider.Agent, two bool, post func(session.Update)) error {
+	if two {
+		return v.newWatcher2(a, post).watch(ctx)
+	}
+	return v.cli.Watch(ctx, a, post)
+}
+
+// turnsOutOther waits until a process shows itself to be the other version, or its version is sure.
+func turnsOutOther(ctx context.Context, a provider.Agent, two bool) bool {
+	errSure := errors.New("the version is sure")
+	var alarm provider.Alarm
+	var last [2]stamp
+	err := alarm.Loop(ctx, a.Files, func(ctx context.Context, now time.Time) error {
+		path := databasePath(a)
+		alarm.Paths = []string{a.Home, path, path + "-wal"}
+		if stamps := [2]stamp{stampOf(path), stampOf(path + "-wal")}; stamps != last {
+			last = stamps
+			alarm.Until(now.Add(late), now) // a commit shows only after its last write
+		}
+		major, sure := versionOf(ctx, a, now)
+		switch {
+		case major != 0 && (major == 2) != two:
+			return errOtherVersion
+		case sure:
+			return errSure
+		}
+		time.Sleep(longestRest)
+		return nil
+	})
+	return errors.Is(err, errOtherVersion)
+}
+
+// titleRelay passes a pane's titles on, and gives each new reader the latest first.
+type titleRelay struct {
+	from   <-chan string
+	latest string
+}
+
+func (r *titleRelay) run(ctx context.Context, to chan<- string) {
+	var pending chan<- string
+	if r.latest != "" {
+		pending = to
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case r.latest = <-r.from:
+			pending = to
+		case pending <- r.latest:
+			pending = nil
+		}
+	}
+}
+
+// History implements [provider.Historian].
+func (v *versions) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
+	var found []session.Past
+	var two bool
+	err := read(ctx, databasePath(a), func(d *database) {
+		two = twoUsedLast(d)
+		if two {
+			found = history2(d, q)
+		}
+	})
+	if two {
+		return found, err
+	}
+	return v.cli.History(ctx, a, q)
+}
+
+// Explain implements [provider.Explainer].
+func (v *versions) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	var c conversation2
+	err := read(ctx, path, func(d *database) {
+		if !twoUsedLast(d) {
+			return
+		}
+		for _, past := range history2(d, provider.Query{Limit: 1}) {
+			c.id = past.ID
+			c.read(d)
+		}
+	})
+	if err != nil || len(c.threads) == 0 {
+		return v.cli.Explain(ctx, path)
+	}
+	own := c.threads[0]
+	return own.latest.log.Final(turn.Context{Step: own.step()}), c.facts(), nil
+}
+
+// Reply implements [provider.Replier].
+func (v *versions) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
+	if major, _ := versionOf(ctx, a, time.Now()); major != 2 {
+		return v.cli.Reply(ctx, a, q)
+	}
+	var reply provider.Reply
+	err := read(ctx, databasePath(a), func(d *database) { reply = reply2(d, q) })
+	return reply, err
+}
+
+// Send implements [provider.Channel]. A session of version 2 keeps its own agent and model.
+func (v *versions) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
+	if major, _ := versionOf(ctx, a, time.Now()); major != 2 {
+		return v.cli.Send(ctx, a, conversation, text)
+	}
+	return plugin.Give(ctx, a, plugin.Order{Op: plugin.Send, Conversation: conversation, Text: text})
+}
+
+// Decoder implements [provider.Headless].
+func (v *versions) Decoder() provider.Decoder {
+	return &eitherStream{stream: v.cli.Decoder().(*stream)}
+}
+
+// eitherStream reads a task's output, which is alike in both versions, and the tables of the one that wrote it.
+type eitherStream struct {
+	*stream
+	filed2 conversation2
+}
+
+// Account implements [provider.Accountant].
+func (s *eitherStream) Account(ctx context.Context, site provider.Site, dir string) session.Facts {
+	s.filed2.id = s.filed.id
+	if s.filed2.id == "" || read(ctx, taskDatabase(site), s.filed2.read) != nil || len(s.filed2.threads) == 0 {
+		return s.stream.Account(ctx, site, dir)
+	}
+	return s.filed2.facts()
+}

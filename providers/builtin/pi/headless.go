@@ -1,0 +1,115 @@
+package pi
+
+import (
+	"cmp"
+	_ "embed" // for the extension
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+)
+
+//go:embed task.ts
+var taskExtension []byte
+
+// bounds is what that extension is told.
+type bounds struct {
+	Permitted []string `json:"permitted,omitempty"`
+	Turns     int      `json:"turns,omitempty"`
+	Refusal   string   `json:"refusal"`
+	Limit     string   `json:"limit"`
+}
+
+const (
+	// refusal is the result of a call that the extension blocks.
+	refusal = "This needs approval, and nobody can give it during a delegated task. It was not done."
+	// limitEntry is the kind of entry that it adds as the turns run out.
+	limitEntry = "agentdeck-max-turns"
+)
+
+// Invoke implements [provider.Headless]. A task keeps no session file, which could pass for that of a pi in the same folder.
+func (*cli) Invoke(job provider.Job) (provider.Invocation, error) {
+	const file = "task.ts"
+	args := []string{"--mode", "json", "--print", "--no-session", "--extension", filepath.Join(job.Files, file)}
+	if job.Untrusted {
+		args = append(args, "--no-approve")
+	}
+	if len(job.Tools) > 0 {
+		args = append(args, "--tools", strings.Join(job.Tools, ","))
+		if !slices.ContainsFunc(job.Tools, func(tool string) bool { return strings.HasPrefix(tool, "mcp__") }) {
+			args = append(args, "--no-mcp") // or their tools would all stay
+		}
+	}
+	b := bounds{Turns: job.MaxTurns, Refusal: refusal, Limit: limitEntry}
+	if job.Mode != session.Auto {
+		b.Permitted = append([]string{"read", "grep", "find", "ls"}, job.Allowed...)
+	}
+	told, err := json.Marshal(b)
+	return provider.Invocation{
+		Args: args, Env: []string{"AGENTDECK_BOUNDS=" + string(told)}, Stdin: job.Text(), Files: map[string][]byte{file: taskExtension},
+	}, err
+}
+
+// Decoder implements [provider.Headless].
+func (*cli) Decoder() provider.Decoder { return new(stream) }
+
+// stream has the same messages as a transcript.
+type stream struct {
+	transcript
+	limited bool
+}
+
+// Decode implements [provider.Decoder].
+func (s *stream) Decode(r gjson.Result, w *provider.Work) {
+	s.dir = w.Dir
+	switch id, m := r.Get("toolCallId").Str, r.Get("message"); r.Get("type").Str {
+	case "message_end":
+		if s.message(r, time.Time{}); m.Get("role").Str == "assistant" {
+			s.replied(m, w)
+		}
+	case "compaction_end":
+		s.count(r.Get("result.usage"))
+	case "entry_appended":
+		s.limited = s.limited || r.Get("entry.customType").Str == limitEntry
+	case "tool_execution_start":
+		w.Call(id, r.Get("toolName").Str, r.Get("args"))
+	case "tool_execution_end":
+		if r.Get("isError").Bool() && r.Get("result.content.0.text").Str == refusal {
+			w.Refuse(id)
+		}
+		w.Return(id)
+	case "agent_settled":
+		if s.limited {
+			w.Fail(reachedLimit)
+		} else if r.Get("aborted").Bool() {
+			w.Fail("an extension ended it")
+		}
+	}
+	w.Model, w.Tokens, w.Cost, w.Edits = s.model, *cmp.Or(s.tokens, &session.Tokens{}), s.cost, s.edits
+}
+
+const reachedLimit = "it reached the maximum number of turns"
+
+// replied takes a reply of the model. pi exits with 0 however the last one ended.
+func (s *stream) replied(m gjson.Result, w *provider.Work) {
+	switch reason := m.Get("stopReason").Str; {
+	case s.limited:
+	case reason == "error", reason == "aborted":
+		w.Fail(m.Get("errorMessage").Str)
+	default:
+		var words []string
+		for _, text := range m.Get(`content.#(type=="text")#.text`).ForEach {
+			words = append(words, text.Str)
+		}
+		w.Turns++
+		w.Say(strings.Join(words, "\n"))
+		w.Ended, w.Failure = s.turn.Latest().Outcome == turn.Finished, ""
+	}
+}

@@ -1,0 +1,32 @@
+package pi
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/provider"
+)
+
+// History implements [provider.Historian].
+func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
+	archive := provider.Archive{Root: sessionFolder(a), Pattern: "*.jsonl", ID: transcriptID, Read: readPast}
+	if usual := filepath.Join(a.Home, "sessions"); filepath.Dir(archive.Root) == usual {
+		archive.Root, archive.Pattern = usual, "*/*.jsonl"
+	}
+	return archive.Search(ctx, q)
+}
+
+func transcriptID(path string) string {
+	_, id, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".jsonl"), "Z_")
+	return id
+}
+
+func readPast(path string) session.Past {
+	var t transcript
+	for line := range provider.Ends(path) {
+		t.Record(line)
+	}
+	return session.Past{ID: t.id, Dir: t.dir, Title: provider.Title(t.name)}
+}

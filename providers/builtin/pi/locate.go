@@ -1,0 +1,188 @@
+package pi
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+const (
+	// startup is how long after its start a process may still open its first conversation.
+	startup = 30 * time.Second
+	// clockSlack allows for a process's start time being less exact than a record's.
+	clockSlack = 50 * time.Millisecond
+)
+
+// rival is a process as the others in its folder see it.
+type rival struct {
+	started time.Time
+	// opened is a time by which it had its first conversation, if one is known.
+	opened time.Time
+	path   string
+	// busy is set in a turn, when it cannot move to another conversation, and exact if its extension names each.
+	busy, exact bool
+	// denies names the transcripts that it was silent beside.
+	denies provider.Denial
+}
+
+// starting reports whether f may be the conversation that the process began with.
+func (r rival) starting(f file) bool {
+	age := f.created.Sub(r.started)
+	return !r.exact && age > -clockSlack && age < startup && (r.opened.IsZero() || !r.opened.Before(f.created))
+}
+
+// file is a transcript. It appears at the first prompt, but is named for when its conversation was opened.
+type file struct {
+	path             string
+	created, written time.Time
+}
+
+// sessionFolder returns where the agent keeps its transcripts.
+func sessionFolder(a provider.Agent) string {
+	moved := a.Env["PI_CODING_AGENT_SESSION_DIR"]
+	if moved == "" {
+		settings, _ := tail.ReadFile(filepath.Join(a.Home, "settings.json")) // it need not exist
+		moved = strings.Clone(gjson.GetBytes(settings, "sessionDir").Str)
+	}
+	switch below, tilde := strings.CutPrefix(moved, "~/"); {
+	case moved == "":
+		name := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(a.Dir, "/"))
+		return filepath.Join(a.Home, "sessions", "--"+name+"--")
+	case tilde:
+		return filepath.Join(a.Env["HOME"], below)
+	case filepath.IsAbs(moved):
+		return moved
+	}
+	return filepath.Join(a.Dir, moved)
+}
+
+// listSince returns the transcripts written since a time, oldest write first.
+func listSince(folder string, since time.Time) (files []file) {
+	entries, _ := os.ReadDir(folder) // it need not exist
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.ModTime().After(since) && filepath.Ext(entry.Name()) == ".jsonl" {
+			files = append(files, file{filepath.Join(folder, entry.Name()), createdAt(entry.Name()), info.ModTime()})
+		}
+	}
+	slices.SortFunc(files, func(a, b file) int { return a.written.Compare(b.written) })
+	return files
+}
+
+// createdAt reads a name such as 2026-01-02T15-04-05-678Z_ID.jsonl.
+func createdAt(name string) time.Time {
+	stamp, _, _ := strings.Cut(name, "Z_")
+	if i := strings.LastIndexByte(stamp, '-'); i >= 0 {
+		stamp = stamp[:i] + "." + stamp[i+1:]
+	}
+	at, _ := time.Parse("2006-01-02T15-04-05", stamp) // another name says nothing
+	return at
+}
+
+// locator works out which transcript a process writes. Where that is in doubt, path is empty.
+type locator struct {
+	rival
+	folder string
+	// seen holds each transcript's last write that has been judged. It is nil before the first look.
+	seen map[string]time.Time
+	// own is the transcript last known to be ours, and helpers are those that began during its turns.
+	own     string
+	helpers []string
+	// previous is what own replaced, and doubted the transcript that left path empty.
+	previous, doubted string
+	// proved is set if every other process was ruled out as own's writer.
+	proved bool
+	author provider.Authorship
+}
+
+// newLocator starts from the transcript that AgentDeck last saw the agent show, or resumed it
+// on. No file tells of a /new or a resume afterwards.
+func newLocator(a provider.Agent) locator {
+	l := locator{rival: rival{started: a.Started}, folder: sessionFolder(a)}
+	l.author.Written = provider.WrittenBy(a.Key)
+	if id := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable]); id != "" {
+		for _, f := range listSince(l.folder, time.Time{}) {
+			if transcriptID(f.path) == id {
+				l.own, l.path, l.opened = f.path, f.path, a.Started
+			}
+		}
+	}
+	return l
+}
+
+// observe notes which transcripts the process cannot have written.
+func (l *locator) observe(now time.Time, alarm *provider.Alarm) {
+	l.author.Observe(l.folder, now, alarm)
+	l.denies = l.author.Denial()
+}
+
+// locate judges each write since the last look.
+func (l *locator) locate(others []rival) {
+	if l.author.Foreign(l.own) { // it only happened to draw when that appeared
+		l.own, l.path, l.previous, l.proved = l.previous, l.previous, "", false
+		if l.own == "" {
+			l.opened = time.Time{}
+		}
+	}
+	files := listSince(l.folder, l.started)
+	seen := make(map[string]time.Time, len(files))
+	for _, f := range files {
+		if l.author.Of(f.path) == provider.Pending {
+			seen[f.path] = l.seen[f.path]
+			continue
+		}
+		seen[f.path] = f.written
+		suspects := slices.DeleteFunc(slices.Clone(others), func(r rival) bool { return r.denies.Covers(f.path) })
+		if f.path == l.own && !l.proved && l.contested(f, suspects) {
+			l.own, l.path, l.opened = "", "", time.Time{}
+		}
+		doubtMayLift := l.own == "" && l.starting(f) || f.path == l.doubted
+		if !l.seen[f.path].Equal(f.written) || doubtMayLift {
+			l.judge(f, suspects)
+		}
+	}
+	l.seen = seen
+}
+
+// contested reports whether f could have been the first conversation of this process, and of another too.
+func (l *locator) contested(f file, others []rival) bool {
+	return l.starting(f) && slices.ContainsFunc(others, func(r rival) bool { return r.starting(f) })
+}
+
+// judge decides whose a write was, among this process and the others that may have made it.
+func (l *locator) judge(f file, others []rival) {
+	theirs := func(r rival) bool { return r.path == f.path || r.starting(f) }
+	free := func(r rival) bool { return !r.busy && !r.exact && r.started.Before(f.written) }
+	witnessed := l.author.Of(f.path) == provider.Possible
+	switch {
+	case f.path == l.own:
+		l.path, l.doubted = f.path, ""
+	case l.author.Foreign(f.path), slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path):
+	case l.starting(f):
+		l.adopt(f, witnessed && len(others) == 0)
+		l.opened = f.created
+	case l.busy:
+		l.helpers = provider.Remember(l.helpers, f.path)
+	case l.seen == nil: // at the first look, its writer may have ended
+		l.path = ""
+	case slices.ContainsFunc(others, free):
+		l.path, l.doubted = "", ""
+		if witnessed {
+			l.doubted = f.path
+		}
+	default: // after /new or a resume
+		l.adopt(f, witnessed && len(others) == 0)
+		l.opened = cmp.Or(l.opened, f.written)
+	}
+}
+
+func (l *locator) adopt(f file, proved bool) {
+	l.previous, l.own, l.path, l.doubted, l.proved = l.own, f.path, f.path, "", proved
+}

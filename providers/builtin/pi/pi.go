@@ -1,0 +1,64 @@
+// Package pi follows the pi coding agent. Its transcript gives the state and numbers, but names
+// no process, so one is matched by time and folder. The optional extension says which it is.
+package pi
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed" // for the rules and the extension
+	"encoding/json"
+	"path/filepath"
+
+	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/tail"
+)
+
+var (
+	//go:embed rules.toml
+	ruleFile []byte
+	//go:embed extension.ts
+	extension []byte
+	//go:embed delegate.ts
+	delegation []byte
+)
+
+type cli struct {
+	rules  *rules.Set
+	roster provider.Roster[rival]
+}
+
+// New returns the provider for pi.
+func New() provider.Provider { return &cli{rules: rules.MustParse(ruleFile)} }
+
+func (c *cli) Rules() *rules.Set { return c.rules }
+
+// Integration implements [provider.Integrator].
+func (*cli) Integration(site provider.Site) provider.Integration {
+	const bare = "agentdeck"
+	program, _ := json.Marshal(cmp.Or(site.Program, bare)) // a string always encodes
+	tools := bytes.Replace(delegation, []byte(`program = "`+bare+`"`), append([]byte("program = "), program...), 1)
+	return provider.Integration{
+		Adds:    "the exact conversation, plain terminals, context size, control with no keystrokes, and tools to delegate",
+		Then:    "Restart pi, or run /reload in it.",
+		Path:    filepath.Join(site.Home, "extensions", "agentdeck.ts"),
+		Content: plugin.Bundle(extension, tools),
+	}
+}
+
+// Find implements [provider.Finder], for agents that have the extension.
+func (c *cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
+	return plugin.Find(ctx, home, files, func(args []string) bool { return c.rules.Process.Match(args) != rules.NoMatch }, found)
+}
+
+// Send implements [provider.Channel].
+func (*cli) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
+	return plugin.Give(ctx, a, plugin.Order{Op: plugin.Send, Conversation: conversation, Text: text})
+}
+
+// Interrupt implements [provider.Channel].
+func (*cli) Interrupt(ctx context.Context, a provider.Agent, conversation string) error {
+	return plugin.Give(ctx, a, plugin.Order{Op: plugin.Interrupt, Conversation: conversation})
+}

@@ -1,0 +1,130 @@
+// Package plugin is AgentDeck's side of a script that runs inside a CLI. The script keeps
+// HOME/agentdeck/PID.json up to date and takes orders on PID.sock, so either side may restart.
+package plugin
+
+import (
+	"bytes"
+	"context"
+	_ "embed" // for the script
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentdeck/core/lazy"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+const (
+	// clockSlack allows for a process's start time being less exact than a file's.
+	clockSlack = 2 * time.Second
+	// Timeout bounds an order.
+	Timeout = 10 * time.Second
+)
+
+//go:embed bridge.ts
+var bridge []byte
+
+var ownImport = lazy.Regexp(`(?m)^import .* from "\.[./\w]+\.ts";\r?\n`)
+
+// Bundle returns a script, the bridge and the other modules that it imports as one file, which exports only what the script does.
+func Bundle(script []byte, modules ...[]byte) []byte {
+	imported := bytes.Join(append([][]byte{bridge}, modules...), []byte("\n"))
+	return slices.Concat(bytes.ReplaceAll(imported, []byte("\nexport "), []byte("\n")), []byte("\n"), ownImport().ReplaceAll(script, nil))
+}
+
+func folder(home string) string { return filepath.Join(home, "agentdeck") }
+
+func path(home string, pid int, ext string) string {
+	return filepath.Join(folder(home), strconv.Itoa(pid)+ext)
+}
+
+// current reports whether a file was written by the process that now has its pid.
+func current(path string, started time.Time) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.ModTime().After(started.Add(-clockSlack))
+}
+
+// Read returns the agent's status, or nil if it has none, and whether it takes orders. It sets the alarm for a change.
+func Read[T any](a provider.Agent, alarm *provider.Alarm) (status *T, listening bool) {
+	file, socket := path(a.Home, a.PID, ".json"), path(a.Home, a.PID, ".sock")
+	alarm.Paths = append(alarm.Paths, file, socket)
+	data, err := tail.ReadFile(file)
+	if err != nil || !current(file, a.Started) || json.Unmarshal(data, &status) != nil {
+		return nil, false
+	}
+	if a.Heard != nil {
+		a.Heard()
+	}
+	return status, status != nil && current(socket, a.Started)
+}
+
+// Find is a [provider.Finder] for the processes that keep a status, and whose command lines are a session's.
+func Find(ctx context.Context, home string, files *tail.Watcher, session func(args []string) bool, found func([]provider.Found)) error {
+	var alarm provider.Alarm
+	var last []provider.Found
+	return alarm.Loop(ctx, files, func(context.Context, time.Time) error {
+		alarm.Paths = []string{folder(home)}
+		entries, _ := os.ReadDir(folder(home)) // it need not exist
+		next := []provider.Found{}
+		for _, entry := range entries {
+			pid, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
+			if err != nil {
+				continue
+			}
+			if p, err := proc.Stat(pid); err == nil && current(path(home, pid, ".json"), p.Started) && session(proc.Args(pid)) {
+				next, alarm.Exits = append(next, provider.Found{Key: p.Key()}), append(alarm.Exits, p.Key())
+			}
+		}
+		if last == nil || !slices.Equal(next, last) {
+			last = next
+			found(next)
+		}
+		return nil
+	})
+}
+
+// Order is what a script is asked to do. The script refuses it if the session's state is wrong by then.
+type Order struct {
+	Op           string `json:"op"` // Send or Interrupt
+	Conversation string `json:"conversation"`
+	Text         string `json:"text,omitempty"`
+	Settings     any    `json:"settings,omitempty"`
+}
+
+// The orders.
+const (
+	Send      = "send"
+	Interrupt = "interrupt"
+)
+
+// Give has the agent's script carry out an order, with the errors of a [provider.Channel].
+func Give(ctx context.Context, a provider.Agent, order Order) error {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", path(a.Home, a.PID, ".sock"))
+	if err != nil {
+		return provider.Untouched(err)
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	var answer struct{ Refused string }
+	if err = json.NewEncoder(conn).Encode(order); err == nil {
+		err = json.NewDecoder(conn).Decode(&answer)
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("the integration did not answer: %w", err)
+	case answer.Refused != "":
+		return provider.Untouched(errors.New(answer.Refused))
+	}
+	return nil
+}
