@@ -9,7 +9,7 @@ import (
 	"net/netip"
 	"os"
 
-	"agentdeck/app/paths"
+	"agentdeck/providers/atomicfile"
 )
 
 // BridgeFile is what bridge.json holds.
@@ -36,7 +36,7 @@ func OpenBridge(path string, port uint16) (net.Listener, BridgeFile, error) {
 		file = BridgeFile{Token: rand.Text()}
 	}
 	file.Address = l.Addr().String()
-	if err := paths.WriteJSON(path, file); err != nil {
+	if err := atomicfile.WriteJSON(path, file); err != nil {
 		return nil, BridgeFile{}, errors.Join(fmt.Errorf("cannot open the Bridge: %w", err), l.Close())
 	}
 	return l, file, nil
@@ -48,5 +48,5 @@ func (f BridgeFile) Restore(path string) (bool, error) {
 		return false, nil
 	}
 	f.Expires = true
-	return true, paths.WriteJSON(path, f)
+	return true, atomicfile.WriteJSON(path, f)
 }

@@ -14,8 +14,8 @@ import (
 	"sync"
 	"time"
 
-	"agentdeck/app/paths"
 	"agentdeck/core/session"
+	"agentdeck/providers/atomicfile"
 )
 
 const (
@@ -146,7 +146,7 @@ func (r *record) save() error {
 	if !r.Made.IsZero() && !slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.owed() }) {
 		r.Text = ""
 	}
-	err := paths.WriteJSON(filepath.Join(r.folder, recordFile), r)
+	err := atomicfile.WriteJSON(filepath.Join(r.folder, recordFile), r)
 	if errors.Is(err, os.ErrNotExist) && !r.Made.IsZero() { // the person has deleted the fan
 		return nil
 	}

@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"agentdeck/providers/atomicfile"
 )
 
 // Change is a planned edit of a target's file. Nil content means no file.
@@ -105,13 +107,13 @@ func (c Change) install() error {
 			return c.byHand(err)
 		}
 	}
-	if err := write(c.Path, c.after); err != nil {
+	if err := atomicfile.WritePreserving(c.Path, c.after); err != nil {
 		removeEmpty(r.Folders)
 		return c.byHand(err)
 	}
 	c.forgetHearing()
 	data, err := json.Marshal(r)
-	return errors.Join(err, write(c.receiptPath(), data))
+	return errors.Join(err, atomicfile.WritePreserving(c.receiptPath(), data))
 }
 
 func (c Change) uninstall() error {
@@ -121,7 +123,7 @@ func (c Change) uninstall() error {
 	case c.after == nil:
 		err = os.Remove(c.Path)
 	default:
-		err = write(c.Path, c.after)
+		err = atomicfile.WritePreserving(c.Path, c.after)
 	}
 	if err != nil {
 		return c.byHand(err)

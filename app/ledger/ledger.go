@@ -7,8 +7,8 @@ import (
 	"log/slog"
 	"os"
 
-	"agentdeck/app/paths"
 	"agentdeck/core/attention"
+	"agentdeck/providers/atomicfile"
 )
 
 // Open returns the ledger that is kept at path. If the file cannot be used, the worst that follows is a notice told twice.
@@ -22,7 +22,7 @@ func Open(path string, log *slog.Logger) *attention.Ledger {
 		log.Warn("cannot read what was told", "file", path, "error", err)
 	}
 	return attention.NewLedger(entries, func(entries map[string]attention.Entry) {
-		if err := paths.WriteJSON(path, entries); err != nil {
+		if err := atomicfile.WriteJSON(path, entries); err != nil {
 			log.Warn("cannot note what was told", "error", err)
 		}
 	})

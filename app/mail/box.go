@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"agentdeck/app/paths"
 	"agentdeck/core/session"
+	"agentdeck/providers/atomicfile"
 )
 
 // box is a folder that only its owner can enter, with a file for each message.
@@ -52,7 +52,7 @@ func (b box) put(m Message) error {
 	if err := os.MkdirAll(string(b), 0o700); err != nil {
 		return err
 	}
-	return paths.WriteJSON(b.path(m.ID), m)
+	return atomicfile.WriteJSON(b.path(m.ID), m)
 }
 
 // get sets a damaged message aside, so that it is told of once and holds up no other.

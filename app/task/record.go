@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/atomicfile"
 )
 
 // The files of a task's folder, besides the log.
@@ -81,15 +82,7 @@ func readRecord(folder string) (r record, _ error) {
 	return r, nil
 }
 
-// write replaces the record in one step. Unlike paths.WriteJSON it does not sync, since it may run ten times a second.
+// write replaces the record in one step. It does not wait for the disk, since it may run ten times a second.
 func (r *record) write(folder string) error {
-	data, err := json.Marshal(r)
-	path := filepath.Join(folder, recordFile)
-	if err == nil {
-		err = os.WriteFile(path+".new", data, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return atomicfile.WriteJSONUnsynced(filepath.Join(folder, recordFile), r)
 }

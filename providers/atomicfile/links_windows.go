@@ -1,9 +1,8 @@
-package integration
+package atomicfile
 
 import (
 	"os"
-
-	"golang.org/x/sys/windows"
+	"syscall"
 )
 
 // hardLinked reports whether a file has more than one name.
@@ -13,7 +12,7 @@ func hardLinked(path string) bool {
 		return false
 	}
 	defer file.Close()
-	var info windows.ByHandleFileInformation
-	err = windows.GetFileInformationByHandle(windows.Handle(file.Fd()), &info)
+	var info syscall.ByHandleFileInformation
+	err = syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &info)
 	return err == nil && info.NumberOfLinks > 1
 }
