@@ -1,0 +1,52 @@
+package message
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Translate writes the message and its causes with the templates of another language. A template
+// has the placeholders of the code's English, in any order. Where it is empty, the English is used.
+func (m Message) Translate(template func(Code) string) string {
+	translated := template(m.Code)
+	if translated == "" {
+		return m.Text
+	}
+	return m.fill(translated, func(cause Message) string { return cause.Translate(template) })
+}
+
+// fill replaces each {name} in template with that argument, and each {name:q} with it
+// in quotes. What an argument holds is never taken for a placeholder.
+func (m Message) fill(template string, write func(cause Message) string) string {
+	var replacements []string
+	add := func(name, value string) {
+		replacements = append(replacements, "{"+name+"}", value, "{"+name+":q}", strconv.Quote(value))
+	}
+	for name, value := range m.Args {
+		add(name, value)
+	}
+	for name, cause := range m.Causes {
+		add(name, write(cause))
+	}
+	return strings.NewReplacer(replacements...).Replace(template)
+}
+
+// English returns the code's template, such as "{host} is offline".
+// For a code that this version does not know, it returns the code itself.
+func (c Code) English() string {
+	for i := range english {
+		if english[i].code == c {
+			return english[i].template
+		}
+	}
+	return string(c)
+}
+
+// Codes lists every code, so that a translation can be checked for missing entries.
+func Codes() []Code {
+	codes := make([]Code, len(english))
+	for i := range english {
+		codes[i] = english[i].code
+	}
+	return codes
+}
