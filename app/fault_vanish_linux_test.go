@@ -49,7 +49,7 @@ func TestFaultDeletedStateComesBack(t *testing.T) {
 
 			thaw := u.freeze(daemon.Process.Pid)
 			u.must(lose(u))
-			if _, err := paths.Of(u.Home).Control().Hold(); !errors.Is(err, paths.ErrHeld) {
+			if _, err := paths.Of(u.Home).Control().Listen(); !errors.Is(err, paths.ErrInUse) {
 				t.Fatalf("a second coordinator got %v", err)
 			}
 			thaw()

@@ -15,8 +15,8 @@ import (
 	"agentdeck/providers"
 )
 
-// world is a real coordinator with the sessions a-1 to a-3, whose keyboards and transcripts the test plays.
-type world struct {
+// fixture is a real coordinator with the sessions a-1 to a-3, whose keyboards and transcripts the test plays.
+type fixture struct {
 	*testing.T
 	deck   *coordinator.Coordinator
 	broker *Broker
@@ -28,10 +28,10 @@ type world struct {
 	reply    providers.Reply
 }
 
-func play(t *testing.T, name string, test func(*world)) {
+func play(t *testing.T, name string, test func(*fixture)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
-			w := &world{T: t, deck: coordinator.New(coordinator.Memory{}, nil)}
+			w := &fixture{T: t, deck: coordinator.New(coordinator.Memory{}, nil)}
 			w.broker = &Broker{Deck: w.deck, Transcripts: w, Tell: w.tell}
 			go w.deck.Run(t.Context())
 			for pid := 1; pid <= 3; pid++ {
@@ -47,24 +47,24 @@ func key(pid int) session.Key { return session.Key{Host: session.Local, PID: pid
 
 func agent(pid int) session.Caller { return session.Caller{Session: fmt.Sprint("a-", pid)} }
 
-func (w *world) post(pid int, state session.State) {
+func (w *fixture) post(pid int, state session.State) {
 	w.deck.Post(session.Update{Key: key(pid), Claims: []session.Claim{{Source: session.Report, States: session.SetOf(state), At: time.Now()}}})
 	w.deck.Flush()
 }
 
-func (w *world) set(pid int, state session.State) {
+func (w *fixture) set(pid int, state session.State) {
 	w.post(pid, state)
 	time.Sleep(time.Second)
 	synctest.Wait()
 }
 
-func (w *world) change(edit func()) {
+func (w *fixture) change(edit func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	edit()
 }
 
-func (w *world) tell(_ context.Context, s *session.Session, text string) (err error) {
+func (w *fixture) tell(_ context.Context, s *session.Session, text string) (err error) {
 	w.change(func() {
 		if err = w.obstacle; err == nil {
 			w.typed = append(w.typed, text)
@@ -76,16 +76,16 @@ func (w *world) tell(_ context.Context, s *session.Session, text string) (err er
 	return err
 }
 
-func (w *world) Replies(*session.Session) bool { return true }
+func (w *fixture) Replies(*session.Session) bool { return true }
 
-func (w *world) Reply(context.Context, *session.Session, providers.Question) (reply providers.Reply, _ error) {
+func (w *fixture) Reply(context.Context, *session.Session, providers.Question) (reply providers.Reply, _ error) {
 	w.change(func() { reply = w.reply })
 	return reply, nil
 }
 
-func (w *world) says(r providers.Reply) { w.change(func() { w.reply = r }) }
+func (w *fixture) says(r providers.Reply) { w.change(func() { w.reply = r }) }
 
-func (w *world) wantTyped(n int) {
+func (w *fixture) wantTyped(n int) {
 	w.Helper()
 	synctest.Wait()
 	w.change(func() {
@@ -96,7 +96,7 @@ func (w *world) wantTyped(n int) {
 }
 
 // ask starts an ask. The function that it returns wants the answer, or else the error, to hold some words.
-func (w *world) ask(ctx context.Context, by session.Caller, pid int) (ends func(words ...string) string) {
+func (w *fixture) ask(ctx context.Context, by session.Caller, pid int) (ends func(words ...string) string) {
 	outcome := make(chan string, 1)
 	go func() {
 		answer, err := w.broker.Ask(ctx, by, Question{To: agent(pid).Session, Text: "/why?"})
@@ -119,7 +119,7 @@ func (w *world) ask(ctx context.Context, by session.Caller, pid int) (ends func(
 }
 
 func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
-	play(t, "past a dialog and a transcript that lags", func(w *world) {
+	play(t, "past a dialog and a transcript that lags", func(w *fixture) {
 		ends := w.ask(w.Context(), agent(2), 1)
 		w.wantTyped(0)
 		w.says(providers.Reply{Found: true, Text: "let me look"})
@@ -134,7 +134,7 @@ func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
 			w.Errorf("typed %q", w.typed)
 		}
 	})
-	play(t, "when the next turn has begun already", func(w *world) {
+	play(t, "when the next turn has begun already", func(w *fixture) {
 		w.set(1, session.Idle)
 		ends := w.ask(w.Context(), session.ThePerson(), 1)
 		w.says(providers.Reply{Found: true, Text: "be\x1bcause", Over: true})
@@ -143,7 +143,7 @@ func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
 			w.Errorf("the person got %q", got)
 		}
 	})
-	play(t, "when the turn is slow to begin", func(w *world) {
+	play(t, "when the turn is slow to begin", func(w *fixture) {
 		w.change(func() { w.slow = true })
 		w.set(1, session.Idle)
 		ends := w.ask(w.Context(), session.ThePerson(), 1)
@@ -163,7 +163,7 @@ func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
 		{session.Idle, providers.Reply{Found: true}, "no_answer: the turn was cut short"},
 		{session.NeedsApproval, providers.Reply{Found: true}, "timeout: a-1 was sent the question, and is NEEDS APPROVAL"},
 	} {
-		play(t, c.want, func(w *world) {
+		play(t, c.want, func(w *fixture) {
 			w.set(1, session.Idle)
 			ends := w.ask(w.Context(), agent(2), 1)
 			w.says(c.reply)
@@ -175,14 +175,14 @@ func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
 }
 
 func TestAQuestionThatFailsEarlyIsNeverTyped(t *testing.T) {
-	for want, fail := range map[string]func(*world, context.CancelFunc){
-		"agent_blocked: a-1 needs approval": func(w *world, _ context.CancelFunc) { w.set(1, session.NeedsApproval) },
-		"canceled":                          func(_ *world, cancel context.CancelFunc) { cancel() },
-		"timeout: a-1 could not be asked":   func(*world, context.CancelFunc) {},
-		"a-2 was interrupted":               func(w *world, _ context.CancelFunc) { w.set(2, session.Idle) },
-		"a-1 has ended":                     func(w *world, _ context.CancelFunc) { w.deck.Post(session.Update{Key: key(1), Gone: true}) },
+	for want, fail := range map[string]func(*fixture, context.CancelFunc){
+		"agent_blocked: a-1 needs approval": func(w *fixture, _ context.CancelFunc) { w.set(1, session.NeedsApproval) },
+		"canceled":                          func(_ *fixture, cancel context.CancelFunc) { cancel() },
+		"timeout: a-1 could not be asked":   func(*fixture, context.CancelFunc) {},
+		"a-2 was interrupted":               func(w *fixture, _ context.CancelFunc) { w.set(2, session.Idle) },
+		"a-1 has ended":                     func(w *fixture, _ context.CancelFunc) { w.deck.Post(session.Update{Key: key(1), Gone: true}) },
 	} {
-		play(t, want, func(w *world) {
+		play(t, want, func(w *fixture) {
 			ctx, cancel := context.WithCancel(w.Context())
 			defer cancel()
 			ends := w.ask(ctx, agent(2), 1)
@@ -195,7 +195,7 @@ func TestAQuestionThatFailsEarlyIsNeverTyped(t *testing.T) {
 }
 
 func TestAQuestionWaitsForTheQueueAndForADraft(t *testing.T) {
-	play(t, "in turn", func(w *world) {
+	play(t, "in turn", func(w *fixture) {
 		w.deck.Post(session.Update{Key: key(1), Outbox: &session.Outbox{Queued: 1}})
 		w.set(1, session.Done)
 		w.ask(w.Context(), agent(2), 1)
@@ -211,7 +211,7 @@ func TestAQuestionWaitsForTheQueueAndForADraft(t *testing.T) {
 }
 
 func TestCyclesAreRefused(t *testing.T) {
-	play(t, "of any length, and only while they last", func(w *world) {
+	play(t, "of any length, and only while they last", func(w *fixture) {
 		w.ask(w.Context(), agent(1), 1)("ask_cycle: a-1 is yourself")
 		ctx, cancel := context.WithCancel(w.Context())
 		first := w.ask(ctx, agent(1), 2)
@@ -225,14 +225,14 @@ func TestCyclesAreRefused(t *testing.T) {
 		w.ask(w.Context(), agent(3), 1)("timeout")
 		person("timeout")
 	})
-	play(t, "through an unidentified agent", func(w *world) {
+	play(t, "through an unidentified agent", func(w *fixture) {
 		w.ask(w.Context(), session.Caller{}, 1)
 		w.ask(w.Context(), agent(1), 2)("ask_cycle: a-2 may wait for a-1;")
 	})
 }
 
 func TestOnlySoManyAsksWait(t *testing.T) {
-	play(t, "at once", func(w *world) {
+	play(t, "at once", func(w *fixture) {
 		for range maxWaits {
 			w.ask(w.Context(), agent(2), 1)
 		}
@@ -241,7 +241,7 @@ func TestOnlySoManyAsksWait(t *testing.T) {
 }
 
 func TestAFailureThatTheTranscriptShowsFirstIsStillCalledOne(t *testing.T) {
-	play(t, "late state", func(w *world) {
+	play(t, "late state", func(w *fixture) {
 		w.set(1, session.Idle)
 		w.says(providers.Reply{Found: true, Over: true})
 		ends := w.ask(w.Context(), agent(2), 1)

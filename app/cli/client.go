@@ -56,7 +56,7 @@ func (c *client) connects() (clients []*client) {
 // orConnect returns c, or if no coordinator runs, a client for an agentdeck connect that does.
 func (c *client) orConnect() *client {
 	p, err := c.paths()
-	if err != nil || p.Control().Taken() {
+	if err != nil || p.Control().InUse() {
 		return c
 	}
 	return append(c.connects(), c)[0]

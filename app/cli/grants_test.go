@@ -76,7 +76,7 @@ func gate(t *testing.T, held *atomic.Uint32) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	door, err := p.Control().Hold()
+	door, err := p.Control().Listen()
 	if err != nil {
 		t.Fatal(err)
 	}

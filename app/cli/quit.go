@@ -52,7 +52,7 @@ func (c *client) quit(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	dismissed := workspace.Dismiss(ctx, p.Supervisor()) // it may be between two daemons
+	dismissed := workspace.StopSupervisor(ctx, p.Supervisor()) // it may be between two daemons
 	if err != nil && !dismissed {
 		return err
 	}

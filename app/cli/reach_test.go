@@ -14,7 +14,7 @@ func TestASlowOperationOnALiveAppCompletes(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	door, err := paths.Of(home).Control().Hold()
+	door, err := paths.Of(home).Control().Listen()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,7 +28,7 @@ func otherVersion(running deck.Status) string {
 // takeover is the time between the end of another version and the first answer of this one. Its door is held
 // meanwhile, which tells commands that wait that AgentDeck is coming back. The zero value is no takeover.
 type takeover struct {
-	door *paths.Held
+	door *paths.Listener
 	// hadApp and hadSupervisor say what ran beside the other coordinator, and ended with it.
 	hadApp, hadSupervisor bool
 }
@@ -42,14 +42,14 @@ func beginTakeover(ctx context.Context, c *client, p paths.Paths) (takeover, err
 	if err := store.CheckFormat(p.Store()); err != nil { // then the other must stay
 		return takeover{}, err
 	}
-	door, err := p.Handover().Hold()
-	if errors.Is(err, paths.ErrHeld) {
+	door, err := p.Takeover().Listen()
+	if errors.Is(err, paths.ErrInUse) {
 		return takeover{}, nil // another start is at it
 	}
 	if err != nil {
 		return takeover{}, err
 	}
-	t := takeover{door: door, hadApp: p.Desktop().Taken(), hadSupervisor: p.Supervisor().Taken()}
+	t := takeover{door: door, hadApp: p.Desktop().InUse(), hadSupervisor: p.Supervisor().InUse()}
 	if err := c.quit(ctx); err != nil {
 		door.Release()
 		return takeover{}, fmt.Errorf("%s, and it cannot be stopped: %w", otherVersion(running), err)
@@ -70,7 +70,7 @@ func (t takeover) finish(cmd *cobra.Command, c *client, o daemon.Options) {
 	if t.hadSupervisor {
 		err = openWorkspace(cmd.Context(), o)
 	}
-	if t.hadApp && !o.Paths.Desktop().Taken() {
+	if t.hadApp && !o.Paths.Desktop().InUse() {
 		err = errors.Join(err, desktop.StartInTray(cmd.Context(), o.Paths, configFlags(o)...))
 	}
 	if err != nil {
@@ -105,5 +105,5 @@ func (c *client) takenOver(ctx context.Context, err error) bool {
 		return false
 	}
 	p, err := c.paths()
-	return err == nil && p.Handover().Taken() && c.awaitStart(ctx) == nil
+	return err == nil && p.Takeover().InUse() && c.awaitStart(ctx) == nil
 }

@@ -32,7 +32,7 @@ func settingsOf(t *testing.T, doc string, rules ...string) Settings {
 
 func approve(s Settings) Approved {
 	_, all := s.Unapproved()
-	_, kept, _ := s.Narrow(Approved{}.With(all), time.Now())
+	_, kept, _ := s.Restrict(Approved{}.With(all), time.Now())
 	return kept
 }
 
@@ -72,7 +72,7 @@ major.2.auto = {args = ["SECRET"]}`
 	_, added := s.Unapproved()
 	approved := approve(s)
 	edit := strings.NewReplacer("SECRET", "SECRET2")
-	_, _, edited := settingsOf(t, edit.Replace(doc), edit.Replace(rule)).Narrow(approved, time.Now())
+	_, _, edited := settingsOf(t, edit.Replace(doc), edit.Replace(rule)).Restrict(approved, time.Now())
 	if len(added) != 11 || len(edited) != 10 {
 		t.Errorf("%d changes wait at first, and %d after the edit", len(added), len(edited))
 	}
@@ -85,7 +85,7 @@ major.2.auto = {args = ["SECRET"]}`
 			t.Errorf("%s is not in %s", want, shown)
 		}
 	}
-	if inForce, _, waiting := s.Narrow(restarted(approved), time.Now()); waiting != nil || inForce.Profiles["work"].Env["PLAIN"] != "SECRET" {
+	if inForce, _, waiting := s.Restrict(restarted(approved), time.Now()); waiting != nil || inForce.Profiles["work"].Env["PLAIN"] != "SECRET" {
 		t.Errorf("after a restart %v waits, and the profile is %v", waiting, inForce.Profiles["work"])
 	}
 }
@@ -115,15 +115,15 @@ func TestWhatAnEditLeavesInForce(t *testing.T) {
 	approved := approve(settingsOf(t, doc))
 	commands := settingsOf(t, strings.ReplaceAll(doc, "old", "new"))
 
-	s, _, _ := commands.Narrow(approved, time.Now())
+	s, _, _ := commands.Restrict(approved, time.Now())
 	if !slices.Equal(s.Focus.Command, []string{"old", "word"}) || !slices.Equal(s.Profiles["a"].Command, []string{"old"}) {
 		t.Errorf("while running: %v and %v", s.Focus, s.Profiles)
 	}
-	s, _, _ = commands.Narrow(restarted(approved), time.Now())
+	s, _, _ = commands.Restrict(restarted(approved), time.Now())
 	if !slices.Equal(s.Providers["pi"].Command, []string{"old"}) || s.Focus.Command != nil || len(s.Profiles) > 0 {
 		t.Errorf("after a restart: %v, %v and %v", s.Providers, s.Focus, s.Profiles)
 	}
-	s, _, waiting := settingsOf(t, strings.ReplaceAll(doc, "one", "two")).Narrow(approved, time.Now())
+	s, _, waiting := settingsOf(t, strings.ReplaceAll(doc, "one", "two")).Restrict(approved, time.Now())
 	if len(s.Profiles) > 0 || len(waiting) != 1 {
 		t.Errorf("with its env edited: %v, and %v waits", s.Profiles, waiting)
 	}
@@ -133,15 +133,15 @@ func TestAnApprovalRevivesOnlyIfItsSettingReturnsSoon(t *testing.T) {
 	whole, empty := settingsOf(t, "focus.command = ['a']"), settingsOf(t, "")
 	removed := time.Now()
 	for gone, revives := range map[time.Duration]bool{0: true, ReviveWithin: true, ReviveWithin + time.Second: false, -time.Hour: false} {
-		s, kept, _ := empty.Narrow(approve(whole), removed)
+		s, kept, _ := empty.Restrict(approve(whole), removed)
 		if s.Focus.Command != nil {
 			t.Fatal("the removal is not instant")
 		}
-		s, kept, _ = settingsOf(t, "focus.command = ['b']").Narrow(kept, removed.Add(gone/2))
+		s, kept, _ = settingsOf(t, "focus.command = ['b']").Restrict(kept, removed.Add(gone/2))
 		if s.Focus.Command != nil {
 			t.Errorf("another value brought %v into force", s.Focus.Command)
 		}
-		s, _, waiting := whole.Narrow(restarted(kept), removed.Add(gone))
+		s, _, waiting := whole.Restrict(restarted(kept), removed.Add(gone))
 		if (s.Focus.Command != nil) != revives || (waiting == nil) != revives {
 			t.Errorf("after %v, %v is in force and %v waits", gone, s.Focus.Command, waiting)
 		}

@@ -29,7 +29,7 @@ func TestAGrantGoesAtOnceAndComesOnlyWithApproval(t *testing.T) {
 		{"work = ['fan']\ndefault = ['read']", "work = ['fan']\ndefault = ['read']\nclaude = []", "read,fan", ""},
 	} {
 		_, all := settings(c.approved).Unapproved()
-		inForce, _, waiting := settings(c.saved).Narrow(Approved{}.With(all), time.Now())
+		inForce, _, waiting := settings(c.saved).Restrict(Approved{}.With(all), time.Now())
 		var keys []string
 		for _, change := range waiting {
 			keys = append(keys, change.Key)

@@ -42,10 +42,10 @@ func (s *Settings) guard(r *review) {
 	each(rulesKey, &s.Catalog.Launches, func(key string, l **providers.LaunchRule) { secret(r, key+".launch", l, hideLaunch) })
 }
 
-// Narrow returns s with no guarded setting that lacks approval at the given time, the approvals
+// Restrict returns s with no guarded setting that lacks approval at the given time, the approvals
 // to keep, and the changes that wait. An edited setting is held at its approved value where that
 // is known, and is otherwise off. One that s no longer has loses its approval after [ReviveWithin].
-func (s Settings) Narrow(approved Approved, now time.Time) (inForce Settings, kept Approved, waiting []Change) {
+func (s Settings) Restrict(approved Approved, now time.Time) (inForce Settings, kept Approved, waiting []Change) {
 	r := review{approved: Approved{}, kept: Approved{}}
 	for key, was := range approved {
 		if !was.expired(now) {
@@ -71,7 +71,7 @@ func (s Settings) Narrow(approved Approved, now time.Time) (inForce Settings, ke
 
 // Unapproved returns s with nothing approved, and the changes that would approve it all.
 func (s Settings) Unapproved() (inForce Settings, all []Change) {
-	inForce, _, all = s.Narrow(nil, time.Time{})
+	inForce, _, all = s.Restrict(nil, time.Time{})
 	return inForce, all
 }
 

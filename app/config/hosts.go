@@ -40,8 +40,8 @@ var (
 // Program is what the host's shell is given to start AgentDeck.
 func (h Host) Program() string { return cmp.Or(strings.TrimSpace(h.Command), "agentdeck") }
 
-// Patience is how long the host may be silent before it is offline.
-func (h Host) Patience() time.Duration { return duration(cmp.Or(h.Timeout, "30s")) }
+// SilenceLimit is how long the host may be silent before it is offline.
+func (h Host) SilenceLimit() time.Duration { return duration(cmp.Or(h.Timeout, "30s")) }
 
 func (c Config) checkHosts() (key string, err error) {
 	for i, h := range c.Hosts {
@@ -70,7 +70,7 @@ func (h Host) check() error {
 		return fmt.Errorf("wsl: %q is not the name of a distribution; wsl --list shows them", h.WSL)
 	case h.Program()[0] == '-' || strings.ContainsFunc(h.Command, unicode.IsControl):
 		return errors.New(`command must be one line that starts with a program, as in "~/.local/bin/agentdeck"`)
-	case h.Patience() < minTimeout || h.Patience() > MaxTimeout:
+	case h.SilenceLimit() < minTimeout || h.SilenceLimit() > MaxTimeout:
 		return fmt.Errorf(`timeout: %q is not a length of time from "1s" to "5m"`, h.Timeout)
 	}
 	return nil

@@ -62,13 +62,13 @@ func loadApprovals(s *store.Store, file config.File) (*approvals, error) {
 // narrow holds wanted to what is approved, with the given changes too. If the
 // store cannot be written, the changes do not count, but what wanted takes away does.
 func (a *approvals) narrow(wanted config.Settings, changes []config.Change, now time.Time) (config.Settings, []config.Change, error) {
-	inForce, kept, waiting := wanted.Narrow(a.current.With(changes), now)
+	inForce, kept, waiting := wanted.Restrict(a.current.With(changes), now)
 	if a.saved && maps.Equal(kept, a.current) {
 		return inForce, waiting, nil
 	}
 	err := a.store.Approve(a.file, kept)
 	if err != nil {
-		inForce, kept, waiting = wanted.Narrow(a.current, now)
+		inForce, kept, waiting = wanted.Restrict(a.current, now)
 	}
 	a.current = kept
 	a.saved = err == nil
@@ -87,7 +87,7 @@ func (a *approvals) dateRemovals(wanted config.Settings, rules string) {
 	if longAgo := now.Add(-2 * config.ReviveWithin); edited.Before(longAgo) {
 		edited = longAgo
 	}
-	_, kept, _ := wanted.Narrow(a.current, now)
+	_, kept, _ := wanted.Restrict(a.current, now)
 	for key, approval := range kept {
 		if approval.Removed.Equal(now) {
 			approval.Removed = edited
@@ -116,8 +116,8 @@ func Review(p paths.Paths, file config.File, r api.Approval) ([]config.Change, e
 		_, all := wanted.Unapproved()
 		return all, permit(nil)
 	}
-	door, err := p.Control().Hold()
-	if errors.Is(err, paths.ErrHeld) {
+	door, err := p.Control().Listen()
+	if errors.Is(err, paths.ErrInUse) {
 		return nil, errors.New("AgentDeck is just starting or stopping; try again")
 	} else if err != nil {
 		return nil, err
@@ -140,7 +140,7 @@ func Review(p paths.Paths, file config.File, r api.Approval) ([]config.Change, e
 		return nil, err
 	}
 	if len(r.Changes) == 0 { // a mere look forgets no approval
-		_, _, waiting := wanted.Narrow(a.current, time.Now())
+		_, _, waiting := wanted.Restrict(a.current, time.Now())
 		return waiting, nil
 	}
 	a.dateRemovals(wanted, p.Rules())

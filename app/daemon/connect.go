@@ -19,8 +19,8 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 	if broken != nil {
 		s.Config = config.Fallback()
 	}
-	door, err := o.Paths.Control().Hold()
-	if errors.Is(err, paths.ErrHeld) {
+	door, err := o.Paths.Control().Listen()
+	if errors.Is(err, paths.ErrInUse) {
 		return errors.New("agentdeck connect is already running for that port")
 	} else if err != nil {
 		return err

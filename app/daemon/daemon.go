@@ -87,8 +87,8 @@ type daemon struct {
 // Run is the coordinator until ctx ends or the person quits. If another one is
 // running, it calls waiting, and starts when that one ends.
 func Run(ctx context.Context, o Options, waiting func()) error {
-	door, err := o.Paths.Control().Hold()
-	if errors.Is(err, paths.ErrHeld) {
+	door, err := o.Paths.Control().Listen()
+	if errors.Is(err, paths.ErrInUse) {
 		door, err = awaitTurn(ctx, o.Paths.Control(), sync.OnceFunc(waiting))
 	}
 	if door == nil {
@@ -100,14 +100,14 @@ func Run(ctx context.Context, o Options, waiting func()) error {
 
 // awaitTurn takes the door when it is free. It returns nil if ctx ends or the
 // person quits first: that stops those next in line too, from when it has called waiting.
-func awaitTurn(ctx context.Context, door paths.Door, waiting func()) (*paths.Held, error) {
+func awaitTurn(ctx context.Context, door paths.Endpoint, waiting func()) (*paths.Listener, error) {
 	defer time.AfterFunc(frozenAfter, waiting).Stop()
 	for ctx.Err() == nil {
 		wait := time.After(retryTurn)
 		if conn, err := door.Dial(ctx); err == nil && errors.Is(api.NewClient(conn).AwaitEnd(ctx, waiting), api.ErrQuit) {
 			break
 		}
-		if held, err := door.Hold(); !errors.Is(err, paths.ErrHeld) {
+		if held, err := door.Listen(); !errors.Is(err, paths.ErrInUse) {
 			return held, err
 		}
 		<-wait
@@ -115,7 +115,7 @@ func awaitTurn(ctx context.Context, door paths.Door, waiting func()) (*paths.Hel
 	return nil, nil
 }
 
-func serve(ctx context.Context, door *paths.Held, o Options) error {
+func serve(ctx context.Context, door *paths.Listener, o Options) error {
 	d := &daemon{Options: o, ready: make(chan struct{})}
 	memory, err := d.recall()
 	if err != nil {
@@ -123,7 +123,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	}
 	defer d.store.Close()
 	launcher := &workspace.Launcher{Paths: o.Paths, Store: d.store, Settings: d.settings.Load}
-	if err := launcher.Recall(); err != nil {
+	if err := launcher.Load(); err != nil {
 		return err
 	}
 	conversations, err := d.store.Conversations()
@@ -169,7 +169,7 @@ func serve(ctx context.Context, door *paths.Held, o Options) error {
 	d.problem("store copies", d.store.Unscrubbed)
 	d.configure(ctx)
 	d.tasks.Dir, d.tasks.Deck, d.tasks.Files, d.tasks.Settings = o.Paths.Tasks(), d.Coordinator, d.files, d.settings.Load
-	d.tasks.Recall(ctx)
+	d.tasks.Load(ctx)
 	defer d.tasks.Close()
 	if d.discovery != nil {
 		d.group.Go(func() { d.discovery.Run(ctx) })

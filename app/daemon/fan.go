@@ -11,27 +11,27 @@ import (
 	"agentdeck/providers"
 )
 
-// fanWorld implements [fan.World].
-type fanWorld struct {
+// fanAgents implements [fan.Agents].
+type fanAgents struct {
 	*workspace.Launcher
 	*control.Router
 	discovery *providers.Discovery
 }
 
-func (w fanWorld) Vet(ctx context.Context, l session.Launch, prompt string) error {
-	provider, err := w.Launcher.Vet(ctx, l)
+func (w fanAgents) CheckLaunch(ctx context.Context, l session.Launch, prompt string) error {
+	provider, err := w.Launcher.CheckLaunch(ctx, l)
 	if err != nil {
 		return err
 	}
 	return w.discovery.CheckPrompt(&session.Session{ID: l.Starter, Place: session.Place{Provider: provider}}, prompt)
 }
 
-func (fanWorld) Alive(key session.Key) bool { return providers.Alive(key) }
+func (fanAgents) Alive(key session.Key) bool { return providers.Alive(key) }
 
-func (fanWorld) Runs(pid int) bool { return providers.Runs(pid) }
+func (fanAgents) Runs(pid int) bool { return providers.Runs(pid) }
 
 func (d *daemon) runFans(ctx context.Context, launcher *workspace.Launcher) {
-	d.fans = fan.NewRegistry(d.Paths.Fans(), d.Coordinator, fanWorld{launcher, d.router, d.discovery})
+	d.fans = fan.NewRegistry(d.Paths.Fans(), d.Coordinator, fanAgents{launcher, d.router, d.discovery})
 	d.group.Go(func() { d.fans.Run(ctx) })
 }
 

@@ -16,7 +16,7 @@ func (d *daemon) report(ctx context.Context, r providers.Report) (api.None, erro
 }
 
 func (d *daemon) heard(provider, home string) {
-	if err := integration.NewLedger(d.Paths).Hear(provider, home); err != nil {
+	if err := integration.NewRecords(d.Paths).NoteHeard(provider, home); err != nil {
 		d.Log.Warn("cannot note that an integration works", "error", err)
 	}
 }

@@ -14,9 +14,9 @@ var errReplaced = errors.New("its lock was deleted, and another AgentDeck has st
 
 // keepFiles puts back what is deleted from under the running coordinator, until ctx
 // ends. restore does so for all but the door, and reports whether anything was missing.
-func (d *daemon) keepFiles(ctx context.Context, door *paths.Held, restore func(context.Context) (bool, error)) {
+func (d *daemon) keepFiles(ctx context.Context, door *paths.Listener, restore func(context.Context) (bool, error)) {
 	failing := false
-	err := door.Keep(ctx, func(err error) error {
+	err := door.Maintain(ctx, func(err error) error {
 		missing := false
 		if err == nil {
 			missing, err = restore(ctx)

@@ -50,12 +50,12 @@ func Run(ctx context.Context, o Options) error {
 	a.deck = ownDeck{Relay: api.Relay{Dial: o.Paths.Control().Dial}, show: a.showWindow, quit: func() { end(nil) }}
 	a.windowed = window.Check() == nil
 
-	var door *paths.Held
+	var door *paths.Listener
 	if a.windowed || notify.Check() == nil {
 		a.desktop = login.Current()
 		var err error
 		door, err = a.holdDoor(ctx)
-		if errors.Is(err, paths.ErrHeld) {
+		if errors.Is(err, paths.ErrInUse) {
 			return a.join(ctx)
 		}
 		if err != nil {
@@ -68,7 +68,7 @@ func Run(ctx context.Context, o Options) error {
 		a.start(func() error { return a.runTerminal(ctx) })
 	}
 	if door != nil {
-		a.start(func() error { return door.Keep(ctx, nil) })
+		a.start(func() error { return door.Maintain(ctx, nil) })
 		a.runDesktop(ctx, door)
 	}
 	a.group.Wait()
@@ -106,7 +106,7 @@ func (a *app) runTerminal(ctx context.Context) error {
 }
 
 // runDesktop runs the tray, notifications and window. The app outlives the failure of any.
-func (a *app) runDesktop(ctx context.Context, door *paths.Held) {
+func (a *app) runDesktop(ctx context.Context, door *paths.Listener) {
 	if a.windowed {
 		if !a.Hidden {
 			a.showWindow()

@@ -29,7 +29,7 @@ const (
 )
 
 // answerDoor serves other starts of the app until ctx ends.
-func (a *app) answerDoor(ctx context.Context, door *paths.Held) {
+func (a *app) answerDoor(ctx context.Context, door *paths.Listener) {
 	defer context.AfterFunc(ctx, func() { door.Close() })()
 	for {
 		conn, err := door.Accept()
@@ -79,11 +79,11 @@ func knock(ctx context.Context, p paths.Paths, request string) (holder, error) {
 	return h, err
 }
 
-// holdDoor takes the door, from an app of an earlier login too. It returns [paths.ErrHeld] if one on this desktop has it.
-func (a *app) holdDoor(ctx context.Context) (*paths.Held, error) {
+// holdDoor takes the door, from an app of an earlier login too. It returns [paths.ErrInUse] if one on this desktop has it.
+func (a *app) holdDoor(ctx context.Context) (*paths.Listener, error) {
 	door := a.Paths.Desktop()
-	held, err := door.Hold()
-	if !errors.Is(err, paths.ErrHeld) || !a.replacesHolder(ctx) {
+	held, err := door.Listen()
+	if !errors.Is(err, paths.ErrInUse) || !a.replacesHolder(ctx) {
 		return held, err
 	}
 	if _, err := knock(ctx, a.Paths, requestLeave); err != nil {
@@ -92,7 +92,7 @@ func (a *app) holdDoor(ctx context.Context) (*paths.Held, error) {
 	ctx, cancel := context.WithTimeout(ctx, leaveWithin)
 	defer cancel()
 	door.AwaitRelease(ctx)
-	return door.Hold()
+	return door.Listen()
 }
 
 func (a *app) replacesHolder(ctx context.Context) bool {
@@ -110,7 +110,7 @@ func (a *app) replacesHolder(ctx context.Context) bool {
 
 // Check says why no app shows a tray icon and notifications on this desktop.
 func Check(ctx context.Context, p paths.Paths) error {
-	if !p.Desktop().Taken() {
+	if !p.Desktop().InUse() {
 		return errors.New("no app is running to show this")
 	}
 	h, err := knock(ctx, p, "")

@@ -15,10 +15,10 @@ import (
 	"agentdeck/core/session"
 )
 
-// World is all that a registry needs besides the deck's intents.
-type World interface {
-	// Vet returns why a launch, or a prompt to its agent, would be refused.
-	Vet(ctx context.Context, l session.Launch, prompt string) error
+// Agents is all that a registry needs besides the deck's intents.
+type Agents interface {
+	// CheckLaunch returns why a launch, or a prompt to its agent, would be refused.
+	CheckLaunch(ctx context.Context, l session.Launch, prompt string) error
 	// Prompts lists what the queue holds for a session.
 	Prompts(id string) ([]session.Prompt, error)
 	// Alive reports whether a session's process runs, and Runs whether any has that pid.
@@ -32,7 +32,7 @@ type World interface {
 type Registry struct {
 	root    string
 	deck    *coordinator.Coordinator
-	world   World
+	agents  Agents
 	stirred chan struct{}
 
 	mu   sync.Mutex // guards fans, and all that they hold
@@ -40,10 +40,10 @@ type Registry struct {
 }
 
 // NewRegistry takes up the fans in root, a folder that need not exist.
-func NewRegistry(root string, deck *coordinator.Coordinator, world World) *Registry {
+func NewRegistry(root string, deck *coordinator.Coordinator, agents Agents) *Registry {
 	fans, err := readRecords(root)
 	deck.SetProblem("fans", err)
-	return &Registry{root: root, deck: deck, world: world, stirred: make(chan struct{}, 1), fans: fans}
+	return &Registry{root: root, deck: deck, agents: agents, stirred: make(chan struct{}, 1), fans: fans}
 }
 
 // List returns a repository's fans, oldest first.
@@ -68,7 +68,7 @@ func (g *Registry) view(r *record) Fan {
 	sessions := g.deck.Status().Live()
 	g.observe(r, sessions)
 	f := r.Fan
-	f.Attempts, f.Abandoned = slices.Clone(f.Attempts), f.Made.IsZero() && !g.world.Runs(r.Maker)
+	f.Attempts, f.Abandoned = slices.Clone(f.Attempts), f.Made.IsZero() && !g.agents.Runs(r.Maker)
 	for i := range f.Attempts {
 		a := &f.Attempts[i]
 		if s := r.agent(i, sessions); s != nil {
@@ -128,7 +128,7 @@ func (g *Registry) vet(ctx context.Context, p *Plan) (err error) {
 		return fmt.Errorf("the attempts would be inside the checkout, in %s; start AgentDeck with XDG_STATE_HOME elsewhere", root)
 	}
 	for _, starter := range slices.Compact(slices.Sorted(slices.Values(p.Starters))) {
-		if err := g.world.Vet(ctx, p.launch(starter, g.root), p.Prompt); err != nil {
+		if err := g.agents.CheckLaunch(ctx, p.launch(starter, g.root), p.Prompt); err != nil {
 			return err
 		}
 	}
@@ -274,7 +274,7 @@ func (g *Registry) Stop(ctx context.Context, ref Ref, by session.Caller) error {
 		return err
 	}
 	for _, dir := range dirs {
-		for _, closeIt := range g.world.Windows(dir) { // of an agent that is not listed yet
+		for _, closeIt := range g.agents.Windows(dir) { // of an agent that is not listed yet
 			closeIt()
 		}
 	}

@@ -125,11 +125,11 @@ func screen(state session.State) session.Update {
 	return session.Update{Claims: []session.Claim{{Source: session.Screen, States: session.SetOf(state), At: time.Now()}}}
 }
 
-func (b *bench) Vet(context.Context, session.Launch, string) error { return nil }
-func (b *bench) Runs(int) bool                                     { return true }
-func (b *bench) Windows(string) []func()                           { return nil }
-func (b *bench) CheckPrompt(*session.Session, string) error        { return nil }
-func (b *bench) Close(context.Context, *session.Session) error     { return errors.ErrUnsupported }
+func (b *bench) CheckLaunch(context.Context, session.Launch, string) error { return nil }
+func (b *bench) Runs(int) bool                                             { return true }
+func (b *bench) Windows(string) []func()                                   { return nil }
+func (b *bench) CheckPrompt(*session.Session, string) error                { return nil }
+func (b *bench) Close(context.Context, *session.Session) error             { return errors.ErrUnsupported }
 
 func (b *bench) Interrupt(context.Context, *session.Session, func() session.State) error {
 	return errors.ErrUnsupported

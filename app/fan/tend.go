@@ -128,7 +128,7 @@ func (g *Registry) observe(r *record, sessions []session.Session) {
 			if s.Tokens != nil || s.CostUSD != nil { // a CLI may take its files away as it ends
 				a.Numbers = Numbers{Model: s.Model, Tokens: s.Tokens, CostUSD: s.CostUSD}
 			}
-		} else if !g.world.Alive(key) && (key.PID != 0 || len(g.world.Windows(a.Dir)) == 0) {
+		} else if !g.agents.Alive(key) && (key.PID != 0 || len(g.agents.Windows(a.Dir)) == 0) {
 			a.Ended, a.Partial = true, !seat.seen && a.Numbers != Numbers{}
 		}
 		changed = changed || key != seat.key() || !reflect.DeepEqual(*a, before)
@@ -141,7 +141,7 @@ func (g *Registry) observe(r *record, sessions []session.Session) {
 // bind finds attempt i's agent by its folder, if it is not listed yet, or has turned out to be a mere launcher.
 func (g *Registry) bind(r *record, i int, sessions []session.Session) *session.Session {
 	seat := &r.Seats[i]
-	if r.agent(i, sessions) != nil || seat.PID != 0 && !g.world.Alive(seat.key()) {
+	if r.agent(i, sessions) != nil || seat.PID != 0 && !g.agents.Alive(seat.key()) {
 		return nil
 	}
 	for _, s := range r.occupants(i, sessions) {
@@ -195,7 +195,7 @@ func (g *Registry) advance(r *record, i int, s *session.Session) []session.Op {
 
 // recheck sees what has become of a queued prompt.
 func (g *Registry) recheck(r *record, a *Attempt, s *session.Session) []session.Op {
-	held, err := g.world.Prompts(s.ID)
+	held, err := g.agents.Prompts(s.ID)
 	at := slices.IndexFunc(held, func(p session.Prompt) bool { return p.Text == r.Text })
 	switch {
 	case err != nil: // it has just ended
@@ -218,7 +218,7 @@ func (g *Registry) hand(ctx context.Context, r *record, i int, id string, ops []
 	for _, op := range ops {
 		_, err = g.deck.Do(ctx, session.Intent{Op: op, Target: id, Text: text})
 	}
-	held, gone := g.world.Prompts(id)
+	held, gone := g.agents.Prompts(id)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	defer g.stir()

@@ -101,7 +101,7 @@ func (c Change) install() error {
 		r.Before = digest(original)
 		r.Undo = udiff.Strings(string(c.after), string(original))
 	}
-	for _, dir := range []string{filepath.Dir(c.Path), c.ledger.dir} {
+	for _, dir := range []string{filepath.Dir(c.Path), c.records.dir} {
 		r.Folders = append(missing(dir), r.Folders...)
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return c.byHand(err)
@@ -140,7 +140,7 @@ func (c Change) byHand(err error) error {
 
 func (c Change) forgetHearing() {
 	for _, home := range c.Homes {
-		_ = os.Remove(c.ledger.path(c.Provider, home, ".heard")) // there may be none
+		_ = os.Remove(c.records.path(c.Provider, home, ".heard")) // there may be none
 	}
 }
 

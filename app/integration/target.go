@@ -26,7 +26,7 @@ type Setup struct {
 // Target is one CLI's integration, in one of its homes.
 type Target struct {
 	providers.Integration
-	ledger Ledger
+	records Records
 }
 
 // Targets returns a CLI's integration in each of its known homes, or nil if it has none.
@@ -37,7 +37,7 @@ func (s Setup) Targets(provider string) []Target {
 	if _, err := os.Stat(usual); err == nil {
 		homes = []string{usual, named}
 	}
-	return s.TargetsIn(provider, slices.Concat(homes, s.Homes[provider], NewLedger(s.Paths).homes(provider)))
+	return s.TargetsIn(provider, slices.Concat(homes, s.Homes[provider], NewRecords(s.Paths).homes(provider)))
 }
 
 // TargetsIn returns a CLI's integration in exactly these homes.
@@ -45,12 +45,12 @@ func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
 	for _, in := range s.Catalog.Integrations(provider, homes, s.Paths.Home, s.Program) {
 		slices.Sort(in.Homes)
 		in.Homes = slices.Compact(in.Homes)
-		targets = append(targets, Target{in, NewLedger(s.Paths)})
+		targets = append(targets, Target{in, NewRecords(s.Paths)})
 	}
 	return targets
 }
 
-func (t Target) receiptPath() string { return t.ledger.path(t.Provider, t.Path, ".json") }
+func (t Target) receiptPath() string { return t.records.path(t.Provider, t.Path, ".json") }
 
 // read returns nil for a file that does not exist.
 func (t Target) read() ([]byte, error) {
@@ -89,10 +89,10 @@ type Status struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-// Status reads the target's file and the ledger.
+// Status reads the target's file and the records.
 func (t Target) Status() Status {
 	s := Status{Provider: t.Provider, Homes: t.Homes, File: t.Path, Fix: "agentdeck integration install " + t.Provider}
-	heard := t.ledger.heard(t.Provider, t.Homes)
+	heard := t.records.heard(t.Provider, t.Homes)
 	switch change, err := t.Install(); {
 	case err != nil:
 		s.State, s.Detail, s.Fix = Unusable, err.Error(), "correct the file"

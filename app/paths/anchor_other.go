@@ -2,8 +2,8 @@
 
 package paths
 
-// Windows lets nobody delete a lock that is held. On macOS a second holder can start, and [Held.Keep] then ends the first.
+// Windows lets nobody delete a lock that is held. On macOS a second holder can start, and [Listener.Maintain] then ends the first.
 
-func (Door) anchor() (unanchor func()) { return func() {} }
+func (Endpoint) anchor() (unanchor func()) { return func() {} }
 
-func (Door) anchored() bool { return false }
+func (Endpoint) anchored() bool { return false }

@@ -77,7 +77,7 @@ func (p Paths) Tunnels() (ports []uint16) {
 	for _, entry := range entries {
 		var port uint16
 		_, err := fmt.Sscanf(entry.Name(), tunnelPrefix+"%d", &port)
-		if err == nil && p.Tunnel(port).Control().Taken() {
+		if err == nil && p.Tunnel(port).Control().InUse() {
 			ports = append(ports, port)
 		}
 	}
@@ -141,23 +141,23 @@ func (p Paths) BoardClaim() string { return filepath.Join(p.own, "board-claim.lo
 // Reports is the folder of the reports that wait for the coordinator. A reporter finds it as it does the socket.
 func (p Paths) Reports() string { return filepath.Join(p.meeting, "reports") }
 
-// Control is the door of the coordinator.
-func (p Paths) Control() Door { return p.door("control") }
+// Control is the endpoint of the coordinator.
+func (p Paths) Control() Endpoint { return p.endpoint("control") }
 
-// Desktop is the door of the process that has the tray and the window.
-func (p Paths) Desktop() Door { return p.door("desktop") }
+// Desktop is the endpoint of the process that has the tray and the window.
+func (p Paths) Desktop() Endpoint { return p.endpoint("desktop") }
 
-// Supervisor is the door of the process that keeps the workspace's daemon running.
-func (p Paths) Supervisor() Door { return p.door("keeper") }
+// Supervisor is the endpoint of the process that keeps the workspace's daemon running.
+func (p Paths) Supervisor() Endpoint { return p.endpoint("keeper") }
 
-// Handover is the door of a start that is taking over from another version.
-func (p Paths) Handover() Door { return p.door("upgrade") }
+// Takeover is the endpoint of a start that is taking over from another version.
+func (p Paths) Takeover() Endpoint { return p.endpoint("upgrade") }
 
-func (p Paths) door(name string) Door {
-	d := Door{home: p.Home, lock: filepath.Join(p.meeting, name+".lock"), socket: filepath.Join(p.meeting, name+".sock")}
-	if len(d.socket) > maxSocket {
+func (p Paths) endpoint(name string) Endpoint {
+	e := Endpoint{home: p.Home, lock: filepath.Join(p.meeting, name+".lock"), socket: filepath.Join(p.meeting, name+".sock")}
+	if len(e.socket) > maxSocket {
 		sum := sha256.Sum256([]byte(p.meeting))
-		d.socket = filepath.Join(shortDir(), fmt.Sprintf("agentdeck-%d-%x", os.Getuid(), sum[:8]), name+".sock")
+		e.socket = filepath.Join(shortDir(), fmt.Sprintf("agentdeck-%d-%x", os.Getuid(), sum[:8]), name+".sock")
 	}
-	return d
+	return e
 }

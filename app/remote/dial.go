@@ -51,7 +51,7 @@ func Probe(ctx context.Context, h config.Host) error {
 func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
 	l := &link{host: h, mode: mode}
 	l.ctx, l.hangUp = context.WithCancelCause(ctx)
-	limit := max(h.Patience(), leastDialTime)
+	limit := max(h.SilenceLimit(), leastDialTime)
 	defer time.AfterFunc(limit, func() { l.hangUp(silence(limit)) }).Stop()
 	conn, err := l.start()
 	if err != nil {

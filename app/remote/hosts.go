@@ -111,7 +111,7 @@ func (hs *Hosts) keep(ctx context.Context, h *host) {
 func (hs *Hosts) follow(h *host, l *link) error {
 	h.link.Store(l)
 	defer h.link.Store(nil)
-	go keepAlive(l.ctx, h.Patience(), func() error {
+	go keepAlive(l.ctx, h.SilenceLimit(), func() error {
 		_, err := beat.Call(l.ctx, l, api.None{})
 		return err
 	}, l.hangUp)

@@ -57,7 +57,7 @@ func TestByDefaultSilenceEndsALinkWithin45Seconds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, hangUp := context.WithCancelCause(t.Context())
 		answers, heard := 10, time.Now()
-		keepAlive(ctx, config.Host{}.Patience(), func() error {
+		keepAlive(ctx, config.Host{}.SilenceLimit(), func() error {
 			if answers--; answers < 0 {
 				<-ctx.Done()
 				return errors.New("cut")

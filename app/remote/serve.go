@@ -34,7 +34,7 @@ var errNotOverLink = errors.New("that cannot be asked over a link")
 
 // Serve is the far end of a link, until its input or ctx ends. If no coordinator
 // runs, it runs this program with the arguments in start, and leaves that running.
-func Serve(ctx context.Context, door paths.Door, start []string, in io.Reader, out io.WriteCloser) error {
+func Serve(ctx context.Context, door paths.Endpoint, start []string, in io.Reader, out io.WriteCloser) error {
 	client, err := join(ctx, door, start)
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func obey(ctx context.Context, d deck.Deck, o order) (session.Result, error) {
 	return d.Do(ctx, in)
 }
 
-func join(ctx context.Context, door paths.Door, start []string) (*api.Client, error) {
+func join(ctx context.Context, door paths.Endpoint, start []string) (*api.Client, error) {
 	conn, err := door.Dial(ctx)
 	if err == nil {
 		return api.NewClient(conn), nil

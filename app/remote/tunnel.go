@@ -97,7 +97,7 @@ func (t *Tunnel) follow(ctx context.Context) error {
 	}
 	client := api.NewFarClient(conn, t.token)
 	context.AfterFunc(ctx, func() { client.Close() })
-	go keepAlive(ctx, config.Host{}.Patience(), func() error {
+	go keepAlive(ctx, config.Host{}.SilenceLimit(), func() error {
 		_, err := api.Status(ctx, client)
 		return err
 	}, hangUp)

@@ -21,7 +21,7 @@ import (
 const maxKept = 100
 
 // Runner is the coordinator's side of the tasks. Its fields must be set, and
-// [Runner.Recall] called, before it is used. It is safe for concurrent use.
+// [Runner.Load] called, before it is used. It is safe for concurrent use.
 type Runner struct {
 	// Dir holds a folder for each task.
 	Dir   string
@@ -52,8 +52,8 @@ type task struct {
 	changed chan struct{}
 }
 
-// Recall takes up the tasks that earlier runs left, and follows them and all later ones until ctx ends.
-func (r *Runner) Recall(ctx context.Context) {
+// Load takes up the tasks that earlier runs left, and follows them and all later ones until ctx ends.
+func (r *Runner) Load(ctx context.Context) {
 	r.life = ctx
 	var found []*task
 	var damage error

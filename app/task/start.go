@@ -79,7 +79,7 @@ func (s Spec) check(allowAuto bool) error {
 	case len(s.Prompt) > session.MaxPrompt:
 		return errors.New("the task is over 1 MiB; put the bulk in a file, and name the file")
 	}
-	return cmp.Or(workspace.Permit(session.Launch{Mode: s.Mode, Confirmed: s.Confirmed}, allowAuto), workspace.CheckFolder(s.Dir))
+	return cmp.Or(workspace.CheckMode(session.Launch{Mode: s.Mode, Confirmed: s.Confirmed}, allowAuto), workspace.CheckFolder(s.Dir))
 }
 
 // plan is all that it takes to start a task.

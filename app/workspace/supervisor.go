@@ -27,9 +27,9 @@ const (
 // Open makes the workspace and the supervisor's window, which runs argv, where either is missing.
 func Open(ctx context.Context, w providers.Workspace, p paths.Paths, argv []string) error {
 	var open bool
-	poll(ctx, settleWithin, func() bool { // a window whose door is free is just opening or closing
+	poll(ctx, settleWithin, func() bool { // a window whose endpoint is free is just opening or closing
 		open = w.Has(ctx, supervisorWindow, " "+argv[1]+" ")
-		return !open || p.Supervisor().Taken()
+		return !open || p.Supervisor().InUse()
 	})
 	if open {
 		return nil
@@ -39,26 +39,26 @@ func Open(ctx context.Context, w providers.Workspace, p paths.Paths, argv []stri
 	return err
 }
 
-// Supervise runs argv again and again, until that ends well, ctx ends, or someone calls at the door.
-func Supervise(ctx context.Context, door paths.Door, argv []string, out io.Writer) error {
-	held, err := door.Hold()
-	if errors.Is(err, paths.ErrHeld) {
+// Supervise runs argv again and again, until that ends well, ctx ends, or someone calls at the endpoint.
+func Supervise(ctx context.Context, endpoint paths.Endpoint, argv []string, out io.Writer) error {
+	listener, err := endpoint.Listen()
+	if errors.Is(err, paths.ErrInUse) {
 		return errors.New("another supervisor is running")
 	} else if err != nil {
 		return err
 	}
-	defer held.Release()
+	defer listener.Release()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
 		defer stop()
-		if conn, err := held.Accept(); err == nil {
+		if conn, err := listener.Accept(); err == nil {
 			conn.Close()
 		}
 	}()
 	go func() {
 		defer stop() // another supervisor has taken over
-		_ = held.Keep(ctx, nil)
+		_ = listener.Maintain(ctx, nil)
 	}()
 	fmt.Fprintln(out, "This window keeps AgentDeck running. To stop it: agentdeck quit")
 	for wait := time.Duration(0); ; {
@@ -102,12 +102,12 @@ func backOff(last, lasted time.Duration) time.Duration {
 	return min(max(2*last, firstWait), longestWait)
 }
 
-// Dismiss ends the supervisor, and reports whether there was one.
-func Dismiss(ctx context.Context, door paths.Door) bool {
-	conn, err := door.Dial(ctx)
+// StopSupervisor ends the supervisor, and reports whether there was one.
+func StopSupervisor(ctx context.Context, endpoint paths.Endpoint) bool {
+	conn, err := endpoint.Dial(ctx)
 	if err == nil {
 		conn.Close()
-		door.AwaitRelease(ctx)
+		endpoint.AwaitRelease(ctx)
 	}
 	return err == nil
 }

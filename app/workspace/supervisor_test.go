@@ -41,7 +41,7 @@ func TestQuitEndsASupervisorWhoseDaemonWillNotStart(t *testing.T) {
 		_, err := io.ReadAll(said)
 		ended <- err
 	}()
-	if !Dismiss(t.Context(), p.Supervisor()) {
+	if !StopSupervisor(t.Context(), p.Supervisor()) {
 		t.Fatal("no supervisor was found")
 	}
 	if err := <-ended; err != nil {

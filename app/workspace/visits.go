@@ -25,8 +25,8 @@ const (
 	saveAgainAfter = 2 * time.Second
 )
 
-// Recall takes up what the last run left. It must be called first.
-func (l *Launcher) Recall() error {
+// Load takes up what the last run left. It must be called first.
+func (l *Launcher) Load() error {
 	left, _ := filepath.Glob(filepath.Join(l.Paths.Launch(), ticketPrefix+"*")) // by a crash
 	for _, dir := range left {
 		_ = os.RemoveAll(dir)

@@ -79,8 +79,8 @@ func (l *Launcher) launch(ctx context.Context, in session.Intent) (session.Resul
 	return l.start(ctx, o)
 }
 
-// Vet returns the provider that a new launch would start, or why it would be refused.
-func (l *Launcher) Vet(ctx context.Context, want session.Launch) (provider string, _ error) {
+// CheckLaunch returns the provider that a new launch would start, or why it would be refused.
+func (l *Launcher) CheckLaunch(ctx context.Context, want session.Launch) (provider string, _ error) {
 	o, err := l.prepare(ctx, session.Intent{Op: session.OpNew, Launch: want})
 	return o.provider, err
 }
@@ -88,7 +88,7 @@ func (l *Launcher) Vet(ctx context.Context, want session.Launch) (provider strin
 // prepare checks all that can be checked before a window is opened.
 func (l *Launcher) prepare(ctx context.Context, in session.Intent) (o order, err error) {
 	want := in.Launch
-	if err := Permit(want, l.Settings().AllowAuto); err != nil {
+	if err := CheckMode(want, l.Settings().AllowAuto); err != nil {
 		return o, err
 	}
 	k := l.survey(ctx)
@@ -121,8 +121,8 @@ func (l *Launcher) prepare(ctx context.Context, in session.Intent) (o order, err
 	return o, err
 }
 
-// Permit refuses a mode that may not be had.
-func Permit(want session.Launch, allowAuto bool) error {
+// CheckMode refuses a mode that may not be had.
+func CheckMode(want session.Launch, allowAuto bool) error {
 	switch {
 	case want.Mode == "" || want.Mode == session.Safe:
 		return nil

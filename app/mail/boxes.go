@@ -12,13 +12,13 @@ import (
 	"agentdeck/core/session"
 )
 
-// Office keeps the boxes. It is safe for concurrent use.
-type Office struct {
+// Boxes keeps the boxes. It is safe for concurrent use.
+type Boxes struct {
 	Dir string
 	// Find returns the session with an id.
 	Find func(id string) (*session.Session, error)
-	// Lives reports whether a session may still read its mail.
-	Lives func(session.Key) bool
+	// Alive reports whether a session may still read its mail.
+	Alive func(session.Key) bool
 
 	mu     sync.Mutex // guards the rest, and the files
 	recent []sending  // those within rateWindow, oldest first
@@ -40,7 +40,7 @@ func Address(c session.Caller) string {
 	return c.Session
 }
 
-func (o *Office) box(address string) (box, error) {
+func (o *Boxes) box(address string) (box, error) {
 	switch address {
 	case "":
 		return "", errNoBox
@@ -61,7 +61,7 @@ func (o *Office) box(address string) (box, error) {
 }
 
 // Send puts a letter in its box.
-func (o *Office) Send(by session.Caller, l Letter) (Receipt, error) {
+func (o *Boxes) Send(by session.Caller, l Letter) (Receipt, error) {
 	text, err := Clean(l.Text)
 	switch {
 	case err != nil:
@@ -75,7 +75,7 @@ func (o *Office) Send(by session.Caller, l Letter) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	o.Sweep()
+	o.ReturnUnread()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	now := time.Now()
@@ -97,13 +97,13 @@ func (o *Office) Send(by session.Caller, l Letter) (Receipt, error) {
 }
 
 // nextID returns an id above all that were given out, and all in a box, even if the clock was set back.
-func (o *Office) nextID(inBox []int64) int64 {
+func (o *Boxes) nextID(inBox []int64) int64 {
 	o.lastID = max(time.Now().UnixMicro(), slices.Max(append(inBox, o.lastID))+1)
 	return o.lastID
 }
 
 // delay returns how long a sender must wait. Unidentified agents count as one.
-func (o *Office) delay(by session.Caller, now time.Time) time.Duration {
+func (o *Boxes) delay(by session.Caller, now time.Time) time.Duration {
 	o.recent = slices.DeleteFunc(o.recent, func(s sending) bool { return now.Sub(s.at) >= rateWindow })
 	own := slices.DeleteFunc(slices.Clone(o.recent), func(s sending) bool { return Address(s.by) != Address(by) })
 	if len(own) < maxRate {
@@ -113,7 +113,7 @@ func (o *Office) delay(by session.Caller, now time.Time) time.Duration {
 }
 
 // Read returns the messages in the caller's box, oldest first, and leaves them there. Only the person may name another box.
-func (o *Office) Read(by session.Caller, of string) ([]Message, error) {
+func (o *Boxes) Read(by session.Caller, of string) ([]Message, error) {
 	if of == "" {
 		of = Address(by)
 	}
@@ -124,7 +124,7 @@ func (o *Office) Read(by session.Caller, of string) ([]Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Sweep()
+	o.ReturnUnread()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	ids, err := b.ids()
@@ -140,7 +140,7 @@ func (o *Office) Read(by session.Caller, of string) ([]Message, error) {
 }
 
 // Discard deletes the caller's messages up to the given one, which it has read.
-func (o *Office) Discard(by session.Caller, through int64) error {
+func (o *Boxes) Discard(by session.Caller, through int64) error {
 	b, err := o.box(Address(by))
 	if err != nil {
 		return err
@@ -156,13 +156,13 @@ func (o *Office) Discard(by session.Caller, through int64) error {
 	return err
 }
 
-// Sweep moves the unread mail of sessions that have ended to the person's box, and deletes their boxes.
-func (o *Office) Sweep() {
+// ReturnUnread moves the unread mail of sessions that have ended to the person's box, and deletes their boxes.
+func (o *Boxes) ReturnUnread() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	boxes, _ := os.ReadDir(o.Dir) // it need not exist
 	for _, b := range boxes {
-		if key, ok := ownerOf(b.Name()); ok && !o.Lives(key) {
+		if key, ok := ownerOf(b.Name()); ok && !o.Alive(key) {
 			_ = o.giveToPerson(box(filepath.Join(o.Dir, b.Name()))) // the rest stays for the next sweep
 		}
 	}
@@ -170,7 +170,7 @@ func (o *Office) Sweep() {
 
 // giveToPerson empties a box into the person's, however full that is. Each message gets a
 // new id, so that a read which is under way does not discard it along with what it has shown.
-func (o *Office) giveToPerson(from box) error {
+func (o *Boxes) giveToPerson(from box) error {
 	to := box(filepath.Join(o.Dir, Human))
 	ids, err := from.ids()
 	if err != nil {

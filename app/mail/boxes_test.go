@@ -23,7 +23,7 @@ var (
 
 type town struct {
 	*testing.T
-	*Office
+	*Boxes
 	keys map[string]session.Key
 }
 
@@ -39,7 +39,7 @@ func newTown(t *testing.T) *town {
 }
 
 func (w *town) open(dir string) {
-	w.Office = &Office{
+	w.Boxes = &Boxes{
 		Dir: dir,
 		Find: func(id string) (*session.Session, error) {
 			if key, ok := w.keys[id]; ok {
@@ -47,7 +47,7 @@ func (w *town) open(dir string) {
 			}
 			return nil, errors.New("no session")
 		},
-		Lives: func(key session.Key) bool { return key == w.keys["a-1"] || key == w.keys["a-2"] },
+		Alive: func(key session.Key) bool { return key == w.keys["a-1"] || key == w.keys["a-2"] },
 	}
 }
 
@@ -144,7 +144,7 @@ func TestABoxOutlivesARestartAndItsMailOutlivesItsSession(t *testing.T) {
 	w.keys["a-1"] = session.Key{Host: session.Local, PID: 1, Start: 11} // its id and its pid are reused
 	w.open(w.Dir)
 	w.holds(one, "")
-	w.Sweep()
+	w.ReturnUnread()
 	w.holds(two, "", "kept")
 	if m := w.holds(person, "", "kept too", "old")[1]; !m.Returned || !strings.Contains(m.Text, "to a-1, which ended without reading it") {
 		t.Errorf("the person got %+v", m)
@@ -171,7 +171,7 @@ func TestMailThatIsReturnedDuringAReadIsKept(t *testing.T) {
 	w.send(two, Human, "newer")
 	read := w.holds(person, "", "newer")
 	delete(w.keys, "a-1")
-	w.Sweep()
+	w.ReturnUnread()
 	if err := w.Discard(person, read[0].ID); err != nil {
 		t.Fatal(err)
 	}

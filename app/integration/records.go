@@ -13,20 +13,20 @@ import (
 	"agentdeck/app/paths"
 )
 
-// Ledger is the folder that says what was installed, and when each integration was last heard.
-type Ledger struct{ dir string }
+// Records is the folder that says what was installed, and when each integration was last heard.
+type Records struct{ dir string }
 
-// NewLedger returns the user's ledger.
-func NewLedger(p paths.Paths) Ledger { return Ledger{filepath.Join(p.State, "integrations")} }
+// NewRecords returns the user's records.
+func NewRecords(p paths.Paths) Records { return Records{filepath.Join(p.State, "integrations")} }
 
-func (l Ledger) path(provider, subject, ext string) string {
+func (l Records) path(provider, subject, ext string) string {
 	return filepath.Join(l.dir, provider+"-"+digest([]byte(subject))[:16]+ext)
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-// Hear notes that the integration in a CLI's home has just spoken, at most once a minute.
-func (l Ledger) Hear(provider, home string) error {
+// NoteHeard notes that the integration in a CLI's home has just spoken, at most once a minute.
+func (l Records) NoteHeard(provider, home string) error {
 	if time.Since(l.heard(provider, []string{home})) < time.Minute {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (l Ledger) Hear(provider, home string) error {
 	return os.WriteFile(l.path(provider, home, ".heard"), []byte(home+"\n"), 0o600)
 }
 
-func (l Ledger) heard(provider string, homes []string) (last time.Time) {
+func (l Records) heard(provider string, homes []string) (last time.Time) {
 	for _, home := range homes {
 		if info, err := os.Stat(l.path(provider, home, ".heard")); err == nil && info.ModTime().After(last) {
 			last = info.ModTime()
@@ -75,7 +75,7 @@ func readReceipt(path string) (r receipt) {
 }
 
 // homes lists the folders of a CLI that were installed into.
-func (l Ledger) homes(provider string) (homes []string) {
+func (l Records) homes(provider string) (homes []string) {
 	entries, _ := os.ReadDir(l.dir) // no folder, no installs
 	for _, entry := range entries {
 		if ours, _ := filepath.Match(provider+"-*.json", entry.Name()); ours {

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-func TestADoorHasOneHolderAndSaysWhenItHasNone(t *testing.T) {
+func TestAnEndpointHasOneHolderAndSaysWhenItHasNone(t *testing.T) {
 	home := filepath.Join(t.TempDir(), strings.Repeat("long 家 ", 10)+"home")
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
@@ -17,26 +17,26 @@ func TestADoorHasOneHolderAndSaysWhenItHasNone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	door := p.Control()
-	defer os.RemoveAll(filepath.Dir(door.socket))
-	if _, err := door.Dial(t.Context()); !errors.Is(err, os.ErrNotExist) {
+	endpoint := p.Control()
+	defer os.RemoveAll(filepath.Dir(endpoint.socket))
+	if _, err := endpoint.Dial(t.Context()); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("before any holder, dialling gave %v", err)
 	}
-	held, err := door.Hold()
+	held, err := endpoint.Listen()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := door.Hold(); !errors.Is(err, ErrHeld) {
+	if _, err := endpoint.Listen(); !errors.Is(err, ErrInUse) {
 		t.Errorf("a second holder got %v", err)
 	}
-	if conn, err := door.Dial(t.Context()); err != nil {
+	if conn, err := endpoint.Dial(t.Context()); err != nil {
 		t.Error(err)
 	} else {
 		conn.Close()
 	}
 	held.socket = nil // so that it stays, as in a crash
 	held.Release()
-	if _, err := door.Dial(t.Context()); !errors.Is(err, os.ErrNotExist) {
+	if _, err := endpoint.Dial(t.Context()); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("after its holder, dialling gave %v", err)
 	}
 }
@@ -46,30 +46,30 @@ func TestAHolderGivesWayToOneThatTookItsDeletedLock(t *testing.T) {
 		t.Skip("a lock that is held cannot be deleted")
 	}
 	t.Setenv(stateVariable, "")
-	door := Of(t.TempDir()).Control()
-	defer os.RemoveAll(filepath.Dir(door.socket))
-	first, err := door.Hold()
+	endpoint := Of(t.TempDir()).Control()
+	defer os.RemoveAll(filepath.Dir(endpoint.socket))
+	first, err := endpoint.Listen()
 	if err != nil {
 		t.Fatal(err)
 	}
 	first.unanchor() // as on a system with no anchors
-	if err := os.RemoveAll(filepath.Dir(door.lock)); err != nil {
+	if err := os.RemoveAll(filepath.Dir(endpoint.lock)); err != nil {
 		t.Fatal(err)
 	}
-	second, err := door.Hold()
+	second, err := endpoint.Listen()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer second.Release()
-	err = first.Keep(t.Context(), func(error) error {
+	err = first.Maintain(t.Context(), func(error) error {
 		t.Fatal("it restores its files over the other's")
 		return nil
 	})
-	if !errors.Is(err, ErrHeld) {
+	if !errors.Is(err, ErrInUse) {
 		t.Errorf("the first holder got %v", err)
 	}
 	first.Release()
-	conn, err := door.Dial(t.Context())
+	conn, err := endpoint.Dial(t.Context())
 	if err != nil {
 		t.Fatalf("the first holder took the socket with it: %v", err)
 	}

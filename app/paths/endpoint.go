@@ -1,0 +1,79 @@
+package paths
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrInUse means that another process holds the endpoint.
+var ErrInUse = errors.New("held by another process")
+
+// Endpoint is an owner-only socket, and the lock that makes one process its holder.
+type Endpoint struct{ home, lock, socket string }
+
+// Dial connects to the endpoint's holder. If there is none, the error is [os.ErrNotExist].
+func (e Endpoint) Dial(ctx context.Context) (net.Conn, error) {
+	if err := private(filepath.Dir(e.socket)); err != nil {
+		return nil, err
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", e.socket)
+	if errors.Is(err, errRefused) {
+		return nil, &os.PathError{Op: "dial", Path: e.socket, Err: os.ErrNotExist}
+	}
+	return conn, err
+}
+
+// Listen takes the endpoint, or returns [ErrInUse].
+func (e Endpoint) Listen() (*Listener, error) {
+	if e.anchored() {
+		return nil, ErrInUse
+	}
+	lock, err := e.takeLock()
+	if err != nil {
+		return nil, err
+	}
+	l := &Listener{endpoint: e, lock: lock, unanchor: e.anchor()}
+	if err := l.listen(); err != nil {
+		l.Release()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (e Endpoint) takeLock() (*flock.Flock, error) {
+	if err := os.MkdirAll(filepath.Dir(e.lock), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(e.lock)
+	for range 3 { // a look by [Endpoint.InUse] has it for an instant
+		taken, err := lock.TryLock()
+		if taken || err != nil {
+			return lock, err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return nil, ErrInUse
+}
+
+// InUse reports whether a process holds the endpoint.
+func (e Endpoint) InUse() bool { return e.anchored() || locked(e.lock) }
+
+func locked(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
+// AwaitRelease returns once nobody holds the endpoint, or ctx ends.
+func (e Endpoint) AwaitRelease(ctx context.Context) {
+	for ctx.Err() == nil && e.InUse() {
+		pause(ctx, 10*time.Millisecond)
+	}
+}
