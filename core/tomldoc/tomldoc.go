@@ -4,48 +4,47 @@ package tomldoc
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"agentdeck/core/lazy"
 )
 
 // Decode fills the struct that v points to, and refuses keys that it lacks.
 // An error names the file, the line and the key.
 func Decode(file string, data []byte, v any) error {
-	data = plain(data)
+	data = normalize(data)
 	err := decode(data, v)
 	if err == nil {
 		return nil
 	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := unknown.Errors[0]
-		line, _ := first.Position()
-		key := strings.Join(first.Key(), ".")
-		return fmt.Errorf("%s:%d: unknown key %q%s", file, line, key, suggest(key, keys(reflect.TypeOf(v), "", first.Key())))
+	m := explain(err, data, reflect.TypeOf(v).Elem())
+	if m.key == "" {
+		return fmt.Errorf("%s:%d: %s", file, m.line, m.text)
 	}
-	lines := bytes.SplitAfter(data, []byte("\n"))
-	line, key := locate(err, lines, reflect.TypeOf(v).Elem())
-	if m := assignment().FindSubmatch(lines[line-1]); key == "" && m != nil {
-		key = string(m[1])
-	}
-	if key != "" {
-		key += ": "
-	}
-	return fmt.Errorf("%s:%d: %s%s", file, line, key, reword(err, lines[line-1]))
+	return fmt.Errorf("%s:%d: %s: %s", file, m.line, m.key, m.text)
 }
 
-// plain returns a document as UTF-8 with no BOM, and with the line ends that a text of several lines is meant to have.
-func plain(data []byte) []byte {
+// Blame words err as a mistake at a dotted key that decoded well but makes no sense.
+func Blame(file string, data []byte, key string, err error) error {
+	data = normalize(data)
+	mention := regexp.MustCompile(`(?m)^[^#=\n]*\b` + regexp.QuoteMeta(lastPart(key)) + `\b`)
+	at := mention.FindIndex(data)
+	if at == nil {
+		return fmt.Errorf("%s: %s: %w", file, key, err)
+	}
+	line := 1 + bytes.Count(data[:at[0]], []byte("\n"))
+	return fmt.Errorf("%s:%d: %s: %w", file, line, key, err)
+}
+
+// normalize returns a document as UTF-8, with no byte order mark and with LF line ends.
+func normalize(data []byte) []byte {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot read
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 }
@@ -58,118 +57,68 @@ func decode(data []byte, v any) error {
 	if err := toml.Unmarshal(data, &untyped); err != nil {
 		return err
 	}
-	return checkShape(untyped, reflect.TypeOf(v), "")
+	return checkTextValues(untyped, reflect.TypeOf(v))
 }
 
-// locate finds the line of err. The library gives none for a number that a
-// field's own parser refuses, so that is the first line up to which decoding fails alike.
-func locate(err error, lines [][]byte, t reflect.Type) (line int, key string) {
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = bad.Position()
-		return min(line, len(lines)), strings.Join(bad.Key(), ".")
+// mistake is an error in a document, in words for its author.
+type mistake struct {
+	line int
+	key  string // empty if it is unknown, or the text names it
+	text string
+}
+
+// explain says where and why data could not be decoded into the type t.
+func explain(err error, data []byte, t reflect.Type) mistake {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		return unknownKey(&unknown.Errors[0], t)
 	}
-	for line = 1; line < len(lines); line++ {
-		if e := decode(bytes.Join(lines[:line], nil), reflect.New(t).Interface()); e != nil && e.Error() == err.Error() {
+	lines := bytes.SplitAfter(data, []byte("\n"))
+	var m mistake
+	if positioned, ok := errors.AsType[*toml.DecodeError](err); ok {
+		m = explainAt(positioned, data, lines, t)
+	} else {
+		m = firstRefusedValue(err, lines, t)
+	}
+	if m.key == "" {
+		m.key = keyOn(lines[m.line-1])
+	}
+	if hint := characterHint(lines[m.line-1]); hint != "" {
+		m.text = hint
+	}
+	return m
+}
+
+// explainAt explains an error to which the library gives a position: bad syntax, or a value that does not fit.
+func explainAt(err *toml.DecodeError, data []byte, lines [][]byte, t reflect.Type) mistake {
+	line, column := err.Position()
+	m := mistake{line: min(line, len(lines)), key: strings.Join(err.Key(), "."), text: message(err)}
+	var untyped any
+	if syntaxErr := toml.Unmarshal(data, &untyped); syntaxErr == nil {
+		m.text = cmp.Or(wrongTypeAt(m.key, untyped, t), m.text)
+	} else if isBadEscape(lines[m.line-1], column) {
+		m.text = "put text with backslashes in 'single quotes'"
+	}
+	return m
+}
+
+// firstRefusedValue finds a value that its type's own parser refuses. Such an error has
+// no position, so it decodes more and more of the lines until one occurs.
+func firstRefusedValue(err error, lines [][]byte, t reflect.Type) mistake {
+	line := 1
+	for ; line < len(lines); line++ {
+		early := decode(bytes.Join(lines[:line], nil), reflect.New(t).Interface())
+		_, positioned := errors.AsType[*toml.DecodeError](early)
+		if early != nil && !positioned {
+			err = early
 			break
 		}
 	}
-	shape, _ := errors.AsType[shapeError](err)
-	return line, shape.key
+	refused, _ := errors.AsType[valueError](err)
+	return mistake{line: line, key: refused.key, text: message(err)}
 }
 
-// Blame words err as a mistake at a dotted key that decoded well but makes no sense.
-func Blame(file string, data []byte, key string, err error) error {
-	data = plain(data)
-	leaf := regexp.MustCompile(`(?m)^[^#=\n]*\b` + regexp.QuoteMeta(key[strings.LastIndex(key, ".")+1:]) + `\b`)
-	if at := leaf.FindIndex(data); at != nil {
-		file += fmt.Sprint(":", 1+bytes.Count(data[:at[0]], []byte("\n")))
-	}
-	return fmt.Errorf("%s: %s: %w", file, key, err)
-}
+// message is the error's text without the library's name.
+func message(err error) string { return strings.TrimPrefix(err.Error(), "toml: ") }
 
-// mismatch matches the library's wording of a wrong type, which names our Go types.
-var mismatch = lazy.Regexp(`^cannot (?:decode|store) (?:TOML |an? )?(.+?) in(?:to)? .*?(\S+)$`)
-
-// assignment finds the key on a line that does not parse. A token in base64 ends with = too, and is no key.
-var assignment = lazy.Regexp(`^\s*([\w.-]+)(?:\s+=|=\s*[^=\s])`)
-
-var curlyQuote = lazy.Regexp(`=[\s\[]*[“”‘’]`)
-
-// lookalike finds, outside quotes and comments, what a web page or a Chinese keyboard gives in place of ASCII.
-var lookalike = lazy.Regexp(`^(?:[^'"#]|'[^']*'|"[^"]*")*?([\x{a0}\x{3000}\x{ff01}-\x{ff5e}])`)
-
-func reword(err error, line []byte) string {
-	text := strings.TrimPrefix(err.Error(), "toml: ")
-	if !utf8.Valid(line) {
-		return "save the file as UTF-8"
-	}
-	if curlyQuote().Match(line) {
-		return `use straight quotes ("), not curly ones`
-	}
-	if m := lookalike().FindSubmatch(line); m != nil {
-		odd, ascii := bytes.Runes(m[1])[0], ' '
-		if odd >= '！' {
-			ascii = odd - '！' + '!'
-		}
-		return fmt.Sprintf("replace the %q with %q", odd, ascii)
-	}
-	if strings.Contains(text, "escape") || strings.Contains(text, "hex") {
-		return "put text with backslashes in 'single quotes'"
-	}
-	if m := mismatch().FindStringSubmatch(text); m != nil {
-		return fmt.Sprintf("want %s, not this %s", wanted(m[2]), m[1])
-	}
-	return text
-}
-
-func wanted(goType string) string {
-	switch goType = strings.TrimPrefix(goType, "*"); {
-	case goType == "bool":
-		return "true or false, without quotes"
-	case goType == "string":
-		return "text in quotes"
-	case strings.HasPrefix(goType, "int"), strings.HasPrefix(goType, "uint"):
-		return "a whole number"
-	case strings.HasPrefix(goType, "[]"):
-		return "a list in [brackets]"
-	}
-	return "another kind of value"
-}
-
-// keys lists the dotted keys that t accepts. A table whose names are free takes its name from like.
-func keys(t reflect.Type, prefix string, like []string) []string {
-	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
-		if t.Kind() == reflect.Map {
-			prefix += like[min(strings.Count(prefix, "."), len(like)-1)] + "."
-		}
-		t = t.Elem()
-	}
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	var all []string
-	for field := range t.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-		if name != "" && name != "-" {
-			all = append(all, prefix+name)
-			all = append(all, keys(field.Type, prefix+name+".", like)...)
-		}
-	}
-	return all
-}
-
-// suggest names the key that was likely meant: one spelled alike, or the same in another table.
-func suggest(key string, known []string) string {
-	leaf := func(k string) string { return k[strings.LastIndex(k, ".")+1:] }
-	best, least := "", max(2, len(leaf(key))/3)+1
-	for _, k := range known {
-		d := min(levenshtein.ComputeDistance(key, k), levenshtein.ComputeDistance(leaf(key), leaf(k))+1)
-		if d < least {
-			best, least = k, d
-		}
-	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
-}
+// lastPart returns what follows the last dot of a key.
+func lastPart(key string) string { return key[strings.LastIndex(key, ".")+1:] }

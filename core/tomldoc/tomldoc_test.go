@@ -32,6 +32,12 @@ func TestErrorsLeadToTheMistake(t *testing.T) {
 		"[deck]\nmotion\u00a0= true":   `a.toml:2: replace the '\u00a0' with ' '`,
 		"[deck]\nnames = ['a'，'b']":    `a.toml:2: names: replace the '，' with ','`,
 		"[deck]\nnames = ['\xd6\xd0']": `a.toml:2: names: save the file as UTF-8`,
+		`a = "C:\work"`:                `a.toml:1: a: put text with backslashes in 'single quotes'`,
+		"[deck]\nnames = [\n'a',\n2]":  `a.toml:4: deck.names: want text in quotes, not this integer`,
+		"deck = {motion = 1}":          `a.toml:1: deck: want true or false, without quotes, not this integer`,
+		"deck = 1":                     `a.toml:1: deck: want a table, not this integer`,
+		"[deck.names]":                 `a.toml:1: deck.names: want a list in [brackets], not this table`,
+		"[deck]\nstate = 'hex'":        `a.toml:2: deck.state: "hex" is not a state`,
 		"[deck\n":                      `a.toml:1: `,
 	} {
 		if err := Decode("a.toml", []byte(doc), new(sample)); err == nil || !strings.HasPrefix(err.Error(), want) {
