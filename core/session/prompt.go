@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"agentdeck/core/lazy"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // MaxPrompt is the longest prompt, in bytes.
@@ -15,9 +15,6 @@ const MaxPrompt = 1 << 20
 
 // lineEnds has the line breaks of every system and word processor.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
-
-// colours matches what styles a program's output: a colour, the erasure and the reset that go with one, and the ends of a link.
-var colours = lazy.Regexp(`\x1b\[[\d;:]*[mK]|\x1b\(B|\x1b\]8;[^\a\x1b\n]*(\a|\x1b\\)`)
 
 // CleanPrompt returns text with plain line ends, no colours and no space around it. It
 // refuses other control characters, with which text could act as keys in a terminal.
@@ -28,7 +25,7 @@ func CleanPrompt(text string) (string, error) {
 	if !utf8.ValidString(text) {
 		return "", errors.New("the prompt is not UTF-8 text")
 	}
-	text = colours().ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")
+	text = withoutStyles(TrimBOM(text))
 	text = strings.TrimSpace(lineEnds.Replace(text))
 	for _, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
@@ -41,6 +38,37 @@ func CleanPrompt(text string) (string, error) {
 	return text, nil
 }
 
+// withoutStyles drops the escape sequences that only style a program's output.
+// [ansi.Strip] would drop all others too, and those must be refused, not hidden.
+func withoutStyles(text string) string {
+	var kept strings.Builder
+	for {
+		start := strings.IndexByte(text, ansi.ESC)
+		if start < 0 {
+			return kept.String() + text
+		}
+		sequence, _, length, _ := ansi.DecodeSequence(text[start:], ansi.NormalState, nil)
+		if !isStyle(sequence) {
+			return kept.String() + text
+		}
+		kept.WriteString(text[:start])
+		text = text[start+length:]
+	}
+}
+
+// isStyle reports whether an escape sequence is a colour, the erasure or the reset that goes with one, or an end of a link.
+func isStyle(sequence string) bool {
+	if parameters, isCSI := strings.CutPrefix(sequence, "\x1b["); isCSI {
+		command := strings.TrimLeft(parameters, "0123456789;:")
+		return command == "m" || command == "K"
+	}
+	if strings.HasPrefix(sequence, "\x1b]8;") {
+		terminated := strings.HasSuffix(sequence, "\a") || strings.HasSuffix(sequence, "\x1b\\")
+		return terminated && !strings.Contains(sequence, "\n")
+	}
+	return sequence == "\x1b(B"
+}
+
 // Visible returns text without the characters that show nothing, such as direction marks and
 // zero-width spaces, and with no space around it. Those that shape a word or an emoji stay.
 func Visible(text string) string {
@@ -50,7 +78,7 @@ func Visible(text string) string {
 			base = r
 			return r
 		}
-		if shapes(r, base) {
+		if joinsWord(r, base) {
 			return r
 		}
 		return -1
@@ -63,8 +91,8 @@ func invisible(r rune) bool {
 		unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// shapes reports whether the invisible r belongs to the word or emoji that base is a part of.
-func shapes(r, base rune) bool {
+// joinsWord reports whether the invisible r belongs to the word or emoji that base is a part of.
+func joinsWord(r, base rune) bool {
 	const blackFlag, firstTag, lastTag = '\U0001F3F4', '\U000E0020', '\U000E007F' // these spell a region's flag
 	switch {
 	case r == '\ufe0e', r == '\ufe0f':

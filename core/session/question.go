@@ -40,7 +40,8 @@ type Reply struct {
 
 // Clean returns the question fit to be shown, or why it cannot be asked.
 func (q Question) Clean() (Question, error) {
-	clean := Question{Text: PrintableLines(strings.TrimSpace(strings.TrimPrefix(q.Text, "\ufeff"))), Timeout: cmp.Or(q.Timeout, QuestionWait)}
+	text := strings.TrimSpace(TrimBOM(q.Text))
+	clean := Question{Text: PrintableLines(text), Timeout: cmp.Or(q.Timeout, QuestionWait)}
 	switch {
 	case clean.Text == "":
 		return q, errors.New("the question is empty")

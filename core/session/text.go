@@ -31,6 +31,7 @@ func Printable(text string, limit int) string {
 // spaces. A lone CR, as a progress bar writes, ends a line too, and so overwrites nothing.
 // Any other control is marked and never dropped, since it may be part of what is being judged.
 func PrintableLines(text string) string {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r':
@@ -39,7 +40,7 @@ func PrintableLines(text string) string {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
+	}, text)
 }
 
 // PrintablePath is [Printable] for a path. A path is kept and sent as it is, and made safe only where it is shown.
@@ -58,3 +59,7 @@ func PrintableJSON(data []byte) string {
 	}
 	return out.String()
 }
+
+// TrimBOM drops a leading byte order mark. Files and stdin lose theirs when they are
+// decoded. This is for text that arrives already decoded, through the socket or MCP.
+func TrimBOM(text string) string { return strings.TrimPrefix(text, "\ufeff") }
