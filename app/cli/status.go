@@ -15,7 +15,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/ui/bar"
-	"agentdeck/ui/terminal"
+	"agentdeck/ui/text"
 )
 
 func statusCommand() *cobra.Command {
@@ -82,7 +82,7 @@ func (c *client) followStatus(cmd *cobra.Command, show func(deck.Status) error, 
 	}
 	defer conn.Close()
 	if asLog {
-		return terminal.Log(cmd.Context(), conn, cmd.OutOrStdout())
+		return text.Log(cmd.Context(), conn, cmd.OutOrStdout())
 	}
 	for status, err := range conn.Follow(cmd.Context()) {
 		if err == nil {

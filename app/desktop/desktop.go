@@ -20,7 +20,8 @@ import (
 	"agentdeck/ui/hotkey"
 	"agentdeck/ui/login"
 	"agentdeck/ui/notify"
-	"agentdeck/ui/terminal"
+	"agentdeck/ui/termdeck"
+	"agentdeck/ui/text"
 	"agentdeck/ui/tray"
 	"agentdeck/ui/window"
 )
@@ -100,9 +101,9 @@ func failure(err error) error {
 
 func (a *app) runTerminal(ctx context.Context) error {
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
-		return terminal.Run(ctx, a.deck, os.Stdin, os.Stdout)
+		return termdeck.Run(ctx, a.deck, os.Stdin, os.Stdout)
 	}
-	return terminal.Log(ctx, a.deck, os.Stdout)
+	return text.Log(ctx, a.deck, os.Stdout)
 }
 
 // runDesktop runs the tray, notifications and window. The app outlives the failure of any.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/digest"
+	"agentdeck/ui/text"
 )
 
 // Format returns the line for a snapshot. It holds no time, so it changes only with a state.
@@ -38,9 +38,9 @@ func parts(s *session.Snapshot) (first, rest string) {
 		others = append(others, fmt.Sprint(running, " running"))
 	}
 	if len(waiting) == 0 && running == 0 {
-		return "", digest.Counts(s)
+		return "", text.Counts(s)
 	}
-	rest = strings.Join(append(others, digest.Offline(s)...), " · ")
+	rest = strings.Join(append(others, text.Offline(s)...), " · ")
 	if len(waiting) == 0 {
 		return "", rest
 	}
@@ -88,6 +88,6 @@ func waybar(s *session.Snapshot) string {
 		Tooltip string        `json:"tooltip"`
 		Class   session.State `json:"class"`
 		Alt     session.State `json:"alt"`
-	}{html.EscapeString(line(s)), html.EscapeString(strings.Join(rows, "\n")), digest.State(s), digest.State(s)})
+	}{html.EscapeString(line(s)), html.EscapeString(strings.Join(rows, "\n")), text.State(s), text.State(s)})
 	return string(data)
 }

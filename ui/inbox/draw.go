@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/digest"
+	"agentdeck/ui/text"
 )
 
 const (
@@ -83,13 +83,13 @@ func (m *model) listPage() (heading string, rows []string, top int) {
 	if n := len(m.snapshot.Alerts); n > 0 {
 		heading += fmt.Sprintf("  %d waiting", n)
 	}
-	heading = spread(heading, red.on(strings.Join(digest.Offline(&m.snapshot), ", ")), m.inner())
+	heading = spread(heading, red.on(strings.Join(text.Offline(&m.snapshot), ", ")), m.inner())
 	switch {
 	case !m.heard:
 	case m.lost != nil:
 		rows = m.centred(session.Printable(m.lost.Error(), maxNote), "The inbox opens as soon as it runs.")
 	case len(m.entries) == 0:
-		rows = m.centred("Nothing waits for you.", digest.Counts(&m.snapshot))
+		rows = m.centred("Nothing waits for you.", text.Counts(&m.snapshot))
 	}
 	idWidth := 0
 	for _, e := range m.entries {

@@ -12,9 +12,9 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
-	"agentdeck/ui/digest"
 	"agentdeck/ui/icon"
 	"agentdeck/ui/menu"
+	"agentdeck/ui/text"
 )
 
 // Run keeps the tray up to date until ctx or the deck ends. It must be called
@@ -49,12 +49,12 @@ type tray struct {
 
 // show changes only what differs, since hosts flicker and leak on each update.
 func (t *tray) show(ctx context.Context, s *session.Snapshot) {
-	if state, blocked := digest.State(s), s.Blocked(); state != t.state || blocked != t.blocked {
+	if state, blocked := text.State(s), s.Blocked(); state != t.state || blocked != t.blocked {
 		t.state, t.blocked = state, blocked
 		systray.SetIcon(encode(icon.Draw(state, blocked)))
 	}
 	// It quotes no title, since some hosts read a tooltip as markup.
-	if tooltip := "AgentDeck: " + digest.Counts(s); tooltip != t.tooltip {
+	if tooltip := "AgentDeck: " + text.Counts(s); tooltip != t.tooltip {
 		t.tooltip = tooltip
 		systray.SetTooltip(tooltip)
 	}

@@ -1,4 +1,4 @@
-package digest
+package text
 
 import (
 	"testing"

@@ -1,5 +1,6 @@
-// Package digest sums up all sessions, for an icon or a line.
-package digest
+// Package text puts a snapshot into words, for the surfaces that share them: a
+// summary of all sessions, a line for one session, and a log of changes.
+package text
 
 import (
 	"fmt"
@@ -9,7 +10,7 @@ import (
 	"agentdeck/core/session"
 )
 
-// State is the most urgent one. It counts an error or a finished turn only until
+// State returns the most urgent state of all sessions. It counts an error or a finished turn only until
 // it has been seen, and a blocked session always.
 func State(s *session.Snapshot) session.State {
 	most := session.Idle
@@ -24,7 +25,7 @@ func State(s *session.Snapshot) session.State {
 	return most
 }
 
-// Counts is as in "1 needs approval, 2 running".
+// Counts says how many sessions are in each state, as in "1 needs approval, 2 running".
 func Counts(s *session.Snapshot) string {
 	var counts [session.NeedsApproval + 1]int
 	for i := range s.Sessions {
@@ -45,7 +46,7 @@ func Counts(s *session.Snapshot) string {
 	return strings.Join(parts, ", ")
 }
 
-// Offline names each host that is, as in "build offline".
+// Offline names each host that is offline, as in "build offline".
 func Offline(s *session.Snapshot) (hosts []string) {
 	for _, host := range s.Hosts {
 		if !host.Offline.IsZero() {

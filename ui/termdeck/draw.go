@@ -1,4 +1,4 @@
-package terminal
+package termdeck
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
+	"agentdeck/ui/text"
 )
 
 // A braille cell has 2×4 dots.
@@ -17,11 +18,8 @@ const (
 	needHeight = lines + 4
 )
 
-// layout returns every row of a terminal of the given size, which is zero if unknown.
+// layout returns every row of a terminal of the given size.
 func layout(v *deck.View, width, height int) []string {
-	if width == 0 || height == 0 {
-		width, height = 80, 24
-	}
 	rows := make([]string, height)
 	if width < needWidth || height < needHeight {
 		copy(rows, []string{"Too small for the deck.", fmt.Sprintf("It needs %d×%d.", needWidth, needHeight), "q quits."})
@@ -45,14 +43,14 @@ func layout(v *deck.View, width, height int) []string {
 // caption says in plain text what matters most, since braille is coarse in some fonts.
 func caption(s *deck.Status) string {
 	if len(s.Problems) > 0 {
-		return printable(s.Problems[0])
+		return text.Printable(s.Problems[0])
 	}
 	id := s.Selected
 	if len(s.Alerts) > 0 {
 		id = s.Alerts[0].Session
 	}
 	if agent := s.Find(id); agent != nil {
-		return describe(agent)
+		return text.Line(agent)
 	}
 	return ""
 }
@@ -72,15 +70,4 @@ func braille(f *screen.Frame, line int) string {
 		}
 	}
 	return string(cells)
-}
-
-// repaint returns the output that turns the shown rows into the next.
-func repaint(shown, next []string) string {
-	var out strings.Builder
-	for i, row := range next {
-		if len(shown) != len(next) || row != shown[i] {
-			fmt.Fprintf(&out, "\x1b[%dH\x1b[K%s", i+1, row)
-		}
-	}
-	return out.String()
 }

@@ -1,4 +1,4 @@
-package terminal
+package text
 
 import (
 	"context"
@@ -33,11 +33,12 @@ func Log(ctx context.Context, d deck.Deck, w io.Writer) error {
 	return nil
 }
 
-// changes lists what differs from old, which is nil at the start.
+// changes returns a line for each difference from old, which is nil at the start.
 func changes(old, now *session.Snapshot) []string {
 	var lines []string
 	if old == nil {
-		old, lines = &session.Snapshot{}, opening(now)
+		old = &session.Snapshot{}
+		lines = firstLines(now)
 	}
 	for i := range old.Sessions {
 		if id := old.Sessions[i].ID; now.Find(id) == nil {
@@ -46,24 +47,26 @@ func changes(old, now *session.Snapshot) []string {
 	}
 	for i := range now.Sessions {
 		agent := &now.Sessions[i]
-		if was := old.Find(agent.ID); was == nil || stateOf(was) != stateOf(agent) || !was.Since.Equal(agent.Since) {
-			lines = append(lines, describe(agent))
+		was := old.Find(agent.ID)
+		changed := was == nil || stateLabel(was) != stateLabel(agent) || !was.Since.Equal(agent.Since)
+		if changed {
+			lines = append(lines, Line(agent))
 		}
 	}
 	for _, host := range now.Hosts {
 		if !slices.Contains(old.Hosts, host) {
-			lines = append(lines, printable(host.String()))
+			lines = append(lines, Printable(host.String()))
 		}
 	}
 	for _, problem := range now.Problems {
 		if !slices.Contains(old.Problems, problem) {
-			lines = append(lines, "problem: "+printable(problem))
+			lines = append(lines, "problem: "+Printable(problem))
 		}
 	}
 	return lines
 }
 
-func opening(s *session.Snapshot) []string {
+func firstLines(s *session.Snapshot) []string {
 	switch {
 	case s.Demo:
 		return []string{"demo: these agents are scripted"}
@@ -75,17 +78,23 @@ func opening(s *session.Snapshot) []string {
 	return nil
 }
 
-func stateOf(agent *session.Session) string {
+func stateLabel(agent *session.Session) string {
 	if !agent.QuietSince.IsZero() {
 		return "QUIET"
 	}
 	return agent.Label()
 }
 
-func describe(agent *session.Session) string {
-	parts := []string{agent.ID + " " + stateOf(agent), agent.Activity, agent.Title}
-	return printable(strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " · "))
+// Line describes a session, as in "agent-1 RUNNING · Bash · fix login".
+func Line(agent *session.Session) string {
+	return Printable(Join(agent.ID+" "+stateLabel(agent), agent.Activity, agent.Title))
 }
 
-// printable keeps text from steering the terminal.
-func printable(text string) string { return session.Printable(text, len(text)) }
+// Join puts a dot between the parts that are not empty.
+func Join(parts ...string) string {
+	present := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
+	return strings.Join(present, " · ")
+}
+
+// Printable returns text as one line, with nothing that a terminal would obey.
+func Printable(text string) string { return session.Printable(text, len(text)) }
