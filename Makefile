@@ -49,39 +49,41 @@ pictures:
 	AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 go test -tags e2e,pictures -count 1 -run Pictures ./app/e2e
 
 # CLIS and SCENARIOS narrow the run, RECORD=1 records it, and AGENTDECK_TOOLS names CLIs that are already installed.
-# VERSION, such as latest or 2.1.201, is installed in place of each CLI's pinned version.
+# The scenario "slash" is long, and runs only when it is named; COMMANDS narrows it.
+# VERSION, such as latest or 2.1.201, is run in place of each CLI's pinned version, from a folder of its own.
+real_clis = CGO_ENABLED=0 $(if $(AGENTDECK_TOOLS),,$(if $(VERSION),AGENTDECK_TOOLS='$(CURDIR)/.tools/versions/$(VERSION)'))
 any_of = ^($(or $(subst $() ,|,$(strip $1)),.*))
-suites = Real|Controls|Turns|Setups$(if $(SCENARIOS),,|Launch|Titles|Answers|Delegate|Grants|Teamwork|Team$(if $(CLIS),,|Fan))
+suites = Real|Controls|Turns|Setups$(if $(SCENARIOS),|Slash,|Launch|Titles|Answers|Delegate|Grants|Teamwork|Team$(if $(CLIS),,|Fan))
 conformance: conformance-tools
 	@packaging/setup.sh conformance
-	CGO_ENABLED=0 go test -tags conformance -count 1 ./providers/providertest -skip '^Test(Channel|Script)'
-	CGO_ENABLED=0 go test -tags conformance -count 1 ./providers/providertest -run '^Test(Channel|Script)/$(call any_of,$(CLIS))(-.*)?$$'
-	CGO_ENABLED=0 go test -tags conformance -count 1 -timeout 90m -parallel $(if $(RECORD),1,3) -v ./app/conformance \
-		-run '^Test($(suites))$$/$(call any_of,$(CLIS))(-.*)?$$/$(call any_of,$(SCENARIOS))$$' $(if $(RECORD),-record)
+	$(real_clis) go test -tags conformance -count 1 ./providers/providertest -skip '^Test(Channel|Script)'
+	$(real_clis) go test -tags conformance -count 1 ./providers/providertest -run '^Test(Channel|Script)/$(call any_of,$(CLIS))(-.*)?$$'
+	$(real_clis) go test -tags conformance -count 1 -timeout 90m -parallel $(if $(RECORD),1,3) -v ./app/conformance \
+		-run '^Test($(suites))$$/$(call any_of,$(CLIS))(-.*)?$$/$(call any_of,$(SCENARIOS))$$/$(call any_of,$(COMMANDS))$$' $(if $(RECORD),-record)
 
 # Opens dialogs at random moments around the controls, some minutes for each CLI.
 race: conformance-tools
-	CGO_ENABLED=0 go test -tags conformance -count 1 -timeout 180m -v ./app/conformance \
+	$(real_clis) go test -tags conformance -count 1 -timeout 180m -v ./app/conformance \
 		-run '^TestRace$$/$(call any_of,$(CLIS))(-.*)?$$' $(if $(RECORD),-record)
 
 # A random user on each real CLI. SCRIPT names the actions in place of SEED, and WITHOUT leaves some out.
 SEED ?= 0
 STEPS ?= 100
 explore: conformance-tools
-	CGO_ENABLED=0 go test -tags conformance -count 1 -timeout 0 -parallel 2 -v ./app/conformance \
+	$(real_clis) go test -tags conformance -count 1 -timeout 0 -parallel 2 -v ./app/conformance \
 		-run '^TestExplore$$/$(call any_of,$(CLIS))(-.*)?$$' -seed $(SEED) -steps $(STEPS) -script '$(SCRIPT)' -without '$(WITHOUT)'
 
 # Approvals on the real CLIs, followed through the whole desktop.
 e2e-real: conformance-tools
 	@packaging/setup.sh e2e
 	CGO_ENABLED=1 go build -o .tools/e2e/agentdeck
-	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 packaging/test.sh -tags e2e,conformance -count 1 -run RealCLI ./app/e2e
+	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) packaging/test.sh -tags e2e,conformance -count 1 -run RealCLI ./app/e2e
 
 # The figures of docs/performance.md, in about 10 minutes. ROWS narrows them, and CLIS the row "alert".
 bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)
 	@packaging/setup.sh e2e
 	CGO_ENABLED=1 go build -o .tools/e2e/agentdeck
-	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 go test -tags e2e,conformance -timeout 60m ./app/e2e -run '^$$' \
+	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) go test -tags e2e,conformance -timeout 60m ./app/e2e -run '^$$' \
 		-benchtime 1x -bench 'Figures/$(call any_of,$(ROWS))$$/$(call any_of,$(CLIS))(-.*)?$$'
 
 conformance-tools:

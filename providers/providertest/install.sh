@@ -1,6 +1,7 @@
 #!/bin/sh
 # Install Node and agent CLIs into DIR/bin, at the versions that their drivers pin.
-# usage: [VERSION=latest] install.sh DIR [CLI...]      (all CLIs if none is named; VERSION replaces the pins)
+# usage: [VERSION=latest] install.sh DIR [CLI...]      (all CLIs if none is named)
+# With VERSION, that version goes into DIR/versions/VERSION/bin, and the pinned ones stay as they are.
 set -eu
 drivers=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1/bin"
@@ -38,6 +39,14 @@ if [ ! -x "$dir/bin/tmux" ] && command -v micromamba >/dev/null; then
   echo "Installing tmux $tmux into $dir"
   micromamba create -q -y -p "$dir/tmux" -c conda-forge "tmux=$tmux"
   ln -sf ../tmux/bin/tmux "$dir/bin/"
+fi
+
+if [ -n "${VERSION-}" ]; then
+  mkdir -p "$dir/versions/$VERSION/bin"
+  for shared in node npm tmux; do
+    [ ! -x "$dir/bin/$shared" ] || ln -sf "../../../bin/$shared" "$dir/versions/$VERSION/bin/"
+  done
+  dir=$dir/versions/$VERSION
 fi
 
 PATH=$dir/bin:$PATH
