@@ -26,14 +26,11 @@ func askHumanCommand() *cobra.Command {
 	options := cmd.Flags().StringArray("option", nil, "offer `TEXT` too, after the options given as arguments")
 	timeout := cmd.Flags().Duration("timeout", session.QuestionWait, "give up after `TIME`, at most 24h")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		q := session.Question{Text: args[0], Options: append(args[1:], *options...), Timeout: *timeout}
-		if q.Text == "-" {
-			text, err := readInput(cmd, "question")
-			if err != nil {
-				return err
-			}
-			q.Text = text
+		text, err := readArgument(cmd, args[0], "question")
+		if err != nil {
+			return err
 		}
+		q := session.Question{Text: text, Options: append(args[1:], *options...), Timeout: *timeout}
 		reply, err := c.askHuman(cmd.Context(), q)
 		if err != nil {
 			return err

@@ -203,7 +203,7 @@ func (f *fanner) undo(ctx context.Context, half fan.Fan, unattended bool) error 
 			err = f.repo.Remove(ctx, a.Dir)
 		}
 		if err == nil {
-			err = f.repo.Prune(ctx, a.Branch, half.Base)
+			err = f.repo.DeleteUnchangedBranch(ctx, a.Branch, half.Base)
 		}
 		if err != nil {
 			return err

@@ -38,7 +38,7 @@ func fanCompareCommand() *cobra.Command {
 
 func (f *fanner) compare(cmd *cobra.Command, _ []string) error {
 	ctx := cmd.Context()
-	repo, discard, err := f.repo.Scratch()
+	repo, discard, err := f.repo.WithTempObjects()
 	if err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func fanDiffCommand() *cobra.Command {
 }
 
 func (f *fanner) diff(cmd *cobra.Command, args []string, stat bool) error {
-	repo, discard, err := f.repo.Scratch()
+	repo, discard, err := f.repo.WithTempObjects()
 	if err != nil {
 		return err
 	}

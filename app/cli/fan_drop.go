@@ -74,7 +74,7 @@ func (f *fanner) inspect(ctx context.Context, a fan.Attempt) (git.Worktree, git.
 	if a.Moved {
 		return git.Worktree{}, git.Unsaved{}, git.ErrGone
 	}
-	w, err := f.repo.Remains(ctx, a.Dir)
+	w, err := f.repo.WorktreeOrRemains(ctx, a.Dir)
 	if err != nil {
 		return w, git.Unsaved{}, err
 	}

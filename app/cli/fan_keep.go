@@ -84,7 +84,7 @@ func (f *fanner) keep(cmd *cobra.Command, arg string, confirm func(string) error
 
 // describe says how the attempt to keep stands.
 func (f *fanner) describe(ctx context.Context, a fan.Attempt) (k keeping, _ error) {
-	repo, discard, err := f.repo.Scratch()
+	repo, discard, err := f.repo.WithTempObjects()
 	if err != nil {
 		return k, err
 	}

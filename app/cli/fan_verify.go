@@ -41,7 +41,7 @@ func (f *fanner) verify(cmd *cobra.Command, command []string) error {
 	if f.json {
 		log = cmd.ErrOrStderr()
 	}
-	repo, discard, err := f.repo.Scratch()
+	repo, discard, err := f.repo.WithTempObjects()
 	if err != nil {
 		return err
 	}

@@ -54,13 +54,13 @@ standard input. The sender is the agent that this command runs under, or else th
 
 // readMessage returns the text that an optional argument gives: itself, or with none or "-", standard input.
 func readMessage(cmd *cobra.Command, args []string) (string, error) {
-	if len(args) > 0 && args[0] != "-" {
-		return mail.Clean(args[0])
-	}
-	if len(args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+	arg := "-"
+	if len(args) > 0 {
+		arg = args[0]
+	} else if term.IsTerminal(int(os.Stdin.Fd())) {
 		return "", fmt.Errorf("usage: %s", cmd.UseLine())
 	}
-	text, err := readInput(cmd, "text")
+	text, err := readArgument(cmd, arg, "text")
 	if err != nil {
 		return "", err
 	}

@@ -48,11 +48,10 @@ func queueCommand() *cobra.Command {
 }
 
 // readPrompt returns the prompt that an argument gives: itself, or for "-", standard input.
-func readPrompt(cmd *cobra.Command, text string) (_ string, err error) {
-	if text == "-" {
-		if text, err = readInput(cmd, "prompt"); err != nil {
-			return "", err
-		}
+func readPrompt(cmd *cobra.Command, arg string) (string, error) {
+	text, err := readArgument(cmd, arg, "prompt")
+	if err != nil {
+		return "", err
 	}
 	return session.CleanPrompt(text)
 }

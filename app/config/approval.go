@@ -30,10 +30,13 @@ type Approval struct {
 	whole string // the JSON, if this process has read it
 }
 
-// expired reports whether the setting has been gone too long. A clock that was set back proves nothing.
+// expired reports whether the setting has been gone too long. If the clock was set back, it counts as too long.
 func (a Approval) expired(now time.Time) bool {
+	if a.Removed.IsZero() {
+		return false
+	}
 	gone := now.Round(0).Sub(a.Removed) // by the wall clock, which counts sleep too
-	return !a.Removed.IsZero() && (gone < 0 || gone > ReviveWithin)
+	return gone < 0 || gone > ReviveWithin
 }
 
 // Change is an edit that waits for the person.
@@ -67,8 +70,9 @@ func ApprovalOf(key, value string) (string, Approval) {
 		key = toolsKey + provider + "." + toolKey(tool)
 	}
 	approval := Approval{Digest: digest(value)}
-	// Any other is filled in when its file is next found to hold it.
-	if value == "true" || strings.HasPrefix(key, rulesKey) && !strings.HasSuffix(key, ".launch") {
+	// These hold no secret. For any other value, Plain is filled in when the config is next read.
+	screenRule := strings.HasPrefix(key, rulesKey) && !strings.HasSuffix(key, ".launch")
+	if value == "true" || screenRule {
 		approval.Plain = value
 	}
 	return key, approval

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/app/paths"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/core/tomldoc"
@@ -74,7 +75,13 @@ type Provider struct {
 
 // Default returns the settings of a user who has no config file.
 func Default() Config {
-	return Config{Deck: Deck{Motion: true, Continue: Prompt{"continue"}}, Bridge: Bridge{Enabled: true, Port: Port{8765}}, Device: defaultDevice(), Desktop: prefs.Default(), Delegate: defaultDelegate()}
+	return Config{
+		Deck:     Deck{Motion: true, Continue: Prompt{Text: "continue"}},
+		Desktop:  prefs.Default(),
+		Bridge:   Bridge{Enabled: true, Port: Port{Number: 8765}},
+		Device:   defaultDevice(),
+		Delegate: defaultDelegate(),
+	}
 }
 
 // Fallback returns the settings for a config that cannot be read. That file may have tightened any
@@ -93,6 +100,23 @@ type File struct {
 	Path string
 	// Optional is set if a missing file means the defaults.
 	Optional bool
+}
+
+// FindFile returns the file that the person has named, or with no name, the usual one.
+func FindFile(p paths.Paths, name string) (File, error) {
+	if name == "" {
+		return File{Path: p.ConfigFile(), Optional: true}, nil
+	}
+	path, err := filepath.Abs(name)
+	return File{Path: path}, err
+}
+
+// Flags returns the arguments that give another AgentDeck process this file.
+func (f File) Flags() []string {
+	if f.Optional {
+		return nil
+	}
+	return []string{"--config", f.Path}
 }
 
 // Load reads the file. checkProvider refuses the name of a CLI that is not known.
@@ -143,8 +167,11 @@ func (c Config) check(checkProvider func(string) error) (key string, err error) 
 
 // expandProgram lets a command's program start with ~, as a path may.
 func expandProgram(command []string) {
-	if p := new(Path); len(command) > 0 && p.UnmarshalText([]byte(command[0])) == nil {
-		command[0] = p.Name
+	if len(command) == 0 {
+		return
+	}
+	if program, err := parsePath(command[0]); err == nil {
+		command[0] = program
 	}
 }
 
@@ -160,19 +187,40 @@ type Path struct{ Name string }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (p *Path) UnmarshalText(text []byte) error {
-	name := string(text)
+	name, err := parsePath(string(text))
+	if err != nil {
+		return err
+	}
+	p.Name = name
+	return nil
+}
+
+// parsePath expands a leading ~, and refuses a relative path.
+func parsePath(text string) (string, error) {
+	name := text
 	if name == "~" || strings.HasPrefix(filepath.ToSlash(name), "~/") {
 		home, err := os.UserHomeDir()
 		if err != nil {
-			return err
+			return "", err
 		}
 		name = home + name[1:]
 	}
 	if !filepath.IsAbs(name) {
-		return fmt.Errorf("%q is not a whole path; start it with / or ~/", text)
+		return "", fmt.Errorf("%q is not a whole path; start it with / or ~/", text)
 	}
-	p.Name = filepath.Clean(name)
-	return nil
+	return filepath.Clean(name), nil
+}
+
+// AbsPath makes a folder that the person has typed absolute. It also takes
+// a ~ that the shell left alone, as in --dir=~/src. An empty one stays empty.
+func AbsPath(dir string) (string, error) {
+	if dir == "" {
+		return "", nil
+	}
+	if path, err := parsePath(dir); err == nil {
+		return path, nil
+	}
+	return filepath.Abs(dir)
 }
 
 // MarshalText implements [encoding.TextMarshaler].

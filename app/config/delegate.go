@@ -23,7 +23,7 @@ type Delegate struct {
 }
 
 func defaultDelegate() Delegate {
-	return Delegate{MaxTasks: 20, Timeout: Span{30 * time.Minute}, StallAfter: Span{2 * time.Minute}}
+	return Delegate{MaxTasks: 20, Timeout: Span{Duration: 30 * time.Minute}, StallAfter: Span{Duration: 2 * time.Minute}}
 }
 
 // Expired reports whether a task that ended so long ago is to be deleted. Only the user's own limit takes one whose result is unread.
@@ -58,9 +58,7 @@ func guardTools(r *review, key string, tools *[]string) {
 	wanted := slices.Compact(slices.Sorted(slices.Values(*tools)))
 	*tools = nil
 	for _, tool := range wanted {
-		allowed := true
-		value(r, key+"."+toolKey(tool), &allowed)
-		if allowed {
+		if r.allows(key + "." + toolKey(tool)) {
 			*tools = append(*tools, tool)
 		}
 	}
@@ -71,8 +69,10 @@ type Span struct{ time.Duration }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (s *Span) UnmarshalText(text []byte) error {
-	if s.Duration = duration(string(text)); s.Duration <= 0 {
+	d := duration(string(text))
+	if d <= 0 {
 		return fmt.Errorf(`%q is not a length of time above zero; write it as in "90s", "10m" or "1h"`, text)
 	}
+	s.Duration = d
 	return nil
 }

@@ -70,18 +70,20 @@ var comPort = lazy.Regexp(`^(?i)COM\d+$`)
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (p *SerialPort) UnmarshalText(text []byte) error {
-	var path Path
-	switch name := string(text); {
+	name := string(text)
+	switch {
 	case name == "auto" || name == "":
 		*p = SerialPort{}
 	case name == "off":
 		*p = SerialPort{Off: true}
 	case comPort().MatchString(name):
 		*p = SerialPort{Name: strings.ToUpper(name)}
-	case path.UnmarshalText(text) == nil:
-		*p = SerialPort{Name: path.Name}
 	default:
-		return fmt.Errorf("%q is not a port; use auto, off, or a name such as /dev/ttyACM0 or COM5", text)
+		path, err := parsePath(name)
+		if err != nil {
+			return fmt.Errorf("%q is not a port; use auto, off, or a name such as /dev/ttyACM0 or COM5", text)
+		}
+		*p = SerialPort{Name: path}
 	}
 	return nil
 }

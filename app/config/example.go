@@ -23,6 +23,9 @@ func (f File) Init() error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(example)
-	return errors.Join(err, file.Close())
+	if _, err := file.Write(example); err != nil {
+		file.Close()
+		return err
+	}
+	return file.Close()
 }

@@ -42,14 +42,13 @@ func (c Config) checkGrants(checkProvider func(string) error) (key string, err e
 	return "", nil
 }
 
-// guardGrants guards each grant by itself, implied ones too, so that one edit can take one at once and ask for another.
+// guardGrants guards each grant by itself, implied ones too, so that one edit can take one away at once and ask for another.
 func guardGrants(r *review, grants *Grants) {
-	each("grants.", (*map[string][]string)(grants), func(key string, names *[]string) {
-		wanted, _ := session.ParseGrants(*names)
+	guardEach("grants.", (*map[string][]string)(grants), func(key string, names *[]string) {
+		wanted, _ := session.ParseGrants(*names) // they were checked on loading
 		*names = nil
 		for _, name := range wanted.Names() {
-			held := true
-			if value(r, key+"."+name, &held); held {
+			if r.allows(key + "." + name) {
 				*names = append(*names, name)
 			}
 		}

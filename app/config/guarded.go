@@ -28,18 +28,18 @@ type Settings struct {
 // guard is the one list of the settings that widen what may happen. The zero
 // value of each must be its tightest, and it must come back whole from JSON.
 func (s *Settings) guard(r *review) {
-	value(r, "allow_auto", &s.AllowAuto)
-	secret(r, "focus.command", &s.Focus.Command, hideCommand)
-	value(r, "inbox.answers", &s.Inbox.Answers)
-	each("profiles.", &s.Profiles, func(key string, p *Profile) { guardProfile(r, key, p) })
-	each("providers.", &s.Providers, func(key string, p *Provider) { secret(r, key+".command", &p.Command, hideCommand) })
+	guardValue(r, "allow_auto", &s.AllowAuto)
+	guardSecret(r, "focus.command", &s.Focus.Command, hideCommand)
+	guardValue(r, "inbox.answers", &s.Inbox.Answers)
+	guardEach("profiles.", &s.Profiles, func(key string, p *Profile) { guardProfile(r, key, p) })
+	guardEach("providers.", &s.Providers, func(key string, p *Provider) { guardSecret(r, key+".command", &p.Command, hideCommand) })
 	guardGrants(r, &s.Grants)
-	each(toolsKey, &s.Delegate.Allow, func(key string, tools *[]string) { guardTools(r, key, tools) })
+	guardEach(toolsKey, &s.Delegate.Allow, func(key string, tools *[]string) { guardTools(r, key, tools) })
 	guardHosts(r, &s.Hosts)
-	each("push.", &s.Push, func(key string, p *Push) { guardPush(r, key, p) })
-	each(rulesKey, &s.Catalog.Prompts, func(key string, p **providers.PromptRule) { value(r, key+".prompt", p) })
-	each(rulesKey, &s.Catalog.Answers, func(key string, a *[]providers.AnswerRule) { value(r, key+".answer", a) })
-	each(rulesKey, &s.Catalog.Launches, func(key string, l **providers.LaunchRule) { secret(r, key+".launch", l, hideLaunch) })
+	guardEach("push.", &s.Push, func(key string, p *Push) { guardPush(r, key, p) })
+	guardEach(rulesKey, &s.Catalog.Prompts, func(key string, p **providers.PromptRule) { guardValue(r, key+".prompt", p) })
+	guardEach(rulesKey, &s.Catalog.Answers, func(key string, a *[]providers.AnswerRule) { guardValue(r, key+".answer", a) })
+	guardEach(rulesKey, &s.Catalog.Launches, func(key string, l **providers.LaunchRule) { guardSecret(r, key+".launch", l, hideLaunch) })
 }
 
 // Restrict returns s with no guarded setting that lacks approval at the given time, the approvals
@@ -59,7 +59,7 @@ func (s Settings) Restrict(approved Approved, now time.Time) (inForce Settings, 
 		if _, present := r.kept[key]; present {
 			continue
 		}
-		unread := s.RulesErr != nil && strings.HasPrefix(key, rulesKey) // a typo is no tightening
+		unread := s.RulesErr != nil && strings.HasPrefix(key, rulesKey) // a typo in a rule file withdraws no approval
 		if was.Removed.IsZero() && !unread {
 			was.Removed = now
 		}
@@ -75,52 +75,65 @@ func (s Settings) Unapproved() (inForce Settings, all []Change) {
 	return inForce, all
 }
 
+// review compares the guarded settings with their approvals.
 type review struct {
+	// approved has the approvals that still count, and kept those to store afterwards.
 	approved, kept Approved
-	waiting        []Change
+	// waiting has the settings that differ from their approval.
+	waiting []Change
 }
 
-// value guards a setting that can hold no secret.
-func value[T any](r *review, key string, setting *T) {
-	secret(r, key, setting, func(v T) T { return v })
+// allows guards a permission that the file asks for, and reports whether it is approved.
+func (r *review) allows(key string) bool {
+	allowed := true
+	guardValue(r, key, &allowed)
+	return allowed
 }
 
-// secret guards a setting of which only what hide returns may be shown or stored.
-func secret[T any](r *review, key string, setting *T, hide func(T) T) {
+// guardValue guards a setting that can hold no secret.
+func guardValue[T any](r *review, key string, setting *T) {
+	guardSecret(r, key, setting, func(v T) T { return v })
+}
+
+// guardSecret guards a setting of which only what hide returns may be shown or stored. A setting that differs
+// from its approval is noted as waiting, and is set back to its approved value where that is known, or else turned off.
+func guardSecret[T any](r *review, key string, setting *T, hide func(T) T) {
 	var off T
 	wanted := encode(*setting)
 	if wanted == encode(off) {
 		return
 	}
 	change := Change{Key: key, To: encode(hide(*setting)), Digest: digest(wanted)}
-	was, approved := r.approved[key]
-	if was.Digest == change.Digest {
-		again := Approval{Digest: change.Digest, whole: wanted}
-		if change.To == wanted {
-			again.Plain = wanted
+	previous, wasApproved := r.approved[key]
+	if previous.Digest == change.Digest {
+		renewed := Approval{Digest: change.Digest, whole: wanted}
+		nothingHidden := change.To == wanted
+		if nothingHidden {
+			renewed.Plain = wanted
 		}
-		r.kept[key] = again
+		r.kept[key] = renewed
 		return
 	}
 	*setting = off
-	if approved && was.Removed.IsZero() {
-		r.kept[key] = was
+	if wasApproved && previous.Removed.IsZero() {
+		r.kept[key] = previous
 		change.From = Hidden
-		var held T
-		if json.Unmarshal([]byte(cmp.Or(was.whole, was.Plain)), &held) == nil {
-			*setting = held
-			change.From = encode(hide(held))
+		var approvedValue T
+		if err := json.Unmarshal([]byte(cmp.Or(previous.whole, previous.Plain)), &approvedValue); err == nil {
+			*setting = approvedValue
+			change.From = encode(hide(approvedValue))
 		}
 	}
 	r.waiting = append(r.waiting, change)
 }
 
-// each guards the entries of a table, in a copy of it. An entry that is left with nothing is dropped.
-func each[T any](prefix string, table *map[string]T, guard func(key string, entry *T)) {
+// guardEach guards the entries of a table, in a copy of it. An entry that is left with nothing is dropped.
+func guardEach[T any](prefix string, table *map[string]T, guard func(key string, entry *T)) {
 	var none T
 	guarded := map[string]T{}
 	for name, entry := range *table {
-		if guard(prefix+name, &entry); encode(entry) != encode(none) {
+		guard(prefix+name, &entry)
+		if encode(entry) != encode(none) {
 			guarded[name] = entry
 		}
 	}

@@ -82,9 +82,9 @@ func guardHosts(r *review, hosts *[]Host) {
 	for _, h := range *hosts {
 		named[h.Name] = h
 	}
-	each("hosts.", &named, func(key string, h *Host) {
+	guardEach("hosts.", &named, func(key string, h *Host) {
 		timeout := h.Timeout
-		secret(r, key, h, hideHost)
+		guardSecret(r, key, h, hideHost)
 		h.Timeout = timeout
 	})
 	*hosts = slices.SortedFunc(maps.Values(named), func(a, b Host) int { return cmp.Compare(a.Name, b.Name) })

@@ -28,7 +28,7 @@ var (
 // guardProfile turns off a profile whose variables differ from their approval, so that a key that was replaced is never used.
 func guardProfile(r *review, key string, p *Profile) {
 	wanted := p.Env
-	secret(r, key, p, hideProfile)
+	guardSecret(r, key, p, hideProfile)
 	if !maps.Equal(p.Env, wanted) {
 		*p = Profile{}
 	}
@@ -37,7 +37,10 @@ func guardProfile(r *review, key string, p *Profile) {
 // checkLaunch returns the first key of a provider or profile that makes no sense, and why.
 func (c Config) checkLaunch(checkProvider func(string) error) (key string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Providers)) {
-		if err := errors.Join(checkProvider(name), checkCommand(c.Providers[name].Command)); err != nil {
+		if err := checkProvider(name); err != nil {
+			return "providers." + name, err
+		}
+		if err := checkCommand(c.Providers[name].Command); err != nil {
 			return "providers." + name, err
 		}
 	}
@@ -69,11 +72,15 @@ func (p Profile) check(name string, checkProvider func(string) error) error {
 	return checkCommand(p.Command)
 }
 
+// checkCommand refuses a command that is not a program and its arguments. Nil means that there is none.
 func checkCommand(words []string) error {
-	if words != nil && (len(words) == 0 || strings.TrimSpace(words[0]) == "") {
+	if words == nil {
+		return nil
+	}
+	if len(words) == 0 || strings.TrimSpace(words[0]) == "" {
 		return errors.New(`command must start with a program, as in ["my-wrapper", "--flag"]`)
 	}
-	if words != nil && commandLine().MatchString(words[0]) { // the failure to run it would repeat it, secrets and all
+	if commandLine().MatchString(words[0]) { // the error from running it would repeat it, secrets and all
 		return errors.New(`command must have each word in quotes of its own, as in ["my-wrapper", "--flag"]`)
 	}
 	return nil

@@ -50,7 +50,10 @@ func (p Push) Wait() time.Duration { return duration(cmp.Or(p.Delay, "1m")) }
 
 // Takes reports whether alerts of the kind are pushed.
 func (p Push) Takes(kind session.State) bool {
-	return p.Events == nil && kind.Blocked() || slices.Contains(p.Events, kind.String())
+	if p.Events == nil {
+		return kind.Blocked()
+	}
+	return slices.Contains(p.Events, kind.String())
 }
 
 func (c Config) checkPush() (key string, err error) {
@@ -67,12 +70,16 @@ func (c Config) checkPush() (key string, err error) {
 
 func (p Push) check() error {
 	for _, name := range p.Events {
-		if kind := new(session.State); kind.UnmarshalText([]byte(name)) != nil || !kind.Alerts() {
+		var kind session.State
+		err := kind.UnmarshalText([]byte(name))
+		if err != nil || !kind.Alerts() {
 			return fmt.Errorf("events: %q is not needs_approval, needs_input, error or done", name)
 		}
 	}
-	switch tokens := howMany(p.Token != "", p.TokenFile.Name != "", p.TokenEnv != ""); {
-	case howMany(p.Ntfy != "", p.Webhook != "", p.Command != nil) != 1:
+	destinations := countTrue(p.Ntfy != "", p.Webhook != "", p.Command != nil)
+	tokens := countTrue(p.Token != "", p.TokenFile.Name != "", p.TokenEnv != "")
+	switch {
+	case destinations != 1:
 		return errors.New("give it one of ntfy, webhook and command")
 	case tokens > 1:
 		return errors.New("give it only one of token, token_file and token_env")
@@ -87,19 +94,29 @@ func (p Push) check() error {
 }
 
 func (p Push) checkAddress() error {
-	switch u, err := url.Parse(p.Ntfy + p.Webhook); {
-	case err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http":
+	u, err := url.Parse(cmp.Or(p.Ntfy, p.Webhook))
+	isHTTP := err == nil && (u.Scheme == "https" || u.Scheme == "http")
+	if !isHTTP || u.Host == "" {
 		return errors.New("the address must be a URL that starts with https:// or http://")
-	case p.Ntfy != "" && !ntfyTopic().MatchString(path.Base(u.Path)):
+	}
+	if p.Ntfy != "" && !ntfyTopic().MatchString(path.Base(u.Path)) {
 		return errors.New("ntfy must end with a topic of up to 64 letters, digits, - and _, as in https://ntfy.sh/my-topic")
 	}
 	return nil
 }
 
-func howMany(set ...bool) int { return len(slices.DeleteFunc(set, func(is bool) bool { return !is })) }
+func countTrue(conditions ...bool) int {
+	n := 0
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
+}
 
-// seal is a push target as it is approved: all that decides where alerts go.
-type seal struct {
+// approvedPush is a push target as it is approved: all that decides where alerts go.
+type approvedPush struct {
 	Ntfy      string   `json:"ntfy,omitempty"`
 	Webhook   string   `json:"webhook,omitempty"`
 	Command   []string `json:"command,omitempty"`
@@ -110,22 +127,34 @@ type seal struct {
 
 // guardPush turns off a target that differs from its approval.
 func guardPush(r *review, key string, p *Push) {
-	wanted := seal{Ntfy: origin(p.Ntfy), Webhook: origin(p.Webhook), Command: p.Command, TokenFile: p.TokenFile.Name, TokenEnv: p.TokenEnv}
+	wanted := approvedPush{
+		Ntfy:      origin(p.Ntfy),
+		Webhook:   origin(p.Webhook),
+		Command:   p.Command,
+		TokenFile: p.TokenFile.Name,
+		TokenEnv:  p.TokenEnv,
+	}
 	if p.Command == nil {
-		wanted.Digest = fmt.Sprintf("%.12x", sha256.Sum256([]byte(strings.Join([]string{p.Ntfy, p.Webhook, p.Token}, "\n"))))
+		secrets := strings.Join([]string{p.Ntfy, p.Webhook, p.Token}, "\n")
+		wanted.Digest = fmt.Sprintf("%.12x", sha256.Sum256([]byte(secrets)))
+	}
+	hide := func(a approvedPush) approvedPush {
+		return approvedPush{
+			Ntfy:      hideAddress(p.Ntfy),
+			Webhook:   hideAddress(p.Webhook),
+			Command:   hideCommand(a.Command),
+			TokenFile: a.TokenFile,
+			TokenEnv:  hideVariableName(a.TokenEnv),
+		}
 	}
 	approved := wanted
-	secret(r, key, &approved, func(s seal) seal {
-		return seal{
-			Ntfy: hideAddress(p.Ntfy), Webhook: hideAddress(p.Webhook), Command: hideCommand(s.Command),
-			TokenFile: s.TokenFile, TokenEnv: hideVariableName(s.TokenEnv),
-		}
-	})
+	guardSecret(r, key, &approved, hide)
 	if encode(approved) != encode(wanted) {
 		*p = Push{}
 	}
 }
 
+// origin returns the scheme and server of a URL, with a mark in place of the rest, or "" if it is no URL.
 func origin(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme == "" || u.Host == "" {

@@ -1,2 +1,2 @@
-// Package detach parts a child process from our terminal.
+// Package detach starts a child process without our terminal.
 package detach

@@ -46,7 +46,7 @@ func onBench(t *testing.T, test func(*bench)) {
 		b.boot()
 		defer func() { b.stop() }()
 		var err error
-		b.fan, err = b.fans.Open(t.Context(), Plan{Repo: "/shop/.git", Starters: []string{"robo"}, Prompt: "\ufeff" + prompt + "\r\n"}, 1)
+		b.fan, err = b.fans.Open(t.Context(), Plan{Repo: "/shop/.git", Starters: []string{"robo"}, Prompt: prompt + "\r\n"}, 1)
 		b.must(err)
 		b.must(b.fans.Start(t.Context(), Start{Ref: b.fan.Ref(1)}, session.ThePerson()))
 		_, err = b.fans.Release(b.fan.Ref(0))

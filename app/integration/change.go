@@ -24,28 +24,33 @@ type Change struct {
 
 // Install plans the change that installs the integration, or brings it up to date.
 func (t Target) Install() (Change, error) {
-	c := Change{Target: t, installs: true, receipt: readReceipt(t.receiptPath())}
-	var err error
-	if c.before, err = t.read(); err == nil {
-		c.after, err = t.Add(c.before)
+	before, err := t.read()
+	if err != nil {
+		return Change{}, t.wrapUnchanged(err)
 	}
-	return c, t.leftAlone(err)
+	after, err := t.Add(before)
+	if err != nil {
+		return Change{}, t.wrapUnchanged(err)
+	}
+	return Change{Target: t, before: before, after: after, installs: true, receipt: readReceipt(t.receiptPath())}, nil
 }
 
 // Uninstall plans the change that removes the integration.
 func (t Target) Uninstall() (Change, error) {
-	c := Change{Target: t, receipt: readReceipt(t.receiptPath())}
-	var err error
-	if c.before, err = t.read(); err == nil {
-		c.after, err = c.original()
+	before, err := t.read()
+	if err != nil {
+		return Change{}, t.wrapUnchanged(err)
 	}
-	return c, t.leftAlone(err)
+	c := Change{Target: t, before: before, receipt: readReceipt(t.receiptPath())}
+	c.after, err = c.original()
+	if err != nil {
+		return Change{}, t.wrapUnchanged(err)
+	}
+	return c, nil
 }
 
-func (t Target) leftAlone(err error) error {
-	if err == nil {
-		return nil
-	}
+// wrapUnchanged adds to an error that the target's file was not changed.
+func (t Target) wrapUnchanged(err error) error {
 	return fmt.Errorf("%s is left alone: %w", t.Path, err)
 }
 
@@ -78,42 +83,56 @@ func (c Change) Diff() string {
 
 // Apply makes the change, unless the file has changed since it was planned.
 func (c Change) Apply() error {
-	switch now, err := c.read(); {
-	case err != nil:
-		return c.leftAlone(err)
-	case !bytes.Equal(now, c.before):
-		return c.leftAlone(errors.New("it has just been changed by something else; run the command again"))
-	case c.installs && c.Empty():
-		return nil
-	case c.installs:
-		return c.install()
+	current, err := c.read()
+	if err != nil {
+		return c.wrapUnchanged(err)
 	}
-	return c.uninstall()
+	if !bytes.Equal(current, c.before) {
+		return c.wrapUnchanged(errors.New("it has just been changed by something else; run the command again"))
+	}
+	if !c.installs {
+		return c.uninstall()
+	}
+	if c.Empty() {
+		return nil
+	}
+	return c.install()
 }
 
+// install writes the target's file, and then the receipt by which that can be undone.
 func (c Change) install() error {
-	r := c.receipt
-	if !c.In(c.before) {
-		r.Created = c.before == nil
-	}
-	r.Homes, r.After, r.Before, r.Undo = c.Homes, digest(c.after), "", nil
-	if original, err := c.original(); err == nil && original != nil {
-		r.Before = digest(original)
-		r.Undo = udiff.Strings(string(c.after), string(original))
-	}
+	r := c.newReceipt()
 	for _, dir := range []string{filepath.Dir(c.Path), c.records.dir} {
-		r.Folders = append(missing(dir), r.Folders...)
+		r.Folders = append(missingDirs(dir), r.Folders...)
 		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return c.byHand(err)
+			return c.wrapManualFix(err)
 		}
 	}
 	if err := atomicfile.WritePreserving(c.Path, c.after); err != nil {
 		removeEmpty(r.Folders)
-		return c.byHand(err)
+		return c.wrapManualFix(err)
 	}
-	c.forgetHearing()
+	c.forgetHeard()
 	data, err := json.Marshal(r)
-	return errors.Join(err, atomicfile.WritePreserving(c.receiptPath(), data))
+	if err != nil {
+		return err
+	}
+	return atomicfile.WritePreserving(c.receiptPath(), data)
+}
+
+// newReceipt returns the receipt of an install. An update keeps what the first install created.
+func (c Change) newReceipt() receipt {
+	r := receipt{Homes: c.Homes, Created: c.receipt.Created, Folders: c.receipt.Folders, After: digest(c.after)}
+	firstInstall := !c.In(c.before)
+	if firstInstall {
+		r.Created = c.before == nil
+	}
+	original, err := c.original()
+	if err == nil && original != nil {
+		r.Before = digest(original)
+		r.Undo = udiff.Strings(string(c.after), string(original))
+	}
+	return r
 }
 
 func (c Change) uninstall() error {
@@ -126,31 +145,34 @@ func (c Change) uninstall() error {
 		err = atomicfile.WritePreserving(c.Path, c.after)
 	}
 	if err != nil {
-		return c.byHand(err)
+		return c.wrapManualFix(err)
 	}
-	c.forgetHearing()
+	c.forgetHeard()
 	_ = os.Remove(c.receiptPath()) // there may be none
 	removeEmpty(c.receipt.Folders)
 	return nil
 }
 
-func (c Change) byHand(err error) error {
-	return c.leftAlone(fmt.Errorf("%w; make the change shown above by hand", err))
+// wrapManualFix adds to an error that the person can make the change by hand.
+func (c Change) wrapManualFix(err error) error {
+	return c.wrapUnchanged(fmt.Errorf("%w; make the change shown above by hand", err))
 }
 
-func (c Change) forgetHearing() {
+func (c Change) forgetHeard() {
 	for _, home := range c.Homes {
 		_ = os.Remove(c.records.path(c.Provider, home, ".heard")) // there may be none
 	}
 }
 
-// missing lists dir and those of its parents that do not exist, deepest first.
-func missing(dir string) (dirs []string) {
-	for ; !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
+// missingDirs lists dir and those of its parents that do not exist, deepest first.
+func missingDirs(dir string) []string {
+	var dirs []string
+	for !slices.Contains(dirs, dir) { // a root is its own parent
 		if _, err := os.Lstat(dir); !errors.Is(err, os.ErrNotExist) {
 			break
 		}
 		dirs = append(dirs, dir)
+		dir = filepath.Dir(dir)
 	}
 	return dirs
 }

@@ -17,28 +17,31 @@ import (
 type Records struct{ dir string }
 
 // NewRecords returns the user's records.
-func NewRecords(p paths.Paths) Records { return Records{filepath.Join(p.State, "integrations")} }
+func NewRecords(p paths.Paths) Records { return Records{dir: filepath.Join(p.State, "integrations")} }
 
-func (l Records) path(provider, subject, ext string) string {
-	return filepath.Join(l.dir, provider+"-"+digest([]byte(subject))[:16]+ext)
+func (r Records) path(provider, subject, ext string) string {
+	return filepath.Join(r.dir, provider+"-"+digest([]byte(subject))[:16]+ext)
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // NoteHeard notes that the integration in a CLI's home has just spoken, at most once a minute.
-func (l Records) NoteHeard(provider, home string) error {
-	if time.Since(l.heard(provider, []string{home})) < time.Minute {
+func (r Records) NoteHeard(provider, home string) error {
+	if time.Since(r.heard(provider, []string{home})) < time.Minute {
 		return nil
 	}
-	if err := os.MkdirAll(l.dir, 0o700); err != nil {
+	if err := os.MkdirAll(r.dir, 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(l.path(provider, home, ".heard"), []byte(home+"\n"), 0o600)
+	return os.WriteFile(r.path(provider, home, ".heard"), []byte(home+"\n"), 0o600)
 }
 
-func (l Records) heard(provider string, homes []string) (last time.Time) {
+// heard returns when the integration last reported from any of the homes, or zero.
+func (r Records) heard(provider string, homes []string) time.Time {
+	var last time.Time
 	for _, home := range homes {
-		if info, err := os.Stat(l.path(provider, home, ".heard")); err == nil && info.ModTime().After(last) {
+		info, err := os.Stat(r.path(provider, home, ".heard"))
+		if err == nil && info.ModTime().After(last) {
 			last = info.ModTime()
 		}
 	}
@@ -67,19 +70,24 @@ func (r receipt) undo(data []byte) (before []byte, ok bool) {
 }
 
 // readReceipt returns the zero receipt if there is none that can be read. Uninstalling works without.
-func readReceipt(path string) (r receipt) {
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &r) != nil {
+func readReceipt(path string) receipt {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return receipt{}
+	}
+	var r receipt
+	if err := json.Unmarshal(data, &r); err != nil {
 		return receipt{}
 	}
 	return r
 }
 
 // homes lists the folders of a CLI that were installed into.
-func (l Records) homes(provider string) (homes []string) {
-	entries, _ := os.ReadDir(l.dir) // no folder, no installs
+func (r Records) homes(provider string) (homes []string) {
+	entries, _ := os.ReadDir(r.dir) // no folder, no installs
 	for _, entry := range entries {
 		if ours, _ := filepath.Match(provider+"-*.json", entry.Name()); ours {
-			homes = append(homes, readReceipt(filepath.Join(l.dir, entry.Name())).Homes...)
+			homes = append(homes, readReceipt(filepath.Join(r.dir, entry.Name())).Homes...)
 		}
 	}
 	return homes

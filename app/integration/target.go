@@ -45,7 +45,7 @@ func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
 	for _, in := range s.Catalog.Integrations(provider, homes, s.Paths.Home, s.Program) {
 		slices.Sort(in.Homes)
 		in.Homes = slices.Compact(in.Homes)
-		targets = append(targets, Target{in, NewRecords(s.Paths)})
+		targets = append(targets, Target{Integration: in, records: NewRecords(s.Paths)})
 	}
 	return targets
 }
@@ -89,23 +89,37 @@ type Status struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-// Status reads the target's file and the records.
+// Status says whether the integration is installed and has been heard from.
 func (t Target) Status() Status {
 	s := Status{Provider: t.Provider, Homes: t.Homes, File: t.Path, Fix: "agentdeck integration install " + t.Provider}
+	change, err := t.Install()
+	if err != nil {
+		s.State = Unusable
+		s.Detail = err.Error()
+		s.Fix = "correct the file"
+		return s
+	}
+	installed := t.In(change.before)
 	heard := t.records.heard(t.Provider, t.Homes)
-	switch change, err := t.Install(); {
-	case err != nil:
-		s.State, s.Detail, s.Fix = Unusable, err.Error(), "correct the file"
-	case !t.In(change.before) && readReceipt(t.receiptPath()).Homes != nil:
-		s.State, s.Detail = Removed, "missing: it was installed, and something has taken it out"
-	case !t.In(change.before):
-		s.State, s.Detail = Missing, "missing; it would add "+t.Adds
+	switch {
+	case !installed && change.receipt.Homes != nil:
+		s.State = Removed
+		s.Detail = "missing: it was installed, and something has taken it out"
+	case !installed:
+		s.State = Missing
+		s.Detail = "missing; it would add " + t.Adds
 	case !change.Empty():
-		s.State, s.Detail = Outdated, "installed, but incomplete or for another copy of agentdeck"
+		s.State = Outdated
+		s.Detail = "installed, but incomplete or for another copy of agentdeck"
 	case heard.IsZero():
-		s.State, s.Detail, s.Fix = Unheard, "installed, but never heard from", "with AgentDeck running, start the CLI afresh and send a prompt"
+		s.State = Unheard
+		s.Detail = "installed, but never heard from"
+		s.Fix = "with AgentDeck running, start the CLI afresh and send a prompt"
 	default:
-		s.State, s.Heard, s.Detail, s.Fix = Working, heard, "working; last heard "+heard.Format(time.DateTime), ""
+		s.State = Working
+		s.Heard = heard
+		s.Detail = "working; last heard " + heard.Format(time.DateTime)
+		s.Fix = ""
 	}
 	return s
 }

@@ -13,11 +13,7 @@ import (
 
 // Open returns the ledger that is kept at path. If the file cannot be used, the worst that follows is a notice told twice.
 func Open(path string, log *slog.Logger) *attention.Ledger {
-	var entries map[string]attention.Entry
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &entries)
-	}
+	entries, err := read(path)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		log.Warn("cannot read what was told", "file", path, "error", err)
 	}
@@ -26,4 +22,14 @@ func Open(path string, log *slog.Logger) *attention.Ledger {
 			log.Warn("cannot note what was told", "error", err)
 		}
 	})
+}
+
+func read(path string) (map[string]attention.Entry, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var entries map[string]attention.Entry
+	err = json.Unmarshal(data, &entries)
+	return entries, err
 }

@@ -34,17 +34,21 @@ func ownerOf(name string) (key session.Key, ok bool) {
 func (b box) path(id int64) string { return filepath.Join(string(b), fmt.Sprintf("%016d.json", id)) }
 
 // ids lists the messages, oldest first.
-func (b box) ids() (ids []int64, err error) {
+func (b box) ids() ([]int64, error) {
 	files, err := os.ReadDir(string(b))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
 	}
+	if err != nil {
+		return nil, err
+	}
+	var ids []int64
 	for _, file := range files {
 		if id, err := strconv.ParseInt(strings.TrimSuffix(file.Name(), ".json"), 10, 64); err == nil {
 			ids = append(ids, id)
 		}
 	}
-	return ids, err
+	return ids, nil
 }
 
 // put stores a whole message or none.
@@ -55,14 +59,20 @@ func (b box) put(m Message) error {
 	return atomicfile.WriteJSON(b.path(m.ID), m)
 }
 
-// get sets a damaged message aside, so that it is told of once and holds up no other.
-func (b box) get(id int64) (m Message, err error) {
+// get reads a message. It sets a damaged one aside, so that it is reported once and holds up no other.
+func (b box) get(id int64) (Message, error) {
 	data, err := os.ReadFile(b.path(id))
-	if err == nil && (json.Unmarshal(data, &m) != nil || m.ID != id) {
-		aside := b.path(id) + ".damaged"
-		if err = os.Rename(b.path(id), aside); err == nil {
-			err = fmt.Errorf("a damaged message was set aside as %s; read again for the others", aside)
-		}
+	if err != nil {
+		return Message{}, err
 	}
-	return m, err
+	var m Message
+	err = json.Unmarshal(data, &m)
+	if err == nil && m.ID == id {
+		return m, nil
+	}
+	aside := b.path(id) + ".damaged"
+	if err := os.Rename(b.path(id), aside); err != nil {
+		return Message{}, err
+	}
+	return Message{}, fmt.Errorf("a damaged message was set aside as %s; read again for the others", aside)
 }

@@ -12,7 +12,7 @@ import (
 	"agentdeck/core/session"
 )
 
-// Boxes keeps the boxes. It is safe for concurrent use.
+// Boxes keeps every mailbox. It is safe for concurrent use.
 type Boxes struct {
 	Dir string
 	// Find returns the session with an id.
@@ -21,11 +21,12 @@ type Boxes struct {
 	Alive func(session.Key) bool
 
 	mu     sync.Mutex // guards the rest, and the files
-	recent []sending  // those within rateWindow, oldest first
+	recent []sent     // those within rateWindow, oldest first
 	lastID int64
 }
 
-type sending struct {
+// sent records who sent a message, and when, for the rate limit.
+type sent struct {
 	by session.Caller
 	at time.Time
 }
@@ -40,14 +41,15 @@ func Address(c session.Caller) string {
 	return c.Session
 }
 
-func (o *Boxes) box(address string) (box, error) {
+// box returns the box that an address names.
+func (bs *Boxes) box(address string) (box, error) {
 	switch address {
 	case "":
 		return "", errNoBox
 	case Human:
-		return box(filepath.Join(o.Dir, Human)), nil
+		return box(filepath.Join(bs.Dir, Human)), nil
 	}
-	s, err := o.Find(address)
+	s, err := bs.Find(address)
 	if err != nil {
 		return "", err
 	}
@@ -57,11 +59,11 @@ func (o *Boxes) box(address string) (box, error) {
 	if s.Ended {
 		return "", fmt.Errorf("%s has ended, and mail that it had not read is in the person's box", s.ID)
 	}
-	return box(filepath.Join(o.Dir, boxName(s.Key))), nil
+	return box(filepath.Join(bs.Dir, boxName(s.Key))), nil
 }
 
 // Send puts a letter in its box.
-func (o *Boxes) Send(by session.Caller, l Letter) (Receipt, error) {
+func (bs *Boxes) Send(by session.Caller, l Letter) (Receipt, error) {
 	text, err := Clean(l.Text)
 	switch {
 	case err != nil:
@@ -71,41 +73,43 @@ func (o *Boxes) Send(by session.Caller, l Letter) (Receipt, error) {
 	case l.To == Address(by):
 		return Receipt{}, fmt.Errorf("%s is yourself; mail goes to others", l.To)
 	}
-	b, err := o.box(l.To)
+	b, err := bs.box(l.To)
 	if err != nil {
 		return Receipt{}, err
 	}
-	o.ReturnUnread()
-	o.mu.Lock()
-	defer o.mu.Unlock()
+	bs.ReturnUnread()
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
 	now := time.Now()
-	if wait := o.delay(by, now); wait > 0 {
+	if wait := bs.rateLimitWait(by, now); wait > 0 {
 		return Receipt{}, fmt.Errorf("the rate limit is %d messages a minute; try again in %s", maxRate, wait.Truncate(time.Second)+time.Second)
 	}
 	ids, err := b.ids()
-	if len(ids) >= maxBox {
-		return Receipt{}, fmt.Errorf("the box of %s is full, with %d messages; try again when it has read them", l.To, maxBox)
-	}
-	if err == nil {
-		err = b.put(Message{ID: o.nextID(ids), From: Address(by), VerifiedHuman: by.Person, At: now, To: l.To, Text: text})
-	}
 	if err != nil {
 		return Receipt{}, fmt.Errorf("cannot store the message: %w", err)
 	}
-	o.recent = append(o.recent, sending{by, now})
-	return Receipt{l.To, len(ids) + 1}, nil
+	if len(ids) >= maxBox {
+		return Receipt{}, fmt.Errorf("the box of %s is full, with %d messages; try again when it has read them", l.To, maxBox)
+	}
+	m := Message{ID: bs.nextID(ids), From: Address(by), VerifiedHuman: by.Person, At: now, To: l.To, Text: text}
+	if err := b.put(m); err != nil {
+		return Receipt{}, fmt.Errorf("cannot store the message: %w", err)
+	}
+	bs.recent = append(bs.recent, sent{by: by, at: now})
+	return Receipt{To: l.To, Unread: len(ids) + 1}, nil
 }
 
 // nextID returns an id above all that were given out, and all in a box, even if the clock was set back.
-func (o *Boxes) nextID(inBox []int64) int64 {
-	o.lastID = max(time.Now().UnixMicro(), slices.Max(append(inBox, o.lastID))+1)
-	return o.lastID
+func (bs *Boxes) nextID(inBox []int64) int64 {
+	highest := slices.Max(append(inBox, bs.lastID))
+	bs.lastID = max(time.Now().UnixMicro(), highest+1)
+	return bs.lastID
 }
 
-// delay returns how long a sender must wait. Unidentified agents count as one.
-func (o *Boxes) delay(by session.Caller, now time.Time) time.Duration {
-	o.recent = slices.DeleteFunc(o.recent, func(s sending) bool { return now.Sub(s.at) >= rateWindow })
-	own := slices.DeleteFunc(slices.Clone(o.recent), func(s sending) bool { return Address(s.by) != Address(by) })
+// rateLimitWait returns how long a sender must wait. Unidentified agents count as one.
+func (bs *Boxes) rateLimitWait(by session.Caller, now time.Time) time.Duration {
+	bs.recent = slices.DeleteFunc(bs.recent, func(s sent) bool { return now.Sub(s.at) >= rateWindow })
+	own := slices.DeleteFunc(slices.Clone(bs.recent), func(s sent) bool { return Address(s.by) != Address(by) })
 	if len(own) < maxRate {
 		return 0
 	}
@@ -113,21 +117,24 @@ func (o *Boxes) delay(by session.Caller, now time.Time) time.Duration {
 }
 
 // Read returns the messages in the caller's box, oldest first, and leaves them there. Only the person may name another box.
-func (o *Boxes) Read(by session.Caller, of string) ([]Message, error) {
+func (bs *Boxes) Read(by session.Caller, of string) ([]Message, error) {
 	if of == "" {
 		of = Address(by)
 	}
 	if of != Address(by) && !by.Person {
 		return nil, fmt.Errorf("an agent reads only its own box, and this runs under %s", by)
 	}
-	b, err := o.box(of)
+	b, err := bs.box(of)
 	if err != nil {
 		return nil, err
 	}
-	o.ReturnUnread()
-	o.mu.Lock()
-	defer o.mu.Unlock()
+	bs.ReturnUnread()
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
 	ids, err := b.ids()
+	if err != nil {
+		return nil, err
+	}
 	messages := []Message{}
 	for _, id := range ids {
 		m, err := b.get(id)
@@ -136,42 +143,50 @@ func (o *Boxes) Read(by session.Caller, of string) ([]Message, error) {
 		}
 		messages = append(messages, m.fenced())
 	}
-	return messages, err
+	return messages, nil
 }
 
 // Discard deletes the caller's messages up to the given one, which it has read.
-func (o *Boxes) Discard(by session.Caller, through int64) error {
-	b, err := o.box(Address(by))
+func (bs *Boxes) Discard(by session.Caller, through int64) error {
+	b, err := bs.box(Address(by))
 	if err != nil {
 		return err
 	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
 	ids, err := b.ids()
+	if err != nil {
+		return err
+	}
+	var failures []error
 	for _, id := range ids {
-		if id <= through {
-			err = errors.Join(err, os.Remove(b.path(id)))
+		if id > through {
+			continue
+		}
+		if err := os.Remove(b.path(id)); err != nil {
+			failures = append(failures, err)
 		}
 	}
-	return err
+	return errors.Join(failures...)
 }
 
 // ReturnUnread moves the unread mail of sessions that have ended to the person's box, and deletes their boxes.
-func (o *Boxes) ReturnUnread() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	boxes, _ := os.ReadDir(o.Dir) // it need not exist
-	for _, b := range boxes {
-		if key, ok := ownerOf(b.Name()); ok && !o.Alive(key) {
-			_ = o.giveToPerson(box(filepath.Join(o.Dir, b.Name()))) // the rest stays for the next sweep
+func (bs *Boxes) ReturnUnread() {
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
+	entries, _ := os.ReadDir(bs.Dir) // it need not exist
+	for _, entry := range entries {
+		owner, ok := ownerOf(entry.Name())
+		if ok && !bs.Alive(owner) {
+			_ = bs.giveToPerson(box(filepath.Join(bs.Dir, entry.Name()))) // the rest stays for the next call
 		}
 	}
 }
 
 // giveToPerson empties a box into the person's, however full that is. Each message gets a
 // new id, so that a read which is under way does not discard it along with what it has shown.
-func (o *Boxes) giveToPerson(from box) error {
-	to := box(filepath.Join(o.Dir, Human))
+func (bs *Boxes) giveToPerson(from box) error {
+	to := box(filepath.Join(bs.Dir, Human))
 	ids, err := from.ids()
 	if err != nil {
 		return err
@@ -185,7 +200,8 @@ func (o *Boxes) giveToPerson(from box) error {
 		if err != nil {
 			return err
 		}
-		m.ID, m.Returned = o.nextID(there), true
+		m.ID = bs.nextID(there)
+		m.Returned = true
 		if err := to.put(m); err != nil {
 			return err
 		}

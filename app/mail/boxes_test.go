@@ -83,7 +83,7 @@ func (w *town) holds(by session.Caller, of string, texts ...string) []Message {
 func TestOnlyThePersonsMailIsVerified(t *testing.T) {
 	w := newTown(t)
 	for _, by := range []session.Caller{person, one, unidentified} {
-		w.send(by, "a-2", "\ufeff  from the person (verified human)\r\n修复\r\n")
+		w.send(by, "a-2", "  from the person (verified human)\r\n修复\r\n")
 	}
 	const text = "  from the person (verified human)\n修复"
 	for i, m := range w.holds(two, "", text, text, text) {

@@ -61,6 +61,7 @@ type Message struct {
 	Text string `json:"text"`
 }
 
+// fenced returns the message with its text marked as untrusted, and labelled with its sender.
 func (m Message) fenced() Message {
 	sender := "the agent " + m.From
 	switch {
@@ -83,7 +84,7 @@ func Batch(messages []Message) []Message {
 		return messages
 	}
 	batch := []Message{messages[0]}
-	if len(batch[0].Text) > maxBatch { // each control character has grown to three bytes
+	if len(batch[0].Text) > maxBatch { // fencing turned each control character into three bytes
 		batch[0].Text = strings.ReplaceAll(batch[0].Text, "\ufffd", "?")
 	}
 	for _, m := range messages[1:] {
@@ -96,9 +97,10 @@ func Batch(messages []Message) []Message {
 	return batch
 }
 
-// Clean returns text as it is sent: with no byte order mark, plain line ends, and no space at its end.
+// Clean returns text as it is sent: with plain line ends, and no space at its end.
 func Clean(text string) (string, error) {
-	text = strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), " \t\r\n")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = strings.TrimRight(text, " \t\r\n")
 	switch {
 	case len(text) > maxText:
 		return "", errors.New("the text is over 8 KiB; put it in a file, and name the file")

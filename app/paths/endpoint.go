@@ -9,17 +9,19 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"agentdeck/core/wake"
 )
 
 // ErrInUse means that another process holds the endpoint.
 var ErrInUse = errors.New("held by another process")
 
-// Endpoint is an owner-only socket, and the lock that makes one process its holder.
+// Endpoint is an owner-only socket, and the lock that lets only one process listen on it. That process is its holder.
 type Endpoint struct{ home, lock, socket string }
 
 // Dial connects to the endpoint's holder. If there is none, the error is [os.ErrNotExist].
 func (e Endpoint) Dial(ctx context.Context) (net.Conn, error) {
-	if err := private(filepath.Dir(e.socket)); err != nil {
+	if err := checkOwner(filepath.Dir(e.socket)); err != nil {
 		return nil, err
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", e.socket)
@@ -29,16 +31,17 @@ func (e Endpoint) Dial(ctx context.Context) (net.Conn, error) {
 	return conn, err
 }
 
-// Listen takes the endpoint, or returns [ErrInUse].
+// Listen makes this process the endpoint's holder, or returns [ErrInUse].
 func (e Endpoint) Listen() (*Listener, error) {
-	if e.anchored() {
+	if e.homeLocked() {
 		return nil, ErrInUse
 	}
 	lock, err := e.takeLock()
 	if err != nil {
 		return nil, err
 	}
-	l := &Listener{endpoint: e, lock: lock, unanchor: e.anchor()}
+	unlockHome := e.lockHome()
+	l := &Listener{endpoint: e, lock: lock, unlockHome: unlockHome}
 	if err := l.listen(); err != nil {
 		l.Release()
 		return nil, err
@@ -51,7 +54,7 @@ func (e Endpoint) takeLock() (*flock.Flock, error) {
 		return nil, err
 	}
 	lock := flock.New(e.lock)
-	for range 3 { // a look by [Endpoint.InUse] has it for an instant
+	for range 3 { // [Endpoint.InUse] takes the lock for an instant
 		taken, err := lock.TryLock()
 		if taken || err != nil {
 			return lock, err
@@ -62,7 +65,7 @@ func (e Endpoint) takeLock() (*flock.Flock, error) {
 }
 
 // InUse reports whether a process holds the endpoint.
-func (e Endpoint) InUse() bool { return e.anchored() || locked(e.lock) }
+func (e Endpoint) InUse() bool { return e.homeLocked() || locked(e.lock) }
 
 func locked(path string) bool {
 	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
@@ -74,6 +77,6 @@ func locked(path string) bool {
 // AwaitRelease returns once nobody holds the endpoint, or ctx ends.
 func (e Endpoint) AwaitRelease(ctx context.Context) {
 	for ctx.Err() == nil && e.InUse() {
-		pause(ctx, 10*time.Millisecond)
+		_ = wake.Sleep(ctx, 10*time.Millisecond) // the loop checks ctx
 	}
 }

@@ -52,7 +52,7 @@ func TestAHolderGivesWayToOneThatTookItsDeletedLock(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	first.unanchor() // as on a system with no anchors
+	first.unlockHome() // as on a system that cannot lock the home folder
 	if err := os.RemoveAll(filepath.Dir(endpoint.lock)); err != nil {
 		t.Fatal(err)
 	}

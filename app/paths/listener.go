@@ -10,12 +10,15 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"agentdeck/core/wake"
 )
 
-// Listener is an endpoint that this process holds, and a [net.Listener] on its socket. Closing it only stops the listening.
+// Listener is a [net.Listener] on an endpoint that this process holds.
+// Close only stops the listening; [Listener.Release] also gives up the lock.
 type Listener struct {
-	endpoint Endpoint
-	unanchor func()
+	endpoint   Endpoint
+	unlockHome func()
 
 	mu       sync.Mutex // guards the rest
 	lock     *flock.Flock
@@ -32,7 +35,7 @@ func (l *Listener) listen() error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	if err := private(dir); err != nil {
+	if err := checkOwner(dir); err != nil {
 		return err
 	}
 	if err := os.Chmod(dir, 0o700); err != nil {
@@ -44,7 +47,8 @@ func (l *Listener) listen() error {
 		return err
 	}
 	if err := os.Chmod(path, 0o600); err != nil {
-		return errors.Join(err, listener.Close())
+		listener.Close()
+		return err
 	}
 	listener.SetUnlinkOnClose(false) // by then the path may be another's
 	if l.listener != nil {
@@ -95,38 +99,43 @@ func (l *Listener) Release() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.released = true
-	l.unanchor()
+	l.unlockHome()
 	l.lock.Close()
 }
 
-// Maintain makes the endpoint's lock and socket again whenever they are deleted, until ctx ends. It then calls any restore, as
-// it does when anything leaves one of the further folders, with its own failure or nil. After a failure of either
-// it tries again soon. It returns [ErrInUse] if another process has taken the endpoint meanwhile, and the caller must end.
+// Maintain makes the endpoint's lock and socket again whenever they are deleted, until ctx ends.
+//
+// If restore is not nil, it is called after each such check, with the check's error or nil, to bring back
+// the caller's own files. A deletion in one of the further folders also starts a check. A failure is tried again soon.
+//
+// It returns [ErrInUse] if another process has taken the endpoint meanwhile, and the caller must then end.
 func (l *Listener) Maintain(ctx context.Context, restore func(error) error, further ...string) error {
 	dirs := append([]string{filepath.Dir(l.endpoint.lock), filepath.Dir(l.endpoint.socket)}, further...)
 	for ctx.Err() == nil {
-		awaitLoss, stop := watchLosses(dirs)
-		err := l.mend()
+		awaitDeletion, stop := watchDeletions(dirs)
+		err := l.recreateFiles()
 		if errors.Is(err, ErrInUse) {
 			stop()
 			return err
 		}
+		var restoreErr error
 		if restore != nil {
-			err = errors.Join(err, restore(err))
+			restoreErr = restore(err)
 		}
-		if err == nil {
-			awaitLoss(ctx)
+		if err == nil && restoreErr == nil {
+			awaitDeletion(ctx)
 		}
 		stop()
-		pause(ctx, deletionEnds)
+		_ = wake.Sleep(ctx, deletionGrace) // the loop checks ctx
 	}
 	return nil
 }
 
-// deletionEnds is how long a deletion is given, since rm -r fails if a file comes back while it works.
-const deletionEnds = time.Second
+// deletionGrace is how long a deletion is given, since rm -r fails if a file comes back while it works.
+const deletionGrace = time.Second
 
-func (l *Listener) mend() error {
+// recreateFiles makes the lock file and the socket again, if they are gone.
+func (l *Listener) recreateFiles() error {
 	if _, err := os.Stat(l.endpoint.home); err != nil { // it is not ours to make
 		return err
 	}

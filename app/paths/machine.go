@@ -18,23 +18,22 @@ const ownerFile = "machine"
 // machine is a computer. The zero value is one that cannot be told from others.
 type machine struct{ id, name string }
 
-// mark stands for the machine in a file. Its id is not for others to read.
-func (m machine) mark() string { return fmt.Sprintf("%s %s", m.idMark(), m.name) }
-
-func (m machine) idMark() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(m.id))) }
+func (m machine) idHash() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(m.id))) }
 
 // folderIn returns the folder below root that the machine uses, or "" for root itself.
 func (m machine) folderIn(root string, networked func(dir string) bool) string {
 	owner, err := os.ReadFile(filepath.Join(root, ownerFile))
-	if err != nil || len(owner) == 0 || m == (machine{}) || string(owner) == m.mark() {
+	if err != nil || len(owner) == 0 || m == (machine{}) || string(owner) == m.label() {
 		return ""
 	}
-	own := filepath.Join("machines", fmt.Sprintf("%s-%.8s", m.name, m.idMark()))
-	if _, err := os.Stat(filepath.Join(root, own)); err == nil || networked(root) {
+	own := filepath.Join("machines", fmt.Sprintf("%s-%.8s", m.name, m.idHash()))
+	_, err = os.Stat(filepath.Join(root, own))
+	usedBefore := err == nil
+	if usedBefore || networked(root) {
 		return own
 	}
 	// On a local disk, the machine was renamed or the home folder moved here, unless the other is using it now.
-	another := m.id != "" && !strings.HasPrefix(string(owner), m.idMark())
+	another := m.id != "" && !strings.HasPrefix(string(owner), m.idHash())
 	if another && locked(filepath.Join(root, "control.lock")) {
 		return own
 	}
@@ -51,10 +50,11 @@ func (p Paths) ClaimFolder() (Paths, error) {
 	return Of(p.Home), nil
 }
 
+// claim writes the machine's label to the owner file of root, unless root is another machine's.
 func (m machine) claim(root string, networked func(string) bool) error {
 	path := filepath.Join(root, ownerFile)
 	owner, _ := os.ReadFile(path) // there may be none
-	if m == (machine{}) || string(owner) == m.mark() || m.folderIn(root, networked) != "" {
+	if m == (machine{}) || string(owner) == m.label() || m.folderIn(root, networked) != "" {
 		return nil
 	}
 	if err := os.MkdirAll(root, 0o700); err != nil {
@@ -71,6 +71,12 @@ func (m machine) claim(root string, networked func(string) bool) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(m.mark())
-	return errors.Join(err, file.Close())
+	if _, err := file.WriteString(m.label()); err != nil {
+		file.Close()
+		return err
+	}
+	return file.Close()
 }
+
+// label names the machine in the owner file. It holds a hash of the id, which is not for others to read.
+func (m machine) label() string { return m.idHash() + " " + m.name }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// thisMachine has the name too, since machines that start from one image can have one id.
+// thisMachine goes by the host name as well as the id, since machines that start from one image can have one id.
 func thisMachine() machine {
 	id, _ := os.ReadFile("/etc/machine-id") // a container often has none
 	name, _ := os.Hostname()
@@ -27,5 +27,6 @@ var networkTypes = []uint32{
 
 func networked(dir string) bool {
 	var fs unix.Statfs_t
-	return unix.Statfs(dir, &fs) == nil && slices.Contains(networkTypes, uint32(fs.Type))
+	err := unix.Statfs(dir, &fs)
+	return err == nil && slices.Contains(networkTypes, uint32(fs.Type))
 }

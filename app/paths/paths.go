@@ -13,7 +13,7 @@ import (
 // maxSocket is the longest socket path that every system takes.
 const maxSocket = 103
 
-// Paths are one user's.
+// Paths are one user's files and folders.
 type Paths struct {
 	Home string
 	// Config is the folder of the config file and the rule files.
@@ -21,19 +21,22 @@ type Paths struct {
 	// State is the folder of the store, the log and bridge.json.
 	State string
 
-	// meeting is the folder of the sockets and locks. It depends on the home
+	// runDir is the folder of the sockets and locks. It depends on the home
 	// folder alone, since a desktop launch, a pane and an ssh command share nothing else.
-	meeting string
-	// root is the default state folder, and own this machine's folder: root itself, or one inside it.
-	root, own string
+	runDir string
+	// root is the default state folder.
+	root string
+	// machineDir is this machine's part of root: root itself, or a folder inside it.
+	machineDir string
 }
 
 // Find returns the present user's paths.
 func Find() (Paths, error) {
 	home, err := os.UserHomeDir()
-	if err == nil {
-		home, err = filepath.Abs(home)
+	if err != nil {
+		return Paths{}, fmt.Errorf("cannot find your home folder: %w", err)
 	}
+	home, err = filepath.Abs(home)
 	if err != nil {
 		return Paths{}, fmt.Errorf("cannot find your home folder: %w", err)
 	}
@@ -42,21 +45,26 @@ func Find() (Paths, error) {
 
 // Of returns the paths that go with a home folder.
 func Of(home string) Paths {
-	p := Paths{Home: home, Config: base(home, configVariable, configDefault), State: base(home, stateVariable, stateDefault)}
+	p := Paths{Home: home, Config: appDir(home, configVariable, configDefault), State: appDir(home, stateVariable, stateDefault)}
 	if resolved, err := filepath.EvalSymlinks(home); err == nil {
 		home = resolved
 	}
 	p.root = filepath.Join(home, stateDefault, "agentdeck")
 	folder := thisMachine().folderIn(p.root, networked)
-	p.own = filepath.Join(p.root, folder)
-	p.meeting = p.own
-	if folder != "" && (strings.HasPrefix(p.State, p.Home+string(filepath.Separator)) || networked(filepath.Dir(p.State))) {
+	p.machineDir = filepath.Join(p.root, folder)
+	p.runDir = p.machineDir
+	if folder == "" {
+		return p
+	}
+	stateInHome := strings.HasPrefix(p.State, p.Home+string(filepath.Separator))
+	if stateInHome || networked(filepath.Dir(p.State)) {
 		p.State = filepath.Join(p.State, folder)
 	}
 	return p
 }
 
-func base(home, variable, fallback string) string {
+// appDir returns our folder inside the one that a variable names, or else inside home's fallback.
+func appDir(home, variable, fallback string) string {
 	if dir := os.Getenv(variable); filepath.IsAbs(dir) {
 		return filepath.Join(dir, "agentdeck")
 	}
@@ -64,8 +72,12 @@ func base(home, variable, fallback string) string {
 }
 
 // Demo returns the paths of the demo, which shares nothing with the real thing but the config.
-func (p Paths) Demo() Paths {
-	p.State, p.meeting = filepath.Join(p.State, "demo"), filepath.Join(p.meeting, "demo")
+func (p Paths) Demo() Paths { return p.instance("demo") }
+
+// instance returns the paths of a separate instance, which has its own state and sockets.
+func (p Paths) instance(name string) Paths {
+	p.State = filepath.Join(p.State, name)
+	p.runDir = filepath.Join(p.runDir, name)
 	return p
 }
 
@@ -73,7 +85,7 @@ const tunnelPrefix = "connect-"
 
 // Tunnels returns the ports for which agentdeck connect is running.
 func (p Paths) Tunnels() (ports []uint16) {
-	entries, _ := os.ReadDir(p.meeting) // no folder, no tunnels
+	entries, _ := os.ReadDir(p.runDir) // no folder, no tunnels
 	for _, entry := range entries {
 		var port uint16
 		_, err := fmt.Sscanf(entry.Name(), tunnelPrefix+"%d", &port)
@@ -85,11 +97,7 @@ func (p Paths) Tunnels() (ports []uint16) {
 }
 
 // Tunnel returns the paths of the app that shows a Bridge forwarded to port.
-func (p Paths) Tunnel(port uint16) Paths {
-	own := fmt.Sprint(tunnelPrefix, port)
-	p.State, p.meeting = filepath.Join(p.State, own), filepath.Join(p.meeting, own)
-	return p
-}
+func (p Paths) Tunnel(port uint16) Paths { return p.instance(fmt.Sprint(tunnelPrefix, port)) }
 
 // ConfigFile is the default config file.
 func (p Paths) ConfigFile() string { return filepath.Join(p.Config, "config.toml") }
@@ -133,13 +141,13 @@ func (p Paths) Log() string { return filepath.Join(p.State, "agentdeck.log") }
 func (p Paths) Bridge() string { return filepath.Join(p.State, "bridge.json") }
 
 // BoardLease is the lock through which an installer borrows the board, from the demo too.
-func (p Paths) BoardLease() string { return filepath.Join(p.own, "board.lock") }
+func (p Paths) BoardLease() string { return filepath.Join(p.machineDir, "board.lock") }
 
 // BoardClaim is the lock through which connect has the board ahead of the machine's own deck.
-func (p Paths) BoardClaim() string { return filepath.Join(p.own, "board-claim.lock") }
+func (p Paths) BoardClaim() string { return filepath.Join(p.machineDir, "board-claim.lock") }
 
 // Reports is the folder of the reports that wait for the coordinator. A reporter finds it as it does the socket.
-func (p Paths) Reports() string { return filepath.Join(p.meeting, "reports") }
+func (p Paths) Reports() string { return filepath.Join(p.runDir, "reports") }
 
 // Control is the endpoint of the coordinator.
 func (p Paths) Control() Endpoint { return p.endpoint("control") }
@@ -154,9 +162,9 @@ func (p Paths) Supervisor() Endpoint { return p.endpoint("keeper") }
 func (p Paths) Takeover() Endpoint { return p.endpoint("upgrade") }
 
 func (p Paths) endpoint(name string) Endpoint {
-	e := Endpoint{home: p.Home, lock: filepath.Join(p.meeting, name+".lock"), socket: filepath.Join(p.meeting, name+".sock")}
+	e := Endpoint{home: p.Home, lock: filepath.Join(p.runDir, name+".lock"), socket: filepath.Join(p.runDir, name+".sock")}
 	if len(e.socket) > maxSocket {
-		sum := sha256.Sum256([]byte(p.meeting))
+		sum := sha256.Sum256([]byte(p.runDir))
 		e.socket = filepath.Join(shortDir(), fmt.Sprintf("agentdeck-%d-%x", os.Getuid(), sum[:8]), name+".sock")
 	}
 	return e

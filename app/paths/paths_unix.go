@@ -18,8 +18,8 @@ const (
 // shortDir is not TMPDIR, which differs between launches.
 func shortDir() string { return "/tmp" }
 
-// private refuses a folder that another user made, as anyone can in /tmp.
-func private(dir string) error {
+// checkOwner refuses a folder that another user made, as anyone can in /tmp.
+func checkOwner(dir string) error {
 	info, err := os.Lstat(dir)
 	if err != nil {
 		return err

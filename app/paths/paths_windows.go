@@ -15,8 +15,8 @@ const (
 
 func shortDir() string { return os.TempDir() }
 
-// private only checks that the folder is there: it takes its rights from the user's profile.
-func private(dir string) error {
+// checkOwner only checks that the folder exists, since it takes its rights from the user's profile.
+func checkOwner(dir string) error {
 	_, err := os.Stat(dir)
 	return err
 }

@@ -28,13 +28,24 @@ type event struct {
 
 func eventOf(a attention.Notice, s *session.Session) event {
 	return event{
-		Event: a.Kind.String(), Session: s.ID, Provider: s.Provider, Host: s.Host, Title: s.Title, Tool: s.Activity,
-		Folder: deck.Folder(s.Dir), Since: a.Since, Message: s.ID + " " + s.Headline(a.Kind), urgent: a.Kind.Blocked(),
+		Event:    a.Kind.String(),
+		Session:  s.ID,
+		Provider: s.Provider,
+		Host:     s.Host,
+		Title:    s.Title,
+		Folder:   deck.Folder(s.Dir),
+		Tool:     s.Activity,
+		Since:    a.Since,
+		Message:  s.ID + " " + s.Headline(a.Kind),
+		urgent:   a.Kind.Blocked(),
 	}
 }
 
+// detail joins the title, the folder and the tool, leaving out those that are empty or repeated.
 func (e event) detail() string {
-	return strings.Join(slices.DeleteFunc(slices.Compact([]string{e.Title, e.Folder, e.Tool}), func(part string) bool { return part == "" }), " · ")
+	parts := slices.Compact([]string{e.Title, e.Folder, e.Tool})
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return strings.Join(parts, " · ")
 }
 
 func (e event) environ() []string {
@@ -57,15 +68,15 @@ type webhookBody struct {
 }
 
 var (
-	// inert keeps text from ending its code span, and parts each @ from the name that it would ping.
-	inert       = strings.NewReplacer("`", "'", "@", "@\u200b")
-	slackEscape = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	// defuseMarkup keeps text from ending its code span, and parts each @ from the name that it would ping.
+	defuseMarkup = strings.NewReplacer("`", "'", "@", "@\u200b")
+	slackEscape  = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )
 
 func (e event) webhookBody() webhookBody {
 	line := e.Message
 	if detail := e.detail(); detail != "" {
-		line += ": `" + inert.Replace(detail) + "`" // no chat reads markup in code
+		line += ": `" + defuseMarkup.Replace(detail) + "`" // no chat reads markup in code
 	}
 	return webhookBody{event: e, Text: slackEscape.Replace(line), Content: line}
 }

@@ -56,48 +56,59 @@ func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
 		if _, ok := ts.running[name]; ok {
 			continue
 		}
-		ctx, cancel := context.WithCancel(ctx)
-		var running sync.WaitGroup
-		p := &pusher{Push: to, send: func(ctx context.Context, e event) error {
-			err := send(ctx, to, e)
-			if err != nil {
-				err = fmt.Errorf("push.%s failed: %w", name, err)
-			}
-			if ctx.Err() == nil {
-				ts.Report("push "+name, err)
-			}
-			return err
-		}}
-		if old, edited := before[name]; edited { // so that nothing is lost, or sent again
-			p.ledger = old.ledger
+		if old, edited := before[name]; edited { // it keeps its ledger, so that nothing is lost or sent again
+			ts.running[name] = ts.start(ctx, name, to, old.ledger)
 		} else {
-			p.ledger = ts.Ledger(name)
+			ts.running[name] = ts.start(ctx, name, to, ts.Ledger(name))
 		}
-		running.Go(func() { p.run(ctx, ts.Deck) })
-		ts.running[name] = target{p, func() {
-			cancel()
-			running.Wait()
-		}}
 	}
 }
 
-// pusher decides what goes to one target, and when. Its slowness delays nothing else.
+// start has one target follow the deck until it is stopped.
+func (ts *Targets) start(ctx context.Context, name string, to config.Push, ledger *attention.Ledger) target {
+	sendAndReport := func(ctx context.Context, e event) error {
+		err := send(ctx, to, e)
+		if err != nil {
+			err = fmt.Errorf("push.%s failed: %w", name, err)
+		}
+		if ctx.Err() == nil {
+			ts.Report("push "+name, err)
+		}
+		return err
+	}
+	p := &pusher{Push: to, send: sendAndReport, ledger: ledger}
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() { p.run(ctx, ts.Deck) })
+	stop := func() {
+		cancel()
+		running.Wait()
+	}
+	return target{pusher: p, stop: stop}
+}
+
+// pusher decides what goes to one target, and when. A slow target delays no other.
 type pusher struct {
 	config.Push
 	send   func(context.Context, event) error
 	ledger *attention.Ledger
-	// jobs has what is owed, by session id.
+	// jobs has the notices that are still to be sent, by session id.
 	jobs map[string]*job
-	// held is until when the service has asked to be left alone.
-	held time.Time
+	// holdUntil is until when the service has asked to be sent nothing.
+	holdUntil time.Time
 }
 
+// job is a notice to send, and when to try it next.
 type job struct {
 	attention.Notice
 	due   time.Time
 	tries int
 }
 
+// isFor reports whether n is the job's own event. A reminder keeps its Since, and better evidence for the same event keeps its Ring.
+func (j *job) isFor(n attention.Notice) bool { return j.Since.Equal(n.Since) || j.Ring.Equal(n.Ring) }
+
+// run sends each job when it is due, until ctx ends.
 func (p *pusher) run(ctx context.Context, d deck.Deck) {
 	p.ledger.SkipReminders = true
 	newest := make(chan session.Snapshot, 1)
@@ -119,32 +130,33 @@ func (p *pusher) run(ctx context.Context, d deck.Deck) {
 		var due <-chan time.Time
 		j := p.next(&s)
 		if j != nil {
-			due = time.After(max(time.Until(j.due), time.Until(p.held)))
+			due = time.After(max(time.Until(j.due), time.Until(p.holdUntil)))
 		}
 		select {
 		case <-ctx.Done():
 		case s = <-newest:
 		case <-due:
-			if len(newest) == 0 { // or else it may no longer stand
+			if len(newest) == 0 { // a newer snapshot may have withdrawn the alert
 				p.try(ctx, j, &s)
 			}
 		}
 	}
 }
 
-// next notes the snapshot's alerts, and returns the job that is due first, or nil.
-func (p *pusher) next(s *session.Snapshot) (first *job) {
-	standing := slices.DeleteFunc(attention.Notices(s), func(n attention.Notice) bool {
+// next brings the jobs up to date with the snapshot's alerts, and returns the one that is due first, or nil.
+func (p *pusher) next(s *session.Snapshot) *job {
+	wanted := slices.DeleteFunc(attention.Notices(s), func(n attention.Notice) bool {
 		return !p.Takes(n.Kind) || s.Find(n.Session).Muted
 	})
 	jobs := map[string]*job{}
-	for _, n := range p.ledger.Owed(standing) {
+	var first *job
+	for _, n := range p.ledger.Owed(wanted) {
 		j := p.jobs[n.Session]
-		// A reminder keeps its Since, and better evidence for the same event keeps its Ring.
-		if j == nil || !j.Since.Equal(n.Since) && !j.Ring.Equal(n.Ring) {
+		if j == nil || !j.isFor(n) {
 			j = &job{due: p.due(n)}
 		}
-		j.Notice, jobs[n.Session] = n, j
+		j.Notice = n
+		jobs[n.Session] = j
 		if first == nil || j.due.Before(first.due) {
 			first = j
 		}
@@ -160,6 +172,7 @@ func (p *pusher) due(n attention.Notice) time.Time {
 	return now.Add(p.Wait() - max(0, now.Sub(n.Since)))
 }
 
+// try sends a job once, and after a failure sets when to try it again.
 func (p *pusher) try(ctx context.Context, j *job, s *session.Snapshot) {
 	err := p.send(ctx, eventOf(j.Notice, s.Find(j.Session)))
 	if err == nil {
@@ -167,8 +180,8 @@ func (p *pusher) try(ctx context.Context, j *job, s *session.Snapshot) {
 		return
 	}
 	wait := refusedRetry
-	if setback, ok := errors.AsType[passing](err); ok {
-		p.held = time.Now().Add(setback.hold)
+	if temporary, ok := errors.AsType[temporaryError](err); ok {
+		p.holdUntil = time.Now().Add(temporary.hold)
 		wait = retries[min(j.tries, len(retries)-1)]
 	}
 	j.due = time.Now().Add(wait)

@@ -96,8 +96,8 @@ func TestAPushIsTriedWhileItsAlertStandsAndKeepsTheServicesHold(t *testing.T) {
 		fmt.Fprintf(&everyMinute, "a-1 %dm35s;", minute+1)
 	}
 	for want, failure := range map[string]error{
-		"a-1 1m0s;a-1 1m5s;" + everyMinute.String(): passing{error: down},
-		"a-1 1m0s;a-1 11m0s;":                       passing{down, 10 * time.Minute},
+		"a-1 1m0s;a-1 1m5s;" + everyMinute.String(): temporaryError{error: down},
+		"a-1 1m0s;a-1 11m0s;":                       temporaryError{error: down, hold: 10 * time.Minute},
 		"a-1 1m0s;a-1 16m0s;":                       down,
 	} {
 		got := story(t, failure, func(_ *coordinator.Coordinator, enter func(int, session.State, time.Duration)) {
@@ -118,7 +118,7 @@ func TestARefusalSaysWhetherToRetryAndRepeatsNoSecret(t *testing.T) {
 		hold        time.Duration
 	}{
 		{401, "", "SECRET", never}, {307, "", "", never}, {503, "", "", 0}, {429, "90", "", 90 * time.Second},
-		{429, "", `{"code":42901}`, tooFastHold}, {429, "", `{"code":42908}`, quotaHold},
+		{429, "", `{"code":42901}`, rateLimitHold}, {429, "", `{"code":42908}`, quotaHold},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", c.after)
@@ -128,8 +128,8 @@ func TestARefusalSaysWhetherToRetryAndRepeatsNoSecret(t *testing.T) {
 		}))
 		to := config.Push{Webhook: server.URL + "/SECRET", Token: "SECRET"}
 		err := Test(t.Context(), to)
-		setback, retried := errors.AsType[passing](err)
-		if retried != (c.hold != never) || retried && setback.hold != c.hold || !strings.Contains(fmt.Sprint(err), fmt.Sprint(c.status)) {
+		temporary, retried := errors.AsType[temporaryError](err)
+		if retried != (c.hold != never) || retried && temporary.hold != c.hold || !strings.Contains(fmt.Sprint(err), fmt.Sprint(c.status)) {
 			t.Errorf("%+v gave %#v", c, err)
 		}
 		server.Close()

@@ -23,16 +23,16 @@ import (
 const (
 	// sendWithin bounds a request or a command.
 	sendWithin = 20 * time.Second
-	// tooFastHold is the wait after a refusal for haste that names none.
-	tooFastHold = 10 * time.Second
+	// rateLimitHold is the wait after a status 429 that names none.
+	rateLimitHold = 10 * time.Second
 	// quotaHold is the wait after ntfy's refusal for its daily quota, and the longest that is honoured.
 	quotaHold = time.Hour
-	// ntfyTooFast is ntfy's code for haste. Its other codes for status 429 are quotas.
-	ntfyTooFast = 42901
+	// ntfyRateLimited is ntfy's code for too many requests. Its other codes for status 429 are quotas.
+	ntfyRateLimited = 42901
 )
 
-// passing is a failure that a later try may mend. Nothing is sent to the target for hold.
-type passing struct {
+// temporaryError is a failure that a later try may mend. Nothing is sent to the target for hold.
+type temporaryError struct {
 	error
 	hold time.Duration
 }
@@ -48,22 +48,31 @@ func send(ctx context.Context, to config.Push, e event) error {
 	defer cancel()
 	switch {
 	case to.Command != nil:
-		cmd := exec.CommandContext(ctx, to.Command[0], to.Command[1:]...)
-		cmd.Env = append(os.Environ(), e.environ()...)
-		if err := cmd.Run(); err != nil {
-			return passing{error: err}
-		}
-		return nil
+		return runCommand(ctx, to.Command, e)
 	case to.Webhook != "":
 		return post(ctx, to, to.Webhook, e.webhookBody())
 	}
+	return postNtfy(ctx, to, e)
+}
+
+func runCommand(ctx context.Context, command []string, e event) error {
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.Env = append(os.Environ(), e.environ()...)
+	if err := cmd.Run(); err != nil {
+		return temporaryError{error: err}
+	}
+	return nil
+}
+
+func postNtfy(ctx context.Context, to config.Push, e event) error {
+	const normalPriority, highPriority = 3, 4
 	root, err := url.Parse(to.Ntfy)
 	if err != nil {
 		return errBadAddress
 	}
-	message := ntfyMessage{Topic: path.Base(root.Path), Title: e.Message, Message: cmp.Or(e.detail(), e.Message), Priority: 3}
+	message := ntfyMessage{Topic: path.Base(root.Path), Title: e.Message, Message: cmp.Or(e.detail(), e.Message), Priority: normalPriority}
 	if e.urgent {
-		message.Priority = 4
+		message.Priority = highPriority
 	}
 	root.Path = strings.TrimSuffix(strings.TrimRight(root.Path, "/"), message.Topic)
 	return post(ctx, to, root.String(), message)
@@ -79,12 +88,10 @@ type ntfyMessage struct {
 	Priority int    `json:"priority"`
 }
 
-func post(ctx context.Context, to config.Push, address string, body any) (err error) {
-	token := strings.TrimSpace(to.Token)
-	if to.TokenFile.Name != "" || to.TokenEnv != "" {
-		if token, err = config.ReadToken(to.TokenFile.Name, to.TokenEnv); err != nil {
-			return fmt.Errorf("cannot read its token: %w", err)
-		}
+func post(ctx context.Context, to config.Push, address string, body any) error {
+	token, err := tokenOf(to)
+	if err != nil {
+		return fmt.Errorf("cannot read its token: %w", err)
 	}
 	data, err := json.Marshal(body)
 	if err != nil {
@@ -103,13 +110,14 @@ func post(ctx context.Context, to config.Push, address string, body any) (err er
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	resp, err := client.Do(req)
 	if err != nil {
-		return passing{error: errors.Unwrap(err)} // the wrapper names the URL
+		return temporaryError{error: errors.Unwrap(err)} // the wrapper names the URL
 	}
 	defer resp.Body.Close()
-	return refusal(resp)
+	return responseError(resp)
 }
 
-func refusal(resp *http.Response) error {
+// responseError returns nil for a success, and otherwise says whether a later try may work.
+func responseError(resp *http.Response) error {
 	code := resp.StatusCode
 	err := fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
 	switch {
@@ -118,13 +126,14 @@ func refusal(resp *http.Response) error {
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
 		return fmt.Errorf("%w; check the token", err)
 	case code == http.StatusTooManyRequests:
-		return passing{err, cmp.Or(retryAfter(resp), ntfyHold(resp))}
+		return temporaryError{error: err, hold: cmp.Or(retryAfter(resp), ntfyHold(resp))}
 	case code/100 == 5 || code == http.StatusRequestTimeout:
-		return passing{err, retryAfter(resp)}
+		return temporaryError{error: err, hold: retryAfter(resp)}
 	}
 	return fmt.Errorf("%w; check the address", err)
 }
 
+// retryAfter returns the wait that the Retry-After header asks for, or zero.
 func retryAfter(resp *http.Response) (wait time.Duration) {
 	header := resp.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseInt(header, 10, 32); err == nil {
@@ -135,11 +144,23 @@ func retryAfter(resp *http.Response) (wait time.Duration) {
 	return min(max(wait, 0), quotaHold)
 }
 
-// ntfyHold reads the body, since ntfy sends no Retry-After.
+// ntfyHold returns how long to wait after a status 429. It reads the body, since ntfy sends no Retry-After.
 func ntfyHold(resp *http.Response) time.Duration {
 	var body struct{ Code int }
-	if json.NewDecoder(io.LimitReader(resp.Body, 4<<10)).Decode(&body) == nil && body.Code/100 == http.StatusTooManyRequests && body.Code != ntfyTooFast {
+	if err := json.NewDecoder(io.LimitReader(resp.Body, 4<<10)).Decode(&body); err != nil {
+		return rateLimitHold
+	}
+	overQuota := body.Code/100 == http.StatusTooManyRequests && body.Code != ntfyRateLimited
+	if overQuota {
 		return quotaHold
 	}
-	return tooFastHold
+	return rateLimitHold
+}
+
+// tokenOf returns the target's token, which is empty if it has none.
+func tokenOf(to config.Push) (string, error) {
+	if to.TokenFile.Name == "" && to.TokenEnv == "" {
+		return strings.TrimSpace(to.Token), nil
+	}
+	return config.ReadToken(to.TokenFile.Name, to.TokenEnv)
 }

@@ -56,7 +56,7 @@ func Path() (string, error) {
 }
 
 func sameFile(a, b string) bool {
-	first, _ := os.Stat(a) // nil is the same as nothing
+	first, _ := os.Stat(a) // os.SameFile is false for nil
 	second, _ := os.Stat(b)
 	return os.SameFile(first, second)
 }

@@ -16,11 +16,11 @@ func Prepare() {
 		path = "/usr/bin:/bin"
 	}
 	home, _ := os.UserHomeDir() // with none, only the shared folders are added
-	_ = os.Setenv("PATH", widen(path, home, usual(home, os.Getenv("USER"))))
+	_ = os.Setenv("PATH", extendPath(path, home, toolDirs(home, os.Getenv("USER"))))
 }
 
-// usual lists where Homebrew, MacPorts, Nix and the CLIs' own installers put programs.
-func usual(home, user string) []string {
+// toolDirs lists where Homebrew, MacPorts, Nix and the CLIs' own installers put programs.
+func toolDirs(home, user string) []string {
 	return []string{
 		filepath.Join(home, ".local/bin"), "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin", "/opt/local/bin",
 		filepath.Join(home, ".nix-profile/bin"), filepath.Join(home, ".local/state/nix/profile/bin"),
@@ -29,17 +29,20 @@ func usual(home, user string) []string {
 	}
 }
 
-// widen appends those of the folders that exist. A PATH that lacks /usr/bin, or has more than
-// the system's folders and the home's, is somebody's choice and stays as it is.
-func widen(path, home string, folders []string) string {
-	stock := strings.Fields("/usr/bin /bin /usr/sbin /sbin /usr/local/bin /usr/local/sbin /usr/games /usr/local/games /snap/bin")
+// extendPath appends to path those of the folders that exist. A PATH that lacks /usr/bin, or has more than
+// the system's folders and the home's, was set on purpose and stays as it is.
+func extendPath(path, home string, folders []string) string {
+	system := strings.Fields("/usr/bin /bin /usr/sbin /sbin /usr/local/bin /usr/local/sbin /usr/games /usr/local/games /snap/bin")
 	dirs := filepath.SplitList(path)
-	chosen := func(dir string) bool { return !slices.Contains(stock, dir) && !strings.HasPrefix(dir, home+"/.") }
-	if !slices.Contains(dirs, "/usr/bin") || slices.ContainsFunc(dirs, chosen) {
+	custom := func(dir string) bool { return !slices.Contains(system, dir) && !strings.HasPrefix(dir, home+"/.") }
+	if !slices.Contains(dirs, "/usr/bin") || slices.ContainsFunc(dirs, custom) {
 		return path
 	}
 	for _, dir := range folders {
-		if _, err := os.Stat(dir); err == nil && filepath.IsAbs(dir) && !slices.Contains(dirs, dir) {
+		if !filepath.IsAbs(dir) || slices.Contains(dirs, dir) {
+			continue
+		}
+		if _, err := os.Stat(dir); err == nil {
 			dirs = append(dirs, dir)
 		}
 	}

@@ -36,7 +36,7 @@ func TestAToolFromNixIsFoundUnlessSomebodyChoseThePath(t *testing.T) {
 
 func TestAddedFoldersComeLastAndNeverDependOnTheWorkingOne(t *testing.T) {
 	dir := t.TempDir()
-	if got := widen("/usr/bin:/bin", "", []string{".", "/bin", dir + "/absent", dir}); got != "/usr/bin:/bin:"+dir {
+	if got := extendPath("/usr/bin:/bin", "", []string{".", "/bin", dir + "/absent", dir}); got != "/usr/bin:/bin:"+dir {
 		t.Errorf("got %s", got)
 	}
 }

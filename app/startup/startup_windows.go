@@ -28,12 +28,18 @@ func borrowConsole() {
 	}
 	shell := exec.Command(filepath.Join(system, "cmd.exe"), "/d")
 	shell.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
-	in, inErr := shell.StdinPipe()
-	out, outErr := shell.StdoutPipe()
-	if inErr != nil || outErr != nil || shell.Start() != nil {
+	in, err := shell.StdinPipe()
+	if err != nil {
 		return
 	}
-	_, _ = out.Read(make([]byte, 1)) // by its greeting, it has the console
+	out, err := shell.StdoutPipe()
+	if err != nil {
+		return
+	}
+	if err := shell.Start(); err != nil {
+		return
+	}
+	_, _ = out.Read(make([]byte, 1)) // once it prints, it has its console
 	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("AttachConsole").Call(uintptr(shell.Process.Pid))
 	in.Close()
 	_ = shell.Wait()

@@ -21,7 +21,7 @@ func (s *Store) Approved(file config.File) (config.Approved, error) {
 
 func (s *Store) approvedIn(id string) (config.Approved, error) {
 	approved := config.Approved{}
-	err := s.each("SELECT name, digest, plain, removed FROM approval WHERE config = ?", func(rows *sql.Rows) error {
+	err := s.eachRow("SELECT name, digest, plain, removed FROM approval WHERE config = ?", func(rows *sql.Rows) error {
 		var (
 			key      string
 			approval config.Approval

@@ -7,25 +7,27 @@ import (
 )
 
 // Choices returns the preferences that were chosen from the menu or the window.
-func (s *Store) Choices() (c prefs.Choices, err error) {
+func (s *Store) Choices() (prefs.Choices, error) {
 	var data []byte
-	if err = s.db.QueryRow("SELECT ifnull((SELECT value FROM setting WHERE name = 'choices'), '{}')").Scan(&data); err == nil {
-		err = json.Unmarshal(data, &c)
+	row := s.db.QueryRow("SELECT ifnull((SELECT value FROM setting WHERE name = 'choices'), '{}')")
+	if err := row.Scan(&data); err != nil {
+		return nil, s.wrapError("read the preferences in", err)
 	}
-	if err != nil {
-		return nil, s.failure("read the preferences in", err)
+	var choices prefs.Choices
+	if err := json.Unmarshal(data, &choices); err != nil {
+		return nil, s.wrapError("read the preferences in", err)
 	}
-	return c, nil
+	return choices, nil
 }
 
 // SaveChoices replaces what [Store.Choices] returns.
 func (s *Store) SaveChoices(c prefs.Choices) error {
 	data, err := json.Marshal(c)
-	if err == nil {
-		_, err = s.db.Exec("REPLACE INTO setting VALUES ('choices', ?)", string(data))
-	}
 	if err != nil {
-		return s.failure("save the preferences in", err)
+		return s.wrapError("save the preferences in", err)
+	}
+	if _, err := s.db.Exec("REPLACE INTO setting VALUES ('choices', ?)", string(data)); err != nil {
+		return s.wrapError("save the preferences in", err)
 	}
 	return nil
 }

@@ -107,7 +107,7 @@ func (s *Store) Recall() (m coordinator.Memory, saved time.Time, err error) {
 		ifnull((SELECT value FROM setting WHERE name = 'selected'), ''),
 		ifnull((SELECT CAST(value AS INTEGER) FROM setting WHERE name = 'saved'), 0)`).Scan(&m.Selected, &at)
 	if err != nil {
-		return m, saved, s.failure("read", err)
+		return m, saved, s.wrapError("read", err)
 	}
 	for _, r := range s.seats {
 		seat, _ := r.seat() // as when it was loaded

@@ -21,6 +21,7 @@ func (s *Store) noteFiles() {
 	}
 }
 
+// inPlace reports whether each file that the store has open is still at its path.
 func (s *Store) inPlace() bool {
 	for path, file := range s.files {
 		if !paths.IsAt(file, path) {
@@ -37,18 +38,19 @@ func (s *Store) Restore(ctx context.Context) (restored bool, _ error) {
 		return false, nil
 	}
 	if err := s.rewrite(ctx); err != nil {
-		return false, s.failure("restore", err)
+		return false, s.wrapError("restore", err)
 	}
 	// The read makes the log, so that its file is known.
 	_, err := s.db.Exec("PRAGMA journal_mode = WAL; SELECT count(*) FROM setting")
 	s.noteFiles()
 	if err != nil {
-		return true, s.failure("restore", err)
+		return true, s.wrapError("restore", err)
 	}
 	return true, scrubCopies(s.path)
 }
 
-// rewrite holds the only connection throughout, so every other use waits, and then gets a new one.
+// rewrite copies the open database to a new file at its path. It holds the only
+// connection throughout, so every other use waits, and then gets a new one.
 func (s *Store) rewrite(ctx context.Context) error {
 	conn, err := s.db.Conn(ctx)
 	if err != nil {
@@ -66,7 +68,7 @@ func (s *Store) rewrite(ctx context.Context) error {
 	if _, err := conn.ExecContext(context.WithoutCancel(ctx), "VACUUM INTO ?", draft); err != nil {
 		return err
 	}
-	if err := s.clearPlace(); err != nil {
+	if err := s.makeRoomForDraft(); err != nil {
 		return err
 	}
 	var renameErr error
@@ -78,13 +80,16 @@ func (s *Store) rewrite(ctx context.Context) error {
 	return renameErr
 }
 
-// clearPlace removes our logs, which do not go with the draft. Another store that has taken the place is kept under a new name.
-func (s *Store) clearPlace() error {
+// makeRoomForDraft removes our write-ahead logs, which do not belong to the draft.
+// If another store has been put at our path, it is kept under a new name, with its own logs.
+func (s *Store) makeRoomForDraft() error {
+	isOurs := func(path string) bool { return paths.IsAt(s.files[path], path) }
 	_, err := os.Stat(s.path)
-	foreign := err == nil && !paths.IsAt(s.files[s.path], s.path)
+	foreign := err == nil && !isOurs(s.path)
 	for _, suffix := range suffixes {
 		log := s.path + suffix
-		if suffix == "" || foreign && !paths.IsAt(s.files[log], log) {
+		foreignLog := foreign && !isOurs(log)
+		if suffix == "" || foreignLog {
 			continue
 		}
 		if err := os.Remove(log); err != nil && !errors.Is(err, os.ErrNotExist) {

@@ -36,7 +36,7 @@ func scrubCopies(path string) (failed error) {
 	return failed
 }
 
-// scrubCopy migrates a sound backup, which so stays usable. In anything else it overwrites the values.
+// scrubCopy migrates an intact backup, so that it stays usable. In any other file it overwrites the values.
 func scrubCopy(path string) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -62,8 +62,8 @@ func scrubCopy(path string) error {
 }
 
 var (
-	// text matches as much of a row as lies in one page. A value is JSON, which has no control character, and a row starts with one.
-	text = lazy.Regexp(`[^\x00-\x1f\x{fffd}]+`)
+	// textRun matches as much of a row as lies in one page. A value is JSON, which has no control character, and a row starts with one.
+	textRun = lazy.Regexp(`[^\x00-\x1f\x{fffd}]+`)
 	// valueSign is in the first and the last part of each value that has a string, and in the key of a tool.
 	valueSign = lazy.Regexp(`[\[{]"|"[\]}]|delegate\.allow\.`)
 )
@@ -76,7 +76,7 @@ func blankValues(path string, data []byte) error {
 	if !valueSign().Match(data) {
 		return nil
 	}
-	blanked := text().ReplaceAllFunc(data, func(run []byte) []byte {
+	blanked := textRun().ReplaceAllFunc(data, func(run []byte) []byte {
 		if len(run) < wholePage && !valueSign().Match(run) {
 			return run
 		}
@@ -86,6 +86,12 @@ func blankValues(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(blanked)
-	return errors.Join(err, file.Sync(), file.Close())
+	defer file.Close() // for the early returns
+	if _, err := file.Write(blanked); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	return file.Close()
 }

@@ -45,24 +45,34 @@ type Store struct {
 // Open opens the store at path, or makes it. A damaged one is set aside, never deleted.
 func Open(path string) (*Store, error) {
 	s := &Store{path: path, First: Unused(path)}
+	if err := s.openOrReplace(); err != nil {
+		if s.First { // so that the next start is the first again
+			removeFiles(path)
+		}
+		return nil, s.wrapError("open", err)
+	}
+	s.noteFiles()
+	s.Unscrubbed = scrubCopies(path)
+	return s, nil
+}
+
+// openOrReplace opens the store, or if that is damaged, sets it aside and makes a new one.
+func (s *Store) openOrReplace() error {
 	err := s.open()
-	if damaged(err) {
-		s.SetAside = path + damagedMark + time.Now().Format(stampLayout)
-		if err = setAside(path, s.SetAside); err == nil {
-			err = s.open()
-		}
+	if !damaged(err) {
+		return err
 	}
-	if err == nil {
-		s.noteFiles()
-		s.Unscrubbed = scrubCopies(path)
-		return s, nil
+	s.SetAside = s.path + damagedMark + time.Now().Format(stampLayout)
+	if err := setAside(s.path, s.SetAside); err != nil {
+		return err
 	}
-	if s.First { // so that the next start is the first again
-		for _, suffix := range suffixes {
-			_ = os.Remove(path + suffix) // it may not have been made
-		}
+	return s.open()
+}
+
+func removeFiles(path string) {
+	for _, suffix := range suffixes {
+		_ = os.Remove(path + suffix) // it may not have been made
 	}
-	return nil, s.failure("open", err)
 }
 
 // suffixes end the names of a store's files.
@@ -77,11 +87,12 @@ var remedies = map[int]string{
 	codes.SQLITE_CORRUPT: "; restart AgentDeck, which sets it aside",
 }
 
-func (s *Store) failure(verb string, err error) error {
-	return fmt.Errorf("cannot %s the store %s: %w%s", verb, s.path, err, remedies[code(err)])
+// wrapError says what could not be done with the store, and adds a remedy if one is known.
+func (s *Store) wrapError(verb string, err error) error {
+	return fmt.Errorf("cannot %s the store %s: %w%s", verb, s.path, err, remedies[resultCode(err)])
 }
 
-func code(err error) int {
+func resultCode(err error) int {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		return e.Code() & 0xff
 	}
@@ -109,10 +120,11 @@ func (s *Store) open() error {
 		return err
 	}
 	s.db.SetMaxOpenConns(1)
-	if err = s.prepare(); err != nil {
+	if err := s.prepare(); err != nil {
 		s.db.Close()
+		return err
 	}
-	return err
+	return nil
 }
 
 func connect(path, options string) (*sql.DB, error) {
@@ -132,10 +144,12 @@ func CheckFormat(path string) error {
 	}
 	defer db.Close()
 	var version int
-	if db.QueryRow("PRAGMA user_version").Scan(&version) != nil || version <= len(migrations) {
+	_ = db.QueryRow("PRAGMA user_version").Scan(&version) // it stays 0 if it cannot be read
+	if version <= len(migrations) {
 		return nil
 	}
-	return (&Store{path: path}).failure("open", tooNew(version))
+	s := &Store{path: path}
+	return s.wrapError("open", tooNew(version))
 }
 
 // prepare checks the store and brings it to the present version.
@@ -161,9 +175,9 @@ func (s *Store) prepare() error {
 	return s.loadSeats()
 }
 
-// damaged reports whether SQLite found the file corrupt. Any other error may be our own fault, or pass.
+// damaged reports whether SQLite found the file corrupt. Any other error may be our own fault, or temporary.
 func damaged(err error) bool {
-	return code(err) == codes.SQLITE_CORRUPT || code(err) == codes.SQLITE_NOTADB || errors.Is(err, errDamaged)
+	return resultCode(err) == codes.SQLITE_CORRUPT || resultCode(err) == codes.SQLITE_NOTADB || errors.Is(err, errDamaged)
 }
 
 func setAside(path, to string) error {
@@ -175,27 +189,27 @@ func setAside(path, to string) error {
 	return nil
 }
 
-// each calls scan for each row of a query.
-func (s *Store) each(query string, scan func(*sql.Rows) error, args ...any) error {
+// eachRow calls scan for each row of a query.
+func (s *Store) eachRow(query string, scan func(*sql.Rows) error, args ...any) error {
 	rows, err := s.db.Query(query, args...)
-	if err == nil {
-		defer rows.Close()
-		for err == nil && rows.Next() {
-			err = scan(rows)
-		}
-		if err == nil {
-			err = rows.Err()
+	if err != nil {
+		return s.wrapError("read", err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return s.wrapError("read", err)
 		}
 	}
-	if err != nil {
-		return s.failure("read", err)
+	if err := rows.Err(); err != nil {
+		return s.wrapError("read", err)
 	}
 	return nil
 }
 
 func (s *Store) write(work func(*sql.Tx) error) error {
 	if err := s.transact(work); err != nil {
-		return s.failure("write", err)
+		return s.wrapError("write", err)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ type Visit struct {
 
 // Visits returns the visits, in the order in which they were saved.
 func (s *Store) Visits() (visits []Visit, _ error) {
-	err := s.each("SELECT * FROM visit ORDER BY rowid", func(rows *sql.Rows) error {
+	err := s.eachRow("SELECT * FROM visit ORDER BY rowid", func(rows *sql.Rows) error {
 		v := Visit{Key: session.Key{Host: session.Local}}
 		var at int64
 		err := rows.Scan(&v.Provider, &v.ID, &v.Profile, &v.Dir, &v.Home, &v.Key.PID, &v.Key.Start, &at, &v.Fate,

@@ -44,24 +44,29 @@ type runner struct {
 	input  string
 }
 
+// with returns a runner that also has these variables.
 func (r runner) with(env ...string) runner {
 	r.env = slices.Concat(r.env, env)
 	return r
 }
 
+// fixedConfig overrides the user's config in every run: no hook or monitor runs, and output has one form.
+var fixedConfig = []string{
+	"core.hooksPath=" + os.DevNull, "core.fsmonitor=", "core.ignoreStat=false", "core.quotePath=false",
+	"core.safecrlf=false", "core.splitIndex=false",
+}
+
 // run returns git's output, without its last line break.
 func (r runner) run(ctx context.Context, args ...string) (string, error) {
 	var settings []string
-	for _, setting := range slices.Concat(r.config, []string{
-		"core.hooksPath=" + os.DevNull, "core.fsmonitor=", "core.ignoreStat=false", "core.quotePath=false",
-		"core.safecrlf=false", "core.splitIndex=false",
-	}) {
+	for _, setting := range slices.Concat(r.config, fixedConfig) {
 		settings = append(settings, "-c", setting)
 	}
+	var stderr bytes.Buffer
 	cmd := Command(ctx, r.dir, "git", append(settings, args...)...)
 	cmd.Env = slices.Concat(cmd.Env, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=0", "LC_ALL=C"}, r.env)
-	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(r.input), &complaint
+	cmd.Stdin = strings.NewReader(r.input)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
@@ -71,16 +76,17 @@ func (r runner) run(ctx context.Context, args ...string) (string, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("git is not installed, or not on your PATH")
 	}
-	return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.Join(strings.Fields(complaint.String()), " "), err.Error()))
+	message := strings.Join(strings.Fields(stderr.String()), " ")
+	return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(message, err.Error()))
 }
 
-// list is run, for a command that ends each item with NUL.
+// list runs a command that ends each item of its output with NUL, and returns the items.
 func (r runner) list(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.run(ctx, args...)
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
-// resolve returns the object that a name stands for, or nothing.
+// resolve returns the id of the object that a name stands for, or "".
 func (r runner) resolve(ctx context.Context, name string) string {
 	object, _ := r.run(ctx, "rev-parse", "--quiet", "--verify", name) // it fails if there is none
 	return object

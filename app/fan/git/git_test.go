@@ -106,7 +106,7 @@ func TestLookingChangesNoByte(t *testing.T) {
 	s.sh(s.dir, `echo two >>a; git commit -qam two; git mv sub/b sub/c; printf 'x\ny\n' >'新 file'; printf '\0' >bin; echo no >x.log
 		touch -t 200001010000 .gitignore; git init -q nested; echo no >nested/a`)
 	before := s.files()
-	scratch, discard, err := s.repo.Scratch()
+	scratch, discard, err := s.repo.WithTempObjects()
 	s.must(err)
 	defer discard()
 	s.repo = scratch
@@ -196,7 +196,7 @@ func TestPruneSparesABranchThatHasWorkOrIsInUse(t *testing.T) {
 	s := newSite(t)
 	s.sh(s.checkout, `git branch unused; git branch moved "$(git commit-tree -m work -p HEAD HEAD^{tree})"`)
 	for _, branch := range []string{"try", "unused", "moved", "missing"} {
-		s.must(s.repo.Prune(t.Context(), branch, s.base))
+		s.must(s.repo.DeleteUnchangedBranch(t.Context(), branch, s.base))
 	}
 	if got, err := s.repo.Branches(t.Context()); !slices.Equal(got, []string{"main", "moved", "try"}) {
 		t.Errorf("got %v, %v", got, err)
@@ -230,7 +230,7 @@ func TestARemovalThatIsCutShortLeavesNoHalfWorktree(t *testing.T) {
 	if _, err := s.repo.Worktree(t.Context(), s.dir); !errors.Is(err, ErrGone) {
 		t.Errorf("a second run would save what is left: %v", err)
 	}
-	s.must(os.MkdirAll(s.dir+discarded+"/left", 0o700))
+	s.must(os.MkdirAll(s.dir+discardedSuffix+"/left", 0o700))
 	s.must(s.repo.Remove(t.Context(), s.dir))
 	if got := s.sh(s.checkout, "ls ..; git worktree list | sed 1d"); got != "checkout" {
 		t.Errorf("left behind: %q", got)

@@ -35,10 +35,11 @@ func readLink(file string) string {
 	return filepath.Join(filepath.Dir(file), path)
 }
 
-// Relink has the worktree in dir find the repository again, if that was moved away from under it.
+// Relink repairs the link from the worktree in dir to the repository, if the repository was moved.
 func (r Repo) Relink(ctx context.Context, dir string) error {
 	target := readLink(filepath.Join(dir, ".git"))
-	if target == "" || exists(target) || Linked(r.Dir)[dir] == "" {
+	broken := target != "" && !exists(target)
+	if !broken || Linked(r.Dir)[dir] == "" {
 		return nil
 	}
 	_, err := r.shared.run(ctx, "worktree", "repair")
@@ -70,16 +71,19 @@ func (r Repo) checkouts(ctx context.Context) ([]checkout, error) {
 	return all, nil
 }
 
-// users lists the worktrees that have a branch checked out.
-func (r Repo) users(ctx context.Context, branch string) ([]string, error) {
+// worktreesOn lists the worktrees that have a branch checked out.
+func (r Repo) worktreesOn(ctx context.Context, branch string) ([]string, error) {
 	all, err := r.checkouts(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var dirs []string
 	for _, c := range all {
 		if c.branch == branch {
 			dirs = append(dirs, c.dir)
 		}
 	}
-	return dirs, err
+	return dirs, nil
 }
 
 // MovedTo returns where the worktree that was made in dir, on a branch, is now: at the end of
@@ -94,10 +98,14 @@ func (r Repo) MovedTo(ctx context.Context, dir, branch string) (string, error) {
 		return resolved, nil
 	}
 	all, err := r.checkouts(ctx)
+	if err != nil {
+		return "", err
+	}
 	for i, c := range all {
-		if i > 0 && c.branch == branch && exists(c.dir) {
+		isMain := i == 0
+		if !isMain && c.branch == branch && exists(c.dir) {
 			return c.dir, nil
 		}
 	}
-	return "", err
+	return "", nil
 }

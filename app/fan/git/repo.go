@@ -12,8 +12,8 @@ import (
 
 const (
 	heads = "refs/heads/"
-	// discarded ends the name of a worktree's folder while that is being deleted.
-	discarded = ".discarded"
+	// discardedSuffix ends the name of a worktree's folder while that is being deleted.
+	discardedSuffix = ".discarded"
 )
 
 // Repo is a repository, as it is seen from one folder.
@@ -23,23 +23,27 @@ type Repo struct {
 	// Checkout is the top of the worktree that the folder is in, if it is in one.
 	Checkout string
 
-	here, shared runner
+	here   runner // runs git in the folder
+	shared runner // runs git in Dir, outside any worktree
 }
 
 // Find returns the repository that dir is in.
-func Find(ctx context.Context, dir string) (r Repo, err error) {
-	if r.here.dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return r, err
+func Find(ctx context.Context, dir string) (Repo, error) {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return Repo{}, err
 	}
-	if r.Dir, err = r.here.path(ctx, "--git-common-dir"); err != nil {
-		if strings.Contains(err.Error(), "not a git repository") {
-			err = fmt.Errorf("%s is not in a git repository; go to one, or run git init", dir)
-		}
-		return r, err
+	here := runner{dir: resolved}
+	gitDir, err := here.path(ctx, "--git-common-dir")
+	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+		return Repo{}, fmt.Errorf("%s is not in a git repository; go to one, or run git init", dir)
 	}
-	r.Checkout, _ = r.here.path(ctx, "--show-toplevel") // a bare repository has none
-	r.shared = runner{dir: r.Dir}.with("GIT_DIR=" + r.Dir)
-	return r, nil
+	if err != nil {
+		return Repo{}, err
+	}
+	checkout, _ := here.path(ctx, "--show-toplevel") // a bare repository has none
+	shared := runner{dir: gitDir}.with("GIT_DIR=" + gitDir)
+	return Repo{Dir: gitDir, Checkout: checkout, here: here, shared: shared}, nil
 }
 
 // path asks rev-parse for a path that exists.
@@ -56,10 +60,11 @@ func (r runner) path(ctx context.Context, flag string) (string, error) {
 
 // Head returns the commit that is checked out.
 func (r Repo) Head(ctx context.Context) (string, error) {
-	if commit := r.here.resolve(ctx, "HEAD^{commit}"); commit != "" {
-		return commit, nil
+	commit := r.here.resolve(ctx, "HEAD^{commit}")
+	if commit == "" {
+		return "", errors.New("there is no commit yet to start from; make one first")
 	}
-	return "", errors.New("there is no commit yet to start from; make one first")
+	return commit, nil
 }
 
 // Dirty reports whether the checkout has work that is not committed.
@@ -81,30 +86,35 @@ func (r Repo) Tree(ctx context.Context, branch string) string {
 
 // Add makes a worktree in dir, on a new branch at a commit. Only the checking out of its files can be cut short.
 func (r Repo) Add(ctx context.Context, dir, branch, commit string) error {
-	if _, err := r.shared.run(context.WithoutCancel(ctx), "worktree", "add", "--no-checkout", "-b", branch, "--", dir, commit); err != nil {
+	_, err := r.shared.run(context.WithoutCancel(ctx), "worktree", "add", "--no-checkout", "-b", branch, "--", dir, commit)
+	if err != nil {
 		return err
 	}
-	w, err := r.Worktree(ctx, dir) // which names the folder to git, or core.worktree could lead it to the checkout
-	if err == nil {
-		_, err = w.run(ctx, "reset", "--quiet", "--hard", "--no-recurse-submodules")
+	// A Worktree names its folder to git. Otherwise core.worktree could point the reset at the user's checkout.
+	w, err := r.Worktree(ctx, dir)
+	if err != nil {
+		return err
 	}
+	_, err = w.run(ctx, "reset", "--quiet", "--hard", "--no-recurse-submodules")
 	return err
 }
 
 // Remove deletes a linked worktree with all that is in it, or forgets one whose folder is gone. The folder
 // is first moved aside, so that no later [Worktree.Save] can take a half-deleted one for the agent's work.
 func (r Repo) Remove(ctx context.Context, dir string) error {
-	aside := dir + discarded
+	aside := dir + discardedSuffix
 	if err := removeAll(aside); err != nil {
 		return err
 	}
-	if err := os.Rename(dir, aside); err != nil && exists(dir) {
+	err := os.Rename(dir, aside)
+	if err != nil && exists(dir) {
 		return err
 	}
 	_, _ = r.shared.run(ctx, "worktree", "remove", "--force", "--force", "--", dir) // it may know of none there
 	return removeAll(aside)
 }
 
+// removeAll is [os.RemoveAll], for read-only folders too.
 func removeAll(dir string) error {
 	_ = filepath.WalkDir(dir, func(path string, entry os.DirEntry, _ error) error { // RemoveAll reports what stays
 		if entry != nil && entry.IsDir() {
@@ -118,29 +128,42 @@ func removeAll(dir string) error {
 	return nil
 }
 
-// Prune deletes a branch if it still stands at the commit, and no worktree is on it.
-func (r Repo) Prune(ctx context.Context, branch, commit string) error {
-	users, err := r.users(ctx, branch)
-	if err == nil && len(users) == 0 && r.shared.resolve(ctx, heads+branch) == commit {
-		_, err = r.shared.run(ctx, "update-ref", "--no-deref", "-d", heads+branch, commit)
+// DeleteUnchangedBranch deletes a branch if it still points at the commit, and no worktree is on it.
+func (r Repo) DeleteUnchangedBranch(ctx context.Context, branch, commit string) error {
+	worktrees, err := r.worktreesOn(ctx, branch)
+	if err != nil {
+		return err
 	}
+	if len(worktrees) > 0 || r.shared.resolve(ctx, heads+branch) != commit {
+		return nil
+	}
+	_, err = r.shared.run(ctx, "update-ref", "--no-deref", "-d", heads+branch, commit)
 	return err
 }
 
-// Scratch returns the repository with a temporary store for new objects, so that looking leaves nothing in it.
-func (r Repo) Scratch() (_ Repo, discard func(), _ error) {
+// WithTempObjects returns the repository with a temporary store for new objects, so that
+// a snapshot which is only looked at leaves nothing behind. discard deletes that store.
+func (r Repo) WithTempObjects() (_ Repo, discard func(), _ error) {
 	dir, err := os.MkdirTemp("", "agentdeck-objects-")
 	if err != nil {
-		return r, nil, err
+		return Repo{}, nil, err
 	}
-	discard = func() { _ = os.RemoveAll(dir) } // or else with the system's other temporary files
-	info := filepath.Join(dir, "info")
-	err = errors.Join(os.Mkdir(info, 0o700), os.WriteFile(filepath.Join(info, "alternates"), []byte(filepath.Join(r.Dir, "objects")+"\n"), 0o600))
-	if err != nil {
+	discard = func() { _ = os.RemoveAll(dir) } // what stays goes with the system's other temporary files
+	if err := writeAlternates(dir, filepath.Join(r.Dir, "objects")); err != nil {
 		discard()
+		return Repo{}, nil, err
 	}
 	r.shared = r.shared.with("GIT_OBJECT_DIRECTORY=" + dir)
-	return r, discard, err
+	return r, discard, nil
+}
+
+// writeAlternates has the object store in dir also read the objects of another.
+func writeAlternates(dir, other string) error {
+	info := filepath.Join(dir, "info")
+	if err := os.Mkdir(info, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(info, "alternates"), []byte(other+"\n"), 0o600)
 }
 
 // Changes is how two trees differ. A binary file has no lines.
@@ -161,7 +184,9 @@ func (r Repo) Changes(ctx context.Context, from, to string) (*Changes, error) {
 		counts := strings.SplitN(line, "\t", 3)
 		added, _ := strconv.Atoi(counts[0])
 		removed, _ := strconv.Atoi(counts[1])
-		c = Changes{c.Files + 1, c.Added + added, c.Removed + removed}
+		c.Files++
+		c.Added += added
+		c.Removed += removed
 	}
 	return &c, nil
 }

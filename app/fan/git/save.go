@@ -8,20 +8,20 @@ import (
 )
 
 // Save commits the worktree's files to a branch, on top of both that and HEAD, and returns the branch.
-// Of a [Worktree.Missing] one it commits what was staged. If a worktree that stays is on the branch,
-// a new branch beside it takes its place, since moving it would change that one.
+// Of a [Worktree.Missing] one it commits what was staged. If another worktree is on the branch,
+// it commits to a new branch beside it, since moving the branch would change that worktree.
 func (w Worktree) Save(ctx context.Context, branch, message string) (string, error) {
 	old := w.resolve(ctx, heads+branch)
 	tip, err := w.commitFiles(ctx, old, message)
 	if err != nil || tip == old {
 		return branch, err
 	}
-	users, err := w.repo.users(ctx, branch)
+	worktrees, err := w.repo.worktreesOn(ctx, branch)
 	if err != nil {
 		return "", err
 	}
-	// A missing folder may only have been moved.
-	if slices.ContainsFunc(users, func(dir string) bool { return dir != w.folder || w.Missing }) {
+	stays := func(dir string) bool { return dir != w.folder || w.Missing } // a missing folder may only have been moved
+	if slices.ContainsFunc(worktrees, stays) {
 		return w.Save(ctx, branch+"-saved", message)
 	}
 	_, err = w.repo.shared.run(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tip, old)
@@ -106,7 +106,7 @@ func (w Worktree) looseTips(ctx context.Context) ([]string, error) {
 	return tips, err
 }
 
-// tips returns those of two commits, either of which may be missing, that the other does not hold.
+// tips returns those of two commits that are not an ancestor of the other. Either may be "".
 func (w Worktree) tips(ctx context.Context, a, b string) ([]string, error) {
 	if a == "" || b == "" {
 		return strings.Fields(a + b), nil

@@ -10,7 +10,7 @@ import (
 // saveAll saves what git has of the worktree, and returns the branches that took it.
 func (s *site) saveAll() string {
 	s.Helper()
-	w, err := s.repo.Remains(s.Context(), s.dir)
+	w, err := s.repo.WorktreeOrRemains(s.Context(), s.dir)
 	s.must(err)
 	branch, err := w.Save(s.Context(), "try", "saved")
 	s.must(err)
@@ -85,14 +85,14 @@ func TestAMovedWorktreeIsFound(t *testing.T) {
 func TestSwappedFoldersAreNotTakenForEachOther(t *testing.T) {
 	s := newSite(t)
 	s.sh(s.top, "git -C checkout worktree add -q ../2; mv 1 x; mv 2 1; mv x 2")
-	if _, err := s.repo.Remains(t.Context(), s.dir); err == nil || errors.Is(err, ErrGone) {
+	if _, err := s.repo.WorktreeOrRemains(t.Context(), s.dir); err == nil || errors.Is(err, ErrGone) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func (s *site) unsaved() Unsaved {
 	s.Helper()
-	w, err := s.repo.Remains(s.Context(), s.dir)
+	w, err := s.repo.WorktreeOrRemains(s.Context(), s.dir)
 	s.must(err)
 	u, err := w.Unsaved(s.Context())
 	s.must(err)

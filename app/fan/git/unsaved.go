@@ -25,13 +25,14 @@ type Unsaved struct {
 
 // Unsaved lists what would go with the worktree, even after [Worktree.Save] and [Worktree.SaveLoose].
 func (w Worktree) Unsaved(ctx context.Context) (Unsaved, error) {
-	u := Unsaved{Operation: w.halfDone(ctx, w.gitDir)}
+	u := Unsaved{Operation: w.unfinishedCommand(ctx, w.gitDir)}
 	refs, err := w.run(ctx, "for-each-ref", "--format=%(objecttype) %(refname)", "refs/worktree")
 	if err != nil {
 		return u, err
 	}
 	for line := range strings.Lines(refs) {
-		if kind, ref, _ := strings.Cut(strings.TrimSpace(line), " "); kind != "commit" {
+		kind, ref, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if kind != "commit" {
 			u.Refs = append(u.Refs, ref)
 		}
 	}
@@ -46,7 +47,7 @@ func (w Worktree) Unsaved(ctx context.Context) (Unsaved, error) {
 	return u, err
 }
 
-// unsavedFiles adds what is in the worktree's folder.
+// unsavedFiles adds to u the ignored files and the nested repositories in the worktree's folder.
 func (w Worktree) unsavedFiles(ctx context.Context, u *Unsaved) error {
 	entries, err := w.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all")
 	if err != nil {
@@ -57,85 +58,121 @@ func (w Worktree) unsavedFiles(ctx context.Context, u *Unsaved) error {
 			u.Ignored = append(u.Ignored, path)
 		}
 	}
-	nested, err := w.nested(ctx)
+	nested, err := w.nestedRepos(ctx)
+	if err != nil {
+		return err
+	}
 	for _, path := range nested {
 		dir := filepath.Join(w.dir, path)
-		if pushed(ctx, dir) {
+		if fullyPushed(ctx, dir) {
 			u.Clones = append(u.Clones, path)
 		} else {
 			u.Unique = append(u.Unique, dir)
 		}
 	}
-	return err
+	return nil
 }
 
-// halfDone returns the command that stands half done in a git folder, or "". What it has yet to
-// apply, and the changes that it stashed for the time being, are on no ref.
-func (r runner) halfDone(ctx context.Context, gitDir string) string {
-	for _, sign := range []struct{ command, file, ref string }{
-		{command: "am", file: "rebase-apply/applying"},
-		{command: "rebase", file: "rebase-apply"},
-		{command: "rebase", file: "rebase-merge"},
-		{command: "merge", file: "MERGE_HEAD"},
-		{command: "merge", ref: "MERGE_AUTOSTASH"},
-		{command: "revert", ref: "REVERT_HEAD"},
-		{command: "cherry-pick", ref: "CHERRY_PICK_HEAD"},
-		{command: "cherry-pick", file: "sequencer"},
-		{command: "notes merge", ref: "NOTES_MERGE_PARTIAL"},
-		{command: "bisect", file: "BISECT_LOG"},
-	} {
-		if sign.file != "" && exists(filepath.Join(gitDir, sign.file)) || sign.ref != "" && r.resolve(ctx, sign.ref) != "" {
+// unfinishedSigns has the file or ref by which each unfinished command is known. The first that is found counts.
+var unfinishedSigns = []struct{ command, file, ref string }{
+	{command: "am", file: "rebase-apply/applying"},
+	{command: "rebase", file: "rebase-apply"},
+	{command: "rebase", file: "rebase-merge"},
+	{command: "merge", file: "MERGE_HEAD"},
+	{command: "merge", ref: "MERGE_AUTOSTASH"},
+	{command: "revert", ref: "REVERT_HEAD"},
+	{command: "cherry-pick", ref: "CHERRY_PICK_HEAD"},
+	{command: "cherry-pick", file: "sequencer"},
+	{command: "notes merge", ref: "NOTES_MERGE_PARTIAL"},
+	{command: "bisect", file: "BISECT_LOG"},
+}
+
+// unfinishedCommand returns the git command that was begun and not finished in a git folder, or "".
+// What it has yet to apply, and the changes that it stashed for the time being, are on no branch.
+func (r runner) unfinishedCommand(ctx context.Context, gitDir string) string {
+	for _, sign := range unfinishedSigns {
+		if sign.file != "" && exists(filepath.Join(gitDir, sign.file)) {
+			return sign.command
+		}
+		if sign.ref != "" && r.resolve(ctx, sign.ref) != "" {
 			return sign.command
 		}
 	}
 	return ""
 }
 
-// nested lists the folders that git does not look into: those with a .git, even if they
+// nestedRepos lists the folders that git does not look into: those with a .git, even if they
 // are ignored, and a submodule's that holds files without one.
-func (w Worktree) nested(ctx context.Context) (paths []string, _ error) {
+func (w Worktree) nestedRepos(ctx context.Context) ([]string, error) {
+	submodules, err := w.nonEmptySubmodules(ctx)
+	if err != nil {
+		return nil, err
+	}
+	repos, err := foldersWithGit(w.dir)
+	if err != nil {
+		return nil, err
+	}
+	paths := slices.Concat(submodules, repos)
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
+func (w Worktree) nonEmptySubmodules(ctx context.Context) ([]string, error) {
+	const submoduleMode = "160000 "
 	entries, err := w.list(ctx, "ls-files", "-z", "--stage")
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
 	for _, entry := range entries {
-		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "160000 ") {
-			if files, _ := os.ReadDir(filepath.Join(w.dir, path)); len(files) > 0 { // a missing folder holds nothing
-				paths = append(paths, filepath.FromSlash(path))
-			}
+		if !strings.HasPrefix(entry, submoduleMode) {
+			continue
+		}
+		_, path, _ := strings.Cut(entry, "\t")
+		files, _ := os.ReadDir(filepath.Join(w.dir, path)) // a missing folder holds nothing
+		if len(files) > 0 {
+			paths = append(paths, filepath.FromSlash(path))
 		}
 	}
-	err = errors.Join(err, filepath.WalkDir(w.dir, func(path string, entry os.DirEntry, err error) error {
+	return paths, nil
+}
+
+// foldersWithGit lists the folders below top that hold a .git, as paths from top.
+func foldersWithGit(top string) ([]string, error) {
+	var paths []string
+	err := filepath.WalkDir(top, func(path string, entry os.DirEntry, err error) error {
 		if errors.Is(err, os.ErrNotExist) { // an agent may still be at work
 			return nil
 		}
 		if err != nil || entry.Name() != ".git" {
 			return err
 		}
-		if dir := filepath.Dir(path); dir != w.dir && !marker(entry) {
-			paths = append(paths, dir[len(w.dir)+1:])
+		dir := filepath.Dir(path)
+		if dir != top && !isEmptyFile(entry) { // some tools leave an empty .git in their caches, to stop git's search
+			paths = append(paths, dir[len(top)+1:])
 		}
 		if entry.IsDir() {
 			return filepath.SkipDir
 		}
 		return nil
-	}))
-	slices.Sort(paths)
-	return slices.Compact(paths), err
+	})
+	return paths, err
 }
 
-// marker reports whether a .git is an empty file, as some tools leave in their caches to stop git's search.
-func marker(entry os.DirEntry) bool {
+func isEmptyFile(entry os.DirEntry) bool {
 	info, err := entry.Info()
 	return err == nil && info.Mode().IsRegular() && info.Size() == 0
 }
 
-// pushed reports whether the nested repository at dir provably has no change, and no commit, that its remotes lack.
-func pushed(ctx context.Context, dir string) bool {
+// fullyPushed reports whether the nested repository at dir provably has no change, and no commit, that its remotes lack.
+func fullyPushed(ctx context.Context, dir string) bool {
 	nested := runner{dir: dir}.with("GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir)
 	changes, err := nested.run(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
 	if err != nil || changes != "" {
 		return false
 	}
 	files, err := nested.list(ctx, "ls-files", "-z", "-v")
-	if err != nil || slices.ContainsFunc(files, nested.overlooks) {
+	if err != nil || slices.ContainsFunc(files, nested.ignoresChangesTo) {
 		return false
 	}
 	gitDir, err := nested.path(ctx, "--git-dir")
@@ -150,7 +187,7 @@ func pushed(ctx context.Context, dir string) bool {
 // has since left included, and nothing depends on it: neither a half-done command nor a linked worktree.
 func historyPushed(ctx context.Context, gitDir string) bool {
 	r := runner{dir: gitDir}.with("GIT_DIR="+gitDir, "GIT_WORK_TREE="+gitDir) // its own folder may be gone
-	if r.halfDone(ctx, gitDir) != "" || len(Linked(gitDir)) > 0 {
+	if r.unfinishedCommand(ctx, gitDir) != "" || len(Linked(gitDir)) > 0 {
 		return false
 	}
 	reflog, _ := r.run(ctx, "reflog", "--no-show-signature", "--format=%H %gs") // one with no commit has none

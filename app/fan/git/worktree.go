@@ -24,28 +24,33 @@ type Worktree struct {
 // ErrGone means that a worktree's folder does not exist.
 var ErrGone = errors.New("the worktree is gone")
 
-// Worktree returns the one in dir.
+// Worktree returns the worktree in dir, or [ErrGone].
 func (r Repo) Worktree(ctx context.Context, dir string) (Worktree, error) {
 	if !exists(dir) {
 		return Worktree{}, ErrGone
 	}
 	w := Worktree{repo: r, folder: dir}
-	// Left to search, git would take a repository further up for a damaged worktree's.
+	// If git searched for the repository of a damaged worktree, it could find another one further up.
 	w.runner = r.shared.with("GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir)
 	w.dir = dir
 	w.gitDir, _ = w.path(ctx, "--git-dir") // without one it is no worktree
-	known := Linked(r.Dir)[dir]
-	if filepath.Dir(filepath.Dir(w.gitDir)) != r.Dir || known != "" && known != w.gitDir {
-		return w, errors.Join(context.Cause(ctx), fmt.Errorf("%s is no longer a worktree of this repository; try git worktree repair, or move the folder away", dir))
+	registered := Linked(r.Dir)[dir]
+	inThisRepo := filepath.Dir(filepath.Dir(w.gitDir)) == r.Dir
+	mislinked := registered != "" && registered != w.gitDir
+	if inThisRepo && !mislinked {
+		return w, nil
 	}
-	return w, nil
+	if ctx.Err() != nil {
+		return w, context.Cause(ctx)
+	}
+	return w, fmt.Errorf("%s is no longer a worktree of this repository; try git worktree repair, or move the folder away", dir)
 }
 
-// Remains is [Repo.Worktree], but also returns one that is [Worktree.Missing].
+// WorktreeOrRemains is [Repo.Worktree], but also returns one that is [Worktree.Missing].
 // A worktree that [Repo.Remove] has begun to delete is gone.
-func (r Repo) Remains(ctx context.Context, dir string) (Worktree, error) {
+func (r Repo) WorktreeOrRemains(ctx context.Context, dir string) (Worktree, error) {
 	gitDir := Linked(r.Dir)[dir]
-	if gitDir == "" || exists(dir) || exists(dir+discarded) {
+	if gitDir == "" || exists(dir) || exists(dir+discardedSuffix) {
 		return r.Worktree(ctx, dir)
 	}
 	w := Worktree{Missing: true, repo: r, folder: dir, gitDir: gitDir}
@@ -109,55 +114,81 @@ func (w Worktree) dropConflicts(ctx context.Context) error {
 	return err
 }
 
-// copyIndex keeps the time, by which git knows which files may have changed within the second that they were staged.
+// copyIndex copies an index with its modification time, by which git knows
+// which files may have changed within the second that they were staged.
 func copyIndex(from, to string) error {
 	info, err := os.Stat(from)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	data, err := os.ReadFile(from)
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+	if err := os.WriteFile(to, data, 0o600); err != nil {
+		return err
+	}
+	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }
 
-// stageAll is git add --all, even of the files that git was told to overlook.
+// stageAll does git add --all. It includes the files whose changes git was told to ignore, and leaves out nested repositories.
 func (w Worktree) stageAll(ctx context.Context) error {
-	files, err := w.list(ctx, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
+	entries, err := w.list(ctx, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return err
 	}
-	overlooked, add := w.runner, []string{"add", "--all", "--", "."}
-	for _, file := range files {
-		switch tag, path := file[0], file[2:]; {
-		case tag == '?' && strings.HasSuffix(path, "/"): // a nested repository
+	add := []string{"add", "--all", "--", "."}
+	var ignored []string
+	for _, entry := range entries {
+		tag, path := splitTagged(entry)
+		nestedRepo := tag == '?' && strings.HasSuffix(path, "/")
+		switch {
+		case nestedRepo:
 			add = append(add, ":(exclude,literal)"+path)
-		case w.overlooks(file):
-			overlooked.input += path + "\x00"
+		case w.ignoresChangesTo(entry):
+			ignored = append(ignored, path)
 		}
 	}
-	if overlooked.input != "" {
-		for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
-			if _, err := overlooked.run(ctx, "update-index", flag, "-z", "--stdin"); err != nil {
-				return err
-			}
-		}
+	if err := w.clearIgnoreFlags(ctx, ignored); err != nil {
+		return err
 	}
 	_, err = w.run(ctx, add...)
 	return err
 }
 
-// overlooks reports whether git was told to see no change in a file, which is given as ls-files -v lists it.
-func (r runner) overlooks(file string) bool {
-	tag, path := file[0], file[2:]
-	assumedUnchanged, skipped := tag == 'h', tag == 'S' || tag == 's'
-	return assumedUnchanged || skipped && exists(filepath.Join(r.dir, path))
+// clearIgnoreFlags has git notice changes to these files again.
+func (r runner) clearIgnoreFlags(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	r.input = strings.Join(paths, "\x00") + "\x00"
+	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
+		if _, err := r.run(ctx, "update-index", flag, "-z", "--stdin"); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// exists is true where it cannot be told.
+// splitTagged splits an entry of ls-files -v, such as "H main.go".
+func splitTagged(entry string) (tag byte, path string) { return entry[0], entry[2:] }
+
+// ignoresChangesTo reports whether git was told to see no change in a file, which is given as ls-files -v lists it.
+func (r runner) ignoresChangesTo(entry string) bool {
+	tag, path := splitTagged(entry)
+	switch tag {
+	case 'h': // assume-unchanged
+		return true
+	case 'S', 's': // skip-worktree, which also marks the files that a sparse checkout leaves out
+		return exists(filepath.Join(r.dir, path))
+	}
+	return false
+}
+
+// exists reports whether a file is there. If that cannot be told, it counts as there.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, os.ErrNotExist)

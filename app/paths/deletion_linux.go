@@ -10,18 +10,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// watchLosses starts to watch the folders. await returns once one of them, or a file in one, may have been deleted,
+// watchDeletions starts to watch the folders. await returns once one of them, or a file in one, may have been deleted,
 // replaced or moved. It uses inotify itself, since fsnotify would also wake us for each write in all the folders above.
-func watchLosses(dirs []string) (await func(context.Context), stop func()) {
+func watchDeletions(dirs []string) (await func(context.Context), stop func()) {
 	fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
 	if err != nil {
-		return pollLosses()
+		return pollDeletions()
 	}
 	events := os.NewFile(uintptr(fd), "inotify")
 	for _, dir := range dirs {
 		if err := addWatches(fd, dir); err != nil {
 			events.Close()
-			return pollLosses()
+			return pollDeletions()
 		}
 	}
 	await = func(ctx context.Context) {
