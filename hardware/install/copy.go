@@ -36,25 +36,29 @@ if 'main.py' in names:
   print(name)`
 
 // copyFirmware writes and checks every file before it moves any into place, so
-// that a cut leaves each file whole. It returns where it kept a foreign main.py.
+// that an interruption leaves each file whole. It returns where it kept a foreign main.py.
 func copyFirmware(ctx context.Context, r *repl, progress func(string)) (kept string, err error) {
 	names, err := fs.Glob(firmware.Files, "agentdeck_*.py")
 	if err != nil {
 		return "", err
 	}
 	names = append(names, versioned, loader)
-	var data []byte
 	for i, name := range names {
 		progress(fmt.Sprintf("Writing %s (%d/%d)", name, i+1, len(names)))
-		if data, err = firmware.Files.ReadFile(name); err != nil {
+		data, err := firmware.Files.ReadFile(name)
+		if err != nil {
 			return "", err
 		}
 		if err := writeFile(ctx, r, name+staging, data); err != nil {
 			return "", fmt.Errorf("write %s: %w", name, err)
 		}
 	}
-	// data is now the loader.
-	if kept, err = r.exec(ctx, fmt.Sprintf(keepLoader, len(data)+1, data)); err != nil {
+	ourLoader, err := firmware.Files.ReadFile(loader)
+	if err != nil {
+		return "", err
+	}
+	kept, err = r.exec(ctx, fmt.Sprintf(keepLoader, len(ourLoader)+1, ourLoader))
+	if err != nil {
 		return "", fmt.Errorf("keep the board's own %s: %w", loader, err)
 	}
 	for _, name := range names {
@@ -70,13 +74,14 @@ func writeFile(ctx context.Context, r *repl, name string, data []byte) error {
 	for chunk := range slices.Chunk(data, chunkSize) {
 		steps = append(steps, fmt.Sprintf("_ = f.write(a2b_base64(%q))", base64.StdEncoding.EncodeToString(chunk)))
 	}
-	steps = append(steps, fmt.Sprintf("f.close()\nwith open(%q, 'rb') as f: print(crc32(f.read()))", name))
-	var checksum string
 	for _, step := range steps {
-		var err error
-		if checksum, err = r.exec(ctx, step); err != nil {
+		if _, err := r.exec(ctx, step); err != nil {
 			return err
 		}
+	}
+	checksum, err := r.exec(ctx, fmt.Sprintf("f.close()\nwith open(%q, 'rb') as f: print(crc32(f.read()))", name))
+	if err != nil {
+		return err
 	}
 	if checksum != strconv.FormatUint(uint64(crc32.ChecksumIEEE(data)), 10) {
 		return errCorrupt

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/firmware"
 	"agentdeck/hardware/link"
 	"agentdeck/hardware/usb"
@@ -17,12 +18,12 @@ import (
 )
 
 const (
-	// handOverTime is how long a mirror may take to give the port up.
-	handOverTime = link.GreetTime + 2*time.Second
-	bootTime     = 30 * time.Second
-	retryEvery   = 100 * time.Millisecond
-	// sessionTime is how soon the board forgets a host that only said hello.
-	sessionTime = time.Second
+	// handOverTimeout is how long a mirror may take to give the port up.
+	handOverTimeout = link.GreetTime + 2*time.Second
+	bootTime        = 30 * time.Second
+	retryEvery      = 100 * time.Millisecond
+	// probeTimeout is how soon the board forgets a host that only said hello.
+	probeTimeout = time.Second
 )
 
 // Installer works on the one board that it finds.
@@ -45,8 +46,8 @@ type Result struct {
 	Kept string `json:"kept,omitempty"`
 }
 
-// List says what is on each port, and interrupts nothing. It takes the word of
-// a running mirror for that mirror's board.
+// List says what is on each port, and interrupts nothing. The boards that running
+// mirrors drive are given in mirrored, and are listed without being opened.
 func (in Installer) List(ctx context.Context, mirrored ...session.Board) ([]session.Board, error) {
 	boards := []session.Board{}
 	listed := func(port string) bool {
@@ -78,7 +79,7 @@ func probe(ctx context.Context, port string) session.Board {
 		return link.Diagnose(port, err)
 	}
 	defer conn.Close()
-	ready, err := conn.Greet(ctx, sessionTime)
+	ready, err := conn.Greet(ctx, probeTimeout)
 	if err != nil {
 		return link.Diagnose(port, err)
 	}
@@ -104,12 +105,13 @@ func (in Installer) Install(ctx context.Context, uf2 string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	conn, err := open(ctx, port)
+	conn, err := openWhenFree(ctx, port)
 	if err != nil {
 		return Result{}, err
 	}
 	defer conn.Close()
-	if _, err := conn.Greet(ctx, sessionTime); err != nil && uf2 == "" {
+	_, err = conn.Greet(ctx, probeTimeout)
+	if err != nil && uf2 == "" {
 		if ctx.Err() != nil {
 			return Result{}, ctx.Err()
 		}
@@ -118,7 +120,7 @@ func (in Installer) Install(ctx context.Context, uf2 string) (Result, error) {
 			return Result{}, err
 		}
 	}
-	result, err := in.replace(ctx, conn, port)
+	result, err := in.replaceFirmware(ctx, conn, port)
 	if err != nil {
 		return result, fmt.Errorf("install on %s: %w; it is safe to run this again", port, err)
 	}
@@ -145,47 +147,41 @@ func (in Installer) onlyPort() (string, error) {
 		"For a new board, hold BOOT while you plug it in, " + uf2Advice)
 }
 
-// open waits for a mirror to let go, and for udev to grant a new port.
-func open(ctx context.Context, port string) (*link.Conn, error) {
-	passing := []session.BoardState{session.BoardBusy, session.BoardDenied, ""}
-	for deadline := time.Now().Add(handOverTime); ; {
+// openWhenFree opens the port. It waits for a mirror to let go of it, and for udev to grant access to a new one.
+func openWhenFree(ctx context.Context, port string) (*link.Conn, error) {
+	temporary := []session.BoardState{session.BoardBusy, session.BoardDenied, ""}
+	deadline := time.Now().Add(handOverTimeout)
+	for {
 		conn, err := link.Open(port)
 		if err == nil {
 			return conn, nil
 		}
 		board := link.Diagnose(port, err)
-		if !slices.Contains(passing, board.State) || time.Now().After(deadline) {
+		if !slices.Contains(temporary, board.State) || time.Now().After(deadline) {
 			board.Port = port
 			return nil, errors.New(board.String())
 		}
-		if err := pause(ctx); err != nil {
+		if err := wake.Sleep(ctx, retryEvery); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(retryEvery):
-		return nil
-	}
-}
-
-func (in Installer) replace(ctx context.Context, conn *link.Conn, port string) (result Result, err error) {
+// replaceFirmware stops the board's program, copies the firmware, and checks that it starts.
+func (in Installer) replaceFirmware(ctx context.Context, conn *link.Conn, port string) (result Result, err error) {
 	r := &repl{conn: conn}
 	if err := r.enter(ctx); err != nil {
 		return result, err
 	}
-	if result.Kept, err = copyFirmware(ctx, r, in.Progress); err != nil {
+	result.Kept, err = copyFirmware(ctx, r, in.Progress)
+	if err != nil {
 		return result, err
 	}
 	in.Progress("Restarting the board")
 	if err := r.reboot(ctx); err != nil {
 		return result, err
 	}
-	ready, err := conn.Greet(ctx, sessionTime)
+	ready, err := conn.Greet(ctx, probeTimeout)
 	if err != nil {
 		return result, fmt.Errorf("the firmware did not start: %w", err)
 	}

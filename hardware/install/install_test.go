@@ -209,7 +209,7 @@ func TestARunningMirrorLendsTheBoardAndTakesItBack(t *testing.T) {
 			in := installer(t, b.Hub(), agree)
 			states, frame := make(chan session.Board, 100), screen.Frame{1, 2, 3}
 			m := mirror.Mirror{
-				Deck: stillDeck(frame), Finder: b.Hub(), Lease: in.Lease, Beat: 200 * time.Millisecond,
+				Deck: stillDeck(frame), Finder: b.Hub(), Lease: in.Lease, Heartbeat: 200 * time.Millisecond,
 				Settings: mirror.Settings{Controller: "ssd1306"}, Report: func(b session.Board) { states <- b },
 			}
 			var running sync.WaitGroup

@@ -38,7 +38,8 @@ type repl struct {
 func (r *repl) enter(ctx context.Context) error {
 	for range enterTries {
 		r.conn.Send([]byte(interrupt + "\r" + enterRaw))
-		if _, err := r.readUntil(ctx, rawBanner, enterTime); !errors.Is(err, link.ErrSilent) {
+		_, err := r.readUntil(ctx, rawBanner, enterTime)
+		if !errors.Is(err, link.ErrSilent) {
 			return err
 		}
 	}
@@ -48,17 +49,23 @@ func (r *repl) enter(ctx context.Context) error {
 // exec runs code, which must fit the board's 512-byte input buffer, and returns what it printed.
 func (r *repl) exec(ctx context.Context, code string) (string, error) {
 	r.conn.Send([]byte(code + endOfText))
-	var parts [3]string
-	for i, end := range []string{"OK", endOfText, endOfText + ">"} {
-		var err error
-		if parts[i], err = r.readUntil(ctx, end, execTime); err != nil {
-			return "", err
-		}
+	if _, err := r.readUntil(ctx, "OK", execTime); err != nil {
+		return "", err
 	}
-	if traceback := strings.TrimSpace(parts[2]); traceback != "" {
-		return "", fmt.Errorf("the board raised %q", traceback[strings.LastIndexByte(traceback, '\n')+1:])
+	printed, err := r.readUntil(ctx, endOfText, execTime)
+	if err != nil {
+		return "", err
 	}
-	return strings.TrimSpace(parts[1]), nil
+	traceback, err := r.readUntil(ctx, endOfText+">", execTime)
+	if err != nil {
+		return "", err
+	}
+	traceback = strings.TrimSpace(traceback)
+	if traceback != "" {
+		lastLine := traceback[strings.LastIndexByte(traceback, '\n')+1:]
+		return "", fmt.Errorf("the board raised %q", lastLine)
+	}
+	return strings.TrimSpace(printed), nil
 }
 
 // reboot starts main.py, which a reboot from the raw prompt would skip.
@@ -70,7 +77,8 @@ func (r *repl) reboot(ctx context.Context) error {
 }
 
 func (r *repl) readUntil(ctx context.Context, end string, limit time.Duration) (string, error) {
-	for timeout := time.After(limit); ; {
+	timeout := time.After(limit)
+	for {
 		if before, after, found := bytes.Cut(r.unread, []byte(end)); found {
 			r.unread = after
 			return string(before), nil

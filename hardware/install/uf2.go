@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"agentdeck/core/wake"
 )
 
 const uf2Advice = "download MicroPython's UF2 for the RP2040 Zero or the Pico from micropython.org/download, " +
@@ -49,14 +51,15 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 		return "", copyErr
 	}
 	in.Progress("Waiting for MicroPython to start")
-	for deadline := time.Now().Add(bootTime); time.Now().Before(deadline); {
+	deadline := time.Now().Add(bootTime)
+	for time.Now().Before(deadline) {
 		ports, _ := in.Finder.Ports() // the list is unsteady while a device arrives
 		for _, p := range ports {
 			if !slices.Contains(before, p) {
 				return p.Name, nil
 			}
 		}
-		if err := pause(ctx); err != nil {
+		if err := wake.Sleep(ctx, retryEvery); err != nil {
 			return "", err
 		}
 	}
@@ -71,14 +74,17 @@ func checkUF2(image []byte) error {
 		blockSize = 512
 		magic     = "UF2\nWQ]\x9e"
 		rp2040    = 0xe48bff56
+		// The offsets of two fields in a block.
+		blockCountAt = 24
+		familyAt     = 28
 	)
 	word := func(offset int) uint32 { return binary.LittleEndian.Uint32(image[offset:]) }
 	switch {
 	case len(image) < blockSize || !bytes.HasPrefix(image, []byte(magic)):
 		return errors.New("is not a UF2 file")
-	case word(28) != rp2040:
+	case word(familyAt) != rp2040:
 		return errors.New("is for another chip than the RP2040")
-	case int64(len(image)) < int64(word(24))*blockSize:
+	case int64(len(image)) < int64(word(blockCountAt))*blockSize:
 		return errors.New("is cut short; download it again")
 	}
 	return nil

@@ -3,6 +3,7 @@
 package link
 
 import (
+	"bytes"
 	"errors"
 	"time"
 
@@ -20,11 +21,12 @@ type Conn struct {
 	// In delivers what the board sends, and is closed when the port fails.
 	In <-chan []byte
 
-	port    serial.Port
-	out     chan []byte
-	closing chan struct{}
-	flushed chan struct{}
-	closed  chan struct{}
+	port serial.Port
+	out  chan []byte
+	// These are closed in this order, as Close goes on.
+	closing chan struct{} // stops the reader
+	flushed chan struct{} // stops the writer
+	closed  chan struct{} // the port is free
 }
 
 // Open opens the named port for this process alone.
@@ -36,8 +38,12 @@ func Open(name string) (*Conn, error) {
 	}
 	in := make(chan []byte)
 	c := &Conn{
-		In: in, port: port, out: make(chan []byte, 16),
-		closing: make(chan struct{}), flushed: make(chan struct{}), closed: make(chan struct{}),
+		In:      in,
+		port:    port,
+		out:     make(chan []byte, 16),
+		closing: make(chan struct{}),
+		flushed: make(chan struct{}),
+		closed:  make(chan struct{}),
 	}
 	go c.read(in)
 	go c.write()
@@ -66,13 +72,14 @@ func (c *Conn) Close() {
 
 func (c *Conn) read(in chan<- []byte) {
 	defer close(in)
-	for buf := make([]byte, 512); ; {
+	buf := make([]byte, 512)
+	for {
 		n, err := c.port.Read(buf)
 		if err != nil || n == 0 {
 			return
 		}
 		select {
-		case in <- append([]byte(nil), buf[:n]...):
+		case in <- bytes.Clone(buf[:n]):
 		case <-c.closing:
 			return
 		}

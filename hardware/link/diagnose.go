@@ -19,11 +19,14 @@ func Describe(port string, r wire.Ready) session.Board {
 	b := session.Board{State: session.BoardConnected, Port: port, Firmware: r.Firmware}
 	switch {
 	case r.Protocol > wire.Protocol:
-		b.State, b.Fix = session.BoardNewFirmware, "upgrade AgentDeck, or run `agentdeck device install`"
+		b.State = session.BoardNewFirmware
+		b.Fix = "upgrade AgentDeck, or run `agentdeck device install`"
 	case r.Protocol < wire.Protocol || r.Firmware < firmware.Version:
-		b.State, b.Fix = session.BoardOldFirmware, "run `agentdeck device install`"
+		b.State = session.BoardOldFirmware
+		b.Fix = "run `agentdeck device install`"
 	case r.Display == 0:
-		b.State, b.Fix = session.BoardNoDisplay, "check the OLED's wires: SDA to GP0, SCL to GP1, 3V3 and GND"
+		b.State = session.BoardNoDisplay
+		b.Fix = "check the OLED's wires: SDA to GP0, SCL to GP1, 3V3 and GND"
 	}
 	return b
 }
@@ -36,16 +39,20 @@ func Diagnose(port string, err error) session.Board {
 	case errors.Is(err, ErrUnplugged), errors.Is(err, fs.ErrNotExist), hasCode(err, serial.PortNotFound):
 		return session.Board{}
 	case errors.Is(err, errLocked), hasCode(err, serial.PortBusy):
-		b.State, b.Fix = session.BoardBusy, "close the program that has the port, such as Thonny or mpremote"
+		b.State = session.BoardBusy
+		b.Fix = "close the program that has the port, such as Thonny or mpremote"
 	case errors.Is(err, fs.ErrPermission), hasCode(err, serial.PermissionDenied):
-		b.State, b.Fix = session.BoardDenied, "give your user access to the port"
+		b.State = session.BoardDenied
+		b.Fix = "give your user access to the port"
 		if runtime.GOOS == "linux" {
 			b.Fix = "install the udev rule 70-agentdeck.rules, or join the group dialout (uucp on Arch) and log in again"
 		}
 	case errors.Is(err, errREPL):
-		b.State, b.Fix = session.BoardInREPL, "plug it in again, or run `agentdeck device install` if it has no firmware yet"
+		b.State = session.BoardInREPL
+		b.Fix = "plug it in again, or run `agentdeck device install` if it has no firmware yet"
 	case errors.Is(err, ErrSilent):
-		b.State, b.Fix = session.BoardSilent, "if it is your deck, plug it in again or run `agentdeck device install`"
+		b.State = session.BoardSilent
+		b.Fix = "if it is your deck, plug it in again or run `agentdeck device install`"
 	}
 	return b
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"agentdeck/core/wake"
 	"agentdeck/hardware/wire"
 )
 
@@ -26,8 +27,9 @@ var errREPL = errors.New("the board is in the REPL")
 func (c *Conn) Greet(ctx context.Context, timeout time.Duration) (wire.Ready, error) {
 	var decoder wire.Decoder
 	nonce := rand.Uint32()
-	wait := firstRetry
-	again, giveUp := time.After(wait), time.After(GreetTime)
+	retries := wake.NewBackoff(firstRetry, GreetTime)
+	again := time.After(retries.Next())
+	giveUp := time.After(GreetTime)
 	c.Send(wire.Hello(nonce, timeout))
 	for {
 		select {
@@ -36,8 +38,7 @@ func (c *Conn) Greet(ctx context.Context, timeout time.Duration) (wire.Ready, er
 		case <-giveUp:
 			return wire.Ready{}, ErrSilent
 		case <-again:
-			wait *= 2
-			again = time.After(wait)
+			again = time.After(retries.Next())
 			c.Send(wire.Hello(nonce, timeout))
 		case data, ok := <-c.In:
 			if !ok {

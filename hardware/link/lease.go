@@ -23,7 +23,7 @@ func (l Lease) Take(ctx context.Context) (release func(), err error) {
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("lock %s: %w", l, err)
 	}
-	_ = os.Chtimes(string(l), time.Now(), time.Now()) // only a change of both wakes a mirror
+	_ = os.Chtimes(string(l), time.Now(), time.Now()) // inotify tells a mirror only if both times change
 	return func() { lock.Close() }, nil
 }
 

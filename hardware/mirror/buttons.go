@@ -13,8 +13,9 @@ type buttons struct {
 	held  []deck.Button
 }
 
+// move takes one event, and returns the edges that it stands for.
 func (b *buttons) move(event int, button deck.Button, down bool) []deck.Edge {
-	edges := b.reach(event - 1)
+	edges := b.catchUp(event - 1)
 	b.event = event
 	switch i := slices.Index(b.held, button); {
 	case down && i < 0:
@@ -27,8 +28,8 @@ func (b *buttons) move(event int, button deck.Button, down bool) []deck.Edge {
 	return edges
 }
 
-// reach notes the board's latest event. If any was missed, no press can be trusted.
-func (b *buttons) reach(event int) []deck.Edge {
+// catchUp notes the board's latest event. If any was missed, it cancels the buttons that are down.
+func (b *buttons) catchUp(event int) []deck.Edge {
 	if event == b.event {
 		return nil
 	}

@@ -85,7 +85,7 @@ func TestPressesMadeWhileTheHostSleptAreNotReplayed(t *testing.T) {
 	r.Await("USB WAIT", showsUSBWait)
 	r.Board.Press(3)
 	// The host's own timeout began when it read the press, a little after the board's.
-	<-time.After(2 * r.mirror.Beat)
+	<-time.After(2 * r.mirror.Heartbeat)
 	close(sleeping.wake)
 	r.wantEdges(down(1), cancelled(1))
 	r.mirrors(noise())
@@ -97,7 +97,7 @@ func TestPressesMadeWhileTheHostSleptAreNotReplayed(t *testing.T) {
 func TestAPressReadAfterALongSilenceEndsTheSessionUnheard(t *testing.T) {
 	for silence, fresh := range map[time.Duration]bool{0: true, 4 * time.Hour: false} {
 		r := new(rig)
-		s := server{Mirror: Mirror{Deck: r, Beat: time.Hour}, heard: time.Now().Add(-silence)}
+		s := driver{Mirror: Mirror{Deck: r, Heartbeat: time.Hour}, lastHeard: time.Now().Add(-silence)}
 		alive := s.receive(t.Context(), []byte("!B 1 3 down*037a4217\n"))
 		if alive != fresh || (len(r.edges) == 1) != fresh {
 			t.Errorf("after %v: alive is %v, with the edges %v", silence, alive, r.edges)

@@ -117,7 +117,7 @@ func TestWhatKeepsThePanelLit(t *testing.T) {
 	} {
 		evening := time.Unix(1e9, 0)
 		morning := evening.Add(10 * time.Hour)
-		s := saver{active: evening}
+		s := screenSaver{active: evening}
 		s.observe(tc.evening, evening)
 		s.observe(tc.morning, morning)
 		if p := s.panel(set, morning); p.Lit != tc.lit || (p.Contrast == 100) != tc.lit {

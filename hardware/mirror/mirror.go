@@ -46,65 +46,67 @@ type Mirror struct {
 	First bool
 	// Report is called with the board's state whenever that changes.
 	Report func(session.Board)
-	// Beat is the time between heartbeats, and between tries. Zero means a second.
-	Beat time.Duration
+	// Heartbeat is the time between heartbeats, and between attempts to connect. Zero means a second.
+	Heartbeat time.Duration
 }
 
-// missedBeats of silence end a session, on both sides.
-const missedBeats = 3
+// maxMissedHeartbeats of silence end a session, on both sides.
+const maxMissedHeartbeats = 3
 
-// search is one run of a mirror.
-type search struct {
+// scanner is one run of a mirror. It goes through the ports for a board to drive.
+type scanner struct {
 	Mirror
-	claim link.Claim
-	board session.Board // as last reported
-	// strangers never answered, and may be someone's own project. They are left
-	// alone until they are plugged in again, or an installer has run.
-	strangers map[usb.Port]session.Board
-	answered  usb.Port
-	installed time.Time
+	reservation link.Reservation
+	board       session.Board // as last reported
+	// unresponsive has the boards that never answered, and may be someone's own project.
+	// They are left alone until they are plugged in again, or an installer has run.
+	unresponsive map[usb.Port]session.Board
+	answered     usb.Port  // the last port on which a board answered
+	installed    time.Time // when an installer last took the lease
 }
 
-// Run works until ctx ends. While no board answers it asks for no frames, and
-// while none is plugged in, or only a stranger's, it waits for the finder or an installer.
+// Run works until ctx ends. While no board answers it asks for no frames. While none is
+// plugged in, or only an unresponsive one, it sleeps until the ports change or an installer runs.
 func (m Mirror) Run(ctx context.Context) {
-	if m.Beat == 0 {
-		m.Beat = time.Second
+	if m.Heartbeat == 0 {
+		m.Heartbeat = time.Second
 	}
-	s := search{Mirror: m, claim: link.Claim{Path: m.Claim}, strangers: map[usb.Port]session.Board{}}
-	defer s.claim.Release()
+	s := scanner{Mirror: m, reservation: link.Reservation{Path: m.Claim}, unresponsive: map[usb.Port]session.Board{}}
+	defer s.reservation.Release()
 	defer s.report(session.Board{})
-	changed := m.Finder.Watch(ctx)
-	var borrowed <-chan struct{}
+	portsChanged := m.Finder.Watch(ctx)
+	var leaseChanged <-chan struct{}
 	for ctx.Err() == nil {
-		again := time.After(m.Beat) // from now, so a long session is followed by a try at once
-		switch soon := s.look(ctx); {
-		case len(s.strangers) > 0 && borrowed == nil: // an installer may come before the watch, so it looks once more
-			borrowed = usb.WatchDir(ctx, filepath.Dir(m.Lease))
-		case !soon:
+		again := time.After(m.Heartbeat) // counted from now, so a long session is followed by a scan at once
+		retry := s.scan(ctx)
+		if len(s.unresponsive) > 0 && leaseChanged == nil {
+			leaseChanged = usb.WatchDir(ctx, filepath.Dir(m.Lease))
+			retry = true // an installer may have come before the watch began
+		}
+		if !retry {
 			again = nil
 		}
 		select {
 		case <-ctx.Done():
-		case <-changed:
-		case <-borrowed:
+		case <-portsChanged:
+		case <-leaseChanged:
 		case <-again:
 		}
 	}
 }
 
-// look tries each port, and returns once a session has ended or none could
+// scan tries each port, and returns once a session has ended or none could
 // start. It reports whether time alone may change the outcome.
-func (s *search) look(ctx context.Context) (again bool) {
+func (s *scanner) scan(ctx context.Context) (retry bool) {
 	named, _ := s.Finder.(usb.Named)
-	s.want(string(named)) // with no board too, so that no other mirror gets in first when one comes
+	s.reserve(string(named)) // with no board too, so that no other mirror gets in first when one comes
 	ports, err := s.Finder.Ports()
 	if err != nil {
 		s.report(session.Board{State: session.BoardFailed, Fix: err.Error() + "; set device.port"})
 		return false
 	}
 	held, taken := link.Lease(s.Lease).Check()
-	maps.DeleteFunc(s.strangers, func(p usb.Port, _ session.Board) bool {
+	maps.DeleteFunc(s.unresponsive, func(p usb.Port, _ session.Board) bool {
 		return !taken.Equal(s.installed) || !slices.Contains(ports, p)
 	})
 	s.installed = taken
@@ -113,26 +115,26 @@ func (s *search) look(ctx context.Context) (again bool) {
 		return true
 	}
 
-	var trouble session.Board
+	var problem session.Board
 	for _, port := range ports {
-		board, served := s.try(ctx, port)
-		if served {
+		board, driven := s.tryPort(ctx, port)
+		if driven {
 			return true
 		}
-		if trouble.State == "" || port == s.answered {
-			trouble = board
+		if problem.State == "" || port == s.answered {
+			problem = board
 		}
 	}
-	s.report(trouble)
-	return len(ports) > len(s.strangers)
+	s.report(problem)
+	return len(ports) > len(s.unresponsive)
 }
 
-// try serves the board on the port for as long as it lasts, or says why it cannot.
-func (s *search) try(ctx context.Context, port usb.Port) (_ session.Board, served bool) {
-	if board, ok := s.strangers[port]; ok {
+// tryPort drives the board on the port for as long as it lasts, or returns why it cannot.
+func (s *scanner) tryPort(ctx context.Context, port usb.Port) (_ session.Board, driven bool) {
+	if board, ok := s.unresponsive[port]; ok {
 		return board, false
 	}
-	if s.claim.Bars(port.Name) {
+	if s.reservation.HeldByOther(port.Name) {
 		return session.Board{State: session.BoardYielded, Port: port.Name}, false
 	}
 	conn, err := link.Open(port.Name)
@@ -140,14 +142,14 @@ func (s *search) try(ctx context.Context, port usb.Port) (_ session.Board, serve
 		return link.Diagnose(port.Name, err), false
 	}
 	defer conn.Close()
-	ready, err := conn.Greet(ctx, missedBeats*s.Beat)
+	ready, err := conn.Greet(ctx, maxMissedHeartbeats*s.Heartbeat)
 	if ctx.Err() != nil {
 		return session.Board{}, true
 	}
 	if err != nil {
 		board := link.Diagnose(port.Name, err)
 		if board.State != "" && port != s.answered {
-			s.strangers[port] = board
+			s.unresponsive[port] = board
 		}
 		return board, false
 	}
@@ -155,24 +157,33 @@ func (s *search) try(ctx context.Context, port usb.Port) (_ session.Board, serve
 	if ready.Protocol != wire.Protocol {
 		return link.Describe(port.Name, ready), false
 	}
-	keeps := func() bool {
-		s.want(port.Name) // which leaves any other board to the rest
-		return !s.claim.Bars(port.Name)
-	}
-	serve(ctx, s.Mirror, conn, keeps, ready.Display, func(display int) {
-		ready.Display = display
-		s.report(link.Describe(port.Name, ready))
-	})
+	s.drive(ctx, port.Name, conn, ready)
 	return session.Board{}, true
 }
 
-func (s *search) want(port string) {
+// drive runs a session with a board that has answered.
+func (s *scanner) drive(ctx context.Context, port string, conn *link.Conn, ready wire.Ready) {
+	d := driver{Mirror: s.Mirror, conn: conn}
+	d.stillOurs = func() bool {
+		s.reserve(port) // this port only, which leaves any other board to other mirrors
+		return !s.reservation.HeldByOther(port)
+	}
+	d.onDisplay = func(address int) {
+		ready.Display = address
+		s.report(link.Describe(port, ready))
+	}
+	s.report(link.Describe(port, ready))
+	d.run(ctx)
+}
+
+// reserve reserves the port, or with "" every port, if this mirror has the first right.
+func (s *scanner) reserve(port string) {
 	if s.First {
-		s.claim.Want(port)
+		s.reservation.Reserve(port)
 	}
 }
 
-func (s *search) report(b session.Board) {
+func (s *scanner) report(b session.Board) {
 	if b != s.board {
 		s.board = b
 		s.Report(b)

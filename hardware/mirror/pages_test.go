@@ -59,7 +59,7 @@ func running(title string, now time.Time) (deck.Model, *session.Snapshot) {
 func bytesPerSecond(title string) float64 {
 	start := time.Unix(1e9, 0)
 	m, snapshot := running(title, start)
-	var frames sender
+	var frames frameSender
 	total := 60 * len(append(wire.Configure(wire.Panel{Contrast: 255, Controller: "ssd1306"}), wire.Heartbeat()...))
 	for now := start; now.Before(start.Add(time.Minute)); {
 		frames.want = new(screen.Frame)
@@ -104,7 +104,7 @@ func BenchmarkSnapshotToWrite(b *testing.B) {
 	m, snapshot := running("api", time.Now())
 	for lines := bufio.NewScanner(board); b.Loop(); {
 		now := time.Now()
-		s := server{conn: conn, frames: sender{want: new(screen.Frame)}}
+		s := driver{conn: conn, frames: frameSender{want: new(screen.Frame)}}
 		m, _, _ = m.Advance(snapshot, now)
 		m.Draw(s.frames.want, snapshot, now)
 		s.send(now)

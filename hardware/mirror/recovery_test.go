@@ -180,8 +180,8 @@ func TestSomeoneElsesBoardKeepsNoTimerRunning(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, boardtest.Foreign(t), quickBeat)
 	r.Plug()
-	s := search{Mirror: r.mirror, strangers: map[usb.Port]session.Board{}}
-	if again := s.look(t.Context()); again || s.board.State != session.BoardSilent {
+	s := scanner{Mirror: r.mirror, unresponsive: map[usb.Port]session.Board{}}
+	if again := s.scan(t.Context()); again || s.board.State != session.BoardSilent {
 		t.Errorf("the board is %+v, and to be tried again: %v", s.board, again)
 	}
 }

@@ -49,7 +49,7 @@ func newRig(t testing.TB, board *boardtest.Board, beat time.Duration) *rig {
 	r.view.Store(new(deck.View))
 	r.state.Store(new(session.Board))
 	r.mirror = Mirror{
-		Deck: r, Finder: board.Hub(), Beat: beat, Lease: filepath.Join(t.TempDir(), "lease"),
+		Deck: r, Finder: board.Hub(), Heartbeat: beat, Lease: filepath.Join(t.TempDir(), "lease"),
 		Settings: Settings{Buttons: [4]deck.Button{1, 2, 3, 4}, Controller: "ssd1306", Contrast: 100},
 		Report:   func(b session.Board) { r.state.Store(&b) },
 	}

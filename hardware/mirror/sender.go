@@ -7,43 +7,50 @@ import (
 	"agentdeck/hardware/wire"
 )
 
-// sender keeps one frame in flight, and skips to the newest when that has landed.
-type sender struct {
-	want   *screen.Frame
-	flying *screen.Frame
-	shown  *screen.Frame // nil when what the board holds is unknown
-	seq    int
-	sent   time.Time
+// frameSender keeps one frame in flight, and skips to the newest when the board has acknowledged that.
+type frameSender struct {
+	want     *screen.Frame
+	inFlight *screen.Frame
+	shown    *screen.Frame // nil when what the board holds is unknown
+	seq      int
+	sent     time.Time
 	// refused is set when the board turned down a whole frame. To try again at
 	// once would be a busy loop.
 	refused bool
 }
 
 // next returns the lines to send now, if any.
-func (s *sender) next(now time.Time) []byte {
-	if s.want == nil || s.flying != nil || s.refused || s.shown != nil && *s.shown == *s.want {
+func (s *frameSender) next(now time.Time) []byte {
+	if s.want == nil || s.inFlight != nil || s.refused {
+		return nil
+	}
+	if s.shown != nil && *s.shown == *s.want {
 		return nil
 	}
 	s.seq = (s.seq + 1) % 1000
-	s.flying, s.sent = s.want, now
-	return wire.Frame(s.seq, s.shown, s.flying)
+	s.inFlight = s.want
+	s.sent = now
+	return wire.Frame(s.seq, s.shown, s.inFlight)
 }
 
-func (s *sender) acknowledge(a wire.Ack) {
-	switch {
-	case a.Seq != s.seq || s.flying == nil:
-	case a.Shown:
-		s.shown, s.flying = s.flying, nil
-	default:
-		s.refused = s.shown == nil
-		s.shown, s.flying = nil, nil
+func (s *frameSender) acknowledge(a wire.Ack) {
+	if a.Seq != s.seq || s.inFlight == nil {
+		return
 	}
+	if a.Shown {
+		s.shown = s.inFlight
+	} else {
+		s.refused = s.shown == nil
+		s.shown = nil
+	}
+	s.inFlight = nil
 }
 
-// giveUp is called on each beat. A frame sent before the limit counts as lost.
-func (s *sender) giveUp(limit time.Time) {
+// expire is called at each heartbeat. A frame that was sent before the limit counts as lost.
+func (s *frameSender) expire(limit time.Time) {
 	s.refused = false
-	if s.flying != nil && s.sent.Before(limit) {
-		s.shown, s.flying = nil, nil
+	if s.inFlight != nil && s.sent.Before(limit) {
+		s.shown = nil
+		s.inFlight = nil
 	}
 }

@@ -3,29 +3,19 @@ package usb
 import (
 	"context"
 	"time"
+
+	"agentdeck/core/wake"
 )
 
 const pollEvery = 2 * time.Second
 
-// poll stands in for events where the system gives none.
+// poll signals at a fixed interval, for systems that give no events.
 func poll(ctx context.Context) <-chan struct{} {
-	changed := make(chan struct{}, 1)
+	changed := wake.NewSignal()
 	go func() {
-		for tick := time.Tick(pollEvery); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-tick:
-				signal(changed)
-			}
+		for wake.Sleep(ctx, pollEvery) == nil {
+			changed.Notify()
 		}
 	}()
 	return changed
-}
-
-func signal(changed chan<- struct{}) {
-	select {
-	case changed <- struct{}{}:
-	default:
-	}
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"agentdeck/core/wake"
 )
 
 // WatchDir signals when an entry of dir comes, goes, or is given another mode or time. It does not use fsnotify,
@@ -21,16 +23,17 @@ func WatchDir(ctx context.Context, dir string) <-chan struct{} {
 		events.Close()
 		return poll(ctx)
 	}
-	changed := make(chan struct{}, 1)
+	changed := wake.NewSignal()
 	context.AfterFunc(ctx, func() { _ = events.SetReadDeadline(time.Now()) })
 	go func() {
 		defer events.Close()
-		for buf := make([]byte, 4096); ; {
+		buf := make([]byte, 4096)
+		for {
 			if _, err := events.Read(buf); err != nil {
 				return
 			}
 			watchNearest(fd, dir)
-			signal(changed)
+			changed.Notify()
 		}
 	}()
 	return changed
@@ -39,17 +42,17 @@ func WatchDir(ctx context.Context, dir string) <-chan struct{} {
 // watchNearest watches dir or else its nearest ancestor, since
 // /dev/serial/by-id exists only while a device is plugged in.
 func watchNearest(fd int, dir string) bool {
-	add := func() bool {
-		_, err := unix.InotifyAddWatch(fd, dir, unix.IN_CREATE|unix.IN_DELETE|unix.IN_MOVE|unix.IN_ATTRIB)
-		return err == nil
-	}
-	if add() {
+	const changes = unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_ATTRIB
+	if _, err := unix.InotifyAddWatch(fd, dir, changes); err == nil {
 		return true
 	}
 	parent := filepath.Dir(dir)
-	if parent == dir || !watchNearest(fd, parent) {
+	if parent == dir {
 		return false
 	}
-	add() // in case it appeared before its parent was watched
-	return true
+	watching := watchNearest(fd, parent)
+	if watching {
+		_, _ = unix.InotifyAddWatch(fd, dir, changes) // in case it appeared before its parent was watched
+	}
+	return watching
 }

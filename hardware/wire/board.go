@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Message is a [Ready], [Ack], [Button], [Pulse] or [Echo].
+// Message is a [Ready], [Ack], [Button], [HeartbeatReply] or [Echo].
 type Message interface{ message() }
 
 // Ready answers a [Hello]. It has this form in every version of the protocol.
@@ -32,17 +32,17 @@ type Button struct {
 	Down  bool
 }
 
-// Pulse answers a [Heartbeat], with the display as in [Ready] and the number of the latest event.
-type Pulse struct{ Display, Event int }
+// HeartbeatReply answers a [Heartbeat], with the display as in [Ready] and the number of the latest event.
+type HeartbeatReply struct{ Display, Event int }
 
 // Echo is a line of the host's own that came back, as it does from the REPL.
 type Echo struct{}
 
-func (Ready) message()  {}
-func (Ack) message()    {}
-func (Button) message() {}
-func (Pulse) message()  {}
-func (Echo) message()   {}
+func (Ready) message()          {}
+func (Ack) message()            {}
+func (Button) message()         {}
+func (HeartbeatReply) message() {}
+func (Echo) message()           {}
 
 // Decoder finds messages in a stream and drops all else. Its zero value is ready to use.
 type Decoder struct {
@@ -112,7 +112,7 @@ func parse(kind, fields string) (_ Message, ok bool) {
 		m.Down = word == "down"
 		return m, ok && m.Input >= 1 && m.Input <= 4 && (m.Down || word == "up")
 	case "K":
-		var m Pulse
+		var m HeartbeatReply
 		ok = scan("%d %d", &m.Display, &m.Event)
 		return m, ok
 	}

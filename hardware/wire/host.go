@@ -25,7 +25,7 @@ func Hello(nonce uint32, timeout time.Duration) []byte {
 	return appendLine(nil, hostStart, "H %d %d", nonce, timeout.Milliseconds())
 }
 
-// Heartbeat asks for a [Pulse].
+// Heartbeat asks for a [HeartbeatReply].
 func Heartbeat() []byte { return appendLine(nil, hostStart, "K") }
 
 // Panel is how the display is driven.
@@ -37,12 +37,18 @@ type Panel struct {
 
 // Configure sets the panel up.
 func Configure(p Panel) []byte {
-	digit := map[bool]int{true: 1}
-	return appendLine(nil, hostStart, "C %d %d %d %s", p.Contrast, digit[p.Lit], digit[p.Flip], p.Controller)
+	return appendLine(nil, hostStart, "C %d %d %d %s", p.Contrast, bit(p.Lit), bit(p.Flip), p.Controller)
 }
 
-// Frame takes a board that holds old to next, and asks for an [Ack]. With old
-// nil it assumes nothing, and sends every page whole.
+func bit(on bool) int {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+// Frame returns the lines that change the board's picture from old to next, and ask
+// for an [Ack]. Only the changed part of each page is sent, or all of it if old is nil.
 func Frame(seq int, old, next *screen.Frame) []byte {
 	var out []byte
 	for page := range screen.Height / 8 {

@@ -33,7 +33,7 @@ func TestThePinnedExchangeIsStillSpoken(t *testing.T) {
 	if diff := cmp.Diff(sides[hostStart], string(said)); diff != "" {
 		t.Errorf("the computer's side (-pinned +now):\n%s", diff)
 	}
-	want := []Message{Ready{Protocol, 1, 42, 60}, Ack{1, true}, Ack{2, false}, Button{1, 3, true}, Button{2, 3, false}, Pulse{60, 2}}
+	want := []Message{Ready{Protocol, 1, 42, 60}, Ack{1, true}, Ack{2, false}, Button{1, 3, true}, Button{2, 3, false}, HeartbeatReply{60, 2}}
 	if diff := cmp.Diff(want, new(Decoder).Feed([]byte(sides[boardStart]))); diff != "" {
 		t.Errorf("the board's side (-want +got):\n%s", diff)
 	}

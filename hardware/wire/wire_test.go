@@ -14,7 +14,7 @@ import (
 func boardLine(body string) string { return string(appendLine(nil, boardStart, "%s", body)) }
 
 func TestDecoderFindsMessagesAmongNoise(t *testing.T) {
-	pulse := boardLine("K 60 7")
+	reply := boardLine("K 60 7")
 	for name, tc := range map[string]struct {
 		in   string
 		want []Message
@@ -22,11 +22,11 @@ func TestDecoderFindsMessagesAmongNoise(t *testing.T) {
 		"ready":            {boardLine("ready 1 2 4000000000 61"), []Message{Ready{1, 2, 4000000000, 61}}},
 		"acknowledgements": {boardLine("A 5 ok") + boardLine("A 6 bad"), []Message{Ack{5, true}, Ack{6, false}}},
 		"buttons":          {boardLine("B 1 3 down") + boardLine("B 2 3 up"), []Message{Button{1, 3, true}, Button{2, 3, false}}},
-		"more fields":      {boardLine("K 60 7 later"), []Message{Pulse{60, 7}}},
-		"after a cut line": {pulse[:9] + pulse, []Message{Pulse{60, 7}}},
-		"after junk":       {"Traceback\r\n!" + strings.Repeat("x", 3000) + pulse, []Message{Pulse{60, 7}}},
+		"more fields":      {boardLine("K 60 7 later"), []Message{HeartbeatReply{60, 7}}},
+		"after a cut line": {reply[:9] + reply, []Message{HeartbeatReply{60, 7}}},
+		"after junk":       {"Traceback\r\n!" + strings.Repeat("x", 3000) + reply, []Message{HeartbeatReply{60, 7}}},
 		"the REPL's echo":  {">>> " + strings.TrimSpace(string(Hello(1, time.Second))), []Message{Echo{}}},
-		"a wrong checksum": {strings.Replace(pulse, "60", "61", 1), nil},
+		"a wrong checksum": {strings.Replace(reply, "60", "61", 1), nil},
 		"an unknown type":  {boardLine("Z 1"), nil},
 		"a missing field":  {boardLine("K 60"), nil},
 		"a fifth button":   {boardLine("B 1 5 down"), nil},
@@ -69,7 +69,7 @@ func FuzzDecoder(f *testing.F) {
 		// The body gets a good checksum, so that it reaches the parser.
 		stream := []byte(string(junk) + boardLine(body) + boardLine("K 60 7"))
 		whole := new(Decoder).Feed(stream)
-		if len(whole) == 0 || whole[len(whole)-1] != (Pulse{60, 7}) {
+		if len(whole) == 0 || whole[len(whole)-1] != (HeartbeatReply{60, 7}) {
 			t.Fatalf("did not resync: %v", whole)
 		}
 		for _, m := range whole {
