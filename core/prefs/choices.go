@@ -23,7 +23,7 @@ func (c Choices) Choose(file Prefs, key string, value json.RawMessage) (Choices,
 	next := Choices{}
 	maps.Copy(next, c)
 	over := fieldsOf(file)[key]
-	next[key] = choice{value, over}
+	next[key] = choice{Value: value, Over: over}
 	if bytes.Equal(value, over) {
 		delete(next, key)
 	}
@@ -33,13 +33,13 @@ func (c Choices) Choose(file Prefs, key string, value json.RawMessage) (Choices,
 	return next, nil
 }
 
-// Standing returns the choices whose keys the config file has not changed since.
+// Standing drops the choices whose keys have been changed in the config file since they were made.
 func (c Choices) Standing(file Prefs) Choices {
 	fields := fieldsOf(file)
 	return c.without(func(key string, made choice) bool { return !bytes.Equal(made.Over, fields[key]) })
 }
 
-// Reset returns the choices that the config file has no keys for.
+// Reset drops the choices that override the config file. Those that it has no key for, such as the window's position, stay.
 func (c Choices) Reset() Choices {
 	return c.without(func(_ string, made choice) bool { return made.Over != nil })
 }
@@ -50,7 +50,7 @@ func (c Choices) without(drop func(string, choice) bool) Choices {
 	return rest
 }
 
-// Apply returns the config file's preferences with the choices over them, or on an error, without.
+// Apply returns the config file's preferences with the choices over them. With an error, it returns the file's alone.
 func (c Choices) Apply(file Prefs) (Prefs, error) {
 	fields := fieldsOf(file)
 	var p Prefs
@@ -60,13 +60,7 @@ func (c Choices) Apply(file Prefs) (Prefs, error) {
 		}
 		fields[key] = c[key].Value
 	}
-	data, err := json.Marshal(fields)
-	if err == nil {
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.DisallowUnknownFields()
-		err = decoder.Decode(&p)
-	}
-	if err != nil {
+	if err := setFields(&p, fields); err != nil {
 		return file, fmt.Errorf("not a preference: %w", err)
 	}
 	if key, err := p.Check(); err != nil {
@@ -75,7 +69,18 @@ func (c Choices) Apply(file Prefs) (Prefs, error) {
 	return p, nil
 }
 
-// fieldsOf gives the config's keys alone, since the others are left out when empty.
+// setFields fills p from JSON values, and refuses a name that it lacks.
+func setFields(p *Prefs, fields map[string]json.RawMessage) error {
+	data, err := json.Marshal(fields)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(p)
+}
+
+// fieldsOf returns the config file's values as JSON. The keys that no config has are empty there, and so left out.
 func fieldsOf(file Prefs) (fields map[string]json.RawMessage) {
 	data, _ := json.Marshal(file) // plain data
 	_ = json.Unmarshal(data, &fields)

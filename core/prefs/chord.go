@@ -31,7 +31,8 @@ func ParseChord(text string) (c Chord, err error) {
 		*modifiers[name] = true
 	}
 	key := parts[len(parts)-1]
-	if c.Char, c.F = parseKey(key); c.Char == 0 && c.F == 0 {
+	c.Char, c.F = parseKey(key)
+	if c.Char == 0 && c.F == 0 {
 		return Chord{}, fmt.Errorf("%q is not a key; use a letter, a digit, space or f1 to f12", key)
 	}
 	if c.Char != 0 && !c.Ctrl && !c.Alt && !c.Super {
@@ -40,6 +41,7 @@ func ParseChord(text string) (c Chord, err error) {
 	return c, nil
 }
 
+// parseKey returns the key's character, or its number if it is a function key. Both are 0 for an unknown key.
 func parseKey(key string) (char byte, f int) {
 	if key == "space" {
 		return ' ', 0

@@ -13,8 +13,8 @@ func FuzzChordsHoursAndPauses(f *testing.F) {
 		if c, err := ParseChord(text); err == nil && c.Char != 0 && !c.Ctrl && !c.Alt && !c.Super {
 			t.Errorf("%q takes a typing key", text)
 		}
-		if from, to, _ := parseHours(text); min(from, to) < 0 || max(from, to) >= 24*60 {
-			t.Errorf("%q is from minute %d to %d", text, from, to)
+		if h, _ := parseHours(text); min(h.from, h.to) < 0 || max(h.from, h.to) >= 24*60 {
+			t.Errorf("%q is from minute %d to %d", text, h.from, h.to)
 		}
 		now := time.Now()
 		if end, err := PauseEnd(text, now); err == nil && !end.IsZero() && end.Before(now) {

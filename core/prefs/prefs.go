@@ -1,5 +1,9 @@
-// Package prefs holds what the person prefers of the desktop, and settles it
-// between the config file and the menu: for each key, the later change wins.
+// Package prefs holds the desktop's settings. Each can be set in the config file or
+// from the menu, and for each key the later change wins.
+//
+// A new setting goes in this file: a field of [Prefs], a value in [Default] unless that
+// is zero, and a line in [Prefs.Check] if some values are wrong. The config file, the store
+// and the protocol then carry it. To offer it in the tray and the window, add a line to ui/menu/settings.go.
 package prefs
 
 import (
@@ -55,27 +59,45 @@ type Point struct {
 
 // Default returns the preferences of a person who has stated none.
 func Default() Prefs {
-	return Prefs{Scale: 3, Color: "white", Notify: Kinds(), QuietHours: Off, Hotkey: "ctrl+alt+j"}
+	return Prefs{
+		Scale:      3,
+		Color:      "white",
+		Notify:     Kinds(),
+		QuietHours: Off,
+		Hotkey:     "ctrl+alt+j",
+	}
 }
 
 // Check returns the first key with a bad value, and what is wrong with it.
 func (p Prefs) Check() (key string, err error) {
-	if p.Scale < MinScale || p.Scale > MaxScale {
-		return "scale", fmt.Errorf("%d is out of range; use %d to %d", p.Scale, MinScale, MaxScale)
+	checks := []struct {
+		key string
+		err error
+	}{
+		{key: "scale", err: inRange(p.Scale, MinScale, MaxScale)},
+		{key: "color", err: oneOf(Colors(), p.Color)},
+		{key: "notify", err: oneOf(Kinds(), p.Notify...)},
+		{key: "quiet_hours", err: parses(parseHours, p.QuietHours)},
+		{key: "hotkey", err: parses(ParseChord, p.Hotkey)},
 	}
-	if err := oneOf(Colors(), p.Color); err != nil {
-		return "color", err
-	}
-	if err := oneOf(Kinds(), p.Notify...); err != nil {
-		return "notify", err
-	}
-	if _, _, err := parseHours(p.QuietHours); err != nil {
-		return "quiet_hours", err
-	}
-	if _, err := ParseChord(p.Hotkey); err != nil {
-		return "hotkey", err
+	for _, check := range checks {
+		if check.err != nil {
+			return check.key, check.err
+		}
 	}
 	return "", nil
+}
+
+func inRange(n, least, most int) error {
+	if n < least || n > most {
+		return fmt.Errorf("%d is out of range; use %d to %d", n, least, most)
+	}
+	return nil
+}
+
+func parses[T any](parse func(string) (T, error), text string) error {
+	_, err := parse(text)
+	return err
 }
 
 func oneOf(known []string, values ...string) error {
@@ -85,46 +107,4 @@ func oneOf(known []string, values ...string) error {
 		}
 	}
 	return nil
-}
-
-// Silent reports whether now, by its own zone, is within a pause or the quiet hours.
-func (p Prefs) Silent(now time.Time) bool {
-	from, to, _ := parseHours(p.QuietHours) // checked when it was set
-	quiet := (minuteOf(now)-from+day)%day < (to-from+day)%day
-	return quiet || now.Before(p.PausedUntil)
-}
-
-const day = 24 * 60
-
-func minuteOf(t time.Time) int { return t.Hour()*60 + t.Minute() }
-
-// parseHours reads a span such as "22:00-08:00" as minutes of the day. Off is an empty span.
-func parseHours(text string) (from, to int, err error) {
-	if text == Off || text == "" {
-		return 0, 0, nil
-	}
-	first, last, _ := strings.Cut(text, "-")
-	start, startErr := time.Parse("15:04", strings.TrimSpace(first))
-	end, endErr := time.Parse("15:04", strings.TrimSpace(last))
-	if startErr != nil || endErr != nil || start.Equal(end) {
-		return 0, 0, fmt.Errorf(`%q is not a part of the day; write it as in "22:00-08:00", or %q`, text, Off)
-	}
-	return minuteOf(start), minuteOf(end), nil
-}
-
-// Tomorrow is the length of a pause that lasts until the next morning.
-const Tomorrow = "tomorrow"
-
-// PauseEnd returns when a pause of that length ends: [Tomorrow], or as in "15m".
-// Tomorrow begins at six, so that a pause neither ends at midnight nor, begun after it, takes a whole day.
-func PauseEnd(length string, now time.Time) (time.Time, error) {
-	if length != Tomorrow {
-		d, err := time.ParseDuration(length)
-		return now.Add(d), err
-	}
-	morning := time.Date(now.Year(), now.Month(), now.Day(), 6, 0, 0, 0, now.Location())
-	if !morning.After(now) {
-		morning = morning.AddDate(0, 0, 1)
-	}
-	return morning, nil
 }
