@@ -37,16 +37,20 @@ func fetch(spec string) (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	for archive := tar.NewReader(unzipped); ; {
+	archive := tar.NewReader(unzipped)
+	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return files, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
-		if files[filepath.Base(header.Name)], err = io.ReadAll(archive); err != nil {
+		data, err := io.ReadAll(archive)
+		if err != nil {
 			return nil, err
 		}
+		files[filepath.Base(header.Name)] = data
 	}
 }
 
@@ -73,17 +77,20 @@ func inflate(woff []byte) ([]byte, error) {
 			binary.BigEndian.PutUint32(font[12+16*i+4*j:], field)
 		}
 		var table io.Reader = io.NewSectionReader(r, int64(t.Offset), int64(t.Stored))
-		var err error
 		if t.Stored < t.Length {
-			if table, err = zlib.NewReader(table); err != nil {
+			inflated, err := zlib.NewReader(table)
+			if err != nil {
 				return nil, err
 			}
+			table = inflated
 		}
 		data, err := io.ReadAll(table)
 		if err != nil {
 			return nil, err
 		}
-		font = append(append(font, data...), make([]byte, -len(data)&3)...)
+		padding := make([]byte, -len(data)&3) // up to a multiple of four bytes
+		font = append(font, data...)
+		font = append(font, padding...)
 	}
 	return font, nil
 }

@@ -114,11 +114,11 @@ func (g glyph) narrowed(r rune) glyph {
 	case ' ':
 		return glyph{advance: 3}
 	case '·':
-		return glyph{4, [assets.GlyphColumns]uint32{1: dot >> 3}}
+		return glyph{advance: 4, columns: [assets.GlyphColumns]uint32{1: dot >> 3}}
 	case '/':
-		return glyph{4, [assets.GlyphColumns]uint32{dot | dot>>1, dot>>2 | dot>>3 | dot>>4, dot>>5 | dot>>6}}
+		return glyph{advance: 4, columns: [assets.GlyphColumns]uint32{dot | dot>>1, dot>>2 | dot>>3 | dot>>4, dot>>5 | dot>>6}}
 	case '…':
-		return glyph{6, [assets.GlyphColumns]uint32{0: dot, 2: dot, 4: dot}}
+		return glyph{advance: 6, columns: [assets.GlyphColumns]uint32{0: dot, 2: dot, 4: dot}}
 	}
 	return g
 }
@@ -134,7 +134,8 @@ func (g glyph) fitted() glyph {
 }
 
 func (g glyph) appendRecord(table []byte, r rune) []byte {
-	table = append(binary.BigEndian.AppendUint16(table, uint16(r)), byte(g.advance))
+	table = binary.BigEndian.AppendUint16(table, uint16(r))
+	table = append(table, byte(g.advance))
 	var last uint16
 	for x, column := range g.columns {
 		table = append(table, byte(column))

@@ -11,9 +11,9 @@ import (
 const (
 	// presentFor is how long after their last input the person is taken to be at the machine.
 	presentFor = 30 * time.Second
-	// Nothing says when the person turns away, or when the time zone changes, so a held notice is tried again.
-	lookAgainAfter  = 5 * time.Second
-	quietAgainAfter = 10 * time.Second
+	// No event tells when the person looks away, or when the time zone changes, so a notice that is held back is checked again.
+	recheckViewedAfter = 5 * time.Second
+	recheckQuietAfter  = 10 * time.Second
 )
 
 // Presence is what the machine knows of the person.
@@ -28,7 +28,8 @@ func (p Presence) Present(now time.Time) bool {
 	return !p.Locked && now.Sub(p.LastInput) < presentFor && !session.Ahead(p.LastInput, now)
 }
 
-// Notices lists what stands in a snapshot, at most one for each session. An alert that was focused or ignored is not among them.
+// Notices lists the snapshot's causes for a notification, at most one for each session.
+// An alert that was focused or ignored is not among them.
 func Notices(s *session.Snapshot) []Notice {
 	var notices []Notice
 	for _, a := range s.Alerts {
@@ -44,8 +45,8 @@ func Notices(s *session.Snapshot) []Notice {
 	return notices
 }
 
-// Wanted returns the notices that the desktop owes. It settles those that the person has
-// said they never want: of a muted session, or of a kind that is turned off.
+// Wanted returns the notices that the desktop has yet to show. It settles those that the
+// person does not want: of a muted session, or of a kind that is turned off.
 func (l *Ledger) Wanted(s *session.Snapshot) (wanted []Notice) {
 	var unwanted []Notice
 	for _, n := range l.Owed(Notices(s)) {
@@ -67,17 +68,19 @@ func (n Notice) preference() string {
 	return n.Kind.String()
 }
 
-// Due returns those of the wanted notices that are to be told now, and how soon to ask again, or 0. The rest stay
-// owed: all during a pause or quiet hours, and those whose sessions, by the word of looking, the person is looking at.
-// looking is costly, and is asked no more often than the notices need.
+// Due returns those of the wanted notices that are to be shown now, and how soon to ask again, or 0.
+// During a pause or quiet hours none is due. Nor is one whose session the person is looking at.
+// What is held back stays owed.
+//
+// looking returns those of the given sessions that the person is looking at. It is costly, so its answer is reused for a while.
 func (l *Ledger) Due(wanted []Notice, p prefs.Prefs, now time.Time, looking func(ids []string) []string) (due []Notice, again time.Duration) {
 	switch {
 	case len(wanted) == 0:
 		return nil, 0
 	case p.Silent(now):
-		return nil, quietAgainAfter
+		return nil, recheckQuietAfter
 	}
-	if wait := l.nextLook(wanted, now); wait > 0 {
+	if wait := l.viewedFor(wanted, now); wait > 0 {
 		return nil, wait
 	}
 	ids := make([]string, len(wanted))
@@ -85,10 +88,11 @@ func (l *Ledger) Due(wanted []Notice, p prefs.Prefs, now time.Time, looking func
 		ids[i] = n.Session
 	}
 	viewed := looking(ids)
-	l.looked = map[string]time.Time{}
+	l.viewedAt = map[string]time.Time{}
 	for _, n := range wanted {
 		if slices.Contains(viewed, n.Session) {
-			l.looked[n.Session], again = now, lookAgainAfter
+			l.viewedAt[n.Session] = now
+			again = recheckViewedAfter
 		} else {
 			due = append(due, n)
 		}
@@ -96,15 +100,15 @@ func (l *Ledger) Due(wanted []Notice, p prefs.Prefs, now time.Time, looking func
 	return due, again
 }
 
-// nextLook returns how long the last look still holds for all the notices.
-func (l *Ledger) nextLook(notices []Notice, now time.Time) time.Duration {
-	wait := lookAgainAfter
+// viewedFor returns how much longer all the notices count as being looked at, without asking again.
+func (l *Ledger) viewedFor(notices []Notice, now time.Time) time.Duration {
+	wait := recheckViewedAfter
 	for _, n := range notices {
-		looked := l.looked[n.Session]
-		if looked.IsZero() || looked.After(now) {
+		viewedAt := l.viewedAt[n.Session]
+		if viewedAt.IsZero() || viewedAt.After(now) {
 			return 0
 		}
-		wait = min(wait, looked.Add(lookAgainAfter).Sub(now))
+		wait = min(wait, viewedAt.Add(recheckViewedAfter).Sub(now))
 	}
 	return wait
 }

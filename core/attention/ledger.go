@@ -8,10 +8,10 @@ import (
 	"agentdeck/core/session"
 )
 
-// maxEntries bounds a ledger. Ids are used again, so it takes a great many scripts to reach.
+// maxEntries bounds how many sessions are remembered. Ids are used again, so only a great many scripts reach it.
 const maxEntries = 1000
 
-// Notice is a standing cause to tell the person about a session.
+// Notice is a present cause to tell the person about a session.
 type Notice struct {
 	Session string
 	// Kind is the alert's, or running for an agent that has gone quiet.
@@ -27,16 +27,20 @@ type Entry struct {
 	Owed  bool      `json:"owed,omitempty"`
 }
 
+func (e Entry) equal(other Entry) bool {
+	return e.Owed == other.Owed && e.Since.Equal(other.Since) && e.Ring.Equal(other.Ring)
+}
+
 // Ledger records what one way of telling the person, such as the desktop's
 // notifications, still owes. A notice is owed from when it is first seen until it is settled,
 // for as long as its cause stands, whatever is restarted meanwhile.
 type Ledger struct {
-	// SkipReminders makes a second ring for the same cause no news.
+	// SkipReminders leaves out a second notification for the same cause.
 	SkipReminders bool
 
-	entries map[string]Entry // by session id
-	save    func(map[string]Entry)
-	looked  map[string]time.Time // when the person was last found looking at a session
+	entries  map[string]Entry // by session id
+	save     func(map[string]Entry)
+	viewedAt map[string]time.Time // when the person was last found looking at a session
 }
 
 // NewLedger carries on from the entries, which may be nil. It gives them to save after each change.
@@ -46,29 +50,31 @@ func NewLedger(entries map[string]Entry, save func(map[string]Entry)) *Ledger {
 	return l
 }
 
-// Owed takes the notices that stand now, and returns those that the person has not been told of.
-func (l *Ledger) Owed(standing []Notice) (owed []Notice) {
+// Owed takes the present notices, and returns those that the person has not been told of.
+func (l *Ledger) Owed(current []Notice) (owed []Notice) {
 	changed := false
-	for _, n := range standing {
+	for _, n := range current {
 		last := l.entries[n.Session]
 		entry := last
 		switch {
 		case l.isNew(n, last):
 			entry = Entry{Since: n.Since, Ring: n.Ring, Owed: true}
 		case !n.Ring.IsZero():
-			entry.Since, entry.Ring = n.Since, n.Ring
+			entry.Since = n.Since
+			entry.Ring = n.Ring
 		case n.Since.After(last.Since.Add(flickerWithin)):
 			continue // a turn that ended while AgentDeck was away, which is no news
 		}
-		if entry.Owed != last.Owed || !entry.Since.Equal(last.Since) || !entry.Ring.Equal(last.Ring) {
-			l.entries[n.Session], changed = entry, true
+		if !entry.equal(last) {
+			l.entries[n.Session] = entry
+			changed = true
 		}
 		if entry.Owed {
 			owed = append(owed, n)
 		}
 	}
 	if changed {
-		l.prune(standing)
+		l.prune(current)
 		l.save(l.entries)
 	}
 	return owed
@@ -77,7 +83,7 @@ func (l *Ledger) Owed(standing []Notice) (owed []Notice) {
 // isNew reports whether n has another cause than the last entry.
 func (l *Ledger) isNew(n Notice, last Entry) bool {
 	switch {
-	case n.Ring.IsZero(): // it was found so, as after a restart; better evidence only ever dates it earlier
+	case n.Ring.IsZero(): // the state was there at the start, as after a restart; better evidence only ever dates it earlier
 		return n.Kind.Blocked() && n.Since.After(last.Since.Add(flickerWithin))
 	case n.Ring.Equal(last.Ring):
 		return false
@@ -97,14 +103,14 @@ func (l *Ledger) Settle(notices ...Notice) {
 	}
 }
 
-// prune forgets the oldest entries beyond the limit, but none that stands.
-func (l *Ledger) prune(standing []Notice) {
+// prune forgets the oldest entries beyond the limit, but none of a present notice.
+func (l *Ledger) prune(current []Notice) {
 	excess := len(l.entries) - maxEntries
 	if excess <= 0 {
 		return
 	}
 	ids := slices.DeleteFunc(slices.Collect(maps.Keys(l.entries)), func(id string) bool {
-		return slices.ContainsFunc(standing, func(n Notice) bool { return n.Session == id })
+		return slices.ContainsFunc(current, func(n Notice) bool { return n.Session == id })
 	})
 	slices.SortFunc(ids, func(a, b string) int { return l.entries[a].Since.Compare(l.entries[b].Since) })
 	for _, id := range ids[:min(excess, len(ids))] {

@@ -11,26 +11,35 @@ const quietAfter = 10 * time.Minute
 
 // Quiet returns since when the agent has been quiet, or zero if it is not, and
 // when the person is to be told.
-func (t *Tracker) Quiet() (since, ring time.Time) { return t.quietSince, t.quietRing }
+func (t *Tracker) Quiet() (since, notifyAt time.Time) { return t.quietSince, t.quietNotifyAt }
 
-// watchQuiet makes no guess about a CLI that keeps no records.
+// watchQuiet notices a running agent that has written no record for long, and returns when to check again.
+// It makes no guess about a CLI that keeps no records.
 func (t *Tracker) watchQuiet(recorded, now time.Time) (next time.Time) {
 	if !recorded.Equal(t.record) {
-		t.record, t.recordedAt = recorded, session.Rewound(recorded, now)
+		t.record = recorded
+		t.recordedAt = session.Rewound(recorded, now)
 	}
-	last := latest(latest(t.recordedAt, t.Since), t.woke)
-	due := last.Add(quietAfter)
-	switch {
-	case t.verdict.State != session.Running || recorded.IsZero():
-	case now.Before(due):
-		next = due
-	default:
-		if t.QuietTold.Before(last) || t.quietSince.IsZero() && session.Ahead(t.QuietTold, now) {
-			t.QuietTold, t.quietRing = now, now
-		}
-		t.quietSince = last
-		return next
+	if t.verdict.State != session.Running || recorded.IsZero() {
+		t.clearQuiet()
+		return time.Time{}
 	}
-	t.quietSince, t.quietRing = time.Time{}, time.Time{}
-	return next
+	lastActive := latest(latest(t.recordedAt, t.Since), t.wokeAt)
+	due := lastActive.Add(quietAfter)
+	if now.Before(due) {
+		t.clearQuiet()
+		return due
+	}
+	toldBeforeClockChange := t.quietSince.IsZero() && session.Ahead(t.QuietTold, now)
+	if t.QuietTold.Before(lastActive) || toldBeforeClockChange {
+		t.QuietTold = now
+		t.quietNotifyAt = now
+	}
+	t.quietSince = lastActive
+	return time.Time{}
+}
+
+func (t *Tracker) clearQuiet() {
+	t.quietSince = time.Time{}
+	t.quietNotifyAt = time.Time{}
 }

@@ -5,29 +5,34 @@ import "time"
 // LongestSnooze bounds how long an alert can be put off.
 const LongestSnooze = 24 * time.Hour
 
-// Snooze hides the present event until the given time, when it rings again. It reports whether there is one.
+// Snooze hides the present event until the given time, when it notifies again. It reports whether there is an event to hide.
 func (t *Tracker) Snooze(until time.Time) bool {
 	e := &t.Event
-	if !t.holds() || e.Dismissed && !e.Kind.Blocked() {
+	alreadyRead := e.Dismissed && !e.Kind.Blocked()
+	if !t.eventIsCurrent() || alreadyRead {
 		return false
 	}
-	e.Snoozed, e.Dismissed, e.RemindAt = until, false, time.Time{}
+	e.Snoozed = until
+	e.Dismissed = false
+	e.RemindAt = time.Time{}
 	return true
 }
 
 // Snoozed returns when the present event comes back, or zero.
-func (t *Tracker) Snoozed() (until time.Time) {
-	if t.holds() {
-		until = t.Event.Snoozed
+func (t *Tracker) Snoozed() time.Time {
+	if !t.eventIsCurrent() {
+		return time.Time{}
 	}
-	return until
+	return t.Event.Snoozed
 }
 
-func (t *Tracker) wake(now time.Time) (next time.Time) {
-	if until := t.Snoozed(); until.IsZero() || now.Before(until) {
+// endSnooze brings a snoozed event back when its time has come. Until then it returns that time.
+func (t *Tracker) endSnooze(now time.Time) (next time.Time) {
+	until := t.Snoozed()
+	if until.IsZero() || now.Before(until) {
 		return until
 	}
-	e := &t.Event
-	e.Snoozed, e.Hushed, e.RemindAt, t.ring = time.Time{}, false, time.Time{}, now
-	return next
+	t.Event.Snoozed = time.Time{}
+	t.notifyAgain(now)
+	return time.Time{}
 }

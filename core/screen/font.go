@@ -22,21 +22,25 @@ func record(i int) glyph { return glyph(assets.Glyphs[i*assets.GlyphBytes:][:ass
 func (g glyph) code() rune   { return rune(g[0])<<8 | rune(g[1]) }
 func (g glyph) advance() int { return int(g[2]) }
 
-// column has bit 0 on top. It is empty outside the glyph.
+// column returns the pixels of one column, with bit 0 on top. It is empty outside the glyph.
 func (g glyph) column(x int) uint32 {
-	if uint(x) >= uint(g.advance()) {
+	if x < 0 || x >= g.advance() {
 		return 0
 	}
-	last := uint32(g[assets.GlyphBytes-2])<<8 | uint32(g[assets.GlyphBytes-1])
-	return uint32(g[3+x]) | last>>x&1<<8
+	upperRows := uint32(g[3+x])
+	lastRow := uint32(g[assets.GlyphBytes-2])<<8 | uint32(g[assets.GlyphBytes-1])
+	lastPixel := (lastRow >> x) & 1
+	return upperRows | lastPixel<<8
 }
 
+// lookup returns the glyph of r, or a stand-in if the font lacks it.
 func lookup(r rune) glyph {
 	if ' ' <= r && r <= '~' {
 		return record(int(r - ' ')) // the table starts with these
 	}
 	count := len(assets.Glyphs) / assets.GlyphBytes
-	if i := sort.Search(count, func(i int) bool { return record(i).code() >= r }); i < count && record(i).code() == r {
+	i := sort.Search(count, func(i int) bool { return record(i).code() >= r })
+	if i < count && record(i).code() == r {
 		return record(i)
 	}
 	switch {
@@ -60,7 +64,8 @@ func Measure(text string) int {
 // Cut splits text after as many characters as fit in width.
 func Cut(text string, width int) (head, rest string) {
 	for i, r := range text {
-		if width -= lookup(r).advance(); width < 0 {
+		width -= lookup(r).advance()
+		if width < 0 {
 			return text[:i], text[i:]
 		}
 	}

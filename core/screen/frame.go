@@ -12,5 +12,7 @@ type Frame [Width * Height / 8]byte
 
 // Lit reports whether the pixel at x, y is on. Pixels outside the frame are off.
 func (f *Frame) Lit(x, y int) bool {
-	return uint(x) < Width && uint(y) < Height && f[y/8*Width+x]&(1<<(y%8)) != 0
+	return inFrame(x, y) && f[y/8*Width+x]&(1<<(y%8)) != 0
 }
+
+func inFrame(x, y int) bool { return x >= 0 && x < Width && y >= 0 && y < Height }

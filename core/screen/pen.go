@@ -52,14 +52,15 @@ func (p *Pen) Large(text string) {
 	}
 }
 
-// enlarge gives the half of a doubled column that faces its neighbour near. It
-// fills the steps of diagonals, as the Scale2x algorithm does.
+// enlarge returns one of the two columns that a column becomes at twice the size: the one beside its
+// neighbour near. It fills the steps of diagonals, as the Scale2x algorithm does.
 func enlarge(column, near, far uint32) (doubled uint32) {
 	up, down := column<<1, column>>1
-	upper := column | near&up&^far&^down
-	lower := column | near&down&^far&^up
+	upper := column | (near & up &^ far &^ down)
+	lower := column | (near & down &^ far &^ up)
 	for y := range LineHeight {
-		doubled |= (upper>>y&1 | lower>>y&1<<1) << (2 * y)
+		doubled |= ((upper >> y) & 1) << (2 * y)
+		doubled |= ((lower >> y) & 1) << (2*y + 1)
 	}
 	return doubled
 }
@@ -71,11 +72,12 @@ type Icon string
 // Icon draws icon a row below Y, where capitals start.
 func (p *Pen) Icon(icon Icon) {
 	var columns [16]uint32
-	x, y, width := 0, 0, 0
+	var x, y, width int
 	for i := range len(icon) {
 		switch icon[i] {
 		case '\n':
-			x, y = 0, y+1
+			x = 0
+			y++
 			continue
 		case '#':
 			columns[x] |= 1 << y
@@ -95,11 +97,13 @@ func (p *Pen) column(bits uint32) {
 	if x < p.left || x >= p.right {
 		return
 	}
-	page, rows := 0, uint64(bits)
+	page := 0
+	rows := uint64(bits)
 	if p.Y < 0 {
 		rows >>= -p.Y
 	} else {
-		page, rows = p.Y/8, rows<<(p.Y%8)
+		page = p.Y / 8
+		rows <<= p.Y % 8
 	}
 	for i := page*Width + x; rows != 0 && i < len(p.frame); i += Width {
 		p.frame[i] |= byte(rows)

@@ -7,7 +7,7 @@ func (f *Frame) Bounds() image.Rectangle { return image.Rect(0, 0, Width, Height
 
 // Set lights the pixel at x, y, if the frame has one.
 func (f *Frame) Set(x, y int) {
-	if uint(x) < Width && uint(y) < Height {
+	if inFrame(x, y) {
 		f[y/8*Width+x] |= 1 << (y % 8)
 	}
 }
@@ -34,7 +34,7 @@ func (f *Frame) Outline(r image.Rectangle) {
 	f.Invert(r.Inset(1))
 }
 
-// paint clears, then flips, the given bits of every byte's share of r.
+// paint darkens the pixels of r if erase is 0xff, and then flips them if flip is 0xff.
 func (f *Frame) paint(r image.Rectangle, erase, flip byte) {
 	r = r.Intersect(f.Bounds())
 	rows := (uint64(1)<<r.Dy() - 1) << r.Min.Y
@@ -42,7 +42,7 @@ func (f *Frame) paint(r image.Rectangle, erase, flip byte) {
 		mask := byte(rows >> (page * 8))
 		span := f[page*Width:][r.Min.X:r.Max.X]
 		for i := range span {
-			span[i] = span[i]&^(mask&erase) ^ mask&flip
+			span[i] = (span[i] &^ (mask & erase)) ^ (mask & flip)
 		}
 	}
 }

@@ -44,7 +44,7 @@ type Verdict struct {
 
 // Judge decides the state of one conversation. Its zero value is ready to use.
 type Judge struct {
-	// working is set if the status has said so since the last verdict of rest.
+	// working is set if the CLI's status has been busy since the last final verdict.
 	working bool
 }
 
@@ -56,7 +56,11 @@ func (j *Judge) Decide(l *Log, c Context, now time.Time) Verdict {
 	}
 	d := decision{log: l, Context: c, now: now, worked: j.working}
 	v := d.verdict()
-	j.working = d.busy() || j.working && !v.Recheck.IsZero()
+	if d.busy() {
+		j.working = true
+	} else if v.Recheck.IsZero() {
+		j.working = false
+	}
 	return v
 }
 
@@ -65,23 +69,30 @@ func (l *Log) Final(c Context) Verdict {
 	if l.Replied() {
 		c.Status = session.Claim{States: session.AtRest, At: l.last}
 	}
-	return new(Judge).Decide(l, c, l.last.Add(l.patience+Settle))
+	return new(Judge).Decide(l, c, l.last.Add(l.followUpWait+Settle))
 }
 
-// decision is one judgement in the making.
+// decision holds the inputs of one call of [Judge.Decide].
 type decision struct {
 	Context
 	log    *Log
 	now    time.Time
-	worked bool
+	worked bool // as [Judge.working]
 }
 
+// resting reports whether the CLI's status says that it is not working.
 func (d decision) resting() bool { return d.Status.States.Within(session.AtRest) }
 
+// recordsMayFollow reports whether the status came to rest so lately that the turn's records may not be written yet.
+func (d decision) recordsMayFollow() bool {
+	return d.resting() && d.worked && d.within(d.Status.At, d.Lag)
+}
+
+// busy reports whether the CLI's status says that it is working or blocked.
 func (d decision) busy() bool { return d.Status.States != 0 && d.Status.States&session.AtRest == 0 }
 
-// waits reports whether less than a delay has passed since an event. One from before the clock was set back is long past.
-func (d decision) waits(since time.Time, delay time.Duration) bool {
+// within reports whether less than a delay has passed since an event. One from before the clock was set back is long past.
+func (d decision) within(since time.Time, delay time.Duration) bool {
 	return d.now.Before(since.Add(delay)) && !session.Ahead(since, d.now)
 }
 
@@ -99,11 +110,11 @@ func (d decision) verdict() Verdict {
 
 // unrecorded judges a conversation whose latest prompt is not in the log. No earlier outcome may stand for it.
 func (d decision) unrecorded() Verdict {
-	v := d.silent()
+	v := d.byStatus()
 	switch {
 	case d.busy():
 		v.Start = d.Prompted
-	case d.resting() && d.worked && d.waits(d.Status.At, d.Lag):
+	case d.recordsMayFollow():
 		return d.running(d.Status.At.Add(d.Lag))
 	case d.resting():
 		v.Transcript = claim(session.Idle, d.Status.At, "the last prompt left no record")
@@ -111,18 +122,20 @@ func (d decision) unrecorded() Verdict {
 	return v
 }
 
-// silent leaves the state to the status, and to weaker sources.
-func (d decision) silent() Verdict {
+// byStatus leaves the state to the status, and to weaker sources.
+func (d decision) byStatus() Verdict {
 	return Verdict{Report: d.Status, Transcript: session.Claim{Source: session.Transcript}}
 }
 
+// fresh judges a conversation that has had no turn since it was opened.
 func (d decision) fresh() Verdict {
-	if d.resting() && d.worked && d.waits(d.Status.At, d.Lag) { // its first records may be yet to come
+	if d.recordsMayFollow() {
 		return d.running(d.Status.At.Add(d.Lag))
 	}
-	v := d.silent()
+	v := d.byStatus()
 	v.Fresh = true
-	if !d.busy() && (d.log.begun || !d.log.copied.IsZero() || !d.Incomplete) {
+	logIsProof := d.log.begun || !d.log.copied.IsZero() || !d.Incomplete
+	if !d.busy() && logIsProof {
 		v.Transcript = claim(session.Idle, d.Opened, "no turn since the conversation was opened")
 	}
 	return v
@@ -138,12 +151,12 @@ func (d decision) open() Verdict {
 		return d.running(time.Time{})
 	}
 	t := d.log.latest
-	if (t.Kind.news() || d.worked) && d.waits(stopped, d.Lag) {
+	if (t.Kind.changesState() || d.worked) && d.within(stopped, d.Lag) {
 		return d.running(stopped.Add(d.Lag))
 	}
 	switch {
-	case !t.Kind.news():
-		return d.outcome(d.log.news)
+	case !t.Kind.changesState():
+		return d.outcome(d.log.lastModelTurn)
 	case t.replied.IsZero():
 		v := d.outcome(Turn{Outcome: Interrupted, Start: t.Start, End: stopped})
 		v.Transcript.Why = "the turn stopped with no closing record"
@@ -157,22 +170,22 @@ func (d decision) ended() Verdict {
 	l := d.log
 	switch {
 	case d.busy() && d.Status.At.After(l.last): // work that has no record yet
-		v := d.silent()
+		v := d.byStatus()
 		v.Start = d.Status.At
 		return v
 	case d.busy(): // hooks or subagents go on
 		return d.running(time.Time{})
-	case l.latest.Outcome == Finished && d.waits(l.last, l.patience):
-		// It is no stalled turn, however long nothing is written.
-		v := d.running(l.last.Add(l.patience))
+	case l.latest.Outcome == Finished && d.within(l.last, l.followUpWait):
+		// As a report it cannot be taken for a stalled turn, however long nothing is written.
+		v := d.running(l.last.Add(l.followUpWait))
 		v.Report = session.Claim{Source: session.Report, States: v.Transcript.States, At: l.last, Why: "more is lined up"}
 		return v
-	case d.StatusLeads && d.worked && d.resting() && d.waits(d.Status.At, Settle):
+	case d.StatusLeads && d.worked && d.resting() && d.within(d.Status.At, Settle):
 		return d.running(d.Status.At.Add(Settle))
-	case d.waits(l.latest.End, Settle):
+	case d.within(l.latest.End, Settle):
 		return d.running(l.latest.End.Add(Settle))
 	}
-	return d.outcome(l.news)
+	return d.outcome(l.lastModelTurn)
 }
 
 // running is the verdict while work goes on, or may.
@@ -184,21 +197,23 @@ func (d decision) running(recheck time.Time) Verdict {
 	}
 	// A dialog from before the turn's end, or before the status came to rest, only lingers on screen.
 	if d.resting() && !recheck.IsZero() && d.Status.At.After(d.log.last) {
-		v.Transcript.At, v.Transcript.Why = d.Status.At, "more may follow the turn's end"
+		v.Transcript = claim(session.Running, d.Status.At, "more may follow the turn's end")
 		return v
 	}
 	if !d.log.Open() {
-		v.Transcript.At, v.Transcript.Why = d.log.last, "more may follow the turn's end"
+		v.Transcript = claim(session.Running, d.log.last, "more may follow the turn's end")
 		return v
 	}
 	if d.Step.States != 0 {
-		v.Transcript.States, v.Transcript.Tool = d.Step.States, d.Step.Tool
-		v.Transcript.At, v.Transcript.Why = cmp.Or(d.Step.At, t.Start), cmp.Or(d.Step.Why, v.Transcript.Why)
+		v.Transcript.States = d.Step.States
+		v.Transcript.Tool = d.Step.Tool
+		v.Transcript.At = cmp.Or(d.Step.At, t.Start)
+		v.Transcript.Why = cmp.Or(d.Step.Why, v.Transcript.Why)
 	}
 	return v
 }
 
-// outcome is the verdict at rest, after the last turn that is news.
+// outcome is the verdict at rest, after the model's last turn t.
 func (d decision) outcome(t Turn) Verdict {
 	if t.Outcome == 0 || t.End.Before(d.Opened) {
 		return d.fresh()

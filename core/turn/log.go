@@ -2,7 +2,7 @@
 // decides from that what state the conversation is in. [Hold] decides when a queued prompt may be sent.
 //
 // A turn is done when the model has finished and nothing more will happen without the person.
-// The person's own shell command and a compaction are no news: while one runs the
+// The person's own shell command and a compaction do not change the outcome: while one runs the
 // conversation is running, and afterwards it is as it was, with the same time, and so with no new alert.
 package turn
 
@@ -25,8 +25,8 @@ const (
 	Compaction
 )
 
-// news reports whether the end of such a turn changes the conversation's state.
-func (k Kind) news() bool { return k == Prompt || k == Automatic }
+// changesState reports whether the end of such a turn changes the conversation's state. Only the model's own turns do.
+func (k Kind) changesState() bool { return k == Prompt || k == Automatic }
 
 // Outcome is how a turn ended.
 type Outcome uint8
@@ -50,19 +50,20 @@ type Turn struct {
 	Outcome    Outcome
 	Start, End time.Time
 
-	// replied is set while the model's last word stands, and is when that was said.
+	// replied is when the model gave its reply. It is zero again once more work follows.
 	replied time.Time
 }
 
 // Log folds the facts of one conversation, in the order in which they happened. Its zero value has had no turn.
 type Log struct {
-	// latest is of any kind, and news is the latest ended one that is news.
-	latest, news Turn
-	begun        bool
+	latest Turn // of any kind
+	// lastModelTurn is the latest turn that has ended and changed the conversation's state.
+	lastModelTurn Turn
+	begun         bool
 	// last is the time of the newest fact.
 	last time.Time
-	// patience is how long after the latest turn's end the CLI may begin one that it has lined up.
-	patience time.Duration
+	// followUpWait is how long after the latest turn's end the CLI may begin one that it has lined up.
+	followUpWait time.Duration
 	// copied is when the facts so far were copied or rewound, which made them history.
 	copied time.Time
 }
@@ -79,14 +80,16 @@ func (l *Log) Open() bool { return l.begun && l.latest.Outcome == 0 }
 // Last returns the time of the newest fact.
 func (l *Log) Last() time.Time { return l.last }
 
-// Begin notes the start of a turn. What is no news, such as a compaction, is only a part of a turn that is open.
+// Begin notes the start of a turn. Within an open turn of the model, a compaction or the like is only a part of that turn.
 func (l *Log) Begin(kind Kind, at time.Time) {
-	if !kind.news() && l.Open() && l.latest.Kind.news() {
+	if !kind.changesState() && l.Open() && l.latest.Kind.changesState() {
 		l.last = at
 		return
 	}
 	l.latest = Turn{Kind: kind, Start: at}
-	l.begun, l.last, l.patience = true, at, 0
+	l.begun = true
+	l.last = at
+	l.followUpWait = 0
 }
 
 // Reclassify corrects the open turn's kind, for a CLI that tells it only later.
@@ -101,10 +104,11 @@ func (l *Log) Work(at time.Time) {
 	if !l.Open() {
 		l.Begin(Automatic, at)
 	}
-	if !l.latest.Kind.news() {
+	if !l.latest.Kind.changesState() {
 		l.latest.Kind = Automatic
 	}
-	l.latest.replied, l.last = time.Time{}, at
+	l.latest.replied = time.Time{}
+	l.last = at
 }
 
 // Touch notes a sign of life within the open turn. It begins none.
@@ -137,9 +141,10 @@ func (l *Log) End(outcome Outcome, at time.Time) {
 	if outcome == Finished && l.Replied() {
 		at = l.latest.replied
 	}
-	l.latest.Outcome, l.latest.End = outcome, at
-	if l.latest.Kind.news() {
-		l.news = l.latest
+	l.latest.Outcome = outcome
+	l.latest.End = at
+	if l.latest.Kind.changesState() {
+		l.lastModelTurn = l.latest
 	}
 }
 
@@ -152,12 +157,12 @@ func (l *Log) EndAside(kind Kind, at time.Time) {
 
 // Reopen takes back the end of the latest turn, as when the CLI retries what had failed.
 func (l *Log) Reopen(at time.Time) {
-	l.latest.Outcome, l.latest.End, l.latest.replied = 0, time.Time{}, time.Time{}
+	l.latest = Turn{Kind: l.latest.Kind, Start: l.latest.Start}
 	l.Touch(at)
 }
 
-// LineUp notes that the CLI means to begin another turn by itself, within patience of this one's end.
-func (l *Log) LineUp(patience time.Duration) { l.patience = patience }
+// LineUp notes that the CLI means to begin another turn by itself, no later than wait after this one's end.
+func (l *Log) LineUp(wait time.Duration) { l.followUpWait = wait }
 
 // Copied notes that the facts so far are history: they were copied from another conversation, or rewound.
 func (l *Log) Copied(at time.Time) { *l = Log{copied: at} }

@@ -3,6 +3,7 @@ package turn
 import (
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 )
 
@@ -29,18 +30,21 @@ func (v Verdict) With(subagent Verdict) Verdict {
 	joined := v
 	switch {
 	case subagent.UnderWay() && (!v.UnderWay() || other > own):
-		joined.Report, joined.Transcript, joined.End, joined.Fresh = subagent.Report, subagent.Transcript, time.Time{}, false
+		joined.Report = subagent.Report
+		joined.Transcript = subagent.Transcript
+		joined.End = time.Time{}
+		joined.Fresh = false
 	case own == session.Done && subagent.End.After(v.End):
-		joined.Transcript.At, joined.End = subagent.End, subagent.End
+		joined.Transcript.At = subagent.End
+		joined.End = subagent.End
 	}
-	if v.Recheck.IsZero() || !subagent.Recheck.IsZero() && subagent.Recheck.Before(v.Recheck) {
-		joined.Recheck = subagent.Recheck
-	}
+	joined.Recheck = attention.Earliest(v.Recheck, subagent.Recheck)
 	return joined
 }
 
 // Update returns the verdict as news of a session, with the turn's times added to the conversation's facts.
 func (v Verdict) Update(facts session.Facts) session.Update {
-	facts.TurnStart, facts.TurnEnd = v.Start, v.End
+	facts.TurnStart = v.Start
+	facts.TurnEnd = v.End
 	return session.Update{Claims: []session.Claim{v.Report, v.Transcript}, Facts: &facts, Stirred: facts.Recorded}
 }
