@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"agentdeck/app/paths"
+	"agentdeck/app/sqlitefile"
 )
 
 // noteFiles remembers which files the open store has.
 func (s *Store) noteFiles() {
 	s.files = map[string]os.FileInfo{}
-	for _, suffix := range suffixes {
+	for _, suffix := range sqlitefile.Suffixes {
 		if info, err := os.Stat(s.path + suffix); err == nil {
 			s.files[s.path+suffix] = info
 		}
@@ -86,7 +87,7 @@ func (s *Store) makeRoomForDraft() error {
 	isOurs := func(path string) bool { return paths.IsAt(s.files[path], path) }
 	_, err := os.Stat(s.path)
 	foreign := err == nil && !isOurs(s.path)
-	for _, suffix := range suffixes {
+	for _, suffix := range sqlitefile.Suffixes {
 		log := s.path + suffix
 		foreignLog := foreign && !isOurs(log)
 		if suffix == "" || foreignLog {
@@ -99,5 +100,5 @@ func (s *Store) makeRoomForDraft() error {
 	if !foreign {
 		return nil
 	}
-	return setAside(s.path, s.path+".replaced-"+time.Now().Format(stampLayout))
+	return sqlitefile.Rename(s.path, s.path+".replaced-"+time.Now().Format(stampLayout))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentdeck/app/sqlitefile"
 	"agentdeck/core/lazy"
 )
 
@@ -25,7 +26,7 @@ func scrubCopies(path string) (failed error) {
 	}
 	for _, entry := range entries {
 		suffix, named := strings.CutPrefix(entry.Name(), base)
-		if !named || slices.Contains(suffixes, suffix) || !entry.Type().IsRegular() {
+		if !named || slices.Contains(sqlitefile.Suffixes[:], suffix) || !entry.Type().IsRegular() {
 			continue
 		}
 		err := scrubCopy(path + suffix)

@@ -5,15 +5,15 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"agentdeck/app/sqlitefile"
 )
 
 const connectionOptions = "_pragma=busy_timeout(2000)&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)" +
@@ -63,20 +63,17 @@ func (s *Store) openOrReplace() error {
 		return err
 	}
 	s.SetAside = s.path + damagedMark + time.Now().Format(stampLayout)
-	if err := setAside(s.path, s.SetAside); err != nil {
+	if err := sqlitefile.Rename(s.path, s.SetAside); err != nil {
 		return err
 	}
 	return s.open()
 }
 
 func removeFiles(path string) {
-	for _, suffix := range suffixes {
+	for _, suffix := range sqlitefile.Suffixes {
 		_ = os.Remove(path + suffix) // it may not have been made
 	}
 }
-
-// suffixes end the names of a store's files.
-var suffixes = []string{"-wal", "-shm", "-journal", ""}
 
 // remedies are by SQLite's primary result code.
 var remedies = map[int]string{
@@ -89,14 +86,7 @@ var remedies = map[int]string{
 
 // wrapError says what could not be done with the store, and adds a remedy if one is known.
 func (s *Store) wrapError(verb string, err error) error {
-	return fmt.Errorf("cannot %s the store %s: %w%s", verb, s.path, err, remedies[resultCode(err)])
-}
-
-func resultCode(err error) int {
-	if e, ok := errors.AsType[*sqlite.Error](err); ok {
-		return e.Code() & 0xff
-	}
-	return codes.SQLITE_OK
+	return fmt.Errorf("cannot %s the store %s: %w%s", verb, s.path, err, remedies[sqlitefile.Code(err)])
 }
 
 // Unused reports whether there is neither a store at path, nor one that was set aside.
@@ -106,30 +96,16 @@ func Unused(path string) bool {
 }
 
 func (s *Store) open() error {
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
-		return err
-	}
-	// SQLite would make it readable by all. Its journal takes the same mode.
-	file, err := os.OpenFile(s.path, os.O_CREATE|os.O_RDWR, 0o600)
+	db, err := sqlitefile.Open(s.path, connectionOptions)
 	if err != nil {
 		return err
 	}
-	file.Close()
-	s.db, err = connect(s.path, connectionOptions)
-	if err != nil {
-		return err
-	}
-	s.db.SetMaxOpenConns(1)
+	s.db = db
 	if err := s.prepare(); err != nil {
 		s.db.Close()
 		return err
 	}
 	return nil
-}
-
-func connect(path, options string) (*sql.DB, error) {
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	return sql.Open("sqlite", source.String())
 }
 
 func tooNew(version int) error {
@@ -138,7 +114,7 @@ func tooNew(version int) error {
 
 // CheckFormat refuses a store that a newer AgentDeck wrote. Another process may have it open. Any other trouble is left to [Open].
 func CheckFormat(path string) error {
-	db, err := connect(path, "mode=ro&_pragma=busy_timeout(2000)")
+	db, err := sqlitefile.Connect(path, "mode=ro&_pragma=busy_timeout(2000)")
 	if err != nil {
 		return nil
 	}
@@ -175,19 +151,7 @@ func (s *Store) prepare() error {
 	return s.loadSeats()
 }
 
-// damaged reports whether SQLite found the file corrupt. Any other error may be our own fault, or temporary.
-func damaged(err error) bool {
-	return resultCode(err) == codes.SQLITE_CORRUPT || resultCode(err) == codes.SQLITE_NOTADB || errors.Is(err, errDamaged)
-}
-
-func setAside(path, to string) error {
-	for _, suffix := range suffixes {
-		if err := os.Rename(path+suffix, to+suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}
+func damaged(err error) bool { return sqlitefile.Damaged(err) || errors.Is(err, errDamaged) }
 
 // eachRow calls scan for each row of a query.
 func (s *Store) eachRow(query string, scan func(*sql.Rows) error, args ...any) error {
