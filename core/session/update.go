@@ -89,6 +89,26 @@ type Facts struct {
 	Folder string `json:"-"`
 	// Conversation is the CLI's own id for what the session shows.
 	Conversation string `json:"-"`
+	// Basis says what the totals stand for.
+	Basis Basis `json:"-"`
+}
+
+// Basis says what a conversation's totals stand for, so that history counts them once, and on the right day.
+type Basis struct {
+	// Since is when the first of them was spent, or earlier. Without it, the first that are read are counted on no day.
+	Since time.Time
+	// Conversation is the one that they are of, where the session does not show it, as with a task.
+	Conversation string
+	// Carried is the part that was spent under another conversation's id.
+	Carried Carried
+	// SharedCost is set if the cost includes that of another conversation.
+	SharedCost bool
+}
+
+// Carried is what a conversation spent before it got a new id.
+type Carried struct {
+	Tokens         Tokens
+	Added, Removed int
 }
 
 // Tokens are the CLI's own counts, subagents included.

@@ -1,0 +1,124 @@
+package history
+
+import (
+	"time"
+
+	"agentdeck/core/session"
+)
+
+// Timeline is told how each session stands, and puts what has changed on a [Feed].
+// It belongs to one goroutine. A nil timeline ignores all that it is told.
+type Timeline struct {
+	feed *Feed
+	// latest has the last transition of each session that has started and not ended, by its key.
+	latest map[string]Transition
+	// offline has the hosts whose gaps are open.
+	offline map[string]bool
+	// resumed is when this machine's last gap ended, and told is when the feed was last added to.
+	resumed, told time.Time
+}
+
+// NewTimeline returns a timeline that writes to feed.
+func NewTimeline(feed *Feed) *Timeline {
+	return &Timeline{feed: feed, latest: map[string]Transition{}, offline: map[string]bool{}}
+}
+
+// Observation is how a session stands.
+type Observation struct {
+	Session Session
+	State   session.State
+	// Since is when the evidence says that the state began.
+	Since   time.Time
+	Reading Reading
+}
+
+// Observe publishes the session if it is new or has changed.
+func (t *Timeline) Observe(o Observation, now time.Time) {
+	if t == nil {
+		return
+	}
+	next := Transition{Kind: Changed, At: now, Session: o.Session, State: o.State, Reading: o.Reading}
+	last, started := t.latest[o.Session.Key]
+	switch {
+	case !started:
+		next.Kind = Started
+	case last.Session == o.Session && last.State == o.State && last.Reading.Same(o.Reading):
+		return
+	case last.State == session.Running && session.AtRest.Has(o.State) && !o.Since.IsZero():
+		// A turn's end is believed only once it has lasted, and that time was no work. Other states are
+		// dated as they are seen: the evidence for running after a dialog is as old as the turn.
+		next.At = notAfter(notBefore(o.Since, notBefore(last.At, t.resumed)), now)
+	}
+	t.latest[o.Session.Key] = next
+	t.put(next, now)
+}
+
+// End publishes the end of a session, unless it has not started or has ended.
+func (t *Timeline) End(key string, now time.Time) {
+	if t == nil {
+		return
+	}
+	last, started := t.latest[key]
+	if !started {
+		return
+	}
+	delete(t.latest, key)
+	last.Kind, last.At = Ended, now
+	t.put(last, now)
+}
+
+// Pause begins a gap for this machine.
+func (t *Timeline) Pause(cause Cause, at time.Time) {
+	if t != nil {
+		t.put(Transition{Kind: GapBegan, At: at, Cause: cause}, at)
+	}
+}
+
+// Resume ends this machine's gap. Its sessions are then as they were before it.
+func (t *Timeline) Resume(now time.Time) {
+	if t != nil {
+		t.resumed = now
+		t.put(Transition{Kind: GapEnded, At: now}, now)
+	}
+}
+
+// HostLost begins a gap for a host that was last heard from at the given time, unless it has one.
+func (t *Timeline) HostLost(host string, heard time.Time) {
+	if t != nil && !t.offline[host] {
+		t.offline[host] = true
+		t.feed.Put(Transition{Kind: GapBegan, At: heard, Cause: HostOffline, Host: host})
+	}
+}
+
+// HostBack ends a host's gap, if it has one.
+func (t *Timeline) HostBack(host string, now time.Time) {
+	if t != nil && t.offline[host] {
+		delete(t.offline, host)
+		t.feed.Put(Transition{Kind: GapEnded, At: now, Host: host})
+	}
+}
+
+// Advance publishes a checkpoint if one is due, and returns when the next is. While every session is at rest, none is.
+func (t *Timeline) Advance(now time.Time) (next time.Time) {
+	if t == nil || !t.underWay() {
+		return time.Time{}
+	}
+	if now.Sub(t.told) >= CheckpointEvery {
+		t.put(Transition{Kind: Checkpoint, At: now}, now)
+	}
+	return t.told.Add(CheckpointEvery)
+}
+
+func (t *Timeline) underWay() bool {
+	for key := range t.latest {
+		if state := t.latest[key].State; state == session.Running || state.Blocked() {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Timeline) put(next Transition, now time.Time) {
+	t.told = now
+	t.feed.Put(next)
+}
