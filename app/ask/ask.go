@@ -69,34 +69,35 @@ type Broker struct {
 // Ask waits until the session is at rest, asks, and waits for the answer.
 func (b *Broker) Ask(ctx context.Context, by session.Caller, q Question) (Answer, error) {
 	text, err := mail.Clean(q.Text)
-	if err == nil {
-		text, err = session.CleanPrompt(text)
+	if err != nil {
+		return Answer{}, err
 	}
+	text, err = session.CleanPrompt(text)
 	if err != nil {
 		return Answer{}, err
 	}
 	if q.Timeout < 0 {
 		return Answer{}, errors.New("the timeout is negative")
 	}
-	s, err := b.target(q.To)
+	s, err := b.findTarget(q.To)
 	if err != nil {
 		return Answer{}, err
 	}
-	leave, err := b.waits.enter(by, s.ID)
+	remove, err := b.waits.add(by, s.ID)
 	if err != nil {
 		return Answer{}, err
 	}
-	defer leave()
+	defer remove()
 	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(q.Timeout, DefaultTimeout), errTimeout)
 	defer cancel()
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
 	if asker, err := b.Deck.Session(by.Session); err == nil {
-		go b.watch(ctx, asker, withdraw)
+		go b.withdrawWithAsker(ctx, asker, withdraw)
 	}
 
-	x := &exchange{Broker: b, s: s, question: providers.Question{Mark: rand.Text()[:10]}}
-	if err := x.put(ctx, prompt(by, x.question.Mark, text)); err != nil {
+	x := &exchange{Broker: b, target: s, question: providers.Question{Mark: rand.Text()[:10]}}
+	if err := x.send(ctx, prompt(by, x.question.Mark, text)); err != nil {
 		return Answer{}, fmt.Errorf("%w; nothing was typed", err)
 	}
 	reply, err := x.collect(ctx)
@@ -104,34 +105,37 @@ func (b *Broker) Ask(ctx context.Context, by session.Caller, q Question) (Answer
 	case err != nil:
 		return Answer{}, err
 	case by.Person:
-		return Answer{s.ID, session.PrintableLines(reply)}, nil
+		return Answer{From: s.ID, Text: session.PrintableLines(reply)}, nil
 	}
-	return Answer{s.ID, fence.Around("the answer of the agent "+s.ID, reply)}, nil
+	return Answer{From: s.ID, Text: fence.Around("the answer of the agent "+s.ID, reply)}, nil
 }
 
-// watch withdraws an ask when its asker ends or is interrupted. Some CLIs then leave the command running.
-func (b *Broker) watch(ctx context.Context, asker *session.Session, withdraw context.CancelCauseFunc) {
-	was := asker.State
+// withdrawWithAsker withdraws an ask when its asker ends or is interrupted. Some CLIs then leave the command running.
+func (b *Broker) withdrawWithAsker(ctx context.Context, asker *session.Session, withdraw context.CancelCauseFunc) {
+	previous := asker.State
 	for status, err := range b.Deck.Follow(ctx) {
-		switch now := status.FindLive(asker.ID); {
-		case err != nil:
-		case now == nil || was == session.Running && now.State == session.Idle:
-			withdraw(fmt.Errorf("%s was interrupted, or has ended", asker.ID))
-		default:
-			was = now.State
+		if err != nil {
+			continue
 		}
+		current := status.FindLive(asker.ID)
+		interrupted := current != nil && previous == session.Running && current.State == session.Idle
+		if current == nil || interrupted {
+			withdraw(fmt.Errorf("%s was interrupted, or has ended", asker.ID))
+			return
+		}
+		previous = current.State
 	}
 }
 
-// target returns the session, unless it can never be asked.
-func (b *Broker) target(id string) (*session.Session, error) {
+// findTarget returns the session, unless it can never be asked.
+func (b *Broker) findTarget(id string) (*session.Session, error) {
 	s, err := b.Deck.Session(id)
 	switch {
 	case err != nil:
 		return nil, err
 	case s.Host != session.Local:
 		return nil, fmt.Errorf("answers stay on one machine; run this on %s", s.Host)
-	case s.State.Blocked(): // which is the better reason
+	case s.State.Blocked(): // it is refused as blocked, which tells the asker more
 		return s, nil
 	case !b.Transcripts.Replies(s):
 		return nil, fmt.Errorf("the answers of %s cannot be read; use agentdeck queue, or mail", id)

@@ -18,13 +18,14 @@ type waits struct {
 	open []*wait
 }
 
+// wait is one ask: the caller by waits for the answer of the session on.
 type wait struct {
 	by session.Caller
 	on string
 }
 
-// enter notes an ask until leave is called, unless it would close a cycle, in which all would wait for ever.
-func (w *waits) enter(by session.Caller, on string) (leave func(), _ error) {
+// add records an ask until remove is called, unless it would close a cycle, in which all would wait for ever.
+func (w *waits) add(by session.Caller, on string) (remove func(), _ error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if by.Session == on {
@@ -40,7 +41,7 @@ func (w *waits) enter(by session.Caller, on string) (leave func(), _ error) {
 	if len(w.open) >= maxWaits {
 		return nil, fmt.Errorf("%d asks are waiting, which is the most; try again later", maxWaits)
 	}
-	own := &wait{by, on}
+	own := &wait{by: by, on: on}
 	w.open = append(w.open, own)
 	return func() {
 		w.mu.Lock()
@@ -49,26 +50,30 @@ func (w *waits) enter(by session.Caller, on string) (leave func(), _ error) {
 	}, nil
 }
 
-// chain returns the sessions by which one waits for the caller, or nil if it does not.
+// chain returns the shortest list of sessions by which the session from waits for the caller, or nil if it does not.
 func (w *waits) chain(from string, to session.Caller) []string {
 	seen := map[string]bool{from: true}
-	for paths := [][]string{{from}}; len(paths) > 0; paths = paths[1:] {
-		path := paths[0]
+	queue := [][]string{{from}}
+	for len(queue) > 0 {
+		path := queue[0]
+		queue = queue[1:]
+		last := path[len(path)-1]
 		for _, next := range w.open {
-			if seen[next.on] || !mayBe(next.by, path[len(path)-1]) {
+			if seen[next.on] || !mayBe(next.by, last) {
 				continue
 			}
 			longer := append(slices.Clone(path), next.on)
 			if mayBe(to, next.on) {
 				return longer
 			}
-			seen[next.on], paths = true, append(paths, longer)
+			seen[next.on] = true
+			queue = append(queue, longer)
 		}
 	}
 	return nil
 }
 
-// mayBe takes an unidentified agent for any session. The person is none, so nobody waits for them here.
+// mayBe reports whether the caller can be the session id. An unidentified agent can be any session, and the person none.
 func mayBe(c session.Caller, id string) bool { return c.Session == id || unidentified(c) }
 
 func unidentified(c session.Caller) bool { return !c.Person && c.Session == "" }

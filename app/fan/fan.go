@@ -125,7 +125,7 @@ type Note struct {
 }
 
 // Ref names the fan's attempt n, or with zero, the whole.
-func (f *Fan) Ref(n int) Ref { return Ref{f.Repo, f.Name, n} }
+func (f *Fan) Ref(n int) Ref { return Ref{Repo: f.Repo, Name: f.Name, Attempt: n} }
 
 // Attempt returns the one with that number.
 func (f *Fan) Attempt(n int) (*Attempt, error) {

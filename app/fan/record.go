@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/atomicfile"
 )
 
@@ -29,82 +30,77 @@ type record struct {
 	Fan
 	// Text is the prompt, until no attempt waits for it.
 	Text string `json:"text,omitempty"`
-	// Maker is the process of the command that is making it.
-	Maker int `json:"maker,omitempty"`
-	// Seats has each attempt's agent.
-	Seats []seat `json:"seats"`
+	// Creator is the pid of the command that is making it.
+	Creator int `json:"maker,omitempty"`
+	// AgentStates has an entry for each attempt.
+	AgentStates []agentState `json:"seats"`
 
 	folder  string
-	unsaved bool // the last try to keep it failed
+	saveErr error // of the last [Registry.saveOrRetry]
 	// starting is held while an agent is launched, without the registry's lock.
 	starting sync.Mutex
 }
 
-// seat is the agent that a fan started for an attempt.
-type seat struct {
+// agentState is what the registry knows of the agent that it started for an attempt.
+type agentState struct {
 	// PID and Start are zero until it is listed.
 	PID   int   `json:"pid,omitempty"`
 	Start int64 `json:"start,omitempty"`
 
-	seen    bool      // by this run of AgentDeck
-	busy    bool      // its prompt is being handed over
-	waiting time.Time // since when this run has seen it neither ask for the person nor take its prompt
-	settled time.Time // when its terminal will have shown it at rest for long enough
-	stuck   bool      // a problem says so
+	seen         bool      // this run of AgentDeck has listed it
+	queueing     bool      // its prompt is being handed to the queue
+	waitingSince time.Time // since then it has neither asked for the person nor taken its prompt
+	settledAt    time.Time // by then its terminal will have shown it at rest for long enough
+	problemShown bool      // a problem says that it is stuck
 
-	refusal error         // why its prompt could not be queued
-	retryAt time.Time     // when to try that again
-	backoff time.Duration // the wait before retryAt
+	queueErr   error         // why its prompt could not be queued
+	retryAt    time.Time     // when to try that again
+	retryWaits *wake.Backoff // nil until the first failure
 }
 
-// refuse notes that the prompt could not be queued, as on a full disk.
-func (s *seat) refuse(err error) {
-	s.refusal = err
-	s.backoff = min(max(2*s.backoff, saveAgainAfter), longestBackoff)
-	s.retryAt = time.Now().Add(s.backoff)
+func (s *agentState) key() session.Key {
+	return session.Key{Host: session.Local, PID: s.PID, Start: s.Start}
 }
 
-func (s *seat) key() session.Key { return session.Key{Host: session.Local, PID: s.PID, Start: s.Start} }
-
-// shelf is the folder of one repository's fans.
-func shelf(root, repo string) string {
+// repoFolder is the folder of one repository's fans.
+func repoFolder(root, repo string) string {
 	project := strings.TrimSuffix(repo, ".git")
 	sum := sha256.Sum256([]byte(repo))
 	return filepath.Join(root, fmt.Sprintf("%s-%x", session.Printable(filepath.Base(project), 40), sum[:4]))
 }
 
-// newRecord lays out the plan's fan in a folder of that name.
-func newRecord(p Plan, folder string, maker int) *record {
-	r := &record{Fan: Fan{Name: p.Name, Repo: p.Repo, Base: p.Base}, Text: p.Prompt, Maker: maker, folder: folder}
+// newRecord lays out the plan's fan in a folder.
+func newRecord(p Plan, folder string, creator int) *record {
+	r := &record{
+		Fan:         Fan{Name: p.Name, Repo: p.Repo, Base: p.Base},
+		Text:        p.Prompt,
+		Creator:     creator,
+		AgentStates: make([]agentState, len(p.Starters)),
+		folder:      folder,
+	}
 	for i, starter := range p.Starters {
 		number := strconv.Itoa(i + 1)
 		r.Attempts = append(r.Attempts, Attempt{Number: i + 1, Starter: starter, Dir: filepath.Join(folder, number), Branch: p.Name + "/" + number})
 	}
-	r.Seats = make([]seat, len(r.Attempts))
 	return r
 }
 
-// chooseName returns the plan's name if that is free, or with none, the next in the series.
+// chooseName returns the plan's name if that is free, or with none, the next default name.
 func chooseName(p Plan, fans []*record) (string, error) {
-	last := 0
-	taken := func(name string) bool {
-		if n, err := strconv.Atoi(strings.TrimPrefix(name, defaultName)); err == nil && strings.HasPrefix(name, defaultName) {
-			last = max(last, n)
-		}
-		return p.Name != "" && strings.EqualFold(name, p.Name) // some file systems cannot tell them apart
+	if p.Name == "" {
+		return nextDefaultName(p.Branches, fans), nil
 	}
+	// Case is ignored, since some file systems cannot tell it apart.
 	for _, branch := range p.Branches {
-		if top, _, _ := strings.Cut(branch, "/"); taken(top) {
+		top, _, _ := strings.Cut(branch, "/")
+		if strings.EqualFold(top, p.Name) {
 			return "", fmt.Errorf("the branch name %s is taken; choose another --name, or delete that branch", branch)
 		}
 	}
 	for _, r := range fans {
-		if taken(r.Name) && !r.spent() {
+		if strings.EqualFold(r.Name, p.Name) && !r.usedUp() {
 			return "", fmt.Errorf("there is a fan %s already, in %s; choose another --name", r.Name, r.folder)
 		}
-	}
-	if p.Name == "" {
-		return fmt.Sprint(defaultName, last+1), nil
 	}
 	if !regexp.MustCompile(namePattern).MatchString(p.Name) {
 		return "", fmt.Errorf("%q cannot name a fan; use up to 40 letters, digits, - and _", p.Name)
@@ -112,42 +108,83 @@ func chooseName(p Plan, fans []*record) (string, error) {
 	return p.Name, nil
 }
 
-// spent reports whether the fan was made, and none of its folders is left.
-func (r *record) spent() bool {
+// nextDefaultName returns fan-N, with N above that of any branch or fan so named.
+func nextDefaultName(branches []string, fans []*record) string {
+	highest := 0
+	for _, branch := range branches {
+		top, _, _ := strings.Cut(branch, "/")
+		highest = max(highest, defaultNumber(top))
+	}
+	for _, r := range fans {
+		highest = max(highest, defaultNumber(r.Name))
+	}
+	return defaultName + strconv.Itoa(highest+1)
+}
+
+// defaultNumber returns the N of the name fan-N, or 0 for any other name.
+func defaultNumber(name string) int {
+	digits, isDefault := strings.CutPrefix(name, defaultName)
+	n, err := strconv.Atoi(digits)
+	if !isDefault || err != nil {
+		return 0
+	}
+	return n
+}
+
+// usedUp reports whether the fan was made, and none of its folders is left.
+func (r *record) usedUp() bool {
 	return !r.Made.IsZero() && !slices.ContainsFunc(r.Attempts, func(a Attempt) bool {
 		_, err := os.Lstat(a.Dir)
 		return !errors.Is(err, os.ErrNotExist)
 	})
 }
 
-// readRecords returns those that can be read, even with an error.
-func readRecords(root string) (records []*record, err error) {
-	shelves, _ := os.ReadDir(root) // missing until the first fan
-	for _, shelf := range shelves {
-		fans, _ := os.ReadDir(filepath.Join(root, shelf.Name())) // a stray file holds none
+// readRecords returns the records below root. With an error, it still returns those that could be read.
+func readRecords(root string) ([]*record, error) {
+	var records []*record
+	var failures []error
+	repos, _ := os.ReadDir(root) // missing until the first fan
+	for _, repo := range repos {
+		fans, _ := os.ReadDir(filepath.Join(root, repo.Name())) // a stray file holds none
 		for _, fan := range fans {
-			r := &record{folder: filepath.Join(root, shelf.Name(), fan.Name())}
-			path := filepath.Join(r.folder, recordFile)
-			switch data, unread := os.ReadFile(path); {
-			case !fan.IsDir(), errors.Is(unread, os.ErrNotExist):
-			case unread != nil:
-				err = errors.Join(err, unread)
-			case json.Unmarshal(data, r) != nil || len(r.Seats) != len(r.Attempts):
-				err = errors.Join(err, fmt.Errorf("%s is damaged; remove it, and that fan's worktrees and branches stay", path))
-			default:
+			if !fan.IsDir() {
+				continue
+			}
+			r, err := readRecord(filepath.Join(root, repo.Name(), fan.Name()))
+			switch {
+			case err == nil:
 				records = append(records, r)
+			case !errors.Is(err, os.ErrNotExist):
+				failures = append(failures, err)
 			}
 		}
 	}
-	return records, err
+	return records, errors.Join(failures...)
 }
 
+func readRecord(folder string) (*record, error) {
+	path := filepath.Join(folder, recordFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &record{folder: folder}
+	err = json.Unmarshal(data, r)
+	if err != nil || len(r.AgentStates) != len(r.Attempts) {
+		return nil, fmt.Errorf("%s is damaged; remove it, and that fan's worktrees and branches stay", path)
+	}
+	return r, nil
+}
+
+// save writes the record. It drops the prompt once no attempt needs it.
 func (r *record) save() error {
-	if !r.Made.IsZero() && !slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.owed() }) {
+	released := !r.Made.IsZero()
+	promptNeeded := slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.awaitsPrompt() })
+	if released && !promptNeeded {
 		r.Text = ""
 	}
 	err := atomicfile.WriteJSON(filepath.Join(r.folder, recordFile), r)
-	if errors.Is(err, os.ErrNotExist) && !r.Made.IsZero() { // the person has deleted the fan
+	if released && errors.Is(err, os.ErrNotExist) { // the person has deleted the fan
 		return nil
 	}
 	if err != nil {
@@ -159,16 +196,16 @@ func (r *record) save() error {
 // erase deletes the record, and its folders if they hold nothing else.
 func (r *record) erase() error {
 	err := os.Remove(filepath.Join(r.folder, recordFile))
-	if os.Remove(r.folder) == nil {
-		_ = os.Remove(filepath.Dir(r.folder))
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
 	}
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
-	return err
+	_ = os.Remove(r.folder)               // it fails if a worktree is left
+	_ = os.Remove(filepath.Dir(r.folder)) // it fails if the repository has other fans
+	return nil
 }
 
 // live reports whether the attempt's agent has started, and not ended.
 func (a *Attempt) live() bool { return a.Prompt != "" && !a.Ended }
 
-func (a *Attempt) owed() bool { return a.live() && a.Prompt != Given }
+// awaitsPrompt reports whether the attempt's agent runs, and has not taken the prompt yet.
+func (a *Attempt) awaitsPrompt() bool { return a.live() && a.Prompt != Given }

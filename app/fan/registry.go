@@ -13,9 +13,10 @@ import (
 
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 )
 
-// Agents is all that a registry needs besides the deck's intents.
+// Agents answers what a registry asks about agents, their processes and their windows.
 type Agents interface {
 	// CheckLaunch returns why a launch, or a prompt to its agent, would be refused.
 	CheckLaunch(ctx context.Context, l session.Launch, prompt string) error
@@ -28,103 +29,124 @@ type Agents interface {
 	Windows(dir string) []func()
 }
 
-// Registry keeps the fans. It is safe for concurrent use.
+// Registry is the coordinator's side of the fans. It is safe for concurrent use.
 type Registry struct {
-	root    string
-	deck    *coordinator.Coordinator
-	agents  Agents
-	stirred chan struct{}
+	root       string
+	deck       *coordinator.Coordinator
+	agents     Agents
+	changed    wake.Signal // has Run update the fans
+	saveFailed wake.Signal
 
 	mu   sync.Mutex // guards fans, and all that they hold
 	fans []*record
 }
 
-// NewRegistry takes up the fans in root, a folder that need not exist.
+// NewRegistry loads the fans in root, a folder that need not exist.
 func NewRegistry(root string, deck *coordinator.Coordinator, agents Agents) *Registry {
 	fans, err := readRecords(root)
 	deck.SetProblem("fans", err)
-	return &Registry{root: root, deck: deck, agents: agents, stirred: make(chan struct{}, 1), fans: fans}
+	return &Registry{root: root, deck: deck, agents: agents, changed: wake.NewSignal(), saveFailed: wake.NewSignal(), fans: fans}
 }
 
 // List returns a repository's fans, oldest first.
 func (g *Registry) List(repo string) []Fan {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.adopt(repo)
+	g.adoptMoved(repo)
 	var fans []Fan
-	for _, r := range g.of(repo) {
+	for _, r := range g.fansOf(repo) {
 		fans = append(fans, g.view(r))
 	}
 	slices.SortStableFunc(fans, func(a, b Fan) int { return a.Made.Compare(b.Made) })
 	return fans
 }
 
-func (g *Registry) of(repo string) []*record {
+// fansOf lists a repository's records. It needs the lock.
+func (g *Registry) fansOf(repo string) []*record {
 	return slices.DeleteFunc(slices.Clone(g.fans), func(r *record) bool { return r.Repo != repo })
 }
 
-// view returns the fan as it stands now.
+// view brings a record up to date, and returns a copy of its fan with the live sessions filled in. It needs the lock.
 func (g *Registry) view(r *record) Fan {
 	sessions := g.deck.Status().Live()
 	g.observe(r, sessions)
 	f := r.Fan
-	f.Attempts, f.Abandoned = slices.Clone(f.Attempts), f.Made.IsZero() && !g.agents.Runs(r.Maker)
+	f.Attempts = slices.Clone(f.Attempts)
+	f.Abandoned = f.Made.IsZero() && !g.agents.Runs(r.Creator)
 	for i := range f.Attempts {
 		a := &f.Attempts[i]
-		if s := r.agent(i, sessions); s != nil {
-			a.Session, a.State = s.ID, s.State
+		if agent := r.agent(i, sessions); agent != nil {
+			a.Session = agent.ID
+			a.State = agent.State
 		}
-		for _, s := range r.occupants(i, sessions) {
+		for _, s := range r.sessionsIn(i, sessions) {
 			a.Open = append(a.Open, s.ID)
 		}
 	}
 	return f
 }
 
-// Open records a new fan, whose worktrees the process maker is about to make. Once all its agents
-// are started, it must [Registry.Release] the fan, or else [Registry.Stop] and [Registry.Forget] it.
-func (g *Registry) Open(ctx context.Context, p Plan, maker int) (f Fan, err error) {
-	if err := g.vet(ctx, &p); err != nil {
-		return f, err
+// Open records a new fan, whose worktrees the process creator is about to make. Once all its agents
+// are started, that must [Registry.Release] the fan, or else [Registry.Stop] and [Registry.Forget] it.
+func (g *Registry) Open(ctx context.Context, p Plan, creator int) (Fan, error) {
+	if err := g.check(ctx, &p); err != nil {
+		return Fan{}, err
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	home := shelf(g.root, p.Repo)
-	// A repository that was renamed has left its fans' folders on the shelf of its old path.
-	rivals := slices.DeleteFunc(slices.Clone(g.fans), func(r *record) bool {
-		return r.Repo != p.Repo && filepath.Base(filepath.Dir(r.folder)) != filepath.Base(home)
-	})
-	p.Name, err = chooseName(p, rivals)
+	parent := repoFolder(g.root, p.Repo)
+	name, err := chooseName(p, g.sharingNames(p.Repo, parent))
 	if err != nil {
-		return f, err
+		return Fan{}, err
 	}
-	folder, err := makeFolder(filepath.Join(home, p.Name))
+	p.Name = name
+	folder, err := makeFolder(filepath.Join(parent, name))
 	if err != nil {
-		return f, err
+		return Fan{}, err
 	}
-	r := newRecord(p, folder, maker)
+	r := newRecord(p, folder, creator)
 	if err := r.save(); err != nil {
-		return f, errors.Join(err, r.erase())
+		eraseErr := r.erase()
+		return Fan{}, errors.Join(err, eraseErr)
 	}
-	g.fans = append(slices.DeleteFunc(g.fans, func(old *record) bool { return old.Ref(0) == r.Ref(0) || old.folder == r.folder }), r)
+	replaced := func(old *record) bool { return old.Ref(0) == r.Ref(0) || old.folder == r.folder }
+	g.fans = slices.DeleteFunc(g.fans, replaced)
+	g.fans = append(g.fans, r)
 	return g.view(r), nil
 }
 
-// vet refuses all that can be foreseen, and cleans the prompt.
-func (g *Registry) vet(ctx context.Context, p *Plan) (err error) {
+// sharingNames lists the fans whose names a new one in parent must not take: the repository's own,
+// and those that a repository which once had its path has left in that folder. It needs the lock.
+func (g *Registry) sharingNames(repo, parent string) []*record {
+	var fans []*record
+	for _, r := range g.fans {
+		sameParent := filepath.Base(filepath.Dir(r.folder)) == filepath.Base(parent)
+		if r.Repo == repo || sameParent {
+			fans = append(fans, r)
+		}
+	}
+	return fans
+}
+
+// check refuses a plan that is sure to fail, and cleans its prompt.
+func (g *Registry) check(ctx context.Context, p *Plan) error {
 	if len(p.Starters) < 1 || len(p.Starters) > MaxAttempts {
 		return fmt.Errorf("a fan has 1 to %d attempts", MaxAttempts)
 	}
 	if g.deck.Status().NoTmux {
 		return errors.New("tmux is not installed, and without it no agent can be given a prompt")
 	}
-	if p.Prompt, err = session.CleanPrompt(p.Prompt); err != nil {
+	prompt, err := session.CleanPrompt(p.Prompt)
+	if err != nil {
 		return err
 	}
+	p.Prompt = prompt
 	if err := os.MkdirAll(g.root, 0o700); err != nil {
 		return err
 	}
-	if root, _ := filepath.EvalSymlinks(g.root); filepath.Base(p.Repo) == ".git" && within(filepath.Dir(p.Repo), root) {
+	root, _ := filepath.EvalSymlinks(g.root) // it has just been made
+	hasCheckout := filepath.Base(p.Repo) == ".git"
+	if hasCheckout && within(filepath.Dir(p.Repo), root) {
 		return fmt.Errorf("the attempts would be inside the checkout, in %s; start AgentDeck with XDG_STATE_HOME elsewhere", root)
 	}
 	for _, starter := range slices.Compact(slices.Sorted(slices.Values(p.Starters))) {
@@ -135,24 +157,27 @@ func (g *Registry) vet(ctx context.Context, p *Plan) (err error) {
 	return nil
 }
 
-// makeFolder returns the path, as a process sees it, of a folder that holds at most a record.
+// makeFolder makes a fan's folder, which may exist if it holds no worktree. It returns its path with no link in it.
 func makeFolder(path string) (string, error) {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return "", err
 	}
 	files, err := os.ReadDir(path)
-	if err != nil || slices.ContainsFunc(files, os.DirEntry.IsDir) {
-		return "", cmp.Or(err, fmt.Errorf("the folder %s is in the way; remove it, or choose another --name", path))
+	if err != nil {
+		return "", err
+	}
+	if slices.ContainsFunc(files, os.DirEntry.IsDir) {
+		return "", fmt.Errorf("the folder %s is in the way; remove it, or choose another --name", path)
 	}
 	return filepath.EvalSymlinks(path)
 }
 
-// with calls f on the fan that ref names, with the lock held.
-func (g *Registry) with(ref Ref, f func(*record) error) error {
+// withFan calls f on the fan that ref names, with the lock held.
+func (g *Registry) withFan(ref Ref, f func(*record) error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	defer g.stir()
-	for _, r := range g.of(ref.Repo) {
+	defer g.changed.Notify()
+	for _, r := range g.fansOf(ref.Repo) {
 		if r.Name == ref.Name {
 			return f(r)
 		}
@@ -160,22 +185,27 @@ func (g *Registry) with(ref Ref, f func(*record) error) error {
 	return fmt.Errorf("this repository has no fan %q", ref.Name)
 }
 
-// turn waits until no agent of the fan is being launched, which may outlast the command that asked for it.
-func (g *Registry) turn(ref Ref) (release func()) {
-	turn := new(sync.Mutex)
-	_ = g.with(ref, func(r *record) error { // with no such fan, there is nothing to wait for
-		turn = &r.starting
+// lockLaunches waits until no agent of the fan is being launched, and holds off
+// further launches until unlock is called. A launch may outlast the command that asked for it.
+func (g *Registry) lockLaunches(ref Ref) (unlock func()) {
+	var starting *sync.Mutex
+	err := g.withFan(ref, func(r *record) error {
+		starting = &r.starting
 		return nil
 	})
-	turn.Lock()
-	return turn.Unlock
+	if err != nil { // with no such fan, there is nothing to wait for
+		return func() {}
+	}
+	starting.Lock()
+	return starting.Unlock
 }
 
 // Start starts an attempt's agent on behalf of a caller.
 func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error {
-	defer g.turn(s.Ref)()
+	unlock := g.lockLaunches(s.Ref)
+	defer unlock()
 	var l session.Launch
-	err := g.with(s.Ref, func(r *record) error {
+	err := g.withFan(s.Ref, func(r *record) error {
 		a, err := r.Attempt(s.Attempt)
 		if err != nil {
 			return err
@@ -186,53 +216,70 @@ func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error 
 		l = by.Bound(s.launch(a.Starter, a.Dir))
 		return nil
 	})
-	if err == nil {
-		_, err = g.deck.Do(ctx, session.Intent{Op: session.OpNew, Launch: l})
-	}
 	if err != nil {
 		return err
 	}
-	return g.with(s.Ref, func(r *record) error {
-		r.Attempts[s.Attempt-1].Prompt, r.Seats[s.Attempt-1].waiting = Waiting, time.Now()
+	if _, err := g.deck.Do(ctx, session.Intent{Op: session.OpNew, Launch: l}); err != nil {
+		return err
+	}
+	return g.withFan(s.Ref, func(r *record) error {
+		r.Attempts[s.Attempt-1].Prompt = Waiting
+		r.AgentStates[s.Attempt-1].waitingSince = time.Now()
 		g.observe(r, g.deck.Status().Live())
 		return r.save()
 	})
 }
 
 // Release lets the prompt go out, unless an agent has failed. No agent has it until then, so undoing the fan loses no work.
-func (g *Registry) Release(ref Ref) (f Fan, _ error) {
-	err := g.with(ref, func(r *record) error {
-		sessions := g.deck.Status().Live()
-		g.observe(r, sessions)
-		for i, a := range r.Attempts {
-			if !a.live() {
-				return fmt.Errorf("%s ended as it started; run it yourself to see why", a.Starter)
-			}
-			if s := r.agent(i, sessions); s != nil && s.Check(session.OpQueue) != nil {
-				return s.Check(session.OpQueue)
-			}
-		}
-		was := r.Made
-		r.Made = cmp.Or(was, time.Now())
-		if err := r.save(); err != nil {
-			r.Made = was // the command will undo it
+func (g *Registry) Release(ref Ref) (Fan, error) {
+	var released Fan
+	err := g.withFan(ref, func(r *record) error {
+		if err := g.checkAgents(r); err != nil {
 			return err
 		}
-		f = g.view(r)
+		madeBefore := r.Made
+		if r.Made.IsZero() {
+			r.Made = time.Now()
+		}
+		if err := r.save(); err != nil {
+			r.Made = madeBefore // so that the command can undo the fan
+			return err
+		}
+		released = g.view(r)
 		return nil
 	})
-	return f, err
+	return released, err
+}
+
+// checkAgents fails if an agent of the fan has ended, or cannot be given a prompt. It needs the lock.
+func (g *Registry) checkAgents(r *record) error {
+	sessions := g.deck.Status().Live()
+	g.observe(r, sessions)
+	for i, a := range r.Attempts {
+		if !a.live() {
+			return fmt.Errorf("%s ended as it started; run it yourself to see why", a.Starter)
+		}
+		agent := r.agent(i, sessions)
+		if agent == nil {
+			continue
+		}
+		if err := agent.Check(session.OpQueue); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Note records what a command has found out.
 func (g *Registry) Note(n Note) error {
-	return g.with(n.Ref, func(r *record) error {
+	return g.withFan(n.Ref, func(r *record) error {
 		a, err := r.Attempt(n.Attempt)
 		if err != nil {
 			return err
 		}
 		if n.Branch != "" {
-			a.Branch, a.Saved = n.Branch, n.Saved
+			a.Branch = n.Branch
+			a.Saved = n.Saved
 		}
 		if n.Check != nil {
 			a.Check = *n.Check
@@ -243,47 +290,60 @@ func (g *Registry) Note(n Note) error {
 
 // Stop closes every agent in the fan's folders, but for those of the attempt that ref names.
 func (g *Registry) Stop(ctx context.Context, ref Ref, by session.Caller) error {
-	defer g.turn(ref)()
+	unlock := g.lockLaunches(ref)
+	defer unlock()
 	var ids, dirs []string
-	err := g.with(ref, func(r *record) error {
+	err := g.withFan(ref, func(r *record) error {
 		for _, a := range g.view(r).Attempts {
 			if a.Number != ref.Attempt {
-				ids, dirs = append(ids, a.Open...), append(dirs, a.Dir)
+				ids = append(ids, a.Open...)
+				dirs = append(dirs, a.Dir)
 			}
-		}
-		if slices.Contains(ids, by.Session) {
-			return fmt.Errorf("%s works in an attempt that would be removed; run this from elsewhere", by.Session)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	failures := make([]error, len(ids))
-	var closing sync.WaitGroup
-	for i, id := range ids {
-		closing.Go(func() {
-			_, err := g.deck.Do(ctx, session.Intent{Op: session.OpClose, Target: id})
-			if _, gone := g.deck.Session(id); err != nil && gone == nil {
-				failures[i] = fmt.Errorf("%w; end it yourself, and try again", err)
-			}
-		})
+	if slices.Contains(ids, by.Session) {
+		return fmt.Errorf("%s works in an attempt that would be removed; run this from elsewhere", by.Session)
 	}
-	closing.Wait()
-	if err := cmp.Or(failures...); err != nil {
+	if err := g.closeSessions(ctx, ids); err != nil {
 		return err
 	}
 	for _, dir := range dirs {
-		for _, closeIt := range g.agents.Windows(dir) { // of an agent that is not listed yet
-			closeIt()
+		for _, closeWindow := range g.agents.Windows(dir) { // of an agent that is not listed yet
+			closeWindow()
 		}
+	}
+	return nil
+}
+
+// closeSessions closes the sessions side by side, and returns the first failure.
+func (g *Registry) closeSessions(ctx context.Context, ids []string) error {
+	failures := make([]error, len(ids))
+	var closing sync.WaitGroup
+	for i, id := range ids {
+		closing.Go(func() { failures[i] = g.closeSession(ctx, id) })
+	}
+	closing.Wait()
+	return cmp.Or(failures...)
+}
+
+// closeSession fails only if the session is still listed afterwards.
+func (g *Registry) closeSession(ctx context.Context, id string) error {
+	_, closeErr := g.deck.Do(ctx, session.Intent{Op: session.OpClose, Target: id})
+	_, err := g.deck.Session(id)
+	stillListed := err == nil
+	if closeErr != nil && stillListed {
+		return fmt.Errorf("%w; end it yourself, and try again", closeErr)
 	}
 	return nil
 }
 
 // Forget deletes the record of a fan that was never released.
 func (g *Registry) Forget(ref Ref) error {
-	return g.with(ref, func(r *record) error {
+	return g.withFan(ref, func(r *record) error {
 		if !r.Made.IsZero() {
 			return fmt.Errorf("%s is under way", r.Name)
 		}

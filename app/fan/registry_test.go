@@ -20,8 +20,8 @@ import (
 
 const prompt = "fix the 登录 test"
 
-// bench is a real coordinator, queue and registry around one scripted agent.
-type bench struct {
+// fixture is a real coordinator, queue and registry around one scripted agent.
+type fixture struct {
 	*testing.T
 	*control.Router
 	root string
@@ -39,10 +39,10 @@ type bench struct {
 // agentKey is no process's.
 var agentKey = session.Key{Host: session.Local, PID: 1 << 30, Start: 1}
 
-// onBench runs a test on a released fan of one, whose agent shows nothing yet.
-func onBench(t *testing.T, test func(*bench)) {
+// withFixture runs a test on a released fan of one, whose agent shows nothing yet.
+func withFixture(t *testing.T, test func(*fixture)) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &bench{T: t, root: t.TempDir()}
+		b := &fixture{T: t, root: t.TempDir()}
 		b.boot()
 		defer func() { b.stop() }()
 		var err error
@@ -56,7 +56,7 @@ func onBench(t *testing.T, test func(*bench)) {
 	})
 }
 
-func (b *bench) boot() {
+func (b *fixture) boot() {
 	ctx, cancel := context.WithCancel(b.Context())
 	b.Router = new(control.Router)
 	b.deck = coordinator.New(coordinator.Memory{}, func(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
@@ -82,31 +82,31 @@ func (b *bench) boot() {
 	synctest.Wait()
 }
 
-func (b *bench) restart() {
+func (b *fixture) restart() {
 	b.stop()
 	b.boot()
 }
 
-func (b *bench) must(err error) {
+func (b *fixture) must(err error) {
 	b.Helper()
 	if err != nil {
 		b.Fatal(err)
 	}
 }
 
-func (b *bench) set(flag *bool, to bool) {
+func (b *fixture) set(flag *bool, to bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	*flag = to
 }
 
-func (b *bench) list() {
+func (b *fixture) list() {
 	place := session.Place{Provider: "robo", Dir: b.fan.Attempts[0].Dir, Pane: "%1", Can: []session.Op{session.OpQueue}}
 	b.deck.Post(session.Update{Key: agentKey, Place: &place})
 	b.deck.Flush()
 }
 
-func (b *bench) post(u session.Update) {
+func (b *fixture) post(u session.Update) {
 	time.Sleep(time.Millisecond) // the clock would stand still between a state and what is done about it
 	u.Key = agentKey
 	b.deck.Post(u)
@@ -115,7 +115,7 @@ func (b *bench) post(u session.Update) {
 }
 
 // rest shows a prompt, for long enough to be believed.
-func (b *bench) rest() {
+func (b *fixture) rest() {
 	b.post(screen(session.Idle))
 	time.Sleep(settleFor)
 	synctest.Wait()
@@ -125,23 +125,23 @@ func screen(state session.State) session.Update {
 	return session.Update{Claims: []session.Claim{{Source: session.Screen, States: session.SetOf(state), At: time.Now()}}}
 }
 
-func (b *bench) CheckLaunch(context.Context, session.Launch, string) error { return nil }
-func (b *bench) Runs(int) bool                                             { return true }
-func (b *bench) Windows(string) []func()                                   { return nil }
-func (b *bench) CheckPrompt(*session.Session, string) error                { return nil }
-func (b *bench) Close(context.Context, *session.Session) error             { return errors.ErrUnsupported }
+func (b *fixture) CheckLaunch(context.Context, session.Launch, string) error { return nil }
+func (b *fixture) Runs(int) bool                                             { return true }
+func (b *fixture) Windows(string) []func()                                   { return nil }
+func (b *fixture) CheckPrompt(*session.Session, string) error                { return nil }
+func (b *fixture) Close(context.Context, *session.Session) error             { return errors.ErrUnsupported }
 
-func (b *bench) Interrupt(context.Context, *session.Session, func() session.State) error {
+func (b *fixture) Interrupt(context.Context, *session.Session, func() session.State) error {
 	return errors.ErrUnsupported
 }
 
-func (b *bench) Alive(key session.Key) bool {
+func (b *fixture) Alive(key session.Key) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return key == agentKey && !b.dead
 }
 
-func (b *bench) Send(_ context.Context, _ *session.Session, _ func() session.State, text string) error {
+func (b *fixture) Send(_ context.Context, _ *session.Session, _ func() session.State, text string) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.covered {
@@ -154,10 +154,10 @@ func (b *bench) Send(_ context.Context, _ *session.Session, _ func() session.Sta
 	return nil
 }
 
-func (b *bench) attempt() Attempt { return b.fans.List(b.fan.Repo)[0].Attempts[0] }
+func (b *fixture) attempt() Attempt { return b.fans.List(b.fan.Repo)[0].Attempts[0] }
 
 // given checks that the prompt has arrived once, and is kept no longer.
-func (b *bench) given() {
+func (b *fixture) given() {
 	b.Helper()
 	stage := b.attempt().Prompt
 	record, err := os.ReadFile(filepath.Join(b.fan.Attempts[0].Dir, "..", recordFile))
@@ -169,7 +169,7 @@ func (b *bench) given() {
 	}
 }
 
-func (b *bench) shows(alerts, problems int) {
+func (b *fixture) shows(alerts, problems int) {
 	b.Helper()
 	synctest.Wait()
 	if s := b.deck.Status(); len(s.Alerts) != alerts || len(s.Problems) != problems {
@@ -178,7 +178,7 @@ func (b *bench) shows(alerts, problems int) {
 }
 
 func TestThePromptOutlastsATrustScreenAndRestartsAndArrivesOnce(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		b.post(screen(session.NeedsApproval))
 		time.Sleep(time.Hour)
 		b.shows(1, 0)
@@ -192,7 +192,7 @@ func TestThePromptOutlastsATrustScreenAndRestartsAndArrivesOnce(t *testing.T) {
 }
 
 func TestThePromptArrivesAfterATrustScreenThatCameLate(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		b.set(&b.covered, true)
 		b.rest()
 		b.post(screen(session.NeedsApproval))
@@ -204,7 +204,7 @@ func TestThePromptArrivesAfterATrustScreenThatCameLate(t *testing.T) {
 }
 
 func TestAPromptThatShowsWhileTheCLILoadsIsNotTypedInto(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		for _, state := range []session.State{session.Idle, session.Idle, session.NeedsApproval, session.Idle} {
 			b.post(screen(state))
 		}
@@ -219,7 +219,7 @@ func TestAPromptThatShowsWhileTheCLILoadsIsNotTypedInto(t *testing.T) {
 }
 
 func TestAnUnknownScreenAlertsAfter30SecondsUntilItGoes(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		for range 2 { // a second one may follow a screen that a rule knows
 			time.Sleep(stuckAfter - 3*time.Second)
 			b.shows(0, 0)
@@ -240,7 +240,7 @@ func TestAnUnknownScreenAlertsAfter30SecondsUntilItGoes(t *testing.T) {
 }
 
 func TestAnAgentAtRestThatTakesNoPromptIsToldOfUntilItDoes(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		b.set(&b.covered, true)
 		b.rest()
 		time.Sleep(stuckAfter)
@@ -254,7 +254,7 @@ func TestAnAgentAtRestThatTakesNoPromptIsToldOfUntilItDoes(t *testing.T) {
 
 func TestNumbersOutliveTheAgentAndSayWhenTheyMayBeShort(t *testing.T) {
 	for _, watched := range []bool{true, false} {
-		onBench(t, func(b *bench) {
+		withFixture(t, func(b *fixture) {
 			b.rest()
 			if n := b.attempt().Numbers; n != (Numbers{}) {
 				t.Errorf("before any were given, the numbers are %+v", n)
@@ -276,7 +276,7 @@ func TestNumbersOutliveTheAgentAndSayWhenTheyMayBeShort(t *testing.T) {
 }
 
 func TestThePromptGoesWithAnAgentThatNeverTookIt(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		path := filepath.Join(b.fan.Attempts[0].Dir, "..", recordFile)
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
 			t.Errorf("the record: %v, %v", info, err)
@@ -292,7 +292,7 @@ func TestThePromptGoesWithAnAgentThatNeverTookIt(t *testing.T) {
 }
 
 func TestATaskInTheFolderIsNotTakenForTheAgent(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		b.post(session.Update{Gone: true}) // but alive, as just after a restart
 		task := session.Key{Host: session.Local, PID: agentKey.PID + 1}
 		b.deck.Post(session.Update{Key: task, Place: &session.Place{Provider: "robo", Dir: b.fan.Attempts[0].Dir, Task: "side"}})
@@ -305,7 +305,7 @@ func TestATaskInTheFolderIsNotTakenForTheAgent(t *testing.T) {
 }
 
 func TestAFanWhoseReleaseCannotBeKeptCanStillBeUndone(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		var err error
 		b.fan, err = b.fans.Open(t.Context(), Plan{Repo: "/other/.git", Starters: []string{"robo"}, Prompt: prompt}, 1)
 		b.must(err)
@@ -320,7 +320,7 @@ func TestAFanWhoseReleaseCannotBeKeptCanStillBeUndone(t *testing.T) {
 }
 
 func TestARecordThatCouldNotBeSavedCatchesUp(t *testing.T) {
-	onBench(t, func(b *bench) {
+	withFixture(t, func(b *fixture) {
 		b.rest()
 		record := filepath.Join(b.fan.Attempts[0].Dir, "..", recordFile)
 		b.must(errors.Join(os.Remove(record), os.Mkdir(record, 0o700)))
@@ -337,7 +337,7 @@ func TestARecordThatCouldNotBeSavedCatchesUp(t *testing.T) {
 
 func TestAPromptThatFallsDueOnAFullDiskArrivesOnceThereIsRoom(t *testing.T) {
 	for _, part := range []string{"record", "queue"} {
-		onBench(t, func(b *bench) {
+		withFixture(t, func(b *fixture) {
 			obstacle := filepath.Join(b.root, "queue")
 			if part == "record" {
 				obstacle = filepath.Join(b.fan.Attempts[0].Dir, "..", recordFile+".new")
@@ -351,7 +351,7 @@ func TestAPromptThatFallsDueOnAFullDiskArrivesOnceThereIsRoom(t *testing.T) {
 				t.Errorf("with no room for the %s, the problems are %q", part, problems)
 			}
 			b.must(os.Remove(obstacle))
-			time.Sleep(2 * longestBackoff)
+			time.Sleep(2 * longestRetry)
 			b.shows(0, 0)
 			b.given()
 		})

@@ -13,18 +13,18 @@ import (
 // opTell queues a task's notice in its starter's turn. The intent's text is the task's name.
 const opTell session.Op = "tell"
 
-// onDeck has how each state shows as a session's, and reads in a notice.
-var onDeck = map[State]struct {
+// stateViews has how each state shows as a session's, and reads in a notice.
+var stateViews = map[State]struct {
 	state session.State
 	news  string
 }{
-	Running: {session.Running, ""},
-	Done:    {session.Done, "is done"},
-	Failed:  {session.Error, "has failed"},
-	Stopped: {session.Idle, "was stopped"},
+	Running: {state: session.Running, news: ""},
+	Done:    {state: session.Done, news: "is done"},
+	Failed:  {state: session.Error, news: "has failed"},
+	Stopped: {state: session.Idle, news: "was stopped"},
 }
 
-// publish needs the lock. It passes on nothing that quotes the agent.
+// publish shows a task as a session on the deck, with nothing that quotes the agent. It needs the lock.
 func (r *Runner) publish(t *task) {
 	if t.Seen {
 		r.Deck.Post(session.Update{Key: t.Guard.key(), Gone: true})
@@ -47,7 +47,10 @@ func (r *Runner) publish(t *task) {
 	}
 	claim := session.Claim{Source: session.Report, States: session.SetOf(session.Running), Tool: t.Activity, At: t.Started, Why: "the task's supervisor"}
 	if t.over {
-		claim.States, claim.Tool, claim.At, facts.TurnEnd = session.SetOf(onDeck[t.State].state), "", t.Ended, t.Ended
+		claim.States = session.SetOf(stateViews[t.State].state)
+		claim.Tool = ""
+		claim.At = t.Ended
+		facts.TurnEnd = t.Ended
 	}
 	r.Deck.Post(session.Update{Key: t.Guard.key(), Place: &place, Facts: &facts, Claims: []session.Claim{claim}})
 }
@@ -92,40 +95,40 @@ func (r *Runner) control(ctx context.Context, op session.Op, s *session.Session)
 	return "Stopped", nil
 }
 
-// tell has the agent that started a task get its notice, when that agent can take one.
-func (r *Runner) tell(t *task) {
-	now := r.look(t)
-	if now.Told || now.Starter == (process{}) {
+// notifyStarter queues a task's notice for the agent that started it, when that agent can take one.
+func (r *Runner) notifyStarter(t *task) {
+	current := r.snapshot(t)
+	if current.Told || current.Starter == (process{}) {
 		return
 	}
-	for range r.Deck.Follow(r.life) { // after a restart, the starter is not listed at once
-		s := r.listed(now.Starter)
+	for range r.Deck.Follow(r.ctx) { // after a restart, the starter is not listed at once
+		s := r.sessionOf(current.Starter)
 		switch {
-		case r.life.Err() != nil, r.look(t).Told:
+		case r.ctx.Err() != nil, r.snapshot(t).Told:
 			return
-		case !providers.Alive(now.Starter.key()):
-			r.edit(t, func() { t.Told = true })
+		case !providers.Alive(current.Starter.key()):
+			r.update(t, func() { t.Told = true })
 			return
-		case s != nil && slices.Contains(s.Can, session.OpQueue) && s.Waits == "": // a new prompt would lift the hold on the person's
-			_, _ = r.Deck.Do(r.life, session.Intent{Op: opTell, Target: s.ID, Text: now.Name}) // the starter's status tells of its queue
-			if r.look(t).Told {
+		case s != nil && slices.Contains(s.Can, session.OpQueue) && s.Waits == "": // a new prompt would release the person's prompts that are on hold
+			_, _ = r.Deck.Do(r.ctx, session.Intent{Op: opTell, Target: s.ID, Text: current.Name}) // the starter's status tells of its queue
+			if r.snapshot(t).Told {
 				return
 			}
 		}
 	}
 }
 
-// queueNotice notes first that it did, as the queue does when it sends: a notice may never come twice.
+// queueNotice queues a task's notice for its starter. It records that first, so that no notice comes twice.
 func (r *Runner) queueNotice(ctx context.Context, act coordinator.Actor, name string, s *session.Session) (session.Result, error) {
 	t, err := r.find(name)
 	if err != nil {
 		return session.Result{}, err
 	}
 	var notice string
-	r.edit(t, func() {
+	r.update(t, func() {
 		if t.over && !t.Told && t.Starter.key() == s.Key && s.Check(session.OpQueue) == nil {
 			t.Told = true
-			notice = fmt.Sprintf("AgentDeck: the task %s that you delegated %s. To read its result: agentdeck delegate result %[1]s", t.Name, onDeck[t.State].news)
+			notice = fmt.Sprintf("AgentDeck: the task %s that you delegated %s. To read its result: agentdeck delegate result %[1]s", t.Name, stateViews[t.State].news)
 		}
 	})
 	if notice == "" {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers"
 )
 
@@ -29,14 +30,14 @@ const (
 // journal turns what a CLI prints into the files of its task. It is safe for concurrent use.
 type journal struct {
 	folder string
-	// stale receives when the record wants saving.
-	stale chan struct{}
+	// dirty is notified when the record has changed since it was saved.
+	dirty wake.Signal
 
 	mu     sync.Mutex // guards the rest
 	record record
 	stream *providers.Stream
-	// complaint is the last line on stderr.
-	complaint string
+	// lastStderr is the last line on stderr.
+	lastStderr string
 	// unlogged are the events that the log lacks so far.
 	unlogged []Event
 	// closed is set once the CLI has ended, and result is then its answer.
@@ -44,78 +45,81 @@ type journal struct {
 	result string
 }
 
-// readLines hands take each line of r. One that is longer than limit is cut there.
+// readLines calls take with each line of r that is not blank. One that is longer than limit is cut there.
 func readLines(r io.Reader, limit int, take func(line []byte)) {
 	reader := bufio.NewReader(r)
 	var line []byte
 	for {
 		part, err := reader.ReadSlice('\n')
-		line = append(line, part[:min(len(part), limit-len(line))]...)
+		room := limit - len(line)
+		line = append(line, part[:min(len(part), room)]...)
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
 		if whole := bytes.TrimSpace(line); len(whole) > 0 {
 			take(whole)
 		}
-		if line = nil; err != nil {
+		if err != nil {
 			return
 		}
+		line = nil
 	}
 }
 
+// stdout takes a line of the CLI's output.
 func (j *journal) stdout(line []byte) {
-	j.hear(func() (news bool) {
-		if line[0] != '{' { // such as a demand to log in
-			j.log("stdout", "", string(line))
-			return true
-		}
-		tool, events := j.stream.Tool(), j.stream.Read(line)
-		for _, e := range events {
-			j.log(string(e.Kind), e.Tool, e.Text)
-		}
-		// A CLI may send a heartbeat for as long as its tool hangs.
-		return len(events) > 0 || tool == "" || tool != j.stream.Tool()
-	})
-}
-
-func (j *journal) stderr(line []byte) {
-	j.hear(func() (news bool) {
-		j.complaint = string(line)
-		j.log("stderr", "", j.complaint)
-		return true
-	})
-}
-
-func (j *journal) hear(note func() (news bool)) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.closed {
 		return
 	}
-	if note() {
+	defer j.dirty.Notify()
+	if line[0] != '{' { // such as a demand to log in
+		j.log("stdout", "", string(line))
+		j.record.Heard = time.Now()
+		return
+	}
+	toolBefore := j.stream.Tool()
+	events := j.stream.Read(line)
+	for _, e := range events {
+		j.log(string(e.Kind), e.Tool, e.Text)
+	}
+	// A CLI may send a heartbeat for as long as its tool hangs, so that is no sign of progress.
+	heartbeat := len(events) == 0 && toolBefore != "" && toolBefore == j.stream.Tool()
+	if !heartbeat {
 		j.record.Heard = time.Now()
 	}
-	j.touch()
 }
 
-func (j *journal) touch() {
-	select {
-	case j.stale <- struct{}{}:
-	default:
+// stderr takes a line of the CLI's error output.
+func (j *journal) stderr(line []byte) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.closed {
+		return
 	}
+	j.lastStderr = string(line)
+	j.log("stderr", "", j.lastStderr)
+	j.record.Heard = time.Now()
+	j.dirty.Notify()
 }
 
-// log needs the lock.
+// log adds an event to the log, and a short form of it to the record. It needs the lock.
 func (j *journal) log(kind, tool, text string) {
-	r := &j.record
-	e := Event{time.Now(), kind, oneLine(tool, maxLine), plain(text, maxEvent)}
-	j.unlogged = append(j.unlogged[max(0, len(j.unlogged)+1-maxUnlogged):], e)
+	e := Event{At: time.Now(), Kind: kind, Tool: oneLine(tool, maxLine), Text: plain(text, maxEvent)}
+	j.unlogged = appendCapped(j.unlogged, e, maxUnlogged)
 	_ = j.flushLog() // save tries again
 	e.Text = session.Printable(e.Text, maxLine)
-	r.Events = append(r.Events[max(0, len(r.Events)+1-maxLatest):], e)
+	j.record.Events = appendCapped(j.record.Events, e, maxLatest)
 }
 
-// flushLog needs the lock.
+// appendCapped appends e, and drops the oldest events beyond limit.
+func appendCapped(events []Event, e Event, limit int) []Event {
+	events = append(events, e)
+	return events[max(0, len(events)-limit):]
+}
+
+// flushLog writes the events that the log lacks. It needs the lock.
 func (j *journal) flushLog() error {
 	for len(j.unlogged) > 0 {
 		end, err := appendLog(j.folder, j.record.Logged, j.unlogged[0])
@@ -128,8 +132,8 @@ func (j *journal) flushLog() error {
 	return nil
 }
 
-// count notes the processes of a census.
-func (j *journal) count(keys []session.Key) {
+// setProcesses records which processes the task has.
+func (j *journal) setProcesses(keys []session.Key) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if slices.Equal(keys, j.record.keys()) {
@@ -139,9 +143,10 @@ func (j *journal) count(keys []session.Key) {
 	for _, key := range keys {
 		j.record.Processes = append(j.record.Processes, processOf(key))
 	}
-	j.touch()
+	j.dirty.Notify()
 }
 
+// save writes the log and the record, with the stream's latest numbers.
 func (j *journal) save() error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -149,9 +154,16 @@ func (j *journal) save() error {
 		return err
 	}
 	j.stream.Recount(context.Background(), os.Getenv)
-	r, facts, sofar := &j.record, j.stream.Facts(), j.stream.Outcome(0)
-	r.Activity, r.Turns, r.Refusals = j.stream.Tool(), sofar.Turns, sofar.Refusals
-	r.Model, r.Tokens, r.CostUSD, r.Changes = facts.Model, facts.Tokens, facts.CostUSD, facts.Changes
+	facts := j.stream.Facts()
+	soFar := j.stream.Outcome(0)
+	r := &j.record
+	r.Activity = j.stream.Tool()
+	r.Turns = soFar.Turns
+	r.Refusals = soFar.Refusals
+	r.Model = facts.Model
+	r.Tokens = facts.Tokens
+	r.CostUSD = facts.CostUSD
+	r.Changes = facts.Changes
 	if facts.Changes != nil {
 		r.Edited = facts.Changes.Paths
 	}
@@ -172,28 +184,34 @@ func (j *journal) saveEnd() error {
 // ending is how a task's CLI came to its end.
 type ending struct {
 	exit int
-	// timedOut is set if the watchdog ended it, and cut if the supervisor was told to.
-	timedOut, cut bool
+	// timedOut is set if it ran past its deadline, and cancelled if the supervisor was told to end it.
+	timedOut, cancelled bool
 }
 
-// close notes the result, and takes no more. A task that was cut is left for the coordinator to judge, which knows who asked.
+// close records the result, and takes no more output. Whether a cancelled
+// task was stopped or has failed is left to the coordinator, which knows who asked.
 func (j *journal) close(how ending) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.closed = true
-	r, outcome := &j.record, j.stream.Outcome(how.exit)
+	outcome := j.stream.Outcome(how.exit)
 	j.result = plain(outcome.Answer, providers.MaxRecord)
-	why := outcome.Why
-	switch {
-	case how.cut:
+	if how.cancelled {
 		return
-	case how.timedOut:
-		why = fmt.Sprintf("it timed out after %s", r.Deadline.Sub(r.Started))
-	case how.exit != 0 && j.complaint != "" && why != j.stream.Outcome(0).Why:
-		why += ": " + j.complaint // its stream gave no reason
 	}
-	r.State, r.Ended, r.Error = Done, time.Now(), oneLine(why, maxError)
-	if why != "" {
+	r := &j.record
+	failure := outcome.Why
+	onlyExitStatusKnown := how.exit != 0 && failure != j.stream.Outcome(0).Why
+	switch {
+	case how.timedOut:
+		failure = fmt.Sprintf("it timed out after %s", r.Deadline.Sub(r.Started))
+	case onlyExitStatusKnown && j.lastStderr != "":
+		failure += ": " + j.lastStderr
+	}
+	r.Ended = time.Now()
+	r.Error = oneLine(failure, maxError)
+	r.State = Done
+	if failure != "" {
 		r.State = Failed
 	}
 }

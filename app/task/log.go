@@ -28,20 +28,29 @@ func appendLog(folder string, end int64, e Event) (int64, error) {
 		return end, err
 	}
 	line = append(line, '\n')
-	part, offset := end/partSize, end%partSize
+	part := end / partSize
+	offset := end % partSize
 	if offset+int64(len(line)) >= partSize {
-		part, offset = part+1, 0
+		part++
+		offset = 0
 		_ = os.Remove(partPath(folder, part-2)) // at first there is none
 	}
-	file, err := os.OpenFile(partPath(folder, part), os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return end, err
-	}
-	_, err = file.WriteAt(line, offset)
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err := writeAt(partPath(folder, part), line, offset); err != nil {
 		return end, err
 	}
 	return part*partSize + offset + int64(len(line)), nil
+}
+
+func writeAt(path string, data []byte, offset int64) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	if _, err := file.WriteAt(data, offset); err != nil {
+		file.Close()
+		return err
+	}
+	return file.Close()
 }
 
 // readLog returns the events from a position on, as far as its part or the log's end.
@@ -51,19 +60,28 @@ func readLog(folder string, from, end int64) (Log, error) {
 	l := Log{Events: []Event{}, Dropped: from < oldest}
 	from = max(from, oldest)
 	part := from / partSize
-	if l.Next = min(end, (part+1)*partSize); from == end {
+	partStart := part * partSize
+	l.Next = min(end, partStart+partSize)
+	if from == end {
 		return l, nil
 	}
 	data, err := os.ReadFile(partPath(folder, part))
-	if errors.Is(err, os.ErrNotExist) { // the supervisor is ahead of what it has told
+	if errors.Is(err, os.ErrNotExist) { // the supervisor has dropped this part since it wrote the record
 		l.Dropped = true
 		return l, nil
 	}
-	size := int64(len(data))
-	for line := range bytes.Lines(data[min(size, from%partSize):min(size, l.Next-part*partSize)]) {
-		if e := new(Event); json.Unmarshal(line, e) == nil { // or a full disk has torn it
-			l.Events = append(l.Events, *e)
-		}
+	if err != nil {
+		return l, err
 	}
-	return l, err
+	size := int64(len(data))
+	first := min(size, from-partStart)
+	last := min(size, l.Next-partStart)
+	for line := range bytes.Lines(data[first:last]) {
+		var e Event
+		if err := json.Unmarshal(line, &e); err != nil {
+			continue // a full disk has torn it
+		}
+		l.Events = append(l.Events, e)
+	}
+	return l, nil
 }

@@ -9,10 +9,10 @@ import (
 	"agentdeck/core/session"
 )
 
-// holdFor is how long an answer waits for news. A command gives up on the coordinator after 30 s.
-const holdFor = 15 * time.Second
+// longPoll is how long an answer waits for news.
+const longPoll = 15 * time.Second
 
-// Request is a caller's, about one task.
+// Request names a task, and the caller who asks about it.
 type Request struct {
 	Name string
 	By   session.Caller
@@ -20,46 +20,61 @@ type Request struct {
 	Others func(session.Caller) error
 }
 
-// open returns the task of a request that may be answered.
-func (r *Runner) open(req Request) (*task, error) {
+// findAllowed returns the task of a request, if the caller may ask about it.
+func (r *Runner) findAllowed(req Request) (*task, error) {
 	t, err := r.find(req.Name)
-	if err == nil && !r.startedBy(t, req.By) {
-		err = req.Others(req.By)
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	if r.startedBy(t, req.By) {
+		return t, nil
+	}
+	return t, req.Others(req.By)
 }
 
 // find returns the task with that name, or else with that id on the deck.
 func (r *Runner) find(name string) (*task, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t := r.named(name)
-	if s, err := r.Deck.Session(name); t == nil && err == nil && s.Host == session.Local {
-		t = r.named(s.Task)
+	if t := r.named(name); t != nil {
+		return t, nil
 	}
-	if t == nil {
-		return nil, fmt.Errorf("no task %q; agentdeck delegate list lists them", name)
+	s, err := r.Deck.Session(name)
+	if err == nil && s.Host == session.Local {
+		if t := r.named(s.Task); t != nil {
+			return t, nil
+		}
 	}
-	return t, nil
+	return nil, fmt.Errorf("no task %q; agentdeck delegate list lists them", name)
 }
 
+// awaitEnd returns a copy of the task once it is over, or else after [longPoll].
+func (r *Runner) awaitEnd(ctx context.Context, t *task) task {
+	return r.await(ctx, t, func(task) bool { return false })
+}
+
+// info returns what a caller is told of a task. It counts as running until its last process has gone.
 func (r *Runner) info(t *task) Info {
-	now := r.look(t)
-	i := now.Info
-	if s := r.listed(now.Guard); s != nil {
+	current := r.snapshot(t)
+	i := current.Info
+	if s := r.sessionOf(current.Guard); s != nil {
 		i.Session = s.ID
 	}
-	if now.over {
-		i.PID, i.Activity = 0, ""
+	if current.over {
+		i.PID = 0
+		i.Activity = ""
 		return i
 	}
-	i.State, i.Alive, i.Ended, i.Error = Running, true, time.Time{}, ""
+	i.State = Running
+	i.Alive = true
+	i.Ended = time.Time{}
+	i.Error = ""
 	i.Stalled = time.Since(i.Heard) >= r.Settings().Delegate.StallAfter.Duration
 	return i
 }
 
-// listed returns the session that is p, or nil.
-func (r *Runner) listed(p process) *session.Session {
+// sessionOf returns the session that is p, or nil.
+func (r *Runner) sessionOf(p process) *session.Session {
 	sessions := r.Deck.Status().Sessions
 	if i := slices.IndexFunc(sessions, func(s session.Session) bool { return s.Key == p.key() }); i >= 0 {
 		return &sessions[i]
@@ -76,14 +91,15 @@ func (r *Runner) List() []Info {
 	infos := make([]Info, len(tasks))
 	for i, t := range tasks {
 		infos[i] = r.info(t)
-		infos[i].Error, infos[i].Events = "", nil
+		infos[i].Error = ""
+		infos[i].Events = nil
 	}
 	return infos
 }
 
 // Status returns how a task stands.
 func (r *Runner) Status(req Request) (Info, error) {
-	t, err := r.open(req)
+	t, err := r.findAllowed(req)
 	if err != nil {
 		return Info{}, err
 	}
@@ -92,26 +108,26 @@ func (r *Runner) Status(req Request) (Info, error) {
 
 // Wait is [Runner.Status] once the task is over, or after a while if it is not.
 func (r *Runner) Wait(ctx context.Context, req Request) (Info, error) {
-	t, err := r.open(req)
+	t, err := r.findAllowed(req)
 	if err != nil {
 		return Info{}, err
 	}
-	r.await(ctx, t, holdFor, func(task) bool { return false })
+	r.awaitEnd(ctx, t)
 	r.Deck.Flush()
 	return r.info(t), nil
 }
 
-// await returns the task once it is over or as wanted, or else when the time is up.
-func (r *Runner) await(ctx context.Context, t *task, within time.Duration, wanted func(task) bool) task {
-	ctx, cancel := context.WithTimeout(ctx, within)
+// await returns a copy of the task once it is over or as wanted, or else after [longPoll].
+func (r *Runner) await(ctx context.Context, t *task, wanted func(task) bool) task {
+	ctx, cancel := context.WithTimeout(ctx, longPoll)
 	defer cancel()
 	for {
-		now := r.look(t)
-		if now.over || wanted(now) || ctx.Err() != nil {
-			return now
+		current := r.snapshot(t)
+		if current.over || wanted(current) || ctx.Err() != nil {
+			return current
 		}
 		select {
-		case <-now.changed:
+		case <-current.changed:
 		case <-ctx.Done():
 		}
 	}
@@ -119,25 +135,26 @@ func (r *Runner) await(ctx context.Context, t *task, within time.Duration, wante
 
 // Log returns a part of a task's log.
 func (r *Runner) Log(ctx context.Context, req Request, c Cursor) (Log, error) {
-	t, err := r.open(req)
+	t, err := r.findAllowed(req)
 	if err != nil {
 		return Log{}, err
 	}
-	now := r.await(ctx, t, holdFor, func(now task) bool { return !c.Wait || now.Logged != c.From })
-	l, err := readLog(t.folder, c.From, now.Logged)
-	l.More, l.Alive = l.Next < now.Logged, !now.over
+	current := r.await(ctx, t, func(current task) bool { return !c.Wait || current.Logged != c.From })
+	l, err := readLog(t.folder, c.From, current.Logged)
+	l.More = l.Next < current.Logged
+	l.Alive = !current.over
 	return l, err
 }
 
-// startedBy takes all agents that cannot be identified for one.
+// startedBy reports whether a caller started the task. All agents that cannot be identified count as one caller.
 func (r *Runner) startedBy(t *task, by session.Caller) bool {
 	var caller process
 	if s, err := r.Deck.Session(by.Session); err == nil {
 		caller = processOf(s.Key)
 	}
-	now := r.look(t)
-	if now.Unproven {
-		now.Starter = process{}
+	current := r.snapshot(t)
+	if current.Unproven {
+		current.Starter = process{}
 	}
-	return now.Person == by.Person && now.Starter == caller
+	return current.Person == by.Person && current.Starter == caller
 }

@@ -25,7 +25,7 @@ type record struct {
 	// Guard and Supervisor are the two processes above the CLI. The first is the task's identity on the deck.
 	Guard      process `json:"guard"`
 	Supervisor process `json:"supervisor"`
-	// Processes are those below them at the last census.
+	// Processes are those below them when they were last listed.
 	Processes []process `json:"processes,omitempty"`
 
 	// Person is set if the person started it, and Starter if a session did.
@@ -53,7 +53,7 @@ type process struct {
 	Thread string `json:"thread,omitempty"`
 }
 
-func processOf(k session.Key) process { return process{k.PID, k.Start, k.Thread} }
+func processOf(k session.Key) process { return process{PID: k.PID, Start: k.Start, Thread: k.Thread} }
 
 func (p process) key() session.Key {
 	return session.Key{Host: session.Local, PID: p.PID, Start: p.Start, Thread: p.Thread}
@@ -62,7 +62,7 @@ func (p process) key() session.Key {
 // unread reports whether the task has a result that somebody still expects.
 func (r *record) unread() bool { return !r.Read && r.State != Stopped }
 
-// keys lists the processes of the last census.
+// keys returns the keys of Processes.
 func (r *record) keys() []session.Key {
 	keys := make([]session.Key, len(r.Processes))
 	for i, p := range r.Processes {
@@ -71,13 +71,15 @@ func (r *record) keys() []session.Key {
 	return keys
 }
 
-func readRecord(folder string) (r record, _ error) {
+func readRecord(folder string) (record, error) {
 	data, err := os.ReadFile(filepath.Join(folder, recordFile))
 	if err != nil {
-		return r, err
+		return record{}, err
 	}
-	if json.Unmarshal(data, &r) != nil || r.Guard.PID == 0 {
-		return r, errors.New("its record is damaged")
+	var r record
+	err = json.Unmarshal(data, &r)
+	if err != nil || r.Guard.PID == 0 {
+		return record{}, errors.New("its record is damaged")
 	}
 	return r, nil
 }

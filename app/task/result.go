@@ -48,7 +48,7 @@ func (i Info) Receipt() Receipt {
 // Result is [Runner.Status] with the result of a task that is over, or unless part is zero, a part of that.
 // It stays unread until [Runner.Acknowledge].
 func (r *Runner) Result(req Request, part int) (Info, error) {
-	t, err := r.open(req)
+	t, err := r.findAllowed(req)
 	if err != nil {
 		return Info{}, err
 	}
@@ -57,7 +57,8 @@ func (r *Runner) Result(req Request, part int) (Info, error) {
 		return Info{}, fmt.Errorf("the task %s is still running; to wait for it, run agentdeck delegate wait %[1]s", info.Name)
 	}
 	text, err := os.ReadFile(filepath.Join(t.folder, resultFile))
-	if err != nil && (info.State == Done || !errors.Is(err, os.ErrNotExist)) { // a killed supervisor leaves none
+	neverWritten := errors.Is(err, os.ErrNotExist) && info.State != Done // a killed supervisor leaves none
+	if err != nil && !neverWritten {
 		return Info{}, fmt.Errorf("cannot read the result: %w", err)
 	}
 	info.Result = string(text)
@@ -82,11 +83,12 @@ func split(text string) []string {
 	for i, r := range text {
 		width := len(string(r))
 		if strings.ContainsRune("\"\\\n\t", r) {
-			width++
+			width++ // JSON escapes it
 		}
 		if size+width > partBytes {
 			parts = append(parts, text[start:i])
-			start, size = i, 0
+			start = i
+			size = 0
 		}
 		size += width
 	}
@@ -95,14 +97,14 @@ func split(text string) []string {
 
 // Acknowledge takes a receipt. Once the person or its starter has had the whole result, the task is read and leaves the deck.
 func (r *Runner) Acknowledge(req Request, receipt Receipt) error {
-	t, err := r.open(req)
+	t, err := r.findAllowed(req)
 	if err != nil {
 		return err
 	}
 	if !req.By.Person && !r.startedBy(t, req.By) {
 		return nil
 	}
-	r.edit(t, func() {
+	r.update(t, func() {
 		if !t.over || !t.Started.Equal(receipt.Started) {
 			return
 		}

@@ -30,7 +30,7 @@ type Runner struct {
 	// Settings returns those in force.
 	Settings func() *config.Settings
 
-	life  context.Context // of the goroutines that follow tasks
+	ctx   context.Context // of the goroutines that follow tasks
 	group sync.WaitGroup
 
 	mu       sync.Mutex // guards the rest, and each task's fields but its folder
@@ -38,7 +38,7 @@ type Runner struct {
 	starting []string   // names
 }
 
-// task is one as the coordinator follows it.
+// task is a task as the coordinator follows it.
 type task struct {
 	folder string
 	record
@@ -52,9 +52,9 @@ type task struct {
 	changed chan struct{}
 }
 
-// Load takes up the tasks that earlier runs left, and follows them and all later ones until ctx ends.
+// Load reads the tasks that earlier runs left, and follows them and all later ones until ctx ends.
 func (r *Runner) Load(ctx context.Context) {
-	r.life = ctx
+	r.ctx = ctx
 	var found []*task
 	var damage error
 	entries, _ := os.ReadDir(r.Dir) // there is none before the first task
@@ -63,7 +63,8 @@ func (r *Runner) Load(ctx context.Context) {
 			continue
 		}
 		folder := filepath.Join(r.Dir, entry.Name())
-		switch rec, err := readRecord(folder); {
+		rec, err := readRecord(folder)
+		switch {
 		case errors.Is(err, os.ErrNotExist):
 			_ = os.RemoveAll(folder) // a start that a crash cut short
 		case err != nil:
@@ -90,7 +91,8 @@ func (r *Runner) add(tasks ...*task) {
 		if old := r.named(t.Name); old != nil && old.over {
 			r.forget(old)
 		}
-		t.changed, t.over = make(chan struct{}), t.State != Running && !providers.Alive(t.Guard.key())
+		t.changed = make(chan struct{})
+		t.over = t.State != Running && !providers.Alive(t.Guard.key())
 		r.tasks = append(r.tasks, t)
 		r.publish(t)
 	}
@@ -100,7 +102,7 @@ func (r *Runner) add(tasks ...*task) {
 	}
 }
 
-// prune needs the lock.
+// prune deletes the finished tasks that are too old, or too many. It needs the lock.
 func (r *Runner) prune(now time.Time) {
 	finished := slices.DeleteFunc(slices.Clone(r.tasks), func(t *task) bool { return !t.over })
 	slices.SortFunc(finished, func(a, b *task) int { return b.Ended.Compare(a.Ended) })
@@ -110,6 +112,7 @@ func (r *Runner) prune(now time.Time) {
 		case r.Settings().Delegate.Expired(now.Sub(t.Ended), t.unread()):
 			r.forget(t)
 		case t.unread():
+			// It is kept, and does not count.
 		case kept == maxKept:
 			r.forget(t)
 		default:
@@ -118,15 +121,16 @@ func (r *Runner) prune(now time.Time) {
 	}
 }
 
-// forget needs the lock.
+// forget takes a task off the deck, and deletes its folder. It needs the lock.
 func (r *Runner) forget(t *task) {
-	t.Seen, t.Told = true, true
+	t.Seen = true
+	t.Told = true
 	r.publish(t)
 	r.tasks = slices.DeleteFunc(r.tasks, func(other *task) bool { return other == t })
 	_ = os.RemoveAll(t.folder) // or else at the next start
 }
 
-// named needs the lock.
+// named returns the task with a name, or nil. It needs the lock.
 func (r *Runner) named(name string) *task {
 	if i := slices.IndexFunc(r.tasks, func(t *task) bool { return t.Name == name }); i >= 0 {
 		return r.tasks[i]
@@ -134,18 +138,19 @@ func (r *Runner) named(name string) *task {
 	return nil
 }
 
-// look returns a copy of a task as it is now.
-func (r *Runner) look(t *task) task {
+// snapshot returns a copy of a task as it is now.
+func (r *Runner) snapshot(t *task) task {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return *t
 }
 
-// edit changes a task and publishes it. The record of one that is over is the coordinator's to write.
-func (r *Runner) edit(t *task, change func()) {
+// update changes a task and publishes it. The record of one that is over is the coordinator's to write.
+func (r *Runner) update(t *task, change func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if change(); t.over {
+	change()
+	if t.over {
 		_ = t.write(t.folder) // at worst the next run shows it again
 	}
 	r.publish(t)
@@ -153,23 +158,23 @@ func (r *Runner) edit(t *task, change func()) {
 	t.changed = make(chan struct{})
 }
 
-// follow sees a task to its end, and tells its starter.
+// follow keeps a task up to date until it is over, stops the tasks that it started, and notifies its starter.
 func (r *Runner) follow(t *task) {
-	if now := r.look(t); !now.over {
-		witnessed := providers.Alive(now.Guard.key())
-		r.mirror(t, now.Guard.key(), now.Supervisor.key())
-		if r.life.Err() != nil {
+	if current := r.snapshot(t); !current.over {
+		sawEnd := providers.Alive(current.Guard.key())
+		r.followRecord(t, current.Guard.key(), current.Supervisor.key())
+		if r.ctx.Err() != nil {
 			return
 		}
-		r.finish(t, witnessed)
+		r.finish(t, sawEnd)
 	}
-	r.stopOffspring(r.look(t).Guard) // it may have ended while no coordinator ran
-	r.tell(t)
+	r.stopSubtasks(r.snapshot(t).Guard) // it may have ended while no coordinator ran
+	r.notifyStarter(t)
 }
 
-// mirror copies a task's record whenever it is rewritten, until its supervisors have ended.
-func (r *Runner) mirror(t *task, supervisors ...session.Key) {
-	ctx, cancel := context.WithCancel(r.life)
+// followRecord copies a task's record whenever it is rewritten, until its supervisors have ended.
+func (r *Runner) followRecord(t *task, supervisors ...session.Key) {
+	ctx, cancel := context.WithCancel(r.ctx)
 	defer cancel()
 	r.group.Go(func() {
 		defer cancel()
@@ -179,7 +184,7 @@ func (r *Runner) mirror(t *task, supervisors ...session.Key) {
 	})
 	read := func() {
 		if rec, err := readRecord(t.folder); err == nil {
-			r.edit(t, func() { t.take(rec) })
+			r.update(t, func() { t.replaceRecord(rec) })
 		}
 	}
 	changes := r.Files.Changes(ctx, 0, filepath.Join(t.folder, recordFile))
@@ -190,29 +195,38 @@ func (r *Runner) mirror(t *task, supervisors ...session.Key) {
 	read()
 }
 
-// take replaces the record with the supervisor's, which does not know that the starter needs no notice.
-func (t *task) take(rec record) {
+// replaceRecord takes the supervisor's record, but keeps Told, which only the coordinator knows.
+func (t *task) replaceRecord(rec record) {
 	rec.Told = t.Told
 	t.record = rec
 }
 
-// finish closes the record of a task whose supervisors have gone, whether or not they were done with it.
-func (r *Runner) finish(t *task, witnessed bool) {
-	last := r.look(t)
-	sweep(exitWithin, func() ([]session.Key, bool) {
+// finish ends the processes that a task's supervisors have left behind, and marks it as over.
+// sawEnd is set if the supervisors ended while this coordinator ran.
+func (r *Runner) finish(t *task, sawEnd bool) {
+	last := r.snapshot(t)
+	endAll(exitWithin, func() ([]session.Key, bool) {
 		left := providers.Trees(last.keys()...)
 		return left, len(left) == 0
 	})
-	r.edit(t, func() {
-		t.over, t.Processes = true, nil
-		if t.State != Running {
-			return
-		}
-		if t.Ended = t.Heard; witnessed {
-			t.Ended = time.Now()
-		}
-		if t.State = Stopped; !t.stopping {
-			t.State, t.Error = Failed, "its supervisor was killed, or the machine went down"
-		}
-	})
+	r.update(t, func() { t.markOver(sawEnd) })
+}
+
+// markOver also says how the task ended, if its supervisor did not get to that.
+func (t *task) markOver(sawEnd bool) {
+	t.over = true
+	t.Processes = nil
+	if t.State != Running {
+		return
+	}
+	t.Ended = t.Heard
+	if sawEnd {
+		t.Ended = time.Now()
+	}
+	if t.stopping {
+		t.State = Stopped
+		return
+	}
+	t.State = Failed
+	t.Error = "its supervisor was killed, or the machine went down"
 }

@@ -28,10 +28,13 @@ const (
 	answerWithin = 25 * time.Second
 )
 
-// validName keeps a name fit for a folder, a command line and a notice.
+// validName reports whether a name is fit for a folder, a command line and a notice.
 func validName(name string) bool {
 	for i, r := range name {
-		if !unicode.In(r, unicode.Letter, unicode.Number) && (i == 0 || !unicode.IsMark(r) && !strings.ContainsRune("._-", r)) {
+		alphanumeric := unicode.In(r, unicode.Letter, unicode.Number)
+		allowedInside := unicode.IsMark(r) || strings.ContainsRune("._-", r)
+		allowed := alphanumeric || (i > 0 && allowedInside)
+		if !allowed {
 			return false
 		}
 	}
@@ -47,7 +50,8 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec Spec) (Info,
 	}
 	starter, _ := r.Deck.Session(cmp.Or(by.Session, spec.For)) // nil unless the caller is a session
 	if starter != nil {
-		p.Record.Starter, p.Record.Unproven = processOf(starter.Key), by.Session == ""
+		p.Record.Starter = processOf(starter.Key)
+		p.Record.Unproven = by.Session == ""
 	}
 	release, err := r.reserve(spec.Name, settings.Delegate.MaxTasks)
 	if err != nil {
@@ -56,7 +60,7 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec Spec) (Info,
 	defer release()
 
 	t := &task{folder: p.folder}
-	err = p.carryOut(func(first record) {
+	err = p.startSupervisors(func(first record) {
 		t.record = first
 		r.add(t)
 		r.Deck.Flush()
@@ -79,19 +83,22 @@ func (s Spec) check(allowAuto bool) error {
 	case len(s.Prompt) > session.MaxPrompt:
 		return errors.New("the task is over 1 MiB; put the bulk in a file, and name the file")
 	}
-	return cmp.Or(workspace.CheckMode(session.Launch{Mode: s.Mode, Confirmed: s.Confirmed}, allowAuto), workspace.CheckFolder(s.Dir))
+	if err := workspace.CheckMode(session.Launch{Mode: s.Mode, Confirmed: s.Confirmed}, allowAuto); err != nil {
+		return err
+	}
+	return workspace.CheckFolder(s.Dir)
 }
 
 // plan is all that it takes to start a task.
 type plan struct {
-	order
+	launchRequest
 	folder string
 	run    providers.Run
 }
 
-// prepare checks all that can be checked without starting the task.
+// prepare fills in the plan from a spec. It checks all that can be checked without starting the task.
 func (p *plan) prepare(ctx context.Context, by session.Caller, s Spec, settings *config.Settings) error {
-	s.Mode, s.Prompt = cmp.Or(s.Mode, session.Safe), strings.TrimPrefix(s.Prompt, "\ufeff")
+	s.Mode = cmp.Or(s.Mode, session.Safe)
 	if err := s.check(settings.AllowAuto); err != nil {
 		return err
 	}
@@ -119,15 +126,15 @@ func (p *plan) prepare(ctx context.Context, by session.Caller, s Spec, settings 
 		return err
 	}
 	p.run.Env = append(p.run.Env, by.Limit())
-	p.order = order{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Dir: p.run.Dir, Stdin: p.run.Stdin}
+	p.launchRequest = launchRequest{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Dir: p.run.Dir, Stdin: p.run.Stdin}
 	p.Record.Info = Info{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String()}
 	p.Record.Person = by.Person
 	return nil
 }
 
-// carryOut starts the supervisors, and hands their first record to list. The CLI
+// startSupervisors starts the guard and the supervisor, and calls list with their first record. The CLI
 // gets its task only after that, so whatever it then asks of us is known to be the task's.
-func (p *plan) carryOut(list func(record)) error {
+func (p *plan) startSupervisors(list func(record)) error {
 	cmd, err := supervisorCommand(p.folder)
 	if err != nil {
 		return fmt.Errorf("cannot find the task's supervisor: %w", err)
@@ -135,23 +142,16 @@ func (p *plan) carryOut(list func(record)) error {
 	if err := p.run.Prepare(); err != nil {
 		return fmt.Errorf("cannot keep the task: %w", err)
 	}
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = p.run.Dir, p.run.Env, detach.Attr()
-	orders, answers, err := startPiped(cmd)
+	cmd.Dir = p.run.Dir
+	cmd.Env = p.run.Env
+	cmd.SysProcAttr = detach.Attr()
+	requests, answers, err := startPiped(cmd)
 	if err != nil {
 		return fmt.Errorf("cannot start the task's supervisor: %w", err)
 	}
-	defer orders.Close()
+	defer requests.Close()
 	defer answers.Close()
-	guard, err := providers.KeyOf(cmd.Process.Pid)
-	go cmd.Wait() //nolint:errcheck // the record tells how it went
-
-	var first record
-	if p.Record.Guard = processOf(guard); err == nil {
-		err = p.send(orders, answers)
-	}
-	if err == nil {
-		first, err = readRecord(p.folder)
-	}
+	first, err := p.handshake(cmd, requests, answers)
 	if err != nil {
 		_ = cmd.Process.Kill() // whatever was started then ends too
 		return err
@@ -160,11 +160,26 @@ func (p *plan) carryOut(list func(record)) error {
 	return nil
 }
 
+// handshake sends the request to the guard that cmd has started, and returns the task's first record.
+func (p *plan) handshake(cmd *exec.Cmd, requests, answers *os.File) (record, error) {
+	guard, err := providers.KeyOf(cmd.Process.Pid)
+	go cmd.Wait() //nolint:errcheck // the record tells how it went
+	if err != nil {
+		return record{}, err
+	}
+	p.Record.Guard = processOf(guard)
+	if err := p.send(requests, answers); err != nil {
+		return record{}, err
+	}
+	return readRecord(p.folder)
+}
+
 // send returns once the supervisor has started the CLI, or has said why not.
-func (o order) send(orders, answers *os.File) error {
+func (req launchRequest) send(requests, answers *os.File) error {
 	deadline := time.Now().Add(answerWithin)
-	_, _ = orders.SetWriteDeadline(deadline), answers.SetReadDeadline(deadline) // Windows has none
-	_ = json.NewEncoder(orders).Encode(o)                                       // the answer, or the lack of one, says more
+	_ = requests.SetWriteDeadline(deadline) // Windows has no deadlines on pipes
+	_ = answers.SetReadDeadline(deadline)
+	_ = json.NewEncoder(requests).Encode(req) // the answer, or the lack of one, says more
 	var failure string
 	if err := json.NewDecoder(answers).Decode(&failure); err != nil {
 		return fmt.Errorf("the task's supervisor does not answer: %w", err)
@@ -177,20 +192,25 @@ func (o order) send(orders, answers *os.File) error {
 
 // startPiped starts cmd, and returns its input and output. Unlike those of exec, they stay open when it has ended.
 func startPiped(cmd *exec.Cmd) (input, output *os.File, _ error) {
-	stdin, input, inErr := os.Pipe()
-	output, stdout, outErr := os.Pipe()
-	defer stdin.Close()
-	defer stdout.Close()
-	cmd.Stdin, cmd.Stdout = stdin, stdout
-	err := cmp.Or(inErr, outErr)
-	if err == nil {
-		err = cmd.Start()
+	stdin, input, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
 	}
+	defer stdin.Close()
+	output, stdout, err := os.Pipe()
 	if err != nil {
 		input.Close()
-		output.Close()
+		return nil, nil, err
 	}
-	return input, output, err
+	defer stdout.Close()
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	if err := cmd.Start(); err != nil {
+		input.Close()
+		output.Close()
+		return nil, nil, err
+	}
+	return input, output, nil
 }
 
 // reserve holds a name, and a place among the running tasks, while a task starts.
@@ -203,7 +223,8 @@ func (r *Runner) reserve(name string, most int) (release func(), _ error) {
 			busy = append(busy, t.Name)
 		}
 	}
-	switch old := r.named(name); {
+	old := r.named(name)
+	switch {
 	case slices.Contains(busy, name):
 		return nil, fmt.Errorf("the name %s is in use by a running task; choose another, or stop that one", name)
 	case old != nil && old.unread():

@@ -13,25 +13,26 @@ import (
 	"time"
 
 	"agentdeck/app/self"
+	"agentdeck/core/wake"
 	"agentdeck/providers"
 )
 
 const (
 	// saveEvery bounds how often the record is rewritten.
 	saveEvery = 100 * time.Millisecond
-	// censusEvery is how often the processes are written down, for when nobody is left to adopt them.
-	// The first looks come sooner, since a CLI starts its helpers first.
-	censusEvery = 2 * time.Second
+	// listProcessesEvery is how often the processes are written down, for when nobody is left to adopt them.
+	// The first listings come sooner, since a CLI starts its helpers first.
+	listProcessesEvery = 2 * time.Second
 	// drainWithin is how long a program outside the task, such as a tmux server, may hold its output open.
 	drainWithin = 5 * time.Second
 
-	// inner is the last argument of the supervisor proper.
-	inner = "inner"
+	// innerArgument, as the last argument, starts the supervisor in place of the guard.
+	innerArgument = "inner"
 )
 
-// order is what a supervisor reads on its standard input. Its own environment and folder are the CLI's.
+// launchRequest is what a supervisor reads on its standard input. Its own environment and folder are the CLI's.
 // It answers with a JSON string: why nothing was started, or none. When its input ends, the CLI gets Stdin.
-type order struct {
+type launchRequest struct {
 	Record  record
 	Timeout time.Duration
 	Program string
@@ -44,7 +45,7 @@ type order struct {
 // It runs as two processes, a guard and below that the supervisor. If either is killed, the other ends the task.
 func Supervise(ctx context.Context, args []string) error {
 	run := guard
-	if slices.Contains(args[1:], inner) {
+	if slices.Contains(args[1:], innerArgument) {
 		run = supervise
 	}
 	if err := run(ctx, args[0]); err != nil {
@@ -53,58 +54,54 @@ func Supervise(ctx context.Context, args []string) error {
 	return nil
 }
 
+// answer tells the coordinator why nothing was started, or with "", that the CLI runs.
 func answer(failure string) error { return json.NewEncoder(os.Stdout).Encode(failure) }
 
 func supervisorCommand(args ...string) (*exec.Cmd, error) {
 	return self.Command(append([]string{providers.TaskCommand}, args...)...)
 }
 
-// guard does nothing but outlive the supervisor.
+// guard starts the supervisor, waits for it, and ends any process of the task that it leaves behind.
 func guard(ctx context.Context, folder string) error {
-	cmd, err := supervisorCommand(folder, inner)
+	cmd, err := supervisorCommand(folder, innerArgument)
 	if err != nil {
 		return err
 	}
-	cmd.Stdin, cmd.Stdout = os.Stdin, os.Stdout
-	t, err := plant(cmd, cmd.Start)
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	t, err := startTree(cmd, cmd.Start)
 	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })() // it may have ended
+	stop := context.AfterFunc(ctx, func() { _ = cmd.Process.Signal(syscall.SIGTERM) }) // it may have ended
+	defer stop()
 	<-t.exited
 	last, _ := readRecord(folder) // with none, nothing was started
-	t.known, t.group = last.keys(), last.PID
+	t.known = last.keys()
+	t.group = last.PID
 	t.end()
 	return nil
 }
 
 // supervise runs the CLI to its end. It fails only before it has answered.
 func supervise(ctx context.Context, folder string) error {
-	var o order
-	if err := json.NewDecoder(os.Stdin).Decode(&o); err != nil {
+	var req launchRequest
+	if err := json.NewDecoder(os.Stdin).Decode(&req); err != nil {
 		return fmt.Errorf("cannot read the task: %w", err)
 	}
-	ctx, cut := context.WithCancel(ctx)
-	defer cut()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	go func() {
-		_ = providers.AwaitExit(ctx, o.Record.Guard.key()) // either way, it is over
-		cut()
+		_ = providers.AwaitExit(ctx, req.Record.Guard.key()) // either way, it is over
+		cancel()
 	}()
 
-	t, stdout, stderr, err := o.start()
+	t, stdout, stderr, err := req.start()
 	if err != nil {
 		return err
 	}
-	r, now := o.Record, time.Now()
-	r.Supervisor, r.PID = processOf(t.self), t.group
-	r.State, r.Started, r.Heard, r.Deadline = Running, now, now, now.Add(o.Timeout)
-	j := &journal{folder: folder, stale: make(chan struct{}, 1), record: r, stream: providers.Builtin().Stream(r.Provider, o.Dir)}
-	j.count(t.census())
-	// The record comes first, so that a coordinator which dies meanwhile leaves a task that is on file, or none.
-	if err = j.save(); err == nil {
-		err = answer("")
-	}
-	if err != nil {
+	j := req.newJournal(folder, t)
+	if err := announce(j); err != nil {
 		t.end()
 		return fmt.Errorf("cannot keep the task: %w", err)
 	}
@@ -112,85 +109,111 @@ func supervise(ctx context.Context, folder string) error {
 	var readers sync.WaitGroup
 	readers.Go(func() { readLines(stdout, providers.MaxRecord, j.stdout) })
 	readers.Go(func() { readLines(stderr, maxEvent, j.stderr) })
-	how := watch(ctx, t, j, o.Timeout)
+	how := watch(ctx, t, j, req.Timeout)
 	t.end()
-	drained, done := context.WithTimeout(context.Background(), drainWithin)
-	go func() {
-		readers.Wait()
-		done()
-	}()
-	<-drained.Done()
-	j.count(t.census())
+	waitAtMost(&readers, drainWithin)
+	j.setProcesses(t.processes())
 	j.close(how)
-	persist(ctx, j.saveEnd)
+	wake.Retry(ctx, j.saveEnd) // the task reads as running meanwhile, since only this process has its answer
 	return nil
 }
 
-// persist repeats a write until it works or ctx ends. The task reads as running meanwhile, since only this process has its answer.
-func persist(ctx context.Context, write func() error) {
-	pause := saveEvery
-	for write() != nil {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-			pause = min(2*pause, censusEvery)
-		}
+// newJournal returns the journal of a task whose CLI has just started as t.
+func (req launchRequest) newJournal(folder string, t *tree) *journal {
+	now := time.Now()
+	r := req.Record
+	r.Supervisor = processOf(t.self)
+	r.PID = t.group
+	r.State = Running
+	r.Started = now
+	r.Heard = now
+	r.Deadline = now.Add(req.Timeout)
+	j := &journal{folder: folder, dirty: wake.NewSignal(), record: r, stream: providers.Builtin().Stream(r.Provider, req.Dir)}
+	j.setProcesses(t.processes())
+	return j
+}
+
+// announce writes the first record, and only then answers. So a coordinator that dies meanwhile leaves a task that is on file, or none.
+func announce(j *journal) error {
+	if err := j.save(); err != nil {
+		return err
+	}
+	return answer("")
+}
+
+func waitAtMost(group *sync.WaitGroup, limit time.Duration) {
+	done := make(chan struct{})
+	go func() {
+		group.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(limit):
 	}
 }
 
 // start starts the CLI, and returns its output.
-func (o order) start() (t *tree, stdout, stderr io.Reader, err error) {
-	cmd := exec.Command(o.Program, o.Args...)
-	if _, err := exec.LookPath(o.Program); err != nil {
-		return nil, nil, nil, fmt.Errorf("%s is not installed, or not on your PATH", o.Program)
+func (req launchRequest) start() (t *tree, stdout, stderr io.Reader, err error) {
+	if _, err := exec.LookPath(req.Program); err != nil {
+		return nil, nil, nil, fmt.Errorf("%s is not installed, or not on your PATH", req.Program)
 	}
-	stderr, complaints, err := os.Pipe()
+	stderr, stderrWriter, err := os.Pipe()
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	defer complaints.Close()
-	cmd.Stderr, cmd.SysProcAttr = complaints, dependent()
+	defer stderrWriter.Close()
+	cmd := exec.Command(req.Program, req.Args...)
+	cmd.Stderr = stderrWriter
+	cmd.SysProcAttr = cliProcAttr()
 	var stdin *os.File
-	t, err = plant(cmd, func() (err error) {
+	t, err = startTree(cmd, func() (err error) {
 		stdin, stdout, err = startPiped(cmd)
 		return err
 	})
 	if err != nil {
-		return nil, nil, nil, fmt.Errorf("cannot start %s: %w", o.Program, err)
+		return nil, nil, nil, fmt.Errorf("cannot start %s: %w", req.Program, err)
 	}
 	go func() {
 		defer stdin.Close()
-		_, _ = io.Copy(io.Discard, os.Stdin)
-		_, _ = stdin.WriteString(o.Stdin) // a CLI that does not read it shows that in its own way
+		_, _ = io.Copy(io.Discard, os.Stdin) // the coordinator closes it once it has listed the task
+		_, _ = stdin.WriteString(req.Stdin)  // a CLI that does not read it shows that in its own way
 	}()
 	return t, stdout, stderr, nil
 }
 
-// watch keeps the record fresh until the CLI exits, or must be ended.
+// watch keeps the record up to date until the CLI exits, or must be ended.
 func watch(ctx context.Context, t *tree, j *journal, timeout time.Duration) ending {
-	pause := saveEvery
-	watchdog, census := time.After(timeout), time.After(pause)
-	var rested <-chan time.Time
-	for stale := j.stale; ; {
+	saving, stopSaving := context.WithCancel(ctx)
+	var saver sync.WaitGroup
+	defer saver.Wait()
+	defer stopSaving()
+	saver.Go(func() { saveChanges(saving, j) })
+
+	deadline := time.After(timeout)
+	listWaits := wake.NewBackoff(saveEvery, listProcessesEvery)
+	for {
 		select {
 		case exit := <-t.exited:
 			return ending{exit: exit}
-		case <-watchdog:
+		case <-deadline:
 			return ending{timedOut: true}
 		case <-ctx.Done():
-			return ending{cut: true}
-		case <-census:
-			j.count(t.census())
-			pause = min(2*pause, censusEvery)
-			census = time.After(pause)
-		case <-stale:
-			stale, rested = nil, time.After(saveEvery)
-			if j.save() != nil { // as on Windows, while the record is being read
-				j.touch()
-			}
-		case <-rested:
-			stale = j.stale
+			return ending{cancelled: true}
+		case <-time.After(listWaits.Next()):
+			j.setProcesses(t.processes())
+		}
+	}
+}
+
+// saveChanges saves the journal after each change, at most once in [saveEvery], until ctx ends.
+func saveChanges(ctx context.Context, j *journal) {
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-j.dirty:
+			wake.Retry(ctx, j.save)        // on Windows it fails while the record is being read
+			_ = wake.Sleep(ctx, saveEvery) // the loop checks ctx
 		}
 	}
 }

@@ -26,7 +26,8 @@ func TestPlainKeepsTheTextAndDropsWhatATerminalObeys(t *testing.T) {
 		"\x1b[1;31mred\x1b[0m":                   "red",
 		"\x1b]52;c;AAAA\acopy\x1b]8;;x\x1b\\":    "copy",
 		"\x1bPq#0\x1b\\\x1b(0\x1bc\u009b2Jclear": "clear",
-		"\x1b\x1b[m[2J":                          "\ufffd[2J",
+		"\x1b\x1b[m[2J":                          "[2J",
+		"\x1b]0;never closed\nkept":              "\nkept",
 		"\u202eevil\b\x00\x7f":                   "\ufffdevil\ufffd\ufffd\ufffd",
 		strings.Repeat("长", 20):                  strings.Repeat("长", 13) + cutMark,
 	} {

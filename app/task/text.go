@@ -3,12 +3,10 @@ package task
 import (
 	"strings"
 
-	"agentdeck/core/lazy"
+	"github.com/charmbracelet/x/ansi"
+
 	"agentdeck/core/session"
 )
-
-// escapes matches the sequences that a terminal obeys: CSI, the strings such as OSC, and the short ones.
-var escapes = lazy.Regexp(`(\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(\x07|\x1b\\)|\x1b[ -/]*[0-~]`)
 
 const cutMark = "\n[cut short]"
 
@@ -17,8 +15,17 @@ func plain(text string, limit int) string {
 	if len(text) > limit {
 		text = strings.ToValidUTF8(text[:limit], "") + cutMark
 	}
-	if strings.ContainsAny(text, "\x1b\u009b") {
-		text = escapes().ReplaceAllString(text, "")
+	return session.PrintableLines(stripEscapes(text))
+}
+
+// stripEscapes removes escape sequences. It goes line by line, so that one which is never closed takes no more than its line.
+func stripEscapes(text string) string {
+	text = strings.ReplaceAll(text, "\u009b", "\x1b[") // the other spelling of CSI, which ansi takes for a character
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if strings.ContainsRune(line, ansi.ESC) {
+			lines[i] = ansi.Strip(line)
+		}
 	}
-	return session.PrintableLines(text)
+	return strings.Join(lines, "\n")
 }

@@ -14,7 +14,7 @@ import (
 const (
 	// exitWithin is how long a task's processes are given to exit, before they are killed.
 	exitWithin = 3 * time.Second
-	// killWithin is how long they are pursued after that. One of another user's cannot be killed at all.
+	// killWithin is how long they are killed again and again after that. One of another user's cannot be killed at all.
 	killWithin = 5 * time.Second
 )
 
@@ -31,13 +31,14 @@ type tree struct {
 	known []session.Key
 }
 
-// plant has start start cmd. Nothing else in this process may start or wait for a child.
-func plant(cmd *exec.Cmd, start func() error) (*tree, error) {
+// startTree calls start, which must start cmd, and takes charge of all that descends from it.
+// Nothing else in this process may start or wait for a child.
+func startTree(cmd *exec.Cmd, start func() error) (*tree, error) {
 	self, err := providers.KeyOf(os.Getpid())
-	if err == nil {
-		err = adoptOrphans()
-	}
 	if err != nil {
+		return nil, fmt.Errorf("cannot take charge of the task's processes: %w", err)
+	}
+	if err := adoptOrphans(); err != nil {
 		return nil, fmt.Errorf("cannot take charge of the task's processes: %w", err)
 	}
 	if err := start(); err != nil {
@@ -54,22 +55,22 @@ func plant(cmd *exec.Cmd, start func() error) (*tree, error) {
 	return t, nil
 }
 
-// census lists the processes that run now.
-func (t *tree) census() []session.Key {
+// processes lists the processes that run now.
+func (t *tree) processes() []session.Key {
 	all := providers.Trees(append([]session.Key{t.self}, t.known...)...)
-	t.known = all[min(1, len(all)):]
+	t.known = all[min(1, len(all)):] // the first is this process
 	return t.known
 }
 
-// end leaves no process.
+// end ends every process of the tree.
 func (t *tree) end() {
-	sweep(exitWithin, func() (left []session.Key, over bool) {
+	endAll(exitWithin, func() (left []session.Key, over bool) {
 		select {
 		case <-t.reaped:
-			left = t.census()
+			left = t.processes()
 			return left, len(left) == 0
-		default: // a census can miss a process that changes parents meanwhile
-			return t.census(), false
+		default: // a listing can miss a process that changes parents meanwhile
+			return t.processes(), false
 		}
 	})
 	if t.group != 0 {
@@ -77,16 +78,17 @@ func (t *tree) end() {
 	}
 }
 
-// sweep ends the processes that look finds, until it says that all is over. Only the first that it finds get the grace.
-func sweep(grace time.Duration, look func() (left []session.Key, over bool)) {
+// endAll ends the processes that list finds, until it says that all is over. Only those of the first listing get time to exit.
+func endAll(grace time.Duration, list func() (left []session.Key, over bool)) {
 	ctx, cancel := context.WithTimeout(context.Background(), grace+killWithin)
 	defer cancel()
-	for ; ctx.Err() == nil; grace = 0 {
-		left, over := look()
+	for ctx.Err() == nil {
+		left, over := list()
 		if over {
 			return
 		}
-		_ = providers.End(ctx, grace, left...) // the next look tells
+		_ = providers.End(ctx, grace, left...) // the next listing shows what is left
+		grace = 0
 		time.Sleep(5 * time.Millisecond)
 	}
 }

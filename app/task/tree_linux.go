@@ -9,8 +9,8 @@ import (
 // adoptOrphans has every descendant stay one, whether it calls setsid or forks twice.
 func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 
-// dependent is for the CLI. In a group of its own, its "kill 0" cannot reach us.
-func dependent() *syscall.SysProcAttr {
+// cliProcAttr has the CLI die with us. In a group of its own, its "kill 0" cannot reach us.
+func cliProcAttr() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 

@@ -8,16 +8,19 @@ import (
 	"syscall"
 )
 
-// reap waits for every child, adopted ones included, and tells how cmd's ended.
+// reap waits for every child, adopted ones included, and sends the exit status of cmd's to exited.
 func reap(cmd *exec.Cmd, exited chan<- int) {
-	for child := cmd.Process.Pid; ; {
+	child := cmd.Process.Pid
+	for {
 		var status syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &status, 0, nil)
-		switch {
-		case errors.Is(err, syscall.EINTR):
-		case err != nil:
+		if errors.Is(err, syscall.EINTR) {
+			continue
+		}
+		if err != nil { // no child is left
 			return
-		case pid == child:
+		}
+		if pid == child {
 			child = 0 // an orphan may come to have its pid
 			exited <- exitStatus(status)
 		}

@@ -22,7 +22,7 @@ func TestWhatWillNotExitIsKilled(t *testing.T) {
 	if _, silent := output.Read(make([]byte, 8)); err != nil || silent != nil {
 		t.Fatal(err, silent)
 	}
-	sweep(time.Millisecond, func() ([]session.Key, bool) {
+	endAll(time.Millisecond, func() ([]session.Key, bool) {
 		left := providers.Trees(key)
 		return left, len(left) == 0
 	})

@@ -25,8 +25,8 @@ func adoptOrphans() error {
 	return windows.AssignProcessToJobObject(job, windows.CurrentProcess())
 }
 
-// dependent is for the CLI.
-func dependent() *syscall.SysProcAttr { return detach.Attr() }
+// cliProcAttr returns how the CLI is started.
+func cliProcAttr() *syscall.SysProcAttr { return detach.Attr() }
 
 func reap(cmd *exec.Cmd, exited chan<- int) {
 	_ = cmd.Wait() // the status tells

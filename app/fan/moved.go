@@ -6,22 +6,22 @@ import (
 	"agentdeck/app/fan/git"
 )
 
-// adopt gives a repository the fans that were made in it before it was renamed or moved.
+// adoptMoved gives a repository the fans that were made in it before it was renamed or moved.
 // A copy of a repository lists the same worktrees, so the one at the recorded path comes first.
-func (g *Registry) adopt(repo string) {
+func (g *Registry) adoptMoved(repo string) {
 	linked := git.Linked(repo)
 	for _, r := range g.fans {
 		if r.Repo == repo || !r.listedIn(linked) || r.listedIn(git.Linked(r.Repo)) {
 			continue
 		}
-		for _, namesake := range g.of(repo) { // that of a repository which had this path before
+		for _, namesake := range g.fansOf(repo) { // a fan of a repository that had this path before; the two swap paths
 			if namesake.Name == r.Name {
 				namesake.Repo = r.Repo
-				g.keep(namesake)
+				g.saveOrRetry(namesake)
 			}
 		}
 		r.Repo = repo
-		g.keep(r)
+		g.saveOrRetry(r)
 	}
 }
 
