@@ -88,7 +88,11 @@ func (p *Prompt) draft(capture string) (text string, boxed bool) {
 	lines := strings.Split(trimScreen(capture), "\n")
 	foot := strings.Join(lines[max(0, len(lines)-rows):], "\n")
 	if p != nil {
-		if in, found := p.Read(foot, foot); found {
+		in, found := p.Read(foot, foot)
+		if found && in.Empty {
+			return "", true
+		}
+		if found {
 			return in.readings[0], true
 		}
 	}

@@ -50,3 +50,12 @@ func TestHeadlessRunsAndToolsAreNoSessions(t *testing.T) {
 		"node /usr/bin/gemini -p hello":                                  false, "gemini mcp list": false, "node /src/gemini/server.js": false,
 	})
 }
+
+func TestThePlaceholderIsNoDraft(t *testing.T) {
+	for line, want := range map[string]bool{"  Type your message or @path/to/file": false, "fix it": true} {
+		screen := "▄▄▄▄\n > " + line + "\n▀▀▀▀\n workspace\n"
+		if got := New().Rules().Read(screen, "").Draft; got != want {
+			t.Errorf("%q is a draft: %t", line, got)
+		}
+	}
+}
