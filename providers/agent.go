@@ -83,7 +83,7 @@ func (d *Discovery) newAgent(f provider.Found, g sighting, home string) *agent {
 	env := proc.Env(g.PID, append([]string{"HOME", k.Home.Env}, k.Process.Env...)...)
 	a.Agent = provider.Agent{
 		Key: f.Key, Started: g.Started, Dir: proc.Dir(g.PID), Args: args, Env: env, Recalled: d.Conversations[f.Key],
-		Files: d.files, Titles: a.titles, Redrawn: a.redrawn, Notes: a.notes,
+		Files: d.files, Titles: a.titles, Redrawn: a.redrawn, Active: a.lastActive, Notes: a.notes,
 	}
 	a.Home = cmp.Or(home, k.Home.Resolve(env, a.Dir, cmp.Or(env["HOME"], d.options.Load().Home)))
 	a.Heard = func() {

@@ -26,6 +26,7 @@ type sight struct {
 	dialogSum           uint64 // of the words on screen, while that shows a dialog
 	stirred             time.Time
 	menu                menuTracker
+	activity            activityTracker
 	// size is the pane's, and resized when that was seen to change.
 	size    string
 	resized time.Time
@@ -93,6 +94,7 @@ func (a *agent) see(c tmux.Capture, now time.Time, again func(), expect func(boo
 	reading := a.nesting.read(k.Set, c.Screen, c.Title)
 	s := &a.sight
 	s.again, s.expect = again, expect
+	s.activity.see(reading, c.Screen, s.seed, now)
 	provider.Signal(a.redrawn)
 	s.measure(c.Size, now)
 	screen, title := s.screenClaim(reading, c.Screen, now), reading.Title

@@ -163,15 +163,6 @@ func OpenFiles(pid int) []string {
 	return files
 }
 
-// Written returns how many bytes the process has written, or 0 if the system does not tell.
-func Written(pid int) int64 {
-	data, _ := read(pid, "io")
-	_, rest, _ := strings.Cut(string(data), "wchar: ")
-	count, _, _ := strings.Cut(rest, "\n")
-	n, _ := strconv.ParseInt(count, 10, 64)
-	return n
-}
-
 // Wait returns nil once the process has ended, or the error of ctx.
 func Wait(ctx context.Context, key session.Key) error {
 	fd, err := unix.PidfdOpen(key.PID, unix.PIDFD_NONBLOCK)

@@ -71,9 +71,6 @@ func Children(pid int) []int {
 // OpenFiles lists what the process holds open, where the system tells.
 func OpenFiles(int) []string { return nil }
 
-// Written returns how many bytes the process has written, or 0 if the system does not tell.
-func Written(int) int64 { return 0 }
-
 // interruptible calls interrupt when ctx ends. Once done has returned, it neither runs nor will, so its handle may be closed.
 func interruptible(ctx context.Context, interrupt func()) (done func()) {
 	ran := make(chan struct{})

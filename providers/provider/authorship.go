@@ -17,14 +17,22 @@ const (
 	// enough is the most that a process must have written to pass for a file's writer. Not every
 	// way of filling a file is counted, but a CLI that takes a turn also draws more than this.
 	enough = 512
+	// drawsBefore and drawsAfter bound the time around a write in which its writer is seen at work on its screen.
+	// The second allows for a pane that is polled.
+	drawsBefore = 300 * time.Millisecond
+	drawsAfter  = 1500 * time.Millisecond
 )
 
 // Authorship tells which files of a folder a process cannot have written, for a CLI whose transcripts name
-// no process. The system counts all the bytes that a process writes, so one that was silent while a file grew
-// is not that file's writer. Only Linux gives the count; elsewhere nothing is ruled out. Its zero value is ready to use.
+// no process: one that was silent while a file grew is not that file's writer. Linux counts all the bytes that
+// a process writes. Where there is no such count, the process's screen tells whether it was silent.
 type Authorship struct {
 	// Written returns the count, or 0 if it is not known.
 	Written func() int64
+	// Active is [Agent.Active]. It may be nil.
+	Active func() (time.Time, bool)
+	// Unshown reports whether a file holds nothing that its writer would have drawn. It may be nil.
+	Unshown func(path string) bool
 
 	// floor is the count from just before the last look, and files is nil before the first.
 	floor int64
@@ -48,7 +56,7 @@ type Writer uint8
 const (
 	// Unseen means that the file has not been seen to grow.
 	Unseen Writer = iota
-	// Possible means that the process wrote enough meanwhile, be it to that file or to its terminal.
+	// Possible means that the process was not silent meanwhile, although it may only have written to its terminal.
 	Possible
 	// Pending means that it seems not to have, and will be [Possible] or [RuledOut] in a moment.
 	Pending
@@ -61,50 +69,90 @@ type growth struct {
 	// The process's count was written, or more, when the file had size.
 	size, written int64
 	writer        Writer
-	// due is when a pending growth, to doubted bytes, is judged.
+	// due is when a pending growth, to the state doubted, is judged.
 	due     time.Time
-	doubted int64
+	doubted fileState
 	// score rises with each growth that may be the process's, and falls twice as fast with each that is not.
 	score int
+}
+
+// fileState is what a look finds of a file.
+type fileState struct {
+	size     int64
+	modified time.Time
+}
+
+// witness says whether a process stirred while a file grew.
+type witness struct {
+	stirred func(g *growth, to fileState) bool
+	// delay is how long after the growth it may still change its mind.
+	delay time.Duration
+}
+
+func countWitness(count int64) witness {
+	stirred := func(g *growth, to fileState) bool { return count-g.written >= min(to.size-g.size, enough) }
+	return witness{stirred: stirred, delay: countDelay}
+}
+
+func screenWitness(active time.Time) witness {
+	stirred := func(_ *growth, to fileState) bool { return to.modified.Sub(active) <= drawsBefore }
+	return witness{stirred: stirred, delay: drawsAfter}
 }
 
 // Observe looks at the files of a folder. To be exact it must also be called after the process has drawn on its screen.
 func (a *Authorship) Observe(folder string, now time.Time, alarm *Alarm) {
 	before := a.Written()
-	sizes := sizesIn(folder)
+	states := statesIn(folder)
 	after := a.Written()
-	if before == 0 || after == 0 {
+	counted := before != 0 && after != 0
+	w, found := a.witness(counted, after)
+	if !found {
 		a.files = nil
 		return
 	}
-	files := make(map[string]*growth, len(sizes))
-	for path, size := range sizes {
+	files := make(map[string]*growth, len(states))
+	for path, state := range states {
 		g := a.files[path]
 		switch {
 		case a.files == nil:
-			g = &growth{size: size}
+			g = &growth{size: state.size}
 		case g == nil:
 			g = &growth{written: a.floor}
 		}
-		if g.judge(size, after, now, alarm) {
-			g.size, g.written = size, before
+		if !counted && state.size > g.size && a.Unshown != nil && a.Unshown(path) {
+			g.size = state.size
+		}
+		if g.judge(state, w, now, alarm) {
+			g.size, g.written = state.size, before
 		}
 		files[path] = g
 	}
 	a.files, a.floor = files, before
 }
 
-// judge weighs the file's growth against the process's count, and reports whether that is settled.
-func (g *growth) judge(size, count int64, now time.Time, alarm *Alarm) bool {
+// witness returns the best that there is, if there is any.
+func (a *Authorship) witness(counted bool, count int64) (witness, bool) {
+	if counted {
+		return countWitness(count), true
+	}
+	if a.Active == nil {
+		return witness{}, false
+	}
+	active, watched := a.Active()
+	return screenWitness(active), watched
+}
+
+// judge asks the witness about the file's growth, and reports whether that is settled.
+func (g *growth) judge(state fileState, w witness, now time.Time, alarm *Alarm) bool {
 	if g.writer == Pending {
-		size = g.doubted
+		state = g.doubted
 	}
 	switch {
-	case size <= g.size:
-	case count-g.written >= min(size-g.size, enough):
+	case state.size <= g.size:
+	case w.stirred(g, state):
 		g.writer, g.score = Possible, min(g.score+1, 2)
 	case g.writer != Pending:
-		g.writer, g.doubted, g.due = Pending, size, now.Add(countDelay)
+		g.writer, g.doubted, g.due = Pending, state, now.Add(w.delay)
 		return !alarm.Before(g.due, now)
 	case alarm.Before(g.due, now):
 		return false
@@ -114,15 +162,16 @@ func (g *growth) judge(size, count int64, now time.Time, alarm *Alarm) bool {
 	return true
 }
 
-func sizesIn(folder string) map[string]int64 {
+func statesIn(folder string) map[string]fileState {
 	entries, _ := os.ReadDir(folder) // missing is empty
-	sizes := make(map[string]int64, len(entries))
+	states := make(map[string]fileState, len(entries))
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
-			sizes[filepath.Join(folder, entry.Name())] = info.Size()
+		info, err := entry.Info()
+		if err == nil && info.Mode().IsRegular() {
+			states[filepath.Join(folder, entry.Name())] = fileState{size: info.Size(), modified: info.ModTime()}
 		}
 	}
-	return sizes
+	return states
 }
 
 // Of returns what a file's latest growth says.

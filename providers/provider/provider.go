@@ -41,6 +41,8 @@ type Agent struct {
 	Titles <-chan string
 	// Redrawn receives when the pane has been read because it wrote.
 	Redrawn <-chan struct{}
+	// Active returns when the agent's screen last showed work or new output, and whether its screen is watched at all.
+	Active func() (time.Time, bool)
 	// Notes receives what the CLI's integration says of this agent. Only Watch turns that into claims.
 	Notes <-chan Note
 	// Heard, if not nil, is told whenever the integration proves to work.

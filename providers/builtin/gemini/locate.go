@@ -65,7 +65,11 @@ type locator struct {
 
 func newLocator(a provider.Agent, started time.Time, alarm *provider.Alarm) *locator {
 	l := &locator{rival: rival{key: a.Key, home: a.Home, dir: a.Dir, started: started}, alarm: alarm, doubts: map[session.Key]bool{}, followed: started}
-	l.author.Written = func() int64 { return 0 }
+	l.author = provider.Authorship{
+		Written: func() int64 { return 0 },
+		Active:  a.Active,
+		Unshown: func(path string) bool { return unused(chat{path: path}) },
+	}
 	for i, arg := range a.Args {
 		flag, value, joined := strings.Cut(arg, "=")
 		if !joined && i+1 < len(a.Args) {

@@ -206,18 +206,32 @@ func (f *fixture) counted() (write func()) {
 	return func() { written += 1000 }
 }
 
-func TestProcessesThatStartTogetherAreToldApartByWhichOneWrote(t *testing.T) {
-	t.Run("in doubt", func(t *testing.T) { tellApart(t, false) })
-	t.Run("each sure of the other's chat", func(t *testing.T) { tellApart(t, true) })
+// onScreen has the process's screen watched, as on a system that counts nothing, and returns the function that has it draw.
+func (f *fixture) onScreen() (draw func()) {
+	var active time.Time
+	f.Look()
+	f.w.locator.author.Active = func() (time.Time, bool) { return active, true }
+	f.Look()
+	return func() { active = f.Now }
 }
 
-func tellApart(t *testing.T, swapped bool) {
+// witnesses are the kinds of evidence of who wrote a chat.
+var witnesses = map[string]func(*fixture) func(){"count": (*fixture).counted, "screen": (*fixture).onScreen}
+
+func TestProcessesThatStartTogetherAreToldApartByWhichOneWrote(t *testing.T) {
+	for name, watch := range witnesses {
+		t.Run(name+", in doubt", func(t *testing.T) { tellApart(t, watch, false) })
+		t.Run(name+", each sure of the other's chat", func(t *testing.T) { tellApart(t, watch, true) })
+	}
+}
+
+func tellApart(t *testing.T, watch func(*fixture) func(), swapped bool) {
 	root := newFixture(t)
 	root.Pass(time.Hour)
 	a, b := root.another(), root.another()
 	a.open()
 	b.open()
-	writes := []func(){a.counted(), b.counted()}
+	writes := []func(){watch(a), watch(b)}
 	if swapped {
 		for f, other := range map[*fixture]*fixture{a: b, b: a} {
 			l, wrong := f.w.locator, chat{path: filepath.Join(f.Home, other.name), short: other.id[:8]}
@@ -235,19 +249,26 @@ func tellApart(t *testing.T, swapped bool) {
 			b.Look()
 		}
 		f.Want(session.Done, "")
+		b.Pass(time.Minute)
 	}
 	a.WantInput(1000)
 	b.WantInput(2000)
 }
 
 func TestAHeadlessRunsChatIsGivenUpWhenItGrows(t *testing.T) {
+	for name, watch := range witnesses {
+		t.Run(name, func(t *testing.T) { runHeadlessBeside(t, watch) })
+	}
+}
+
+func runHeadlessBeside(t *testing.T, watch func(*fixture) func()) {
 	root := newFixture(t)
 	root.Pass(time.Hour)
 	f, headless := root.another(), root.another()
 	headless.open()
 	f.Now = headless.Now
 	f.open()
-	write := f.counted()
+	write := watch(f)
 	headless.Now = f.Now
 	headless.say()
 	f.Want(session.Idle, "")
@@ -255,4 +276,13 @@ func TestAHeadlessRunsChatIsGivenUpWhenItGrows(t *testing.T) {
 	write()
 	f.say()
 	f.Want(session.Done, "")
+}
+
+func TestAChatThatIsOpenedBehindAStillScreenIsKept(t *testing.T) {
+	root := newFixture(t)
+	root.Pass(time.Hour)
+	f := root.another()
+	f.onScreen()
+	f.open()
+	f.Want(session.Idle, "")
 }

@@ -85,6 +85,8 @@ func (w *watcher) read(ctx context.Context, now time.Time) error {
 			w.alarm.Again(now)
 			return nil
 		}
+	case l.author.Of(l.path) == provider.Pending: // the last write may turn out to be another's
+		return nil
 	}
 	return w.shown.read(ctx)
 }

@@ -20,6 +20,8 @@ type fixture struct {
 	name string // of the transcript that is written to
 	// written is the system's count of what the process has written, or 0 where there is none.
 	written int64
+	// active is when its screen last showed work, or zero if the screen is not watched.
+	active time.Time
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -30,6 +32,7 @@ func start(r *watchtest.Rig, c *cli, pid int) *fixture {
 	f := &fixture{Rig: r}
 	f.w = c.newWatcher(provider.Agent{Key: session.Key{PID: pid}, Started: r.Now, Home: r.Home, Dir: "/shop"}, r.Post)
 	f.w.locator.author.Written = func() int64 { return f.written }
+	f.w.locator.author.Active = func() (time.Time, bool) { return f.active, !f.active.IsZero() }
 	f.Drive(&f.w.alarm, f.w.look)
 	f.Look()
 	f.Pass(time.Second)
@@ -66,9 +69,32 @@ func (f *fixture) counted() *fixture {
 	return f
 }
 
+// onScreen has the process's screen watched from now on, as on a system that counts nothing.
+func (f *fixture) onScreen() *fixture {
+	f.active = f.Now.Add(-time.Second)
+	f.Look()
+	return f
+}
+
+// withEachWitness runs a test with each kind of evidence of who wrote a transcript.
+func withEachWitness(t *testing.T, test func(t *testing.T, watched func(*fixture) *fixture)) {
+	t.Run("count", func(t *testing.T) { test(t, (*fixture).counted) })
+	t.Run("screen", func(t *testing.T) { test(t, (*fixture).onScreen) })
+}
+
+// draw has the process write to its terminal.
+func (f *fixture) draw() {
+	if f.written > 0 {
+		f.written += 1000
+	}
+	if !f.active.IsZero() {
+		f.active = f.Now
+	}
+}
+
 // writeOwn is write by the process itself.
 func (f *fixture) writeOwn(records ...string) {
-	f.written += 1000
+	f.draw()
 	f.write(records...)
 }
 

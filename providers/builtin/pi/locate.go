@@ -106,7 +106,7 @@ type locator struct {
 // on. No file tells of a /new or a resume afterwards.
 func newLocator(a provider.Agent) locator {
 	l := locator{rival: rival{started: a.Started}, folder: sessionFolder(a)}
-	l.author.Written = provider.WrittenBy(a.Key)
+	l.author = provider.Authorship{Written: provider.WrittenBy(a.Key), Active: a.Active}
 	if id := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable]); id != "" {
 		for _, f := range listSince(l.folder, time.Time{}) {
 			if transcriptID(f.path) == id {
@@ -121,6 +121,11 @@ func newLocator(a provider.Agent) locator {
 func (l *locator) observe(now time.Time, alarm *provider.Alarm) {
 	l.author.Observe(l.folder, now, alarm)
 	l.denies = l.author.Denial()
+}
+
+// readable reports whether there is a transcript, with no write in it that may yet turn out to be another's.
+func (l *locator) readable() bool {
+	return l.path != "" && (l.exact || l.author.Of(l.path) != provider.Pending)
 }
 
 // locate judges each write since the last look.

@@ -117,9 +117,11 @@ func TestSessionFolderFollowsTheSettingAndTheVariable(t *testing.T) {
 	}
 }
 
-func TestTwinsAreToldApartByWhichOneWrote(t *testing.T) {
-	a := newFixture(t).counted()
-	b := a.neighbour().counted()
+func TestTwinsAreToldApartByWhichOneWrote(t *testing.T) { withEachWitness(t, tellTwinsApart) }
+
+func tellTwinsApart(t *testing.T, watched func(*fixture) *fixture) {
+	a := watched(newFixture(t))
+	b := watched(a.neighbour())
 	a.Now = b.Now
 	for turns, f := range []*fixture{b, a} {
 		f.open() // both began after both had started
@@ -131,21 +133,31 @@ func TestTwinsAreToldApartByWhichOneWrote(t *testing.T) {
 			b.Look()
 		}
 		f.Want(session.Done, "")
+		a.Now = provider.Latest(a.Now, b.Now).Add(time.Second)
+		b.Now = a.Now
 	}
 	b.WantReplies(1)
 	a.WantReplies(2)
 }
 
 func TestAHeadlessRunInTheFolderIsNotTakenForANewConversation(t *testing.T) {
-	f := newFixture(t).counted()
+	withEachWitness(t, runHeadlessBeside)
+}
+
+func runHeadlessBeside(t *testing.T, watched func(*fixture) *fixture) {
+	f := watched(newFixture(t))
 	f.writeOwn(prompt, aborted)
 	f.Want(session.Idle, "")
 	own := f.name
-	for _, drawn := range []int64{0, 1000} { // the person may be typing just as it begins
+	for _, draws := range []bool{false, true} { // the person may be scrolling just as it begins
+		f.Pass(time.Second)
 		f.open()
-		f.written += drawn
+		if draws {
+			f.draw()
+		}
 		f.write(prompt)
 		f.Glance()
+		f.Pass(time.Second)
 		f.write(finished)
 		f.Want(session.Idle, "")
 	}
@@ -153,4 +165,41 @@ func TestAHeadlessRunInTheFolderIsNotTakenForANewConversation(t *testing.T) {
 	f.name = own
 	f.writeOwn(prompt)
 	f.Want(session.Running, "")
+}
+
+func TestANewConversationIsFollowedOnceAPolledScreenShowsIt(t *testing.T) {
+	f := newFixture(t).onScreen()
+	f.writeOwn(prompt, finished, prompt, finished)
+	f.Want(session.Done, "")
+	f.Pass(time.Minute)
+	f.open()
+	f.write(prompt, finished)
+	f.Glance()
+	f.Pass(500 * time.Millisecond)
+	f.draw()
+	f.WantReplies(1)
+}
+
+func TestAHeadlessRunThatBeginsJustBeforeATurnIsNotFollowed(t *testing.T) {
+	withEachWitness(t, func(t *testing.T, watched func(*fixture) *fixture) {
+		f := watched(newFixture(t))
+		f.Pass(time.Minute)
+		f.open() // as after /new
+		f.writeOwn(prompt, aborted)
+		f.Want(session.Idle, "")
+		f.Pass(time.Minute)
+		own := f.name
+		f.open()
+		headless := f.name
+		f.write(prompt)
+		f.Glance()
+		f.name = own
+		f.writeOwn(prompt)
+		f.Want(session.Running, "")
+		f.draw()
+		f.name = headless
+		f.write(finished)
+		f.Want(session.Running, "")
+		f.Never(session.Done)
+	})
 }

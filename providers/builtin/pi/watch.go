@@ -76,6 +76,8 @@ func (w *watcher) look(ctx context.Context, now time.Time) error {
 	}
 	if l.path != "" {
 		w.alarm.Paths = append(w.alarm.Paths, l.path)
+	}
+	if l.readable() {
 		if err := w.file.Read(ctx, &w.log); err != nil {
 			return err
 		}
