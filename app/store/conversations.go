@@ -2,14 +2,14 @@ package store
 
 import "agentdeck/core/session"
 
-// Conversations returns the conversation that each process had open when the visits were last saved.
+// Conversations returns the conversation that each process had open when the runs were last saved.
 func (s *Store) Conversations() (map[session.Key]string, error) {
-	visits, err := s.Visits()
+	runs, err := s.Visits()
 	if err != nil {
 		return nil, err
 	}
 	open := map[session.Key]string{}
-	for _, v := range visits {
+	for _, v := range runs {
 		if v.Fate == Live {
 			open[v.Key] = v.ID
 		}

@@ -12,7 +12,7 @@ var migrations = []migration{
 	statements(schema),
 	digestApprovals,
 	statements(endings),
-	statements(visitPanes),
+	statements(runPanes),
 }
 
 // digestsOnly is the first version that holds no setting's value that can be a secret.
@@ -55,7 +55,8 @@ ALTER TABLE seat ADD COLUMN ending_reported INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE seat ADD COLUMN ending_dir TEXT NOT NULL DEFAULT '';
 `
 
-const visitPanes = `
+// runPanes adds to the table of the [Visit] rows the tmux server and launch script of each.
+const runPanes = `
 ALTER TABLE visit ADD COLUMN arrival INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE visit ADD COLUMN server_pid INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE visit ADD COLUMN server_start INTEGER NOT NULL DEFAULT 0;

@@ -23,21 +23,21 @@ const (
 	lossSettles = time.Second
 )
 
-// exitedByItself reports whether a visit's launch script saw its agent exit.
-func (l *Launcher) exitedByItself(v store.Visit) bool {
-	_, err := os.Stat(filepath.Join(l.Paths.Launch(), exitedPrefix+strconv.Itoa(v.Script)))
+// exitedByItself reports whether a run's launch script saw its agent exit.
+func (l *Launcher) exitedByItself(run store.Visit) bool {
+	_, err := os.Stat(filepath.Join(l.Paths.Launch(), exitedPrefix+strconv.Itoa(run.Script)))
 	return err == nil
 }
 
-// forgetExits removes the files of the launch scripts whose visits have been judged.
-func (l *Launcher) forgetExits(visits []store.Visit) {
+// forgetExits removes the files of the launch scripts whose runs have been judged.
+func (l *Launcher) forgetExits(runs []store.Visit) {
 	files, _ := os.ReadDir(l.Paths.Launch()) // missing until the first launch
 	for _, file := range files {
 		var pid int
 		if _, err := fmt.Sscanf(file.Name(), exitedPrefix+"%d", &pid); err != nil {
 			continue
 		}
-		if !slices.ContainsFunc(visits, func(v store.Visit) bool { return v.Fate == store.Live && v.Script == pid }) {
+		if !slices.ContainsFunc(runs, func(run store.Visit) bool { return run.Fate == store.Live && run.Script == pid }) {
 			_ = os.Remove(filepath.Join(l.Paths.Launch(), file.Name())) // or else the next time
 		}
 	}
@@ -64,53 +64,60 @@ func (all panes) update(ctx context.Context, live []session.Session) panes {
 
 // diedWithTmux lists the agents that are no longer live because their tmux has died.
 func (l *Launcher) diedWithTmux(ctx context.Context, before panes, live []session.Session) (died []session.Key) {
-	visits := l.recorded()
-	for _, v := range visits {
-		if v.Fate != store.Live || v.Server.PID == 0 || slices.ContainsFunc(live, func(s session.Session) bool { return s.Key == v.Key }) {
+	runs := l.currentRuns()
+	for _, run := range runs {
+		if run.Fate != store.Live || run.Server.PID == 0 || slices.ContainsFunc(live, func(s session.Session) bool { return s.Key == run.Key }) {
 			continue
 		}
-		pane, inPane := before[v.Key]
+		pane, inPane := before[run.Key]
 		if !inPane { // its turn has outlived its terminal
-			if !providers.Alive(v.Server) {
-				died = append(died, v.Key)
+			if !providers.Alive(run.Server) {
+				died = append(died, run.Key)
 			}
 			continue
 		}
 		// tmux ends with its last pane, so an agent that is all of that pane may have been the cause.
-		hadCompany := slices.ContainsFunc(visits, func(other store.Visit) bool {
-			return other.Server == v.Server && other.Key != v.Key && (other.Fate == store.Live || other.Fate == store.Lost)
+		sharedTheServer := slices.ContainsFunc(runs, func(other store.Visit) bool {
+			return other.Server == run.Server && other.Key != run.Key && (other.Fate == store.Live || other.Fate == store.Lost)
 		})
-		noCause := pane.InShell || pane.Script != 0 || hadCompany
-		if noCause && pane.ServerEnded(ctx) && !l.exitedByItself(v) {
-			died = append(died, v.Key)
+		notTheCause := pane.InShell || pane.Script != 0 || sharedTheServer
+		if notTheCause && pane.ServerEnded(ctx) && !l.exitedByItself(run) {
+			died = append(died, run.Key)
 		}
 	}
 	return died
 }
 
-// lost lists, in the order in which they had arrived, the conversations with one of the fates that can be resumed.
-func (l *Launcher) lost(ctx context.Context, fates ...store.Fate) (lost []session.Past) {
-	visits := slices.DeleteFunc(slices.Clone(l.recorded()), func(v store.Visit) bool { return v.ID == "" || !slices.Contains(fates, v.Fate) })
-	if len(visits) == 0 {
+// lost lists the conversations that can be resumed, of the runs with one of the statuses. They are in the order in which they had arrived.
+func (l *Launcher) lost(ctx context.Context, statuses ...store.RunStatus) []session.Past {
+	var runs []store.Visit
+	for _, run := range slices.Backward(l.currentRuns()) { // oldest first, for those that have no Arrival
+		if run.ID != "" && slices.Contains(statuses, run.Fate) {
+			runs = append(runs, run)
+		}
+	}
+	if len(runs) == 0 {
 		return nil
 	}
-	slices.Reverse(visits) // for those that have no order
-	slices.SortStableFunc(visits, func(a, b store.Visit) int { return cmp.Compare(a.Order, b.Order) })
-	k := l.survey(ctx)
-	for _, v := range visits {
-		// One that never had a prompt is in no history. One that cannot be looked up is listed, and fails with the reason.
-		found, err := k.matches(ctx, session.Launch{Starter: v.Provider, Conversation: v.ID})
-		if err != nil {
-			lost = append(lost, v.Past)
-		} else if len(found) > 0 && k.holder(found[0]) == "" && !k.sideWork(found[0]) {
+	slices.SortStableFunc(runs, func(a, b store.Visit) int { return cmp.Compare(a.Arrival, b.Arrival) })
+	inv := l.inventory(ctx)
+	var lost []session.Past
+	for _, run := range runs {
+		found, err := inv.matches(ctx, session.Launch{Starter: run.Provider, Conversation: run.ID})
+		switch {
+		case err != nil: // it is listed, and resuming it gives the reason
+			lost = append(lost, run.Past)
+		case len(found) == 0:
+			// It never had a prompt, so it is in no history.
+		case inv.sessionWith(found[0]) == "" && !inv.isSideWork(found[0]):
 			lost = append(lost, found[0])
 		}
 	}
 	return lost
 }
 
-// offer keeps the status's count of lost sessions true until ctx ends.
-func (l *Launcher) offer(ctx context.Context) {
+// countLost keeps the status's count of lost sessions true until ctx ends.
+func (l *Launcher) countLost(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -122,24 +129,18 @@ func (l *Launcher) offer(ctx context.Context) {
 	}
 }
 
-// noteLosses has the lost sessions counted again if they have changed. It needs the lock.
-func (l *Launcher) noteLosses(before, after []store.Visit) {
-	lostOf := func(visits []store.Visit) []store.Visit {
-		return slices.DeleteFunc(slices.Clone(visits), func(v store.Visit) bool { return v.Fate != store.Lost })
+// recountIfChanged has the lost sessions counted again if they have changed. It needs the lock.
+func (l *Launcher) recountIfChanged(before, after []store.Visit) {
+	lostOf := func(runs []store.Visit) []store.Visit {
+		return slices.DeleteFunc(slices.Clone(runs), func(run store.Visit) bool { return run.Fate != store.Lost })
 	}
-	was, is := lostOf(before), lostOf(after)
+	was := lostOf(before)
+	is := lostOf(after)
 	switch {
 	case len(is) > len(was):
-		time.AfterFunc(lossSettles, l.countAgain)
+		time.AfterFunc(lossSettles, l.recount.Notify)
 	case !slices.Equal(was, is):
-		l.countAgain()
-	}
-}
-
-func (l *Launcher) countAgain() {
-	select {
-	case l.recount <- struct{}{}:
-	default:
+		l.recount.Notify()
 	}
 }
 
@@ -147,7 +148,7 @@ func (l *Launcher) countAgain() {
 func (l *Launcher) reopen(ctx context.Context, limit *session.Grants) (session.Result, error) {
 	lost := l.lost(ctx, store.Lost)
 	if len(lost) == 0 {
-		l.countAgain()
+		l.recount.Notify()
 		return session.Result{}, errors.New("there is no session to reopen")
 	}
 	var failures error
@@ -166,14 +167,14 @@ func (l *Launcher) reopen(ctx context.Context, limit *session.Grants) (session.R
 
 // forgetLost ends the offer. The conversations stay in Resume's lists.
 func (l *Launcher) forgetLost() session.Result {
-	l.record(func(old []store.Visit) []store.Visit {
-		visits := slices.Clone(old)
-		for i, v := range visits {
-			if v.Fate == store.Lost {
-				visits[i].Fate = store.Ended
+	l.updateRuns(func(old []store.Visit) []store.Visit {
+		runs := slices.Clone(old)
+		for i, run := range runs {
+			if run.Fate == store.Lost {
+				runs[i].Fate = store.Ended
 			}
 		}
-		return visits
+		return runs
 	})
 	return session.Result{Message: "Still in Resume"}
 }

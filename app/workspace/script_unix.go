@@ -43,8 +43,8 @@ finish $?
 `
 
 // writeScript returns the command that runs the script. It stays as the CLI's parent, to report the exit status.
-// The order's variables are set for the CLI alone, so that what the person runs beside it stays theirs.
-func (t ticket) writeScript() ([]string, error) {
+// The command's variables are set for the CLI alone, so that what the person runs beside it stays theirs.
+func (t launchScript) writeScript() ([]string, error) {
 	var b strings.Builder
 	fmt.Fprintf(&b, "unset AGENTDECK_RUN\nagentdeck_name=%s\n", quote(t.name))
 	fmt.Fprintf(&b, "leave() { { echo \"$1\" >%s; echo >%s$$; } 2>/dev/null; exit; }\n", quote(t.path(exitFile)), quote(t.exitedPath()))

@@ -51,7 +51,8 @@ func LoginEnv(ctx context.Context, home string) (env map[string]string, answered
 	mark := rand.Text() // start-up files may print too
 	argv := inLoginShell(fmt.Sprintf("unset AGENTDECK_RUN\n%sprintf %[2]s; /usr/bin/env -0 && printf %[2]s", keepPath(), mark), "sh")
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.WaitDelay = home, pollEvery // what they start may keep the pipe
+	cmd.Dir = home
+	cmd.WaitDelay = pollEvery // what they start may keep the pipe
 	cmd.SysProcAttr = detach.Attr()
 	out, _ := cmd.Output() // only the answer counts
 	_, rest, _ := strings.Cut(string(out), mark)
@@ -73,7 +74,7 @@ func quote(words ...string) string {
 
 // withEnv returns a command that runs argv with our own values of the named variables, whatever tmux's are.
 func withEnv(names []string, argv []string) []string {
-	unset, set := []string{"/usr/bin/env"}, []string{}
+	var unset, set []string
 	for _, name := range names {
 		if value, ok := os.LookupEnv(name); ok {
 			set = append(set, name+"="+value)
@@ -81,5 +82,5 @@ func withEnv(names []string, argv []string) []string {
 			unset = append(unset, "-u", name)
 		}
 	}
-	return slices.Concat(unset, set, argv)
+	return slices.Concat([]string{"/usr/bin/env"}, unset, set, argv)
 }

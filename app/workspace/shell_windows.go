@@ -16,7 +16,7 @@ func LoginEnv(context.Context, string) (env map[string]string, answered bool) {
 }
 
 // writeScript returns the command that runs the script, after the user's PowerShell profile.
-func (t ticket) writeScript() ([]string, error) {
+func (t launchScript) writeScript() ([]string, error) {
 	var b strings.Builder
 	b.WriteString("\ufeff") // or PowerShell 5 would not read UTF-8
 	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; Set-Content -LiteralPath (%s + $PID) '' -ErrorAction Ignore; exit }\n",

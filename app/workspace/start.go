@@ -27,11 +27,11 @@ const (
 	watchFor     = 30 * time.Second
 	pollEvery    = 50 * time.Millisecond
 
-	ticketPrefix = "start-"
+	scriptPrefix = "start-"
 )
 
-// order is a command to run in the login shell.
-type order struct {
+// agentCommand is a command to run in the login shell.
+type agentCommand struct {
 	name, dir         string
 	provider, profile string
 	mode              session.Mode
@@ -39,14 +39,14 @@ type order struct {
 	env               map[string]string // an empty value unsets
 }
 
-// ticket is a private folder with the script that carries out an order, and the files in
-// which that reports. So none of an order's text is ever parsed by tmux or the login shell.
-type ticket struct {
-	order
+// launchScript is a script that runs an agent's command, in a private folder where it also writes
+// its pid and exit status. So none of a command's text is ever parsed by tmux or the login shell.
+type launchScript struct {
+	agentCommand
 	folder string
 }
 
-// The files of a ticket, and what the script writes in place of an exit status.
+// The files of a launchScript, and what the script writes in place of an exit status.
 const (
 	pidFile   = "pid"
 	exitFile  = "exit"
@@ -54,20 +54,21 @@ const (
 	noProgram = "program"
 )
 
-func (t ticket) path(name string) string { return filepath.Join(t.folder, name) }
+func (t launchScript) path(name string) string { return filepath.Join(t.folder, name) }
 
-// exitedPath, with the script's pid added, is the file that it leaves beside the ticket, which may be gone by then.
-func (t ticket) exitedPath() string { return filepath.Join(filepath.Dir(t.folder), exitedPrefix) }
+// exitedPath, with the script's pid added, is the file that it leaves beside its folder, which may be gone by then.
+func (t launchScript) exitedPath() string { return filepath.Join(filepath.Dir(t.folder), exitedPrefix) }
 
-// read returns a report, once it is whole.
-func (t ticket) read(name string) (text string, whole bool) {
+// read returns a file that the script writes, and whether it is written whole.
+func (t launchScript) read(name string) (text string, whole bool) {
 	data, _ := os.ReadFile(t.path(name)) // missing until then
 	return strings.TrimSpace(string(data)), strings.HasSuffix(string(data), "\n")
 }
 
 // failure returns why the CLI is not running, if the script has said so.
-func (t ticket) failure() error {
-	switch status, ended := t.read(exitFile); {
+func (t launchScript) failure() error {
+	status, ended := t.read(exitFile)
+	switch {
 	case !ended:
 		return nil
 	case status == noFolder:
@@ -79,41 +80,49 @@ func (t ticket) failure() error {
 	}
 }
 
-// start runs an order in a new window, and waits to see how it goes.
-func (l *Launcher) start(ctx context.Context, o order) (r session.Result, err error) {
-	t := ticket{order: o}
-	if err = os.MkdirAll(l.Paths.Launch(), 0o700); err != nil {
-		return r, err
+// start runs a command in a new window, and waits to see how it goes.
+func (l *Launcher) start(ctx context.Context, command agentCommand) (session.Result, error) {
+	if err := os.MkdirAll(l.Paths.Launch(), 0o700); err != nil {
+		return session.Result{}, err
 	}
-	if t.folder, err = os.MkdirTemp(l.Paths.Launch(), ticketPrefix); err != nil {
-		return r, err
+	folder, err := os.MkdirTemp(l.Paths.Launch(), scriptPrefix)
+	if err != nil {
+		return session.Result{}, err
 	}
-	pid, closeWindow, err := t.open(ctx)
-	var s *session.Session
-	if err == nil {
-		l.record(func(old []store.Visit) []store.Visit { // its agent may be listed already
-			l.started = append(l.started, started{pid: pid, profile: o.profile, dir: o.dir, closeWindow: closeWindow})
-			return slices.Clone(old)
-		})
-		s, err = l.await(ctx, t, pid, answerWithin)
-	}
+	script := launchScript{agentCommand: command, folder: folder}
+	pid, closeWindow, err := script.open(ctx)
 	if err != nil {
 		closeWindow()
-		_ = os.Remove(t.exitedPath() + strconv.Itoa(pid)) // there may be none
-		_ = os.RemoveAll(t.folder)                        // or else at the next start
-		return r, err
+		script.remove(pid)
+		return session.Result{}, err
+	}
+	l.updateRuns(func(old []store.Visit) []store.Visit { // if its agent is listed already, this gives that its profile
+		l.windows = append(l.windows, openWindow{pid: pid, profile: command.profile, dir: command.dir, closeWindow: closeWindow})
+		return slices.Clone(old)
+	})
+	agent, err := l.await(ctx, script, pid, answerWithin)
+	if err != nil {
+		closeWindow()
+		script.remove(pid)
+		return session.Result{}, err
 	}
 	l.nameWindows(ctx, l.Deck.Status().Live())
-	l.watching.Go(func() { l.watch(context.WithoutCancel(ctx), t, pid) }) // whoever asked will have gone
-	if s == nil {
-		return session.Result{Message: "Started " + t.name}, nil
+	l.watching.Go(func() { l.reportLateExit(context.WithoutCancel(ctx), script, pid) }) // whoever asked will have gone
+	if agent == nil {
+		return session.Result{Message: "Started " + command.name}, nil
 	}
-	return session.Result{Session: s.ID, Message: "Started"}, nil
+	return session.Result{Session: agent.ID, Message: "Started"}, nil
+}
+
+// remove deletes the files of a script that ran as pid, and whose agent failed to start.
+func (t launchScript) remove(pid int) {
+	_ = os.Remove(t.exitedPath() + strconv.Itoa(pid)) // there may be none
+	_ = os.RemoveAll(t.folder)                        // what stays is removed at the next start
 }
 
 // open opens the window, and returns the script's process once the login shell has got to it.
 // The window can be closed even after ctx has ended.
-func (t ticket) open(ctx context.Context) (pid int, closeWindow func(), err error) {
+func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), err error) {
 	closeWindow = func() {}
 	argv, err := t.writeScript()
 	if err != nil {
@@ -141,25 +150,28 @@ func (t ticket) open(ctx context.Context) (pid int, closeWindow func(), err erro
 }
 
 // await waits until the agent below pid shows a state, and returns its session if it is listed by then.
-func (l *Launcher) await(ctx context.Context, t ticket, pid int, within time.Duration) (s *session.Session, err error) {
+func (l *Launcher) await(ctx context.Context, script launchScript, pid int, within time.Duration) (agent *session.Session, err error) {
 	poll(ctx, within, func() bool {
-		runs := providers.Runs(pid)
-		if err = t.failure(); err == nil && !runs {
-			err = fmt.Errorf("the window of %s was closed as it started", t.name)
+		scriptRuns := providers.Runs(pid) // first, since the script reports a failure before it exits
+		err = script.failure()
+		if err == nil && !scriptRuns {
+			err = fmt.Errorf("the window of %s was closed as it started", script.name)
 		}
-		s = agentBelow(pid, l.Deck.Status().Live())
-		return err != nil || l.stopped.Load() || s != nil && s.State != session.Unknown
+		agent = agentBelow(pid, l.Deck.Status().Live())
+		hasState := agent != nil && agent.State != session.Unknown
+		return err != nil || hasState || l.stopped.Load()
 	})
-	return s, err
+	return agent, err
 }
 
-// watch reports an agent that is slow to start, and then fails.
-func (l *Launcher) watch(ctx context.Context, t ticket, pid int) {
+// reportLateExit reports an agent that is slow to start, and then fails.
+func (l *Launcher) reportLateExit(ctx context.Context, t launchScript, pid int) {
 	_, err := l.await(ctx, t, pid, watchFor)
 	status, _ := t.read(exitFile)
-	_ = os.RemoveAll(t.folder) // or else at the next start
+	_ = os.RemoveAll(t.folder)      // or else at the next start
+	code, _ := strconv.Atoi(status) // it is 0 while the agent runs
 	// From 128 up, a signal ended it, as Close does.
-	if code, _ := strconv.Atoi(status); code > 0 && code < 128 {
+	if code > 0 && code < 128 {
 		l.Deck.SetProblem(t.folder, err)
 		time.AfterFunc(watchFor, func() { l.Deck.SetProblem(t.folder, nil) })
 	}

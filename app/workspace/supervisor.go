@@ -11,6 +11,7 @@ import (
 
 	"agentdeck/app/paths"
 	"agentdeck/app/self"
+	"agentdeck/core/wake"
 	"agentdeck/providers"
 )
 
@@ -39,12 +40,13 @@ func Open(ctx context.Context, w providers.Workspace, p paths.Paths, argv []stri
 	return err
 }
 
-// Supervise runs argv again and again, until that ends well, ctx ends, or someone calls at the endpoint.
+// Supervise runs argv again and again, until that exits with success, ctx ends, or someone connects to the endpoint.
 func Supervise(ctx context.Context, endpoint paths.Endpoint, argv []string, out io.Writer) error {
 	listener, err := endpoint.Listen()
 	if errors.Is(err, paths.ErrInUse) {
 		return errors.New("another supervisor is running")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer listener.Release()
@@ -60,23 +62,30 @@ func Supervise(ctx context.Context, endpoint paths.Endpoint, argv []string, out 
 		defer stop() // another supervisor has taken over
 		_ = listener.Maintain(ctx, nil)
 	}()
+
 	fmt.Fprintln(out, "This window keeps AgentDeck running. To stop it: agentdeck quit")
-	for wait := time.Duration(0); ; {
-		cmd, began := exec.CommandContext(ctx, program(argv[0]), argv[1:]...), time.Now()
-		cmd.Stdout, cmd.Stderr, cmd.WaitDelay = out, out, 5*time.Second
-		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-		err := cmd.Run()
+	waits := wake.NewBackoff(firstWait, longestWait)
+	for ctx.Err() == nil {
+		began := time.Now()
+		err := runDaemon(ctx, argv, out)
 		if err == nil || ctx.Err() != nil {
-			return nil
+			break
 		}
-		wait = backOff(wait, time.Since(began))
+		wait := restartWait(waits, time.Since(began))
 		fmt.Fprintf(out, "The daemon ended (%v). It starts again in %v.\n", err, wait)
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(wait):
-		}
+		_ = wake.Sleep(ctx, wait) // the loop checks ctx
 	}
+	return nil
+}
+
+// runDaemon runs argv to its end. When ctx ends, it is interrupted.
+func runDaemon(ctx context.Context, argv []string, out io.Writer) error {
+	cmd := exec.CommandContext(ctx, program(argv[0]), argv[1:]...)
+	cmd.Stdout = out
+	cmd.Stderr = out
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 5 * time.Second
+	return cmd.Run()
 }
 
 // program returns name, or if that is our own path and an upgrade has deleted it, where AgentDeck is now.
@@ -95,19 +104,21 @@ func program(name string) string {
 	return name
 }
 
-func backOff(last, lasted time.Duration) time.Duration {
+// restartWait returns the wait before a daemon that lasted so long is started again.
+func restartWait(waits *wake.Backoff, lasted time.Duration) time.Duration {
 	if lasted >= longestWait {
-		return firstWait
+		waits.Reset()
 	}
-	return min(max(2*last, firstWait), longestWait)
+	return waits.Next()
 }
 
 // StopSupervisor ends the supervisor, and reports whether there was one.
 func StopSupervisor(ctx context.Context, endpoint paths.Endpoint) bool {
 	conn, err := endpoint.Dial(ctx)
-	if err == nil {
-		conn.Close()
-		endpoint.AwaitRelease(ctx)
+	if err != nil {
+		return false
 	}
-	return err == nil
+	conn.Close()
+	endpoint.AwaitRelease(ctx)
+	return true
 }

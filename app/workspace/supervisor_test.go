@@ -8,16 +8,17 @@ import (
 	"time"
 
 	"agentdeck/app/paths"
+	"agentdeck/core/wake"
 )
 
 func TestTheWaitDoublesToItsCapAndAGoodRunResetsIt(t *testing.T) {
-	var wait time.Duration
+	waits := wake.NewBackoff(firstWait, longestWait)
 	for _, want := range []float64{0.5, 1, 2, 4, 8, 16, 30, 30} {
-		if wait = backOff(wait, time.Second); wait.Seconds() != want {
+		if wait := restartWait(waits, time.Second); wait.Seconds() != want {
 			t.Fatalf("got %v, want %v s", wait, want)
 		}
 	}
-	if got := backOff(wait, time.Hour); got != firstWait {
+	if got := restartWait(waits, time.Hour); got != firstWait {
 		t.Errorf("after a good run: %v", got)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"agentdeck/providers"
 )
 
-// started is a live launch script, with the profile that it runs, and where.
-type started struct {
+// openWindow is a live launch script, with the profile that it runs, and where.
+type openWindow struct {
 	pid          int
 	profile, dir string
 	closeWindow  func()
@@ -20,7 +20,7 @@ type started struct {
 func (l *Launcher) Windows(dir string) (closers []func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, s := range l.started {
+	for _, s := range l.windows {
 		if s.dir == dir && providers.Runs(s.pid) {
 			closers = append(closers, s.closeWindow)
 		}
@@ -32,9 +32,10 @@ func (l *Launcher) Windows(dir string) (closers []func()) {
 func (l *Launcher) nameWindows(ctx context.Context, sessions []session.Session) {
 	var due []*session.Session
 	l.mu.Lock()
-	for i := range l.started {
-		s := &l.started[i]
-		if agent := agentBelow(s.pid, sessions); agent != nil && agent.Pane != "" && agent.ID != s.named {
+	for i := range l.windows {
+		s := &l.windows[i]
+		agent := agentBelow(s.pid, sessions)
+		if agent != nil && agent.Pane != "" && agent.ID != s.named {
 			s.named = agent.ID
 			due = append(due, agent)
 		}
@@ -48,7 +49,8 @@ func (l *Launcher) nameWindows(ctx context.Context, sessions []session.Session) 
 // agentBelow returns the session that the launch script pid has started, or nil.
 func agentBelow(pid int, sessions []session.Session) *session.Session {
 	for i := range slices.Backward(sessions) { // a launcher is listed before its program
-		if s := &sessions[i]; isLocal(s) && s.Thread == "" && providers.Descends(s.Key, pid) {
+		s := &sessions[i]
+		if isLocal(s) && s.Thread == "" && providers.Descends(s.Key, pid) {
 			return s
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"agentdeck/app/config"
 	"agentdeck/app/fan/git"
@@ -20,6 +19,7 @@ import (
 	"agentdeck/app/store"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers"
 )
 
@@ -31,14 +31,14 @@ type Launcher struct {
 	// Settings returns those in force.
 	Settings func() *config.Settings
 
-	watching sync.WaitGroup // on agents that are slow to start
-	stopped  atomic.Bool
-	recount  chan struct{} // asks for the lost sessions to be counted again
+	watching   sync.WaitGroup // on agents that are slow to start
+	stopped    atomic.Bool
+	recount    wake.Signal // asks for the lost sessions to be counted again
+	saveFailed wake.Signal
 
 	mu      sync.Mutex // guards the rest
-	started []started
-	visits  []store.Visit // newest first; replaced, never changed
-	retry   *time.Timer   // of their saving
+	windows []openWindow
+	runs    []store.Visit // newest first; replaced, never changed
 }
 
 // Before returns act, but for the intents that start agents or ask what could be started.
@@ -46,7 +46,7 @@ func (l *Launcher) Before(act coordinator.Actor) coordinator.Actor {
 	return func(ctx context.Context, in session.Intent, s *session.Session) (r session.Result, err error) {
 		switch in.Op {
 		case session.OpChoices:
-			r.Choices = l.survey(ctx).choices(ctx)
+			r.Choices = l.inventory(ctx).choices(ctx)
 		case session.OpHistory:
 			r.Choices, err = l.history(ctx, in.Launch.Starter)
 		case session.OpNew, session.OpResume:
@@ -67,61 +67,70 @@ func (l *Launcher) history(ctx context.Context, starter string) (c session.Choic
 	if starter == "" {
 		return session.Choices{Past: l.lost(ctx, store.Lost, store.Missed)}, nil
 	}
-	c.Past, err = l.survey(ctx).closed(ctx, starter)
+	c.Past, err = l.inventory(ctx).resumable(ctx, starter)
 	return c, err
 }
 
 func (l *Launcher) launch(ctx context.Context, in session.Intent) (session.Result, error) {
-	o, err := l.prepare(ctx, in)
+	command, err := l.prepare(ctx, in)
 	if err != nil {
 		return session.Result{}, err
 	}
-	return l.start(ctx, o)
+	return l.start(ctx, command)
 }
 
 // CheckLaunch returns the provider that a new launch would start, or why it would be refused.
 func (l *Launcher) CheckLaunch(ctx context.Context, want session.Launch) (provider string, _ error) {
-	o, err := l.prepare(ctx, session.Intent{Op: session.OpNew, Launch: want})
-	return o.provider, err
+	command, err := l.prepare(ctx, session.Intent{Op: session.OpNew, Launch: want})
+	return command.provider, err
 }
 
-// prepare checks all that can be checked before a window is opened.
-func (l *Launcher) prepare(ctx context.Context, in session.Intent) (o order, err error) {
+// prepare returns the command that a launch runs. It checks all that can be checked before a window is opened.
+func (l *Launcher) prepare(ctx context.Context, in session.Intent) (command agentCommand, err error) {
 	want := in.Launch
 	if err := CheckMode(want, l.Settings().AllowAuto); err != nil {
-		return o, err
+		return command, err
 	}
-	k := l.survey(ctx)
+	inv := l.inventory(ctx)
 	var past session.Past
 	if in.Op == session.OpResume {
-		if past, err = k.find(ctx, want); err != nil {
-			return o, err
+		past, err = inv.find(ctx, want)
+		if err != nil {
+			return command, err
 		}
 	}
-	r, err := k.recipeFor(want.Starter, past)
+	r, err := inv.recipeFor(want.Starter, past)
 	if err != nil {
-		return o, err
+		return command, err
 	}
-	o.provider, o.profile, o.mode = r.Provider, r.Profile, cmp.Or(want.Mode, session.Safe)
-	o.name, o.dir = r.Starter().Name, cmp.Or(want.Dir, past.Dir)
-	if err := CheckFolder(o.dir); err != nil {
-		return o, err
+	command.provider = r.Provider
+	command.profile = r.Profile
+	command.mode = cmp.Or(want.Mode, session.Safe)
+	command.name = r.Starter().Name
+	command.dir = cmp.Or(want.Dir, past.Dir)
+	if err := CheckFolder(command.dir); err != nil {
+		return command, err
 	}
-	if k.asked && !installed(r) {
-		return o, notInstalled(r.Command[0])
+	if inv.loginAnswered && !installed(r) {
+		return command, notInstalled(r.Command[0])
 	}
 	for _, name := range git.Redirections() { // left in tmux's environment, they would lead the agent out of its folder
-		r.Env[name] = cmp.Or(r.Env[name], "")
+		if _, set := r.Env[name]; !set {
+			r.Env[name] = "" // which unsets it
+		}
 	}
 	r.Env[providers.LaunchedVariable] = "1"
-	o.argv, o.env, err = r.Ready(ctx, providers.Opening{Mode: want.Mode, Conversation: past.ID, Dir: o.dir, Files: l.Paths.Launch()})
-	if err == nil && want.Limit != nil {
-		o.env[session.LimitVariable] = want.Limit.String()
+	command.argv, command.env, err = r.Ready(ctx, providers.Opening{Mode: want.Mode, Conversation: past.ID, Dir: command.dir, Files: l.Paths.Launch()})
+	if err != nil {
+		return command, err
 	}
-	return o, err
+	if want.Limit != nil {
+		command.env[session.LimitVariable] = want.Limit.String()
+	}
+	return command, nil
 }
 
-// CheckMode refuses a mode that may not be had.
+// CheckMode refuses an unknown mode, and AUTO unless it is allowed and confirmed.
 func CheckMode(want session.Launch, allowAuto bool) error {
 	switch {
 	case want.Mode == "" || want.Mode == session.Safe:
@@ -138,7 +147,8 @@ func CheckMode(want session.Launch, allowAuto bool) error {
 
 // CheckFolder refuses a folder that no agent could work in.
 func CheckFolder(dir string) error {
-	switch info, err := os.Stat(dir); {
+	info, err := os.Stat(dir)
+	switch {
 	case !filepath.IsAbs(dir):
 		return fmt.Errorf("the folder %q is not a whole path", dir)
 	case errors.Is(err, os.ErrNotExist):

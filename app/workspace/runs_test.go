@@ -13,9 +13,9 @@ func TestOnlyWhatDiedWithTheMachineOrItsTmuxIsLost(t *testing.T) {
 	const survivor, dead, exited = 1, -1, 7
 	cases := []struct {
 		name                string
-		visit               store.Visit
+		run                 store.Visit
 		ago                 time.Duration
-		restart, afterABoot store.Fate
+		restart, afterABoot store.RunStatus
 	}{
 		{"it runs on", store.Visit{Fate: store.Live, Key: session.Key{PID: survivor}}, time.Hour, store.Live, store.Lost},
 		{"it ended unseen", store.Visit{Fate: store.Live, Server: session.Key{PID: survivor}}, time.Hour, store.Missed, store.Lost},
@@ -27,13 +27,13 @@ func TestOnlyWhatDiedWithTheMachineOrItsTmuxIsLost(t *testing.T) {
 		{"it was lost long ago", store.Visit{Fate: store.Lost}, 99 * time.Hour, store.Ended, store.Ended},
 		{"it was lost lately", store.Visit{Fate: store.Lost}, time.Hour, store.Lost, store.Lost},
 	}
-	var visits []store.Visit
+	var runs []store.Visit
 	for _, c := range cases {
-		c.visit.At = now.Add(-c.ago)
-		visits = append(visits, c.visit)
+		c.run.At = now.Add(-c.ago)
+		runs = append(runs, c.run)
 	}
 	after := func(booted time.Time) []store.Visit {
-		return settle(stop(visits, now), absence{
+		return judgeRuns(markStopped(runs, now), downtime{
 			booted: booted,
 			alive:  func(k session.Key) bool { return k.PID == survivor },
 			exited: func(v store.Visit) bool { return v.Script == exited },
