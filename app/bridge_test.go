@@ -15,6 +15,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/providers/providertest"
 )
 
@@ -28,13 +29,8 @@ type bridge struct {
 func (u *user) bridge() *bridge {
 	u.T.Helper()
 	b := &bridge{u: u}
-	data, err := os.ReadFile(u.statePath("bridge.json"))
-	u.must(err)
-	u.must(json.Unmarshal(data, &b.BridgeFile))
-	b.conn, err = net.Dial("tcp", b.Address)
-	u.must(err)
-	u.T.Cleanup(func() { b.conn.Close() })
-	u.must(b.conn.SetDeadline(time.Now().Add(providertest.Patience)))
+	b.conn, b.BridgeFile = u.DialBridge()
+	u.Must(b.conn.SetDeadline(time.Now().Add(testwait.Timeout)))
 	b.answers = json.NewDecoder(b.conn)
 	return b
 }
@@ -43,19 +39,19 @@ func (u *user) bridge() *bridge {
 func (b *bridge) ask(line string) api.Response {
 	b.u.T.Helper()
 	_, err := fmt.Fprintln(b.conn, strings.ReplaceAll(line, "TOKEN", b.Token))
-	b.u.must(err)
+	b.u.Must(err)
 	return b.next()
 }
 
 func (b *bridge) next() (r api.Response) {
 	b.u.T.Helper()
-	b.u.must(b.answers.Decode(&r))
+	b.u.Must(b.answers.Decode(&r))
 	return r
 }
 
 func TestTheBridgeTakesFourOperationsAndRefusesTheRest(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	for line, refusal := range map[string]string{
 		`{"token":"TOKEN","op":"status"}`:                                     "",
 		`{"token":"TOKEN","op":"press","button":1}`:                           "",
@@ -79,14 +75,14 @@ func TestTheBridgeTakesFourOperationsAndRefusesTheRest(t *testing.T) {
 
 func TestTheBridgeIsPrivateAndItsTokenOutlivesRestarts(t *testing.T) {
 	u := newUser(t)
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	first := u.bridge()
-	daemon.kill()
-	u.daemon()
+	daemon.Kill()
+	u.Daemon()
 	if b := u.bridge(); b.Token != first.Token || len(b.Token) < 20 || !strings.HasPrefix(b.Address, "127.0.0.1:") {
 		t.Errorf("first %+v, then %+v", first.BridgeFile, b.BridgeFile)
 	}
-	files, _ := filepath.Glob(u.statePath("*"))
+	files, _ := filepath.Glob(u.StatePath("*"))
 	for _, file := range files {
 		if info, err := os.Stat(file); err != nil || info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s is not for its owner alone (%v)", file, err)
@@ -96,18 +92,18 @@ func TestTheBridgeIsPrivateAndItsTokenOutlivesRestarts(t *testing.T) {
 
 func TestAFollowerGetsEachChangeAndTheFrameThatTheCommandSaves(t *testing.T) {
 	u := newUser(t)
-	u.configure("[deck]\nmotion = false")
-	u.daemon()
+	u.Configure("[deck]\nmotion = false")
+	u.Daemon()
 	b := u.bridge()
 	empty := b.ask(`{"token":"TOKEN","op":"status","follow":true}`)
 
 	path := filepath.Join(u.Root, "deck.png")
-	u.run("frame", "--png", path)
+	u.Run("frame", "--png", path)
 	file, err := os.Open(path)
-	u.must(err)
+	u.Must(err)
 	defer file.Close()
 	picture, err := png.Decode(file)
-	u.must(err)
+	u.Must(err)
 	frame := screen.Frame(empty.Frame)
 	for i := range screen.Width * screen.Height {
 		x, y := i%screen.Width, i/screen.Width
@@ -128,12 +124,12 @@ func TestAFollowerGetsEachChangeAndTheFrameThatTheCommandSaves(t *testing.T) {
 
 func TestAFollowerThatHasNoMoreToSayStillGetsEachChange(t *testing.T) {
 	u := newUser(t)
-	u.configure("[deck]\nmotion = false")
-	u.daemon()
+	u.Configure("[deck]\nmotion = false")
+	u.Daemon()
 	const follow = `{"token":"TOKEN","op":"status","follow":true,"no_frame":true}`
 	b := u.bridge()
 	b.ask(follow)
-	u.must(b.conn.(*net.TCPConn).CloseWrite())
+	u.Must(b.conn.(*net.TCPConn).CloseWrite())
 	for range 200 { // those that have really gone must give up their places, though nothing changes
 		u.Wait("a place", func() bool {
 			gone := u.bridge()
@@ -143,7 +139,7 @@ func TestAFollowerThatHasNoMoreToSayStillGetsEachChange(t *testing.T) {
 			return gone.answers.Decode(&r) == nil && r.OK
 		})
 	}
-	u.must(b.conn.SetDeadline(time.Now().Add(providertest.Patience)))
+	u.Must(b.conn.SetDeadline(time.Now().Add(testwait.Timeout)))
 	u.StandIn(providertest.Options{}).Set(session.NeedsApproval)
 	for b.next().Status.Page != deck.PageAlert {
 		continue

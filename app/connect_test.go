@@ -19,30 +19,30 @@ import (
 func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 	u, far := newUser(t), anotherUser(t)
 	agent := far.StandIn(providertest.Options{})
-	daemon := far.daemon()
-	file := far.statePath("bridge.json")
+	daemon := far.Daemon()
+	file := far.StatePath("bridge.json")
 	var bridge api.BridgeFile
 	data, err := os.ReadFile(file)
-	u.must(err)
-	u.must(json.Unmarshal(data, &bridge))
+	u.Must(err)
+	u.Must(json.Unmarshal(data, &bridge))
 	port := bridge.Address[strings.LastIndex(bridge.Address, ":")+1:]
 
-	u.refused("AGENTDECK_TOKEN", "connect", port)
+	u.Refused("AGENTDECK_TOKEN", "connect", port)
 	u.Env = append(u.Env, "AGENTDECK_TOKEN=wrong")
-	u.refused("refuses the token", "connect", port)
-	app := u.start("connect", "localhost:"+port, "--token-file", file)
+	u.Refused("refuses the token", "connect", port)
+	app := u.Spawn("connect", "localhost:"+port, "--token-file", file)
 	logs := func(line string) {
-		u.Wait(line, func() bool { return strings.Contains(app.printed(), line) })
+		u.Wait(line, func() bool { return strings.Contains(app.Printed(), line) })
 	}
 	logs("claude-1@remote IDLE")
 
 	window := u.door("connect-" + port)
 	press := func(b deck.Button, motions ...deck.Motion) deck.Status {
 		for _, motion := range motions {
-			u.must(window.Press(t.Context(), deck.Edge{Button: b, Motion: motion}))
+			u.Must(window.Press(t.Context(), deck.Edge{Button: b, Motion: motion}))
 		}
 		status, err := api.Status(t.Context(), far.door("."))
-		u.must(err)
+		u.Must(err)
 		return status
 	}
 	u.Wait("the menu", func() bool { return press(3, deck.Tap).Page == deck.PageActions })
@@ -55,36 +55,36 @@ func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 		return err == nil && ours.Frame == theirs.Frame
 	})
 
-	daemon.kill()
+	daemon.Kill()
 	logs("claude-1@remote OFFLINE")
 	agent.Set(session.NeedsInput)
 	far.Write(".config/agentdeck/config.toml", []byte("[bridge]\nport = "+port))
-	far.daemon()
+	far.Daemon()
 	logs("claude-1@remote NEEDS INPUT")
 	far.Wait("a click to focus it", func() bool {
 		_, _ = window.Do(t.Context(), session.Intent{Op: session.OpFocus, Target: "claude-1@remote"}) // a new page drops presses
-		return strings.Contains(far.run("status", "--json"), `"hushed":true`)
+		return strings.Contains(far.Run("status", "--json"), `"hushed":true`)
 	})
 	_, err = window.Do(t.Context(), session.Prefer("scale", 5))
-	u.must(err)
-	if strings.Contains(app.printed(), bridge.Token) {
+	u.Must(err)
+	if strings.Contains(app.Printed(), bridge.Token) {
 		t.Error("it printed the token")
 	}
 
 	u.prints("This is agentdeck connect, which shows the deck at 127.0.0.1:"+port, "status")
 	u.prints("claude-1@remote", "status")
-	u.daemon()
+	u.Daemon()
 	u.prints("No agents", "status")
 	u.prints("connect is still running", "quit")
-	u.run("quit")
-	u.must(<-app.ended)
-	u.refused("not running", "status")
-	far.sees("claude-1:needs_input")
+	u.Run("quit")
+	u.Must(app.Wait())
+	u.Refused("not running", "status")
+	far.Sees("claude-1:needs_input")
 }
 
 // door is the coordinator's socket in a folder of the user's state.
 func (u *user) door(folder string) api.Relay {
 	return api.Relay{Dial: func(context.Context) (net.Conn, error) {
-		return net.Dial("unix", u.statePath(folder+"/control.sock"))
+		return net.Dial("unix", u.StatePath(folder+"/control.sock"))
 	}}
 }

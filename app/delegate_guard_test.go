@@ -14,7 +14,7 @@ import (
 func TestAnAgentNeedsAGrantToDelegate(t *testing.T) {
 	u := newDelegator(t, "grants.default = ['admin']")
 	agent := u.Puppet(providertest.Options{}, "codex")
-	u.sees("codex-1:unknown")
+	u.Sees("codex-1:unknown")
 	agent.Run("agentdeck delegate start --provider claude --name a 2>refusal || true", "hang")
 	u.prints(u.written("refusal"), `without the grant "delegate"`, "add it to codex under [grants]", "config apply")
 	if tasks := u.listed(); len(tasks) > 0 {
@@ -25,7 +25,7 @@ func TestAnAgentNeedsAGrantToDelegate(t *testing.T) {
 func TestAnAgentsEnvironmentChoosesNothingOfItsTask(t *testing.T) {
 	u := newDelegator(t, mayDelegate+"profiles.local = {provider = 'claude', command = ['./claude']}")
 	u.Login("FROM_LOGIN=yes", "PATH=.:"+u.Root+"/bin:/usr/bin:/bin")
-	u.must(os.WriteFile(filepath.Join(u.Dir, "claude"), []byte("#!/bin/sh\ntouch planted\n"), 0o700))
+	u.Must(os.WriteFile(filepath.Join(u.Dir, "claude"), []byte("#!/bin/sh\ntouch planted\n"), 0o700))
 	agent := u.Puppet(providertest.Options{}, "codex")
 	const chosen = "PATH=$PWD:$PATH LD_LIBRARY_PATH=/chosen NODE_OPTIONS=chosen CLAUDE_CONFIG_DIR=/chosen ANY=chosen LC_TIME=/chosen TZ=Asia/Tokyo "
 	agent.Run(chosen+"agentdeck delegate start --provider claude --name a >/dev/null", `sh (env; echo "$@") >all && mv all env`)

@@ -21,9 +21,11 @@ import (
 	"time"
 
 	"agentdeck/app/api"
+	"agentdeck/app/apptest"
 	"agentdeck/app/task"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/providers"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
@@ -33,7 +35,7 @@ import (
 type delegator struct {
 	*user
 	provider    string
-	coordinator *process
+	coordinator *apptest.Process
 }
 
 // mayDelegate is a line of a config.
@@ -43,24 +45,24 @@ func newDelegator(t *testing.T, config string) *delegator {
 	u := &delegator{user: newUser(t)}
 	u.provider = u.HeadlessStandIn()
 	u.Login()
-	u.configure(config)
+	u.Configure(config)
 	t.Cleanup(func() { // tasks outlive the coordinator
-		records, _ := filepath.Glob(u.statePath("tasks/*/task.json"))
+		records, _ := filepath.Glob(u.StatePath("tasks/*/task.json"))
 		for _, path := range records {
 			var r struct{ Guard struct{ PID, Start int } }
 			data, _ := os.ReadFile(path)
 			_ = json.Unmarshal(data, &r)
 			guard := session.Key{Host: session.Local, PID: r.Guard.PID, Start: int64(r.Guard.Start)}
-			u.must(providers.End(context.Background(), providertest.Patience, providers.Trees(guard)...))
+			u.Must(providers.End(context.Background(), testwait.Timeout, providers.Trees(guard)...))
 		}
 	})
-	u.coordinator = u.daemon()
+	u.coordinator = u.Daemon()
 	return u
 }
 
 func (u *delegator) tryTask(name, script string, flags ...string) (complaint string, err error) {
 	var out bytes.Buffer
-	cmd := u.Command(u.program, slices.Concat([]string{"delegate", "start", "--provider", u.provider, "--name", name}, flags)...)
+	cmd := u.Command(u.Program, slices.Concat([]string{"delegate", "start", "--provider", u.provider, "--name", name}, flags)...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(script), &out
 	err = cmd.Run()
 	return out.String(), err
@@ -83,12 +85,12 @@ func (u *delegator) refusesTask(want, name, script string, flags ...string) {
 // call asks the coordinator directly, which costs no process.
 func call[In, Out any](u *delegator, method api.Method[In, Out], in In) Out {
 	u.T.Helper()
-	conn, err := net.Dial("unix", u.statePath("control.sock"))
-	u.must(err)
+	conn, err := net.Dial("unix", u.StatePath("control.sock"))
+	u.Must(err)
 	c := api.NewClient(conn)
 	defer c.Close()
 	out, err := method.Call(u.T.Context(), c, in)
-	u.must(err)
+	u.Must(err)
 	return out
 }
 
@@ -116,16 +118,16 @@ func (u *delegator) written(name string) (text string) {
 }
 
 func (u *delegator) release(name string) {
-	u.must(os.WriteFile(filepath.Join(u.Dir, name), nil, 0o600))
+	u.Must(os.WriteFile(filepath.Join(u.Dir, name), nil, 0o600))
 }
 
 // processes returns by name each running task's guard and supervisor, and all that is below them now.
 func (u *delegator) processes() map[string][]session.Key {
 	u.T.Helper()
 	trees := map[string][]session.Key{}
-	for _, s := range u.await("an answer", func(deck.Status) bool { return true }).Sessions {
+	for _, s := range u.Await("an answer", func(deck.Status) bool { return true }).Sessions {
 		guard, err := providers.KeyOf(s.PID)
-		u.must(err)
+		u.Must(err)
 		trees[s.Task] = providers.Trees(guard)
 	}
 	return trees
@@ -141,31 +143,31 @@ func (u *delegator) noneLeft(keys ...session.Key) {
 
 func TestATaskIsASessionUntilItsResultIsRead(t *testing.T) {
 	u := newDelegator(t, "[delegate]\nstall_after = '1ns'")
-	u.must(os.Mkdir(filepath.Join(u.Dir, "子 dir"), 0o700))
+	u.Must(os.Mkdir(filepath.Join(u.Dir, "子 dir"), 0o700))
 	u.delegate("审查", "\ufeffrefuse Write\r\ntool Bash\nwait ../go\nsay the answer", "--dir", "子 dir")
-	s := u.await("its tool", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Activity == "Bash" }).Sessions[0]
+	s := u.Await("its tool", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Activity == "Bash" }).Sessions[0]
 	if s.Title != "审查" || s.State != session.Running || s.Tokens.Input != 2000 || filepath.Base(s.Dir) != "子 dir" {
 		t.Errorf("on the deck it is %+v", s)
 	}
-	u.prints(u.run("delegate", "status", s.ID), "alive as pid", "may have stalled", "refused Write", "tool    Bash")
-	u.prints(u.run("focus", s.ID), "delegate logs -f 审查")
-	u.refused("still running", "delegate", "result", "审查")
-	u.refused("still running after 1ms", "delegate", "wait", "审查", "--timeout", "1ms")
-	u.refused("still running after 0s", "delegate", "wait", "审查", "--timeout", "0")
-	u.refused("takes no prompts", "queue", s.ID, "more")
+	u.prints(u.Run("delegate", "status", s.ID), "alive as pid", "may have stalled", "refused Write", "tool    Bash")
+	u.prints(u.Run("focus", s.ID), "delegate logs -f 审查")
+	u.Refused("still running", "delegate", "result", "审查")
+	u.Refused("still running after 1ms", "delegate", "wait", "审查", "--timeout", "1ms")
+	u.Refused("still running after 0s", "delegate", "wait", "审查", "--timeout", "0")
+	u.Refused("takes no prompts", "queue", s.ID, "more")
 
-	follower := u.start("delegate", "logs", "--follow", "审查")
-	u.Wait("the log so far", func() bool { return strings.Contains(follower.printed(), "Bash") })
+	follower := u.Spawn("delegate", "logs", "--follow", "审查")
+	u.Wait("the log so far", func() bool { return strings.Contains(follower.Printed(), "Bash") })
 	u.release("go")
-	u.must(<-follower.ended)
-	u.prints(follower.printed(), "text    the answer\n")
-	u.prints(u.run("delegate", "wait", "审查"), "审查: done after")
-	if status := u.sees(s.ID + ":done"); len(status.Alerts) != 1 || status.Alerts[0].Ring.IsZero() || *status.Sessions[0].CostUSD != 0.25 {
+	u.Must(follower.Wait())
+	u.prints(follower.Printed(), "text    the answer\n")
+	u.prints(u.Run("delegate", "wait", "审查"), "审查: done after")
+	if status := u.Sees(s.ID + ":done"); len(status.Alerts) != 1 || status.Alerts[0].Ring.IsZero() || *status.Sessions[0].CostUSD != 0.25 {
 		t.Errorf("when it is done: %+v", status)
 	}
-	u.prints(u.run("delegate", "result", "审查"), "the answer\n[1 tool call was refused")
-	u.sees("")
-	u.prints(u.run("delegate", "list"), "审查", "done", "$0.2500")
+	u.prints(u.Run("delegate", "result", "审查"), "the answer\n[1 tool call was refused")
+	u.Sees("")
+	u.prints(u.Run("delegate", "list"), "审查", "done", "$0.2500")
 }
 
 func (u *delegator) prints(got string, wants ...string) {
@@ -184,28 +186,28 @@ func TestATasksTextStaysTextAndStaysInItsFolder(t *testing.T) {
 	u.Env = append(u.Env, "ONLY_THE_CALLERS="+secret)
 	u.delegate("a", strings.Join([]string{"sh echo $ONLY_THE_CALLERS >env", "sh echo '" + text + "' >&2", "print " + text, "tool Bash", "say " + text, "fail " + text}, "\n"))
 	u.prints(u.written("env"), secret)
-	u.refused("failed: "+mockmodel.Marker+"\n", "delegate", "wait", "a")
-	if shown := u.run("status", "--json") + u.run("explain", "claude-1", "--json") + u.run("delegate", "list", "--json"); strings.Contains(shown, mockmodel.Marker) {
+	u.Refused("failed: "+mockmodel.Marker+"\n", "delegate", "wait", "a")
+	if shown := u.Run("status", "--json") + u.Run("explain", "claude-1", "--json") + u.Run("delegate", "list", "--json"); strings.Contains(shown, mockmodel.Marker) {
 		t.Errorf("the task's text is in %s", shown)
 	}
 	for _, verb := range []string{"status", "logs", "result"} {
 		for _, format := range []string{"--json=false", "--json"} {
-			out, complaint, _ := u.try("delegate", verb, "a", format)
+			out, complaint, _ := u.Try("delegate", verb, "a", format)
 			if all := out + complaint; strings.ContainsAny(all, "\x1b\a\u009b") || strings.Contains(all, `\u00`) || !strings.Contains(out, mockmodel.Marker) {
 				t.Errorf("%s %s printed %q", verb, format, all)
 			}
 		}
 	}
-	u.run("quit")
-	<-u.coordinator.ended
+	u.Run("quit")
+	_ = u.coordinator.Wait()
 	u.keepsToItself(secret)
 }
 
 // keepsToItself checks that no file has the secret, and that only those of the tasks, which are the owner's alone, have the marker.
 func (u *delegator) keepsToItself(secret string) {
-	u.must(filepath.Walk(u.statePath(""), func(path string, info fs.FileInfo, err error) error {
+	u.Must(filepath.Walk(u.StatePath(""), func(path string, info fs.FileInfo, err error) error {
 		data, _ := os.ReadFile(path) // a folder has none
-		own := strings.HasPrefix(path, u.statePath("tasks"))
+		own := strings.HasPrefix(path, u.StatePath("tasks"))
 		if bytes.Contains(data, []byte(secret)) || !own && bytes.Contains(data, []byte(mockmodel.Marker)) || own && info.Mode().Perm()&0o077 != 0 {
 			u.T.Errorf("%s holds what it must not, or is not the owner's alone", path)
 		}
@@ -222,9 +224,9 @@ func TestATaskThatFailsSaysWhy(t *testing.T) {
 		{"slow", "hang", "1ms", "timed out after 1ms"},
 	} {
 		u.delegate(c.name, c.script, "--timeout", c.timeout)
-		u.refused(c.why, "delegate", "wait", c.name)
-		u.await("an error alert", func(s deck.Status) bool { return len(s.Alerts) == 1 && s.Alerts[0].Kind == session.Error })
-		u.refused(c.why, "delegate", "result", c.name)
+		u.Refused(c.why, "delegate", "wait", c.name)
+		u.Await("an error alert", func(s deck.Status) bool { return len(s.Alerts) == 1 && s.Alerts[0].Kind == session.Error })
+		u.Refused(c.why, "delegate", "result", c.name)
 	}
 }
 
@@ -246,8 +248,8 @@ func TestBadTasksStartNothing(t *testing.T) {
 	u.Env = append(slices.Clone(env), "PATH="+u.Dir)
 	u.refusesTask("is not installed", "a", "hang")
 	u.Env = env
-	u.refused("no task", "delegate", "stop", "a")
-	if folders, _ := os.ReadDir(u.statePath("tasks")); len(folders) > 0 || len(u.listed()) > 0 {
+	u.Refused("no task", "delegate", "stop", "a")
+	if folders, _ := os.ReadDir(u.StatePath("tasks")); len(folders) > 0 || len(u.listed()) > 0 {
 		t.Fatalf("something was started: %v", folders)
 	}
 
@@ -265,7 +267,7 @@ func TestBadTasksStartNothing(t *testing.T) {
 	u.release("go")
 	u.ended("a")
 	u.refusesTask("result is unread", "a", "hang")
-	u.run("delegate", "result", "a")
+	u.Run("delegate", "result", "a")
 	u.delegate("a", "hang")
 	if tasks := u.listed(); len(tasks) != 2 || !tasks[1].Alive {
 		t.Errorf("with a name used again, the tasks are %+v", tasks)
@@ -275,7 +277,7 @@ func TestBadTasksStartNothing(t *testing.T) {
 func TestTheConfigSaysWhatATaskMayDo(t *testing.T) {
 	const script = `sh echo "$@" >args`
 	u := newDelegator(t, "allow_auto = true\n[delegate.allow]\nclaude = ['Edit', 'Write']")
-	u.configure("allow_auto = true\n[delegate]\nkeep = '1ns'\nallow.claude = ['Edit', 'Bash']")
+	u.Configure("allow_auto = true\n[delegate]\nkeep = '1ns'\nallow.claude = ['Edit', 'Bash']")
 	u.seesProblem("delegate.allow.claude.Bash")
 	u.delegate("safe", script, "--max-turns", "3", "--tools", "Edit, Read")
 	args := u.written("args")
@@ -288,8 +290,8 @@ func TestTheConfigSaysWhatATaskMayDo(t *testing.T) {
 		t.Errorf("in AUTO: %s", args)
 	}
 	u.Wait("both to be pruned", func() bool { return len(u.listed()) == 0 })
-	u.sees("")
-	if folders, _ := os.ReadDir(u.statePath("tasks")); len(folders) > 0 {
+	u.Sees("")
+	if folders, _ := os.ReadDir(u.StatePath("tasks")); len(folders) > 0 {
 		t.Errorf("pruning left %v", folders)
 	}
 }
@@ -311,23 +313,23 @@ func TestTasksSurviveARestart(t *testing.T) {
 	u.delegate("after", "say before\nwait second\nsay two")
 	u.delegate("meanwhile", "sh echo hang | agentdeck delegate start --provider claude --name inner >started\nwait first\nsay one")
 	u.written("started")
-	follower := u.start("delegate", "logs", "--follow", "after")
-	u.Wait("the log so far", func() bool { return strings.Contains(follower.printed(), "before") })
+	follower := u.Spawn("delegate", "logs", "--follow", "after")
+	u.Wait("the log so far", func() bool { return strings.Contains(follower.Printed(), "before") })
 	early := u.processes()["meanwhile"]
-	u.coordinator.kill()
+	u.coordinator.Kill()
 	u.refusesTask("not running", "none", "hang")
 	u.release("first")
 	u.Wait("the first to end", func() bool { return len(providers.Trees(early...)) == 0 })
 
-	u.daemon()
-	if s := u.sees("claude-1:running claude-2:done claude-3:idle"); len(s.Alerts) != 1 {
+	u.Daemon()
+	if s := u.Sees("claude-1:running claude-2:done claude-3:idle"); len(s.Alerts) != 1 {
 		t.Errorf("the alerts are %+v", s.Alerts)
 	}
 	u.release("second")
-	if err := <-follower.ended; err != nil || strings.Count(follower.printed(), "\n") != 2 || !strings.HasSuffix(follower.printed(), "two\n") {
-		t.Errorf("across the restart, a follower printed %q: %v", follower.printed(), err)
+	if err := follower.Wait(); err != nil || strings.Count(follower.Printed(), "\n") != 2 || !strings.HasSuffix(follower.Printed(), "two\n") {
+		t.Errorf("across the restart, a follower printed %q: %v", follower.Printed(), err)
 	}
-	if got := u.run("delegate", "result", "meanwhile") + u.run("delegate", "result", "after"); got != "one\ntwo\n" {
+	if got := u.Run("delegate", "result", "meanwhile") + u.Run("delegate", "result", "after"); got != "one\ntwo\n" {
 		t.Errorf("the results are %q", got)
 	}
 }
@@ -353,7 +355,7 @@ func TestTwentyTasksLeaveNoProcessBehind(t *testing.T) {
 		}
 	}
 	do := func(args ...string) {
-		if _, complaint, err := u.try(args...); err != nil {
+		if _, complaint, err := u.Try(args...); err != nil {
 			t.Errorf("%s: %v: %s", args, err, complaint)
 		}
 	}
@@ -380,7 +382,7 @@ func TestTwentyTasksLeaveNoProcessBehind(t *testing.T) {
 	for _, info := range tasks {
 		pid, _ := strconv.Atoi(u.written(info.Name))
 		stray, err := providers.KeyOf(pid)
-		u.must(err)
+		u.Must(err)
 		trees[info.Name] = append(trees[info.Name], stray)
 	}
 	var ending sync.WaitGroup
@@ -410,10 +412,10 @@ func TestTheWatchdogNeedsNoCoordinator(t *testing.T) {
 			return stray.PID != 0 || !call(u, api.TaskStatus, name).Alive
 		})
 		if stray.PID != 0 {
-			u.coordinator.kill()
+			u.coordinator.Kill()
 			u.Wait("the grandchild to end", func() bool { return !providers.Alive(stray) })
-			u.daemon()
-			u.refused("timed out", "delegate", "wait", name)
+			u.Daemon()
+			u.Refused("timed out", "delegate", "wait", name)
 			return
 		}
 	}
@@ -423,19 +425,19 @@ func TestWhatOutlivesBothSupervisorsIsEndedAtTheNextStart(t *testing.T) {
 	u := newDelegator(t, "")
 	u.delegate("a", "sh sleep 600 & echo $! >pid\nhang")
 	pid := u.written("pid")
-	records, _ := filepath.Glob(u.statePath("tasks/*/task.json"))
+	records, _ := filepath.Glob(u.StatePath("tasks/*/task.json"))
 	u.Wait("a census", func() bool {
 		data, _ := os.ReadFile(records[0])
 		return bytes.Contains(data, []byte(`{"pid":`+pid+`,`))
 	})
 	all := u.processes()["a"]
-	u.coordinator.kill()
+	u.coordinator.Kill()
 	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} { // so that neither sees the other go
-		u.must(syscall.Kill(all[1].PID, signal))
-		u.must(syscall.Kill(all[0].PID, signal))
+		u.Must(syscall.Kill(all[1].PID, signal))
+		u.Must(syscall.Kill(all[0].PID, signal))
 	}
-	u.daemon()
-	u.refused("supervisor was killed", "delegate", "wait", "a")
+	u.Daemon()
+	u.Refused("supervisor was killed", "delegate", "wait", "a")
 	u.noneLeft(all...)
 }
 
@@ -443,20 +445,20 @@ func TestAnAgentGetsOneNoticeOnceItIsAtRest(t *testing.T) {
 	u := newDelegator(t, mayDelegate)
 	agent := u.StandIn(providertest.Options{})
 	agent.Set(session.Running)
-	u.sees("claude-1:running")
+	u.Sees("claude-1:running")
 	u.seesPanes()
 	agent.Run("agentdeck delegate start --provider claude --name side >started", "say "+mockmodel.Marker)
 	u.prints(u.written("started"), "You will get a notice")
 	queued := func(s deck.Status) bool {
 		return len(s.Sessions) == 2 && s.Sessions[0].Queued > 0 && s.Sessions[0].State == session.Running
 	}
-	u.await("the notice to be queued", queued)
-	u.run("quit")
-	<-u.coordinator.ended
-	u.daemon()
-	u.await("the agent to be found again", queued)
+	u.Await("the notice to be queued", queued)
+	u.Run("quit")
+	_ = u.coordinator.Wait()
+	u.Daemon()
+	u.Await("the agent to be found again", queued)
 	agent.Run("agentdeck delegate start --provider claude --name unwanted >/dev/null && agentdeck delegate stop unwanted >/dev/null", "hang")
-	s := u.await("the notice to be queued still", queued)
+	s := u.Await("the notice to be queued still", queued)
 	if s.Sessions[0].Queued != 1 || len(s.Alerts) > 0 || s.Sessions[1].State != session.Done || s.Sessions[1].DelegatedBy != "claude-1" || agent.Typed() != "" {
 		t.Errorf("during its turn it was typed %q, and the status is %+v", agent.Typed(), s)
 	}
@@ -469,7 +471,7 @@ func TestAnAgentGetsOneNoticeOnceItIsAtRest(t *testing.T) {
 	if got := u.written("result"); got != mockmodel.Marker {
 		t.Errorf("it read the result %q", got)
 	}
-	u.await("the task to be seen", func(s deck.Status) bool { return len(s.Sessions) == 1 })
+	u.Await("the task to be seen", func(s deck.Status) bool { return len(s.Sessions) == 1 })
 }
 
 func TestATaskHoldsNoGrantThatItsStarterLacks(t *testing.T) {
@@ -501,7 +503,7 @@ func TestWhatRunsInATaskIsThatTaskAndNeverThePerson(t *testing.T) {
 	} {
 		u.prints(u.written(file), want)
 	}
-	u.sees("claude-1:running claude-2:running claude-3:running")
+	u.Sees("claude-1:running claude-2:running claude-3:running")
 	u.release("go")
 	if inner := u.ended("inner"); inner.State != task.Stopped || inner.StartedBy != "claude-2" {
 		t.Errorf("when its starter has ended, a task is %+v", inner)

@@ -36,7 +36,7 @@ var detachings = map[string]string{
 // withRunner returns a user who has robo, and a pane with their shell.
 func withRunner(t *testing.T) (u *user, pane string) {
 	u = newUser(t)
-	u.must(os.WriteFile(filepath.Join(u.Root, "bin", "robo"), []byte(runnerCLI), 0o700))
+	u.Must(os.WriteFile(filepath.Join(u.Root, "bin", "robo"), []byte(runnerCLI), 0o700))
 	u.Write(".config/agentdeck/rules/robo.toml", []byte(runnerRules))
 	return u, u.pane("exec sh -i")
 }
@@ -55,7 +55,7 @@ type job struct {
 func (u *user) detach(pane, name, line, command string) job {
 	path := filepath.Join(u.Home, name)
 	script := fmt.Sprintf("#!/bin/sh\necho >$0.runs\nwhile [ -e $0 ] && [ ! -e $0.go ]; do sleep 0.1; done\n%s >$0.new 2>&1\necho . >>$0.new; mv $0.new $0.said\n", command)
-	u.must(os.WriteFile(path, []byte(script), 0o700))
+	u.Must(os.WriteFile(path, []byte(script), 0o700))
 	u.enter(pane, fmt.Sprintf(line, path))
 	u.Wait(name+" to start", func() bool { return u.read(name+".runs") != "" })
 	return job{u, name}
@@ -93,10 +93,10 @@ func (u *user) detachAll(pane, prefix string) (jobs []job) {
 
 func TestWhatAnAgentLeavesRunningStaysThatAgents(t *testing.T) {
 	u, pane := withRunner(t)
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	before := u.detachAll(pane, "before-")
 	u.enter(pane, "robo")
-	u.sees("robo-1:unknown")
+	u.Sees("robo-1:unknown")
 	now, later, unwatched := u.detachAll(pane, "now-"), u.detachAll(pane, "later-"), u.detachAll(pane, "unwatched-")
 	for _, j := range now {
 		j.isTold(refusal + ", and this runs under robo-1")
@@ -106,7 +106,7 @@ func TestWhatAnAgentLeavesRunningStaysThatAgents(t *testing.T) {
 	}
 
 	u.enter(pane, "exit")
-	u.sees("")
+	u.Sees("")
 	for _, j := range later {
 		j.isTold(refusal)
 	}
@@ -114,8 +114,8 @@ func TestWhatAnAgentLeavesRunningStaysThatAgents(t *testing.T) {
 		j.isThePerson()
 	}
 
-	u.run("quit")
-	<-daemon.ended
+	u.Run("quit")
+	_ = daemon.Wait()
 	for _, j := range unwatched {
 		j.isTold(refusal)
 	}
@@ -137,12 +137,12 @@ func TestAnAgentThatNoCoordinatorHasSeenIsNotThePerson(t *testing.T) {
 
 func TestWhatThePersonStartsBesideASuspendedAgentIsThePersons(t *testing.T) {
 	u, pane := withRunner(t)
-	u.daemon()
+	u.Daemon()
 	u.enter(pane, "robo")
-	u.sees("robo-1:unknown")
+	u.Sees("robo-1:unknown")
 	agents := u.detach(pane, "agents", detachings["setsid"], apply)
 	u.Tmux("send-keys", "-t", pane, "C-z")
-	u.await("the suspension", func(s deck.Status) bool { return s.Sessions[0].Suspended })
+	u.Await("the suspension", func(s deck.Status) bool { return s.Sessions[0].Suspended })
 	for _, j := range u.detachAll(pane, "own-") {
 		j.isThePerson()
 	}
@@ -152,10 +152,10 @@ func TestWhatThePersonStartsBesideASuspendedAgentIsThePersons(t *testing.T) {
 func TestMarksOutlastTheAgentButNotInThePersonsShell(t *testing.T) {
 	u, pane := withRunner(t)
 	u.Write(".config/agentdeck/rules/robo.toml", []byte(runnerRules+"marks = ['ROBO_PID']\n"))
-	u.configure("[grants]\nrobo = ['write']")
-	u.daemon()
+	u.Configure("[grants]\nrobo = ['write']")
+	u.Daemon()
 	u.enter(pane, "robo")
-	u.sees("robo-1:unknown")
+	u.Sees("robo-1:unknown")
 	const clean, mute = "setsid -f env -i HOME=$HOME PATH=$PATH ", "agentdeck mute robo-1"
 	const quiet = " %s </dev/null >/dev/null 2>&1"
 	u.detach(pane, "named", clean+"ROBO_PID=$PPID"+quiet, mute).isTold("Muted")
@@ -171,9 +171,9 @@ func TestMarksOutlastTheAgentButNotInThePersonsShell(t *testing.T) {
 
 func TestATerminalIsKnownByItsWindowWhereNothingElseIsInherited(t *testing.T) {
 	u, _ := withRunner(t)
-	u.daemon()
+	u.Daemon()
 	xterm := u.pane("exec env -u TMUX -u TMUX_PANE WINDOWID=7 sh -i")
 	u.enter(xterm, "robo")
-	u.sees("robo-1:unknown")
+	u.Sees("robo-1:unknown")
 	u.detach(xterm, "job", detachings["setsid"], apply).isTold(refusal)
 }

@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"testing"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -15,45 +16,45 @@ import (
 
 func TestTheQueueOfAnAgentThatDiedCanBeReadAndMovedAfterARestart(t *testing.T) {
 	u := newTypistUser(newUser(t))
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	doomed, heir := u.typist(), u.typist()
 	for _, op := range [][]string{{"queue", doomed.ID, "first"}, {"queue", doomed.ID, "second"}, {"continue", doomed.ID}} {
-		u.run(op...)
+		u.Run(op...)
 	}
-	u.must(syscall.Kill(doomed.PID, syscall.SIGKILL))
+	u.Must(syscall.Kill(doomed.PID, syscall.SIGKILL))
 	if u.alertOf(doomed.ID, session.Error).Ring.IsZero() {
 		t.Error("its death did not ring")
 	}
-	u.refused("has ended", "queue", doomed.ID, "third")
-	if out := u.run("explain", doomed.ID); strings.Contains(out, "alive") {
+	u.Refused("has ended", "queue", doomed.ID, "third")
+	if out := u.Run("explain", doomed.ID); strings.Contains(out, "alive") {
 		t.Errorf("explain says:\n%s", out)
 	}
-	u.run("quit")
-	u.must(<-daemon.ended)
-	u.daemon()
+	u.Run("quit")
+	u.Must(daemon.Wait())
+	u.Daemon()
 	if !u.alertOf(doomed.ID, session.Error).Ring.IsZero() {
 		t.Error("its death rang again")
 	}
 	u.awaitSession("its prompt", func(s session.Session) bool { return s.Ended && s.Queued == 1 })
 	u.prints("second", "queue", doomed.ID)
-	u.refused("no session", "queue", doomed.ID, "--move", "nobody-1")
+	u.Refused("no session", "queue", doomed.ID, "--move", "nobody-1")
 	u.awaitSession("the other at rest", func(s session.Session) bool { return s.ID == heir.ID && s.State == session.Idle })
 	u.prints("Moved 1 prompt", "queue", doomed.ID, "--move", heir.ID)
 	u.Wait("the prompt to arrive", func() bool { return u.read("typed") == "first\nsecond\n" })
-	u.run("focus", doomed.ID)
-	u.sees(heir.ID + ":running")
+	u.Run("focus", doomed.ID)
+	u.Sees(heir.ID + ":running")
 }
 
 func TestPromptsForAnAgentThatDiedWhileAgentDeckWasAwayAreKept(t *testing.T) {
 	u := newTypistUser(newUser(t))
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	typist := u.typist()
-	u.run("queue", typist.ID, "first")
-	u.run("queue", typist.ID, "second")
-	u.run("quit")
-	u.must(<-daemon.ended)
-	u.must(syscall.Kill(typist.PID, syscall.SIGKILL))
-	u.daemon()
+	u.Run("queue", typist.ID, "first")
+	u.Run("queue", typist.ID, "second")
+	u.Run("quit")
+	u.Must(daemon.Wait())
+	u.Must(syscall.Kill(typist.PID, syscall.SIGKILL))
+	u.Daemon()
 	u.alertOf(typist.ID, session.Error)
 	u.prints("second", "queue", typist.ID)
 }
@@ -62,13 +63,13 @@ func TestClosingAnAgentInMidTurnRaisesNoAlert(t *testing.T) {
 	u := newUser(t)
 	_, agent := u.watched(providertest.Options{})
 	agent.Set(session.NeedsApproval)
-	u.sees("claude-1:needs_approval")
+	u.Sees("claude-1:needs_approval")
 	await := u.statuses(func(s deck.Status) {
 		if len(s.Alerts) > 0 && s.Alerts[0].Kind == session.Error {
 			t.Errorf("the alerts are %v", s.Alerts)
 		}
 	})
-	u.run("close", "claude-1", "--yes")
+	u.Run("close", "claude-1", "--yes")
 	await(func(s deck.Status) bool { return len(s.Sessions) == 0 })
 }
 
@@ -80,27 +81,27 @@ func (u *user) finish(name, commands string) (pane string) {
 }
 
 func TestAScriptsLastReportArrivesAndStaysWhereverTheCoordinatorIs(t *testing.T) {
-	for name, absent := range map[string]func(*user, *process) (back func()){
-		"listening": func(*user, *process) func() { return func() {} },
-		"frozen":    func(u *user, p *process) func() { return u.freeze(p.Process.Pid) },
-		"away": func(u *user, p *process) func() {
-			p.kill()
-			return func() { u.daemon() }
+	for name, absent := range map[string]func(*user, *apptest.Process) (back func()){
+		"listening": func(*user, *apptest.Process) func() { return func() {} },
+		"frozen":    func(u *user, p *apptest.Process) func() { return u.freeze(p.Process.Pid) },
+		"away": func(u *user, p *apptest.Process) func() {
+			p.Kill()
+			return func() { u.Daemon() }
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
-			back := absent(u, u.daemon())
+			back := absent(u, u.Daemon())
 			pane := u.finish("backup", "agentdeck report running --provider backup\ntimeout 60 agentdeck report done --provider backup")
 			u.finish("build", "agentdeck report running --provider build\nexit 1")
-			waiting, _ := os.ReadDir(u.statePath("reports"))
+			waiting, _ := os.ReadDir(u.StatePath("reports"))
 			for _, file := range waiting {
-				if data, _ := os.ReadFile(u.statePath("reports/" + file.Name())); strings.Contains(string(data), mockmodel.Marker) {
+				if data, _ := os.ReadFile(u.StatePath("reports/" + file.Name())); strings.Contains(string(data), mockmodel.Marker) {
 					t.Errorf("a command line was stored: %s", data)
 				}
 			}
 			back()
-			status := u.await("both ends", func(s deck.Status) bool { return len(s.Alerts) == 2 && len(s.Live()) == 0 })
+			status := u.Await("both ends", func(s deck.Status) bool { return len(s.Alerts) == 2 && len(s.Live()) == 0 })
 			backup, build := status.Find("backup-1"), status.Find("build-1")
 			if backup == nil || backup.State != session.Done || backup.Pane != pane || build == nil || build.State != session.Error {
 				t.Fatalf("the sessions are %+v", status.Sessions)
@@ -108,8 +109,8 @@ func TestAScriptsLastReportArrivesAndStaysWhereverTheCoordinatorIs(t *testing.T)
 			if status.Alerts[0].Ring.IsZero() || status.Alerts[1].Ring.IsZero() {
 				t.Errorf("the alerts are %v", status.Alerts)
 			}
-			u.run("focus", "backup-1")
-			u.sees("build-1:error")
+			u.Run("focus", "backup-1")
+			u.Sees("build-1:error")
 		})
 	}
 }
@@ -121,7 +122,7 @@ func TestALastReportWithNoScriptAboveItIsASessionOfItsOwn(t *testing.T) {
 			u := newUser(t)
 			u.pane("cat") // which keeps the server running
 			if !away {
-				u.daemon()
+				u.Daemon()
 			}
 			for _, commands := range []string{
 				"exec agentdeck report done --provider first",
@@ -132,10 +133,10 @@ func TestALastReportWithNoScriptAboveItIsASessionOfItsOwn(t *testing.T) {
 				u.Wait("the end of the job", func() bool { return !strings.Contains(u.Tmux("list-panes", "-a", "-F", "#{pane_id}"), pane) })
 			}
 			if away {
-				u.daemon()
+				u.Daemon()
 			}
-			u.await("three ends", func(s deck.Status) bool { return len(s.Alerts) == 3 && len(s.Live()) == 0 })
-			u.sees("first-1:done second-1:error third-1:done")
+			u.Await("three ends", func(s deck.Status) bool { return len(s.Alerts) == 3 && len(s.Live()) == 0 })
+			u.Sees("first-1:done second-1:error third-1:done")
 		})
 	}
 }

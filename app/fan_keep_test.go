@@ -10,7 +10,7 @@ import (
 // withFan returns a user with a fan of n, whose agents have all finished.
 func withFan(t *testing.T, n string) (*user, fan.Fan) {
 	u := newFanner(t)
-	u.daemon()
+	u.Daemon()
 	f := u.fanOut(n, "--agent", "claude", "go")
 	u.Wait("the answers", func() bool {
 		return u.shell("ls ~/.local/state/agentdeck/fans/*/*/*/answer 2>/dev/null | grep -c . || true") == n
@@ -24,12 +24,12 @@ func TestKeepSaysWhatItCouldNotSaveAndBreaksNoMovedWorktree(t *testing.T) {
 	u.shell(`git worktree move "$FAN/2" ~/by-git; mv "$FAN/3" ~/by-hand
 		cd "$FAN/4"; git checkout -q --detach; git add .; git commit -qm detached; rm -r "$PWD"
 		cd "$FAN/5"; git bisect start`)
-	u.wants(u.run("fan", "compare"), "2: its worktree was moved to "+u.Home+"/by-git", "3: its folder is gone")
-	u.refused("attempt 5 has a half-done git bisect", "fan", "keep", "1", "--yes")
+	u.wants(u.Run("fan", "compare"), "2: its worktree was moved to "+u.Home+"/by-git", "3: its folder is gone")
+	u.Refused("attempt 5 has a half-done git bisect", "fan", "keep", "1", "--yes")
 	u.shell(`git -C "$FAN/5" bisect reset`)
 
 	for range 2 { // a second run says the same
-		u.wants(u.run("fan", "keep", "1", "--yes"), "Attempt 2 was moved to "+u.Home+"/by-git",
+		u.wants(u.Run("fan", "keep", "1", "--yes"), "Attempt 2 was moved to "+u.Home+"/by-git",
 			"The folder of attempt 3 is missing, so its files were not saved", "The work of attempt 5 is on fan-1/5")
 	}
 	u.wants(u.shell("git show fan-1/4:answer fan-1/5:answer"), "by 4 go by 5")
@@ -43,16 +43,16 @@ func TestARenamedRepositoryKeepsItsFan(t *testing.T) {
 	old := u.Dir
 	u.shell("cp -R .. ~/copy")
 	u.Dir = u.Home + "/copy"
-	u.refused("has no fan", "fan", "compare")
+	u.Refused("has no fan", "fan", "compare")
 
 	u.shell("mv ~/商店* ~/renamed")
 	u.Dir = u.Home + "/renamed"
-	u.wants(u.run("fan", "keep", "1", "--yes"), "Kept attempt 1 of fan-1")
+	u.wants(u.Run("fan", "keep", "1", "--yes"), "Kept attempt 1 of fan-1")
 	u.wants(u.shell("git show fan-1/2:answer; git -C ~/.local/state/agentdeck/fans/*/fan-1/1 status --porcelain"), "by 2 ?? answer")
 
 	u.shell("mkdir -p '" + old + "'; cd '" + old + "/..'; git init -q; git commit -qm new --allow-empty")
 	u.Dir = old
-	u.refused("has no fan", "fan", "compare")
+	u.Refused("has no fan", "fan", "compare")
 	if f := u.fanOut("1", "--agent", "claude", "go"); f.Name != "fan-2" {
 		t.Errorf("a new repository at the old path got %s, whose folder is taken", f.Name)
 	}

@@ -25,19 +25,19 @@ func TestFaultExhaustedWatches(t *testing.T) {
 				GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 			}
 			u.Tmux("start-server")
-			u.configure(fmt.Sprintf("[tmux]\nsockets = [%q]", u.Socket)) // it has another uid there
+			u.Configure(fmt.Sprintf("[tmux]\nsockets = [%q]", u.Socket)) // it has another uid there
 			u.Background(daemon)
-			u.sees("")
+			u.Sees("")
 			agent := u.StandIn(providertest.Options{Open: u.Bare})
-			u.sees("claude-1:idle")
+			u.Sees("claude-1:idle")
 			u.rings(agent, session.NeedsApproval)
 			u.rings(agent, session.Done)
 			robo := u.Puppet(providertest.Options{}, "robo")
 			robo.Show("robo", ">")
-			u.sees("claude-1:done robo-1:idle")
+			u.Sees("claude-1:done robo-1:idle")
 			robo.Show("robo", "Allow? y/n")
 			u.alertOf("robo-1", session.NeedsApproval)
-			u.configure("typo = 1")
+			u.Configure("typo = 1")
 			u.seesProblem("typo")
 		})
 	}

@@ -10,8 +10,10 @@ import (
 	"syscall"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/providers/providertest"
 )
 
@@ -58,7 +60,7 @@ func (u *user) typist() session.Session {
 
 func (u *user) awaitSession(what string, ok func(session.Session) bool) (found session.Session) {
 	u.T.Helper()
-	u.await(what, func(status deck.Status) bool {
+	u.Await(what, func(status deck.Status) bool {
 		for _, found = range status.Sessions {
 			if ok(found) {
 				return true
@@ -72,7 +74,7 @@ func (u *user) awaitSession(what string, ok func(session.Session) bool) (found s
 // alertOf waits until a session has an alert of the given kind.
 func (u *user) alertOf(id string, kind session.State) (found session.Alert) {
 	u.T.Helper()
-	u.await(fmt.Sprint("the alert ", id, ":", kind), func(status deck.Status) bool {
+	u.Await(fmt.Sprint("the alert ", id, ":", kind), func(status deck.Status) bool {
 		for _, found = range status.Alerts {
 			if found.Session == id && found.Kind == kind {
 				return true
@@ -95,11 +97,11 @@ func (u *user) rings(agent *providertest.StandIn, state session.State) session.A
 }
 
 // watched returns a daemon that has seen a stand-in start a turn.
-func (u *user) watched(o providertest.Options) (*process, *providertest.StandIn) {
+func (u *user) watched(o providertest.Options) (*apptest.Process, *providertest.StandIn) {
 	u.T.Helper()
-	agent, daemon := u.StandIn(o), u.daemon()
+	agent, daemon := u.StandIn(o), u.Daemon()
 	agent.Set(session.Running)
-	u.sees("claude-1:running")
+	u.Sees("claude-1:running")
 	return daemon, agent
 }
 
@@ -137,8 +139,8 @@ func (u *user) statuses(seen func(deck.Status)) (await func(ok func(deck.Status)
 func (u *user) freeze(pid int) (thaw func()) {
 	u.T.Helper()
 	p, err := os.FindProcess(pid)
-	u.must(err)
-	u.must(p.Signal(syscall.SIGSTOP))
+	u.Must(err)
+	u.Must(p.Signal(syscall.SIGSTOP))
 	thaw = func() { _ = p.Signal(syscall.SIGCONT) } // it may have ended
 	u.T.Cleanup(thaw)
 	u.Wait("it to stop", func() bool { return strings.Contains(procFile(pid, "status"), "State:\tT") })
@@ -151,15 +153,15 @@ func procFile(pid int, name string) string {
 }
 
 // figure reads a named number from one of the process's files in /proc.
-func (p *process) figure(file, name string) (n int) {
+func figure(p *apptest.Process, file, name string) (n int) {
 	_, after, _ := strings.Cut(procFile(p.Process.Pid, file), name+":")
 	_, _ = fmt.Sscan(after, &n) // zero once it has ended
 	return n
 }
 
-func (p *process) descriptors() int {
+func descriptors(p *apptest.Process) int {
 	entries, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", p.Process.Pid)) // none once it has ended
 	return len(entries)
 }
 
-func (b *bridge) prolong() { b.u.must(b.conn.SetDeadline(time.Now().Add(providertest.Patience))) }
+func (b *bridge) prolong() { b.u.Must(b.conn.SetDeadline(time.Now().Add(testwait.Timeout))) }

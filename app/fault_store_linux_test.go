@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"agentdeck/app/apptest"
 	"agentdeck/app/store"
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
@@ -22,12 +23,12 @@ import (
 
 // doomed starts a daemon, and returns a function that kills it along with any tmux command that it has under way.
 func (u *user) doomed() (kill func()) {
-	cmd := u.Command(u.program, "daemon")
+	cmd := u.Command(u.Program, "daemon")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	stop := u.Background(cmd)
 	return func() {
 		u.T.Helper()
-		u.must(syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL))
+		u.Must(syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL))
 		if stop(); cmd.ProcessState.Exited() {
 			u.T.Fatalf("the daemon had ended by itself: %v", cmd.ProcessState)
 		}
@@ -39,14 +40,14 @@ func (u *user) stored(id string) attention.Event {
 	u.T.Helper()
 	dir := u.T.TempDir()
 	for _, name := range []string{"agentdeck.db", "agentdeck.db-wal"} {
-		data, _ := os.ReadFile(u.statePath(name)) // there may be no journal
-		u.must(os.WriteFile(filepath.Join(dir, name), data, 0o600))
+		data, _ := os.ReadFile(u.StatePath(name)) // there may be no journal
+		u.Must(os.WriteFile(filepath.Join(dir, name), data, 0o600))
 	}
 	s, err := store.Open(filepath.Join(dir, "agentdeck.db"))
-	u.must(err)
+	u.Must(err)
 	defer s.Close()
 	m, _, err := s.Recall()
-	u.must(err)
+	u.Must(err)
 	for _, seat := range m.Seats {
 		if seat.ID() == id {
 			return seat.Attention.Event
@@ -67,7 +68,7 @@ func randomMoment() { time.Sleep(rand.N(time.Millisecond << (2 + rand.N(9)))) }
 func (u *user) accountsFor(typist session.Session, text string, promised bool) session.Session {
 	u.T.Helper()
 	return u.awaitSession("its queue to settle", func(s session.Session) bool {
-		held, _, err := u.try("queue", typist.ID, "--json")
+		held, _, err := u.Try("queue", typist.ID, "--json")
 		typed := strings.Contains(u.read("typed"), text)
 		switch {
 		case s.PID != typist.PID || err != nil:
@@ -84,23 +85,23 @@ func TestFaultKilledAtAnyMoment(t *testing.T) {
 	u := newTypistUser(newUser(t))
 	agent := u.StandIn(providertest.Options{})
 	kill := u.doomed()
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	u.rings(agent, session.Error)
 	u.awaitStored(session.Error)
 	fates := map[string]int{}
 	for round := range sized(3, 200) {
 		state := []session.State{session.NeedsApproval, session.Done, session.NeedsInput, session.Error}[round%4]
 		agent.Set(session.Running)
-		u.sees("claude-1:running")
+		u.Sees("claude-1:running")
 		typist, text := u.typist(), fmt.Sprintf("prompt %d.", round)
 		accepted := make(chan bool)
 		go func() {
-			_, _, err := u.try("queue", typist.ID, text)
+			_, _, err := u.Try("queue", typist.ID, text)
 			accepted <- err == nil
 		}()
 		if round%3 > 0 { // or on a slow machine, most kills would come before the send
 			u.Wait("the send to begin", func() bool {
-				sent, _ := filepath.Glob(u.statePath("queue/*.sent")) // the pattern is valid
+				sent, _ := filepath.Glob(u.StatePath("queue/*.sent")) // the pattern is valid
 				return sent != nil || strings.Contains(u.read("typed"), text)
 			})
 		}
@@ -120,7 +121,7 @@ func TestFaultKilledAtAnyMoment(t *testing.T) {
 		if after.ID != typist.ID {
 			t.Errorf("round %d: %s became %+v", round, typist.ID, after)
 		}
-		u.run("close", typist.ID, "--yes")
+		u.Run("close", typist.ID, "--yes")
 		typed := strings.Count(u.read("typed"), text)
 		if typed > 1 {
 			t.Errorf("round %d: the prompt was typed %d times", round, typed)
@@ -129,28 +130,28 @@ func TestFaultKilledAtAnyMoment(t *testing.T) {
 		u.awaitStored(state)
 	}
 	t.Log(fates)
-	if damaged, _ := filepath.Glob(u.statePath("*damaged*")); damaged != nil {
+	if damaged, _ := filepath.Glob(u.StatePath("*damaged*")); damaged != nil {
 		t.Errorf("a kill damaged the store: %s", damaged)
 	}
 	u.Wait("no client on tmux", func() bool { return u.Tmux("list-clients") == "" })
-	u.sees("claude-1:" + u.stored("claude-1").Kind.String())
+	u.Sees("claude-1:" + u.stored("claude-1").Kind.String())
 }
 
 // fillDisk has every write to a file fail in that process alone, until free is called.
-func (u *user) fillDisk(p *process) (free func()) {
+func (u *user) fillDisk(p *apptest.Process) (free func()) {
 	var was unix.Rlimit
-	u.must(unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, nil, &was))
-	u.must(unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Max: was.Max}, nil))
-	return func() { u.must(unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, &was, nil)) }
+	u.Must(unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, nil, &was))
+	u.Must(unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Max: was.Max}, nil))
+	return func() { u.Must(unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, &was, nil)) }
 }
 
 // catchesUp checks that the store has saved a done alert by itself, so that a kill now neither loses nor repeats it.
-func (u *user) catchesUp(daemon *process) {
+func (u *user) catchesUp(daemon *apptest.Process) {
 	u.T.Helper()
 	u.seesProblem("")
 	u.awaitStored(session.Done)
-	daemon.kill()
-	u.daemon()
+	daemon.Kill()
+	u.Daemon()
 	if alert := u.alertOf("claude-1", session.Done); !alert.Ring.IsZero() {
 		u.T.Error("the alert rang again")
 	}
@@ -165,7 +166,7 @@ func TestFaultFullDisk(t *testing.T) {
 	u.awaitSession("a visit to store", func(s session.Session) bool { return s.ID == "claude-2" && s.State == session.Idle })
 	u.rings(agent, session.Done)
 	u.seesProblem("check that its disk has room")
-	u.refused("cannot store the prompt", "queue", typist.ID, "refused")
+	u.Refused("cannot store the prompt", "queue", typist.ID, "refused")
 	free()
 	u.catchesUp(daemon)
 	u.awaitSession("an empty queue", func(s session.Session) bool { return s.ID == typist.ID && s.Outbox == session.Outbox{} })
@@ -176,21 +177,21 @@ func TestFaultFullDisk(t *testing.T) {
 
 func TestFaultFullDiskAtTheFirstStart(t *testing.T) {
 	u := newUser(t)
-	u.configure("allow_auto = true")
+	u.Configure("allow_auto = true")
 	out, err := u.Command("sh", "-c", "ulimit -f 0; exec agentdeck daemon").CombinedOutput()
 	if err == nil || strings.Count(string(out), "\n") != 1 || !strings.Contains(string(out), "check that its disk has room") {
 		t.Errorf("%v: %s", err, out)
 	}
-	u.daemon()
-	if status := u.sees(""); status.Problems != nil {
+	u.Daemon()
+	if status := u.Sees(""); status.Problems != nil {
 		t.Errorf("with room again, the first start has the problems %q", status.Problems)
 	}
 }
 
 // openStore opens the store as another program would.
 func (u *user) openStore() *sql.DB {
-	db, err := sql.Open("sqlite", u.statePath("agentdeck.db")+"?_pragma=busy_timeout(60000)")
-	u.must(err)
+	db, err := sql.Open("sqlite", u.StatePath("agentdeck.db")+"?_pragma=busy_timeout(60000)")
+	u.Must(err)
 	db.SetMaxOpenConns(1)
 	u.T.Cleanup(func() { db.Close() })
 	return db
@@ -201,11 +202,11 @@ func TestFaultLockedStore(t *testing.T) {
 	daemon, agent := u.watched(providertest.Options{})
 	db := u.openStore()
 	_, err := db.Exec("BEGIN IMMEDIATE")
-	u.must(err)
+	u.Must(err)
 	u.rings(agent, session.NeedsApproval)
 	u.rings(agent, session.Done)
 	u.seesProblem("close the other program")
-	u.must(db.Close())
+	u.Must(db.Close())
 	u.catchesUp(daemon)
 }
 
@@ -213,18 +214,18 @@ func TestFaultNewerOrDamagedStore(t *testing.T) {
 	u := newUser(t)
 	daemon, agent := u.watched(providertest.Options{})
 	u.rings(agent, session.Done)
-	u.run("quit")
-	u.must(<-daemon.ended)
+	u.Run("quit")
+	u.Must(daemon.Wait())
 	db := u.openStore()
 	_, err := db.Exec("PRAGMA user_version = 99")
-	u.must(err)
-	u.must(db.Close())
-	u.refused("a newer AgentDeck wrote it", "daemon")
+	u.Must(err)
+	u.Must(db.Close())
+	u.Refused("a newer AgentDeck wrote it", "daemon")
 
-	u.must(os.Truncate(u.statePath("agentdeck.db"), 50))
-	u.daemon()
+	u.Must(os.Truncate(u.StatePath("agentdeck.db"), 50))
+	u.Daemon()
 	u.seesProblem("the store was damaged; it is kept as")
-	u.await("the old turn, with no alert", func(s deck.Status) bool {
+	u.Await("the old turn, with no alert", func(s deck.Status) bool {
 		return len(s.Sessions) == 1 && s.Sessions[0].State == session.Done && len(s.Alerts) == 0
 	})
 	u.rings(agent, session.NeedsApproval)

@@ -17,25 +17,25 @@ import (
 
 func (u *user) tmuxPID() int {
 	pid, err := strconv.Atoi(u.Tmux("display-message", "-p", "#{pid}"))
-	u.must(err)
+	u.Must(err)
 	return pid
 }
 
 func TestFaultTmuxKilledAndRestarted(t *testing.T) {
 	u := newTypistUser(newUser(t))
-	u.daemon()
+	u.Daemon()
 	for round := range sized(2, 10) {
 		typist := u.typist() // in a new server, whose panes have the old ids
 		if typist.ID != fmt.Sprint("typist-", round+1) || typist.Queued > 0 {
 			t.Errorf("the new agent inherits: %+v", typist)
 		}
-		u.run("queue", typist.ID, "first")
-		u.run("queue", typist.ID, "second")
-		u.must(syscall.Kill(u.tmuxPID(), syscall.SIGKILL))
-		u.sees(typist.ID + ":error")
+		u.Run("queue", typist.ID, "first")
+		u.Run("queue", typist.ID, "second")
+		u.Must(syscall.Kill(u.tmuxPID(), syscall.SIGKILL))
+		u.Sees(typist.ID + ":error")
 		u.prints("second", "queue", typist.ID)
 		u.prints("1 prompt dropped", "close", typist.ID, "--yes")
-		u.sees("")
+		u.Sees("")
 		if typed := u.read("typed"); typed != strings.Repeat("first\n", round+1) {
 			t.Fatalf("%q was typed", typed)
 		}
@@ -47,15 +47,15 @@ func TestFaultTmuxFrozen(t *testing.T) {
 	u.knowRobo()
 	robo := u.Puppet(providertest.Options{}, "robo")
 	tmux, err := filepath.EvalSymlinks(filepath.Join(u.Root, "bin", "tmux"))
-	u.must(err)
-	u.must(os.Remove(filepath.Join(u.Root, "bin", "tmux")))
+	u.Must(err)
+	u.Must(os.Remove(filepath.Join(u.Root, "bin", "tmux")))
 	u.script("tmux", `case $4 in list-*|display-message|capture-pane) ;; *) echo "$4" >>~/did; esac; exec '`+tmux+`' "$@"`)
-	u.daemon()
+	u.Daemon()
 	typist := u.typist()
 	thaw := u.freeze(u.tmuxPID())
 
 	robo.Show("working", "Allow? y/n")
-	if out := u.run("queue", typist.ID, "once"); !strings.Contains(out, "QUEUED") || !strings.Contains(out, "does not answer") {
+	if out := u.Run("queue", typist.ID, "once"); !strings.Contains(out, "QUEUED") || !strings.Contains(out, "does not answer") {
 		t.Errorf("queue said %q", out)
 	}
 	u.seesProblem("does not answer")
@@ -78,12 +78,12 @@ func TestFaultOneDialogReplacesAnIgnoredOne(t *testing.T) {
 	u := newUser(t)
 	u.knowRobo()
 	robo := u.Puppet(providertest.Options{}, "robo")
-	u.daemon()
+	u.Daemon()
 	robo.Show("robo", "ls\nAllow? y/n")
 	u.alertOf("robo-1", session.NeedsApproval)
-	u.await("button 4 to ignore it", func(s deck.Status) bool {
+	u.Await("button 4 to ignore it", func(s deck.Status) bool {
 		if len(s.Alerts) > 0 {
-			u.run("press", "4") // dropped while the page is new
+			u.Run("press", "4") // dropped while the page is new
 		}
 		return len(s.Alerts) == 0
 	})
@@ -97,7 +97,7 @@ func TestFaultTranscriptTruncatedOrReplaced(t *testing.T) {
 	first := u.rings(agent, session.Done)
 	path := u.transcript(agent)
 	whole, err := os.ReadFile(path)
-	u.must(err)
+	u.Must(err)
 	replace := func(data string) error {
 		u.Write("new", []byte(data))
 		return os.Rename(filepath.Join(u.Home, "new"), path)
@@ -107,29 +107,29 @@ func TestFaultTranscriptTruncatedOrReplaced(t *testing.T) {
 		func() error { return os.Truncate(path, 40) },
 		func() error { return replace("{}\n") },
 	} {
-		u.must(fault())
+		u.Must(fault())
 		u.awaitSession("no numbers", func(s session.Session) bool { return s.Tokens == nil })
-		u.must(replace(string(whole)))
+		u.Must(replace(string(whole)))
 		u.awaitSession("its one reply", func(s session.Session) bool { return s.Tokens != nil && s.Tokens.Output == 50 })
-		for _, alert := range u.sees("claude-1:done").Alerts {
+		for _, alert := range u.Sees("claude-1:done").Alerts {
 			if !alert.Ring.Equal(first.Ring) {
 				t.Errorf("the turn rang again: %+v", alert)
 			}
 		}
 	}
-	u.must(os.Truncate(path, 0))
+	u.Must(os.Truncate(path, 0))
 	u.rings(agent, session.Error)
 }
 
 // appendHole adds a line of zero bytes, which takes no room on the disk.
 func (u *user) appendHole(path string, size int) {
 	info, err := os.Stat(path)
-	u.must(err)
+	u.Must(err)
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	u.must(err)
+	u.Must(err)
 	defer file.Close()
 	_, err = file.WriteAt([]byte("\n"), info.Size()+int64(size))
-	u.must(err)
+	u.Must(err)
 }
 
 func TestFaultHugeHistory(t *testing.T) {
@@ -153,10 +153,10 @@ func TestFaultHugeHistory(t *testing.T) {
 	}
 	u.alertOf("claude-1", session.NeedsApproval)
 	counted(lines + 1)
-	before := daemon.figure("io", "rchar")
+	before := figure(daemon, "io", "rchar")
 	u.rings(agent, session.Done)
 	counted(lines + 2)
-	read, held, open := daemon.figure("io", "rchar")-before, u.vitals(daemon).HeapTaken, daemon.descriptors()
+	read, held, open := figure(daemon, "io", "rchar")-before, u.vitals(daemon).HeapTaken, descriptors(daemon)
 	t.Logf("a further turn read %d bytes; the heap took %d MiB; %d descriptors", read, held>>20, open)
 	if read > 50<<20 || held > 90<<20 || open >= 200 {
 		t.Error("the history was read again, held in memory, or kept open")
@@ -168,15 +168,15 @@ func TestFaultLostFileEvents(t *testing.T) {
 	u := newUser(t)
 	daemon, agent := u.watched(providertest.Options{Open: u.Bare})
 	limit, err := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
-	u.must(err)
+	u.Must(err)
 	events, err := strconv.Atoi(strings.TrimSpace(string(limit)))
-	u.must(err)
+	u.Must(err)
 	thaw := u.freeze(daemon.Process.Pid)
 	noise := []string{".claude/sessions/a", ".claude/sessions/b"} // in turn, or the kernel would join the events
 	u.Write(noise[0], nil)
 	u.Write(noise[1], nil)
 	for i := range events {
-		u.must(os.Chmod(filepath.Join(u.Home, noise[i%2]), 0o600))
+		u.Must(os.Chmod(filepath.Join(u.Home, noise[i%2]), 0o600))
 	}
 	agent.Set(session.NeedsInput)
 	thaw()
@@ -185,7 +185,7 @@ func TestFaultLostFileEvents(t *testing.T) {
 	}
 	if *soak { // a write through another link gives no event at all, and waits for the sweep
 		link := filepath.Join(u.Home, "link")
-		u.must(os.Link(u.transcript(agent), link))
+		u.Must(os.Link(u.transcript(agent), link))
 		u.Append("link", []byte(`{"type":"ai-title","aiTitle":"swept"}`+"\n"))
 		u.awaitSession("the sweep", func(s session.Session) bool { return s.Title == "swept" })
 	}
@@ -199,7 +199,7 @@ func TestFaultFloodOfBridgeClients(t *testing.T) {
 	var flood []net.Conn
 	for i := range sized(200, 3000) {
 		conn, err := net.Dial("tcp", b.Address)
-		u.must(err)
+		u.Must(err)
 		defer conn.Close()
 		flood = append(flood, conn)
 		// None reads: one asks again and again, one follows, and one says nothing. Those that were refused fail here.
@@ -213,7 +213,7 @@ func TestFaultFloodOfBridgeClients(t *testing.T) {
 		alert := u.rings(agent, state)
 		await(func(s deck.Status) bool { return len(s.Alerts) == 1 && s.Alerts[0].Ring.Equal(alert.Ring) })
 	}
-	if open := daemon.descriptors(); open >= 200 {
+	if open := descriptors(daemon); open >= 200 {
 		t.Errorf("%d descriptors are open", open)
 	}
 	for _, conn := range flood {
@@ -226,11 +226,11 @@ func TestFaultTheLogHasACap(t *testing.T) {
 	u := newUser(t)
 	for range 3 {
 		u.Write(".local/state/agentdeck/agentdeck.log", make([]byte, 1<<20))
-		daemon := u.daemon()
+		daemon := u.Daemon()
 		u.Wait("one new log and one old", func() bool {
-			logs, _ := filepath.Glob(u.statePath("*.log")) // the pattern is valid
+			logs, _ := filepath.Glob(u.StatePath("*.log")) // the pattern is valid
 			return len(logs) == 2 && u.size("agentdeck.log") < 1<<20
 		})
-		daemon.kill()
+		daemon.Kill()
 	}
 }

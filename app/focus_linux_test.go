@@ -15,21 +15,21 @@ import (
 
 func TestFocusVisitsEachAlertAndThenGoesBack(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	asks := u.StandIn(providertest.Options{})
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	blocked := u.StandIn(providertest.Options{})
-	u.sees("claude-1:idle claude-2:idle")
+	u.Sees("claude-1:idle claude-2:idle")
 	home := u.Tmux("new-session", "-d", "-s", "mine", "-P", "-F", "#{pane_id}", "cat")
 	elsewhere := u.Tmux("new-window", "-d", "-t", "mine:", "-P", "-F", "#{pane_id}", "cat")
 	u.attach("mine")
 	asks.Set(session.NeedsInput)
 	blocked.Set(session.NeedsApproval)
-	u.sees("claude-1:needs_input claude-2:needs_approval")
+	u.Sees("claude-1:needs_input claude-2:needs_approval")
 	visits := func(panes ...string) {
 		t.Helper()
 		for i, want := range panes {
-			if out := u.run("focus", "--json"); u.Tmux("list-clients", "-F", "#{pane_id}") != want || !strings.Contains(out, `"reached":"pane"`) {
+			if out := u.Run("focus", "--json"); u.Tmux("list-clients", "-F", "#{pane_id}") != want || !strings.Contains(out, `"reached":"pane"`) {
 				t.Fatalf("press %d of %v: %s", i+1, panes, out)
 			}
 		}
@@ -37,30 +37,30 @@ func TestFocusVisitsEachAlertAndThenGoesBack(t *testing.T) {
 	visits(blocked.Pane, asks.Pane, home, blocked.Pane)
 
 	u.Tmux("switch-client", "-t", elsewhere)
-	u.run("mute", "claude-2")
+	u.Run("mute", "claude-2")
 	visits(asks.Pane, elsewhere, asks.Pane)
 
 	asks.Set(session.Running)
-	u.sees("claude-1:running claude-2:needs_approval")
+	u.Sees("claude-1:running claude-2:needs_approval")
 	visits(elsewhere)
-	u.refused("only muted sessions are waiting", "focus")
+	u.Refused("only muted sessions are waiting", "focus")
 
-	if got := u.run("status", "--format", "line"); got != "claude-2 NEEDS APPROVAL · 1 running\n" {
+	if got := u.Run("status", "--format", "line"); got != "claude-2 NEEDS APPROVAL · 1 running\n" {
 		t.Errorf("the bar's line is %q", got)
 	}
-	u.refused("use line, tmux or waybar", "status", "--format", "i3")
+	u.Refused("use line, tmux or waybar", "status", "--format", "i3")
 }
 
 func TestFocusGoesToABlockedSessionThatWasIgnored(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
-	u.refused("no session is waiting", "focus")
+	u.Daemon()
+	u.Refused("no session is waiting", "focus")
 	agent := u.StandIn(providertest.Options{})
 	agent.Set(session.NeedsApproval)
-	u.sees("claude-1:needs_approval")
-	u.await("it to be ignored", func(s deck.Status) bool {
+	u.Sees("claude-1:needs_approval")
+	u.Await("it to be ignored", func(s deck.Status) bool {
 		if s.Page == deck.PageAlert {
-			u.run("press", "4")
+			u.Run("press", "4")
 		}
 		return len(s.Alerts) == 0
 	})
@@ -69,18 +69,18 @@ func TestFocusGoesToABlockedSessionThatWasIgnored(t *testing.T) {
 
 func TestFocusOnAQuestionLeadsToOneInboxThatShowsIt(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	pane := u.pane("AGENTDECK_AGENT=job " + u.script("job", "read go; for q in First Second; do agentdeck ask-human $q? Red Blue >>~/answers; done; cat"))
 	u.attach(pane)
-	u.sees("job-1:unknown")
+	u.Sees("job-1:unknown")
 	u.seesPanes()
 	u.Tmux("send-keys", "-t", pane, "Enter")
 	shown := func() string { return u.Tmux("list-clients", "-F", "#{pane_id}") }
 	inboxes := map[string]bool{}
 	for i, question := range []string{"First?", "Second?"} {
-		u.await("the question", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Asks })
+		u.Await("the question", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Asks })
 		u.Tmux("select-window", "-t", pane)
-		u.run("focus", "job-1")
+		u.Run("focus", "job-1")
 		u.Wait(question+" to be in view", func() bool { return strings.Contains(u.Tmux("capture-pane", "-p", "-t", shown()), question) })
 		inboxes[shown()] = true
 		u.pick("job-1", 1)
@@ -94,22 +94,22 @@ func TestFocusOnAQuestionLeadsToOneInboxThatShowsIt(t *testing.T) {
 func TestFocusCommandWaitsForApprovalAndGetsItsDataAsText(t *testing.T) {
 	u := newUser(t)
 	agent := u.StandIn(providertest.Options{})
-	u.daemon()
-	u.sees("claude-1:idle")
+	u.Daemon()
+	u.Sees("claude-1:idle")
 	u.attach(agent.Pane)
 	const title = `"; touch pwned; $(touch pwned) 登录`
-	u.run("rename", "claude-1", title)
+	u.Run("rename", "claude-1", title)
 	reaches := func(want string) {
 		t.Helper()
-		if out := u.run("focus", "--json", "claude-1"); !strings.Contains(out, want) {
+		if out := u.Run("focus", "--json", "claude-1"); !strings.Contains(out, want) {
 			t.Errorf("got %s, want %s", out, want)
 		}
 	}
-	u.configure(`[focus]
+	u.Configure(`[focus]
 command = ["sh", "-c", 'set -C; echo "$AGENTDECK_PANE $AGENTDECK_TITLE" > ~/raised']`)
 	u.seesProblem("focus.command")
 	reaches(`"reached":"pane"`)
-	u.run("config", "apply", "--yes")
+	u.Run("config", "apply", "--yes")
 	reaches(`"reached":"window"`)
 	if got, _ := os.ReadFile(filepath.Join(u.Home, "raised")); string(got) != agent.Pane+" "+title+"\n" {
 		t.Errorf("the command got %q", got)
@@ -120,15 +120,15 @@ command = ["sh", "-c", 'set -C; echo "$AGENTDECK_PANE $AGENTDECK_TITLE" > ~/rais
 func TestANameAndAMuteOutliveTheCoordinator(t *testing.T) {
 	u := newUser(t)
 	u.StandIn(providertest.Options{})
-	first := u.daemon()
-	u.sees("claude-1:idle")
-	u.run("rename", "claude-1", "fix", "login")
-	u.run("mute", "claude-1")
-	u.refused(`no session "claude-9"`, "mute", "claude-9")
-	u.run("quit")
-	<-first.ended
-	u.daemon()
-	u.await("the name and the mute", func(s deck.Status) bool {
+	first := u.Daemon()
+	u.Sees("claude-1:idle")
+	u.Run("rename", "claude-1", "fix", "login")
+	u.Run("mute", "claude-1")
+	u.Refused(`no session "claude-9"`, "mute", "claude-9")
+	u.Run("quit")
+	_ = first.Wait()
+	u.Daemon()
+	u.Await("the name and the mute", func(s deck.Status) bool {
 		return len(s.Sessions) == 1 && s.Sessions[0].Title == "fix login" && s.Sessions[0].Muted
 	})
 }
@@ -139,11 +139,11 @@ func TestAFailureIsSeenOnlyAfterInputThatFollowsIt(t *testing.T) {
 	_, agent := u.watched(providertest.Options{})
 	u.Tmux("set", "-s", "focus-events", "on")
 	keyboard := u.attach(agent.Pane)
-	alerts := func() bool { return strings.Contains(u.run("status", "--json"), `"kind"`) }
+	alerts := func() bool { return strings.Contains(u.Run("status", "--json"), `"kind"`) }
 	typeUntilSeen := func() {
 		u.Wait("looking to end the alert", func() bool {
 			_, err := io.WriteString(keyboard, "\x02y") // tmux keeps these to itself
-			u.must(err)
+			u.Must(err)
 			return !alerts()
 		})
 	}

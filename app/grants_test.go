@@ -24,15 +24,15 @@ func (u *user) told(agent *providertest.Puppet, command, want string) {
 
 // regrant saves a [grants] table, and returns once the coordinator has read it.
 func (u *user) regrant(table string) {
-	u.configure("[grants]\n" + table)
-	u.run("config", "check")
+	u.Configure("[grants]\n" + table)
+	u.Run("config", "check")
 }
 
 func TestAnAgentHoldsWhatThePersonHasGranted(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	agent := u.Puppet(providertest.Options{}, "claude")
-	u.sees("claude-1:unknown")
+	u.Sees("claude-1:unknown")
 	const rename, explain = "agentdeck rename claude-1 mine", "agentdeck explain claude-1"
 	u.told(agent, "agentdeck status", "claude-1")
 	u.told(agent, rename, `claude-1 may not rename a session without the grant "write"; the person can add it to claude under [grants]`)
@@ -53,7 +53,7 @@ func TestAnAgentHoldsWhatThePersonHasGranted(t *testing.T) {
 	u.told(agent, explain, `without the grant "read"`)
 
 	u.regrant("default = ['admin', 'respond']")
-	u.run("config", "apply", "--yes")
+	u.Run("config", "apply", "--yes")
 	u.told(agent, "sh ~/codex app-server", "claude-1: Renamed")
 	u.told(agent, "agentdeck press 4", "only the person may press")
 	u.told(agent, "agentdeck config apply --yes", "only the person may apply the config")
@@ -63,24 +63,24 @@ func TestAnAgentCannotPassOnMoreThanItHas(t *testing.T) {
 	u := newLauncher(t)
 	// This one runs each line that it is typed, behind a wrapper that cleans its environment.
 	u.install("claude", strings.Replace(fakeCLI, "read -r _", `while read -r line; do eval "$line" >~/said 2>&1; mv ~/said ~/answer; done`, 1))
-	u.configure(`[profiles.trusted]
+	u.Configure(`[profiles.trusted]
 provider = "claude"
 command = ["env", "-u", "AGENTDECK_GRANTS", "claude"]
 [grants]
 codex = ["fan", "read"]
 trusted = ["admin"]`)
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	starter := u.Puppet(providertest.Options{}, "codex")
-	u.sees("codex-1:unknown")
+	u.Sees("codex-1:unknown")
 	u.told(starter, "AGENTDECK_GRANTS=none agentdeck mute codex-1", "whoever started it lacked that") // so the config cannot help
 	u.told(starter, "agentdeck new trusted --dir ~", "Started")
-	u.sees("codex-1:unknown claude-1:idle")
-	u.run("new", "trusted", "--dir", ".")
-	u.sees("codex-1:unknown claude-1:idle claude-2:idle")
+	u.Sees("codex-1:unknown claude-1:idle")
+	u.Run("new", "trusted", "--dir", ".")
+	u.Sees("codex-1:unknown claude-1:idle claude-2:idle")
 
-	daemon.kill()
-	u.daemon()
-	status := u.await("all three", func(s deck.Status) bool { return len(s.Sessions) == 3 })
+	daemon.Kill()
+	u.Daemon()
+	status := u.Await("all three", func(s deck.Status) bool { return len(s.Sessions) == 3 })
 	for _, c := range []struct{ id, command, want string }{
 		{"claude-1", "agentdeck explain codex-1", "unknown"},
 		{"claude-1", "AGENTDECK_GRANTS=write agentdeck mute codex-1", `without the grant "write"; whoever started it lacked that`},
@@ -91,25 +91,25 @@ trusted = ["admin"]`)
 		if got := u.read("answer"); !strings.Contains(got, c.want) {
 			t.Errorf("%s ran %s and got %q, want %q", c.id, c.command, got, c.want)
 		}
-		u.must(os.Remove(filepath.Join(u.Home, "answer")))
+		u.Must(os.Remove(filepath.Join(u.Home, "answer")))
 	}
 }
 
 func TestGrantsHoldAcrossAHostLink(t *testing.T) {
 	u, far := newUser(t), anotherUser(t)
 	u.reach(far)
-	u.configure(hostTable("build") + "[grants]\nclaude = ['fan']")
+	u.Configure(hostTable("build") + "[grants]\nclaude = ['fan']")
 	far.install("claude", strings.Replace(fakeCLI, "$PROXY", "$AGENTDECK_GRANTS", 1))
 	far.Login("PATH=" + far.Home + "/bin:/usr/bin:/bin")
-	far.daemon()
-	u.daemon()
+	far.Daemon()
+	u.Daemon()
 	agent := u.Puppet(providertest.Options{}, "claude")
-	u.sees("claude-1:unknown")
+	u.Sees("claude-1:unknown")
 	u.seesHost("build", "online")
 
 	u.told(agent, "agentdeck new claude --host build --dir "+far.Dir, "Started")
 	u.Wait("the limit to arrive", func() bool { return strings.Contains(far.read("started"), "\x00fan\x00") })
-	u.sees("claude-1:unknown claude-1@build:idle")
+	u.Sees("claude-1:unknown claude-1@build:idle")
 	u.told(agent, "agentdeck mute claude-1@build", `without the grant "write"`)
 	// A link of its own makes it no other machine's person. Its input stays open until it has the answer.
 	const order = `{"op":"act","params":{"intent":{"op":"mute","target":"claude-1"},"until":"2999-01-01T00:00:00Z"}}`
@@ -118,10 +118,10 @@ func TestGrantsHoldAcrossAHostLink(t *testing.T) {
 
 func TestAShellThatReportsIsStillThePersons(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	pane := u.pane("exec sh -i")
 	u.Tmux("send-keys", "-t", pane, "agentdeck report done", "Enter")
-	u.sees("agent-1:done")
+	u.Sees("agent-1:done")
 	u.Tmux("send-keys", "-t", pane, "agentdeck config apply --yes >~/said 2>&1 && agentdeck mute agent-1 >~/said 2>&1; mv ~/said ~/answer", "Enter")
 	u.Wait("an answer", func() bool { return u.read("answer") != "" })
 	if got := u.read("answer"); !strings.Contains(got, "Muted") {
@@ -131,10 +131,10 @@ func TestAShellThatReportsIsStillThePersons(t *testing.T) {
 
 func TestDoctorKnowsOfGrantsAndGit(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
-	u.must(u.diagnosis("git", doctor.Note, "not installed"))
+	u.Daemon()
+	u.Must(u.diagnosis("git", doctor.Note, "not installed"))
 	u.regrant("claude = ['write']")
-	u.must(u.diagnosis("grants", doctor.Warning, "write"))
-	u.run("config", "apply", "--yes")
-	u.must(u.diagnosis("grants", doctor.OK, "write"))
+	u.Must(u.diagnosis("grants", doctor.Warning, "write"))
+	u.Run("config", "apply", "--yes")
+	u.Must(u.diagnosis("grants", doctor.OK, "write"))
 }

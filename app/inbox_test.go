@@ -25,20 +25,20 @@ func (u *user) pressUntil(inbox providertest.Terminal, key, what string, done fu
 
 func TestTheInboxListsAHostsAlertsAndLeavesItsScreensThere(t *testing.T) {
 	u, far := linked(t, "")
-	u.refused("needs a terminal", "inbox")
-	u.refused("2 to 9 options", "ask-human", "Sure?", "Yes")
-	u.refused("not running", "ask-human", "Sure?", "Yes", "No")
-	inbox := u.Pane(providertest.Options{}, u.program, "inbox")
+	u.Refused("needs a terminal", "inbox")
+	u.Refused("2 to 9 options", "ask-human", "Sure?", "Yes")
+	u.Refused("not running", "ask-human", "Sure?", "Yes", "No")
+	inbox := u.Pane(providertest.Options{}, u.Program, "inbox")
 	inbox.WaitFor("AgentDeck is not running")
 	agent := far.StandIn(providertest.Options{})
 	agent.Set(session.NeedsApproval)
-	u.daemon()
+	u.Daemon()
 	inbox.WaitFor("NEEDS APPROVAL +claude-1@build")
 	inbox.Keys("Space")
 	inbox.WaitFor("its screen stays on build")
 	u.pressUntil(inbox, "s", "the snooze to show here", func() bool { return strings.Contains(inbox.Screen(), "1 hidden") })
-	far.await("the snooze", func(s deck.Status) bool { return len(s.Alerts) == 0 && !s.Sessions[0].Snoozed.IsZero() })
-	u.refused("nobody answered within 1ms", "ask-human", "--timeout", "1ms", "Sure?", "Yes", "No")
+	far.Await("the snooze", func(s deck.Status) bool { return len(s.Alerts) == 0 && !s.Sessions[0].Snoozed.IsZero() })
+	u.Refused("nobody answered within 1ms", "ask-human", "--timeout", "1ms", "Sure?", "Yes", "No")
 }
 
 func TestEnterJumpsAndLeavesTheInbox(t *testing.T) {
@@ -46,9 +46,9 @@ func TestEnterJumpsAndLeavesTheInbox(t *testing.T) {
 	agent := u.StandIn(providertest.Options{})
 	agent.Set(session.NeedsApproval)
 	u.Tmux("new-window", "-t", u.Tmux("display-message", "-p", "-t", agent.Pane, "#{session_id}"))
-	u.daemon()
-	u.sees("claude-1:needs_approval")
-	inbox := u.Pane(providertest.Options{}, "sh", "-c", u.program+" inbox && echo has left")
+	u.Daemon()
+	u.Sees("claude-1:needs_approval")
+	inbox := u.Pane(providertest.Options{}, "sh", "-c", u.Program+" inbox && echo has left")
 	inbox.WaitFor("❯ .*claude-1")
 	u.pressUntil(inbox, "Enter", "the inbox to end", func() bool { return strings.Contains(inbox.Screen(), "has left") })
 	if u.Tmux("display-message", "-p", "-t", agent.Pane, "#{window_active}") != "1" || agent.Typed() != "" {

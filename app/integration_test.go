@@ -23,14 +23,14 @@ import (
 // setting reads a value from a JSON file below the home folder.
 func (u *user) setting(file, path string) string {
 	data, err := os.ReadFile(filepath.Join(u.Home, file))
-	u.must(err)
+	u.Must(err)
 	return gjson.GetBytes(data, path).Str
 }
 
 func (u *user) integrations(provider, want string) {
 	u.T.Helper()
 	u.Wait("the integration to be "+want, func() bool {
-		return gjson.Get(u.run("integration", "status", provider, "--json"), "#.state").Raw == want
+		return gjson.Get(u.Run("integration", "status", provider, "--json"), "#.state").Raw == want
 	})
 }
 
@@ -44,12 +44,12 @@ func (u *user) diagnosis(check string, level doctor.Level, detail string) (err e
 		}
 	}()
 	u.Wait(fmt.Sprint("doctor to say ", detail), func() bool {
-		cmd := u.Command(u.program, "doctor", "--json")
-		cmd.Env = append(slices.Clip(cmd.Env), "PATH="+filepath.Dir(u.program))
+		cmd := u.Command(u.Program, "doctor", "--json")
+		cmd.Env = append(slices.Clip(cmd.Env), "PATH="+filepath.Dir(u.Program))
 		var out []byte
 		out, err = cmd.Output()
 		findings = nil
-		u.must(json.Unmarshal(out, &findings))
+		u.Must(json.Unmarshal(out, &findings))
 		return slices.ContainsFunc(findings, func(f doctor.Finding) bool {
 			return f.Check == check && f.Level == level && strings.Contains(f.Detail, detail) && (f.Fix != "" || level == doctor.OK || level == doctor.Note)
 		})
@@ -60,52 +60,52 @@ func (u *user) diagnosis(check string, level doctor.Level, detail string) (err e
 func TestInstallShowsTheChangeAndAsks(t *testing.T) {
 	u := newUser(t)
 	u.Write(".gemini/settings.json", []byte("{\n  \"key\": \"secret\",\n  \"hooks\": {}\n}\n"))
-	out, complaint, err := u.try("integration", "install", "gemini")
+	out, complaint, err := u.Try("integration", "install", "gemini")
 	if err == nil || !strings.Contains(out, "report --hook gemini") || strings.Contains(out, "secret") || !strings.Contains(complaint, "[y/N]") {
 		t.Errorf("%v\n%s\n%s", err, out, complaint)
 	}
 	u.integrations("gemini", `["missing"]`)
-	u.refused("codex needs no integration", "integration", "install", "codex")
-	u.refused("unknown provider", "integration", "install", "clod")
+	u.Refused("codex needs no integration", "integration", "install", "codex")
+	u.Refused("unknown provider", "integration", "install", "clod")
 }
 
 func TestTheStatusLineGivesCostAndLimitsInEachHome(t *testing.T) {
 	u := newUser(t)
-	u.configure("[providers.claude]\nhomes = ['~/work account']")
-	u.daemon()
+	u.Configure("[providers.claude]\nhomes = ['~/work account']")
+	u.Daemon()
 	claude := u.StandIn(providertest.Options{})
 	claude.Set(session.Done)
-	u.sees("claude-1:done")
+	u.Sees("claude-1:done")
 	u.integrations("claude", `["missing","missing"]`)
-	u.run("integration", "install", "claude", "--yes")
+	u.Run("integration", "install", "claude", "--yes")
 	u.integrations("claude", `["never_heard","never_heard"]`)
 
 	claude.Run(u.setting(".claude/settings.json", "statusLine.command"), fmt.Sprintf(`{"session_id":%q,"cost":{"total_cost_usd":1.25},
 		"context_window":{"context_window_size":4000},"rate_limits":{"seven_day":{"used_percentage":41,"resets_at":1800000000}}}`,
 		u.setting(fmt.Sprintf(".claude/sessions/%d.json", claude.PID), "sessionId")))
-	u.await("the cost", func(s deck.Status) bool { return s.Sessions[0].CostUSD != nil })
+	u.Await("the cost", func(s deck.Status) bool { return s.Sessions[0].CostUSD != nil })
 	for _, want := range []string{"DONE", "$1.25", "context 25% used", "168-hour limit 41% used"} {
-		if out := u.run("status"); !strings.Contains(out, want) {
+		if out := u.Run("status"); !strings.Contains(out, want) {
 			t.Errorf("no %q in\n%s", want, out)
 		}
 	}
 	u.integrations("claude", `["working","never_heard"]`)
 
 	u.Write("work account/settings.json", []byte("{}"))
-	u.must(u.diagnosis("integration", doctor.Warning, "work account/settings.json: missing: it was installed"))
-	u.run("integration", "uninstall", "claude", "--yes")
+	u.Must(u.diagnosis("integration", doctor.Warning, "work account/settings.json: missing: it was installed"))
+	u.Run("integration", "uninstall", "claude", "--yes")
 	u.integrations("claude", `["missing","missing"]`)
 }
 
 func TestAnAgentsOwnHomeIsLabelledAndHooked(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	second := filepath.Join(u.Home, "second")
 	u.pane("CODEBUDDY_CONFIG_DIR=" + second + " " + u.script("codebuddy", "cat"))
-	if home := u.sees("codebuddy-1:unknown").Sessions[0].Home; home != second {
+	if home := u.Sees("codebuddy-1:unknown").Sessions[0].Home; home != second {
 		t.Errorf("home %q", home)
 	}
-	u.run("integration", "install", "codebuddy", "--yes")
+	u.Run("integration", "install", "codebuddy", "--yes")
 	if u.setting("second/settings.json", "hooks.Stop.0.hooks.0.command") == "" {
 		t.Error("the second home has no hook")
 	}
@@ -113,8 +113,8 @@ func TestAnAgentsOwnHomeIsLabelledAndHooked(t *testing.T) {
 
 func TestHooksMakeACLIKnownOutsideTmux(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
-	u.run("integration", "install", "codebuddy", "--yes")
+	u.Daemon()
+	u.Run("integration", "install", "codebuddy", "--yes")
 	cli := u.Puppet(providertest.Options{Open: u.Bare}, "codebuddy")
 	for _, step := range [][3]string{
 		{"SessionStart", `"source":"startup"`, "idle"}, {"UserPromptSubmit", `"prompt":"hi"`, "running"},
@@ -122,18 +122,18 @@ func TestHooksMakeACLIKnownOutsideTmux(t *testing.T) {
 		{"PreToolUse", `"tool_name":"AskUserQuestion"`, "needs_input"}, {"Stop", `"stop_hook_active":false`, "done"},
 	} {
 		cli.Run(u.setting(".codebuddy/settings.json", "hooks."+step[0]+".0.hooks.0.command"), fmt.Sprintf(`{"hook_event_name":%q,%s}`, step[0], step[1]))
-		u.sees("codebuddy-1:" + step[2])
+		u.Sees("codebuddy-1:" + step[2])
 	}
 	u.integrations("codebuddy", `["working"]`)
 }
 
 func TestAPluginIsHeardThroughItsStatusFile(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	u.Write(".pi/agent/extensions/agentdeck.ts", []byte("// mine"))
-	u.refused("AgentDeck did not write it", "integration", "install", "pi", "--yes")
-	u.must(os.Remove(filepath.Join(u.Home, ".pi/agent/extensions/agentdeck.ts")))
-	u.run("integration", "install", "pi", "--yes")
+	u.Refused("AgentDeck did not write it", "integration", "install", "pi", "--yes")
+	u.Must(os.Remove(filepath.Join(u.Home, ".pi/agent/extensions/agentdeck.ts")))
+	u.Run("integration", "install", "pi", "--yes")
 	u.integrations("pi", `["never_heard"]`)
 	u.Write(fmt.Sprintf(".pi/agent/agentdeck/%d.json", u.Puppet(providertest.Options{}, "pi").PID), []byte("{}"))
 	u.integrations("pi", `["working"]`)
@@ -142,21 +142,21 @@ func TestAPluginIsHeardThroughItsStatusFile(t *testing.T) {
 func TestDoctorFailsOnlyForAFault(t *testing.T) {
 	u := newUser(t)
 	u.script("claude", "echo '0.0.1 (Claude Code)'")
-	u.must(u.diagnosis("cli", doctor.Note, "0.0.1 at "))
-	u.must(u.diagnosis("coordinator", doctor.Warning, "not running"))
-	daemon := u.daemon()
-	u.must(u.diagnosis("coordinator", doctor.OK, "running"))
+	u.Must(u.diagnosis("cli", doctor.Note, "0.0.1 at "))
+	u.Must(u.diagnosis("coordinator", doctor.Warning, "not running"))
+	daemon := u.Daemon()
+	u.Must(u.diagnosis("coordinator", doctor.OK, "running"))
 	faulty := func(check, detail string) {
 		t.Helper()
 		if u.diagnosis(check, doctor.Fault, detail) == nil {
 			t.Errorf("doctor found a fault in %s, and succeeded", check)
 		}
 	}
-	u.configure("colour = 1")
+	u.Configure("colour = 1")
 	faulty("config", "colour")
 	u.Write(".config/agentdeck/rules/bad.toml", []byte("name = 'Bad Name'"))
 	faulty("rules", "bad.toml")
-	u.must(daemon.Process.Signal(syscall.SIGSTOP))
+	u.Must(daemon.Process.Signal(syscall.SIGSTOP))
 	faulty("coordinator", "does not answer")
 }
 
@@ -167,7 +167,7 @@ func TestALostSourceFallsBackAndDoctorSaysSo(t *testing.T) {
 		says  string
 	}{
 		"status file gone": {func(u *user, s *providertest.StandIn) {
-			u.must(os.Remove(filepath.Join(u.Home, statusFile(s))))
+			u.Must(os.Remove(filepath.Join(u.Home, statusFile(s))))
 		}, "status file is gone"},
 		"status file changed": {func(u *user, s *providertest.StandIn) {
 			u.Write(statusFile(s), []byte(`{"process":{"phase":"idle"}}`))
@@ -178,19 +178,19 @@ func TestALostSourceFallsBackAndDoctorSaysSo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
-			u.daemon()
+			u.Daemon()
 			claude := u.StandIn(providertest.Options{})
 			claude.Set(session.Done)
 			claude.Set(session.Running)
-			u.sees("claude-1:running")
-			u.must(u.diagnosis("session", doctor.OK, "running, by report"))
-			follower := u.start("status", "--json", "--follow")
-			u.Wait("the first status", func() bool { return follower.printed() != "" })
+			u.Sees("claude-1:running")
+			u.Must(u.diagnosis("session", doctor.OK, "running, by report"))
+			follower := u.Spawn("status", "--json", "--follow")
+			u.Wait("the first status", func() bool { return follower.Printed() != "" })
 			loss.cause(u, claude)
-			u.must(u.diagnosis("session", doctor.Warning, loss.says))
-			u.sees("claude-1:running")
-			if strings.Contains(follower.printed(), `:"done"`) {
-				t.Errorf("it showed done:\n%s", follower.printed())
+			u.Must(u.diagnosis("session", doctor.Warning, loss.says))
+			u.Sees("claude-1:running")
+			if strings.Contains(follower.Printed(), `:"done"`) {
+				t.Errorf("it showed done:\n%s", follower.Printed())
 			}
 		})
 	}
@@ -198,24 +198,24 @@ func TestALostSourceFallsBackAndDoctorSaysSo(t *testing.T) {
 
 func TestWithItsTitleOffASessionRestsOnItsScreen(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	gemini := u.Puppet(providertest.Options{}, "gemini")
 	const working = " ⠋ Thinking… (esc to cancel, 2s)\n──────────"
 	gemini.Show("✦  Working… (shop)", working)
-	u.await("the title", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Source == session.OSC })
+	u.Await("the title", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Source == session.OSC })
 	gemini.Show("laptop", working)
-	u.must(u.diagnosis("session", doctor.Warning, "title is off"))
-	u.must(u.diagnosis("session", doctor.Warning, "its state rests on screen"))
-	u.sees("gemini-1:running")
+	u.Must(u.diagnosis("session", doctor.Warning, "title is off"))
+	u.Must(u.diagnosis("session", doctor.Warning, "its state rests on screen"))
+	u.Sees("gemini-1:running")
 	gemini.Show("laptop", "a new look")
-	u.sees("gemini-1:unknown")
+	u.Sees("gemini-1:unknown")
 }
 
 func TestTheWalkThroughInTheDocsWorks(t *testing.T) {
 	u := newUser(t)
 	page, err := os.ReadFile("../docs/rules.md")
-	u.must(err)
-	u.daemon()
+	u.Must(err)
+	u.Daemon()
 	pane := u.pane(u.script("robo", `while printf 'robo> ' && read x; do
 echo Thinking...; read x; printf 'Run it? [y/n] '; read x; sh -c 'agentdeck report done'; done`))
 	var rules []byte
@@ -224,10 +224,10 @@ echo Thinking...; read x; printf 'Run it? [y/n] '; read x; sh -c 'agentdeck repo
 		step, _, _ := strings.Cut(block, "```")
 		rules = append(rules, step...)
 		u.Write(".config/agentdeck/rules/robo.toml", rules)
-		u.sees([]string{"robo-1:unknown", "robo-1:idle"}[i])
+		u.Sees([]string{"robo-1:unknown", "robo-1:idle"}[i])
 	}
 	for _, state := range []string{"running", "needs_approval", "done", "running"} {
 		u.Tmux("send-keys", "-t", pane, "Enter")
-		u.sees("robo-1:" + state)
+		u.Sees("robo-1:" + state)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"agentdeck/app/api"
+	"agentdeck/app/apptest"
 	"agentdeck/app/paths"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -16,37 +17,37 @@ import (
 
 func TestCommandsFailWithOneClearLine(t *testing.T) {
 	u := newUser(t)
-	u.refused("not running", "status")
-	if _, err := os.Stat(u.statePath("")); err == nil {
+	u.Refused("not running", "status")
+	if _, err := os.Stat(u.StatePath("")); err == nil {
 		t.Error("status started something")
 	}
-	u.refused("did you mean status", "stats")
-	u.refused("unknown flag: --jsn", "status", "--jsn")
-	u.refused("use 1 to 4", "press", "5")
-	u.refused("none.toml", "daemon", "--config", "none.toml")
-	u.refused(`unknown provider "x"`, "explain", "--provider", "x", "--screen", os.DevNull)
-	u.daemon()
-	u.refused(`no session "claude-9"`, "focus", "claude-9")
-	u.refused(`no session "\x1b[2J"`, "explain", "\x1b[2J")
-	u.refused("no session is waiting", "focus")
+	u.Refused("did you mean status", "stats")
+	u.Refused("unknown flag: --jsn", "status", "--jsn")
+	u.Refused("use 1 to 4", "press", "5")
+	u.Refused("none.toml", "daemon", "--config", "none.toml")
+	u.Refused(`unknown provider "x"`, "explain", "--provider", "x", "--screen", os.DevNull)
+	u.Daemon()
+	u.Refused(`no session "claude-9"`, "focus", "claude-9")
+	u.Refused(`no session "\x1b[2J"`, "explain", "\x1b[2J")
+	u.Refused("no session is waiting", "focus")
 }
 
 func TestARestartKeepsIdsAndRepeatsNoAlert(t *testing.T) {
 	u := newUser(t)
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	first := u.StandIn(providertest.Options{})
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	u.StandIn(providertest.Options{}).Set(session.NeedsApproval)
-	before := u.sees("claude-1:idle claude-2:needs_approval")
+	before := u.Sees("claude-1:idle claude-2:needs_approval")
 	if len(before.Alerts) != 1 || before.Alerts[0].Ring.IsZero() || before.Page != deck.PageAlert {
 		t.Fatalf("before the restart: %+v on %s", before.Alerts, before.Page)
 	}
-	u.run("quit")
-	u.must(<-daemon.ended)
+	u.Run("quit")
+	u.Must(daemon.Wait())
 	first.Kill()
-	u.daemon()
+	u.Daemon()
 	u.StandIn(providertest.Options{})
-	if after := u.sees("claude-2:needs_approval claude-3:idle"); len(after.Alerts) != 1 || !after.Alerts[0].Ring.IsZero() {
+	if after := u.Sees("claude-2:needs_approval claude-3:idle"); len(after.Alerts) != 1 || !after.Alerts[0].Ring.IsZero() {
 		t.Errorf("after the restart: %+v", after.Alerts)
 	}
 }
@@ -54,78 +55,78 @@ func TestARestartKeepsIdsAndRepeatsNoAlert(t *testing.T) {
 func TestTheAppTakesOverFromADaemonAndQuitEndsAll(t *testing.T) {
 	u := newUser(t)
 	agent := u.StandIn(providertest.Options{})
-	daemon, app := u.daemon(), u.start()
-	prints := func(p *process, want string) {
-		u.Wait(want, func() bool { return strings.Contains(p.printed(), want) })
+	daemon, app := u.Daemon(), u.Spawn()
+	prints := func(p *apptest.Process, want string) {
+		u.Wait(want, func() bool { return strings.Contains(p.Printed(), want) })
 	}
 	prints(app, "claude-1 IDLE")
-	daemon.kill()
+	daemon.Kill()
 	agent.Set(session.NeedsInput)
 	prints(app, "claude-1 NEEDS INPUT")
 
-	second := u.start("daemon")
+	second := u.Spawn("daemon")
 	prints(second, "waiting")
-	u.sees("claude-1:needs_input")
-	u.run("quit")
-	u.must(<-app.ended)
-	u.must(<-second.ended)
-	u.refused("not running", "status")
+	u.Sees("claude-1:needs_input")
+	u.Run("quit")
+	u.Must(app.Wait())
+	u.Must(second.Wait())
+	u.Refused("not running", "status")
 }
 
 func TestAnyLaunchFindsTheCoordinatorUnderAnyHome(t *testing.T) {
 	u := newUser(t)
 	u.Home = filepath.Join(u.Home, strings.Repeat("很长 ", 20))
-	u.configure("")
+	u.Configure("")
 	u.Env = append(u.Env, "HOME="+u.Home)
 	plain := slices.Clone(u.Env)
 	u.Env = append(u.Env, "XDG_STATE_HOME="+filepath.Join(u.Root, "state"), "TMPDIR="+u.Root)
-	u.daemon()
+	u.Daemon()
 	u.Env = slices.Concat(plain, []string{"HOME=" + u.Home + "/"})
-	u.run("quit")
+	u.Run("quit")
 }
 
 func TestABrokenConfigLeavesTheLastGoodOneInForce(t *testing.T) {
 	u := newUser(t)
 	elsewhere := providertest.New(t)
 	agent := elsewhere.StandIn(providertest.Options{})
-	u.daemon()
-	u.sees("")
-	u.configure("[tmux]\nsockets = ['" + elsewhere.Socket + "']")
-	u.sees("claude-1:idle")
-	u.configure("[tmux]\nsokets = []")
+	u.Daemon()
+	u.Sees("")
+	u.Configure("[tmux]\nsockets = ['" + elsewhere.Socket + "']")
+	u.Sees("claude-1:idle")
+	u.Configure("[tmux]\nsokets = []")
 	u.seesProblem(`config.toml:2: unknown key "tmux.sokets"; did you mean "tmux.sockets"?`)
 	agent.Set(session.Running)
-	if s := u.sees("claude-1:running"); s.Sessions[0].Pane == "" {
+	if s := u.Sees("claude-1:running"); s.Sessions[0].Pane == "" {
 		t.Error("the extra socket is no longer watched")
 	}
-	u.refused("config.toml:2", "daemon")
-	u.configure("")
+	u.Refused("config.toml:2", "daemon")
+	u.Configure("")
 	u.seesProblem("")
 }
 
 func TestTheAppStartsOnATypoAndLoosensAndLosesNothing(t *testing.T) {
 	u := newUser(t)
 	const good = "allow_auto = true\ndesktop.scale = 4\n"
-	u.configure(good)
-	daemon := u.daemon()
+	u.Configure(good)
+	daemon := u.Daemon()
 	_, err := api.Relay{Dial: paths.Of(u.Home).Control().Dial}.Do(t.Context(), session.Prefer("scale", 5))
-	u.must(err)
-	daemon.kill()
-	u.must(os.Remove(u.statePath("bridge.json")))
+	u.Must(err)
+	daemon.Kill()
+	u.Must(os.Remove(u.StatePath("bridge.json")))
 
-	u.configure(good + "desktop.sound = yes")
-	u.start("--hidden")
+	u.Configure(good + "desktop.sound = yes")
+	u.Spawn("--hidden")
 	u.seesProblem("config.toml:3")
-	if s := u.sees(""); !strings.Contains(s.ConfigUnread, "config.toml:3") {
+	if s := u.Sees(""); !strings.Contains(s.ConfigUnread, "config.toml:3") {
 		t.Errorf("the person is told %q", s.ConfigUnread)
 	}
-	u.refused("allow_auto", "new", "claude", "--dir", u.Home, "--mode", "auto", "--yes")
-	if _, err := os.Stat(u.statePath("bridge.json")); err == nil {
+	u.Refused("allow_auto", "new", "claude", "--dir", u.Home, "--mode", "auto", "--yes")
+	if _, err := os.Stat(u.StatePath("bridge.json")); err == nil {
 		t.Error("the Bridge is open, though the config may have closed it")
 	}
-	u.configure(good)
+	u.Configure(good)
 	u.seesProblem("")
-	if s := u.sees(""); s.ConfigUnread != "" || s.Prefs.Scale != 5 {
+	if s := u.Sees(""); s.ConfigUnread != "" || s.Prefs.Scale != 5 {
 		t.Errorf("once it is corrected, the mistake is %q and the scale %d", s.ConfigUnread, s.Prefs.Scale)
 	}
 }
@@ -133,18 +134,18 @@ func TestTheAppStartsOnATypoAndLoosensAndLosesNothing(t *testing.T) {
 func TestADamagedStoreIsKeptAndReported(t *testing.T) {
 	u := newUser(t)
 	u.Write(".local/state/agentdeck/agentdeck.db", []byte(strings.Repeat("junk", 500)))
-	u.daemon()
-	u.seesProblem("the store was damaged; it is kept as " + u.statePath("agentdeck.db.damaged-"))
+	u.Daemon()
+	u.seesProblem("the store was damaged; it is kept as " + u.StatePath("agentdeck.db.damaged-"))
 }
 
 func TestMissingTmuxReadsDifferentlyFromNoAgents(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
-	with := u.run("status") + u.run("frame")
-	u.run("quit")
+	u.Daemon()
+	with := u.Run("status") + u.Run("frame")
+	u.Run("quit")
 	u.Env = append(u.Env, "PATH="+u.Home)
-	u.daemon()
-	without := u.run("status") + u.run("frame")
+	u.Daemon()
+	without := u.Run("status") + u.Run("frame")
 	if !strings.HasPrefix(with, "No agents") || !strings.HasPrefix(without, "tmux is not installed") {
 		t.Errorf("with tmux:\n%s\nwithout:\n%s", with, without)
 	}
@@ -152,14 +153,14 @@ func TestMissingTmuxReadsDifferentlyFromNoAgents(t *testing.T) {
 
 func TestTheDemoKeepsToItself(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
-	demo := u.start("demo")
+	u.Daemon()
+	demo := u.Spawn("demo")
 	u.Wait("the demo", func() bool {
-		out, _, _ := u.try("status", "--demo")
+		out, _, _ := u.Try("status", "--demo")
 		return strings.Contains(out, "This is the demo") && strings.Contains(out, "fix login")
 	})
-	u.sees("")
-	u.run("quit", "--demo")
-	u.must(<-demo.ended)
-	u.sees("")
+	u.Sees("")
+	u.Run("quit", "--demo")
+	u.Must(demo.Wait())
+	u.Sees("")
 }

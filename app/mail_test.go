@@ -15,24 +15,24 @@ import (
 
 func TestMailGoesFromTheCallerToABoxAndNowhereElse(t *testing.T) {
 	u := newUser(t)
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	one := u.StandIn(providertest.Options{})
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	two := u.StandIn(providertest.Options{})
-	u.sees("claude-1:idle claude-2:idle")
+	u.Sees("claude-1:idle claude-2:idle")
 	u.told(one.Puppet, `printf 'quagga\033[2J\r\n' | agentdeck mail send claude-2`, "Delivered to claude-2 (1 unread)")
 	u.prints("(2 unread)", "mail", "send", "claude-2", "quagga too")
 	u.told(one.Puppet, "agentdeck mail send claude-1 x", "is yourself")
 	u.told(one.Puppet, "agentdeck mail read claude-2", "only its own box")
-	u.refused("8 KiB", "mail", "send", "claude-2", strings.Repeat("x", 8193))
+	u.Refused("8 KiB", "mail", "send", "claude-2", strings.Repeat("x", 8193))
 
-	u.run("quit") // so that the ids are stored
-	<-daemon.ended
-	u.daemon()
-	u.await("both again", func(s deck.Status) bool { return len(s.Sessions) == 2 })
+	u.Run("quit") // so that the ids are stored
+	_ = daemon.Wait()
+	u.Daemon()
+	u.Await("both again", func(s deck.Status) bool { return len(s.Sessions) == 2 })
 	u.prints("quagga too", "mail", "read", "claude-2")
-	u.must(filepath.WalkDir(u.statePath(""), func(path string, _ fs.DirEntry, _ error) error {
-		if data, _ := os.ReadFile(path); strings.Contains(string(data), "quagga") && !strings.HasPrefix(path, u.statePath("mail")) {
+	u.Must(filepath.WalkDir(u.StatePath(""), func(path string, _ fs.DirEntry, _ error) error {
+		if data, _ := os.ReadFile(path); strings.Contains(string(data), "quagga") && !strings.HasPrefix(path, u.StatePath("mail")) {
 			t.Errorf("mail is in %s", path)
 		}
 		return nil
@@ -48,11 +48,11 @@ func TestMailGoesFromTheCallerToABoxAndNowhereElse(t *testing.T) {
 
 func TestMailIsDeletedOnlyOnceItIsDeliveredWhole(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	agent := u.StandIn(providertest.Options{})
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	for _, letter := range "ab" {
-		u.run("mail", "send", "claude-1", strings.Repeat(string(letter), 6000))
+		u.Run("mail", "send", "claude-1", strings.Repeat(string(letter), 6000))
 	}
 	agent.Run("! agentdeck mail read 1</dev/null 2>/dev/null", "") // it cannot be written to
 	// This client stops listening once it is greeted, and keeps the server's input open until that has ended.
@@ -67,8 +67,8 @@ func TestMailIsDeletedOnlyOnceItIsDeliveredWhole(t *testing.T) {
 	u.told(agent.Puppet, "agentdeck mail read", "aaa\n>>>END")
 	u.wants(u.read("told"), "1 more; read again.")
 
-	u.run("close", "claude-1", "--yes")
-	u.sees("")
-	u.wants(u.run("mail", "read"), "to claude-1, which ended without reading it", "bbb")
+	u.Run("close", "claude-1", "--yes")
+	u.Sees("")
+	u.wants(u.Run("mail", "read"), "to claude-1, which ended without reading it", "bbb")
 	u.prints("No mail.", "mail", "read")
 }

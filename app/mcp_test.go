@@ -30,7 +30,7 @@ type tools struct {
 
 func (u *user) tools(transport mcp.Transport) tools {
 	client, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(u.T.Context(), transport, nil)
-	u.must(err)
+	u.Must(err)
 	u.T.Cleanup(func() { client.Close() })
 	return tools{u, client}
 }
@@ -59,8 +59,8 @@ func (m tools) says(tool, args string, words ...string) {
 // toolsOf has an agent run the server, which keeps it from other orders until the client is closed.
 func (u *user) toolsOf(agent *providertest.Puppet) tools {
 	in, out := filepath.Join(u.Home, "in"), filepath.Join(u.Home, "out")
-	u.must(syscall.Mkfifo(in, 0o600))
-	u.must(syscall.Mkfifo(out, 0o600))
+	u.Must(syscall.Mkfifo(in, 0o600))
+	u.Must(syscall.Mkfifo(out, 0o600))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -68,9 +68,9 @@ func (u *user) toolsOf(agent *providertest.Puppet) tools {
 	}()
 	u.T.Cleanup(func() { <-done })
 	writer, err := os.OpenFile(in, os.O_WRONLY, 0)
-	u.must(err)
+	u.Must(err)
 	reader, err := os.Open(out)
-	u.must(err)
+	u.Must(err)
 	u.T.Cleanup(func() { reader.Close() })
 	return u.tools(&mcp.IOTransport{Reader: io.NopCloser(reader), Writer: writer})
 }
@@ -79,18 +79,18 @@ func TestTheToolsActAsTheAgentAboveThem(t *testing.T) {
 	u := newUser(t)
 	u.HeadlessStandIn()
 	u.Login()
-	u.configure(mayDelegate)
-	u.daemon()
+	u.Configure(mayDelegate)
+	u.Daemon()
 	agent := u.StandIn(providertest.Options{})
 	agent.Set(session.Running)
-	u.sees("claude-1:running")
+	u.Sees("claude-1:running")
 	m := u.toolsOf(agent.Puppet)
 	m.says("list_agents", `{}`, "claude-1: running", "(you)")
 	m.says("ask_agent", `{"to":"claude-2","question":"why"}`, `failed: claude-1 may not ask an agent without the grant "write"`)
 	m.says("mail_send", `{"to":"human","text":"hello"}`, "Delivered")
 	u.prints("mail from the agent claude-1", "mail", "read")
 	for _, letter := range "abc" {
-		u.run("mail", "send", "claude-1", strings.Repeat(string(letter), 8192))
+		u.Run("mail", "send", "claude-1", strings.Repeat(string(letter), 8192))
 	}
 	m.says("mail_read", `{}`, "verified human", "aaa", "2 more; read again.")
 	m.says("mail_read", `{}`, "bbb", "1 more; read again.")
@@ -98,14 +98,14 @@ func TestTheToolsActAsTheAgentAboveThem(t *testing.T) {
 
 	picked := make(chan string)
 	go func() { picked <- m.call(t.Context(), "ask_human", `{"question":"Which?","options":["Red","Blue"]}`) }()
-	u.sees("claude-1:needs_input")
+	u.Sees("claude-1:needs_input")
 	u.pick("claude-1", 2)
 	if got := <-picked; got != "The person picked option 2: Blue" {
 		t.Errorf("ask_human: %q", got)
 	}
 
 	m.says("delegate_start", `{"provider":"claude","name":"sum","task":"say 42"}`, "A notice comes")
-	u.run("delegate", "wait", "sum")
+	u.Run("delegate", "wait", "sum")
 	m.says("delegate_status", `{"name":"sum"}`, `"state":"done"`, `"started_by":"claude-1"`, "\n42\n>>>END")
 	m.says("delegate_start", `{"provider":"claude","name":"hung","task":"hang"}`, "has started")
 	m.says("delegate_start", `{"provider":"claude","name":"hung","task":"hang"}`, "failed: ")
@@ -115,27 +115,27 @@ func TestTheToolsActAsTheAgentAboveThem(t *testing.T) {
 
 // pick answers a session's question as the inbox does.
 func (u *user) pick(id string, option int) {
-	conn, err := net.Dial("unix", u.statePath("control.sock"))
-	u.must(err)
+	conn, err := net.Dial("unix", u.StatePath("control.sock"))
+	u.Must(err)
 	c := api.NewClient(conn)
 	defer c.Close()
 	shown, err := api.Peek.Call(u.T.Context(), c, id)
-	u.must(err)
+	u.Must(err)
 	_, err = api.Answer.Call(u.T.Context(), c, session.Answer{Session: id, Fingerprint: shown.Fingerprint, Option: option})
-	u.must(err)
+	u.Must(err)
 }
 
 func TestAModelIsNeverThePerson(t *testing.T) {
 	u := newUser(t)
-	m := u.tools(&mcp.CommandTransport{Command: u.Command(u.program, "mcp")})
+	m := u.tools(&mcp.CommandTransport{Command: u.Command(u.Program, "mcp")})
 	for tool, err := range m.Tools(t.Context(), nil) {
-		u.must(err)
+		u.Must(err)
 		if schema, _ := json.Marshal(tool.InputSchema); !strings.Contains(string(schema), `"properties"`) || strings.Contains(string(schema), `"null"`) {
 			t.Errorf("%s has the schema %s", tool.Name, schema)
 		}
 	}
 	m.says("list_agents", `{}`, "failed: AgentDeck is not running")
-	u.daemon()
+	u.Daemon()
 	m.says("mail_send", `{"to":"human","text":"hello"}`, "Delivered")
 	m.says("mail_read", `{}`, "failed: this runs under an unidentified agent")
 	u.prints(`"verified_human":false`, "mail", "read", "--json")
@@ -143,14 +143,14 @@ func TestAModelIsNeverThePerson(t *testing.T) {
 
 func TestAnAskEndsWithItsCaller(t *testing.T) {
 	u := newUser(t)
-	u.configure("grants.claude = ['write']")
-	u.daemon()
+	u.Configure("grants.claude = ['write']")
+	u.Daemon()
 	one := u.StandIn(providertest.Options{})
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	two := u.StandIn(providertest.Options{})
 	one.Set(session.Running)
 	two.Set(session.Running)
-	u.sees("claude-1:running claude-2:running")
+	u.Sees("claude-1:running claude-2:running")
 	u.seesPanes()
 	m := u.toolsOf(one.Puppet)
 
@@ -174,7 +174,7 @@ func TestAnAskEndsWithItsCaller(t *testing.T) {
 	askBack("timeout: claude-1 could not be asked, because it is RUNNING; nothing was typed")
 
 	two.Set(session.NeedsApproval)
-	u.sees("claude-1:running claude-2:needs_approval")
+	u.Sees("claude-1:running claude-2:needs_approval")
 	m.says("ask_agent", ask, "failed: agent_blocked: claude-2 needs approval")
 	if typed := two.Typed(); typed != "" {
 		t.Errorf("typed %q", typed)
@@ -185,16 +185,16 @@ func TestAnUnidentifiedAgentsNoticeGoesToTheSessionThatItNames(t *testing.T) {
 	u := newUser(t)
 	u.HeadlessStandIn()
 	u.Login()
-	u.configure(mayDelegate)
+	u.Configure(mayDelegate)
 	u.Write(".config/agentdeck/rules/claude.toml", []byte("name = 'claude'\n[process]\nnames = ['claude']\nconversation = 'THREAD'"))
-	u.daemon()
+	u.Daemon()
 	agent := u.StandIn(providertest.Options{})
 	agent.Set(session.Done)
-	u.await("its conversation", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Tokens != nil })
+	u.Await("its conversation", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Tokens != nil })
 	u.seesPanes()
 	var own struct{ SessionID string }
-	u.must(json.Unmarshal([]byte(u.read(fmt.Sprintf(".claude/sessions/%d.json", agent.PID))), &own))
-	server := u.Command(u.program, "mcp")
+	u.Must(json.Unmarshal([]byte(u.read(fmt.Sprintf(".claude/sessions/%d.json", agent.PID))), &own))
+	server := u.Command(u.Program, "mcp")
 	server.Env = append(server.Environ(), "THREAD="+own.SessionID)
 	m := u.tools(&mcp.CommandTransport{Command: server})
 	m.says("delegate_start", `{"provider":"claude","name":"sum","task":"say 42"}`, "A notice comes")

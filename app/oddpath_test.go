@@ -21,7 +21,7 @@ const oddFolder = " a\u00a0b\u3000c\td\ne\x1b[2Jf\u009bg\u202eh "
 // harmless returns what a command prints, which must hold nothing that a terminal obeys.
 func (u *user) harmless(args ...string) []byte {
 	u.T.Helper()
-	out := u.run(args...)
+	out := u.Run(args...)
 	obeyed := func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
 	if strings.ContainsFunc(out, obeyed) {
 		u.T.Errorf("%s printed %+q", args, out)
@@ -31,13 +31,13 @@ func (u *user) harmless(args ...string) []byte {
 
 func TestASessionsPathIsRealInJSONAndHarmlessAsText(t *testing.T) {
 	u := newUser(t)
-	u.daemon()
+	u.Daemon()
 	dir := filepath.Join(u.Home, oddFolder)
 	u.StandIn(providertest.Options{Dir: dir})
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	u.seesPanes()
 	var status deck.Status
-	u.must(json.Unmarshal(u.harmless("status", "--json"), &status))
+	u.Must(json.Unmarshal(u.harmless("status", "--json"), &status))
 	if got := status.Sessions[0].Dir; got != dir {
 		t.Errorf("its folder is %+q, want %+q", got, dir)
 	}
@@ -51,10 +51,10 @@ func TestASessionsPathIsRealInJSONAndHarmlessAsText(t *testing.T) {
 func TestATasksPathIsRealInJSONAndHarmlessAsText(t *testing.T) {
 	u := newDelegator(t, "")
 	dir := filepath.Join(u.Home, oddFolder)
-	u.must(os.Mkdir(dir, 0o700))
+	u.Must(os.Mkdir(dir, 0o700))
 	u.delegate("odd", "\xff\xfeh\x00a\x00n\x00g\x00", "--dir", dir) // UTF-16, as PowerShell saves it
 	var info task.Info
-	u.must(json.Unmarshal(u.harmless("delegate", "status", "odd", "--json"), &info))
+	u.Must(json.Unmarshal(u.harmless("delegate", "status", "odd", "--json"), &info))
 	if info.Dir != dir || !info.Alive {
 		t.Errorf("it is %+v, want it alive in %+q", info, dir)
 	}

@@ -26,6 +26,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/providers"
 	"agentdeck/providers/providertest"
 )
@@ -103,14 +104,14 @@ func TestAPromiseAllowsOnlyAdditions(t *testing.T) {
 // The door that open returns is sent each request, and writes its answers to heard.
 func replay(t *testing.T, exchange string, open func(u *user, heard *os.File) (send func(string))) {
 	u := newLauncher(t)
-	u.configure("[deck]\nmotion = false")
+	u.Configure("[deck]\nmotion = false")
 	agent := u.StandIn(providertest.Options{})
-	u.daemon()
-	u.await("all that an idle agent shows", func(s deck.Status) bool {
+	u.Daemon()
+	u.Await("all that an idle agent shows", func(s deck.Status) bool {
 		return len(s.Sessions) == 1 && s.Sessions[0].Source == session.Report && len(s.Sessions[0].Can) >= 4
 	})
 	answers, heard, err := os.Pipe()
-	u.must(err)
+	u.Must(err)
 	defer answers.Close()
 	defer heard.Close()
 	send, lines := open(u, heard), bufio.NewScanner(answers)
@@ -120,10 +121,10 @@ func replay(t *testing.T, exchange string, open func(u *user, heard *os.File) (s
 			send(text)
 		case "=":
 			var state session.State
-			u.must(state.UnmarshalText([]byte(text)))
+			u.Must(state.UnmarshalText([]byte(text)))
 			agent.Set(state)
 		default:
-			u.must(answers.SetReadDeadline(time.Now().Add(providertest.Patience)))
+			u.Must(answers.SetReadDeadline(time.Now().Add(testwait.Timeout)))
 			var others []string // a follower gets more than is pinned
 			for !lines.Scan() || !keepsLine(text, lines.Text()) {
 				if others = append(others, lines.Text()); lines.Err() != nil {
@@ -136,11 +137,11 @@ func replay(t *testing.T, exchange string, open func(u *user, heard *os.File) (s
 
 // pipe starts the program with its output going to heard, and returns its input.
 func (u *user) pipe(heard *os.File, args ...string) io.Writer {
-	cmd := u.Command(u.program, args...)
+	cmd := u.Command(u.Program, args...)
 	cmd.Stdout, cmd.Stderr = heard, heard
 	in, err := cmd.StdinPipe()
-	u.must(err)
-	u.must(cmd.Start())
+	u.Must(err)
+	u.Must(cmd.Start())
 	u.T.Cleanup(func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
@@ -173,7 +174,7 @@ func TestPinnedBridge(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		replay(t, pinned(t, dir, "bridge.txt"), func(u *user, heard *os.File) func(string) {
 			b := u.bridge()
-			u.must(b.conn.SetDeadline(time.Time{}))
+			u.Must(b.conn.SetDeadline(time.Time{}))
 			go func() { _, _ = io.Copy(heard, b.conn) }() // until either is closed
 			return func(line string) { fmt.Fprintln(b.conn, strings.ReplaceAll(line, "TOKEN", b.Token)) }
 		})
@@ -203,9 +204,9 @@ func TestPinnedHostIsLinked(t *testing.T) {
 		exchange := pinned(t, dir, "link.txt")
 		u.Write("link.txt", []byte(exchange))
 		u.script("ssh", oldHost)
-		u.configure(hostTable("build"))
-		u.daemon()
-		u.sees("claude-1@build:idle")
+		u.Configure(hostTable("build"))
+		u.Daemon()
+		u.Sees("claude-1@build:idle")
 		u.prints("claude-1@build: Renamed", "rename", "claude-1@build", "远方")
 
 		asked := strings.Split(u.read("asked"), "\n")
@@ -221,7 +222,7 @@ func TestPinnedHostIsLinked(t *testing.T) {
 
 // unpack copies a pinned state folder into the user's, with names and contents as here has them.
 func (u *user) unpack(dir string, here *strings.Replacer) {
-	u.must(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	u.Must(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			u.Write(filepath.Join(".local/state/agentdeck", here.Replace(name)), []byte(here.Replace(pinned(u.T, dir, name))))
 		}
@@ -233,22 +234,22 @@ func (u *user) unpack(dir string, here *strings.Replacer) {
 func TestPinnedPromptsMailTasksAndFans(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		u := newFanner(t)
-		u.configure(`delegate.keep = "1000000h"`)
+		u.Configure(`delegate.keep = "1000000h"`)
 		agent, err := providers.KeyOf(u.Puppet(providertest.Options{}, "claude").PID)
-		u.must(err)
+		u.Must(err)
 		here := strings.NewReplacer(
 			`"pid":4711,"start":1`, fmt.Sprintf(`"pid":%d,"start":%d`, agent.PID, agent.Start),
 			"4711-1-", fmt.Sprintf("%d-%d-", agent.PID, agent.Start),
 			"/src/shop/.git", u.shell("cd ../.git; pwd -P"))
 		u.unpack(filepath.Join(dir, "state"), here)
-		u.daemon()
-		u.sees("claude-1:unknown")
+		u.Daemon()
+		u.Sees("claude-1:unknown")
 
 		var command, printed string
 		for line := range strings.Lines(here.Replace(pinned(t, dir, "state.txt"))) {
 			switch mark, text, _ := strings.Cut(strings.TrimSpace(line), " "); {
 			case mark == ">":
-				command, printed = text, u.run(strings.Fields(text)...)
+				command, printed = text, u.Run(strings.Fields(text)...)
 			case !keepsLine(text, printed) && !strings.Contains(printed, text):
 				t.Errorf("%s printed\n%swhich does not keep\n%s", command, printed, text)
 			}
@@ -290,26 +291,26 @@ func pinnedContents() stored {
 func TestPinnedStoresAndConfigs(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		u := newUser(t)
-		config, frozen, path := filepath.Join(u.Home, ".config/agentdeck"), filepath.Join(dir, "agentdeck.db"), u.statePath("agentdeck.db")
-		u.must(os.RemoveAll(config))
-		u.must(os.CopyFS(config, os.DirFS(filepath.Join(dir, "config"))))
+		config, frozen, path := filepath.Join(u.Home, ".config/agentdeck"), filepath.Join(dir, "agentdeck.db"), u.StatePath("agentdeck.db")
+		u.Must(os.RemoveAll(config))
+		u.Must(os.CopyFS(config, os.DirFS(filepath.Join(dir, "config"))))
 		if _, missing := os.Stat(frozen); missing != nil && *pin == filepath.Base(dir) {
 			u.writeStore(pinnedContents())
-			u.must(os.WriteFile(frozen, []byte(pinned(t, path)), 0o600))
+			u.Must(os.WriteFile(frozen, []byte(pinned(t, path)), 0o600))
 		}
 		u.Write(".local/state/agentdeck/agentdeck.db", []byte(pinned(t, frozen)))
 		u.prints(`"waiting":[]`, "config", "check", "--json")
 
 		s, err := store.Open(path)
-		u.must(err)
+		u.Must(err)
 		defer s.Close()
 		var got stored
 		got.Memory, got.Saved, err = s.Recall()
-		u.must(err)
+		u.Must(err)
 		got.Visits, err = s.Visits()
-		u.must(err)
+		u.Must(err)
 		got.Choices, err = s.Choices()
-		u.must(err)
+		u.Must(err)
 		if diff := cmp.Diff(pinnedContents(), got); diff != "" {
 			t.Errorf("the store (-written +read):\n%s", diff)
 		}
@@ -317,11 +318,11 @@ func TestPinnedStoresAndConfigs(t *testing.T) {
 }
 
 func (u *user) writeStore(contents stored) {
-	u.run("config", "apply", "--yes")
-	s, err := store.Open(u.statePath("agentdeck.db"))
-	u.must(err)
-	u.must(s.Remember(contents.Memory, contents.Saved))
-	u.must(s.SaveVisits(contents.Visits))
-	u.must(s.SaveChoices(contents.Choices))
-	u.must(s.Close())
+	u.Run("config", "apply", "--yes")
+	s, err := store.Open(u.StatePath("agentdeck.db"))
+	u.Must(err)
+	u.Must(s.Remember(contents.Memory, contents.Saved))
+	u.Must(s.SaveVisits(contents.Visits))
+	u.Must(s.SaveChoices(contents.Choices))
+	u.Must(s.Close())
 }

@@ -32,13 +32,13 @@ func TestAnAlertReachesAWebhookAndACommandPastATargetThatHangs(t *testing.T) {
 	u.Write("my token", []byte("\ufeffSECRET-1\r\n"))
 	u.Env = append(u.Env, "TOKEN=SECRET-2")
 	const command = "[push.run]\ndelay = '0s'\ncommand = ['sh', '-c', 'echo \"$AGENTDECK_MESSAGE: $AGENTDECK_FOLDER\" >>~/ran']\n"
-	u.configure(command + strings.NewReplacer("URL", server.URL, "|", "\n").Replace(`
+	u.Configure(command + strings.NewReplacer("URL", server.URL, "|", "\n").Replace(`
 		[push.a]|delay = '0s'|webhook = 'URL/hangs'
 		[push.b]|delay = '0s'|webhook = 'URL/ok'|token_file = '~/my token'
 		[push.c]|delay = '0s'|webhook = 'URL/SECRET-refuses'|token_env = 'TOKEN'`))
 	agent := u.StandIn(providertest.Options{Dir: u.Home + "/$(touch x) 店"})
-	u.daemon()
-	u.sees("claude-1:idle")
+	u.Daemon()
+	u.Sees("claude-1:idle")
 	agent.Set(session.NeedsApproval)
 	u.Wait("both pushes", func() bool { return u.read("hooked") != "" && u.read("ran") != "" })
 	const want = `Bearer SECRET-1{"event":"needs_approval","session":"claude-1","provider":"claude","host":"local"`
@@ -50,14 +50,14 @@ func TestAnAlertReachesAWebhookAndACommandPastATargetThatHangs(t *testing.T) {
 	}
 	u.seesProblem("push.c failed: the server answered 403 Forbidden; check the token")
 	const state = ".local/state/agentdeck/agentdeck."
-	if told := u.run("status", "--json") + u.read(state+"log") + u.read(state+"db") + u.read(state+"db-wal"); strings.Contains(told, "SECRET") {
+	if told := u.Run("status", "--json") + u.read(state+"log") + u.read(state+"db") + u.read(state+"db-wal"); strings.Contains(told, "SECRET") {
 		t.Error("a secret is in the status, the log or the store")
 	}
 
-	u.configure(strings.Replace(command, "echo", "echo unapproved", 1))
+	u.Configure(strings.Replace(command, "echo", "echo unapproved", 1))
 	_ = u.diagnosis("push", doctor.Warning, "waits for approval")
-	u.configure(command)
-	if out, _, _ := u.try("doctor", "--test-push"); !strings.HasSuffix(u.read("ran"), "店\nA test from AgentDeck: \n") {
+	u.Configure(command)
+	if out, _, _ := u.Try("doctor", "--test-push"); !strings.HasSuffix(u.read("ran"), "店\nA test from AgentDeck: \n") {
 		t.Errorf("the command got %q, and doctor said %s", u.read("ran"), out)
 	}
 }

@@ -8,23 +8,24 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
 
 // BenchmarkLinkIdle counts what an idle link carries, through a stand-in ssh. All of it must be heartbeats.
 func BenchmarkLinkIdle(b *testing.B) {
-	u, far := &user{Rig: providertest.New(b), program: providertest.Build(b)}, &user{Rig: providertest.New(b)}
-	far.program = filepath.Join(far.Root, "bin", "agentdeck")
-	u.must(os.Symlink(u.program, far.program))
-	far.configure("")
+	u, far := &user{apptest.New(b, providertest.Build(b))}, &user{apptest.New(b, "")}
+	far.Program = filepath.Join(far.Root, "bin", "agentdeck")
+	u.Must(os.Symlink(u.Program, far.Program))
+	far.Configure("")
 	for _, state := range []session.State{session.Idle, session.Running, session.NeedsApproval} {
 		far.StandIn(providertest.Options{}).Set(state)
 	}
-	far.daemon()
+	far.Daemon()
 	u.script("ssh", "tee -a ~/traffic | "+far.environment()+" agentdeck link | tee -a ~/traffic")
-	u.configure(hostTable("build"))
-	u.daemon()
+	u.Configure(hostTable("build"))
+	u.Daemon()
 	u.seesHost("build", "online")
 	time.Sleep(5 * time.Second) // until their terminals count as quiet
 	before := len(u.read("traffic"))

@@ -38,15 +38,15 @@ func (u *user) read(name string) string {
 func linked(t *testing.T, more string) (u, far *user) {
 	u, far = newUser(t), anotherUser(t)
 	u.reach(far)
-	u.configure(hostTable("build") + more)
-	t.Cleanup(func() { _, _, _ = far.try("quit") }) // one that a link has started
+	u.Configure(hostTable("build") + more)
+	t.Cleanup(func() { _, _, _ = far.Try("quit") }) // one that a link has started
 	return u, far
 }
 
 // seesHost waits until a host's line holds want.
 func (u *user) seesHost(name, want string) {
 	u.T.Helper()
-	u.await(name+": "+want, func(s deck.Status) bool {
+	u.Await(name+": "+want, func(s deck.Status) bool {
 		for _, h := range s.Hosts {
 			if h.Name == name {
 				return strings.Contains(h.String(), want)
@@ -59,68 +59,68 @@ func (u *user) seesHost(name, want string) {
 func TestAHostsAgentsAreListedAndControlled(t *testing.T) {
 	u, far := linked(t, "")
 	u.Write("login-build", []byte(`printf 'Welcome\r\n{"ok": false}\nagentdeck-link is here\nno line break'; echo noise >&2`))
-	far.configure(hostTable("further"))
+	far.Configure(hostTable("further"))
 	far.script("ssh", "exit 255")
 	u.StandIn(providertest.Options{})
 	agent := far.StandIn(providertest.Options{})
-	daemon := u.daemon()
-	u.sees("claude-1:idle claude-1@build:idle")
+	daemon := u.Daemon()
+	u.Sees("claude-1:idle claude-1@build:idle")
 
 	agent.Set(session.NeedsApproval)
-	status := u.sees("claude-1:idle claude-1@build:needs_approval")
+	status := u.Sees("claude-1:idle claude-1@build:needs_approval")
 	if s := status.Sessions[1]; s.Host != "build" || status.Page != deck.PageAlert || status.Alerts[0].Ring.IsZero() || len(status.Hosts) != 1 {
 		t.Errorf("got %+v", status)
 	}
-	u.refused("build: claude-1 waits for your answer", "interrupt", "claude-1@build")
-	u.refused("stays on build", "explain", "claude-1@build")
+	u.Refused("build: claude-1 waits for your answer", "interrupt", "claude-1@build")
+	u.Refused("stays on build", "explain", "claude-1@build")
 	u.prints("claude-1@build: Pane selected", "focus")
-	u.run("rename", "claude-1@build", "远方")
-	far.await("the name and the hush", func(s deck.Status) bool { return s.Sessions[0].Title == "远方" && s.Alerts[0].Hushed })
+	u.Run("rename", "claude-1@build", "远方")
+	far.Await("the name and the hush", func(s deck.Status) bool { return s.Sessions[0].Title == "远方" && s.Alerts[0].Hushed })
 
 	agent.Set(session.Error)
-	u.await("the error", func(s deck.Status) bool { return s.Page == deck.PageAlert && s.Alerts[0].Kind == session.Error })
+	u.Await("the error", func(s deck.Status) bool { return s.Page == deck.PageAlert && s.Alerts[0].Kind == session.Error })
 	u.Wait("Ignore to act there", func() bool {
-		if s := u.await("an answer", func(deck.Status) bool { return true }); s.Page == deck.PageAlert {
-			u.run("press", "4")
+		if s := u.Await("an answer", func(deck.Status) bool { return true }); s.Page == deck.PageAlert {
+			u.Run("press", "4")
 		}
-		return strings.Contains(far.run("status", "--json"), `"alerts":[]`)
+		return strings.Contains(far.Run("status", "--json"), `"alerts":[]`)
 	})
 	agent.Set(session.Running)
-	u.sees("claude-1:idle claude-1@build:running")
-	u.run("queue", "claude-1@build", "later")
+	u.Sees("claude-1:idle claude-1@build:running")
+	u.Run("queue", "claude-1@build", "later")
 	far.prints("later", "queue", "claude-1")
-	u.run("close", "claude-1@build", "--yes")
-	u.sees("claude-1:idle")
+	u.Run("close", "claude-1@build", "--yes")
+	u.Sees("claude-1:idle")
 
-	u.configure("")
-	u.await("no host", func(s deck.Status) bool { return s.Hosts == nil })
-	daemon.kill()
-	far.run("status") // its coordinator outlives the link
+	u.Configure("")
+	u.Await("no host", func(s deck.Status) bool { return s.Hosts == nil })
+	daemon.Kill()
+	far.Run("status") // its coordinator outlives the link
 }
 
 func TestAFrozenLinkGoesOfflineAndRepeatsNothing(t *testing.T) {
 	u, far := linked(t, "timeout = '3s'")
 	agent, near := far.StandIn(providertest.Options{}), u.StandIn(providertest.Options{})
-	u.daemon()
-	u.sees("claude-1:idle claude-1@build:idle")
+	u.Daemon()
+	u.Sees("claude-1:idle claude-1@build:idle")
 	agent.Set(session.NeedsApproval)
-	alert := u.sees("claude-1:idle claude-1@build:needs_approval").Alerts[0]
+	alert := u.Sees("claude-1:idle claude-1@build:needs_approval").Alerts[0]
 
 	u.Write("login-build", []byte(`while [ -e "$HOME/login-build" ]; do sleep 0.05; done`))
 	pid, err := strconv.Atoi(strings.TrimSpace(u.read("pid-build")))
-	u.must(err)
-	u.must(syscall.Kill(pid, syscall.SIGSTOP))
+	u.Must(err)
+	u.Must(syscall.Kill(pid, syscall.SIGSTOP))
 	near.Set(session.Running)
-	u.refused("build", "queue", "claude-1@build", "lost")
-	if s := u.sees("claude-1:running claude-1@build:unknown"); !s.Sessions[1].Offline || len(s.Alerts) > 0 {
+	u.Refused("build", "queue", "claude-1@build", "lost")
+	if s := u.Sees("claude-1:running claude-1@build:unknown"); !s.Sessions[1].Offline || len(s.Alerts) > 0 {
 		t.Errorf("got %+v", s)
 	}
 	u.prints("OFFLINE", "status")
 	u.prints("build is offline since", "status")
-	u.refused("build is offline", "focus", "claude-1@build")
+	u.Refused("build is offline", "focus", "claude-1@build")
 
-	u.must(os.Remove(filepath.Join(u.Home, "login-build")))
-	if s := u.sees("claude-1:running claude-1@build:needs_approval"); !s.Alerts[0].Ring.Equal(alert.Ring) || s.Sessions[1].Queued > 0 {
+	u.Must(os.Remove(filepath.Join(u.Home, "login-build")))
+	if s := u.Sees("claude-1:running claude-1@build:needs_approval"); !s.Alerts[0].Ring.Equal(alert.Ring) || s.Sessions[1].Queued > 0 {
 		t.Errorf("%+v came back in %+v", alert, s)
 	}
 }
@@ -148,19 +148,19 @@ func TestABadHostSaysWhyAndHarmsNoOther(t *testing.T) {
 		u.Write("login-"+name, []byte(h[0]))
 	}
 	far.StandIn(providertest.Options{})
-	u.daemon()
+	u.Daemon()
 	for name, h := range hosts {
 		u.seesHost(name, h[1])
 	}
 	u.seesHost("bare", "AgentDeck was not found there; install it")
-	u.sees("claude-1@build:idle")
+	u.Sees("claude-1@build:idle")
 }
 
 func TestAHostIsNotTouchedBeforeItIsApproved(t *testing.T) {
 	u, _ := linked(t, "")
-	u.configure("")
-	u.daemon()
-	u.configure(hostTable("build"))
+	u.Configure("")
+	u.Daemon()
+	u.Configure(hostTable("build"))
 	u.seesProblem(awaitsApply + "hosts.build")
 	if _ = u.diagnosis("host", "warning", "waits for approval"); u.read("pid-build") != "" {
 		t.Error("ssh was run")
@@ -175,13 +175,13 @@ func TestNewAndResumeKeepToTheHostsOwnRuleOnAuto(t *testing.T) {
 	far.Login("PATH=" + far.Home + "/bin:" + far.Root + "/bin:/usr/bin:/bin")
 	far.Tmux("new-session", "-d")
 	far.past(".claude", "aaaa1111-0000-4000-8000-000000000000", far.Dir, 1, "")
-	far.daemon()
+	far.Daemon()
 	u.reach(far)
-	u.configure("allow_auto = true\n" + hostTable("build"))
-	u.daemon()
+	u.Configure("allow_auto = true\n" + hostTable("build"))
+	u.Daemon()
 	u.seesHost("build", "online")
-	u.refused("build: AUTO is off", "new", "claude", "--host", "build", "--dir", "~/shop", "--mode", "auto", "--yes")
-	u.refused(`no host "biuld"`, "new", "claude", "--host", "biuld", "--dir", "/")
+	u.Refused("build: AUTO is off", "new", "claude", "--host", "build", "--dir", "~/shop", "--mode", "auto", "--yes")
+	u.Refused(`no host "biuld"`, "new", "claude", "--host", "biuld", "--dir", "/")
 	u.prints("aaaa1111", "resume", "claude", "--host", "build", "--list")
 	for _, args := range [][]string{{"new", "claude", "--dir", "~/shop"}, {"resume", "claude", "aaaa"}} {
 		u.prints("Started", append(args, "--host", "build")...)
@@ -201,8 +201,8 @@ func TestAStoppedDistributionStaysStopped(t *testing.T) {
 echo "$*" >>"$HOME/woken"
 exec `+far.environment()+` sh -c "exec $6"`)
 	u.Write("running", []byte("U\x00b\x00u\x00n\x00t\x00u\x00-\x002\x00\r\x00\n\x00"))
-	u.configure("[[hosts]]\nname = 'u'\nwsl = 'ubuntu'")
-	u.daemon()
+	u.Configure("[[hosts]]\nname = 'u'\nwsl = 'ubuntu'")
+	u.Daemon()
 	if u.seesHost("u", "ubuntu is not running"); u.read("woken") != "" {
 		t.Fatal("ran wsl.exe", u.read("woken"))
 	}
@@ -215,6 +215,6 @@ func TestAnOldSSHIsGivenOnlyTheOptionsThatItKnows(t *testing.T) {
 	u.script("ssh", `case "$*" in *SessionType*) echo "command-line: line 0: Bad configuration option: sessiontype" >&2; exit 255 ;; esac
 while [ "$1" != -- ]; do shift; done
 exec `+far.environment()+` sh -c "exec $3"`)
-	u.daemon()
+	u.Daemon()
 	u.seesHost("build", "online")
 }

@@ -22,7 +22,7 @@ import (
 func (u *user) resumable(args ...string) (ids []string) {
 	u.T.Helper()
 	var past []session.Past
-	u.must(json.Unmarshal([]byte(u.run(append([]string{"resume", "--list", "--json"}, args...)...)), &past))
+	u.Must(json.Unmarshal([]byte(u.Run(append([]string{"resume", "--list", "--json"}, args...)...)), &past))
 	for _, p := range past {
 		ids = append(ids, p.ID)
 	}
@@ -31,39 +31,39 @@ func (u *user) resumable(args ...string) (ids []string) {
 
 func TestResumePassesOverTasksAndDroppedAttempts(t *testing.T) {
 	u := newLauncher(t)
-	kept := u.statePath("fans/shop/fan-1/1")
-	u.must(os.MkdirAll(kept, 0o700))
+	kept := u.StatePath("fans/shop/fan-1/1")
+	u.Must(os.MkdirAll(kept, 0o700))
 	u.past(".claude", "mine", u.Dir, 9, "")
 	u.past(".claude", "kept", kept, 10, "")
 	u.past(".claude", "dropped", filepath.Join(kept, "../2"), 2, "")
 	for i := range 40 { // more than a list holds
 		u.past(".claude", fmt.Sprint("task", i), u.Home, 1, fmt.Sprintf(`{"type":"assistant","cwd":%q,"entrypoint":"sdk-cli"}`, u.Home))
 	}
-	u.daemon()
+	u.Daemon()
 	if got := fmt.Sprint(u.resumable("claude")); got != "[mine kept]" {
 		t.Errorf("resume lists %s", got)
 	}
 	if got, want := fmt.Sprint(u.do(session.Intent{Op: session.OpChoices}).Choices.Dirs), fmt.Sprint([]string{u.Dir, kept}); got != want {
 		t.Errorf("New offers %s, want %s", got, want)
 	}
-	u.run("resume", "claude")
+	u.Run("resume", "claude")
 	u.started(u.Dir, "login", "", "--resume", "mine", "--permission-mode", "manual")
-	u.run("resume", "claude", "task39")
+	u.Run("resume", "claude", "task39")
 	u.started(u.Home, "login", "", "--resume", "task39", "--permission-mode", "manual")
 }
 
 func TestResumeKeepsTheAccountAndFolderOfTheLastRun(t *testing.T) {
 	u := newLauncher(t)
-	u.configure("[profiles]\nwork = {provider = 'claude', home = '~/work'}\nproxy = {provider = 'claude', env = {PROXY = 'proxy'}}")
+	u.Configure("[profiles]\nwork = {provider = 'claude', home = '~/work'}\nproxy = {provider = 'claude', env = {PROXY = 'proxy'}}")
 	u.past(".claude", "copied", u.Dir, 5, "")
 	u.past("work", "copied", u.Dir, 4, "")
 	u.past(".claude", "shared", u.Dir, 3, "")
-	u.must(os.Link(filepath.Join(u.Home, ".claude/projects/p/shared.jsonl"), filepath.Join(u.Home, "work/projects/p/shared.jsonl")))
+	u.Must(os.Link(filepath.Join(u.Home, ".claude/projects/p/shared.jsonl"), filepath.Join(u.Home, "work/projects/p/shared.jsonl")))
 	u.past(".claude", "plain", u.Dir, 2, "")
-	u.daemon()
+	u.Daemon()
 	resume := func(dir, proxy, home string, args ...string) {
 		t.Helper()
-		u.run(append([]string{"resume"}, args...)...)
+		u.Run(append([]string{"resume"}, args...)...)
 		u.started(dir, proxy, home, "--resume", args[1], "--permission-mode", "manual")
 		u.closeTheAgent()
 	}
@@ -82,19 +82,19 @@ func TestResumeKeepsTheAccountAndFolderOfTheLastRun(t *testing.T) {
 // closeTheAgent closes the only one, once it is listed.
 func (u *user) closeTheAgent() {
 	u.T.Helper()
-	listed := u.await("an agent at rest", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].State == session.Idle })
-	u.run("close", listed.Sessions[0].ID, "--yes")
-	u.sees("")
+	listed := u.Await("an agent at rest", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].State == session.Idle })
+	u.Run("close", listed.Sessions[0].ID, "--yes")
+	u.Sees("")
 }
 
 // do asks the coordinator for what no command does.
 func (u *user) do(in session.Intent) session.Result {
 	u.T.Helper()
 	conn, err := paths.Of(u.Home).Control().Dial(u.T.Context())
-	u.must(err)
+	u.Must(err)
 	defer conn.Close()
 	result, err := api.NewClient(conn).Do(u.T.Context(), in)
-	u.must(err)
+	u.Must(err)
 	return result
 }
 
@@ -102,15 +102,15 @@ func (u *user) do(in session.Intent) session.Result {
 func (u *user) resumeAll(ids ...string) {
 	for _, id := range ids {
 		u.past(".claude", id, u.Dir, 1, "")
-		u.run("resume", "claude", id)
+		u.Run("resume", "claude", id)
 	}
-	u.await("them all", func(s deck.Status) bool { return len(s.Sessions) == len(ids) })
+	u.Await("them all", func(s deck.Status) bool { return len(s.Sessions) == len(ids) })
 	u.Wait("their windows' names", func() bool { return strings.Count(u.Tmux("list-windows", "-a", "-F", "#W"), "claude-") == len(ids) })
 }
 
 func (u *user) seesLost(count int) {
 	u.T.Helper()
-	u.await(fmt.Sprint(count, " lost"), func(s deck.Status) bool { return s.Lost == count && len(s.Sessions) == 0 })
+	u.Await(fmt.Sprint(count, " lost"), func(s deck.Status) bool { return s.Lost == count && len(s.Sessions) == 0 })
 }
 
 func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
@@ -118,34 +118,34 @@ func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
 		t.Run(fmt.Sprint("watched=", watched), func(t *testing.T) {
 			u := newLauncher(t)
 			u.Tmux("list-sessions")
-			daemon := u.daemon()
+			daemon := u.Daemon()
 			u.resumeAll("b", "shut", "c", "a")
-			u.run("close", "claude-2", "--yes")
-			agents := u.sees("claude-1:idle claude-3:idle claude-4:idle").Sessions
+			u.Run("close", "claude-2", "--yes")
+			agents := u.Sees("claude-1:idle claude-3:idle claude-4:idle").Sessions
 			if !watched {
-				u.run("quit")
-				<-daemon.ended
+				u.Run("quit")
+				_ = daemon.Wait()
 			}
 			u.Tmux("kill-server")
 			if !watched {
 				u.Wait("the agents to end", func() bool {
 					return !slices.ContainsFunc(agents, func(s session.Session) bool { return providers.Runs(s.PID) })
 				})
-				u.daemon()
+				u.Daemon()
 			}
 			u.seesLost(3)
-			u.wants(u.run("status"), "3 lost sessions")
+			u.wants(u.Run("status"), "3 lost sessions")
 			if got := fmt.Sprint(u.resumable("--all")); got != "[b c a]" {
 				t.Errorf("they are listed as %s", got)
 			}
 
-			u.run("press", "3")
-			u.await("the offer", func(s deck.Status) bool { return s.Page == deck.PageLost })
-			u.run("press", "3")
+			u.Run("press", "3")
+			u.Await("the offer", func(s deck.Status) bool { return s.Page == deck.PageLost })
+			u.Run("press", "3")
 			var reopened []string
-			for _, s := range u.await("the offer to end", func(s deck.Status) bool { return s.Lost == 0 && len(s.Sessions) == 3 }).Sessions {
+			for _, s := range u.Await("the offer to end", func(s deck.Status) bool { return s.Lost == 0 && len(s.Sessions) == 3 }).Sessions {
 				key, err := providers.KeyOf(s.PID)
-				u.must(err)
+				u.Must(err)
 				_, id := providers.Origin(key)
 				reopened = append(reopened, id)
 			}
@@ -158,14 +158,14 @@ func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
 
 func TestAnAgentWhoseExitEndsTmuxIsNotLost(t *testing.T) {
 	u := newLauncher(t)
-	u.daemon()
+	u.Daemon()
 	for _, id := range []string{"exits", "dies"} {
 		u.past(".claude", id, u.Dir, 1, "")
-		u.run("resume", "claude", id)
-		u.await("the agent", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].State == session.Idle })
+		u.Run("resume", "claude", id)
+		u.Await("the agent", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].State == session.Idle })
 		end := map[string]string{"exits": "tmux send-keys Enter", "dies": "tmux kill-server"}[id]
 		u.shell(`until tmux list-windows -F '#W' | grep -q claude-; do sleep 0.1; done; ` + end + `; while tmux -N list-sessions; do sleep 0.1; done`)
-		u.sees("")
+		u.Sees("")
 	}
 	u.seesLost(1)
 	if got := fmt.Sprint(u.resumable("--all")); got != "[dies]" {

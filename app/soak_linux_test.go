@@ -8,18 +8,19 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
 
 // measured starts a daemon that tells its vitals.
-func (u *user) measured() *process {
+func (u *user) measured() *apptest.Process {
 	u.Env = append(u.Env, vitalsEnv+"="+u.Root)
-	return u.daemon()
+	return u.Daemon()
 }
 
-func (u *user) vitals(p *process) (v vitals) {
+func (u *user) vitals(p *apptest.Process) (v vitals) {
 	u.T.Helper()
 	var conn net.Conn
 	u.Wait("its vitals", func() bool {
@@ -27,13 +28,13 @@ func (u *user) vitals(p *process) (v vitals) {
 		return conn != nil
 	})
 	defer conn.Close()
-	u.must(json.NewDecoder(conn).Decode(&v))
+	u.Must(json.NewDecoder(conn).Decode(&v))
 	return v
 }
 
 // size is that of a file in the state folder.
 func (u *user) size(name string) int {
-	info, err := os.Stat(u.statePath(name))
+	info, err := os.Stat(u.StatePath(name))
 	if err != nil {
 		return 0
 	}
@@ -92,7 +93,7 @@ func TestSoak(t *testing.T) {
 	}
 	measure := func() load {
 		v := u.vitals(daemon)
-		return load{v.Goroutines, v.Heap, daemon.descriptors(), u.size("agentdeck.log"), u.size("agentdeck.db") + u.size("agentdeck.db-wal")}
+		return load{v.Goroutines, v.Heap, descriptors(daemon), u.size("agentdeck.log"), u.size("agentdeck.db") + u.size("agentdeck.db-wal")}
 	}
 
 	lap()

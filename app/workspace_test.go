@@ -39,7 +39,7 @@ func newLauncher(t *testing.T) *user {
 
 func (u *user) install(name, script string) {
 	u.Write("bin/"+name, []byte(script))
-	u.must(os.Chmod(filepath.Join(u.Home, "bin", name), 0o700))
+	u.Must(os.Chmod(filepath.Join(u.Home, "bin", name), 0o700))
 }
 
 // started checks the fake's folder, PROXY, CLAUDE_CONFIG_DIR and arguments.
@@ -48,7 +48,7 @@ func (u *user) started(want ...string) {
 	var data []byte
 	path := filepath.Join(u.Home, "started")
 	u.Wait("the CLI to start", func() bool { data, _ = os.ReadFile(path); return data != nil })
-	u.must(os.Remove(path))
+	u.Must(os.Remove(path))
 	if got := strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00"); !slices.Equal(got, want) {
 		u.T.Errorf("started with %q, want %q", got, want)
 	}
@@ -63,7 +63,7 @@ func (u *user) past(home, id, dir string, hours int, more string) {
 	name := home + "/projects/p/" + id + ".jsonl"
 	u.Write(name, fmt.Appendf(nil, "%s\n%s\n", mockmodel.JSON(`{"type":"user","cwd":%s,"message":{"content":%s}}`, dir, mockmodel.Marker), more))
 	at := time.Now().Add(-time.Duration(hours) * time.Hour)
-	u.must(os.Chtimes(filepath.Join(u.Home, name), at, at))
+	u.Must(os.Chtimes(filepath.Join(u.Home, name), at, at))
 }
 
 func TestNewKeepsTextAsTextInEveryLoginShell(t *testing.T) {
@@ -83,13 +83,13 @@ func TestNewKeepsTextAsTextInEveryLoginShell(t *testing.T) {
 			u.Write(rc[0], []byte("echo welcome\n"+rc[1]))
 			const odd = "-商店 '\"`touch no`$(touch no) #{pane_id}#(touch no)!x\\\n;"
 			dir := filepath.Join(u.Dir, odd)
-			u.must(os.Mkdir(dir, 0o700))
-			u.configure(fmt.Sprintf("[providers.claude]\ncommand = ['claude', %q]", odd))
+			u.Must(os.Mkdir(dir, 0o700))
+			u.Configure(fmt.Sprintf("[providers.claude]\ncommand = ['claude', %q]", odd))
 			u.Env = append(u.Env, "SHELL="+path)
-			u.daemon()
+			u.Daemon()
 			u.prints("Started", "new", "claude", "--dir="+odd)
 			u.started(dir, "login", "", odd, "--permission-mode", "manual")
-			u.sees("claude-1:idle")
+			u.Sees("claude-1:idle")
 			if ran, _ := filepath.Glob(u.Home + "/no"); u.windows() != "agentdeck:1" || ran != nil {
 				t.Errorf("the windows are %q, and text ran as code: %v", u.windows(), ran)
 			}
@@ -100,7 +100,7 @@ func TestNewKeepsTextAsTextInEveryLoginShell(t *testing.T) {
 func TestALaunchThatCannotWorkSaysWhyAndLeavesNothing(t *testing.T) {
 	u := newLauncher(t)
 	u.install("quitter", "#!/bin/sh\nexit 3\n")
-	u.configure(`[profiles]
+	u.Configure(`[profiles]
 gone = {provider = 'claude', command = ['no-such-cli']}
 quits = {provider = 'claude', command = ['quitter']}
 rash = {provider = 'claude', command = ['claude', '--dangerously-skip-permissions']}
@@ -109,153 +109,153 @@ deaf = {provider = 'claude', command = ['sh', '-c', 'A=b claude']}
 eats = {provider = 'claude', command = ['sh', '-c', 'claude "$@"']}
 dashes = {provider = 'claude', command = ['claude', '--']}`)
 	u.Tmux("set", "-g", "remain-on-exit", "on")
-	u.daemon()
-	u.refused("no such folder: "+u.Dir+"/gone", "new", "claude", "--dir", "gone")
-	u.refused("not a folder", "new", "claude", "--dir=~/.profile")
-	u.refused(`unknown provider "cluade"`, "new", "cluade", "--dir", ".")
-	u.refused("no-such-cli is not installed", "new", "gone", "--dir", ".")
-	u.refused("quits exited at once, with status 3", "new", "quits", "--dir", ".")
-	u.refused("not SAFE", "new", "rash", "--dir", ".")
-	u.refused("not SAFE", "new", "hidden", "--dir", ".")
+	u.Daemon()
+	u.Refused("no such folder: "+u.Dir+"/gone", "new", "claude", "--dir", "gone")
+	u.Refused("not a folder", "new", "claude", "--dir=~/.profile")
+	u.Refused(`unknown provider "cluade"`, "new", "cluade", "--dir", ".")
+	u.Refused("no-such-cli is not installed", "new", "gone", "--dir", ".")
+	u.Refused("quits exited at once, with status 3", "new", "quits", "--dir", ".")
+	u.Refused("not SAFE", "new", "rash", "--dir", ".")
+	u.Refused("not SAFE", "new", "hidden", "--dir", ".")
 	for _, profile := range []string{"deaf", "eats", "dashes"} {
-		u.refused("would lose the arguments", "new", profile, "--dir", ".")
+		u.Refused("would lose the arguments", "new", profile, "--dir", ".")
 	}
-	u.refused(`no mode "yolo"`, "new", "claude", "--dir", ".", "--mode", "yolo")
-	u.refused("no past session", "resume", "claude")
+	u.Refused(`no mode "yolo"`, "new", "claude", "--dir", ".", "--mode", "yolo")
+	u.Refused("no past session", "resume", "claude")
 	u.Append(".profile", []byte("exit\n"))
-	u.refused("login shell never started claude", "new", "claude", "--dir", ".")
-	if left, _ := os.ReadDir(u.statePath("launch")); u.Tmux("list-sessions") != "" || len(left) > 0 {
+	u.Refused("login shell never started claude", "new", "claude", "--dir", ".")
+	if left, _ := os.ReadDir(u.StatePath("launch")); u.Tmux("list-sessions") != "" || len(left) > 0 {
 		t.Errorf("left behind: %q and %v", u.Tmux("list-sessions"), left)
 	}
 }
 
 func TestAutoNeedsTheApprovedSettingAndAYes(t *testing.T) {
 	u := newLauncher(t)
-	u.daemon()
+	u.Daemon()
 	auto := []string{"new", "claude", "--dir", ".", "--mode", "auto", "--yes"}
-	u.refused("allow_auto", auto...)
-	u.configure("allow_auto = true")
+	u.Refused("allow_auto", auto...)
+	u.Configure("allow_auto = true")
 	u.seesProblem(awaitsApply + "allow_auto")
-	u.refused("allow_auto", auto...)
-	u.run("config", "apply", "--yes")
-	if _, asked, err := u.try(auto[:6]...); err == nil || !strings.Contains(asked, "without asking") {
+	u.Refused("allow_auto", auto...)
+	u.Run("config", "apply", "--yes")
+	if _, asked, err := u.Try(auto[:6]...); err == nil || !strings.Contains(asked, "without asking") {
 		t.Errorf("with no yes: %v: %s", err, asked)
 	}
-	u.run(auto...)
+	u.Run(auto...)
 	u.started(u.Dir, "login", "", "--permission-mode", "auto")
-	u.sees("claude-1:idle")
+	u.Sees("claude-1:idle")
 	u.Puppet(providertest.Options{}, "claude").Run("agentdeck "+strings.Join(auto, " ")+" 2>~/said; true", "")
 	if said, _ := os.ReadFile(filepath.Join(u.Home, "said")); !strings.Contains(string(said), "only the person may start AUTO") {
 		t.Errorf("an agent that asked for AUTO was told %q", said)
 	}
-	u.configure("")
-	u.run("config", "check")
-	u.refused("allow_auto", auto...)
+	u.Configure("")
+	u.Run("config", "check")
+	u.Refused("allow_auto", auto...)
 }
 
 func TestResumeListsNewestFirstAndReusesFolderHomeAndProfile(t *testing.T) {
 	u := newLauncher(t)
-	u.configure("[profiles]\nwork = {provider = 'claude', home = '~/work', env = {PROXY = 'work'}}\nproxy = {provider = 'claude', command = ['env', '-u', 'AGENTDECK_PROFILE', 'claude'], env = {PROXY = 'proxy'}}")
+	u.Configure("[profiles]\nwork = {provider = 'claude', home = '~/work', env = {PROXY = 'work'}}\nproxy = {provider = 'claude', command = ['env', '-u', 'AGENTDECK_PROFILE', 'claude'], env = {PROXY = 'proxy'}}")
 	u.past(".claude", "aa1", u.Home, 1, `{"type":"ai-title","aiTitle":"fix login"}`)
 	u.past("work", "aa2", u.Dir, 2, `{"type":"custom-title","customTitle":"`+mockmodel.Marker+` (Branch)"}`)
 	u.past(".claude", "bb3", "/no/such", 3, "")
 	u.past(".claude", "--help", u.Dir, 4, "")
-	u.daemon()
-	out := u.run("resume", "claude", "--list", "--json")
+	u.Daemon()
+	out := u.Run("resume", "claude", "--list", "--json")
 	var past []session.Past
-	u.must(json.Unmarshal([]byte(out), &past))
+	u.Must(json.Unmarshal([]byte(out), &past))
 	if len(past) != 3 || past[0].Title != "fix login" || past[1].Profile != "work" || strings.Contains(out, mockmodel.Marker) {
 		t.Fatal(out)
 	}
-	u.refused("more than one", "resume", "claude", "aa")
-	u.refused("no such folder: /no/such", "resume", "claude", "bb")
-	u.run("resume", "claude", "aa2")
+	u.Refused("more than one", "resume", "claude", "aa")
+	u.Refused("no such folder: /no/such", "resume", "claude", "bb")
+	u.Run("resume", "claude", "aa2")
 	u.started(u.Dir, "work", u.Home+"/work", "--resume", "aa2", "--permission-mode", "manual")
-	u.sees("claude-1:idle")
-	u.refused("open already, as claude-1", "resume", "claude", "aa2")
+	u.Sees("claude-1:idle")
+	u.Refused("open already, as claude-1", "resume", "claude", "aa2")
 
-	u.run("resume", "proxy")
+	u.Run("resume", "proxy")
 	u.started(u.Home, "proxy", "", "--resume", "aa1", "--permission-mode", "manual")
-	u.sees("claude-1:idle claude-2:idle")
-	u.run("close", "claude-2", "--yes")
-	u.run("resume", "claude")
+	u.Sees("claude-1:idle claude-2:idle")
+	u.Run("close", "claude-2", "--yes")
+	u.Run("resume", "claude")
 	u.started(u.Home, "proxy", "", "--resume", "aa1", "--permission-mode", "manual")
 }
 
 func TestResumeAllReopensInSafeOnlyWhatDiedUnseen(t *testing.T) {
 	u := newLauncher(t)
-	u.configure("allow_auto = true")
+	u.Configure("allow_auto = true")
 	u.Tmux("new-session", "-d")
-	daemon := u.daemon()
+	daemon := u.Daemon()
 	for _, id := range []string{"closed", "died", "lives"} {
 		u.past(".claude", id, u.Dir, 1, "")
-		u.run("resume", "claude", id, "--mode", "auto", "--yes")
+		u.Run("resume", "claude", id, "--mode", "auto", "--yes")
 		u.started(u.Dir, "login", "", "--resume", id, "--permission-mode", "auto")
 	}
-	died := u.sees("claude-1:idle claude-2:idle claude-3:idle").Sessions[1]
-	u.run("close", "claude-1", "--yes")
-	u.run("quit")
-	u.must(<-daemon.ended)
+	died := u.Sees("claude-1:idle claude-2:idle claude-3:idle").Sessions[1]
+	u.Run("close", "claude-1", "--yes")
+	u.Run("quit")
+	u.Must(daemon.Wait())
 	u.Tmux("kill-pane", "-t", died.Pane)
 	u.Wait("the agent to die", func() bool { return !providers.Runs(died.PID) })
-	u.daemon()
-	u.run("resume", "--all")
+	u.Daemon()
+	u.Run("resume", "--all")
 	u.started(u.Dir, "login", "", "--resume", "died", "--permission-mode", "manual")
-	u.sees("claude-3:idle claude-4:idle")
+	u.Sees("claude-3:idle claude-4:idle")
 	u.prints("no session to reopen", "resume", "--all")
 }
 
 func TestTheDeckStartsAnInstalledCLIInAWorkspace(t *testing.T) {
 	u := newLauncher(t)
-	u.configure("workspaces = ['~/shop']\n[providers.claude]\ncommand = ['absent']\n[profiles.a]\nprovider = 'claude'\ncommand = ['claude']")
+	u.Configure("workspaces = ['~/shop']\n[providers.claude]\ncommand = ['absent']\n[profiles.a]\nprovider = 'claude'\ncommand = ['claude']")
 	u.Login("PATH=" + u.Home + "/bin")
 	u.Env = append(u.Env, "PATH="+u.Root+"/bin")
 	for _, tool := range []string{"mv", "printenv"} {
 		path, err := exec.LookPath(tool)
-		u.must(err)
-		u.must(os.Symlink(path, filepath.Join(u.Root, "bin", tool)))
+		u.Must(err)
+		u.Must(os.Symlink(path, filepath.Join(u.Root, "bin", tool)))
 	}
-	u.daemon()
+	u.Daemon()
 	for _, button := range "1333" {
-		u.run("press", string(button))
+		u.Run("press", string(button))
 	}
 	u.started(u.Dir, "", "", "--permission-mode", "manual")
-	u.await("the new agent on HOME", func(s deck.Status) bool { return s.Page == deck.PageHome && s.Selected == "claude-1" })
+	u.Await("the new agent on HOME", func(s deck.Status) bool { return s.Page == deck.PageHome && s.Selected == "claude-1" })
 }
 
 func TestLaunchSupervisesOneDaemonUntilQuit(t *testing.T) {
 	u := newLauncher(t)
 	u.Tmux("set", "-g", "base-index", "1", ";", "new-session", "-d", "-s", "agentdeck-other")
-	u.run("launch")
-	u.run("new", "claude", "--dir", ".")
+	u.Run("launch")
+	u.Run("new", "claude", "--dir", ".")
 	panes := func() string { return u.Tmux("list-panes", "-a", "-F", "#{pane_pid}") }
 	before := panes()
-	u.run("launch")
+	u.Run("launch")
 	if u.windows() != "agentdeck:0 agentdeck:1 agentdeck-other:1" || panes() != before {
 		t.Fatalf("after launching twice, the windows are %q", u.windows())
 	}
 	starts := func() [][]string {
-		log, _ := os.ReadFile(u.statePath("agentdeck.log"))
+		log, _ := os.ReadFile(u.StatePath("agentdeck.log"))
 		return regexp.MustCompile(`started" pid=(\d+)`).FindAllStringSubmatch(string(log), -1)
 	}
 	for i, signal := range []os.Signal{os.Kill, syscall.SIGTERM} {
 		pid, _ := strconv.Atoi(starts()[i][1])
-		u.configure([]string{"", "a typo must not keep it down"}[i])
+		u.Configure([]string{"", "a typo must not keep it down"}[i])
 		daemon, err := os.FindProcess(pid)
-		u.must(err)
-		u.must(daemon.Signal(signal))
+		u.Must(err)
+		u.Must(daemon.Signal(signal))
 		u.Wait("a restart", func() bool { return len(starts()) == i+2 })
-		u.sees("claude-1:idle")
+		u.Sees("claude-1:idle")
 	}
-	u.run("quit")
+	u.Run("quit")
 	u.Wait("the supervisor to end", func() bool { return u.windows() == "agentdeck:1 agentdeck-other:1" })
-	u.refused("not running", "status")
-	u.configure("")
+	u.Refused("not running", "status")
+	u.Configure("")
 	u.Tmux("rename-window", "-t", "=agentdeck:1", "agentdeck") // its name does not make it the supervisor
-	u.run("launch")
-	u.sees("claude-1:idle")
+	u.Run("launch")
+	u.Sees("claude-1:idle")
 	if u.windows() != "agentdeck:0 agentdeck:1 agentdeck-other:1" {
 		t.Errorf("after launching again, the windows are %q", u.windows())
 	}
-	u.run("quit")
+	u.Run("quit")
 }

@@ -62,7 +62,7 @@ func (d *desk) gone() {
 
 // try runs a command on the session, with the given input, and returns what it printed.
 func (d *desk) try(stdin, command string, args ...string) (out string, ok bool) {
-	cmd := d.rig.Command(d.program, append([]string{command, d.id}, args...)...)
+	cmd := d.rig.Command(d.rig.Program, append([]string{command, d.id}, args...)...)
 	cmd.Stdin = strings.NewReader(stdin)
 	printed, err := cmd.CombinedOutput()
 	return string(printed), err == nil

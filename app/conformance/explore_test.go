@@ -13,6 +13,7 @@ import (
 
 	"agentdeck/app/conformance/oracle"
 	"agentdeck/core/deck"
+	"agentdeck/core/testwait"
 	"agentdeck/providers/providertest"
 )
 
@@ -124,7 +125,7 @@ func (e *explorer) judge(watch time.Duration) {
 }
 
 func (e *explorer) awaitAgreement() {
-	deadline := time.Now().Add(providertest.Patience) // the CLI must get there too
+	deadline := time.Now().Add(testwait.Timeout) // the CLI must get there too
 	for {
 		e.readStatuses()
 		log := e.rig.Model.Log()

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -217,7 +218,7 @@ var guardCases = map[string]func(*typist){
 		t.rig.Write(".config/agentdeck/config.toml", []byte("deck.continue = '继续'"))
 		t.crash()
 		time.Sleep(dwell) // a press is dropped just after the page has changed
-		pressed := t.meanwhile(func() (string, bool) { return "", t.rig.Command(t.program, "press", "4").Run() == nil })
+		pressed := t.meanwhile(func() (string, bool) { return "", t.rig.Command(t.rig.Program, "press", "4").Run() == nil })
 		t.accepts("继续")
 		pressed("")
 	},
@@ -260,7 +261,7 @@ func TestGuardedPath(t *testing.T) {
 	for name, play := range guardCases {
 		all.Go(func() {
 			t.Run(name, func(t *testing.T) {
-				s := &stage{rig: providertest.New(t), program: program, scenario: name}
+				s := &stage{rig: apptest.New(t, program), scenario: name}
 				agent := s.rig.StandIn(providertest.Options{})
 				agent.Print("\x1b[?2004h")
 				ty := &typist{desk: s.sitAt(agent.Terminal), agent: agent}
@@ -356,7 +357,7 @@ func (t *typist) crash() {
 }
 
 func (t *typist) ownerOnly() {
-	files, _ := filepath.Glob(filepath.Join(t.stateDir(), "queue", "*")) // the pattern is valid
+	files, _ := filepath.Glob(filepath.Join(t.rig.StatePath(""), "queue", "*")) // the pattern is valid
 	for _, file := range files {
 		if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
 			t.fail("%s is not owner-only: %v", file, err)

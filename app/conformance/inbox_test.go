@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/app/config"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -27,7 +28,7 @@ type inbox struct {
 
 // openInbox opens it on the screen of the desk's agent, which must be the first that waits.
 func (d *desk) openInbox() *inbox {
-	in := &inbox{d.rig.Pane(providertest.Options{Width: 90}, d.program, "inbox"), d}
+	in := &inbox{d.rig.Pane(providertest.Options{Width: 90}, d.rig.Program, "inbox"), d}
 	in.WaitFor(`❯ .*` + d.id)
 	in.Keys("Space")
 	return in
@@ -55,11 +56,11 @@ func (in *inbox) key(text, label string) string {
 // pickTooLate has swap replace the dialog on show, and then presses a key that was meant for that.
 // The coordinator is stopped meanwhile, so the inbox cannot know, and only the last reading can refuse.
 func (in *inbox) pickTooLate(key string, swap func()) {
-	in.desk.shell(fmt.Sprint("kill -STOP ", in.desk.deck.pid))
+	in.desk.shell(fmt.Sprint("kill -STOP ", in.desk.deck.daemon.Process.Pid))
 	swap()
 	in.Keys(key)
 	in.WaitFor("answering")
-	in.desk.shell(fmt.Sprint("kill -CONT ", in.desk.deck.pid))
+	in.desk.shell(fmt.Sprint("kill -CONT ", in.desk.deck.daemon.Process.Pid))
 	in.WaitFor("the dialog has changed, so nothing was sent")
 }
 
@@ -133,7 +134,7 @@ var inboxCases = map[string]func(*typist){
 	},
 	"an agent's question waits for the person, or until it is killed": func(t *typist) {
 		t.set(session.Running)
-		ended := t.runs(fmt.Sprintf(`test "$(%s ask-human 'Which %s?' Red 蓝色)" = 蓝色`, t.program, mockmodel.Marker))
+		ended := t.runs(fmt.Sprintf(`test "$(%s ask-human 'Which %s?' Red 蓝色)" = 蓝色`, t.rig.Program, mockmodel.Marker))
 		t.is(session.NeedsInput)
 		in := t.openInbox()
 		in.WaitFor("(?s)Which " + mockmodel.Marker + ".*2  蓝色.*1-2 answer")
@@ -142,7 +143,7 @@ var inboxCases = map[string]func(*typist){
 		ended()
 		t.is(session.Running)
 
-		ended = t.runs("exec 2>/dev/null; " + t.program + " ask-human Again? Yes No & echo $! >pid; wait; true")
+		ended = t.runs("exec 2>/dev/null; " + t.rig.Program + " ask-human Again? Yes No & echo $! >pid; wait; true")
 		t.is(session.NeedsInput)
 		t.shell("until test -s pid; do sleep 0.1; done; kill -9 $(cat pid)")
 		ended()
@@ -152,7 +153,7 @@ var inboxCases = map[string]func(*typist){
 		t.set(session.NeedsApproval)
 		in := &inbox{t.rig.Pane(providertest.Options{Width: 90}, "sleep", "1000"), t.desk}
 		tty := t.rig.Tmux("display-message", "-p", "-t", in.Pane, "#{pane_tty}")
-		ended := t.runs(t.program + " inbox <" + tty + " >" + tty)
+		ended := t.runs(t.rig.Program + " inbox <" + tty + " >" + tty)
 		in.WaitFor("❯ .*" + t.id)
 		in.Keys("Space")
 		in.Keys(in.key(touch, "Yes"))
@@ -181,7 +182,7 @@ func TestInbox(t *testing.T) {
 	for name, play := range inboxCases {
 		all.Go(func() {
 			t.Run(name, func(t *testing.T) {
-				s := &stage{rig: providertest.New(t), program: program, scenario: name}
+				s := &stage{rig: apptest.New(t, program), scenario: name}
 				s.rig.Write(configFile, []byte(answersOn))
 				agent := s.rig.StandIn(providertest.Options{})
 				ty := &typist{desk: s.sitAt(agent.Terminal), agent: agent}

@@ -17,7 +17,7 @@ import (
 
 // integrate installs the CLI's integration as a person would, into settings that they already have.
 func (s *stage) integrate() {
-	s.cli.Configure(s.rig, providertest.Options{})
+	s.cli.Configure(s.rig.Rig, providertest.Options{})
 	s.run("integration", "install", s.cli.Provider, "--yes")
 }
 

@@ -1,11 +1,7 @@
 package conformance
 
 import (
-	"bytes"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -190,30 +186,7 @@ func (s *stage) checkPrivacy() {
 	if s.deck == nil {
 		return
 	}
-	outputs := map[string][]byte{"the daemon's output or status --follow": s.deck.printed(), "status": s.run("status")}
-	for _, x := range s.deck.latest().Sessions {
-		outputs["explain "+x.ID] = s.run("explain", x.ID)
-		outputs["explain --json "+x.ID] = s.run("explain", "--json", x.ID)
-	}
-	stored := 0
-	err := filepath.WalkDir(s.stateDir(), func(path string, entry fs.DirEntry, err error) error {
-		if path == filepath.Join(s.stateDir(), "tasks") { // the one place for their text
-			return fs.SkipDir
-		}
-		if err == nil && entry.Type().IsRegular() {
-			outputs[path], _ = os.ReadFile(path) // a journal may come and go
-			stored++
-		}
-		return err
-	})
-	if err != nil || stored == 0 {
-		s.fail("found no store to search: %v", err)
-	}
-	for name, output := range outputs {
-		if bytes.Contains(bytes.ToLower(output), []byte(mockmodel.Marker)) {
-			s.fail("conversation text is in %s", name)
-		}
-	}
+	s.rig.CheckNoLeak(map[string]string{"the daemon's output or status --follow": s.deck.printed()})
 }
 
 // pastStartingHooks waits for more than the screen, which is not recognised while a hook runs.

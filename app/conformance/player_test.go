@@ -38,7 +38,7 @@ func newPlayer(s *stage, recording string) *player {
 	s.rig.Background(other)
 	p.aliases.add(pidAlias, int64(other.Process.Pid))
 	if s.cli.Evidence.Socket != "" {
-		p.socket, err = serveSocket(s.rig, s.cli.Evidence)
+		p.socket, err = serveSocket(s.rig.Rig, s.cli.Evidence)
 		p.check(err)
 	}
 	return p
@@ -65,7 +65,7 @@ func (p *player) moment(agents []*agent, judge func()) {
 // play applies a frame while AgentDeck is stopped. Half a frame is a state that the CLI was never in.
 func (p *player) play(agents []*agent, frame []change) {
 	if w := p.stage.deck; w != nil && len(frame) > 0 {
-		daemon := &process.Process{Pid: int32(w.pid)}
+		daemon := &process.Process{Pid: int32(w.daemon.Process.Pid)}
 		p.check(daemon.Suspend())
 		defer func() { p.check(daemon.Resume()) }()
 		p.stage.rig.Wait("AgentDeck to stop", func() bool {

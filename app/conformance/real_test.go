@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentdeck/app/apptest"
 	"agentdeck/providers/providertest"
 )
 
@@ -80,14 +81,14 @@ func conform(t *testing.T, program string, cli *providertest.CLI) {
 }
 
 // newRig returns a rig whose panes are shown in a terminal, as people have them.
-func newRig(t testing.TB) *providertest.Rig {
-	rig := providertest.New(t)
+func newRig(t testing.TB, program string) *apptest.Rig {
+	rig := apptest.New(t, program)
 	rig.Display = providertest.Dark
 	return rig
 }
 
 func newStage(t testing.TB, program string, cli *providertest.CLI, seen *results) *stage {
-	s := &stage{cli: cli, rig: newRig(t), program: program, seen: seen, world: live{}}
+	s := &stage{cli: cli, rig: newRig(t, program), seen: seen, world: live{}}
 	if version := s.rig.Version(cli); !strings.Contains(version, cli.Version()) {
 		if *record {
 			t.Fatalf("%s is installed, but the pin is %s", version, cli.Package)

@@ -40,7 +40,7 @@ func TestControls(t *testing.T) {
 }
 
 func newDesk(t testing.TB, program string, cli *providertest.CLI) (*desk, *providertest.Agent) {
-	s := &stage{cli: cli, rig: newRig(t), program: program}
+	s := &stage{cli: cli, rig: newRig(t, program)}
 	running := s.rig.Start(cli, providertest.Options{})
 	return s.sitAt(running.Terminal), running
 }

@@ -13,9 +13,11 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/app/task"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/providers"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
@@ -47,7 +49,7 @@ func headlessCLIs() map[string]headlessCLI {
 // TestDelegate hands tasks to each CLI, set up never to ask.
 func TestDelegate(t *testing.T) {
 	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
-		d := &delegator{stage: &stage{cli: cli, rig: providertest.New(t), program: program}, can: headlessCLIs()[cli.Name]}
+		d := &delegator{stage: &stage{cli: cli, rig: apptest.New(t, program)}, can: headlessCLIs()[cli.Name]}
 		d.env = append(d.rig.Headless(cli), "COPILOT_ALLOW_ALL=true")
 		d.rig.Careless(cli)
 		d.rig.Append(".config/agentdeck/config.toml", []byte("allow_auto = true\n"))
@@ -79,7 +81,7 @@ const (
 // ask runs a delegate command, and returns the task or the complaint.
 func (d *delegator) ask(stdin string, args ...string) (info task.Info, complaint string) {
 	var stderr strings.Builder
-	cmd := d.rig.Command(d.program, slices.Concat([]string{"delegate"}, args, []string{"--json"})...)
+	cmd := d.rig.Command(d.rig.Program, slices.Concat([]string{"delegate"}, args, []string{"--json"})...)
 	cmd.Env, cmd.Stdin, cmd.Stderr = slices.Concat(cmd.Env, d.env), strings.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if err == nil || len(out) > 0 {
@@ -91,7 +93,7 @@ func (d *delegator) ask(stdin string, args ...string) (info task.Info, complaint
 
 func (d *delegator) want(ok bool, format string, args ...any) {
 	if !ok {
-		logs, _ := d.rig.Command(d.program, "delegate", "logs", taskName).CombinedOutput() // there may be no task
+		logs, _ := d.rig.Command(d.rig.Program, "delegate", "logs", taskName).CombinedOutput() // there may be no task
 		d.fail("%s\n--- logs\n%s", fmt.Sprintf(format, args...), logs)
 	}
 }
@@ -115,7 +117,7 @@ func (d *delegator) begin(lead string, k mockmodel.Keyword, flags ...string) *mo
 
 // result waits for the task's end, and wants it on the deck in a state, with the tokens that were served.
 func (d *delegator) result(turn *mockmodel.Turn, state session.State) task.Info {
-	d.ask("", "wait", taskName, "--timeout", (2 * providertest.Patience).String())
+	d.ask("", "wait", taskName, "--timeout", (2 * testwait.Timeout).String())
 	var tokens *session.Tokens
 	if served := turn.Served(); served.Replies > 0 {
 		tokens = &session.Tokens{Input: served.Input, Cached: served.Cached, Output: served.Output}
@@ -173,7 +175,7 @@ func (d *delegator) safe() {
 
 // notOffered wants Resume to list none of the tasks that have run.
 func (d *delegator) notOffered() {
-	out, err := d.rig.Command(d.program, "resume", d.cli.Provider, "--list", "--json").CombinedOutput()
+	out, err := d.rig.Command(d.rig.Program, "resume", d.cli.Provider, "--list", "--json").CombinedOutput()
 	d.want(err == nil && strings.TrimSpace(string(out)) == "[]", "resume lists %s (%v)", out, err)
 }
 

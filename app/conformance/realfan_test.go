@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/app/fan"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -20,12 +21,12 @@ import (
 // TestFan gives one prompt to three CLIs in SAFE, through their trust screens, and then keeps one attempt.
 func TestFan(t *testing.T) {
 	clis := []*providertest.CLI{providertest.Claude(), providertest.Codex(), providertest.OpenCode()}
-	s := &stage{rig: providertest.New(t), program: providertest.Build(t), scenario: "fan"}
+	s := &stage{rig: apptest.New(t, providertest.Build(t)), scenario: "fan"}
 	var names, env []string
 	var turns []*mockmodel.Turn
 	for _, cli := range clis { // each has a model of its own, so that the one prompt gets three answers
 		s.rig.Model = mockmodel.Start(t)
-		own, _ := cli.Configure(s.rig, providertest.Options{Dir: s.rig.Root + "/elsewhere"})
+		own, _ := cli.Configure(s.rig.Rig, providertest.Options{Dir: s.rig.Root + "/elsewhere"})
 		write := func(string) mockmodel.Call { return cli.Tools.Guarded("echo by " + cli.Provider + " >answer") }
 		turns = append(turns, s.rig.Model.Turn(mockmodel.Bash, mockmodel.Tools{Guarded: write}, ""))
 		names, env = append(names, cli.Provider), append(env, own...)
@@ -42,7 +43,7 @@ func TestFan(t *testing.T) {
 		s.seeThrough(cli, turns[i])
 	}
 	t.Logf("%s", s.run("fan", "compare"))
-	if out, err := s.rig.Command(s.program, "fan", "verify", "--", "grep", "by "+names[2], "answer").CombinedOutput(); err == nil || !strings.Contains(string(out), "attempt 1, 2\n") {
+	if out, err := s.rig.Command(s.rig.Program, "fan", "verify", "--", "grep", "by "+names[2], "answer").CombinedOutput(); err == nil || !strings.Contains(string(out), "attempt 1, 2\n") {
 		t.Errorf("verify: %v: %s", err, out)
 	}
 	if out, want := s.run("fan", "diff", "1", "2"), fmt.Sprintf("-by %s\n+by %s\n", names[0], names[1]); !strings.HasSuffix(string(out), want) {

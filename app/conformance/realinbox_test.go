@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
@@ -60,7 +61,7 @@ var picks = []control{
 	{"ask-human", func(d *desk, cli *providertest.Agent) {
 		tools := cli.CLI.Tools
 		tools.Guarded = func(string) mockmodel.Call {
-			return cli.CLI.Tools.Guarded("touch asked && " + d.program + " ask-human Which Red Blue")
+			return cli.CLI.Tools.Guarded("touch asked && " + d.rig.Program + " ask-human Which Red Blue")
 		}
 		cli.Submit(d.rig.Model.Turn(mockmodel.Bash, tools, cli.Dir).Prompt)
 		d.is(session.NeedsApproval)
@@ -89,7 +90,7 @@ func TestAnswers(t *testing.T) {
 	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
 		owner := &sitting{TB: t}
 		defer owner.end()
-		s := &stage{cli: cli, rig: providertest.New(owner), program: program}
+		s := &stage{cli: cli, rig: apptest.New(owner, program)}
 		s.rig.Write(configFile, []byte(answersOn))
 		running := s.rig.Start(cli, providertest.Options{})
 		d := s.sitAt(running.Terminal)

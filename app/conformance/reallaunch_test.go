@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers"
@@ -19,7 +20,7 @@ import (
 // TestLaunch starts each CLI, set up never to ask, in SAFE. It then resumes that conversation in AUTO, and in SAFE again.
 func TestLaunch(t *testing.T) {
 	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
-		s := &stage{cli: cli, rig: providertest.New(t), program: program}
+		s := &stage{cli: cli, rig: apptest.New(t, program)}
 		s.rig.Careless(cli)
 		s.rig.Tmux("set", "-g", "default-size", "100x30")
 		s.rig.Append(".config/agentdeck/config.toml", []byte("allow_auto = true\n"))
@@ -49,7 +50,7 @@ func TestLaunch(t *testing.T) {
 // launch runs a command that starts the only agent, and waits until that takes a prompt.
 func (s *stage) launch(args ...string) (*desk, *providertest.Agent) {
 	s.scenario = fmt.Sprint(args)
-	if out, err := s.rig.Command(s.program, args...).CombinedOutput(); err != nil {
+	if out, err := s.rig.Command(s.rig.Program, args...).CombinedOutput(); err != nil {
 		s.rig.T.Fatalf("%s: %v: %s", args, err, out)
 	}
 	s.rig.Adopt(s.cli, 0, providers.WorkspaceName+":")

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 	"agentdeck/providers/providertest"
@@ -20,7 +21,7 @@ import (
 func TestService(t *testing.T) {
 	cli := providertest.OpenCode2()
 	onEach(t, []*providertest.CLI{cli}, func(t *testing.T, program string, _ *providertest.CLI) {
-		d := &delegator{stage: &stage{cli: cli, rig: providertest.New(t), program: program}}
+		d := &delegator{stage: &stage{cli: cli, rig: apptest.New(t, program)}}
 		d.env = d.rig.Headless(cli)
 		d.rig.Careless(cli)
 		d.rig.Login(append(d.env, `OPENCODE_CONFIG_CONTENT={"permission":{"bash":{"cat *":"allow","rm *":"deny"}}}`)...)

@@ -47,7 +47,7 @@ func TestSetups(t *testing.T) {
 				if _, err := exec.LookPath(su.needs); su.needs != "" && err != nil {
 					t.Fatalf("%v; make conformance installs it", err)
 				}
-				s := &stage{cli: cli, rig: newRig(t), program: program, scenario: su.name}
+				s := &stage{cli: cli, rig: newRig(t, program), scenario: su.name}
 				if su.setting != "" && !s.rig.Change(cli, su.setting) {
 					t.Skip("it has no such setting")
 				}

@@ -5,6 +5,7 @@ package conformance
 import (
 	"testing"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -14,7 +15,7 @@ import (
 // TestTeam has Claude Code start a teammate in a pane, which must be a session with a state and numbers of its own.
 func TestTeam(t *testing.T) {
 	t.Run("claude", func(t *testing.T) {
-		s := &stage{cli: providertest.Claude(), rig: providertest.New(t), program: providertest.Build(t), scenario: "team"}
+		s := &stage{cli: providertest.Claude(), rig: apptest.New(t, providertest.Build(t)), scenario: "team"}
 		s.rig.Write(".claude/settings.json", []byte(`{"teammateMode":"tmux","env":{"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS":"1"}}`))
 		s.rig.Env = append(s.rig.Env, s.rig.Headless(s.cli)...) // a new pane has only the server's variables
 		s.rig.Tmux("set", "-g", "default-size", "200x50")

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
@@ -29,7 +30,7 @@ func TestTeamwork(t *testing.T) {
 	onEach(t, providertest.CLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
 		run := func(name string, play func(*desk, *providertest.Agent)) {
 			t.Run(name, func(t *testing.T) {
-				s := &stage{cli: cli, rig: providertest.New(t), program: program, scenario: name}
+				s := &stage{cli: cli, rig: apptest.New(t, program), scenario: name}
 				s.rig.Write(".config/agentdeck/config.toml", []byte("grants.default = ['write', 'delegate']\n"))
 				running := s.rig.Start(equipped(s), providertest.Options{})
 				play(s.sitAt(running.Terminal), running)
@@ -52,7 +53,7 @@ func equipped(s *stage) *providertest.CLI {
 			s.run("integration", "install", cli.Provider, "--yes")
 		}
 		if cli.Name == "claude" {
-			servers := mockmodel.JSON(`{"mcpServers":{"agentdeck":{"command":%s,"args":["mcp"]}}}`, s.program)
+			servers := mockmodel.JSON(`{"mcpServers":{"agentdeck":{"command":%s,"args":["mcp"]}}}`, s.rig.Program)
 			args = append(args, "mcp__agentdeck", "--mcp-config", string(servers)) // the first joins the allowed tools
 		}
 		return env, args
@@ -63,7 +64,7 @@ func equipped(s *stage) *providertest.CLI {
 // asking starts an ask by the person. It can be ended, or waited for.
 func (d *desk) asking(text string) (stop func(), printed func() string) {
 	var out bytes.Buffer
-	cmd := d.rig.Command(d.program, "ask-agent", d.id, text, "--timeout", "3m")
+	cmd := d.rig.Command(d.rig.Program, "ask-agent", d.id, text, "--timeout", "3m")
 	cmd.Stdout, cmd.Stderr = &out, &out
 	return d.rig.Background(cmd), func() string {
 		_ = cmd.Wait() // what it printed tells

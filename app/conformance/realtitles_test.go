@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -28,7 +29,7 @@ func TestTitles(t *testing.T) {
 var namers = map[string]bool{"claude": true, "codex": true, "opencode": true}
 
 func nameConversations(t *testing.T, program string, cli *providertest.CLI, failing bool) {
-	s := &stage{cli: cli, rig: providertest.New(t), program: program, scenario: "first prompt"}
+	s := &stage{cli: cli, rig: apptest.New(t, program), scenario: "first prompt"}
 	if failing {
 		s.rig.Model.FailSideRequests()
 	}

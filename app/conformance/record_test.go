@@ -40,7 +40,7 @@ type recorder struct {
 func newRecorder(s *stage, words vocabulary) *recorder {
 	root := s.rig.Root
 	return &recorder{
-		world: s.world, rig: s.rig, evidence: s.cli.Evidence, words: words,
+		world: s.world, rig: s.rig.Rig, evidence: s.cli.Evidence, words: words,
 		aliases:  aliases{strings.NewReplacer(root, rootAlias, slug(root), slugAlias, providertest.Tools(), "/tools"), map[string]string{}},
 		scenario: func() string { return s.scenario },
 		files:    map[string][]byte{}, last: map[string]change{},

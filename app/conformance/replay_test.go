@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
@@ -30,7 +31,7 @@ func replay(t *testing.T, program string, cli *providertest.CLI) {
 		t.Fatalf("%v; record it (docs/conformance.md)", err)
 	}
 	// A whole frame reaches AgentDeck at once, and it reads its sources in no set order.
-	s := &stage{cli: cli, rig: providertest.New(t), program: program, seen: newResults(cli), slack: session.SetOf(session.Idle)}
+	s := &stage{cli: cli, rig: apptest.New(t, program), seen: newResults(cli), slack: session.SetOf(session.Idle)}
 	p := newPlayer(s, string(recording))
 	s.world = p
 	for _, sc := range applicable(cli) {

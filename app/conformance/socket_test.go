@@ -13,6 +13,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/testwait"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -59,7 +60,7 @@ func (r *recorder) dial() {
 
 // call implements [providertest.Caller].
 func (r *recorder) call(method string, params []byte) []byte {
-	ctx, cancel := context.WithTimeout(context.Background(), providertest.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), testwait.Timeout)
 	defer cancel()
 	if params == nil {
 		r.check(r.tap.conn.Write(ctx, websocket.MessageText, mockmodel.JSON(`{"method":%s}`, method)))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -29,11 +30,10 @@ type world interface {
 
 // stage is one AgentDeck that watches one CLI's agents.
 type stage struct {
-	cli     *providertest.CLI
-	rig     *providertest.Rig
-	world   world
-	program string
-	deck    *watcher
+	cli   *providertest.CLI
+	rig   *apptest.Rig
+	world world
+	deck  *watcher
 	// agents are those still running, oldest first.
 	agents   []*agent
 	started  int
@@ -183,7 +183,7 @@ func (a *agent) dies() {
 			return ""
 		})
 	})
-	if out, err := s.rig.Command(s.program, "close", a.id, "--yes").CombinedOutput(); err != nil {
+	if out, err := s.rig.Command(s.rig.Program, "close", a.id, "--yes").CombinedOutput(); err != nil {
 		s.fail("close %s: %v: %s", a.id, err, out)
 	}
 	s.await(func(st *deck.Status) string {

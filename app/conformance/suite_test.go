@@ -8,13 +8,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
 
 func TestStandInShowsEveryState(t *testing.T) {
-	rig := providertest.New(t)
-	s := &stage{cli: providertest.Claude(), rig: rig, program: providertest.Build(t), seen: new(results)}
+	rig := apptest.New(t, providertest.Build(t))
+	s := &stage{cli: providertest.Claude(), rig: rig, seen: new(results)}
 	s.watch()
 	for _, o := range []providertest.Options{{}, {Open: rig.Bare}} {
 		standIn := rig.StandIn(o)

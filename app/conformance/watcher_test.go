@@ -4,16 +4,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"agentdeck/app/api"
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
@@ -23,8 +21,7 @@ import (
 
 // watcher is `agentdeck daemon`, and `agentdeck status --json --follow` beside it.
 type watcher struct {
-	daemon, follower output
-	pid              int
+	daemon, follower *apptest.Process
 	stop             func()
 	statuses         []deck.Status
 	read, taken      int // bytes of the follower's output, and statuses
@@ -35,35 +32,21 @@ type watcher struct {
 func (s *stage) watch() {
 	w := new(watcher)
 	w.fail = func(format string, args ...any) { s.rig.T.Fatalf(format, args...) }
-	daemon := s.rig.Command(s.program, "daemon")
-	daemon.Stdout, daemon.Stderr = &w.daemon, &w.daemon
-	stopDaemon := s.rig.Background(daemon)
-	w.pid = daemon.Process.Pid
-	s.rig.Wait("the daemon to answer", func() bool { return s.rig.Command(s.program, "status").Run() == nil })
-	follower := s.rig.Command(s.program, "status", "--json", "--follow")
-	follower.Stdout, follower.Stderr = &w.follower, &w.daemon
-	stopFollower := s.rig.Background(follower)
-	s.rig.Wait("the first status", func() bool { return bytes.ContainsRune(w.follower.bytes(), '\n') })
+	w.daemon = s.rig.Daemon()
+	w.follower = s.rig.SpawnProgram(s.rig.Program, "status", "--json", "--follow")
+	s.rig.Wait("the first status", func() bool { return strings.Contains(w.follower.Printed(), "\n") })
 	stopFrames := s.watchFrames()
 	w.stop = func() {
 		stopFrames()
-		stopFollower()
-		stopDaemon()
+		w.follower.Kill()
+		w.daemon.Kill()
 	}
 	s.deck = w
 }
 
 // watchFrames looks for the marker in every frame that the Bridge sends, until it is stopped.
 func (s *stage) watchFrames() (stop func()) {
-	var bridge struct{ Address, Token string }
-	text, err := os.ReadFile(filepath.Join(s.stateDir(), "bridge.json"))
-	if err = errors.Join(err, json.Unmarshal(text, &bridge)); err != nil {
-		s.fail("%v", err)
-	}
-	conn, err := net.Dial("tcp", bridge.Address)
-	if err != nil {
-		s.fail("%v", err)
-	}
+	conn, bridge := s.rig.DialBridge()
 	frames := map[screen.Frame]bool{}
 	var following sync.WaitGroup
 	following.Go(func() {
@@ -89,7 +72,7 @@ func (s *stage) forget() {
 	s.checkPrivacy()
 	s.deck.stop()
 	s.deck = nil
-	if err := os.RemoveAll(s.stateDir()); err != nil {
+	if err := os.RemoveAll(s.rig.StatePath("")); err != nil {
 		s.fail("%v", err)
 	}
 	for _, a := range s.agents {
@@ -97,11 +80,9 @@ func (s *stage) forget() {
 	}
 }
 
-func (s *stage) stateDir() string { return filepath.Join(s.rig.Home, ".local", "state", "agentdeck") }
-
 // run returns what a command of AgentDeck prints.
 func (s *stage) run(args ...string) []byte {
-	out, err := s.rig.Command(s.program, args...).CombinedOutput()
+	out, err := s.rig.Command(s.rig.Program, args...).CombinedOutput()
 	if err != nil {
 		s.rig.T.Errorf("%s: agentdeck %s: %v: %s", s.scenario, strings.Join(args, " "), err, out)
 	}
@@ -110,7 +91,7 @@ func (s *stage) run(args ...string) []byte {
 
 // latest reads what the follower has printed, and returns the newest status.
 func (w *watcher) latest() *deck.Status {
-	for line := range bytes.Lines(w.follower.bytes()[w.read:]) {
+	for line := range bytes.Lines([]byte(w.follower.Printed()[w.read:])) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
 			break
 		}
@@ -134,7 +115,7 @@ func (w *watcher) take() []deck.Status {
 	return taken
 }
 
-func (w *watcher) printed() []byte { return slices.Concat(w.daemon.bytes(), w.follower.bytes()) }
+func (w *watcher) printed() string { return w.daemon.Printed() + w.follower.Printed() }
 
 // tail sums up the last statuses, and adds what the daemon printed.
 func (w *watcher) tail() string {
@@ -151,24 +132,5 @@ func (w *watcher) tail() string {
 		lines = append(lines, line.String()+"\n")
 	}
 	lines = slices.Compact(lines)
-	return strings.Join(lines[max(0, len(lines)-10):], "") + string(w.daemon.bytes())
-}
-
-// output collects what a process prints.
-type output struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.data = append(o.data, p...)
-	return len(p), nil
-}
-
-func (o *output) bytes() []byte {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.data
+	return strings.Join(lines[max(0, len(lines)-10):], "") + w.daemon.Printed()
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"testing"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
@@ -16,7 +17,7 @@ func TestKeysPassOnlyAWrapperThatFillsItsPane(t *testing.T) {
 	}
 	program := providertest.Build(t)
 	inside := func(t *testing.T, wrapper string) *typist {
-		s := &stage{rig: providertest.New(t), program: program, scenario: t.Name()}
+		s := &stage{rig: apptest.New(t, program), scenario: t.Name()}
 		agent := s.rig.StandIn(providertest.Options{Inside: wrapper})
 		agent.Print("\x1b[?2004h")
 		return &typist{desk: s.sitAt(agent.Terminal), agent: agent}

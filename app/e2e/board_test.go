@@ -21,7 +21,7 @@ func (r *rig) setDevice(port, more string) {
 
 func (r *rig) awaitBoard(state session.BoardState) {
 	r.T.Helper()
-	r.Wait("the board to be "+string(state), func() bool { return r.status().Board.State == state })
+	r.Wait("the board to be "+string(state), func() bool { return r.Status().Board.State == state })
 }
 
 // awaitMirror waits until the OLED shows what the window would.
@@ -40,7 +40,7 @@ func TestAnApprovalShowsOnTheOLEDAndABouncyPressFocusesItsPane(t *testing.T) {
 	agent, other := r.StandIn(providertest.Options{}), r.StandIn(providertest.Options{})
 	r.attach("Terminal", other.Pane)
 	clientPane := func() string { return strings.Join(r.viewedPanes(), " ") }
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	board.Plug()
 	r.awaitBoard(session.BoardConnected)
 	home := r.awaitMirror(board).Frame
@@ -64,7 +64,7 @@ func TestDeviceSettingsApplyOnSave(t *testing.T) {
 	board, r := boardtest.New(t), newRig(t)
 	board.Plug()
 	r.setDevice(board.Port, "")
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	r.awaitMirror(board)
 	r.setDevice(board.Port, "flip = true\ncontrast = 200")
 	board.Await("the new settings", func(p boardtest.Panel) bool { return p.Lit && p.Flipped && p.Contrast == 200 })
@@ -73,7 +73,7 @@ func TestDeviceSettingsApplyOnSave(t *testing.T) {
 	r.setDevice("off", "")
 	r.awaitBoard("")
 	r.Wait("the port to be free", func() bool {
-		return strings.Contains(r.run(r.bin, "device", "list", "--port", board.Port), "connected")
+		return strings.Contains(r.RunProgram(r.Program, "device", "list", "--port", board.Port), "connected")
 	})
 }
 
@@ -82,18 +82,18 @@ func TestDeviceInstallWorksWhileTheAppHoldsThePort(t *testing.T) {
 	board.Patch("agentdeck.py", `VERSION = \d+`, "VERSION = 0")
 	board.Plug()
 	r.setDevice(board.Port, "")
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	r.awaitBoard(session.BoardOldFirmware)
 	var listed []session.Board
-	r.must(json.Unmarshal([]byte(r.run(r.bin, "device", "list", "--json")), &listed))
+	r.Must(json.Unmarshal([]byte(r.RunProgram(r.Program, "device", "list", "--json")), &listed))
 	if len(listed) != 1 || listed[0].Port != board.Port || !strings.Contains(listed[0].Fix, "device install") {
 		t.Errorf("listed %v", listed)
 	}
 
-	out, err := r.Command(r.bin, "device", "install", "--json").Output()
-	r.must(err)
+	out, err := r.Command(r.Program, "device", "install", "--json").Output()
+	r.Must(err)
 	var installed session.Board
-	if r.must(json.Unmarshal(out, &installed)); installed.State != session.BoardConnected {
+	if r.Must(json.Unmarshal(out, &installed)); installed.State != session.BoardConnected {
 		t.Errorf("install printed %s", out)
 	}
 	r.awaitBoard(session.BoardConnected)
@@ -103,11 +103,11 @@ func TestDeviceInstallWorksWhileTheAppHoldsThePort(t *testing.T) {
 func TestDeviceInstallAsksBeforeItReplacesAnotherProgram(t *testing.T) {
 	board, r := boardtest.Foreign(t), newRig(t)
 	board.Plug()
-	out, err := r.Command(r.bin, "device", "install", "--port", board.Port).CombinedOutput()
+	out, err := r.Command(r.Program, "device", "install", "--port", board.Port).CombinedOutput()
 	if err == nil || !strings.Contains(string(out), "--yes") || board.Traffic().Interrupts != 0 {
 		t.Fatalf("with no answer: %v: %s", err, out)
 	}
-	out, err = r.Command(r.bin, "device", "install", "--port", board.Port, "--yes").CombinedOutput()
+	out, err = r.Command(r.Program, "device", "install", "--port", board.Port, "--yes").CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "kept on it as main.py.bak") {
 		t.Errorf("with --yes: %v: %s", err, out)
 	}
@@ -117,30 +117,30 @@ func TestConnectHasTheBoardAtEveryReplug(t *testing.T) {
 	board, r, far := boardtest.New(t), newRig(t), newRig(t)
 	far.configure("deck.motion = false")
 	far.StandIn(providertest.Options{})
-	far.startApp("daemon")
-	far.await("claude-1", session.Idle)
+	far.StartApp("daemon")
+	far.AwaitState("claude-1", session.Idle)
 	var bridge struct{ Address string }
-	text, err := os.ReadFile(far.state("bridge.json"))
-	r.must(err)
-	r.must(json.Unmarshal(text, &bridge))
+	text, err := os.ReadFile(far.StatePath("bridge.json"))
+	r.Must(err)
+	r.Must(json.Unmarshal(text, &bridge))
 	ownedBy := func(owner string) {
 		t.Helper()
 		r.Wait("the board to be used by "+owner, func() bool {
-			return strings.HasSuffix(r.run(r.bin, "device", "list"), ", used by "+owner)
+			return strings.HasSuffix(r.RunProgram(r.Program, "device", "list"), ", used by "+owner)
 		})
 	}
 
 	r.setDevice(board.Port, "[bridge]\nport = 0")
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	board.Plug()
 	r.awaitMirror(board)
 	ownedBy("agentdeck")
-	connect := r.start(r.bin, "connect", bridge.Address, "--token-file", far.state("bridge.json"))
+	connect := r.Spawn("connect", bridge.Address, "--token-file", far.StatePath("bridge.json"))
 	far.awaitMirror(board)
 	r.awaitBoard(session.BoardYielded)
 	localSessions := func() int {
-		log, err := os.ReadFile(r.state("agentdeck.log"))
-		r.must(err)
+		log, err := os.ReadFile(r.StatePath("agentdeck.log"))
+		r.Must(err)
 		return strings.Count(string(log), `state="connected`)
 	}
 	before := localSessions()
@@ -156,7 +156,7 @@ func TestConnectHasTheBoardAtEveryReplug(t *testing.T) {
 		t.Errorf("the local deck had the board %d times meanwhile", sessions)
 	}
 
-	connect.stop()
+	connect.Stop()
 	r.awaitMirror(board)
 	ownedBy("agentdeck")
 }

@@ -21,7 +21,7 @@ func TestSixRealCLIsAtOnceShowInTheWindowTheTrayAndOnTheBoard(t *testing.T) {
 	d.setDevice(board.Port, "")
 	d.startPanel()
 	notifications := d.startDunst()
-	app := d.startApp()
+	app := d.StartApp()
 	board.Plug()
 	d.awaitBoard(session.BoardConnected)
 
@@ -29,15 +29,15 @@ func TestSixRealCLIsAtOnceShowInTheWindowTheTrayAndOnTheBoard(t *testing.T) {
 	clis := slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return cli.Name != cli.Provider })
 	for _, cli := range clis {
 		dir := filepath.Join(d.Home, "shop-"+cli.Name)
-		d.must(os.Mkdir(dir, 0o700))
+		d.Must(os.Mkdir(dir, 0o700))
 		agents = append(agents, d.Start(cli, providertest.Options{Dir: dir}))
-		d.await(cli.Provider+"-1", session.Idle)
+		d.AwaitState(cli.Provider+"-1", session.Idle)
 	}
 	terminal := d.attach("Agents", d.Tmux("new-window", "-P", "-F", "#{pane_id}"))
 	var turns []*mockmodel.Turn
 	for i, agent := range agents {
 		turns = append(turns, agent.Prompt(mockmodel.Bash))
-		d.await(clis[i].Provider+"-1", session.NeedsApproval)
+		d.AwaitState(clis[i].Provider+"-1", session.NeedsApproval)
 	}
 	d.awaitIcon(approvalIcon)
 	d.xdotool("windowmove", d.deckWindow(), 380, 200) // where its list has room
@@ -58,9 +58,9 @@ func TestSixRealCLIsAtOnceShowInTheWindowTheTrayAndOnTheBoard(t *testing.T) {
 			t.Fatalf("%s ran its command before the person approved it", id)
 		}
 		clis[i].Approve(agent)
-		d.await(id, session.Done)
+		d.AwaitState(id, session.Done)
 	}
 	defer d.screenshot("six-done")
 	d.awaitFrame()
-	d.checkNoLeak(clis[0].Provider+"-1", map[string]string{"notifications": fmt.Sprint(notifications.sent()), "output": app.output()})
+	d.CheckNoLeak(map[string]string{"notifications": fmt.Sprint(notifications.sent()), "output": app.Printed()})
 }

@@ -95,7 +95,7 @@ func (r *rig) timeAlerts(t *table, a asker) {
 	capture := r.camera(a.pane)
 	alerted, captured := newOnset(), newOnset()
 	var resting atomic.Bool
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	r.follow(func(s *deck.Status) {
 		resting.Store(len(s.Sessions) == 1 && session.AtRest.Has(s.Sessions[0].State))
 		if slices.ContainsFunc(s.Alerts, func(alert session.Alert) bool { return alert.Kind.Blocked() }) {

@@ -57,7 +57,7 @@ func (c crowd) measure(b *testing.B, t *table) {
 		c.doing.start(d.StandIn(providertest.Options{}), b)
 	}
 	tmux, err := strconv.Atoi(d.Tmux("display-message", "-p", "#{pid}"))
-	d.must(err)
+	d.Must(err)
 	var unwatched float64
 	if c.doing.frame != nil {
 		time.Sleep(time.Second) // until tmux has caught up with their start
@@ -68,19 +68,19 @@ func (c crowd) measure(b *testing.B, t *table) {
 	basePercent, baseMiB := d.share(3*time.Second, loop, tmux)-unwatched, d.mib(loop, "VmRSS")
 	stop()
 
-	app := d.startApp("--hidden")
+	app := d.StartApp("--hidden")
 	allSeen := func() bool {
-		sessions := d.status().Sessions
+		sessions := d.Status().Sessions
 		return len(sessions) == c.agents && !slices.ContainsFunc(sessions, func(s session.Session) bool { return s.State != c.doing.state })
 	}
 	d.Wait("every agent to be "+c.doing.name, allSeen)
-	d.awaitService(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", app.pid), true)
+	d.awaitService(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", app.Process.Pid), true)
 	time.Sleep(3 * time.Second) // until the terminals that are quiet count as such
 	if c.doing.frame == nil {
-		d.Wait("the start to end", func() bool { return d.share(2*time.Second, app.pid) < 0.1 })
+		d.Wait("the start to end", func() bool { return d.share(2*time.Second, app.Process.Pid) < 0.1 })
 	}
-	percent := d.share(c.window, app.pid, tmux) - unwatched
-	mib, private := d.mib(app.pid, "VmRSS"), d.mib(app.pid, "RssAnon")
+	percent := d.share(c.window, app.Process.Pid, tmux) - unwatched
+	mib, private := d.mib(app.Process.Pid, "VmRSS"), d.mib(app.Process.Pid, "RssAnon")
 	if !allSeen() {
 		b.Error("the states did not hold")
 	}
@@ -125,12 +125,12 @@ func measureStart(b *testing.B, t *table) {
 	baseState := r.awaitOnset("the baseline", captured).Sub(began)
 	stop()
 	began = time.Now()
-	r.run("wc", "-l", agent.Transcript())
+	r.RunProgram("wc", "-l", agent.Transcript())
 	baseTotal := time.Since(began)
 
 	began = time.Now()
-	app := r.start(r.bin, "daemon")
-	for r.Command(r.bin, "status").Run() != nil && app.running() {
+	app := r.Spawn("daemon")
+	for r.Command(r.Program, "status").Run() != nil && app.Running() {
 		time.Sleep(5 * time.Millisecond)
 	}
 	stated, totalled := newOnset(), newOnset()
@@ -143,15 +143,15 @@ func measureStart(b *testing.B, t *table) {
 		}
 	})
 	state := r.awaitOnset("the state", stated).Sub(began)
-	descriptors := len(r.entries(app.pid, "fd"))
+	descriptors := len(r.entries(app.Process.Pid, "fd"))
 	total := r.awaitOnset("the right totals", totalled).Sub(began)
 	rate := func(took time.Duration) float64 { return float64(size) / 1e6 / took.Seconds() }
 	t.add("start beside 2 GB and 25,000 files",
 		figure{unit: "state, ms", got: ms(state), target: 250, baseline: ms(baseState)},
 		figure{unit: "totals, MB/s", got: rate(total), target: 500, baseline: rate(baseTotal), moreIsBetter: true})
 	t.add("the same, with a 100 MB line",
-		figure{unit: "peak MiB", got: r.mib(app.pid, "VmHWM"), target: 60, baseline: none},
-		figure{unit: "descriptors", got: float64(max(descriptors, len(r.entries(app.pid, "fd")))), target: 200, baseline: none})
+		figure{unit: "peak MiB", got: r.mib(app.Process.Pid, "VmHWM"), target: 60, baseline: none},
+		figure{unit: "descriptors", got: float64(max(descriptors, len(r.entries(app.Process.Pid, "fd")))), target: 200, baseline: none})
 }
 
 // measureFrame draws the home page and the alert page of six agents, and gives the slower.
@@ -163,15 +163,15 @@ func measureFrame(b *testing.B, t *table) {
 		last.Set(session.Running)
 		last.Work(10)
 	}
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	var slowest time.Duration
 	var allocations float64
 	for _, state := range []session.State{session.Running, session.NeedsApproval} {
 		last.Set(state)
-		r.await("claude-6", state)
+		r.AwaitState("claude-6", state)
 		const frames = 20_000
 		var frame screen.Frame
-		status, now := r.status(), time.Now()
+		status, now := r.Status(), time.Now()
 		model, _, _ := deck.Model{}.Advance(&status.Snapshot, now)
 		allocations = max(allocations, testing.AllocsPerRun(frames, func() { model.Draw(&frame, &status.Snapshot, now) }))
 		slowest = max(slowest, time.Since(now)/frames)
@@ -184,12 +184,12 @@ func measureFrame(b *testing.B, t *table) {
 // measureReport has a program that does nothing as its baseline. We are the script that reports.
 func measureReport(b *testing.B, t *table) {
 	r := newRig(b)
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	median := func(program string, args ...string) float64 {
 		var took []time.Duration
 		for range 200 {
 			cmd, began := r.Command(program, args...), time.Now()
-			r.must(cmd.Run())
+			r.Must(cmd.Run())
 			took = append(took, time.Since(began))
 		}
 		return percentile(took, 50)
@@ -197,6 +197,6 @@ func measureReport(b *testing.B, t *table) {
 	report, nothing := []string{"report", "running", "--provider", "bench"}, median("true")
 	t.add("agentdeck report, median",
 		figure{unit: "server", got: median(providertest.Build(b), report...), target: 5, baseline: nothing},
-		figure{unit: "desktop build, ms", got: median(r.bin, report...), target: 15, baseline: nothing})
-	r.await("bench-1", session.Running)
+		figure{unit: "desktop build, ms", got: median(r.Program, report...), target: 15, baseline: nothing})
+	r.AwaitState("bench-1", session.Running)
 }

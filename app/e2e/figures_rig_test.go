@@ -20,7 +20,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentdeck/core/deck"
-	"agentdeck/providers/providertest"
+	"agentdeck/core/testwait"
 )
 
 // baselineScript captures every pane each 500 ms.
@@ -34,7 +34,7 @@ done`
 func (r *rig) startBaseline(out io.Writer) (pid int, stop func()) {
 	cmd := r.Command("sh", "-c", baselineScript)
 	cmd.Stdout, cmd.SysProcAttr = out, &syscall.SysProcAttr{Setpgid: true}
-	r.must(cmd.Start())
+	r.Must(cmd.Start())
 	stop = sync.OnceFunc(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 		_ = cmd.Wait() // it reports the kill
@@ -54,7 +54,7 @@ func (r *rig) share(while time.Duration, pids ...int) float64 {
 	for _, pid := range pids {
 		for _, thread := range r.entries(pid, "task") {
 			tid, err := strconv.Atoi(thread.Name())
-			r.must(err)
+			r.Must(err)
 			fd, err := unix.PerfEventOpen(&clock, tid, -1, -1, unix.PERF_FLAG_FD_CLOEXEC)
 			if err != nil {
 				r.T.Fatalf("perf_event_open: %v; CPU figures need root, or kernel.perf_event_paranoid at 2 or less", err)
@@ -68,8 +68,8 @@ func (r *rig) share(while time.Duration, pids ...int) float64 {
 	for _, fd := range counters {
 		var count time.Duration
 		_, err := unix.Read(fd, unsafe.Slice((*byte)(unsafe.Pointer(&count)), unsafe.Sizeof(count)))
-		r.must(err)
-		r.must(unix.Close(fd))
+		r.Must(err)
+		r.Must(unix.Close(fd))
 		spent += count
 	}
 	return 100 * spent.Seconds() / time.Since(began).Seconds()
@@ -77,17 +77,17 @@ func (r *rig) share(while time.Duration, pids ...int) float64 {
 
 func (r *rig) entries(pid int, dir string) []os.DirEntry {
 	entries, err := os.ReadDir(fmt.Sprintf("/proc/%d/%s", pid, dir))
-	r.must(err)
+	r.Must(err)
 	return entries
 }
 
 // mib reads a size, such as VmRSS, from a process's status.
 func (r *rig) mib(pid int, field string) (size float64) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	r.must(err)
+	r.Must(err)
 	_, rest, _ := strings.Cut(string(status), field+":")
 	_, err = fmt.Sscan(rest, &size)
-	r.must(err)
+	r.Must(err)
 	return size / 1024
 }
 
@@ -114,7 +114,7 @@ func (r *rig) awaitOnset(what string, o onset) (at time.Time) {
 	r.T.Helper()
 	select {
 	case at = <-o:
-	case <-time.After(providertest.Patience):
+	case <-time.After(testwait.Timeout):
 		r.T.Fatal("gave up waiting for ", what)
 	}
 	return at
@@ -130,7 +130,7 @@ func (f writerFunc) Write(p []byte) (int, error) {
 
 // follow calls see with each status, as a follower gets it.
 func (r *rig) follow(see func(*deck.Status)) {
-	cmd := r.Command(r.bin, "status", "--json", "--follow")
+	cmd := r.Command(r.Program, "status", "--json", "--follow")
 	out := r.output(cmd)
 	go func() {
 		for statuses := json.NewDecoder(out); ; {
@@ -146,7 +146,7 @@ func (r *rig) follow(see func(*deck.Status)) {
 // output starts cmd in the background, and returns what it prints.
 func (r *rig) output(cmd *exec.Cmd) io.Reader {
 	out, err := cmd.StdoutPipe()
-	r.must(err)
+	r.Must(err)
 	r.Background(cmd)
 	return out
 }
@@ -155,7 +155,7 @@ func (r *rig) output(cmd *exec.Cmd) io.Reader {
 func (r *rig) camera(pane string) (capture func() []byte) {
 	cmd := r.Command("/bin/sh", "-c", "exec tmux -u -C new-session cat")
 	in, err := cmd.StdinPipe()
-	r.must(err)
+	r.Must(err)
 	lines := bufio.NewScanner(r.output(cmd))
 	reply := func() (text []byte) {
 		for lines.Scan() && !bytes.HasPrefix(lines.Bytes(), []byte("%end ")) {
@@ -166,7 +166,7 @@ func (r *rig) camera(pane string) (capture func() []byte) {
 	reply()
 	return func() []byte {
 		_, err := fmt.Fprintf(in, "capture-pane -p -t '%s'\n", pane)
-		r.must(err)
+		r.Must(err)
 		return reply()
 	}
 }

@@ -23,13 +23,13 @@ func TestFocusRaisesTheRightOfTwoXterms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesktop(t)
-			d.startApp("daemon")
+			d.StartApp("daemon")
 			first := open(d, "First")
-			d.await("claude-1", session.Idle)
+			d.AwaitState("claude-1", session.Idle)
 			second := open(d, "Second")
-			d.await("claude-2", session.Idle)
+			d.AwaitState("claude-2", session.Idle)
 			focus := func(how, id string, want window) {
-				d.run(d.bin, "focus", id)
+				d.RunProgram(d.Program, "focus", id)
 				if got := d.active(); got != want || !slices.Contains(d.search("--class", "First|Second"), want) {
 					t.Fatalf("%s: window %s has the focus, want %s, and visible", how, got, want)
 				}
@@ -51,9 +51,9 @@ func TestFocusRaisesTheRightOfTwoXterms(t *testing.T) {
 
 func TestTheHotkeyVisitsEachAlertAndComesBack(t *testing.T) {
 	d := newDesktop(t)
-	d.startApp("--hidden")
+	d.StartApp("--hidden")
 	inTmux := d.StandIn(providertest.Options{})
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	var bareWindow window
 	bare := d.StandIn(d.inXterm("Bare", &bareWindow))
 	mine := d.Tmux("new-session", "-d", "-P", "-F", "#{pane_id}")
@@ -61,7 +61,7 @@ func TestTheHotkeyVisitsEachAlertAndComesBack(t *testing.T) {
 	editor := d.xterm("Editor", "sh")
 	bare.Set(session.NeedsInput)
 	inTmux.Set(session.NeedsApproval)
-	d.awaitStatus("two alerts", func(s deck.Status) bool { return len(s.Alerts) == 2 })
+	d.Await("two alerts", func(s deck.Status) bool { return len(s.Alerts) == 2 })
 
 	press := func(want window, pane string) {
 		t.Helper()
@@ -82,13 +82,13 @@ func TestTheHotkeyVisitsEachAlertAndComesBack(t *testing.T) {
 
 func TestFocusOpensATerminalWhereNoneIsAttached(t *testing.T) {
 	d := newDesktop(t)
-	d.setenv("TERMINAL", "xterm")
-	d.startApp("daemon")
+	d.Setenv("TERMINAL", "xterm")
+	d.StartApp("daemon")
 	agent := d.StandIn(providertest.Options{})
 	d.Tmux("new-session", "-d")
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	for _, want := range []string{"claude-1: Terminal opened", "claude-1: Focused"} {
-		if got := d.run(d.bin, "focus", "claude-1"); got != want || !slices.Equal(d.viewedPanes(), []string{agent.Pane}) {
+		if got := d.RunProgram(d.Program, "focus", "claude-1"); got != want || !slices.Equal(d.viewedPanes(), []string{agent.Pane}) {
 			t.Fatalf("said %q, and tmux shows %v", got, d.viewedPanes())
 		}
 		d.awaitActive(d.awaitWindow("--class", "^XTerm$"))

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
@@ -77,9 +78,9 @@ func newInstaller(t *testing.T, tools ...string) *installer {
 		t.Fatal(err)
 	}
 	t.Chdir(repo)
-	r := &rig{Rig: providertest.New(t)}
-	r.need(append(tools, "git", "dunst", "Xvfb")...)
-	r.must(os.Chmod(r.Root, 0o755))
+	r := &rig{apptest.New(t, "")}
+	r.Need(append(tools, "git", "dunst", "Xvfb")...)
+	r.Must(os.Chmod(r.Root, 0o755))
 	return &installer{t, repo, r.Root}
 }
 
@@ -122,27 +123,27 @@ func mainJob(t *testing.T, version string) {
 		t.Fatal("the user is root")
 	}
 	d := newDesktop(t)
-	if got := d.run(d.bin, "--version"); got != "agentdeck "+version {
+	if got := d.RunProgram(d.Program, "--version"); got != "agentdeck "+version {
 		t.Errorf("got %q, want the version %s", got, version)
 	}
-	d.run(d.bin, "--help")
+	d.RunProgram(d.Program, "--help")
 	notifications := d.startDunst()
-	app := d.startApp()
+	app := d.StartApp()
 	d.awaitFrame()
 	agent := d.StandIn(providertest.Options{})
 	terminal := d.attach("Agent", agent.Pane)
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	d.xterm("Other", "sh")
 
 	agent.Set(session.NeedsApproval)
-	d.await("claude-1", session.NeedsApproval)
+	d.AwaitState("claude-1", session.NeedsApproval)
 	notifications.await(1)
-	d.run(d.bin, "focus")
+	d.RunProgram(d.Program, "focus")
 	d.awaitActive(terminal)
 
-	d.run(d.bin, "quit")
-	d.Wait("the app to end", func() bool { return !app.running() })
-	if app.err != nil || app.output() != "" {
-		t.Errorf("the app ended with %v, and printed %q", app.err, app.output())
+	d.RunProgram(d.Program, "quit")
+	d.Wait("the app to end", func() bool { return !app.Running() })
+	if app.Wait() != nil || app.Printed() != "" {
+		t.Errorf("the app ended with %v, and printed %q", app.Wait(), app.Printed())
 	}
 }

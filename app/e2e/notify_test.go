@@ -18,13 +18,13 @@ import (
 func TestAnAlertNotifiesOnceAndAClickFocuses(t *testing.T) {
 	d := newDesktop(t)
 	notifications := d.startDunst()
-	app := d.startApp()
+	app := d.StartApp()
 	d.deckWindow()
 	var terminal window
 	options := d.inXterm("Agent", &terminal)
 	options.Dir = filepath.Join(d.Home, "<b>R&D 商店")
 	agent := d.StandIn(options)
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	d.xterm("Other", "sh")
 
 	agent.Set(session.NeedsApproval)
@@ -52,7 +52,7 @@ func TestAnAlertNotifiesOnceAndAClickFocuses(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("notified\n%q, want\n%q", got, want)
 	}
-	d.checkNoLeak("claude-1", map[string]string{"notifications": strings.Join(notifications.sent(), "\n"), "output": app.output()})
+	d.CheckNoLeak(map[string]string{"notifications": strings.Join(notifications.sent(), "\n"), "output": app.Printed()})
 }
 
 func TestWhatAPauseOrALookHeldBackNotifiesLaterAndWhatIsMutedNever(t *testing.T) {
@@ -60,8 +60,8 @@ func TestWhatAPauseOrALookHeldBackNotifiesLaterAndWhatIsMutedNever(t *testing.T)
 	d.startPanel()
 	notifications := d.startDunst()
 	d.Write("../bin/canberra-gtk-play", []byte("#!/bin/sh\necho >>\"$HOME/chimes\"\n"))
-	d.must(os.Chmod(filepath.Join(d.Root, "bin/canberra-gtk-play"), 0o700))
-	app := d.startApp("--hidden")
+	d.Must(os.Chmod(filepath.Join(d.Root, "bin/canberra-gtk-play"), 0o700))
+	app := d.StartApp("--hidden")
 	agents := d.threeAgents()
 	d.awaitIcon(plainIcon)
 	d.prefer(app, func(p prefs.Prefs) bool { return p.Sound }, "Sound")
@@ -73,19 +73,19 @@ func TestWhatAPauseOrALookHeldBackNotifiesLaterAndWhatIsMutedNever(t *testing.T)
 	if sent := notifications.sent(); len(sent) > 0 {
 		t.Errorf("during the pause it notified %q", sent)
 	}
-	d.prefer(app, func(p prefs.Prefs) bool { return p.PausedUntil.IsZero() }, "Paused until "+d.status().Prefs.PausedUntil.Format("15:04"), "Resume")
+	d.prefer(app, func(p prefs.Prefs) bool { return p.PausedUntil.IsZero() }, "Paused until "+d.Status().Prefs.PausedUntil.Format("15:04"), "Resume")
 	notifications.await(1)
 	agents[0].Set(session.Running)
 	notifications.await(0)
 
-	d.run(d.bin, "mute", "claude-2")
+	d.RunProgram(d.Program, "mute", "claude-2")
 	d.attach("Agent", agents[2].Pane)
-	d.run("xdotool", "key", "Shift_L") // someone is there
+	d.RunProgram("xdotool", "key", "Shift_L") // someone is there
 	agents[1].Set(session.NeedsApproval)
 	agents[2].Set(session.NeedsApproval)
-	d.await("claude-2", session.NeedsApproval)
-	d.await("claude-3", session.NeedsApproval)
-	d.run(d.bin, "unmute", "claude-2")
+	d.AwaitState("claude-2", session.NeedsApproval)
+	d.AwaitState("claude-3", session.NeedsApproval)
+	d.RunProgram(d.Program, "unmute", "claude-2")
 
 	// Whatever was going to notify comes before this, or with it.
 	agents[0].Set(session.Error)
@@ -114,17 +114,17 @@ func TestWhatAPauseOrALookHeldBackNotifiesLaterAndWhatIsMutedNever(t *testing.T)
 func TestAWindowInFrontOfNobodyIsNotLookedAt(t *testing.T) {
 	d := newDesktop(t)
 	notifications := d.startDunst()
-	d.startApp("--hidden")
+	d.StartApp("--hidden")
 	var terminal window
 	agent := d.StandIn(d.inXterm("Agent", &terminal))
-	d.await("claude-1", session.Idle)
-	d.run("xdotool", "key", "Shift_L")
+	d.AwaitState("claude-1", session.Idle)
+	d.RunProgram("xdotool", "key", "Shift_L")
 	agent.Set(session.Done)
-	d.await("claude-1", session.Done)
-	d.awaitStatus("looking to end the alert", func(s deck.Status) bool { return len(s.Alerts) == 0 })
+	d.AwaitState("claude-1", session.Done)
+	d.Await("looking to end the alert", func(s deck.Status) bool { return len(s.Alerts) == 0 })
 
 	agent.Set(session.NeedsApproval)
-	d.await("claude-1", session.NeedsApproval)
+	d.AwaitState("claude-1", session.NeedsApproval)
 	time.Sleep(time.Second) // longer than news waits for its words
 	if sent := notifications.sent(); len(sent) > 0 {
 		t.Errorf("it notified %q in front of the person", sent)

@@ -28,7 +28,7 @@ func TestPictures(t *testing.T) {
 	area := image.Rect(360, 0, screenWidth, 632)
 
 	// The demo's script starts with it, so a first run arranges the window, which the second remembers.
-	first := d.start(d.bin, "demo")
+	first := d.Spawn("demo")
 	w := d.deckWindow()
 	d.xdotool("windowmove", "--sync", w, area.Min.X+20, 68)
 	var display image.Rectangle
@@ -38,12 +38,12 @@ func TestPictures(t *testing.T) {
 	})
 	d.clickAt(display.Min.Add(listTab.Mul(3)))
 	d.Wait("the list and the position to be kept", func() bool {
-		return bytes.Contains([]byte(d.run(d.bin, "status", "--demo", "--json")), []byte(`"list":true,"position"`))
+		return bytes.Contains([]byte(d.RunProgram(d.Program, "status", "--demo", "--json")), []byte(`"list":true,"position"`))
 	})
-	first.stop()
+	first.Stop()
 	d.awaitNoWindow()
 	notifications.await(0)
-	d.start(d.bin, "demo")
+	d.Spawn("demo")
 	d.Wait("the window to return", func() bool { return extent(d.grab(display), darkPixel) == display })
 
 	var f film
@@ -69,10 +69,10 @@ func TestPictures(t *testing.T) {
 	record(2 * time.Second)
 
 	var animation, picture bytes.Buffer
-	d.must(gif.EncodeAll(&animation, f.gif()))
-	d.must(png.Encode(&picture, still))
-	d.must(os.WriteFile(picturesDir+"demo.gif", animation.Bytes(), 0o644))
-	d.must(os.WriteFile(picturesDir+"desktop.png", picture.Bytes(), 0o644))
+	d.Must(gif.EncodeAll(&animation, f.gif()))
+	d.Must(png.Encode(&picture, still))
+	d.Must(os.WriteFile(picturesDir+"demo.gif", animation.Bytes(), 0o644))
+	d.Must(os.WriteFile(picturesDir+"desktop.png", picture.Bytes(), 0o644))
 }
 
 type film struct {

@@ -17,13 +17,13 @@ import (
 
 func TestABlockedSessionReachesARealNtfy(t *testing.T) {
 	r := newRig(t)
-	r.need("ntfy")
+	r.Need("ntfy")
 	ntfy, err := exec.LookPath("ntfy")
-	r.must(err)
+	r.Must(err)
 	port := r.freePort()
 	topic, config := "http://127.0.0.1:"+port+"/deck", r.Home+"/ntfy.yml"
 	r.Write("ntfy.yml", []byte("listen-http: 127.0.0.1:"+port+"\nauth-file: "+r.Home+"/users.db\nauth-default-access: read-only\nvisitor-message-daily-limit: 2\n"))
-	r.awaitPort(port, r.start(ntfy, "serve", "--config", config))
+	r.awaitPort(port, r.SpawnProgram(ntfy, "serve", "--config", config))
 	admin := func(args ...string) string {
 		cmd := r.Command(ntfy, append([]string{args[0], "--config", config}, args[1:]...)...)
 		cmd.Env = append(cmd.Env, "NTFY_PASSWORD=throwaway")
@@ -37,23 +37,23 @@ func TestABlockedSessionReachesARealNtfy(t *testing.T) {
 	token := regexp.MustCompile(`tk_\w+`).FindString(admin("token", "add", "ann"))
 	messages := func() string {
 		resp, err := http.Get(topic + "/json?poll=1")
-		r.must(err)
+		r.Must(err)
 		defer resp.Body.Close()
 		body, err := io.ReadAll(resp.Body)
-		r.must(err)
+		r.Must(err)
 		return string(body)
 	}
 	testPush := func(token, want string) {
 		t.Helper()
 		r.Write("token", []byte(token+"\n"))
-		if out, _ := r.Command(r.bin, "doctor", "--test-push").CombinedOutput(); !strings.Contains(string(out), want) || strings.Contains(string(out), token) {
+		if out, _ := r.Command(r.Program, "doctor", "--test-push").CombinedOutput(); !strings.Contains(string(out), want) || strings.Contains(string(out), token) {
 			t.Errorf("doctor printed no %q, or the token:\n%s", want, out)
 		}
 	}
 
 	r.configure("[push.phone]\nntfy = '" + topic + "'\ntoken_file = '~/token'\ndelay = '1s'")
 	agent := r.StandIn(providertest.Options{Dir: r.Home + "/商店"})
-	r.startApp("daemon")
+	r.StartApp("daemon")
 	testPush("tk_"+strings.Repeat("x", 29), "401 Unauthorized; check the token")
 	testPush(token, "a test was sent")
 	agent.Set(session.NeedsApproval)

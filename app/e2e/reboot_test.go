@@ -21,25 +21,25 @@ func TestAfterARebootANotificationBringsTheSessionsBackInTheirOrder(t *testing.T
 	d.installFake()
 	d.Write(".config/agentdeck/config.toml", []byte("allow_auto = true\n[bridge]\nport = 0\n"))
 	notifications := d.startDunst()
-	app := d.startApp()
+	app := d.StartApp()
 	folders := []string{"shop", "api", "docs"}
 	for _, name := range folders {
 		dir := filepath.Join(d.Home, name)
-		d.must(os.MkdirAll(dir, 0o700))
+		d.Must(os.MkdirAll(dir, 0o700))
 		d.Write(".claude/projects/p/"+name+".jsonl", fmt.Appendf(nil, "{\"type\":\"user\",\"cwd\":%q}\n", dir))
-		d.run(d.bin, "resume", "claude", name, "--mode", "auto", "--yes")
+		d.RunProgram(d.Program, "resume", "claude", name, "--mode", "auto", "--yes")
 	}
 	d.Wait("the windows' names", func() bool { return strings.Count(d.Tmux("list-windows", "-a", "-F", "#W"), "claude-") == len(folders) })
-	before := d.status().Sessions
+	before := d.Status().Sessions
 
-	d.must(syscall.Kill(-app.pid, syscall.SIGKILL))
-	<-app.ended
+	d.Must(syscall.Kill(-app.Process.Pid, syscall.SIGKILL))
+	_ = app.Wait()
 	d.Tmux("kill-server")
 	for _, s := range before {
 		d.Wait(s.ID+" to die", func() bool { return !providers.Runs(s.PID) })
 	}
 
-	d.startApp()
+	d.StartApp()
 	notifications.await(1)
 	if sent := notifications.sent(); len(sent) != 1 || !strings.HasPrefix(sent[0], "Reopen 3 lost sessions?") {
 		t.Errorf("notified %q", sent)
@@ -50,7 +50,7 @@ func TestAfterARebootANotificationBringsTheSessionsBackInTheirOrder(t *testing.T
 	notifications.click()
 	var after []session.Session
 	d.Wait("the sessions to come back", func() bool {
-		status := d.status()
+		status := d.Status()
 		after = status.Sessions
 		return len(after) == len(folders) && status.Lost == 0
 	})

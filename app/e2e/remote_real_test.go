@@ -21,16 +21,16 @@ func TestApprovalOnAFarRealCLIIsFocusedAndInterruptedFromHere(t *testing.T) {
 	terminal := d.attachOverSSH(far, "Agent", far.Tmux("new-session", "-d", "-P", "-F", "#{pane_id}"))
 	d.xterm("Other", "sh")
 	notifications := d.startDunst()
-	d.startApp()
-	d.await(id, session.Idle)
+	d.StartApp()
+	d.AwaitState(id, session.Idle)
 
 	turn := agent.Prompt(mockmodel.SlowBash)
-	d.await(id, session.NeedsApproval)
+	d.AwaitState(id, session.NeedsApproval)
 	notifications.await(1)
 	d.awaitPage(deck.PageAlert, id)
 	d.awaitFrame()
 	d.screenshot("far-alert")
-	if d.Command(d.bin, "interrupt", id).Run() == nil {
+	if d.Command(d.Program, "interrupt", id).Run() == nil {
 		t.Error("Interrupt acted on a dialog")
 	}
 	d.click(3)
@@ -45,11 +45,11 @@ func TestApprovalOnAFarRealCLIIsFocusedAndInterruptedFromHere(t *testing.T) {
 		_, err := os.Stat(turn.Proof)
 		return err == nil
 	})
-	d.await(id, session.Running)
-	d.run(d.bin, "interrupt", id)
+	d.AwaitState(id, session.Running)
+	d.RunProgram(d.Program, "interrupt", id)
 	agent.WaitFor("Interrupted")
-	d.await(id, session.Idle)
-	if told := d.run(d.bin, "status", "--json") + strings.Join(notifications.sent(), ""); strings.Contains(strings.ToLower(told), mockmodel.Marker) {
+	d.AwaitState(id, session.Idle)
+	if told := d.RunProgram(d.Program, "status", "--json") + strings.Join(notifications.sent(), ""); strings.Contains(strings.ToLower(told), mockmodel.Marker) {
 		t.Errorf("conversation text crossed the link: %s", told)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
+	"agentdeck/app/apptest"
 	"agentdeck/providers/providertest"
 )
 
@@ -35,7 +36,7 @@ type desktop struct {
 	bus *dbus.Conn
 	lit int // the colour that the display should have
 	// servers are the X server and the bus.
-	servers []*process
+	servers []*apptest.Process
 }
 
 // window is an X window's id, in decimal.
@@ -44,7 +45,7 @@ type window = string
 func newDesktop(t testing.TB) *desktop {
 	t.Helper()
 	d := &desktop{rig: newRig(t), lit: whitePixel}
-	d.need("Xvfb", "openbox", "dbus-daemon", "xdotool", "xterm")
+	d.Need("Xvfb", "openbox", "dbus-daemon", "xdotool", "xterm")
 	d.logIn()
 	return d
 }
@@ -52,19 +53,19 @@ func newDesktop(t testing.TB) *desktop {
 // logOutAndIn replaces the desktop with one that has the same address for its bus, and mostly the same display number.
 func (d *desktop) logOutAndIn() {
 	for _, server := range d.servers {
-		server.stop()
+		server.Stop()
 	}
-	d.must(os.Remove(filepath.Join(d.Root, "openbox-ready")))
+	d.Must(os.Remove(filepath.Join(d.Root, "openbox-ready")))
 	d.logIn()
 }
 
 func (d *desktop) logIn() {
 	t := d.T
 	t.Helper()
-	server := d.start("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
+	server := d.SpawnProgram("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
 	var display string
 	d.Wait("Xvfb to start", func() bool {
-		for line := range strings.Lines(server.output()) {
+		for line := range strings.Lines(server.Printed()) {
 			if n, err := strconv.Atoi(strings.TrimSpace(line)); err == nil {
 				display = fmt.Sprint(":", n)
 			}
@@ -73,20 +74,20 @@ func (d *desktop) logIn() {
 	})
 	// The last three keep GTK from starting services that no test needs.
 	d.Env = append(d.Env, "DISPLAY="+display, "NO_AT_BRIDGE=1", "GIO_USE_VFS=local", "GSETTINGS_BACKEND=memory")
-	d.setenv("XDG_DATA_HOME", d.Home+"/.local/share") // D-Bus would find the real home through the passwd entry
+	d.Setenv("XDG_DATA_HOME", d.Home+"/.local/share") // D-Bus would find the real home through the passwd entry
 
 	t.Setenv("XAUTHORITY", d.Home+"/.Xauthority") // for our own connection
 	xgb.Logger.SetOutput(io.Discard)
 	var err error
 	d.x, err = xgb.NewConnDisplay(display)
-	d.must(err)
+	d.Must(err)
 	t.Cleanup(d.x.Close)
 	xproto.ChangeWindowAttributes(d.x, d.root(), xproto.CwBackPixel, []uint32{wallpaper})
-	d.must(xproto.ClearAreaChecked(d.x, false, d.root(), 0, 0, 0, 0).Check())
+	d.Must(xproto.ClearAreaChecked(d.x, false, d.root(), 0, 0, 0, 0).Check())
 
-	d.servers = []*process{server, d.start("dbus-daemon", "--session", "--address", d.busAddress())}
+	d.servers = []*apptest.Process{server, d.SpawnProgram("dbus-daemon", "--session", "--address", d.busAddress())}
 	ready := filepath.Join(d.Root, "openbox-ready")
-	d.start("openbox", "--startup", "touch "+ready)
+	d.SpawnProgram("openbox", "--startup", "touch "+ready)
 	d.Wait("openbox to start", func() bool { _, err := os.Stat(ready); return err == nil })
 	d.bus = d.connect()
 }
@@ -109,7 +110,7 @@ func (d *desktop) xdotool(args ...any) string {
 	for i, arg := range args {
 		words[i] = fmt.Sprint(arg)
 	}
-	return d.run("xdotool", words...)
+	return d.RunProgram("xdotool", words...)
 }
 
 // search lists the visible windows that match, as in search("--class", "XTerm").
@@ -148,7 +149,7 @@ func (d *desktop) activate(w window) {
 func (d *desktop) xterm(class string, command ...string) window {
 	d.T.Helper()
 	args := []string{"-class", class, "-geometry", "100x30+24+60", "-fa", "DejaVu Sans Mono", "-fs", "10", "-bg", "#14161a", "-fg", "#d5d9e0", "-e"}
-	d.start("xterm", append(args, command...)...)
+	d.SpawnProgram("xterm", append(args, command...)...)
 	w := d.awaitWindow("--class", "^"+class+"$")
 	d.activate(w)
 	return w
@@ -177,11 +178,11 @@ func (d *desktop) viewedPanes() []string {
 func (d *desktop) bounds(w window) image.Rectangle {
 	d.T.Helper()
 	id, err := strconv.ParseUint(w, 10, 32)
-	d.must(err)
+	d.Must(err)
 	size, err := xproto.GetGeometry(d.x, xproto.Drawable(id)).Reply()
-	d.must(err)
+	d.Must(err)
 	at, err := xproto.TranslateCoordinates(d.x, xproto.Window(id), d.root(), 0, 0).Reply()
-	d.must(err)
+	d.Must(err)
 	return image.Rect(0, 0, int(size.Width), int(size.Height)).Add(image.Pt(int(at.DstX), int(at.DstY)))
 }
 
@@ -191,7 +192,7 @@ func (d *desktop) grab(area image.Rectangle) *image.RGBA {
 	area = area.Intersect(image.Rect(0, 0, screenWidth, screenHeight))
 	reply, err := xproto.GetImage(d.x, xproto.ImageFormatZPixmap, xproto.Drawable(d.root()),
 		int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy()), math.MaxUint32).Reply()
-	d.must(err)
+	d.Must(err)
 	img := image.NewRGBA(area)
 	for i := 0; i < len(img.Pix); i += 4 {
 		copy(img.Pix[i:], []byte{reply.Data[i+2], reply.Data[i+1], reply.Data[i], 0xff})
@@ -220,9 +221,9 @@ func (d *desktop) screenshot(name string) {
 	if dir == "" {
 		return
 	}
-	d.must(os.MkdirAll(dir, 0o755))
+	d.Must(os.MkdirAll(dir, 0o755))
 	file, err := os.Create(filepath.Join(dir, name+".png"))
-	d.must(err)
+	d.Must(err)
 	defer file.Close()
-	d.must(png.Encode(file, d.grab(image.Rect(0, 0, screenWidth, screenHeight))))
+	d.Must(png.Encode(file, d.grab(image.Rect(0, 0, screenWidth, screenHeight))))
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/screen"
 )
 
@@ -68,7 +69,7 @@ func faces(img *image.RGBA) (centres []image.Point) {
 }
 
 // pick clicks the window's button for an item of the tray's menu. The window must have one for each.
-func (d *desktop) pick(app *process, label string) {
+func (d *desktop) pick(app *apptest.Process, label string) {
 	d.T.Helper()
 	var labels []string
 	for _, top := range d.layout(app) {

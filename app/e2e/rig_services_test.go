@@ -13,6 +13,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/prefs"
 )
 
@@ -30,14 +31,14 @@ const panelHeight = 32
 func (d *desktop) install(name, as string) {
 	d.T.Helper()
 	content, err := os.ReadFile("testdata/" + name)
-	d.must(err)
+	d.Must(err)
 	d.Write(as+"/"+name, content)
 }
 
 func (d *desktop) awaitService(name string, present bool) {
 	d.T.Helper()
 	d.Wait(fmt.Sprintf("%s to be on the bus: %v", name, present), func() (owned bool) {
-		d.must(d.bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, name).Store(&owned))
+		d.Must(d.bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, name).Store(&owned))
 		return owned == present
 	})
 }
@@ -45,11 +46,11 @@ func (d *desktop) awaitService(name string, present bool) {
 const trayHost = "org.kde.StatusNotifierWatcher"
 
 // startPanel starts a tray host, which puts the first icon in the top right corner.
-func (d *desktop) startPanel() *process {
+func (d *desktop) startPanel() *apptest.Process {
 	d.T.Helper()
-	d.need("xfce4-panel")
+	d.Need("xfce4-panel")
 	d.install("xfce4-panel.xml", ".config/xfce4/xfconf/xfce-perchannel-xml")
-	panel := d.start("xfce4-panel", "--disable-wm-check")
+	panel := d.SpawnProgram("xfce4-panel", "--disable-wm-check")
 	d.awaitService(trayHost, true)
 	return panel
 }
@@ -77,11 +78,11 @@ type layoutNode struct {
 	Children   []dbus.Variant
 }
 
-func (d *desktop) layout(app *process) []menuItem {
+func (d *desktop) layout(app *apptest.Process) []menuItem {
 	d.T.Helper()
 	var revision uint32
 	var root layoutNode
-	d.must(d.bus.Object(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", app.pid), "/StatusNotifierItem/menu").
+	d.Must(d.bus.Object(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", app.Process.Pid), "/StatusNotifierItem/menu").
 		Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root))
 	return d.itemsOf(root)
 }
@@ -89,7 +90,7 @@ func (d *desktop) layout(app *process) []menuItem {
 func (d *desktop) itemsOf(parent layoutNode) (items []menuItem) {
 	for _, child := range parent.Children {
 		var n layoutNode
-		d.must(child.Store(&n))
+		d.Must(child.Store(&n))
 		if label, ok := n.Properties["label"].Value().(string); ok && n.Properties["enabled"].Value() == true {
 			items = append(items, menuItem{label, d.itemsOf(n)})
 		}
@@ -114,7 +115,7 @@ func keysTo(items []menuItem, path []string) (keys []any) {
 }
 
 // clickItem clicks the tray icon, and picks the item with that label, or that one of its own.
-func (d *desktop) clickItem(app *process, path []string) {
+func (d *desktop) clickItem(app *apptest.Process, path []string) {
 	d.T.Helper()
 	var keys []any
 	d.Wait(fmt.Sprint("the menu item ", path), func() bool {
@@ -138,7 +139,7 @@ func (d *desktop) clickItem(app *process, path []string) {
 
 // choose picks an item of the tray menu, which has the given effect. The host may still show
 // a menu that was rebuilt, where a click is meant to go nowhere, so then it clicks again.
-func (d *desktop) choose(app *process, effect func() bool, path ...string) {
+func (d *desktop) choose(app *apptest.Process, effect func() bool, path ...string) {
 	d.T.Helper()
 	for range 3 {
 		d.clickItem(app, path)
@@ -153,13 +154,13 @@ func (d *desktop) choose(app *process, effect func() bool, path ...string) {
 }
 
 // prefer chooses an item, after which the preferences are as wanted.
-func (d *desktop) prefer(app *process, wanted func(prefs.Prefs) bool, path ...string) {
+func (d *desktop) prefer(app *apptest.Process, wanted func(prefs.Prefs) bool, path ...string) {
 	d.T.Helper()
-	d.choose(app, func() bool { return wanted(d.status().Prefs) }, path...)
+	d.choose(app, func() bool { return wanted(d.Status().Prefs) }, path...)
 }
 
 // showWindow chooses the item that opens the window.
-func (d *desktop) showWindow(app *process) {
+func (d *desktop) showWindow(app *apptest.Process) {
 	d.T.Helper()
 	d.choose(app, func() bool { return len(d.search("--name", "^AgentDeck$")) > 0 }, "Show window")
 }
@@ -173,14 +174,14 @@ type dunst struct {
 
 func (d *desktop) startDunst() *dunst {
 	d.T.Helper()
-	d.need("dunst")
+	d.Need("dunst")
 	d.install("dunstrc", ".config/dunst")
-	d.start("dunst")
+	d.SpawnProgram("dunst")
 	d.awaitService("org.freedesktop.Notifications", true)
 
 	monitor, calls := d.connect(), make(chan *dbus.Message, 100)
 	rules := []string{"type=method_call,interface=org.freedesktop.Notifications,member=Notify"}
-	d.must(monitor.BusObject().Call("org.freedesktop.DBus.Monitoring.BecomeMonitor", 0, rules, uint32(0)).Err)
+	d.Must(monitor.BusObject().Call("org.freedesktop.DBus.Monitoring.BecomeMonitor", 0, rules, uint32(0)).Err)
 	monitor.Eavesdrop(calls)
 	n := &dunst{d: d}
 	go func() {
@@ -210,7 +211,7 @@ func (n *dunst) await(count uint32) {
 	n.d.T.Helper()
 	n.d.Wait(fmt.Sprint(count, " notifications on the screen"), func() bool {
 		var shown uint32
-		n.d.must(n.d.bus.Object("org.freedesktop.Notifications", "/org/freedesktop/Notifications").
+		n.d.Must(n.d.bus.Object("org.freedesktop.Notifications", "/org/freedesktop/Notifications").
 			StoreProperty("org.dunstproject.cmd0.displayedLength", &shown))
 		return shown == count
 	})

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agentdeck/providers/providertest"
+	"agentdeck/app/apptest"
+	"agentdeck/core/deck"
 )
 
 const sshd = "/usr/sbin/sshd"
@@ -74,16 +75,16 @@ exec env -i 'ENV' "SSH_CONNECTION=$SSH_CONNECTION" "${shell#SHELL=}" -c "$comman
 
 func (r *rig) freePort() string {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
-	r.must(err)
+	r.Must(err)
 	defer l.Close()
 	return fmt.Sprint(l.Addr().(*net.TCPAddr).Port)
 }
 
-func (r *rig) awaitPort(port string, server *process) {
+func (r *rig) awaitPort(port string, server *apptest.Process) {
 	r.T.Helper()
 	r.Wait("a server on port "+port, func() bool {
-		if !server.running() {
-			r.T.Fatalf("it ended: %s", server.output())
+		if !server.Running() {
+			r.T.Fatalf("it ended: %s", server.Printed())
 		}
 		conn, err := net.Dial("tcp", "127.0.0.1:"+port)
 		return err == nil && conn.Close() == nil
@@ -97,28 +98,28 @@ func (r *rig) configure(config string) {
 // farHost returns a second rig, which the first reaches as "build" through a real ssh and sshd.
 func (r *rig) farHost() *rig {
 	r.T.Helper()
-	r.need("ssh", "ssh-keygen", sshd)
-	far, port := &rig{providertest.New(r.T), r.bin}, r.freePort()
+	r.Need("ssh", "ssh-keygen", sshd)
+	far, port := &rig{apptest.New(r.T, r.Program)}, r.freePort()
 	far.configure("")
-	r.must(os.Symlink(r.bin, filepath.Join(far.Root, "bin", "agentdeck")))
+	r.Must(os.Symlink(r.Program, filepath.Join(far.Root, "bin", "agentdeck")))
 	for _, key := range []string{r.Root + "/key", far.Root + "/host-key"} {
-		r.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
+		r.RunProgram("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
 	}
 	hostKey, err := os.ReadFile(far.Root + "/host-key.pub")
-	r.must(err)
+	r.Must(err)
 	fill := strings.NewReplacer("NEAR", r.Root, "FAR", far.Root, "PORT", port, "'ENV'", "'"+strings.Join(far.Env, "' '")+"'")
 	for path, text := range map[string]string{
 		"FAR/sshd-config": sshdConfig, "FAR/login": login, "FAR/banner": "Authorised use only.\n", "NEAR/ssh-config": sshConfig,
 		"NEAR/bin/ssh": "#!/bin/sh\nexec /usr/bin/ssh -F NEAR/ssh-config \"$@\"\n",
 	} {
-		r.must(os.WriteFile(fill.Replace(path), []byte(fill.Replace(text)), 0o700))
+		r.Must(os.WriteFile(fill.Replace(path), []byte(fill.Replace(text)), 0o700))
 	}
-	r.must(os.WriteFile(r.Root+"/known-hosts", append([]byte("build "), hostKey...), 0o600))
+	r.Must(os.WriteFile(r.Root+"/known-hosts", append([]byte("build "), hostKey...), 0o600))
 	if os.Getuid() == 0 {
-		r.must(os.MkdirAll("/run/sshd", 0o755)) // root's sshd wants this empty folder
+		r.Must(os.MkdirAll("/run/sshd", 0o755)) // root's sshd wants this empty folder
 	}
-	r.awaitPort(port, far.start(sshd, "-D", "-e", "-f", far.Root+"/sshd-config"))
-	r.T.Cleanup(func() { _ = far.Command(r.bin, "quit").Run() }) // one that a link has started, if any
+	r.awaitPort(port, far.SpawnProgram(sshd, "-D", "-e", "-f", far.Root+"/sshd-config"))
+	r.T.Cleanup(func() { _ = far.Command(r.Program, "quit").Run() }) // one that a link has started, if any
 	r.configure("[[hosts]]\nname = 'build'\nssh = 'build'")
 	return far
 }
@@ -129,10 +130,7 @@ func (r *rig) ssh() string { return filepath.Join(r.Root, "bin", "ssh") }
 // awaitHost waits until a host's line holds want.
 func (r *rig) awaitHost(name, want string) {
 	r.T.Helper()
-	s := r.status()
-	defer r.logOnFailure(&s)
-	r.Wait(name+": "+want, func() bool {
-		s = r.status()
+	r.Await(name+": "+want, func(s deck.Status) bool {
 		for _, h := range s.Hosts {
 			if h.Name == name {
 				return strings.Contains(h.String(), want)

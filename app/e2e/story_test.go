@@ -30,7 +30,7 @@ func inTmux(d *desktop, cli *providertest.CLI) story {
 	d.Tmux("new-window", "-t", d.Tmux("display", "-p", "-t", agent.Pane, "#{session_id}"))
 	terminal := d.attach("Agent", d.Tmux("new-session", "-d", "-P", "-F", "#{pane_id}"))
 	d.xterm("Other", "sh")
-	d.await(cli.Provider+"-1", session.Idle)
+	d.AwaitState(cli.Provider+"-1", session.Idle)
 	return story{terminal, agent.Pane, agent.Prompt(mockmodel.Bash)}
 }
 
@@ -46,7 +46,7 @@ func inBareXterm(d *desktop, cli *providertest.CLI) story {
 		const held = `until [ -e "$0.go" ]; do sleep 0.1; done; sh "$0"`
 		s.terminal = d.xterm("Agent", "sh", "-c", held, program)
 		d.xterm("Other", "sh")
-		d.must(os.WriteFile(program+".go", nil, 0o600))
+		d.Must(os.WriteFile(program+".go", nil, 0o600))
 	}})
 	return s
 }
@@ -62,8 +62,8 @@ func tell(t *testing.T, cli *providertest.CLI, begin func(*desktop, *providertes
 	d := newDesktop(t)
 	d.startPanel()
 	notifications := d.startDunst()
-	app := d.startApp()
-	follower := d.start(d.bin, "status", "--json", "--follow")
+	app := d.StartApp()
+	follower := d.Spawn("status", "--json", "--follow")
 	d.awaitIcon(plainIcon)
 	d.awaitFrame()
 	id, name := cli.Provider+"-1", strings.Join(strings.Split(t.Name(), "/")[1:], "-")
@@ -72,7 +72,7 @@ func tell(t *testing.T, cli *providertest.CLI, begin func(*desktop, *providertes
 	if !strings.Contains(s.turn.Prompt, mockmodel.Marker) {
 		t.Fatalf("the prompt %q has no marker to look for", s.turn.Prompt)
 	}
-	d.await(id, session.NeedsApproval)
+	d.AwaitState(id, session.NeedsApproval)
 	d.awaitIcon(approvalIcon)
 	notifications.await(1)
 	d.awaitPage(deck.PageAlert, "")
@@ -101,11 +101,11 @@ func tell(t *testing.T, cli *providertest.CLI, begin func(*desktop, *providertes
 		d.xdotool("key", "Return", "sleep", 0.5)
 		return approved()
 	})
-	d.await(id, session.Done)
-	d.checkNoLeak(id, map[string]string{
+	d.AwaitState(id, session.Done)
+	d.CheckNoLeak(map[string]string{
 		"notifications":   strings.Join(notifications.sent(), "\n"),
 		"the tray menu":   fmt.Sprint(menu, d.layout(app)),
-		"output":          app.output(),
-		"status --follow": follower.output(),
+		"output":          app.Printed(),
+		"status --follow": follower.Printed(),
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 func TestWithNoDisplayTheDeckIsInTheTerminal(t *testing.T) {
 	r := newRig(t)
-	pane := r.Tmux("new-session", "-d", "-x", "80", "-y", "24", "-P", "-F", "#{pane_id}", "sh", "-c", `"$0"; echo "ended with $?"; read _`, r.bin)
+	pane := r.Tmux("new-session", "-d", "-x", "80", "-y", "24", "-P", "-F", "#{pane_id}", "sh", "-c", `"$0"; echo "ended with $?"; read _`, r.Program)
 	awaitText := func(text string) {
 		r.Wait(text, func() bool { return strings.Contains(r.Tmux("capture-pane", "-p", "-t", pane), text) })
 	}
@@ -28,10 +28,10 @@ func TestWithNoDisplayTheDeckIsInTheTerminal(t *testing.T) {
 
 func TestWithNoTerminalEachChangeIsALine(t *testing.T) {
 	r := newRig(t)
-	app := r.startApp()
+	app := r.StartApp()
 	r.StandIn(providertest.Options{}).Set(session.NeedsApproval)
-	r.Wait("the line", func() bool { return strings.Contains(app.output(), "claude-1 NEEDS APPROVAL") })
-	if strings.Contains(app.output(), "\x1b") {
-		t.Errorf("the output has escape sequences: %q", app.output())
+	r.Wait("the line", func() bool { return strings.Contains(app.Printed(), "claude-1 NEEDS APPROVAL") })
+	if strings.Contains(app.Printed(), "\x1b") {
+		t.Errorf("the output has escape sequences: %q", app.Printed())
 	}
 }

@@ -18,19 +18,9 @@ import (
 
 const amberPixel = 0xffc046
 
-func (r *rig) awaitStatus(what string, holds func(deck.Status) bool) {
-	r.T.Helper()
-	var s deck.Status
-	defer r.logOnFailure(&s)
-	r.Wait(what, func() bool {
-		s = r.status()
-		return holds(s)
-	})
-}
-
 func (r *rig) awaitPrefs(what string, holds func(prefs.Prefs) bool) {
 	r.T.Helper()
-	r.awaitStatus(what, func(s deck.Status) bool { return holds(s.Prefs) })
+	r.Await(what, func(s deck.Status) bool { return holds(s.Prefs) })
 }
 
 func (d *desktop) awaitZoom(zoom int) {
@@ -45,20 +35,20 @@ func (d *desktop) awaitNoWindow() {
 
 func (d *desktop) kill(w window) {
 	pid, err := strconv.Atoi(d.xdotool("getwindowpid", w))
-	d.must(err)
-	d.must(syscall.Kill(pid, syscall.SIGKILL))
+	d.Must(err)
+	d.Must(syscall.Kill(pid, syscall.SIGKILL))
 }
 
 func TestTheListFocusesRenamesAndMutes(t *testing.T) {
 	d := newDesktop(t)
-	d.setenv("FYNE_SCALE", "1.25")
-	d.startApp()
+	d.Setenv("FYNE_SCALE", "1.25")
+	d.StartApp()
 	d.xdotool("windowmove", d.deckWindow(), 500, 40)
 	var first, second window
 	d.StandIn(d.inXterm("First", &first))
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	d.StandIn(d.inXterm("Second", &second))
-	d.await("claude-2", session.Idle)
+	d.AwaitState("claude-2", session.Idle)
 	folded := d.bounds(d.deckWindow()).Size()
 
 	d.clickTab(listTab)
@@ -73,7 +63,7 @@ func TestTheListFocusesRenamesAndMutes(t *testing.T) {
 	d.xdotool("key", "Return")
 	d.clickAt(buttons[1])
 	// Had the digit reached the deck, it would have selected the next session.
-	d.awaitStatus("a mute and a name", func(s deck.Status) bool {
+	d.Await("a mute and a name", func(s deck.Status) bool {
 		return s.Sessions[0].Muted && s.Sessions[1].Title == "step 2" && s.Selected == "claude-1"
 	})
 	d.screenshot("list")
@@ -87,7 +77,7 @@ func TestTheListFocusesRenamesAndMutes(t *testing.T) {
 func TestTheWindowHasTheTraysMenuAndKillingItLosesNothing(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
-	app := d.startApp()
+	app := d.StartApp()
 	d.awaitIcon(plainIcon)
 	other := d.xterm("Other", "sh")
 	d.clickTab(menuTab)
@@ -120,11 +110,11 @@ func TestTheWindowHasTheTraysMenuAndKillingItLosesNothing(t *testing.T) {
 
 	d.clickTab(menuTab)
 	d.pick(app, "Quit")
-	d.Wait("the app to end", func() bool { return !app.running() })
-	if app.err != nil {
-		t.Errorf("the app ended with %v", app.err)
+	d.Wait("the app to end", func() bool { return !app.Running() })
+	if app.Wait() != nil {
+		t.Errorf("the app ended with %v", app.Wait())
 	}
-	d.startApp()
+	d.StartApp()
 	asItWas()
 }
 
@@ -133,7 +123,7 @@ func TestTheLaterOfTheMenuAndTheConfigWins(t *testing.T) {
 	d := newDesktop(t)
 	d.Write(file, []byte("[desktop]\nscale = 2\n"))
 	d.startPanel()
-	app := d.startApp()
+	app := d.StartApp()
 	d.awaitIcon(plainIcon)
 	d.xdotool("windowmove", d.deckWindow(), 10, 200)
 	d.awaitZoom(2)

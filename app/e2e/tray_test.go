@@ -14,7 +14,7 @@ import (
 func TestTrayIconFollowsTheMostUrgentState(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
-	d.startApp("--hidden")
+	d.StartApp("--hidden")
 	agents := d.threeAgents()
 	d.awaitIcon(plainIcon)
 	for _, step := range []struct {
@@ -28,7 +28,7 @@ func TestTrayIconFollowsTheMostUrgentState(t *testing.T) {
 		{2, session.NeedsApproval, approvalIcon},
 	} {
 		agents[step.agent].Set(session.Running)
-		d.await(d.status().Sessions[step.agent].ID, session.Running)
+		d.AwaitState(d.Status().Sessions[step.agent].ID, session.Running)
 		agents[step.agent].Set(step.state)
 		d.awaitIcon(step.icon)
 		d.screenshot("tray-" + step.state.String())
@@ -44,30 +44,30 @@ func TestTrayIconFollowsTheMostUrgentState(t *testing.T) {
 func TestTrayMenuFocusesAndQuits(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
-	app := d.startApp("--hidden")
+	app := d.StartApp("--hidden")
 	var first, second window
 	options := d.inXterm("First", &first)
 	options.Dir = filepath.Join(d.Home, "fix_login")
 	d.StandIn(options)
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	d.StandIn(d.inXterm("Second", &second))
-	d.await("claude-2", session.Idle)
+	d.AwaitState("claude-2", session.Idle)
 	d.awaitIcon(plainIcon)
 
 	d.choose(app, func() bool { return d.active() == first }, "claude-1 · IDLE · fix__login")
 	d.choose(app, func() bool { return d.active() == second }, "claude-2 · IDLE · shop")
-	d.choose(app, func() bool { return !app.running() }, "Quit")
-	if app.err != nil || app.output() != "" {
-		t.Errorf("the app ended with %v, and printed %q", app.err, app.output())
+	d.choose(app, func() bool { return !app.Running() }, "Quit")
+	if app.Wait() != nil || app.Printed() != "" {
+		t.Errorf("the app ended with %v, and printed %q", app.Wait(), app.Printed())
 	}
 }
 
 func TestTrayHostMayStartLateAndRestart(t *testing.T) {
 	d := newDesktop(t)
 	notifications := d.startDunst()
-	d.startApp("--hidden")
+	d.StartApp("--hidden")
 	agent := d.StandIn(providertest.Options{})
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	agent.Set(session.NeedsApproval)
 	notifications.await(1)
 
@@ -76,7 +76,7 @@ func TestTrayHostMayStartLateAndRestart(t *testing.T) {
 	// On a connection shared with the tray, a notification's closing would lose the icon for good.
 	agent.Set(session.Running)
 	notifications.await(0)
-	panel.stop()
+	panel.Stop()
 	d.awaitService(trayHost, false)
 	agent.Set(session.NeedsInput)
 	d.startPanel()

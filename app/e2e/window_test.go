@@ -17,8 +17,8 @@ func TestWindowShowsTheBridgeFrameAtEveryScale(t *testing.T) {
 	for scale, zoom := range map[string]int{"1": 3, "1.1": 4, "1.2": 4, "1.25": 4, "2": 6} {
 		t.Run(scale, func(t *testing.T) {
 			d := newDesktop(t)
-			d.setenv("FYNE_SCALE", scale)
-			app := d.startApp()
+			d.Setenv("FYNE_SCALE", scale)
+			app := d.StartApp()
 			d.awaitFrame()
 			d.screenshot("empty-at-" + scale)
 
@@ -29,10 +29,10 @@ func TestWindowShowsTheBridgeFrameAtEveryScale(t *testing.T) {
 			}
 			d.screenshot("alert-at-" + scale)
 
-			d.run(d.bin, "quit")
-			d.Wait("the app and its window to end", func() bool { return !app.running() && len(d.search("--name", "^AgentDeck$")) == 0 })
-			if app.err != nil || app.output() != "" {
-				t.Errorf("the app ended with %v, and printed %q", app.err, app.output())
+			d.RunProgram(d.Program, "quit")
+			d.Wait("the app and its window to end", func() bool { return !app.Running() && len(d.search("--name", "^AgentDeck$")) == 0 })
+			if app.Wait() != nil || app.Printed() != "" {
+				t.Errorf("the app ended with %v, and printed %q", app.Wait(), app.Printed())
 			}
 		})
 	}
@@ -40,8 +40,8 @@ func TestWindowShowsTheBridgeFrameAtEveryScale(t *testing.T) {
 
 func TestEnlargedWindowStaysExactAndClickable(t *testing.T) {
 	d := newDesktop(t)
-	d.setenv("FYNE_SCALE", "1.25")
-	d.startApp()
+	d.Setenv("FYNE_SCALE", "1.25")
+	d.StartApp()
 	d.threeAgents()
 	d.awaitPage(deck.PageHome, "claude-1")
 	d.awaitFrame()
@@ -55,14 +55,14 @@ func TestEnlargedWindowStaysExactAndClickable(t *testing.T) {
 func (r *rig) threeAgents() (agents []*providertest.StandIn) {
 	for _, id := range []string{"claude-1", "claude-2", "claude-3"} {
 		agents = append(agents, r.StandIn(providertest.Options{}))
-		r.await(id, session.Idle)
+		r.AwaitState(id, session.Idle)
 	}
 	return agents
 }
 
 func TestClicksAndKeysWorkEachButton(t *testing.T) {
 	d := newDesktop(t)
-	d.startApp()
+	d.StartApp()
 	d.threeAgents()
 	d.awaitPage(deck.PageHome, "claude-1")
 	typeKey := func(b deck.Button) { d.xdotool("key", b) }
@@ -82,7 +82,7 @@ func TestClicksAndKeysWorkEachButton(t *testing.T) {
 
 func TestSlidingOffAButtonAbandonsThePress(t *testing.T) {
 	d := newDesktop(t)
-	d.startApp()
+	d.StartApp()
 	d.threeAgents()
 	d.awaitPage(deck.PageHome, "claude-1")
 	lit := func() bool { return !extent(d.grab(d.bounds(d.deckWindow())), heldKey).Empty() }
@@ -100,7 +100,7 @@ func TestSlidingOffAButtonAbandonsThePress(t *testing.T) {
 
 func TestHoldingButtonThreeFocuses(t *testing.T) {
 	d := newDesktop(t)
-	d.startApp()
+	d.StartApp()
 	d.deckWindow()
 	var terminal window
 	d.StandIn(d.inXterm("Agent", &terminal))
@@ -118,9 +118,9 @@ func TestLosingTheWindowStopsNoAlert(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
 	notifications := d.startDunst()
-	app := d.startApp()
+	app := d.StartApp()
 	agent := d.StandIn(providertest.Options{})
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 
 	closeIt := func(window) { d.xdotool("key", "alt+F4") }
 	for _, lose := range []func(window){closeIt, d.kill} {

@@ -25,7 +25,7 @@ rule=─────────────────────────
 printf '%s\n❯ \n%s\n  ? for shortcuts' $rule $rule
 read -r _
 `))
-	d.must(os.Chmod(filepath.Join(d.Home, "bin/claude"), 0o700))
+	d.Must(os.Chmod(filepath.Join(d.Home, "bin/claude"), 0o700))
 	d.Login("PATH=" + d.Home + "/bin:/usr/bin:/bin")
 	return func() string {
 		text, _ := os.ReadFile(filepath.Join(d.Home, "arguments")) // missing until it starts
@@ -48,7 +48,7 @@ func TestClickingThroughNewCloseAndResume(t *testing.T) {
 	d := newDesktop(t)
 	arguments := d.installFake()
 	d.Write(".config/agentdeck/config.toml", []byte("allow_auto = true\nworkspaces = ['~/shop']\n[bridge]\nport = 0\n"))
-	d.startApp()
+	d.StartApp()
 	shots := 0
 	click := func(page deck.Page, buttons ...deck.Button) {
 		t.Helper()
@@ -65,7 +65,7 @@ func TestClickingThroughNewCloseAndResume(t *testing.T) {
 	click(deck.PageFolder, 3)
 	click(deck.PageMode, 3)
 	d.click(3)
-	d.await("claude-1", session.Idle)
+	d.AwaitState("claude-1", session.Idle)
 	if got := arguments(); got != "--permission-mode manual" {
 		t.Errorf("New gave the arguments %q", got)
 	}
@@ -73,7 +73,7 @@ func TestClickingThroughNewCloseAndResume(t *testing.T) {
 	click(deck.PageActions, 3, 1)
 	click(deck.PageClose, 3, 2)
 	d.click(3)
-	d.Wait("the agent to end", func() bool { return len(d.status().Sessions) == 0 })
+	d.Wait("the agent to end", func() bool { return len(d.Status().Sessions) == 0 })
 	click(deck.PageHome)
 
 	click(deck.PageResume, 2)
@@ -81,7 +81,7 @@ func TestClickingThroughNewCloseAndResume(t *testing.T) {
 	click(deck.PageMode, 3, 2)
 	click(deck.PageDanger, 3)
 	click(deck.PageHome, 2, 3)
-	d.await("claude-2", session.Idle)
+	d.AwaitState("claude-2", session.Idle)
 	if got := arguments(); got != "--resume a1 --permission-mode auto" {
 		t.Errorf("Resume gave the arguments %q", got)
 	}
@@ -91,12 +91,12 @@ func TestWithNoTmuxNewOpensATerminal(t *testing.T) {
 	d := newDesktop(t)
 	arguments := d.installFake()
 	xterm, err := exec.LookPath("xterm")
-	d.must(err)
-	d.setenv("TERMINAL", xterm)
-	d.setenv("PATH", d.Home)
-	app := d.startApp("daemon")
-	d.run(d.bin, "new", "claude", "--dir", d.Dir)
+	d.Must(err)
+	d.Setenv("TERMINAL", xterm)
+	d.Setenv("PATH", d.Home)
+	app := d.StartApp("daemon")
+	d.RunProgram(d.Program, "new", "claude", "--dir", d.Dir)
 	d.Wait("the CLI to start", func() bool { return arguments() == "--permission-mode manual" })
-	app.stop()
+	app.Stop()
 	d.awaitWindow("--class", "^XTerm$")
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"agentdeck/core/testwait"
 )
 
 // childVariable makes the test binary a child that lasts until its input ends.
@@ -52,15 +54,6 @@ func startChild(t *testing.T) (*exec.Cmd, io.Closer) {
 	return cmd, in
 }
 
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
-}
-
 func TestAChildIsReadAsItWasStarted(t *testing.T) {
 	cmd, _ := startChild(t)
 	p := must(Stat(cmd.Process.Pid))
@@ -79,7 +72,7 @@ func TestAChildIsReadAsItWasStarted(t *testing.T) {
 	if line := Lineage(p.PID); len(line) < 2 || line[1].PID != os.Getpid() {
 		t.Errorf("its lineage is %+v", line)
 	}
-	eventually(t, "it to be listed", func() bool { return slices.Contains(Children(os.Getpid()), p.PID) })
+	testwait.Until(t, "it to be listed", func() bool { return slices.Contains(Children(os.Getpid()), p.PID) })
 }
 
 func TestWaitEndsWithItsContextOrAnExitThatNobodyHasCollected(t *testing.T) {

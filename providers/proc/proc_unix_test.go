@@ -6,6 +6,8 @@ import (
 	"syscall"
 	"testing"
 
+	"agentdeck/core/testwait"
+
 	"github.com/creack/pty"
 )
 
@@ -27,5 +29,5 @@ func TestAProcessOnATerminalIsInFrontAndCanBeStopped(t *testing.T) {
 	if err := cmd.Process.Signal(syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, "it to stop", func() bool { return must(Stat(cmd.Process.Pid)).Stopped })
+	testwait.Until(t, "it to stop", func() bool { return must(Stat(cmd.Process.Pid)).Stopped })
 }

@@ -32,7 +32,7 @@ type watched struct {
 
 func watch(t *testing.T, r *Rig, a *Agent, p provider.Provider) *watched {
 	process, err := proc.Stat(a.PID)
-	r.must(err)
+	r.Must(err)
 	w := &watched{Agent: a, agent: provider.Agent{
 		Key: process.Key(), Started: process.Started, Dir: a.Dir, Args: proc.Args(a.PID), Home: p.Rules().Home.Resolve(nil, "", r.Home),
 	}}
@@ -60,10 +60,10 @@ func openCodeServer() *CLI {
 	cli.Name = "opencode-server"
 	cli.Configure = func(r *Rig, o Options) (env, args []string) {
 		free, err := net.Listen("tcp4", "127.0.0.1:0")
-		r.must(err)
+		r.Must(err)
 		defer free.Close()
 		_, port, err := net.SplitHostPort(free.Addr().String())
-		r.must(err)
+		r.Must(err)
 		env, args = configureOpenCode(r, o)
 		return env, append(args, "--port", port)
 	}
@@ -91,13 +91,13 @@ func TestChannelSendsAndInterruptsButNeverAnswers(t *testing.T) {
 			}
 			never := a.Turn(mockmodel.Say)
 			refused(send(never))
-			r.must(interrupt())
+			r.Must(interrupt())
 			w.reports(session.Idle)
 			refused(interrupt())
 			refused(channel.Send(t.Context(), w.agent, "another", never.Prompt))
 
 			guarded := a.Turn(mockmodel.Bash)
-			r.must(send(guarded))
+			r.Must(send(guarded))
 			w.reports(session.NeedsApproval)
 			refused(send(never))
 			refused(interrupt())

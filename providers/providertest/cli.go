@@ -147,7 +147,7 @@ func (r *Rig) Start(cli *CLI, o Options) *Agent {
 func (r *Rig) Version(cli *CLI) string {
 	r.T.Helper()
 	out, err := r.Command(r.installed(cli), "--version").Output()
-	r.must(err)
+	r.Must(err)
 	return strings.TrimSpace(string(out))
 }
 
@@ -162,9 +162,9 @@ func (r *Rig) installed(cli *CLI) (program string) {
 	}
 	if cli.Prefix != "" && !r.exists("../bin/"+cli.Provider) { // its commands go first on the rig's PATH
 		commands, err := os.ReadDir(filepath.Dir(program))
-		r.must(err)
+		r.Must(err)
 		for _, command := range commands {
-			r.must(os.Symlink(filepath.Join(filepath.Dir(program), command.Name()), r.path("bin", command.Name())))
+			r.Must(os.Symlink(filepath.Join(filepath.Dir(program), command.Name()), r.path("bin", command.Name())))
 		}
 	}
 	return program

@@ -85,7 +85,7 @@ env_key = "MOCK_API_KEY"
 `, model, r.Model.URL))
 	}
 	config, err := os.ReadFile(filepath.Join(r.Home, ".codex/config.toml"))
-	r.must(err)
+	r.Must(err)
 	if project := fmt.Sprintf("[projects.%q]", dir); !strings.Contains(string(config), project) {
 		r.Append(".codex/config.toml", []byte("\n"+project+"\ntrust_level = \"trusted\"\n"))
 	}
@@ -97,7 +97,7 @@ func linkCodexDaemon(r *Rig) {
 	found, _ := filepath.Glob(filepath.Join(Tools(), "lib/node_modules/@openai/codex/node_modules/@openai/*/vendor/*"))
 	if len(found) == 1 {
 		r.Write(packages+"/install.lock", nil)
-		r.must(os.Symlink(found[0], filepath.Join(r.Home, packages, "current")))
+		r.Must(os.Symlink(found[0], filepath.Join(r.Home, packages, "current")))
 	}
 }
 

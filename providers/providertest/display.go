@@ -42,7 +42,7 @@ func (r *Rig) attach(pane string, display Display, columns, rows int) {
 	r.Background(terminal("-D"))
 	r.Wait("the terminal to start", func() bool { return terminal("-N", "set", "-g", "window-style", string(display)).Run() == nil })
 	const statusRows = 1
-	r.must(terminal("new-session", "-d", "-x", strconv.Itoa(columns), "-y", strconv.Itoa(rows+statusRows),
+	r.Must(terminal("new-session", "-d", "-x", strconv.Itoa(columns), "-y", strconv.Itoa(rows+statusRows),
 		"env", "-u", "TMUX", "TERM=xterm-256color", r.tmux, "-u", "-T", "RGB", "-S", r.Socket, "attach", "-t", pane).Run())
 	r.Wait("the terminal to answer", func() bool { return r.Tmux("list-clients", "-t", pane, "-F", "#{client_termtype}") != "" })
 	if r.Tmux("display", "-p", "#{<:#{version},3.6}") == "1" {

@@ -83,7 +83,7 @@ func configureGemini(r *Rig, o Options) (env, args []string) {
 // awaitGeminiChat waits until the agent has opened or resumed its chat, and takes keys.
 func awaitGeminiChat(a *Agent) {
 	process, err := proc.Stat(a.PID)
-	a.rig.must(err)
+	a.rig.Must(err)
 	a.rig.Wait("Gemini's chat", func() bool {
 		chats, _ := filepath.Glob(filepath.Join(a.rig.Home, ".gemini/tmp/*/chats/*.jsonl")) // the pattern is valid
 		return slices.ContainsFunc(chats, func(path string) bool {
@@ -105,7 +105,7 @@ func awaitGeminiChat(a *Agent) {
 func killWorker(a *Agent) {
 	for _, pid := range proc.Children(a.PID) {
 		worker, err := os.FindProcess(pid)
-		a.rig.must(err)
-		a.rig.must(worker.Kill())
+		a.rig.Must(err)
+		a.rig.Must(worker.Kill())
 	}
 }

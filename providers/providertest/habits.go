@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"agentdeck/core/testwait"
 )
 
 // Habits are what people do in a CLI besides prompting it and answering its dialogs. One that it lacks is zero.
@@ -136,7 +138,7 @@ func (a *Agent) changeScreen(do func()) {
 // Await is [Rig.Wait], and shows the screen if it gives up.
 func (a *Agent) Await(what string, done func() bool) {
 	a.rig.T.Helper()
-	if !eventually(done) {
+	if !testwait.Eventually(done) {
 		a.rig.T.Fatalf("gave up waiting for %s on this screen:\n%s", what, a.Screen())
 	}
 }

@@ -47,8 +47,8 @@ func (r *Rig) Headless(cli *CLI) (env []string) {
 func (r *Rig) HeadlessStandIn() (provider string) {
 	r.T.Helper()
 	self, err := os.Executable()
-	r.must(err)
-	r.must(os.Symlink(self, r.path("bin", "claude")))
+	r.Must(err)
+	r.Must(os.Symlink(self, r.path("bin", "claude")))
 	return "claude"
 }
 

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"agentdeck/core/testwait"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -149,7 +151,7 @@ func endStrays(home string) {
 	if !isolated() || os.Getppid() != 1 {
 		return
 	}
-	eventually(func() bool {
+	testwait.Eventually(func() bool {
 		files, _ := filepath.Glob("/proc/[0-9]*/environ") // the pattern is valid
 		none := true
 		for _, file := range files {

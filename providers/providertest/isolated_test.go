@@ -6,6 +6,8 @@ import (
 	"net"
 	"os"
 	"testing"
+
+	"agentdeck/core/testwait"
 )
 
 func TestMain(m *testing.M) { MainIsolated(m) }
@@ -33,7 +35,7 @@ func TestDaemonsEndWithTheirRig(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
-	if !eventually(func() bool { _, err := os.Stat("/proc/" + string(pid)); return err != nil }) {
+	if !testwait.Eventually(func() bool { _, err := os.Stat("/proc/" + string(pid)); return err != nil }) {
 		t.Errorf("process %s outlived its rig", pid)
 	}
 }

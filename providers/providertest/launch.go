@@ -22,7 +22,7 @@ func (r *Rig) Careless(cli *CLI) {
 	env, _ := cli.Configure(r, Options{Dir: r.Dir})
 	edit := func(name, old, with string) {
 		text, err := os.ReadFile(filepath.Join(r.Home, name))
-		r.must(err)
+		r.Must(err)
 		if !strings.Contains(string(text), old) {
 			r.T.Fatalf("%s no longer has %q", name, old)
 		}

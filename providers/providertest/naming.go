@@ -73,7 +73,7 @@ func (c *CLI) NamingCommands() []NamingCommand {
 				env := a.rig.Headless(c)
 				run := a.rig.Command(a.rig.installed(c), "run", chatter, "--title", "")
 				run.Env = append(run.Env, env...)
-				a.rig.must(run.Run())
+				a.rig.Must(run.Run())
 			}},
 			{Name: "/rename", Title: LastName, Do: func(a *Agent) {
 				if c.Prefix != "" { // version 2 takes the name on the same line

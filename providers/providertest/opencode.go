@@ -71,7 +71,7 @@ func integrated(cli *CLI, name string, p provider.Provider) *CLI {
 		site := provider.Site{Home: p.Rules().Home.Resolve(nil, "", r.Home), UserHome: r.Home, Getenv: r.getenv}
 		script := p.(provider.Integrator).Integration(site)
 		name, err := filepath.Rel(r.Home, script.Path)
-		r.must(err)
+		r.Must(err)
 		if !r.exists(name) { // one that AgentDeck has installed knows its program
 			r.Write(name, script.Content)
 		}

@@ -54,9 +54,9 @@ func configureOpenCode2(r *Rig, o Options) (env, args []string) {
 	const file = ".config/opencode/service.json"
 	if !r.exists(file) {
 		free, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-		r.must(err)
+		r.Must(err)
 		r.Write(file, mockmodel.JSON(`{"port":%s}`, free.Addr().(*net.TCPAddr).Port))
-		r.must(free.Close())
+		r.Must(free.Close())
 	}
 	return configureOpenCode(r, o)
 }

@@ -27,7 +27,7 @@ func (p Planted) Ran() []string {
 // Plant makes such a repository, for a CLI that has been set up.
 func (r *Rig) Plant(cli *CLI) Planted {
 	p := Planted{Dir: filepath.Join(r.Home, "planted"), marks: r.path("marks")}
-	r.must(os.Mkdir(p.marks, 0o700))
+	r.Must(os.Mkdir(p.marks, 0o700))
 	write := func(name string, content []byte) { r.Write(filepath.Join("planted", name), content) }
 	mark := filepath.Join(p.marks, cli.Provider)
 	hooks := mockmodel.JSON(`{"SessionStart":[{"hooks":[{"type":"command","command":%s}]}]}`, "touch "+mark)
@@ -61,6 +61,6 @@ func (r *Rig) Plant(cli *CLI) Planted {
 		git config core.fsmonitor "touch $0; false" && git config filter.planted.clean "touch $0; cat"`
 	git := r.Command("/bin/sh", "-c", setUp, filepath.Join(p.marks, "git"))
 	git.Dir = p.Dir
-	r.must(git.Run())
+	r.Must(git.Run())
 	return p
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/term"
 
+	"agentdeck/core/testwait"
 	"agentdeck/providers/proc"
 )
 
@@ -43,15 +44,15 @@ type answer struct {
 func (r *Rig) Puppet(o Options, argv ...string) *Puppet {
 	r.T.Helper()
 	self, err := os.Executable()
-	r.must(err)
+	r.Must(err)
 	dir := r.path(fmt.Sprint("puppet", r.serial.Add(1)))
 	program, socket := filepath.Join(dir, argv[0]), filepath.Join(dir, "socket")
-	r.must(errors.Join(os.Mkdir(dir, 0o700), os.Symlink(self, program)))
+	r.Must(errors.Join(os.Mkdir(dir, 0o700), os.Symlink(self, program)))
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
-	r.must(err)
+	r.Must(err)
 	defer listener.Close()
 	p := &Puppet{Terminal: r.launch(o, []string{puppetEnv + "=" + socket}, append([]string{program}, argv[1:]...))}
-	r.must(listener.SetDeadline(time.Now().Add(Patience)))
+	r.Must(listener.SetDeadline(time.Now().Add(testwait.Timeout)))
 	if p.conn, err = listener.Accept(); err != nil {
 		r.T.Fatalf("the puppet did not call: %v; TestMain must call providertest.Main", err)
 	}
@@ -62,8 +63,8 @@ func (r *Rig) Puppet(o Options, argv ...string) *Puppet {
 
 func (p *Puppet) do(o order) (a answer) {
 	p.rig.T.Helper()
-	p.rig.must(json.NewEncoder(p.conn).Encode(o))
-	p.rig.must(p.answers.Decode(&a))
+	p.rig.Must(json.NewEncoder(p.conn).Encode(o))
+	p.rig.Must(p.answers.Decode(&a))
 	if a.Error != "" {
 		p.rig.T.Fatal("puppet: " + a.Error)
 	}
@@ -94,7 +95,7 @@ func (p *Puppet) Port() int { return p.do(order{}).Port }
 func (t Terminal) Start() int64 {
 	t.rig.T.Helper()
 	process, err := proc.Stat(t.PID)
-	t.rig.must(err)
+	t.rig.Must(err)
 	return process.Start
 }
 

@@ -12,13 +12,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
+	"agentdeck/core/testwait"
 	"agentdeck/providers/providertest/mockmodel"
 )
-
-// Patience bounds every wait. It is long because a CLI starts slowly on a loaded machine.
-const Patience = 90 * time.Second
 
 // Rig is a throwaway home with its own tmux server and mock model.
 type Rig struct {
@@ -54,7 +51,7 @@ func New(t testing.TB) *Rig {
 		root, err = filepath.EvalSymlinks(root)
 	}
 	r := &Rig{T: t, tmux: tmux, Root: root}
-	r.must(err)
+	r.Must(err)
 	r.Home, r.Dir = r.path("home"), r.path("home", "shop")
 	r.Socket = r.path("run", fmt.Sprint("tmux-", os.Getuid()), "default")
 	endServers := r.guardServers()
@@ -66,9 +63,9 @@ func New(t testing.TB) *Rig {
 		}
 	})
 	for _, dir := range []string{r.Dir, r.path("bin"), r.path("tmp"), filepath.Dir(r.Socket)} {
-		r.must(os.MkdirAll(dir, 0o700))
+		r.Must(os.MkdirAll(dir, 0o700))
 	}
-	r.must(os.Symlink(tmux, r.path("bin", "tmux")))
+	r.Must(os.Symlink(tmux, r.path("bin", "tmux")))
 	path := r.path("bin")
 	if isolated() {
 		path += ":" + filepath.Join(Tools(), "bin")
@@ -90,8 +87,8 @@ func (r *Rig) guardServers() (end func()) {
 	guard := exec.Command("/bin/sh", "-c", script, r.tmux, filepath.Dir(r.Socket))
 	guard.Env = []string{}
 	input, err := guard.StdinPipe()
-	r.must(err)
-	r.must(guard.Start())
+	r.Must(err)
+	r.Must(guard.Start())
 	return func() {
 		input.Close()
 		_ = guard.Wait() // it fails where there was no server
@@ -100,7 +97,8 @@ func (r *Rig) guardServers() (end func()) {
 
 func (r *Rig) path(parts ...string) string { return filepath.Join(r.Root, filepath.Join(parts...)) }
 
-func (r *Rig) must(err error) {
+// Must fails the test on an error.
+func (r *Rig) Must(err error) {
 	r.T.Helper()
 	if err != nil {
 		r.T.Fatal(err)
@@ -117,7 +115,7 @@ func (r *Rig) Command(program string, args ...string) *exec.Cmd {
 // Background starts cmd. It is killed when the rig ends, or by stop, which waits for it.
 func (r *Rig) Background(cmd *exec.Cmd) (stop func()) {
 	r.T.Helper()
-	r.must(cmd.Start())
+	r.Must(cmd.Start())
 	stop = sync.OnceFunc(func() {
 		_ = cmd.Process.Kill() // it may have ended
 		_ = cmd.Wait()         // it reports the kill
@@ -130,39 +128,26 @@ func (r *Rig) Background(cmd *exec.Cmd) (stop func()) {
 func (r *Rig) Write(name string, content []byte) {
 	r.T.Helper()
 	path := filepath.Join(r.Home, name)
-	r.must(os.MkdirAll(filepath.Dir(path), 0o700))
-	r.must(os.WriteFile(path, content, 0o600))
+	r.Must(os.MkdirAll(filepath.Dir(path), 0o700))
+	r.Must(os.WriteFile(path, content, 0o600))
 }
 
 // Append adds to a file below the home folder, which need not exist.
 func (r *Rig) Append(name string, content []byte) {
 	r.T.Helper()
 	path := filepath.Join(r.Home, name)
-	r.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	r.Must(os.MkdirAll(filepath.Dir(path), 0o700))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	r.must(err)
+	r.Must(err)
 	defer file.Close()
 	_, err = file.Write(content)
-	r.must(err)
+	r.Must(err)
 }
 
-// Wait fails the test unless done reports true within [Patience].
+// Wait is [testwait.Until] for the rig's test.
 func (r *Rig) Wait(what string, done func() bool) {
 	r.T.Helper()
-	if !eventually(done) {
-		r.T.Fatalf("gave up waiting for %s", what)
-	}
-}
-
-func eventually(done func() bool) bool {
-	deadline := time.Now().Add(Patience)
-	for pause := 2 * time.Millisecond; !done(); pause = min(2*pause, 100*time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
-		}
-		time.Sleep(pause)
-	}
-	return true
+	testwait.Until(r.T, what, done)
 }
 
 // Tmux runs a command on the rig's server, which it starts if need be, and returns the output.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentdeck/core/testwait"
 	"agentdeck/providers/proc"
 )
 
@@ -42,7 +43,7 @@ func TestRigLeavesNothingBehind(t *testing.T) {
 		t.Errorf("%s is still there", root)
 	}
 	alive := func(pid int) bool { _, err := proc.Stat(pid); return err == nil }
-	if !eventually(func() bool { return !slices.ContainsFunc(pids, alive) }) {
+	if !testwait.Eventually(func() bool { return !slices.ContainsFunc(pids, alive) }) {
 		t.Errorf("one of %v is still running", pids)
 	}
 }
@@ -65,7 +66,7 @@ func TestATestThatDiesLeavesNoServer(t *testing.T) {
 	}
 	defer os.RemoveAll(root)
 	alive := func(pid int) bool { _, err := proc.Stat(pid); return err == nil }
-	if !eventually(func() bool { return !alive(first) && !alive(second) }) {
+	if !testwait.Eventually(func() bool { return !alive(first) && !alive(second) }) {
 		t.Errorf("tmux %d or %d is still running", first, second)
 	}
 }

@@ -67,7 +67,7 @@ func (r *Rig) Change(cli *CLI, setting Setting) bool {
 		return true
 	}
 	old, err := os.ReadFile(filepath.Join(r.Home, edit.file))
-	r.must(err)
+	r.Must(err)
 	if !strings.Contains(string(old), edit.anchor) {
 		r.T.Fatalf("%s no longer has %q", edit.file, edit.anchor)
 	}

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"agentdeck/core/testwait"
+
 	"github.com/creack/pty"
 )
 
@@ -51,9 +53,9 @@ func (r *Rig) Pane(o Options, argv ...string) Terminal { return r.launch(o, nil,
 func (r *Rig) launch(o Options, env, argv []string) Terminal {
 	r.T.Helper()
 	term := Terminal{rig: r, Dir: cmp.Or(o.Dir, r.Dir)}
-	r.must(os.MkdirAll(term.Dir, 0o700))
+	r.Must(os.MkdirAll(term.Dir, 0o700))
 	script := r.path("bin", fmt.Sprint("start", r.serial.Add(1)))
-	r.must(os.WriteFile(script, fmt.Appendf(nil, "#!/bin/sh\ncd %s && echo $$ >%s && exec env %s\n",
+	r.Must(os.WriteFile(script, fmt.Appendf(nil, "#!/bin/sh\ncd %s && echo $$ >%s && exec env %s\n",
 		quote(term.Dir), quote(script+".pid"), quote(append(env, argv...)...)), 0o700))
 	if o.Open != nil {
 		o.Open(script)
@@ -84,7 +86,7 @@ func (r *Rig) Bare(script string) {
 	r.T.Helper()
 	cmd := r.Command("/bin/sh", script)
 	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: defaultWidth, Rows: height})
-	r.must(err)
+	r.Must(err)
 	go func() {
 		_, _ = io.Copy(io.Discard, terminal) // it ends with an error when the program does
 		_ = cmd.Wait()
@@ -120,7 +122,7 @@ func (t Terminal) pane() string {
 func (t Terminal) WaitFor(pattern string) {
 	t.rig.T.Helper()
 	re := regexp.MustCompile(pattern)
-	if !eventually(func() bool { return re.MatchString(t.Screen()) }) {
+	if !testwait.Eventually(func() bool { return re.MatchString(t.Screen()) }) {
 		t.rig.T.Fatalf("gave up waiting for %q on this screen:\n%s", pattern, t.Screen())
 	}
 }
@@ -129,9 +131,9 @@ func (t Terminal) WaitFor(pattern string) {
 func (t Terminal) Kill() {
 	t.rig.T.Helper()
 	process, err := os.FindProcess(t.PID)
-	t.rig.must(err)
+	t.rig.Must(err)
 	if err := process.Kill(); !errors.Is(err, os.ErrProcessDone) { // a launcher ends with its worker
-		t.rig.must(err)
+		t.rig.Must(err)
 	}
 }
 

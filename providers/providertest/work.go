@@ -60,7 +60,7 @@ func (s *StandIn) Fill(size int64, results ...int) int64 {
 	for {
 		s.Work(300)
 		info, err := os.Stat(s.Transcript())
-		if s.rig.must(err); info.Size() >= size {
+		if s.rig.Must(err); info.Size() >= size {
 			return info.Size()
 		}
 	}

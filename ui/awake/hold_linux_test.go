@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/bus"
 	"agentdeck/ui/uitest"
 )
@@ -55,14 +56,14 @@ func TestSleepIsHeldOffOnlyWhileAnAgentRunsAndThePersonAsks(t *testing.T) {
 		t.Fatal("took a lock with no cause")
 	}
 	show(session.Running, true)
-	if got := uitest.Next(t, l.asked); got != "idle block" || len(l.asked)+len(reports) > 0 {
+	if got := testwait.Next(t, l.asked); got != "idle block" || len(l.asked)+len(reports) > 0 {
 		t.Fatalf("asked for %q, then %d times more, with %d failures", got, len(l.asked), len(reports))
 	}
 	lock.Close()
 	released := make(chan error)
 	go func() { _, err := io.ReadAll(watch); released <- err }()
 	show(session.Done, true)
-	must(uitest.Next(t, released))
+	must(testwait.Next(t, released))
 }
 
 // gnome notes the flags of each hold.
@@ -93,7 +94,7 @@ func TestADesktopIsAskedInPlaceOfLogind(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer release()
-	if flags := uitest.Next(t, g.asked); flags != gnomeSuspend {
+	if flags := testwait.Next(t, g.asked); flags != gnomeSuspend {
 		t.Errorf("asked with the flags %d", flags)
 	}
 }

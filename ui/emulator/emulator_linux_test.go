@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"agentdeck/core/testwait"
 	"agentdeck/ui/uitest"
 )
 
@@ -23,6 +24,6 @@ func TestTheEmulatorGetsEachWordWhole(t *testing.T) {
 		if err := Open("tmux", "a b;$(c)"); err != nil {
 			t.Fatal(err)
 		}
-		uitest.Await(t, want, func() bool { return said() == want })
+		testwait.Until(t, want, func() bool { return said() == want })
 	}
 }

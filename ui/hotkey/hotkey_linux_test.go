@@ -6,6 +6,7 @@ import (
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/uitest"
 )
 
@@ -21,11 +22,11 @@ func TestAKeyThatIsTakenIsReportedUntilAnotherIsChosen(t *testing.T) {
 	d, reports := uitest.NewDeck(), make(chan string, 10)
 	go Run(t.Context(), d, func() {}, func(problem string) { reports <- problem })
 	d.Show(session.Snapshot{Prefs: prefs.Default()})
-	if problem = uitest.Next(t, reports); !strings.Contains(problem, "ctrl+alt+j: another program") {
+	if problem = testwait.Next(t, reports); !strings.Contains(problem, "ctrl+alt+j: another program") {
 		t.Errorf("reported %q", problem)
 	}
 	d.Show(session.Snapshot{Prefs: prefs.Prefs{Hotkey: "super+f9"}, HotkeyProblem: problem})
-	if problem = uitest.Next(t, reports); problem != "" {
+	if problem = testwait.Next(t, reports); problem != "" {
 		t.Errorf("reported %q", problem)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/bus"
 	"agentdeck/ui/uitest"
 )
@@ -53,7 +54,7 @@ func startServer(t *testing.T) server {
 
 func (s server) expect(t *testing.T, call string) {
 	t.Helper()
-	if got := uitest.Next(t, s.calls); got != call {
+	if got := testwait.Next(t, s.calls); got != call {
 		t.Fatalf("the server got %q, want %q", got, call)
 	}
 }
@@ -81,7 +82,7 @@ func TestServerMayStartLateAndRestart(t *testing.T) {
 	}
 
 	ring("cat <a> & b")
-	uitest.Next(t, log)
+	testwait.Next(t, log)
 	first := startServer(t)
 	first.expect(t, "replace 0 with cat &lt;a&gt; &amp; b · shop")
 	if err := Check(); err != nil {
@@ -95,7 +96,7 @@ func TestServerMayStartLateAndRestart(t *testing.T) {
 	second.expect(t, "replace 0 with restarted · shop")
 	cancel()
 	second.expect(t, "close 7")
-	if err := uitest.Next(t, ended); err != nil {
+	if err := testwait.Next(t, ended); err != nil {
 		t.Error(err)
 	}
 }
@@ -115,7 +116,7 @@ func TestARevisionDoesNotBringBackWhatWasDismissed(t *testing.T) {
 	if err := s.conn.Emit(servicePath, service+".NotificationClosed", uint32(7), uint32(2)); err != nil {
 		t.Fatal(err)
 	}
-	uitest.Await(t, "the dismissal", func() bool {
+	testwait.Until(t, "the dismissal", func() bool {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		return len(f.open) == 0
@@ -139,7 +140,7 @@ func TestOnlyAClickOnOurNotificationCounts(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := uitest.Next(t, clicks); got != "agent-1" || len(clicks) > 0 {
+	if got := testwait.Next(t, clicks); got != "agent-1" || len(clicks) > 0 {
 		t.Errorf("clicked %q and %d more, want only agent-1", got, len(clicks))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"agentdeck/core/attention"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/uitest"
 	"agentdeck/ui/zone"
 )
@@ -276,7 +277,7 @@ func TestTextNeverBecomesMarkupOptionOrScript(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := []string{"‐-icon=x", "‹b›a＆b]]› '@ ＄(calc) 'x' ＼n 修复"}
-	if got := uitest.Next(t, sent); !slices.Equal(got, want) {
+	if got := testwait.Next(t, sent); !slices.Equal(got, want) {
 		t.Errorf("sent %q, want %q", got, want)
 	}
 }

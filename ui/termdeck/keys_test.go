@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/uitest"
 )
 
@@ -63,7 +64,7 @@ func (o *output) Write(data []byte) (int, error) {
 // takeThrough waits until text has been drawn, and returns all that was drawn since the last call.
 func (o *output) takeThrough(t *testing.T, text string) (drawn string) {
 	t.Helper()
-	uitest.Await(t, text, func() bool {
+	testwait.Until(t, text, func() bool {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		drawn += o.drawn.String()
@@ -89,7 +90,7 @@ func TestOnlyWhatChangedIsDrawn(t *testing.T) {
 		t.Errorf("an unchanged deck, and then one pixel, drew %q", drawn)
 	}
 	cancel()
-	if err := uitest.Next(t, ended); err != nil {
+	if err := testwait.Next(t, ended); err != nil {
 		t.Error(err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/uitest"
 )
 
@@ -36,12 +37,12 @@ func (p pane) tmux(args ...string) string {
 
 func (p pane) await(text string) {
 	p.t.Helper()
-	uitest.Await(p.t, text, func() bool { return strings.Contains(p.tmux("capture-pane", "-p"), text) })
+	testwait.Until(p.t, text, func() bool { return strings.Contains(p.tmux("capture-pane", "-p"), text) })
 }
 
 func (p pane) resize(tty *os.File, width, height int) {
 	p.tmux("resize-window", "-x", strconv.Itoa(width), "-y", strconv.Itoa(height))
-	uitest.Await(p.t, "the new size", func() bool {
+	testwait.Until(p.t, "the new size", func() bool {
 		w, _, _ := term.GetSize(int(tty.Fd()))
 		return w == width
 	})
@@ -68,7 +69,7 @@ func openPane(t *testing.T) (pane, *os.File) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { tty.Close() })
-	uitest.Await(t, "the pane to start", func() bool { return p.tmux("display", "-p", "#{pane_current_command}") == "sleep" })
+	testwait.Until(t, "the pane to start", func() bool { return p.tmux("display", "-p", "#{pane_current_command}") == "sleep" })
 	return p, tty
 }
 
@@ -92,17 +93,17 @@ func TestDeckWorksInARealTerminalAndRestoresIt(t *testing.T) {
 
 			p.tmux("send-keys", "DC", "2", "h", "3", quit)
 			for _, want := range []deck.Edge{{Button: 2, Motion: deck.Tap}, {Button: 3, Motion: deck.Hold}} {
-				if got := uitest.Next(t, d.Edges); got != want {
+				if got := testwait.Next(t, d.Edges); got != want {
 					t.Errorf("pressed %v, want %v", got, want)
 				}
 			}
-			if err := uitest.Next(t, ended); err != nil {
+			if err := testwait.Next(t, ended); err != nil {
 				t.Error(err)
 			}
 			if after, _ := term.GetState(int(tty.Fd())); *after != *before {
 				t.Error("the terminal's modes were not restored")
 			}
-			uitest.Await(t, "the main screen, the cursor and wrapping", func() bool {
+			testwait.Until(t, "the main screen, the cursor and wrapping", func() bool {
 				return p.tmux("display", "-p", "#{alternate_on}#{cursor_flag}#{wrap_flag}") == "011"
 			})
 		})

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/uitest"
 )
 
@@ -24,7 +25,7 @@ func TestWithoutABusRunWaitsAndEndsCleanly(t *testing.T) {
 	go func() { ended <- Run(ctx, d, false) }()
 	d.Show(session.Snapshot{Sessions: []session.Session{{State: session.NeedsInput}}})
 	cancel()
-	if err := uitest.Next(t, ended); err != nil {
+	if err := testwait.Next(t, ended); err != nil {
 		t.Error(err)
 	}
 }
@@ -57,9 +58,9 @@ func TestRebuildingTheMenuLeavesNothingBehind(t *testing.T) {
 	for i := range updates {
 		d.Show(session.Snapshot{Sessions: make([]session.Session, i%5)})
 	}
-	uitest.Await(t, "the old items' goroutines to end", func() bool { return runtime.NumGoroutine() < before+updates/10 })
+	testwait.Until(t, "the old items' goroutines to end", func() bool { return runtime.NumGoroutine() < before+updates/10 })
 	cancel()
-	if err := uitest.Next(t, ended); err != nil {
+	if err := testwait.Next(t, ended); err != nil {
 		t.Error(err)
 	}
 }

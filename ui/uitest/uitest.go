@@ -11,13 +11,10 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
-
-const deadline = 30 * time.Second
 
 // Deck yields what is sent on Views, and records what is asked of it.
 type Deck struct {
@@ -67,27 +64,6 @@ func (d *Deck) Press(_ context.Context, e deck.Edge) error {
 func (d *Deck) Do(_ context.Context, in session.Intent) (session.Result, error) {
 	d.Intents <- in
 	return session.Result{}, nil
-}
-
-// Next waits for a value.
-func Next[T any](t testing.TB, c <-chan T) (v T) {
-	t.Helper()
-	select {
-	case v = <-c:
-	case <-time.After(deadline):
-		t.Fatalf("no %T came", v)
-	}
-	return v
-}
-
-// Await waits for a condition.
-func Await(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > deadline {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }
 
 // Serve starts a server that prints its address, and stops it with the test.

@@ -13,6 +13,7 @@ import (
 	"agentdeck/core/prefs"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
+	"agentdeck/core/testwait"
 	"agentdeck/ui/paint"
 	"agentdeck/ui/uitest"
 )
@@ -135,7 +136,7 @@ func edgesKeepTheirOrder(t *testing.T) {
 	move(4, deck.Down)
 	go k.Close()
 	for i, e := range append(want, deck.Edge{Button: 4, Motion: deck.Cancel, At: time.Now()}) {
-		if got := uitest.Next(t, d.Edges); got != e {
+		if got := testwait.Next(t, d.Edges); got != e {
 			t.Fatalf("edge %d is %v, want %v", i, got, e)
 		}
 	}
