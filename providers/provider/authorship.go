@@ -174,6 +174,9 @@ func statesIn(folder string) map[string]fileState {
 	return states
 }
 
+// Witnessed reports whether the last look could tell if the process was silent.
+func (a *Authorship) Witnessed() bool { return a.files != nil }
+
 // Of returns what a file's latest growth says.
 func (a *Authorship) Of(path string) Writer {
 	if g := a.files[path]; g != nil {

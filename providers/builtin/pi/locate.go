@@ -139,7 +139,7 @@ func (l *locator) locate(others []rival) {
 	files := listSince(l.folder, l.started)
 	seen := make(map[string]time.Time, len(files))
 	for _, f := range files {
-		if l.author.Of(f.path) == provider.Pending {
+		if l.undecided(f) {
 			seen[f.path] = l.seen[f.path]
 			continue
 		}
@@ -156,6 +156,17 @@ func (l *locator) locate(others []rival) {
 	l.seen = seen
 }
 
+// undecided reports whether it is too early to say who wrote f. A file is made, and gets its time, before it grows.
+func (l *locator) undecided(f file) bool {
+	switch l.author.Of(f.path) {
+	case provider.Pending:
+		return true
+	case provider.Unseen:
+		return l.author.Witnessed() && l.seen != nil && !l.seen[f.path].Equal(f.written)
+	}
+	return false
+}
+
 // contested reports whether f could have been the first conversation of this process, and of another too.
 func (l *locator) contested(f file, others []rival) bool {
 	return l.starting(f) && slices.ContainsFunc(others, func(r rival) bool { return r.starting(f) })
@@ -169,7 +180,8 @@ func (l *locator) judge(f file, others []rival) {
 	switch {
 	case f.path == l.own:
 		l.path, l.doubted = f.path, ""
-	case l.author.Foreign(f.path), slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path):
+	case l.author.Foreign(f.path), l.denies.Covers(f.path):
+	case slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path):
 	case l.starting(f):
 		l.adopt(f, witnessed && len(others) == 0)
 		l.opened = f.created

@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -202,4 +203,36 @@ func TestAHeadlessRunThatBeginsJustBeforeATurnIsNotFollowed(t *testing.T) {
 		f.Want(session.Running, "")
 		f.Never(session.Done)
 	})
+}
+
+func TestATranscriptIsNotAdoptedBeforeItsWriterIsKnown(t *testing.T) {
+	f := newFixture(t).counted()
+	f.writeOwn(prompt, finished)
+	f.Want(session.Done, "")
+	f.States = nil
+
+	f.open()
+	f.Write(f.name, "") // pi makes the file first, and then fills it
+	f.Must(os.Chtimes(filepath.Join(f.Home, f.name), f.Now, f.Now))
+	f.Want(session.Done, "")
+	f.write(prompt, finished)
+	f.Want(session.Done, "")
+	f.Never(session.Unknown)
+	f.WantReplies(1)
+}
+
+func TestAnEarlierConversationThatAnotherProcessGoesOnWithIsNotTakenUpAgain(t *testing.T) {
+	f := newFixture(t).counted()
+	earlier := f.name
+	for range 2 {
+		f.writeOwn(prompt, finished)
+		f.Want(session.Done, "")
+	}
+	f.open()
+	f.writeOwn(prompt, aborted)
+	f.Want(session.Idle, "")
+
+	f.name = earlier
+	f.write(prompt, finished)
+	f.Want(session.Idle, "")
 }
