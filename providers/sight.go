@@ -164,7 +164,7 @@ func (s *sight) reread(claim session.Claim, screen string, now time.Time) {
 	}
 	sum := maphash.String(s.seed, incidental().ReplaceAllString(screen, ""))
 	if sum != s.dialogSum && claim.States == s.screen.States && now.Sub(s.answered) > lingers {
-		s.screen.States = 0
+		s.screen = session.Claim{At: now}
 	}
 	s.dialogSum = sum
 }
@@ -187,18 +187,34 @@ func (s *sight) update(screen, title session.Claim, now time.Time) (changed []se
 	if !s.looked {
 		s.looked, now = true, time.Time{} // found so, since who knows when
 	}
-	note := func(last *session.Claim, c session.Claim) {
-		if c.States != last.States {
-			// Seen late, the dialog that the CLI told of would pass for one that opened after its answer.
-			if c.At = now; c.States.Within(session.Blocked) && now.After(s.asked) && now.Sub(s.asked) < lingers {
-				c.At = s.asked
-			}
-			*last, changed = c, append(changed, c)
-		}
+	lastScreen, lastTitle := s.screen, s.title
+	if screen.States != lastScreen.States {
+		screen.At = s.date(screen, lastScreen, lastTitle, now)
+		s.screen = screen
+		changed = append(changed, screen)
 	}
-	note(&s.screen, screen)
-	note(&s.title, title)
+	if title.States != lastTitle.States {
+		title.At = s.date(title, lastTitle, lastScreen, now)
+		s.title = title
+		changed = append(changed, title)
+	}
 	return changed
+}
+
+// date returns when a claim of the screen or the title began. It replaces last, and other is the other one's.
+// A dialog that is seen late keeps its first time, or it would pass for one that opened after its answer.
+func (s *sight) date(c, last, other session.Claim, now time.Time) time.Time {
+	if !c.States.Within(session.Blocked) {
+		return now
+	}
+	if now.After(s.asked) && now.Sub(s.asked) < lingers {
+		return s.asked
+	}
+	notShownYet := !last.States.Within(session.Blocked) && !last.At.After(other.At)
+	if other.States.Within(session.Blocked) && notShownYet {
+		return other.At
+	}
+	return now
 }
 
 // offer replaces the value in a channel that holds one. There must be no other sender.

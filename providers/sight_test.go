@@ -132,3 +132,28 @@ func TestADialogOutlastsTheRedrawAfterAResize(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogThatTheTitleOrTheScreenShowsLateIsNoNewOne(t *testing.T) {
+	running := session.Claim{States: session.SetOf(session.Running)}
+	dialog := session.Claim{States: session.SetOf(session.NeedsApproval)}
+	type look struct{ screen, title session.Claim }
+	for name, c := range map[string]struct {
+		looks []look
+		// opened is the look that must date the last one's claim.
+		opened int
+	}{
+		"the title follows":  {looks: []look{{running, running}, {dialog, running}, {dialog, dialog}}, opened: 1},
+		"the screen follows": {looks: []look{{running, running}, {running, dialog}, {dialog, dialog}}, opened: 1},
+		"a second dialog":    {looks: []look{{running, running}, {dialog, dialog}, {dialog, running}, {dialog, dialog}}, opened: 3},
+	} {
+		s, start := sight{looked: true}, time.Now()
+		at := func(i int) time.Time { return start.Add(time.Duration(i) * time.Second) }
+		var claims []session.Claim
+		for i, l := range c.looks {
+			claims = s.update(l.screen, l.title, at(i))
+		}
+		if len(claims) != 1 || !claims[0].At.Equal(at(c.opened)) {
+			t.Errorf("%s: got %+v, want one claim dated %v", name, claims, at(c.opened))
+		}
+	}
+}
