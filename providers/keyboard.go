@@ -54,6 +54,8 @@ type keyboard struct {
 	state   func() session.State
 	// touched is set once anything may have reached the pane.
 	touched bool
+	// toldSize is set once the agent has been told to read its pane's size again.
+	toldSize bool
 }
 
 // keyboard returns the keyboard of a session.
@@ -175,11 +177,23 @@ func (k *keyboard) sent(err error) error {
 func (k *keyboard) when(ctx context.Context, states session.StateSet, within time.Duration, act func(tmux.View, rules.Input) error) error {
 	return retry(within, func() error {
 		v, in, err := k.look(ctx, states)
+		if errors.Is(err, errNoBox) {
+			k.tellSize()
+		}
 		if err != nil {
 			return err
 		}
 		return act(v, in)
 	})
+}
+
+// tellSize has the agent read its pane's size again, once. A CLI that was suspended
+// during a resize never heard of it, and may go on drawing a box that no longer fits.
+func (k *keyboard) tellSize() {
+	if !k.toldSize {
+		k.toldSize = true
+		proc.SignalResize(k.key)
+	}
 }
 
 // retry calls try, and again for as long as it is too early.

@@ -140,6 +140,17 @@ var guardCases = map[string]func(*typist){
 		t.show(box("\x1b[7mT\x1b[0;2mry this\x1b[m"))
 		t.accepts(secret)
 	},
+	"a CLI that missed a resize is told of it": func(t *typist) {
+		listens, told := filepath.Join(t.rig.Home, "listens"), filepath.Join(t.rig.Home, "told")
+		t.agent.Run(`(trap 'touch ~/told' WINCH; touch ~/listens; while kill -0 $PPID; do sleep 0.1; done) >/dev/null 2>&1 &`, "")
+		t.awaitFile(listens)
+		t.show("a box that was drawn for a wider pane")
+		sent := t.meanwhile(func() (string, bool) { return t.try("", "queue", secret) })
+		t.awaitFile(told)
+		t.show(box(""))
+		t.accepts(secret)
+		sent("")
+	},
 	"a dialog after the paste gets no Enter": func(t *typist) {
 		sent := t.meanwhile(func() (string, bool) { return t.try("", "queue", secret) })
 		t.pasted(secret)
@@ -348,6 +359,13 @@ func (t *typist) meanwhile(command func() (string, bool)) func(words string) {
 			t.fail("the command printed %q, want %q", out, words)
 		}
 	}
+}
+
+func (t *typist) awaitFile(path string) {
+	t.rig.Wait(path, func() bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
 }
 
 // crash kills AgentDeck, and starts it again.
