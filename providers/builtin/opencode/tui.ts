@@ -19,7 +19,7 @@ interface Context {
 	client: {
 		session: {
 			prompt(prompt: { sessionID: string; text: string }): Promise<unknown>;
-			interrupt(session: { sessionID: string }): Promise<unknown>;
+			interrupt(session: { sessionID: string; resume: boolean }): Promise<{ interrupted: boolean }>;
 		};
 	};
 }
@@ -65,17 +65,19 @@ function survey(ctx: Context): object {
 }
 
 async function carryOut({ client }: Context, { op, conversation: sessionID, text }: Order): Promise<string | undefined> {
-	const busy = activities.some((activity) => activity.id === sessionID && activity.busy);
 	if (op !== "stop" && activities.some((activity) => activity.busy && activity.asks.length > 0)) {
 		return "a dialog is open";
 	}
-	if (op === "send" && text && !busy) {
-		await client.session.prompt({ sessionID, text });
-	} else if (op !== "send" && busy) {
-		await client.session.interrupt({ sessionID });
-	} else {
-		return busy ? "a turn is running" : "no turn is running";
+	if (op !== "send") {
+		// The service decides, since the terminal hears late of a turn that has just begun. As with the person's own
+		// key, it then takes up a prompt that was typed ahead, which would otherwise go out with the next one.
+		const { interrupted } = await client.session.interrupt({ sessionID, resume: op === "interrupt" });
+		return interrupted ? undefined : "no turn is running";
 	}
+	if (!text || activities.some((activity) => activity.id === sessionID && activity.busy)) {
+		return "a turn is running";
+	}
+	await client.session.prompt({ sessionID, text });
 	return undefined;
 }
 
