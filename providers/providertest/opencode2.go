@@ -58,6 +58,7 @@ func configureOpenCode2(r *Rig, o Options) (env, args []string) {
 		r.Write(file, mockmodel.JSON(`{"port":%s}`, free.Addr().(*net.TCPAddr).Port))
 		r.Must(free.Close())
 	}
+	r.Model.CountTitles()
 	return configureOpenCode(r, o)
 }
 

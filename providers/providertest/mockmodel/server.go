@@ -40,8 +40,10 @@ type Server struct {
 	awaited map[string]bool // by text, whether a request has held it
 	// failSide is set once every side request is to fail.
 	failSide bool
-	aliases  map[Alias]*Turn
-	log      []Arrival
+	// countTitles is set if a side request counts towards the turn whose prompt it quotes.
+	countTitles bool
+	aliases     map[Alias]*Turn
+	log         []Arrival
 }
 
 // api is one vendor's wire format.
@@ -121,6 +123,7 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 		turn = cmp.Or(turn, s.prompted(texts))
 	}
 	if turn == nil {
+		s.countTitle(texts, r)
 		return new(Turn), r
 	}
 	s.arrive(turn)
@@ -129,6 +132,23 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 		r.step = turn.script[turn.step]
 	}
 	return turn, r
+}
+
+// CountTitles adds the tokens of each request for a title to the ledger of the turn that it quotes, as some CLIs do.
+func (s *Server) CountTitles() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.countTitles = true
+}
+
+// countTitle books a reply that belongs to no turn, if it is a title that counts. The caller holds the lock.
+func (s *Server) countTitle(texts []string, r reply) {
+	if !s.countTitles || !r.side || r.fail {
+		return
+	}
+	if quoted := cmp.Or(s.aliased(texts, false), s.prompted(texts)); quoted != nil {
+		quoted.served = quoted.served.Add(r.usage.ledger())
+	}
 }
 
 // prompted returns the turn of the newest prompt in the texts, if any. The caller holds the lock.
@@ -159,9 +179,8 @@ func (s *Server) complete(turn *Turn, r reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	turn.step++
-	turn.served = turn.served.Add(Ledger{
-		Replies: 1, Input: r.usage.input, Cached: r.usage.cached, Output: r.usage.output,
-	}).Add(r.edits)
+	turn.served = turn.served.Add(r.usage.ledger()).Add(r.edits)
+	turn.served.Replies++
 }
 
 // reply is one answer of the model: a tool call if the step has one, or else text.
@@ -190,6 +209,8 @@ func (r reply) lead(send func(text string)) string {
 
 // usage counts tokens. Input includes cached and written; output includes reasoning.
 type usage struct{ input, cached, written, output, reasoning int64 }
+
+func (u usage) ledger() Ledger { return Ledger{Input: u.input, Cached: u.cached, Output: u.output} }
 
 // usageOf differs for each reply, so that one counted twice cannot make up for one missed.
 func usageOf(n int) usage {

@@ -46,7 +46,7 @@ type Tools struct {
 	Subagent func(prompt string) []Call
 }
 
-// Ledger is what was served in completed agent replies: never in a cut stream or a side request.
+// Ledger is what was served in completed agent replies: never in a cut stream, nor in a side request but by [Server.CountTitles].
 type Ledger struct {
 	Replies int   `json:"replies,omitempty"`
 	Input   int64 `json:"input,omitempty"`
