@@ -88,6 +88,22 @@ func TestAChatThatMissesATurnGivesWayToTheTitle(t *testing.T) {
 	}
 }
 
+func TestATurnWhoseRecordsComeLateIsNotIdleWhenItsTitleRests(t *testing.T) {
+	f := newFixture(t)
+	f.say()
+	f.Want(session.Done, "")
+	f.title(working)
+	f.Look()
+	// The pane is seen at rest a moment before the watcher hears of that.
+	prompt := session.Claim{Source: session.Screen, States: session.AtRest, At: f.Tick()}
+	if got := f.Verdict(prompt).State; got != session.Running {
+		t.Errorf("it is %s", got)
+	}
+	if got := f.Verdict(dialog(session.NeedsInput, time.Time{})).State; got != session.NeedsInput {
+		t.Errorf("with a dialog, it is %s", got)
+	}
+}
+
 func TestADialogThatLingersAfterItsToolHasRunDoesNotBlock(t *testing.T) {
 	f := newFixture(t)
 	f.write(prompt, answer("m", scheduled("replace")))

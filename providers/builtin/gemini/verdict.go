@@ -41,6 +41,12 @@ func (w *watcher) verdict(now time.Time) turn.Verdict {
 	w.alarm.Until(v.Recheck, now)
 	// The title has its own rank among the evidence, and hooks have that of a report.
 	v.Report = session.Claim{Source: session.Report}
+	// The screen must not end work that has no record yet, or it would be idle until the records are read.
+	if v.Transcript.States == 0 && w.title.States.Has(session.Running) {
+		v.Transcript.States = session.SetOf(session.Running) | session.Blocked
+		v.Transcript.At = w.title.At
+		v.Transcript.Why = "work that has no record yet"
+	}
 	return v
 }
 
