@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,14 +103,24 @@ func (l *locator) adopt(n *provider.Note) {
 	}
 	l.project, l.named = project(filepath.Dir(filepath.Dir(n.Transcript))), true
 	clear(l.doubts)
-	if l.current.path == n.Transcript {
+	path := n.Transcript
+	if l.resumes && n.Event == "SessionStart" { // it fires before the old chat has been loaded
+		path = cmp.Or(l.project.usedChat(m[2]).path, path)
+	}
+	if l.current.path == path {
 		return
 	}
-	l.current = chat{path: n.Transcript, short: m[2], from: n.At, to: n.At}
+	l.current = chat{path: path, short: m[2], from: n.At, to: n.At}
 	if l.first.path == "" || n.Event != "SessionStart" {
 		l.first = l.current
 	}
 	if n.Event == "SessionStart" {
 		l.followed = n.At
 	}
+}
+
+// usedChat returns the one chat of a session that has had a turn, or the zero chat.
+func (p project) usedChat(id string) chat {
+	other := func(c chat) bool { return !strings.HasPrefix(id, c.short) || unused(c) }
+	return only(slices.DeleteFunc(p.list(time.Time{}), other))
 }

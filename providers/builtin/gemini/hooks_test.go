@@ -34,6 +34,19 @@ func TestHooksTellApartProcessesThatStartTogether(t *testing.T) {
 	a.Want(session.Done, "")
 }
 
+func TestAResumeIsFollowedAlthoughItsHookNamesTheEmptyChatThatItOpensFirst(t *testing.T) {
+	old := newFixture(t)
+	old.say()
+	old.Pass(2 * startup)
+	f := old.another("--resume", "latest")
+	f.folder.chats--
+	f.open()
+	f.hook("SessionStart", `,"source":"resume"`)
+	f.resume(old)
+	f.Want(session.Idle, "")
+	f.WantInput(1000)
+}
+
 func TestWithNoTitleAHookShowsTheDialog(t *testing.T) {
 	f := newFixture(t)
 	f.write(prompt, answer("1", scheduled("run_shell_command")))
