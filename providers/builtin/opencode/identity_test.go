@@ -94,3 +94,19 @@ func TestLinesAfterAHugeOneStillCount(t *testing.T) {
 		t.Errorf("the placeholder %q is shown", f.Facts.Title)
 	}
 }
+
+func TestContinueTakesTheNewestOfTwoWithOneTitle(t *testing.T) {
+	for _, flag := range []string{"-c", "--continue"} {
+		earlier := inTurn(t)
+		earlier.end(stop)
+		earlier.create("two", nil, "fix login")
+		earlier.ask()
+		earlier.end(stop)
+		f := earlier.neighbour(earlier.Tick())
+		f.w.agent.Args = []string{"opencode", flag}
+		f.show("OC | fix login")
+		if f.Facts.Conversation != "two" {
+			t.Errorf("with %s it shows %q", flag, f.Facts.Conversation)
+		}
+	}
+}

@@ -56,8 +56,7 @@ func (w *watcher) entitled(d *database, title string, own []*conversation) strin
 	if len(fresh) == 1 {
 		return fresh[0]
 	}
-	named, _ := w.agent.Option("-s", "--session")
-	for _, id := range slices.Backward(append([]string{named}, ours...)) {
+	for _, id := range slices.Backward(append([]string{w.resumed(d)}, ours...)) {
 		if slices.Contains(matches, id) {
 			return id
 		}
@@ -66,6 +65,27 @@ func (w *watcher) entitled(d *database, title string, own []*conversation) strin
 		return matches[0]
 	}
 	return ""
+}
+
+const continuedQuery = `
+SELECT id FROM session WHERE parent_id IS NULL AND directory = ?1 AND time_created < ?2
+ORDER BY time_updated DESC LIMIT 100`
+
+// resumed returns the conversation that the process's arguments opened, or "".
+func (w *watcher) resumed(d *database) string {
+	if named, ok := w.agent.Option("-s", "--session"); ok {
+		return named
+	}
+	if _, ok := w.agent.Option("-c", "--continue"); !ok {
+		return ""
+	}
+	var id, newest string
+	d.each(continuedQuery, []any{w.agent.Dir, w.agent.Started.UnixMilli()}, []any{&id}, func() {
+		if newest == "" && !w.foreign(id) {
+			newest = id
+		}
+	})
+	return newest
 }
 
 // foreign reports whether another process provably has a session.
