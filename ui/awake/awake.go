@@ -11,7 +11,8 @@ import (
 
 // Run follows the deck until it or ctx ends. It reports how each attempt went, and nil when none is needed.
 func Run(ctx context.Context, d deck.Deck, report func(error)) {
-	release, held := func() {}, false
+	release := func() {}
+	held := false
 	defer func() { release() }()
 	for status, err := range d.Follow(ctx) {
 		wanted := err == nil && status.Prefs.KeepAwake && slices.ContainsFunc(status.Sessions, working)
@@ -19,7 +20,8 @@ func Run(ctx context.Context, d deck.Deck, report func(error)) {
 			continue
 		}
 		release()
-		release, held = func() {}, wanted
+		release = func() {}
+		held = wanted
 		if !wanted {
 			report(nil)
 		} else if undo, err := hold(ctx); err != nil {

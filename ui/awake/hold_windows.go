@@ -13,7 +13,8 @@ import (
 func hold(context.Context) (release func(), err error) {
 	const continuous, systemRequired = 0x80000000, 1
 	set := windows.NewLazySystemDLL("kernel32.dll").NewProc("SetThreadExecutionState")
-	held, released := make(chan bool), make(chan struct{})
+	held := make(chan bool)
+	released := make(chan struct{})
 	go func() {
 		runtime.LockOSThread() // the request is the thread's
 		defer runtime.UnlockOSThread()

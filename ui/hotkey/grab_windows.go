@@ -14,10 +14,15 @@ import (
 func Check() error { return nil }
 
 const (
-	modAlt, modControl, modShift, modWin, modNoRepeat = 1, 2, 4, 8, 0x4000
+	modAlt      = 1
+	modControl  = 2
+	modShift    = 4
+	modWin      = 8
+	modNoRepeat = 0x4000
 
-	wmQuit, wmHotkey = 0x12, 0x312
-	vkF1             = 0x70
+	wmQuit   = 0x12
+	wmHotkey = 0x312
+	vkF1     = 0x70
 )
 
 // grab takes a thread, since a hotkey belongs to the one that asked for it.
@@ -27,7 +32,8 @@ func grab(c prefs.Chord, press func()) (release func(), err error) {
 	if c.Char == 0 {
 		key = uintptr(vkF1 + c.F - 1)
 	}
-	thread, ended := make(chan uint32), make(chan struct{})
+	thread := make(chan uint32)
+	ended := make(chan struct{})
 	go func() {
 		runtime.LockOSThread()
 		defer close(ended)

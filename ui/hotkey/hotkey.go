@@ -35,7 +35,9 @@ func Run(ctx context.Context, d deck.Deck, pressed func(), report func(problem s
 		default:
 		}
 	}
-	release, held, problem := func() {}, prefs.Off, ""
+	release := func() {}
+	held := prefs.Off
+	problem := ""
 	defer func() { release() }()
 	for status, err := range d.Follow(ctx) {
 		if err != nil {

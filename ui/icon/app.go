@@ -9,7 +9,8 @@ import (
 // App returns the app's own icon: the deck, with one agent in its rail that needs the person.
 func App(pixels int) *image.RGBA {
 	c := paint.Canvas{Image: image.NewRGBA(image.Rect(0, 0, pixels, pixels)), Scale: float64(pixels) / 64}
-	amber, lit := paint.RGB(0xffb020), paint.RGB(0xe6edf6)
+	amber := paint.RGB(0xffb020)
+	lit := paint.RGB(0xe6edf6)
 	c.Fill(paint.Rounded(4, 4, 56, 56, 13), paint.RGB(0x59616f))
 	c.Fill(paint.Rounded(5, 5, 54, 54, 12), paint.RGB(0x2b303a))
 	c.Fill(paint.Rounded(10, 10, 44, 22, 6), paint.RGB(0x07080b))

@@ -18,7 +18,8 @@ const size = 64
 // wait, or a mark if blocked is 0. Idle and unknown get the four keys.
 func Draw(state session.State, blocked int) *image.RGBA {
 	c := paint.Canvas{Image: image.NewRGBA(image.Rect(0, 0, size, size)), Scale: 1}
-	dark, light := paint.RGB(0x16181d), paint.RGB(0xffffff)
+	dark := paint.RGB(0x16181d)
+	light := paint.RGB(0xffffff)
 	switch state {
 	case session.NeedsApproval:
 		c.Fill(polygon(19, 1, 45, 1, 63, 19, 63, 45, 45, 63, 19, 63, 1, 45, 1, 19), paint.RGB(0xffb020))
@@ -53,12 +54,14 @@ func PNG(img image.Image) []byte {
 }
 
 func count(c paint.Canvas, n int, mark string, y float64) {
-	text, em := strconv.Itoa(n), 52.0
+	text := strconv.Itoa(n)
+	em := 52.0
 	switch {
 	case n == 0:
 		text = mark
 	case n > 9:
-		text, em = "9+", 42
+		text = "9+"
+		em = 42
 	}
 	c.Label(text, paint.Point{X: size / 2, Y: y}, em, paint.RGB(0x16181d))
 }

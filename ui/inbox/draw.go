@@ -17,7 +17,8 @@ const (
 	// labelsFrom is the width from which a row spells its state out.
 	labelsFrom = 60
 	// A dialog is not answered where fewer rows or columns of it show.
-	leastRows, leastColumns = 3, 20
+	leastRows    = 3
+	leastColumns = 20
 	// leastLabel is how far a label or a title is cut to make room for something beside it.
 	leastLabel = 16
 )
@@ -104,18 +105,22 @@ func (m *model) listPage() (heading string, rows []string, top int) {
 func (m *model) row(e entry, chosen bool, idWidth int) string {
 	const ageWidth = 4
 	sign, colour := mark(e.State)
-	cursor, text := "  ", plain
+	cursor := "  "
+	text := plain
 	if e.hidden {
-		colour, text = faint, faint
+		colour = faint
+		text = faint
 	}
 	if chosen {
-		cursor, text = pointer.on("❯ "), bold
+		cursor = pointer.on("❯ ")
+		text = bold
 	}
 	if m.width >= labelsFrom {
 		sign += " " + fill(e.State.Label(), cells(session.NeedsApproval.Label())+1)
 	}
 	left := cursor + colour.on(sign) + " " + text.on(fill(e.ID, idWidth)) + "  "
-	room, detail := m.inner()-cells(left)-ageWidth, ""
+	room := m.inner() - cells(left) - ageWidth
+	detail := ""
 	if d := " · " + e.detail(); e.detail() != "" && cells(d)+min(cells(e.Title), leastLabel) <= room {
 		detail = d
 	}
@@ -167,7 +172,8 @@ func (m *model) viewRows() (rows []string) {
 	for i, o := range m.view.Options {
 		lead := number(i, m.answerable())
 		for _, line := range wrap(o.Label, m.inner()-cells(lead)) {
-			rows, lead = append(rows, lead+line), strings.Repeat(" ", cells(lead))
+			rows = append(rows, lead+line)
+			lead = strings.Repeat(" ", cells(lead))
 		}
 	}
 	return rows
@@ -204,12 +210,14 @@ func (m *model) choices(live bool) (rows []string) {
 
 // notice returns the rows that say what came of a key, or else why a dialog cannot be answered here.
 func (m *model) notice() (rows []string) {
-	text, s := m.note.text, green
+	text := m.note.text
+	s := green
 	if m.note.failed {
 		s = red
 	}
 	if text == "" || time.Since(m.note.at) >= noteFor && !m.note.failed && !m.busy {
-		text, s = "", faint
+		text = ""
+		s = faint
 	}
 	if m.view != nil {
 		text = cmp.Or(text, m.view.Refusal)
@@ -238,7 +246,8 @@ func (m *model) hints() (hints []hint) {
 		case !m.roomy():
 			hints = []hint{{"", "too small to answer"}}
 		case m.view.unseen > 0:
-			hints, scroll = []hint{{"↑↓", fmt.Sprintf("see %d more to answer", m.view.unseen)}}, nil
+			hints = []hint{{"↑↓", fmt.Sprintf("see %d more to answer", m.view.unseen)}}
+			scroll = nil
 		case m.answerable():
 			hints = []hint{{fmt.Sprint("1-", min(len(m.view.Options), session.MaxOptions)), "answer"}}
 		}

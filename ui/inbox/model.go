@@ -105,7 +105,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case followed:
 		cmd = m.take(msg)
 		if id := m.Show; id != "" && msg.err == nil {
-			m.Show, cmd = "", m.open(id)
+			m.Show = ""
+			cmd = m.open(id)
 		}
 	case wanted:
 		cmd = m.open(msg.id)
@@ -123,8 +124,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) take(f followed) tea.Cmd {
-	first, before := !m.heard, m.entries
-	m.snapshot, m.lost, m.heard = f.snapshot, f.err, true
+	first := !m.heard
+	before := m.entries
+	m.snapshot = f.snapshot
+	m.lost = f.err
+	m.heard = true
 	was, chosen := m.chosen()
 	m.list()
 	now, _ := m.chosen()
@@ -148,7 +152,9 @@ func (m *model) open(id string) tea.Cmd {
 	if index() < 0 {
 		return nil
 	}
-	m.cursor, m.view, m.note = index(), &view{seen: map[int]bool{}}, note{}
+	m.cursor = index()
+	m.view = &view{seen: map[int]bool{}}
+	m.note = note{}
 	return m.peek(m.view)
 }
 

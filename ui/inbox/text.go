@@ -60,7 +60,8 @@ func wrap(text string, width int) (rows []string) {
 			if space := strings.LastIndexByte(line[:end+1], ' '); space > 0 {
 				end = space
 			}
-			rows, line = append(rows, line[:end]), strings.TrimLeft(line[end:], " ")
+			rows = append(rows, line[:end])
+			line = strings.TrimLeft(line[end:], " ")
 		}
 		rows = append(rows, line)
 	}
@@ -110,7 +111,8 @@ func squeeze(line string, width int) string {
 			break
 		}
 		n = min(over, n-shortest)
-		line, over = string(runes[:at])+string(runes[at+n:]), over-n
+		line = string(runes[:at]) + string(runes[at+n:])
+		over -= n
 	}
 	return line
 }
@@ -122,7 +124,8 @@ func longestRun(runes []rune) (at, length int) {
 			start = i
 		}
 		if filler := r == ' ' || r >= '─' && r <= '▟'; filler && i-start >= length {
-			at, length = start, i-start+1
+			at = start
+			length = i - start + 1
 		}
 	}
 	return at, length

@@ -37,15 +37,18 @@ func (m *model) peek(v *view) tea.Cmd {
 }
 
 func (m *model) see(p peeked) tea.Cmd {
-	v, next := p.view, after(peekEvery, peekDue{p.view})
+	v := p.view
+	next := after(peekEvery, peekDue{p.view})
 	if v != m.view {
 		return nil
 	}
 	if p.peek.Fingerprint != v.Fingerprint {
 		clear(v.seen)
-		v.scroll, next = 0, tea.Batch(next, v.unsettle())
+		v.scroll = 0
+		next = tea.Batch(next, v.unsettle())
 	}
-	v.Peek, v.err = p.peek, p.err
+	v.Peek = p.peek
+	v.err = p.err
 	return next
 }
 

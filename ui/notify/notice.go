@@ -80,7 +80,8 @@ func noticeOf(slot int, events []event) notice {
 		for _, e := range events[:min(len(events), maxListed)] {
 			lines = append(lines, strings.TrimSuffix(e.headline+": "+e.detail, ": "))
 		}
-		n.summary, n.body = fmt.Sprint(len(events), " agents need you"), strings.Join(lines, "\n")
+		n.summary = fmt.Sprint(len(events), " agents need you")
+		n.body = strings.Join(lines, "\n")
 	}
 	return n
 }

@@ -47,7 +47,8 @@ type banner struct {
 
 // update makes the desktop match the snapshot. It returns how soon to call it again, or 0.
 func (n *notifier) update(ctx context.Context, s *session.Snapshot) time.Duration {
-	wanted, standing := n.ledger.Wanted(s), eventsOf(s)
+	wanted := n.ledger.Wanted(s)
+	standing := eventsOf(s)
 	for _, owed := range wanted { // news takes the place of what was told of its session before
 		delete(standing, owed.Session)
 	}
@@ -84,7 +85,8 @@ func (n *notifier) settling(wanted []attention.Notice, now time.Time) time.Durat
 		seen := cmp.Or(n.waiting[notice.Session], now)
 		waiting[notice.Session] = seen
 		if age := now.Sub(seen); age < 2*settleAtMost { // an older one is held back, and no part of this burst
-			oldest, newest = max(oldest, age), min(newest, age)
+			oldest = max(oldest, age)
+			newest = min(newest, age)
 		}
 	}
 	n.waiting = waiting
@@ -104,7 +106,8 @@ func (n *notifier) revise(ctx context.Context, b *banner, events map[string]even
 		return false
 	}
 	if next := noticeOf(b.shown.slot, standing); next != b.shown {
-		b.shown, next.revision = next, true
+		b.shown = next
+		next.revision = true
 		n.show(ctx, next)
 	}
 	return true
@@ -113,9 +116,12 @@ func (n *notifier) revise(ctx context.Context, b *banner, events map[string]even
 // tell shows news in a banner of its own, or with no sound in one that has just opened.
 // It reports false if there is no server. After any other failure it may yet appear, so another try could double it.
 func (n *notifier) tell(ctx context.Context, news []event, sound bool, now time.Time) bool {
-	b, older := banner{opened: now}, n.banners
+	b := banner{opened: now}
+	older := n.banners
 	if last := len(older) - 1; last >= 0 && now.Sub(older[last].opened) < burstLasts {
-		b, older, sound = *older[last], older[:last], false
+		b = *older[last]
+		older = older[:last]
+		sound = false
 	} else {
 		n.slots++
 		b.shown.slot = n.slots

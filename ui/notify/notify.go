@@ -59,7 +59,8 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })()
 
-	changes, ended := make(chan session.Snapshot), make(chan error, 1)
+	changes := make(chan session.Snapshot)
+	ended := make(chan error, 1)
 	go func() { ended <- follow(ctx, d, changes) }()
 	var s session.Snapshot
 	var mistake string

@@ -26,7 +26,8 @@ var screenSavers = map[string]dbus.ObjectPath{
 }
 
 func read(ctx context.Context, t session.Terminal) (p attention.Presence) {
-	display, wayland := t.Env["DISPLAY"], t.Env["WAYLAND_DISPLAY"] != ""
+	display := t.Env["DISPLAY"]
+	wayland := t.Env["WAYLAND_DISPLAY"] != ""
 	if display == "" && !wayland {
 		return p // it is on no desktop of this machine
 	}

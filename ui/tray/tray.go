@@ -50,7 +50,8 @@ type tray struct {
 // show changes only what differs, since hosts flicker and leak on each update.
 func (t *tray) show(ctx context.Context, s *session.Snapshot) {
 	if state, blocked := text.State(s), s.Blocked(); state != t.state || blocked != t.blocked {
-		t.state, t.blocked = state, blocked
+		t.state = state
+		t.blocked = blocked
 		systray.SetIcon(encode(icon.Draw(state, blocked)))
 	}
 	// It quotes no title, since some hosts read a tooltip as markup.
