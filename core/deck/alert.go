@@ -4,10 +4,18 @@ import (
 	"image"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
+
+func drawAlert(c canvas) time.Time {
+	if s := c.snapshot.Find(c.view.session); s != nil {
+		c.alert(s, alertIndex(c.snapshot, s.ID))
+	}
+	return c.next
+}
 
 // alert draws the snapshot's i-th alert, which is about s.
 func (c *canvas) alert(s *session.Session, i int) {
@@ -50,12 +58,15 @@ func (c *canvas) banner(kind session.State, nth, count int) {
 	large := c.Pen(pad, 8, contentWidth)
 	lead, word, ok := strings.Cut(kind.Label(), " ")
 	if !ok {
-		lead, word = "TURN", lead
+		word = lead
+		lead = "TURN"
 	}
 	small.Text(lead)
 	large.Large(word)
 	var buf scratch
-	place := string(strconv.AppendInt(append(strconv.AppendInt(buf[:0], int64(nth), 10), '/'), int64(count), 10))
+	digits := strconv.AppendInt(buf[:0], int64(nth), 10)
+	digits = append(digits, '/')
+	place := string(strconv.AppendInt(digits, int64(count), 10))
 	small.X = contentWidth - pad + 1 - screen.Measure(place)
 	small.Text(place)
 	c.Highlight(image.Rect(0, 0, contentWidth, height))

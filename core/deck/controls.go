@@ -1,36 +1,36 @@
 package deck
 
-import "agentdeck/core/session"
+import (
+	"agentdeck/core/session"
+
+	"agentdeck/core/message"
+)
 
 var (
-	resumeTurn = control(session.OpContinue, "Continuing…")
-	interrupt  = control(session.OpInterrupt, "Interrupting…")
+	continueTurn = control(session.OpContinue, message.New("deck_continuing", "Continuing…"))
+	interrupt    = control(session.OpInterrupt, message.New("deck_interrupting", "Interrupting…"))
 )
 
 // control asks for op, or says why the session cannot do that now.
-func control(op session.Op, meanwhile string) action {
-	return func(t *turn) {
-		if t.can(op) {
-			t.ask(op, meanwhile)
+func control(op session.Op, meanwhile message.Message) action {
+	return func(pc *pressContext) {
+		if err := pc.snapshot.Find(pc.view.session).Check(op); err != nil {
+			pc.fail(err, pc.now)
+			return
 		}
+		pc.requestForSession(op, meanwhile)
 	}
 }
 
-func (t *turn) can(op session.Op) bool {
-	err := t.snapshot.Find(t.view.session).Check(op)
-	if err != nil {
-		t.fail(err, t.now)
+func confirmClose(pc *pressContext) {
+	if err := pc.snapshot.Find(pc.view.session).Check(session.OpClose); err != nil {
+		pc.fail(err, pc.now)
+		return
 	}
-	return err == nil
-}
-
-func confirmClose(t *turn) {
-	if t.can(session.OpClose) {
-		t.menu = menu{page: PageClose, session: t.view.session, title: "Close it?", items: []item{
-			{iconBack, "No, keep it", "Nothing changes", refuse("Not closed")},
-			{iconClose, "Yes, close it", "Ends this agent", control(session.OpClose, "Closing…")},
-		}}
-	}
+	pc.menu = menu{page: PageClose, session: pc.view.session, title: "Close it?", items: []item{
+		{icon: iconBack, label: "No, keep it", hint: "Nothing changes", choose: refuse(message.New("deck_not_closed", "Not closed"))},
+		{icon: iconClose, label: "Yes, close it", hint: "Ends this agent", choose: control(session.OpClose, message.New("deck_closing", "Closing…"))},
+	}}
 }
 
 // outboxLabel is what HOME says of the prompts that are held for a session.

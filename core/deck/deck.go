@@ -42,25 +42,6 @@ type View struct {
 	Frame  screen.Frame
 }
 
-// Page names what the deck shows.
-type Page string
-
-// The pages.
-const (
-	PageHome    Page = "home" // also when there are no sessions
-	PageAlert   Page = "alert"
-	PageActions Page = "actions"
-	PageClose   Page = "close"
-	PageHost    Page = "host"
-	PageNew     Page = "new"
-	PageFolder  Page = "folder"
-	PageResume  Page = "resume"
-	PageHistory Page = "history"
-	PageLost    Page = "lost"
-	PageMode    Page = "mode"
-	PageDanger  Page = "danger"
-)
-
 // Button is 1 to 4. They sit 1 3 over 2 4.
 type Button int
 

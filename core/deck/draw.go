@@ -28,42 +28,36 @@ const (
 // Draw paints the whole frame. If the picture will move by itself, next says when.
 func (m Model) Draw(f *screen.Frame, s *session.Snapshot, now time.Time) (next time.Time) {
 	*f = screen.Frame{}
-	lapses := m.settle(s, now)
-	c := canvas{Frame: f, snapshot: s, now: now, shownAt: m.shownAt, still: m.Still, next: lapses}
-	switch shown := s.Find(m.shown.session); {
-	case m.menu.open():
-		c.menu(&m.menu)
-	case shown == nil:
-		c.empty()
-	case m.shown.page == PageAlert:
-		c.alert(shown, alertIndex(s, shown.ID))
-	default:
-		c.home(shown)
-	}
+	viewEnds := m.refresh(s, now)
+	c := canvas{Frame: f, snapshot: s, view: m.shown, menu: m.menu, now: now, shownAt: m.shownAt, still: m.Still, next: viewEnds}
+	page := pages[m.shown.page]
+	c.next = page.draw(c)
 	c.notice(&m.notice)
-	c.legend(m.shown.gestures(s), &m.buttons)
+	c.legend(page.buttons(m.shown, s), &m.buttons)
 	c.rail(sessionIndex(s, m.shown.session))
 	return c.next
 }
 
-// canvas is a frame while it is drawn. Whatever depends on the time tells it when to wake.
+// canvas is a frame while it is drawn. Whatever depends on the time tells it when to redraw.
 type canvas struct {
 	*screen.Frame
 	snapshot *session.Snapshot
+	view     view
+	menu     menu
 	now      time.Time
 	shownAt  time.Time
 	still    bool
 	next     time.Time
 }
 
-func (c *canvas) wake(at time.Time) { c.next = sooner(c.next, at) }
+func (c *canvas) redrawAt(at time.Time) { c.next = sooner(c.next, at) }
 
-// beat counts periods of absolute time, so that all displays move together. It is 0 when still.
-func (c *canvas) beat(period time.Duration) int64 {
+// ticks counts periods of absolute time, so that all displays move together. It is 0 when still.
+func (c *canvas) ticks(period time.Duration) int64 {
 	if c.still {
 		return 0
 	}
-	c.wake(c.now.Add(period - time.Duration(c.now.UnixNano())%period))
+	c.redrawAt(c.now.Add(period - time.Duration(c.now.UnixNano())%period))
 	return c.now.UnixNano() / int64(period)
 }
 
@@ -84,7 +78,11 @@ func tagWidth(text string) int { return screen.Measure(text) + 2*tagPad - 1 }
 // scroll fills the rest of p's line with text. Text that is too long rests at
 // its start, counting from when the page was shown, and then goes round.
 func (c *canvas) scroll(p screen.Pen, text string) {
-	const stride, gap, rest = 3, 24, 15 // pixels a step, pixels, steps
+	const (
+		stride = 3  // pixels in a step
+		gap    = 24 // pixels before the text comes round again
+		rest   = 15 // steps
+	)
 	width := screen.Measure(text)
 	if c.still || width <= p.Room() {
 		p.Fit(text)
@@ -95,7 +93,7 @@ func (c *canvas) scroll(p screen.Pen, text string) {
 	start := c.shownAt.Add(-time.Duration(c.shownAt.UnixNano()) % stepEvery)
 	elapsed := max(0, c.now.Sub(start)/stepEvery)
 	step := int(elapsed%time.Duration(rest+steps)) - rest
-	c.wake(start.Add((elapsed + time.Duration(max(1, 1-step))) * stepEvery))
+	c.redrawAt(start.Add((elapsed + time.Duration(max(1, 1-step))) * stepEvery))
 	p = c.Pen(p.X, p.Y, contentWidth)
 	left := p.X - max(0, step)*stride
 	p.X = left
@@ -104,14 +102,12 @@ func (c *canvas) scroll(p screen.Pen, text string) {
 	p.Text(text)
 }
 
-// problem puts the first of AgentDeck's own problems on the last line, and reports whether there is one.
-func (c *canvas) problem() bool {
-	if len(c.snapshot.Problems) == 0 {
-		return false
-	}
+func (c *canvas) hasProblem() bool { return len(c.snapshot.Problems) > 0 }
+
+// problem puts the first of AgentDeck's own problems on the last line.
+func (c *canvas) problem() {
 	p := c.line(footTop)
 	c.tag(&p, "!")
 	p.X += iconGap
 	c.scroll(p, c.snapshot.Problems[0])
-	return true
 }

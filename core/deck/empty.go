@@ -1,22 +1,20 @@
 package deck
 
-import "agentdeck/core/screen"
+import (
+	"agentdeck/core/screen"
+	"agentdeck/core/session"
+)
 
 // empty draws HOME with no sessions: what to do about that.
 func (c *canvas) empty() {
 	const top, pitch = 2*screen.LineHeight + 4, screen.LineHeight + 3
-	heading, advice := "No agents", "Start one anywhere."
-	switch {
-	case c.snapshot.Demo:
-		heading, advice = "Demo", "Scripted agents are"
-	case c.snapshot.NoTmux:
-		heading, advice = "No tmux", "Terminals work too."
-	}
+	heading, advice := emptyText(c.snapshot)
 	p := c.line(0)
 	p.Large(heading)
 	p = c.line(top)
 	p.Fit(advice)
-	if p = c.line(top + pitch); c.snapshot.Demo {
+	p = c.line(top + pitch)
+	if c.snapshot.Demo {
 		p.Fit("on their way.")
 	} else {
 		c.offer(&p, "1", "New")
@@ -26,9 +24,21 @@ func (c *canvas) empty() {
 	switch {
 	case c.snapshot.Lost > 0: // the rail still shows any problem
 		c.offer(&p, "3", lostLabel(c.snapshot))
-	case !c.problem() && !c.snapshot.Demo:
+	case c.hasProblem():
+		c.problem()
+	case !c.snapshot.Demo:
 		c.offer(&p, "3", "Try the demo")
 	}
+}
+
+func emptyText(s *session.Snapshot) (heading, advice string) {
+	switch {
+	case s.Demo:
+		return "Demo", "Scripted agents are"
+	case s.NoTmux:
+		return "No tmux", "Terminals work too."
+	}
+	return "No agents", "Start one anywhere."
 }
 
 func (c *canvas) offer(p *screen.Pen, button, text string) {

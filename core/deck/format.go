@@ -61,7 +61,8 @@ func appendCount(b []byte, n int64) []byte {
 	if n < 1000 {
 		return strconv.AppendInt(b, n, 10)
 	}
-	tenths, unit := n/100, 0
+	tenths := n / 100
+	unit := 0
 	for ; tenths >= 10000; unit++ {
 		tenths /= 1000
 	}

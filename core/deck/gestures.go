@@ -3,6 +3,7 @@ package deck
 import (
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
@@ -21,13 +22,13 @@ var (
 		{tap: stepSession(-1), icon: iconUp},
 		{tap: stepSession(+1), icon: iconDown},
 		{tap: openActions, icon: iconMenu, hold: focus, holdIcon: iconFocus},
-		{tap: resumeTurn, icon: iconPlay, hold: interrupt, holdIcon: iconStop},
+		{tap: continueTurn, icon: iconPlay, hold: interrupt, holdIcon: iconStop},
 	}
 	alertLayout = layout{
 		{tap: stepAlert(-1), icon: iconUp, hold: goHome, holdIcon: iconHome},
 		{tap: stepAlert(+1), icon: iconDown, hold: goHome, holdIcon: iconHome},
 		{tap: focus, icon: iconFocus},
-		{tap: ignore, icon: iconIgnore, hold: refuse("To interrupt, hold 1 for HOME")},
+		{tap: ignore, icon: iconIgnore, hold: refuse(message.New("deck_interrupt_from_home", "To interrupt, hold 1 for HOME"))},
 	}
 	menuLayout = layout{
 		{tap: inMenu(stepItem(-1)), icon: iconUp},
@@ -39,15 +40,14 @@ var (
 	emptyLostLayout = layout{emptyLayout[0], emptyLayout[1], {tap: openLost, icon: iconMenu}, noAgents}
 	emptyDemoLayout = layout{noAgents, noAgents, noAgents, noAgents}
 
-	noAgents = gesture{tap: refuse("No agents yet")}
+	noAgents = gesture{tap: refuse(message.New("deck_no_agents", "No agents yet"))}
 )
 
-func (v view) gestures(s *session.Snapshot) *layout {
+func alertButtons(view, *session.Snapshot) *layout { return &alertLayout }
+func menuButtons(view, *session.Snapshot) *layout  { return &menuLayout }
+
+func homeButtons(v view, s *session.Snapshot) *layout {
 	switch {
-	case v.page == PageAlert:
-		return &alertLayout
-	case v.page != PageHome:
-		return &menuLayout
 	case v.session != "":
 		return &homeLayout
 	case s.Demo:
@@ -59,10 +59,10 @@ func (v view) gestures(s *session.Snapshot) *layout {
 }
 
 // action carries out a press. It must change the view, ask for something or say why not.
-type action func(*turn)
+type action func(*pressContext)
 
-// turn is the model while a press changes it.
-type turn struct {
+// pressContext is what an action works on: the model, and what the press was made on.
+type pressContext struct {
 	Model
 	view     view // as it was at button-down
 	snapshot *session.Snapshot
@@ -70,58 +70,67 @@ type turn struct {
 	intent   *session.Intent
 }
 
-// ask gives an intent for the session that was shown, and says so until [Model.Finish].
-func (t *turn) ask(op session.Op, meanwhile string) {
-	t.intent = &session.Intent{Op: op, Target: t.view.session}
-	t.notice = notice{text: meanwhile, until: t.now.Add(pendingFor)}
+// request gives an intent, and shows the notice until [Model.Finish].
+func (pc *pressContext) request(in session.Intent, meanwhile message.Message) {
+	pc.intent = &in
+	pc.notice = notice{message: meanwhile, until: pc.now.Add(pendingFor)}
+}
+
+// requestForSession is request for the session that was shown.
+func (pc *pressContext) requestForSession(op session.Op, meanwhile message.Message) {
+	pc.request(session.Intent{Op: op, Target: pc.view.session}, meanwhile)
 }
 
 // step moves i around a list of n, and says so if that leads nowhere.
-func (t *turn) step(i, by, n int, alone string) int {
+func (pc *pressContext) step(i, by, n int, alone message.Message) int {
 	if n == 1 {
-		t.say(alone, t.now)
+		pc.say(alone, pc.now)
 	}
 	return (i + by + n) % n
 }
 
-func refuse(why string) action {
-	return func(t *turn) { t.say(why, t.now) }
+func refuse(why message.Message) action {
+	return func(pc *pressContext) { pc.say(why, pc.now) }
 }
 
 func stepSession(by int) action {
-	return func(t *turn) {
-		all := t.snapshot.Sessions
-		i := t.step(sessionIndex(t.snapshot, t.view.session), by, len(all), "No other session")
-		t.selected, t.wanted = all[i].ID, ""
+	return func(pc *pressContext) {
+		all := pc.snapshot.Sessions
+		i := pc.step(sessionIndex(pc.snapshot, pc.view.session), by, len(all), message.New("deck_no_other_session", "No other session"))
+		pc.selected = all[i].ID
+		pc.selectWhenListed = ""
 	}
 }
 
 func stepAlert(by int) action {
-	return func(t *turn) {
-		if all := t.snapshot.Alerts; t.alertStands() {
-			i := t.step(alertIndex(t.snapshot, t.view.session), by, len(all), "No other alert")
-			t.browsed = all[i].Session
+	return func(pc *pressContext) {
+		if pc.view.alert(pc.snapshot) == nil {
+			pc.say(message.New("deck_alert_ended", "That alert has ended"), pc.now)
+			return
 		}
+		all := pc.snapshot.Alerts
+		i := pc.step(alertIndex(pc.snapshot, pc.view.session), by, len(all), message.New("deck_no_other_alert", "No other alert"))
+		pc.browsed = all[i].Session
 	}
 }
 
 // goHome leaves the alerts standing.
-func goHome(t *turn) { t.browsed, t.alertsWait = "", true }
-
-// alertStands reports whether the alert that was shown is still there, and says so if not.
-func (t *turn) alertStands() bool {
-	stands := t.view.alert(t.snapshot) != nil
-	if !stands {
-		t.say("That alert has ended", t.now)
-	}
-	return stands
+func goHome(pc *pressContext) {
+	pc.browsed = ""
+	pc.leftAlerts = true
 }
 
-func ignore(t *turn) {
-	if t.alertStands() {
-		t.ask(session.OpIgnore, "Ignoring…")
+func ignore(pc *pressContext) {
+	if pc.view.alert(pc.snapshot) == nil {
+		pc.say(message.New("deck_alert_ended", "That alert has ended"), pc.now)
+		return
 	}
+	pc.requestForSession(session.OpIgnore, message.New("deck_ignoring", "Ignoring…"))
 }
 
-func focus(t *turn)    { t.ask(session.OpFocus, "Focusing…") }
-func openDemo(t *turn) { t.ask(session.OpDemo, "Opening demo…") }
+func focus(pc *pressContext) {
+	pc.requestForSession(session.OpFocus, message.New("deck_focusing", "Focusing…"))
+}
+func openDemo(pc *pressContext) {
+	pc.requestForSession(session.OpDemo, message.New("deck_opening_demo", "Opening demo…"))
+}

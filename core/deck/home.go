@@ -10,13 +10,26 @@ import (
 // secondColumn is where a row's second figure starts, unless the first is wider.
 const secondColumn = 50
 
+func drawHome(c canvas) time.Time {
+	if s := c.snapshot.Find(c.view.session); s != nil {
+		c.home(s)
+	} else {
+		c.empty()
+	}
+	return c.next
+}
+
 func (c *canvas) home(s *session.Session) {
 	c.header(s.ID, s.Title)
-	hasTime := s.State.Blocked() || s.State == session.Running || !s.TurnStart.IsZero() && s.TurnEnd.After(s.TurnStart)
-	hasTokens, hasSpent, hasChanges, hasModel := s.Tokens != nil, hasTime || s.CostUSD != nil, s.Changes != nil, s.Model != ""
+	hasEndedTurn := !s.TurnStart.IsZero() && s.TurnEnd.After(s.TurnStart)
+	hasTime := s.State.Blocked() || s.State == session.Running || hasEndedTurn
+	hasTokens := s.Tokens != nil
+	hasTimeOrCost := hasTime || s.CostUSD != nil
+	hasChanges := s.Changes != nil
+	hasModel := s.Model != ""
 
 	// Only a full page is set tight, and there a row of figures parts any two that could be Chinese.
-	full := hasTokens && hasSpent && hasChanges && hasModel
+	full := hasTokens && hasTimeOrCost && hasChanges && hasModel
 	pitch := screen.LineHeight + 2
 	if full {
 		pitch = screen.LineHeight
@@ -30,8 +43,8 @@ func (c *canvas) home(s *session.Session) {
 	if hasTokens {
 		tokens(row(), s.Tokens)
 	}
-	if hasSpent {
-		c.spent(row(), s, hasTime)
+	if hasTimeOrCost {
+		c.timeAndCost(row(), s, hasTime)
 	}
 	if hasChanges {
 		c.changes(row(), s)
@@ -40,7 +53,7 @@ func (c *canvas) home(s *session.Session) {
 		p := row()
 		p.Fit(s.Model)
 	}
-	if y+screen.LineHeight < footTop {
+	if c.hasProblem() && y+screen.LineHeight < footTop {
 		c.problem()
 	}
 }
@@ -59,17 +72,19 @@ func (c *canvas) header(id, title string) {
 }
 
 func (c *canvas) state(p screen.Pen, s *session.Session) {
-	if s.State != session.Running || c.beat(blinkEvery)%2 == 0 {
+	if s.State != session.Running || c.ticks(blinkEvery)%2 == 0 {
 		p.Icon(stateIcon(s))
 	}
 	p.X = iconSize + iconGap
-	label, detail := s.Label(), s.Activity
+	label := s.Label()
+	detail := s.Activity
 	switch {
 	case s.Offline:
 		var buf scratch
 		detail = string(c.appendElapsed(buf[:0], s.Since, rough))
 	case s.Suspended:
-		label, detail = "SUSPENDED", ""
+		label = "SUSPENDED"
+		detail = ""
 	case s.Ended:
 		detail = endedLabel(s.Outbox)
 	case s.Outbox != session.Outbox{} && !s.State.Blocked():
@@ -98,8 +113,8 @@ func tokens(p screen.Pen, t *session.Tokens) {
 	p.Text(string(appendCount(append(buf[:0], "OUT "...), t.Output)))
 }
 
-// spent draws the time and the cost. A session that waits shows for how long, and on what.
-func (c *canvas) spent(p screen.Pen, s *session.Session, hasTime bool) {
+// timeAndCost draws the time and the cost. A session that waits shows for how long, and on what.
+func (c *canvas) timeAndCost(p screen.Pen, s *session.Session, hasTime bool) {
 	var buf scratch
 	if hasTime {
 		p.Text(string(c.appendTime(buf[:0], s)))
@@ -139,7 +154,7 @@ func (c *canvas) appendElapsed(b []byte, start time.Time, style durationStyle) [
 	}
 	elapsed := max(0, c.now.Sub(start))
 	b, unit := style.append(b, elapsed)
-	c.wake(start.Add(elapsed.Truncate(unit) + unit))
+	c.redrawAt(start.Add(elapsed.Truncate(unit) + unit))
 	return b
 }
 

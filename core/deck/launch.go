@@ -2,12 +2,11 @@ package deck
 
 import (
 	"cmp"
-	"errors"
 	"path"
 	"strings"
 	"time"
 
-	"agentdeck/core/screen"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -16,58 +15,61 @@ const (
 	maxHint  = 300
 )
 
-func openNew(t *turn)    { t.lookWhere(PageNew, "New", newItems) }
-func openResume(t *turn) { t.lookWhere(PageResume, "Resume", resumeItems) }
+func openNew(pc *pressContext)    { pc.loadFromHost(PageNew, "New", newItems) }
+func openResume(pc *pressContext) { pc.loadFromHost(PageResume, "Resume", resumeItems) }
 
-// lookWhere looks at a machine's choices. If there are hosts, it first asks which.
-func (t *turn) lookWhere(page Page, title string, fill func(session.Choices, time.Time) ([]item, error)) {
+// loadFromHost loads a machine's choices. If there are hosts, it first asks which.
+func (pc *pressContext) loadFromHost(page Page, title string, fill itemMaker) {
 	on := func(host string) action {
-		return func(t *turn) {
-			t.look(page, title, session.Intent{Op: session.OpChoices, Launch: session.Launch{Host: host}}, fill)
-			t.menu.subject = host
+		return func(pc *pressContext) {
+			pc.load(page, title, session.Intent{Op: session.OpChoices, Launch: session.Launch{Host: host}}, fill)
+			pc.menu.subject = host
 		}
 	}
-	if len(t.snapshot.Hosts) == 0 {
-		on("")(t)
+	if len(pc.snapshot.Hosts) == 0 {
+		on("")(pc)
 		return
 	}
-	t.menu = menu{page: PageHost, title: title, subject: "Where?", items: []item{{iconHost, "This machine", "", on("")}}}
-	for _, h := range t.snapshot.Hosts {
-		it := item{iconHost, h.Name, "", on(h.Name)}
+	pc.menu = menu{page: PageHost, title: title, subject: "Where?", items: []item{{icon: iconHost, label: "This machine", choose: on("")}}}
+	for _, h := range pc.snapshot.Hosts {
+		it := item{icon: iconHost, label: h.Name, choose: on(h.Name)}
 		if !h.Offline.IsZero() {
-			it.icon, it.hint = iconOffline, "Offline"
+			it.icon = iconOffline
+			it.hint = "Offline"
 		}
-		t.menu.items = append(t.menu.items, it)
+		pc.menu.items = append(pc.menu.items, it)
 	}
 }
 
-// at names a starter with its host, as a session's id does.
-func at(starter, host string) string { return strings.TrimSuffix(starter+"@"+host, "@") }
+// withHost names a starter with its host, as a session's id does.
+func withHost(starter, host string) string { return strings.TrimSuffix(starter+"@"+host, "@") }
 
-// look opens a menu at once, and asks for what fill makes its items from.
-func (t *turn) look(page Page, title string, in session.Intent, fill func(session.Choices, time.Time) ([]item, error)) {
-	t.intent = &in
-	t.menu = menu{page: page, title: title, awaits: in, fill: fill}
-	t.menu.items = []item{{icon: iconUnknown, label: "Looking…"}}
+// load opens a menu at once, and asks for what fill makes its items from.
+func (pc *pressContext) load(page Page, title string, in session.Intent, fill itemMaker) {
+	pc.intent = &in
+	pc.menu = menu{page: page, title: title, loading: in, fill: fill}
+	pc.menu.items = []item{{icon: iconUnknown, label: "Looking…"}}
 }
 
-// filled takes the answer to a look. If there is nothing to choose from, it says why and goes back.
-func (m *Model) filled(r session.Result, err error, now time.Time) {
+// finishLoading takes the answer to a load. If there is nothing to choose from, it says why and goes back.
+func (m *Model) finishLoading(r session.Result, err error, now time.Time) {
 	if err == nil {
 		m.menu.items, err = m.menu.fill(r.Choices, now)
 	}
-	m.menu.awaits, m.menu.fill, m.touched = session.Intent{}, nil, now
+	m.menu.loading = session.Intent{}
+	m.menu.fill = nil
+	m.lastMotion = now
 	if err != nil {
 		m.closeMenu()
 		m.fail(err, now)
 	}
 }
 
-var errNoCLI = errors.New("no agent CLI is on your login shell's PATH")
+var errNoCLI = message.New("no_cli_installed", "no agent CLI is on your login shell's PATH")
 
 func newItems(c session.Choices, _ time.Time) (items []item, _ error) {
 	for _, s := range c.Starters {
-		items = append(items, item{iconNew, s.Name, s.Label, func(t *turn) { t.menu = folderMenu(s.Name, c) }})
+		items = append(items, item{icon: iconNew, label: s.Name, hint: s.Label, choose: func(pc *pressContext) { pc.menu = folderMenu(s.Name, c) }})
 	}
 	if items == nil {
 		return nil, errNoCLI
@@ -76,11 +78,11 @@ func newItems(c session.Choices, _ time.Time) (items []item, _ error) {
 }
 
 func folderMenu(starter string, c session.Choices) menu {
-	m := menu{page: PageFolder, title: "New", subject: at(starter, c.Host)}
+	m := menu{page: PageFolder, title: "New", subject: withHost(starter, c.Host)}
 	for _, dir := range c.Dirs {
 		in := session.Intent{Op: session.OpNew, Launch: session.Launch{Host: c.Host, Starter: starter, Dir: dir}}
 		name := folderName(dir)
-		m.items = append(m.items, item{iconFolder, name, session.Printable(dir, maxHint), openModes(in, name, c.Auto)})
+		m.items = append(m.items, item{icon: iconFolder, label: name, hint: session.Printable(dir, maxHint), choose: openModes(in, name, c.Auto)})
 	}
 	return m
 }
@@ -93,9 +95,9 @@ func resumeItems(c session.Choices, _ time.Time) (items []item, _ error) {
 	for _, s := range c.Starters {
 		if s.Resumes {
 			in := session.Intent{Op: session.OpHistory, Launch: session.Launch{Host: c.Host, Starter: s.Name}}
-			items = append(items, item{iconResume, s.Name, s.Label, func(t *turn) {
-				t.look(PageHistory, "Resume", in, pastItems)
-				t.menu.subject = at(s.Name, c.Host)
+			items = append(items, item{icon: iconResume, label: s.Name, hint: s.Label, choose: func(pc *pressContext) {
+				pc.load(PageHistory, "Resume", in, pastItems)
+				pc.menu.subject = withHost(s.Name, c.Host)
 			}})
 		}
 	}
@@ -110,65 +112,41 @@ func pastItems(c session.Choices, now time.Time) (items []item, _ error) {
 		in := session.Intent{Op: session.OpResume, Launch: session.Launch{Host: c.Host, Starter: cmp.Or(p.Profile, p.Provider), Conversation: p.ID}}
 		age, _ := rough.append(nil, max(0, now.Sub(p.At)))
 		name := cmp.Or(p.Title, folderName(p.Dir))
-		items = append(items, item{iconResume, name, string(age) + " ago · " + folderName(p.Dir), openModes(in, name, c.Auto)})
+		items = append(items, item{icon: iconResume, label: name, hint: string(age) + " ago · " + folderName(p.Dir), choose: openModes(in, name, c.Auto)})
 	}
 	if items == nil {
-		return nil, errors.New("it has no past sessions")
+		return nil, message.New("deck_no_past_sessions", "it has no past sessions")
 	}
 	return items, nil
 }
 
-func openModes(in session.Intent, what string, allowed bool) action {
-	subject := at(in.Launch.Starter, in.Launch.Host) + " · " + what
-	auto := item{iconApproval, "AUTO (off)", "Needs allow_auto", func(t *turn) { t.fail(session.AutoOff(in.Launch.Host), t.now) }}
-	if allowed {
-		auto = item{iconApproval, "AUTO", "Acts without asking", func(t *turn) {
-			t.menu = menu{page: PageDanger, title: "DANGER", subject: subject, warning: "It will act unasked.", items: []item{
-				{iconBack, "No, cancel", "Nothing starts", refuse("Not started")},
-				{iconApproval, "Yes, run AUTO", "Edits, runs anything", start(in, session.Auto)},
-			}}
-		}}
+func openModes(in session.Intent, what string, autoAllowed bool) action {
+	subject := withHost(in.Launch.Starter, in.Launch.Host) + " · " + what
+	safe := item{icon: iconDone, label: "SAFE", hint: "Asks before it acts", choose: start(in, session.Safe)}
+	auto := item{icon: iconApproval, label: "AUTO", hint: "Acts without asking", choose: confirmAuto(in, subject)}
+	if !autoAllowed {
+		auto.label = "AUTO (off)"
+		auto.hint = "Needs allow_auto"
+		auto.choose = func(pc *pressContext) { pc.fail(session.AutoOff(in.Launch.Host), pc.now) }
 	}
-	return func(t *turn) {
-		t.menu = menu{page: PageMode, title: "Mode", subject: subject, items: []item{
-			{iconDone, "SAFE", "Asks before it acts", start(in, session.Safe)}, auto,
+	return func(pc *pressContext) {
+		pc.menu = menu{page: PageMode, title: "Mode", subject: subject, items: []item{safe, auto}}
+	}
+}
+
+func confirmAuto(in session.Intent, subject string) action {
+	return func(pc *pressContext) {
+		pc.menu = menu{page: PageDanger, title: "DANGER", subject: subject, warning: "It will act unasked.", items: []item{
+			{icon: iconBack, label: "No, cancel", hint: "Nothing starts", choose: refuse(message.New("deck_not_started", "Not started"))},
+			{icon: iconApproval, label: "Yes, run AUTO", hint: "Edits, runs anything", choose: start(in, session.Auto)},
 		}}
 	}
 }
 
 func start(in session.Intent, mode session.Mode) action {
-	in.Launch.Mode, in.Launch.Confirmed = mode, mode == session.Auto
-	return func(t *turn) {
-		t.intent = &in
-		t.notice = notice{text: "Starting " + in.Launch.Starter + "…", until: t.now.Add(pendingFor)}
+	in.Launch.Mode = mode
+	in.Launch.Confirmed = mode == session.Auto
+	return func(pc *pressContext) {
+		pc.request(in, message.New("deck_starting", "Starting {starter}…", in.Launch.Starter))
 	}
 }
-
-const (
-	iconNew screen.Icon = `
-.......
-...#...
-...#...
-.#####.
-...#...
-...#...
-.......`
-
-	iconHost screen.Icon = `
-#######
-#.....#
-#.....#
-#.....#
-#######
-...#...
-.#####.`
-
-	iconResume screen.Icon = `
-..###..
-.#...#.
-#..#..#
-#..##.#
-#.....#
-.#...#.
-..###..`
-)

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	legendLeft          = 106
-	keyWidth, keyHeight = 11, 27
+	legendLeft = 106
+	keyWidth   = 11
+	keyHeight  = 27
 )
 
 // legend draws the four buttons as they sit: each one's number over what it

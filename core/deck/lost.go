@@ -3,22 +3,23 @@ package deck
 import (
 	"strconv"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
 // openLost offers the sessions that died with the machine or with tmux.
-func openLost(t *turn) {
-	t.menu = menu{page: PageLost, title: "Lost", subject: t.snapshot.LostSessions(), items: []item{
-		{iconResume, "Reopen all", "In SAFE, in their order", askOfLost(session.OpReopen, "Reopening…")},
-		{iconClose, "Dismiss", "They stay in Resume", askOfLost(session.OpDismissLost, "Dismissing…")},
+func openLost(pc *pressContext) {
+	pc.menu = menu{page: PageLost, title: "Lost", subject: pc.snapshot.LostSessions(), items: []item{
+		{icon: iconResume, label: "Reopen all", hint: "In SAFE, in their order", choose: reopenLost},
+		{icon: iconClose, label: "Dismiss", hint: "They stay in Resume", choose: dismissLost},
 	}}
 }
 
-func askOfLost(op session.Op, meanwhile string) action {
-	return func(t *turn) {
-		t.intent = &session.Intent{Op: op}
-		t.notice = notice{text: meanwhile, until: t.now.Add(pendingFor)}
-	}
+func reopenLost(pc *pressContext) {
+	pc.request(session.Intent{Op: session.OpReopen}, message.New("deck_reopening", "Reopening…"))
+}
+func dismissLost(pc *pressContext) {
+	pc.request(session.Intent{Op: session.OpDismissLost}, message.New("deck_dismissing", "Dismissing…"))
 }
 
 // lostLabel is as in "Reopen 3 lost".

@@ -4,6 +4,7 @@ import (
 	"image"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
@@ -19,10 +20,13 @@ type menu struct {
 	cursor  int
 	parent  *menu // where Back leads; nil for HOME
 
-	// awaits is the intent from whose result fill will make the items.
-	awaits session.Intent
-	fill   func(session.Choices, time.Time) ([]item, error)
+	// loading is the intent from whose result fill will make the items.
+	loading session.Intent
+	fill    itemMaker
 }
+
+// itemMaker turns what New or Resume has to offer into the items of a menu.
+type itemMaker func(session.Choices, time.Time) ([]item, error)
 
 // item is a line of a menu. Choosing it closes the menu, unless its action opens another.
 type item struct {
@@ -34,47 +38,37 @@ type item struct {
 
 func (m *menu) open() bool { return len(m.items) > 0 }
 
-func openActions(t *turn) {
-	t.menu = menu{page: PageActions, session: t.view.session, title: "Actions", items: []item{
-		{iconFocus, "Focus", "Go to its terminal", focus},
-		{iconNew, "New", "Start an agent", openNew},
-		{iconResume, "Resume", "Reopen a session", openResume},
-		{iconClose, "Close", "End this agent", confirmClose},
-	}}
-	if t.snapshot.Lost > 0 { // last, so that the others keep their places
-		t.menu.items = append(t.menu.items, item{iconResume, lostLabel(t.snapshot), "After a restart", openLost})
-	}
-}
-
 // inMenu drops a press whose menu closed while the button was down.
 func inMenu(act action) action {
-	return func(t *turn) {
-		if t.menu.page != t.view.page || t.menu.session != t.view.session {
-			t.say("That menu has closed", t.now)
+	return func(pc *pressContext) {
+		if pc.menu.page != pc.view.page || pc.menu.session != pc.view.session {
+			pc.say(message.New("deck_menu_closed", "That menu has closed"), pc.now)
 			return
 		}
-		act(t)
+		act(pc)
 	}
 }
 
 func stepItem(by int) action {
-	return func(t *turn) { t.menu.cursor = t.step(t.menu.cursor, by, len(t.menu.items), "No other choice") }
+	return func(pc *pressContext) {
+		pc.menu.cursor = pc.step(pc.menu.cursor, by, len(pc.menu.items), message.New("deck_no_other_choice", "No other choice"))
+	}
 }
 
-func chooseItem(t *turn) {
-	from := t.menu
+func chooseItem(pc *pressContext) {
+	from := pc.menu
 	if from.fill != nil {
-		t.say("Still looking", t.now)
+		pc.say(message.New("deck_still_looking", "Still looking"), pc.now)
 		return
 	}
-	t.menu = menu{}
-	from.items[from.cursor].choose(t)
-	if t.menu.open() {
-		t.menu.parent = &from
+	pc.menu = menu{}
+	from.items[from.cursor].choose(pc)
+	if pc.menu.open() {
+		pc.menu.parent = &from
 	}
 }
 
-func back(t *turn) { t.closeMenu() }
+func back(pc *pressContext) { pc.closeMenu() }
 
 func (m *Model) closeMenu() {
 	parent := m.menu.parent
@@ -84,8 +78,9 @@ func (m *Model) closeMenu() {
 	}
 }
 
-func (c *canvas) menu(m *menu) {
+func drawMenu(c canvas) time.Time {
 	const visible, pitch = 3, screen.LineHeight + 2
+	m := &c.menu
 	top := bodyTop + 1
 	if m.session != "" {
 		c.header(m.session, m.title)
@@ -111,20 +106,26 @@ func (c *canvas) menu(m *menu) {
 		}
 	}
 	c.scrollBar(first, visible, len(m.items))
-	if m.page != PageActions || !c.problem() {
+	if m.page == PageActions && c.hasProblem() {
+		c.problem()
+	} else {
 		c.scroll(c.line(footTop), m.items[m.cursor].hint)
 	}
+	return c.next
 }
 
 // scrollBar shows that a menu has more items than are in view.
 func (c *canvas) scrollBar(first, visible, all int) {
 	const height = footTop - bodyTop - 3
-	if all > visible {
-		top, bottom := height*first/all, height*(first+visible)/all
-		for y := range height {
-			if c.Set(contentWidth-1, bodyTop+y); y >= top && y < bottom {
-				c.Set(contentWidth-2, bodyTop+y)
-			}
+	if all <= visible {
+		return
+	}
+	top := height * first / all
+	bottom := height * (first + visible) / all
+	for y := range height {
+		c.Set(contentWidth-1, bodyTop+y)
+		if y >= top && y < bottom {
+			c.Set(contentWidth-2, bodyTop+y)
 		}
 	}
 }

@@ -21,24 +21,24 @@ type Model struct {
 	// Still stops all animation.
 	Still bool
 
-	selected string // HOME's session
-	position int    // where that was in the list, for when it ends
-	wanted   string // the session to select as soon as it is listed
-	browsed  string // the session whose alert the person stepped to
-	// alertsWait is set while the person has left the alerts for HOME.
-	alertsWait bool
+	selected         string // HOME's session
+	position         int    // where that was in the list, for when it ends
+	selectWhenListed string // the session to select as soon as it is listed
+	browsed          string // the session whose alert the person stepped to
+	// leftAlerts is set while the person has left the alerts for HOME.
+	leftAlerts bool
 	menu       menu
 	notice     notice
 
 	shown   view
 	shownAt time.Time
 
-	buttons    [4]press
-	touched    time.Time // the last motion of any button
-	acted      time.Time // the last intent for the view that is shown
-	guardUntil time.Time // presses are dropped
-	inertUntil time.Time // button 4 does nothing on HOME
-	lateUntil  time.Time // the next press of button 4 on HOME may be meant for a view that has gone
+	buttons           [4]press
+	lastMotion        time.Time // the last motion of any button
+	lastIntent        time.Time // the last intent for the view that is shown
+	guardUntil        time.Time // presses are dropped
+	button4OffUntil   time.Time // button 4 does nothing on HOME
+	button4StaleUntil time.Time // the next press of button 4 on HOME may be meant for a view that has gone
 }
 
 // view is what a press belongs to.
@@ -60,7 +60,9 @@ func (m Model) Status(s *session.Snapshot) Status {
 
 // Select shows the session on HOME, now or as soon as it is listed.
 func (m Model) Select(id string) Model {
-	m.wanted, m.browsed, m.menu = id, "", menu{}
+	m.selectWhenListed = id
+	m.browsed = ""
+	m.menu = menu{}
 	return m
 }
 
@@ -68,25 +70,27 @@ func (m Model) Select(id string) Model {
 // be called after every change to either, and again at next, unless that is zero.
 // A button held long enough gives an intent.
 func (m Model) Advance(s *session.Snapshot, now time.Time) (_ Model, in *session.Intent, next time.Time) {
-	m.settle(s, now)
+	m.refresh(s, now)
 	for i := range m.buttons {
-		if p := &m.buttons[i]; in == nil && p.down() && !now.Before(p.due()) {
+		p := &m.buttons[i]
+		if in == nil && p.down() && !now.Before(p.due()) {
 			m, in = m.expire(i, s, now)
 		}
 	}
-	next = m.settle(s, now)
+	next = m.refresh(s, now)
 	for i := range m.buttons {
-		if p := &m.buttons[i]; p.down() {
+		p := &m.buttons[i]
+		if p.down() {
 			next = sooner(next, p.due())
 		}
 	}
 	return m, in, next
 }
 
-// settle follows changes that the person did not make with a press, and says
+// refresh follows changes that the person did not make with a press, and says
 // when time alone will next change the view.
-func (m *Model) settle(s *session.Snapshot, now time.Time) (next time.Time) {
-	v, next := m.choose(s, now)
+func (m *Model) refresh(s *session.Snapshot, now time.Time) (next time.Time) {
+	v, next := m.pickView(s, now)
 	if v == m.shown {
 		return next
 	}
@@ -95,7 +99,7 @@ func (m *Model) settle(s *session.Snapshot, now time.Time) (next time.Time) {
 		m.guardUntil = now.Add(guardFor)
 	}
 	if m.shown.vanished(s) && !dismissed {
-		m.lateUntil = now.Add(lateFor)
+		m.button4StaleUntil = now.Add(button4StaleFor)
 	}
 	if v.page == PageAlert && !dismissed && !m.notice.failed {
 		m.notice = notice{} // it would cover the alert, and seem to be about it
@@ -117,11 +121,12 @@ func (v view) vanished(s *session.Snapshot) bool {
 // dismissed reports whether next comes into view because the person has just
 // focused or ignored an alert, rather than by itself.
 func (m *Model) dismissed(next view, s *session.Snapshot, now time.Time) bool {
-	if m.shown.page != PageAlert || !now.Before(m.acted.Add(guardFor)) || m.shown.demands(s, now) {
+	justActed := now.Before(m.lastIntent.Add(guardFor))
+	if m.shown.page != PageAlert || !justActed || m.shown.takesOver(s, now) {
 		return false
 	}
 	a := next.alert(s)
-	return a == nil || a.Since.Before(m.acted)
+	return a == nil || a.Since.Before(m.lastIntent)
 }
 
 func (m *Model) show(v view, now time.Time) {
@@ -129,16 +134,19 @@ func (m *Model) show(v view, now time.Time) {
 		return
 	}
 	if v.page == PageHome && m.shown.page != PageHome && m.shown.page != "" {
-		m.inertUntil = now.Add(inertFor)
+		m.button4OffUntil = now.Add(button4OffFor)
 	}
-	m.shown, m.shownAt, m.acted = v, now, time.Time{}
+	m.shown = v
+	m.shownAt = now
+	m.lastIntent = time.Time{}
 }
 
-// choose picks the view: an open menu, the alert that was stepped to, HOME if the person
-// went there, the first alert that demands attention, or HOME. until is when it lapses, if ever.
-func (m *Model) choose(s *session.Snapshot, now time.Time) (_ view, until time.Time) {
+// pickView picks the view: an open menu, the alert that was stepped to, HOME if the person
+// went there, the first alert that takes over, or HOME. until is when it lapses, if ever.
+func (m *Model) pickView(s *session.Snapshot, now time.Time) (_ view, until time.Time) {
 	m.keepSelection(s)
-	if abandoned := m.touched.Add(abandonAfter); now.Before(abandoned) {
+	abandoned := m.lastMotion.Add(abandonAfter)
+	if now.Before(abandoned) {
 		if m.menu.open() && (m.menu.session == "" || s.Find(m.menu.session) != nil) {
 			return view{page: m.menu.page, session: m.menu.session}, abandoned
 		}
@@ -146,14 +154,16 @@ func (m *Model) choose(s *session.Snapshot, now time.Time) (_ view, until time.T
 			m.menu = menu{}
 			return alertView(&s.Alerts[i]), abandoned
 		}
-		if m.alertsWait {
+		if m.leftAlerts {
 			m.menu = menu{}
 			return view{page: PageHome, session: m.selected}, abandoned
 		}
 	}
-	m.menu, m.browsed, m.alertsWait = menu{}, "", false
+	m.menu = menu{}
+	m.browsed = ""
+	m.leftAlerts = false
 	for i := range s.Alerts {
-		if ok, until := demands(&s.Alerts[i], now); ok {
+		if ok, until := takesOver(&s.Alerts[i], now); ok {
 			return alertView(&s.Alerts[i]), until
 		}
 	}
@@ -162,22 +172,25 @@ func (m *Model) choose(s *session.Snapshot, now time.Time) (_ view, until time.T
 
 // keepSelection passes the selection to a neighbour when its session ends.
 func (m *Model) keepSelection(s *session.Snapshot) {
-	if sessionIndex(s, m.wanted) >= 0 {
-		m.selected, m.wanted = m.wanted, ""
+	if sessionIndex(s, m.selectWhenListed) >= 0 {
+		m.selected = m.selectWhenListed
+		m.selectWhenListed = ""
 	}
-	switch i := sessionIndex(s, m.selected); {
+	i := sessionIndex(s, m.selected)
+	switch {
 	case i >= 0:
 		m.position = i
 	case len(s.Sessions) == 0:
-		m.selected, m.position = "", 0
+		m.selected = ""
+		m.position = 0
 	default:
 		m.position = min(m.position, len(s.Sessions)-1)
 		m.selected = s.Sessions[m.position].ID
 	}
 }
 
-// demands reports whether a takes over HOME, and when it will stop by itself, if ever.
-func demands(a *session.Alert, now time.Time) (ok bool, until time.Time) {
+// takesOver reports whether a takes over HOME, and when it will stop by itself, if ever.
+func takesOver(a *session.Alert, now time.Time) (ok bool, until time.Time) {
 	if a.Kind != session.Done {
 		return !a.Hushed, until
 	}
@@ -187,7 +200,7 @@ func demands(a *session.Alert, now time.Time) (ok bool, until time.Time) {
 	return !a.Hushed && now.Before(until), until
 }
 
-func alertView(a *session.Alert) view { return view{PageAlert, a.Session, a.Kind} }
+func alertView(a *session.Alert) view { return view{page: PageAlert, session: a.Session, kind: a.Kind} }
 
 // alert returns the alert that v shows, or nil if that has ended.
 func (v view) alert(s *session.Snapshot) *session.Alert {
@@ -197,10 +210,12 @@ func (v view) alert(s *session.Snapshot) *session.Alert {
 	return nil
 }
 
-func (v view) demands(s *session.Snapshot, now time.Time) (ok bool) {
-	if a := v.alert(s); a != nil {
-		ok, _ = demands(a, now)
+func (v view) takesOver(s *session.Snapshot, now time.Time) bool {
+	a := v.alert(s)
+	if a == nil {
+		return false
 	}
+	ok, _ := takesOver(a, now)
 	return ok
 }
 

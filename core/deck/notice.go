@@ -1,11 +1,11 @@
 package deck
 
 import (
-	"cmp"
 	"image"
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
@@ -19,33 +19,37 @@ const (
 
 // notice is the result of a press, shown over the page for a moment.
 type notice struct {
-	text   string
-	until  time.Time
-	failed bool
+	message message.Message
+	until   time.Time
+	failed  bool
 }
 
-func (m *Model) say(text string, now time.Time) {
-	m.notice = notice{text: text, until: now.Add(noticeFor)}
+func (m *Model) say(what message.Message, now time.Time) {
+	m.notice = notice{message: what, until: now.Add(noticeFor)}
 }
 
 func (m *Model) fail(err error, now time.Time) {
-	m.notice = notice{text: err.Error(), until: now.Add(failureFor), failed: true}
+	m.notice = notice{message: message.Of(err), until: now.Add(failureFor), failed: true}
 }
 
 // Finish shows what came of an intent that the model gave.
 func (m Model) Finish(in session.Intent, r session.Result, err error, now time.Time) Model {
 	switch {
 	case in.Op == session.OpChoices || in.Op == session.OpHistory:
-		if m.menu.awaits == in { // or else the person has left that menu
-			m.filled(r, err, now)
+		if m.menu.loading == in { // or else the person has left that menu
+			m.finishLoading(r, err, now)
 		}
 	case err != nil:
 		m.fail(err, now)
 	default:
 		if in.Op == session.OpNew || in.Op == session.OpResume {
-			m.wanted = r.Session
+			m.selectWhenListed = r.Session
 		}
-		m.say(cmp.Or(r.Message, string(in.Op)+": OK"), now)
+		if r.Message == "" {
+			m.say(message.New("deck_ok", "{operation}: OK", in.Op), now)
+		} else {
+			m.say(message.Plain(r.Message), now)
+		}
 	}
 	return m
 }
@@ -55,9 +59,9 @@ func (c *canvas) notice(n *notice) {
 	if !c.now.Before(n.until) {
 		return
 	}
-	c.wake(n.until)
+	c.redrawAt(n.until)
 	var lines [5]string
-	count := wrap(lines[:], n.text, contentWidth-2*pad+1)
+	count := wrap(lines[:], n.message.Text, contentWidth-2*pad+1)
 	box := image.Rect(0, max(0, contentHeight-count*pitch-5), contentWidth, contentHeight)
 	c.Clear(image.Rect(0, box.Min.Y-1, contentWidth, railTop))
 	for i, line := range lines[:count] {
@@ -81,7 +85,8 @@ func wrap(lines []string, text string, width int) (count int) {
 		} else if space := strings.LastIndexByte(head, ' '); space > 0 && rest != "" && rest[0] != ' ' {
 			head = head[:space]
 		}
-		lines[count], text = head, strings.TrimLeft(text[len(head):], " ")
+		lines[count] = head
+		text = strings.TrimLeft(text[len(head):], " ")
 	}
 	return count
 }

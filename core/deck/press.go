@@ -3,6 +3,7 @@ package deck
 import (
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -12,10 +13,10 @@ const HoldAfter = 600 * time.Millisecond
 const (
 	// guardFor is the least time in which a person can have seen a change.
 	guardFor = 300 * time.Millisecond
-	// inertFor keeps one Ignore or Back too many from acting on HOME.
-	inertFor = time.Second
-	// lateFor is how long after a page went by itself a press of button 4 may still be meant for it.
-	lateFor = time.Minute
+	// button4OffFor keeps one Ignore or Back too many from acting on HOME.
+	button4OffFor = time.Second
+	// button4StaleFor is how long after a page went by itself a press of button 4 may still be meant for it.
+	button4StaleFor = time.Minute
 	// stuckAfter is when a button's release is taken to have been lost.
 	stuckAfter = 5 * time.Second
 )
@@ -44,7 +45,7 @@ func (m Model) Press(e Edge, s *session.Snapshot, now time.Time) (Model, *sessio
 	if !e.Button.Valid() {
 		return m, nil
 	}
-	m.settle(s, now)
+	m.refresh(s, now)
 	at := sooner(e.At, now)
 	i := int(e.Button - 1)
 	p := m.buttons[i]
@@ -57,7 +58,8 @@ func (m Model) Press(e Edge, s *session.Snapshot, now time.Time) (Model, *sessio
 	case Held:
 		after = p
 		if p.hold != nil {
-			act, after = p.hold, press{at: p.at}
+			act = p.hold
+			after = press{at: p.at}
 		}
 	case Lost:
 		after = p
@@ -73,9 +75,9 @@ func (m Model) Press(e Edge, s *session.Snapshot, now time.Time) (Model, *sessio
 	case Cancel:
 	}
 	m.buttons[i] = after
-	m.touched = now
-	if now.Before(m.inertUntil) {
-		m.inertUntil = now.Add(inertFor)
+	m.lastMotion = now
+	if now.Before(m.button4OffUntil) {
+		m.button4OffUntil = now.Add(button4OffFor)
 	}
 	return m.perform(act, p.view, s, now)
 }
@@ -83,19 +85,22 @@ func (m Model) Press(e Edge, s *session.Snapshot, now time.Time) (Model, *sessio
 // begin binds a press that began at the given time to the view that is shown, or spends it and says why.
 func (m *Model) begin(b Button, s *session.Snapshot, at, now time.Time) press {
 	p := press{at: at, view: m.shown}
-	controls := b == 4 && m.shown.page == PageHome
+	sendsKeys := b == 4 && m.shown.page == PageHome
 	switch {
 	case at.Before(m.guardUntil):
-		m.say("Page just changed. Press again.", now)
-	case controls && at.Before(m.lateUntil):
-		m.say("This is HOME now. Nothing sent.", now)
-		m.lateUntil, m.inertUntil = time.Time{}, now.Add(inertFor)
-	case controls && at.Before(m.inertUntil):
-		m.say("Back on HOME. Wait a second.", now)
+		m.say(message.New("deck_page_changed", "Page just changed. Press again."), now)
+	case sendsKeys && at.Before(m.button4StaleUntil):
+		m.say(message.New("deck_home_now", "This is HOME now. Nothing sent."), now)
+		m.button4StaleUntil = time.Time{}
+		m.button4OffUntil = now.Add(button4OffFor)
+	case sendsKeys && at.Before(m.button4OffUntil):
+		m.say(message.New("deck_back_on_home", "Back on HOME. Wait a second."), now)
 	default:
-		g := &m.shown.gestures(s)[b-1]
-		p.tap, p.hold = g.tap, g.hold
-		m.notice, m.lateUntil = notice{}, time.Time{}
+		g := pages[m.shown.page].buttons(m.shown, s)[b-1]
+		p.tap = g.tap
+		p.hold = g.hold
+		m.notice = notice{}
+		m.button4StaleUntil = time.Time{}
 	}
 	return p
 }
@@ -114,13 +119,14 @@ func (p *press) action(length time.Duration) action {
 // expire deals with a button that is still down when it is due: it fires the hold, or forgets the press.
 func (m Model) expire(i int, s *session.Snapshot, now time.Time) (Model, *session.Intent) {
 	p := m.buttons[i]
-	if length := now.Sub(p.at); length < stuckAfter {
+	length := now.Sub(p.at)
+	if length < stuckAfter {
 		m.buttons[i] = press{at: p.at}
 		return m.perform(p.action(length), p.view, s, now)
 	}
 	m.buttons[i] = press{}
 	if p.tap != nil {
-		m.say("Held too long. Nothing done.", now)
+		m.say(message.New("deck_held_too_long", "Held too long. Nothing done."), now)
 	}
 	return m, nil
 }
@@ -130,15 +136,15 @@ func (m Model) perform(act action, v view, s *session.Snapshot, now time.Time) (
 		return m, nil
 	}
 	if v.session != "" && s.Find(v.session) == nil {
-		m.say("That session has ended", now)
+		m.say(message.New("deck_session_ended", "That session has ended"), now)
 		return m, nil
 	}
-	t := turn{Model: m, view: v, snapshot: s, now: now}
-	act(&t)
-	after, _ := t.choose(s, now)
-	t.show(after, now)
-	if t.intent != nil && after == v {
-		t.acted = now
+	pc := pressContext{Model: m, view: v, snapshot: s, now: now}
+	act(&pc)
+	after, _ := pc.pickView(s, now)
+	pc.show(after, now)
+	if pc.intent != nil && after == v {
+		pc.lastIntent = now
 	}
-	return t.Model, t.intent
+	return pc.Model, pc.intent
 }

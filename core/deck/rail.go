@@ -16,7 +16,7 @@ func (c *canvas) rail(selected int) {
 	if c.snapshot.Demo {
 		right = c.railWord(right, "DEMO")
 	}
-	if len(c.snapshot.Problems) > 0 {
+	if c.hasProblem() {
 		right = c.railWord(right, "FAULT")
 	}
 	all := c.snapshot.Sessions
@@ -26,7 +26,8 @@ func (c *canvas) rail(selected int) {
 	if selected >= 0 && all[selected].Mode == session.Auto {
 		right = c.railWord(right, "AUTO")
 	}
-	first, slots := 0, right/slotWidth
+	first := 0
+	slots := right / slotWidth
 	if len(all) > slots {
 		slots = (right - screen.Measure("+00!") - 2) / slotWidth
 		first = max(0, selected-slots+1)
@@ -55,22 +56,22 @@ func (c *canvas) overflow(x int, before, after []session.Session) {
 	var buf scratch
 	p := c.Pen(x+2, railTop, screen.Width)
 	p.Text(string(strconv.AppendInt(append(buf[:0], '+'), int64(len(before)+len(after)), 10)))
-	if c.anyWants(before) || c.anyWants(after) {
+	if c.anyNeedsPerson(before) || c.anyNeedsPerson(after) {
 		p.Text("!")
 	}
 }
 
-func (c *canvas) anyWants(sessions []session.Session) bool {
+func (c *canvas) anyNeedsPerson(sessions []session.Session) bool {
 	for i := range sessions {
-		if c.wants(&sessions[i]) {
+		if c.needsPerson(&sessions[i]) {
 			return true
 		}
 	}
 	return false
 }
 
-// wants reports whether s is blocked, or has an alert that is not yet read.
-func (c *canvas) wants(s *session.Session) bool {
+// needsPerson reports whether s is blocked, or has an alert that is not yet read.
+func (c *canvas) needsPerson(s *session.Session) bool {
 	return s.State.Blocked() || s.State.Alerts() && alertIndex(c.snapshot, s.ID) >= 0
 }
 
@@ -78,10 +79,10 @@ func (c *canvas) wants(s *session.Session) bool {
 func (c *canvas) shape(s *session.Session) screen.Icon {
 	switch {
 	case s.State == session.Running && s.QuietSince.IsZero():
-		return runningSteps[c.beat(stepEvery)%int64(len(runningSteps))]
-	case s.State == session.Done && c.wants(s):
+		return runningSteps[c.ticks(stepEvery)%int64(len(runningSteps))]
+	case s.State == session.Done && c.needsPerson(s):
 		return iconDoneUnread
-	case s.State == session.Error && c.wants(s):
+	case s.State == session.Error && c.needsPerson(s):
 		return iconErrorUnread
 	}
 	return stateIcon(s)
