@@ -126,7 +126,8 @@ func (d *database) prepare(ctx context.Context) error {
 		return err
 	}
 	if version > format {
-		return message.FormatTooNew.With("found", version, "known", format)
+		return message.New(message.FormatTooNew,
+			"a newer AgentDeck wrote it (format {found}, not {known}); upgrade, or move the file away", version, format)
 	}
 	if version < format {
 		if err := d.create(ctx); err != nil {

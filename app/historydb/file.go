@@ -17,7 +17,7 @@ import (
 const damagedSuffix = ".damaged"
 
 // errDamaged is a row that no writer can have stored.
-var errDamaged error = message.Damaged
+var errDamaged = message.New("damaged", "damaged")
 
 func damaged(err error) bool { return sqlitefile.Damaged(err) || errors.Is(err, errDamaged) }
 
@@ -29,13 +29,13 @@ func Read(ctx context.Context, path string, keep time.Duration, q history.Query,
 	}
 	db, err := open(ctx, path)
 	if err != nil {
-		return history.Report{}, message.HistoryUnread.With("path", path, "cause", err)
+		return history.Report{}, cannotRead(path, err)
 	}
 	defer db.Close()
 	var report history.Report
 	err = db.transact(ctx, func(t *transaction) { report = read(t, q, now.Add(-keep), time.Time{}) })
 	if err != nil {
-		return history.Report{}, message.HistoryUnread.With("path", path, "cause", err)
+		return history.Report{}, cannotRead(path, err)
 	}
 	return report, nil
 }
@@ -52,15 +52,15 @@ func Bounded(q history.Query, now time.Time) history.Query {
 // damage does not matter. The new one notes the time, so that no transcript brings back what came before.
 func Clear(ctx context.Context, path string, now time.Time) error {
 	if err := remove(path); err != nil {
-		return message.HistoryNotCleared.With("cause", err)
+		return message.New("history_not_cleared", "cannot clear the history: {cause}", err)
 	}
 	db, err := open(ctx, path)
 	if err != nil {
-		return message.HistoryUnwritten.With("path", path, "cause", err)
+		return cannotWrite(path, err)
 	}
 	defer db.Close()
 	if _, err := db.ExecContext(ctx, "UPDATE meta SET kept_since = ?", millis(now)); err != nil {
-		return message.HistoryUnwritten.With("path", path, "cause", err)
+		return cannotWrite(path, err)
 	}
 	return nil
 }

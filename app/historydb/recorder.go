@@ -94,11 +94,11 @@ func (r *Recorder) Report(ctx context.Context, q history.Query) (history.Report,
 	keep, known := r.options.Keep()
 	switch {
 	case r.stopped:
-		return history.Report{}, message.Stopped
+		return history.Report{}, errStopped
 	case !known:
-		return history.Report{}, message.HistoryPaused
+		return history.Report{}, errPaused
 	case keep == 0:
-		return history.Report{}, message.HistoryOff
+		return history.Report{}, errOff
 	}
 	r.record(time.Now())
 	if r.db == nil {
@@ -113,7 +113,7 @@ func (r *Recorder) Report(ctx context.Context, q history.Query) (history.Report,
 		return history.Report{}, r.unavailable()
 	}
 	if err != nil {
-		return history.Report{}, message.HistoryUnread.With("path", r.options.Path, "cause", err)
+		return history.Report{}, cannotRead(r.options.Path, err)
 	}
 	return report, nil
 }
@@ -123,7 +123,7 @@ func (r *Recorder) unavailable() error {
 	if err := r.problem(); err != nil {
 		return err
 	}
-	return message.HistoryPaused // the setting changed just now
+	return errPaused // the setting changed just now
 }
 
 // Clear empties the history. The sessions that are watched start again from now.
@@ -131,7 +131,7 @@ func (r *Recorder) Clear(ctx context.Context) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.stopped {
-		return message.Stopped
+		return errStopped
 	}
 	r.follow(r.options.Feed.Take())
 	r.close()
@@ -274,7 +274,8 @@ func (r *Recorder) replaceDamaged() {
 		r.setFailure(err)
 		return
 	}
-	r.damage = message.HistorySetAside.With("path", r.options.Path+damagedSuffix)
+	r.damage = message.New(message.HistorySetAside,
+		"the history was damaged, so a new one has begun; the old one is kept as {path}", r.options.Path+damagedSuffix)
 	r.options.Problem(r.problem())
 }
 
@@ -283,7 +284,7 @@ func (r *Recorder) setFailure(err error) {
 	changed := (err == nil) != (r.failure == nil)
 	r.failure = nil
 	if err != nil {
-		r.failure = message.HistoryUnwritten.With("path", r.options.Path, "cause", err)
+		r.failure = cannotWrite(r.options.Path, err)
 	}
 	if changed {
 		r.options.Problem(r.problem())

@@ -32,7 +32,7 @@ func Today(now time.Time) Query { return Query{Since: StartOfDay(now, 0)} }
 // Check refuses a query that cannot be answered.
 func (q Query) Check() error {
 	if len(q.Days) > MaxDays || !slices.IsSortedFunc(q.Days, time.Time.Compare) {
-		return message.HistoryBadDays.With("most", MaxDays)
+		return message.New("history_bad_days", "give up to {most} days, oldest first", MaxDays)
 	}
 	return nil
 }

@@ -1,10 +1,12 @@
-// Package message gives each result, refusal and problem a code and named
-// arguments beside its English. Code tests the code, and never the words:
+// Package message gives each result, refusal and problem a code and named arguments beside its
+// English, so that programs never compare words and a client can translate them.
+// A message is written where it is said:
 //
-//	err := message.NoSession.With("session", id)
-//	errors.Is(err, message.NoSession) // true, also on the other side of a socket
+//	return message.New("not_running", "{session} is not running", s.ID)
 //
-// To add a message, name its code in codes.go and write its English in english.go.
+// A code that some program tests for has a constant in codes.go:
+//
+//	errors.Is(err, message.NoSession) // also on the other side of a socket
 package message
 
 import (
@@ -14,22 +16,34 @@ import (
 	"slices"
 )
 
-// Code names one kind of message. It is sent to clients, so it is never renamed or given
-// another meaning. A code that takes no arguments can be returned as an error as it is.
+// Code names one kind of message. It is sent to clients, so it is never renamed or given another meaning.
 type Code string
 
-// Error returns the code's English.
-func (c Code) Error() string { return c.English() }
+// Error lets a code be the target of [errors.Is].
+func (c Code) Error() string { return string(c) }
 
-// With returns the message, given a name and a value for each placeholder in its English.
-// A value that is an error becomes a cause. Any other is printed with [fmt.Sprint].
-func (c Code) With(namesAndValues ...any) Message {
-	m := Message{Code: c}
-	for pair := range slices.Chunk(namesAndValues, 2) {
-		m.set(fmt.Sprint(pair[0]), pair[len(pair)-1])
+// New returns a message. Its English has a placeholder for each of the values, in their order:
+// {name}, or {name:q} for the value in quotes. A value that is an error becomes a cause.
+// Any other is printed with [fmt.Sprint].
+func New(code Code, english string, values ...any) Message {
+	m := Message{Code: code, Text: english}
+	if len(values) == 0 {
+		return m
 	}
-	m.Text = m.fill(c.English(), Message.Error)
+	names := placeholders(english)
+	for i := range min(len(names), len(values)) {
+		m.set(names[i], values[i])
+	}
+	m.Text = m.fill(english, Message.Error)
 	return m
+}
+
+// Plain returns words that have no code of their own, such as those of another program. No words give the zero message.
+func Plain(words string) Message {
+	if words == "" {
+		return Message{}
+	}
+	return New(Unexpected, "{detail}", words)
 }
 
 // Message is something that AgentDeck tells a person. The zero value says nothing.
@@ -72,10 +86,15 @@ func (m Message) Equal(other Message) bool {
 	return m.Code == other.Code && maps.Equal(m.Args, other.Args) && maps.EqualFunc(m.Causes, other.Causes, Message.Equal)
 }
 
-// Is lets [errors.Is] find the message by its code.
+// Is lets [errors.Is] find the message by its code, or by another message with that code.
 func (m Message) Is(target error) bool {
-	code, ok := target.(Code) //nolint:errorlint // errors.Is does the unwrapping
-	return ok && code == m.Code
+	switch target := target.(type) { //nolint:errorlint // errors.Is does the unwrapping
+	case Code:
+		return target == m.Code
+	case Message:
+		return target.Code == m.Code && m.Code != Unexpected
+	}
+	return false
 }
 
 // Unwrap lets [errors.Is] and [errors.As] see the causes.
@@ -98,13 +117,11 @@ func Of(err error) Message {
 		return Message{}
 	case Message:
 		return err
-	case Code:
-		return err.With()
 	}
 	m := wrappedBy(err)
 	if words := err.Error(); m.Text != words || m.IsZero() {
 		inner := m
-		m = Unexpected.With("detail", words)
+		m = New(Unexpected, "{detail}", words)
 		if !inner.IsZero() && (inner.Code != Unexpected || inner.Causes != nil) {
 			m.set("cause", inner) // so that a client still finds its code
 		}
@@ -124,7 +141,7 @@ func wrappedBy(err error) Message {
 		if all.IsZero() {
 			all = Of(part)
 		} else {
-			all = Several.With("first", all, "second", part)
+			all = New(Several, "{first}\n{second}", all, part)
 		}
 	}
 	return all
@@ -133,8 +150,8 @@ func wrappedBy(err error) Message {
 // Received returns what another process said: the message if it sent one, and
 // otherwise its English alone, which is all that a version without codes sends.
 func Received(text string, m Message) Message {
-	if m.IsZero() && text != "" {
-		return Unexpected.With("detail", text)
+	if m.IsZero() {
+		return Plain(text)
 	}
 	return m
 }
@@ -148,7 +165,7 @@ func (m Message) Clean(clean func(string) string) Message { return m.cleanTo(max
 
 func (m Message) cleanTo(depth int, clean func(string) string) Message {
 	if depth == 0 {
-		return Unexpected.With("detail", clean(m.Text))
+		return Plain(clean(m.Text))
 	}
 	out := Message{Code: Code(clean(string(m.Code))), Text: clean(m.Text)}
 	for name, value := range m.Args {

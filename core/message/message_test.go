@@ -24,7 +24,7 @@ func overTheWire(t *testing.T, err error) Message {
 }
 
 func TestArgumentsAreFilledInOnce(t *testing.T) {
-	m := Several.With("first", "{second}", "second", NoSession.With("session", `a"b`))
+	m := both("{second}", New(NoSession, "no session {session:q}; agentdeck status lists them", `a"b`))
 	if want := "{second}\n" + `no session "a\"b"; agentdeck status lists them`; m.Error() != want {
 		t.Errorf("got %q, want %q", m, want)
 	}
@@ -35,7 +35,7 @@ type silentWrapper struct{ error }
 func (w silentWrapper) Unwrap() error { return w.error }
 
 func TestAnErrorKeepsItsWordsAndItsCodeOnTheWire(t *testing.T) {
-	offline := HostOffline.With("host", "build")
+	offline := New(HostOffline, "{host} is offline", "build")
 	for name, test := range map[string]struct {
 		err  error
 		code Code
@@ -63,7 +63,7 @@ func TestAnErrorKeepsItsWordsAndItsCodeOnTheWire(t *testing.T) {
 
 func TestACauseIsStillFoundInItsOwnProcess(t *testing.T) {
 	cause := &fs.PathError{Op: "open", Path: "x", Err: fs.ErrNotExist}
-	err := Several.With("first", "a", "second", cause)
+	err := both("a", cause)
 	found, ok := errors.AsType[*fs.PathError](err)
 	if !ok || found != cause || !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the cause of %#v is lost", err)
@@ -73,7 +73,7 @@ func TestACauseIsStillFoundInItsOwnProcess(t *testing.T) {
 func TestTranslateFallsBackToEnglish(t *testing.T) {
 	chinese := map[Code]string{Several: "{second}；{first}", HostOffline: "{host} 已离线"}
 	newer := Message{Code: "from_a_newer_version", Text: "something new"}
-	m := overTheWire(t, Several.With("first", newer, "second", HostOffline.With("host", "build")))
+	m := overTheWire(t, both(newer, New(HostOffline, "{host} is offline", "build")))
 	got := m.Translate(func(c Code) string { return chinese[c] })
 	if want := "build 已离线；something new"; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -92,7 +92,7 @@ func TestReceivedTakesEnglishAlone(t *testing.T) {
 func TestCleanReachesEveryText(t *testing.T) {
 	m := Message{Code: "\x1b", Text: "\x1b", Args: map[string]string{"\x1b": "\x1b"}}
 	for range 100 {
-		m = Several.With("first", "\x1b", "second", m)
+		m = both("\x1b", m)
 	}
 	cleaned := m.Clean(func(text string) string { return strings.ReplaceAll(text, "\x1b", "?") })
 	data, err := json.Marshal(cleaned)
@@ -104,5 +104,24 @@ func TestCleanReachesEveryText(t *testing.T) {
 	}
 	if depth := strings.Count(string(data), `"causes"`); depth != maxDepth {
 		t.Errorf("kept %d levels of causes, want %d", depth, maxDepth)
+	}
+}
+
+func both(first, second any) Message { return New(Several, "{first}\n{second}", first, second) }
+
+func TestValuesFillTheirPlaceholdersInOrder(t *testing.T) {
+	m := New("test", "{b} and {a:q}, then {b} and {c}", 1, "two", 3)
+	if want := `1 and "two", then 1 and 3`; m.Text != want || m.Args["a"] != "two" {
+		t.Errorf("got %#v, want %q", m, want)
+	}
+}
+
+func TestAMessageServesAsASentinel(t *testing.T) {
+	sentinel := New("test", "it failed")
+	if !errors.Is(overTheWire(t, fmt.Errorf("one: %w", sentinel)), sentinel) {
+		t.Error("the sentinel is lost on the wire")
+	}
+	if errors.Is(Plain("one"), Plain("two")) {
+		t.Error("two failures without a code count as the same")
 	}
 }

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,22 +32,15 @@ func (m Message) fill(template string, write func(cause Message) string) string 
 	return strings.NewReplacer(replacements...).Replace(template)
 }
 
-// English returns the code's template, such as "{host} is offline".
-// For a code that this version does not know, it returns the code itself.
-func (c Code) English() string {
-	for i := range english {
-		if english[i].code == c {
-			return english[i].template
+// placeholders lists the names in a template, each once, in their order.
+func placeholders(template string) []string {
+	var names []string
+	for _, afterBrace := range strings.Split(template, "{")[1:] {
+		name, _, _ := strings.Cut(afterBrace, "}")
+		name = strings.TrimSuffix(name, ":q")
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
-	return string(c)
-}
-
-// Codes lists every code, so that a translation can be checked for missing entries.
-func Codes() []Code {
-	codes := make([]Code, len(english))
-	for i := range english {
-		codes[i] = english[i].code
-	}
-	return codes
+	return names
 }

@@ -3,9 +3,10 @@ package prefs
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
+
+	"agentdeck/core/message"
 )
 
 // Choices are what was chosen from the menu or the window, by the JSON names of [Prefs].
@@ -61,10 +62,10 @@ func (c Choices) Apply(file Prefs) (Prefs, error) {
 		fields[key] = c[key].Value
 	}
 	if err := setFields(&p, fields); err != nil {
-		return file, fmt.Errorf("not a preference: %w", err)
+		return file, message.New("not_a_preference", "not a preference: {cause}", err)
 	}
 	if key, err := p.Check(); err != nil {
-		return file, fmt.Errorf("%s: %w", key, err)
+		return file, message.New("bad_preference", "{key}: {cause}", key, err)
 	}
 	return p, nil
 }

@@ -1,9 +1,10 @@
 package prefs
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
+
+	"agentdeck/core/message"
 )
 
 // Chord is a key with its modifiers. Its zero value is no hotkey.
@@ -26,17 +27,17 @@ func ParseChord(text string) (c Chord, err error) {
 	}
 	for _, name := range parts[:len(parts)-1] {
 		if modifiers[name] == nil {
-			return Chord{}, fmt.Errorf("%q is not a modifier; use ctrl, alt, shift or super", name)
+			return Chord{}, message.New("not_a_modifier", "{name:q} is not a modifier; use ctrl, alt, shift or super", name)
 		}
 		*modifiers[name] = true
 	}
 	key := parts[len(parts)-1]
 	c.Char, c.F = parseKey(key)
 	if c.Char == 0 && c.F == 0 {
-		return Chord{}, fmt.Errorf("%q is not a key; use a letter, a digit, space or f1 to f12", key)
+		return Chord{}, message.New("not_a_key", "{name:q} is not a key; use a letter, a digit, space or f1 to f12", key)
 	}
 	if c.Char != 0 && !c.Ctrl && !c.Alt && !c.Super {
-		return Chord{}, fmt.Errorf("%q would take a key that you type with; add ctrl, alt or super", text)
+		return Chord{}, message.New("hotkey_needs_modifier", "{hotkey:q} would take a key that you type with; add ctrl, alt or super", text)
 	}
 	return c, nil
 }

@@ -7,10 +7,11 @@
 package prefs
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 // The window's scale is the size of one pixel of the display.
@@ -90,7 +91,7 @@ func (p Prefs) Check() (key string, err error) {
 
 func inRange(n, least, most int) error {
 	if n < least || n > most {
-		return fmt.Errorf("%d is out of range; use %d to %d", n, least, most)
+		return message.New("out_of_range", "{value} is out of range; use {least} to {most}", n, least, most)
 	}
 	return nil
 }
@@ -103,7 +104,7 @@ func parses[T any](parse func(string) (T, error), text string) error {
 func oneOf(known []string, values ...string) error {
 	for _, v := range values {
 		if !slices.Contains(known, v) {
-			return fmt.Errorf("%q is not known; use %s", v, strings.Join(known, ", "))
+			return message.New("unknown_value", "{value:q} is not known; use {known}", v, strings.Join(known, ", "))
 		}
 	}
 	return nil

@@ -1,9 +1,10 @@
 package prefs
 
 import (
-	"fmt"
 	"strings"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 // Silent reports whether now, in its own time zone, is within a pause or the quiet hours.
@@ -34,7 +35,7 @@ func parseHours(text string) (hours, error) {
 	start, startErr := time.Parse("15:04", strings.TrimSpace(first))
 	end, endErr := time.Parse("15:04", strings.TrimSpace(last))
 	if startErr != nil || endErr != nil || start.Equal(end) {
-		return hours{}, fmt.Errorf(`%q is not a part of the day; write it as in "22:00-08:00", or %q`, text, Off)
+		return hours{}, message.New("bad_quiet_hours", `{value:q} is not a part of the day; write it as in "22:00-08:00", or {off:q}`, text, Off)
 	}
 	return hours{from: minuteOf(start), to: minuteOf(end)}, nil
 }

@@ -2,9 +2,10 @@ package session
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+
+	"agentdeck/core/message"
 )
 
 // Caller is who asks for something: the person, a session, or with neither
@@ -72,7 +73,7 @@ func ParseGrants(names []string) (g Grants, _ error) {
 	for _, name := range names {
 		i := slices.Index(grantNames, name)
 		if i < 0 {
-			return 0, fmt.Errorf("there is no grant %q; use %s", name, strings.Join(grantNames, ", "))
+			return 0, message.New("unknown_grant", "there is no grant {grant:q}; use {known}", name, strings.Join(grantNames, ", "))
 		}
 		g |= 1 << i
 	}

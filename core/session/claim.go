@@ -56,11 +56,11 @@ func (c Claim) dialog() bool {
 // Evidence holds each source's latest claim about one session.
 type Evidence struct {
 	claims [Detect]Claim
-	// heard is when each source last changed its claim, which a busy machine may learn long after.
-	heard [Detect]time.Time
+	// changedAt is when each source last changed its claim, which a busy machine may learn long after.
+	changedAt [Detect]time.Time
 	// Stirred is the last sign of life: a new record, or output in the pane.
 	Stirred time.Time
-	// Now, if set, lets Put date what it hears, and tell the claims from before the clock was set back.
+	// Now, if set, lets Put date each change, and tell the claims from before the clock was set back.
 	Now time.Time
 }
 
@@ -72,7 +72,7 @@ func (e *Evidence) Put(c Claim) {
 		return
 	}
 	if last := e.claims[c.Source]; last.States != 0 && (last.States != c.States || !last.At.Equal(c.At)) {
-		e.heard[c.Source] = e.Now
+		e.changedAt[c.Source] = e.Now
 	}
 	e.claims[c.Source] = c
 	if report.Once && slices.ContainsFunc(e.claims[:], func(other Claim) bool { return report.endedBy(other, e.Now) }) {

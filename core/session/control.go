@@ -1,9 +1,10 @@
 package session
 
 import (
-	"fmt"
 	"slices"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 // Outbox counts the prompts that AgentDeck holds for a session. It never has their text.
@@ -31,11 +32,11 @@ var controls = []struct {
 	states  StateSet
 	channel bool
 }{
-	{OpFocus, anyState, false},
-	{OpContinue, Unblocked, true},
-	{OpInterrupt, Blocked | 1<<Running, true},
-	{OpQueue, anyState, true},
-	{OpClose, anyState, false},
+	{op: OpFocus, states: anyState},
+	{op: OpContinue, states: Unblocked, channel: true},
+	{op: OpInterrupt, states: Blocked | 1<<Running, channel: true},
+	{op: OpQueue, states: anyState, channel: true},
+	{op: OpClose, states: anyState},
 }
 
 // Offers narrows what the session's place and channel allow to what its state does.
@@ -51,37 +52,47 @@ func (s *Session) Offers() []Op {
 
 // Check returns why op cannot be carried out now, in words that fit the deck, or nil.
 func (s *Session) Check(op Op) error {
-	timed := op == OpContinue || op == OpInterrupt
+	dependsOnState := op == OpContinue || op == OpInterrupt
 	switch {
 	case s.Offline:
-		return fmt.Errorf("%s is offline", s.Host)
+		return HostOffline(s.Host)
 	case s.Ended && !slices.Contains(s.Can, op):
-		return fmt.Errorf("%s has ended", s.ID)
-	case s.Asks && (timed || !slices.Contains(s.Can, op)):
-		return fmt.Errorf("%s waits for your answer in agentdeck inbox", s.ID)
-	case timed && s.State.Blocked():
-		return fmt.Errorf("%s waits for your answer; go to its terminal", s.ID)
+		return message.New("session_ended", "{session} has ended", s.ID)
+	case s.Asks && (dependsOnState || !slices.Contains(s.Can, op)):
+		return message.New("waits_in_inbox", "{session} waits for your answer in agentdeck inbox", s.ID)
+	case dependsOnState && s.State.Blocked():
+		return message.New("waits_in_terminal", "{session} waits for your answer; go to its terminal", s.ID)
 	case slices.Contains(s.Can, op):
 		return nil
-	case !timed && op != OpQueue:
-		return fmt.Errorf("%s cannot %s", s.ID, op)
+	case !dependsOnState && op != OpQueue:
+		return message.New("unsupported", "{session} cannot {operation}", s.ID, op)
 	case op == OpInterrupt && AtRest.Has(s.State):
-		return fmt.Errorf("%s is not running", s.ID)
+		return message.New("not_running", "{session} is not running", s.ID)
 	}
-	return s.takesNoKeys(timed)
+	return s.takesNoKeys(dependsOnState)
 }
 
-// takesNoKeys says why. A timed control is one that depends on the state.
-func (s *Session) takesNoKeys(timed bool) error {
+// takesNoKeys says why.
+func (s *Session) takesNoKeys(dependsOnState bool) error {
 	switch {
 	case s.Task != "":
-		return fmt.Errorf("%s is a task, so it takes no prompts", s.ID)
-	case timed && s.State == Unknown:
-		return fmt.Errorf("the state of %s is unknown, so it takes no keys", s.ID)
+		return message.New("task_takes_no_prompts", "{session} is a task, so it takes no prompts", s.ID)
+	case dependsOnState && s.State == Unknown:
+		return message.New("state_unknown", "the state of {session} is unknown, so it takes no keys", s.ID)
 	case s.NoKeys != "":
-		return fmt.Errorf("%s takes no keys: %s", s.ID, s.NoKeys)
+		return message.New("takes_no_keys", "{session} takes no keys: {cause}", s.ID, s.NoKeys)
 	case s.Pane == "":
-		return fmt.Errorf("%s is not in tmux, so it takes no keys", s.ID)
+		return message.New("not_in_tmux", "{session} is not in tmux, so it takes no keys", s.ID)
 	}
-	return fmt.Errorf("%s has no prompt rule, so it takes no keys", s.ID)
+	return message.New("no_prompt_rule", "{session} has no prompt rule, so it takes no keys", s.ID)
+}
+
+// NotFound is the refusal of an id that no session has.
+func NotFound(id string) error {
+	return message.New(message.NoSession, "no session {session:q}; agentdeck status lists them", id)
+}
+
+// HostOffline is the refusal of anything that needs a host while it does not answer.
+func HostOffline(host string) error {
+	return message.New(message.HostOffline, "{host} is offline", host)
 }

@@ -1,20 +1,20 @@
 package session
 
 import (
-	"errors"
-	"fmt"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 // ErrAutoOff is the refusal of AUTO while the config does not allow it.
-var ErrAutoOff = errors.New("AUTO is off; set allow_auto = true, then run agentdeck config apply")
+var ErrAutoOff = message.New("auto_off", "AUTO is off; set allow_auto = true, then run agentdeck config apply")
 
 // AutoOff is [ErrAutoOff], which names the host whose config it is, unless that is ours.
 func AutoOff(host string) error {
 	if host == "" {
 		return ErrAutoOff
 	}
-	return fmt.Errorf("%s: %w there", host, ErrAutoOff)
+	return message.New("on_host", "{host}: {cause} there", host, ErrAutoOff)
 }
 
 // Mode is whether an agent asks before it acts.

@@ -1,13 +1,14 @@
 package session
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"agentdeck/core/message"
 )
 
 // MaxPrompt is the longest prompt, in bytes.
@@ -20,20 +21,20 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "
 // refuses other control characters, with which text could act as keys in a terminal.
 func CleanPrompt(text string) (string, error) {
 	if len(text) > MaxPrompt {
-		return "", errors.New("the prompt is over 1 MiB; put it in a file, and name the file")
+		return "", message.New("prompt_too_long", "the prompt is over 1 MiB; put it in a file, and name the file")
 	}
 	if !utf8.ValidString(text) {
-		return "", errors.New("the prompt is not UTF-8 text")
+		return "", message.New("prompt_not_text", "the prompt is not UTF-8 text")
 	}
 	text = withoutStyles(TrimBOM(text))
 	text = strings.TrimSpace(lineEnds.Replace(text))
 	for _, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return "", fmt.Errorf("the prompt holds the control character %U; remove it", r)
+			return "", message.New("prompt_has_control", "the prompt holds the control character {character}; remove it", fmt.Sprintf("%U", r))
 		}
 	}
 	if Visible(text) == "" {
-		return "", errors.New("the prompt is empty")
+		return "", message.New("prompt_empty", "the prompt is empty")
 	}
 	return text, nil
 }

@@ -2,12 +2,12 @@ package session
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"agentdeck/core/message"
 )
 
 // Limits on a [Question]. Those on text are in characters.
@@ -44,25 +44,25 @@ func (q Question) Clean() (Question, error) {
 	clean := Question{Text: PrintableLines(text), Timeout: cmp.Or(q.Timeout, QuestionWait)}
 	switch {
 	case clean.Text == "":
-		return q, errors.New("the question is empty")
+		return q, message.New("question_empty", "the question is empty")
 	case utf8.RuneCountInString(clean.Text) > maxQuestion:
-		return q, fmt.Errorf("the question is over %d characters; shorten it", maxQuestion)
+		return q, message.New("question_too_long", "the question is over {limit} characters; shorten it", maxQuestion)
 	case len(q.Options) < 2 || len(q.Options) > MaxOptions:
-		return q, fmt.Errorf("a question needs 2 to %d options, and this has %d", MaxOptions, len(q.Options))
+		return q, message.New("question_option_count", "a question needs 2 to {limit} options, and this has {count}", MaxOptions, len(q.Options))
 	case q.Timeout < 0 || q.Timeout > longestWait:
-		return q, fmt.Errorf("a question cannot wait for %s; give a timeout of up to 24h", q.Timeout)
+		return q, message.New("question_timeout_range", "a question cannot wait for {timeout}; give a timeout of up to 24h", q.Timeout)
 	}
 	for i, option := range q.Options {
-		switch label := Printable(option, maxOption); {
+		label := Printable(option, maxOption)
+		switch {
 		case utf8.RuneCountInString(option) > maxOption:
-			return q, fmt.Errorf("option %d is over %d characters; shorten it", i+1, maxOption)
+			return q, message.New("option_too_long", "option {option} is over {limit} characters; shorten it", i+1, maxOption)
 		case label == "":
-			return q, fmt.Errorf("option %d is empty", i+1)
+			return q, message.New("option_empty", "option {option} is empty", i+1)
 		case slices.Contains(clean.Options, label):
-			return q, fmt.Errorf("option %d is the same as an earlier one", i+1)
-		default:
-			clean.Options = append(clean.Options, label)
+			return q, message.New("option_repeated", "option {option} is the same as an earlier one", i+1)
 		}
+		clean.Options = append(clean.Options, label)
 	}
 	return clean, nil
 }
@@ -99,7 +99,7 @@ type Answer struct {
 }
 
 // ErrSwapped refuses an answer to a dialog or question that is no longer as it was shown.
-var ErrSwapped = errors.New("the dialog has changed")
+var ErrSwapped = message.New("dialog_changed", "the dialog has changed")
 
 // Pick returns the option that a picks, if p is still what a was given to.
 func (p Peek) Pick(a Answer) (Option, error) {
@@ -107,9 +107,9 @@ func (p Peek) Pick(a Answer) (Option, error) {
 	case p.Fingerprint == "" || p.Fingerprint != a.Fingerprint:
 		return Option{}, ErrSwapped
 	case a.Option < 1 || a.Option > len(p.Options):
-		return Option{}, fmt.Errorf("there is no option %d", a.Option)
+		return Option{}, message.New("no_option", "there is no option {option}", a.Option)
 	case p.Options[a.Option-1].Typed:
-		return Option{}, fmt.Errorf("option %d takes text; go to its terminal", a.Option)
+		return Option{}, message.New("option_takes_text", "option {option} takes text; go to its terminal", a.Option)
 	}
 	return p.Options[a.Option-1], nil
 }

@@ -51,13 +51,15 @@ func (e *Evidence) Resolve(now time.Time) (v Verdict, recheck time.Time) {
 // rank lets the best claim decide, and each weaker one choose within what is left.
 func rank(claims []Claim) Verdict {
 	best := claims[0]
-	states, decider := best.States, best
+	states := best.States
+	decider := best
 	for _, c := range claims[1:] {
 		if both := states & c.States; both != 0 && both != states {
-			states, decider = both, c
+			states = both
+			decider = c
 		}
 	}
-	v := Verdict{State: states.settle(), Source: best.Source, Decider: decider.Source, At: decider.At}
+	v := Verdict{State: states.leastAssuming(), Source: best.Source, Decider: decider.Source, At: decider.At}
 	v.Reason = best.Source.String() + " ranks highest"
 	if decider.Source != best.Source {
 		v.Reason += ", and " + decider.Source.String() + " chose within its claim"
@@ -69,10 +71,11 @@ func rank(claims []Claim) Verdict {
 // One that is older than the verdict may only be lingering, so it must last a little longer.
 func (e *Evidence) yieldToDialog(v Verdict, claims []Claim, now time.Time) (Verdict, time.Time) {
 	stale := v.At.Add(dialogGrace)
-	if heard := e.heard[v.Decider]; heard.After(v.At) && !Ahead(heard, now) {
-		stale = heard.Add(dialogGrace)
+	if changed := e.changedAt[v.Decider]; changed.After(v.At) && !Ahead(changed, now) {
+		stale = changed.Add(dialogGrace)
 	}
-	if !later(claims[0].At, v.At, now) && now.Before(stale) && !Ahead(v.At, now) {
+	mayLinger := !later(claims[0].At, v.At, now) && !Ahead(v.At, now)
+	if mayLinger && now.Before(stale) {
 		return v, stale
 	}
 	beaten := v.State
@@ -101,5 +104,5 @@ func (e *Evidence) stall(v Verdict, claims []Claim, now time.Time) (Verdict, tim
 
 // provesRunning reports whether c would be withdrawn if the turn had stopped.
 func provesRunning(c Claim) bool {
-	return c.Source != Transcript && !c.Once && c.States.settle() == Running
+	return c.Source != Transcript && !c.Once && c.States.leastAssuming() == Running
 }

@@ -116,8 +116,8 @@ func (set *StateSet) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// settle picks the state that assumes least.
-func (set StateSet) settle() State {
+// leastAssuming picks the state that assumes least.
+func (set StateSet) leastAssuming() State {
 	switch {
 	case bits.OnesCount8(uint8(set)) == 1:
 		return State(bits.TrailingZeros8(uint8(set)))
