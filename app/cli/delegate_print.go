@@ -25,18 +25,13 @@ func printStarted(w io.Writer, t task.Info) {
 }
 
 // took is how long a task ran, or has so far.
-func took(t task.Info, now time.Time) string { return ago(t.Started, cmp.Or(t.Ended, now)) }
+func took(t task.Info, now time.Time) string { return elapsed(t.Started, cmp.Or(t.Ended, now)) }
 
 func taskHeadline(t task.Info, now time.Time) string {
 	if t.Alive {
 		return fmt.Sprintf("%s: running for %s, alive as pid %d", t.Name, took(t, now), t.PID)
 	}
 	return fmt.Sprintf("%s: %s after %s", t.Name, t.State, took(t, now))
-}
-
-// figures has the tokens in and out, the cost and the changes, as the status does.
-func figures(t task.Info) []string {
-	return statusFigures(session.Facts{Tokens: t.Tokens, CostUSD: t.CostUSD, Changes: t.Changes})
 }
 
 func printTasks(w io.Writer, tasks []task.Info, now time.Time) {
@@ -51,7 +46,8 @@ func printTasks(w io.Writer, tasks []task.Info, now time.Time) {
 		if t.Stalled {
 			state += ", stalled"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.Name, t.Provider, state, took(t, now), strings.Join(figures(t), "\t"), t.StartedBy)
+		n := formatNumbers(t.Tokens, t.CostUSD, t.Changes)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.Name, t.Provider, state, took(t, now), n.columns(), t.StartedBy)
 	}
 	table.Flush()
 }
@@ -59,14 +55,14 @@ func printTasks(w io.Writer, tasks []task.Info, now time.Time) {
 func printTask(w io.Writer, t task.Info, now time.Time) {
 	fmt.Fprintln(w, taskHeadline(t, now))
 	if t.Stalled {
-		fmt.Fprintf(w, "Warning: it may have stalled, with no output for %s. It times out in %s.\n", ago(t.Heard, now), ago(now, t.Deadline))
+		fmt.Fprintf(w, "Warning: it may have stalled, with no output for %s. It times out in %s.\n", elapsed(t.Heard, now), elapsed(now, t.Deadline))
 	}
 	if t.Error != "" {
 		fmt.Fprintln(w, "Error:", t.Error)
 	}
 	fmt.Fprintf(w, "%s in %s, started by %s in %s\n", cmp.Or(t.Session, t.Provider), strings.ToUpper(string(t.Mode)), t.StartedBy, session.PrintablePath(t.Dir))
-	f := figures(t)
-	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %d\n", cmp.Or(t.Model, "-"), f[0], f[1], f[2], f[3], t.Refusals)
+	n := formatNumbers(t.Tokens, t.CostUSD, t.Changes)
+	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %d\n", cmp.Or(t.Model, "-"), n.in, n.out, n.cost, n.changes, t.Refusals)
 	for _, e := range t.Events {
 		printEvent(w, e)
 	}

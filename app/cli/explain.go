@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -66,7 +65,7 @@ func printExplanation(w io.Writer, x session.Explanation, now time.Time) {
 		}
 		c, age := x.Claims[i], "-"
 		if !c.At.IsZero() {
-			age = ago(c.At, now)
+			age = elapsed(c.At, now)
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", source, c.States, cmp.Or(c.Tool, "-"), age, cmp.Or(c.Why, "-"))
 	}
@@ -116,10 +115,10 @@ func (c *client) explainTranscript(cmd *cobra.Command, provider, file string) er
 		return err
 	}
 	return c.print(cmd, s, func(w io.Writer) {
-		figures := statusFigures(session.Facts{Tokens: s.Tokens, CostUSD: s.CostUSD, Changes: s.Changes})
+		n := formatNumbers(s.Tokens, s.CostUSD, s.Changes)
 		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "STATE\tMODEL\tIN\tOUT\tCOST\tCHANGES\tSKIPPED RECORDS")
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\n", s.State, cmp.Or(s.Model, "-"), strings.Join(figures, "\t"), s.Skipped)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\n", s.State, cmp.Or(s.Model, "-"), n.columns(), s.Skipped)
 		table.Flush()
 	})
 }

@@ -1,118 +1,118 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
-	"agentdeck/app/fan"
-	"agentdeck/app/fan/git"
+	"agentdeck/app/fan/fanclient"
+	"agentdeck/core/session"
 )
 
-// keeping is what came of keep.
-type keeping struct {
-	Fan    string `json:"fan"`
-	Number int    `json:"kept"`
-	Dir    string `json:"dir"`
-	// Branch is the one that its worktree is on, unless HEAD is detached.
-	Branch      string    `json:"branch,omitempty"`
-	Uncommitted bool      `json:"uncommitted,omitempty"`
-	Dropped     []dropped `json:"dropped"`
-}
-
 func fanKeepCommand() *cobra.Command {
-	var f fanner
-	var confirm func(string) error
-	cmd := f.command(&cobra.Command{
+	var f chosenFan
+	cmd := &cobra.Command{
 		Use:   "keep K",
 		Short: "Keep one attempt's worktree, and remove the others",
 		Long: "Close the other attempts' agents, commit their unsaved work to their branches, and\n" +
 			"remove their worktrees. Attempt K, its agent and your checkout are not touched.",
 		Example: "  agentdeck fan keep 2",
 		Args:    arguments(1, 1),
-	}, func(cmd *cobra.Command, args []string) error { return f.keep(cmd, args[0], confirm) })
-	confirm = confirmFlag(cmd)
-	return cmd
+	}
+	confirm := confirmFlag(cmd)
+	return f.command(cmd, func(cmd *cobra.Command, args []string) error { return f.keep(cmd, args[0], confirm) })
 }
 
-func (f *fanner) keep(cmd *cobra.Command, arg string, confirm func(string) error) error {
-	ctx, told := cmd.Context(), cmd.OutOrStdout()
-	if f.json {
-		told = cmd.ErrOrStderr()
-	}
-	kept, err := f.attempt(arg)
+func (f *chosenFan) keep(cmd *cobra.Command, arg string, confirm func(string) error) error {
+	attempt, err := f.attempt(arg)
 	if err != nil {
 		return err
 	}
-	k, err := f.describe(ctx, *kept)
-	if err != nil {
-		return err
-	}
-	others := slices.Delete(slices.Clone(f.fan.Attempts), kept.Number-1, kept.Number)
-	plan, err := f.foresee(ctx, others)
-	if err == nil && plan != "" {
-		fmt.Fprint(told, plan)
-		err = confirm(fmt.Sprintf("Keep only attempt %d of %s?", kept.Number, f.fan.Name))
-	}
-	if err == nil {
-		_, err = api.FanStop.Call(ctx, f, f.fan.Ref(kept.Number))
-	}
-	if err != nil {
-		return err
-	}
-	_ = os.Chdir(f.repo.Dir) // Windows removes no folder that a process is in
-	for _, a := range others {
-		d, err := f.drop(ctx, f.fan, a)
-		if err != nil {
-			return fmt.Errorf("cannot remove attempt %d: %w", a.Number, err)
+	_ = os.Chdir(f.fans.GitDir()) // Windows removes no folder that a process is in
+	kept, err := f.fans.Keep(cmd.Context(), f.fan, *attempt, func(removals []fanclient.Removal) error {
+		for _, r := range removals {
+			printRemoval(f.progress(cmd), r)
 		}
-		k.Dropped = append(k.Dropped, d)
-	}
-	return f.print(cmd, k, func(w io.Writer) {
-		k.print(w)
-		if slices.ContainsFunc(others, func(a fan.Attempt) bool { return !a.Moved && a.Holds(f.repo.Checkout) }) {
-			fmt.Fprintln(w, "The folder that you are in is gone; cd out of it.")
-		}
+		return confirm(fmt.Sprintf("Keep only attempt %d of %s?", attempt.Number, f.fan.Name))
 	})
-}
-
-// describe says how the attempt to keep stands.
-func (f *fanner) describe(ctx context.Context, a fan.Attempt) (k keeping, _ error) {
-	repo, discard, err := f.repo.WithTempObjects()
 	if err != nil {
-		return k, err
+		return err
 	}
-	defer discard()
-	w, err := repo.Worktree(ctx, a.Dir)
-	if errors.Is(err, git.ErrGone) {
-		return k, fmt.Errorf("attempt %d has no worktree any more; if you moved it, run git worktree repair in it, or else bring it back with: %s",
-			a.Number, commandLine("git", "worktree", "add", "--force", a.Dir, a.Branch))
-	} else if err != nil {
-		return k, err
-	}
-	tree, err := w.Snapshot(ctx)
-	return keeping{f.fan.Name, a.Number, a.Dir, w.Branch(ctx), tree != w.Committed(ctx), []dropped{}}, err
+	return f.print(cmd, kept, func(w io.Writer) { printKept(w, kept) })
 }
 
-func (k keeping) print(w io.Writer) {
-	there := commandLine("git", "-C", k.Dir)
+func printRemoval(w io.Writer, r fanclient.Removal) {
+	dir := session.PrintablePath(r.Dir)
+	var steps []string
+	if len(r.Open) > 0 {
+		steps = append(steps, "close "+strings.Join(r.Open, " and "))
+	}
+	switch {
+	case !r.HasWorktree:
+	case r.FolderMissing:
+		steps = append(steps, fmt.Sprintf("save what git has of it, since its folder %s is missing", dir))
+	default:
+		steps = append(steps, fmt.Sprintf("commit its work to %s, and remove %s", session.PrintablePath(r.Branch), dir))
+	}
+	fmt.Fprintf(w, "Attempt %d: %s\n", r.Number, strings.Join(steps, ", "))
+	printPaths(w, "ignored files that go with it", r.Unsaved.Ignored)
+	printPaths(w, "nested repositories that go with it, all pushed", r.Unsaved.Clones)
+}
+
+func printPaths(w io.Writer, what string, paths []string) {
+	const shown = 30
+	if len(paths) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "  %s: %s", what, session.PrintableCommand(paths[:min(len(paths), shown)]...))
+	if len(paths) > shown {
+		fmt.Fprintf(w, " and %d more, which git status --ignored lists there", len(paths)-shown)
+	}
+	fmt.Fprintln(w)
+}
+
+func printKept(w io.Writer, k fanclient.Kept) {
+	gitThere := session.PrintableCommand("git", "-C", k.Dir)
 	fmt.Fprintf(w, "Kept attempt %d of %s. To merge it, run in your checkout:\n", k.Number, k.Fan)
 	if k.Uncommitted {
-		fmt.Fprintf(w, "  %s add --all\n  %[1]s commit -m %s\n", there, commandLine(fmt.Sprintf("Attempt %d of %s", k.Number, k.Fan)))
+		message := fmt.Sprintf("Attempt %d of %s", k.Number, k.Fan)
+		fmt.Fprintf(w, "  %s add --all\n", gitThere)
+		fmt.Fprintf(w, "  %s commit -m %s\n", gitThere, session.PrintableCommand(message))
 	}
 	if k.Branch == "" {
-		fmt.Fprintf(w, "  git merge \"$(%s rev-parse HEAD)\"\n", there)
+		fmt.Fprintf(w, "  git merge \"$(%s rev-parse HEAD)\"\n", gitThere)
 	} else {
-		fmt.Fprintf(w, "  %s\n", commandLine("git", "merge", k.Branch))
+		fmt.Fprintf(w, "  %s\n", session.PrintableCommand("git", "merge", k.Branch))
 	}
-	fmt.Fprintf(w, "When you have done with its folder:\n  %s\n", commandLine("git", "worktree", "remove", k.Dir))
+	fmt.Fprintf(w, "When you have done with its folder:\n  %s\n", session.PrintableCommand("git", "worktree", "remove", k.Dir))
 	for _, d := range k.Dropped {
-		d.print(w)
+		printDropped(w, d)
+	}
+	if k.RemovedOwnFolder {
+		fmt.Fprintln(w, "The folder that you are in is gone; cd out of it.")
+	}
+}
+
+// printDropped says where an attempt's work is.
+func printDropped(w io.Writer, d fanclient.Dropped) {
+	branch := session.PrintablePath(d.Branch)
+	switch {
+	case d.MovedTo != "":
+		fmt.Fprintf(w, "Attempt %d was moved to %s, and is left as it is.\n", d.Number, session.PrintablePath(d.MovedTo))
+	case d.Missing:
+		fmt.Fprintf(w, "The folder of attempt %d is missing, so its files were not saved; %s has what git had of it.\n", d.Number, branch)
+	default:
+		restore := session.PrintableCommand("git", "worktree", "add", d.Dir, d.Branch)
+		fmt.Fprintf(w, "The work of attempt %d is on %s. To recover it:\n  %s\n", d.Number, branch, restore)
+	}
+	if d.StillListed {
+		forget := session.PrintableCommand("git", "worktree", "remove", d.Dir)
+		fmt.Fprintf(w, "If you moved it, run git worktree repair in it. If you deleted it, run: %s\n", forget)
+	}
+	if d.LooseBranch != "" {
+		fmt.Fprintf(w, "Its commits that were on no branch are on %s.\n", session.PrintablePath(d.LooseBranch))
 	}
 }

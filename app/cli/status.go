@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -140,28 +139,13 @@ func statusRow(s session.Session, now time.Time) []string {
 	if s.Activity != "" {
 		state += " · " + s.Activity
 	}
-	return slices.Concat([]string{s.ID, state, ago(s.Since, now)}, statusFigures(s.Facts), []string{s.Title})
-}
-
-// statusFigures has a dash for each number that is not known.
-func statusFigures(s session.Facts) []string {
-	in, out, cost, changes := "-", "-", "-", "-"
-	if s.Tokens != nil {
-		in, out = fmt.Sprint(s.Tokens.Input), fmt.Sprint(s.Tokens.Output)
-	}
-	if s.CostUSD != nil {
-		cost = fmt.Sprintf("$%.4f", *s.CostUSD)
-	}
-	if c := s.Changes; c != nil {
-		changes = fmt.Sprintf("F%d +%s -%s", c.Files, count(c.Added), count(c.Removed))
-	}
-	return []string{in, out, cost, changes}
+	return []string{s.ID, state, elapsed(s.Since, now), formatNumbers(s.Tokens, s.CostUSD, s.Changes).columns(), s.Title}
 }
 
 // statusNotes says what has no column.
 func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if !s.QuietSince.IsZero() {
-		notes = append(notes, "QUIET for "+ago(s.QuietSince, now))
+		notes = append(notes, "QUIET for "+elapsed(s.QuietSince, now))
 	}
 	if s.DelegatedBy != "" {
 		notes = append(notes, "a task for "+s.DelegatedBy)
@@ -204,16 +188,7 @@ func usageNotes(s session.Facts, now time.Time) (notes []string) {
 		if l.WindowMinutes > 0 {
 			name = fmt.Sprintf("%g-hour limit", float64(l.WindowMinutes)/60)
 		}
-		notes = append(notes, fmt.Sprintf("%s %.0f%% used, as of %s ago", name, l.UsedPercent, ago(l.At, now)))
+		notes = append(notes, fmt.Sprintf("%s %.0f%% used, as of %s ago", name, l.UsedPercent, elapsed(l.At, now)))
 	}
 	return notes
 }
-
-func count(n *int) string {
-	if n == nil {
-		return "?"
-	}
-	return fmt.Sprint(*n)
-}
-
-func ago(t, now time.Time) string { return max(0, now.Sub(t)).Truncate(time.Second).String() }

@@ -1,0 +1,117 @@
+// Package fanclient is the caller's half of a fan: it starts, compares, verifies and keeps attempts.
+//
+// It runs git and the checks in the calling process, inside any sandbox that the process has.
+// It asks the coordinator's [fan.Registry] only for the records and the agents.
+package fanclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentdeck/app/api"
+	"agentdeck/app/fan"
+	"agentdeck/app/fan/git"
+)
+
+// Client works on the fans of one repository.
+type Client struct {
+	coordinator api.Caller
+	repo        git.Repo
+	warn        func(error)
+}
+
+// Open returns a client for the repository that dir is in. warn is told of trouble that does not stop an operation.
+func Open(ctx context.Context, coordinator api.Caller, dir string, warn func(error)) (*Client, error) {
+	repo, err := git.Find(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{coordinator: coordinator, repo: repo, warn: warn}, nil
+}
+
+// GitDir is the repository's .git folder, which no operation removes.
+func (c *Client) GitDir() string { return c.repo.Dir }
+
+// List returns the repository's fans, oldest first, with each worktree where it is now.
+func (c *Client) List(ctx context.Context) ([]fan.Fan, error) {
+	fans, err := c.finishedFans(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.followMoves(ctx, fans); err != nil {
+		return nil, err
+	}
+	return fans, nil
+}
+
+// Find returns the fan with a name. With no name, it is the one that the client was opened in, or else the latest.
+func (c *Client) Find(ctx context.Context, name string) (fan.Fan, error) {
+	fans, err := c.List(ctx)
+	if err != nil {
+		return fan.Fan{}, err
+	}
+	if len(fans) == 0 {
+		return fan.Fan{}, errors.New("this repository has no fan; see agentdeck fan --help")
+	}
+	var names []string
+	for _, f := range fans {
+		inside := slices.ContainsFunc(f.Attempts, func(a fan.Attempt) bool { return a.Holds(c.repo.Checkout) })
+		if f.Name == name || name == "" && inside {
+			return f, nil
+		}
+		names = append(names, f.Name)
+	}
+	if name != "" {
+		return fan.Fan{}, fmt.Errorf("this repository has no fan %q; it has %s", name, strings.Join(names, ", "))
+	}
+	return fans[len(fans)-1], nil
+}
+
+// finishedFans returns the fans that were made whole. It undoes any whose process died while making it.
+func (c *Client) finishedFans(ctx context.Context) ([]fan.Fan, error) {
+	fans, err := api.FanList.Call(ctx, c.coordinator, c.repo.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range fans {
+		if !f.Abandoned {
+			continue
+		}
+		if err := c.undoAbandoned(ctx, f); err != nil {
+			c.warn(fmt.Errorf("%s was left half made, and cannot be undone yet: %w", f.Name, err))
+		}
+	}
+	return slices.DeleteFunc(fans, func(f fan.Fan) bool { return f.Made.IsZero() }), nil
+}
+
+// followMoves finds the worktrees again after they, or the repository, were moved.
+func (c *Client) followMoves(ctx context.Context, fans []fan.Fan) error {
+	var attempts []*fan.Attempt
+	for _, f := range fans {
+		for i := range f.Attempts {
+			attempts = append(attempts, &f.Attempts[i])
+		}
+	}
+	for _, a := range attempts {
+		if err := c.repo.Relink(ctx, a.Dir); err != nil {
+			return err
+		}
+		if a.Saved {
+			continue
+		}
+		dir, err := c.repo.MovedTo(ctx, a.Dir, a.Branch)
+		if err != nil {
+			return err
+		}
+		// Another attempt's agent may have checked this one's branch out.
+		taken := slices.ContainsFunc(attempts, func(other *fan.Attempt) bool { return other.Dir == dir })
+		if dir != "" && !taken {
+			a.Dir = dir
+			a.Moved = true
+		}
+	}
+	return nil
+}

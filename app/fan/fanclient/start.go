@@ -1,0 +1,175 @@
+package fanclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"agentdeck/app/api"
+	"agentdeck/app/fan"
+	"agentdeck/core/session"
+	"agentdeck/core/wake"
+)
+
+// A slow agent has startWithin to show a state or to fail, and is checked every startPoll.
+const (
+	startWithin = 10 * time.Second
+	startPoll   = 100 * time.Millisecond
+)
+
+// ErrInterrupted means that the context ended in the middle of an operation.
+var ErrInterrupted = errors.New("interrupted")
+
+// Request asks for a fan at the commit that is checked out.
+type Request struct {
+	// Name may be empty, for the next of fan-1, fan-2 and so on.
+	Name string
+	// Starters has each attempt's provider or profile.
+	Starters []string
+	Prompt   string
+	Mode     session.Mode
+	// ConfirmAuto asks the person, and fails unless they agree. It is called only in AUTO, before anything is made.
+	ConfirmAuto func() error
+}
+
+// Started is a new fan.
+type Started struct {
+	fan.Fan
+	// Dirty is set if the checkout has uncommitted work, which the attempts lack.
+	Dirty bool `json:"uncommitted_work_left_out,omitempty"`
+}
+
+// Start makes a worktree for each attempt, and starts an agent in it. If any step fails, it undoes all.
+func (c *Client) Start(ctx context.Context, r Request) (Started, error) {
+	plan, err := c.plan(ctx, r)
+	if err != nil {
+		return Started{}, err
+	}
+	opened, err := api.FanOpen.Call(context.WithoutCancel(ctx), c.coordinator, plan)
+	if err != nil {
+		return Started{}, err
+	}
+	made, err := c.build(ctx, opened, plan.Manner)
+	if err == nil {
+		return Started{Fan: made, Dirty: c.repo.Dirty(ctx)}, nil
+	}
+	if ctx.Err() != nil {
+		err = ErrInterrupted
+	}
+	if undoErr := c.undoNew(context.WithoutCancel(ctx), opened); undoErr != nil {
+		return Started{}, fmt.Errorf("%w; the next fan command will finish undoing %s (%w)", err, opened.Name, undoErr)
+	}
+	return Started{}, fmt.Errorf("%w; no fan was made", err)
+}
+
+// plan adds what git knows to a request, and has AUTO confirmed.
+func (c *Client) plan(ctx context.Context, r Request) (fan.Plan, error) {
+	base, err := c.repo.Head(ctx)
+	if err != nil {
+		return fan.Plan{}, err
+	}
+	if _, err := c.finishedFans(ctx); err != nil { // which frees the names of any fan that was left half made
+		return fan.Plan{}, err
+	}
+	branches, err := c.repo.Branches(ctx)
+	if err != nil {
+		return fan.Plan{}, err
+	}
+	plan := fan.Plan{Repo: c.repo.Dir, Base: base, Name: r.Name, Branches: branches, Starters: r.Starters, Prompt: r.Prompt}
+	plan.Mode = r.Mode
+	if r.Mode != session.Auto || r.ConfirmAuto == nil { // the coordinator refuses an AUTO that is not confirmed
+		return plan, nil
+	}
+	if err := r.ConfirmAuto(); err != nil {
+		return fan.Plan{}, err
+	}
+	plan.Confirmed = true
+	return plan, nil
+}
+
+// build makes the worktrees and starts the agents. It cuts no request short, so that it knows what there is to undo.
+func (c *Client) build(ctx context.Context, f fan.Fan, manner fan.Manner) (fan.Fan, error) {
+	for _, a := range f.Attempts {
+		if err := c.repo.Add(ctx, a.Dir, a.Branch, f.Base); err != nil {
+			return fan.Fan{}, err
+		}
+	}
+	for _, a := range f.Attempts {
+		_, err := api.FanStart.Call(context.WithoutCancel(ctx), c.coordinator, fan.Start{Ref: f.Ref(a.Number), Manner: manner})
+		if err != nil {
+			return fan.Fan{}, fmt.Errorf("attempt %d: %w", a.Number, err)
+		}
+		if ctx.Err() != nil {
+			return fan.Fan{}, ctx.Err()
+		}
+	}
+	if err := c.awaitStates(ctx, f.Name); err != nil {
+		return fan.Fan{}, err
+	}
+	return api.FanRelease.Call(context.WithoutCancel(ctx), c.coordinator, f.Ref(0))
+}
+
+// awaitStates gives agents that are slow to start some time to show a state, or to fail.
+func (c *Client) awaitStates(ctx context.Context, name string) error {
+	attemptStarting := func(a fan.Attempt) bool { return !a.Ended && a.State == session.Unknown }
+	fanStarting := func(f fan.Fan) bool { return f.Name == name && slices.ContainsFunc(f.Attempts, attemptStarting) }
+	deadline := time.Now().Add(startWithin)
+	for {
+		fans, err := api.FanList.Call(ctx, c.coordinator, c.repo.Dir)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(fans, fanStarting) || time.Now().After(deadline) {
+			return ctx.Err()
+		}
+		if err := wake.Sleep(ctx, startPoll); err != nil {
+			return err
+		}
+	}
+}
+
+// undoNew removes a fan that this process has failed to make, in which nobody has worked.
+// If its agents cannot be closed, the record stays, so that a later command closes them.
+func (c *Client) undoNew(ctx context.Context, f fan.Fan) error {
+	_, stopErr := api.FanStop.Call(ctx, c.coordinator, f.Ref(0))
+	for _, a := range f.Attempts {
+		if err := c.repo.Remove(ctx, a.Dir); err != nil {
+			return err
+		}
+		if err := c.repo.DeleteUnchangedBranch(ctx, a.Branch, f.Base); err != nil {
+			return err
+		}
+	}
+	if stopErr != nil {
+		return stopErr
+	}
+	_, err := api.FanForget.Call(ctx, c.coordinator, f.Ref(0))
+	return err
+}
+
+// undoAbandoned removes a fan whose process died while making it.
+// The person may since have worked with an agent that had started, so that attempt is saved first.
+func (c *Client) undoAbandoned(ctx context.Context, f fan.Fan) error {
+	if _, err := api.FanStop.Call(ctx, c.coordinator, f.Ref(0)); err != nil {
+		return err
+	}
+	for _, a := range f.Attempts {
+		var err error
+		agentStarted := a.Prompt != ""
+		if agentStarted {
+			_, err = c.drop(ctx, f, a)
+		} else {
+			err = c.repo.Remove(ctx, a.Dir)
+		}
+		if err != nil {
+			return err
+		}
+		if err := c.repo.DeleteUnchangedBranch(ctx, a.Branch, f.Base); err != nil {
+			return err
+		}
+	}
+	_, err := api.FanForget.Call(ctx, c.coordinator, f.Ref(0))
+	return err
+}
