@@ -8,9 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"agentdeck/core/bom"
 	"agentdeck/core/session"
 )
 
@@ -44,8 +43,7 @@ func readInput(cmd *cobra.Command, what string) (string, error) {
 
 // decodeText turns bytes into text, as their byte order mark says. It stops one byte past the longest prompt.
 func decodeText(r io.Reader) (string, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(decoded, session.MaxPrompt+1))
+	data, err := io.ReadAll(io.LimitReader(bom.NewReader(r), session.MaxPrompt+1))
 	return string(data), err
 }
 

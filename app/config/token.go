@@ -5,8 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"agentdeck/core/bom"
 )
 
 // ReadToken returns the secret in a file, or if none is named, in a variable.
@@ -18,11 +17,7 @@ func ReadToken(file, variable string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", file, err)
-	}
-	return trimToken(string(text), file)
+	return trimToken(string(bom.Decode(data)), file)
 }
 
 // trimToken drops the space around a token, and refuses an empty one. source names where it came from.

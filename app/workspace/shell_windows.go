@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"agentdeck/core/bom"
 	"agentdeck/core/lazy"
 	"agentdeck/providers"
 )
@@ -18,7 +19,7 @@ func LoginEnv(context.Context, string) (env map[string]string, answered bool) {
 // writeScript returns the command that runs the script, after the user's PowerShell profile.
 func (t launchScript) writeScript() ([]string, error) {
 	var b strings.Builder
-	b.WriteString("\ufeff") // or PowerShell 5 would not read UTF-8
+	b.WriteString(bom.Mark) // or PowerShell 5 would not read UTF-8
 	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; Set-Content -LiteralPath (%s + $PID) '' -ErrorAction Ignore; exit }\n",
 		quote(t.path(exitFile)), quote(t.exitedPath()))
 	fmt.Fprintf(&b, "Set-Content -LiteralPath %s $PID\n", quote(t.path(pidFile)))

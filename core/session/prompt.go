@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"agentdeck/core/bom"
 	"agentdeck/core/message"
 )
 
@@ -26,7 +27,7 @@ func CleanPrompt(text string) (string, error) {
 	if !utf8.ValidString(text) {
 		return "", message.New("prompt_not_text", "the prompt is not UTF-8 text")
 	}
-	text = withoutStyles(TrimBOM(text))
+	text = withoutStyles(bom.Trim(text))
 	text = strings.TrimSpace(lineEnds.Replace(text))
 	for _, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"agentdeck/core/bom"
 	"agentdeck/core/message"
 )
 
@@ -40,7 +41,7 @@ type Reply struct {
 
 // Clean returns the question fit to be shown, or why it cannot be asked.
 func (q Question) Clean() (Question, error) {
-	text := strings.TrimSpace(TrimBOM(q.Text))
+	text := strings.TrimSpace(bom.Trim(q.Text))
 	clean := Question{Text: PrintableLines(text), Timeout: cmp.Or(q.Timeout, QuestionWait)}
 	switch {
 	case clean.Text == "":

@@ -59,7 +59,3 @@ func PrintableJSON(data []byte) string {
 	}
 	return out.String()
 }
-
-// TrimBOM drops a leading byte order mark. Files and stdin lose theirs when they are
-// decoded. This is for text that arrives already decoded, through the socket or MCP.
-func TrimBOM(text string) string { return strings.TrimPrefix(text, "\ufeff") }

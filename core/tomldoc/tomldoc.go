@@ -11,9 +11,9 @@ import (
 	"regexp"
 	"strings"
 
+	"agentdeck/core/bom"
+
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Decode fills the struct that v points to, and refuses keys that it lacks.
@@ -45,7 +45,7 @@ func Blame(file string, data []byte, key string, err error) error {
 
 // normalize returns a document as UTF-8, with no byte order mark and with LF line ends.
 func normalize(data []byte) []byte {
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot read
+	data = bom.Decode(data)
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 }
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"agentdeck/core/bom"
+
 	"github.com/tailscale/hujson"
 )
-
-const bom = "\ufeff"
 
 // document is a settings file, with its comments and spacing.
 type document struct {
@@ -26,9 +26,9 @@ func parse(data []byte) (*document, error) {
 		return nil, errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
 	d := &document{newline: "\n", indent: "  "}
-	text, marked := strings.CutPrefix(string(data), bom)
+	text, marked := strings.CutPrefix(string(data), bom.Mark)
 	if marked {
-		d.prefix = bom
+		d.prefix = bom.Mark
 	}
 	if strings.Contains(text, "\r\n") {
 		d.newline = "\r\n"
