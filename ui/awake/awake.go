@@ -24,11 +24,14 @@ func Run(ctx context.Context, d deck.Deck, report func(error)) {
 		held = wanted
 		if !wanted {
 			report(nil)
-		} else if undo, err := hold(ctx); err != nil {
-			report(err)
-		} else {
-			release = undo
+			continue
 		}
+		undo, holdErr := hold(ctx)
+		if holdErr != nil {
+			report(holdErr)
+			continue
+		}
+		release = undo
 	}
 }
 

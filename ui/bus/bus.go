@@ -15,7 +15,8 @@ func Connect() (*dbus.Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no D-Bus session bus: %w", err)
 	}
-	if err = conn.Auth(nil); err == nil {
+	err = conn.Auth(nil)
+	if err == nil {
 		err = conn.Hello()
 	}
 	if err != nil {

@@ -40,7 +40,8 @@ var load = sync.OnceValues(func() (*carbon, error) {
 		return nil, err
 	}
 	c := &carbon{jobs: make(chan func(), 16)}
-	if c.queue, err = purego.Dlsym(purego.RTLD_DEFAULT, "_dispatch_main_q"); err != nil {
+	c.queue, err = purego.Dlsym(purego.RTLD_DEFAULT, "_dispatch_main_q")
+	if err != nil {
 		return nil, err
 	}
 	purego.RegisterLibFunc(&c.target, lib, "GetApplicationEventTarget")

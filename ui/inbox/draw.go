@@ -19,7 +19,7 @@ const (
 	// A dialog is not answered where fewer rows or columns of it show.
 	leastRows    = 3
 	leastColumns = 20
-	// leastLabel is how far a label or a title is cut to make room for something beside it.
+	// leastLabel is how allRows a label or a title is cut to make room for something beside it.
 	leastLabel = 16
 )
 
@@ -42,7 +42,7 @@ func (m *model) inner() int { return max(1, m.width-2) }
 // bodyHeight is what the heading, the two rules and the foot leave.
 func (m *model) bodyHeight() int { return max(1, m.height-3-len(m.choices(false))-len(m.notice())-1) }
 
-func (m *model) roomy() bool { return m.bodyHeight() >= leastRows && m.inner() >= leastColumns }
+func (m *model) largeEnough() bool { return m.bodyHeight() >= leastRows && m.inner() >= leastColumns }
 
 func (m *model) View() tea.View {
 	heading, rows, top := m.listPage()
@@ -50,7 +50,7 @@ func (m *model) View() tea.View {
 		heading, rows, top = m.viewPage()
 	}
 	height := m.bodyHeight()
-	top = within(top, len(rows)-height)
+	top = clamp(top, len(rows)-height)
 	body := make([]string, height)
 	below := len(rows) - top - copy(body, rows[top:])
 	all := slices.Concat([]string{heading, m.rule("↑", top)}, body, []string{m.rule("↓", below)},
@@ -58,7 +58,7 @@ func (m *model) View() tea.View {
 	for i, row := range all {
 		all[i] = " " + cut(row, m.inner())
 	}
-	v := tea.NewView(strings.Join(all[:within(m.height, len(all))], "\n"))
+	v := tea.NewView(strings.Join(all[:clamp(m.height, len(all))], "\n"))
 	v.AltScreen = true
 	return v
 }
@@ -86,7 +86,7 @@ func (m *model) listPage() (heading string, rows []string, top int) {
 	}
 	heading = spread(heading, red.on(strings.Join(text.Offline(&m.snapshot), ", ")), m.inner())
 	switch {
-	case !m.heard:
+	case !m.updated:
 	case m.lost != nil:
 		rows = m.centred(session.Printable(m.lost.Error(), maxNote), "The inbox opens as soon as it runs.")
 	case len(m.entries) == 0:
@@ -155,14 +155,16 @@ func (m *model) viewPage() (heading string, rows []string, top int) {
 	e := m.entries[m.cursor]
 	sign, colour := mark(e.State)
 	heading = spread(colour.on(sign)+" "+bold.on(e.ID)+"  "+e.Title, colour.on(e.State.Label())+" "+faint.on(age(e.since)), m.inner())
-	if rows = m.viewRows(); m.view.Question {
+	rows = m.viewRows()
+	if m.view.Question {
 		return heading, rows, m.view.scroll
 	}
 	return heading, rows, len(rows) - m.bodyHeight() - m.view.scroll
 }
 
 func (m *model) viewRows() (rows []string) {
-	switch v := m.view; {
+	v := m.view
+	switch {
 	case v.err != nil:
 		return m.centred(session.Printable(v.err.Error(), maxNote), "")
 	case !v.Question:
@@ -243,7 +245,7 @@ func (m *model) hints() (hints []hint) {
 		scroll := []hint{{"↑↓", "scroll"}}
 		switch {
 		case len(m.view.Options) == 0:
-		case !m.roomy():
+		case !m.largeEnough():
 			hints = []hint{{"", "too small to answer"}}
 		case m.view.unseen > 0:
 			hints = []hint{{"↑↓", fmt.Sprintf("see %d more to answer", m.view.unseen)}}

@@ -12,6 +12,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 )
 
 const (
@@ -59,12 +60,10 @@ func Run(ctx context.Context, source Source, o Options) error {
 func follow(ctx context.Context, source Source, send func(tea.Msg)) {
 	for {
 		for status, err := range source.Follow(ctx) {
-			send(followed{status.Snapshot, err})
+			send(statusChanged{snapshot: status.Snapshot, err: err})
 		}
-		select {
-		case <-ctx.Done():
+		if err := wake.Sleep(ctx, redialAfter); err != nil {
 			return
-		case <-time.After(redialAfter):
 		}
 	}
 }
@@ -73,12 +72,11 @@ func awaitQuestions(ctx context.Context, source Source, send func(tea.Msg)) {
 	for ctx.Err() == nil {
 		id, err := source.AwaitQuestion(ctx)
 		if err == nil {
-			send(wanted{id})
+			send(showRequested{id})
 			continue
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(redialAfter):
+		if err := wake.Sleep(ctx, redialAfter); err != nil {
+			return
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (b *bench) waiting(sessions ...session.Session) {
 			s.Alerts = append(s.Alerts, session.Alert{Session: x.ID, Kind: x.State, Since: x.Since})
 		}
 	}
-	b.send(followed{snapshot: s})
+	b.send(statusChanged{snapshot: s})
 }
 
 func agent(id string, state session.State, title string, age time.Duration) session.Session {
@@ -243,7 +243,7 @@ var scenes = []struct {
 	name string
 	set  func(*bench)
 }{
-	{"not running", func(b *bench) { b.send(followed{err: errors.New("AgentDeck is not running")}) }},
+	{"not running", func(b *bench) { b.send(statusChanged{err: errors.New("AgentDeck is not running")}) }},
 	{"empty", func(b *bench) { b.waiting(agent("robo-1", session.Running, "", 0)) }},
 	{"list", func(b *bench) { b.waiting(crowd()...) }},
 	{"screen", func(b *bench) {

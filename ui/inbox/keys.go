@@ -12,13 +12,13 @@ import (
 )
 
 var (
-	errShifted = errors.New("the list has just changed, so that key was dropped")
-	errEarly   = errors.New("the dialog has just changed, so that key was dropped")
-	errUnseen  = errors.New("scroll through all of it first")
+	errListChanged = errors.New("the list has just changed, so that key was dropped")
+	errEarly       = errors.New("the dialog has just changed, so that key was dropped")
+	errUnseen      = errors.New("scroll through all of it first")
 )
 
-// far is more rows than anything has.
-const far = 1 << 20
+// allRows is more rows than anything has.
+const allRows = 1 << 20
 
 func (m *model) press(key string) tea.Cmd {
 	if m.note.failed {
@@ -27,7 +27,7 @@ func (m *model) press(key string) tea.Cmd {
 	page := max(1, m.bodyHeight()/2)
 	moves := map[string]int{
 		"up": -1, "k": -1, "ctrl+p": -1, "down": 1, "j": 1, "ctrl+n": 1,
-		"pgup": -page, "pgdown": page, "home": -far, "g": -far, "end": far, "G": far,
+		"pgup": -page, "pgdown": page, "home": -allRows, "g": -allRows, "end": allRows, "G": allRows,
 	}
 	switch {
 	case key == "ctrl+c", key == "q", key == "esc" && m.view == nil:
@@ -48,13 +48,13 @@ func (m *model) press(key string) tea.Cmd {
 func (m *model) move(by int) {
 	v := m.view
 	if v == nil {
-		m.cursor = within(m.cursor+by, len(m.entries)-1)
+		m.cursor = clamp(m.cursor+by, len(m.entries)-1)
 		return
 	}
 	if !v.Question {
 		by = -by
 	}
-	v.scroll = within(v.scroll+by, len(m.viewRows())-m.bodyHeight())
+	v.scroll = clamp(v.scroll+by, len(m.viewRows())-m.bodyHeight())
 }
 
 // pressOn handles the keys that are about one entry.
@@ -83,15 +83,15 @@ func (m *model) do(in session.Intent, more string) tea.Cmd {
 	switch {
 	case m.busy:
 		return nil
-	case time.Since(m.shifted) < settleFor:
-		m.say("", errShifted)
+	case time.Since(m.listChanged) < settleFor:
+		m.say("", errListChanged)
 		return nil
 	}
 	m.busy = true
 	leave := in.Op == session.OpFocus && !m.Stay
 	return func() tea.Msg {
 		result, err := m.source.Do(m.ctx, in)
-		return acted{in.Target + ": " + result.Message + more, err, leave}
+		return acted{note: in.Target + ": " + result.Message + more, err: err, leave: leave}
 	}
 }
 
@@ -101,13 +101,13 @@ func (m *model) answer(e entry, option int) tea.Cmd {
 	v := m.view
 	if !m.answerable() {
 		switch {
-		case len(v.Options) == 0 || m.busy || !m.roomy():
+		case len(v.Options) == 0 || m.busy || !m.largeEnough():
 		case v.unseen > 0:
 			m.say("", errUnseen)
 		default:
 			m.say("", errEarly)
 		}
-		return v.unsettle()
+		return v.ignoreKeysBriefly()
 	}
 	a := session.Answer{Session: e.ID, Fingerprint: v.Fingerprint, Option: option}
 	picked, err := v.Pick(a)

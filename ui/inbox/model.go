@@ -19,7 +19,7 @@ const (
 
 // The messages.
 type (
-	followed struct {
+	statusChanged struct {
 		snapshot session.Snapshot
 		err      error
 	}
@@ -30,8 +30,8 @@ type (
 		err  error
 	}
 	peekDue struct{ view *view }
-	// wanted is a session that the person has asked to see from outside the inbox.
-	wanted struct{ id string }
+	// showRequested is a session that the person has asked to see from outside the inbox.
+	showRequested struct{ id string }
 	// acted is the outcome of what a key asked for.
 	acted struct {
 		note  string
@@ -50,15 +50,15 @@ type model struct {
 	width, height int
 
 	snapshot session.Snapshot
-	heard    bool  // from a coordinator, or of its absence
+	updated  bool  // a status has come, or word that there is no coordinator
 	lost     error // why there is none
 	// all lists the ignored and the snoozed too.
 	all     bool
 	entries []entry
 	hidden  int
 	cursor  int
-	// shifted is when the entries last changed under the person's hands.
-	shifted time.Time
+	// listChanged is when the entries last changed under the person's hands.
+	listChanged time.Time
 
 	view *view // nil on the list
 	busy bool  // until what a key asked for is done
@@ -102,18 +102,18 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyPressMsg:
 		cmd = m.press(msg.String())
-	case followed:
-		cmd = m.take(msg)
+	case statusChanged:
+		cmd = m.setSnapshot(msg)
 		if id := m.Show; id != "" && msg.err == nil {
 			m.Show = ""
 			cmd = m.open(id)
 		}
-	case wanted:
+	case showRequested:
 		cmd = m.open(msg.id)
 	case peekDue:
 		cmd = m.peek(msg.view)
 	case peeked:
-		cmd = m.see(msg)
+		cmd = m.showPeek(msg)
 	case acted:
 		cmd = m.finish(msg)
 	case ticked:
@@ -123,22 +123,23 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, cmd
 }
 
-func (m *model) take(f followed) tea.Cmd {
-	first := !m.heard
+func (m *model) setSnapshot(f statusChanged) tea.Cmd {
+	first := !m.updated
 	before := m.entries
 	m.snapshot = f.snapshot
 	m.lost = f.err
-	m.heard = true
+	m.updated = true
 	was, chosen := m.chosen()
 	m.list()
 	now, _ := m.chosen()
 	if m.view != nil && (!chosen || now.Session == nil || now.ID != was.ID) {
 		m.view = nil
 	}
-	if first || slices.EqualFunc(before, m.entries, entry.same) || m.view != nil && now.same(was) {
+	viewUnchanged := m.view != nil && now.same(was)
+	if first || viewUnchanged || slices.EqualFunc(before, m.entries, entry.same) {
 		return nil
 	}
-	m.shifted = time.Now()
+	m.listChanged = time.Now()
 	return after(settleFor, settled{})
 }
 
@@ -169,20 +170,23 @@ func (m *model) list() {
 	}
 	for i := range m.snapshot.Sessions {
 		s := &m.snapshot.Sessions[i]
-		if (s.State.Blocked() || !s.Snoozed.IsZero()) && !slices.ContainsFunc(alerted, func(e entry) bool { return e.Session == s }) {
+		waits := s.State.Blocked() || !s.Snoozed.IsZero()
+		if waits && !slices.ContainsFunc(alerted, func(e entry) bool { return e.Session == s }) {
 			hidden = append(hidden, entry{Session: s, since: s.Since, hidden: true})
 		}
 	}
-	if m.entries, m.hidden = alerted, len(hidden); m.all {
+	m.entries = alerted
+	m.hidden = len(hidden)
+	if m.all {
 		m.entries = append(m.entries, hidden...)
 	}
 	if i := slices.IndexFunc(m.entries, func(e entry) bool { return chosen && e.ID == was.ID }); i >= 0 {
 		m.cursor = i
 	}
-	m.cursor = within(m.cursor, len(m.entries)-1)
+	m.cursor = clamp(m.cursor, len(m.entries)-1)
 }
 
-func within(n, most int) int { return max(0, min(n, most)) }
+func clamp(n, most int) int { return max(0, min(n, most)) }
 
 func (m *model) chosen() (entry, bool) {
 	if len(m.entries) == 0 {
@@ -198,7 +202,7 @@ func (m *model) finish(a acted) tea.Cmd {
 	case a.leave && a.err == nil:
 		return tea.Quit
 	case m.view != nil: // the next dialog may look just the same
-		return m.view.unsettle()
+		return m.view.ignoreKeysBriefly()
 	}
 	return nil
 }
@@ -207,5 +211,5 @@ func (m *model) say(text string, err error) {
 	if err != nil {
 		text = err.Error()
 	}
-	m.note = note{session.Printable(text, maxNote), err != nil, time.Now()}
+	m.note = note{text: session.Printable(text, maxNote), failed: err != nil, at: time.Now()}
 }

@@ -101,7 +101,7 @@ func fold(line string, width int) (rows []string) {
 	return rows
 }
 
-// squeeze shortens a line's longest runs of spaces or border, as far as is needed and possible.
+// squeeze shortens a line's longest runs of spaces or border, as allRows as is needed and possible.
 func squeeze(line string, width int) string {
 	const shortest = 3
 	for over := cells(line) - width; over > 0; {
@@ -133,7 +133,8 @@ func longestRun(runes []rune) (at, length int) {
 
 // age is as in "12m".
 func age(since time.Time) string {
-	switch d := max(0, time.Since(since)); {
+	d := max(0, time.Since(since))
+	switch {
 	case since.IsZero():
 		return ""
 	case d < time.Minute:

@@ -32,11 +32,11 @@ func (m *model) peek(v *view) tea.Cmd {
 	id := m.entries[m.cursor].ID
 	return func() tea.Msg {
 		peek, err := m.source.Peek(m.ctx, id)
-		return peeked{v, peek, err}
+		return peeked{view: v, peek: peek, err: err}
 	}
 }
 
-func (m *model) see(p peeked) tea.Cmd {
+func (m *model) showPeek(p peeked) tea.Cmd {
 	v := p.view
 	next := after(peekEvery, peekDue{p.view})
 	if v != m.view {
@@ -45,14 +45,14 @@ func (m *model) see(p peeked) tea.Cmd {
 	if p.peek.Fingerprint != v.Fingerprint {
 		clear(v.seen)
 		v.scroll = 0
-		next = tea.Batch(next, v.unsettle())
+		next = tea.Batch(next, v.ignoreKeysBriefly())
 	}
 	v.Peek = p.peek
 	v.err = p.err
 	return next
 }
 
-func (v *view) unsettle() tea.Cmd {
+func (v *view) ignoreKeysBriefly() tea.Cmd {
 	v.changed = time.Now()
 	return after(settleFor, settled{})
 }
@@ -65,12 +65,12 @@ func (m *model) countSeen() {
 	}
 	_, rows, first := m.viewPage()
 	height := m.bodyHeight()
-	first = within(first, len(rows)-height)
+	first = clamp(first, len(rows)-height)
 	lines := strings.Split(v.Text, "\n")
-	top := len(fit(strings.Join(lines[:within(v.Top, len(lines))], "\n"), m.inner()))
+	top := len(fit(strings.Join(lines[:clamp(v.Top, len(lines))], "\n"), m.inner()))
 	v.unseen = 0
 	for i := top; i < len(rows); i++ {
-		if m.roomy() && i >= first && i < first+height {
+		if m.largeEnough() && i >= first && i < first+height {
 			v.seen[i-top] = true
 		} else if !v.seen[i-top] && rows[i] != "" {
 			v.unseen++
@@ -81,5 +81,5 @@ func (m *model) countSeen() {
 // answerable reports whether a digit would now pick one of the view's options.
 func (m *model) answerable() bool {
 	v := m.view
-	return len(v.Options) > 0 && !m.busy && time.Since(v.changed) >= settleFor && m.roomy() && v.unseen == 0
+	return len(v.Options) > 0 && !m.busy && time.Since(v.changed) >= settleFor && m.largeEnough() && v.unseen == 0
 }

@@ -27,7 +27,8 @@ func Set(on bool, program string) error {
 	if err == nil && on {
 		err = write(path, program)
 	} else if err == nil {
-		if err = os.Remove(path); errors.Is(err, os.ErrNotExist) {
+		err = os.Remove(path)
+		if errors.Is(err, os.ErrNotExist) {
 			return nil
 		}
 	}

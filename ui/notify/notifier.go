@@ -101,7 +101,8 @@ func (n *notifier) revise(ctx context.Context, b *banner, events map[string]even
 			standing = append(standing, e)
 		}
 	}
-	if b.events = standing; len(standing) == 0 {
+	b.events = standing
+	if len(standing) == 0 {
 		n.desktop.withdraw(ctx, b.shown.slot)
 		return false
 	}

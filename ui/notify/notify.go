@@ -10,6 +10,7 @@ import (
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 )
 
 // errNoServer means that a notice was not shown, and can be once a server starts.
@@ -39,19 +40,14 @@ func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledg
 
 func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.Logger) desktop) error {
 	log := n.log
-	retry := make(chan struct{}, 1)
+	retry := wake.NewSignal()
 	n.desktop = open(events{
 		clicked: func(id string) {
 			if _, err := d.Do(ctx, clickOn(id)); err != nil {
 				log.Warn("click on a notification", "session", id, "error", err)
 			}
 		},
-		serverStarted: func() {
-			select {
-			case retry <- struct{}{}:
-			default:
-			}
-		},
+		serverStarted: retry.Notify,
 	}, log)
 	defer n.desktop.close()
 	// A call that is cut short may still show its notification, and leave no id to withdraw it by.

@@ -9,13 +9,13 @@ import (
 	"agentdeck/core/session"
 )
 
-// patience is how long a desktop may take to answer.
-const patience = 2 * time.Second
+// answerWithin is how long a desktop may take to answer.
+const answerWithin = 2 * time.Second
 
 // Present reports whether someone is provably at the desktop that shows the terminal, and has given input after since.
 // Where the desktop does not tell of input, the terminal's own counts.
 func Present(ctx context.Context, t session.Terminal, since time.Time) bool {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, answerWithin)
 	defer cancel()
 	answer := make(chan attention.Presence, 1)
 	go func() { answer <- read(ctx, t) }() // a call to an X server cannot be cancelled

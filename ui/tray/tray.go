@@ -28,7 +28,8 @@ func Run(ctx context.Context, d deck.Deck, windowed bool) error {
 			if ctx.Err() != nil {
 				return
 			}
-			if err = followErr; err == nil && alive() {
+			err = followErr
+			if err == nil && alive() {
 				t.show(ctx, &status.Snapshot)
 			}
 		}
@@ -49,7 +50,9 @@ type tray struct {
 
 // show changes only what differs, since hosts flicker and leak on each update.
 func (t *tray) show(ctx context.Context, s *session.Snapshot) {
-	if state, blocked := text.State(s), s.Blocked(); state != t.state || blocked != t.blocked {
+	state := text.State(s)
+	blocked := s.Blocked()
+	if state != t.state || blocked != t.blocked {
 		t.state = state
 		t.blocked = blocked
 		systray.SetIcon(encode(icon.Draw(state, blocked)))

@@ -61,7 +61,9 @@ func (d *device) restyle(zoom int, color string, open panel.Tab) {
 		return
 	}
 	resized := zoom != d.zoom || (open == panel.NoTab) != (d.look.Open == panel.NoTab)
-	d.zoom, d.look.Color, d.look.Open = zoom, color, open
+	d.zoom = zoom
+	d.look.Color = color
+	d.look.Open = open
 	if resized {
 		d.fit()
 	}
@@ -86,7 +88,8 @@ func (d *device) draw(w, _ int) image.Image {
 	size := d.raster.Size()
 	viewport := image.Pt(roundUp(size.Width*scale), roundUp(size.Height*scale))
 	density := max(1, (w+viewport.X/2)/max(1, viewport.X)) // 2 on a Retina display
-	d.look.Held, d.look.Foot = d.keys.Held(), int(d.foot()*scale)*density
+	d.look.Held = d.keys.Held()
+	d.look.Foot = int(d.foot()*scale) * density
 	return d.picture.Draw(viewport.Mul(density), &d.frame, d.look)
 }
 
@@ -103,8 +106,8 @@ func (d *device) fit() {
 	d.fitted = time.Now()
 }
 
-// settle paints again for a while after a resize, since Fyne can paint before the desktop has carried it out.
-func (d *device) settle() {
+// repaintAfterResize paints again for a while after a resize, since Fyne can paint before the desktop has carried it out.
+func (d *device) repaintAfterResize() {
 	if time.Since(d.fitted) < 5*time.Second {
 		d.raster.Refresh()
 	}

@@ -40,7 +40,8 @@ func (l *list) show(sessions []session.Session, now time.Time) {
 	if slices.Equal(rows, l.rows) && len(l.Objects) > 0 {
 		return
 	}
-	l.rows, l.Objects = rows, nil
+	l.rows = rows
+	l.Objects = nil
 	for _, r := range rows {
 		l.Objects = append(l.Objects, r.Container)
 	}
@@ -101,7 +102,11 @@ func (r *row) show(s *session.Session, now time.Time) {
 		r.icon.Refresh()
 	}
 	if s.Muted != r.shown.Muted {
-		r.mute.SetText(map[bool]string{false: "Mute", true: "Unmute"}[s.Muted])
+		label := "Mute"
+		if s.Muted {
+			label = "Unmute"
+		}
+		r.mute.SetText(label)
 	}
 	lines := panel.RowOf(s, now)
 	for i, line := range lines {
@@ -110,7 +115,8 @@ func (r *row) show(s *session.Session, now time.Time) {
 			r.text[i].Refresh()
 		}
 	}
-	r.shown, r.lines = *s, lines
+	r.shown = *s
+	r.lines = lines
 }
 
 // nameEntry covers a row while a name is typed. Enter keeps the name; Esc, or a click elsewhere, does not.

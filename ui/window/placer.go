@@ -42,11 +42,13 @@ func (p *placer) update(preferred prefs.Prefs) (at image.Point, moved bool) {
 		p.onTop = preferred.OnTop
 		p.native.KeepOnTop(p.onTop)
 	}
-	if moved = at != p.at; !p.placed && preferred.Position != nil {
+	moved = at != p.at
+	if !p.placed && preferred.Position != nil {
 		p.native.Move(image.Point(*preferred.Position))
 		moved = false
 	}
-	p.placed, p.at = true, at
+	p.placed = true
+	p.at = at
 	return at, moved
 }
 

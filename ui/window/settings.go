@@ -30,7 +30,9 @@ func (s *settings) show(snapshot *session.Snapshot) {
 	if reflect.DeepEqual(items, s.items) {
 		return
 	}
-	groups, singles, notes := container.New(layout.NewFormLayout()), container.NewGridWithColumns(2), container.NewVBox()
+	groups := container.New(layout.NewFormLayout())
+	singles := container.NewGridWithColumns(2)
+	notes := container.NewVBox()
 	for _, it := range items {
 		switch {
 		case it.Items != nil:
@@ -50,7 +52,8 @@ func (s *settings) show(snapshot *session.Snapshot) {
 			notes.Add(newNote(it.Label))
 		}
 	}
-	s.items, s.Objects = items, []fyne.CanvasObject{groups, singles, notes}
+	s.items = items
+	s.Objects = []fyne.CanvasObject{groups, singles, notes}
 	s.Refresh()
 }
 
@@ -58,7 +61,8 @@ func (s *settings) show(snapshot *session.Snapshot) {
 func (s *settings) button(it menu.Item) *widget.Button {
 	b := widget.NewButton(it.Label, func() { s.do(it.Intent) })
 	if it.Checked {
-		b.Importance, b.Icon = widget.HighImportance, theme.ConfirmIcon()
+		b.Importance = widget.HighImportance
+		b.Icon = theme.ConfirmIcon()
 	}
 	return b
 }

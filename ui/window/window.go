@@ -17,7 +17,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/ui/icon"
-	"agentdeck/ui/window/hush"
+	"agentdeck/ui/window/mutelog"
 	"agentdeck/ui/window/panel"
 	"agentdeck/ui/x11"
 )
@@ -25,7 +25,7 @@ import (
 const title = "AgentDeck"
 
 // This runs after Fyne's own init.
-func init() { hush.End() }
+func init() { mutelog.End() }
 
 // Check says why no window can open. It does not start Fyne, which panics without a display.
 func Check() error {
@@ -49,7 +49,8 @@ func Run(ctx context.Context, d deck.Deck) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	views, failed := make(chan deck.View), make(chan error, 1)
+	views := make(chan deck.View)
+	failed := make(chan error, 1)
 	go func() {
 		defer close(views)
 		failed <- follow(ctx, d, views)
@@ -65,19 +66,19 @@ func Run(ctx context.Context, d deck.Deck) error {
 	defer keys.Close()
 	// The size is not fixed: at some scales, Fyne's rounding makes a fixed window creep larger.
 	w.SetPadded(false)
-	t := newToy(ctx, w, d, keys, first)
-	if c, ok := w.Canvas().(desktop.Canvas); ok {
-		c.SetOnKeyDown(func(e *fyne.KeyEvent) { t.device.move(keyButton(e), deck.Down) })
-		c.SetOnKeyUp(func(e *fyne.KeyEvent) { t.device.move(keyButton(e), deck.Up) })
+	c := newContent(ctx, w, d, keys, first)
+	if canvas, ok := w.Canvas().(desktop.Canvas); ok {
+		canvas.SetOnKeyDown(func(e *fyne.KeyEvent) { c.device.move(keyButton(e), deck.Down) })
+		canvas.SetOnKeyUp(func(e *fyne.KeyEvent) { c.device.move(keyButton(e), deck.Up) })
 	}
-	a.Lifecycle().SetOnExitedForeground(t.device.cancelAll)
+	a.Lifecycle().SetOnExitedForeground(c.device.cancelAll)
 	var closed atomic.Bool
 	w.SetOnClosed(func() { closed.Store(true) })
 	a.Lifecycle().SetOnStarted(func() {
-		t.placer = newPlacer(w)
-		t.refresh()
+		c.placer = newPlacer(w)
+		c.refresh()
 		go func() {
-			feed(t, views)
+			showViews(c, views)
 			if !closed.Load() {
 				fyne.Do(a.Quit)
 			}
@@ -114,18 +115,19 @@ func follow(ctx context.Context, d deck.Deck, views chan<- deck.View) error {
 	return nil
 }
 
-// feed shows each view. Between them it lets the waits count up, and looks whether the window has moved.
-func feed(t *toy, views <-chan deck.View) {
-	for tick := time.Tick(250 * time.Millisecond); ; {
+// showViews shows each view. Between them it lets the waits count up, and looks whether the window has moved.
+func showViews(c *content, views <-chan deck.View) {
+	tick := time.Tick(250 * time.Millisecond)
+	for {
 		select {
 		case view, ok := <-views:
 			if !ok {
 				return
 			}
-			fyne.Do(func() { t.show(view) })
+			fyne.Do(func() { c.show(view) })
 		case <-tick:
-			fyne.Do(t.refresh)
-			fyne.Do(t.device.settle)
+			fyne.Do(c.refresh)
+			fyne.Do(c.device.repaintAfterResize)
 		}
 	}
 }

@@ -60,7 +60,8 @@ func (k *Keys) Move(b deck.Button, m deck.Motion) bool {
 		return false
 	}
 	now := time.Now()
-	k.held[b], k.since[b] = down, now
+	k.held[b] = down
+	k.since[b] = now
 	k.enqueue(deck.Edge{Button: b, Motion: m, At: now})
 	if down {
 		time.AfterFunc(deck.HoldAfter, func() { k.hold(b, now) })
@@ -79,7 +80,8 @@ func (k *Keys) hold(b deck.Button, since time.Time) {
 
 // enqueue sends e after the edges before it. The caller holds k.mu.
 func (k *Keys) enqueue(e deck.Edge) {
-	previous, done := k.last, make(chan struct{})
+	previous := k.last
+	done := make(chan struct{})
 	k.last = done
 	k.sent.Go(func() {
 		defer close(done)

@@ -147,9 +147,11 @@ func (p *Picture) drawCase() {
 func (p *Picture) drawTab(tab Tab, label string) {
 	at := tabBounds(tab).Min
 	x, y := float64(at.X), float64(at.Y)
-	face, ink := paint.RGB(0x454b56), paint.RGB(0xdde1e8)
+	face := paint.RGB(0x454b56)
+	ink := paint.RGB(0xdde1e8)
 	if p.look.Open == tab {
-		face, ink = paint.RGB(0x8fb8e8), paint.RGB(0x16181d)
+		face = paint.RGB(0x8fb8e8)
+		ink = paint.RGB(0x16181d)
 	}
 	p.canvas.Fill(paint.Rounded(x, y, keySize, tabHeight, tabHeight/2), face)
 	p.canvas.Label(label, paint.Point{X: x + keySize/2, Y: y + tabHeight/2}, 5, ink)
@@ -166,10 +168,13 @@ func (p *Picture) drawKey(b deck.Button) {
 	const travel = 2
 	at := keyBounds(b).Min
 	x, y := float64(at.X), float64(at.Y)
-	side, top := paint.RGB(0x8d95a3), paint.RGB(0xdde1e8)
+	side := paint.RGB(0x8d95a3)
+	top := paint.RGB(0xdde1e8)
 	sunk := 0.0
 	if p.look.Held[b] {
-		side, top, sunk = paint.RGB(0xb87a10), paint.RGB(0xffb020), travel
+		side = paint.RGB(0xb87a10)
+		top = paint.RGB(0xffb020)
+		sunk = travel
 	}
 	p.canvas.Fill(paint.Rounded(x, y+sunk, keySize, keySize+1-sunk, 4.5), side)
 	p.canvas.Fill(paint.Rounded(x+1, y+sunk+0.5, keySize-2, keySize-3, 3.8), top)

@@ -14,10 +14,11 @@ type Row [3]string
 
 // RowOf leaves out what is not known.
 func RowOf(s *session.Session, now time.Time) Row {
-	state, muted := s.Label(), ""
+	state := s.Label()
 	if !s.Since.IsZero() {
 		state += " " + deck.Elapsed(now.Sub(s.Since))
 	}
+	var muted string
 	if s.Muted {
 		muted = "muted"
 	}

@@ -1,9 +1,9 @@
-// Package hush discards log output while packages initialise. Under
+// Package mutelog discards log output while packages initialise. Under
 // LANG=C.UTF-8, Fyne's init warns about the locale in every command.
 //
 // Go initialises ready packages in order of import path, so this one precedes
 // Fyne as long as it imports nothing that Fyne does not.
-package hush
+package mutelog
 
 import (
 	"io"
