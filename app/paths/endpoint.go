@@ -31,6 +31,27 @@ func (e Endpoint) Dial(ctx context.Context) (net.Conn, error) {
 	return conn, err
 }
 
+// AwaitDial connects to the endpoint's holder, as soon as there is one. It fails only when ctx ends.
+func (e Endpoint) AwaitDial(ctx context.Context) (net.Conn, error) {
+	waits := wake.NewBackoff(20*time.Millisecond, pollEvery)
+	for {
+		conn, err := e.Dial(ctx)
+		if err == nil {
+			return conn, nil
+		}
+		// A holder takes the lock first, and then makes the socket in place of any old one.
+		awaitChange, stop := watchDeletions([]string{e.socket})
+		if !e.InUse() {
+			awaitChange(ctx)
+			waits.Reset()
+		}
+		stop()
+		if err := waits.Wait(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
 // Listen makes this process the endpoint's holder, or returns [ErrInUse].
 func (e Endpoint) Listen() (*Listener, error) {
 	if e.homeLocked() {

@@ -152,6 +152,9 @@ func (p Paths) Reports() string { return filepath.Join(p.runDir, "reports") }
 // Control is the endpoint of the coordinator.
 func (p Paths) Control() Endpoint { return p.endpoint("control") }
 
+// Relays is the endpoint on which the coordinator takes the connections of agentdeck run.
+func (p Paths) Relays() Endpoint { return p.endpoint("relays") }
+
 // Desktop is the endpoint of the process that has the tray and the window.
 func (p Paths) Desktop() Endpoint { return p.endpoint("desktop") }
 

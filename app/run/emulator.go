@@ -1,0 +1,160 @@
+package run
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/ansi/parser"
+	"github.com/charmbracelet/x/vt"
+
+	"agentdeck/providers/terminal/relay/wire"
+)
+
+// The size of a terminal that gives none, and the largest that is pictured.
+const (
+	defaultWidth, defaultHeight = 80, 24
+	maxSide                     = 1000
+)
+
+// maxTitle bounds a title, in bytes.
+const maxTitle = 1024
+
+// emulator is x/vt, with what it does not keep: the title, the modes and the program's status.
+type emulator struct {
+	vt            *vt.Emulator
+	width, height int
+	title         string
+	modes         map[ansi.Mode]bool
+	status        wire.Status
+	// now is when the output that is being drawn came.
+	now time.Time
+}
+
+// keepUTF8InStrings mends x/ansi's parser, which ends a string at the byte 0x9C even inside a character, such as ✳.
+// The rest of a title would then be drawn on the screen.
+var keepUTF8InStrings = sync.OnceFunc(func() {
+	for _, state := range []parser.State{parser.OscStringState, parser.DcsStringState, parser.ApcStringState} {
+		parser.Table.AddRange(0x80, 0xFF, state, parser.PutAction, state)
+	}
+})
+
+func newEmulator(width, height int) *emulator {
+	keepUTF8InStrings()
+	e := &emulator{modes: map[ansi.Mode]bool{}}
+	e.setSize(width, height)
+	e.clear()
+	return e
+}
+
+func (e *emulator) setSize(width, height int) {
+	if width <= 0 || height <= 0 {
+		width, height = defaultWidth, defaultHeight
+	}
+	e.width, e.height = min(width, maxSide), min(height, maxSide)
+}
+
+// clear starts from a blank screen. The modes stay, since programs set them only once.
+func (e *emulator) clear() {
+	if e.vt != nil {
+		_ = e.vt.Close() // it only closes a pipe
+	}
+	e.vt = vt.NewEmulator(e.width, e.height)
+	e.vt.SetScrollbackSize(1) // it takes no less
+	e.vt.SetCallbacks(vt.Callbacks{
+		EnableMode:  func(mode ansi.Mode) { e.modes[mode] = true },
+		DisableMode: func(mode ansi.Mode) { delete(e.modes, mode) },
+	})
+	e.vt.RegisterOscHandler(0, e.takeTitle)
+	e.vt.RegisterOscHandler(2, e.takeTitle)
+	e.vt.RegisterOscHandler(statusCommand, e.takeStatus)
+	delete(e.modes, ansi.ModeSynchronizedOutput)
+	// The real terminal answers the program's queries.
+	go func(answers io.Reader) { _, _ = io.Copy(io.Discard, answers) }(e.vt)
+}
+
+func (e *emulator) takeTitle(data []byte) bool {
+	_, title, _ := bytes.Cut(data, []byte(";"))
+	e.title = string(title[:min(len(title), maxTitle)])
+	return true
+}
+
+func (e *emulator) takeStatus(data []byte) bool {
+	e.status = nextStatus(e.status, string(data), e.now)
+	return true
+}
+
+func (e *emulator) write(output []byte, now time.Time) {
+	e.now = now
+	_, _ = e.vt.Write(output) // it fails only once closed
+}
+
+// resize scrolls the cursor's row into a lower screen, as terminals do. x/vt would cut it off.
+func (e *emulator) resize(width, height int) {
+	e.setSize(width, height)
+	if e.width == e.vt.Width() && e.height == e.vt.Height() {
+		return
+	}
+	if excess := e.lastUsedRow() - (e.height - 1); excess > 0 && !e.vt.IsAltScreen() {
+		e.scrollUp(excess)
+	}
+	e.vt.Resize(e.width, e.height)
+}
+
+func (e *emulator) lastUsedRow() int {
+	text := strings.TrimRight(e.vt.String(), " \r\n")
+	return max(strings.Count(text, "\n"), e.vt.CursorPosition().Y)
+}
+
+func (e *emulator) scrollUp(rows int) {
+	_, _ = e.vt.WriteString(ansi.ScrollUp(rows) + ansi.CursorUp(rows)) // it fails only once closed
+}
+
+// inFrame reports whether the program has begun a frame that the terminal is to show only once it is whole.
+func (e *emulator) inFrame() bool { return e.modes[ansi.ModeSynchronizedOutput] }
+
+func (e *emulator) screen() *wire.Screen {
+	position := e.vt.CursorPosition()
+	screen := &wire.Screen{
+		Width:             e.vt.Width(),
+		Cursor:            wire.Cursor{X: position.X, Y: position.Y, Hidden: e.vt.CursorHidden()},
+		Title:             e.title,
+		BracketedPaste:    e.modes[ansi.ModeBracketedPaste],
+		ApplicationCursor: e.modes[ansi.ModeCursorKeys],
+		Status:            e.status,
+	}
+	for y := range e.vt.Height() {
+		text, styled := e.row(y)
+		screen.Rows = append(screen.Rows, text)
+		screen.Styled = append(screen.Styled, styled)
+	}
+	return screen
+}
+
+// row returns a row's text, and the same with those styles that tell a placeholder or a shaded box from other text.
+func (e *emulator) row(y int) (text, styled string) {
+	var plain, marked strings.Builder
+	var last uv.Style
+	for x := range e.vt.Width() {
+		cell := e.vt.CellAt(x, y)
+		if cell == nil || cell.Width == 0 { // the second half of a wide character
+			continue
+		}
+		style := uv.Style{Bg: cell.Style.Bg, Attrs: cell.Style.Attrs & (uv.AttrFaint | uv.AttrReverse)}
+		if !style.Equal(&last) {
+			marked.WriteString(ansi.ResetStyle + style.String())
+			last = style
+		}
+		plain.WriteString(cell.Content)
+		marked.WriteString(cell.Content)
+	}
+	styled = strings.TrimRight(marked.String(), " ")
+	if !last.IsZero() {
+		styled += ansi.ResetStyle
+	}
+	return strings.TrimRight(plain.String(), " "), styled
+}

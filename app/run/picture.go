@@ -1,0 +1,136 @@
+package run
+
+import (
+	"bytes"
+	"sync"
+	"time"
+
+	"agentdeck/core/wake"
+	"agentdeck/providers/terminal/relay/wire"
+)
+
+const (
+	// drawAt is how much output may wait until somebody reads the screen. Less is not worth a wake-up.
+	drawAt = 16 << 10
+	// maxBacklog bounds the output that waits for the emulator. A program that outruns it is never held back.
+	maxBacklog = 1 << 20
+	// keptBacklog is the end of a full backlog, which is many screens long.
+	keptBacklog = 256 << 10
+)
+
+// picture is the relay's copy of the screen. Output only joins a backlog, which is drawn apart from it,
+// so an emulator that is slow, hangs or panics cannot touch the program.
+type picture struct {
+	due wake.Signal
+
+	mu      sync.Mutex // guards the backlog, and is never held while drawing
+	backlog []change
+	size    int  // of the backlog's output
+	skipped bool // output before the backlog was dropped
+
+	drawing  sync.Mutex // guards the emulator
+	emulator *emulator
+}
+
+// change is output, after a resize if width is not 0.
+type change struct {
+	width, height int
+	output        []byte
+}
+
+func newPicture(width, height int) *picture {
+	p := &picture{due: wake.NewSignal(), emulator: newEmulator(width, height)}
+	go func() {
+		for range p.due {
+			p.drawing.Lock()
+			p.drawBacklog()
+			p.drawing.Unlock()
+		}
+	}()
+	return p
+}
+
+// add takes the program's output.
+func (p *picture) add(output []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.backlog) == 0 {
+		p.backlog = append(p.backlog, change{})
+	}
+	last := &p.backlog[len(p.backlog)-1]
+	last.output = append(last.output, output...)
+	p.size += len(output)
+	if p.size > maxBacklog {
+		p.dropOldest()
+	}
+	// A status is dated as it is drawn.
+	if p.size >= drawAt || bytes.Contains(output, []byte(statusPrefix)) {
+		p.due.Notify()
+	}
+}
+
+// dropOldest cuts the backlog's output to its end. Resizes stay.
+func (p *picture) dropOldest() {
+	for i := range p.backlog {
+		output := p.backlog[i].output
+		dropped := min(len(output), p.size-keptBacklog)
+		p.backlog[i].output = append(output[:0], output[dropped:]...)
+		p.size -= dropped
+	}
+	p.skipped = true
+}
+
+// resize takes the terminal's new size.
+func (p *picture) resize(width, height int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.backlog = append(p.backlog, change{width: max(width, 1), height: height})
+	p.due.Notify()
+}
+
+// screen returns the screen after all the output so far.
+func (p *picture) screen() *wire.Screen {
+	p.drawing.Lock()
+	defer p.drawing.Unlock()
+	p.drawBacklog()
+	return p.emulator.screen()
+}
+
+// isComplete reports whether all output is drawn, and the program is not in the middle of a frame.
+func (p *picture) isComplete() bool {
+	p.drawing.Lock()
+	defer p.drawing.Unlock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.backlog) == 0 && !p.emulator.inFrame()
+}
+
+// drawBacklog needs p.drawing.
+func (p *picture) drawBacklog() {
+	p.mu.Lock()
+	backlog, skipped := p.backlog, p.skipped
+	p.backlog = nil
+	p.size = 0
+	p.skipped = false
+	p.mu.Unlock()
+
+	if skipped {
+		p.emulator.clear()
+	}
+	for _, c := range backlog {
+		p.draw(c)
+	}
+}
+
+// draw starts from a blank screen if the emulator panics. Nothing is typed into a screen that shows no prompt.
+func (p *picture) draw(c change) {
+	defer func() {
+		if recover() != nil {
+			p.emulator.clear()
+		}
+	}()
+	if c.width != 0 {
+		p.emulator.resize(c.width, c.height)
+	}
+	p.emulator.write(c.output, time.Now())
+}

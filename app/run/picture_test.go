@@ -1,0 +1,168 @@
+package run
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"agentdeck/providers/terminal/relay/wire"
+)
+
+// fakePTY records what is typed.
+type fakePTY struct {
+	bytes.Buffer
+	unread bool
+}
+
+func (*fakePTY) size() (width, height int) { return 20, 4 }
+func (p *fakePTY) hasOutput() bool         { return p.unread }
+
+func drawn(output ...string) *wire.Screen {
+	p := newPicture(20, 4)
+	for _, chunk := range output {
+		p.add([]byte(chunk))
+		p.screen()
+	}
+	return p.screen()
+}
+
+func TestATitleStaysOffTheScreen(t *testing.T) {
+	for _, title := range []string{"✳ Claude", "✋ Action; required", "在本地"} {
+		sequence := "\x1b]0;" + title + "\a"
+		screen := drawn(sequence[:6], sequence[6:], "text")
+		if screen.Title != title || screen.Rows[0] != "text" {
+			t.Errorf("title %q and row %q, want %q and text", screen.Title, screen.Rows[0], title)
+		}
+	}
+}
+
+func TestQueriesDoNotStallThePicture(t *testing.T) {
+	screen := drawn(strings.Repeat("\x1b[6n\x1b[c\x1b]11;?\a", 100), "你好 ok")
+	if screen.Rows[0] != "你好 ok" || screen.Cursor.X != 7 {
+		t.Errorf("row %q, cursor %+v", screen.Rows[0], screen.Cursor)
+	}
+}
+
+func TestOnlyFaintReverseAndBackgroundAreKept(t *testing.T) {
+	screen := drawn("\x1b[1;31m> \x1b[2mhint\x1b[22;44m x\x1b[m")
+	if want := "> \x1b[m\x1b[2mhint\x1b[m\x1b[44m x\x1b[m\x1b[m"; screen.Styled[0] != want {
+		t.Errorf("got %q, want %q", screen.Styled[0], want)
+	}
+}
+
+func TestAStatusKeepsNoText(t *testing.T) {
+	for report, want := range map[string][2]string{
+		"state=blocked:kind=permission:msg=c2VjcmV0": {"blocked", "permission"},
+		"app=x:kind=secret:state=blocked":            {"blocked", ""},
+		"state=done:title=secret":                    {"done", ""},
+		"state=secret":                               {"working", ""},
+		"?":                                          {"working", ""},
+		"state=clear":                                {"", ""},
+	} {
+		status := drawn(statusPrefix+"state=working\a", statusPrefix+report+"\x1b\\").Status
+		if got := [2]string{status.State, status.Kind}; got != want {
+			t.Errorf("%s: %q, want %q", report, got, want)
+		}
+	}
+}
+
+func TestAPanicOfTheEmulatorCostsOnlyTheScreen(t *testing.T) {
+	p := newPicture(20, 4)
+	p.emulator.vt.RegisterOscHandler(99, func([]byte) bool { panic("a fault in the emulator") })
+	p.add([]byte(ansi.SetModeBracketedPaste + "old\x1b]99;\a"))
+	p.screen()
+	p.add([]byte("new"))
+	if screen := p.screen(); screen.Rows[0] != "new" || !screen.BracketedPaste {
+		t.Errorf("after the panic: %+v", screen)
+	}
+}
+
+func TestAnEmulatorThatHangsHoldsNothingBack(t *testing.T) {
+	p := newPicture(20, 4)
+	p.drawing.Lock()
+	for range 200 {
+		p.add(bytes.Repeat([]byte("flood\r\n"), 4000))
+	}
+	p.resize(30, 4)
+	p.add([]byte("last"))
+	if p.size > maxBacklog {
+		t.Errorf("the backlog has grown to %d bytes", p.size)
+	}
+	p.drawing.Unlock()
+	if screen := p.screen(); screen.Rows[3] != "last" || screen.Width != 30 {
+		t.Errorf("after the flood: %+v", screen)
+	}
+}
+
+func TestNothingIsTypedAtTheWrongMoment(t *testing.T) {
+	for name, c := range map[string]struct {
+		happen func(*relay, *fakePTY)
+		want   wire.Refusal
+	}{
+		"nothing":             {func(*relay, *fakePTY) {}, ""},
+		"output further up":   {func(r *relay, _ *fakePTY) { r.sawOutput([]byte("\x1b7\x1b[Hspinner\x1b8")) }, ""},
+		"the terminal answer": {func(r *relay, _ *fakePTY) { r.person.observe([]byte("\x1b[3;4R"), time.Now()) }, ""},
+		"the cursor moves":    {func(r *relay, _ *fakePTY) { r.sawOutput([]byte("\r")) }, wire.Changed},
+		"output below":        {func(r *relay, _ *fakePTY) { r.sawOutput([]byte("\x1b7\r\n1. Yes\x1b8")) }, wire.Changed},
+		"output not yet read": {func(_ *relay, p *fakePTY) { p.unread = true }, wire.Changed},
+		"half a frame":        {func(r *relay, _ *fakePTY) { r.sawOutput([]byte(ansi.SetModeSynchronizedOutput)) }, wire.Changed},
+		"the person types":    {func(r *relay, _ *fakePTY) { r.person.observe([]byte("a"), time.Now().Add(time.Hour)) }, wire.Typing},
+	} {
+		pty := new(fakePTY)
+		r := newRelay(pty)
+		r.sawOutput([]byte("reply\r\n> "))
+		screen := r.read()
+		c.happen(r, pty)
+		got := r.send(&wire.Keys{Data: "go", Cursor: screen.Cursor, FirstRow: 1, Rows: screen.Rows[1:], Expires: time.Now().Add(time.Hour)})
+		if typed := pty.String() == "go"; got != c.want || typed != (c.want == "") {
+			t.Errorf("%s: refusal %q and typed %q, want refusal %q", name, got, pty.String(), c.want)
+		}
+	}
+}
+
+func TestInputIsToldApart(t *testing.T) {
+	for want, sequences := range map[inputKind][]string{
+		inputKey:    {"a", "你", "\r", "\x1b", "\x1b[", "\x1b]", "\x1b[A", "\x1b[97;5u", "\x1b[200~", "\x1b[15~"},
+		inputMouse:  {"\x1b[<35;3;4M"},
+		inputFocus:  {"\x1b[I"},
+		inputBlur:   {"\x1b[O"},
+		inputAnswer: {"\x1b[12;1R", "\x1b[?62;22c", "\x1b[?1u", "\x1b[?2026;2$y", "\x1b[8;24;80t", "\x1b]11;rgb:0/0/0\a", "\x1bP>|kitty\x1b\\"},
+	} {
+		for _, sequence := range sequences {
+			if got := kindOf([]byte(sequence)); got != want {
+				t.Errorf("%q is of kind %d, want %d", sequence, got, want)
+			}
+		}
+	}
+}
+
+func TestThePersonIsKnownByFocusAndKeys(t *testing.T) {
+	var p person
+	now := time.Now()
+	p.observe([]byte("\x1b[?62c"), now)
+	if got := p.report(); got.Focused != nil || !got.LastInput.IsZero() {
+		t.Errorf("after an answer alone: %+v", got)
+	}
+	p.observe([]byte("\x1b[Ix\x1b[O"), now)
+	if got := p.report(); got.Focused == nil || *got.Focused || !got.LastInput.Equal(now) {
+		t.Errorf("after a key and a change of focus: %+v", got)
+	}
+}
+
+func FuzzPicture(f *testing.F) {
+	f.Add([]byte("\x1b]0;✳\a\x1b[?1049h\x1b[2;3r你\x1b[5L"+statusPrefix+"state=done\a"), uint8(3))
+	f.Fuzz(func(t *testing.T, data []byte, height uint8) {
+		p := &picture{emulator: newEmulator(20, 4)}
+		defer func() { _ = p.emulator.vt.Close() }()
+		p.add(data)
+		p.resize(10, int(height)+1)
+		p.add(data)
+		if screen := p.screen(); len(screen.Rows) != int(height)+1 {
+			t.Errorf("%d rows, want %d", len(screen.Rows), int(height)+1)
+		}
+		new(person).observe(data, time.Time{})
+	})
+}

@@ -1,0 +1,91 @@
+package run
+
+import (
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"agentdeck/core/wake"
+	"agentdeck/providers/terminal/relay/wire"
+)
+
+// typingPause is how long after the person's last key nothing is typed for them.
+const typingPause = time.Second
+
+// pty is the relay's end of the program's terminal.
+type pty interface {
+	// Write types into the program.
+	io.Writer
+	// size returns the terminal's columns and rows.
+	size() (width, height int)
+	// hasOutput reports whether the program has written something that the relay has not yet shown.
+	hasOutput() bool
+}
+
+// relay is the part of the work that is the same on every system.
+type relay struct {
+	pty     pty
+	picture *picture
+	// wrote is notified of the program's output.
+	wrote wake.Signal
+
+	// input is held for each write to the program, so that no key of the person's gets between a check and its keys.
+	input  sync.Mutex
+	person person
+}
+
+func newRelay(p pty) *relay {
+	return &relay{pty: p, picture: newPicture(p.size()), wrote: wake.NewSignal()}
+}
+
+// sawOutput takes bytes that are on their way from the program to the terminal.
+func (r *relay) sawOutput(data []byte) {
+	r.picture.add(data)
+	r.wrote.Notify()
+}
+
+// passInput hands the terminal's bytes to the program.
+func (r *relay) passInput(data []byte) error {
+	r.input.Lock()
+	defer r.input.Unlock()
+	r.person.observe(data, time.Now())
+	_, err := r.pty.Write(data)
+	return err
+}
+
+func (r *relay) read() *wire.Screen {
+	screen := r.picture.screen()
+	screen.Person = r.person.report()
+	return screen
+}
+
+// send types the keys if their conditions hold, or else says which does not.
+func (r *relay) send(keys *wire.Keys) wire.Refusal {
+	r.input.Lock()
+	defer r.input.Unlock()
+	now := time.Now()
+	if now.After(keys.Expires) {
+		return wire.Expired
+	}
+	if r.person.typedSince(now.Add(-typingPause)) {
+		return wire.Typing
+	}
+	// Drawing takes time, so output is looked for after it.
+	unchanged := shows(r.picture.screen(), keys)
+	if !unchanged || r.pty.hasOutput() || !r.picture.isComplete() {
+		return wire.Changed
+	}
+	if _, err := io.WriteString(r.pty, keys.Data); err != nil {
+		return wire.Failed
+	}
+	return ""
+}
+
+// shows reports whether the screen is the one that the keys were meant for.
+func shows(screen *wire.Screen, keys *wire.Keys) bool {
+	if keys.FirstRow < 0 || keys.FirstRow > len(screen.Rows) {
+		return false
+	}
+	return screen.Cursor == keys.Cursor && slices.Equal(screen.Rows[keys.FirstRow:], keys.Rows)
+}

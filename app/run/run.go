@@ -1,0 +1,74 @@
+// Package run is the process of agentdeck run: the relay. It runs a program on a terminal of its own, passes every byte
+// on unchanged, and keeps a picture of the screen, which the coordinator may read and type into.
+//
+// The program never waits for the coordinator: they share no lock that is held while a message is sent.
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+
+	"golang.org/x/term"
+
+	"agentdeck/app/paths"
+	"agentdeck/providers/terminal/relay/wire"
+)
+
+// The exit codes are a shell's.
+const (
+	exitUsage     = 2
+	exitCannotRun = 126
+	exitNotFound  = 127
+)
+
+// gcPercent is low because the emulator sets aside 4 MiB that it hardly uses, and by default as much garbage could pile up.
+const gcPercent = 10
+
+// Main runs a command line under the relay, and returns its exit code.
+// It must be called before this process changes its environment or catches a signal, since the program inherits both.
+func Main(args []string) int {
+	if len(args) > 0 && args[0] == wire.LeaderFlag {
+		return leadSession(args[1:])
+	}
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		fmt.Fprintln(os.Stderr, "agentdeck: run needs a command: agentdeck run CMD [ARG…]")
+		return exitUsage
+	}
+	path, err := exec.LookPath(args[0])
+	if err != nil && !errors.Is(err, exec.ErrDot) { // a shell would run that one
+		return cannotRun(args[0], err)
+	}
+	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+		return runPlainly(path, args)
+	}
+	child, err := start(path, args)
+	if err != nil { // the program matters more than watching it
+		return runPlainly(path, args)
+	}
+	debug.SetGCPercent(gcPercent)
+	r := newRelay(child)
+	if own, err := paths.Find(); err == nil {
+		hello := wire.Hello{TTY: child.tty(), Program: filepath.Base(args[0])}
+		go r.stayConnected(context.Background(), own.Relays(), hello)
+	}
+	return child.relay(r)
+}
+
+// cannotRun says why a program did not start, and returns the exit code for that.
+func cannotRun(name string, err error) int {
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		fmt.Fprintf(os.Stderr, "agentdeck: cannot run %q: no such program\n", name)
+		return exitNotFound
+	}
+	fmt.Fprintf(os.Stderr, "agentdeck: cannot run %q: %v\n", name, err)
+	return exitCannotRun
+}

@@ -1,0 +1,112 @@
+// Package wire has the messages between a relay and the coordinator: JSON, one to a line.
+//
+// The relay connects and sends a [Hello]. From then on the coordinator sends each [Request], and the relay a [Reply].
+// A relay keeps running while AgentDeck is upgraded, so a field may be added here, but none may change or go.
+package wire
+
+import "time"
+
+// LeaderFlag is the first argument of run in the relay's helper, which stands between it and its program.
+const LeaderFlag = "--session-leader"
+
+// Hello is the relay's first message.
+type Hello struct {
+	// TTY is the program's terminal, which the relay made. It is empty on Windows.
+	TTY string `json:"tty,omitempty"`
+	// Program is the file name of what the relay runs.
+	Program string `json:"program"`
+}
+
+// Op is what a request asks for.
+type Op string
+
+// The operations.
+const (
+	// Read asks for the screen.
+	Read Op = "read"
+	// Send asks the relay to type, if the screen is as it was read.
+	Send Op = "send"
+	// AwaitOutput is answered once the program has written since the last such answer. Other requests may overtake it.
+	AwaitOutput Op = "await_output"
+)
+
+// Request is one message from the coordinator.
+type Request struct {
+	ID int `json:"id"`
+	Op Op  `json:"op"`
+	// Keys goes with [Send].
+	Keys *Keys `json:"keys,omitempty"`
+}
+
+// Keys are bytes to type, and the conditions under which they may be.
+type Keys struct {
+	Data string `json:"data"`
+	// Cursor, and the screen from FirstRow down, must be as they were read.
+	Cursor   Cursor   `json:"cursor"`
+	FirstRow int      `json:"first_row"`
+	Rows     []string `json:"rows"`
+	// Expires keeps a relay that was suspended from typing long after it was asked.
+	Expires time.Time `json:"expires"`
+}
+
+// Refusal says why a request was not carried out.
+type Refusal string
+
+// The refusals.
+const (
+	Changed     Refusal = "changed"
+	Typing      Refusal = "typing"
+	Expired     Refusal = "expired"
+	Failed      Refusal = "failed"
+	Unsupported Refusal = "unsupported"
+)
+
+// Reply answers the request with the same ID.
+type Reply struct {
+	ID      int     `json:"id"`
+	Refusal Refusal `json:"refusal,omitempty"`
+	// Screen answers [Read].
+	Screen *Screen `json:"screen,omitempty"`
+}
+
+// Screen is what the program has drawn. It holds conversation text.
+type Screen struct {
+	Width int `json:"width"`
+	// Rows has the text of every row, without the spaces at its end.
+	Rows []string `json:"rows"`
+	// Styled has the same rows with SGR sequences. Each sequence starts with a reset.
+	Styled []string `json:"styled"`
+	Cursor Cursor   `json:"cursor"`
+	Title  string   `json:"title,omitempty"`
+	// BracketedPaste and ApplicationCursor are the modes that decide how a paste and an arrow key are sent.
+	BracketedPaste    bool `json:"bracketed_paste,omitempty"`
+	ApplicationCursor bool `json:"application_cursor,omitempty"`
+
+	Status Status `json:"status,omitzero"`
+	Person Person `json:"person,omitzero"`
+}
+
+// Cursor is where the cursor is, counted from 0.
+type Cursor struct {
+	X      int  `json:"x"`
+	Y      int  `json:"y"`
+	Hidden bool `json:"hidden,omitempty"`
+}
+
+// Status is the program's last report by OSC 7501, without the parts that are free text.
+type Status struct {
+	// State is idle, working, blocked, done or error.
+	State string `json:"state"`
+	// Kind is permission, question or auth, if a blocked program says so.
+	Kind string `json:"kind,omitempty"`
+	// Since is when the state or the kind last changed.
+	Since time.Time `json:"since"`
+}
+
+// Person is what the terminal's input has shown of the person.
+type Person struct {
+	// Focused is nil unless the terminal reports its focus, which it does only if the program asks.
+	Focused *bool `json:"focused,omitempty"`
+	// LastInput is the time of their last key or use of the mouse.
+	LastInput time.Time `json:"last_input,omitzero"`
+}
