@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"agentdeck/app/cli"
+	"agentdeck/app/run"
 	"agentdeck/app/startup"
 	"agentdeck/core/session"
 )
@@ -19,6 +20,9 @@ const maxError = 2000
 // Main runs the program with the given arguments and returns its exit code.
 // It must be called on the main goroutine.
 func Main(args []string) int {
+	if len(args) > 0 && args[0] == "run" { // its program must inherit the environment and the signals as they came
+		return run.Main(args[1:])
+	}
 	startup.Prepare()
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup

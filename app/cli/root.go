@@ -42,7 +42,7 @@ func rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Everyday:", []*cobra.Command{statusCommand(), inboxCommand(), focusCommand(), newCommand(), resumeCommand()}},
+		{"Everyday:", []*cobra.Command{statusCommand(), inboxCommand(), focusCommand(), runCommand(), newCommand(), resumeCommand()}},
 		{"Controlling an agent:", []*cobra.Command{continueCommand(), queueCommand(), interruptCommand(), closeCommand(), renameCommand(), muteCommand(), unmuteCommand()}},
 		{"Teamwork:", []*cobra.Command{delegateCommand(), fanCommand(), mailCommand(), askAgentCommand(), askHumanCommand(), mcpCommand()}},
 		{"Starting and stopping:", []*cobra.Command{demoCommand(), launchCommand(), daemonCommand(), quitCommand()}},

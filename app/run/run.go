@@ -20,6 +20,17 @@ import (
 	"agentdeck/providers/terminal/relay/wire"
 )
 
+// Usage and Help describe the command.
+const (
+	Usage = "run CMD [ARG…]"
+	Help  = `Run an agent in this terminal, so that AgentDeck sees its dialogs and can control it.
+
+The agent looks and works as it always does, and keeps working when AgentDeck is not running.
+For example: agentdeck run my-agent --some-flag
+
+To go on typing only the agent's name, see agentdeck shell-init.`
+)
+
 // The exit codes are a shell's.
 const (
 	exitUsage     = 2
@@ -36,11 +47,15 @@ func Main(args []string) int {
 	if len(args) > 0 && args[0] == wire.LeaderFlag {
 		return leadSession(args[1:])
 	}
+	if len(args) > 0 && (args[0] == "--help" || args[0] == "-h") {
+		fmt.Printf("%s\n\nUsage:\n  agentdeck %s\n", Help, Usage)
+		return 0
+	}
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
 	if len(args) == 0 {
-		fmt.Fprintln(os.Stderr, "agentdeck: run needs a command: agentdeck run CMD [ARG…]")
+		fmt.Fprintln(os.Stderr, "agentdeck: run needs a command: agentdeck", Usage)
 		return exitUsage
 	}
 	path, err := exec.LookPath(args[0])

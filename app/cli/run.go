@@ -1,0 +1,22 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"agentdeck/app/run"
+)
+
+// runCommand is here for the help alone. The program hands run to the relay before any flag is parsed.
+func runCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:                run.Usage,
+		Short:              "Run an agent in this terminal, with all that it would have in tmux",
+		Long:               run.Help,
+		DisableFlagParsing: true,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("run takes no flags before it; start with: agentdeck run")
+		},
+	}
+}
