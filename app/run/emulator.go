@@ -47,7 +47,7 @@ func newEmulator(width, height int) *emulator {
 	keepUTF8InStrings()
 	e := &emulator{modes: map[ansi.Mode]bool{}}
 	e.setSize(width, height)
-	e.clear()
+	e.restart()
 	return e
 }
 
@@ -58,8 +58,8 @@ func (e *emulator) setSize(width, height int) {
 	e.width, e.height = min(width, maxSide), min(height, maxSide)
 }
 
-// clear starts from a blank screen. The modes stay, since programs set them only once.
-func (e *emulator) clear() {
+// restart begins again from a blank screen. The modes stay, since programs set them only once.
+func (e *emulator) restart() {
 	if e.vt != nil {
 		_ = e.vt.Close() // it only closes a pipe
 	}

@@ -2,8 +2,11 @@ package run
 
 import (
 	"bytes"
+	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"agentdeck/core/wake"
 	"agentdeck/providers/terminal/relay/wire"
@@ -13,10 +16,15 @@ const (
 	// drawAt is how much output may wait until somebody reads the screen. Less is not worth a wake-up.
 	drawAt = 16 << 10
 	// maxBacklog bounds the output that waits for the emulator. A program that outruns it is never held back.
-	maxBacklog = 1 << 20
+	maxBacklog = 512 << 10
 	// keptBacklog is the end of a full backlog, which is many screens long.
-	keptBacklog = 256 << 10
+	keptBacklog = 128 << 10
+	// releaseAfter is how long after the last drawing its memory goes back to the system.
+	releaseAfter = time.Second
 )
+
+// blankScreen cancels any sequence that is half read, and erases the screen.
+const blankScreen = "\x18" + ansi.CursorHomePosition + ansi.EraseEntireScreen
 
 // picture is the relay's copy of the screen. Output only joins a backlog, which is drawn apart from it,
 // so an emulator that is slow, hangs or panics cannot touch the program.
@@ -40,14 +48,18 @@ type change struct {
 
 func newPicture(width, height int) *picture {
 	p := &picture{due: wake.NewSignal(), emulator: newEmulator(width, height)}
-	go func() {
-		for range p.due {
-			p.drawing.Lock()
-			p.drawBacklog()
-			p.drawing.Unlock()
-		}
-	}()
+	go p.drawWhenDue()
 	return p
+}
+
+func (p *picture) drawWhenDue() {
+	release := time.AfterFunc(releaseAfter, debug.FreeOSMemory)
+	for range p.due {
+		p.drawing.Lock()
+		p.drawBacklog()
+		p.drawing.Unlock()
+		release.Reset(releaseAfter)
+	}
 }
 
 // add takes the program's output.
@@ -115,7 +127,7 @@ func (p *picture) drawBacklog() {
 	p.mu.Unlock()
 
 	if skipped {
-		p.emulator.clear()
+		p.draw(change{output: []byte(blankScreen)})
 	}
 	for _, c := range backlog {
 		p.draw(c)
@@ -126,7 +138,7 @@ func (p *picture) drawBacklog() {
 func (p *picture) draw(c change) {
 	defer func() {
 		if recover() != nil {
-			p.emulator.clear()
+			p.emulator.restart()
 		}
 	}()
 	if c.width != 0 {
