@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/server"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
@@ -20,7 +21,7 @@ import (
 )
 
 type bridge struct {
-	api.BridgeFile
+	server.BridgeFile
 	u       *user
 	conn    net.Conn
 	answers *json.Decoder
@@ -36,14 +37,14 @@ func (u *user) bridge() *bridge {
 }
 
 // ask sends a line, with the token in place of TOKEN.
-func (b *bridge) ask(line string) api.Response {
+func (b *bridge) ask(line string) protocol.Response {
 	b.u.T.Helper()
 	_, err := fmt.Fprintln(b.conn, strings.ReplaceAll(line, "TOKEN", b.Token))
 	b.u.Must(err)
 	return b.next()
 }
 
-func (b *bridge) next() (r api.Response) {
+func (b *bridge) next() (r protocol.Response) {
 	b.u.T.Helper()
 	b.u.Must(b.answers.Decode(&r))
 	return r
@@ -135,7 +136,7 @@ func TestAFollowerThatHasNoMoreToSayStillGetsEachChange(t *testing.T) {
 			gone := u.bridge()
 			defer gone.conn.Close()
 			_, _ = fmt.Fprintln(gone.conn, strings.ReplaceAll(follow, "TOKEN", gone.Token))
-			var r api.Response
+			var r protocol.Response
 			return gone.answers.Decode(&r) == nil && r.OK
 		})
 	}

@@ -3,14 +3,15 @@
 package app
 
 import (
-	"context"
 	"encoding/json"
-	"net"
+	"net/netip"
 	"os"
 	"strings"
 	"testing"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
+	"agentdeck/app/paths"
+	"agentdeck/app/server"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -21,7 +22,7 @@ func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 	agent := far.StandIn(providertest.Options{})
 	daemon := far.Daemon()
 	file := far.StatePath("bridge.json")
-	var bridge api.BridgeFile
+	var bridge server.BridgeFile
 	data, err := os.ReadFile(file)
 	u.Must(err)
 	u.Must(json.Unmarshal(data, &bridge))
@@ -36,12 +37,12 @@ func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 	}
 	logs("claude-1@remote IDLE")
 
-	window := u.door("connect-" + port)
+	window := client.New(paths.Of(u.Home).Tunnel(netip.MustParseAddrPort("127.0.0.1:" + port).Port()))
 	press := func(b deck.Button, motions ...deck.Motion) deck.Status {
 		for _, motion := range motions {
 			u.Must(window.Press(t.Context(), deck.Edge{Button: b, Motion: motion}))
 		}
-		status, err := api.Status(t.Context(), far.door("."))
+		status, err := client.Status(t.Context(), client.New(paths.Of(far.Home)))
 		u.Must(err)
 		return status
 	}
@@ -50,8 +51,8 @@ func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 		t.Errorf("a cancelled Back led to %s", page)
 	}
 	u.Wait("the same picture", func() bool {
-		ours, _ := api.View(t.Context(), window)
-		theirs, err := api.View(t.Context(), far.door("."))
+		ours, _ := client.View(t.Context(), window)
+		theirs, err := client.View(t.Context(), client.New(paths.Of(far.Home)))
 		return err == nil && ours.Frame == theirs.Frame
 	})
 
@@ -80,11 +81,4 @@ func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 	u.Must(app.Wait())
 	u.Refused("not running", "status")
 	far.Sees("claude-1:needs_input")
-}
-
-// door is the coordinator's socket in a folder of the user's state.
-func (u *user) door(folder string) api.Relay {
-	return api.Relay{Dial: func(context.Context) (net.Conn, error) {
-		return net.Dial("unix", u.StatePath(folder+"/control.sock"))
-	}}
 }

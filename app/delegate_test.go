@@ -20,10 +20,10 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/app/api"
 	"agentdeck/app/apptest"
-	"agentdeck/app/task"
+	"agentdeck/app/client"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
 	"agentdeck/providers"
@@ -83,24 +83,24 @@ func (u *delegator) refusesTask(want, name, script string, flags ...string) {
 }
 
 // call asks the coordinator directly, which costs no process.
-func call[In, Out any](u *delegator, method api.Method[In, Out], in In) Out {
+func call[In, Out any](u *delegator, method protocol.Method[In, Out], in In) Out {
 	u.T.Helper()
 	conn, err := net.Dial("unix", u.StatePath("control.sock"))
 	u.Must(err)
-	c := api.NewClient(conn)
+	c := client.NewConn(conn)
 	defer c.Close()
 	out, err := method.Call(u.T.Context(), c, in)
 	u.Must(err)
 	return out
 }
 
-func (u *delegator) listed() []task.Info { return call(u, api.TaskList, api.None{}) }
+func (u *delegator) listed() []protocol.TaskInfo { return call(u, protocol.TaskList, protocol.None{}) }
 
 // ended waits until a task is over.
-func (u *delegator) ended(name string) (info task.Info) {
+func (u *delegator) ended(name string) (info protocol.TaskInfo) {
 	u.T.Helper()
 	u.Wait(name+" to end", func() bool {
-		info = call(u, api.TaskWait, name)
+		info = call(u, protocol.TaskWait, name)
 		return !info.Alive
 	})
 	return info
@@ -360,21 +360,21 @@ func TestTwentyTasksLeaveNoProcessBehind(t *testing.T) {
 		}
 	}
 	endings := []struct {
-		want task.State
-		end  func(t task.Info, processes []session.Key)
+		want protocol.TaskState
+		end  func(t protocol.TaskInfo, processes []session.Key)
 	}{
-		{task.Done, func(t task.Info, _ []session.Key) { u.release(t.Name + ".go") }},
-		{task.Stopped, func(t task.Info, _ []session.Key) { do("delegate", "stop", t.Name) }},
-		{task.Stopped, func(t task.Info, _ []session.Key) { do("interrupt", t.Session) }},
-		{task.Stopped, func(t task.Info, _ []session.Key) { do("close", "--yes", t.Session) }},
-		{task.Failed, func(_ task.Info, p []session.Key) { kill(p[0].PID) }},
-		{task.Failed, func(_ task.Info, p []session.Key) { kill(p[1].PID) }},
-		{task.Failed, func(t task.Info, _ []session.Key) { kill(t.PID) }},
+		{protocol.TaskDone, func(t protocol.TaskInfo, _ []session.Key) { u.release(t.Name + ".go") }},
+		{protocol.TaskStopped, func(t protocol.TaskInfo, _ []session.Key) { do("delegate", "stop", t.Name) }},
+		{protocol.TaskStopped, func(t protocol.TaskInfo, _ []session.Key) { do("interrupt", t.Session) }},
+		{protocol.TaskStopped, func(t protocol.TaskInfo, _ []session.Key) { do("close", "--yes", t.Session) }},
+		{protocol.TaskFailed, func(_ protocol.TaskInfo, p []session.Key) { kill(p[0].PID) }},
+		{protocol.TaskFailed, func(_ protocol.TaskInfo, p []session.Key) { kill(p[1].PID) }},
+		{protocol.TaskFailed, func(t protocol.TaskInfo, _ []session.Key) { kill(t.PID) }},
 	}
 	for i := range 20 {
 		name := fmt.Sprint("t", i)
 		script := fmt.Sprintf(strays()[i%len(strays())]+"\nwait %[1]s.go", name)
-		call(u, api.TaskStart, task.Spec{Name: name, Provider: u.provider, Prompt: script, Dir: u.Dir, Env: u.Env})
+		call(u, protocol.TaskStart, protocol.TaskSpec{Name: name, Provider: u.provider, Prompt: script, Dir: u.Dir, Env: u.Env})
 	}
 	u.refusesTask("too many tasks", "t20", "hang")
 	tasks := u.listed()
@@ -409,7 +409,7 @@ func TestTheWatchdogNeedsNoCoordinator(t *testing.T) {
 			text, _ := os.ReadFile(filepath.Join(u.Dir, name))
 			pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
 			stray, _ = providers.KeyOf(pid)
-			return stray.PID != 0 || !call(u, api.TaskStatus, name).Alive
+			return stray.PID != 0 || !call(u, protocol.TaskStatus, name).Alive
 		})
 		if stray.PID != 0 {
 			u.coordinator.Kill()
@@ -505,7 +505,7 @@ func TestWhatRunsInATaskIsThatTaskAndNeverThePerson(t *testing.T) {
 	}
 	u.Sees("claude-1:running claude-2:running claude-3:running")
 	u.release("go")
-	if inner := u.ended("inner"); inner.State != task.Stopped || inner.StartedBy != "claude-2" {
+	if inner := u.ended("inner"); inner.State != protocol.TaskStopped || inner.StartedBy != "claude-2" {
 		t.Errorf("when its starter has ended, a task is %+v", inner)
 	}
 }

@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"agentdeck/app/fan"
+	"agentdeck/core/protocol"
 )
 
 // withFan returns a user with a fan of n, whose agents have all finished.
-func withFan(t *testing.T, n string) (*user, fan.Fan) {
+func withFan(t *testing.T, n string) (*user, protocol.Fan) {
 	u := newFanner(t)
 	u.Daemon()
 	f := u.fanOut(n, "--agent", "claude", "go")

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/fan"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
@@ -54,7 +54,7 @@ func (u *user) shell(script string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (u *user) fanOut(args ...string) (f fan.Fan) {
+func (u *user) fanOut(args ...string) (f protocol.Fan) {
 	u.T.Helper()
 	u.Must(json.Unmarshal([]byte(u.Run(append([]string{"fan", "--json"}, args...)...)), &f))
 	return f
@@ -90,7 +90,7 @@ func TestAFanRunsToKeepAndLeavesTheCheckoutAlone(t *testing.T) {
 	u.wants(u.Run("fan", "2", "--agent", "claude", fanPrompt), "fan-1/2", "uncommitted work, which is not in the attempts")
 	trusting := u.Sees("claude-1:done claude-2:needs_approval").Sessions[1]
 	u.wants(u.Run("fan", "compare"), "1 claude-1 DONE F1 +2 -0 - - - - -", "2: the prompt waits until you answer")
-	u.Wait("the first prompt to be confirmed", func() bool { return u.fanOut("compare").Attempts[0].Prompt == fan.Given })
+	u.Wait("the first prompt to be confirmed", func() bool { return u.fanOut("compare").Attempts[0].Prompt == protocol.PromptGiven })
 	u.Run("quit")
 	u.Must(daemon.Wait())
 	u.Daemon()

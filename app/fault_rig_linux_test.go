@@ -12,6 +12,7 @@ import (
 
 	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
 	"agentdeck/providers/providertest"
@@ -118,17 +119,17 @@ func (u *user) transcript(agent *providertest.StandIn) string {
 // statuses returns a function that waits for the next status that is ok. It shows each to seen.
 func (u *user) statuses(seen func(deck.Status)) (await func(ok func(deck.Status) bool) deck.Status) {
 	b := u.bridge()
-	last := *b.ask(`{"token":"TOKEN","op":"status","follow":true,"no_frame":true}`).Status
+	last := b.ask(`{"token":"TOKEN","op":"status","follow":true,"no_frame":true}`).Status.Domain()
 	return func(ok func(deck.Status) bool) deck.Status {
 		u.T.Helper()
 		b.prolong()
 		for !ok(last) {
-			var r struct{ Status deck.Status }
+			var r struct{ Status protocol.Status }
 			if err := b.answers.Decode(&r); err != nil {
-				shown, _ := json.Marshal(last)
+				shown, _ := json.Marshal(protocol.StatusOf(last))
 				u.T.Fatalf("%v; the last status was %s", err, shown)
 			}
-			last = r.Status
+			last = r.Status.Domain()
 			seen(last)
 		}
 		return last

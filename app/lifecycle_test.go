@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/api"
 	"agentdeck/app/apptest"
+	"agentdeck/app/client"
 	"agentdeck/app/paths"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -109,7 +109,7 @@ func TestTheAppStartsOnATypoAndLoosensAndLosesNothing(t *testing.T) {
 	const good = "allow_auto = true\ndesktop.scale = 4\n"
 	u.Configure(good)
 	daemon := u.Daemon()
-	_, err := api.Relay{Dial: paths.Of(u.Home).Control().Dial}.Do(t.Context(), session.Prefer("scale", 5))
+	_, err := client.New(paths.Of(u.Home)).Do(t.Context(), session.Prefer("scale", 5))
 	u.Must(err)
 	daemon.Kill()
 	u.Must(os.Remove(u.StatePath("bridge.json")))

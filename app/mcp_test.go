@@ -16,8 +16,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
@@ -117,11 +118,11 @@ func TestTheToolsActAsTheAgentAboveThem(t *testing.T) {
 func (u *user) pick(id string, option int) {
 	conn, err := net.Dial("unix", u.StatePath("control.sock"))
 	u.Must(err)
-	c := api.NewClient(conn)
+	c := client.NewConn(conn)
 	defer c.Close()
-	shown, err := api.Peek.Call(u.T.Context(), c, id)
+	shown, err := protocol.Peek.Call(u.T.Context(), c, id)
 	u.Must(err)
-	_, err = api.Answer.Call(u.T.Context(), c, session.Answer{Session: id, Fingerprint: shown.Fingerprint, Option: option})
+	_, err = protocol.Answer.Call(u.T.Context(), c, session.Answer{Session: id, Fingerprint: shown.Fingerprint, Option: option})
 	u.Must(err)
 }
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode"
 
-	"agentdeck/app/task"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/providers/providertest"
 )
 
@@ -53,7 +53,7 @@ func TestATasksPathIsRealInJSONAndHarmlessAsText(t *testing.T) {
 	dir := filepath.Join(u.Home, oddFolder)
 	u.Must(os.Mkdir(dir, 0o700))
 	u.delegate("odd", "\xff\xfeh\x00a\x00n\x00g\x00", "--dir", dir) // UTF-16, as PowerShell saves it
-	var info task.Info
+	var info protocol.TaskInfo
 	u.Must(json.Unmarshal(u.harmless("delegate", "status", "odd", "--json"), &info))
 	if info.Dir != dir || !info.Alive {
 		t.Errorf("it is %+v, want it alive in %+q", info, dir)

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/paths"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -93,7 +93,7 @@ func (u *user) do(in session.Intent) session.Result {
 	conn, err := paths.Of(u.Home).Control().Dial(u.T.Context())
 	u.Must(err)
 	defer conn.Close()
-	result, err := api.NewClient(conn).Do(u.T.Context(), in)
+	result, err := client.NewConn(conn).Do(u.T.Context(), in)
 	u.Must(err)
 	return result
 }

@@ -8,8 +8,9 @@ import (
 	"os"
 	"strings"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/paths"
+	"agentdeck/app/server"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
@@ -50,7 +51,7 @@ func (r *Rig) askStatus() (deck.Status, error) {
 		return deck.Status{}, err
 	}
 	defer conn.Close()
-	return api.Status(ctx, api.NewClient(conn))
+	return client.Status(ctx, client.NewConn(conn))
 }
 
 // Status returns what `agentdeck status --json` prints.
@@ -99,11 +100,11 @@ func (r *Rig) Sees(want string) deck.Status {
 }
 
 // DialBridge connects to the Bridge until the test ends, and returns what bridge.json says of it.
-func (r *Rig) DialBridge() (net.Conn, api.BridgeFile) {
+func (r *Rig) DialBridge() (net.Conn, server.BridgeFile) {
 	r.T.Helper()
 	text, err := os.ReadFile(r.StatePath("bridge.json"))
 	r.Must(err)
-	var bridge api.BridgeFile
+	var bridge server.BridgeFile
 	r.Must(json.Unmarshal(text, &bridge))
 	conn, err := net.Dial("tcp", bridge.Address)
 	r.Must(err)

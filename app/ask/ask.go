@@ -14,27 +14,13 @@ import (
 	"agentdeck/app/fence"
 	"agentdeck/app/mail"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
 
 // DefaultTimeout bounds an ask that names none.
 const DefaultTimeout = 10 * time.Minute
-
-// Question is what is asked, and of which session.
-type Question struct {
-	To   string `json:"to"`
-	Text string `json:"text"`
-	// Timeout covers both the wait for the session's rest and its answer.
-	Timeout time.Duration `json:"timeout,omitempty"`
-}
-
-// Answer is the closing reply of the turn that a question began.
-type Answer struct {
-	From string `json:"from"`
-	// Text is fenced for any caller but the person.
-	Text string `json:"text"`
-}
 
 // The failures that a caller may act on. Each starts its error's text.
 var (
@@ -67,25 +53,25 @@ type Broker struct {
 }
 
 // Ask waits until the session is at rest, asks, and waits for the answer.
-func (b *Broker) Ask(ctx context.Context, by session.Caller, q Question) (Answer, error) {
+func (b *Broker) Ask(ctx context.Context, by session.Caller, q protocol.AgentQuestion) (protocol.AgentAnswer, error) {
 	text, err := mail.Clean(q.Text)
 	if err != nil {
-		return Answer{}, err
+		return protocol.AgentAnswer{}, err
 	}
 	text, err = session.CleanPrompt(text)
 	if err != nil {
-		return Answer{}, err
+		return protocol.AgentAnswer{}, err
 	}
 	if q.Timeout < 0 {
-		return Answer{}, errors.New("the timeout is negative")
+		return protocol.AgentAnswer{}, errors.New("the timeout is negative")
 	}
 	s, err := b.findTarget(q.To)
 	if err != nil {
-		return Answer{}, err
+		return protocol.AgentAnswer{}, err
 	}
 	remove, err := b.waits.add(by, s.ID)
 	if err != nil {
-		return Answer{}, err
+		return protocol.AgentAnswer{}, err
 	}
 	defer remove()
 	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(q.Timeout, DefaultTimeout), errTimeout)
@@ -98,16 +84,16 @@ func (b *Broker) Ask(ctx context.Context, by session.Caller, q Question) (Answer
 
 	x := &exchange{Broker: b, target: s, question: providers.Question{Mark: rand.Text()[:10]}}
 	if err := x.send(ctx, prompt(by, x.question.Mark, text)); err != nil {
-		return Answer{}, fmt.Errorf("%w; nothing was typed", err)
+		return protocol.AgentAnswer{}, fmt.Errorf("%w; nothing was typed", err)
 	}
 	reply, err := x.collect(ctx)
 	switch {
 	case err != nil:
-		return Answer{}, err
+		return protocol.AgentAnswer{}, err
 	case by.Person:
-		return Answer{From: s.ID, Text: session.PrintableLines(reply)}, nil
+		return protocol.AgentAnswer{From: s.ID, Text: session.PrintableLines(reply)}, nil
 	}
-	return Answer{From: s.ID, Text: fence.Around("the answer of the agent "+s.ID, reply)}, nil
+	return protocol.AgentAnswer{From: s.ID, Text: fence.Around("the answer of the agent "+s.ID, reply)}, nil
 }
 
 // withdrawWithAsker withdraws an ask when its asker ends or is interrupted. Some CLIs then leave the command running.

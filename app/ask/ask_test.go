@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -99,7 +100,7 @@ func (w *fixture) wantTyped(n int) {
 func (w *fixture) ask(ctx context.Context, by session.Caller, pid int) (ends func(words ...string) string) {
 	outcome := make(chan string, 1)
 	go func() {
-		answer, err := w.broker.Ask(ctx, by, Question{To: agent(pid).Session, Text: "/why?"})
+		answer, err := w.broker.Ask(ctx, by, protocol.AgentQuestion{To: agent(pid).Session, Text: "/why?"})
 		if err != nil {
 			answer.Text = err.Error()
 		}

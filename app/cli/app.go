@@ -44,12 +44,12 @@ func withApp(h *host, cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		c := &client{demo: h.demo}
+		c := &target{demo: h.demo}
 		t, err := beginTakeover(cmd.Context(), c, o.Paths)
 		if err != nil {
 			return err
 		}
-		go t.finish(cmd, c, o)
+		go t.finish(cmd, o)
 		return desktop.Run(cmd.Context(), desktop.Options{
 			Paths: o.Paths, Log: o.Log, Hidden: *hidden, Demo: h.demo,
 			Host: func(ctx context.Context) error { return daemon.Run(ctx, o, func() {}) },

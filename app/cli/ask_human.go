@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 func askHumanCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "ask-human QUESTION OPTION OPTION…",
 		Short: "Put a multiple-choice question in the inbox, and wait for the answer",
@@ -45,17 +46,17 @@ func askHumanCommand() *cobra.Command {
 }
 
 // askHuman waits for as long as the question does, and withdraws it by hanging up.
-func (c *client) askHuman(ctx context.Context, q session.Question) (reply session.Reply, err error) {
+func (c *target) askHuman(ctx context.Context, q session.Question) (reply session.Reply, err error) {
 	if q, err = q.Clean(); err != nil {
 		return reply, err
 	}
-	waiting, cancel := context.WithTimeoutCause(ctx, q.Timeout+patience, errFrozen)
+	waiting, cancel := context.WithTimeoutCause(ctx, q.Timeout+client.StartTimeout, client.ErrFrozen)
 	defer cancel()
-	reply, err = api.AskHuman.Call(waiting, patient{c}, q)
+	reply, err = protocol.AskHuman.Call(waiting, c, q)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		err = errors.New("interrupted, so the question is withdrawn")
-	case errors.Is(err, api.ErrClosed):
+	case errors.Is(err, client.ErrClosed):
 		err = errors.New("AgentDeck stopped before the question was answered; start it, and ask again")
 	}
 	return reply, err

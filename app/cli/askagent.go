@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
 	"agentdeck/app/ask"
+	"agentdeck/core/protocol"
 )
 
 func askAgentCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "ask-agent ID [TEXT]",
 		Short: "Ask a session something when it is at rest, and print its answer",
@@ -35,7 +35,7 @@ A question that is cancelled or times out before then is never typed.`,
 		if err != nil {
 			return err
 		}
-		answer, err := api.AskAgent.Call(cmd.Context(), patient{&c}, ask.Question{To: args[0], Text: text, Timeout: *timeout})
+		answer, err := protocol.AskAgent.Call(cmd.Context(), &c, protocol.AgentQuestion{To: args[0], Text: text, Timeout: *timeout})
 		if err != nil {
 			return err
 		}

@@ -8,10 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/daemon"
 	"agentdeck/app/paths"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -26,7 +27,7 @@ func configCommand() *cobra.Command {
 
 // configured is a command that works on a config file.
 type configured struct {
-	client
+	target
 	where paths.Paths
 	file  config.File
 }
@@ -47,12 +48,12 @@ func (c *configured) command(use, short string, run func(*cobra.Command) error) 
 }
 
 // review asks the coordinator, or if none runs, does its part.
-func (c *configured) review(cmd *cobra.Command, r api.Approval) ([]config.Change, error) {
+func (c *configured) review(cmd *cobra.Command, r protocol.Approval) ([]protocol.ConfigChange, error) {
 	if !c.file.Optional {
 		r.File = c.file.Path
 	}
-	waiting, err := api.Review.Call(cmd.Context(), c, r)
-	if errors.Is(err, errNotRunning) {
+	waiting, err := protocol.Review.Call(cmd.Context(), c, r)
+	if errors.Is(err, client.ErrNotRunning) {
 		return daemon.Review(c.where, c.file, r)
 	}
 	return waiting, err
@@ -83,7 +84,7 @@ func configCheckCommand() *cobra.Command {
 			File    string   `json:"file"`
 			Waiting []string `json:"waiting"`
 		}{c.file.Path, []string{}}
-		waiting, err := c.review(cmd, api.Approval{})
+		waiting, err := c.review(cmd, protocol.Approval{})
 		if err != nil {
 			return err
 		}
@@ -106,7 +107,7 @@ func configApplyCommand() *cobra.Command {
 	var confirm func(string) error
 	cmd := c.command("apply", "Approve the edits that widen what may happen", func(cmd *cobra.Command) error {
 		w := cmd.OutOrStdout()
-		changes, err := c.review(cmd, api.Approval{Apply: true})
+		changes, err := c.review(cmd, protocol.Approval{Apply: true})
 		if err != nil {
 			return err
 		}
@@ -121,7 +122,7 @@ func configApplyCommand() *cobra.Command {
 		if err := confirm("Apply this?"); err != nil {
 			return err
 		}
-		later, err := c.review(cmd, api.Approval{Changes: changes})
+		later, err := c.review(cmd, protocol.Approval{Changes: changes})
 		if err != nil {
 			return err
 		}
@@ -135,7 +136,7 @@ func configApplyCommand() *cobra.Command {
 	return cmd
 }
 
-func printChanges(w io.Writer, changes []config.Change) {
+func printChanges(w io.Writer, changes []protocol.ConfigChange) {
 	var diff strings.Builder
 	for _, c := range changes {
 		if c.From != "" {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
 	"agentdeck/app/config"
 	"agentdeck/app/daemon"
 	"agentdeck/app/desktop"
 	"agentdeck/app/remote"
+	"agentdeck/app/server"
 )
 
 const tokenVariable = "AGENTDECK_TOKEN"
@@ -48,12 +48,12 @@ ADDRESS is where ssh -L forwards its Bridge, on loopback. The token comes from
 		if err != nil {
 			return err
 		}
-		c := &client{tunnel: h.tunnel}
+		c := &target{tunnel: h.tunnel}
 		t, err := beginTakeover(cmd.Context(), c, o.Paths)
 		if err != nil {
 			return err
 		}
-		go t.finish(cmd, c, o)
+		go t.finish(cmd, o)
 		return desktop.Run(cmd.Context(), desktop.Options{
 			Paths: o.Paths, Log: o.Log, Hidden: *hidden,
 			Host: func(ctx context.Context) error { return daemon.Connect(ctx, o, remote.NewTunnel(address, token)) },
@@ -70,7 +70,7 @@ func bridgeToken(file string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot read the token: %w", err)
 	}
-	var bridge api.BridgeFile
+	var bridge server.BridgeFile
 	_ = json.Unmarshal([]byte(text), &bridge) // otherwise it is the token alone
 	return cmp.Or(bridge.Token, text), nil
 }

@@ -30,7 +30,7 @@ func unmuteCommand() *cobra.Command {
 }
 
 func controlCommand(op session.Op, short string) *cobra.Command {
-	var c client
+	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:   string(op) + " ID",
 		Short: short,

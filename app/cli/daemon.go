@@ -22,11 +22,11 @@ func daemonCommand() *cobra.Command {
 				return err
 			}
 			if !h.supervised { // launch has done so, and a restart is no request of the person's
-				t, err := beginTakeover(cmd.Context(), new(client), o.Paths)
+				t, err := beginTakeover(cmd.Context(), new(target), o.Paths)
 				if err != nil {
 					return err
 				}
-				go t.finish(cmd, new(client), o)
+				go t.finish(cmd, o)
 			}
 			err = daemon.Run(cmd.Context(), o, func() {
 				cmd.PrintErrln("agentdeck: another coordinator is running; waiting for it to end")

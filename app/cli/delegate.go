@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
 	"agentdeck/app/task"
+	"agentdeck/core/protocol"
 	"agentdeck/providers"
 )
 
@@ -30,8 +30,8 @@ func delegateCommand() *cobra.Command {
 }
 
 // taskCommand makes a command about the one task that its argument names.
-func taskCommand(verb, short string, run func(c *client, cmd *cobra.Command, name string) error) *cobra.Command {
-	var c client
+func taskCommand(verb, short string, run func(c *target, cmd *cobra.Command, name string) error) *cobra.Command {
+	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:     verb + " NAME",
 		Short:   short,
@@ -42,14 +42,14 @@ func taskCommand(verb, short string, run func(c *client, cmd *cobra.Command, nam
 }
 
 func delegateListCommand() *cobra.Command {
-	var c client
+	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:     "list",
 		Short:   "List the tasks, running and finished",
 		Example: "  agentdeck delegate list --json",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			tasks, err := api.TaskList.Call(cmd.Context(), &c, api.None{})
+			tasks, err := protocol.TaskList.Call(cmd.Context(), &c, protocol.None{})
 			if err != nil {
 				return err
 			}
@@ -59,8 +59,8 @@ func delegateListCommand() *cobra.Command {
 }
 
 func delegateStatusCommand() *cobra.Command {
-	return taskCommand("status", "Say whether a task is alive, and what it did last", func(c *client, cmd *cobra.Command, name string) error {
-		info, err := api.TaskStatus.Call(cmd.Context(), c, name)
+	return taskCommand("status", "Say whether a task is alive, and what it did last", func(c *target, cmd *cobra.Command, name string) error {
+		info, err := protocol.TaskStatus.Call(cmd.Context(), c, name)
 		if err != nil {
 			return err
 		}
@@ -69,8 +69,8 @@ func delegateStatusCommand() *cobra.Command {
 }
 
 func delegateStopCommand() *cobra.Command {
-	return taskCommand("stop", "End a task, and every process that it started", func(c *client, cmd *cobra.Command, name string) error {
-		info, err := api.TaskStop.Call(cmd.Context(), c, name)
+	return taskCommand("stop", "End a task, and every process that it started", func(c *target, cmd *cobra.Command, name string) error {
+		info, err := protocol.TaskStop.Call(cmd.Context(), c, name)
 		if err != nil {
 			return err
 		}
@@ -80,8 +80,8 @@ func delegateStopCommand() *cobra.Command {
 
 func delegateResultCommand() *cobra.Command {
 	var part int
-	cmd := taskCommand("result", "Print a finished task's answer; fails if the task did", func(c *client, cmd *cobra.Command, name string) error {
-		info, err := api.TaskResult.Call(cmd.Context(), c, task.Selection{Name: name, Part: part})
+	cmd := taskCommand("result", "Print a finished task's answer; fails if the task did", func(c *target, cmd *cobra.Command, name string) error {
+		info, err := protocol.TaskResult.Call(cmd.Context(), c, protocol.TaskSelection{Name: name, Part: part})
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func delegateResultCommand() *cobra.Command {
 		if err := out.Flush(); err != nil {
 			return fmt.Errorf("cannot print the result, so it stays unread: %w", err)
 		}
-		if _, err := api.TaskRead.Call(cmd.Context(), c, info.Receipt()); err != nil {
+		if _, err := protocol.TaskRead.Call(cmd.Context(), c, info.Receipt()); err != nil {
 			return fmt.Errorf("cannot mark the result as read: %w", err)
 		}
 		return info.Err()
@@ -104,16 +104,16 @@ func delegateResultCommand() *cobra.Command {
 
 func delegateWaitCommand() *cobra.Command {
 	var limit time.Duration
-	cmd := taskCommand("wait", "Wait until a task ends; fails if the task does", func(c *client, cmd *cobra.Command, name string) error {
+	cmd := taskCommand("wait", "Wait until a task ends; fails if the task does", func(c *target, cmd *cobra.Command, name string) error {
 		ctx, cancel := context.WithCancelCause(cmd.Context())
 		defer cancel(nil)
 		if cmd.Flags().Changed("timeout") { // not a deadline, which a dial may notice before the context does
 			timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("the task %s is still running after %s", name, limit)) })
 			defer timer.Stop()
 		}
-		info, err := api.TaskStatus.Call(cmd.Context(), c, name)
+		info, err := protocol.TaskStatus.Call(cmd.Context(), c, name)
 		for err == nil && info.Alive {
-			info, err = api.TaskWait.Call(ctx, persistent{c}, info.Name)
+			info, err = protocol.TaskWait.Call(ctx, c, info.Name)
 		}
 		if err != nil && ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -130,17 +130,17 @@ func delegateWaitCommand() *cobra.Command {
 
 func delegateLogsCommand() *cobra.Command {
 	var follow bool
-	cmd := taskCommand("logs", "Print what a task has said and done", func(c *client, cmd *cobra.Command, name string) error {
-		info, err := api.TaskStatus.Call(cmd.Context(), c, name) // an id on the deck may not last as long as the name
+	cmd := taskCommand("logs", "Print what a task has said and done", func(c *target, cmd *cobra.Command, name string) error {
+		info, err := protocol.TaskStatus.Call(cmd.Context(), c, name) // an id on the deck may not last as long as the name
 		if err != nil {
 			return err
 		}
-		l, err := api.TaskLog.Call(cmd.Context(), c, task.Cursor{Name: info.Name})
+		l, err := protocol.TaskLog.Call(cmd.Context(), c, protocol.TaskCursor{Name: info.Name})
 		for err == nil {
 			if err = c.printLog(cmd, l); err != nil || !l.More && (!follow || !l.Alive) {
 				return err
 			}
-			l, err = api.TaskLog.Call(cmd.Context(), persistent{c}, task.Cursor{Name: info.Name, From: l.Next, Wait: true})
+			l, err = protocol.TaskLog.Call(cmd.Context(), c, protocol.TaskCursor{Name: info.Name, From: l.Next, Wait: true})
 		}
 		if cmd.Context().Err() != nil { // Ctrl-C is how one stops following
 			return nil
@@ -151,7 +151,7 @@ func delegateLogsCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *client) printLog(cmd *cobra.Command, l task.Log) error {
+func (c *target) printLog(cmd *cobra.Command, l protocol.TaskLogPart) error {
 	if l.Dropped {
 		cmd.PrintErrln("agentdeck: the log is capped, and earlier events were dropped")
 	}
@@ -161,30 +161,6 @@ func (c *client) printLog(cmd *cobra.Command, l task.Log) error {
 		}
 	}
 	return nil
-}
-
-// persistent is a client that sits out a restart of AgentDeck, as tasks do.
-type persistent struct{ *client }
-
-// Call implements [api.Caller].
-func (p persistent) Call(ctx context.Context, req api.Request) (api.Response, error) {
-	var lost time.Time
-	for {
-		r, err := p.client.Call(ctx, req)
-		if !errors.Is(err, api.ErrClosed) && !errors.Is(err, errNotRunning) {
-			return r, err
-		}
-		if lost.IsZero() {
-			lost = time.Now()
-		} else if time.Since(lost) > patience {
-			return r, err
-		}
-		select {
-		case <-ctx.Done():
-			return r, context.Cause(ctx)
-		case <-time.After(100 * time.Millisecond):
-		}
-	}
 }
 
 func superviseTaskCommand() *cobra.Command {

@@ -8,11 +8,11 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"agentdeck/app/task"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
-func printStarted(w io.Writer, t task.Info) {
+func printStarted(w io.Writer, t protocol.TaskInfo) {
 	fmt.Fprintf(w, "%s: started as %s, in %s. ", t.Name, t.Session, strings.ToUpper(string(t.Mode)))
 	switch {
 	case t.Notice:
@@ -25,16 +25,16 @@ func printStarted(w io.Writer, t task.Info) {
 }
 
 // took is how long a task ran, or has so far.
-func took(t task.Info, now time.Time) string { return elapsed(t.Started, cmp.Or(t.Ended, now)) }
+func took(t protocol.TaskInfo, now time.Time) string { return elapsed(t.Started, cmp.Or(t.Ended, now)) }
 
-func taskHeadline(t task.Info, now time.Time) string {
+func taskHeadline(t protocol.TaskInfo, now time.Time) string {
 	if t.Alive {
 		return fmt.Sprintf("%s: running for %s, alive as pid %d", t.Name, took(t, now), t.PID)
 	}
 	return fmt.Sprintf("%s: %s after %s", t.Name, t.State, took(t, now))
 }
 
-func printTasks(w io.Writer, tasks []task.Info, now time.Time) {
+func printTasks(w io.Writer, tasks []protocol.TaskInfo, now time.Time) {
 	if len(tasks) == 0 {
 		fmt.Fprintln(w, "No tasks. Start one with agentdeck delegate start.")
 		return
@@ -52,7 +52,7 @@ func printTasks(w io.Writer, tasks []task.Info, now time.Time) {
 	table.Flush()
 }
 
-func printTask(w io.Writer, t task.Info, now time.Time) {
+func printTask(w io.Writer, t protocol.TaskInfo, now time.Time) {
 	fmt.Fprintln(w, taskHeadline(t, now))
 	if t.Stalled {
 		fmt.Fprintf(w, "Warning: it may have stalled, with no output for %s. It times out in %s.\n", elapsed(t.Heard, now), elapsed(now, t.Deadline))
@@ -69,13 +69,13 @@ func printTask(w io.Writer, t task.Info, now time.Time) {
 }
 
 // printEvent indents further lines, so that no text can pass for an event.
-func printEvent(w io.Writer, e task.Event) {
+func printEvent(w io.Writer, e protocol.TaskEvent) {
 	head := fmt.Sprintf("%s %-7s ", e.At.Local().Format(time.TimeOnly), e.Kind)
 	text := strings.TrimSpace(e.Tool + " " + e.Text)
 	fmt.Fprintln(w, head+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(head))))
 }
 
-func printResult(w io.Writer, t task.Info) {
+func printResult(w io.Writer, t protocol.TaskInfo) {
 	if t.Result != "" {
 		fmt.Fprintln(w, strings.TrimRight(t.Result, "\n"))
 	}

@@ -11,14 +11,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agentdeck/app/api"
-	"agentdeck/app/task"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 func delegateStartCommand() *cobra.Command {
-	var c client
-	var spec task.Spec
+	var c target
+	var spec protocol.TaskSpec
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "start --provider PROVIDER --name NAME",
 		Short: "Start a task, given on standard input, and return at once",
@@ -50,7 +49,7 @@ func delegateStartCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		info, err := api.TaskStart.Call(cmd.Context(), &c, spec)
+		info, err := protocol.TaskStart.Call(cmd.Context(), &c, spec)
 		if err != nil {
 			return err
 		}
@@ -60,7 +59,7 @@ func delegateStartCommand() *cobra.Command {
 }
 
 // completeSpec checks what only the flags can tell, and reads the task.
-func completeSpec(cmd *cobra.Command, spec *task.Spec) (err error) {
+func completeSpec(cmd *cobra.Command, spec *protocol.TaskSpec) (err error) {
 	switch given := cmd.Flags().Changed; {
 	case spec.Provider == "" || spec.Name == "":
 		return errors.New("say which CLI does the task with --provider, and name it with --name")
@@ -86,8 +85,8 @@ func readTask(cmd *cobra.Command) (string, error) {
 }
 
 // confirmAutoTask asks at the terminal itself, since standard input held the task.
-func (c *client) confirmAutoTask(cmd *cobra.Command, confirm func(string) error, provider string) error {
-	allowed, err := api.AllowsAuto.Call(cmd.Context(), c, api.None{})
+func (c *target) confirmAutoTask(cmd *cobra.Command, confirm func(string) error, provider string) error {
+	allowed, err := protocol.AllowsAuto.Call(cmd.Context(), c, protocol.None{})
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/paths"
 	"agentdeck/core/session"
@@ -43,7 +43,7 @@ func deviceCommand() *cobra.Command {
 
 // device holds the flags of a command that works on boards.
 type device struct {
-	client
+	target
 	port string
 }
 
@@ -81,8 +81,8 @@ func (d *device) boards(ctx context.Context) ([]session.Board, error) {
 		return nil, err
 	}
 	var mirrored []session.Board
-	for _, c := range append(d.connects(), &d.client) { // the first to name a board is believed
-		status, err := api.Status(ctx, c)
+	for _, c := range append(d.connects(), &d.target) { // the first to name a board is believed
+		status, err := client.Status(ctx, c)
 		if err != nil || status.Board.State == session.BoardYielded {
 			continue
 		}

@@ -10,13 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/doctor"
+	"agentdeck/core/protocol"
 )
 
 func doctorCommand() *cobra.Command {
-	var c client
+	var c target
 	var h host
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -32,15 +33,15 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if errors.Is(p.StatusErr, errFrozen) { // at once, since the other checks can take long
-			cmd.PrintErrln("agentdeck:", errFrozen, "Checking the rest.")
+		if errors.Is(p.StatusErr, client.ErrFrozen) { // at once, since the other checks can take long
+			cmd.PrintErrln("agentdeck:", client.ErrFrozen, "Checking the rest.")
 		}
 		if p.StatusErr == nil {
 			p.OtherVersion = otherVersion(p.Status)
-			p.Gaps, p.StatusErr = api.Gaps.Call(cmd.Context(), &c, api.None{})
+			p.Gaps, p.StatusErr = protocol.Gaps.Call(cmd.Context(), &c, protocol.None{})
 		}
 		if p.StatusErr == nil {
-			p.Tasks, p.StatusErr = api.TaskList.Call(cmd.Context(), &c, api.None{})
+			p.Tasks, p.StatusErr = protocol.TaskList.Call(cmd.Context(), &c, protocol.None{})
 		}
 		if p.TestPush = *testPush; len(p.Grants)+len(p.Hosts)+len(p.Push) > 0 {
 			p.Waiting, p.WaitingErr = waitingIn(cmd, p)
@@ -56,12 +57,12 @@ func doctorCommand() *cobra.Command {
 }
 
 // waitingIn returns the changes in the patient's config that are not approved.
-func waitingIn(cmd *cobra.Command, p doctor.Patient) ([]config.Change, error) {
-	if errors.Is(p.StatusErr, errFrozen) {
-		return nil, errFrozen
+func waitingIn(cmd *cobra.Command, p doctor.Patient) ([]protocol.ConfigChange, error) {
+	if errors.Is(p.StatusErr, client.ErrFrozen) {
+		return nil, client.ErrFrozen
 	}
 	c := configured{where: p.Paths, file: config.File{Path: p.ConfigFile}}
-	return c.review(cmd, api.Approval{Strict: true})
+	return c.review(cmd, protocol.Approval{Strict: true})
 }
 
 func printFindings(w io.Writer, findings []doctor.Finding) {

@@ -13,14 +13,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
 	"agentdeck/app/paths"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
 
 func explainCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "explain ID",
 		Short: "Say why a session is in its state",
@@ -43,7 +43,7 @@ func explainCommand() *cobra.Command {
 		case len(args) == 0 || *provider != "" || *screen != "" || *transcript != "":
 			return errors.New("give a session's id, or both --provider and --screen, or both --provider and --transcript")
 		}
-		x, err := api.Explain.Call(cmd.Context(), &c, args[0])
+		x, err := protocol.Explain.Call(cmd.Context(), &c, args[0])
 		if err != nil {
 			return err
 		}
@@ -52,8 +52,8 @@ func explainCommand() *cobra.Command {
 	return cmd
 }
 
-func printExplanation(w io.Writer, x session.Explanation, now time.Time) {
-	s := x.Session
+func printExplanation(w io.Writer, x protocol.Explanation, now time.Time) {
+	s := x.Session.Domain()
 	fmt.Fprintf(w, "%s is %s: %s.\n\n", s.ID, s.State, x.Verdict.Reason)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "SOURCE\tCLAIM\tTOOL\tAGE\tFROM")
@@ -80,7 +80,7 @@ func printExplanation(w io.Writer, x session.Explanation, now time.Time) {
 	}
 }
 
-func (c *client) explainScreen(cmd *cobra.Command, provider, file string) error {
+func (c *target) explainScreen(cmd *cobra.Command, provider, file string) error {
 	p, err := paths.Find()
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (c *client) explainScreen(cmd *cobra.Command, provider, file string) error 
 	return c.print(cmd, v, func(w io.Writer) { fmt.Fprintf(w, "%s: %s\n", v.State, v.Reason) })
 }
 
-func (c *client) explainTranscript(cmd *cobra.Command, provider, file string) error {
+func (c *target) explainTranscript(cmd *cobra.Command, provider, file string) error {
 	path, err := filepath.Abs(file)
 	if err != nil {
 		return err

@@ -13,15 +13,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
 	"agentdeck/app/fan"
 	"agentdeck/app/fan/fanclient"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 // fanStart holds the flags of the command that makes a fan.
 type fanStart struct {
-	client
+	target
 	name    string
 	agents  []string
 	mode    string
@@ -59,7 +59,7 @@ func (f *fanStart) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	request.ConfirmAuto = func() error {
-		allowed, err := api.AllowsAuto.Call(cmd.Context(), f, api.None{})
+		allowed, err := protocol.AllowsAuto.Call(cmd.Context(), f, protocol.None{})
 		if err != nil {
 			return err
 		}
@@ -127,10 +127,10 @@ func printStartedFan(w io.Writer, f fanclient.Started) {
 }
 
 // agentOf names an attempt's session while there is one, and otherwise its CLI.
-func agentOf(a fan.Attempt) string { return cmp.Or(a.Session, a.Starter) }
+func agentOf(a protocol.Attempt) string { return cmp.Or(a.Session, a.Starter) }
 
 // openFans opens the repository that the command is run in.
-func (c *client) openFans(cmd *cobra.Command) (*fanclient.Client, error) {
+func (c *target) openFans(cmd *cobra.Command) (*fanclient.Client, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the folder that you are in (%w); go to the repository", err)
@@ -140,9 +140,9 @@ func (c *client) openFans(cmd *cobra.Command) (*fanclient.Client, error) {
 
 // chosenFan is the fan that a subcommand works on.
 type chosenFan struct {
-	client
+	target
 	fans *fanclient.Client
-	fan  fan.Fan
+	fan  protocol.Fan
 }
 
 // command gives cmd the flags that choose a fan, and has it call run once that is found.
@@ -172,7 +172,7 @@ func (f *chosenFan) find(cmd *cobra.Command, name string) (err error) {
 }
 
 // attempt returns the one that an argument names.
-func (f *chosenFan) attempt(arg string) (*fan.Attempt, error) {
+func (f *chosenFan) attempt(arg string) (*protocol.Attempt, error) {
 	n, err := strconv.Atoi(arg)
 	if err != nil {
 		return nil, fmt.Errorf("%q is not an attempt's number; use 1 to %d", arg, len(f.fan.Attempts))

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/fan"
 	"agentdeck/app/fan/fanclient"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -83,7 +83,7 @@ func attemptRow(a fanclient.AttemptStatus) []string {
 func attemptNotes(a fanclient.AttemptStatus) []string {
 	var notes []string
 	switch {
-	case a.Prompt == fan.Given || a.Dropped:
+	case a.Prompt == protocol.PromptGiven || a.Dropped:
 	case a.Ended:
 		notes = append(notes, "its agent ended before it was seen to take the prompt")
 	case a.State.Blocked():
@@ -106,7 +106,7 @@ func attemptNotes(a fanclient.AttemptStatus) []string {
 	return notes
 }
 
-func checkOutcome(c fan.Check) string {
+func checkOutcome(c protocol.Check) string {
 	if c.Passed {
 		return "passed"
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/fan"
 	"agentdeck/app/fan/fanclient"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -30,7 +30,7 @@ func fanDiffCommand() *cobra.Command {
 }
 
 func (f *chosenFan) diff(cmd *cobra.Command, args []string, format fanclient.DiffFormat) error {
-	var from, to *fan.Attempt
+	var from, to *protocol.Attempt
 	for _, arg := range args {
 		attempt, err := f.attempt(arg)
 		if err != nil {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/fan"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -26,7 +26,7 @@ func fanVerifyCommand() *cobra.Command {
 
 func (f *chosenFan) verify(cmd *cobra.Command, command []string) error {
 	progress := f.progress(cmd)
-	results, err := f.fans.Verify(cmd.Context(), f.fan, command, func(a fan.Attempt) io.Writer {
+	results, err := f.fans.Verify(cmd.Context(), f.fan, command, func(a protocol.Attempt) io.Writer {
 		fmt.Fprintf(progress, "== %d: %s\n", a.Number, agentOf(a))
 		if a.State == session.Running {
 			fmt.Fprintln(progress, "Its agent is still at work.")

@@ -9,7 +9,7 @@ import (
 )
 
 func focusCommand() *cobra.Command {
-	var c client
+	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:     "focus [ID]",
 		Short:   "Go to a session's terminal, or to whoever waits",

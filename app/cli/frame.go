@@ -9,13 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
+	"agentdeck/core/protocol"
 )
 
 const maxScale = 32
 
 func frameCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{Use: "frame", Short: "Print the deck's picture, or save it as a PNG", Args: arguments(0, 0)})
 	file := cmd.Flags().String("png", "", "save the picture in `FILE`")
 	scale := cmd.Flags().Int("scale", 1, "make each pixel of the PNG `N` wide")
@@ -23,12 +24,12 @@ func frameCommand() *cobra.Command {
 		if *scale < 1 || *scale > maxScale {
 			return fmt.Errorf("--scale must be from 1 to %d", maxScale)
 		}
-		view, err := api.View(cmd.Context(), &c)
+		view, err := client.View(cmd.Context(), &c)
 		if err != nil {
 			return err
 		}
 		if *file == "" {
-			return c.print(cmd, api.Response{OK: true, Status: &view.Status, Frame: view.Frame[:]}, func(w io.Writer) { fmt.Fprint(w, view.Frame) })
+			return c.print(cmd, protocol.Response{OK: true, Status: new(protocol.StatusOf(view.Status)), Frame: view.Frame[:]}, func(w io.Writer) { fmt.Fprint(w, view.Frame) })
 		}
 		var picture bytes.Buffer
 		if err := png.Encode(&picture, view.Frame.Image(*scale)); err != nil {

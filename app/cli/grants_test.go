@@ -15,9 +15,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/paths"
+	"agentdeck/app/server"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -81,11 +83,9 @@ func gate(t *testing.T, held *atomic.Uint32) {
 		t.Fatal(err)
 	}
 	t.Cleanup(door.Release)
-	go api.Server{
-		Deck:     coordinator.New(coordinator.Memory{}, nil),
-		Methods:  []api.Handler{api.AllowsAuto.Handle(func(context.Context, api.None) (bool, error) { return true, nil })},
-		Identify: func(int) session.Caller { return session.Caller{Session: "a-1", Grants: session.Grants(held.Load())} },
-	}.Serve(t.Context(), door)
+	policy := dispatch.Policy(func(int) session.Caller { return session.Caller{Session: "a-1", Grants: session.Grants(held.Load())} })
+	allowsAuto := server.Handle(protocol.AllowsAuto, func(context.Context, protocol.None) (bool, error) { return true, nil })
+	go server.New(policy, coordinator.New(coordinator.Memory{}, nil), allowsAuto).Serve(t.Context(), door)
 }
 
 func TestEveryCommandUnderEveryGrant(t *testing.T) {
@@ -108,7 +108,7 @@ func TestEveryCommandUnderEveryGrant(t *testing.T) {
 				root.SetOut(io.Discard)
 				root.SetErr(io.Discard)
 				err := root.ExecuteContext(t.Context())
-				_, denied := errors.AsType[api.DeniedError](err)
+				_, denied := errors.AsType[protocol.DeniedError](err)
 				passed := err == nil || strings.Contains(err.Error(), "unknown operation")
 				if may := slices.Contains(strings.Fields(enough), grant); may && !passed || !may && !denied {
 					t.Errorf("%s, given %s: %v; it takes one of %q", line, grant, err, enough)

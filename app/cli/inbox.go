@@ -1,24 +1,19 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"iter"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agentdeck/app/api"
 	"agentdeck/core/attention"
-	"agentdeck/core/deck"
-	"agentdeck/core/session"
 	"agentdeck/ui/inbox"
 )
 
 func inboxCommand() *cobra.Command {
-	var c client
+	var c target
 	var o inbox.Options
 	cmd := c.flags(&cobra.Command{
 		Use:   "inbox [ID]",
@@ -39,41 +34,14 @@ func inboxCommand() *cobra.Command {
 			case !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())):
 				return errors.New("the inbox needs a terminal; agentdeck status --json lists the same alerts")
 			}
-			return inbox.Run(cmd.Context(), inboxSource{&c}, o)
+			source, err := c.client()
+			if err != nil {
+				return err
+			}
+			return inbox.Run(cmd.Context(), source, o)
 		},
 	})
 	cmd.Flags().DurationVar(&o.Snooze, "snooze", 15*time.Minute, "have s put an alert off for `TIME`")
 	cmd.Flags().BoolVar(&o.Stay, "stay", false, "stay open after a jump, as in a pane of its own")
 	return cmd
-}
-
-// inboxSource is an [inbox.Source] that connects for each use, and so outlasts any one coordinator.
-type inboxSource struct{ client *client }
-
-func (s inboxSource) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
-	return func(yield func(deck.Status, error) bool) {
-		conn, err := s.client.reach(ctx)
-		if err != nil {
-			yield(deck.Status{}, err)
-			return
-		}
-		defer conn.Close()
-		conn.Follow(ctx)(yield)
-	}
-}
-
-func (s inboxSource) Do(ctx context.Context, in session.Intent) (session.Result, error) {
-	return api.Do.Call(ctx, s.client, in)
-}
-
-func (s inboxSource) Peek(ctx context.Context, id string) (session.Peek, error) {
-	return api.Peek.Call(ctx, s.client, id)
-}
-
-func (s inboxSource) Answer(ctx context.Context, a session.Answer) (session.Option, error) {
-	return api.Answer.Call(ctx, s.client, a)
-}
-
-func (s inboxSource) AwaitQuestion(ctx context.Context) (string, error) {
-	return api.AwaitQuestion.Call(ctx, patient{s.client}, api.None{})
 }

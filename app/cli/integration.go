@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/doctor"
 	"agentdeck/app/integration"
 	"agentdeck/app/paths"
@@ -51,8 +51,8 @@ func takeSurvey(ctx context.Context, configFlag string) (s doctor.Patient, err e
 	s.ConfigFile, s.ConfigErr, s.Homes = file.Path, configErr, settings.Discovery(s.Catalog, s.Paths.Home).Homes
 	s.Grants, s.Hosts, s.Push = settings.Grants, settings.Hosts, settings.Push
 
-	s.Status, s.StatusErr = api.Status(ctx, new(client))
-	s.Stopped = errors.Is(s.StatusErr, errNotRunning)
+	s.Status, s.StatusErr = client.Status(ctx, new(target))
+	s.Stopped = errors.Is(s.StatusErr, client.ErrNotRunning)
 	for _, x := range s.Status.Sessions {
 		if x.Home != "" && x.Host == session.Local {
 			s.Homes[x.Provider] = append(s.Homes[x.Provider], x.Home)
@@ -130,7 +130,7 @@ func makeChange(w io.Writer, verb string, c integration.Change, confirm func(str
 }
 
 func integrationStatusCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := &cobra.Command{Use: "status [PROVIDER]", Short: "Say whether each integration is missing, never heard from, or working", Args: arguments(0, 1)}
 	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
 	find := targetFlags(cmd)

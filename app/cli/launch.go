@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/daemon"
 	"agentdeck/app/desktop"
@@ -58,7 +59,7 @@ func launch(cmd *cobra.Command, o daemon.Options) (providers.Workspace, error) {
 	if err != nil {
 		return w, err
 	}
-	t, err := beginTakeover(ctx, new(client), o.Paths)
+	t, err := beginTakeover(ctx, new(target), o.Paths)
 	if err != nil {
 		return w, err
 	}
@@ -100,8 +101,8 @@ func openWorkspace(ctx context.Context, o daemon.Options) error {
 	if err := workspace.Open(ctx, w, o.Paths, argv); err != nil {
 		return err
 	}
-	err = new(client).awaitStart(ctx)
-	if errors.Is(err, errNotRunning) {
+	err = client.New(o.Paths).AwaitStart(ctx)
+	if errors.Is(err, client.ErrNotRunning) {
 		return errors.New("the coordinator does not start; see why with: tmux attach -t " + providers.WorkspaceName + ":0")
 	}
 	return err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/remote"
 	"agentdeck/core/session"
 	"agentdeck/providers"
@@ -29,24 +29,24 @@ machine's coordinator, or starts one that outlives it.`,
 			return attach(cmd, *id)
 		}
 		o, err := h.options()
-		if _, stopped := api.Status(cmd.Context(), new(client)); err != nil && stopped != nil {
+		if _, stopped := client.Status(cmd.Context(), new(target)); err != nil && stopped != nil {
 			return err // a running coordinator keeps its last good config
 		}
 		start := []string{"daemon"}
 		if h.config != "" {
 			start = append(start, "--config", o.Config.Path)
 		}
-		p, err := new(client).paths()
+		p, err := new(target).paths()
 		if err != nil {
 			return err
 		}
-		return remote.Serve(cmd.Context(), p.Control(), start, os.Stdin, os.Stdout)
+		return remote.Serve(cmd.Context(), p, start, os.Stdin, os.Stdout)
 	}
 	return cmd
 }
 
 func attach(cmd *cobra.Command, id string) error {
-	status, err := api.Status(cmd.Context(), new(client))
+	status, err := client.Status(cmd.Context(), new(target))
 	if err != nil {
 		return err
 	}

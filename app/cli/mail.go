@@ -10,8 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/mail"
+	"agentdeck/core/protocol"
 )
 
 func mailCommand() *cobra.Command {
@@ -26,7 +27,7 @@ func mailCommand() *cobra.Command {
 }
 
 func mailSendCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "send ID [TEXT]",
 		Short: "Put a message of up to 8 KiB in a box; nothing is typed",
@@ -41,7 +42,7 @@ standard input. The sender is the agent that this command runs under, or else th
 			if err != nil {
 				return err
 			}
-			receipt, err := api.SendMail.Call(cmd.Context(), &c, mail.Letter{To: args[0], Text: text})
+			receipt, err := protocol.SendMail.Call(cmd.Context(), &c, protocol.Letter{To: args[0], Text: text})
 			if err != nil {
 				return err
 			}
@@ -68,7 +69,7 @@ func readMessage(cmd *cobra.Command, args []string) (string, error) {
 }
 
 func mailReadCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "read [ID]",
 		Short: "Print the messages in your box, and empty it",
@@ -83,11 +84,11 @@ An agent gets as many as its CLI will show whole, and is told how many more ther
 	limit := cmd.Flags().Uint("limit", 0, "read only the oldest `N`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, of := cmd.Context(), strings.Join(args, "")
-		own, err := api.MailAddress.Call(ctx, &c, api.None{})
+		own, err := protocol.MailAddress.Call(ctx, &c, protocol.None{})
 		if err != nil {
 			return err
 		}
-		all, err := api.ReadMail.Call(ctx, &c, of)
+		all, err := protocol.ReadMail.Call(ctx, &c, of)
 		if err != nil {
 			return err
 		}
@@ -101,13 +102,13 @@ An agent gets as many as its CLI will show whole, and is told how many more ther
 		if err := printMail(cmd, shown, len(all)-len(shown), c.json); err != nil || !deletes {
 			return err
 		}
-		return api.Discard(ctx, &c, shown)
+		return client.DiscardMail(ctx, &c, shown)
 	}
 	return cmd
 }
 
 // printMail fails unless all was written.
-func printMail(cmd *cobra.Command, messages []mail.Message, more int, asJSON bool) error {
+func printMail(cmd *cobra.Command, messages []protocol.Mail, more int, asJSON bool) error {
 	if !asJSON {
 		_, err := fmt.Fprintln(cmd.OutOrStdout(), mail.Format(messages, more))
 		return err

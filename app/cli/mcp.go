@@ -17,8 +17,8 @@ delegate_stop, mail_send, mail_read, ask_agent and ask_human.`,
 		Example: "  CLI mcp add agentdeck -- agentdeck mcp",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c := new(client)
-			server := mcp.Server{Version: version(), Deck: c, Patient: patient{c}, Providers: providers.Builtin().Names(), Resolve: wholePath}
+			c := new(target)
+			server := mcp.Server{Version: version(), Deck: c, Providers: providers.Builtin().Names(), Resolve: wholePath}
 			return server.Run(cmd.Context())
 		},
 	}

@@ -9,14 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 // starter holds the flags of a command that starts an agent.
 type starter struct {
-	client
+	target
 	host, dir, mode string
 	confirm         func(question string) error
 }
@@ -57,9 +58,9 @@ func (s *starter) start(cmd *cobra.Command, op session.Op, l session.Launch) (er
 
 func (s *starter) allowsAuto(ctx context.Context) (bool, error) {
 	if s.host == "" {
-		return api.AllowsAuto.Call(ctx, s, api.None{})
+		return protocol.AllowsAuto.Call(ctx, s, protocol.None{})
 	}
-	far, err := api.Do.Call(ctx, s, session.Intent{Op: session.OpChoices, Launch: session.Launch{Host: s.host}})
+	far, err := client.Do(ctx, s, session.Intent{Op: session.OpChoices, Launch: session.Launch{Host: s.host}})
 	return far.Choices.Auto, err
 }
 

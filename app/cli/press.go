@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 )
 
 func pressCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.flags(&cobra.Command{Use: "press N", Short: "Press one of the deck's buttons, 1 to 4", Args: arguments(1, 1)})
 	long := cmd.Flags().Bool("long", false, "hold it")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -19,7 +19,7 @@ func pressCommand() *cobra.Command {
 		if !deck.Button(n).Valid() {
 			return fmt.Errorf("there is no button %q; use 1 to 4", args[0])
 		}
-		_, err := c.Call(cmd.Context(), api.Request{Op: api.OpPress, Button: deck.Button(n), Long: *long})
+		_, err := c.Call(cmd.Context(), protocol.Request{Op: protocol.OpPress, Button: deck.Button(n), Long: *long})
 		return err
 	}
 	return cmd

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 func queueCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "queue ID [TEXT]",
 		Short: "Give a session a prompt when its turn is over, or list its queue",
@@ -56,9 +56,9 @@ func readPrompt(cmd *cobra.Command, arg string) (string, error) {
 	return session.CleanPrompt(text)
 }
 
-func (c *client) listPrompts(cmd *cobra.Command, id string) error {
+func (c *target) listPrompts(cmd *cobra.Command, id string) error {
 	const shown = 200 // characters; --json has them all
-	prompts, err := api.Prompts.Call(cmd.Context(), c, id)
+	prompts, err := protocol.Prompts.Call(cmd.Context(), c, id)
 	if err != nil {
 		return err
 	}

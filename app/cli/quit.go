@@ -7,12 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/workspace"
+	"agentdeck/core/protocol"
 )
 
 func quitCommand() *cobra.Command {
-	var c client
+	var c target
 	return c.flags(&cobra.Command{
 		Use:   "quit",
 		Short: "Stop AgentDeck; the agents carry on",
@@ -27,7 +28,7 @@ func quitCommand() *cobra.Command {
 			if err == nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "agentdeck connect is still running; quit again to stop that too.")
 			}
-			if !errors.Is(err, errNotRunning) {
+			if !errors.Is(err, client.ErrNotRunning) {
 				return err
 			}
 			for _, connect := range connects {
@@ -41,23 +42,23 @@ func quitCommand() *cobra.Command {
 }
 
 // quit stops the coordinator, and returns once it has closed its store and its app has let go of the desktop.
-func (c *client) quit(ctx context.Context) error {
+func (c *target) quit(ctx context.Context) error {
 	p, err := c.paths()
 	if err != nil {
 		return err
 	}
-	_, err = api.Quit.Call(ctx, c, api.None{})
-	if _, denied := errors.AsType[api.DeniedError](err); denied || errors.Is(err, errFrozen) {
+	_, err = protocol.Quit.Call(ctx, c, protocol.None{})
+	if _, denied := errors.AsType[protocol.DeniedError](err); denied || errors.Is(err, client.ErrFrozen) {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, client.StartTimeout)
 	defer cancel()
 	dismissed := workspace.StopSupervisor(ctx, p.Supervisor()) // it may be between two daemons
 	if err != nil && !dismissed {
 		return err
 	}
 	p.Control().AwaitRelease(ctx)
-	ctx, cancel = context.WithTimeout(ctx, pingWithin)
+	ctx, cancel = context.WithTimeout(ctx, client.PingTimeout)
 	defer cancel()
 	p.Desktop().AwaitRelease(ctx)
 	return nil

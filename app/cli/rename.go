@@ -10,7 +10,7 @@ import (
 )
 
 func renameCommand() *cobra.Command {
-	var c client
+	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:     "rename ID [NAME]",
 		Short:   "Give a session a title of your own, or with none, take it away",

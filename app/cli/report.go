@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
 	"agentdeck/app/paths"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -89,12 +89,6 @@ func sendReport(ctx context.Context, r providers.Report, began time.Time) {
 func callReport(ctx context.Context, r providers.Report, began time.Time) error {
 	ctx, cancel := context.WithTimeout(ctx, max(time.Until(began.Add(reportPatience)), reportPatience-inputPatience))
 	defer cancel()
-	conn, err := new(client).connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { conn.Close() })() // which ends a write that the socket has no room for
-	_, err = api.Report.Call(ctx, conn, r)
+	_, err := protocol.SendReport.Call(ctx, new(target), protocol.Report{Provider: r.Provider, Hook: r.Hook, Note: protocol.Note(r.Note), Label: r.Label})
 	return err
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/core/session"
 )
 
@@ -39,7 +39,7 @@ func resumeCommand() *cobra.Command {
 		case !*all && !*list:
 			return s.start(cmd, session.OpResume, l)
 		}
-		found, err := api.Do.Call(cmd.Context(), &s, session.Intent{Op: session.OpHistory, Launch: l})
+		found, err := client.Do(cmd.Context(), &s, session.Intent{Op: session.OpHistory, Launch: l})
 		if err != nil {
 			return err
 		}

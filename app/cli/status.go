@@ -10,15 +10,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/ui/bar"
 	"agentdeck/ui/text"
 )
 
 func statusCommand() *cobra.Command {
-	var c client
+	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:     "status",
 		Short:   "List the sessions and their states",
@@ -36,15 +37,12 @@ func statusCommand() *cobra.Command {
 		}
 		if *follow {
 			err := c.followStatus(cmd, show, *name == "" && !c.json)
-			for c.takenOver(cmd.Context(), err) {
-				err = c.followStatus(cmd, show, *name == "" && !c.json)
-			}
-			if errors.Is(err, api.ErrQuit) {
+			if errors.Is(err, protocol.ErrQuit) {
 				return nil
 			}
 			return err
 		}
-		status, err := api.Status(cmd.Context(), c)
+		status, err := client.Status(cmd.Context(), c)
 		if err != nil {
 			return err
 		}
@@ -54,13 +52,13 @@ func statusCommand() *cobra.Command {
 }
 
 // statusPrinter returns what prints a status. A bar's line is printed only when it changes.
-func (c *client) statusPrinter(cmd *cobra.Command, formatName string) (func(deck.Status) error, error) {
+func (c *target) statusPrinter(cmd *cobra.Command, formatName string) (func(deck.Status) error, error) {
 	if formatName == "" {
 		return func(status deck.Status) error {
 			if other := otherVersion(status); other != "" {
 				status.Problems = append(status.Problems, other+"; start agentdeck to take over from it")
 			}
-			return c.print(cmd, status, func(w io.Writer) { printStatus(w, status, time.Now()) })
+			return c.print(cmd, protocol.StatusOf(status), func(w io.Writer) { printStatus(w, status, time.Now()) })
 		}, nil
 	}
 	format, err := bar.Named(formatName)
@@ -74,20 +72,19 @@ func (c *client) statusPrinter(cmd *cobra.Command, formatName string) (func(deck
 	}, err
 }
 
-func (c *client) followStatus(cmd *cobra.Command, show func(deck.Status) error, asLog bool) error {
-	conn, err := c.reach(cmd.Context())
+func (c *target) followStatus(cmd *cobra.Command, show func(deck.Status) error, asLog bool) error {
+	source, err := c.client()
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
 	if asLog {
-		return text.Log(cmd.Context(), conn, cmd.OutOrStdout())
+		return text.Log(cmd.Context(), source, cmd.OutOrStdout())
 	}
-	for status, err := range conn.Follow(cmd.Context()) {
-		if err == nil {
-			err = show(status)
-		}
+	for status, err := range source.Follow(cmd.Context()) {
 		if err != nil {
+			return err
+		}
+		if err := show(status); err != nil {
 			return err
 		}
 	}

@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/daemon"
 	"agentdeck/app/desktop"
 	"agentdeck/app/paths"
@@ -34,8 +33,8 @@ type takeover struct {
 }
 
 // beginTakeover stops a running AgentDeck of another version, and returns once that has saved all and let go.
-func beginTakeover(ctx context.Context, c *client, p paths.Paths) (takeover, error) {
-	running, err := api.Status(ctx, c)
+func beginTakeover(ctx context.Context, c *target, p paths.Paths) (takeover, error) {
+	running, err := client.Status(ctx, c)
 	if err != nil || otherVersion(running) == "" {
 		return takeover{}, nil // one that does not answer is waited for, as any other
 	}
@@ -58,11 +57,11 @@ func beginTakeover(ctx context.Context, c *client, p paths.Paths) (takeover, err
 }
 
 // finish waits for this version to answer, and starts again what ended with the other.
-func (t takeover) finish(cmd *cobra.Command, c *client, o daemon.Options) {
+func (t takeover) finish(cmd *cobra.Command, o daemon.Options) {
 	if t.door == nil {
 		return
 	}
-	err := c.awaitStart(cmd.Context())
+	err := client.New(o.Paths).AwaitStart(cmd.Context())
 	t.door.Release()
 	if err != nil {
 		return // the start reports its own failure
@@ -85,25 +84,4 @@ func configFlags(o daemon.Options) []string {
 		return nil
 	}
 	return []string{"--config", o.Config.Path}
-}
-
-// awaitStart returns once a coordinator answers, or says why none has in time.
-func (c *client) awaitStart(ctx context.Context) error {
-	giveUp := time.Now().Add(patience)
-	for {
-		err := c.ping(ctx)
-		if err == nil || errors.Is(err, errFrozen) || ctx.Err() != nil || time.Now().After(giveUp) {
-			return err
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-}
-
-// takenOver reports whether a request failed because the coordinator made way for another version, and waits for that.
-func (c *client) takenOver(ctx context.Context, err error) bool {
-	if err == nil || ctx.Err() != nil {
-		return false
-	}
-	p, err := c.paths()
-	return err == nil && p.Takeover().InUse() && c.awaitStart(ctx) == nil
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"agentdeck/core/protocol"
 )
 
 // ReviveWithin is how long a setting may be missing from its file and keep its
@@ -39,18 +41,8 @@ func (a Approval) expired(now time.Time) bool {
 	return gone < 0 || gone > ReviveWithin
 }
 
-// Change is an edit that waits for the person.
-type Change struct {
-	Key string `json:"key"`
-	// From and To are JSON, with all that can be a secret [Hidden]. From is empty if there was no value.
-	From string `json:"from,omitempty"`
-	To   string `json:"to"`
-	// Digest is that of the whole new value, and so says exactly what is approved.
-	Digest string `json:"digest"`
-}
-
 // With returns a and the changes together.
-func (a Approved) With(changes []Change) Approved {
+func (a Approved) With(changes []protocol.ConfigChange) Approved {
 	all := Approved{}
 	maps.Copy(all, a)
 	for _, c := range changes {

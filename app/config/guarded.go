@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/providers"
 )
 
@@ -45,7 +46,7 @@ func (s *Settings) guard(r *review) {
 // Restrict returns s with no guarded setting that lacks approval at the given time, the approvals
 // to keep, and the changes that wait. An edited setting is held at its approved value where that
 // is known, and is otherwise off. One that s no longer has loses its approval after [ReviveWithin].
-func (s Settings) Restrict(approved Approved, now time.Time) (inForce Settings, kept Approved, waiting []Change) {
+func (s Settings) Restrict(approved Approved, now time.Time) (inForce Settings, kept Approved, waiting []protocol.ConfigChange) {
 	r := review{approved: Approved{}, kept: Approved{}}
 	for key, was := range approved {
 		if !was.expired(now) {
@@ -65,12 +66,12 @@ func (s Settings) Restrict(approved Approved, now time.Time) (inForce Settings, 
 		}
 		r.kept[key] = was
 	}
-	slices.SortFunc(r.waiting, func(a, b Change) int { return cmp.Compare(a.Key, b.Key) })
+	slices.SortFunc(r.waiting, func(a, b protocol.ConfigChange) int { return cmp.Compare(a.Key, b.Key) })
 	return s, r.kept, r.waiting
 }
 
 // Unapproved returns s with nothing approved, and the changes that would approve it all.
-func (s Settings) Unapproved() (inForce Settings, all []Change) {
+func (s Settings) Unapproved() (inForce Settings, all []protocol.ConfigChange) {
 	inForce, _, all = s.Restrict(nil, time.Time{})
 	return inForce, all
 }
@@ -80,7 +81,7 @@ type review struct {
 	// approved has the approvals that still count, and kept those to store afterwards.
 	approved, kept Approved
 	// waiting has the settings that differ from their approval.
-	waiting []Change
+	waiting []protocol.ConfigChange
 }
 
 // allows guards a permission that the file asks for, and reports whether it is approved.
@@ -103,7 +104,7 @@ func guardSecret[T any](r *review, key string, setting *T, hide func(T) T) {
 	if wanted == encode(off) {
 		return
 	}
-	change := Change{Key: key, To: encode(hide(*setting)), Digest: digest(wanted)}
+	change := protocol.ConfigChange{Key: key, To: encode(hide(*setting)), Digest: digest(wanted)}
 	previous, wasApproved := r.approved[key]
 	if previous.Digest == change.Digest {
 		renewed := Approval{Digest: change.Digest, whole: wanted}

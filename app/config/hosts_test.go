@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/providers"
 )
 
@@ -46,7 +47,7 @@ func TestABadHostOrPushIsNamedWithoutItsSecrets(t *testing.T) {
 }
 
 func TestHostsAndPushWaitForApprovalAndShowNoSecret(t *testing.T) {
-	narrow := func(doc string, approved Approved) (Settings, []Change) {
+	narrow := func(doc string, approved Approved) (Settings, []protocol.ConfigChange) {
 		c, err := load(t, doc)
 		if err != nil {
 			t.Fatal(err)

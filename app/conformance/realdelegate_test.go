@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"agentdeck/app/apptest"
-	"agentdeck/app/task"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
 	"agentdeck/providers"
@@ -79,7 +79,7 @@ const (
 )
 
 // ask runs a delegate command, and returns the task or the complaint.
-func (d *delegator) ask(stdin string, args ...string) (info task.Info, complaint string) {
+func (d *delegator) ask(stdin string, args ...string) (info protocol.TaskInfo, complaint string) {
 	var stderr strings.Builder
 	cmd := d.rig.Command(d.rig.Program, slices.Concat([]string{"delegate"}, args, []string{"--json"})...)
 	cmd.Env, cmd.Stdin, cmd.Stderr = slices.Concat(cmd.Env, d.env), strings.NewReader(stdin), &stderr
@@ -98,7 +98,7 @@ func (d *delegator) want(ok bool, format string, args ...any) {
 	}
 }
 
-func (d *delegator) try(prompt string, flags ...string) (task.Info, string) {
+func (d *delegator) try(prompt string, flags ...string) (protocol.TaskInfo, string) {
 	return d.ask(prompt, append([]string{"start", "--yes", "--provider", d.cli.Provider, "--name", taskName}, flags...)...)
 }
 
@@ -116,7 +116,7 @@ func (d *delegator) begin(lead string, k mockmodel.Keyword, flags ...string) *mo
 }
 
 // result waits for the task's end, and wants it on the deck in a state, with the tokens that were served.
-func (d *delegator) result(turn *mockmodel.Turn, state session.State) task.Info {
+func (d *delegator) result(turn *mockmodel.Turn, state session.State) protocol.TaskInfo {
 	d.ask("", "wait", taskName, "--timeout", (2 * testwait.Timeout).String())
 	var tokens *session.Tokens
 	if served := turn.Served(); served.Replies > 0 {
@@ -149,7 +149,7 @@ func (d *delegator) onlyTasks(st *deck.Status) {
 }
 
 // completes runs a task that must end well, having made so many files.
-func (d *delegator) completes(lead string, k mockmodel.Keyword, files int, flags ...string) task.Info {
+func (d *delegator) completes(lead string, k mockmodel.Keyword, files int, flags ...string) protocol.TaskInfo {
 	turn := d.begin(lead, k, flags...)
 	info := d.result(turn, session.Done)
 	d.want(info.Result == "Mock reply "+mockmodel.Marker+"." && info.Model != "" && (info.CostUSD != nil) == d.can.cost, "result gave %+v", info)
@@ -186,7 +186,7 @@ func (d *delegator) auto() {
 
 func (d *delegator) failure() {
 	info := d.result(d.begin("", mockmodel.Fail), session.Error)
-	d.want(info.State == task.Failed && strings.Contains(info.Error, "mock failure"), "result gave %+v", info)
+	d.want(info.State == protocol.TaskFailed && strings.Contains(info.Error, "mock failure"), "result gave %+v", info)
 }
 
 func (d *delegator) limits() {
@@ -271,10 +271,10 @@ func (d *delegator) beside() {
 		return x.State == session.Running && x.Activity == d.cli.Activity
 	}, "running its tool")
 	info, _ := d.ask("", "status", taskName)
-	d.want(info.Alive && info.State == task.Running && providers.Runs(info.PID), "status gave %+v", info)
+	d.want(info.Alive && info.State == protocol.TaskRunning && providers.Runs(info.PID), "status gave %+v", info)
 	d.want(len(d.processesOf(turn)) > 0, "its command is not to be seen")
 	stopped, complaint := d.ask("", "stop", taskName)
-	d.want(complaint == "" && !stopped.Alive && stopped.State == task.Stopped, "stop gave %+v, %s", stopped, complaint)
+	d.want(complaint == "" && !stopped.Alive && stopped.State == protocol.TaskStopped, "stop gave %+v, %s", stopped, complaint)
 	d.want(!providers.Runs(info.PID) && len(d.processesOf(turn)) == 0, "stop left the CLI, or %q", d.processesOf(turn))
 	time.Sleep(dwell)
 	for _, st := range d.deck.take() {

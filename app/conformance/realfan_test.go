@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"agentdeck/app/apptest"
-	"agentdeck/app/fan"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
@@ -61,7 +61,7 @@ func TestFan(t *testing.T) {
 
 // recoverDropped checks each attempt once the last is kept, and brings the others back from git.
 func (s *stage) recoverDropped(names []string, turns []*mockmodel.Turn) {
-	var f fan.Fan
+	var f protocol.Fan
 	if err := json.Unmarshal(s.run("fan", "compare", "--json"), &f); err != nil || len(f.Attempts) != len(names) {
 		s.rig.T.Fatal(f, err)
 	}

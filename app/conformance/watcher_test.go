@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"agentdeck/app/api"
 	"agentdeck/app/apptest"
+	"agentdeck/app/client"
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
@@ -50,7 +50,7 @@ func (s *stage) watchFrames() (stop func()) {
 	frames := map[screen.Frame]bool{}
 	var following sync.WaitGroup
 	following.Go(func() {
-		for view := range api.NewFarClient(conn, bridge.Token).Frames(context.Background()) {
+		for view := range client.NewRemoteConn(conn, bridge.Token).Frames(context.Background()) {
 			frames[view.Frame] = true
 		}
 	})

@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"agentdeck/app/api"
 	"agentdeck/app/config"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/paths"
 	"agentdeck/app/store"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -26,16 +27,16 @@ func (d *daemon) identify(pid int) session.Caller {
 	return s.Catalog.Caller(pid, providers.Known{Sessions: d.Status().Live(), Home: d.Paths.Home, Granted: s.Granted, Foreground: d.foreground})
 }
 
-// do answers [api.Do].
+// do answers [protocol.Do].
 func (d *daemon) do(ctx context.Context, in session.Intent) (session.Result, error) {
 	if in.Op == session.OpNew || in.Op == session.OpResume || in.Op == session.OpReopen {
-		in.Launch = api.CallerOf(ctx).Bound(in.Launch)
+		in.Launch = dispatch.CallerOf(ctx).Bound(in.Launch)
 	}
 	return d.Do(ctx, in)
 }
 
-// review answers [api.Review].
-func (d *daemon) review(_ context.Context, r api.Approval) ([]config.Change, error) {
+// review answers [protocol.Review].
+func (d *daemon) review(_ context.Context, r protocol.Approval) ([]protocol.ConfigChange, error) {
 	if r.File != "" && r.File != d.Config.Path {
 		if !r.Apply && !r.Strict && len(r.Changes) == 0 {
 			return nil, nil // nothing in that file is in force, or waits to be
@@ -61,7 +62,7 @@ func loadApprovals(s *store.Store, file config.File) (*approvals, error) {
 
 // narrow holds wanted to what is approved, with the given changes too. If the
 // store cannot be written, the changes do not count, but what wanted takes away does.
-func (a *approvals) narrow(wanted config.Settings, changes []config.Change, now time.Time) (config.Settings, []config.Change, error) {
+func (a *approvals) narrow(wanted config.Settings, changes []protocol.ConfigChange, now time.Time) (config.Settings, []protocol.ConfigChange, error) {
 	inForce, kept, waiting := wanted.Restrict(a.current.With(changes), now)
 	if a.saved && maps.Equal(kept, a.current) {
 		return inForce, waiting, nil
@@ -96,8 +97,8 @@ func (a *approvals) dateRemovals(wanted config.Settings, rules string) {
 	}
 }
 
-// Review is [api.Review] for when no coordinator runs, with this process as the caller.
-func Review(p paths.Paths, file config.File, r api.Approval) ([]config.Change, error) {
+// Review is [protocol.Review] for when no coordinator runs, with this process as the caller.
+func Review(p paths.Paths, file config.File, r protocol.Approval) ([]protocol.ConfigChange, error) {
 	wanted, err := file.Settings(p.Rules())
 	if err != nil {
 		return nil, err
@@ -107,7 +108,7 @@ func Review(p paths.Paths, file config.File, r api.Approval) ([]config.Change, e
 			Sessions: sessions, Home: p.Home, Granted: config.Default().Granted,
 			Foreground: providers.ReadForegroundLog(p.Foreground()), Unwatched: true,
 		}
-		return api.Review.Permit(wanted.Catalog.Caller(os.Getpid(), known), r)
+		return dispatch.Permit(protocol.Review, wanted.Catalog.Caller(os.Getpid(), known), r)
 	}
 	if store.Unused(p.Store()) && len(r.Changes) == 0 { // making the store would use up the first start
 		if !r.Apply {

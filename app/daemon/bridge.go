@@ -3,14 +3,14 @@ package daemon
 import (
 	"context"
 
-	"agentdeck/app/api"
 	"agentdeck/app/config"
+	"agentdeck/app/server"
 )
 
 // bridge is the Bridge as it runs now.
 type bridge struct {
 	settings config.Bridge
-	file     api.BridgeFile
+	file     server.BridgeFile
 	close    func()
 }
 
@@ -30,7 +30,7 @@ func (d *daemon) setBridge(ctx context.Context, settings config.Bridge) {
 		d.problem("bridge", nil)
 		return
 	}
-	listener, file, err := api.OpenBridge(d.Paths.Bridge(), settings.Port.Number)
+	listener, file, err := server.OpenBridge(d.Paths.Bridge(), settings.Port.Number)
 	if d.problem("bridge", err); err != nil {
 		return
 	}
@@ -41,6 +41,6 @@ func (d *daemon) setBridge(ctx context.Context, settings config.Bridge) {
 	}}
 	d.group.Go(func() {
 		<-d.ready
-		api.Server{Deck: d, Token: file.Token}.Serve(ctx, listener)
+		server.NewBridge(file.Token, d).Serve(ctx, listener)
 	})
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 
-	"agentdeck/app/api"
 	"agentdeck/app/config"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/paths"
 	"agentdeck/app/remote"
+	"agentdeck/app/server"
 	"agentdeck/app/store"
 	"agentdeck/core/prefs"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -47,11 +49,11 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 		s.AppVersion = o.Version
 		s.Connect = tunnel.Address().String()
 	})
-	methods := []api.Handler{
-		api.Quit.Handle(d.stop),
-		api.HotkeyProblem.Handle(d.hotkeyProblem),
+	methods := []server.Handler{
+		server.Handle(protocol.Quit, d.stop),
+		server.Handle(protocol.HotkeyProblem, d.hotkeyProblem),
 	}
-	do := api.Do.Handle(func(ctx context.Context, in session.Intent) (session.Result, error) {
+	do := server.HandleIntents(func(ctx context.Context, in session.Intent) (session.Result, error) {
 		if in.Op.Prefers() {
 			return session.Result{Message: "Saved"}, d.prefer(in)
 		}
@@ -59,7 +61,7 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 	})
 	d.group.Go(func() {
 		d.Flush() // so that the first status has the version
-		api.Server{Deck: tunnel, Methods: append(methods, do), Identify: d.identify}.Serve(ctx, door)
+		server.New(dispatch.Policy(d.identify), tunnel, append(methods, do)...).Serve(ctx, door)
 	})
 	return tunnel.Run(ctx)
 }

@@ -12,20 +12,23 @@ import (
 	"sync/atomic"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/control"
 	"agentdeck/app/demo"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/fan"
 	"agentdeck/app/ledger"
 	"agentdeck/app/paths"
 	"agentdeck/app/push"
 	"agentdeck/app/remote"
+	"agentdeck/app/server"
 	"agentdeck/app/store"
 	"agentdeck/app/task"
 	"agentdeck/app/workspace"
 	"agentdeck/core/attention"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/hardware/usb"
 	"agentdeck/providers"
@@ -104,7 +107,7 @@ func awaitTurn(ctx context.Context, door paths.Endpoint, waiting func()) (*paths
 	defer time.AfterFunc(frozenAfter, waiting).Stop()
 	for ctx.Err() == nil {
 		wait := time.After(retryTurn)
-		if conn, err := door.Dial(ctx); err == nil && errors.Is(api.NewClient(conn).AwaitEnd(ctx, waiting), api.ErrQuit) {
+		if conn, err := door.Dial(ctx); err == nil && errors.Is(client.NewConn(conn).AwaitEnd(ctx, waiting), protocol.ErrQuit) {
 			break
 		}
 		if held, err := door.Listen(); !errors.Is(err, paths.ErrInUse) {
@@ -184,7 +187,7 @@ func serve(ctx context.Context, door *paths.Listener, o Options) error {
 	o.Log.Info("coordinator started", "pid", os.Getpid())
 	d.group.Go(func() { d.keepFiles(ctx, door, d.restoreFiles) })
 
-	api.Server{Deck: d, Methods: d.methods(), Identify: d.identify}.Serve(ctx, door)
+	server.New(dispatch.Policy(d.identify), d, d.methods()...).Serve(ctx, door)
 	d.group.Wait()
 	o.Log.Info("coordinator stopped", "cause", context.Cause(ctx))
 	if err := context.Cause(ctx); errors.Is(err, errReplaced) {

@@ -3,8 +3,8 @@ package daemon
 import (
 	"context"
 
-	"agentdeck/app/api"
 	"agentdeck/app/control"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -15,8 +15,8 @@ func (d *daemon) viewed(ctx context.Context, ids []string) ([]string, error) {
 	return control.Viewed(ctx, d.Coordinator, ids), nil
 }
 
-func (d *daemon) hotkeyProblem(_ context.Context, problem string) (api.None, error) {
+func (d *daemon) hotkeyProblem(_ context.Context, problem string) (protocol.None, error) {
 	const limit = 200
 	d.Annotate(func(s *session.Snapshot) { s.HotkeyProblem = session.Printable(problem, limit) })
-	return api.None{}, nil
+	return protocol.None{}, nil
 }

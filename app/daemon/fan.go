@@ -3,10 +3,12 @@ package daemon
 import (
 	"context"
 
-	"agentdeck/app/api"
 	"agentdeck/app/control"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/fan"
+	"agentdeck/app/server"
 	"agentdeck/app/workspace"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -35,22 +37,24 @@ func (d *daemon) runFans(ctx context.Context, launcher *workspace.Launcher) {
 	d.group.Go(func() { d.fans.Run(ctx) })
 }
 
-func (d *daemon) fanMethods() []api.Handler {
+func (d *daemon) fanMethods() []server.Handler {
 	if d.fans == nil {
 		return nil
 	}
-	var none api.None
-	return []api.Handler{
-		api.FanList.Handle(func(_ context.Context, repo string) ([]fan.Fan, error) { return d.fans.List(repo), nil }),
-		api.FanOpen.Handle(func(ctx context.Context, p fan.Plan) (fan.Fan, error) { return d.fans.Open(ctx, p, api.PeerPID(ctx)) }),
-		api.FanStart.Handle(func(ctx context.Context, s fan.Start) (api.None, error) {
-			return none, d.fans.Start(ctx, s, api.CallerOf(ctx))
+	var none protocol.None
+	return []server.Handler{
+		server.Handle(protocol.FanList, func(_ context.Context, repo string) ([]protocol.Fan, error) { return d.fans.List(repo), nil }),
+		server.Handle(protocol.FanOpen, func(ctx context.Context, p protocol.FanPlan) (protocol.Fan, error) {
+			return d.fans.Open(ctx, p, server.PeerPID(ctx))
 		}),
-		api.FanRelease.Handle(func(_ context.Context, ref fan.Ref) (fan.Fan, error) { return d.fans.Release(ref) }),
-		api.FanForget.Handle(func(_ context.Context, ref fan.Ref) (api.None, error) { return none, d.fans.Forget(ref) }),
-		api.FanNote.Handle(func(_ context.Context, n fan.Note) (api.None, error) { return none, d.fans.Note(n) }),
-		api.FanStop.Handle(func(ctx context.Context, ref fan.Ref) (api.None, error) {
-			return none, d.fans.Stop(ctx, ref, api.CallerOf(ctx))
+		server.Handle(protocol.FanStart, func(ctx context.Context, s protocol.AttemptStart) (protocol.None, error) {
+			return none, d.fans.Start(ctx, s, dispatch.CallerOf(ctx))
+		}),
+		server.Handle(protocol.FanRelease, func(_ context.Context, ref protocol.FanRef) (protocol.Fan, error) { return d.fans.Release(ref) }),
+		server.Handle(protocol.FanForget, func(_ context.Context, ref protocol.FanRef) (protocol.None, error) { return none, d.fans.Forget(ref) }),
+		server.Handle(protocol.FanNote, func(_ context.Context, n protocol.AttemptNote) (protocol.None, error) { return none, d.fans.Note(n) }),
+		server.Handle(protocol.FanStop, func(ctx context.Context, ref protocol.FanRef) (protocol.None, error) {
+			return none, d.fans.Stop(ctx, ref, dispatch.CallerOf(ctx))
 		}),
 	}
 }

@@ -5,27 +5,29 @@ import (
 	"errors"
 	"fmt"
 
-	"agentdeck/app/api"
+	"agentdeck/app/dispatch"
+	"agentdeck/app/server"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 var errAnswersOff = errors.New("answering is off; set inbox.answers = true, and run agentdeck config apply")
 
-// askHuman answers [api.AskHuman].
+// askHuman answers [protocol.AskHuman].
 func (d *daemon) askHuman(ctx context.Context, q session.Question) (session.Reply, error) {
-	asker := api.CallerOf(ctx).Session
+	asker := dispatch.CallerOf(ctx).Session
 	if asker == "" {
-		asker = d.settings.Load().Catalog.Asker(api.PeerPID(ctx), d.Status().Sessions)
+		asker = d.settings.Load().Catalog.Asker(server.PeerPID(ctx), d.Status().Sessions)
 	}
 	return d.Ask(ctx, asker, q)
 }
 
-// awaitQuestion answers [api.AwaitQuestion].
-func (d *daemon) awaitQuestion(ctx context.Context, _ api.None) (string, error) {
-	return d.router.AwaitQuestion(ctx, api.PeerPID(ctx))
+// awaitQuestion answers [protocol.AwaitQuestion].
+func (d *daemon) awaitQuestion(ctx context.Context, _ protocol.None) (string, error) {
+	return d.router.AwaitQuestion(ctx, server.PeerPID(ctx))
 }
 
-// peek answers [api.Peek].
+// peek answers [protocol.Peek].
 func (d *daemon) peek(ctx context.Context, id string) (session.Peek, error) {
 	s, err := d.Session(id)
 	if err == nil {
@@ -44,9 +46,9 @@ func (d *daemon) peek(ctx context.Context, id string) (session.Peek, error) {
 	return peek, err
 }
 
-// answer answers [api.Answer]. A question needs no setting, since nothing is typed for it.
+// answer answers [protocol.Answer]. A question needs no setting, since nothing is typed for it.
 func (d *daemon) answer(ctx context.Context, a session.Answer) (picked session.Option, err error) {
-	caller := api.CallerOf(ctx)
+	caller := dispatch.CallerOf(ctx)
 	err = d.InTurn(ctx, a.Session, func(s *session.Session) (err error) {
 		switch err = d.visible(s); {
 		case err != nil:

@@ -5,38 +5,40 @@ import (
 	"errors"
 	"slices"
 
-	"agentdeck/app/api"
 	"agentdeck/app/ask"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/mail"
+	"agentdeck/app/server"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
 
 // mailMethods are those of mail and asks. The agents already there must be listed by now.
-func (d *daemon) mailMethods() []api.Handler {
+func (d *daemon) mailMethods() []server.Handler {
 	boxes := &mail.Boxes{Dir: d.Paths.Mail(), Find: d.Session, Alive: func(key session.Key) bool {
 		return providers.Alive(key) || slices.ContainsFunc(d.Status().Live(), func(s session.Session) bool { return s.Key == key })
 	}}
 	boxes.ReturnUnread()
 	broker := &ask.Broker{Deck: d, Transcripts: d.discovery, Tell: d.router.Tell}
-	return []api.Handler{
-		api.MailAddress.Handle(func(ctx context.Context, _ api.None) (string, error) {
-			return mail.Address(api.CallerOf(ctx)), nil
+	return []server.Handler{
+		server.Handle(protocol.MailAddress, func(ctx context.Context, _ protocol.None) (string, error) {
+			return mail.Address(dispatch.CallerOf(ctx)), nil
 		}),
-		api.SendMail.Handle(func(ctx context.Context, l mail.Letter) (mail.Receipt, error) {
-			return boxes.Send(api.CallerOf(ctx), l)
+		server.Handle(protocol.SendMail, func(ctx context.Context, l protocol.Letter) (protocol.MailReceipt, error) {
+			return boxes.Send(dispatch.CallerOf(ctx), l)
 		}),
-		api.ReadMail.Handle(func(ctx context.Context, of string) ([]mail.Message, error) {
-			return boxes.Read(api.CallerOf(ctx), of)
+		server.Handle(protocol.ReadMail, func(ctx context.Context, of string) ([]protocol.Mail, error) {
+			return boxes.Read(dispatch.CallerOf(ctx), of)
 		}),
-		api.DiscardMail.Handle(func(ctx context.Context, through int64) (api.None, error) {
-			return api.None{}, boxes.Discard(api.CallerOf(ctx), through)
+		server.Handle(protocol.DiscardMail, func(ctx context.Context, through int64) (protocol.None, error) {
+			return protocol.None{}, boxes.Discard(dispatch.CallerOf(ctx), through)
 		}),
-		api.AskAgent.Await(func(ctx context.Context, q ask.Question) (ask.Answer, error) {
+		server.Await(protocol.AskAgent, func(ctx context.Context, q protocol.AgentQuestion) (protocol.AgentAnswer, error) {
 			if d.Demo {
-				return ask.Answer{}, errors.New("the demo's agents give no answers")
+				return protocol.AgentAnswer{}, errors.New("the demo's agents give no answers")
 			}
-			return broker.Ask(ctx, api.CallerOf(ctx), q)
+			return broker.Ask(ctx, dispatch.CallerOf(ctx), q)
 		}),
 	}
 }

@@ -3,16 +3,18 @@ package daemon
 import (
 	"context"
 
-	"agentdeck/app/api"
 	"agentdeck/app/integration"
+	"agentdeck/app/server"
+	"agentdeck/core/protocol"
 	"agentdeck/providers"
+	"agentdeck/providers/provider"
 )
 
-func (d *daemon) report(ctx context.Context, r providers.Report) (api.None, error) {
+func (d *daemon) report(ctx context.Context, r protocol.Report) (protocol.None, error) {
 	if d.discovery == nil {
-		return api.None{}, nil
+		return protocol.None{}, nil
 	}
-	return api.None{}, d.discovery.Hear(ctx, api.PeerPID(ctx), r)
+	return protocol.None{}, d.discovery.Hear(ctx, server.PeerPID(ctx), providers.Report{Provider: r.Provider, Hook: r.Hook, Note: provider.Note(r.Note), Label: r.Label})
 }
 
 func (d *daemon) heard(provider, home string) {
@@ -21,10 +23,12 @@ func (d *daemon) heard(provider, home string) {
 	}
 }
 
-func (d *daemon) gaps(context.Context, api.None) (gaps []providers.Gap, _ error) {
+func (d *daemon) gaps(context.Context, protocol.None) (gaps []protocol.Gap, _ error) {
 	for _, s := range d.Status().Live() {
 		if x, err := d.Explain(s.ID); err == nil && d.discovery != nil {
-			gaps = append(gaps, d.discovery.Gaps(x)...)
+			for _, gap := range d.discovery.Gaps(x) {
+				gaps = append(gaps, protocol.Gap(gap))
+			}
 		}
 	}
 	return gaps, nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/app/config"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -19,7 +20,7 @@ func (d *daemon) configure(ctx context.Context) {
 	saves := d.files.Changes(ctx, saveSettles, d.Config.Path, d.Paths.Rules())
 	d.enforce = func(s config.Settings) { d.put(ctx, s) }
 	d.unsaved = make(chan struct{}, 1)
-	var adopted []config.Change
+	var adopted []protocol.ConfigChange
 	if s, err := d.Config.Settings(d.Paths.Rules()); err == nil {
 		d.approvals.dateRemovals(s, d.Paths.Rules())
 		if d.store.First {
@@ -37,7 +38,7 @@ func (d *daemon) configure(ctx context.Context) {
 
 // reload puts the files in force as far as they are approved, with the given changes
 // now too, and returns what still waits. If the config is broken, the last good one stays.
-func (d *daemon) reload(approve []config.Change) (waiting []config.Change, err error) {
+func (d *daemon) reload(approve []protocol.ConfigChange) (waiting []protocol.ConfigChange, err error) {
 	d.reloading.Lock()
 	defer d.reloading.Unlock()
 	s, broken := d.Config.Settings(d.Paths.Rules())
@@ -100,7 +101,7 @@ func (d *daemon) retryReloads(ctx context.Context) {
 	}
 }
 
-func waits(changes []config.Change) error {
+func waits(changes []protocol.ConfigChange) error {
 	if len(changes) == 0 {
 		return nil
 	}

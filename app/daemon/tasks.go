@@ -4,46 +4,48 @@ import (
 	"context"
 	"errors"
 
-	"agentdeck/app/api"
+	"agentdeck/app/dispatch"
+	"agentdeck/app/server"
 	"agentdeck/app/task"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 // taskMethods answer for the delegated tasks.
-func (d *daemon) taskMethods() []api.Handler {
+func (d *daemon) taskMethods() []server.Handler {
 	// ask is the request being answered, which needs the check unless the task is the caller's own.
 	ask := func(ctx context.Context, name string, check func(session.Caller) error) task.Request {
-		return task.Request{Name: name, By: api.CallerOf(ctx), Others: check}
+		return task.Request{Name: name, By: dispatch.CallerOf(ctx), Others: check}
 	}
-	return []api.Handler{
-		api.TaskStart.Handle(func(ctx context.Context, spec task.Spec) (task.Info, error) {
+	return []server.Handler{
+		server.Handle(protocol.TaskStart, func(ctx context.Context, spec protocol.TaskSpec) (protocol.TaskInfo, error) {
 			if d.Demo {
-				return task.Info{}, errors.New("the demo runs no tasks")
+				return protocol.TaskInfo{}, errors.New("the demo runs no tasks")
 			}
-			by := api.CallerOf(ctx)
+			by := dispatch.CallerOf(ctx)
 			if !by.Person && by.Session == "" {
-				spec.For = d.settings.Load().Catalog.Asker(api.PeerPID(ctx), d.Status().Sessions)
+				spec.For = d.settings.Load().Catalog.Asker(server.PeerPID(ctx), d.Status().Sessions)
 			}
 			return d.tasks.Start(ctx, by, spec)
 		}),
-		api.TaskList.Handle(func(context.Context, api.None) ([]task.Info, error) { return d.tasks.List(), nil }),
-		api.TaskStatus.Handle(func(ctx context.Context, name string) (task.Info, error) {
-			return d.tasks.Status(ask(ctx, name, api.ReadOthersTask))
+		server.Handle(protocol.TaskList, func(context.Context, protocol.None) ([]protocol.TaskInfo, error) { return d.tasks.List(), nil }),
+		server.Handle(protocol.TaskStatus, func(ctx context.Context, name string) (protocol.TaskInfo, error) {
+			return d.tasks.Status(ask(ctx, name, dispatch.ReadOthersTask))
 		}),
-		api.TaskWait.Handle(func(ctx context.Context, name string) (task.Info, error) {
-			return d.tasks.Wait(ctx, ask(ctx, name, api.ReadOthersTask))
+		server.Handle(protocol.TaskWait, func(ctx context.Context, name string) (protocol.TaskInfo, error) {
+			return d.tasks.Wait(ctx, ask(ctx, name, dispatch.ReadOthersTask))
 		}),
-		api.TaskResult.Handle(func(ctx context.Context, s task.Selection) (task.Info, error) {
-			return d.tasks.Result(ask(ctx, s.Name, api.ReadOthersTask), s.Part)
+		server.Handle(protocol.TaskResult, func(ctx context.Context, s protocol.TaskSelection) (protocol.TaskInfo, error) {
+			return d.tasks.Result(ask(ctx, s.Name, dispatch.ReadOthersTask), s.Part)
 		}),
-		api.TaskRead.Handle(func(ctx context.Context, receipt task.Receipt) (api.None, error) {
-			return api.None{}, d.tasks.Acknowledge(ask(ctx, receipt.Name, api.ReadOthersTask), receipt)
+		server.Handle(protocol.TaskRead, func(ctx context.Context, receipt protocol.TaskReceipt) (protocol.None, error) {
+			return protocol.None{}, d.tasks.Acknowledge(ask(ctx, receipt.Name, dispatch.ReadOthersTask), receipt)
 		}),
-		api.TaskLog.Handle(func(ctx context.Context, c task.Cursor) (task.Log, error) {
-			return d.tasks.Log(ctx, ask(ctx, c.Name, api.ReadOthersTask), c)
+		server.Handle(protocol.TaskLog, func(ctx context.Context, c protocol.TaskCursor) (protocol.TaskLogPart, error) {
+			return d.tasks.Log(ctx, ask(ctx, c.Name, dispatch.ReadOthersTask), c)
 		}),
-		api.TaskStop.Handle(func(ctx context.Context, name string) (task.Info, error) {
-			return d.tasks.Stop(ctx, ask(ctx, name, api.StopOthersTask))
+		server.Handle(protocol.TaskStop, func(ctx context.Context, name string) (protocol.TaskInfo, error) {
+			return d.tasks.Stop(ctx, ask(ctx, name, dispatch.StopOthersTask))
 		}),
 	}
 }

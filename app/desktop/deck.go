@@ -4,13 +4,14 @@ import (
 	"context"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 // ownDeck is the deck as the tray and the window get it: the intents that are about the app itself stop here.
 type ownDeck struct {
-	api.Relay
+	*client.Client
 	show, quit func()
 }
 
@@ -21,7 +22,7 @@ func (d ownDeck) Do(ctx context.Context, in session.Intent) (session.Result, err
 	case session.OpQuit:
 		d.quit()
 	default:
-		return d.Relay.Do(ctx, in)
+		return d.Client.Do(ctx, in)
 	}
 	return session.Result{}, nil
 }
@@ -30,6 +31,6 @@ func (d ownDeck) Do(ctx context.Context, in session.Intent) (session.Result, err
 func (d ownDeck) viewed(ctx context.Context, ids []string) []string {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	viewed, _ := api.Viewed.Call(ctx, d, ids) // no answer is no proof
+	viewed, _ := protocol.Viewed.Call(ctx, d, ids) // no answer is no proof
 	return viewed
 }

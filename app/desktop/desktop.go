@@ -13,9 +13,10 @@ import (
 
 	"golang.org/x/term"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/ledger"
 	"agentdeck/app/paths"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/ui/hotkey"
 	"agentdeck/ui/login"
@@ -48,7 +49,7 @@ func Run(ctx context.Context, o Options) error {
 	defer context.AfterFunc(signalled, func() { end(nil) })()
 	defer end(nil)
 	a := &app{Options: o, end: end, requests: make(chan struct{}, 1)}
-	a.deck = ownDeck{Relay: api.Relay{Dial: o.Paths.Control().Dial}, show: a.showWindow, quit: func() { end(nil) }}
+	a.deck = ownDeck{Client: client.NewPersistent(o.Paths), show: a.showWindow, quit: func() { end(nil) }}
 	a.windowed = window.Check() == nil
 
 	var door *paths.Listener
@@ -93,7 +94,7 @@ func (a *app) start(part func() error) {
 
 // failure returns err, unless it only says that the app is ending as asked.
 func failure(err error) error {
-	if errors.Is(err, api.ErrQuit) || errors.Is(err, context.Canceled) {
+	if errors.Is(err, protocol.ErrQuit) || errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
@@ -129,7 +130,7 @@ func (a *app) runHotkey(ctx context.Context) {
 			a.Log.Info("hotkey", "error", err)
 		}
 	}, func(problem string) {
-		_, _ = api.HotkeyProblem.Call(ctx, a.deck, problem) // the next coordinator is told in turn
+		_, _ = protocol.HotkeyProblem.Call(ctx, a.deck, problem) // the next coordinator is told in turn
 	})
 }
 

@@ -9,8 +9,8 @@ import (
 	"net"
 	"time"
 
-	"agentdeck/app/api"
 	"agentdeck/app/paths"
+	"agentdeck/core/protocol"
 	"agentdeck/ui/login"
 )
 
@@ -103,9 +103,8 @@ func (a *app) replacesHolder(ctx context.Context) bool {
 	// The hotkey's state goes with the other app. An agent may not speak for the app, and so cannot replace it.
 	ctx, cancel := context.WithTimeout(ctx, answerWithin)
 	defer cancel()
-	_, err = api.HotkeyProblem.Call(ctx, a.deck, "")
-	_, denied := errors.AsType[api.DeniedError](err)
-	return !denied
+	_, err = protocol.HotkeyProblem.Call(ctx, a.deck, "")
+	return !protocol.IsDenied(err)
 }
 
 // Check says why no app shows a tray icon and notifications on this desktop.

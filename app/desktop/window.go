@@ -10,8 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/self"
+	"agentdeck/app/server"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/ui/raise"
 	"agentdeck/ui/window"
@@ -23,8 +25,8 @@ const WindowCommand = "window"
 // RunWindow is the window's own process. It speaks the protocol on its standard
 // input and output, and ends with them. It must be called on the main goroutine.
 func RunWindow(ctx context.Context) error {
-	err := window.Run(ctx, api.NewClient(stdio{os.Stdin, os.Stdout}))
-	if errors.Is(err, api.ErrClosed) || errors.Is(err, api.ErrQuit) {
+	err := window.Run(ctx, client.NewConn(stdio{os.Stdin, os.Stdout}))
+	if errors.Is(err, client.ErrClosed) || errors.Is(err, protocol.ErrQuit) {
 		return nil
 	}
 	return err
@@ -59,7 +61,7 @@ func openWindow(ctx context.Context, deck ownDeck) (*child, error) {
 	}
 	c := &child{cmd.Process.Pid, make(chan error, 1)}
 	go func() {
-		api.Server{Deck: deck, Methods: []api.Handler{api.Do.Await(deck.Do)}}.ServeStream(ctx, stdio{out, in})
+		server.New(allowWindow, deck, server.HandleIntents(deck.Do)).ServeStream(ctx, stdio{out, in})
 		stuck := time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() })
 		defer stuck.Stop()
 		if err := cmd.Wait(); err != nil && ctx.Err() == nil {
@@ -69,6 +71,9 @@ func openWindow(ctx context.Context, deck ownDeck) (*child, error) {
 	}()
 	return c, nil
 }
+
+// allowWindow is a [server.Policy]. The window is this process's own child, and acts for the person.
+func allowWindow(ctx context.Context, _ protocol.Request) (context.Context, error) { return ctx, nil }
 
 // firstBytes keeps the start of what is written, where a crash gives its cause.
 type firstBytes struct{ buf *bytes.Buffer }

@@ -8,10 +8,9 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/app/integration"
-	"agentdeck/app/task"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
 )
 
 // Level is how much a finding matters.
@@ -46,14 +45,14 @@ type Patient struct {
 	Status    deck.Status
 	// OtherVersion says so if the coordinator is not of this version.
 	OtherVersion string
-	Gaps         []providers.Gap
-	Tasks        []task.Info
+	Gaps         []protocol.Gap
+	Tasks        []protocol.TaskInfo
 
 	// Grants, Hosts and Push are as the file has them. Those in Waiting are not approved, and are not tried.
 	Grants     config.Grants
 	Hosts      []config.Host
 	Push       map[string]config.Push
-	Waiting    []config.Change
+	Waiting    []protocol.ConfigChange
 	WaitingErr error
 	// TestPush has a test sent to each push target.
 	TestPush bool

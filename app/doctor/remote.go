@@ -9,6 +9,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/app/push"
 	"agentdeck/app/remote"
+	"agentdeck/core/protocol"
 )
 
 // checkHosts connects to each host afresh, and also says how the running link stands.
@@ -55,7 +56,7 @@ func (p *Patient) unapproved(table, name string) []Finding {
 	switch {
 	case p.WaitingErr != nil:
 		return []Finding{{Subject: name, Level: Warning, Detail: "not tried, since its approval is not known: " + p.WaitingErr.Error()}}
-	case slices.ContainsFunc(p.Waiting, func(c config.Change) bool { return c.Key == table+name }):
+	case slices.ContainsFunc(p.Waiting, func(c protocol.ConfigChange) bool { return c.Key == table+name }):
 		return []Finding{{Subject: name, Level: Warning, Detail: "not tried, since it waits for approval", Fix: "run agentdeck config apply"}}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentdeck/app/config"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -30,7 +30,7 @@ func checkGrants(_ context.Context, p *Patient) []Finding {
 		switch {
 		case p.WaitingErr != nil:
 			f.Level, f.Detail = Warning, fmt.Sprintf("%s, but its approval is not known: %v", wanted, p.WaitingErr)
-		case slices.ContainsFunc(p.Waiting, func(c config.Change) bool { return strings.HasPrefix(c.Key, "grants."+name+".") }):
+		case slices.ContainsFunc(p.Waiting, func(c protocol.ConfigChange) bool { return strings.HasPrefix(c.Key, "grants."+name+".") }):
 			f.Level, f.Detail, f.Fix = Warning, f.Detail+", of which some wait for approval", "run agentdeck config apply"
 		}
 		return []Finding{f}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"agentdeck/app/fan/git"
+	"agentdeck/core/protocol"
 )
 
 // adoptMoved gives a repository the fans that were made in it before it was renamed or moved.
@@ -27,5 +28,5 @@ func (g *Registry) adoptMoved(repo string) {
 
 // listedIn reports whether any of the fan's worktrees is among a repository's.
 func (r *record) listedIn(linked map[string]string) bool {
-	return slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return linked[a.Dir] != "" })
+	return slices.ContainsFunc(r.Attempts, func(a protocol.Attempt) bool { return linked[a.Dir] != "" })
 }

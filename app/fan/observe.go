@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -35,7 +36,7 @@ func (r *record) sessionsIn(i int, sessions []session.Session) []session.Session
 func (g *Registry) observe(r *record, sessions []session.Session) {
 	changed := false
 	for i := range r.Attempts {
-		if !r.Attempts[i].live() {
+		if !r.Attempts[i].Live() {
 			continue
 		}
 		attemptBefore := r.Attempts[i]
@@ -61,7 +62,7 @@ func (g *Registry) observeAttempt(r *record, i int, sessions []session.Session) 
 	if agent != nil {
 		state.seen = true
 		if agent.Tokens != nil || agent.CostUSD != nil { // a CLI may take its files away as it ends
-			attempt.Numbers = Numbers{Model: agent.Model, Tokens: agent.Tokens, CostUSD: agent.CostUSD}
+			attempt.Numbers = protocol.Numbers{Model: agent.Model, Tokens: agent.Tokens, CostUSD: agent.CostUSD}
 		}
 		return
 	}
@@ -70,7 +71,7 @@ func (g *Registry) observeAttempt(r *record, i int, sessions []session.Session) 
 		return
 	}
 	attempt.Ended = true
-	attempt.Partial = !state.seen && attempt.Numbers != Numbers{}
+	attempt.Partial = !state.seen && attempt.Numbers != protocol.Numbers{}
 }
 
 // bindAgent takes a session in attempt i's folder for its agent, and returns it, or nil. That is

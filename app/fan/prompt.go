@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 )
@@ -31,16 +32,16 @@ func (g *Registry) advancePrompt(ctx context.Context, group *sync.WaitGroup, r *
 	attempt := &r.Attempts[i]
 	state := &r.AgentStates[i]
 	state.noteRest(agent, now)
-	if attempt.Prompt == Waiting && state.settledAt.After(now) {
+	if attempt.Prompt == protocol.PromptWaiting && state.settledAt.After(now) {
 		state.waitingSince = now
 		return state.settledAt
 	}
-	if agent == nil || !attempt.awaitsPrompt() || state.queueing {
+	if agent == nil || !attempt.AwaitsPrompt() || state.queueing {
 		return time.Time{}
 	}
 
 	var due bool
-	again := attempt.Prompt == Queued
+	again := attempt.Prompt == protocol.PromptQueued
 	if again {
 		due = g.checkQueued(r, attempt, agent)
 	} else if session.AtRest.Has(agent.State) && !now.Before(state.retryAt) {
@@ -72,9 +73,9 @@ func (s *agentState) noteRest(agent *session.Session, now time.Time) {
 // markQueued saves that attempt i's prompt is queued, and reports whether that worked.
 // It comes before the queueing, so that no restart gives the prompt twice.
 func markQueued(r *record, i int) bool {
-	r.Attempts[i].Prompt = Queued
+	r.Attempts[i].Prompt = protocol.PromptQueued
 	if err := r.save(); err != nil {
-		r.Attempts[i].Prompt = Waiting
+		r.Attempts[i].Prompt = protocol.PromptWaiting
 		r.AgentStates[i].noteQueueFailure(err)
 		return false
 	}
@@ -91,7 +92,7 @@ func (s *agentState) noteQueueFailure(err error) {
 }
 
 // checkQueued marks a queued prompt as given once the agent has it. It reports whether the prompt must be queued afresh.
-func (g *Registry) checkQueued(r *record, attempt *Attempt, agent *session.Session) (queueAgain bool) {
+func (g *Registry) checkQueued(r *record, attempt *protocol.Attempt, agent *session.Session) (queueAgain bool) {
 	queue, err := g.agents.Prompts(agent.ID)
 	if err != nil { // the agent has just ended
 		return false
@@ -100,7 +101,7 @@ func (g *Registry) checkQueued(r *record, attempt *Attempt, agent *session.Sessi
 	turnBegan := agent.State == session.Running || agent.State == session.Done
 	sentAndTaken := at >= 0 && queue[at].Unconfirmed && turnBegan
 	if at < 0 || sentAndTaken {
-		attempt.Prompt = Given
+		attempt.Prompt = protocol.PromptGiven
 		g.saveOrRetry(r)
 		return false
 	}
@@ -133,7 +134,7 @@ func (g *Registry) queuePrompt(ctx context.Context, r *record, i int, id string,
 	if queueErr == nil || agentEnded || queued {
 		return
 	}
-	r.Attempts[i].Prompt = Waiting
+	r.Attempts[i].Prompt = protocol.PromptWaiting
 	state.noteQueueFailure(queueErr)
 	g.saveOrRetry(r)
 }
@@ -147,7 +148,7 @@ func (g *Registry) reportIfStuck(r *record, i int, agent *session.Session, now t
 	unknown := agent != nil && agent.State == session.Unknown && !agent.Suspended
 	var problem error
 	switch {
-	case !attempt.awaitsPrompt() || blocked:
+	case !attempt.AwaitsPrompt() || blocked:
 		state.waitingSince = time.Time{}
 	case state.queueErr != nil:
 		problem = fmt.Errorf("%s has not got its prompt: %w", attempt.Branch, state.queueErr)

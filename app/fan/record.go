@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/atomicfile"
@@ -27,7 +28,7 @@ const (
 
 // record is a fan as it is kept, in an owner-only file beside its attempts.
 type record struct {
-	Fan
+	protocol.Fan
 	// Text is the prompt, until no attempt waits for it.
 	Text string `json:"text,omitempty"`
 	// Creator is the pid of the command that is making it.
@@ -70,9 +71,9 @@ func repoFolder(root, repo string) string {
 }
 
 // newRecord lays out the plan's fan in a folder.
-func newRecord(p Plan, folder string, creator int) *record {
+func newRecord(p protocol.FanPlan, folder string, creator int) *record {
 	r := &record{
-		Fan:         Fan{Name: p.Name, Repo: p.Repo, Base: p.Base},
+		Fan:         protocol.Fan{Name: p.Name, Repo: p.Repo, Base: p.Base},
 		Text:        p.Prompt,
 		Creator:     creator,
 		AgentStates: make([]agentState, len(p.Starters)),
@@ -80,13 +81,13 @@ func newRecord(p Plan, folder string, creator int) *record {
 	}
 	for i, starter := range p.Starters {
 		number := strconv.Itoa(i + 1)
-		r.Attempts = append(r.Attempts, Attempt{Number: i + 1, Starter: starter, Dir: filepath.Join(folder, number), Branch: p.Name + "/" + number})
+		r.Attempts = append(r.Attempts, protocol.Attempt{Number: i + 1, Starter: starter, Dir: filepath.Join(folder, number), Branch: p.Name + "/" + number})
 	}
 	return r
 }
 
 // chooseName returns the plan's name if that is free, or with none, the next default name.
-func chooseName(p Plan, fans []*record) (string, error) {
+func chooseName(p protocol.FanPlan, fans []*record) (string, error) {
 	if p.Name == "" {
 		return nextDefaultName(p.Branches, fans), nil
 	}
@@ -133,7 +134,7 @@ func defaultNumber(name string) int {
 
 // usedUp reports whether the fan was made, and none of its folders is left.
 func (r *record) usedUp() bool {
-	return !r.Made.IsZero() && !slices.ContainsFunc(r.Attempts, func(a Attempt) bool {
+	return !r.Made.IsZero() && !slices.ContainsFunc(r.Attempts, func(a protocol.Attempt) bool {
 		_, err := os.Lstat(a.Dir)
 		return !errors.Is(err, os.ErrNotExist)
 	})
@@ -179,7 +180,7 @@ func readRecord(folder string) (*record, error) {
 // save writes the record. It drops the prompt once no attempt needs it.
 func (r *record) save() error {
 	released := !r.Made.IsZero()
-	promptNeeded := slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.awaitsPrompt() })
+	promptNeeded := slices.ContainsFunc(r.Attempts, func(a protocol.Attempt) bool { return a.AwaitsPrompt() })
 	if released && !promptNeeded {
 		r.Text = ""
 	}
@@ -203,9 +204,3 @@ func (r *record) erase() error {
 	_ = os.Remove(filepath.Dir(r.folder)) // it fails if the repository has other fans
 	return nil
 }
-
-// live reports whether the attempt's agent has started, and not ended.
-func (a *Attempt) live() bool { return a.Prompt != "" && !a.Ended }
-
-// awaitsPrompt reports whether the attempt's agent runs, and has not taken the prompt yet.
-func (a *Attempt) awaitsPrompt() bool { return a.live() && a.Prompt != Given }

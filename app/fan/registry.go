@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 )
@@ -49,15 +50,15 @@ func NewRegistry(root string, deck *coordinator.Coordinator, agents Agents) *Reg
 }
 
 // List returns a repository's fans, oldest first.
-func (g *Registry) List(repo string) []Fan {
+func (g *Registry) List(repo string) []protocol.Fan {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.adoptMoved(repo)
-	var fans []Fan
+	var fans []protocol.Fan
 	for _, r := range g.fansOf(repo) {
 		fans = append(fans, g.view(r))
 	}
-	slices.SortStableFunc(fans, func(a, b Fan) int { return a.Made.Compare(b.Made) })
+	slices.SortStableFunc(fans, func(a, b protocol.Fan) int { return a.Made.Compare(b.Made) })
 	return fans
 }
 
@@ -67,7 +68,7 @@ func (g *Registry) fansOf(repo string) []*record {
 }
 
 // view brings a record up to date, and returns a copy of its fan with the live sessions filled in. It needs the lock.
-func (g *Registry) view(r *record) Fan {
+func (g *Registry) view(r *record) protocol.Fan {
 	sessions := g.deck.Status().Live()
 	g.observe(r, sessions)
 	f := r.Fan
@@ -88,26 +89,26 @@ func (g *Registry) view(r *record) Fan {
 
 // Open records a new fan, whose worktrees the process creator is about to make. Once all its agents
 // are started, that must [Registry.Release] the fan, or else [Registry.Stop] and [Registry.Forget] it.
-func (g *Registry) Open(ctx context.Context, p Plan, creator int) (Fan, error) {
+func (g *Registry) Open(ctx context.Context, p protocol.FanPlan, creator int) (protocol.Fan, error) {
 	if err := g.check(ctx, &p); err != nil {
-		return Fan{}, err
+		return protocol.Fan{}, err
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	parent := repoFolder(g.root, p.Repo)
 	name, err := chooseName(p, g.sharingNames(p.Repo, parent))
 	if err != nil {
-		return Fan{}, err
+		return protocol.Fan{}, err
 	}
 	p.Name = name
 	folder, err := makeFolder(filepath.Join(parent, name))
 	if err != nil {
-		return Fan{}, err
+		return protocol.Fan{}, err
 	}
 	r := newRecord(p, folder, creator)
 	if err := r.save(); err != nil {
 		eraseErr := r.erase()
-		return Fan{}, errors.Join(err, eraseErr)
+		return protocol.Fan{}, errors.Join(err, eraseErr)
 	}
 	replaced := func(old *record) bool { return old.Ref(0) == r.Ref(0) || old.folder == r.folder }
 	g.fans = slices.DeleteFunc(g.fans, replaced)
@@ -129,7 +130,7 @@ func (g *Registry) sharingNames(repo, parent string) []*record {
 }
 
 // check refuses a plan that is sure to fail, and cleans its prompt.
-func (g *Registry) check(ctx context.Context, p *Plan) error {
+func (g *Registry) check(ctx context.Context, p *protocol.FanPlan) error {
 	if len(p.Starters) < 1 || len(p.Starters) > MaxAttempts {
 		return fmt.Errorf("a fan has 1 to %d attempts", MaxAttempts)
 	}
@@ -150,7 +151,7 @@ func (g *Registry) check(ctx context.Context, p *Plan) error {
 		return fmt.Errorf("the attempts would be inside the checkout, in %s; start AgentDeck with XDG_STATE_HOME elsewhere", root)
 	}
 	for _, starter := range slices.Compact(slices.Sorted(slices.Values(p.Starters))) {
-		if err := g.agents.CheckLaunch(ctx, p.launch(starter, g.root), p.Prompt); err != nil {
+		if err := g.agents.CheckLaunch(ctx, p.Launch(starter, g.root), p.Prompt); err != nil {
 			return err
 		}
 	}
@@ -173,7 +174,7 @@ func makeFolder(path string) (string, error) {
 }
 
 // withFan calls f on the fan that ref names, with the lock held.
-func (g *Registry) withFan(ref Ref, f func(*record) error) error {
+func (g *Registry) withFan(ref protocol.FanRef, f func(*record) error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	defer g.changed.Notify()
@@ -187,7 +188,7 @@ func (g *Registry) withFan(ref Ref, f func(*record) error) error {
 
 // lockLaunches waits until no agent of the fan is being launched, and holds off
 // further launches until unlock is called. A launch may outlast the command that asked for it.
-func (g *Registry) lockLaunches(ref Ref) (unlock func()) {
+func (g *Registry) lockLaunches(ref protocol.FanRef) (unlock func()) {
 	var starting *sync.Mutex
 	err := g.withFan(ref, func(r *record) error {
 		starting = &r.starting
@@ -201,11 +202,11 @@ func (g *Registry) lockLaunches(ref Ref) (unlock func()) {
 }
 
 // Start starts an attempt's agent on behalf of a caller.
-func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error {
-	unlock := g.lockLaunches(s.Ref)
+func (g *Registry) Start(ctx context.Context, s protocol.AttemptStart, by session.Caller) error {
+	unlock := g.lockLaunches(s.FanRef)
 	defer unlock()
 	var l session.Launch
-	err := g.withFan(s.Ref, func(r *record) error {
+	err := g.withFan(s.FanRef, func(r *record) error {
 		a, err := r.Attempt(s.Attempt)
 		if err != nil {
 			return err
@@ -213,7 +214,7 @@ func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error 
 		if a.Prompt != "" {
 			return fmt.Errorf("the agent of %s was started already", a.Branch)
 		}
-		l = by.Bound(s.launch(a.Starter, a.Dir))
+		l = by.Bound(s.Launch(a.Starter, a.Dir))
 		return nil
 	})
 	if err != nil {
@@ -222,8 +223,8 @@ func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error 
 	if _, err := g.deck.Do(ctx, session.Intent{Op: session.OpNew, Launch: l}); err != nil {
 		return err
 	}
-	return g.withFan(s.Ref, func(r *record) error {
-		r.Attempts[s.Attempt-1].Prompt = Waiting
+	return g.withFan(s.FanRef, func(r *record) error {
+		r.Attempts[s.Attempt-1].Prompt = protocol.PromptWaiting
 		r.AgentStates[s.Attempt-1].waitingSince = time.Now()
 		g.observe(r, g.deck.Status().Live())
 		return r.save()
@@ -231,8 +232,8 @@ func (g *Registry) Start(ctx context.Context, s Start, by session.Caller) error 
 }
 
 // Release lets the prompt go out, unless an agent has failed. No agent has it until then, so undoing the fan loses no work.
-func (g *Registry) Release(ref Ref) (Fan, error) {
-	var released Fan
+func (g *Registry) Release(ref protocol.FanRef) (protocol.Fan, error) {
+	var released protocol.Fan
 	err := g.withFan(ref, func(r *record) error {
 		if err := g.checkAgents(r); err != nil {
 			return err
@@ -256,7 +257,7 @@ func (g *Registry) checkAgents(r *record) error {
 	sessions := g.deck.Status().Live()
 	g.observe(r, sessions)
 	for i, a := range r.Attempts {
-		if !a.live() {
+		if !a.Live() {
 			return fmt.Errorf("%s ended as it started; run it yourself to see why", a.Starter)
 		}
 		agent := r.agent(i, sessions)
@@ -271,8 +272,8 @@ func (g *Registry) checkAgents(r *record) error {
 }
 
 // Note records what a command has found out.
-func (g *Registry) Note(n Note) error {
-	return g.withFan(n.Ref, func(r *record) error {
+func (g *Registry) Note(n protocol.AttemptNote) error {
+	return g.withFan(n.FanRef, func(r *record) error {
 		a, err := r.Attempt(n.Attempt)
 		if err != nil {
 			return err
@@ -289,7 +290,7 @@ func (g *Registry) Note(n Note) error {
 }
 
 // Stop closes every agent in the fan's folders, but for those of the attempt that ref names.
-func (g *Registry) Stop(ctx context.Context, ref Ref, by session.Caller) error {
+func (g *Registry) Stop(ctx context.Context, ref protocol.FanRef, by session.Caller) error {
 	unlock := g.lockLaunches(ref)
 	defer unlock()
 	var ids, dirs []string
@@ -342,7 +343,7 @@ func (g *Registry) closeSession(ctx context.Context, id string) error {
 }
 
 // Forget deletes the record of a fan that was never released.
-func (g *Registry) Forget(ref Ref) error {
+func (g *Registry) Forget(ref protocol.FanRef) error {
 	return g.withFan(ref, func(r *record) error {
 		if !r.Made.IsZero() {
 			return fmt.Errorf("%s is under way", r.Name)

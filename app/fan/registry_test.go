@@ -14,6 +14,7 @@ import (
 
 	"agentdeck/app/control"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -28,7 +29,7 @@ type fixture struct {
 	deck *coordinator.Coordinator
 	fans *Registry
 	stop func()
-	fan  Fan
+	fan  protocol.Fan
 
 	mu      sync.Mutex // guards the rest
 	dead    bool
@@ -46,9 +47,9 @@ func withFixture(t *testing.T, test func(*fixture)) {
 		b.boot()
 		defer func() { b.stop() }()
 		var err error
-		b.fan, err = b.fans.Open(t.Context(), Plan{Repo: "/shop/.git", Starters: []string{"robo"}, Prompt: prompt + "\r\n"}, 1)
+		b.fan, err = b.fans.Open(t.Context(), protocol.FanPlan{Repo: "/shop/.git", Starters: []string{"robo"}, Prompt: prompt + "\r\n"}, 1)
 		b.must(err)
-		b.must(b.fans.Start(t.Context(), Start{Ref: b.fan.Ref(1)}, session.ThePerson()))
+		b.must(b.fans.Start(t.Context(), protocol.AttemptStart{FanRef: b.fan.Ref(1)}, session.ThePerson()))
 		_, err = b.fans.Release(b.fan.Ref(0))
 		b.must(err)
 		synctest.Wait()
@@ -154,7 +155,7 @@ func (b *fixture) Send(_ context.Context, _ *session.Session, _ func() session.S
 	return nil
 }
 
-func (b *fixture) attempt() Attempt { return b.fans.List(b.fan.Repo)[0].Attempts[0] }
+func (b *fixture) attempt() protocol.Attempt { return b.fans.List(b.fan.Repo)[0].Attempts[0] }
 
 // given checks that the prompt has arrived once, and is kept no longer.
 func (b *fixture) given() {
@@ -164,7 +165,7 @@ func (b *fixture) given() {
 	b.must(err)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !slices.Equal(b.got, []string{prompt}) || stage != Given || strings.Contains(string(record), prompt) {
+	if !slices.Equal(b.got, []string{prompt}) || stage != protocol.PromptGiven || strings.Contains(string(record), prompt) {
 		b.Errorf("the agent got %q, and the record is %s", b.got, record)
 	}
 }
@@ -208,11 +209,11 @@ func TestAPromptThatShowsWhileTheCLILoadsIsNotTypedInto(t *testing.T) {
 		for _, state := range []session.State{session.Idle, session.Idle, session.NeedsApproval, session.Idle} {
 			b.post(screen(state))
 		}
-		if stage := b.attempt().Prompt; stage != Waiting {
+		if stage := b.attempt().Prompt; stage != protocol.PromptWaiting {
 			t.Errorf("the prompt is %s", stage)
 		}
 		b.post(session.Update{Claims: []session.Claim{{Source: session.Report, States: session.AtRest}}})
-		if stage := b.attempt().Prompt; stage == Waiting {
+		if stage := b.attempt().Prompt; stage == protocol.PromptWaiting {
 			t.Error("the prompt still waits, though the CLI itself says that it is at rest")
 		}
 	})
@@ -256,7 +257,7 @@ func TestNumbersOutliveTheAgentAndSayWhenTheyMayBeShort(t *testing.T) {
 	for _, watched := range []bool{true, false} {
 		withFixture(t, func(b *fixture) {
 			b.rest()
-			if n := b.attempt().Numbers; n != (Numbers{}) {
+			if n := b.attempt().Numbers; n != (protocol.Numbers{}) {
 				t.Errorf("before any were given, the numbers are %+v", n)
 			}
 			b.post(session.Update{Facts: &session.Facts{Model: "m", Tokens: &session.Tokens{Input: 7}}})
@@ -307,9 +308,9 @@ func TestATaskInTheFolderIsNotTakenForTheAgent(t *testing.T) {
 func TestAFanWhoseReleaseCannotBeKeptCanStillBeUndone(t *testing.T) {
 	withFixture(t, func(b *fixture) {
 		var err error
-		b.fan, err = b.fans.Open(t.Context(), Plan{Repo: "/other/.git", Starters: []string{"robo"}, Prompt: prompt}, 1)
+		b.fan, err = b.fans.Open(t.Context(), protocol.FanPlan{Repo: "/other/.git", Starters: []string{"robo"}, Prompt: prompt}, 1)
 		b.must(err)
-		b.must(b.fans.Start(t.Context(), Start{Ref: b.fan.Ref(1)}, session.ThePerson()))
+		b.must(b.fans.Start(t.Context(), protocol.AttemptStart{FanRef: b.fan.Ref(1)}, session.ThePerson()))
 		synctest.Wait()
 		b.must(os.Mkdir(filepath.Join(b.fan.Attempts[0].Dir, "..", recordFile+".new"), 0o700))
 		if _, err := b.fans.Release(b.fan.Ref(0)); err == nil || !strings.Contains(err.Error(), "cannot keep the record") {

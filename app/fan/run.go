@@ -59,7 +59,7 @@ func (g *Registry) update(ctx context.Context, group *sync.WaitGroup) (anyLive b
 		g.observe(r, sessions)
 		released := !r.Made.IsZero()
 		for i := range r.Attempts {
-			if r.Attempts[i].live() {
+			if r.Attempts[i].Live() {
 				anyLive = true
 			}
 			if !released {

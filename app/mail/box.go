@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/atomicfile"
 )
@@ -52,7 +53,7 @@ func (b box) ids() ([]int64, error) {
 }
 
 // put stores a whole message or none.
-func (b box) put(m Message) error {
+func (b box) put(m protocol.Mail) error {
 	if err := os.MkdirAll(string(b), 0o700); err != nil {
 		return err
 	}
@@ -60,19 +61,19 @@ func (b box) put(m Message) error {
 }
 
 // get reads a message. It sets a damaged one aside, so that it is reported once and holds up no other.
-func (b box) get(id int64) (Message, error) {
+func (b box) get(id int64) (protocol.Mail, error) {
 	data, err := os.ReadFile(b.path(id))
 	if err != nil {
-		return Message{}, err
+		return protocol.Mail{}, err
 	}
-	var m Message
+	var m protocol.Mail
 	err = json.Unmarshal(data, &m)
 	if err == nil && m.ID == id {
 		return m, nil
 	}
 	aside := b.path(id) + ".damaged"
 	if err := os.Rename(b.path(id), aside); err != nil {
-		return Message{}, err
+		return protocol.Mail{}, err
 	}
-	return Message{}, fmt.Errorf("a damaged message was set aside as %s; read again for the others", aside)
+	return protocol.Mail{}, fmt.Errorf("a damaged message was set aside as %s; read again for the others", aside)
 }

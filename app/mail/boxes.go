@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -63,40 +64,40 @@ func (bs *Boxes) box(address string) (box, error) {
 }
 
 // Send puts a letter in its box.
-func (bs *Boxes) Send(by session.Caller, l Letter) (Receipt, error) {
+func (bs *Boxes) Send(by session.Caller, l protocol.Letter) (protocol.MailReceipt, error) {
 	text, err := Clean(l.Text)
 	switch {
 	case err != nil:
-		return Receipt{}, err
+		return protocol.MailReceipt{}, err
 	case l.To == "":
-		return Receipt{}, fmt.Errorf("say whom it is for: a session's id, or %s", Human)
+		return protocol.MailReceipt{}, fmt.Errorf("say whom it is for: a session's id, or %s", Human)
 	case l.To == Address(by):
-		return Receipt{}, fmt.Errorf("%s is yourself; mail goes to others", l.To)
+		return protocol.MailReceipt{}, fmt.Errorf("%s is yourself; mail goes to others", l.To)
 	}
 	b, err := bs.box(l.To)
 	if err != nil {
-		return Receipt{}, err
+		return protocol.MailReceipt{}, err
 	}
 	bs.ReturnUnread()
 	bs.mu.Lock()
 	defer bs.mu.Unlock()
 	now := time.Now()
 	if wait := bs.rateLimitWait(by, now); wait > 0 {
-		return Receipt{}, fmt.Errorf("the rate limit is %d messages a minute; try again in %s", maxRate, wait.Truncate(time.Second)+time.Second)
+		return protocol.MailReceipt{}, fmt.Errorf("the rate limit is %d messages a minute; try again in %s", maxRate, wait.Truncate(time.Second)+time.Second)
 	}
 	ids, err := b.ids()
 	if err != nil {
-		return Receipt{}, fmt.Errorf("cannot store the message: %w", err)
+		return protocol.MailReceipt{}, fmt.Errorf("cannot store the message: %w", err)
 	}
 	if len(ids) >= maxBox {
-		return Receipt{}, fmt.Errorf("the box of %s is full, with %d messages; try again when it has read them", l.To, maxBox)
+		return protocol.MailReceipt{}, fmt.Errorf("the box of %s is full, with %d messages; try again when it has read them", l.To, maxBox)
 	}
-	m := Message{ID: bs.nextID(ids), From: Address(by), VerifiedHuman: by.Person, At: now, To: l.To, Text: text}
+	m := protocol.Mail{ID: bs.nextID(ids), From: Address(by), VerifiedHuman: by.Person, At: now, To: l.To, Text: text}
 	if err := b.put(m); err != nil {
-		return Receipt{}, fmt.Errorf("cannot store the message: %w", err)
+		return protocol.MailReceipt{}, fmt.Errorf("cannot store the message: %w", err)
 	}
 	bs.recent = append(bs.recent, sent{by: by, at: now})
-	return Receipt{To: l.To, Unread: len(ids) + 1}, nil
+	return protocol.MailReceipt{To: l.To, Unread: len(ids) + 1}, nil
 }
 
 // nextID returns an id above all that were given out, and all in a box, even if the clock was set back.
@@ -117,7 +118,7 @@ func (bs *Boxes) rateLimitWait(by session.Caller, now time.Time) time.Duration {
 }
 
 // Read returns the messages in the caller's box, oldest first, and leaves them there. Only the person may name another box.
-func (bs *Boxes) Read(by session.Caller, of string) ([]Message, error) {
+func (bs *Boxes) Read(by session.Caller, of string) ([]protocol.Mail, error) {
 	if of == "" {
 		of = Address(by)
 	}
@@ -135,13 +136,13 @@ func (bs *Boxes) Read(by session.Caller, of string) ([]Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	messages := []Message{}
+	messages := []protocol.Mail{}
 	for _, id := range ids {
 		m, err := b.get(id)
 		if err != nil {
 			return nil, err
 		}
-		messages = append(messages, m.fenced())
+		messages = append(messages, fenced(m))
 	}
 	return messages, nil
 }

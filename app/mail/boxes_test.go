@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -53,20 +54,20 @@ func (w *town) open(dir string) {
 
 func (w *town) send(by session.Caller, to, text string) {
 	w.Helper()
-	if _, err := w.Send(by, Letter{to, text}); err != nil {
+	if _, err := w.Send(by, protocol.Letter{to, text}); err != nil {
 		w.Fatal(err)
 	}
 }
 
 func (w *town) refuses(want string, by session.Caller, to, text string) {
 	w.Helper()
-	if _, err := w.Send(by, Letter{to, text}); err == nil || !strings.Contains(err.Error(), want) {
+	if _, err := w.Send(by, protocol.Letter{to, text}); err == nil || !strings.Contains(err.Error(), want) {
 		w.Errorf("%s to %q: got %v, want %q", by, to, err, want)
 	}
 }
 
 // holds wants a box to hold these texts, each inside a fence.
-func (w *town) holds(by session.Caller, of string, texts ...string) []Message {
+func (w *town) holds(by session.Caller, of string, texts ...string) []protocol.Mail {
 	w.Helper()
 	got, err := w.Read(by, of)
 	if err != nil || len(got) != len(texts) {

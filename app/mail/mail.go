@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"agentdeck/app/fence"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -29,40 +30,8 @@ const (
 // Human is the address of the person's box. No session's id is a bare word.
 const Human = "human"
 
-// Letter is a message to send.
-type Letter struct {
-	// To is a session's id, or [Human].
-	To   string `json:"to"`
-	Text string `json:"text"`
-}
-
-// Receipt says that a letter is in its box.
-type Receipt struct {
-	To string `json:"to"`
-	// Unread counts the messages there, this one included.
-	Unread int `json:"unread"`
-}
-
-func (r Receipt) String() string { return fmt.Sprintf("Delivered to %s (%d unread)", r.To, r.Unread) }
-
-// Message is one in a box.
-type Message struct {
-	// ID is greater for a later message.
-	ID int64 `json:"id"`
-	// From is the sender's address, and empty for an agent that could not be identified.
-	From          string    `json:"from,omitempty"`
-	VerifiedHuman bool      `json:"verified_human"`
-	At            time.Time `json:"at"`
-	// To is the address that it was sent to, where that is known.
-	To string `json:"to,omitempty"`
-	// Returned is set if it came to the person because its session ended without reading it.
-	Returned bool `json:"returned,omitempty"`
-	// Text is fenced once it has left the box.
-	Text string `json:"text"`
-}
-
 // fenced returns the message with its text marked as untrusted, and labelled with its sender.
-func (m Message) fenced() Message {
+func fenced(m protocol.Mail) protocol.Mail {
 	sender := "the agent " + m.From
 	switch {
 	case m.VerifiedHuman:
@@ -79,11 +48,11 @@ func (m Message) fenced() Message {
 }
 
 // Batch returns the oldest messages that every CLI shows its model whole, as the result of one tool. That is at least one.
-func Batch(messages []Message) []Message {
+func Batch(messages []protocol.Mail) []protocol.Mail {
 	if len(messages) == 0 {
 		return messages
 	}
-	batch := []Message{messages[0]}
+	batch := []protocol.Mail{messages[0]}
 	if len(batch[0].Text) > maxBatch { // fencing turned each control character into three bytes
 		batch[0].Text = strings.ReplaceAll(batch[0].Text, "\ufffd", "?")
 	}
@@ -113,7 +82,7 @@ func Clean(text string) (string, error) {
 }
 
 // Format lays out messages that have been read, and says how many more wait.
-func Format(messages []Message, more int) string {
+func Format(messages []protocol.Mail, more int) string {
 	if len(messages) == 0 {
 		return "No mail."
 	}

@@ -11,9 +11,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"agentdeck/app/api"
 	"agentdeck/app/fence"
-	"agentdeck/app/task"
+	"agentdeck/core/protocol"
 )
 
 // maxErrorShown is in bytes. With a part of the result beside it, no client cuts the whole.
@@ -50,7 +49,7 @@ func (s *Server) start(ctx context.Context, in startInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info, err := api.TaskStart.Call(ctx, s.Deck, task.Spec{
+	info, err := protocol.TaskStart.Call(ctx, s.Deck, protocol.TaskSpec{
 		Name: in.Name, Provider: in.Provider, Prompt: in.Task, Dir: dir, Env: os.Environ(),
 		MaxTurns: in.MaxTurns, Tools: in.Tools, Timeout: in.Timeout,
 	})
@@ -68,19 +67,19 @@ type statusInput struct {
 
 func (s *Server) status(ctx context.Context, in statusInput) (string, error) {
 	if in.Name == "" {
-		tasks, err := api.TaskList.Call(ctx, s.Deck, api.None{})
+		tasks, err := protocol.TaskList.Call(ctx, s.Deck, protocol.None{})
 		return encode(tasks), err
 	}
-	info, err := api.TaskStatus.Call(ctx, s.Deck, in.Name)
+	info, err := protocol.TaskStatus.Call(ctx, s.Deck, in.Name)
 	if err != nil || info.Alive {
 		return describe(info), err
 	}
-	return s.result(ctx, task.Selection{Name: in.Name, Part: cmp.Or(in.Part, 1)})
+	return s.result(ctx, protocol.TaskSelection{Name: in.Name, Part: cmp.Or(in.Part, 1)})
 }
 
 // result gives a part of a task's result, which counts as delivered once it is sent.
-func (s *Server) result(ctx context.Context, wanted task.Selection) (string, error) {
-	info, err := api.TaskResult.Call(ctx, s.Deck, wanted)
+func (s *Server) result(ctx context.Context, wanted protocol.TaskSelection) (string, error) {
+	info, err := protocol.TaskResult.Call(ctx, s.Deck, wanted)
 	if err != nil {
 		return "", err
 	}
@@ -89,7 +88,7 @@ func (s *Server) result(ctx context.Context, wanted task.Selection) (string, err
 	}
 	mark := rand.Text()
 	s.out.afterSending(mark, func() {
-		_, _ = api.TaskRead.Call(context.WithoutCancel(ctx), s.Deck, info.Receipt()) // or else it stays unread
+		_, _ = protocol.TaskRead.Call(context.WithoutCancel(ctx), s.Deck, info.Receipt()) // or else it stays unread
 	})
 	next := "That is the end of the result."
 	if info.Part < info.Parts {
@@ -103,12 +102,12 @@ type stopInput struct {
 }
 
 func (s *Server) stop(ctx context.Context, in stopInput) (string, error) {
-	info, err := api.TaskStop.Call(ctx, s.Deck, in.Name)
+	info, err := protocol.TaskStop.Call(ctx, s.Deck, in.Name)
 	return describe(info), err
 }
 
 // describe gives AgentDeck's own facts as JSON, and after them, fenced, all that may quote the task's agent.
-func describe(info task.Info) string {
+func describe(info protocol.TaskInfo) string {
 	var events strings.Builder
 	for _, e := range info.Events {
 		fmt.Fprintln(&events, e.Kind+":", strings.TrimSpace(e.Tool+" "+e.Text))

@@ -9,9 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"agentdeck/app/api"
-	"agentdeck/app/ask"
+	"agentdeck/app/client"
 	"agentdeck/app/mail"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -39,11 +39,11 @@ func (s *Server) addMessages(server *mcp.Server) {
 
 // list leaves out titles, which other models have written.
 func (s *Server) list(ctx context.Context, _ struct{}) (string, error) {
-	status, err := api.Status(ctx, s.Deck)
+	status, err := client.Status(ctx, s.Deck)
 	if err != nil {
 		return "", err
 	}
-	own, err := api.MailAddress.Call(ctx, s.Deck, api.None{})
+	own, err := protocol.MailAddress.Call(ctx, s.Deck, protocol.None{})
 	var lines []string
 	for _, x := range status.Live() {
 		line := fmt.Sprintf("%s: %s, in %q", x.ID, x.State, x.Dir)
@@ -61,14 +61,14 @@ type sendInput struct {
 }
 
 func (s *Server) send(ctx context.Context, in sendInput) (string, error) {
-	receipt, err := api.SendMail.Call(ctx, s.Deck, mail.Letter(in))
+	receipt, err := protocol.SendMail.Call(ctx, s.Deck, protocol.Letter(in))
 	return receipt.String(), err
 }
 
 // read takes only as much as the client will show its model, and deletes that once it is sent, so that none is lost.
 func (s *Server) read(ctx context.Context, _ struct{}) (string, error) {
 	s.out.settle()
-	all, err := api.ReadMail.Call(ctx, s.Deck, "")
+	all, err := protocol.ReadMail.Call(ctx, s.Deck, "")
 	if err != nil {
 		return "", err
 	}
@@ -80,7 +80,7 @@ func (s *Server) read(ctx context.Context, _ struct{}) (string, error) {
 		last := batch[len(batch)-1].Text
 		code := last[strings.LastIndexByte(last, ' ')+1:] // its fence's, which no other result has
 		s.out.afterSending(code, func() {
-			_ = api.Discard(context.WithoutCancel(ctx), s.Deck, batch) // or else they are read again
+			_ = client.DiscardMail(context.WithoutCancel(ctx), s.Deck, batch) // or else they are read again
 		})
 	}
 	return mail.Format(batch, len(all)-len(batch)), nil
@@ -97,7 +97,7 @@ func (s *Server) askAgent(ctx context.Context, in askAgentInput) (string, error)
 	if err != nil {
 		return "", err
 	}
-	answer, err := api.AskAgent.Call(ctx, s.Patient, ask.Question{To: in.To, Text: in.Question, Timeout: timeout})
+	answer, err := protocol.AskAgent.Call(ctx, s.Deck, protocol.AgentQuestion{To: in.To, Text: in.Question, Timeout: timeout})
 	return answer.Text, err
 }
 
@@ -112,7 +112,7 @@ func (s *Server) askHuman(ctx context.Context, in askHumanInput) (string, error)
 	if err != nil {
 		return "", err
 	}
-	reply, err := api.AskHuman.Call(ctx, s.Patient, session.Question{Text: in.Question, Options: in.Options, Timeout: timeout})
+	reply, err := protocol.AskHuman.Call(ctx, s.Deck, session.Question{Text: in.Question, Options: in.Options, Timeout: timeout})
 	who := reply.By + " (not the person)"
 	if reply.Human {
 		who = "The person"

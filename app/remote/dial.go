@@ -14,9 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/detach"
+	"agentdeck/core/protocol"
 )
 
 const (
@@ -28,7 +29,7 @@ const (
 
 // link is one connection to a host's coordinator.
 type link struct {
-	*api.Client
+	*client.Conn
 	host       config.Host
 	mode       sshMode
 	process    *exec.Cmd
@@ -61,8 +62,8 @@ func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
 	if conn.Reader, err = awaitGreeting(conn); err != nil {
 		return nil, l.end(err)
 	}
-	l.Client = api.NewFarClient(conn, "")
-	theirs, err := beat.Call(l.ctx, l, api.None{})
+	l.Conn = client.NewRemoteConn(conn, "")
+	theirs, err := beat.Call(l.ctx, l, protocol.None{})
 	if err != nil {
 		return nil, l.end(err)
 	}
@@ -126,7 +127,7 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 		if err != nil && banner.N == 0 {
 			return nil, lasting{fmt.Errorf("its login prints over %d KiB; quieten the shell's start-up files", maxBanner>>10)}
 		} else if err != nil {
-			return nil, api.ErrClosed
+			return nil, client.ErrClosed
 		}
 		text, greets := strings.CutPrefix(strings.TrimSpace(line), greeting)
 		switch theirs, err := strconv.Atoi(text); {
@@ -142,7 +143,7 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 
 // end closes the link, and returns the best account of why it failed.
 func (l *link) end(err error) error {
-	if errors.Is(err, api.ErrClosed) { // ssh is ending by itself, and may yet say why
+	if errors.Is(err, client.ErrClosed) { // ssh is ending by itself, and may yet say why
 		defer time.AfterFunc(2*time.Second, func() { l.hangUp(err) }).Stop()
 	} else {
 		l.hangUp(err)
@@ -151,9 +152,9 @@ func (l *link) end(err error) error {
 	err = cmp.Or(context.Cause(l.ctx), err)
 	l.hangUp(err)
 	switch {
-	case !errors.Is(err, api.ErrClosed):
+	case !errors.Is(err, client.ErrClosed):
 		return err
-	case l.Client != nil:
+	case l.Conn != nil:
 		return errors.New("the link was cut")
 	}
 	return diagnose(l.host, string(l.complaints))

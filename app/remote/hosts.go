@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"agentdeck/app/api"
 	"agentdeck/app/config"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -112,7 +112,7 @@ func (hs *Hosts) follow(h *host, l *link) error {
 	h.link.Store(l)
 	defer h.link.Store(nil)
 	go keepAlive(l.ctx, h.SilenceLimit(), func() error {
-		_, err := beat.Call(l.ctx, l, api.None{})
+		_, err := beat.Call(l.ctx, l, protocol.None{})
 		return err
 	}, l.hangUp)
 	for status, err := range l.Follow(l.ctx) {

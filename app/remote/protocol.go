@@ -9,12 +9,12 @@ import (
 	"io"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 // A link opens with a line of greeting and the version, which parts it from any
-// login banner. The rest is the protocol of package api, with these methods.
+// login banner. The rest is the protocol of package protocol, with these methods.
 const (
 	greeting = "agentdeck-link "
 	// version changes when two ends would no longer understand each other.
@@ -23,9 +23,9 @@ const (
 
 var (
 	// beat is the heartbeat. It returns the far clock.
-	beat = api.Method[api.None, time.Time]{Op: "beat"}
+	beat = protocol.Method[protocol.None, time.Time]{Op: "beat"}
 	// act carries out an order.
-	act = api.Method[order, session.Result]{Op: "act"}
+	act = protocol.Method[order, session.Result]{Op: "act"}
 )
 
 // order is an intent that lapses, so that one stuck in a frozen link does not act when that thaws.

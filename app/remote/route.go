@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 	"agentdeck/ui/emulator"
@@ -61,12 +62,12 @@ func (l *link) send(ctx context.Context, in session.Intent) (session.Result, err
 	until := cmp.Or(in.Asked, time.Now()).Add(orderLife)
 	soon, cancel := context.WithDeadline(ctx, until)
 	defer cancel()
-	theirs, err := beat.Call(soon, l, api.None{})
+	theirs, err := beat.Call(soon, l, protocol.None{})
 	if err != nil {
 		return session.Result{}, errors.New("no answer, so nothing was sent")
 	}
 	result, err := act.Call(ctx, l, order{in, theirs.Add(time.Until(until))})
-	if errors.Is(err, api.ErrClosed) || err != nil && ctx.Err() != nil {
+	if errors.Is(err, client.ErrClosed) || err != nil && ctx.Err() != nil {
 		err = errors.New("no answer came, so it may or may not have been done")
 	}
 	return result, err

@@ -11,12 +11,14 @@ import (
 	"slices"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/detach"
 	"agentdeck/app/paths"
 	"agentdeck/app/self"
+	"agentdeck/app/server"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -34,12 +36,12 @@ var errNotOverLink = errors.New("that cannot be asked over a link")
 
 // Serve is the far end of a link, until its input or ctx ends. If no coordinator
 // runs, it runs this program with the arguments in start, and leaves that running.
-func Serve(ctx context.Context, door paths.Endpoint, start []string, in io.Reader, out io.WriteCloser) error {
-	client, err := join(ctx, door, start)
+func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out io.WriteCloser) error {
+	conn, err := join(ctx, p.Control(), start)
 	if err != nil {
 		return err
 	}
-	defer client.Close()
+	defer conn.Close()
 	// A banner may lack its last line break.
 	if _, err := fmt.Fprintf(out, "\n%s%d\n", greeting, version); err != nil {
 		return err
@@ -48,15 +50,15 @@ func Serve(ctx context.Context, door paths.Endpoint, start []string, in io.Reade
 	defer cancel()
 	abandoned := time.AfterFunc(config.MaxTimeout, cancel) // sshd may take hours to see that a laptop has gone
 	defer abandoned.Stop()
-	relay := api.Relay{Dial: door.Dial}
-	api.Server{Deck: outward{client}, Parallel: true, Methods: []api.Handler{
-		beat.Handle(func(ctx context.Context, _ api.None) (time.Time, error) {
+	local := client.New(p)
+	server.New(server.Only(protocol.OpStatus, protocol.OpCancel, beat.Op, act.Op), outward{conn},
+		server.Await(beat, func(ctx context.Context, _ protocol.None) (time.Time, error) {
 			abandoned.Reset(config.MaxTimeout)
-			_, err := api.Status(ctx, client) // a frozen coordinator is as bad as a frozen link
+			_, err := client.Status(ctx, conn) // a frozen coordinator is as bad as a frozen link
 			return time.Now(), err
 		}),
-		act.Handle(func(ctx context.Context, o order) (session.Result, error) { return obey(ctx, relay, o) }),
-	}}.ServeStream(ctx, stream{in, out})
+		server.Await(act, func(ctx context.Context, o order) (session.Result, error) { return obey(ctx, local, o) }),
+	).ServeStream(ctx, stream{in, out})
 	return nil
 }
 
@@ -75,10 +77,10 @@ func obey(ctx context.Context, d deck.Deck, o order) (session.Result, error) {
 	return d.Do(ctx, in)
 }
 
-func join(ctx context.Context, door paths.Endpoint, start []string) (*api.Client, error) {
+func join(ctx context.Context, door paths.Endpoint, start []string) (*client.Conn, error) {
 	conn, err := door.Dial(ctx)
 	if err == nil {
-		return api.NewClient(conn), nil
+		return client.NewConn(conn), nil
 	}
 	daemon, err := self.Command(start...)
 	if err != nil {
@@ -97,19 +99,19 @@ func join(ctx context.Context, door paths.Endpoint, start []string) (*api.Client
 	}()
 	for pause(ctx, 10*time.Millisecond, nil) {
 		if conn, err := door.Dial(ctx); err == nil {
-			return api.NewClient(conn), nil
+			return client.NewConn(conn), nil
 		}
 	}
 	return nil, errors.New("the coordinator does not start; to see why, run there: agentdeck daemon")
 }
 
 // outward is the deck as another machine may see it: this host's own sessions and alerts, and no more.
-type outward struct{ client *api.Client }
+type outward struct{ conn *client.Conn }
 
 func (o outward) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
 	return func(yield func(deck.Status, error) bool) {
 		var last deck.Status
-		for status, err := range o.client.Follow(ctx) {
+		for status, err := range o.conn.Follow(ctx) {
 			own := ownPart(status)
 			if (err != nil || !reflect.DeepEqual(own, last)) && !yield(own, err) {
 				return
@@ -136,7 +138,3 @@ func (outward) Frames(context.Context) iter.Seq2[deck.View, error] {
 }
 
 func (outward) Press(context.Context, deck.Edge) error { return errNotOverLink }
-
-func (outward) Do(context.Context, session.Intent) (session.Result, error) {
-	return session.Result{}, errNotOverLink
-}

@@ -12,10 +12,11 @@ import (
 	"sync"
 	"time"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 	"agentdeck/providers"
@@ -48,7 +49,7 @@ type Tunnel struct {
 
 	mu      sync.Mutex // guards the rest
 	frame   screen.Frame
-	client  *api.Client   // nil while it is offline
+	conn    *client.Conn  // nil while it is offline
 	changed chan struct{} // closed and replaced at each change
 }
 
@@ -77,11 +78,11 @@ func (t *Tunnel) Run(ctx context.Context) error {
 	}()
 	for {
 		err := t.follow(ctx)
-		if errors.Is(err, api.ErrToken) {
+		if errors.Is(err, protocol.ErrToken) {
 			return fmt.Errorf("the Bridge at %s refuses the token; take it from bridge.json on that machine", t.address)
 		}
 		t.Lose(tunnelHost, lastHeard(err), fmt.Errorf("%w; is ssh -L forwarding %s to a running AgentDeck?", err, t.address))
-		t.update(func() { t.frame, t.client = t.offline(), nil })
+		t.update(func() { t.frame, t.conn = t.offline(), nil })
 		if !pause(ctx, rest, nil) {
 			return nil
 		}
@@ -91,18 +92,18 @@ func (t *Tunnel) Run(ctx context.Context) error {
 func (t *Tunnel) follow(ctx context.Context) error {
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", t.address.String())
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", t.address.String())
 	if err != nil {
 		return errors.New("nothing listens")
 	}
-	client := api.NewFarClient(conn, t.token)
-	context.AfterFunc(ctx, func() { client.Close() })
+	conn := client.NewRemoteConn(socket, t.token)
+	context.AfterFunc(ctx, func() { conn.Close() })
 	go keepAlive(ctx, config.Host{}.SilenceLimit(), func() error {
-		_, err := api.Status(ctx, client)
+		_, err := client.Status(ctx, conn)
 		return err
 	}, hangUp)
 	var visited *time.Time // nil until the first view, whose visit is old
-	for v, err := range client.Frames(ctx) {
+	for v, err := range conn.Frames(ctx) {
 		if err == nil && v.Status.Version != deck.StatusVersion {
 			err = fmt.Errorf("its status is of version %d, not %d", v.Status.Version, deck.StatusVersion)
 		}
@@ -112,7 +113,7 @@ func (t *Tunnel) follow(ctx context.Context) error {
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		t.update(func() { t.frame, t.client = v.Frame, client })
+		t.update(func() { t.frame, t.conn = v.Frame, conn })
 		if visit := v.Status.Visit; visited != nil && visit.At.After(*visited) {
 			t.raise(ctx, visit.Viewers)
 		}
@@ -170,16 +171,16 @@ func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
 	if e.Motion == deck.Held || e.Motion == deck.Lost { // each of the app's edges comes on a connection of its own
 		return nil
 	}
-	if client := t.online(); client != nil {
-		_ = client.Press(ctx, e) // a failure shows as offline, and must not end the window
+	if conn := t.online(); conn != nil {
+		_ = conn.Press(ctx, e) // a failure shows as offline, and must not end the window
 	}
 	return nil
 }
 
 // Do implements [deck.Deck]. It can only focus the session that the far deck shows, by its button.
 func (t *Tunnel) Do(ctx context.Context, in session.Intent) (session.Result, error) {
-	if client := t.online(); client != nil && in.Op == session.OpFocus {
-		far, err := api.Status(ctx, client)
+	if conn := t.online(); conn != nil && in.Op == session.OpFocus {
+		far, err := client.Status(ctx, conn)
 		motion := map[deck.Page]deck.Motion{deck.PageAlert: deck.Tap, deck.PageHome: deck.Hold}[far.Page]
 		if own, _ := session.SplitID(in.Target); err == nil && motion != "" && own != "" && own == far.Selected {
 			return session.Result{Session: in.Target, Message: "Focus pressed"}, t.Press(ctx, deck.Edge{Button: 3, Motion: motion})
@@ -188,8 +189,8 @@ func (t *Tunnel) Do(ctx context.Context, in session.Intent) (session.Result, err
 	return session.Result{}, errors.New("a Bridge takes only the four buttons; for more, list the machine under [[hosts]]")
 }
 
-func (t *Tunnel) online() *api.Client {
+func (t *Tunnel) online() *client.Conn {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.client
+	return t.conn
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -14,14 +15,14 @@ import (
 const opTell session.Op = "tell"
 
 // stateViews has how each state shows as a session's, and reads in a notice.
-var stateViews = map[State]struct {
+var stateViews = map[protocol.TaskState]struct {
 	state session.State
 	news  string
 }{
-	Running: {state: session.Running, news: ""},
-	Done:    {state: session.Done, news: "is done"},
-	Failed:  {state: session.Error, news: "has failed"},
-	Stopped: {state: session.Idle, news: "was stopped"},
+	protocol.TaskRunning: {state: session.Running, news: ""},
+	protocol.TaskDone:    {state: session.Done, news: "is done"},
+	protocol.TaskFailed:  {state: session.Error, news: "has failed"},
+	protocol.TaskStopped: {state: session.Idle, news: "was stopped"},
 }
 
 // publish shows a task as a session on the deck, with nothing that quotes the agent. It needs the lock.

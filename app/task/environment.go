@@ -13,6 +13,7 @@ import (
 	"agentdeck/app/fan/git"
 	"agentdeck/app/workspace"
 	"agentdeck/core/lazy"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -29,7 +30,7 @@ var searchPaths = []string{
 
 // recipeFor returns the recipe of a task. The person's runs in the person's environment. An agent's runs
 // outside that agent's sandbox, so it has the login shell's, and nothing in it leads to a program in the task's folder.
-func recipeFor(ctx context.Context, by session.Caller, s Spec, settings *config.Settings) (providers.Recipe, error) {
+func recipeFor(ctx context.Context, by session.Caller, s protocol.TaskSpec, settings *config.Settings) (providers.Recipe, error) {
 	if by.Person {
 		return workspace.Recipe(settings, s.Provider, workspace.Variables(s.Env))
 	}

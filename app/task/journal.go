@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers"
@@ -39,7 +40,7 @@ type journal struct {
 	// lastStderr is the last line on stderr.
 	lastStderr string
 	// unlogged are the events that the log lacks so far.
-	unlogged []Event
+	unlogged []protocol.TaskEvent
 	// closed is set once the CLI has ended, and result is then its answer.
 	closed bool
 	result string
@@ -106,7 +107,7 @@ func (j *journal) stderr(line []byte) {
 
 // log adds an event to the log, and a short form of it to the record. It needs the lock.
 func (j *journal) log(kind, tool, text string) {
-	e := Event{At: time.Now(), Kind: kind, Tool: oneLine(tool, maxLine), Text: plain(text, maxEvent)}
+	e := protocol.TaskEvent{At: time.Now(), Kind: kind, Tool: oneLine(tool, maxLine), Text: plain(text, maxEvent)}
 	j.unlogged = appendCapped(j.unlogged, e, maxUnlogged)
 	_ = j.flushLog() // save tries again
 	e.Text = session.Printable(e.Text, maxLine)
@@ -114,7 +115,7 @@ func (j *journal) log(kind, tool, text string) {
 }
 
 // appendCapped appends e, and drops the oldest events beyond limit.
-func appendCapped(events []Event, e Event, limit int) []Event {
+func appendCapped(events []protocol.TaskEvent, e protocol.TaskEvent, limit int) []protocol.TaskEvent {
 	events = append(events, e)
 	return events[max(0, len(events)-limit):]
 }
@@ -210,9 +211,9 @@ func (j *journal) close(how ending) {
 	}
 	r.Ended = time.Now()
 	r.Error = oneLine(failure, maxError)
-	r.State = Done
+	r.State = protocol.TaskDone
 	if failure != "" {
-		r.State = Failed
+		r.State = protocol.TaskFailed
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"agentdeck/core/protocol"
 )
 
 // A task's log is JSON lines in numbered parts, of which the last two are kept.
@@ -22,7 +24,7 @@ func partPath(folder string, part int64) string {
 }
 
 // appendLog writes an event at the log's end, and returns the new end.
-func appendLog(folder string, end int64, e Event) (int64, error) {
+func appendLog(folder string, end int64, e protocol.TaskEvent) (int64, error) {
 	line, err := json.Marshal(e)
 	if err != nil {
 		return end, err
@@ -54,10 +56,10 @@ func writeAt(path string, data []byte, offset int64) error {
 }
 
 // readLog returns the events from a position on, as far as its part or the log's end.
-func readLog(folder string, from, end int64) (Log, error) {
+func readLog(folder string, from, end int64) (protocol.TaskLogPart, error) {
 	from = min(max(from, 0), end)
 	oldest := (end/partSize - 1) * partSize
-	l := Log{Events: []Event{}, Dropped: from < oldest}
+	l := protocol.TaskLogPart{Events: []protocol.TaskEvent{}, Dropped: from < oldest}
 	from = max(from, oldest)
 	part := from / partSize
 	partStart := part * partSize
@@ -77,7 +79,7 @@ func readLog(folder string, from, end int64) (Log, error) {
 	first := min(size, from-partStart)
 	last := min(size, l.Next-partStart)
 	for line := range bytes.Lines(data[first:last]) {
-		var e Event
+		var e protocol.TaskEvent
 		if err := json.Unmarshal(line, &e); err != nil {
 			continue // a full disk has torn it
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -54,9 +55,9 @@ func (r *Runner) awaitEnd(ctx context.Context, t *task) task {
 }
 
 // info returns what a caller is told of a task. It counts as running until its last process has gone.
-func (r *Runner) info(t *task) Info {
+func (r *Runner) info(t *task) protocol.TaskInfo {
 	current := r.snapshot(t)
-	i := current.Info
+	i := current.TaskInfo
 	if s := r.sessionOf(current.Guard); s != nil {
 		i.Session = s.ID
 	}
@@ -65,7 +66,7 @@ func (r *Runner) info(t *task) Info {
 		i.Activity = ""
 		return i
 	}
-	i.State = Running
+	i.State = protocol.TaskRunning
 	i.Alive = true
 	i.Ended = time.Time{}
 	i.Error = ""
@@ -83,12 +84,12 @@ func (r *Runner) sessionOf(p process) *session.Session {
 }
 
 // List returns the tasks, oldest first, with nothing that quotes an agent.
-func (r *Runner) List() []Info {
+func (r *Runner) List() []protocol.TaskInfo {
 	r.mu.Lock()
 	r.prune(time.Now())
 	tasks := slices.Clone(r.tasks)
 	r.mu.Unlock()
-	infos := make([]Info, len(tasks))
+	infos := make([]protocol.TaskInfo, len(tasks))
 	for i, t := range tasks {
 		infos[i] = r.info(t)
 		infos[i].Error = ""
@@ -98,19 +99,19 @@ func (r *Runner) List() []Info {
 }
 
 // Status returns how a task stands.
-func (r *Runner) Status(req Request) (Info, error) {
+func (r *Runner) Status(req Request) (protocol.TaskInfo, error) {
 	t, err := r.findAllowed(req)
 	if err != nil {
-		return Info{}, err
+		return protocol.TaskInfo{}, err
 	}
 	return r.info(t), nil
 }
 
 // Wait is [Runner.Status] once the task is over, or after a while if it is not.
-func (r *Runner) Wait(ctx context.Context, req Request) (Info, error) {
+func (r *Runner) Wait(ctx context.Context, req Request) (protocol.TaskInfo, error) {
 	t, err := r.findAllowed(req)
 	if err != nil {
-		return Info{}, err
+		return protocol.TaskInfo{}, err
 	}
 	r.awaitEnd(ctx, t)
 	r.Deck.Flush()
@@ -134,10 +135,10 @@ func (r *Runner) await(ctx context.Context, t *task, wanted func(task) bool) tas
 }
 
 // Log returns a part of a task's log.
-func (r *Runner) Log(ctx context.Context, req Request, c Cursor) (Log, error) {
+func (r *Runner) Log(ctx context.Context, req Request, c protocol.TaskCursor) (protocol.TaskLogPart, error) {
 	t, err := r.findAllowed(req)
 	if err != nil {
-		return Log{}, err
+		return protocol.TaskLogPart{}, err
 	}
 	current := r.await(ctx, t, func(current task) bool { return !c.Wait || current.Logged != c.From })
 	l, err := readLog(t.folder, c.From, current.Logged)

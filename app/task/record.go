@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/atomicfile"
 )
@@ -21,7 +22,7 @@ const (
 // record is all that is kept of a task, but its log and result. The supervisor
 // writes it while there is one, and the coordinator after that.
 type record struct {
-	Info
+	protocol.TaskInfo
 	// Guard and Supervisor are the two processes above the CLI. The first is the task's identity on the deck.
 	Guard      process `json:"guard"`
 	Supervisor process `json:"supervisor"`
@@ -60,7 +61,7 @@ func (p process) key() session.Key {
 }
 
 // unread reports whether the task has a result that somebody still expects.
-func (r *record) unread() bool { return !r.Read && r.State != Stopped }
+func (r *record) unread() bool { return !r.Read && r.State != protocol.TaskStopped }
 
 // keys returns the keys of Processes.
 func (r *record) keys() []session.Key {

@@ -13,6 +13,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -92,7 +93,7 @@ func (r *Runner) add(tasks ...*task) {
 			r.forget(old)
 		}
 		t.changed = make(chan struct{})
-		t.over = t.State != Running && !providers.Alive(t.Guard.key())
+		t.over = t.State != protocol.TaskRunning && !providers.Alive(t.Guard.key())
 		r.tasks = append(r.tasks, t)
 		r.publish(t)
 	}
@@ -216,7 +217,7 @@ func (r *Runner) finish(t *task, sawEnd bool) {
 func (t *task) markOver(sawEnd bool) {
 	t.over = true
 	t.Processes = nil
-	if t.State != Running {
+	if t.State != protocol.TaskRunning {
 		return
 	}
 	t.Ended = t.Heard
@@ -224,9 +225,9 @@ func (t *task) markOver(sawEnd bool) {
 		t.Ended = time.Now()
 	}
 	if t.stopping {
-		t.State = Stopped
+		t.State = protocol.TaskStopped
 		return
 	}
-	t.State = Failed
+	t.State = protocol.TaskFailed
 	t.Error = "its supervisor was killed, or the machine went down"
 }

@@ -18,6 +18,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/app/detach"
 	"agentdeck/app/workspace"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -42,11 +43,11 @@ func validName(name string) bool {
 }
 
 // Start starts a task for a caller whose grants have been checked.
-func (r *Runner) Start(ctx context.Context, by session.Caller, spec Spec) (Info, error) {
+func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.TaskSpec) (protocol.TaskInfo, error) {
 	settings := r.Settings()
 	p := plan{folder: filepath.Join(r.Dir, fmt.Sprint(folderPrefix, spec.Name, "-", time.Now().UnixNano()))}
 	if err := p.prepare(ctx, by, spec, settings); err != nil {
-		return Info{}, err
+		return protocol.TaskInfo{}, err
 	}
 	starter, _ := r.Deck.Session(cmp.Or(by.Session, spec.For)) // nil unless the caller is a session
 	if starter != nil {
@@ -55,7 +56,7 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec Spec) (Info,
 	}
 	release, err := r.reserve(spec.Name, settings.Delegate.MaxTasks)
 	if err != nil {
-		return Info{}, err
+		return protocol.TaskInfo{}, err
 	}
 	defer release()
 
@@ -67,14 +68,14 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec Spec) (Info,
 	})
 	if err != nil {
 		_ = os.RemoveAll(p.folder) // or else at the next start
-		return Info{}, err
+		return protocol.TaskInfo{}, err
 	}
 	info := r.info(t)
 	info.Notice = starter != nil && slices.Contains(starter.Can, session.OpQueue)
 	return info, nil
 }
 
-func (s Spec) check(allowAuto bool) error {
+func checkSpec(s protocol.TaskSpec, allowAuto bool) error {
 	switch {
 	case !validName(s.Name):
 		return fmt.Errorf(`%.60q cannot name a task; use up to 40 letters, digits and "._-", as in "fix-tests"`, s.Name)
@@ -97,9 +98,9 @@ type plan struct {
 }
 
 // prepare fills in the plan from a spec. It checks all that can be checked without starting the task.
-func (p *plan) prepare(ctx context.Context, by session.Caller, s Spec, settings *config.Settings) error {
+func (p *plan) prepare(ctx context.Context, by session.Caller, s protocol.TaskSpec, settings *config.Settings) error {
 	s.Mode = cmp.Or(s.Mode, session.Safe)
-	if err := s.check(settings.AllowAuto); err != nil {
+	if err := checkSpec(s, settings.AllowAuto); err != nil {
 		return err
 	}
 	timeout := settings.Delegate.Timeout
@@ -127,7 +128,7 @@ func (p *plan) prepare(ctx context.Context, by session.Caller, s Spec, settings 
 	}
 	p.run.Env = append(p.run.Env, by.Limit())
 	p.launchRequest = launchRequest{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Dir: p.run.Dir, Stdin: p.run.Stdin}
-	p.Record.Info = Info{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String()}
+	p.Record.TaskInfo = protocol.TaskInfo{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String()}
 	p.Record.Person = by.Person
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"agentdeck/core/protocol"
 	"agentdeck/providers"
 )
 
@@ -12,16 +13,16 @@ import (
 const stopWithin = exitWithin + killWithin + 2*time.Second
 
 // Stop ends a task's processes, and takes it off the deck. One that had ended keeps its state.
-func (r *Runner) Stop(ctx context.Context, req Request) (Info, error) {
+func (r *Runner) Stop(ctx context.Context, req Request) (protocol.TaskInfo, error) {
 	t, err := r.findAllowed(req)
 	if err != nil {
-		return Info{}, err
+		return protocol.TaskInfo{}, err
 	}
 	if r.startedBy(t, req.By) { // a starter that stops its task needs no notice
 		r.update(t, func() { t.Told = true })
 	}
 	if err := r.stop(ctx, t); err != nil {
-		return Info{}, err
+		return protocol.TaskInfo{}, err
 	}
 	r.dismiss(t)
 	return r.info(t), nil

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"agentdeck/app/self"
+	"agentdeck/core/protocol"
 	"agentdeck/core/wake"
 	"agentdeck/providers"
 )
@@ -124,7 +125,7 @@ func (req launchRequest) newJournal(folder string, t *tree) *journal {
 	r := req.Record
 	r.Supervisor = processOf(t.self)
 	r.PID = t.group
-	r.State = Running
+	r.State = protocol.TaskRunning
 	r.Started = now
 	r.Heard = now
 	r.Deadline = now.Add(req.Timeout)

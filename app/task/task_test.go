@@ -16,6 +16,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers"
 )
@@ -75,7 +76,7 @@ func TestTheLogIsCappedAndAFollowerMissesNothing(t *testing.T) {
 	var all []string
 	for i := range events {
 		all = append(all, strconv.Itoa(i))
-		next, err := appendLog(folder, end, Event{Tool: all[i], Text: strings.Repeat("x", maxEvent)})
+		next, err := appendLog(folder, end, protocol.TaskEvent{Tool: all[i], Text: strings.Repeat("x", maxEvent)})
 		if got, dropped := read(end, next); err != nil || dropped || !slices.Equal(got, all[i:]) {
 			t.Fatalf("after event %d, a follower got %v, dropped %t: %v", i, got, dropped, err)
 		}
@@ -120,7 +121,7 @@ func TestAHeartbeatHidesNoHungTool(t *testing.T) {
 
 func TestAnIDNamesOnlyATaskOfThisMachine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ours := &task{record: record{Info: Info{Name: "review", Provider: "a"}, Guard: process{PID: 1}}}
+		ours := &task{record: record{TaskInfo: protocol.TaskInfo{Name: "review", Provider: "a"}, Guard: process{PID: 1}}}
 		r := &Runner{Deck: coordinator.New(coordinator.Memory{}, nil), tasks: []*task{ours}}
 		go r.Deck.Run(t.Context())
 		r.publish(ours)
@@ -147,8 +148,8 @@ func TestNoUnreadResultIsPruned(t *testing.T) {
 		go r.Deck.Run(t.Context())
 		now := time.Now()
 		for i := range 3 * maxKept {
-			info := Info{Name: strconv.Itoa(i), State: Done, Ended: now.Add(-time.Duration(i) * time.Minute)}
-			r.tasks = append(r.tasks, &task{folder: t.TempDir(), over: true, record: record{Info: info, Read: i%2 == 0}})
+			info := protocol.TaskInfo{Name: strconv.Itoa(i), State: protocol.TaskDone, Ended: now.Add(-time.Duration(i) * time.Minute)}
+			r.tasks = append(r.tasks, &task{folder: t.TempDir(), over: true, record: record{TaskInfo: info, Read: i%2 == 0}})
 		}
 		const unread = 3 * maxKept / 2
 		r.prune(now)

@@ -5,19 +5,19 @@ import (
 	"errors"
 	"fmt"
 
-	"agentdeck/app/fan"
 	"agentdeck/app/fan/git"
+	"agentdeck/core/protocol"
 )
 
 // Comparison is a fan, with what git says of each attempt.
 type Comparison struct {
-	fan.Fan
+	protocol.Fan
 	Attempts []AttemptStatus `json:"attempts"`
 }
 
 // AttemptStatus is an attempt, with what git says of it.
 type AttemptStatus struct {
-	fan.Attempt
+	protocol.Attempt
 	// Dropped is set if its worktree is gone.
 	Dropped bool         `json:"dropped,omitempty"`
 	Changes *git.Changes `json:"changes,omitempty"`
@@ -28,7 +28,7 @@ type AttemptStatus struct {
 }
 
 // Compare counts what each attempt has changed. It leaves nothing in the repository.
-func (c *Client) Compare(ctx context.Context, f fan.Fan) (Comparison, error) {
+func (c *Client) Compare(ctx context.Context, f protocol.Fan) (Comparison, error) {
 	repo, discard, err := c.repo.WithTempObjects()
 	if err != nil {
 		return Comparison{}, err
@@ -60,7 +60,7 @@ const (
 
 // Diff shows how one attempt's files differ from another's, or with a nil from, from the fan's base.
 // It is empty if they do not.
-func (c *Client) Diff(ctx context.Context, f fan.Fan, from, to *fan.Attempt, format DiffFormat) (string, error) {
+func (c *Client) Diff(ctx context.Context, f protocol.Fan, from, to *protocol.Attempt, format DiffFormat) (string, error) {
 	repo, discard, err := c.repo.WithTempObjects()
 	if err != nil {
 		return "", err
@@ -85,7 +85,7 @@ func (c *Client) Diff(ctx context.Context, f fan.Fan, from, to *fan.Attempt, for
 }
 
 // treeOf returns a tree of an attempt's work: its worktree as it is now, or if that is gone, its branch.
-func treeOf(ctx context.Context, repo git.Repo, a fan.Attempt) (tree string, gone bool, err error) {
+func treeOf(ctx context.Context, repo git.Repo, a protocol.Attempt) (tree string, gone bool, err error) {
 	worktree, err := repo.Worktree(ctx, a.Dir)
 	if errors.Is(err, git.ErrGone) {
 		tree = repo.Tree(ctx, a.Branch)

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"agentdeck/app/api"
-	"agentdeck/app/fan"
 	"agentdeck/app/fan/git"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -30,7 +29,7 @@ type Dropped struct {
 }
 
 // drop saves an attempt's work, and then removes its worktree. Its agents must have ended.
-func (c *Client) drop(ctx context.Context, f fan.Fan, a fan.Attempt) (Dropped, error) {
+func (c *Client) drop(ctx context.Context, f protocol.Fan, a protocol.Attempt) (Dropped, error) {
 	d := Dropped{Number: a.Number, Branch: a.Branch, Dir: a.Dir}
 	if a.Moved {
 		d.MovedTo = a.Dir
@@ -56,7 +55,7 @@ func (c *Client) drop(ctx context.Context, f fan.Fan, a fan.Attempt) (Dropped, e
 	if err != nil {
 		return d, err
 	}
-	if _, err := api.FanNote.Call(ctx, c.coordinator, fan.Note{Ref: f.Ref(a.Number), Branch: d.Branch, Saved: !worktree.Missing}); err != nil {
+	if _, err := protocol.FanNote.Call(ctx, c.coordinator, protocol.AttemptNote{FanRef: f.Ref(a.Number), Branch: d.Branch, Saved: !worktree.Missing}); err != nil {
 		return d, err
 	}
 	if worktree.Missing { // a folder that was only moved stops working once git forgets it
@@ -67,7 +66,7 @@ func (c *Client) drop(ctx context.Context, f fan.Fan, a fan.Attempt) (Dropped, e
 
 // inspect returns an attempt's worktree and what no commit would save of it. It fails if that is work.
 // A worktree that the person has moved is theirs, and counts as gone.
-func (c *Client) inspect(ctx context.Context, a fan.Attempt) (git.Worktree, git.Unsaved, error) {
+func (c *Client) inspect(ctx context.Context, a protocol.Attempt) (git.Worktree, git.Unsaved, error) {
 	if a.Moved {
 		return git.Worktree{}, git.Unsaved{}, git.ErrGone
 	}

@@ -11,20 +11,19 @@ import (
 	"slices"
 	"strings"
 
-	"agentdeck/app/api"
-	"agentdeck/app/fan"
 	"agentdeck/app/fan/git"
+	"agentdeck/core/protocol"
 )
 
 // Client works on the fans of one repository.
 type Client struct {
-	coordinator api.Caller
+	coordinator protocol.Caller
 	repo        git.Repo
 	warn        func(error)
 }
 
 // Open returns a client for the repository that dir is in. warn is told of trouble that does not stop an operation.
-func Open(ctx context.Context, coordinator api.Caller, dir string, warn func(error)) (*Client, error) {
+func Open(ctx context.Context, coordinator protocol.Caller, dir string, warn func(error)) (*Client, error) {
 	repo, err := git.Find(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -36,7 +35,7 @@ func Open(ctx context.Context, coordinator api.Caller, dir string, warn func(err
 func (c *Client) GitDir() string { return c.repo.Dir }
 
 // List returns the repository's fans, oldest first, with each worktree where it is now.
-func (c *Client) List(ctx context.Context) ([]fan.Fan, error) {
+func (c *Client) List(ctx context.Context) ([]protocol.Fan, error) {
 	fans, err := c.finishedFans(ctx)
 	if err != nil {
 		return nil, err
@@ -48,31 +47,31 @@ func (c *Client) List(ctx context.Context) ([]fan.Fan, error) {
 }
 
 // Find returns the fan with a name. With no name, it is the one that the client was opened in, or else the latest.
-func (c *Client) Find(ctx context.Context, name string) (fan.Fan, error) {
+func (c *Client) Find(ctx context.Context, name string) (protocol.Fan, error) {
 	fans, err := c.List(ctx)
 	if err != nil {
-		return fan.Fan{}, err
+		return protocol.Fan{}, err
 	}
 	if len(fans) == 0 {
-		return fan.Fan{}, errors.New("this repository has no fan; see agentdeck fan --help")
+		return protocol.Fan{}, errors.New("this repository has no fan; see agentdeck fan --help")
 	}
 	var names []string
 	for _, f := range fans {
-		inside := slices.ContainsFunc(f.Attempts, func(a fan.Attempt) bool { return a.Holds(c.repo.Checkout) })
+		inside := slices.ContainsFunc(f.Attempts, func(a protocol.Attempt) bool { return a.Holds(c.repo.Checkout) })
 		if f.Name == name || name == "" && inside {
 			return f, nil
 		}
 		names = append(names, f.Name)
 	}
 	if name != "" {
-		return fan.Fan{}, fmt.Errorf("this repository has no fan %q; it has %s", name, strings.Join(names, ", "))
+		return protocol.Fan{}, fmt.Errorf("this repository has no fan %q; it has %s", name, strings.Join(names, ", "))
 	}
 	return fans[len(fans)-1], nil
 }
 
 // finishedFans returns the fans that were made whole. It undoes any whose process died while making it.
-func (c *Client) finishedFans(ctx context.Context) ([]fan.Fan, error) {
-	fans, err := api.FanList.Call(ctx, c.coordinator, c.repo.Dir)
+func (c *Client) finishedFans(ctx context.Context) ([]protocol.Fan, error) {
+	fans, err := protocol.FanList.Call(ctx, c.coordinator, c.repo.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -84,12 +83,12 @@ func (c *Client) finishedFans(ctx context.Context) ([]fan.Fan, error) {
 			c.warn(fmt.Errorf("%s was left half made, and cannot be undone yet: %w", f.Name, err))
 		}
 	}
-	return slices.DeleteFunc(fans, func(f fan.Fan) bool { return f.Made.IsZero() }), nil
+	return slices.DeleteFunc(fans, func(f protocol.Fan) bool { return f.Made.IsZero() }), nil
 }
 
 // followMoves finds the worktrees again after they, or the repository, were moved.
-func (c *Client) followMoves(ctx context.Context, fans []fan.Fan) error {
-	var attempts []*fan.Attempt
+func (c *Client) followMoves(ctx context.Context, fans []protocol.Fan) error {
+	var attempts []*protocol.Attempt
 	for _, f := range fans {
 		for i := range f.Attempts {
 			attempts = append(attempts, &f.Attempts[i])
@@ -107,7 +106,7 @@ func (c *Client) followMoves(ctx context.Context, fans []fan.Fan) error {
 			return err
 		}
 		// Another attempt's agent may have checked this one's branch out.
-		taken := slices.ContainsFunc(attempts, func(other *fan.Attempt) bool { return other.Dir == dir })
+		taken := slices.ContainsFunc(attempts, func(other *protocol.Attempt) bool { return other.Dir == dir })
 		if dir != "" && !taken {
 			a.Dir = dir
 			a.Moved = true

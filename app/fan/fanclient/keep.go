@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"agentdeck/app/api"
-	"agentdeck/app/fan"
 	"agentdeck/app/fan/git"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -28,7 +27,7 @@ type Kept struct {
 // Removal is what keeping another attempt will do to this one.
 type Removal struct {
 	// The sessions in its Open will be closed.
-	fan.Attempt
+	protocol.Attempt
 	// HasWorktree is false if there is none to save and remove.
 	HasWorktree bool
 	// FolderMissing is set if only what git has of the worktree can be saved.
@@ -41,12 +40,12 @@ type Removal struct {
 // It refuses if work would be lost. Unless there is nothing to do, it first calls confirm, and stops if that fails.
 //
 // Windows removes no folder that a process is in, so the caller must have left the worktrees.
-func (c *Client) Keep(ctx context.Context, f fan.Fan, attempt fan.Attempt, confirm func([]Removal) error) (Kept, error) {
+func (c *Client) Keep(ctx context.Context, f protocol.Fan, attempt protocol.Attempt, confirm func([]Removal) error) (Kept, error) {
 	kept, err := c.describeKept(ctx, f, attempt)
 	if err != nil {
 		return Kept{}, err
 	}
-	others := slices.DeleteFunc(slices.Clone(f.Attempts), func(a fan.Attempt) bool { return a.Number == attempt.Number })
+	others := slices.DeleteFunc(slices.Clone(f.Attempts), func(a protocol.Attempt) bool { return a.Number == attempt.Number })
 	removals, err := c.planRemovals(ctx, others)
 	if err != nil {
 		return Kept{}, err
@@ -56,7 +55,7 @@ func (c *Client) Keep(ctx context.Context, f fan.Fan, attempt fan.Attempt, confi
 			return Kept{}, err
 		}
 	}
-	if _, err := api.FanStop.Call(ctx, c.coordinator, f.Ref(attempt.Number)); err != nil {
+	if _, err := protocol.FanStop.Call(ctx, c.coordinator, f.Ref(attempt.Number)); err != nil {
 		return Kept{}, err
 	}
 	for _, a := range others {
@@ -73,7 +72,7 @@ func (c *Client) Keep(ctx context.Context, f fan.Fan, attempt fan.Attempt, confi
 }
 
 // describeKept says how the attempt to keep stands.
-func (c *Client) describeKept(ctx context.Context, f fan.Fan, a fan.Attempt) (Kept, error) {
+func (c *Client) describeKept(ctx context.Context, f protocol.Fan, a protocol.Attempt) (Kept, error) {
 	repo, discard, err := c.repo.WithTempObjects()
 	if err != nil {
 		return Kept{}, err
@@ -103,7 +102,7 @@ func (c *Client) describeKept(ctx context.Context, f fan.Fan, a fan.Attempt) (Ke
 }
 
 // planRemovals says what dropping the attempts would do, or why it would lose work. It leaves out those that need nothing.
-func (c *Client) planRemovals(ctx context.Context, attempts []fan.Attempt) ([]Removal, error) {
+func (c *Client) planRemovals(ctx context.Context, attempts []protocol.Attempt) ([]Removal, error) {
 	var removals []Removal
 	for _, a := range attempts {
 		worktree, unsaved, err := c.inspect(ctx, a)

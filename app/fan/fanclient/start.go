@@ -7,8 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"agentdeck/app/api"
-	"agentdeck/app/fan"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 )
@@ -36,7 +35,7 @@ type Request struct {
 
 // Started is a new fan.
 type Started struct {
-	fan.Fan
+	protocol.Fan
 	// Dirty is set if the checkout has uncommitted work, which the attempts lack.
 	Dirty bool `json:"uncommitted_work_left_out,omitempty"`
 }
@@ -47,11 +46,11 @@ func (c *Client) Start(ctx context.Context, r Request) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	opened, err := api.FanOpen.Call(context.WithoutCancel(ctx), c.coordinator, plan)
+	opened, err := protocol.FanOpen.Call(context.WithoutCancel(ctx), c.coordinator, plan)
 	if err != nil {
 		return Started{}, err
 	}
-	made, err := c.build(ctx, opened, plan.Manner)
+	made, err := c.build(ctx, opened, plan.StartMode)
 	if err == nil {
 		return Started{Fan: made, Dirty: c.repo.Dirty(ctx)}, nil
 	}
@@ -65,59 +64,59 @@ func (c *Client) Start(ctx context.Context, r Request) (Started, error) {
 }
 
 // plan adds what git knows to a request, and has AUTO confirmed.
-func (c *Client) plan(ctx context.Context, r Request) (fan.Plan, error) {
+func (c *Client) plan(ctx context.Context, r Request) (protocol.FanPlan, error) {
 	base, err := c.repo.Head(ctx)
 	if err != nil {
-		return fan.Plan{}, err
+		return protocol.FanPlan{}, err
 	}
 	if _, err := c.finishedFans(ctx); err != nil { // which frees the names of any fan that was left half made
-		return fan.Plan{}, err
+		return protocol.FanPlan{}, err
 	}
 	branches, err := c.repo.Branches(ctx)
 	if err != nil {
-		return fan.Plan{}, err
+		return protocol.FanPlan{}, err
 	}
-	plan := fan.Plan{Repo: c.repo.Dir, Base: base, Name: r.Name, Branches: branches, Starters: r.Starters, Prompt: r.Prompt}
+	plan := protocol.FanPlan{Repo: c.repo.Dir, Base: base, Name: r.Name, Branches: branches, Starters: r.Starters, Prompt: r.Prompt}
 	plan.Mode = r.Mode
 	if r.Mode != session.Auto || r.ConfirmAuto == nil { // the coordinator refuses an AUTO that is not confirmed
 		return plan, nil
 	}
 	if err := r.ConfirmAuto(); err != nil {
-		return fan.Plan{}, err
+		return protocol.FanPlan{}, err
 	}
 	plan.Confirmed = true
 	return plan, nil
 }
 
 // build makes the worktrees and starts the agents. It cuts no request short, so that it knows what there is to undo.
-func (c *Client) build(ctx context.Context, f fan.Fan, manner fan.Manner) (fan.Fan, error) {
+func (c *Client) build(ctx context.Context, f protocol.Fan, manner protocol.StartMode) (protocol.Fan, error) {
 	for _, a := range f.Attempts {
 		if err := c.repo.Add(ctx, a.Dir, a.Branch, f.Base); err != nil {
-			return fan.Fan{}, err
+			return protocol.Fan{}, err
 		}
 	}
 	for _, a := range f.Attempts {
-		_, err := api.FanStart.Call(context.WithoutCancel(ctx), c.coordinator, fan.Start{Ref: f.Ref(a.Number), Manner: manner})
+		_, err := protocol.FanStart.Call(context.WithoutCancel(ctx), c.coordinator, protocol.AttemptStart{FanRef: f.Ref(a.Number), StartMode: manner})
 		if err != nil {
-			return fan.Fan{}, fmt.Errorf("attempt %d: %w", a.Number, err)
+			return protocol.Fan{}, fmt.Errorf("attempt %d: %w", a.Number, err)
 		}
 		if ctx.Err() != nil {
-			return fan.Fan{}, ctx.Err()
+			return protocol.Fan{}, ctx.Err()
 		}
 	}
 	if err := c.awaitStates(ctx, f.Name); err != nil {
-		return fan.Fan{}, err
+		return protocol.Fan{}, err
 	}
-	return api.FanRelease.Call(context.WithoutCancel(ctx), c.coordinator, f.Ref(0))
+	return protocol.FanRelease.Call(context.WithoutCancel(ctx), c.coordinator, f.Ref(0))
 }
 
 // awaitStates gives agents that are slow to start some time to show a state, or to fail.
 func (c *Client) awaitStates(ctx context.Context, name string) error {
-	attemptStarting := func(a fan.Attempt) bool { return !a.Ended && a.State == session.Unknown }
-	fanStarting := func(f fan.Fan) bool { return f.Name == name && slices.ContainsFunc(f.Attempts, attemptStarting) }
+	attemptStarting := func(a protocol.Attempt) bool { return !a.Ended && a.State == session.Unknown }
+	fanStarting := func(f protocol.Fan) bool { return f.Name == name && slices.ContainsFunc(f.Attempts, attemptStarting) }
 	deadline := time.Now().Add(startWithin)
 	for {
-		fans, err := api.FanList.Call(ctx, c.coordinator, c.repo.Dir)
+		fans, err := protocol.FanList.Call(ctx, c.coordinator, c.repo.Dir)
 		if err != nil {
 			return err
 		}
@@ -132,8 +131,8 @@ func (c *Client) awaitStates(ctx context.Context, name string) error {
 
 // undoNew removes a fan that this process has failed to make, in which nobody has worked.
 // If its agents cannot be closed, the record stays, so that a later command closes them.
-func (c *Client) undoNew(ctx context.Context, f fan.Fan) error {
-	_, stopErr := api.FanStop.Call(ctx, c.coordinator, f.Ref(0))
+func (c *Client) undoNew(ctx context.Context, f protocol.Fan) error {
+	_, stopErr := protocol.FanStop.Call(ctx, c.coordinator, f.Ref(0))
 	for _, a := range f.Attempts {
 		if err := c.repo.Remove(ctx, a.Dir); err != nil {
 			return err
@@ -145,14 +144,14 @@ func (c *Client) undoNew(ctx context.Context, f fan.Fan) error {
 	if stopErr != nil {
 		return stopErr
 	}
-	_, err := api.FanForget.Call(ctx, c.coordinator, f.Ref(0))
+	_, err := protocol.FanForget.Call(ctx, c.coordinator, f.Ref(0))
 	return err
 }
 
 // undoAbandoned removes a fan whose process died while making it.
 // The person may since have worked with an agent that had started, so that attempt is saved first.
-func (c *Client) undoAbandoned(ctx context.Context, f fan.Fan) error {
-	if _, err := api.FanStop.Call(ctx, c.coordinator, f.Ref(0)); err != nil {
+func (c *Client) undoAbandoned(ctx context.Context, f protocol.Fan) error {
+	if _, err := protocol.FanStop.Call(ctx, c.coordinator, f.Ref(0)); err != nil {
 		return err
 	}
 	for _, a := range f.Attempts {
@@ -170,6 +169,6 @@ func (c *Client) undoAbandoned(ctx context.Context, f fan.Fan) error {
 			return err
 		}
 	}
-	_, err := api.FanForget.Call(ctx, c.coordinator, f.Ref(0))
+	_, err := protocol.FanForget.Call(ctx, c.coordinator, f.Ref(0))
 	return err
 }

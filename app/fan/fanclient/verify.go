@@ -9,21 +9,20 @@ import (
 	"strings"
 	"time"
 
-	"agentdeck/app/api"
-	"agentdeck/app/fan"
 	"agentdeck/app/fan/git"
+	"agentdeck/core/protocol"
 )
 
 // CheckResult is how one attempt's check went.
 type CheckResult struct {
 	Number int `json:"number"`
-	fan.Check
+	protocol.Check
 }
 
 // Verify runs a command in each worktree that is left, and records how it went. A check that fails is no error.
 // begin is called before each, and returns where its output goes. They run one at a time, since tests
 // that run side by side share ports and databases.
-func (c *Client) Verify(ctx context.Context, f fan.Fan, command []string, begin func(fan.Attempt) io.Writer) ([]CheckResult, error) {
+func (c *Client) Verify(ctx context.Context, f protocol.Fan, command []string, begin func(protocol.Attempt) io.Writer) ([]CheckResult, error) {
 	if len(command) == 0 {
 		return nil, errors.New("give a command to run")
 	}
@@ -38,13 +37,13 @@ func (c *Client) Verify(ctx context.Context, f fan.Fan, command []string, begin 
 		if gone {
 			continue
 		}
-		check := fan.Check{Command: command, At: time.Now(), Tree: tree}
+		check := protocol.Check{Command: command, At: time.Now(), Tree: tree}
 		check.Failure = runCheck(ctx, a.Dir, command, begin(a))
 		check.Passed = check.Failure == ""
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if _, err := api.FanNote.Call(ctx, c.coordinator, fan.Note{Ref: f.Ref(a.Number), Check: &check}); err != nil {
+		if _, err := protocol.FanNote.Call(ctx, c.coordinator, protocol.AttemptNote{FanRef: f.Ref(a.Number), Check: &check}); err != nil {
 			return nil, err
 		}
 		results = append(results, CheckResult{Number: a.Number, Check: check})

@@ -1,36 +1,38 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/api"
+	"agentdeck/app/client"
 	"agentdeck/app/paths"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
-// client holds the flags of a command that talks to the coordinator.
-type client struct {
+// target is the coordinator that a command talks to, as its flags say.
+type target struct {
 	demo, json bool
 	// tunnel, if set, is the port of the agentdeck connect that is talked to instead.
 	tunnel uint16
 }
 
-func (c *client) flags(cmd *cobra.Command) *cobra.Command {
+func (c *target) flags(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&c.demo, "demo", false, "talk to the running demo")
 	return cmd
 }
 
 // jsonFlags is flags, for a command that prints data.
-func (c *client) jsonFlags(cmd *cobra.Command) *cobra.Command {
+func (c *target) jsonFlags(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
 	return c.flags(cmd)
 }
 
-func (c *client) paths() (paths.Paths, error) {
+func (c *target) paths() (paths.Paths, error) {
 	p, err := paths.Find()
 	if c.demo {
 		p = p.Demo()
@@ -41,20 +43,34 @@ func (c *client) paths() (paths.Paths, error) {
 	return p, err
 }
 
-// connects returns a client for each agentdeck connect that is running.
-func (c *client) connects() (clients []*client) {
+func (c *target) client() (*client.Client, error) {
+	p, err := c.paths()
+	return client.New(p), err
+}
+
+// Call implements [protocol.Caller].
+func (c *target) Call(ctx context.Context, req protocol.Request) (protocol.Response, error) {
+	caller, err := c.client()
+	if err != nil {
+		return protocol.Response{}, err
+	}
+	return caller.Call(ctx, req)
+}
+
+// connects returns a target for each agentdeck connect that is running.
+func (c *target) connects() (clients []*target) {
 	p, err := c.paths()
 	if err != nil {
 		return nil
 	}
 	for _, port := range p.Tunnels() {
-		clients = append(clients, &client{json: c.json, tunnel: port})
+		clients = append(clients, &target{json: c.json, tunnel: port})
 	}
 	return clients
 }
 
 // orConnect returns c, or if no coordinator runs, a client for an agentdeck connect that does.
-func (c *client) orConnect() *client {
+func (c *target) orConnect() *target {
 	p, err := c.paths()
 	if err != nil || p.Control().InUse() {
 		return c
@@ -63,8 +79,8 @@ func (c *client) orConnect() *client {
 }
 
 // do carries out an intent and prints its result.
-func (c *client) do(cmd *cobra.Command, in session.Intent) error {
-	result, err := api.Do.Call(cmd.Context(), c, in)
+func (c *target) do(cmd *cobra.Command, in session.Intent) error {
+	result, err := client.Do(cmd.Context(), c, in)
 	if err != nil {
 		return err
 	}
@@ -77,7 +93,7 @@ func (c *client) do(cmd *cobra.Command, in session.Intent) error {
 }
 
 // print writes data as one line of JSON, or else as text does.
-func (c *client) print(cmd *cobra.Command, data any, text func(io.Writer)) error {
+func (c *target) print(cmd *cobra.Command, data any, text func(io.Writer)) error {
 	if !c.json {
 		text(cmd.OutOrStdout())
 		return nil

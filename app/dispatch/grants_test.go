@@ -1,4 +1,4 @@
-package api
+package dispatch
 
 import (
 	"context"
@@ -14,6 +14,9 @@ import (
 	"strings"
 	"testing"
 
+	"agentdeck/app/client"
+	"agentdeck/app/server"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -120,12 +123,12 @@ var expected = map[string]string{
 	`with_no_rule`: noAgent,
 }
 
-func request(line string) Request {
+func request(line string) protocol.Request {
 	op, params, given := strings.Cut(line, " ")
 	if !given {
-		return Request{Op: Op(op)}
+		return protocol.Request{Op: protocol.Op(op)}
 	}
-	return Request{Op: Op(op), Params: json.RawMessage(params)}
+	return protocol.Request{Op: protocol.Op(op), Params: json.RawMessage(params)}
 }
 
 func TestEveryRequestUnderEveryGrant(t *testing.T) {
@@ -141,7 +144,7 @@ func TestEveryRequestUnderEveryGrant(t *testing.T) {
 				return !slices.ContainsFunc(strings.Split(all, "+"), func(g string) bool { return !slices.Contains(given, g) })
 			})
 			err := permit(request(line), func() session.Caller { return session.Caller{Session: "a-1", Grants: held} })
-			if _, denied := errors.AsType[DeniedError](err); want && err != nil || !want && !denied {
+			if _, denied := errors.AsType[protocol.DeniedError](err); want && err != nil || !want && !denied {
 				t.Errorf("%s, given %v: %v; it is for: %s", line, given, err, who)
 			}
 		}
@@ -173,8 +176,8 @@ func TestEveryOperationHasARuleThatIsTried(t *testing.T) {
 		tried[line], tried[string(request(line).Op)] = true, true
 	}
 	const constant = `\bOp += "(\w+)"`
-	for _, op := range slices.Concat(declared(t, ".", constant), declared(t, "..", `\bMethod\[.*\]\{(?:Op: )?"([^"]+)"`)) {
-		if rules[Op(op)] == nil || !tried[op] {
+	for _, op := range slices.Concat(declared(t, "../../core/protocol", constant), declared(t, "../../core/protocol", `\bMethod\[.*\]\{(?:Op: )?"([^"]+)"`)) {
+		if rules[protocol.Op(op)] == nil || !tried[op] {
 			t.Errorf("the operation %q needs a row in rules, and one in expected", op)
 		}
 	}
@@ -187,30 +190,27 @@ func TestEveryOperationHasARuleThatIsTried(t *testing.T) {
 
 func TestTheServerAsksWhoCallsOnceAndOnlyIfItMatters(t *testing.T) {
 	asked, handled := 0, 0
-	server := Server{
-		Identify: func(int) session.Caller {
-			asked++
-			return session.Caller{Session: "a-1", Grants: read}
-		},
-		Methods: []Handler{
-			AllowsAuto.Handle(func(context.Context, None) (bool, error) { return true, nil }),
-			Viewed.Handle(func(ctx context.Context, _ []string) ([]string, error) { return []string{CallerOf(ctx).Session}, nil }),
-			Quit.Handle(func(context.Context, None) (None, error) { handled++; return None{}, nil }),
-		},
-	}
+	policy := Policy(func(int) session.Caller {
+		asked++
+		return session.Caller{Session: "a-1", Grants: read}
+	})
 	ours, theirs := net.Pipe()
-	go server.serve(t.Context(), theirs)
-	client := NewClient(ours)
-	defer client.Close()
+	go server.New(policy, nil,
+		server.Handle(protocol.AllowsAuto, func(context.Context, protocol.None) (bool, error) { return true, nil }),
+		server.Handle(protocol.Viewed, func(ctx context.Context, _ []string) ([]string, error) { return []string{CallerOf(ctx).Session}, nil }),
+		server.Handle(protocol.Quit, func(context.Context, protocol.None) (protocol.None, error) { handled++; return protocol.None{}, nil }),
+	).ServeStream(t.Context(), theirs)
+	conn := client.NewConn(ours)
+	defer conn.Close()
 
-	if _, err := AllowsAuto.Call(t.Context(), client, None{}); err != nil || asked != 0 {
+	if _, err := protocol.AllowsAuto.Call(t.Context(), conn, protocol.None{}); err != nil || asked != 0 {
 		t.Errorf("what anyone may ask: %v, after %d looks", err, asked)
 	}
-	if who, err := Viewed.Call(t.Context(), client, nil); !slices.Equal(who, []string{"a-1"}) || asked != 1 {
+	if who, err := protocol.Viewed.Call(t.Context(), conn, nil); !slices.Equal(who, []string{"a-1"}) || asked != 1 {
 		t.Errorf("the handler saw %v, %v, after %d looks", who, err, asked)
 	}
-	_, err := Quit.Call(t.Context(), client, None{})
-	if _, denied := errors.AsType[DeniedError](err); !denied || handled != 0 {
+	_, err := protocol.Quit.Call(t.Context(), conn, protocol.None{})
+	if _, denied := errors.AsType[protocol.DeniedError](err); !denied || handled != 0 {
 		t.Errorf("what needs another grant: %v, and its handler ran %d times", err, handled)
 	}
 }

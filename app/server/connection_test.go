@@ -1,6 +1,6 @@
 //go:build unix
 
-package api
+package server
 
 import (
 	"context"
@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"agentdeck/app/client"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -43,10 +45,12 @@ func (d *slowDeck) Do(ctx context.Context, in session.Intent) (session.Result, e
 	}
 }
 
-func (d *slowDeck) server() Server { return Server{Deck: d, Methods: []Handler{Do.Await(d.Do)}} }
+func (d *slowDeck) server() *Server {
+	return New(Only(protocol.Do.Op, protocol.OpCancel, protocol.OpPress, protocol.OpButtonDown), d, HandleIntents(d.Do))
+}
 
 // socketPair returns the two ends of a connection to a Unix socket.
-func socketPair(t *testing.T) (client *net.UnixConn, server net.Conn) {
+func socketPair(t *testing.T) (ours *net.UnixConn, server net.Conn) {
 	dir, err := os.MkdirTemp("", "link") //nolint:usetesting // t.TempDir is too long for a socket's name
 	if err != nil {
 		t.Fatal(err)
@@ -58,25 +62,25 @@ func socketPair(t *testing.T) (client *net.UnixConn, server net.Conn) {
 		t.Fatal(err)
 	}
 	defer listener.Close()
-	if client, err = net.DialUnix("unix", nil, address); err != nil {
+	if ours, err = net.DialUnix("unix", nil, address); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { client.Close() })
+	t.Cleanup(func() { ours.Close() })
 	if server, err = listener.Accept(); err != nil {
 		t.Fatal(err)
 	}
-	return client, server
+	return ours, server
 }
 
 func TestAnEdgePassesASlowIntentWhichItsCallerCanCancel(t *testing.T) {
 	d := newSlowDeck()
 	ours, theirs := socketPair(t)
-	go d.server().serve(t.Context(), theirs)
-	client := NewClient(ours)
+	go d.server().serveConn(t.Context(), theirs)
+	conn := client.NewConn(ours)
 	ctx, cancel := context.WithCancel(t.Context())
-	go func() { _, _ = client.Do(ctx, session.Intent{Op: session.OpQueue}) }()
+	go func() { _, _ = conn.Do(ctx, session.Intent{Op: session.OpQueue}) }()
 	<-d.begun
-	if err := client.Press(t.Context(), deck.Edge{Button: 4, Motion: deck.Tap}); err != nil {
+	if err := conn.Press(t.Context(), deck.Edge{Button: 4, Motion: deck.Tap}); err != nil {
 		t.Fatal(err)
 	}
 	cancel()
@@ -88,7 +92,7 @@ func TestAnEdgePassesASlowIntentWhichItsCallerCanCancel(t *testing.T) {
 func TestHangingUpCancelsAnIntentAndLetsGoOfAButton(t *testing.T) {
 	d := newSlowDeck()
 	ours, theirs := socketPair(t)
-	go d.server().serve(t.Context(), theirs)
+	go d.server().serveConn(t.Context(), theirs)
 	fmt.Fprintln(ours, `{"op":"button_down","button":4}`+"\n"+`{"op":"do","params":{"op":"close"}}`)
 	<-d.begun
 	ours.Close()
@@ -103,7 +107,7 @@ func TestARequestWhoseClientLeftBeforeItWasReadIsDropped(t *testing.T) {
 	ours, theirs := socketPair(t)
 	fmt.Fprintln(ours, `{"op":"press","button":4}`+"\n"+`{"id":1,"op":"do","params":{"op":"close"}}`)
 	ours.Close()
-	d.server().serve(t.Context(), theirs)
+	d.server().serveConn(t.Context(), theirs)
 	if len(d.edges)+len(d.begun) > 0 {
 		t.Errorf("%d presses and %d intents were carried out", len(d.edges), len(d.begun))
 	}
@@ -119,7 +123,7 @@ func TestAClientThatOnlyStopsWritingGetsItsAnswersInOrder(t *testing.T) {
 	if err := ours.CloseWrite(); err != nil {
 		t.Fatal(err)
 	}
-	go d.server().serve(t.Context(), theirs)
+	go d.server().serveConn(t.Context(), theirs)
 	<-d.begun
 	close(d.release)
 	answers := json.NewDecoder(ours)

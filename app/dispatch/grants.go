@@ -1,4 +1,5 @@
-package api
+// Package dispatch decides who may ask for each operation.
+package dispatch
 
 import (
 	"cmp"
@@ -6,8 +7,7 @@ import (
 	"fmt"
 
 	"agentdeck/app/config"
-	fans "agentdeck/app/fan"
-	"agentdeck/app/task"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -36,59 +36,59 @@ type need struct {
 // A handler gets its caller from [CallerOf]. An agent cannot pass on more than it has, so one that
 // starts a process ends its environment with CallerOf(ctx).Limit(), whoever the caller is, and one
 // that starts a session sends CallerOf(ctx).Bound(launch). Both hold across restarts.
-var rules = map[Op]rule{
-	OpStatus:      need{grants: anyone},
-	OpCancel:      need{grants: anyone},
-	Report.Op:     need{grants: anyone},
-	Gaps.Op:       need{grants: anyone},
-	AllowsAuto.Op: need{grants: anyone},
+var rules = map[protocol.Op]rule{
+	protocol.OpStatus:      need{grants: anyone},
+	protocol.OpCancel:      need{grants: anyone},
+	protocol.SendReport.Op: need{grants: anyone},
+	protocol.Gaps.Op:       need{grants: anyone},
+	protocol.AllowsAuto.Op: need{grants: anyone},
 
 	// For a task that the caller did not start, see [ReadOthersTask] and [StopOthersTask].
-	TaskStart.Op:  by(TaskStart, func(s task.Spec) need { return inMode(s.Mode, need{delegate, "start a task"}) }),
-	TaskList.Op:   need{grants: anyone},
-	TaskStatus.Op: need{grants: anyone},
-	TaskWait.Op:   need{grants: anyone},
-	TaskResult.Op: need{grants: anyone},
-	TaskRead.Op:   need{grants: anyone},
-	TaskLog.Op:    need{grants: anyone},
-	TaskStop.Op:   need{grants: anyone},
+	protocol.TaskStart.Op:  by(protocol.TaskStart, func(s protocol.TaskSpec) need { return inMode(s.Mode, need{delegate, "start a task"}) }),
+	protocol.TaskList.Op:   need{grants: anyone},
+	protocol.TaskStatus.Op: need{grants: anyone},
+	protocol.TaskWait.Op:   need{grants: anyone},
+	protocol.TaskResult.Op: need{grants: anyone},
+	protocol.TaskRead.Op:   need{grants: anyone},
+	protocol.TaskLog.Op:    need{grants: anyone},
+	protocol.TaskStop.Op:   need{grants: anyone},
 
-	Explain.Op: need{read, "have a state explained"},
-	Prompts.Op: need{read, "read a queue"},
-	Viewed.Op:  need{read, "ask what the person is looking at"},
+	protocol.Explain.Op: need{read, "have a state explained"},
+	protocol.Prompts.Op: need{read, "read a queue"},
+	protocol.Viewed.Op:  need{read, "ask what the person is looking at"},
 
-	MailAddress.Op: need{grants: anyone},
-	SendMail.Op:    need{grants: anyone},
-	ReadMail.Op:    need{grants: anyone},
-	DiscardMail.Op: need{grants: anyone},
-	AskAgent.Op:    need{write, "ask an agent"},
+	protocol.MailAddress.Op: need{grants: anyone},
+	protocol.SendMail.Op:    need{grants: anyone},
+	protocol.ReadMail.Op:    need{grants: anyone},
+	protocol.DiscardMail.Op: need{grants: anyone},
+	protocol.AskAgent.Op:    need{write, "ask an agent"},
 
-	AskHuman.Op:      need{grants: anyone},
-	AwaitQuestion.Op: need{thePerson, "be sent the Focus on a question"},
-	Peek.Op:          need{read, "see a screen or a question"},
-	Answer.Op:        need{respond, "answer a dialog or a question"},
+	protocol.AskHuman.Op:      need{grants: anyone},
+	protocol.AwaitQuestion.Op: need{thePerson, "be sent the Focus on a question"},
+	protocol.Peek.Op:          need{read, "see a screen or a question"},
+	protocol.Answer.Op:        need{respond, "answer a dialog or a question"},
 
-	FanList.Op:    need{fan, "work with fans"},
-	FanOpen.Op:    by(FanOpen, func(p fans.Plan) need { return inMode(p.Mode, need{fan, "make a fan"}) }),
-	FanStart.Op:   by(FanStart, func(s fans.Start) need { return inMode(s.Mode, need{fan, "make a fan"}) }),
-	FanRelease.Op: need{fan, "make a fan"},
-	FanForget.Op:  need{fan, "undo a fan"},
-	FanNote.Op:    need{fan, "work with fans"},
-	FanStop.Op:    need{fan, "close a fan's agents"},
+	protocol.FanList.Op:    need{fan, "work with fans"},
+	protocol.FanOpen.Op:    by(protocol.FanOpen, func(p protocol.FanPlan) need { return inMode(p.Mode, need{fan, "make a fan"}) }),
+	protocol.FanStart.Op:   by(protocol.FanStart, func(s protocol.AttemptStart) need { return inMode(s.Mode, need{fan, "make a fan"}) }),
+	protocol.FanRelease.Op: need{fan, "make a fan"},
+	protocol.FanForget.Op:  need{fan, "undo a fan"},
+	protocol.FanNote.Op:    need{fan, "work with fans"},
+	protocol.FanStop.Op:    need{fan, "close a fan's agents"},
 
-	HotkeyProblem.Op: need{admin, "speak for the app"},
-	Quit.Op:          need{admin, "stop AgentDeck"},
+	protocol.HotkeyProblem.Op: need{admin, "speak for the app"},
+	protocol.Quit.Op:          need{admin, "stop AgentDeck"},
 
 	// The buttons reach all that the deck can do, and confirm AUTO.
-	OpPress:      need{thePerson, "press the buttons"},
-	OpButtonDown: need{thePerson, "press the buttons"},
-	OpButtonHeld: need{thePerson, "press the buttons"},
-	OpButtonUp:   need{thePerson, "press the buttons"},
+	protocol.OpPress:      need{thePerson, "press the buttons"},
+	protocol.OpButtonDown: need{thePerson, "press the buttons"},
+	protocol.OpButtonHeld: need{thePerson, "press the buttons"},
+	protocol.OpButtonUp:   need{thePerson, "press the buttons"},
 
-	Do.Op: by(Do, func(in session.Intent) need {
+	protocol.Do.Op: by(protocol.Do, func(in session.Intent) need {
 		return inMode(in.Launch.Mode, cmp.Or(intents[in.Op], unruled(string(in.Op))))
 	}),
-	Review.Op: by(Review, func(r Approval) need {
+	protocol.Review.Op: by(protocol.Review, func(r protocol.Approval) need {
 		if r.Apply || len(r.Changes) > 0 {
 			return need{thePerson, "apply the config"}
 		}
@@ -149,15 +149,15 @@ type ruleFunc func(json.RawMessage) (need, error)
 func (f ruleFunc) of(params json.RawMessage) (need, error) { return f(params) }
 
 // by makes a rule that reads the parameters just as m's handler will.
-func by[P, V any](m Method[P, V], f func(P) need) rule {
+func by[P, V any](m protocol.Method[P, V], f func(P) need) rule {
 	return ruleFunc(func(raw json.RawMessage) (need, error) {
-		params, err := m.decode(raw)
+		params, err := m.Decode(raw)
 		return f(params), err
 	})
 }
 
 // permit refuses a request that its caller may not make. It asks who that is only if it matters.
-func permit(req Request, caller func() session.Caller) error {
+func permit(req protocol.Request, caller func() session.Caller) error {
 	r, known := rules[req.Op]
 	if !known {
 		r = unruled(string(req.Op))
@@ -170,18 +170,13 @@ func permit(req Request, caller func() session.Caller) error {
 }
 
 // Permit is the server's check, for a command that does m's work itself while no coordinator runs.
-func (m Method[P, V]) Permit(c session.Caller, params P) error {
+func Permit[P, V any](m protocol.Method[P, V], c session.Caller, params P) error {
 	raw, err := json.Marshal(params)
 	if err != nil {
 		return err
 	}
-	return permit(Request{Op: m.Op, Params: raw}, func() session.Caller { return c })
+	return permit(protocol.Request{Op: m.Op, Params: raw}, func() session.Caller { return c })
 }
-
-// DeniedError is the refusal of a caller who may not do what it asked.
-type DeniedError string
-
-func (e DeniedError) Error() string { return string(e) }
 
 func (n need) check(c session.Caller) error {
 	lacks := n.grants &^ c.Grants
@@ -190,11 +185,11 @@ func (n need) check(c session.Caller) error {
 	case c.Person || lacks == 0:
 		return nil
 	case n.grants == thePerson:
-		return DeniedError(fmt.Sprintf("only the person may %s, and this runs under %s; use a terminal of your own", n.to, c))
+		return protocol.DeniedError{Reason: fmt.Errorf("only the person may %s, and this runs under %s; use a terminal of your own", n.to, c)}
 	case lacks&c.Withheld != 0:
 		why = "whoever started it lacked that, so the person would have to start it anew"
 	default:
 		why = fmt.Sprintf("the person can add it to %s under [grants] in the config, and run agentdeck config apply", cmp.Or(c.Starter, config.EveryAgent))
 	}
-	return DeniedError(fmt.Sprintf("%s may not %s without the grant %q; %s", c, n.to, lacks, why))
+	return protocol.DeniedError{Reason: fmt.Errorf("%s may not %s without the grant %q; %s", c, n.to, lacks, why)}
 }

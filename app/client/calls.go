@@ -1,0 +1,102 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
+	"agentdeck/core/session"
+)
+
+func statusRequest() protocol.Request { return protocol.Request{Op: protocol.OpStatus, NoFrame: true} }
+
+func framesRequest() protocol.Request { return protocol.Request{Op: protocol.OpStatus, Follow: true} }
+
+func followRequest() protocol.Request {
+	return protocol.Request{Op: protocol.OpStatus, Follow: true, NoFrame: true}
+}
+
+// Status asks for the status once.
+func Status(ctx context.Context, c protocol.Caller) (deck.Status, error) {
+	r, err := c.Call(ctx, statusRequest())
+	if err != nil {
+		return deck.Status{}, err
+	}
+	return statusIn(r)
+}
+
+// View asks for the status and its picture once.
+func View(ctx context.Context, c protocol.Caller) (deck.View, error) {
+	r, err := c.Call(ctx, protocol.Request{Op: protocol.OpStatus})
+	if err != nil {
+		return deck.View{}, err
+	}
+	return viewIn(r)
+}
+
+// Do has an intent carried out.
+func Do(ctx context.Context, c protocol.Caller, in session.Intent) (session.Result, error) {
+	return protocol.Do.Call(ctx, c, in)
+}
+
+// DiscardMail deletes the caller's oldest mail, which it has read. It is a step of its own, so that a reader who fails loses none.
+func DiscardMail(ctx context.Context, c protocol.Caller, read []protocol.Mail) error {
+	if len(read) == 0 {
+		return nil
+	}
+	_, err := protocol.DiscardMail.Call(ctx, c, read[len(read)-1].ID)
+	return err
+}
+
+func press(ctx context.Context, c protocol.Caller, e deck.Edge) error {
+	req, err := protocol.PressRequest(e)
+	if err != nil {
+		return err
+	}
+	_, err = c.Call(ctx, req)
+	return err
+}
+
+func statusIn(r protocol.Response) (deck.Status, error) {
+	if r.Status == nil {
+		return deck.Status{}, errors.New("the answer holds no status")
+	}
+	return r.Status.Domain(), nil
+}
+
+func viewIn(r protocol.Response) (deck.View, error) {
+	var view deck.View
+	if len(r.Frame) != len(view.Frame) {
+		return view, fmt.Errorf("got a frame of %d bytes, not %d", len(r.Frame), len(view.Frame))
+	}
+	copy(view.Frame[:], r.Frame)
+	status, err := statusIn(r)
+	view.Status = status
+	return view, err
+}
+
+// first returns the first response. There is none only if ctx has ended.
+func first(ctx context.Context, responses iter.Seq2[protocol.Response, error]) (protocol.Response, error) {
+	for r, err := range responses {
+		return r, err
+	}
+	return protocol.Response{}, context.Cause(ctx)
+}
+
+// decodeEach applies decode to each response, and ends after the first error.
+func decodeEach[T any](responses iter.Seq2[protocol.Response, error], decode func(protocol.Response) (T, error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for r, err := range responses {
+			var value T
+			if err == nil {
+				value, err = decode(r)
+			}
+			if !yield(value, err) || err != nil {
+				return
+			}
+		}
+	}
+}

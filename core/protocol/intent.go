@@ -1,0 +1,6 @@
+package protocol
+
+import "agentdeck/core/session"
+
+// Do carries out an intent.
+var Do = Method[session.Intent, session.Result]{Op: "do"}

@@ -1,0 +1,89 @@
+package protocol
+
+import (
+	"agentdeck/core/deck"
+	"agentdeck/core/prefs"
+	"agentdeck/core/session"
+)
+
+// Status is what is published of a [deck.Status], which describes the fields.
+type Status struct {
+	Version  int       `json:"version"`
+	Page     deck.Page `json:"page"`
+	Selected string    `json:"selected,omitempty"`
+
+	Sessions      []Session       `json:"sessions"`
+	Alerts        []session.Alert `json:"alerts"`
+	Hosts         []session.Host  `json:"hosts,omitempty"`
+	Visit         session.Visit   `json:"last_focus,omitzero"`
+	NoTmux        bool            `json:"tmux_missing,omitempty"`
+	AppVersion    string          `json:"app_version,omitempty"`
+	Connect       string          `json:"connect,omitempty"`
+	ConfigUnread  string          `json:"config_unread,omitempty"`
+	Lost          int             `json:"lost_sessions,omitempty"`
+	Demo          bool            `json:"demo,omitempty"`
+	Board         session.Board   `json:"board,omitzero"`
+	Prefs         prefs.Prefs     `json:"preferences,omitzero"`
+	HotkeyProblem string          `json:"hotkey_problem,omitempty"`
+	Problems      []string        `json:"problems,omitempty"`
+}
+
+// StatusOf returns what is published of s.
+func StatusOf(s deck.Status) Status {
+	return Status{
+		Version:       s.Version,
+		Page:          s.Page,
+		Selected:      s.Selected,
+		Sessions:      convertAll(s.Sessions, SessionOf),
+		Alerts:        s.Alerts,
+		Hosts:         s.Hosts,
+		Visit:         s.Visit,
+		NoTmux:        s.NoTmux,
+		AppVersion:    s.AppVersion,
+		Connect:       s.Connect,
+		ConfigUnread:  s.ConfigUnread,
+		Lost:          s.Lost,
+		Demo:          s.Demo,
+		Board:         s.Board,
+		Prefs:         s.Prefs,
+		HotkeyProblem: s.HotkeyProblem,
+		Problems:      s.Problems,
+	}
+}
+
+// Domain returns the status as far as it was published.
+func (s Status) Domain() deck.Status {
+	return deck.Status{
+		Version:  s.Version,
+		Page:     s.Page,
+		Selected: s.Selected,
+		Snapshot: session.Snapshot{
+			Sessions:      convertAll(s.Sessions, Session.Domain),
+			Alerts:        s.Alerts,
+			Hosts:         s.Hosts,
+			Visit:         s.Visit,
+			NoTmux:        s.NoTmux,
+			AppVersion:    s.AppVersion,
+			Connect:       s.Connect,
+			ConfigUnread:  s.ConfigUnread,
+			Lost:          s.Lost,
+			Demo:          s.Demo,
+			Board:         s.Board,
+			Prefs:         s.Prefs,
+			HotkeyProblem: s.HotkeyProblem,
+			Problems:      s.Problems,
+		},
+	}
+}
+
+// convertAll keeps nil and empty lists apart, as JSON does.
+func convertAll[A, B any](list []A, convert func(A) B) []B {
+	if list == nil {
+		return nil
+	}
+	converted := make([]B, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
