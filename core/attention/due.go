@@ -11,6 +11,8 @@ import (
 const (
 	// presentFor is how long after their last input the person is taken to be at the machine.
 	presentFor = 30 * time.Second
+	// awayAfter is how long after their last input the person is taken to have left.
+	awayAfter = 10 * time.Minute
 	// No event tells when the person looks away, or when the time zone changes, so a notice that is held back is checked again.
 	recheckViewedAfter = 5 * time.Second
 	recheckQuietAfter  = 10 * time.Second
@@ -26,6 +28,12 @@ type Presence struct {
 // Present reports whether someone is provably there. Without that, a window in front is not being looked at.
 func (p Presence) Present(now time.Time) bool {
 	return !p.Locked && now.Sub(p.LastInput) < presentFor && !session.Ahead(p.LastInput, now)
+}
+
+// Away reports whether the person has provably left. On a desktop that tells nothing, they never have.
+func (p Presence) Away(now time.Time) bool {
+	idle := !p.LastInput.IsZero() && now.Sub(p.LastInput) >= awayAfter
+	return p.Locked || idle
 }
 
 // Notices lists the snapshot's causes for a notification, at most one for each session.

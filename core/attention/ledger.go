@@ -103,6 +103,18 @@ func (l *Ledger) Settle(notices ...Notice) {
 	}
 }
 
+// OweAgain takes back [Ledger.Settle] for the latest notice of each session, since nobody was there to see it.
+func (l *Ledger) OweAgain(ids []string) {
+	for _, id := range ids {
+		entry := l.entries[id]
+		entry.Owed = true
+		l.entries[id] = entry
+	}
+	if len(ids) > 0 {
+		l.save(l.entries)
+	}
+}
+
 // prune forgets the oldest entries beyond the limit, but none of a present notice.
 func (l *Ledger) prune(current []Notice) {
 	excess := len(l.entries) - maxEntries

@@ -26,6 +26,9 @@ func (e event) same(other event) bool {
 	return e.state == other.state && (e.since.Equal(other.since) || !e.ring.IsZero() && e.ring.Equal(other.ring))
 }
 
+// canWait reports whether the event is held for the summary while the person is away.
+func (e event) canWait() bool { return e.state == session.Done || e.state == session.Error }
+
 // eventsOf returns, by session id, the events whose cause still stands.
 func eventsOf(s *session.Snapshot) map[string]event {
 	events := map[string]event{}
@@ -68,20 +71,57 @@ type notice struct {
 // maxListed is how many sessions a burst's notification names.
 const maxListed = 5
 
-// noticeOf words one or more events.
-func noticeOf(slot int, events []event) notice {
-	slices.SortFunc(events, func(a, b event) int {
+// notice words the banner's events.
+func (b *banner) notice() notice {
+	events := slices.SortedFunc(slices.Values(b.events), func(a, b event) int {
 		return cmp.Or(cmp.Compare(b.state, a.state), a.since.Compare(b.since), cmp.Compare(a.session, b.session))
 	})
 	first := events[0]
-	n := notice{slot: slot, session: first.session, state: first.state, summary: first.headline, body: first.detail}
-	if len(events) > 1 {
-		var lines []string
-		for _, e := range events[:min(len(events), maxListed)] {
-			lines = append(lines, strings.TrimSuffix(e.headline+": "+e.detail, ": "))
-		}
-		n.summary = fmt.Sprint(len(events), " agents need you")
-		n.body = strings.Join(lines, "\n")
+	n := notice{slot: b.shown.slot, session: first.session, state: first.state, summary: first.headline, body: first.detail}
+	if len(events) == 1 {
+		return n
+	}
+	var lines []string
+	for _, e := range events[:min(len(events), maxListed)] {
+		lines = append(lines, strings.TrimSuffix(e.headline+": "+e.detail, ": "))
+	}
+	n.body = strings.Join(lines, "\n")
+	n.summary = countEvents(events)
+	if b.kind == summaryBanner {
+		n.summary = "While you were away: " + n.summary
 	}
 	return n
+}
+
+// countEvents is as in "2 agents need you, 1 failed, 3 finished". Only a blocked agent needs the person.
+func countEvents(events []event) string {
+	kinds := []struct {
+		states    session.StateSet
+		one, many string
+	}{
+		{states: session.Blocked, one: "needs you", many: "need you"},
+		{states: session.SetOf(session.Error), one: "failed", many: "failed"},
+		{states: session.SetOf(session.Done), one: "finished", many: "finished"},
+		{states: session.SetOf(session.Running), one: "has gone quiet", many: "have gone quiet"},
+	}
+	var parts []string
+	for _, kind := range kinds {
+		count := 0
+		for _, e := range events {
+			if kind.states.Has(e.state) {
+				count++
+			}
+		}
+		noun, verb := "agents ", kind.many
+		if count == 1 {
+			noun, verb = "agent ", kind.one
+		}
+		if len(parts) > 0 {
+			noun = ""
+		}
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s%s", count, noun, verb))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

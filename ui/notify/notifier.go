@@ -28,6 +28,7 @@ type notifier struct {
 	viewed  Viewed
 	ledger  *attention.Ledger
 	log     *slog.Logger
+	absence absence
 	// waiting has, by session id, when each notice that is owed was first seen.
 	waiting map[string]time.Time
 	banners []*banner // oldest first
@@ -40,47 +41,94 @@ type notifier struct {
 
 // banner is a notification whose cause still stands.
 type banner struct {
+	kind   bannerKind
 	events []event
 	shown  notice
 	opened time.Time
 }
 
+type bannerKind int
+
+const (
+	// newsBanner takes in further news for a moment.
+	newsBanner bannerKind = iota
+	// summaryBanner has what ended while the person was away.
+	summaryBanner
+)
+
 // update makes the desktop match the snapshot. It returns how soon to call it again, or 0.
 func (n *notifier) update(ctx context.Context, s *session.Snapshot) time.Duration {
 	wanted := n.ledger.Wanted(s)
 	standing := eventsOf(s)
+	canWait := func(owed attention.Notice) bool { return eventOf(s, owed).canWait() }
+	unseen, askAgain := n.absence.follow(ctx, standing, slices.ContainsFunc(wanted, canWait), time.Now())
+	if len(unseen) > 0 {
+		n.ledger.OweAgain(unseen)
+		wanted = n.ledger.Wanted(s)
+	}
 	for _, owed := range wanted { // news takes the place of what was told of its session before
 		delete(standing, owed.Session)
 	}
 	n.banners = slices.DeleteFunc(n.banners, func(b *banner) bool { return !n.revise(ctx, b, standing) })
-	if wait := n.settling(wanted, time.Now()); wait > 0 {
+	if n.absence.away {
+		wanted = slices.DeleteFunc(wanted, canWait)
+	}
+	return soonest(askAgain, n.tellDue(ctx, s, wanted))
+}
+
+// tellDue shows those of the wanted notices that nothing holds back. It returns how soon to call it again, or 0.
+func (n *notifier) tellDue(ctx context.Context, s *session.Snapshot, wanted []attention.Notice) time.Duration {
+	if wait := n.settling(wanted, time.Now()); wait > 0 && len(wanted) > 0 {
 		return wait
 	}
-	if len(wanted) == 0 {
-		return 0
-	}
 	due, again := n.ledger.Due(wanted, s.Prefs, zone.Now(), func(ids []string) []string { return n.viewed(ctx, ids) })
-	if len(due) == 0 {
-		return again
-	}
-	news := make([]event, len(due))
-	for i, notice := range due {
-		news[i] = eventOf(s, notice)
-	}
-	if !n.tell(ctx, news, s.Prefs.Sound, time.Now()) {
-		return 0 // a server that starts says so
-	}
-	n.ledger.Settle(due...)
-	for _, notice := range due {
-		delete(n.waiting, notice.Session)
+	sound := s.Prefs.Sound
+	for _, b := range n.bannersFor(s, due) {
+		if !n.tell(ctx, b, sound, time.Now()) {
+			return 0 // a server that starts says so
+		}
+		sound = false
+		again = soonest(again, n.absence.shown(b.events, time.Now()))
+		var told []attention.Notice
+		for _, e := range b.events {
+			told = append(told, attention.Notice{Session: e.session})
+			delete(n.waiting, e.session)
+		}
+		n.ledger.Settle(told...)
 	}
 	return again
+}
+
+// bannersFor sorts the notices into as few banners as their kinds allow.
+func (n *notifier) bannersFor(s *session.Snapshot, due []attention.Notice) []banner {
+	summary := banner{kind: summaryBanner}
+	news := banner{kind: newsBanner}
+	for _, notice := range due {
+		e := eventOf(s, notice)
+		if n.absence.missed(e) {
+			summary.events = append(summary.events, e)
+		} else {
+			news.events = append(news.events, e)
+		}
+	}
+	return slices.DeleteFunc([]banner{summary, news}, func(b banner) bool { return len(b.events) == 0 })
+}
+
+// soonest returns the shortest of the waits, where 0 means none.
+func soonest(waits ...time.Duration) (shortest time.Duration) {
+	for _, wait := range waits {
+		if wait > 0 && (shortest == 0 || wait < shortest) {
+			shortest = wait
+		}
+	}
+	return shortest
 }
 
 // settling returns how much longer the notices wait for their words, and for more news.
 func (n *notifier) settling(wanted []attention.Notice, now time.Time) time.Duration {
 	waiting := map[string]time.Time{}
-	var oldest, newest time.Duration = 0, settleFor
+	var oldest time.Duration
+	newest := settleFor
 	for _, notice := range wanted {
 		seen := cmp.Or(n.waiting[notice.Session], now)
 		waiting[notice.Session] = seen
@@ -106,7 +154,8 @@ func (n *notifier) revise(ctx context.Context, b *banner, events map[string]even
 		n.desktop.withdraw(ctx, b.shown.slot)
 		return false
 	}
-	if next := noticeOf(b.shown.slot, standing); next != b.shown {
+	next := b.notice()
+	if next != b.shown {
 		b.shown = next
 		next.revision = true
 		n.show(ctx, next)
@@ -114,21 +163,24 @@ func (n *notifier) revise(ctx context.Context, b *banner, events map[string]even
 	return true
 }
 
-// tell shows news in a banner of its own, or with no sound in one that has just opened.
+// tell shows a banner, or with no sound adds its news to one that has just opened.
 // It reports false if there is no server. After any other failure it may yet appear, so another try could double it.
-func (n *notifier) tell(ctx context.Context, news []event, sound bool, now time.Time) bool {
-	b := banner{opened: now}
+func (n *notifier) tell(ctx context.Context, b banner, sound bool, now time.Time) bool {
 	older := n.banners
-	if last := len(older) - 1; last >= 0 && now.Sub(older[last].opened) < burstLasts {
+	last := len(older) - 1
+	joinsLast := last >= 0 && b.kind == newsBanner && older[last].kind == newsBanner && now.Sub(older[last].opened) < burstLasts
+	if joinsLast {
+		news := b.events
 		b = *older[last]
+		b.events = slices.Concat(b.events, news)
 		older = older[:last]
 		sound = false
 	} else {
 		n.slots++
 		b.shown.slot = n.slots
+		b.opened = now
 	}
-	b.events = slices.Concat(b.events, news)
-	b.shown = noticeOf(b.shown.slot, b.events)
+	b.shown = b.notice()
 	next := b.shown
 	next.sound = sound
 	n.show(ctx, next)

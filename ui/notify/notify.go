@@ -11,6 +11,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
+	"agentdeck/ui/presence"
 )
 
 // errNoServer means that a notice was not shown, and can be once a server starts.
@@ -35,7 +36,8 @@ type Viewed func(ctx context.Context, ids []string) []string
 
 // Run notifies of what the ledger owes until ctx or the deck ends, and then withdraws what still shows.
 func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledger, log *slog.Logger) error {
-	return run(ctx, d, notifier{viewed: viewed, ledger: ledger, log: log}, openDesktop)
+	n := notifier{viewed: viewed, ledger: ledger, log: log, absence: absence{presence: presence.Here}}
+	return run(ctx, d, n, openDesktop)
 }
 
 func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.Logger) desktop) error {
@@ -51,7 +53,7 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	}, log)
 	defer n.desktop.close()
 	// A call that is cut short may still show its notification, and leave no id to withdraw it by.
-	lingering, stop := context.WithCancel(context.WithoutCancel(ctx))
+	callCtx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })()
 
@@ -59,25 +61,25 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	ended := make(chan error, 1)
 	go func() { ended <- follow(ctx, d, changes) }()
 	var s session.Snapshot
-	var mistake string
-	var settled <-chan time.Time
+	var configError string
+	var again <-chan time.Time
 	for {
 		select {
 		case s = <-changes:
 		case <-retry:
-		case <-settled:
+		case <-again:
 		case err := <-ended:
-			n.update(lingering, new(session.Snapshot))
-			n.offerLost(lingering, new(session.Snapshot))
-			n.tellMistake(lingering, mistake, "")
+			n.update(callCtx, new(session.Snapshot))
+			n.offerLost(callCtx, new(session.Snapshot))
+			n.tellConfigError(callCtx, configError, "")
 			return err
 		}
-		mistake = n.tellMistake(lingering, mistake, s.ConfigUnread)
-		if wait := n.offerLost(lingering, &s); wait > 0 {
-			settled = time.After(wait)
-		}
-		if wait := n.update(lingering, &s); wait > 0 {
-			settled = time.After(wait)
+		configError = n.tellConfigError(callCtx, configError, s.ConfigUnread)
+		again = nil
+		lostWait := n.offerLost(callCtx, &s)
+		alertsWait := n.update(callCtx, &s)
+		if wait := soonest(lostWait, alertsWait); wait > 0 {
+			again = time.After(wait)
 		}
 	}
 }

@@ -75,6 +75,8 @@ type rig struct {
 	left    atomic.Bool // the person has turned away from those
 	looks   atomic.Int32
 	stop    func()
+	person  atomic.Pointer[attention.Presence] // nil on a desktop that tells nothing
+	asked   atomic.Int32                       // how often the desktop was asked about the person
 }
 
 func inRig(t *testing.T, test func(*rig)) {
@@ -88,7 +90,8 @@ func inRig(t *testing.T, test func(*rig)) {
 			}
 			return r.viewing
 		}
-		go run(ctx, r.deck, notifier{viewed: viewed, ledger: newLedger(), log: silent}, func(events, *slog.Logger) desktop { return &r.recorder }) //nolint:errcheck // this deck never fails
+		n := notifier{viewed: viewed, ledger: newLedger(), log: silent, absence: absence{presence: r.presence}}
+		go run(ctx, r.deck, n, func(events, *slog.Logger) desktop { return &r.recorder }) //nolint:errcheck // this deck never fails
 		r.after(time.Millisecond, "")
 		test(r)
 	})
@@ -177,9 +180,9 @@ func TestABurstIsOneNotificationWithOneSound(t *testing.T) {
 		r.ring("a-1", session.Done)
 		r.after(300*time.Millisecond, "")
 		r.ring("a-2", session.NeedsInput)
-		r.after(time.Second, "1 2 agents need you: a-2 needs input\na-1 is done ♪")
+		r.after(time.Second, "1 1 agent needs you, 1 finished: a-2 needs input\na-1 is done ♪")
 		r.ring("a-3", session.Error)
-		r.after(time.Minute, "1 3 agents need you: a-2 needs input\na-3 stopped with an error\na-1 is done")
+		r.after(time.Minute, "1 1 agent needs you, 1 failed, 1 finished: a-2 needs input\na-3 stopped with an error\na-1 is done")
 		r.Alerts = r.Alerts[2:]
 		r.ring("a-4", session.Done)
 		r.after(time.Second, "revise 1 a-3 stopped with an error: ; 2 a-4 is done:  ♪")
@@ -192,7 +195,7 @@ func TestAnEndlessBurstStillNotifies(t *testing.T) {
 			r.ring(fmt.Sprint(i), session.Done)
 			r.after(settleAtMost/6-time.Millisecond, "")
 		}
-		r.after(10*time.Millisecond, "1 6 agents need you: 0 is done\n1 is done\n2 is done\n3 is done\n4 is done")
+		r.after(10*time.Millisecond, "1 6 agents finished: 0 is done\n1 is done\n2 is done\n3 is done\n4 is done")
 	})
 }
 
@@ -306,8 +309,8 @@ func (s *sluggish) show(ctx context.Context, n notice) error {
 func TestAServerThatHangsLosesNoAlertAndIsToldOfNoneTwice(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := new(sluggish)
-		n := notifier{desktop: server, viewed: nobody, log: silent, ledger: newLedger()}
 		r := rig{Snapshot: session.Snapshot{Prefs: prefs.Default()}}
+		n := notifier{desktop: server, viewed: nobody, log: silent, ledger: newLedger(), absence: absence{presence: r.presence}}
 		r.Prefs.Sound = false
 		for _, id := range []string{"a-1", "a-2"} {
 			time.Sleep(time.Second)
