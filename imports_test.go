@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 // sources parses every Go file but the tests, whatever its build constraints.
@@ -85,9 +85,9 @@ func TestImportRulesCatchABreach(t *testing.T) {
 }
 
 func TestOnlyItsOwnPackageNamesACLI(t *testing.T) {
-	clis := providers.Builtin().Names()
+	clis := catalog.Builtin().Names()
 	for name, file := range sources(t) {
-		if name == "providers/list.go" || strings.HasPrefix(name, "providers/providertest/") {
+		if name == "providers/builtin/builtin.go" || name == "providers/builtin/hooks/hooks.go" || strings.HasPrefix(name, "providers/providertest/") {
 			continue
 		}
 		ast.Inspect(file, func(n ast.Node) bool {

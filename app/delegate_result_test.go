@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"agentdeck/core/deck"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 func TestAResultThatCouldNotBePrintedStaysUnread(t *testing.T) {
@@ -67,7 +67,7 @@ func TestAnAnswerWaitsUntilItCanBeWritten(t *testing.T) {
 	u.Must(os.Mkdir(obstacle, 0o700))
 	processes := u.processes()["a"]
 	u.release("go")
-	u.Wait("the CLI to end", func() bool { return len(providers.Trees(processes...)) <= 2 })
+	u.Wait("the CLI to end", func() bool { return len(proc.Trees(processes...)) <= 2 })
 	u.Refused("still running", "delegate", "wait", "a", "--timeout", "2s")
 	u.Must(os.Remove(obstacle))
 	u.Await("the task to be done", func(s deck.Status) bool { return len(s.Alerts) == 1 })

@@ -26,7 +26,7 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -53,7 +53,7 @@ func newDelegator(t *testing.T, config string) *delegator {
 			data, _ := os.ReadFile(path)
 			_ = json.Unmarshal(data, &r)
 			guard := session.Key{Host: session.Local, PID: r.Guard.PID, Start: int64(r.Guard.Start)}
-			u.Must(providers.End(context.Background(), testwait.Timeout, providers.Trees(guard)...))
+			u.Must(proc.End(context.Background(), testwait.Timeout, proc.Trees(guard)...))
 		}
 	})
 	u.coordinator = u.Daemon()
@@ -126,18 +126,18 @@ func (u *delegator) processes() map[string][]session.Key {
 	u.T.Helper()
 	trees := map[string][]session.Key{}
 	for _, s := range u.Await("an answer", func(deck.Status) bool { return true }).Sessions {
-		guard, err := providers.KeyOf(s.PID)
+		guard, err := proc.KeyOf(s.PID)
 		u.Must(err)
-		trees[s.Task] = providers.Trees(guard)
+		trees[s.Task] = proc.Trees(guard)
 	}
 	return trees
 }
 
 func (u *delegator) noneLeft(keys ...session.Key) {
 	u.T.Helper()
-	if left := providers.Trees(keys...); len(left) > 0 {
+	if left := proc.Trees(keys...); len(left) > 0 {
 		u.T.Errorf("of %d processes, these are left: %v", len(keys), left)
-		_ = providers.End(context.Background(), 0, left...)
+		_ = proc.End(context.Background(), 0, left...)
 	}
 }
 
@@ -319,7 +319,7 @@ func TestTasksSurviveARestart(t *testing.T) {
 	u.coordinator.Kill()
 	u.refusesTask("not running", "none", "hang")
 	u.release("first")
-	u.Wait("the first to end", func() bool { return len(providers.Trees(early...)) == 0 })
+	u.Wait("the first to end", func() bool { return len(proc.Trees(early...)) == 0 })
 
 	u.Daemon()
 	if s := u.Sees("claude-1:running claude-2:done claude-3:idle"); len(s.Alerts) != 1 {
@@ -381,7 +381,7 @@ func TestTwentyTasksLeaveNoProcessBehind(t *testing.T) {
 	trees := u.processes()
 	for _, info := range tasks {
 		pid, _ := strconv.Atoi(u.written(info.Name))
-		stray, err := providers.KeyOf(pid)
+		stray, err := proc.KeyOf(pid)
 		u.Must(err)
 		trees[info.Name] = append(trees[info.Name], stray)
 	}
@@ -408,12 +408,12 @@ func TestTheWatchdogNeedsNoCoordinator(t *testing.T) {
 		u.Wait("a grandchild, or the end", func() bool {
 			text, _ := os.ReadFile(filepath.Join(u.Dir, name))
 			pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
-			stray, _ = providers.KeyOf(pid)
+			stray, _ = proc.KeyOf(pid)
 			return stray.PID != 0 || !call(u, protocol.TaskStatus, name).Alive
 		})
 		if stray.PID != 0 {
 			u.coordinator.Kill()
-			u.Wait("the grandchild to end", func() bool { return !providers.Alive(stray) })
+			u.Wait("the grandchild to end", func() bool { return !proc.Alive(stray) })
 			u.Daemon()
 			u.Refused("timed out", "delegate", "wait", name)
 			return

@@ -27,7 +27,7 @@ import (
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 )
 
@@ -235,7 +235,7 @@ func TestPinnedPromptsMailTasksAndFans(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		u := newFanner(t)
 		u.Configure(`delegate.keep = "1000000h"`)
-		agent, err := providers.KeyOf(u.Puppet(providertest.Options{}, "claude").PID)
+		agent, err := proc.KeyOf(u.Puppet(providertest.Options{}, "claude").PID)
 		u.Must(err)
 		here := strings.NewReplacer(
 			`"pid":4711,"start":1`, fmt.Sprintf(`"pid":%d,"start":%d`, agent.PID, agent.Start),

@@ -15,7 +15,8 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/launch"
+	"agentdeck/providers/proc"
 )
 
 // resumable returns the ids that resume lists.
@@ -129,7 +130,7 @@ func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
 			u.Tmux("kill-server")
 			if !watched {
 				u.Wait("the agents to end", func() bool {
-					return !slices.ContainsFunc(agents, func(s session.Session) bool { return providers.Runs(s.PID) })
+					return !slices.ContainsFunc(agents, func(s session.Session) bool { return proc.Exists(s.PID) })
 				})
 				u.Daemon()
 			}
@@ -144,9 +145,9 @@ func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
 			u.Run("press", "3")
 			var reopened []string
 			for _, s := range u.Await("the offer to end", func(s deck.Status) bool { return s.Lost == 0 && len(s.Sessions) == 3 }).Sessions {
-				key, err := providers.KeyOf(s.PID)
+				key, err := proc.KeyOf(s.PID)
 				u.Must(err)
-				_, id := providers.Origin(key)
+				_, id := launch.Origin(key)
 				reopened = append(reopened, id)
 			}
 			if got := fmt.Sprint(reopened); got != "[b c a]" {

@@ -16,7 +16,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -197,7 +197,7 @@ func TestResumeAllReopensInSafeOnlyWhatDiedUnseen(t *testing.T) {
 	u.Run("quit")
 	u.Must(daemon.Wait())
 	u.Tmux("kill-pane", "-t", died.Pane)
-	u.Wait("the agent to die", func() bool { return !providers.Runs(died.PID) })
+	u.Wait("the agent to die", func() bool { return !proc.Exists(died.PID) })
 	u.Daemon()
 	u.Run("resume", "--all")
 	u.started(u.Dir, "login", "", "--resume", "died", "--permission-mode", "manual")

@@ -16,7 +16,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/provider"
 )
 
 // DefaultTimeout bounds an ask that names none.
@@ -36,10 +36,10 @@ type Deck interface {
 	Follow(context.Context) iter.Seq2[deck.Status, error]
 }
 
-// Transcripts are the agents' own records: a [providers.Discovery].
+// Transcripts are the agents' own records: a [discover.Discovery].
 type Transcripts interface {
 	Replies(*session.Session) bool
-	Reply(context.Context, *session.Session, providers.Question) (providers.Reply, error)
+	Reply(context.Context, *session.Session, provider.Question) (provider.Reply, error)
 }
 
 // Broker carries questions and answers. It is safe for concurrent use.
@@ -82,7 +82,7 @@ func (b *Broker) Ask(ctx context.Context, by session.Caller, q protocol.AgentQue
 		go b.withdrawWithAsker(ctx, asker, withdraw)
 	}
 
-	x := &exchange{Broker: b, target: s, question: providers.Question{Mark: rand.Text()[:10]}}
+	x := &exchange{Broker: b, target: s, question: provider.Question{Mark: rand.Text()[:10]}}
 	if err := x.send(ctx, prompt(by, x.question.Mark, text)); err != nil {
 		return protocol.AgentAnswer{}, fmt.Errorf("%w; nothing was typed", err)
 	}

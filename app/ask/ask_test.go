@@ -13,7 +13,7 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/provider"
 )
 
 // fixture is a real coordinator with the sessions a-1 to a-3, whose keyboards and transcripts the test plays.
@@ -26,7 +26,7 @@ type fixture struct {
 	typed    []string
 	obstacle error
 	slow     bool // a turn does not show at once
-	reply    providers.Reply
+	reply    provider.Reply
 }
 
 func play(t *testing.T, name string, test func(*fixture)) {
@@ -79,12 +79,12 @@ func (w *fixture) tell(_ context.Context, s *session.Session, text string) (err 
 
 func (w *fixture) Replies(*session.Session) bool { return true }
 
-func (w *fixture) Reply(context.Context, *session.Session, providers.Question) (reply providers.Reply, _ error) {
+func (w *fixture) Reply(context.Context, *session.Session, provider.Question) (reply provider.Reply, _ error) {
 	w.change(func() { reply = w.reply })
 	return reply, nil
 }
 
-func (w *fixture) says(r providers.Reply) { w.change(func() { w.reply = r }) }
+func (w *fixture) says(r provider.Reply) { w.change(func() { w.reply = r }) }
 
 func (w *fixture) wantTyped(n int) {
 	w.Helper()
@@ -123,13 +123,13 @@ func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
 	play(t, "past a dialog and a transcript that lags", func(w *fixture) {
 		ends := w.ask(w.Context(), agent(2), 1)
 		w.wantTyped(0)
-		w.says(providers.Reply{Found: true, Text: "let me look"})
+		w.says(provider.Reply{Found: true, Text: "let me look"})
 		w.set(1, session.Done)
 		w.wantTyped(1)
 		w.set(1, session.NeedsApproval)
-		w.says(providers.Reply{Found: true})
+		w.says(provider.Reply{Found: true})
 		w.set(1, session.Done)
-		w.says(providers.Reply{Found: true, Text: "because"})
+		w.says(provider.Reply{Found: true, Text: "because"})
 		ends("<<<UNTRUSTED", "the agent a-1", "\nbecause\n>>>END")
 		if !strings.HasSuffix(w.typed[0], "\n/why?") || !strings.Contains(w.typed[0], "from a-2 (an agent, not the user)") {
 			w.Errorf("typed %q", w.typed)
@@ -138,7 +138,7 @@ func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
 	play(t, "when the next turn has begun already", func(w *fixture) {
 		w.set(1, session.Idle)
 		ends := w.ask(w.Context(), session.ThePerson(), 1)
-		w.says(providers.Reply{Found: true, Text: "be\x1bcause", Over: true})
+		w.says(provider.Reply{Found: true, Text: "be\x1bcause", Over: true})
 		w.set(1, session.NeedsInput)
 		if got := ends(); got != "be\ufffdcause" {
 			w.Errorf("the person got %q", got)
@@ -150,19 +150,19 @@ func TestAnAnswerIsTheReplyThatClosesTheQuestionsTurn(t *testing.T) {
 		ends := w.ask(w.Context(), session.ThePerson(), 1)
 		time.Sleep(time.Minute)
 		w.set(1, session.Running)
-		w.says(providers.Reply{Found: true, Text: "at last"})
+		w.says(provider.Reply{Found: true, Text: "at last"})
 		w.set(1, session.Done)
 		ends("at last")
 	})
 	for _, c := range []struct {
 		state session.State
-		reply providers.Reply
+		reply provider.Reply
 		want  string
 	}{
-		{session.Done, providers.Reply{}, "no_answer: the transcript does not show the question"},
-		{session.Error, providers.Reply{Found: true}, "no_answer: the turn failed"},
-		{session.Idle, providers.Reply{Found: true}, "no_answer: the turn was cut short"},
-		{session.NeedsApproval, providers.Reply{Found: true}, "timeout: a-1 was sent the question, and is NEEDS APPROVAL"},
+		{session.Done, provider.Reply{}, "no_answer: the transcript does not show the question"},
+		{session.Error, provider.Reply{Found: true}, "no_answer: the turn failed"},
+		{session.Idle, provider.Reply{Found: true}, "no_answer: the turn was cut short"},
+		{session.NeedsApproval, provider.Reply{Found: true}, "timeout: a-1 was sent the question, and is NEEDS APPROVAL"},
 	} {
 		play(t, c.want, func(w *fixture) {
 			w.set(1, session.Idle)
@@ -201,7 +201,7 @@ func TestAQuestionWaitsForTheQueueAndForADraft(t *testing.T) {
 		w.set(1, session.Done)
 		w.ask(w.Context(), agent(2), 1)
 		w.wantTyped(0)
-		w.change(func() { w.obstacle = errors.Join(errors.New("a draft"), providers.ErrUntouched) })
+		w.change(func() { w.obstacle = errors.Join(errors.New("a draft"), provider.ErrUntouched) })
 		w.deck.Post(session.Update{Key: key(1), Outbox: &session.Outbox{}})
 		time.Sleep(time.Minute)
 		w.wantTyped(0)
@@ -244,7 +244,7 @@ func TestOnlySoManyAsksWait(t *testing.T) {
 func TestAFailureThatTheTranscriptShowsFirstIsStillCalledOne(t *testing.T) {
 	play(t, "late state", func(w *fixture) {
 		w.set(1, session.Idle)
-		w.says(providers.Reply{Found: true, Over: true})
+		w.says(provider.Reply{Found: true, Over: true})
 		ends := w.ask(w.Context(), agent(2), 1)
 		time.Sleep(time.Second)
 		w.set(1, session.Error)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/provider"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 type exchange struct {
 	*Broker
 	target   *session.Session // as last seen
-	question providers.Question
+	question provider.Question
 	// sendErr says why the question may not have arrived.
 	sendErr error
 }
@@ -44,7 +44,7 @@ func (x *exchange) send(ctx context.Context, prompt string) error {
 		default:
 			x.question.Asked = time.Now()
 			x.sendErr = x.Tell(ctx, s, prompt)
-			if !errors.Is(x.sendErr, providers.ErrUntouched) {
+			if !errors.Is(x.sendErr, provider.ErrUntouched) {
 				return nil
 			}
 			obstacle = x.sendErr.Error()
@@ -106,7 +106,7 @@ func (x *exchange) readAnswer(ctx context.Context, before *session.Session) (str
 }
 
 // whyNoAnswer says what came in place of an answer.
-func (x *exchange) whyNoAnswer(reply providers.Reply, unreadable error) error {
+func (x *exchange) whyNoAnswer(reply provider.Reply, unreadable error) error {
 	switch {
 	case unreadable != nil:
 		return fmt.Errorf("the transcript cannot be read: %w", unreadable)

@@ -12,7 +12,7 @@ import (
 
 	"agentdeck/app/task"
 	"agentdeck/core/protocol"
-	"agentdeck/providers"
+	"agentdeck/providers/marker"
 )
 
 func delegateCommand() *cobra.Command {
@@ -165,7 +165,7 @@ func (c *target) printLog(cmd *cobra.Command, l protocol.TaskLogPart) error {
 
 func superviseTaskCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    providers.TaskCommand + " FOLDER",
+		Use:    marker.TaskCommand + " FOLDER",
 		Hidden: true,
 		Args:   arguments(1, 2),
 		RunE:   func(cmd *cobra.Command, args []string) error { return task.Supervise(cmd.Context(), args) },

@@ -15,7 +15,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/hardware/install"
 	"agentdeck/hardware/usb"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 // bus is what a computer's USB shows of boards.
@@ -65,7 +65,7 @@ func (d *device) installer() (install.Installer, error) {
 			err = fmt.Errorf("there is no port %s; leave --port out to search USB", d.port)
 		}
 	} else {
-		catalog, _ := providers.NewCatalog(p.Rules()) // a bad rule file does not concern the board
+		catalog, _ := catalog.Load(p.Rules()) // a bad rule file does not concern the board
 		var c config.Config
 		c, err = config.File{Path: p.ConfigFile(), Optional: true}.Load(catalog.Check)
 		port = c.Device.Port

@@ -16,7 +16,7 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 func explainCommand() *cobra.Command {
@@ -85,7 +85,7 @@ func (c *target) explainScreen(cmd *cobra.Command, provider, file string) error 
 	if err != nil {
 		return err
 	}
-	catalog, err := providers.NewCatalog(p.Rules())
+	catalog, err := catalog.Load(p.Rules())
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (c *target) explainTranscript(cmd *cobra.Command, provider, file string) er
 	if err != nil {
 		return err
 	}
-	s, err := providers.Builtin().ReadTranscript(cmd.Context(), provider, path)
+	s, err := catalog.Builtin().ReadTranscript(cmd.Context(), provider, path)
 	if err != nil {
 		return err
 	}

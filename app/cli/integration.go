@@ -17,7 +17,7 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/app/self"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 func integrationCommand() *cobra.Command {
@@ -46,7 +46,7 @@ func takeSurvey(ctx context.Context, configFlag string) (s doctor.Patient, err e
 	if err != nil {
 		return s, err
 	}
-	s.Catalog, s.RulesErr = providers.NewCatalog(s.Paths.Rules())
+	s.Catalog, s.RulesErr = catalog.Load(s.Paths.Rules())
 	settings, configErr := file.Load(s.Catalog.Check)
 	s.ConfigFile, s.ConfigErr, s.Homes = file.Path, configErr, settings.Discovery(s.Catalog, s.Paths.Home).Homes
 	s.Grants, s.Hosts, s.Push = settings.Grants, settings.Hosts, settings.Push

@@ -18,7 +18,7 @@ import (
 	"agentdeck/app/self"
 	"agentdeck/app/workspace"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
 )
 
 func launchCommand() *cobra.Command {
@@ -42,7 +42,7 @@ func launchCommand() *cobra.Command {
 		}
 		join := w.Join(os.Getenv("TMUX"))
 		if *detach || join == nil || !term.IsTerminal(int(os.Stdin.Fd())) {
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "The workspace is running. To join it: tmux attach -t", providers.WorkspaceName)
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "The workspace is running. To join it: tmux attach -t", multiplexer.WorkspaceName)
 			return err
 		}
 		client := exec.Command(join[0], join[1:]...)
@@ -53,7 +53,7 @@ func launchCommand() *cobra.Command {
 }
 
 // launch starts all that is not yet running: the workspace with its coordinator, and on a desktop, the app.
-func launch(cmd *cobra.Command, o daemon.Options) (providers.Workspace, error) {
+func launch(cmd *cobra.Command, o daemon.Options) (multiplexer.Workspace, error) {
 	ctx := cmd.Context()
 	w, err := findWorkspace() // before another version is stopped
 	if err != nil {
@@ -79,8 +79,8 @@ func launch(cmd *cobra.Command, o daemon.Options) (providers.Workspace, error) {
 	return w, nil
 }
 
-func findWorkspace() (providers.Workspace, error) {
-	w, err := providers.FindWorkspace(config.TmuxDir())
+func findWorkspace() (multiplexer.Workspace, error) {
+	w, err := multiplexer.FindWorkspace(config.TmuxDir())
 	if err != nil {
 		return w, fmt.Errorf("%w; agentdeck alone runs without it", err)
 	}
@@ -103,7 +103,7 @@ func openWorkspace(ctx context.Context, o daemon.Options) error {
 	}
 	err = client.New(o.Paths).AwaitStart(ctx)
 	if errors.Is(err, client.ErrNotRunning) {
-		return errors.New("the coordinator does not start; see why with: tmux attach -t " + providers.WorkspaceName + ":0")
+		return errors.New("the coordinator does not start; see why with: tmux attach -t " + multiplexer.WorkspaceName + ":0")
 	}
 	return err
 }

@@ -10,7 +10,7 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/remote"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
 )
 
 func linkCommand() *cobra.Command {
@@ -54,7 +54,7 @@ func attach(cmd *cobra.Command, id string) error {
 	if s == nil || s.Host != session.Local || s.Pane == "" {
 		return fmt.Errorf("no session %q is in a pane of this machine", id)
 	}
-	words, err := providers.AttachCommand(s)
+	words, err := multiplexer.AttachCommand(s)
 	if err != nil {
 		return err
 	}

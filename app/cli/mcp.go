@@ -4,12 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdeck/app/mcp"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/marker"
 )
 
 func mcpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   providers.ToolsCommand,
+		Use:   marker.ToolsCommand,
 		Short: "Offer delegation, mail and asks to an agent, as an MCP server",
 		Long: `Serve MCP on standard input and output. An agent's CLI starts this, and the tools then act
 as that agent, with its grants: list_agents, delegate_start, delegate_status,
@@ -18,7 +19,7 @@ delegate_stop, mail_send, mail_read, ask_agent and ask_human.`,
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c := new(target)
-			server := mcp.Server{Version: version(), Deck: c, Providers: providers.Builtin().Names(), Resolve: wholePath}
+			server := mcp.Server{Version: version(), Deck: c, Providers: catalog.Builtin().Names(), Resolve: wholePath}
 			return server.Run(cmd.Context())
 		},
 	}

@@ -9,8 +9,10 @@ import (
 
 	"agentdeck/app/paths"
 	"agentdeck/core/protocol"
+	"agentdeck/core/report"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/reporter"
+	"agentdeck/providers/spool"
 )
 
 // A CLI waits for its hooks, so these bound the waits for input, and for everything.
@@ -38,7 +40,7 @@ the report when it starts. A script's last done or error outlives the script.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		now := time.Now()
 		if *hook != "" {
-			if r, news := providers.HookReport(*hook, readPayload(cmd), now); news {
+			if r, news := reporter.Hook(*hook, readPayload(cmd), now); news {
 				sendReport(cmd.Context(), r, now)
 			}
 			return nil
@@ -50,7 +52,7 @@ the report when it starts. A script's last done or error outlives the script.`,
 		if err := state.UnmarshalText([]byte(args[0])); err != nil {
 			return err
 		}
-		r, err := providers.StateReport(*name, state, *tool, now)
+		r, err := reporter.State(*name, state, *tool, now)
 		if err == nil {
 			sendReport(cmd.Context(), r, now)
 		}
@@ -76,17 +78,17 @@ func readPayload(cmd *cobra.Command) []byte {
 }
 
 // sendReport gives r to the coordinator, or leaves it on disk if that is away or late.
-func sendReport(ctx context.Context, r providers.Report, began time.Time) {
+func sendReport(ctx context.Context, r report.Report, began time.Time) {
 	if callReport(ctx, r, began) == nil {
 		return
 	}
 	if p, err := paths.Find(); err == nil {
-		_ = providers.Spool(p.Reports(), r) // a hook never complains
+		_ = spool.Write(p.Reports(), r) // a hook never complains
 	}
 }
 
 // callReport waits for the answer only while there is time.
-func callReport(ctx context.Context, r providers.Report, began time.Time) error {
+func callReport(ctx context.Context, r report.Report, began time.Time) error {
 	ctx, cancel := context.WithTimeout(ctx, max(time.Until(began.Add(reportPatience)), reportPatience-inputPatience))
 	defer cancel()
 	_, err := protocol.SendReport.Call(ctx, new(target), protocol.Report{Provider: r.Provider, Hook: r.Hook, Note: protocol.Note(r.Note), Label: r.Label})

@@ -14,7 +14,7 @@ import (
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/core/tomldoc"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 // Config is the user's settings, over the defaults. Each key is also in
@@ -177,7 +177,7 @@ func expandProgram(command []string) {
 
 // Settings reads the file, and the rule files in rulesDir. With an error, it has the defaults in the file's place.
 func (f File) Settings(rulesDir string) (s Settings, err error) {
-	s.Catalog, s.RulesErr = providers.NewCatalog(rulesDir)
+	s.Catalog, s.RulesErr = catalog.Load(rulesDir)
 	s.Config, err = f.Load(s.Catalog.Check)
 	return s, err
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 func load(t *testing.T, doc string) (Config, error) {
@@ -15,7 +15,7 @@ func load(t *testing.T, doc string) (Config, error) {
 	if err := os.WriteFile(f.Path, []byte(doc), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return f.Load(providers.Builtin().Check)
+	return f.Load(catalog.Builtin().Check)
 }
 
 func TestPathsReadAsPeopleTypeThem(t *testing.T) {

@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"os"
 
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/discover"
 )
 
 // TmuxDir holds tmux's own folder of sockets.
 func TmuxDir() string { return cmp.Or(os.Getenv("TMUX_TMPDIR"), "/tmp") }
 
 // Discovery says where the settings, and tmux's own variable, have agents looked for.
-func (c Config) Discovery(catalog *providers.Catalog, home string) providers.Options {
-	o := providers.Options{
+func (c Config) Discovery(catalog *catalog.Catalog, home string) discover.Options {
+	o := discover.Options{
 		Catalog: catalog, Home: home, Homes: map[string][]string{},
 		TmuxDir: TmuxDir(), Sockets: names(c.Tmux.Sockets),
 	}

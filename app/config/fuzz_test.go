@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 func FuzzConfig(f *testing.F) {
@@ -17,7 +17,7 @@ func FuzzConfig(f *testing.F) {
 	}
 	f.Add(regexp.MustCompile(`(?m)^# ?(\[|\w+ = )`).ReplaceAllString(string(example), "$1"))
 	f.Add("[[hosts]]\nname = 'a'\nssh = 'me@a'\n[push.b]\nwebhook = 'https://b/c'\ndelay = '1m'\n[profiles.c]\nprovider = 'pi'\nhome = '~/c'")
-	catalog, file := providers.Builtin(), File{Path: filepath.Join(f.TempDir(), "config.toml")}
+	catalog, file := catalog.Builtin(), File{Path: filepath.Join(f.TempDir(), "config.toml")}
 	f.Fuzz(func(t *testing.T, doc string) {
 		if err := os.WriteFile(file.Path, []byte(doc), 0o600); err != nil {
 			t.Fatal(err)

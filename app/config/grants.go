@@ -15,7 +15,7 @@ type Grants map[string][]string
 // EveryAgent is the key of [Grants] that all agents hold.
 const EveryAgent = "default"
 
-// Granted implements [providers.Granted].
+// Granted implements [caller.Granted].
 func (c Config) Granted(provider, profile string) session.Grants {
 	names := slices.Concat(c.Grants[EveryAgent], c.Grants[provider])
 	if p, known := c.Profiles[profile]; known && p.Provider == provider {

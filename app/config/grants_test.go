@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 func TestAGrantGoesAtOnceAndComesOnlyWithApproval(t *testing.T) {
@@ -14,7 +14,7 @@ func TestAGrantGoesAtOnceAndComesOnlyWithApproval(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return Settings{Config: c, Catalog: providers.Builtin()}
+		return Settings{Config: c, Catalog: catalog.Builtin()}
 	}
 	for _, c := range []struct{ approved, saved, holds, waits string }{
 		{"", "", "none", ""},

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"agentdeck/core/protocol"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/rules"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 // Settings is all that the user's files say.
 type Settings struct {
 	Config
-	Catalog *providers.Catalog
+	Catalog *catalog.Catalog
 	// RulesErr names the rule files that were left out.
 	RulesErr error
 }
@@ -38,9 +39,9 @@ func (s *Settings) guard(r *review) {
 	guardEach(toolsKey, &s.Delegate.Allow, func(key string, tools *[]string) { guardTools(r, key, tools) })
 	guardHosts(r, &s.Hosts)
 	guardEach("push.", &s.Push, func(key string, p *Push) { guardPush(r, key, p) })
-	guardEach(rulesKey, &s.Catalog.Prompts, func(key string, p **providers.PromptRule) { guardValue(r, key+".prompt", p) })
-	guardEach(rulesKey, &s.Catalog.Answers, func(key string, a *[]providers.AnswerRule) { guardValue(r, key+".answer", a) })
-	guardEach(rulesKey, &s.Catalog.Launches, func(key string, l **providers.LaunchRule) { guardSecret(r, key+".launch", l, hideLaunch) })
+	guardEach(rulesKey, &s.Catalog.Prompts, func(key string, p **rules.Prompt) { guardValue(r, key+".prompt", p) })
+	guardEach(rulesKey, &s.Catalog.Answers, func(key string, a *[]rules.Answer) { guardValue(r, key+".answer", a) })
+	guardEach(rulesKey, &s.Catalog.Launches, func(key string, l **rules.Launch) { guardSecret(r, key+".launch", l, hideLaunch) })
 }
 
 // Restrict returns s with no guarded setting that lacks approval at the given time, the approvals

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agentdeck/core/lazy"
-	"agentdeck/providers"
+	"agentdeck/providers/rules"
 )
 
 // Hidden stands for text that can be a secret. No pattern can tell a secret
@@ -92,8 +92,8 @@ func hideHost(h Host) Host {
 }
 
 // hideLaunch names each field that it shows, so that a new one is hidden until it is added here.
-func hideLaunch(rule *providers.LaunchRule) *providers.LaunchRule {
-	shown := &providers.LaunchRule{
+func hideLaunch(rule *rules.Launch) *rules.Launch {
+	shown := &rules.Launch{
 		Command: hideCommand(rule.Command),
 		Resume:  hideArguments(rule.Resume),
 		Safe:    hideMode(rule.Safe),
@@ -110,11 +110,11 @@ func hideLaunch(rule *providers.LaunchRule) *providers.LaunchRule {
 	return shown
 }
 
-func hideMode(mode *providers.ModeRule) *providers.ModeRule {
+func hideMode(mode *rules.Mode) *rules.Mode {
 	if mode == nil {
 		return nil
 	}
-	return &providers.ModeRule{Args: hideArguments(mode.Args), Env: hideEnv(mode.Env), JSON: hideEnv(mode.JSON)}
+	return &rules.Mode{Args: hideArguments(mode.Args), Env: hideEnv(mode.Env), JSON: hideEnv(mode.JSON)}
 }
 
 // toolKey ends the key of an allowed tool. A pattern can be a whole command line, for which a digest then stands.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentdeck/core/protocol"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 )
 
 func TestADestinationCarriesNoOptions(t *testing.T) {
@@ -52,7 +52,7 @@ func TestHostsAndPushWaitForApprovalAndShowNoSecret(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s, _, waiting := Settings{Config: c, Catalog: providers.Builtin()}.Restrict(approved, time.Now())
+		s, _, waiting := Settings{Config: c, Catalog: catalog.Builtin()}.Restrict(approved, time.Now())
 		return s, waiting
 	}
 	const doc = "[[hosts]]\nname = 'a'\nssh = 'old'\ntimeout = '9s'\n[push.p]\nntfy = 'https://me:SECRET@ntfy.example/SECRET1'\ntoken = 'SECRET2'\ndelay = '9s'"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"agentdeck/core/lazy"
-	"agentdeck/providers"
+	"agentdeck/core/session"
 )
 
 // Profile is a [profiles.NAME] table: another way to start a CLI.
@@ -54,7 +54,7 @@ func (c Config) checkLaunch(checkProvider func(string) error) (key string, err e
 
 func (p Profile) check(name string, checkProvider func(string) error) error {
 	switch {
-	case !providers.ValidName(name):
+	case !session.ValidName(name):
 		return errors.New(`the name must be a short lower-case word, such as "work-proxy"`)
 	case checkProvider(name) == nil:
 		return fmt.Errorf("a provider has that name; choose another, or set providers.%s.command", name)

@@ -14,7 +14,6 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
-	"agentdeck/providers"
 )
 
 // Push is a [push.NAME] table: somewhere that alerts go. Its token and
@@ -58,7 +57,7 @@ func (p Push) Takes(kind session.State) bool {
 
 func (c Config) checkPush() (key string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Push)) {
-		if !providers.ValidName(name) {
+		if !session.ValidName(name) {
 			return "push." + name, errors.New(`the name must be a short lower-case word, such as "phone"`)
 		}
 		if err := c.Push[name].check(); err != nil {

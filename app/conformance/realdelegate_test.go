@@ -18,7 +18,7 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -271,11 +271,11 @@ func (d *delegator) beside() {
 		return x.State == session.Running && x.Activity == d.cli.Activity
 	}, "running its tool")
 	info, _ := d.ask("", "status", taskName)
-	d.want(info.Alive && info.State == protocol.TaskRunning && providers.Runs(info.PID), "status gave %+v", info)
+	d.want(info.Alive && info.State == protocol.TaskRunning && proc.Exists(info.PID), "status gave %+v", info)
 	d.want(len(d.processesOf(turn)) > 0, "its command is not to be seen")
 	stopped, complaint := d.ask("", "stop", taskName)
 	d.want(complaint == "" && !stopped.Alive && stopped.State == protocol.TaskStopped, "stop gave %+v, %s", stopped, complaint)
-	d.want(!providers.Runs(info.PID) && len(d.processesOf(turn)) == 0, "stop left the CLI, or %q", d.processesOf(turn))
+	d.want(!proc.Exists(info.PID) && len(d.processesOf(turn)) == 0, "stop left the CLI, or %q", d.processesOf(turn))
 	time.Sleep(dwell)
 	for _, st := range d.deck.take() {
 		d.onlyTasks(&st)

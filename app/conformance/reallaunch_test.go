@@ -12,7 +12,7 @@ import (
 	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -53,7 +53,7 @@ func (s *stage) launch(args ...string) (*desk, *providertest.Agent) {
 	if out, err := s.rig.Command(s.rig.Program, args...).CombinedOutput(); err != nil {
 		s.rig.T.Fatalf("%s: %v: %s", args, err, out)
 	}
-	s.rig.Adopt(s.cli, 0, providers.WorkspaceName+":")
+	s.rig.Adopt(s.cli, 0, multiplexer.WorkspaceName+":")
 	var found session.Session
 	s.await(func(st *deck.Status) string {
 		if len(st.Sessions) != 1 || !session.AtRest.Has(st.Sessions[0].State) {

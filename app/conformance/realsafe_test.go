@@ -11,7 +11,7 @@ import (
 
 	"agentdeck/app/apptest"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -50,7 +50,7 @@ func TestService(t *testing.T) {
 		replies := stopped.Served().Replies
 
 		d.run("new", cli.Provider, "--dir", d.rig.Dir)
-		a := d.rig.Adopt(cli, 0, providers.WorkspaceName+":")
+		a := d.rig.Adopt(cli, 0, multiplexer.WorkspaceName+":")
 		allowed := a.Prompt(mockmodel.Tool)
 		d.rig.Wait("a command that the user allows by name", allowed.Held)
 		allowed.Release()

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -273,10 +273,10 @@ func explainsTranscript(d *desk, a *providertest.Agent) {
 	live := d.until("done with its edits", func(x *session.Session) bool {
 		return x.State == session.Done && x.Changes != nil && x.Changes.Files == edits.Served().Files
 	})
-	want, _ := json.Marshal(providers.TranscriptSummary{
+	want, _ := json.Marshal(catalog.TranscriptSummary{
 		State: live.State, Model: live.Model, Tokens: live.Tokens, CostUSD: live.CostUSD, Changes: live.Changes,
 	})
-	var got providers.TranscriptSummary
+	var got catalog.TranscriptSummary
 	out := d.run("explain", "--json", "--provider", d.cli.Provider, "--transcript", d.transcript())
 	if err := json.Unmarshal(out, &got); err != nil {
 		d.fail("explain printed %s: %v", out, err)

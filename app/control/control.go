@@ -15,7 +15,7 @@ import (
 // stopWithin is how long Close waits for the turn to stop, before it ends the agent anyway.
 const stopWithin = 3 * time.Second
 
-// Agents are what the controls act on: a [providers.Discovery], or the demo's script.
+// Agents are what the controls act on: a [discover.Discovery], or the demo's script.
 type Agents interface {
 	CheckPrompt(s *session.Session, text string) error
 	Send(ctx context.Context, s *session.Session, state func() session.State, text string) error

@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/viewer"
 	"agentdeck/ui/emulator"
 	"agentdeck/ui/raise"
 )
@@ -28,14 +29,14 @@ func (r *Router) SetFocusCommand(words []string) { r.focusCommand.Store(&words) 
 
 // focus opens and raises no window for a person who is afar.
 func (r *Router) focus(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
-	terminal, err := providers.Select(ctx, s)
+	terminal, err := viewer.Select(ctx, s)
 	if err != nil && s.Ended { // no failure, so that it counts as seen
 		return session.Result{Message: "It has ended; its terminal is gone"}, nil
 	}
 	if err != nil {
 		return session.Result{}, err
 	}
-	result, viewers := onlyPane(""), providers.Viewers(ctx, s)
+	result, viewers := onlyPane(""), viewer.List(ctx, s)
 	if !afar {
 		result, err = r.show(ctx, s, terminal)
 	}
@@ -69,7 +70,7 @@ func onlyPane(why string) session.Result {
 
 // attach opens a terminal on the session's pane.
 func (r *Router) attach(ctx context.Context, s *session.Session) session.Result {
-	command, err := providers.AttachCommand(s)
+	command, err := multiplexer.AttachCommand(s)
 	if err == nil {
 		err = emulator.Open(command...)
 	}
@@ -79,7 +80,7 @@ func (r *Router) attach(ctx context.Context, s *session.Session) session.Result 
 		return onlyPane("; " + err.Error())
 	}
 	for began := time.Now(); time.Since(began) < attachWithin && ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-		if terminal, _ := providers.Select(ctx, s); terminal != nil { // an error is no terminal
+		if terminal, _ := viewer.Select(ctx, s); terminal != nil { // an error is no terminal
 			_ = r.Raise(ctx, s, *terminal) // a new window is in front unless the desktop objects
 			return session.Result{Message: "Terminal opened", Reached: session.ReachedWindow}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/viewer"
 	"agentdeck/ui/presence"
 	"agentdeck/ui/raise"
 )
@@ -82,11 +82,11 @@ func viewedSince(ctx context.Context, c *coordinator.Coordinator, ids []string, 
 			sessions = append(sessions, s)
 		}
 	}
-	desktop := providers.Desktop{
+	desktop := viewer.Desktop{
 		InFront: raise.InFront,
 		Present: func(ctx context.Context, t session.Terminal) bool { return presence.Present(ctx, t, since) },
 	}
-	for _, s := range providers.Viewed(ctx, sessions, desktop) {
+	for _, s := range viewer.Viewed(ctx, sessions, desktop) {
 		viewed = append(viewed, s.ID)
 	}
 	return viewed

@@ -7,7 +7,9 @@ import (
 	"sync"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/terminal"
+	"agentdeck/providers/viewer"
 	"agentdeck/ui/emulator"
 )
 
@@ -41,7 +43,7 @@ func (all *inboxes) list() []*inbox {
 
 // AwaitQuestion is called for the inbox that runs as pid. It returns the id of a session once a Focus has brought the inbox forward for it.
 func (r *Router) AwaitQuestion(ctx context.Context, pid int) (string, error) {
-	terminal, err := providers.TerminalOf(pid)
+	terminal, err := viewer.TerminalOf(pid)
 	if err != nil {
 		return "", err
 	}
@@ -84,7 +86,7 @@ func (r *Router) openInbox(ctx context.Context, s *session.Session, afar bool) (
 	command := []string{program, "inbox", s.ID}
 	switch {
 	case s.Pane != "":
-		terminal, err := providers.OpenBeside(ctx, s, providers.Window{Name: "inbox", Dir: s.Dir, Argv: command})
+		terminal, err := multiplexer.OpenBeside(ctx, s, terminal.Window{Name: "inbox", Dir: s.Dir, Argv: command})
 		if err != nil {
 			return session.Result{}, err
 		}

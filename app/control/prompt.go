@@ -9,7 +9,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
-	"agentdeck/providers"
+	"agentdeck/providers/provider"
 )
 
 // confirmWithin is how long a session may take to show that a control has worked.
@@ -31,7 +31,7 @@ func (r *Router) resume(ctx context.Context, s *session.Session) (string, error)
 		return "QUEUED", err
 	}
 	switch err = r.send(ctx, s, p); {
-	case errors.Is(err, providers.ErrUntouched):
+	case errors.Is(err, provider.ErrUntouched):
 		return "", errors.Join(err, r.outbox.remove(p))
 	case err != nil: // also if it could not be marked as sent, so that it is not left in the queue
 		return "", errors.Join(err, r.outbox.remove(append(earlier, p)...))
@@ -53,7 +53,7 @@ func (r *Router) enqueue(ctx context.Context, s *session.Session, text string) (
 	}
 	err = r.deliver(ctx, s)
 	switch queued, _ := r.outbox.of(s.Key); {
-	case errors.Is(err, providers.ErrUntouched):
+	case errors.Is(err, provider.ErrUntouched):
 		return fmt.Sprintf("QUEUED; it waits because %s", r.progressOf(s.Key).obstacle), nil
 	case len(queued) == 0:
 		return "Sent", err
@@ -94,7 +94,7 @@ func (r *Router) send(ctx context.Context, s *session.Session, p prompt) error {
 		return err
 	}
 	err = r.agents.Send(ctx, s, r.stateOf(s), p.Text)
-	if errors.Is(err, providers.ErrUntouched) {
+	if errors.Is(err, provider.ErrUntouched) {
 		obstacle = err.Error()
 		return errors.Join(fmt.Errorf("nothing sent to %s: %w", s.ID, err), r.outbox.move(sent, p))
 	}

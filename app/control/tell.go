@@ -10,7 +10,7 @@ import (
 const opTell session.Op = "tell_now"
 
 // Tell sends a prompt now or never: it is not stored. Unless the error wraps
-// [providers.ErrUntouched], the text may have arrived.
+// [provider.ErrUntouched], the text may have arrived.
 func (r *Router) Tell(ctx context.Context, s *session.Session, text string) error {
 	_, err := r.deck.Do(ctx, session.Intent{Op: opTell, Target: s.ID, Text: text})
 	return err

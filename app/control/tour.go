@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/viewer"
 	"agentdeck/ui/raise"
 )
 
@@ -32,7 +32,7 @@ type tour struct {
 // spot is where the person is: the window in front, and the pane of each tmux client.
 type spot struct {
 	window raise.Spot
-	panes  []providers.Vantage
+	panes  []viewer.Position
 }
 
 func (s spot) is(other spot) bool {
@@ -76,7 +76,7 @@ func (r *Router) here(ctx context.Context) spot {
 	if status.Demo {
 		return spot{}
 	}
-	panes, terminal := providers.Vantages(ctx, status.Sessions)
+	panes, terminal := viewer.Positions(ctx, status.Sessions)
 	return spot{raise.Front(ctx, terminal), panes}
 }
 
@@ -86,7 +86,7 @@ func (t *tour) back(ctx context.Context) (session.Result, error) {
 	if *t = (tour{}); origin.is(spot{}) {
 		return session.Result{}, errNobodyWaits
 	}
-	paneErr := providers.Restore(ctx, origin.panes)
+	paneErr := viewer.Restore(ctx, origin.panes)
 	windowErr := origin.window.Return(ctx)
 	switch {
 	case windowErr == nil:

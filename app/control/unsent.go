@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 // foundWithin is how long a session that lives in a CLI's daemon may take to be listed, after a start or its terminal's end.
@@ -82,7 +82,7 @@ func (r *Router) keepUnsent(sessions []session.Session, followed conversations, 
 		switch {
 		case r.progressOf(key).busy, mayGoOn:
 		case s != nil && !s.Ended:
-		case s == nil && providers.Alive(key) && (key.Thread == "" || !allFound):
+		case s == nil && proc.Alive(key) && (key.Thread == "" || !allFound):
 		case p.Continue: // it means nothing to another session
 			_ = r.outbox.remove(p) // a file that stays is dropped at the next start
 			r.stir()

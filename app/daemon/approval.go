@@ -15,7 +15,8 @@ import (
 	"agentdeck/app/store"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/caller"
+	"agentdeck/providers/proc"
 )
 
 // identify says who is behind a process that calls on the control socket.
@@ -24,7 +25,7 @@ func (d *daemon) identify(pid int) session.Caller {
 		return session.ThePerson()
 	}
 	s := d.settings.Load()
-	return s.Catalog.Caller(pid, providers.Known{Sessions: d.Status().Live(), Home: d.Paths.Home, Granted: s.Granted, Foreground: d.foreground})
+	return caller.Identify(s.Catalog, pid, caller.Known{Sessions: d.Status().Live(), Home: d.Paths.Home, Granted: s.Granted, Foreground: d.foreground})
 }
 
 // do answers [protocol.Do].
@@ -104,11 +105,11 @@ func Review(p paths.Paths, file config.File, r protocol.Approval) ([]protocol.Co
 		return nil, err
 	}
 	permit := func(sessions []session.Session) error {
-		known := providers.Known{
+		known := caller.Known{
 			Sessions: sessions, Home: p.Home, Granted: config.Default().Granted,
-			Foreground: providers.ReadForegroundLog(p.Foreground()), Unwatched: true,
+			Foreground: caller.ReadForegroundLog(p.Foreground()), Unwatched: true,
 		}
-		return dispatch.Permit(protocol.Review, wanted.Catalog.Caller(os.Getpid(), known), r)
+		return dispatch.Permit(protocol.Review, caller.Identify(wanted.Catalog, os.Getpid(), known), r)
 	}
 	if store.Unused(p.Store()) && len(r.Changes) == 0 { // making the store would use up the first start
 		if !r.Apply {
@@ -153,7 +154,7 @@ func Review(p paths.Paths, file config.File, r protocol.Approval) ([]protocol.Co
 func lastSessions(s *store.Store) (sessions []session.Session, _ error) {
 	m, _, err := s.Recall()
 	for _, seat := range m.Seats {
-		if providers.Alive(seat.Key) {
+		if proc.Alive(seat.Key) {
 			sessions = append(sessions, session.Session{ID: seat.ID(), Key: seat.Key, Place: session.Place{Provider: seat.Provider}})
 		}
 	}

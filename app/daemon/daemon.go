@@ -31,7 +31,10 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/hardware/usb"
-	"agentdeck/providers"
+	"agentdeck/providers/caller"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/discover"
+	"agentdeck/providers/tail"
 	"agentdeck/ui/awake"
 )
 
@@ -66,10 +69,10 @@ type daemon struct {
 	router     *control.Router
 	tasks      task.Runner
 	fans       *fan.Registry // nil in the demo
-	files      providers.Files
-	ready      chan struct{}            // closed once the agents already there are listed
-	discovery  *providers.Discovery     // nil in the demo
-	foreground *providers.ForegroundLog // nil in the demo
+	files      *tail.Watcher
+	ready      chan struct{}         // closed once the agents already there are listed
+	discovery  *discover.Discovery   // nil in the demo
+	foreground *caller.ForegroundLog // nil in the demo
 	quit       context.CancelCauseFunc
 	group      sync.WaitGroup
 	bridge     bridge
@@ -83,7 +86,7 @@ type daemon struct {
 	approvals *approvals
 	unsaved   chan struct{} // receives when the approvals could not be stored
 	lastGood  *config.Config
-	lastRules *providers.Catalog
+	lastRules *catalog.Catalog
 	enforce   func(config.Settings)
 }
 
@@ -136,20 +139,20 @@ func serve(ctx context.Context, door *paths.Listener, o Options) error {
 	ctx, d.quit = context.WithCancelCause(ctx)
 	defer d.quit(nil)
 
-	d.files = providers.NewFiles(ctx)
+	d.files = tail.NewWatcher(ctx)
 	d.router = &control.Router{OpenDemo: o.OpenDemo, Prefer: d.prefer, Program: os.Executable}
 	if o.Demo {
-		script := demo.New(providers.Builtin().Names())
+		script := demo.New(catalog.Builtin().Names())
 		d.Coordinator = coordinator.New(coordinator.Memory{}, script.Before(d.router.Act))
 		d.router.Attach(d.Coordinator, script, o.Paths.Queue())
 		d.group.Go(func() { script.Run(ctx, d.Coordinator) })
 	} else {
 		d.Coordinator = coordinator.New(memory, d.hosts.Before(launcher.Before(d.tasks.Before(d.router.Act))))
 		launcher.Deck = d.Coordinator
-		d.discovery = providers.NewDiscovery(d.files, d.Coordinator, o.Log)
+		d.discovery = discover.New(d.files, d.Coordinator, o.Log)
 		d.discovery.Spool = o.Paths.Reports()
 		d.discovery.Conversations = conversations
-		d.foreground = providers.ReadForegroundLog(d.Paths.Foreground())
+		d.foreground = caller.ReadForegroundLog(d.Paths.Foreground())
 		d.discovery.Foreground = d.foreground
 		for _, seat := range memory.Seats {
 			if seat.Said.Once {

@@ -10,14 +10,15 @@ import (
 	"agentdeck/app/workspace"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/discover"
+	"agentdeck/providers/proc"
 )
 
 // fanAgents implements [fan.Agents].
 type fanAgents struct {
 	*workspace.Launcher
 	*control.Router
-	discovery *providers.Discovery
+	discovery *discover.Discovery
 }
 
 func (w fanAgents) CheckLaunch(ctx context.Context, l session.Launch, prompt string) error {
@@ -28,9 +29,9 @@ func (w fanAgents) CheckLaunch(ctx context.Context, l session.Launch, prompt str
 	return w.discovery.CheckPrompt(&session.Session{ID: l.Starter, Place: session.Place{Provider: provider}}, prompt)
 }
 
-func (fanAgents) Alive(key session.Key) bool { return providers.Alive(key) }
+func (fanAgents) Alive(key session.Key) bool { return proc.Alive(key) }
 
-func (fanAgents) Runs(pid int) bool { return providers.Runs(pid) }
+func (fanAgents) Runs(pid int) bool { return proc.Exists(pid) }
 
 func (d *daemon) runFans(ctx context.Context, launcher *workspace.Launcher) {
 	d.fans = fan.NewRegistry(d.Paths.Fans(), d.Coordinator, fanAgents{launcher, d.router, d.discovery})

@@ -9,6 +9,7 @@ import (
 	"agentdeck/app/server"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
+	"agentdeck/providers/caller"
 )
 
 var errAnswersOff = errors.New("answering is off; set inbox.answers = true, and run agentdeck config apply")
@@ -17,7 +18,7 @@ var errAnswersOff = errors.New("answering is off; set inbox.answers = true, and 
 func (d *daemon) askHuman(ctx context.Context, q session.Question) (session.Reply, error) {
 	asker := dispatch.CallerOf(ctx).Session
 	if asker == "" {
-		asker = d.settings.Load().Catalog.Asker(server.PeerPID(ctx), d.Status().Sessions)
+		asker = caller.Asker(d.settings.Load().Catalog, server.PeerPID(ctx), d.Status().Sessions)
 	}
 	return d.Ask(ctx, asker, q)
 }

@@ -11,13 +11,13 @@ import (
 	"agentdeck/app/server"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 // mailMethods are those of mail and asks. The agents already there must be listed by now.
 func (d *daemon) mailMethods() []server.Handler {
 	boxes := &mail.Boxes{Dir: d.Paths.Mail(), Find: d.Session, Alive: func(key session.Key) bool {
-		return providers.Alive(key) || slices.ContainsFunc(d.Status().Live(), func(s session.Session) bool { return s.Key == key })
+		return proc.Alive(key) || slices.ContainsFunc(d.Status().Live(), func(s session.Session) bool { return s.Key == key })
 	}}
 	boxes.ReturnUnread()
 	broker := &ask.Broker{Deck: d, Transcripts: d.discovery, Tell: d.router.Tell}

@@ -6,7 +6,7 @@ import (
 
 	"agentdeck/app/store"
 	"agentdeck/core/coordinator"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 // The wait before a store that could not be written is tried again grows from the first to the last.
@@ -27,7 +27,7 @@ func (d *daemon) recall() (m coordinator.Memory, err error) {
 	}
 	for i := range m.Seats {
 		switch s := &m.Seats[i]; {
-		case providers.Alive(s.Key): // its number waits until it is found again
+		case proc.Alive(s.Key): // its number waits until it is found again
 			s.Left = time.Now()
 		case s.Left.IsZero():
 			s.Left = saved

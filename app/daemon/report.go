@@ -6,15 +6,14 @@ import (
 	"agentdeck/app/integration"
 	"agentdeck/app/server"
 	"agentdeck/core/protocol"
-	"agentdeck/providers"
-	"agentdeck/providers/provider"
+	"agentdeck/core/report"
 )
 
 func (d *daemon) report(ctx context.Context, r protocol.Report) (protocol.None, error) {
 	if d.discovery == nil {
 		return protocol.None{}, nil
 	}
-	return protocol.None{}, d.discovery.Hear(ctx, server.PeerPID(ctx), providers.Report{Provider: r.Provider, Hook: r.Hook, Note: provider.Note(r.Note), Label: r.Label})
+	return protocol.None{}, d.discovery.Hear(ctx, server.PeerPID(ctx), report.Report{Provider: r.Provider, Hook: r.Hook, Note: report.Note(r.Note), Label: r.Label})
 }
 
 func (d *daemon) heard(provider, home string) {

@@ -37,8 +37,8 @@ func (d *daemon) keepFiles(ctx context.Context, door *paths.Listener, restore fu
 
 // restoreFiles writes all that is missing from the state folder. Its other folders are made when they are next needed.
 func (d *daemon) restoreFiles(ctx context.Context) (missing bool, err error) {
-	d.files.Recheck(d.Config.Path)
-	d.files.Recheck(d.Paths.Reports())
+	d.files.Wake(d.Config.Path)
+	d.files.Wake(d.Paths.Reports())
 	if err := os.MkdirAll(d.Paths.State, 0o700); err != nil {
 		return false, fmt.Errorf("cannot make the state folder again: %w", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"agentdeck/app/task"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
+	"agentdeck/providers/caller"
 )
 
 // taskMethods answer for the delegated tasks.
@@ -24,7 +25,7 @@ func (d *daemon) taskMethods() []server.Handler {
 			}
 			by := dispatch.CallerOf(ctx)
 			if !by.Person && by.Session == "" {
-				spec.For = d.settings.Load().Catalog.Asker(server.PeerPID(ctx), d.Status().Sessions)
+				spec.For = caller.Asker(d.settings.Load().Catalog, server.PeerPID(ctx), d.Status().Sessions)
 			}
 			return d.tasks.Start(ctx, by, spec)
 		}),

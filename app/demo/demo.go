@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/discover"
 )
 
 // Script is the demo's agents.
@@ -34,7 +34,7 @@ func New(clis []string) *Script {
 }
 
 // Run plays the script over and over until ctx ends.
-func (s *Script) Run(ctx context.Context, sink providers.Sink) {
+func (s *Script) Run(ctx context.Context, sink discover.Sink) {
 	sink.Annotate(func(s *session.Snapshot) { s.Demo = true })
 	var playing sync.WaitGroup
 	for _, p := range s.players {

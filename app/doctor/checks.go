@@ -10,7 +10,7 @@ import (
 	"agentdeck/app/desktop"
 	"agentdeck/app/integration"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/installed"
 	"agentdeck/ui/notify"
 	"agentdeck/ui/tray"
 	"agentdeck/ui/window"
@@ -90,7 +90,7 @@ func checkCoordinator(_ context.Context, p *Patient) []Finding {
 }
 
 func checkTmux(ctx context.Context, p *Patient) []Finding {
-	tmux := providers.Tmux(ctx)
+	tmux := installed.Tmux(ctx)
 	var version [2]int
 	_, err := fmt.Sscanf(tmux.Version, "%d.%d", &version[0], &version[1])
 	switch {
@@ -107,7 +107,7 @@ func checkTmux(ctx context.Context, p *Patient) []Finding {
 func checkCLIs(ctx context.Context, p *Patient) []Finding {
 	return gather(p.Catalog.Names(), func(name string) []Finding {
 		f := Finding{Subject: name, Level: Note}
-		switch cli := p.Catalog.Program(ctx, name); {
+		switch cli := installed.CLI(ctx, p.Catalog, name); {
 		case cli.Path == "":
 			f.Detail = "not installed, or not on PATH"
 		case cli.Tested == "":

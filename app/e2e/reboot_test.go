@@ -12,7 +12,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 // A test cannot restart the machine, so every process is killed outright, the app first, as a power cut leaves them.
@@ -36,7 +36,7 @@ func TestAfterARebootANotificationBringsTheSessionsBackInTheirOrder(t *testing.T
 	_ = app.Wait()
 	d.Tmux("kill-server")
 	for _, s := range before {
-		d.Wait(s.ID+" to die", func() bool { return !providers.Runs(s.PID) })
+		d.Wait(s.ID+" to die", func() bool { return !proc.Exists(s.PID) })
 	}
 
 	d.StartApp()

@@ -16,7 +16,7 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/provider"
 )
 
 const prompt = "fix the 登录 test"
@@ -146,7 +146,7 @@ func (b *fixture) Send(_ context.Context, _ *session.Session, _ func() session.S
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.covered {
-		return providers.ErrUntouched
+		return provider.ErrUntouched
 	}
 	b.got = append(b.got, text)
 	u := screen(session.Running)

@@ -14,7 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/app/paths"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/integrate"
 )
 
 // site is one CLI's integration in a throwaway home.
@@ -27,7 +28,7 @@ type site struct {
 func newSite(t *testing.T, provider string) *site {
 	home := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", "")
-	s := &site{T: t, setup: Setup{Paths: paths.Paths{Home: home, State: filepath.Join(home, "state")}, Catalog: providers.Builtin()}}
+	s := &site{T: t, setup: Setup{Paths: paths.Paths{Home: home, State: filepath.Join(home, "state")}, Catalog: catalog.Builtin()}}
 	s.aim(provider, filepath.Join(home, "it's my 程序", "agentdeck"))
 	return s
 }
@@ -128,8 +129,8 @@ func within(old, whole string) bool {
 }
 
 func TestUninstallRemovesWhatInstallMade(t *testing.T) {
-	for _, provider := range providers.Builtin().Names() {
-		if providers.Builtin().Integrations(provider, []string{"home"}, "", "") == nil {
+	for _, provider := range catalog.Builtin().Names() {
+		if integrate.List(catalog.Builtin(), provider, []string{"home"}, "", "") == nil {
 			continue
 		}
 		s := newSite(t, provider)

@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"agentdeck/app/paths"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/integrate"
 )
 
 // Setup is what decides where integrations go.
 type Setup struct {
 	Paths   paths.Paths
-	Catalog *providers.Catalog
+	Catalog *catalog.Catalog
 	// Homes are each CLI's further folders, by its name.
 	Homes map[string][]string
 	// Program is the path that the CLIs are to call.
@@ -25,7 +26,7 @@ type Setup struct {
 
 // Target is one CLI's integration, in one of its homes.
 type Target struct {
-	providers.Integration
+	integrate.Integration
 	records Records
 }
 
@@ -42,7 +43,7 @@ func (s Setup) Targets(provider string) []Target {
 
 // TargetsIn returns a CLI's integration in exactly these homes.
 func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
-	for _, in := range s.Catalog.Integrations(provider, homes, s.Paths.Home, s.Program) {
+	for _, in := range integrate.List(s.Catalog, provider, homes, s.Paths.Home, s.Program) {
 		slices.Sort(in.Homes)
 		in.Homes = slices.Compact(in.Homes)
 		targets = append(targets, Target{Integration: in, records: NewRecords(s.Paths)})

@@ -11,7 +11,7 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/viewer"
 	"agentdeck/ui/emulator"
 )
 
@@ -78,7 +78,7 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 	inTmux := s.Pane != ""
 	s.Pane = "" // it is no pane of ours
 	var err error
-	switch terminal := providers.SSHTerminal(ctx, viewers, l.process.Process.Pid); {
+	switch terminal := viewer.SSHTerminal(ctx, viewers, l.process.Process.Pid); {
 	case terminal != nil:
 		if err = hs.Raise(ctx, &s, *terminal); err == nil {
 			return session.Result{Message: "Focused", Reached: session.ReachedWindow}, nil

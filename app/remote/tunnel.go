@@ -19,7 +19,7 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/viewer"
 	"agentdeck/ui/raise"
 )
 
@@ -123,7 +123,7 @@ func (t *Tunnel) follow(ctx context.Context) error {
 }
 
 func (t *Tunnel) raise(ctx context.Context, viewers session.Viewers) {
-	if terminal := providers.TunnelTerminal(ctx, viewers, t.address.Port()); terminal != nil {
+	if terminal := viewer.TunnelTerminal(ctx, viewers, t.address.Port()); terminal != nil {
 		_ = raise.Window(ctx, *terminal) // the far deck has shown its own result
 	}
 }

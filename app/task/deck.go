@@ -8,7 +8,7 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 // opTell queues a task's notice in its starter's turn. The intent's text is the task's name.
@@ -107,7 +107,7 @@ func (r *Runner) notifyStarter(t *task) {
 		switch {
 		case r.ctx.Err() != nil, r.snapshot(t).Told:
 			return
-		case !providers.Alive(current.Starter.key()):
+		case !proc.Alive(current.Starter.key()):
 			r.update(t, func() { t.Told = true })
 			return
 		case s != nil && slices.Contains(s.Can, session.OpQueue) && s.Waits == "": // a new prompt would release the person's prompts that are on hold

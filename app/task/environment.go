@@ -15,7 +15,7 @@ import (
 	"agentdeck/core/lazy"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/launch"
 )
 
 // localeEntry matches all that a task takes from an agent's environment. Not even a key
@@ -30,13 +30,13 @@ var searchPaths = []string{
 
 // recipeFor returns the recipe of a task. The person's runs in the person's environment. An agent's runs
 // outside that agent's sandbox, so it has the login shell's, and nothing in it leads to a program in the task's folder.
-func recipeFor(ctx context.Context, by session.Caller, s protocol.TaskSpec, settings *config.Settings) (providers.Recipe, error) {
+func recipeFor(ctx context.Context, by session.Caller, s protocol.TaskSpec, settings *config.Settings) (launch.Recipe, error) {
 	if by.Person {
 		return workspace.Recipe(settings, s.Provider, workspace.Variables(s.Env))
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
-		return providers.Recipe{}, err
+		return launch.Recipe{}, err
 	}
 	env, _ := workspace.LoginEnv(ctx, home) // our own variables are the person's too
 	for _, entry := range s.Env {

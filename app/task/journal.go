@@ -16,7 +16,7 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
-	"agentdeck/providers"
+	"agentdeck/providers/headless"
 )
 
 const (
@@ -36,7 +36,7 @@ type journal struct {
 
 	mu     sync.Mutex // guards the rest
 	record record
-	stream *providers.Stream
+	stream *headless.Stream
 	// lastStderr is the last line on stderr.
 	lastStderr string
 	// unlogged are the events that the log lacks so far.
@@ -196,7 +196,7 @@ func (j *journal) close(how ending) {
 	defer j.mu.Unlock()
 	j.closed = true
 	outcome := j.stream.Outcome(how.exit)
-	j.result = plain(outcome.Answer, providers.MaxRecord)
+	j.result = plain(outcome.Answer, headless.MaxRecord)
 	if how.cancelled {
 		return
 	}

@@ -15,7 +15,8 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/tail"
 )
 
 // maxKept is how many finished tasks are kept, besides those whose result is unread.
@@ -27,7 +28,7 @@ type Runner struct {
 	// Dir holds a folder for each task.
 	Dir   string
 	Deck  *coordinator.Coordinator
-	Files providers.Files
+	Files *tail.Watcher
 	// Settings returns those in force.
 	Settings func() *config.Settings
 
@@ -93,7 +94,7 @@ func (r *Runner) add(tasks ...*task) {
 			r.forget(old)
 		}
 		t.changed = make(chan struct{})
-		t.over = t.State != protocol.TaskRunning && !providers.Alive(t.Guard.key())
+		t.over = t.State != protocol.TaskRunning && !proc.Alive(t.Guard.key())
 		r.tasks = append(r.tasks, t)
 		r.publish(t)
 	}
@@ -162,7 +163,7 @@ func (r *Runner) update(t *task, change func()) {
 // follow keeps a task up to date until it is over, stops the tasks that it started, and notifies its starter.
 func (r *Runner) follow(t *task) {
 	if current := r.snapshot(t); !current.over {
-		sawEnd := providers.Alive(current.Guard.key())
+		sawEnd := proc.Alive(current.Guard.key())
 		r.followRecord(t, current.Guard.key(), current.Supervisor.key())
 		if r.ctx.Err() != nil {
 			return
@@ -180,7 +181,7 @@ func (r *Runner) followRecord(t *task, supervisors ...session.Key) {
 	r.group.Go(func() {
 		defer cancel()
 		for _, key := range supervisors {
-			_ = providers.AwaitExit(ctx, key) // it fails only with ctx
+			_ = proc.Wait(ctx, key) // it fails only with ctx
 		}
 	})
 	read := func() {
@@ -207,7 +208,7 @@ func (t *task) replaceRecord(rec record) {
 func (r *Runner) finish(t *task, sawEnd bool) {
 	last := r.snapshot(t)
 	endAll(exitWithin, func() ([]session.Key, bool) {
-		left := providers.Trees(last.keys()...)
+		left := proc.Trees(last.keys()...)
 		return left, len(left) == 0
 	})
 	r.update(t, func() { t.markOver(sawEnd) })

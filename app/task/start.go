@@ -20,7 +20,9 @@ import (
 	"agentdeck/app/workspace"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/launch"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
 )
 
 const (
@@ -94,7 +96,7 @@ func checkSpec(s protocol.TaskSpec, allowAuto bool) error {
 type plan struct {
 	launchRequest
 	folder string
-	run    providers.Run
+	run    launch.Run
 }
 
 // prepare fills in the plan from a spec. It checks all that can be checked without starting the task.
@@ -113,7 +115,7 @@ func (p *plan) prepare(ctx context.Context, by session.Caller, s protocol.TaskSp
 	if err != nil {
 		return err
 	}
-	p.run, err = recipe.Headless(ctx, providers.Job{
+	p.run, err = recipe.Headless(ctx, provider.Job{
 		Prompt:    s.Prompt,
 		Dir:       s.Dir,
 		Untrusted: !by.Person,
@@ -163,7 +165,7 @@ func (p *plan) startSupervisors(list func(record)) error {
 
 // handshake sends the request to the guard that cmd has started, and returns the task's first record.
 func (p *plan) handshake(cmd *exec.Cmd, requests, answers *os.File) (record, error) {
-	guard, err := providers.KeyOf(cmd.Process.Pid)
+	guard, err := proc.KeyOf(cmd.Process.Pid)
 	go cmd.Wait() //nolint:errcheck // the record tells how it went
 	if err != nil {
 		return record{}, err

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/protocol"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 // stopWithin is how long the supervisors have to end a task, before they are killed and the coordinator does it.
@@ -32,7 +32,7 @@ func (r *Runner) Stop(ctx context.Context, req Request) (protocol.TaskInfo, erro
 func (r *Runner) stop(ctx context.Context, t *task) error {
 	r.update(t, func() { t.stopping = true })
 	if current := r.snapshot(t); !current.over {
-		_ = providers.End(ctx, stopWithin, current.Guard.key(), current.Supervisor.key()) // the wait below shows a failure
+		_ = proc.End(ctx, stopWithin, current.Guard.key(), current.Supervisor.key()) // the wait below shows a failure
 	}
 	current := r.awaitEnd(ctx, t)
 	if !current.over {

@@ -15,7 +15,10 @@ import (
 	"agentdeck/app/self"
 	"agentdeck/core/protocol"
 	"agentdeck/core/wake"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/headless"
+	"agentdeck/providers/marker"
+	"agentdeck/providers/proc"
 )
 
 const (
@@ -42,7 +45,7 @@ type launchRequest struct {
 	Stdin   string
 }
 
-// Supervise is the command [providers.TaskCommand], whose first argument is a task's folder.
+// Supervise is the command [marker.TaskCommand], whose first argument is a task's folder.
 // It runs as two processes, a guard and below that the supervisor. If either is killed, the other ends the task.
 func Supervise(ctx context.Context, args []string) error {
 	run := guard
@@ -59,7 +62,7 @@ func Supervise(ctx context.Context, args []string) error {
 func answer(failure string) error { return json.NewEncoder(os.Stdout).Encode(failure) }
 
 func supervisorCommand(args ...string) (*exec.Cmd, error) {
-	return self.Command(append([]string{providers.TaskCommand}, args...)...)
+	return self.Command(append([]string{marker.TaskCommand}, args...)...)
 }
 
 // guard starts the supervisor, waits for it, and ends any process of the task that it leaves behind.
@@ -93,7 +96,7 @@ func supervise(ctx context.Context, folder string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
-		_ = providers.AwaitExit(ctx, req.Record.Guard.key()) // either way, it is over
+		_ = proc.Wait(ctx, req.Record.Guard.key()) // either way, it is over
 		cancel()
 	}()
 
@@ -108,7 +111,7 @@ func supervise(ctx context.Context, folder string) error {
 	}
 
 	var readers sync.WaitGroup
-	readers.Go(func() { readLines(stdout, providers.MaxRecord, j.stdout) })
+	readers.Go(func() { readLines(stdout, headless.MaxRecord, j.stdout) })
 	readers.Go(func() { readLines(stderr, maxEvent, j.stderr) })
 	how := watch(ctx, t, j, req.Timeout)
 	t.end()
@@ -129,7 +132,7 @@ func (req launchRequest) newJournal(folder string, t *tree) *journal {
 	r.Started = now
 	r.Heard = now
 	r.Deadline = now.Add(req.Timeout)
-	j := &journal{folder: folder, dirty: wake.NewSignal(), record: r, stream: providers.Builtin().Stream(r.Provider, req.Dir)}
+	j := &journal{folder: folder, dirty: wake.NewSignal(), record: r, stream: headless.NewStream(catalog.Builtin(), r.Provider, req.Dir)}
 	j.setProcesses(t.processes())
 	return j
 }

@@ -18,7 +18,8 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/headless"
 )
 
 func TestPlainKeepsTheTextAndDropsWhatATerminalObeys(t *testing.T) {
@@ -102,7 +103,7 @@ func TestANameIsFitForAFolderAndACommandLine(t *testing.T) {
 }
 
 func TestAHeartbeatHidesNoHungTool(t *testing.T) {
-	j := &journal{folder: t.TempDir(), stream: providers.Builtin().Stream("claude", "/")}
+	j := &journal{folder: t.TempDir(), stream: headless.NewStream(catalog.Builtin(), "claude", "/")}
 	for _, step := range []struct {
 		line string
 		news bool
@@ -164,7 +165,7 @@ func TestNoUnreadResultIsPruned(t *testing.T) {
 }
 
 func TestEventsWaitForRoomInTheLog(t *testing.T) {
-	j := &journal{folder: filepath.Join(t.TempDir(), "missing"), stream: providers.Builtin().Stream("claude", "/")}
+	j := &journal{folder: filepath.Join(t.TempDir(), "missing"), stream: headless.NewStream(catalog.Builtin(), "claude", "/")}
 	j.stderr([]byte("meanwhile"))
 	j.close(ending{})
 	if err := j.saveEnd(); err != nil {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 const (
@@ -34,7 +34,7 @@ type tree struct {
 // startTree calls start, which must start cmd, and takes charge of all that descends from it.
 // Nothing else in this process may start or wait for a child.
 func startTree(cmd *exec.Cmd, start func() error) (*tree, error) {
-	self, err := providers.KeyOf(os.Getpid())
+	self, err := proc.KeyOf(os.Getpid())
 	if err != nil {
 		return nil, fmt.Errorf("cannot take charge of the task's processes: %w", err)
 	}
@@ -45,7 +45,7 @@ func startTree(cmd *exec.Cmd, start func() error) (*tree, error) {
 		return nil, err
 	}
 	t := &tree{self: self, group: cmd.Process.Pid, exited: make(chan int, 1), reaped: make(chan struct{})}
-	if child, err := providers.KeyOf(t.group); err == nil {
+	if child, err := proc.KeyOf(t.group); err == nil {
 		t.known = append(t.known, child)
 	}
 	go func() {
@@ -57,7 +57,7 @@ func startTree(cmd *exec.Cmd, start func() error) (*tree, error) {
 
 // processes lists the processes that run now.
 func (t *tree) processes() []session.Key {
-	all := providers.Trees(append([]session.Key{t.self}, t.known...)...)
+	all := proc.Trees(append([]session.Key{t.self}, t.known...)...)
 	t.known = all[min(1, len(all)):] // the first is this process
 	return t.known
 }
@@ -87,7 +87,7 @@ func endAll(grace time.Duration, list func() (left []session.Key, over bool)) {
 		if over {
 			return
 		}
-		_ = providers.End(ctx, grace, left...) // the next listing shows what is left
+		_ = proc.End(ctx, grace, left...) // the next listing shows what is left
 		grace = 0
 		time.Sleep(5 * time.Millisecond)
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/proc"
 )
 
 func TestWhatWillNotExitIsKilled(t *testing.T) {
@@ -18,12 +18,12 @@ func TestWhatWillNotExitIsKilled(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer output.Close()
-	key, err := providers.KeyOf(cmd.Process.Pid)
+	key, err := proc.KeyOf(cmd.Process.Pid)
 	if _, silent := output.Read(make([]byte, 8)); err != nil || silent != nil {
 		t.Fatal(err, silent)
 	}
 	endAll(time.Millisecond, func() ([]session.Key, bool) {
-		left := providers.Trees(key)
+		left := proc.Trees(key)
 		return left, len(left) == 0
 	})
 	input.Close() // which ends it, if nothing has

@@ -10,7 +10,7 @@ import (
 
 	"agentdeck/app/store"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/launch"
 )
 
 const (
@@ -59,7 +59,7 @@ func (inv *inventory) search(ctx context.Context, starter, prefix string) ([]ses
 
 // history lists the newest conversations in a home. With no prefix,
 // it reads on past those that are not the person's own until it has limit.
-func (inv *inventory) history(ctx context.Context, r providers.Recipe, home, prefix string, limit int) ([]session.Past, error) {
+func (inv *inventory) history(ctx context.Context, r launch.Recipe, home, prefix string, limit int) ([]session.Past, error) {
 	for n := limit; ; n *= 4 {
 		found, err := r.History(ctx, home, prefix, n)
 		if err != nil || prefix != "" {
@@ -87,7 +87,7 @@ func (inv *inventory) isSideWork(p session.Past) bool {
 }
 
 // runInHome returns the run in which a conversation was open in p's home, or nil.
-func (inv *inventory) runInHome(r providers.Recipe, p session.Past) *store.Visit {
+func (inv *inventory) runInHome(r launch.Recipe, p session.Past) *store.Visit {
 	if run := inv.runOf(p); run != nil && cmp.Or(run.Home, r.UsualHome()) == p.Home {
 		return run
 	}
@@ -96,7 +96,7 @@ func (inv *inventory) runInHome(r providers.Recipe, p session.Past) *store.Visit
 
 // asLastRun gives a conversation the profile and folder that it was last seen
 // with. Some CLIs record only the folder that a conversation began in.
-func (inv *inventory) asLastRun(r providers.Recipe, p session.Past) session.Past {
+func (inv *inventory) asLastRun(r launch.Recipe, p session.Past) session.Past {
 	run := inv.runInHome(r, p)
 	if run == nil {
 		return p
@@ -113,7 +113,7 @@ func (inv *inventory) asLastRun(r providers.Recipe, p session.Past) session.Past
 type home struct{ dir, profile string }
 
 // homes lists where a recipe's conversations may be: for a profile, in its own home alone.
-func (inv *inventory) homes(r providers.Recipe) []home {
+func (inv *inventory) homes(r launch.Recipe) []home {
 	homes := []home{{dir: r.Home(), profile: r.Profile}}
 	if r.Profile != "" {
 		return homes

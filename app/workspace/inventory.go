@@ -12,7 +12,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/app/store"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/launch"
 )
 
 // maxRecent is how many folders are offered besides the config's.
@@ -39,20 +39,20 @@ func (l *Launcher) inventory(ctx context.Context) *inventory {
 }
 
 // Recipe returns the recipe of a provider or a profile, for one who has the given variables.
-func Recipe(settings *config.Settings, name string, env map[string]string) (providers.Recipe, error) {
+func Recipe(settings *config.Settings, name string, env map[string]string) (launch.Recipe, error) {
 	return (&inventory{Settings: settings, login: env}).recipe(name)
 }
 
 // recipe returns the recipe of a provider or a profile.
-func (inv *inventory) recipe(name string) (providers.Recipe, error) {
+func (inv *inventory) recipe(name string) (launch.Recipe, error) {
 	p, isProfile := inv.Profiles[name]
 	if !isProfile {
 		if err := inv.Catalog.Check(name); err != nil {
 			known := strings.Join(slices.Sorted(maps.Keys(inv.Profiles)), ", ")
-			return providers.Recipe{}, fmt.Errorf("%w, or a profile that config apply has approved (%s)", err, cmp.Or(known, "none yet"))
+			return launch.Recipe{}, fmt.Errorf("%w, or a profile that config apply has approved (%s)", err, cmp.Or(known, "none yet"))
 		}
 	}
-	r, err := inv.Catalog.Recipe(cmp.Or(p.Provider, name), inv.login)
+	r, err := launch.NewRecipe(inv.Catalog, cmp.Or(p.Provider, name), inv.login)
 	if err != nil {
 		return r, err
 	}
@@ -83,11 +83,11 @@ func (inv *inventory) expand(word string) string {
 }
 
 // recipeFor is recipe, but a past conversation brings its own home, and its own profile unless another is named.
-func (inv *inventory) recipeFor(name string, past session.Past) (providers.Recipe, error) {
+func (inv *inventory) recipeFor(name string, past session.Past) (launch.Recipe, error) {
 	if _, named := inv.Profiles[name]; !named && past.Profile != "" {
 		name = past.Profile
 		if inv.Profiles[name].Provider != past.Provider {
-			return providers.Recipe{}, fmt.Errorf("it ran under the profile %s, which the config no longer has", name)
+			return launch.Recipe{}, fmt.Errorf("it ran under the profile %s, which the config no longer has", name)
 		}
 	}
 	r, err := inv.recipe(name)
@@ -99,7 +99,7 @@ func (inv *inventory) recipeFor(name string, past session.Past) (providers.Recip
 }
 
 // recipes lists those that work: each CLI's own, and then its profiles.
-func (inv *inventory) recipes() (all []providers.Recipe) {
+func (inv *inventory) recipes() (all []launch.Recipe) {
 	for _, name := range slices.Concat(inv.Catalog.Names(), slices.Sorted(maps.Keys(inv.Profiles))) {
 		if r, err := inv.recipe(name); err == nil {
 			all = append(all, r)
@@ -110,7 +110,7 @@ func (inv *inventory) recipes() (all []providers.Recipe) {
 
 // choices returns what New offers: the CLIs and profiles that are installed, and the folders that were last worked in.
 func (inv *inventory) choices(ctx context.Context) (c session.Choices) {
-	offered := slices.DeleteFunc(inv.recipes(), func(r providers.Recipe) bool { return !installed(r) })
+	offered := slices.DeleteFunc(inv.recipes(), func(r launch.Recipe) bool { return !installed(r) })
 	for _, r := range offered {
 		c.Starters = append(c.Starters, r.Starter())
 	}
@@ -138,7 +138,7 @@ func (inv *inventory) choices(ctx context.Context) (c session.Choices) {
 }
 
 // latest lists the recipes' recent conversations, newest first.
-func (inv *inventory) latest(ctx context.Context, recipes []providers.Recipe) (all []session.Past) {
+func (inv *inventory) latest(ctx context.Context, recipes []launch.Recipe) (all []session.Past) {
 	for _, r := range recipes {
 		if r.Profile == "" {
 			past, _ := inv.history(ctx, r, r.Home(), "", maxRecent) // Resume reports what cannot be read

@@ -13,7 +13,8 @@ import (
 
 	"agentdeck/app/store"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/proc"
 )
 
 const (
@@ -44,7 +45,7 @@ func (l *Launcher) forgetExits(runs []store.Visit) {
 }
 
 // panes has the pane of each local agent that is in one, or was.
-type panes map[session.Key]providers.Pane
+type panes map[session.Key]multiplexer.Pane
 
 // update looks up the panes of the sessions that are new in one, and forgets those of the sessions that have ended.
 func (all panes) update(ctx context.Context, live []session.Session) panes {
@@ -53,7 +54,7 @@ func (all panes) update(ctx context.Context, live []session.Session) panes {
 		s := &live[i]
 		pane, known := all[s.Key]
 		if !known && isLocal(s) && s.Pane != "" {
-			pane, known = providers.PaneOf(ctx, s)
+			pane, known = multiplexer.PaneOf(ctx, s)
 		}
 		if known {
 			next[s.Key] = pane
@@ -71,7 +72,7 @@ func (l *Launcher) diedWithTmux(ctx context.Context, before panes, live []sessio
 		}
 		pane, inPane := before[run.Key]
 		if !inPane { // its turn has outlived its terminal
-			if !providers.Alive(run.Server) {
+			if !proc.Alive(run.Server) {
 				died = append(died, run.Key)
 			}
 			continue

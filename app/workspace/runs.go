@@ -13,7 +13,8 @@ import (
 	"agentdeck/app/store"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
-	"agentdeck/providers"
+	"agentdeck/providers/launch"
+	"agentdeck/providers/proc"
 )
 
 const (
@@ -37,7 +38,7 @@ func (l *Launcher) Load() error {
 	if err != nil {
 		return err
 	}
-	l.runs = judgeRuns(runs, downtime{booted: bootTime(), alive: providers.Alive, exited: l.exitedByItself})
+	l.runs = judgeRuns(runs, downtime{booted: bootTime(), alive: proc.Alive, exited: l.exitedByItself})
 	return nil
 }
 
@@ -45,7 +46,7 @@ func (l *Launcher) Load() error {
 func bootTime() time.Time {
 	seconds, _ := host.BootTime() // with none, no restart is noticed
 	booted := time.Unix(int64(seconds), 0)
-	if first := providers.FirstProcessStart(); first.After(booted) {
+	if first := proc.FirstStart(); first.After(booted) {
 		return first
 	}
 	return booted
@@ -144,10 +145,10 @@ func (l *Launcher) track(ctx context.Context, before panes, live []session.Sessi
 
 // setProfiles gives live runs the profile that started them, even if a wrapper has cleaned their environment. It needs the lock.
 func (l *Launcher) setProfiles(runs []store.Visit) {
-	l.windows = slices.DeleteFunc(l.windows, func(w openWindow) bool { return !providers.Runs(w.pid) })
+	l.windows = slices.DeleteFunc(l.windows, func(w openWindow) bool { return !proc.Exists(w.pid) })
 	for _, w := range l.windows {
 		for i, run := range runs {
-			if run.Fate == store.Live && run.Key.Thread == "" && providers.Descends(run.Key, w.pid) {
+			if run.Fate == store.Live && run.Key.Thread == "" && proc.Descends(run.Key, w.pid) {
 				runs[i].Profile = cmp.Or(w.profile, run.Profile)
 			}
 		}
@@ -198,7 +199,7 @@ func newRun(s *session.Session) store.Visit {
 	if s.Thread != "" { // a shared process has the variables of whoever started it
 		return run
 	}
-	profile, resumed := providers.Origin(s.Key)
+	profile, resumed := launch.Origin(s.Key)
 	run.Profile = profile
 	run.ID = cmp.Or(run.ID, resumed)
 	return run
@@ -290,7 +291,7 @@ func inherit(run store.Visit, old []store.Visit) store.Visit {
 func markStopped(runs []store.Visit, now time.Time) []store.Visit {
 	runs = slices.Clone(runs)
 	for i, v := range runs {
-		if v.Fate == store.Ended && now.Sub(v.At) < shutdownTakes && !providers.Alive(v.Key) {
+		if v.Fate == store.Ended && now.Sub(v.At) < shutdownTakes && !proc.Alive(v.Key) {
 			runs[i].Fate = store.Stopped
 		}
 	}

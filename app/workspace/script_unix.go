@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/marker"
 )
 
 // runAsJob runs the function cli as a foreground job, so that Ctrl-Z stops it as it would in any shell. While
@@ -63,7 +63,7 @@ func (t launchScript) writeScript() ([]string, error) {
 	b.WriteString(runAsJob)
 
 	script := t.path("script")
-	argv := inLoginShell(". "+quote(script), providers.ScriptArgument(t.mode))
+	argv := inLoginShell(". "+quote(script), marker.ScriptArgument(t.mode))
 	if limit, ok := t.env[session.LimitVariable]; ok { // on the script too, where no wrapper can clean it away
 		argv = slices.Concat([]string{"/usr/bin/env", session.LimitVariable + "=" + limit}, argv)
 	}

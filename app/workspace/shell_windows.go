@@ -8,7 +8,7 @@ import (
 
 	"agentdeck/core/bom"
 	"agentdeck/core/lazy"
-	"agentdeck/providers"
+	"agentdeck/providers/marker"
 )
 
 // LoginEnv returns our own variables, which on Windows are the user's however AgentDeck was started.
@@ -33,7 +33,7 @@ func (t launchScript) writeScript() ([]string, error) {
 	}
 	b.WriteString("\nleave $LASTEXITCODE\n")
 	script := t.path("script.ps1")
-	argv := []string{"powershell.exe", "-NoLogo", "-ExecutionPolicy", "Bypass", "-File", script, providers.ScriptArgument(t.mode)}
+	argv := []string{"powershell.exe", "-NoLogo", "-ExecutionPolicy", "Bypass", "-File", script, marker.ScriptArgument(t.mode)}
 	return argv, os.WriteFile(script, []byte(b.String()), 0o600)
 }
 

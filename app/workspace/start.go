@@ -14,7 +14,9 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/app/store"
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/terminal"
 	"agentdeck/ui/emulator"
 )
 
@@ -129,15 +131,15 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 		return 0, closeWindow, err
 	}
 	shell := 0 // not known in an emulator
-	if w, noTmux := providers.FindWorkspace(config.TmuxDir()); noTmux != nil {
+	if w, noTmux := multiplexer.FindWorkspace(config.TmuxDir()); noTmux != nil {
 		if err := emulator.Open(argv...); err != nil {
 			return 0, closeWindow, fmt.Errorf("tmux is not installed, and %w", err)
 		}
-	} else if shell, closeWindow, err = w.Open(context.WithoutCancel(ctx), providers.Window{Name: t.provider, Dir: t.dir, Argv: argv}); err != nil {
+	} else if shell, closeWindow, err = w.Open(context.WithoutCancel(ctx), terminal.Window{Name: t.provider, Dir: t.dir, Argv: argv}); err != nil {
 		return 0, func() {}, err
 	}
 	poll(ctx, shellWithin, func() bool {
-		gone := shell != 0 && !providers.Runs(shell)
+		gone := shell != 0 && !proc.Exists(shell)
 		if text, whole := t.read(pidFile); whole {
 			pid, _ = strconv.Atoi(text)
 		}
@@ -152,7 +154,7 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 // await waits until the agent below pid shows a state, and returns its session if it is listed by then.
 func (l *Launcher) await(ctx context.Context, script launchScript, pid int, within time.Duration) (agent *session.Session, err error) {
 	poll(ctx, within, func() bool {
-		scriptRuns := providers.Runs(pid) // first, since the script reports a failure before it exits
+		scriptRuns := proc.Exists(pid) // first, since the script reports a failure before it exits
 		err = script.failure()
 		if err == nil && !scriptRuns {
 			err = fmt.Errorf("the window of %s was closed as it started", script.name)

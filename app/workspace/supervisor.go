@@ -12,7 +12,8 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/app/self"
 	"agentdeck/core/wake"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/terminal"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 )
 
 // Open makes the workspace and the supervisor's window, which runs argv, where either is missing.
-func Open(ctx context.Context, w providers.Workspace, p paths.Paths, argv []string) error {
+func Open(ctx context.Context, w multiplexer.Workspace, p paths.Paths, argv []string) error {
 	var open bool
 	poll(ctx, settleWithin, func() bool { // a window whose endpoint is free is just opening or closing
 		open = w.Has(ctx, supervisorWindow, " "+argv[1]+" ")
@@ -36,7 +37,7 @@ func Open(ctx context.Context, w providers.Workspace, p paths.Paths, argv []stri
 		return nil
 	}
 	argv = withEnv([]string{"HOME", "PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX_TMPDIR"}, argv)
-	_, _, err := w.Open(ctx, providers.Window{Name: supervisorWindow, Dir: p.Home, Argv: argv, First: true})
+	_, _, err := w.Open(ctx, terminal.Window{Name: supervisorWindow, Dir: p.Home, Argv: argv, First: true})
 	return err
 }
 

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"agentdeck/core/session"
-	"agentdeck/providers"
+	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/proc"
 )
 
 // openWindow is a live launch script, with the profile that it runs, and where.
@@ -21,7 +22,7 @@ func (l *Launcher) Windows(dir string) (closers []func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, s := range l.windows {
-		if s.dir == dir && providers.Runs(s.pid) {
+		if s.dir == dir && proc.Exists(s.pid) {
 			closers = append(closers, s.closeWindow)
 		}
 	}
@@ -42,7 +43,7 @@ func (l *Launcher) nameWindows(ctx context.Context, sessions []session.Session) 
 	}
 	l.mu.Unlock()
 	for _, agent := range due {
-		providers.NameWindow(context.WithoutCancel(ctx), agent)
+		multiplexer.NameWindow(context.WithoutCancel(ctx), agent)
 	}
 }
 
@@ -50,7 +51,7 @@ func (l *Launcher) nameWindows(ctx context.Context, sessions []session.Session) 
 func agentBelow(pid int, sessions []session.Session) *session.Session {
 	for i := range slices.Backward(sessions) { // a launcher is listed before its program
 		s := &sessions[i]
-		if isLocal(s) && s.Thread == "" && providers.Descends(s.Key, pid) {
+		if isLocal(s) && s.Thread == "" && proc.Descends(s.Key, pid) {
 			return s
 		}
 	}

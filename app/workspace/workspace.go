@@ -20,7 +20,8 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
-	"agentdeck/providers"
+	"agentdeck/providers/launch"
+	"agentdeck/providers/marker"
 )
 
 // Launcher carries out New and Resume. Its fields must be set before it is used.
@@ -119,8 +120,8 @@ func (l *Launcher) prepare(ctx context.Context, in session.Intent) (command agen
 			r.Env[name] = "" // which unsets it
 		}
 	}
-	r.Env[providers.LaunchedVariable] = "1"
-	command.argv, command.env, err = r.Ready(ctx, providers.Opening{Mode: want.Mode, Conversation: past.ID, Dir: command.dir, Files: l.Paths.Launch()})
+	r.Env[marker.LaunchedVariable] = "1"
+	command.argv, command.env, err = r.Ready(ctx, launch.Opening{Mode: want.Mode, Conversation: past.ID, Dir: command.dir, Files: l.Paths.Launch()})
 	if err != nil {
 		return command, err
 	}
@@ -165,7 +166,7 @@ func notInstalled(program string) error {
 	return fmt.Errorf("%s is not installed, or not on your login shell's PATH", program)
 }
 
-func installed(r providers.Recipe) bool {
+func installed(r launch.Recipe) bool {
 	_, err := r.Program("")
 	return err == nil
 }

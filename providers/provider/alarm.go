@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/tail"
@@ -25,8 +26,8 @@ type Alarm struct {
 	Titles <-chan string
 	Title  string
 	// Notes are the integration's. Note is the one that caused this look, or nil.
-	Notes <-chan Note
-	Note  *Note
+	Notes <-chan report.Note
+	Note  *report.Note
 }
 
 // longestDoubt is more than any record is given to be followed by the next.
@@ -59,7 +60,7 @@ func (a *Alarm) Loop(ctx context.Context, files *tail.Watcher, look func(ctx con
 	defer sub.Close()
 	waits := map[session.Key]bool{}
 	exited := make(chan session.Key)
-	var note *Note
+	var note *report.Note
 	for {
 		*a, note = Alarm{Title: a.Title, Note: note}, nil
 		if err := look(ctx, time.Now()); err != nil {

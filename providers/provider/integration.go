@@ -1,14 +1,8 @@
 package provider
 
-import (
-	"time"
-
-	"agentdeck/core/session"
-)
-
 // Integrator is a provider whose CLI can be set up to say more than its files do.
 // A hook or status line runs "agentdeck report --hook NAME", and what the CLI's
-// [Trim] makes of its input arrives in [Agent.Notes].
+// hookinput.Trim makes of its input arrives in [Agent.Notes].
 type Integrator interface {
 	Integration(Site) Integration
 }
@@ -46,27 +40,3 @@ type Integration struct {
 
 // Mark tells a file of ours from another's of the same name.
 const Mark = "Installed by agentdeck"
-
-// Note is all that leaves the process of a hook. No field may hold conversation text.
-type Note struct {
-	// Event is the CLI's own name for what happened.
-	Event string `json:"event,omitempty"`
-	// Conversation is the CLI's id for what the session shows, and Transcript its file.
-	Conversation string `json:"conversation,omitempty"`
-	Transcript   string `json:"transcript,omitempty"`
-
-	States session.StateSet `json:"states,omitempty"`
-	Tool   string           `json:"tool,omitempty"`
-
-	CostUSD *float64         `json:"cost_usd,omitempty"`
-	Context *session.Context `json:"context,omitempty"`
-	Limits  []session.Limit  `json:"limits,omitempty"`
-
-	// At is when it happened. It defaults to when the report was made.
-	At time.Time `json:"at,omitzero"`
-}
-
-// Claim returns the note's states as a one-off report.
-func (n Note) Claim() session.Claim {
-	return session.Claim{Source: session.Report, States: n.States, Tool: n.Tool, At: n.At, Once: true, Why: "hook " + n.Event}
-}

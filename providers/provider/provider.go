@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/rules"
 	"agentdeck/providers/tail"
@@ -44,7 +45,7 @@ type Agent struct {
 	// Active returns when the agent's screen last showed work or new output, and whether its screen is watched at all.
 	Active func() (time.Time, bool)
 	// Notes receives what the CLI's integration says of this agent. Only Watch turns that into claims.
-	Notes <-chan Note
+	Notes <-chan report.Note
 	// Heard, if not nil, is told whenever the integration proves to work.
 	Heard func()
 }

@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"agentdeck/core/lazy"
+	"agentdeck/providers/cmdline"
 )
 
 // Process says which command lines are the CLI.
@@ -38,8 +37,6 @@ const (
 	Program
 )
 
-var interpreter = lazy.Regexp(`^(node(js)?|bun|deno|[Pp]ython[\d.]*|ruby|perl|(ba|da|z)?sh)$`)
-
 // Match judges a command line.
 func (p *Process) Match(args []string) Match {
 	match, rest := p.Runs(args)
@@ -51,41 +48,22 @@ func (p *Process) Match(args []string) Match {
 
 // Runs judges a command line that need not be a session, and returns the CLI's own arguments.
 func (p *Process) Runs(args []string) (match Match, rest []string) {
-	if len(args) == 0 {
+	script := cmdline.Script(args)
+	if script < 0 {
 		return NoMatch, nil
 	}
 	match = Program
-	if interpreter().MatchString(programName(args[0])) {
-		i := slices.IndexFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
-		if i < 0 || slices.ContainsFunc(args[1:1+i], inlineCode().MatchString) {
-			return NoMatch, nil
-		}
-		match, args = Script, args[1+i:]
+	if script > 0 {
+		match = Script
 	}
+	args = args[script:]
 	file := filepath.ToSlash(args[0])
-	named := slices.Contains(p.Names, programName(file)) && (match == Program || !p.Launched) ||
+	named := slices.Contains(p.Names, cmdline.Name(file)) && (match == Program || !p.Launched) ||
 		slices.ContainsFunc(p.Paths, func(r *regexp.Regexp) bool { return r.MatchString(file) })
 	if !named {
 		return NoMatch, nil
 	}
 	return match, args[1:]
-}
-
-// inlineCode matches the flags after which an interpreter's argument is code, and no file.
-var inlineCode = lazy.Regexp(`^-[a-z]*c$`)
-
-var extensions = []string{".exe", ".js", ".mjs", ".cjs", ".py", ".sh"}
-
-// programName strips the folder, the extension and Nix's ".name-wrapped".
-func programName(file string) string {
-	name := path.Base(filepath.ToSlash(file))
-	if ext := path.Ext(name); slices.Contains(extensions, ext) {
-		name = strings.TrimSuffix(name, ext)
-	}
-	if inner, ok := strings.CutSuffix(name, "-wrapped"); ok {
-		return strings.TrimPrefix(inner, ".")
-	}
-	return name
 }
 
 // Home says where the CLI keeps its files.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"regexp"
 
-	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/core/tomldoc"
 )
@@ -58,11 +57,6 @@ type Rule struct {
 
 const defaultLines = 15
 
-var validName = lazy.Regexp(`^[a-z][a-z0-9_-]{0,31}$`)
-
-// ValidName reports whether name can be a CLI's.
-func ValidName(name string) bool { return validName().MatchString(name) }
-
 // With returns s with the sections that other has in place of its own.
 func (s *Set) With(other *Set) *Set {
 	merged := *s
@@ -96,7 +90,7 @@ func Parse(file string, data []byte) (*Set, error) {
 	if err := tomldoc.Decode(file, data, s); err != nil {
 		return nil, err
 	}
-	if !ValidName(s.Name) {
+	if !session.ValidName(s.Name) {
 		return nil, fmt.Errorf("%s: name %q must be a short lower-case word, such as \"aider\"", file, s.Name)
 	}
 	s.Label = cmp.Or(s.Label, s.Name)

@@ -2,10 +2,8 @@ package claude
 
 import (
 	"path/filepath"
-	"time"
 
-	"github.com/tidwall/gjson"
-
+	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
@@ -20,39 +18,11 @@ func (cli) Integration(s provider.Site) provider.Integration {
 	}
 }
 
-// Trim is the [provider.Trim] of the status line's input.
-func Trim(payload []byte, now time.Time) provider.Note {
-	line := gjson.ParseBytes(payload)
-	n := provider.Note{Conversation: line.Get("session_id").Str}
-	if cost := line.Get("cost.total_cost_usd"); cost.Type == gjson.Number {
-		n.CostUSD = &cost.Num
-	}
-	if size := line.Get("context_window.context_window_size").Int(); size > 0 {
-		n.Context = &session.Context{Size: size}
-	}
-	for _, window := range []struct {
-		key     string
-		minutes int
-	}{{"five_hour", 5 * 60}, {"seven_day", 7 * 24 * 60}} {
-		given := line.Get("rate_limits." + window.key)
-		used := given.Get("used_percentage")
-		if used.Type != gjson.Number {
-			continue
-		}
-		limit := session.Limit{WindowMinutes: window.minutes, UsedPercent: used.Num, At: now}
-		if resets := given.Get("resets_at").Int(); resets > 0 {
-			limit.ResetsAt = time.Unix(resets, 0)
-		}
-		n.Limits = append(n.Limits, limit)
-	}
-	return n
-}
-
 // statusLine is the newest note from the status line.
-type statusLine struct{ last provider.Note }
+type statusLine struct{ last report.Note }
 
 // hear asks the alarm for notes, and takes in the one that set it off.
-func (s *statusLine) hear(alarm *provider.Alarm, notes <-chan provider.Note) {
+func (s *statusLine) hear(alarm *provider.Alarm, notes <-chan report.Note) {
 	alarm.Notes = notes
 	if n := alarm.Note; n != nil && !n.At.Before(s.last.At) {
 		s.last = *n

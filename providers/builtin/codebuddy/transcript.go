@@ -11,6 +11,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/providers/builtin/codebuddy/codebuddyhook"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -92,7 +93,7 @@ func (t *transcript) work(r gjson.Result, tool string) {
 	switch tool {
 	case "":
 		t.step.States = session.SetOf(session.Running)
-	case questionTool:
+	case codebuddyhook.QuestionTool:
 		t.step.States = session.SetOf(session.NeedsInput)
 	}
 	data := r.Get("providerData")

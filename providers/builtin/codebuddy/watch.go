@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
@@ -33,7 +34,7 @@ type watcher struct {
 	marks provider.Marks
 	judge turn.Judge
 
-	hook      provider.Note // the latest
+	hook      report.Note // the latest
 	id        string
 	main      log
 	subagents map[string]*log
@@ -73,7 +74,7 @@ func (w *watcher) followsAnother(now time.Time) bool {
 }
 
 // hear returns the claim of a hook, if it is news.
-func (w *watcher) hear(n *provider.Note) []session.Claim {
+func (w *watcher) hear(n *report.Note) []session.Claim {
 	switch {
 	case n == nil, n.States == 0, n.At.Before(w.hook.At):
 		return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/builtin/codebuddy/codebuddyhook"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/provider/watchtest"
 )
@@ -40,7 +41,7 @@ func (f fixture) record(name string, records ...string) {
 }
 
 func (f fixture) hook(event, fields string) {
-	n := Trim(fmt.Appendf(nil, `{"hook_event_name":%q,"session_id":"two"%s}`, event, fields), f.Now)
+	n := codebuddyhook.Trim(fmt.Appendf(nil, `{"hook_event_name":%q,"session_id":"two"%s}`, event, fields), f.Now)
 	n.At = f.Tick()
 	f.w.alarm.Note = &n
 	f.Must(f.w.look(context.Background(), f.Now))

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
@@ -25,20 +24,6 @@ func (*gemini) Integration(s provider.Site) provider.Integration {
 		HookName:   "AgentDeck",
 		PowerShell: true,
 	}
-}
-
-// Trim is the [provider.Trim] of a hook's input.
-func Trim(payload []byte, _ time.Time) provider.Note {
-	hook := gjson.ParseBytes(payload)
-	n := provider.HookNote(hook)
-	n.At = hook.Get("timestamp").Time()
-	if hook.Get("notification_type").Str == "ToolPermission" {
-		n.States = session.SetOf(session.NeedsApproval)
-		if hook.Get("details.type").Str == questionTool {
-			n.States = session.SetOf(session.NeedsInput)
-		}
-	}
-	return n
 }
 
 // hear takes in the hook that caused this look, if one did. Any hook after a dialog's withdraws that.
@@ -96,7 +81,7 @@ func (w *watcher) watchApproval(now time.Time) {
 }
 
 // adopt takes a hook's word for which chat the process shows. A subagent's has another kind of name.
-func (l *locator) adopt(n *provider.Note) {
+func (l *locator) adopt(n *report.Note) {
 	m := chatName().FindStringSubmatch(filepath.Base(n.Transcript))
 	if m == nil {
 		return

@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/builtin/gemini/geminihook"
 	"agentdeck/providers/provider"
 )
 
 func (f *fixture) hook(event, fields string) {
-	n := Trim(fmt.Appendf(nil, `{"hook_event_name":%q,"transcript_path":%q%s}`, event, filepath.Join(f.Home, f.name), fields), f.Now)
+	n := geminihook.Trim(fmt.Appendf(nil, `{"hook_event_name":%q,"transcript_path":%q%s}`, event, filepath.Join(f.Home, f.name), fields), f.Now)
 	n.At = f.Tick()
 	f.w.alarm = provider.Alarm{Title: f.w.alarm.Title, Note: &n}
 	f.Must(f.w.look(f.Context(), f.Now))

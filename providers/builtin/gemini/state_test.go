@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/builtin/gemini/geminihook"
 )
 
 func dialog(state session.State, at time.Time) session.Claim {
@@ -45,10 +46,10 @@ func TestATurnEndsAsItsLastRecordsSayWithNoTitle(t *testing.T) {
 
 func TestTheFirstOpenCallIsTheOneThatWaits(t *testing.T) {
 	f := newFixture(t)
-	f.write(prompt, answer("m", scheduled("replace"), scheduled(questionTool)))
+	f.write(prompt, answer("m", scheduled("replace"), scheduled(geminihook.QuestionTool)))
 	f.Want(session.Running, "replace")
-	f.write(answer("m", toolCall("c", "replace", "success", "null"), scheduled(questionTool)))
-	f.Want(session.NeedsInput, questionTool)
+	f.write(answer("m", toolCall("c", "replace", "success", "null"), scheduled(geminihook.QuestionTool)))
+	f.Want(session.NeedsInput, geminihook.QuestionTool)
 }
 
 func TestTextBeforeACallIsNotDone(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/builtin/gemini/geminihook"
 	"agentdeck/providers/provider/watchtest"
 )
 
@@ -62,7 +63,7 @@ func TestALongChatShowsItsStateBeforeItsTotals(t *testing.T) {
 	for range 100 {
 		f.write(user(strings.Repeat("x", 100<<10)))
 	}
-	f.write(prompt, answer("m", scheduled(questionTool)))
+	f.write(prompt, answer("m", scheduled(geminihook.QuestionTool)))
 	if again := f.Glance(); !again || f.Verdict().State != session.NeedsInput || f.Facts.Tokens != nil {
 		t.Errorf("at first: %v with %+v", f.Verdict().State, f.Facts.Tokens)
 	}

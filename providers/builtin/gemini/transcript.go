@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/providers/builtin/gemini/geminihook"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -223,7 +224,7 @@ func (p *progress) step() session.Claim {
 	switch p.tool {
 	case "":
 		c.States, c.Why = session.SetOf(session.Running), ""
-	case questionTool:
+	case geminihook.QuestionTool:
 		c.States = session.SetOf(session.NeedsInput)
 	}
 	return c

@@ -13,9 +13,6 @@ import (
 // titleDelay is how long the title may lag behind the transcript.
 const titleDelay = 2 * time.Second
 
-// questionTool blocks until the person answers.
-const questionTool = "ask_user"
-
 // readTitle notes what the pane's title says of a turn, and since when.
 func (w *watcher) readTitle(now time.Time) {
 	var states session.StateSet

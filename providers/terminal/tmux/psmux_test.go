@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"agentdeck/providers/providertest"
+	"agentdeck/providers/terminal"
 )
 
 // standInVariable makes the test binary a psmux, and names the file of its sessions.
@@ -210,9 +211,9 @@ func TestOnlyPsmuxsLiveSessionsAreServers(t *testing.T) {
 func TestPsmuxOpensAWindowAndClosesNoOther(t *testing.T) {
 	s, _, file := standIn(t)
 	s.Socket = filepath.Join(filepath.Dir(file), "new.port")
-	window := Window{Dir: `C:\my shop`, Argv: []string{"powershell.exe", `C:\my files\start.ps1`}}
+	window := terminal.Window{Dir: `C:\my shop`, Argv: []string{"powershell.exe", `C:\my files\start.ps1`}}
 	pane := must(s.Open(t.Context(), "new", window))
-	if _, err := s.Open(t.Context(), "new", Window{Dir: "a\nkill-server", Argv: window.Argv}); err == nil {
+	if _, err := s.Open(t.Context(), "new", terminal.Window{Dir: "a\nkill-server", Argv: window.Argv}); err == nil {
 		t.Error("a line break reached psmux")
 	}
 	s.Kill(t.Context(), Pane{ID: "%2", PID: 101})

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"agentdeck/providers/terminal"
 )
 
 // DefaultSocket is where a plain tmux command goes for a session.
@@ -20,18 +22,8 @@ func DefaultSocket(tmpdir, session string) string {
 	return filepath.Join(socketDir(tmpdir), "default")
 }
 
-// Window is one to open.
-type Window struct {
-	// Name, if set, is a plain word.
-	Name, Dir string
-	// Argv must have two words or more, so that tmux gives it to no shell.
-	Argv []string
-	// First puts the window at number 0, which no other takes.
-	First bool
-}
-
 // Open opens a window in the background, with the session and the server if need be, and returns its pane.
-func (s Server) Open(ctx context.Context, session string, w Window) (Pane, error) {
+func (s Server) Open(ctx context.Context, session string, w terminal.Window) (Pane, error) {
 	if p, ok := s.psmux(); ok {
 		return p.open(ctx, w)
 	}
@@ -65,7 +57,7 @@ func (s Server) Open(ctx context.Context, session string, w Window) (Pane, error
 }
 
 // OpenBeside is like Open, in the session that holds a pane.
-func (s Server) OpenBeside(ctx context.Context, pane string, w Window) (Pane, error) {
+func (s Server) OpenBeside(ctx context.Context, pane string, w terminal.Window) (Pane, error) {
 	if p, ok := s.psmux(); ok {
 		return p.open(ctx, w)
 	}
@@ -126,7 +118,7 @@ func (s Server) Kill(ctx context.Context, p Pane) {
 }
 
 // open leaves the window's number to psmux. Its pane is found by a listing, which proves the session too.
-func (p psmux) open(ctx context.Context, w Window) (Pane, error) {
+func (p psmux) open(ctx context.Context, w terminal.Window) (Pane, error) {
 	f := newFormat("#{pane_id}")
 	args := []string{"new-session", "-s", p.session}
 	if p.Listening() {

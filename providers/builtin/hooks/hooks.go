@@ -1,0 +1,19 @@
+// Package hooks lists the built-in CLIs that have hooks. It stands apart from the list in
+// package builtin, since agentdeck-hook must not link the providers themselves.
+package hooks
+
+import (
+	"agentdeck/providers/builtin/claude/claudehook"
+	"agentdeck/providers/builtin/codebuddy/codebuddyhook"
+	"agentdeck/providers/builtin/gemini/geminihook"
+	"agentdeck/providers/hookinput"
+)
+
+// Trimmer returns what reads a CLI's hook input, or nil if it has no hooks.
+func Trimmer(name string) hookinput.Trim {
+	return map[string]hookinput.Trim{
+		"claude":    claudehook.Trim,
+		"codebuddy": codebuddyhook.Trim,
+		"gemini":    geminihook.Trim,
+	}[name]
+}

@@ -1,0 +1,160 @@
+package caller
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/proc"
+)
+
+// maxSpans is how many a [ForegroundLog] keeps.
+const maxSpans = 256
+
+// halfTick keeps out of a span what started in the same tick of the kernel's clock as its agent, such as the script that ran it.
+const halfTick = 5 * time.Millisecond
+
+// span is a time for which an agent held the foreground of a terminal. The
+// person's shell can start nothing meanwhile, so what starts there is the agent's.
+type span struct {
+	Provider string `json:"provider"`
+	PID      int    `json:"pid"`
+	Start    int64  `json:"start"`
+	// Session, TTY and Variables are the three ways in which a process can show that it came from the terminal.
+	Session   int    `json:"session"`
+	TTY       string `json:"tty,omitempty"`
+	Variables string `json:"variables,omitempty"`
+
+	From time.Time `json:"from"`
+	// Until is zero while the span lasts.
+	Until time.Time `json:"until,omitzero"`
+}
+
+func newSpan(p proc.Process, provider string) span {
+	return span{
+		Provider: provider, PID: p.PID, Start: p.Start,
+		Session: p.Session, TTY: p.TTY, Variables: terminalDigest(p.PID),
+		From: p.Started.Round(0).Add(halfTick),
+	}
+}
+
+// wallClock returns the time with no monotonic reading. That clock stands still while
+// the machine sleeps, so by it a process would later seem to have started before its span.
+func wallClock() time.Time { return time.Now().Round(0) }
+
+func (s span) key() session.Key { return session.Key{Host: session.Local, PID: s.PID, Start: s.Start} }
+
+func (s span) covers(t time.Time) bool {
+	return !t.Before(s.From) && (s.Until.IsZero() || t.Before(s.Until))
+}
+
+// terminalDigest stands for the variables by which terminals tell their tabs and panes apart. It is empty if a process has none.
+func terminalDigest(pid int) string {
+	env := proc.Env(pid,
+		"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID", "SSH_TTY", "TERM_SESSION_ID", "KITTY_PID",
+		"KITTY_WINDOW_ID", "WEZTERM_PANE", "ALACRITTY_WINDOW_ID", "GNOME_TERMINAL_SCREEN", "KONSOLE_DBUS_SERVICE", "KONSOLE_DBUS_SESSION",
+		"WINDOWID", "TILIX_ID", "TERMINATOR_UUID", "WT_SESSION",
+	)
+	if len(env) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256(fmt.Append(nil, env)) // a map is printed in the order of its keys
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// ForegroundLog remembers which agent held which terminal, and when, so that what an agent has left
+// running is still known for an agent's after its end. It is safe for concurrent use, and nil is an empty one.
+type ForegroundLog struct {
+	path   string
+	saving sync.Mutex // orders the writes
+
+	mu    sync.Mutex // guards spans
+	spans []span     // oldest first
+}
+
+// ReadForegroundLog returns the log that is kept in a file, which need not exist.
+func ReadForegroundLog(path string) *ForegroundLog {
+	l := &ForegroundLog{path: path}
+	data, _ := os.ReadFile(path)
+	_ = json.Unmarshal(data, &l.spans) // without it, agents that still run are found again
+	if first, err := proc.Stat(1); err == nil {
+		l.spans = slices.DeleteFunc(l.spans, func(s span) bool { return s.From.Before(first.Started) }) // no process outlives a reboot
+	}
+	return l
+}
+
+// Note records whether an agent holds its terminal now, and reports whether that is news.
+func (l *ForegroundLog) Note(p proc.Process, provider string, holds bool) bool {
+	if l == nil {
+		return false
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	own := func(s span) bool { return s.key() == p.Key() }
+	open := slices.IndexFunc(l.spans, func(s span) bool { return own(s) && s.Until.IsZero() })
+	switch {
+	case holds == (open >= 0):
+		return false
+	case !holds:
+		l.spans[open].Until = wallClock()
+		return true
+	}
+	s := newSpan(p, provider)
+	if slices.ContainsFunc(l.spans, own) { // it is back from the background
+		s.From = wallClock()
+	}
+	l.spans = append(l.spans, s)
+	if oldest := slices.IndexFunc(l.spans, func(s span) bool { return !s.Until.IsZero() }); oldest >= 0 && len(l.spans) > maxSpans {
+		l.spans = slices.Delete(l.spans, oldest, oldest+1)
+	}
+	return true
+}
+
+// all returns the spans, after it has closed those of agents whose end went unseen.
+func (l *ForegroundLog) all() []span {
+	if l == nil {
+		return nil
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i := range l.spans {
+		if s := &l.spans[i]; s.Until.IsZero() && !proc.Alive(s.key()) {
+			s.Until = wallClock()
+			s.TTY = "" // another terminal may have got the device since
+		}
+	}
+	return slices.Clone(l.spans)
+}
+
+// Save writes the file in one step. It is not synced, since it means nothing after a reboot.
+func (l *ForegroundLog) Save() error {
+	if l == nil {
+		return nil
+	}
+	l.saving.Lock()
+	defer l.saving.Unlock()
+	data, err := json.Marshal(l.all())
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(l.path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(l.path+".new", l.path)
+}
+
+// Restore writes the file again if it was deleted.
+func (l *ForegroundLog) Restore() error {
+	if l == nil {
+		return nil
+	}
+	if _, err := os.Stat(l.path); err == nil {
+		return nil
+	}
+	return l.Save()
+}

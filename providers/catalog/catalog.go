@@ -1,0 +1,182 @@
+// Package catalog holds the known CLIs, each with the rules in force for it, and tells which of them a process runs.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentdeck/core/lazy"
+	"agentdeck/core/session"
+	"agentdeck/providers/builtin"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+)
+
+// Catalog is the known CLIs: those built in, and those in the user's rule files. It never changes.
+type Catalog struct {
+	clis []*CLI
+	// shipped is the built-in CLIs, as they are before any rule file.
+	shipped []*CLI
+	// Prompts, Answers and Launches are those rules in the user's files, by the CLI's name.
+	// They widen what may happen, so a copy of the catalog may hold fewer.
+	Prompts  map[string]*rules.Prompt
+	Answers  map[string][]rules.Answer
+	Launches map[string]*rules.Launch
+}
+
+// CLI is a provider with the rules in force for it.
+type CLI struct {
+	*rules.Set
+	Provider provider.Provider
+}
+
+// Builtin returns the catalog of a user who has no rule files.
+func Builtin() *Catalog {
+	c := &Catalog{Prompts: map[string]*rules.Prompt{}, Answers: map[string][]rules.Answer{}, Launches: map[string]*rules.Launch{}}
+	for _, p := range builtin.All() {
+		c.clis = append(c.clis, &CLI{p.Rules(), p})
+	}
+	c.shipped = slices.Clone(c.clis)
+	return c
+}
+
+// Load reads the rule files in dir, which need not exist. A file adds a
+// CLI, or replaces the sections that it has of a built-in one's rules. The
+// catalog is usable even with an error, which names each file that was left out.
+func Load(dir string) (*Catalog, error) {
+	c := Builtin()
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, os.ErrNotExist) {
+		return c, nil
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".toml") && !strings.HasPrefix(name, ".") {
+			err = errors.Join(err, c.load(filepath.Join(dir, name)))
+		}
+	}
+	return c, err
+}
+
+func (c *Catalog) load(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	set, err := rules.Parse(path, data)
+	if err != nil {
+		return err
+	}
+	if set.Prompt != nil {
+		c.Prompts[set.Name], set.Prompt = set.Prompt, nil
+	}
+	if len(set.Answer) > 0 {
+		c.Answers[set.Name], set.Answer = set.Answer, nil
+	}
+	if set.Launch != nil {
+		if set.Launch.Safe.Ignorable() || len(set.Launch.Major) > 0 {
+			set.Launch.Tested = set.Tested
+		}
+		c.Launches[set.Name], set.Launch = set.Launch, nil
+	}
+	if i := c.index(set.Name); i >= 0 {
+		c.clis[i] = &CLI{c.clis[i].With(set), c.clis[i].Provider}
+	} else {
+		c.clis = append(c.clis, rulesOnly(set))
+	}
+	return nil
+}
+
+func (c *Catalog) index(name string) int {
+	return slices.IndexFunc(c.clis, func(k *CLI) bool { return k.Name == name })
+}
+
+// Named returns the CLI of that name. One that is not known has no rules.
+func (c *Catalog) Named(name string) *CLI {
+	if i := c.index(name); i >= 0 {
+		return c.clis[i]
+	}
+	return rulesOnly(&rules.Set{Name: name, Label: name})
+}
+
+// PromptRule returns the prompt rule in force for a CLI, or nil.
+func (c *Catalog) PromptRule(name string) *rules.Prompt {
+	return cmp.Or(c.Prompts[name], c.Named(name).Prompt)
+}
+
+// AnswerRules returns the answer rules in force for a CLI.
+func (c *Catalog) AnswerRules(name string) []rules.Answer {
+	if own := c.Answers[name]; own != nil {
+		return own
+	}
+	return c.Named(name).Answer
+}
+
+// Names lists the known CLIs.
+func (c *Catalog) Names() []string {
+	names := make([]string, len(c.clis))
+	for i, k := range c.clis {
+		names[i] = k.Name
+	}
+	return names
+}
+
+// Check returns an error unless the CLI is known.
+func (c *Catalog) Check(name string) error {
+	if c.index(name) < 0 {
+		return fmt.Errorf("unknown provider %q; use one of %s", name, strings.Join(c.Names(), ", "))
+	}
+	return nil
+}
+
+// styles matches what capture-pane -e adds.
+var styles = lazy.Regexp(`\x1b\[[\d;:]*m`)
+
+// ReadScreen returns the verdict of a CLI's screen rules alone on a capture.
+func (c *Catalog) ReadScreen(name, capture string) (session.Verdict, error) {
+	claim := c.Named(name).ReadScreen(styles().ReplaceAllString(capture, ""))
+	var e session.Evidence
+	e.Put(claim)
+	v, _ := e.Resolve(time.Now())
+	v.Reason = "no screen rule matches"
+	if claim.States != 0 {
+		v.Reason = fmt.Sprintf("screen %s matches, and claims %s", claim.Why, claim.States)
+	}
+	return v, c.Check(name)
+}
+
+func rulesOnly(set *rules.Set) *CLI { return &CLI{set, ruled{set}} }
+
+// ruled is the provider of a CLI that has only rules.
+type ruled struct{ set *rules.Set }
+
+func (r ruled) Rules() *rules.Set { return r.set }
+
+func (ruled) Watch(ctx context.Context, _ provider.Agent, _ func(session.Update)) error {
+	<-ctx.Done()
+	return nil
+}
+
+// UsualHomes returns a CLI's default folder, and the one that our own variables name, which may be the same.
+func (c *Catalog) UsualHomes(name, userHome string) (usual, named string) {
+	h := c.Named(name).Home
+	return h.Resolve(nil, "", userHome), h.Resolve(map[string]string{h.Env: os.Getenv(h.Env)}, userHome, userHome)
+}
+
+// All returns the CLIs.
+func (c *Catalog) All() []*CLI { return c.clis }
+
+// WithShipped returns a catalog that also has the built-in CLIs as they are before any rule file, which could hide one.
+func (c *Catalog) WithShipped() *Catalog { return &Catalog{clis: slices.Concat(c.clis, c.shipped)} }
+
+// RulesOnly reports whether the CLI has no package of its own.
+func (k *CLI) RulesOnly() bool {
+	_, ok := k.Provider.(ruled)
+	return ok
+}

@@ -1,0 +1,264 @@
+// Package input is the one path by which anything is typed into an agent. No other package sends keys.
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/nesting"
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/terminal/tmux"
+)
+
+const (
+	// The pause between looks at a screen that is not yet as wanted grows from the first to the last.
+	firstPause, lastPause = 20 * time.Millisecond, 150 * time.Millisecond
+	// drawWithin is how long a screen may lag behind the state, and echoWithin behind a paste.
+	drawWithin = 2 * time.Second
+	echoWithin = 8 * time.Second
+	// keyGap parts a key from the paste or key before it, or CLIs take the two for one.
+	keyGap = 150 * time.Millisecond
+	// escapeGap parts the Escape that leaves INSERT from the next. Two within 500 ms can wipe the draft instead.
+	escapeGap = 650 * time.Millisecond
+)
+
+// Why a screen takes no input. Those that may pass in a moment wrap errNotYet.
+var (
+	errDialog     = errors.New("a dialog is open")
+	errTakesNoKey = errors.New("it takes no keys")
+	errNested     = errors.New("it runs inside another program, such as an editor, which may not hand keys on")
+	errUnbound    = errors.New("that action has no key that can be sent; see the CLI's key bindings")
+	errDraft      = errors.New("its prompt holds a draft")
+	errNotYet     = errors.New("its screen")
+	errNoBox      = fmt.Errorf("%w shows no prompt", errNotYet)
+	errBusy       = fmt.Errorf("%w shows a turn under way", errNotYet)
+	errVimMode    = fmt.Errorf("%w shows another mode of its vim keys", errNotYet)
+	errNoEcho     = fmt.Errorf("%w does not show the text alone", errNotYet)
+)
+
+// keyboard is the one way in which anything is typed into an agent. Before each
+// paste or key it checks the session's state, its process and its screen, and
+// tmux checks the screen again as it sends.
+type keyboard struct {
+	server tmux.Server
+	pane   string
+	key    session.Key
+	// rules has the CLI's built-in rules as well as the user's, which so cannot hide a dialog.
+	rules   []*rules.Set
+	prompt  *rules.Prompt
+	keys    keymap
+	answers []rules.Answer
+	state   func() session.State
+	// touched is set once anything may have reached the pane.
+	touched bool
+	// toldSize is set once the agent has been told to read its pane's size again.
+	toldSize bool
+}
+
+// submit types text into an empty prompt, and sends Enter once that holds the text.
+// ctx can stop it only before the paste, so that no text is left half sent.
+func (k *keyboard) submit(ctx context.Context, text string) error {
+	if k.keys.submit == "" {
+		return errUnbound
+	}
+	// With invisible marks, one CLI wants a second Enter, and another draws stray letters.
+	text = session.Visible(text)
+	begun := context.WithoutCancel(ctx)
+	switched := false
+	err := k.when(ctx, session.AtRest, drawWithin, func(v tmux.View, in rules.Input) error {
+		switch {
+		case !in.Empty:
+			return errDraft
+		case !in.Normal:
+			return k.sent(k.server.Paste(begun, v, in.Row, endWord(text)))
+		case !switched:
+			if err := k.server.Press(ctx, v, in.Row, "i"); err != nil {
+				return err
+			}
+			switched = true
+		}
+		return errVimMode
+	})
+	if err != nil {
+		return err
+	}
+	var echoed time.Time
+	return k.when(begun, session.AtRest, echoWithin, func(v tmux.View, in rules.Input) error {
+		switch {
+		case !in.Holds(text):
+			echoed = time.Time{}
+		case echoed.IsZero():
+			echoed = time.Now()
+		case time.Since(echoed) >= keyGap:
+			return k.sent(k.server.Press(begun, v, in.Row, k.keys.submit))
+		}
+		return errNoEcho
+	})
+}
+
+// endWord adds a space after a last word such as @file or one\, where Enter would complete it or break the line.
+func endWord(text string) string {
+	if strings.ContainsAny(text[strings.LastIndexAny(text, " \t\n")+1:], `@#$/\:`) {
+		return text + " "
+	}
+	return text
+}
+
+// interrupt sends the keys that end a turn, each only while the input box shows.
+func (k *keyboard) interrupt(ctx context.Context) error {
+	if k.keys.interrupt == nil {
+		return errUnbound
+	}
+	if err := k.leaveInsert(ctx); err != nil {
+		return err
+	}
+	for i, key := range k.keys.interrupt {
+		if i > 0 {
+			time.Sleep(keyGap)
+		}
+		err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error { return k.pressInTurn(ctx, v, in, key) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leaveInsert takes vim keys out of INSERT, where the key that interrupts might do only that.
+func (k *keyboard) leaveInsert(ctx context.Context) error {
+	pressed := false
+	err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error {
+		switch {
+		case !in.Insert:
+			return nil
+		case !pressed:
+			if err := k.pressInTurn(ctx, v, in, "Escape"); err != nil {
+				return err
+			}
+			pressed = true
+		}
+		return errVimMode
+	})
+	if err == nil && pressed {
+		time.Sleep(escapeGap)
+	}
+	return err
+}
+
+// pressInTurn sends a key to a running agent, unless that could cost a draft.
+func (k *keyboard) pressInTurn(ctx context.Context, v tmux.View, in rules.Input, key string) error {
+	// Other keys wipe a draft, and with no sign of work, what looks like one may be a dialog that no rule knows.
+	if !in.Empty && (key != "Escape" || !k.shown(v).Has(session.Running)) {
+		return errDraft
+	}
+	return k.sent(k.server.Press(ctx, v, in.Row, key))
+}
+
+func (k *keyboard) sent(err error) error {
+	k.touched = k.touched || !errors.Is(err, tmux.ErrChanged)
+	return err
+}
+
+// when calls act once the pane is fit for it, and again for as long as it is too early.
+func (k *keyboard) when(ctx context.Context, states session.StateSet, within time.Duration, act func(tmux.View, rules.Input) error) error {
+	return retry(within, func() error {
+		v, in, err := k.look(ctx, states)
+		if errors.Is(err, errNoBox) {
+			k.tellSize()
+		}
+		if err != nil {
+			return err
+		}
+		return act(v, in)
+	})
+}
+
+// tellSize has the agent read its pane's size again, once. A CLI that was suspended
+// during a resize never heard of it, and may go on drawing a box that no longer fits.
+func (k *keyboard) tellSize() {
+	if !k.toldSize {
+		k.toldSize = true
+		proc.SignalResize(k.key)
+	}
+}
+
+// retry calls try, and again for as long as it is too early.
+func retry(within time.Duration, try func() error) error {
+	deadline := time.Now().Add(within)
+	for pause := firstPause; ; pause = min(pause*3/2, lastPause) {
+		late := time.Now().After(deadline)
+		err := try()
+		if late || !errors.Is(err, errNotYet) && !errors.Is(err, tmux.ErrChanged) {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// look returns the pane and its input box, unless the agent must not be typed into.
+func (k *keyboard) look(ctx context.Context, states session.StateSet) (v tmux.View, in rules.Input, err error) {
+	if v, err = k.server.View(ctx, k.pane); err != nil {
+		return v, in, err
+	}
+	if err = k.reaches(v); err != nil {
+		return v, in, err
+	}
+	if state := k.state(); !states.Has(state) {
+		return v, in, fmt.Errorf("it is now %s", state.Label())
+	}
+	in, found := k.prompt.Read(v.Screen, v.Solid)
+	switch shown := k.shown(v); {
+	case shown&session.Blocked != 0:
+		err = errDialog
+	case shown.Has(session.Running) && !states.Has(session.Running):
+		err = errBusy
+	case !found:
+		err = errNoBox
+	}
+	return v, in, err
+}
+
+// shown returns every state that a rule sees on the pane's screen or in its title.
+// Here the shape of a dialog counts whatever the rules say, and so does a menu.
+func (k *keyboard) shown(v tmux.View) (states session.StateSet) {
+	for _, set := range k.rules {
+		r := set.Read(v.Screen, v.Title)
+		states |= r.Screen.States | r.Title.States
+		if set.ShowsDialog(v.Screen) {
+			states |= session.SetOf(session.NeedsInput)
+		}
+	}
+	return states
+}
+
+// showsDialog reports whether the agent's pane provably has one open.
+func (k *keyboard) showsDialog(ctx context.Context) bool {
+	if k.pane == "" {
+		return false
+	}
+	v, err := k.server.View(ctx, k.pane)
+	return err == nil && k.shown(v)&session.Blocked != 0
+}
+
+// reaches returns an error unless keys sent to the pane go to the agent, and to it alone.
+func (k *keyboard) reaches(v tmux.View) error {
+	p, err := proc.Again(k.key)
+	switch {
+	case err != nil:
+		return err
+	case !p.Foreground || p.Stopped || p.TTY == "" || v.TTY == "":
+		return errors.New("it is not the program in front in its pane")
+	case nesting.Of(p, v.TTY).Opaque:
+		return errNested
+	case v.Synchronized:
+		return errors.New("its pane has synchronize-panes on")
+	case v.Deaf:
+		return errors.New("its pane has input turned off")
+	}
+	return nil
+}

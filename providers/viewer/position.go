@@ -1,0 +1,56 @@
+package viewer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/multiplexer"
+)
+
+// Position is the pane that one tmux client shows.
+type Position struct {
+	socket string
+	client int
+	pane   string
+}
+
+// Positions returns, in a steady order, what each client of the sessions' tmux
+// servers shows, and the terminal of one that was used last, if any.
+func Positions(ctx context.Context, sessions []session.Session) (all []Position, last session.Terminal) {
+	asked := map[string]bool{"": true}
+	for i := range sessions {
+		s := &sessions[i]
+		if s.Host != session.Local || asked[s.TmuxSocket] {
+			continue
+		}
+		asked[s.TmuxSocket] = true
+		server, _ := multiplexer.ServerAt(s.TmuxSocket)
+		clients, _ := server.Clients(ctx) // a server that does not answer shows nothing
+		for _, c := range clients {
+			if c.TTY == "" {
+				continue
+			}
+			if len(all) == 0 {
+				last = *terminalOf(c.PID, c.TTY)
+			}
+			all = append(all, Position{s.TmuxSocket, c.PID, c.Pane})
+		}
+	}
+	slices.SortFunc(all, func(a, b Position) int { return a.client - b.client })
+	return all, last
+}
+
+// Restore has each client that is still attached show its pane again.
+func Restore(ctx context.Context, positions []Position) error {
+	var errs []error
+	for _, v := range positions {
+		server, err := multiplexer.ServerAt(v.socket)
+		if err == nil {
+			err = server.Restore(ctx, v.client, v.pane)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,83 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/net"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/proc"
+)
+
+// List returns the terminals that show a session now.
+func List(ctx context.Context, s *session.Session) (viewers session.Viewers) {
+	if s.Pane == "" {
+		return session.Viewers{sshPort(s.PID)}
+	}
+	server, _ := multiplexer.ServerOf(s)
+	clients, _ := server.Clients(ctx) // no answer, no viewers
+	for _, c := range clients {
+		if c.Pane == s.Pane && c.TTY != "" {
+			viewers = append(viewers, sshPort(c.PID))
+		}
+	}
+	return viewers
+}
+
+// sshPort returns the port from which a process's ssh connection comes, or 0.
+func sshPort(pid int) uint16 {
+	const name = "SSH_CONNECTION"
+	_, rest, _ := strings.Cut(proc.Env(pid, name)[name], " ")
+	text, _, _ := strings.Cut(rest, " ")
+	port, _ := strconv.ParseUint(text, 10, 16) // 0 if there is none
+	return uint16(port)
+}
+
+// SSHTerminal finds the terminal of this machine that is one of another host's viewers, or
+// returns nil. It looks only among connections to the server that the ssh process via talks to.
+// Where a router or a jump host has changed the port, it takes the newest terminal with such a one.
+func SSHTerminal(ctx context.Context, viewers session.Viewers, via int) *session.Terminal {
+	if !viewers.OverSSH() {
+		return nil
+	}
+	sockets, _ := net.ConnectionsWithoutUidsWithContext(ctx, "tcp") // unreadable is empty
+	family := append(proc.Children(via), via)                       // a jump's socket is a child's
+	var servers []net.Addr
+	for _, s := range sockets {
+		if s.Status == "ESTABLISHED" && slices.Contains(family, int(s.Pid)) {
+			servers = append(servers, s.Raddr)
+		}
+	}
+	var candidates []proc.Process
+	for _, s := range sockets {
+		if !slices.Contains(servers, s.Raddr) {
+			continue
+		}
+		switch p, err := proc.Stat(int(s.Pid)); {
+		case err != nil || p.TTY == "":
+		case slices.Contains(viewers, uint16(s.Laddr.Port)):
+			return terminalOf(p.PID, p.TTY)
+		default:
+			candidates = append(candidates, p)
+		}
+	}
+	if candidates == nil {
+		return nil
+	}
+	newest := slices.MaxFunc(candidates, func(a, b proc.Process) int { return cmp.Compare(a.Start, b.Start) })
+	return terminalOf(newest.PID, newest.TTY)
+}
+
+// TunnelTerminal is [SSHTerminal], by way of the ssh process that forwards a port of loopback.
+func TunnelTerminal(ctx context.Context, viewers session.Viewers, port uint16) *session.Terminal {
+	tunnel, err := proc.Listener(int(port))
+	if err != nil {
+		return nil
+	}
+	return SSHTerminal(ctx, viewers, tunnel.PID)
+}
