@@ -286,6 +286,7 @@ func (e *explorer) clear() {
 func (e *explorer) rewind() {
 	e.habits.Rewind(e.real)
 	e.oracle.Rewind()
+	e.shellSent = nil // a command that came after the prompt goes with it
 	e.real.WaitForRest()
 	time.Sleep(2 * dwell) // a CLI puts the prompt back into its box last, and with no other sign
 	e.real.EmptyBox()
@@ -307,8 +308,13 @@ func (e *explorer) resume() {
 	e.habits.Quit(e.real)
 	e.oracle.Quit()
 	e.judge(0)
+	options := providertest.Options{Resume: true}
+	if hint := e.habits.ResumeHint; hint != nil {
+		e.real.WaitFor(hint.String())
+		options.Conversation = hint.FindStringSubmatch(e.real.Screen())[1]
+	}
 	e.real.Close()
-	e.launch(providertest.Options{Resume: true})
+	e.launch(options)
 	e.columns = 0
 	e.oracle.Resume()
 	e.revealSwitch()

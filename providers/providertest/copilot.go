@@ -55,7 +55,9 @@ func configureCopilot(r *Rig, o Options) (env, args []string) {
 		r.Write(".copilot/config.json", mockmodel.JSON(`{"trustedFolders":[%s]}`, r.Home))
 	}
 	args = []string{"--allow-all-paths", "--allow-tool=write", "--allow-tool=shell(cat)"}
-	if o.Resume {
+	if o.Conversation != "" {
+		args = append(args, "--resume="+o.Conversation)
+	} else if o.Resume {
 		args = append(args, "--continue")
 	}
 	return []string{

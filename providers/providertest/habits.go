@@ -2,6 +2,7 @@ package providertest
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,8 @@ type Habits struct {
 
 	// Rewind goes back by one prompt, and Fork goes on in a copy of the conversation.
 	Rewind, Fork, Clear, Quit Gesture
+	// ResumeHint matches the id that the CLI prints as it quits, where its latest conversation may be another.
+	ResumeHint *regexp.Regexp
 	// SwitchesSilently is set if the CLI records nothing of a new or resumed conversation until its first prompt.
 	SwitchesSilently bool
 
@@ -59,6 +62,8 @@ func (c *CLI) Habits() Habits {
 		h.Rewind = steps(command("/rewind"), choose(`Rewind to a previous`, "Enter"), choose(`Conversation only`, "Enter"))
 		h.Fork = command("/fork")
 		h.Quit = steps(choose(`/ commands`, "C-c"), press(`again to exit`, "C-c")) // after a fork, /exit leaves only that
+		// It closes a fork and its parent together, and --continue takes whichever was last.
+		h.ResumeHint = regexp.MustCompile(`--resume=([0-9a-f-]{36})`)
 	case "gemini":
 		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued \(`, true
 		h.AfterShell, h.Suspend = leaveGeminiShell, suspendGemini
@@ -170,8 +175,12 @@ func suspend(a *Agent) {
 	a.Await("the shell to take the terminal back", a.atShell)
 }
 
-// suspendGemini presses Ctrl-Z until there is no typing left for it to undo.
+// geminiUndoLimit is how many edits of its input box Gemini can undo.
+const geminiUndoLimit = 100
+
+// suspendGemini first undoes all typing, since Ctrl-Z undoes too, and could leave an earlier line in the box.
 func suspendGemini(a *Agent) {
+	a.Keys(slices.Repeat([]string{"M-z"}, geminiUndoLimit)...)
 	a.Await("the shell to take the terminal back", func() bool {
 		a.Keys("C-z")
 		return a.atShell()

@@ -34,6 +34,8 @@ type Options struct {
 	Inside string
 	// Resume continues the latest conversation in the folder.
 	Resume bool
+	// Conversation is the id of the one to resume instead, for a CLI with a [Habits.ResumeHint].
+	Conversation string
 }
 
 // Terminal is a process that the rig started in a terminal.
