@@ -143,7 +143,8 @@ func (s *sight) screenClaim(r rules.Reading, screen string, now time.Time) sessi
 	if inMenu {
 		claim = session.Claim{Source: session.Screen}
 	}
-	if claim.States == 0 && !inMenu && now.Sub(s.resized).Abs() < redrawTakes {
+	torn := claim.States == 0 || r.Shaped && s.screen.States.Within(session.Blocked)
+	if torn && !inMenu && now.Sub(s.resized).Abs() < redrawTakes {
 		return s.screen
 	}
 	covered := inMenu || r.Command || r.Draft || strings.TrimSpace(screen) == ""

@@ -133,6 +133,18 @@ func TestADialogOutlastsTheRedrawAfterAResize(t *testing.T) {
 	}
 }
 
+func TestAHalfRedrawnDialogKeepsItsKind(t *testing.T) {
+	approval, question := session.SetOf(session.NeedsApproval), session.SetOf(session.NeedsInput)
+	shaped := rules.Reading{Screen: session.Claim{States: question}, Shaped: true}
+	for before, want := range map[session.StateSet]session.StateSet{approval: approval, session.AtRest: question} {
+		now := time.Now()
+		s := sight{screen: session.Claim{States: before}, resized: now}
+		if got := s.screenClaim(shaped, "enter confirm", now).States; got != want {
+			t.Errorf("after %s, the shape of a dialog claims %q", before, got)
+		}
+	}
+}
+
 func TestADialogThatTheTitleOrTheScreenShowsLateIsNoNewOne(t *testing.T) {
 	running := session.Claim{States: session.SetOf(session.Running)}
 	dialog := session.Claim{States: session.SetOf(session.NeedsApproval)}
