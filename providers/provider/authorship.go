@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
 )
@@ -100,7 +101,8 @@ func screenWitness(active time.Time) witness {
 }
 
 // Observe looks at the files of a folder. To be exact it must also be called after the process has drawn on its screen.
-func (a *Authorship) Observe(folder string, now time.Time, alarm *Alarm) {
+// It returns when a [Pending] growth is due to be judged, or zero.
+func (a *Authorship) Observe(folder string, now time.Time) (recheck time.Time) {
 	before := a.Written()
 	states := statesIn(folder)
 	after := a.Written()
@@ -108,7 +110,7 @@ func (a *Authorship) Observe(folder string, now time.Time, alarm *Alarm) {
 	w, found := a.witness(counted, after)
 	if !found {
 		a.files = nil
-		return
+		return time.Time{}
 	}
 	files := make(map[string]*growth, len(states))
 	for path, state := range states {
@@ -122,12 +124,17 @@ func (a *Authorship) Observe(folder string, now time.Time, alarm *Alarm) {
 		if !counted && state.size > g.size && a.Unshown != nil && a.Unshown(path) {
 			g.size = state.size
 		}
-		if g.judge(state, w, now, alarm) {
-			g.size, g.written = state.size, before
+		g.judge(state, w, now)
+		if g.writer == Pending && Upcoming(g.due, now) {
+			recheck = attention.Earliest(recheck, g.due)
+		} else {
+			g.size = state.size
+			g.written = before
 		}
 		files[path] = g
 	}
 	a.files, a.floor = files, before
+	return recheck
 }
 
 // witness returns the best that there is, if there is any.
@@ -142,24 +149,26 @@ func (a *Authorship) witness(counted bool, count int64) (witness, bool) {
 	return screenWitness(active), watched
 }
 
-// judge asks the witness about the file's growth, and reports whether that is settled.
-func (g *growth) judge(state fileState, w witness, now time.Time, alarm *Alarm) bool {
+// judge updates what the file's growth says of the process.
+func (g *growth) judge(state fileState, w witness, now time.Time) {
 	if g.writer == Pending {
 		state = g.doubted
 	}
-	switch {
-	case state.size <= g.size:
-	case w.stirred(g, state):
-		g.writer, g.score = Possible, min(g.score+1, 2)
-	case g.writer != Pending:
-		g.writer, g.doubted, g.due = Pending, state, now.Add(w.delay)
-		return !alarm.Before(g.due, now)
-	case alarm.Before(g.due, now):
-		return false
-	default:
-		g.writer, g.score = RuledOut, max(g.score-2, -2)
+	if state.size <= g.size {
+		return
 	}
-	return true
+	switch {
+	case w.stirred(g, state):
+		g.writer = Possible
+		g.score = min(g.score+1, 2)
+	case g.writer != Pending:
+		g.writer = Pending
+		g.doubted = state
+		g.due = now.Add(w.delay)
+	case !Upcoming(g.due, now):
+		g.writer = RuledOut
+		g.score = max(g.score-2, -2)
+	}
 }
 
 func statesIn(folder string) map[string]fileState {
@@ -192,7 +201,7 @@ func (a *Authorship) Foreign(path string) bool {
 	return g != nil && g.score < 0
 }
 
-// Denial names the files whose latest growth a process is ruled out for. It can be an entry of a [Roster].
+// Denial names the files whose latest growth a process is ruled out for. It can be an entry of a [Peers].
 type Denial string
 
 // Denial returns the process's.

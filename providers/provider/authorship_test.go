@@ -13,7 +13,7 @@ func TestAProcessThatWasSilentWhileAFileGrewDidNotWriteIt(t *testing.T) {
 	a := Authorship{Written: func() int64 { return count }}
 	look := func(want Writer, foreign bool) {
 		t.Helper()
-		a.Observe(dir, now, new(Alarm))
+		a.Observe(dir, now)
 		if a.Of(path) != want || a.Foreign(path) != foreign || a.Denial().Covers(path) != (want == RuledOut) {
 			t.Fatalf("got %+v, want %v", a.files[path], want)
 		}

@@ -31,3 +31,11 @@ func Latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Ti
 func Less(a, b session.Tokens) session.Tokens {
 	return session.Tokens{Input: a.Input - b.Input, Cached: a.Cached - b.Cached, Output: a.Output - b.Output}
 }
+
+// WithoutTotals returns the facts that hold while only the end of a transcript is read. See [tail.File.Follow].
+func WithoutTotals(f session.Facts) session.Facts {
+	f.Tokens = nil
+	f.CostUSD = nil
+	f.Changes = nil
+	return f
+}

@@ -38,3 +38,8 @@ func outranks(hidden, best, shown session.Verdict, since time.Time) bool {
 	}
 	return hidden.State > best.State || hidden.State == best.State && hidden.State.Alerts() && hidden.At.After(best.At)
 }
+
+// NoConversation returns the update that withdraws a watcher's claims and facts.
+func NoConversation() session.Update {
+	return session.Update{Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}, Facts: &session.Facts{}}
+}

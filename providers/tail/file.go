@@ -34,6 +34,7 @@ type File struct {
 	seen     os.FileInfo
 	mark     []byte // the bytes just before offset, which a rewrite would change
 	skipping bool   // offset is inside a line that will not be read
+	partial  bool   // the log holds a preview
 }
 
 const markSize = 64
@@ -44,6 +45,10 @@ const maxBuffer = 64 << 10
 // Read gives log each whole record that is new. A half-written last line waits
 // for the next call, and a file that does not exist is empty.
 func (f *File) Read(ctx context.Context, log Log) error {
+	if f.partial {
+		f.partial = false
+		log.Reset()
+	}
 	file, err := Open(f.Path)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
@@ -138,16 +143,33 @@ func afterCut(line []byte) []byte {
 	return nil
 }
 
-// previewSize is how much of a long file's end [Preview] reads.
+// previewSize is how much of a long file's end [File.Preview] reads.
 const previewSize = 512 << 10
 
-// Preview gives log the last records of a long file, so that its state can be
-// shown before it is totalled. It reports false for a file short enough to read whole.
-func Preview(ctx context.Context, path string, log Log) bool {
-	info, err := os.Stat(path)
+// Follow is [File.Read] for a watcher, which should show a state at once, however long the file is.
+// The first call on a long file gives log only its last records. While the file is thus [File.Partial], the
+// watcher shows no totals, and calls again at once. That call resets log and reads the whole file.
+func (f *File) Follow(ctx context.Context, log Log) error {
+	if f.Preview(ctx, log) {
+		return nil
+	}
+	return f.Read(ctx, log)
+}
+
+// Preview is the first step of [File.Follow]. It reports false, and reads nothing, if the file is short or was read before.
+func (f *File) Preview(ctx context.Context, log Log) bool {
+	if f.partial || f.seen != nil {
+		return false
+	}
+	info, err := os.Stat(f.Path)
 	if err != nil || info.Size() < 16*previewSize {
 		return false
 	}
-	f := File{Path: path, offset: info.Size() - previewSize, skipping: true}
-	return f.Read(ctx, log) == nil
+	end := File{Path: f.Path, offset: info.Size() - previewSize, skipping: true}
+	_ = end.Read(ctx, log) // the whole read meets the same error, and returns it
+	f.partial = true
+	return true
 }
+
+// Partial reports whether the log holds only the end of the file.
+func (f *File) Partial() bool { return f.partial }

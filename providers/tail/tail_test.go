@@ -72,16 +72,23 @@ func TestFileReadsEachRecordOnce(t *testing.T) {
 	}
 }
 
-func TestPreviewReadsOnlyTheEndOfALongFile(t *testing.T) {
+func TestFollowReadsTheEndOfALongFileFirst(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
 	write(t, path, 0, "{\"n\":1}\n")
 	var log numbers
-	if Preview(t.Context(), path, &log) {
+	short := File{Path: path}
+	if short.Preview(t.Context(), &log) {
 		t.Error("a short file was previewed")
 	}
 	write(t, path, os.O_APPEND, strings.Repeat(" ", 16*previewSize)+"{\"n\":2}\n{\"n\":3}\n")
-	if !Preview(t.Context(), path, &log) || !slices.Equal(log, numbers{3}) {
-		t.Errorf("the preview is %v, want [3]", log)
+	long := File{Path: path}
+	for i, want := range []numbers{{3}, {1, 3}, {1, 3}} {
+		if err := long.Follow(t.Context(), &log); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(log, want) || long.Partial() != (i == 0) {
+			t.Errorf("call %d gave %v, partial %v; want %v", i+1, log, long.Partial(), want)
+		}
 	}
 }
 

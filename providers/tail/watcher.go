@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/wake"
+
 	"github.com/fsnotify/fsnotify"
 )
 
@@ -68,13 +70,10 @@ func (w *Watcher) dispatch(ctx context.Context) {
 // drainErrors returns a channel that receives after each error. Errors coalesce. fsnotify sends some
 // while it holds its own lock, which a holder of w.mu may be waiting for, so their reader must never need w.mu.
 func (w *Watcher) drainErrors() <-chan struct{} {
-	failed := make(chan struct{}, 1)
+	failed := wake.NewSignal()
 	go func() {
 		for range w.events.Errors {
-			select {
-			case failed <- struct{}{}:
-			default:
-			}
+			failed.Notify()
 		}
 	}()
 	return failed
@@ -93,7 +92,7 @@ func (w *Watcher) route(event fsnotify.Event) {
 	dir, name := filepath.Dir(event.Name), filepath.Base(event.Name)
 	for s := range w.dirs[dir] {
 		if slices.Contains(s.targets, target{dir, name}) || slices.Contains(s.targets, target{dir, ""}) {
-			s.wake()
+			s.C.Notify()
 		}
 	}
 }
@@ -105,7 +104,7 @@ func (w *Watcher) forget(dir string) {
 		return
 	}
 	for s := range subs {
-		s.wake()
+		s.C.Notify()
 	}
 	delete(w.dirs, dir)
 	delete(w.seen, dir)
@@ -118,7 +117,7 @@ func (w *Watcher) Wake(path string) {
 	defer w.mu.Unlock()
 	for _, s := range w.subs {
 		if slices.ContainsFunc(s.stamps, func(watched *stamp) bool { return watched.path == path }) {
-			s.wake()
+			s.C.Notify()
 		}
 	}
 }
@@ -127,7 +126,7 @@ func (w *Watcher) wakeAll() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, s := range w.subs {
-		s.wake()
+		s.C.Notify()
 	}
 }
 
@@ -138,7 +137,7 @@ func (w *Watcher) sweep() {
 	stamps := map[*Subscription][]*stamp{}
 	for i, s := range w.subs {
 		if stamps[s] = s.stamps; i < turns {
-			s.wake()
+			s.C.Notify()
 		}
 	}
 	w.subs = slices.Concat(w.subs[turns:], w.subs[:turns])
@@ -147,7 +146,7 @@ func (w *Watcher) sweep() {
 		for _, last := range all {
 			if now := stampOf(last.path); *now != *last {
 				last.size, last.modified = now.size, now.modified
-				s.wake()
+				s.C.Notify()
 			}
 		}
 	}
@@ -170,7 +169,7 @@ func stampOf(path string) *stamp {
 // Subscription tells one goroutine when to read its files again.
 type Subscription struct {
 	// C receives after a watched path may have changed. Changes coalesce.
-	C chan struct{}
+	C wake.Signal
 
 	w       *Watcher
 	targets []target
@@ -183,8 +182,8 @@ type target struct{ dir, name string }
 
 // Subscribe returns a subscription that watches nothing yet.
 func (w *Watcher) Subscribe() *Subscription {
-	s := &Subscription{C: make(chan struct{}, 1), w: w}
-	s.poll = time.AfterFunc(pollEvery, s.wake)
+	s := &Subscription{C: wake.NewSignal(), w: w}
+	s.poll = time.AfterFunc(pollEvery, s.C.Notify)
 	s.poll.Stop()
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -218,7 +217,7 @@ func (s *Subscription) Watch(paths ...string) {
 		switch {
 		case known:
 		case w.add(t.dir, folders[i], s):
-			s.wake() // it may have changed between the read and the watch
+			s.C.Notify() // it may have changed between the read and the watch
 		default:
 			s.poll.Reset(pollEvery)
 		}
@@ -238,13 +237,6 @@ func (s *Subscription) Close() {
 	s.w.mu.Lock()
 	defer s.w.mu.Unlock()
 	s.w.subs = slices.DeleteFunc(s.w.subs, func(other *Subscription) bool { return other == s })
-}
-
-func (s *Subscription) wake() {
-	select {
-	case s.C <- struct{}{}:
-	default:
-	}
 }
 
 func (w *Watcher) add(dir string, folder os.FileInfo, s *Subscription) bool {

@@ -76,6 +76,14 @@ func (c *conversation) paths() []string {
 	return append([]string{c.main.file.Path, c.subagentDir()}, c.workflows...)
 }
 
+// follow is read, after a preview of a long transcript. See [tail.File.Follow].
+func (c *conversation) follow(ctx context.Context) error {
+	if c.main.file.Preview(ctx, &c.main.transcript) {
+		return ctx.Err()
+	}
+	return c.read(ctx)
+}
+
 // read takes in the new records. A transcript that cannot be read costs only what it would have said.
 func (c *conversation) read(ctx context.Context) error {
 	if c.main.file.Path == "" {

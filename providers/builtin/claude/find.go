@@ -11,21 +11,15 @@ import (
 
 // Find implements [provider.Finder].
 func (cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
-	var alarm provider.Alarm
-	registry := newRegistry(home, &alarm)
-	var last []provider.Found
-	return alarm.Loop(ctx, files, func(_ context.Context, now time.Time) error {
-		all := registry.all(now)
-		alarm.Paths = []string{registry.dir}
+	registry := newRegistry(home)
+	list := func(now time.Time) ([]provider.Found, provider.Wait) {
+		all, wait := registry.all(now)
 		for _, l := range all {
-			alarm.Exits = append(alarm.Exits, l.key)
+			wait.Exits = append(wait.Exits, l.key)
 		}
-		if next := sessions(all); last == nil || !slices.Equal(next, last) {
-			last = next
-			found(next)
-		}
-		return nil
-	})
+		return sessions(all), wait
+	}
+	return provider.FindLoop(ctx, files, list, found)
 }
 
 // sessions leaves out headless runs, spare jobs, and jobs that a terminal stands for.

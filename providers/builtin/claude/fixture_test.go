@@ -32,7 +32,7 @@ func newFixture(t *testing.T) *fixture {
 	self := f.process(os.Getpid())
 	f.own = f.statusOf(self)
 	f.w = newWatcher(provider.Agent{Key: self.Key(), Started: self.Started, Home: f.Home}, f.Post)
-	f.Drive(&f.w.alarm, f.w.look)
+	f.Drive(f.w.look)
 	f.set(fields{"sessionId": f.id, "status": "idle"})
 	return f
 }

@@ -13,9 +13,9 @@ import (
 
 func TestAFreshPromptIsIdleAndSetsNoTimer(t *testing.T) {
 	f := newFixture(t)
-	f.Glance()
-	if f.Verdict().State != session.Idle || !f.w.alarm.At.IsZero() || f.Facts.Tokens != nil {
-		t.Errorf("got %+v, alarm %v, facts %+v", f.Verdict(), f.w.alarm.At, f.Facts)
+	f.LookOnce()
+	if f.Verdict().State != session.Idle || !f.Wait.Deadline.IsZero() || f.Facts.Tokens != nil {
+		t.Errorf("got %+v, deadline %v, facts %+v", f.Verdict(), f.Wait.Deadline, f.Facts)
 	}
 }
 
@@ -145,12 +145,12 @@ func TestARestIsHeldUntilItHasSettled(t *testing.T) {
 	f.ask()
 	f.write(reply("a", 50), turnEnd)
 	f.is("idle") // between chained turns
-	f.Glance()
+	f.LookOnce()
 	f.Pass(100 * time.Millisecond)
 	f.ask()
 	f.Never(session.Done)
 	f.is("idle") // before the closing records
-	f.Glance()
+	f.LookOnce()
 	f.write(reply("b", 50), turnEnd)
 	f.Want(session.Done, "")
 	f.Never(session.Idle)
@@ -161,9 +161,9 @@ func TestAPromptGoesFromDoneStraightToRunning(t *testing.T) {
 	f.ask()
 	f.finish()
 	f.set(fields{"promptedAt": f.Tick().UnixMilli()}) // written just before the status
-	f.Glance()
+	f.LookOnce()
 	f.Pass(2 * time.Second) // on a loaded machine
-	f.Glance()
+	f.LookOnce()
 	f.ask()
 	f.Never(session.Idle)
 }
@@ -174,7 +174,7 @@ func TestAnExitChangesNoStateOnItsWay(t *testing.T) {
 	f.waits("permission prompt")
 	f.Want(session.NeedsApproval, "Bash")
 	f.Must(os.Remove(filepath.Join(f.Home, f.own.file())))
-	f.Glance()
+	f.LookOnce()
 	f.Never(session.Running)
 }
 
@@ -249,7 +249,7 @@ func TestACommandMovedToTheBackgroundHoldsDoneForAWhile(t *testing.T) {
 		f.write(toolUse("a", "Bash"), result("a", `"backgroundTaskId":"ZEBRA","backgroundedByUser":true`), reply("b", 50), turnEnd)
 		f.is("shell")
 		f.Pass(time.Minute)
-		if f.Glance(); f.Verdict().State != session.Running {
+		if f.LookOnce(); f.Verdict().State != session.Running {
 			t.Fatalf("got %+v", f.Verdict())
 		}
 		if ends {
@@ -327,7 +327,7 @@ func TestAHalfWrittenStatusFileChangesNothing(t *testing.T) {
 	f.ask()
 	posts := len(f.Posts)
 	f.Write(f.own.file(), `{"pid":`)
-	if f.Glance(); len(f.Posts) != posts {
+	if f.LookOnce(); len(f.Posts) != posts {
 		t.Errorf("posted %+v", f.Posts[posts:])
 	}
 	if f.Look(); f.Verdict().Source != session.Transcript {
@@ -399,12 +399,12 @@ func TestAClockSetBackHidesNoDone(t *testing.T) {
 func TestAnOlderVersionsQuestionAndReplyAreKnown(t *testing.T) {
 	f := newFixture(t)
 	f.Look()
-	if usual := filepath.Join(f.Home, "projects", "-src", "first.jsonl"); !slices.Contains(f.w.alarm.Paths, usual) {
-		t.Errorf("it watches %q, and would miss a first turn that the status file never showed", f.w.alarm.Paths)
+	if usual := filepath.Join(f.Home, "projects", "-src", "first.jsonl"); !slices.Contains(f.Wait.Paths, usual) {
+		t.Errorf("it watches %q, and would miss a first turn that the status file never showed", f.Wait.Paths)
 	}
 	f.write(prompt)
 	f.waits("permission prompt")
-	f.Glance()
+	f.LookOnce()
 	f.write(toolUse("a", "AskUserQuestion"))
 	f.Want(session.NeedsInput, "AskUserQuestion")
 	f.Never(session.NeedsApproval)

@@ -118,33 +118,35 @@ type statusFile struct {
 type registry struct {
 	dir   string
 	files map[string]statusFile
-	alarm *provider.Alarm
 }
 
-func newRegistry(home string, alarm *provider.Alarm) *registry {
-	return &registry{filepath.Join(home, "sessions"), map[string]statusFile{}, alarm}
+func newRegistry(home string) *registry {
+	return &registry{dir: filepath.Join(home, "sessions"), files: map[string]statusFile{}}
 }
 
 func (r *registry) path(pid int) string { return filepath.Join(r.dir, strconv.Itoa(pid)+".json") }
 
-// read returns the zero status if pid has no usable file.
-func (r *registry) read(pid int, now time.Time) status {
+// read returns the zero status if pid has no usable file. While the last good reading stands in, it also returns until when.
+func (r *registry) read(pid int, now time.Time) (s status, expires time.Time) {
 	path := r.path(pid)
 	data, err := tail.ReadFile(path)
-	var s status
-	if err == nil && json.Unmarshal(data, &s) == nil {
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	if err == nil {
 		r.files[path] = statusFile{status: s}
-		return s
+		return s, time.Time{}
 	}
 	f := r.files[path]
 	if f.tornAt.IsZero() {
 		f.tornAt = now
 		r.files[path] = f
 	}
-	if r.alarm.Before(f.tornAt.Add(tornFor), now) {
-		return f.status
+	expires = f.tornAt.Add(tornFor)
+	if provider.Upcoming(expires, now) {
+		return f.status, expires
 	}
-	return status{}
+	return status{}, time.Time{}
 }
 
 // live is a status whose writer is running.
@@ -154,7 +156,8 @@ type live struct {
 }
 
 // all lists the running processes. The folder also holds keys, which are never opened.
-func (r *registry) all(now time.Time) []live {
+func (r *registry) all(now time.Time) ([]live, provider.Wait) {
+	wait := provider.Wait{Paths: []string{r.dir}}
 	entries, _ := os.ReadDir(r.dir) // no folder, no sessions
 	old := r.files
 	r.files = map[string]statusFile{}
@@ -166,10 +169,11 @@ func (r *registry) all(now time.Time) []live {
 			continue
 		}
 		r.files[r.path(pid)] = old[r.path(pid)]
-		s := r.read(pid, now)
+		s, expires := r.read(pid, now)
+		wait.AddDeadline(expires)
 		if key, ok := s.writer(); ok {
 			all = append(all, live{s, key})
 		}
 	}
-	return all
+	return all, wait
 }

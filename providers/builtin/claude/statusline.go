@@ -21,10 +21,9 @@ func (cli) Integration(s provider.Site) provider.Integration {
 // statusLine is the newest note from the status line.
 type statusLine struct{ last report.Note }
 
-// hear asks the alarm for notes, and takes in the one that set it off.
-func (s *statusLine) hear(alarm *provider.Alarm, notes <-chan report.Note) {
-	alarm.Notes = notes
-	if n := alarm.Note; n != nil && !n.At.Before(s.last.At) {
+// update keeps a note, unless it is nil or out of date.
+func (s *statusLine) update(n *report.Note) {
+	if n != nil && !n.At.Before(s.last.At) {
 		s.last = *n
 	}
 }

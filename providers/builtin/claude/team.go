@@ -57,31 +57,40 @@ func (m teammate) wrote(path string) bool {
 // mailDelay is how long after a teammate has come to rest its lead may be woken with the news.
 const mailDelay = 3 * time.Second
 
-// teamRested returns since when the status file has said "busy" only because the session leads a team, as it does for as
+// teamIdleSince returns since when the status file has said "busy" only because the session leads a team, as it does for as
 // long as a teammate exists: the lead has finished its turn, and no teammate or subagent is at work. Otherwise it is zero.
-func (w *watcher) teamRested(c *conversation) time.Time {
-	lead := &c.main.turn
-	if lead.Open() && !lead.Replied() || lead.Last().Before(w.status.StatusUpdatedAt.time()) || c.subagentWorks() {
-		return time.Time{}
+// It also returns the files of the teams that it read.
+func (w *watcher) teamIdleSince() (since time.Time, paths []string) {
+	lead := &w.conv.main.turn
+	leadWorks := lead.Open() && !lead.Replied()
+	if leadWorks || lead.Last().Before(w.status.StatusUpdatedAt.time()) || w.conv.subagentWorks() {
+		return time.Time{}, nil
 	}
 	teams := filepath.Join(w.agent.Home, "teams")
 	entries, _ := os.ReadDir(teams) // no folder, no teams
 	for _, entry := range entries {
 		path := filepath.Join(teams, entry.Name(), "config.json")
 		data, _ := tail.ReadFile(path) // unreadable names no lead
-		if gjson.GetBytes(data, "leadSessionId").Str != c.id && gjson.GetBytes(data, "leadProcess.pid").Int() != int64(w.status.PID) {
+		team := gjson.ParseBytes(data)
+		leads := team.Get("leadSessionId").Str == w.conv.id || team.Get("leadProcess.pid").Int() == int64(w.status.PID)
+		if !leads {
 			continue
 		}
-		w.alarm.Paths = append(w.alarm.Paths, path)
-		members := gjson.GetBytes(data, "members").Array()
-		mates := slices.DeleteFunc(members, func(member gjson.Result) bool { return member.Get("agentType").Str == "team-lead" })
-		working := slices.ContainsFunc(mates, func(mate gjson.Result) bool { return mate.Get("isActive").Type != gjson.False })
+		paths = append(paths, path)
 		info, err := os.Stat(path)
-		if err == nil && len(mates) > 0 && !working {
-			return info.ModTime()
+		if err == nil && teammatesIdle(team) {
+			return info.ModTime(), paths
 		}
 	}
-	return time.Time{}
+	return time.Time{}, paths
+}
+
+// teammatesIdle reports whether a team has members besides its lead, and none of them is at work.
+func teammatesIdle(team gjson.Result) bool {
+	isLead := func(member gjson.Result) bool { return member.Get("agentType").Str == "team-lead" }
+	works := func(member gjson.Result) bool { return member.Get("isActive").Type != gjson.False }
+	teammates := slices.DeleteFunc(team.Get("members").Array(), isLead)
+	return len(teammates) > 0 && !slices.ContainsFunc(teammates, works)
 }
 
 // subagentWorks reports whether a subagent has been at work in the latest turn, and has yet to answer.

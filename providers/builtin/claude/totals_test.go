@@ -156,7 +156,7 @@ func FuzzTranscript(f *testing.F) {
 	f.Fuzz(func(t *testing.T, records string) {
 		c := conversation{main: *watchtest.Feed[log](t, records)}
 		c.facts()
-		new(watcher).verdict(&c, time.Now())
+		(&watcher{conv: &c}).verdict(time.Now())
 	})
 }
 

@@ -22,26 +22,34 @@ const (
 type timeline struct {
 	opened, prompted time.Time
 	// rest is the last status at rest. No older call is still open.
-	rest  session.Claim
-	marks provider.Marks
+	rest    session.Claim
+	cutoffs provider.Cutoffs
 }
 
-func (h *timeline) follow(s *status, now time.Time, alarm *provider.Alarm) {
-	h.opened, h.prompted, h.rest.At = session.Rewound(h.opened, now), session.Rewound(h.prompted, now), session.Rewound(h.rest.At, now)
-	h.opened = provider.Latest(h.opened, h.marks.Past(s.StartedAt.time(), now), h.marks.Past(s.SessionSince.time(), now))
+// follow takes in a status. If that shows a prompt whose turn is about to start, it returns by when that must happen.
+func (h *timeline) follow(s *status, now time.Time) (recheck time.Time) {
+	h.opened = session.Rewound(h.opened, now)
+	h.prompted = session.Rewound(h.prompted, now)
+	h.rest.At = session.Rewound(h.rest.At, now)
+	h.opened = provider.Latest(h.opened, h.cutoffs.Adjust(s.StartedAt.time(), now), h.cutoffs.Adjust(s.SessionSince.time(), now))
 	report := s.claim()
 	if report.States == session.AtRest {
 		h.rest = report
-		h.rest.At = h.marks.Past(report.At, now)
+		h.rest.At = h.cutoffs.Adjust(report.At, now)
 	}
 	starting := report.States == session.AtRest && s.PromptedAt > s.StatusUpdatedAt
-	if !starting || !alarm.Before(s.PromptedAt.time().Add(startWithin), now) {
-		h.prompted = provider.Latest(h.prompted, h.marks.Past(s.PromptedAt.time(), now))
+	startBy := s.PromptedAt.time().Add(startWithin)
+	if starting && provider.Upcoming(startBy, now) {
+		return startBy
 	}
+	h.prompted = provider.Latest(h.prompted, h.cutoffs.Adjust(s.PromptedAt.time(), now))
+	return time.Time{}
 }
 
 // verdict gives the judge what the status file and a conversation's transcripts say.
-func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
+func (w *watcher) verdict(now time.Time) (turn.Verdict, provider.Wait) {
+	var wait provider.Wait
+	c := w.conv
 	report, log := w.status.claim(), c.main.turn
 	open := c.openCalls(w.timeline.rest.At)
 	known := turn.Context{
@@ -49,7 +57,8 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 		Status: report, StatusLeads: true, Lag: closingDelay,
 	}
 	if w.status.PromptedAt == 0 {
-		w.allowForOlderVersion(&known, &log, now)
+		recheck := allowForOlderVersion(&known, &log, now)
+		wait.AddDeadline(recheck)
 	}
 	menu := report.States == session.Unblocked
 	switch {
@@ -58,41 +67,41 @@ func (w *watcher) verdict(c *conversation, now time.Time) turn.Verdict {
 	case w.status.Status == "shell" && len(c.main.moved) > 0:
 		log.LineUp(commandPatience)
 	case w.status.Status == "busy":
-		if at := w.teamRested(c); !at.IsZero() {
+		at, teams := w.teamIdleSince()
+		wait.AddPaths(teams...)
+		if !at.IsZero() {
 			known.Status = session.Claim{States: session.AtRest, At: at, Why: "status file: busy only with a team that rests"}
 			known.Lag = mailDelay
 		}
 	}
 	v := w.judge.Decide(&log, known, now)
-	w.alarm.Until(v.Recheck, now)
+	wait.AddDeadline(v.Recheck)
 	if menu {
 		v.Report = report
 	}
 	// Without the status file, nothing says that this is still the conversation on show.
 	if report.States == 0 && (c.main.left || v.Fresh) {
-		return turn.Verdict{Report: report, Transcript: session.Claim{Source: session.Transcript}}
+		return turn.Verdict{Report: report, Transcript: session.Claim{Source: session.Transcript}}, wait
 	}
-	return v
+	return v, wait
 }
 
 // allowForOlderVersion corrects what is known for the versions whose status file gives no time for the prompt.
-func (w *watcher) allowForOlderVersion(known *turn.Context, log *turn.Log, now time.Time) {
-	if known.Status.States == session.SetOf(session.NeedsApproval) {
-		known.Status.States = w.olderWait(known.Step, now)
-	}
+func allowForOlderVersion(known *turn.Context, log *turn.Log, now time.Time) (recheck time.Time) {
 	if known.Status.At.Before(log.Latest().Start) && log.Latest().Kind == turn.Prompt {
 		known.Lag = startWithin // they may log a prompt before they are busy
 	}
-}
-
-// olderWait says what a permission prompt is in older versions.
-// They call a question one too, so the call that tells is given time to be written.
-func (w *watcher) olderWait(step session.Claim, now time.Time) session.StateSet {
-	switch {
-	case step.States.Has(session.NeedsInput):
-		return session.SetOf(session.NeedsInput)
-	case step.States == 0 && w.alarm.Before(w.status.StatusUpdatedAt.time().Add(closingDelay), now):
-		return session.Blocked | session.SetOf(session.Running)
+	if known.Status.States != session.SetOf(session.NeedsApproval) {
+		return time.Time{}
 	}
-	return session.SetOf(session.NeedsApproval)
+	// They call a question a permission prompt too, so the call that tells the two apart is given time to be written.
+	writtenBy := known.Status.At.Add(closingDelay)
+	switch {
+	case known.Step.States.Has(session.NeedsInput):
+		known.Status.States = session.SetOf(session.NeedsInput)
+	case known.Step.States == 0 && provider.Upcoming(writtenBy, now):
+		known.Status.States = session.Blocked | session.SetOf(session.Running)
+		return writtenBy
+	}
+	return time.Time{}
 }

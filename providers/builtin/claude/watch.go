@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
-	"agentdeck/providers/tail"
 )
 
 const (
@@ -22,8 +22,7 @@ const (
 // watcher follows one process through all the conversations that it shows.
 type watcher struct {
 	agent    provider.Agent
-	out      provider.Outlet
-	alarm    provider.Alarm
+	out      provider.Publisher
 	registry *registry
 	mate     teammate
 
@@ -37,108 +36,119 @@ type watcher struct {
 
 // Watch implements [provider.Provider].
 func (cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	w := newWatcher(a, post)
-	return w.alarm.Loop(ctx, a.Files, w.look)
+	return provider.Loop(ctx, a.Files, newWatcher(a, post).look)
 }
 
 func newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	w := &watcher{agent: a, out: provider.Outlet{Post: post}, mate: teammateOf(a), conv: new(conversation)}
-	w.registry = newRegistry(a.Home, &w.alarm)
-	return w
+	return &watcher{agent: a, out: provider.Publisher{Post: post}, registry: newRegistry(a.Home), mate: teammateOf(a), conv: new(conversation)}
 }
 
-func (w *watcher) look(ctx context.Context, now time.Time) error {
-	w.line.hear(&w.alarm, w.agent.Notes)
-	if s := w.readStatus(now); s != w.status {
-		w.status, w.changed = s, now
+func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	now := up.Now
+	w.line.update(up.Note)
+	current, wait := w.readStatus(now)
+	wait.Notes = w.agent.Notes
+	if current != w.status {
+		w.status = current
+		w.changed = now
 	}
-	w.timeline.follow(&w.status, now, &w.alarm)
-	w.seek(ctx, now)
-	if err := w.conv.read(ctx); err != nil {
-		return err
+	wait.AddDeadline(w.timeline.follow(&w.status, now))
+	wait.Add(w.findTranscript(now))
+
+	if err := w.conv.follow(ctx); err != nil {
+		return wait, err
 	}
-	w.alarm.Paths = append(w.alarm.Paths, w.conv.paths()...)
-	w.publish(w.conv, now)
-	return nil
+	wait.AddPaths(w.conv.paths()...)
+	facts := w.facts()
+	if w.conv.main.file.Partial() {
+		facts = provider.WithoutTotals(facts)
+		wait.AddDeadline(now)
+	}
+	verdict, more := w.verdict(now)
+	wait.Add(more)
+	w.out.Publish(verdict.Update(facts))
+	return wait, nil
 }
 
 // readStatus returns the process's status or, if it has parked its session, that job's.
-func (w *watcher) readStatus(now time.Time) status {
-	w.alarm.Paths = append(w.alarm.Paths, w.registry.path(w.agent.PID))
-	own := w.registry.read(w.agent.PID, now)
+func (w *watcher) readStatus(now time.Time) (status, provider.Wait) {
+	own, expires := w.registry.read(w.agent.PID, now)
+	wait := provider.Wait{Paths: []string{w.registry.path(w.agent.PID)}, Deadline: expires}
 	if !own.writtenBy(w.agent.Key, w.agent.Started) {
-		return status{}
+		return status{}, wait
 	}
 	if own.ParkedJobID == "" {
-		return own
+		return own, wait
 	}
-	w.alarm.Paths = append(w.alarm.Paths, w.registry.dir)
-	for _, job := range w.registry.all(now) {
-		if job.JobID != own.ParkedJobID {
-			continue
-		}
-		w.alarm.Exits = append(w.alarm.Exits, job.key)
-		if job.nameOrigin() == provider.Unproved {
-			job.Name, job.NameSource = own.Name, own.NameSource
-		}
-		// A job writes no transcript until it has something to add.
-		if locate(w.agent.Home, job.SessionID) == "" {
-			job.SessionID = own.SessionID
-			w.keepSeeking(now)
-		}
-		return job.status
+	all, more := w.registry.all(now)
+	wait.Add(more)
+	i := slices.IndexFunc(all, func(l live) bool { return l.JobID == own.ParkedJobID })
+	if i < 0 {
+		own.Status = ""
+		return own, wait
 	}
-	own.Status = ""
-	return own
+	job := all[i]
+	wait.Exits = append(wait.Exits, job.key)
+	if job.nameOrigin() == provider.Unproved {
+		job.Name = own.Name
+		job.NameSource = own.NameSource
+	}
+	// A job writes no transcript until it has something to add.
+	if locate(w.agent.Home, job.SessionID) == "" {
+		job.SessionID = own.SessionID
+		wait.AddDeadline(w.nextSearch(now))
+	}
+	return job.status, wait
 }
 
-// seek finds the transcript that the status names. With no status, the last one stays.
-func (w *watcher) seek(ctx context.Context, now time.Time) {
-	id := cmp.Or(w.status.SessionID, w.seekTeammate(), w.conv.id)
+// findTranscript moves to the conversation that the status names. With no status, the last one stays.
+func (w *watcher) findTranscript(now time.Time) provider.Wait {
+	teammateID, wait := w.findTeammate()
+	id := cmp.Or(w.status.SessionID, teammateID, w.conv.id)
 	if id == w.conv.id && w.conv.exists() {
-		return
+		return wait
 	}
 	path := locate(w.agent.Home, id)
 	w.conv = newConversation(id, path)
-	if path == "" {
-		if id == filepath.Base(id) && w.status.Cwd != "" {
-			w.alarm.Paths = append(w.alarm.Paths, usualPath(w.agent.Home, w.status.Cwd, id))
-		}
-		if w.status.PromptedAt != 0 || w.status.Status == "busy" {
-			w.keepSeeking(now)
-		}
-		return
+	if path != "" {
+		return wait
 	}
-	if preview := (&conversation{id: id}); tail.Preview(ctx, path, &preview.main.transcript) {
-		preview.main.totals = totals{}
-		w.publish(preview, now)
+	if id == filepath.Base(id) && w.status.Cwd != "" {
+		wait.AddPaths(usualPath(w.agent.Home, w.status.Cwd, id))
 	}
+	if w.status.PromptedAt != 0 || w.status.Status == "busy" {
+		wait.AddDeadline(w.nextSearch(now))
+	}
+	return wait
 }
 
-// seekTeammate returns a teammate's conversation while it has none, or has left it.
-func (w *watcher) seekTeammate() string {
-	if w.mate.name == "" || w.conv.id != "" && !w.conv.main.left {
-		return ""
+// findTeammate returns the id of a teammate's conversation while it has none, or has left it.
+func (w *watcher) findTeammate() (id string, wait provider.Wait) {
+	hasConversation := w.conv.id != "" && !w.conv.main.left
+	if w.mate.name == "" || hasConversation {
+		return "", wait
 	}
 	id, folder := w.mate.seek(w.agent.Home, w.agent.Started)
 	if folder != "" {
-		w.alarm.Paths = append(w.alarm.Paths, folder)
+		wait.AddPaths(folder)
 	}
-	return id
+	return id, wait
 }
 
-func (w *watcher) keepSeeking(now time.Time) {
+// nextSearch returns when to look again for a missing transcript, or zero.
+func (w *watcher) nextSearch(now time.Time) time.Time {
 	if now.Before(w.changed.Add(seekFor)) {
-		w.alarm.Before(now.Add(seekEvery), now)
+		return now.Add(seekEvery)
 	}
+	return time.Time{}
 }
 
-// publish posts what the status and c say, if that is news.
-func (w *watcher) publish(c *conversation, now time.Time) {
-	facts := c.facts()
+// facts joins what the transcripts, the status line and the status file say.
+func (w *watcher) facts() session.Facts {
+	facts := w.conv.facts()
 	w.line.complete(&facts)
-	facts.Title = c.main.names.title(&w.status, w.mate.name)
+	facts.Title = w.conv.main.names.title(&w.status, w.mate.name)
 	facts.Folder = w.status.Cwd
 	facts.Background = w.status.Status == "shell"
-	w.out.Publish(w.verdict(c, now).Update(facts))
+	return facts
 }

@@ -27,12 +27,11 @@ const recordDelay = 5 * time.Second
 
 // watcher follows one process. Hooks name its conversation, or else its pid file does.
 type watcher struct {
-	rules *rules.Set
-	agent provider.Agent
-	out   provider.Outlet
-	alarm provider.Alarm
-	marks provider.Marks
-	judge turn.Judge
+	rules   *rules.Set
+	agent   provider.Agent
+	out     provider.Publisher
+	cutoffs provider.Cutoffs
+	judge   turn.Judge
 
 	hook      report.Note // the latest
 	id        string
@@ -45,32 +44,50 @@ type watcher struct {
 
 // Watch implements [provider.Provider].
 func (c cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	w := &watcher{rules: c.rules, agent: a, out: provider.Outlet{Post: post}}
-	return w.alarm.Loop(ctx, a.Files, w.look)
+	w := &watcher{rules: c.rules, agent: a, out: provider.Publisher{Post: post}}
+	return provider.Loop(ctx, a.Files, w.look)
 }
 
-func (w *watcher) look(ctx context.Context, now time.Time) error {
-	w.alarm.Titles, w.alarm.Notes = w.agent.Titles, w.agent.Notes
-	busy := w.rules.ReadTitle(w.alarm.Title).States != 0
+func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	now := up.Now
+	busy := w.rules.ReadTitle(up.Title).States != 0
 	if busy && !w.busy {
 		w.spun = now
 	}
-	w.busy, w.spun, w.hook.At = busy, session.Rewound(w.spun, now), session.Rewound(w.hook.At, now)
-	report := w.hear(w.alarm.Note)
-	w.locate()
-	facts := w.read(ctx)
-	if w.followsAnother(now) {
-		facts = session.Facts{}
+	w.busy = busy
+	w.spun = session.Rewound(w.spun, now)
+	w.hook.At = session.Rewound(w.hook.At, now)
+	hookClaims := w.hear(up.Note)
+
+	wait := provider.Wait{Paths: w.locate(), Titles: w.agent.Titles, Notes: w.agent.Notes}
+	if w.main.file.Path != "" {
+		wait.AddPaths(w.main.file.Path, w.subagentDir())
 	}
-	w.out.Publish(session.Update{Facts: &facts, Claims: []session.Claim{w.claim(now)}, Stirred: facts.Recorded}, report...)
-	return ctx.Err()
+	facts := w.read(ctx)
+	if w.turnUnrecorded() {
+		recordedBy := w.spun.Add(recordDelay)
+		if provider.Upcoming(recordedBy, now) {
+			wait.AddDeadline(recordedBy)
+		} else {
+			facts = session.Facts{}
+		}
+	}
+	claim, recheck := w.claim(now)
+	wait.AddDeadline(recheck)
+	update := turn.Verdict{}.Update(facts)
+	update.Claims = []session.Claim{claim}
+	w.out.Publish(update, hookClaims...)
+	return wait, ctx.Err()
 }
 
-// followsAnother reports whether a turn has begun of which the transcript
+// turnUnrecorded reports whether a turn has begun of which the transcript
 // knows nothing, as when the pid file still names the conversation from before a /resume.
-func (w *watcher) followsAnother(now time.Time) bool {
-	unaware := w.hook.Conversation == "" && w.main.at.Before(w.spun.Add(-callDelay)) && w.main.turn.Latest().Outcome != 0
-	return unaware && !w.alarm.Before(w.spun.Add(recordDelay), now)
+func (w *watcher) turnUnrecorded() bool {
+	return w.hook.Conversation == "" && w.main.at.Before(w.spun.Add(-callDelay)) && w.main.turn.Latest().Outcome != 0
+}
+
+func (w *watcher) subagentDir() string {
+	return filepath.Join(strings.TrimSuffix(w.main.file.Path, ".jsonl"), "subagents")
 }
 
 // hear returns the claim of a hook, if it is news.
@@ -88,17 +105,18 @@ func (w *watcher) hear(n *report.Note) []session.Claim {
 }
 
 // locate finds the transcript. Its folder's name is a lossy form of the working folder, so each is tried.
-func (w *watcher) locate() {
+// It returns the paths that may name another.
+func (w *watcher) locate() (paths []string) {
 	pidFile := filepath.Join(w.agent.Home, "sessions", strconv.Itoa(w.agent.PID)+".json")
 	projects := filepath.Join(w.agent.Home, "projects")
-	w.alarm.Paths = []string{pidFile, projects}
+	paths = []string{pidFile, projects}
 	id := w.hook.Conversation
 	if info, err := os.Stat(pidFile); id == "" && err == nil && info.ModTime().After(w.agent.Started.Add(-time.Second)) {
 		data, _ := tail.ReadFile(pidFile) // unreadable names nothing
 		id = cmp.Or(gjson.GetBytes(data, "sessionId").Str, w.id)
 	}
 	if id == w.id && w.main.file.Path != "" {
-		return
+		return paths
 	}
 	w.id, w.main, w.subagents = id, log{}, map[string]*log{}
 	folders, _ := os.ReadDir(projects) // no folder, no transcript
@@ -107,17 +125,17 @@ func (w *watcher) locate() {
 		if _, err := os.Stat(path); err == nil && id == filepath.Base(id) {
 			w.main.file.Path = path
 		} else if id != "" && strings.HasSuffix(folder.Name(), filepath.Base(w.agent.Dir)) {
-			w.alarm.Paths = append(w.alarm.Paths, path)
+			paths = append(paths, path)
 		}
 	}
+	return paths
 }
 
 func (w *watcher) read(ctx context.Context) session.Facts {
 	if w.main.file.Path == "" {
 		return session.Facts{}
 	}
-	folder := filepath.Join(strings.TrimSuffix(w.main.file.Path, ".jsonl"), "subagents")
-	w.alarm.Paths = append(w.alarm.Paths, w.main.file.Path, folder)
+	folder := w.subagentDir()
 	w.main.read(ctx)
 	t := &w.main
 	f := session.Facts{
@@ -137,21 +155,23 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 
 // claim gives the transcript's opinion. After /resume the pid file may name another
 // conversation, so an ending needs a title that agrees. With hooks, only they say done.
-func (w *watcher) claim(now time.Time) session.Claim {
+func (w *watcher) claim(now time.Time) (c session.Claim, recheck time.Time) {
 	t := &w.main
+	withdrawn := session.Claim{Source: session.Transcript}
 	outcome := t.turn.Latest().Outcome
-	if outcome != 0 && (w.busy || t.at.Before(w.spun)) || outcome == turn.Finished && w.hook.Event != "" {
-		return session.Claim{Source: session.Transcript}
+	titleDisagrees := outcome != 0 && (w.busy || t.at.Before(w.spun))
+	leftToHooks := outcome == turn.Finished && w.hook.Event != ""
+	if titleDisagrees || leftToHooks {
+		return withdrawn, time.Time{}
 	}
-	v := w.judge.Decide(&t.turn, turn.Context{Opened: w.marks.Past(w.agent.Started, now), Step: t.step}, now)
-	w.alarm.Until(v.Recheck, now)
+	v := w.judge.Decide(&t.turn, turn.Context{Opened: w.cutoffs.Adjust(w.agent.Started, now), Step: t.step}, now)
 	if v.Fresh {
-		return session.Claim{Source: session.Transcript}
+		return withdrawn, v.Recheck
 	}
 	if !v.End.IsZero() && outcome == turn.Interrupted {
 		v.Transcript.States |= session.SetOf(session.Error)
 	}
-	return v.Transcript
+	return v.Transcript, v.Recheck
 }
 
 // Explain implements [provider.Explainer].

@@ -1,7 +1,6 @@
 package codebuddy
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,8 +27,8 @@ type fixture struct {
 
 func start(t *testing.T) fixture {
 	r := watchtest.New(t)
-	w := &watcher{rules: New().Rules(), agent: provider.Agent{Key: session.Key{PID: 7}, Home: r.Home, Started: r.Now}, out: provider.Outlet{Post: r.Post}}
-	r.Drive(&w.alarm, w.look)
+	w := &watcher{rules: New().Rules(), agent: provider.Agent{Key: session.Key{PID: 7}, Home: r.Home, Started: r.Now}, out: provider.Publisher{Post: r.Post}}
+	r.Drive(w.look)
 	r.Write("sessions/7.json", `{"sessionId":"one"}`)
 	return fixture{r, w}
 }
@@ -43,14 +42,13 @@ func (f fixture) record(name string, records ...string) {
 func (f fixture) hook(event, fields string) {
 	n := codebuddyhook.Trim(fmt.Appendf(nil, `{"hook_event_name":%q,"session_id":"two"%s}`, event, fields), f.Now)
 	n.At = f.Tick()
-	f.w.alarm.Note = &n
-	f.Must(f.w.look(context.Background(), f.Now))
+	f.Deliver(n)
 }
 
 func TestATurnIsFollowedWithNoHooks(t *testing.T) {
 	f := start(t)
 	f.record("one", prompt, reply)
-	f.Glance()
+	f.LookOnce()
 	f.record("one", call, `"type":"ai-title","aiTitle":"made up"`, `"type":"custom-title","customTitle":"mine"`)
 	f.record("one/subagents/agent-1", `"type":"reasoning","message":{"usage":{"input_tokens":10,"output_tokens":1}}`)
 	f.Want(session.Running, "Bash")
@@ -70,7 +68,7 @@ func TestAPidFileThatNamesAnOldConversationGivesNoDoneAndNoNumbers(t *testing.T)
 	f.Want(session.Done, "")
 	f.Now, f.States = f.Now.Add(time.Minute), nil
 	for _, title := range []string{"⠋ work", "✳ work"} {
-		f.w.alarm.Title = title
+		f.Title = title
 		f.Want(session.Unknown, "")
 	}
 	f.Never(session.Done)

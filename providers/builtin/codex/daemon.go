@@ -14,7 +14,6 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
-	"agentdeck/providers/provider"
 )
 
 // mirror copies the daemon's threads into a link, for the life of one connection.
@@ -235,7 +234,7 @@ func (m *mirror) terminal(ctx context.Context, port int) (session.Key, error) {
 	m.terminals[port] = p.Key()
 	m.waiters.Go(func() {
 		if proc.Wait(ctx, p.Key()) == nil {
-			provider.Signal(m.link.recheck)
+			m.link.recheck.Notify()
 		}
 	})
 	return p.Key(), nil

@@ -114,7 +114,7 @@ func TestALongRolloutShowsItsStateBeforeItsTotals(t *testing.T) {
 	f.begin()
 	f.finish()
 	f.Pass(time.Second)
-	if again := f.Glance(); !again || f.Verdict().State != session.Done || f.Facts.Tokens != nil {
+	if again := f.LookOnce(); !again || f.Verdict().State != session.Done || f.Facts.Tokens != nil {
 		t.Errorf("at first: %v with %+v", f.Verdict().State, f.Facts.Tokens)
 	}
 	f.WantInput(2000)

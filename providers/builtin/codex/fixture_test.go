@@ -29,9 +29,9 @@ func newEmbedded(t *testing.T) *fixture {
 	f.Pass(time.Minute) // ahead of the files' own times
 	self, err := proc.Stat(os.Getpid())
 	f.Must(err)
-	f.w = &watcher{agent: provider.Agent{Key: self.Key(), Started: f.Tick()}, home: home(f.Home), rules: New().Rules(), out: provider.Outlet{Post: f.Post}}
-	f.Drive(&f.w.alarm, func(ctx context.Context, now time.Time) error {
-		return f.w.look(ctx, view{ready: true, threads: f.threads}, now)
+	f.w = &watcher{agent: provider.Agent{Key: self.Key(), Started: f.Tick()}, home: home(f.Home), rules: New().Rules(), out: provider.Publisher{Post: f.Post}}
+	f.Drive(func(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+		return f.w.look(ctx, view{ready: true, threads: f.threads}, up)
 	})
 	return f
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -19,11 +20,11 @@ type link struct {
 	stop context.CancelFunc
 	done chan struct{}
 	// recheck asks which terminal shows each thread, which no notification tells.
-	recheck chan struct{}
+	recheck wake.Signal
 
 	mu        sync.Mutex // guards the rest
 	view      view
-	followers map[chan struct{}]bool
+	followers map[wake.Signal]bool
 }
 
 // view is the daemon at one moment. It is shared, so nobody may change it.
@@ -42,18 +43,18 @@ func (c *codex) follow(h home, files *tail.Watcher) (l *link, changed <-chan str
 	defer c.mu.Unlock()
 	if l = c.links[h]; l == nil {
 		ctx, stop := context.WithCancel(context.Background())
-		l = &link{home: h, stop: stop, done: make(chan struct{}), recheck: make(chan struct{}, 1), followers: map[chan struct{}]bool{}}
+		l = &link{home: h, stop: stop, done: make(chan struct{}), recheck: wake.NewSignal(), followers: map[wake.Signal]bool{}}
 		c.links[h] = l
 		go l.run(ctx, files)
 	}
-	ch := make(chan struct{}, 1)
+	ch := wake.NewSignal()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.followers[ch] = true
 	return l, ch, func() { c.leave(l, ch) }
 }
 
-func (c *codex) leave(l *link, ch chan struct{}) {
+func (c *codex) leave(l *link, ch wake.Signal) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	l.mu.Lock()
@@ -86,7 +87,7 @@ func (l *link) publish(daemon session.Key, threads map[string]thread) {
 func (l *link) announce(v view) {
 	l.view = v
 	for ch := range l.followers {
-		provider.Signal(ch)
+		ch.Notify()
 	}
 }
 
@@ -113,16 +114,20 @@ func (l *link) stayConnected(ctx context.Context, files *tail.Watcher) {
 	sub := files.Subscribe()
 	defer sub.Close()
 	var tried session.Key
-	for delay := firstRetry; ctx.Err() == nil; delay = 2 * min(delay, lastRetry) {
+	retries := wake.NewBackoff(firstRetry, 2*lastRetry) // a wait over lastRetry ends the retries
+	for ctx.Err() == nil {
 		var retry <-chan time.Time
 		if daemon, err := l.home.daemon(); err == nil {
 			began := time.Now()
-			heard := l.serve(ctx, daemon.Key())
-			if daemon.Key() != tried || heard && time.Since(began) > lastRetry {
-				tried, delay = daemon.Key(), firstRetry
+			answered := l.serve(ctx, daemon.Key())
+			lasted := answered && time.Since(began) > lastRetry
+			if daemon.Key() != tried || lasted {
+				tried = daemon.Key()
+				retries.Reset()
 			}
-			if heard && delay <= lastRetry {
-				continue // if this one succeeds, nobody need know of the break
+			delay := retries.Next()
+			if answered && delay <= lastRetry {
+				continue // if the next connection succeeds, nobody need know of the break
 			}
 			if delay <= lastRetry {
 				retry = time.After(delay)

@@ -32,8 +32,6 @@ type log struct {
 	file    tail.File
 	// located is how the thread stood when its rollouts were last listed.
 	located thread
-	// partial is set while rollout holds only the end of a long file.
-	partial bool
 	name    threadName
 	index   tail.File
 	// title is the name if it is no prompt, as of the name and the prompt in titled.
@@ -44,12 +42,15 @@ type log struct {
 // read catches up with the files. For a long rollout, the first call reads only the end.
 func (l *log) read(ctx context.Context, h home) error {
 	paths := l.locate(h)
-	if l.file.Path == "" && len(paths) > 0 && tail.Preview(ctx, paths[len(paths)-1], &l.rollout) {
-		l.file.Path, l.partial, l.located = paths[0], true, thread{}
-		return nil
-	}
-	if l.partial {
-		l.partial, l.rollout = false, rollout{}
+	if l.file.Path == "" && len(paths) > 0 {
+		// The preview is of the newest rollout, and the whole reading starts at the oldest.
+		l.file.Path = paths[len(paths)-1]
+		previewed := l.file.Preview(ctx, &l.rollout)
+		l.file.Path = paths[0]
+		if previewed {
+			l.located = thread{}
+			return nil
+		}
 	}
 	// The name comes first, so that any prompt that it quotes has been read too.
 	if l.above() == "" {

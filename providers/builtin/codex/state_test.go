@@ -40,7 +40,7 @@ func TestTheDaemonAndTheRolloutMayEachBeFirst(t *testing.T) {
 	f.write(started(uuid(f.Tick())), prompt)
 	f.Want(session.Running, "")
 	f.tell(failed)
-	f.Glance()
+	f.LookOnce()
 	f.write(failure)
 	f.Want(session.Error, "")
 	f.Never(session.Idle)
@@ -125,7 +125,7 @@ func TestWithoutTheDaemonTheTitleTellsWhichCallWaits(t *testing.T) {
 	f.begin()
 	f.tell(untold)
 	f.write(toolCall("c", "apply_patch"))
-	f.w.alarm.Title = beckoning
+	f.Title = beckoning
 	f.Want(session.NeedsApproval, "apply_patch")
 	f.write(output("c", ""), toolCall("d", "exec_command"))
 	f.Want(session.Running, "exec_command")
@@ -136,7 +136,7 @@ func TestTheTitleOfAQuestionThatDoesNotBlockIsNoApproval(t *testing.T) {
 		f.begin()
 		for _, records := range [][]string{{toolCall("q", laterTool)}, {question, output("q", ""), toolCall("c", "exec_command")}} {
 			f.write(records...)
-			f.w.alarm.Title, f.w.beckoned = beckoning, time.Time{}
+			f.Title, f.w.beckoned = beckoning, time.Time{}
 			f.Look()
 			title := f.w.rules.ReadTitle(beckoning)
 			if title.At = f.Tick(); f.Verdict(title).State != session.Running {
@@ -180,7 +180,7 @@ func TestAPlanWaitsForAsLongAsItsDialogShows(t *testing.T) {
 		f.write(item(`"type":"Plan","text":"ZEBRA"`))
 		f.finish()
 		f.Want(session.Done, "") // there is no screen to look at
-		f.w.alarm.Title = "shop"
+		f.Title = "shop"
 		f.Want(session.Idle, "")
 		if v := f.Verdict(dialog(session.SetOf(session.NeedsApproval), f.Tick())); v.State != session.NeedsApproval {
 			f.Errorf("with the dialog: %v", v.State)
@@ -317,7 +317,7 @@ func TestAtRestNothingIsPostedAndNoTimerRuns(t *testing.T) {
 		f.begin()
 		f.finish()
 		f.Look()
-		if posts := len(f.Posts); f.Glance() || len(f.Posts) != posts {
+		if posts := len(f.Posts); f.LookOnce() || len(f.Posts) != posts {
 			f.Error("it is not asleep")
 		}
 	})

@@ -42,8 +42,8 @@ func (c conversation) facts(v turn.Verdict) session.Facts {
 		f.Background = f.Background || len(l.rollout.shells) > 0 && !l.rollout.recorded.Before(l.taken)
 	}
 	f.Changes = edits.Changes()
-	if slices.ContainsFunc(c, func(l *log) bool { return l.partial }) {
-		f.Tokens, f.Changes = nil, nil
+	if slices.ContainsFunc(c, func(l *log) bool { return l.file.Partial() }) {
+		f = provider.WithoutTotals(f)
 	}
 	f.Background = f.Background && !v.UnderWay()
 	return f
@@ -63,7 +63,7 @@ func front(all []conversation) *log {
 func summarise(all []conversation) session.Update {
 	top := front(all)
 	if top == nil {
-		return session.Update{Facts: &session.Facts{}, Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}}
+		return provider.NoConversation()
 	}
 	var shown session.Update
 	var hidden []session.Update

@@ -13,7 +13,7 @@ func TestAFollowUpGivesNoDoneBeforeIt(t *testing.T) {
 	bothModes(t, func(f *fixture) {
 		f.begin()
 		f.finish()
-		f.Glance()
+		f.LookOnce()
 		f.Pass(100 * time.Millisecond)
 		f.begin()
 		f.Want(session.Running, "")
@@ -30,13 +30,13 @@ func TestAGoalIsRunningUntilItEnds(t *testing.T) {
 		pursue()
 		f.finish()
 		f.Pass(goalPatience - time.Second)
-		f.Glance()
+		f.LookOnce()
 		pursue()
 		f.write(script("c", `text(await tools.goals__update_goal({"status":"complete"}))`), output("c", ""))
 		f.Never(session.Done)
 		f.finish()
 		f.Pass(time.Second)
-		if f.Glance(); f.Verdict().State != session.Done {
+		if f.LookOnce(); f.Verdict().State != session.Done {
 			f.Errorf("got %+v", f.Verdict())
 		}
 	})
@@ -118,7 +118,7 @@ func TestAThreadThatWasLeftDoesNotShowWhileARewindReloadsTheNext(t *testing.T) {
 
 	loaded := f.threads[rewound]
 	delete(f.threads, rewound)
-	f.Glance()
+	f.LookOnce()
 	if f.Facts.Conversation != rewound {
 		t.Errorf("it shows %s", f.Facts.Conversation)
 	}

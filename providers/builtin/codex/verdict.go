@@ -23,7 +23,7 @@ func (l *log) decide(now time.Time) turn.Verdict {
 		}
 	}
 	known := turn.Context{
-		Opened: l.taken, Incomplete: l.partial || l.file.Skipped > 0, Step: r.task.step(), Status: l.report(), Lag: closingDelay,
+		Opened: l.taken, Incomplete: l.file.Partial() || l.file.Skipped > 0, Step: r.task.step(), Status: l.report(), Lag: closingDelay,
 	}
 	if l.status.busy() && r.turn.Open() { // the turn may have outlived another terminal
 		known.Opened = time.Time{}

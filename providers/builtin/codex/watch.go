@@ -17,12 +17,11 @@ const reloadTakes = 3 * time.Second
 
 // watcher follows the threads of one session.
 type watcher struct {
-	agent provider.Agent
-	home  home
-	rules *rules.Set
-	out   provider.Outlet
-	alarm provider.Alarm
-	marks provider.Marks
+	agent   provider.Agent
+	home    home
+	rules   *rules.Set
+	out     provider.Publisher
+	cutoffs provider.Cutoffs
 
 	logs map[string]*log
 	// beckoned is since when the title has asked for action, or zero if it does not.
@@ -34,75 +33,81 @@ type watcher struct {
 
 // Watch implements [provider.Provider].
 func (c *codex) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	w := &watcher{agent: a, home: home(a.Home), rules: c.rules, out: provider.Outlet{Post: post}}
+	w := &watcher{agent: a, home: home(a.Home), rules: c.rules, out: provider.Publisher{Post: post}}
 	link, changed, leave := c.follow(w.home, a.Files)
 	defer leave()
-	provider.Signal(link.recheck)
-	var title string
-	return w.alarm.Loop(ctx, a.Files, func(ctx context.Context, now time.Time) error {
-		w.alarm.Signal, w.alarm.Titles = changed, a.Titles
+	link.recheck.Notify()
+	var lastTitle string
+	return provider.Loop(ctx, a.Files, func(ctx context.Context, up provider.Wakeup) (wait provider.Wait, err error) {
 		// Taking up a thread that is already loaded may change nothing but the title.
-		if w.alarm.Title != title && (len(w.logs) == 0 || c.rules.ReadTitle(w.alarm.Title).States == 0) {
-			provider.Signal(link.recheck)
+		if up.Title != lastTitle && (len(w.logs) == 0 || c.rules.ReadTitle(up.Title).States == 0) {
+			link.recheck.Notify()
 		}
-		title = w.alarm.Title
+		lastTitle = up.Title
 		v := link.current()
-		if !v.ready {
-			return v.failure
+		err = v.failure
+		if v.ready {
+			wait, err = w.look(ctx, v, up)
 		}
-		return w.look(ctx, v, now)
+		wait.Signal = changed
+		wait.Titles = a.Titles
+		return wait, err
 	})
 }
 
-func (w *watcher) look(ctx context.Context, v view, now time.Time) error {
-	if err := w.read(ctx, w.keepShown(w.owned(v), now)); err != nil {
-		return err
+func (w *watcher) look(ctx context.Context, v view, up provider.Wakeup) (provider.Wait, error) {
+	now := up.Now
+	threads, recheck := w.keepShown(w.owned(v), now)
+	wait := provider.Wait{Paths: []string{w.home.locks(), w.home.index()}, Deadline: recheck}
+	if err := w.read(ctx, threads); err != nil {
+		return wait, err
 	}
-	w.alarm.Paths = []string{w.home.locks(), w.home.index()}
 	if _, err := os.Stat(w.home.locks()); err != nil { // in older versions only its rollout tells of a new thread
-		w.alarm.Paths = append(w.alarm.Paths, w.home.daysAround(now)...)
+		wait.AddPaths(w.home.daysAround(now)...)
 	}
-	w.readTitle(now)
+	w.readTitle(up.Title, now)
 	for _, l := range w.logs {
-		l.taken = w.marks.Past(l.taken, now)
-		l.paned = w.alarm.Title != ""
+		l.taken = w.cutoffs.Adjust(l.taken, now)
+		l.paned = up.Title != ""
 		l.verdict = l.decide(now)
-		w.alarm.Until(l.verdict.Recheck, now)
+		wait.AddDeadline(l.verdict.Recheck)
 		switch {
-		case l.partial:
-			w.alarm.Again(now)
-		case !l.live:
-		case l.file.Path != "":
-			w.alarm.Paths = append(w.alarm.Paths, l.file.Path)
-		default:
-			w.alarm.Paths = append(w.alarm.Paths, w.home.days(l.id)...)
+		case l.file.Partial():
+			wait.AddDeadline(now)
+		case l.live && l.file.Path != "":
+			wait.AddPaths(l.file.Path)
+		case l.live:
+			wait.AddPaths(w.home.days(l.id)...)
 		}
 	}
 	conversations := group(w.logs)
 	w.shown = front(conversations)
 	w.out.Publish(summarise(conversations))
-	return nil
+	return wait, nil
 }
 
-// keepShown adds the thread on show if it was unloaded just now. One that the person has left would otherwise take its place.
-func (w *watcher) keepShown(threads []thread, now time.Time) []thread {
-	if w.shown == nil || len(threads) == 0 || slices.ContainsFunc(threads, func(t thread) bool { return t.id == w.shown.id }) {
+// keepShown adds the thread on show if it was unloaded just now, and returns until when it does so.
+// One that the person has left would otherwise take its place.
+func (w *watcher) keepShown(threads []thread, now time.Time) (kept []thread, until time.Time) {
+	isShown := func(t thread) bool { return t.id == w.shown.id }
+	if w.shown == nil || len(threads) == 0 || slices.ContainsFunc(threads, isShown) {
 		w.unloaded = time.Time{}
-		return threads
+		return threads, time.Time{}
 	}
 	if w.unloaded.IsZero() {
 		w.unloaded = now
 	}
-	if w.shown.verdict.UnderWay() || !w.alarm.Before(w.unloaded.Add(reloadTakes), now) {
-		return threads
+	until = w.unloaded.Add(reloadTakes)
+	if w.shown.verdict.UnderWay() || !provider.Upcoming(until, now) {
+		return threads, time.Time{}
 	}
-	return append(threads, w.shown.thread)
+	return append(threads, w.shown.thread), until
 }
 
 // readTitle marks the calls that the title says are waiting. It says the same of a question that does not block.
-func (w *watcher) readTitle(now time.Time) {
+func (w *watcher) readTitle(title string, now time.Time) {
 	switch {
-	case !w.rules.ReadTitle(w.alarm.Title).States.Has(session.NeedsApproval):
+	case !w.rules.ReadTitle(title).States.Has(session.NeedsApproval):
 		w.beckoned = time.Time{}
 	case w.beckoned.IsZero():
 		w.beckoned = now
@@ -174,7 +179,7 @@ func (w *watcher) log(t thread, live bool) *log {
 // partial reports whether some rollout has yet to be read whole.
 func (w *watcher) partial() bool {
 	for _, l := range w.logs {
-		if l.partial {
+		if l.file.Partial() {
 			return true
 		}
 	}

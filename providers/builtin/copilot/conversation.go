@@ -22,7 +22,6 @@ type conversation struct {
 	heldAt, shownAt time.Time
 	workedAt        time.Time // when its flag was last raised
 	logged          bool      // the process's log has named it
-	begun           bool      // its files have been read
 	file            tail.File
 	workspace       workspace
 	judge           turn.Judge
@@ -61,7 +60,6 @@ func (c *conversation) lockedBy(a provider.Agent) bool {
 
 // read takes in what is new. A file that cannot be read costs only what it would have said.
 func (c *conversation) read(ctx context.Context) {
-	c.begun = true
 	if c.file.Read(ctx, &c.events) != nil {
 		c.file, c.events = tail.File{Path: c.file.Path}, events{}
 	}
@@ -86,6 +84,9 @@ func (c *conversation) facts() session.Facts {
 	}
 	if c.context.Used > 0 {
 		f.Context = new(c.context)
+	}
+	if c.file.Partial() {
+		return provider.WithoutTotals(f)
 	}
 	return f
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/provider"
 	"agentdeck/providers/provider/watchtest"
 )
 
@@ -103,7 +102,7 @@ func FuzzEvents(f *testing.F) {
 	f.Fuzz(func(t *testing.T, records string) {
 		c := watchtest.Feed[conversation](t, records)
 		c.facts()
-		c.verdict(session.Claim{}, time.Now(), new(provider.Alarm))
+		c.verdict(session.Claim{}, time.Now())
 	})
 }
 

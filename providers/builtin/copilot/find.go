@@ -15,24 +15,18 @@ import (
 // Find implements [provider.Finder]. Logs are named for their processes. They
 // change too often to watch, but a new process soon opens a conversation.
 func (c cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
-	var alarm provider.Alarm
-	var last []provider.Found
-	return alarm.Loop(ctx, files, func(context.Context, time.Time) error {
-		alarm.Paths = []string{flagsPath(home)}
-		next := []provider.Found{}
+	list := func(time.Time) (all []provider.Found, wait provider.Wait) {
+		wait.AddPaths(flagsPath(home))
 		for _, log := range listLogs(home) {
 			p, err := proc.Stat(log.pid)
 			if err == nil && log.writtenBy(p.PID, p.Started) && c.interactive(proc.Args(p.PID)) {
-				next = append(next, provider.Found{Key: p.Key()})
-				alarm.Exits = append(alarm.Exits, p.Key())
+				all = append(all, provider.Found{Key: p.Key()})
+				wait.Exits = append(wait.Exits, p.Key())
 			}
 		}
-		if last == nil || !slices.Equal(next, last) {
-			last = next
-			found(next)
-		}
-		return nil
-	})
+		return all, wait
+	}
+	return provider.FindLoop(ctx, files, list, found)
 }
 
 // interactive reports whether a command line is the CLI at a prompt, and no server or one-off run.

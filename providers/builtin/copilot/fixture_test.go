@@ -25,7 +25,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{Rig: watchtest.New(t), flags: map[string]flag{}}
 	f.w = newWatcher(provider.Agent{Key: session.Key{PID: 7}, Started: f.Now, Home: f.Home}, f.Post)
-	f.Drive(&f.w.alarm, f.w.look)
+	f.Drive(f.w.look)
 	f.open("first")
 	return f
 }

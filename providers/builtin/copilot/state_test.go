@@ -12,7 +12,7 @@ import (
 
 func TestAFreshPromptIsIdleUnlessTheScreenAsksForTrust(t *testing.T) {
 	f := newFixture(t)
-	if timer := f.Glance(); timer || f.Verdict().State != session.Idle {
+	if timer := f.LookOnce(); timer || f.Verdict().State != session.Idle {
 		t.Errorf("got %+v, timer %v", f.Verdict(), timer)
 	}
 	trust := session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval), At: f.Tick()}
@@ -58,7 +58,7 @@ func TestADialogThatLingersAfterItsAnswerDoesNotBlockAgain(t *testing.T) {
 		f.Pass(time.Minute)
 		f.write(c.closes)
 		f.Pass(time.Second)
-		if f.Glance(); f.Verdict(dialog).State.Blocked() {
+		if f.LookOnce(); f.Verdict(dialog).State.Blocked() {
 			t.Errorf("%s: got %+v", name, f.Verdict(dialog))
 		}
 	}
@@ -92,7 +92,7 @@ func TestATurnThatIsCutShortIsIdleNeverDone(t *testing.T) {
 			f.write(prompt)
 			for _, step := range steps {
 				f.write(step)
-				f.Glance()
+				f.LookOnce()
 			}
 			f.working(false)
 			f.Want(session.Idle, "")

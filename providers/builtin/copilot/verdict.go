@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
@@ -11,7 +12,7 @@ import (
 )
 
 // verdict gives the judge what the events and the flag's claim say.
-func (c *conversation) verdict(flag session.Claim, now time.Time, alarm *provider.Alarm) turn.Verdict {
+func (c *conversation) verdict(flag session.Claim, now time.Time) turn.Verdict {
 	if flag.At.Before(c.heldAt.Add(-clockSlack)) { // a killed process left it
 		flag = session.Claim{}
 	}
@@ -22,6 +23,7 @@ func (c *conversation) verdict(flag session.Claim, now time.Time, alarm *provide
 		Opened: c.heldAt, Incomplete: c.file.Skipped > 0 || !c.workedAt.IsZero(),
 		Step: c.pending.step(c.turn.Latest().Start), Status: flag, Lag: turn.Settle,
 	}
+	var recheck time.Time
 	if !c.turn.Open() {
 		if len(c.pending.requests) > 0 && c.pending.askedAt.After(c.heldAt) { // it asks between turns too
 			return turn.Verdict{Report: session.Claim{Source: session.Report}, Transcript: known.Step}
@@ -33,22 +35,28 @@ func (c *conversation) verdict(flag session.Claim, now time.Time, alarm *provide
 		if c.workedAt.After(c.turn.Last().Add(maxLag)) {
 			known.Prompted = c.workedAt
 		}
-		if c.heldUp(flag, now, alarm) {
+		var stale bool
+		stale, recheck = c.flagIsStale(flag, now)
+		if stale {
 			known.Status = session.Claim{}
 		}
 	}
 	v := c.judge.Decide(&c.turn, known, now)
-	alarm.Until(v.Recheck, now)
+	v.Recheck = attention.Earliest(v.Recheck, recheck)
 	return v
 }
 
-// heldUp reports whether the flag is still that of a turn which has ended. It soon falls, unless a background
-// shell holds it up, perhaps for ever. It is given time, because until it falls after an abort the CLI ignores Enter.
-func (c *conversation) heldUp(flag session.Claim, now time.Time, alarm *provider.Alarm) bool {
+// flagIsStale reports whether the flag still says "working" for a turn that has ended. It is soon cleared, unless a background
+// shell keeps it set, perhaps for ever. It is given until recheck, because until it is cleared after an abort the CLI ignores Enter.
+func (c *conversation) flagIsStale(flag session.Claim, now time.Time) (stale bool, recheck time.Time) {
 	if flag.States != working || !flag.At.Before(c.turn.Last().Add(lag)) {
-		return false
+		return false, time.Time{}
 	}
-	return c.turn.Latest().Outcome == turn.Failed || !alarm.Before(c.turn.Last().Add(maxLag), now)
+	clearedBy := c.turn.Last().Add(maxLag)
+	if c.turn.Latest().Outcome != turn.Failed && provider.Upcoming(clearedBy, now) {
+		return false, clearedBy
+	}
+	return true, time.Time{}
 }
 
 // Explain implements [provider.Explainer].

@@ -7,16 +7,15 @@ import (
 	"slices"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
-	"agentdeck/providers/tail"
 )
 
 // watcher follows one process. After /new it holds several conversations, and the hidden ones go on.
 type watcher struct {
 	agent provider.Agent
-	out   provider.Outlet
-	alarm provider.Alarm
+	out   provider.Publisher
 
 	log   *processLog // nil until it is found
 	flags map[string]flag
@@ -26,33 +25,37 @@ type watcher struct {
 
 // Watch implements [provider.Provider].
 func (cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	w := newWatcher(a, post)
-	return w.alarm.Loop(ctx, a.Files, w.look)
+	return provider.Loop(ctx, a.Files, newWatcher(a, post).look)
 }
 
 func newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	return &watcher{agent: a, out: provider.Outlet{Post: post}, held: map[string]*conversation{}}
+	return &watcher{agent: a, out: provider.Publisher{Post: post}, held: map[string]*conversation{}}
 }
 
-func (w *watcher) look(ctx context.Context, now time.Time) error {
-	w.alarm.Paths = append(w.alarm.Paths, flagsPath(w.agent.Home))
+func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	wait := provider.Wait{Paths: []string{flagsPath(w.agent.Home)}}
 	w.flags = readFlags(w.agent.Home, w.flags)
 	w.readLog()
+	if w.log != nil {
+		wait.AddPaths(w.log.path)
+	}
 	w.readLocks()
-	if c := w.shown; c != nil && !c.begun {
-		if preview := *c; tail.Preview(ctx, c.file.Path, &preview.events) {
-			preview.totals = totals{}
-			w.out.Publish(w.update(&preview, now))
-		}
-	}
 	for _, c := range w.held {
+		wait.AddPaths(c.file.Path, c.workspacePath())
+		previewed := c.file.Preview(ctx, &c.events)
+		if previewed {
+			wait.AddDeadline(up.Now)
+			continue
+		}
 		c.read(ctx)
-		w.alarm.Paths = append(w.alarm.Paths, c.file.Path, c.workspacePath())
 	}
-	if ctx.Err() == nil {
-		w.out.Publish(w.mostUrgent(now))
+	if err := ctx.Err(); err != nil {
+		return wait, err
 	}
-	return ctx.Err()
+	update, recheck := w.mostUrgent(up.Now)
+	wait.AddDeadline(recheck)
+	w.out.Publish(update)
+	return wait, nil
 }
 
 func (w *watcher) readLog() {
@@ -66,7 +69,6 @@ func (w *watcher) readLog() {
 	if w.log == nil {
 		return // the flags change when it has a conversation to name
 	}
-	w.alarm.Paths = append(w.alarm.Paths, w.log.path)
 	w.log.read(func(id string, at time.Time) {
 		w.shown = w.hold(id, at)
 		w.shown.shownAt, w.shown.logged = at, true
@@ -97,26 +99,28 @@ func (w *watcher) hold(id string, at time.Time) *conversation {
 	return w.held[id]
 }
 
-// mostUrgent returns the news of the conversation that most needs the person.
-func (w *watcher) mostUrgent(now time.Time) session.Update {
+// mostUrgent returns the update of the conversation that most needs the person, and when time alone may change that.
+func (w *watcher) mostUrgent(now time.Time) (u session.Update, recheck time.Time) {
 	if w.shown == nil {
-		return session.Update{Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}, Facts: &session.Facts{}}
+		return provider.NoConversation(), time.Time{}
 	}
-	shown := w.update(w.shown, now)
+	shown, _ := w.update(w.shown, now) // it is among those held
 	var held []session.Update
 	for _, id := range slices.Sorted(maps.Keys(w.held)) {
-		held = append(held, w.update(w.held[id], now))
+		update, at := w.update(w.held[id], now)
+		held = append(held, update)
+		recheck = attention.Earliest(recheck, at)
 	}
-	return provider.MostUrgent(shown, w.shown.shownAt, held)
+	return provider.MostUrgent(shown, w.shown.shownAt, held), recheck
 }
 
-func (w *watcher) update(c *conversation, now time.Time) session.Update {
+func (w *watcher) update(c *conversation, now time.Time) (u session.Update, recheck time.Time) {
 	for _, mark := range []*time.Time{&c.heldAt, &c.shownAt, &c.workedAt, &c.reached} {
 		*mark = session.Rewound(*mark, now)
 	}
 	flag := w.flags[c.id].claim()
-	v := c.verdict(flag, now, &w.alarm)
+	v := c.verdict(flag, now)
 	facts := c.facts()
 	facts.Background = flag.States == working && v.Report.States == 0 && v.Transcript.States.Has(session.Done)
-	return v.Update(facts)
+	return v.Update(facts), v.Recheck
 }

@@ -33,7 +33,7 @@ func TestWithNoTitleANewCommandEndsTheDialog(t *testing.T) {
 	f.child(commandStart) // from an earlier turn
 	f.hook("Notification", `,"notification_type":"ToolPermission","details":{"type":"exec"}`)
 	f.child(": another hook")
-	if looksAgain := f.Glance(); !looksAgain || f.Verdict().State != session.NeedsApproval {
+	if looksAgain := f.LookOnce(); !looksAgain || f.Verdict().State != session.NeedsApproval {
 		t.Fatalf("unanswered, it is %v, and looks again: %v", f.Verdict().State, looksAgain)
 	}
 	f.child(commandStart)

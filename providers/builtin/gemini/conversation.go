@@ -17,8 +17,6 @@ import (
 type conversation struct {
 	chat
 	main log
-	// partial is set while main holds only the end of a long file.
-	partial bool
 	// folder holds the subagents' chats, once there are any.
 	folder    string
 	subagents map[string]*log
@@ -29,17 +27,20 @@ type log struct {
 	file tail.File
 }
 
-func newConversation(ctx context.Context, c chat, dir string) *conversation {
-	conv := &conversation{chat: c, main: log{transcript{dir: dir}, tail.File{Path: c.path}}, subagents: map[string]*log{}}
-	conv.partial = tail.Preview(ctx, c.path, &conv.main.transcript)
-	return conv
+func newConversation(c chat, dir string) *conversation {
+	main := log{transcript: transcript{dir: dir}, file: tail.File{Path: c.path}}
+	return &conversation{chat: c, main: main, subagents: map[string]*log{}}
+}
+
+// follow is read, after a preview of a long chat. See [tail.File.Follow].
+func (c *conversation) follow(ctx context.Context) error {
+	if c.main.file.Preview(ctx, &c.main.transcript) {
+		return ctx.Err()
+	}
+	return c.read(ctx)
 }
 
 func (c *conversation) read(ctx context.Context) error {
-	if c.partial {
-		c.partial = false
-		c.main.Reset()
-	}
 	if err := c.main.file.Read(ctx, &c.main.transcript); err != nil {
 		return err
 	}
@@ -88,8 +89,9 @@ func (c *conversation) facts() session.Facts {
 	for _, sub := range c.subagents {
 		add(sub)
 	}
-	if f.Changes = edits.Changes(); c.partial {
-		f.Tokens, f.Changes = nil, nil
+	f.Changes = edits.Changes()
+	if t.file.Partial() {
+		return provider.WithoutTotals(f)
 	}
 	return f
 }

@@ -44,7 +44,7 @@ func (f *fixture) start(args ...string) {
 	f.w = f.folder.gemini.newWatcher(provider.Agent{
 		Key: session.Key{PID: -1, Start: f.folder.processes}, Started: f.Tick(), Dir: "/src/shop.v2", Home: f.Home, Args: append([]string{"gemini"}, args...),
 	}, f.Post)
-	f.Drive(&f.w.alarm, f.w.look)
+	f.Drive(f.w.look)
 }
 
 // another starts a second process in the folder, which has opened nothing yet.
@@ -87,7 +87,7 @@ func (f *fixture) enter(line string) {
 // say is a whole turn.
 func (f *fixture) say() { f.write(prompt, answer(f.Tick().String())) }
 
-func (f *fixture) title(title string) { f.w.alarm.Title = title }
+func (f *fixture) title(title string) { f.Title = title }
 
 const (
 	working   = "✦  Working… (shop)"

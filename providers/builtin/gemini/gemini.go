@@ -15,8 +15,8 @@ import (
 var rulesFile []byte
 
 type gemini struct {
-	rules  *rules.Set
-	roster provider.Roster[rival]
+	rules *rules.Set
+	peers provider.Peers[peer]
 }
 
 // New returns the provider.

@@ -128,7 +128,7 @@ func (s *stream) Account(ctx context.Context, site provider.Site, dir string) se
 	if s.filed == nil && s.id != "" {
 		chats := findProject(site.Home, dir).list(time.Time{})
 		if i := slices.IndexFunc(chats, func(c chat) bool { return strings.HasPrefix(s.id, c.short) }); i >= 0 {
-			s.filed = newConversation(ctx, chats[i], dir)
+			s.filed = newConversation(chats[i], dir)
 		}
 	}
 	if s.filed == nil {

@@ -26,10 +26,8 @@ func (*gemini) Integration(s provider.Site) provider.Integration {
 	}
 }
 
-// hear takes in the hook that caused this look, if one did. Any hook after a dialog's withdraws that.
-func (w *watcher) hear() {
-	w.alarm.Notes = w.agent.Notes
-	n := w.alarm.Note
+// applyHook takes in the hook that caused this look, if one did. Any hook after a dialog's withdraws that.
+func (w *watcher) applyHook(n *report.Note) {
 	if n == nil {
 		return
 	}
@@ -63,21 +61,21 @@ func commands(worker int) []int {
 
 // watchApproval withdraws the dialog once a new command runs, which it can do only when approved.
 // The start of a process gives no event, so it looks at growing intervals of 1 to 10 s while the dialog stands.
-func (w *watcher) watchApproval(now time.Time) {
+func (w *watcher) watchApproval(now time.Time) (recheck time.Time) {
 	if w.approval == nil || w.shown == nil || !w.shown.main.turn.Open() {
-		return
+		return time.Time{}
 	}
 	if _, err := proc.Stat(w.pid); err != nil {
-		return
+		return time.Time{}
 	}
 	isNew := func(pid int) bool { return !slices.Contains(w.approval.commands, pid) }
 	if !slices.ContainsFunc(commands(w.pid), isNew) {
 		wait := min(max(now.Sub(w.approval.opened)/20, time.Second), 10*time.Second)
-		w.alarm.Until(now.Add(wait), now)
-		return
+		return now.Add(wait)
 	}
 	w.approval = nil
 	w.out.Post(session.Update{Claims: []session.Claim{{Source: session.Report, At: now, Once: true, Why: "the command has started"}}})
+	return time.Time{}
 }
 
 // adopt takes a hook's word for which chat the process shows. A subagent's has another kind of name.

@@ -7,14 +7,12 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/providers/builtin/gemini/geminihook"
-	"agentdeck/providers/provider"
 )
 
 func (f *fixture) hook(event, fields string) {
 	n := geminihook.Trim(fmt.Appendf(nil, `{"hook_event_name":%q,"transcript_path":%q%s}`, event, filepath.Join(f.Home, f.name), fields), f.Now)
 	n.At = f.Tick()
-	f.w.alarm = provider.Alarm{Title: f.w.alarm.Title, Note: &n}
-	f.Must(f.w.look(f.Context(), f.Now))
+	f.Deliver(n)
 }
 
 func TestHooksTellApartProcessesThatStartTogether(t *testing.T) {

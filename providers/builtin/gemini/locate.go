@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
@@ -25,8 +26,8 @@ const (
 	clockSlack = time.Second
 )
 
-// rival is a process as the others in its folder see it.
-type rival struct {
+// peer is a process as the others in its folder see it.
+type peer struct {
 	key       session.Key
 	home, dir string
 	started   time.Time
@@ -43,9 +44,8 @@ type rival struct {
 
 // locator works out which chat a process shows.
 type locator struct {
-	rival
+	peer
 	project project
-	alarm   *provider.Alarm
 	// id is the session that the command line names, if it does.
 	id      string
 	resumes bool
@@ -63,8 +63,8 @@ type locator struct {
 	logged   int64
 }
 
-func newLocator(a provider.Agent, started time.Time, alarm *provider.Alarm) *locator {
-	l := &locator{rival: rival{key: a.Key, home: a.Home, dir: a.Dir, started: started}, alarm: alarm, doubts: map[session.Key]bool{}, followed: started}
+func newLocator(a provider.Agent, started time.Time) *locator {
+	l := &locator{peer: peer{key: a.Key, home: a.Home, dir: a.Dir, started: started}, doubts: map[session.Key]bool{}, followed: started}
 	l.author = provider.Authorship{
 		Written: func() int64 { return 0 },
 		Active:  a.Active,
@@ -86,36 +86,48 @@ func newLocator(a provider.Agent, started time.Time, alarm *provider.Alarm) *loc
 }
 
 // locate sets path to the chat that the process shows, or to "" if there is none or it is in doubt.
-func (l *locator) locate(ctx context.Context, others []rival, now time.Time) {
+// It returns when time alone may change that, or zero.
+func (l *locator) locate(ctx context.Context, others []peer, now time.Time) (recheck time.Time) {
 	if l.project == "" {
-		if l.project = findProject(l.home, l.dir); l.project == "" {
-			return
-		}
+		l.project = findProject(l.home, l.dir)
 	}
-	l.author.Observe(l.project.chats(), now, l.alarm)
+	if l.project == "" {
+		return time.Time{}
+	}
+	recheck = l.author.Observe(l.project.chats(), now)
 	l.denies = l.author.Denial()
+	l.settleFirst(ctx, others)
+	if l.first.path == "" || len(l.doubts) > 0 {
+		l.path = ""
+		return recheck
+	}
+	switchBy := l.follow(ctx, others, now)
+	l.path = l.current.path
+	return attention.Earliest(recheck, switchBy)
+}
+
+// settleFirst works out which chat the process opened first, and which other processes may have opened that instead.
+func (l *locator) settleFirst(ctx context.Context, others []peer) {
 	if l.mistaken() {
-		l.first, l.proved = chat{}, false
+		l.first = chat{}
+		l.proved = false
 	}
 	if l.first.path == "" {
 		l.first = l.findFirst(ctx, others)
-		l.current, l.opened = l.first, l.first.from
+		l.current = l.first
+		l.opened = l.first.from
 	}
+	certain := l.named || l.proved
 	for _, other := range others {
 		// A launcher's start stands in for its worker's until that is seen, so a doubt may lift.
-		if delete(l.doubts, other.key); !l.named && !l.proved && l.first.path != "" && l.contests(other) {
+		delete(l.doubts, other.key)
+		if !certain && l.first.path != "" && l.contests(other) {
 			l.doubts[other.key] = true
 		}
 	}
-	if !l.named && !l.proved && l.current.path == l.first.path {
+	if !certain && l.current.path == l.first.path {
 		l.prove(ctx, others)
 	}
-	if l.first.path == "" || len(l.doubts) > 0 {
-		l.path = ""
-		return
-	}
-	l.follow(ctx, others, now)
-	l.path = l.current.path
 }
 
 // mistaken reports whether the chat that was taken for its first has turned out to be another process's.
@@ -129,9 +141,9 @@ func (l *locator) mistaken() bool {
 
 // prove takes a chat for its first, whatever the times suggest, if somebody
 // has typed into it, this process may have written it, and no other can have.
-func (l *locator) prove(ctx context.Context, others []rival) {
+func (l *locator) prove(ctx context.Context, others []peer) {
 	chats := slices.DeleteFunc(l.project.list(l.started), func(c chat) bool {
-		suspect := func(o rival) bool {
+		suspect := func(o peer) bool {
 			elsewhere := (o.proved || o.named) && o.path != c.path
 			return !elsewhere && !o.denies.Covers(c.path)
 		}
@@ -159,7 +171,7 @@ func unused(c chat) bool {
 	return !used
 }
 
-func (l *locator) findFirst(ctx context.Context, others []rival) chat {
+func (l *locator) findFirst(ctx context.Context, others []peer) chat {
 	other := func(c chat) bool { return !strings.HasPrefix(l.id, c.short) }
 	switch {
 	case l.named && l.resumes:
@@ -175,7 +187,7 @@ func (l *locator) findFirst(ctx context.Context, others []rival) chat {
 }
 
 // contests reports whether other was still starting when our first chat was opened.
-func (l *locator) contests(other rival) bool {
+func (l *locator) contests(other peer) bool {
 	opened := l.first.from
 	settled := !other.opened.IsZero() && other.opened.Before(l.started)
 	// A chat without a header was deleted by a later start, so it is older than that.
@@ -183,8 +195,8 @@ func (l *locator) contests(other rival) bool {
 	return !other.named && !settled && !headerless && other.started.Before(opened) && opened.Sub(other.started) < startup
 }
 
-// follow applies the slash commands that lead to other chats.
-func (l *locator) follow(ctx context.Context, others []rival, now time.Time) {
+// follow applies the slash commands that lead to other chats. It returns until when it waits for one of those, or zero.
+func (l *locator) follow(ctx context.Context, others []peer, now time.Time) (recheck time.Time) {
 	if info, err := os.Stat(l.project.inputs()); err == nil && info.Size() != l.logged {
 		l.logged, l.commands = info.Size(), l.project.commands(l.first.short)
 	}
@@ -195,17 +207,19 @@ func (l *locator) follow(ctx context.Context, others []rival, now time.Time) {
 		switch next, deadline := l.successor(ctx, c, others); {
 		case next.path != "":
 			l.current, l.followed = next, c.at
-		case l.alarm.Until(deadline, now):
+		case now.Before(deadline):
+			recheck = attention.Earliest(recheck, deadline)
 		case c.resume: // the person picked nothing
 			l.dropped = c.at
 		default: // it may yet come back without its header
 			l.current = chat{}
 		}
 	}
+	return recheck
 }
 
 // successor returns the chat that a command led to, and by when that had to be opened.
-func (l *locator) successor(ctx context.Context, c command, others []rival) (chat, time.Time) {
+func (l *locator) successor(ctx context.Context, c command, others []peer) (chat, time.Time) {
 	if deadline := c.at.Add(browsing); c.resume {
 		return earliest(l.project.resumed(ctx, c.at), deadline, others), deadline
 	}
@@ -214,9 +228,9 @@ func (l *locator) successor(ctx context.Context, c command, others []rival) (cha
 }
 
 // earliest returns the first chat opened before a deadline that no other process shows, unless there is a tie.
-func earliest(chats []chat, deadline time.Time, others []rival) chat {
+func earliest(chats []chat, deadline time.Time, others []peer) chat {
 	chats = slices.DeleteFunc(chats, func(c chat) bool {
-		return c.from.After(deadline) || slices.ContainsFunc(others, func(o rival) bool { return o.path == c.path })
+		return c.from.After(deadline) || slices.ContainsFunc(others, func(o peer) bool { return o.path == c.path })
 	})
 	slices.SortFunc(chats, func(a, b chat) int { return a.from.Compare(b.from) })
 	if len(chats) > 1 && chats[1].from.Sub(chats[0].from) >= tie {

@@ -47,7 +47,7 @@ func TestALauncherWhoseWorkerStartsLaterCastsNoLastingDoubt(t *testing.T) {
 	a.open()
 	a.say()
 	a.WantInput(0)
-	b.w.locator = newLocator(b.w.agent, a.Tick(), &b.w.alarm)
+	b.w.locator = newLocator(b.w.agent, a.Tick())
 	b.Look()
 	a.WantInput(1000)
 }
@@ -94,7 +94,7 @@ func TestClearLeadsToTheNextChat(t *testing.T) {
 		f.enter(`ZEBRA "message": "/clear", `)
 		f.WantInput(1000)
 		f.enter(command)
-		f.Glance() // the next is not there yet
+		f.LookOnce() // the next is not there yet
 		f.open()
 		f.Want(session.Idle, "")
 		f.WantInput(0)
@@ -130,7 +130,7 @@ func TestAResumedChatIsIdleAndKeepsItsNumbers(t *testing.T) {
 			f := old.another("--resume", old.id)
 			f.folder.chats--
 			f.open()
-			f.Glance()
+			f.LookOnce()
 			return f
 		},
 		"latest, after such an empty chat, which it is seen to write": func(old *fixture) *fixture {
@@ -140,14 +140,14 @@ func TestAResumedChatIsIdleAndKeepsItsNumbers(t *testing.T) {
 			f.folder.chats--
 			f.open()
 			writes()
-			f.Glance()
+			f.LookOnce()
 			return f
 		},
 		"from within": func(old *fixture) *fixture {
 			f := old.another()
 			f.open()
 			f.enter("/resume")
-			f.Glance()
+			f.LookOnce()
 			return f
 		},
 	} {
@@ -181,14 +181,14 @@ func TestAnOlderChatThatAStartAddsASummaryToIsNotTakenForItsOwn(t *testing.T) {
 		older.Now = f.Tick()
 		older.write(`{"$set":{"summary":"Mock title"}}`)
 		writes()
-		f.Glance()
+		f.LookOnce()
 		if args == nil {
 			f.open()
 		} else {
 			f.resume(latest)
 		}
 		writes()
-		f.Glance()
+		f.LookOnce()
 		f.say()
 		writes()
 		if f.Want(session.Done, ""); f.Facts.Conversation != f.id {

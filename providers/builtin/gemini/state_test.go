@@ -38,7 +38,7 @@ func TestATurnEndsAsItsLastRecordsSayWithNoTitle(t *testing.T) {
 		}
 		f.write(records...)
 		f.Want(want, "")
-		if posts := len(f.Posts); f.Glance() || len(f.Posts) != posts {
+		if posts := len(f.Posts); f.LookOnce() || len(f.Posts) != posts {
 			t.Errorf("%v is not asleep", want)
 		}
 	}
@@ -55,7 +55,7 @@ func TestTheFirstOpenCallIsTheOneThatWaits(t *testing.T) {
 func TestTextBeforeACallIsNotDone(t *testing.T) {
 	f := newFixture(t)
 	f.write(prompt, answer("m"))
-	f.Glance()
+	f.LookOnce()
 	f.write(answer("m", scheduled("replace")))
 	f.Want(session.Running, "replace")
 	f.Never(session.Done)
@@ -129,7 +129,7 @@ func TestATurnThatNoRecordEndsBecomesIdleByTheTitle(t *testing.T) {
 	f := newFixture(t)
 	f.title(ready)
 	f.write(prompt)
-	if f.Glance(); f.Verdict().State != session.Running {
+	if f.LookOnce(); f.Verdict().State != session.Running {
 		t.Errorf("before the title has caught up: %v", f.Verdict().State)
 	}
 	f.Want(session.Idle, "")

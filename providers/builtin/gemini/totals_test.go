@@ -64,7 +64,7 @@ func TestALongChatShowsItsStateBeforeItsTotals(t *testing.T) {
 		f.write(user(strings.Repeat("x", 100<<10)))
 	}
 	f.write(prompt, answer("m", scheduled(geminihook.QuestionTool)))
-	if again := f.Glance(); !again || f.Verdict().State != session.NeedsInput || f.Facts.Tokens != nil {
+	if again := f.LookOnce(); !again || f.Verdict().State != session.NeedsInput || f.Facts.Tokens != nil {
 		t.Errorf("at first: %v with %+v", f.Verdict().State, f.Facts.Tokens)
 	}
 	f.WantInput(2000)

@@ -14,12 +14,12 @@ import (
 const titleDelay = 2 * time.Second
 
 // readTitle notes what the pane's title says of a turn, and since when.
-func (w *watcher) readTitle(now time.Time) {
+func (w *watcher) readTitle(title string, now time.Time) {
 	var states session.StateSet
 	switch {
-	case w.rules.ReadTitle(w.alarm.Title).States != 0:
+	case w.rules.ReadTitle(title).States != 0:
 		states = session.SetOf(session.Running)
-	case strings.HasPrefix(w.alarm.Title, "◇"):
+	case strings.HasPrefix(title, "◇"):
 		states = session.AtRest
 	}
 	if states != w.title.States {
@@ -31,11 +31,10 @@ func (w *watcher) readTitle(now time.Time) {
 func (w *watcher) verdict(now time.Time) turn.Verdict {
 	c := w.shown
 	known := turn.Context{
-		Opened: w.marks.Past(w.locator.followed, now), Incomplete: c.partial || c.main.file.Skipped > 0, Step: c.main.step(),
+		Opened: w.cutoffs.Adjust(w.locator.followed, now), Incomplete: c.main.file.Partial() || c.main.file.Skipped > 0, Step: c.main.step(),
 		Status: w.title, StatusLeads: true, Lag: titleDelay,
 	}
 	v := w.judge.Decide(&c.main.turn, known, now)
-	w.alarm.Until(v.Recheck, now)
 	// The title has its own rank among the evidence, and hooks have that of a report.
 	v.Report = session.Claim{Source: session.Report}
 	// The screen must not end work that has no record yet, or it would be idle until the records are read.
@@ -53,7 +52,7 @@ func (*gemini) Explain(ctx context.Context, path string) (turn.Verdict, session.
 	if m := chatName().FindStringSubmatch(filepath.Base(path)); m != nil {
 		known.short = m[2]
 	}
-	c := newConversation(ctx, known, "")
+	c := newConversation(known, "")
 	err := c.read(ctx)
 	return c.main.turn.Final(turn.Context{Step: c.main.step()}), c.facts(), err
 }

@@ -6,6 +6,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/core/wake"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/rules"
@@ -14,12 +15,11 @@ import (
 // watcher follows one process through all the chats that it shows.
 type watcher struct {
 	*gemini
-	agent provider.Agent
-	out   provider.Outlet
-	alarm provider.Alarm
-	marks provider.Marks
-	// seat is its place in the roster, and receives when that changes.
-	seat chan struct{}
+	agent   provider.Agent
+	out     provider.Publisher
+	cutoffs provider.Cutoffs
+	// changed is notified when another process in its folder changes.
+	changed wake.Signal
 
 	pid      int // of the worker that locator is for
 	locator  *locator
@@ -32,24 +32,35 @@ type watcher struct {
 // Watch implements [provider.Provider].
 func (g *gemini) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
 	w := g.newWatcher(a, post)
-	defer g.roster.Leave(w.seat)
-	return w.alarm.Loop(ctx, a.Files, w.look)
+	defer g.peers.Leave(w.changed)
+	return provider.Loop(ctx, a.Files, w.look)
 }
 
 func (g *gemini) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	return &watcher{gemini: g, agent: a, out: provider.Outlet{Post: post}, seat: make(chan struct{}, 1)}
+	return &watcher{gemini: g, agent: a, out: provider.Publisher{Post: post}, changed: wake.NewSignal()}
 }
 
-func (w *watcher) look(ctx context.Context, now time.Time) error {
-	w.alarm.Signal, w.alarm.Titles, w.alarm.Redrawn = w.seat, w.agent.Titles, w.agent.Redrawn
-	w.readTitle(now)
-	if err := w.read(ctx, now); err != nil {
-		return err
+func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	now := up.Now
+	wait := provider.Wait{Signal: w.changed, Titles: w.agent.Titles, Redrawn: w.agent.Redrawn, Notes: w.agent.Notes}
+	w.readTitle(up.Title, now)
+	w.followWorker()
+	w.applyHook(up.Note)
+
+	l := w.locator
+	others := w.peers.Share(w.changed, l.home, l.dir, l.peer)
+	wait.AddDeadline(l.locate(ctx, others, now))
+	w.peers.Share(w.changed, l.home, l.dir, l.peer)
+	if err := w.read(ctx); err != nil {
+		return wait, err
 	}
-	w.watchApproval(now)
-	w.alarm.Paths = w.paths()
-	w.out.Publish(w.update(now))
-	return nil
+	wait.AddDeadline(w.watchApproval(now))
+	wait.AddPaths(w.paths()...)
+
+	update, more := w.update(now)
+	wait.Add(more)
+	w.out.Publish(update)
+	return wait, nil
 }
 
 // worker returns the process that does the work. The launcher starts it as a
@@ -63,44 +74,51 @@ func (w *watcher) worker() proc.Process {
 	return proc.Process{PID: w.agent.PID, Started: w.agent.Started}
 }
 
-func (w *watcher) read(ctx context.Context, now time.Time) error {
+// followWorker starts a new locator for each new worker.
+func (w *watcher) followWorker() {
 	worker := w.worker()
 	relaunched := worker.PID != w.agent.PID
-	if w.locator == nil || worker.PID != w.pid && relaunched {
-		w.pid, w.locator = worker.PID, newLocator(w.agent, worker.Started, &w.alarm)
-		if relaunched { // or else the chats may be written from a sandbox
-			w.locator.author.Written = provider.WrittenBy(worker.Key())
-		}
+	replaced := relaunched && worker.PID != w.pid
+	if w.locator != nil && !replaced {
+		return
 	}
-	w.hear()
+	w.pid = worker.PID
+	w.locator = newLocator(w.agent, worker.Started)
+	if relaunched { // or else the chats may be written from a sandbox
+		w.locator.author.Written = provider.WrittenBy(worker.Key())
+	}
+}
+
+// read catches up with the chat that the locator has found.
+func (w *watcher) read(ctx context.Context) error {
 	l := w.locator
-	l.locate(ctx, w.roster.Meet(w.seat, l.home, l.dir, l.rival), now)
-	w.roster.Meet(w.seat, l.home, l.dir, l.rival)
 	switch {
 	case l.path == "":
 		w.shown = nil
 		return nil
 	case w.shown == nil || w.shown.path != l.path:
-		if w.shown = newConversation(ctx, l.current, w.agent.Dir); w.shown.partial {
-			w.alarm.Again(now)
-			return nil
-		}
-	case l.author.Of(l.path) == provider.Pending: // the last write may turn out to be another's
+		w.shown = newConversation(l.current, w.agent.Dir)
+	case l.author.Of(l.path) == provider.Pending && !w.shown.main.file.Partial(): // the last write may turn out to be another's
 		return nil
 	}
-	return w.shown.read(ctx)
+	return w.shown.follow(ctx)
 }
 
-func (w *watcher) update(now time.Time) session.Update {
+func (w *watcher) update(now time.Time) (session.Update, provider.Wait) {
 	if w.shown == nil {
-		return session.Update{Facts: &session.Facts{}, Claims: []session.Claim{{Source: session.Transcript}}}
+		return session.Update{Facts: &session.Facts{}, Claims: []session.Claim{{Source: session.Transcript}}}, provider.Wait{}
 	}
-	facts, v := w.shown.facts(), w.verdict(now)
+	facts := w.shown.facts()
+	v := w.verdict(now)
+	wait := provider.Wait{Deadline: v.Recheck}
+	if w.shown.main.file.Partial() {
+		wait.AddDeadline(now)
+	}
 	if !v.End.IsZero() {
-		w.alarm.Exits = w.shown.shells(w.locator.started)
-		facts.Background = len(w.alarm.Exits) > 0
+		wait.Exits = w.shown.shells(w.locator.started)
+		facts.Background = len(wait.Exits) > 0
 	}
-	return v.Update(facts)
+	return v.Update(facts), wait
 }
 
 func (w *watcher) paths() []string {

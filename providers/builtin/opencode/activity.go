@@ -2,10 +2,13 @@ package opencode
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
+	"agentdeck/providers/provider"
 )
 
 // status is what a process says of itself, through its server or the plugin.
@@ -17,6 +20,19 @@ type activity struct {
 	Busy  bool
 	Since millis
 	Asks  []request
+}
+
+// waitingRequest returns the first request that has been open too long for OpenCode to answer it by itself, or nil.
+// It also returns when one before it will have been, or zero.
+func (a activity) waitingRequest(now time.Time) (waiting *request, recheck time.Time) {
+	for _, ask := range a.Asks {
+		answeredBy := ask.Since.time().Add(reflex)
+		if !provider.Upcoming(answeredBy, now) {
+			return &ask, recheck
+		}
+		recheck = attention.Earliest(recheck, answeredBy)
+	}
+	return nil, recheck
 }
 
 // request is an approval or a question that waits for the person.

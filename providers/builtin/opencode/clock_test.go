@@ -13,7 +13,7 @@ func TestATurnAfterTheClockIsSetBackIsTheNewest(t *testing.T) {
 	f.Want(session.Done, "")
 	first := f.Verdict().At
 	f.Pass(-time.Hour)
-	f.Glance()
+	f.LookOnce()
 	f.ask()
 	f.Want(session.Running, "")
 	f.end(stop)

@@ -33,9 +33,9 @@ func TestEachStructuredEditCountsOnce(t *testing.T) {
 	f := inTurn(t)
 	edit := func(name, status, more string) *session.Changes {
 		f.tool(name, status, more)
-		f.Glance()
+		f.LookOnce()
 		f.end(toolCalls)
-		f.Glance()
+		f.LookOnce()
 		f.step()
 		f.Look()
 		return f.Facts.Changes

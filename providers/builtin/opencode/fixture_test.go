@@ -48,7 +48,7 @@ func newFixture(t *testing.T) *fixture {
 func start(r *watchtest.Rig, c *cli, db *sql.DB, run string) *fixture {
 	f := &fixture{Rig: r, db: db, run: run}
 	f.w = c.newWatcher(provider.Agent{Key: session.Key{PID: -7}, Started: r.Now, Home: r.Home, Dir: "/shop"}, r.Post)
-	f.Drive(&f.w.alarm, f.w.look)
+	f.Drive(f.w.look)
 	return f
 }
 
@@ -83,8 +83,8 @@ func (f *fixture) create(id string, parent any, title string) {
 
 func (f *fixture) show(title string) {
 	f.Tick()
-	f.w.alarm.Title = title
-	f.Glance()
+	f.Title = title
+	f.LookOnce()
 }
 
 // open starts a conversation on screen, with a turn under way.

@@ -20,8 +20,8 @@ import (
 // startup is how long after its start a process may still write its first line.
 const startup = time.Minute
 
-// rival is a process as the others in its folder see it.
-type rival struct {
+// peer is a process as the others in its folder see it.
+type peer struct {
 	started time.Time
 	// run is the first that began in its folder after it started. That is its own, unless it is doubtful.
 	run      string
@@ -29,13 +29,13 @@ type rival struct {
 }
 
 // contests reports whether two processes started so close together that their runs cannot be told apart.
-func (r rival) contests(other rival) bool {
+func (r peer) contests(other peer) bool {
 	return r.run != "" && (r.run == other.run || other.doubtful && r.started.Sub(other.started).Abs() < startup)
 }
 
 // runLog reads the log that all processes share. It tells them apart by a random id, the run, and gives no pid.
 type runLog struct {
-	rival
+	peer
 	path   string
 	offset int64
 	seen   os.FileInfo

@@ -19,8 +19,8 @@ import (
 var ruleFile []byte
 
 type cli struct {
-	rules  *rules.Set
-	roster provider.Roster[rival]
+	rules *rules.Set
+	peers provider.Peers[peer]
 }
 
 // New returns the provider for OpenCode.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/wake"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 )
@@ -121,13 +122,13 @@ func (s server) follow(ctx context.Context, tell func(*status)) error {
 type link struct {
 	status atomic.Pointer[status] // nil unless it is connected
 	// knock asks for an attempt to connect. A server that starts also writes to the log, so no timer is needed.
-	knock chan struct{}
+	knock wake.Signal
 }
 
-func (l *link) run(ctx context.Context, a provider.Agent, changed chan<- struct{}) {
+func (l *link) run(ctx context.Context, a provider.Agent, changed wake.Signal) {
 	tell := func(s *status) {
 		if l.status.Swap(s) != s {
-			provider.Signal(changed)
+			changed.Notify()
 		}
 	}
 	for {

@@ -22,14 +22,14 @@ func TestTurnGoesThroughItsToolToDone(t *testing.T) {
 	f.Want(session.Running, "bash")
 	f.tool("bash", "completed", "")
 	f.end(toolCalls)
-	f.Glance()
+	f.LookOnce()
 	f.step()
 	f.Want(session.Running, "")
 	f.Never(session.Unknown)
 	f.end(stop)
 	f.Want(session.Done, "")
 	at, posts := f.Verdict().At, len(f.Posts)
-	if f.Pass(time.Hour); f.Glance() || len(f.Posts) != posts || !f.Verdict().At.Equal(at) {
+	if f.Pass(time.Hour); f.LookOnce() || len(f.Posts) != posts || !f.Verdict().At.Equal(at) {
 		t.Error("a session at rest set a timer, or posted")
 	}
 }
@@ -76,7 +76,7 @@ func TestQueuedPromptIsRunningUnlessTheTurnWasInterrupted(t *testing.T) {
 	f := inTurn(t)
 	f.prompt()
 	f.end(stop)
-	f.Glance()
+	f.LookOnce()
 	f.step()
 	f.prompt()
 	f.end(abort)
@@ -143,9 +143,9 @@ func TestRequestThatOpenCodeAnswersItselfRaisesNoAlert(t *testing.T) {
 	f.show(homeTitle)
 	f.tool("bash", "running", "")
 	f.log("asking id=per_1 ")
-	f.Glance()
+	f.LookOnce()
 	f.say(activity{ID: "one", Busy: true, Asks: []request{{Since: millis(f.tick())}}})
-	f.Glance()
+	f.LookOnce()
 	f.say(activity{ID: "one", Busy: true})
 	f.Want(session.Running, "bash")
 	f.Never(session.NeedsApproval)
@@ -200,7 +200,7 @@ func TestLosingASourceIsNeverDone(t *testing.T) {
 func TestFailureRecordedAfterThePluginSaysRestIsNeverIdle(t *testing.T) {
 	f := inTurn(t)
 	f.say(activity{ID: "one", Since: millis(f.tick())})
-	f.Glance()
+	f.LookOnce()
 	f.end(`"error":{"name":"APIError"}`)
 	f.Want(session.Error, "")
 	f.Never(session.Idle)
@@ -218,7 +218,7 @@ func TestPromptIsRunningWhileOpenCodeWarmsUpButNotForEver(t *testing.T) {
 	f.end(stop)
 	f.prompt()
 	f.Pass(5 * time.Second)
-	if f.Glance(); f.Verdict(screen(session.AtRest)).State != session.Running {
+	if f.LookOnce(); f.Verdict(screen(session.AtRest)).State != session.Running {
 		t.Error("it is not running")
 	}
 	if f.Look(); f.Verdict(screen(session.AtRest)).State != session.Idle {

@@ -7,14 +7,15 @@ import (
 	"slices"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
 )
 
 // mostUrgent returns the news of the conversation that most needs the person.
-func (w *watcher2) mostUrgent(said *status2, now time.Time) session.Update {
-	shown := session.Update{Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}, Facts: &session.Facts{}}
+func (w *watcher2) mostUrgent(said *status2, now time.Time) (u session.Update, recheck time.Time) {
+	shown := provider.NoConversation()
 	if said != nil {
 		shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
 	}
@@ -25,14 +26,14 @@ func (w *watcher2) mostUrgent(said *status2, now time.Time) session.Update {
 		for _, t := range c.threads[1:] {
 			v = v.With(w.decide(c, t, said, now))
 		}
-		w.alarm.Until(v.Recheck, now)
+		recheck = attention.Earliest(recheck, v.Recheck)
 		if id == w.onShow {
 			shown = v.Update(c.facts())
 		} else {
 			hidden = append(hidden, v.Update(c.facts()))
 		}
 	}
-	return provider.MostUrgent(shown, w.shownAt, hidden)
+	return provider.MostUrgent(shown, w.shownAt, hidden), recheck
 }
 
 func (w *watcher2) decide(c *conversation2, t *thread2, said *status2, now time.Time) turn.Verdict {
@@ -42,18 +43,25 @@ func (w *watcher2) decide(c *conversation2, t *thread2, said *status2, now time.
 		c.opened = log.Last()
 	}
 	known := turn.Context{Opened: c.opened, Step: t.step(), Lag: gap}
+	var recheck time.Time
 	switch {
 	case said != nil:
-		known.Status = w.statusOf(t, said.Activities, now)
+		known.Status, recheck = statusOf(t, said.Activities, now)
 	case c.id == w.onShow:
 		t.waiting = 0
-	case w.waitsUnseen(c, t, now):
-		t.waiting = t.latest.called
-		known.Step.States = session.SetOf(session.NeedsApproval)
-		known.Step.At = t.waiting.time()
-		known.Step.Why = "the tool has not begun"
+	default:
+		var waits bool
+		waits, recheck = w.waitsUnseen(c, t, now)
+		if waits {
+			t.waiting = t.latest.called
+			known.Step.States = session.SetOf(session.NeedsApproval)
+			known.Step.At = t.waiting.time()
+			known.Step.Why = "the tool has not begun"
+		}
 	}
-	return t.judge.Decide(log, known, now)
+	v := t.judge.Decide(log, known, now)
+	v.Recheck = attention.Earliest(v.Recheck, recheck)
+	return v
 }
 
 // step is what an open turn is doing. The database shows a call that waits for approval as one that runs.
@@ -69,36 +77,37 @@ func (t *thread2) step() session.Claim {
 }
 
 // statusOf returns what the terminal says of a session, or no claim.
-func (w *watcher2) statusOf(t *thread2, activities []activity, now time.Time) session.Claim {
+func statusOf(t *thread2, activities []activity, now time.Time) (c session.Claim, recheck time.Time) {
 	i := slices.IndexFunc(activities, func(a activity) bool { return a.ID == t.id })
 	if i < 0 {
-		return session.Claim{}
+		return session.Claim{}, time.Time{}
 	}
 	a := activities[i]
 	if !a.Busy {
-		return session.Claim{States: session.AtRest, At: a.Since.time(), Why: "not busy"}
+		return session.Claim{States: session.AtRest, At: a.Since.time(), Why: "not busy"}, time.Time{}
 	}
-	for _, ask := range a.Asks {
-		if !w.alarm.Before(ask.Since.time().Add(reflex), now) {
-			return ask.claim()
-		}
+	ask, recheck := a.waitingRequest(now)
+	if ask != nil {
+		return ask.claim(), recheck
 	}
-	return session.Claim{States: session.SetOf(session.Running), At: a.Since.time(), Why: "busy"}
+	return session.Claim{States: running, At: a.Since.time(), Why: "busy"}, recheck
 }
 
 // waitsUnseen reports whether a call in another tab waits for approval, which no screen then shows.
 // Unless it waits, a file's tool ends at once, and a command gets a file for its output at once.
-func (w *watcher2) waitsUnseen(c *conversation2, t *thread2, now time.Time) bool {
+func (w *watcher2) waitsUnseen(c *conversation2, t *thread2, now time.Time) (waits bool, recheck time.Time) {
 	p := &t.latest
+	begunBy := p.updated.time().Add(gap)
 	switch {
 	case !slices.Contains([]string{"shell", "edit", "write", "patch", "read"}, p.tool):
-		return false
+		return false, time.Time{}
 	case t.waiting == p.called:
-		return true
-	case w.alarm.Before(p.updated.time().Add(gap), now):
-		return false
+		return true, time.Time{}
+	case provider.Upcoming(begunBy, now):
+		return false, begunBy
 	}
-	return p.tool != "shell" || !writtenSince(filepath.Join(w.agent.Home, "shell", c.project), p.called.time())
+	begun := p.tool == "shell" && writtenSince(filepath.Join(w.agent.Home, "shell", c.project), p.called.time())
+	return !begun, time.Time{}
 }
 
 // writtenSince reports whether any file in a folder has been.

@@ -53,8 +53,7 @@ func (w *watcher2) shown(d *database, others []terminal, now time.Time) string {
 	if w.title == homeTitle {
 		return w.untitled(d, named, others)
 	}
-	// The pane's title arrives a moment after the watch begins.
-	if len(others) > 0 || w.title == "" && w.alarm.Before(w.began.Add(late), now) {
+	if len(others) > 0 || w.awaitsTitle(now) {
 		return ""
 	}
 	// With no title to go by, the only terminal in a folder shows what was last prompted there.

@@ -49,7 +49,7 @@ func newFixture2(t *testing.T) *fixture2 {
 func start2(r *watchtest.Rig, v *versions, db *sql.DB) *fixture2 {
 	f := &fixture2{Rig: r, db: db}
 	f.w = v.newWatcher2(provider.Agent{Key: session.Key{PID: -7}, Started: r.Now, Home: r.Home, Dir: "/shop"}, r.Post)
-	f.Drive(&f.w.alarm, f.w.look)
+	f.Drive(f.w.look)
 	f.show(homeTitle)
 	return f
 }
@@ -62,8 +62,8 @@ func (f *fixture2) exec(statement string, args ...any) {
 
 func (f *fixture2) show(title string) {
 	f.Tick()
-	f.w.alarm.Title = title
-	f.Glance()
+	f.Title = title
+	f.LookOnce()
 }
 
 func (f *fixture2) create(id string, title any) {
@@ -111,7 +111,7 @@ func TestVersion2TakesADialogThatLingersForAnswered(t *testing.T) {
 	f.open("a", "Login")
 	dialog := session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsInput), At: f.Tick()}
 	f.add("a", "assistant", `{"content":[{"type":"tool","name":"question","state":{"status":"completed"}}]}`)
-	f.Glance()
+	f.LookOnce()
 	if got := f.Verdict(dialog).State; got != session.Running {
 		t.Errorf("it is %s", got)
 	}
@@ -148,10 +148,10 @@ func TestVersion2WaitsForThePanesTitleAfterARestart(t *testing.T) {
 	f.open("left", "Login")
 	f.finish("left")
 	f.Pass(time.Minute)
-	f.w.terminals.Leave(f.w.news)
+	f.w.terminals.Leave(f.w.changed)
 	f.w = f.w.newWatcher2(f.w.agent, f.Post)
-	f.Drive(&f.w.alarm, f.w.look)
-	f.Glance()
+	f.Drive(f.w.look)
+	f.LookOnce()
 	if f.Facts.Conversation != "" {
 		t.Errorf("it took %s to be on show", f.Facts.Conversation)
 	}

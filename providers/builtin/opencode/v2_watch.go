@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/provider"
 )
@@ -15,18 +16,17 @@ import (
 // watcher2 follows one terminal of OpenCode 2. The conversations that it has shown go on in its other tabs.
 type watcher2 struct {
 	*versions
-	agent provider.Agent
-	out   provider.Outlet
-	alarm provider.Alarm
-	marks provider.Marks
-	// news receives when another terminal in its folder changes.
-	news chan struct{}
+	agent   provider.Agent
+	out     provider.Publisher
+	cutoffs provider.Cutoffs
+	// changed is notified when another terminal in its folder changes.
+	changed wake.Signal
 
 	// title has been the pane's since titledAt, and the one before it since leftAt.
 	title            string
 	titledAt, leftAt time.Time
-	stamps           [2]stamp
-	changed, failed  time.Time
+
+	db databaseState
 	// began is the time of the first look.
 	began time.Time
 
@@ -47,74 +47,81 @@ type status2 struct {
 }
 
 func (v *versions) newWatcher2(a provider.Agent, post func(session.Update)) *watcher2 {
-	return &watcher2{versions: v, agent: a, out: provider.Outlet{Post: post}, news: make(chan struct{}, 1)}
+	return &watcher2{versions: v, agent: a, out: provider.Publisher{Post: post}, changed: wake.NewSignal()}
 }
 
 func (w *watcher2) watch(ctx context.Context) error {
-	defer w.terminals.Leave(w.news)
+	defer w.terminals.Leave(w.changed)
 	defer w.openTurns.Delete(w.agent.Key)
-	return w.alarm.Loop(ctx, w.agent.Files, func(ctx context.Context, now time.Time) error {
-		err := w.look(ctx, now)
-		time.Sleep(min(restFactor*time.Since(now), longestRest))
-		return err
-	})
+	return provider.Loop(ctx, w.agent.Files, throttled(w.look))
 }
 
 // look fails only when ctx ends.
-func (w *watcher2) look(ctx context.Context, now time.Time) error {
+func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	now := up.Now
 	path := databasePath(w.agent)
-	w.alarm.Signal, w.alarm.Titles, w.alarm.Paths = w.news, w.agent.Titles, []string{path, path + "-wal"}
+	wait := w.db.observe(path, now)
+	wait.Signal = w.changed
+	wait.Titles = w.agent.Titles
+	wait.AddPaths(plugin.Paths(w.agent)...)
 	w.began = cmp.Or(w.began, now)
-	w.notice(path, now)
+	w.noteTitle(up.Title, now)
+
 	// What the terminal says is read first, so that the database is no older.
-	said, reachable := plugin.Read[status2](w.agent, &w.alarm)
+	said, reachable := plugin.Read[status2](w.agent)
+	if said == nil && w.awaitsTitle(now) {
+		wait.AddDeadline(w.began.Add(late))
+	}
 	err := read(ctx, path, func(d *database) { w.readConversations(d, said, now) })
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return wait, ctx.Err()
 	}
-	if err == nil {
-		w.failed = time.Time{}
-	} else {
-		w.failed = cmp.Or(w.failed, now)
-		if w.out.Last.Facts != nil && w.alarm.Before(w.failed.Add(late), now) { // it may only be locked
-			return nil
-		}
+	retry := w.db.retryAt(err, now)
+	if !retry.IsZero() && w.out.Last.Facts != nil {
+		wait.AddDeadline(retry)
+		return wait, nil
+	}
+	if err != nil {
 		clear(w.held)
 	}
-	u := w.mostUrgent(said, now)
+
+	u, recheck := w.mostUrgent(said, now)
+	wait.AddDeadline(recheck)
 	u.Facts.Channel = reachable && u.Facts.Conversation != ""
 	w.openTurns.Store(w.agent.Key, w.atWork())
 	w.out.Publish(u)
-	return nil
+	return wait, nil
 }
 
-// notice dates a change of the title or the database.
-func (w *watcher2) notice(path string, now time.Time) {
-	if w.alarm.Title != w.title {
-		w.leftAt = now
-		if w.title == homeTitle || strings.HasPrefix(w.title, titlePrefix) { // and not what the shell left there
-			w.leftAt = w.titledAt
-		}
-		w.title, w.titledAt = w.alarm.Title, now
+// noteTitle dates a change of the pane's title.
+func (w *watcher2) noteTitle(title string, now time.Time) {
+	if title == w.title {
+		return
 	}
-	if stamps := [2]stamp{stampOf(path), stampOf(path + "-wal")}; stamps != w.stamps {
-		w.stamps, w.changed = stamps, now
+	w.leftAt = now
+	if w.title == homeTitle || strings.HasPrefix(w.title, titlePrefix) { // and not what the shell left there
+		w.leftAt = w.titledAt
 	}
-	w.alarm.Before(w.changed.Add(soon), now)
-	w.alarm.Before(w.changed.Add(late), now)
+	w.title = title
+	w.titledAt = now
+}
+
+// awaitsTitle reports whether the pane's title may be yet to arrive, as it does a moment after the watch begins.
+func (w *watcher2) awaitsTitle(now time.Time) bool {
+	return w.title == "" && provider.Upcoming(w.began.Add(late), now)
 }
 
 // firstTitle reports whether the pane has had no other title of OpenCode's while it was watched.
 func (w *watcher2) firstTitle() bool { return w.leftAt.Equal(w.titledAt) }
 
-// meet tells the other terminals in the folder what this one shows, and returns them.
-func (w *watcher2) meet() []terminal {
-	return w.terminals.Meet(w.news, w.agent.Home, w.agent.Dir, terminal{shows: w.onShow, untitled: w.title == homeTitle})
+// share tells the other terminals in the folder what this one shows, and returns them.
+func (w *watcher2) share() []terminal {
+	return w.terminals.Share(w.changed, w.agent.Home, w.agent.Dir, terminal{shows: w.onShow, untitled: w.title == homeTitle})
 }
 
 // readConversations reads the one on screen, and those that were, unless another terminal has them now.
 func (w *watcher2) readConversations(d *database, said *status2, now time.Time) {
-	others := w.meet()
+	others := w.share()
 	var shown string
 	if said != nil {
 		shown, w.recent = said.Shown, said.Conversations
@@ -126,7 +133,7 @@ func (w *watcher2) readConversations(d *database, said *status2, now time.Time) 
 	}
 	if shown != w.onShow {
 		w.onShow, w.shownAt = shown, now
-		w.meet()
+		w.share()
 	}
 	if shown != "" {
 		w.recent = provider.Remember(slices.DeleteFunc(w.recent, func(id string) bool { return id == shown }), shown)
@@ -150,7 +157,7 @@ func (w *watcher2) readConversations(d *database, said *status2, now time.Time) 
 // openedAt returns when the terminal took up a conversation that is new to us. What ended before then is no news.
 func (w *watcher2) openedAt(c *conversation2, now time.Time) time.Time {
 	if w.firstTitle() || c.threads[0].created.time().After(w.leftAt) {
-		return w.marks.Past(w.agent.Started, now)
+		return w.cutoffs.Adjust(w.agent.Started, now)
 	}
 	return w.titledAt
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
@@ -25,11 +26,9 @@ const (
 
 // reader works out the facts of a turn from the rows of one process's conversations.
 type reader struct {
-	started time.Time
+	now, started time.Time
 	// asked is when the process last logged a request for approval. It logs no answer.
 	asked time.Time
-	// pending reports whether a time is still to come, and if so asks for a look then.
-	pending func(time.Time) bool
 }
 
 // progress is how far a thread's latest turn has come. Its zero value has had none.
@@ -39,15 +38,20 @@ type progress struct {
 	// outcome is zero while it is open, and step is then what it is doing.
 	outcome turn.Outcome
 	step    session.Claim
+	// recheck is when time alone may change the step, or zero.
+	recheck time.Time
 }
 
 // log returns a conversation's facts, and what its open turn is doing.
 // With no screen to show an approval, a hidden conversation needs the process's log for that.
-func (r reader) log(c *conversation, hidden bool) (log turn.Log, step session.Claim) {
+func (r reader) log(c *conversation, hidden bool) (log turn.Log, p progress) {
 	own := c.threads[0]
-	p := r.thread(own, hidden)
+	p = r.thread(own, hidden)
 	for _, t := range c.threads[1:] {
-		p = p.with(r.thread(t, hidden))
+		sub := r.thread(t, hidden)
+		recheck := attention.Earliest(p.recheck, sub.recheck)
+		p = p.with(sub)
+		p.recheck = recheck
 	}
 	if !p.at.IsZero() {
 		log.Begin(turn.Prompt, own.prompted.time())
@@ -68,7 +72,7 @@ func (r reader) log(c *conversation, hidden bool) (log turn.Log, step session.Cl
 	if own.aside.ended != 0 {
 		log.EndAside(own.aside.kind, own.aside.ended.time())
 	}
-	return log, p.step
+	return log, p
 }
 
 // with adds a subagent's progress to its parent's.
@@ -94,7 +98,8 @@ func (r reader) thread(t thread, hidden bool) progress {
 	case t.prompted > max(t.created, t.completed), t.completed == 0 && t.created.time().Before(r.started):
 		return r.between(t.prompted.time(), warmup, "a prompt has no reply")
 	case t.completed == 0:
-		return progress{at: max(t.prompted, t.updated).time(), step: r.open(t.tool, hidden)}
+		step, recheck := r.open(t.tool, hidden)
+		return progress{at: max(t.prompted, t.updated).time(), step: step, recheck: recheck}
 	case t.failure == "MessageAbortedError", t.denied:
 		return progress{at: completed, outcome: turn.Interrupted}
 	case t.failure != "":
@@ -107,40 +112,50 @@ func (r reader) thread(t thread, hidden bool) progress {
 
 // between is the progress of a turn whose next record is due. If none comes, it may have been dropped.
 func (r reader) between(since time.Time, due time.Duration, why string) progress {
-	step := session.Claim{States: running, Why: why}
-	if !r.pending(since.Add(due)) {
-		step.States |= session.SetOf(session.Idle)
+	p := progress{at: since, step: session.Claim{States: running, Why: why}}
+	if provider.Upcoming(since.Add(due), r.now) {
+		p.recheck = since.Add(due)
+	} else {
+		p.step.States |= session.SetOf(session.Idle)
 	}
-	return progress{at: since, step: step}
+	return p
 }
 
-func (r reader) open(call tool, hidden bool) session.Claim {
-	c := session.Claim{States: running, Tool: call.name, Why: "reply open"}
-	// These either show a sign of work at once or end at once, unless they wait.
-	prompt := slices.Contains([]string{"bash", "edit", "write", "apply_patch", "read"}, call.name)
-	switch {
-	case call.name == "", call.begun:
-	case call.name == questionTool:
-		c.States, c.At, c.Why = session.SetOf(session.NeedsInput), call.started.time(), "question open"
-	case hidden && prompt && r.asked.After(call.started.time().Add(-reflex)) && !r.pending(r.asked.Add(gap)):
-		c.States, c.At, c.Why = session.SetOf(session.NeedsApproval), call.started.time(), "asked, and the tool has not begun"
-	default:
-		c.States, c.Why = session.ToolOpen, "tool open"
+// open returns the step of a reply that has not ended.
+func (r reader) open(call tool, hidden bool) (step session.Claim, recheck time.Time) {
+	if call.name == "" || call.begun {
+		return session.Claim{States: running, Tool: call.name, Why: "reply open"}, time.Time{}
 	}
-	return c
+	started := call.started.time()
+	if call.name == questionTool {
+		return session.Claim{States: session.SetOf(session.NeedsInput), Tool: call.name, At: started, Why: "question open"}, time.Time{}
+	}
+	step = session.Claim{States: session.ToolOpen, Tool: call.name, Why: "tool open"}
+	// These either show a sign of work at once or end at once, unless they wait.
+	immediate := slices.Contains([]string{"bash", "edit", "write", "apply_patch", "read"}, call.name)
+	asked := r.asked.After(started.Add(-reflex))
+	if !hidden || !immediate || !asked {
+		return step, time.Time{}
+	}
+	if provider.Upcoming(r.asked.Add(gap), r.now) {
+		return step, r.asked.Add(gap)
+	}
+	return session.Claim{States: session.SetOf(session.NeedsApproval), Tool: call.name, At: started, Why: "asked, and the tool has not begun"}, time.Time{}
 }
 
 // status sums up what the process says of some of its sessions.
-func (r reader) status(activities []activity) session.Claim {
-	c := session.Claim{Source: session.Report}
+func (r reader) status(activities []activity) (c session.Claim, recheck time.Time) {
+	c = session.Claim{Source: session.Report}
 	var rested time.Time
 	for _, a := range activities {
 		if !a.Busy {
 			rested = provider.Latest(rested, a.Since.time())
 			continue
 		}
-		if i := slices.IndexFunc(a.Asks, func(ask request) bool { return !r.pending(ask.Since.time().Add(reflex)) }); i >= 0 {
-			return a.Asks[i].claim()
+		ask, at := a.waitingRequest(r.now)
+		recheck = attention.Earliest(recheck, at)
+		if ask != nil {
+			return ask.claim(), recheck
 		}
 		if c.States == 0 || a.Since.time().Before(c.At) {
 			c.States, c.At, c.Why = running, a.Since.time(), "busy"
@@ -149,16 +164,18 @@ func (r reader) status(activities []activity) session.Claim {
 	if c.States == 0 && !rested.IsZero() {
 		c.States, c.At, c.Why = session.AtRest, rested, "not busy"
 	}
-	return c
+	return c, recheck
 }
 
-// update gives the judge what the database and the process say of a conversation.
-func (w *watcher) update(r reader, c *conversation, said *status, now time.Time) session.Update {
-	log, step := r.log(c, c.id != w.onShow && said == nil)
+// verdict gives the judge what the database and the process say of a conversation.
+func (w *watcher) verdict(r reader, c *conversation, said *status) turn.Verdict {
+	hidden := c.id != w.onShow && said == nil
+	log, p := r.log(c, hidden)
+	report, recheck := r.status(said.of(c))
 	// A failure is recorded after its session has stopped being busy.
-	v := c.judge.Decide(&log, turn.Context{Opened: r.started, Step: step, Status: r.status(said.of(c)), Lag: gap}, now)
-	w.alarm.Until(v.Recheck, now)
-	return v.Update(c.facts())
+	v := c.judge.Decide(&log, turn.Context{Opened: r.started, Step: p.step, Status: report, Lag: gap}, r.now)
+	v.Recheck = attention.Earliest(v.Recheck, attention.Earliest(p.recheck, recheck))
+	return v
 }
 
 // Explain implements [provider.Explainer]. The transcript is the database, and the conversation the one last used.
@@ -174,6 +191,6 @@ func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Fac
 	if err != nil {
 		return turn.Verdict{}, session.Facts{}, err
 	}
-	log, step := reader{pending: func(time.Time) bool { return false }}.log(&c, false)
-	return log.Final(turn.Context{Step: step}), c.facts(), nil
+	log, p := reader{}.log(&c, false) // with no time, no deadline is upcoming
+	return log.Final(turn.Context{Step: p.step}), c.facts(), nil
 }

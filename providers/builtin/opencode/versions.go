@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
@@ -18,7 +19,7 @@ import (
 // Both have one command and one database, in which version 2 leaves the tables of version 1.
 type versions struct {
 	*cli
-	terminals provider.Roster[terminal]
+	terminals provider.Peers[terminal]
 	// openTurns has, by the key of each terminal of version 2, the ids of its sessions that are at work.
 	openTurns sync.Map
 }
@@ -105,24 +106,18 @@ func (v *versions) watchAs(ctx context.Context, a provider.Agent, two bool, post
 // turnsOutOther waits until a process shows itself to be the other version, or its version is sure.
 func turnsOutOther(ctx context.Context, a provider.Agent, two bool) bool {
 	errSure := errors.New("the version is sure")
-	var alarm provider.Alarm
-	var last [2]stamp
-	err := alarm.Loop(ctx, a.Files, func(ctx context.Context, now time.Time) error {
-		path := databasePath(a)
-		alarm.Paths = []string{a.Home, path, path + "-wal"}
-		if stamps := [2]stamp{stampOf(path), stampOf(path + "-wal")}; stamps != last {
-			last = stamps
-			alarm.Until(now.Add(late), now) // a commit shows only after its last write
-		}
-		major, sure := versionOf(ctx, a, now)
+	var db databaseState
+	err := provider.Loop(ctx, a.Files, func(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+		wait := db.observe(databasePath(a), up.Now)
+		wait.AddPaths(a.Home)
+		major, sure := versionOf(ctx, a, up.Now)
 		switch {
 		case major != 0 && (major == 2) != two:
-			return errOtherVersion
+			return wait, errOtherVersion
 		case sure:
-			return errSure
+			return wait, errSure
 		}
-		time.Sleep(longestRest)
-		return nil
+		return wait, wake.Sleep(ctx, longestPause)
 	})
 	return errors.Is(err, errOtherVersion)
 }

@@ -10,35 +10,30 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 )
 
-// A commit shows only after its last write to a file, so the database is read twice more after each change.
-const soon, late = 50 * time.Millisecond, time.Second
-
-// A turn writes to the database without pause, so each look is followed by a rest in proportion to its cost.
-const restFactor, longestRest = 10, 200 * time.Millisecond
-
 // watcher follows one process. After /new or a switch it has several conversations, and the hidden ones go on.
 type watcher struct {
 	*cli
-	agent provider.Agent
-	out   provider.Outlet
-	alarm provider.Alarm
-	marks provider.Marks
-	// seat is its place in the roster, and receives news from there and from the link.
-	seat chan struct{}
-	link link
-	log  runLog
+	agent   provider.Agent
+	out     provider.Publisher
+	cutoffs provider.Cutoffs
+	// changed is notified when another process in its folder changes, or the link has news.
+	changed wake.Signal
+	link    link
+	log     runLog
 
 	// title has been the pane's since titledAt, and the one before it since leftAt.
 	title            string
 	titledAt, leftAt time.Time
-	stamps           [2]stamp
-	changed, failed  time.Time
+
+	db databaseState
 
 	held   map[string]*conversation
 	onShow string
@@ -47,19 +42,13 @@ type watcher struct {
 // Watch implements [provider.Provider].
 func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
 	w := c.newWatcher(a, post)
-	defer c.roster.Leave(w.seat)
+	defer c.peers.Leave(w.changed)
 	group, ctx := errgroup.WithContext(ctx)
 	follow := func() error {
-		w.link.run(ctx, a, w.seat)
+		w.link.run(ctx, a, w.changed)
 		return ctx.Err()
 	}
-	read := func() error {
-		return w.alarm.Loop(ctx, a.Files, func(ctx context.Context, now time.Time) error {
-			err := w.look(ctx, now)
-			time.Sleep(min(restFactor*time.Since(now), longestRest))
-			return err
-		})
-	}
+	read := func() error { return provider.Loop(ctx, a.Files, throttled(w.look)) }
 	group.Go(func() error { return provider.Recover(follow) })
 	group.Go(func() error { return provider.Recover(read) })
 	return group.Wait()
@@ -67,52 +56,60 @@ func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upd
 
 func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 	return &watcher{
-		cli: c, agent: a, out: provider.Outlet{Post: post}, seat: make(chan struct{}, 1), held: map[string]*conversation{},
-		link: link{knock: make(chan struct{}, 1)},
-		log:  runLog{rival: rival{started: a.Started}, path: filepath.Join(a.Home, "log", "opencode.log")},
+		cli: c, agent: a, out: provider.Publisher{Post: post}, changed: wake.NewSignal(), held: map[string]*conversation{},
+		link: link{knock: wake.NewSignal()},
+		log:  runLog{peer: peer{started: a.Started}, path: filepath.Join(a.Home, "log", "opencode.log")},
 	}
 }
 
 // look fails only when ctx ends.
-func (w *watcher) look(ctx context.Context, now time.Time) error {
+func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	now := up.Now
 	path := databasePath(w.agent)
-	w.alarm.Signal, w.alarm.Titles, w.alarm.Paths = w.seat, w.agent.Titles, []string{w.log.path, path, path + "-wal"}
-	w.notice(path, now)
+	wait := w.db.observe(path, now)
+	wait.Signal = w.changed
+	wait.Titles = w.agent.Titles
+	wait.AddPaths(w.log.path)
+	wait.AddPaths(plugin.Paths(w.agent)...)
+	w.noteTitle(up.Title, now)
 	w.readLog()
+
 	// What the process says is read first, so that the database is no older.
-	said, reachable := plugin.Read[status](w.agent, &w.alarm)
-	if served := w.link.status.Load(); served != nil {
-		said, reachable = cmp.Or(said, served), true
+	said, reachable := plugin.Read[status](w.agent)
+	served := w.link.status.Load()
+	if served != nil {
+		said = cmp.Or(said, served)
+		reachable = true
 	}
-	r := reader{
-		started: w.marks.Past(w.agent.Started, now), asked: w.log.asked,
-		pending: func(deadline time.Time) bool { return w.alarm.Before(deadline, now) },
+	err := read(ctx, path, func(d *database) { w.readConversations(d, said) })
+	if ctx.Err() != nil {
+		return wait, ctx.Err()
 	}
-	if read(ctx, path, func(d *database) { w.readConversations(d, said) }) == nil {
-		w.failed = time.Time{}
-	} else if w.failed = cmp.Or(w.failed, now); w.out.Last.Facts != nil && r.pending(w.failed.Add(late)) {
-		return ctx.Err() // it may only be locked
-	} else {
+	retry := w.db.retryAt(err, now)
+	if !retry.IsZero() && w.out.Last.Facts != nil {
+		wait.AddDeadline(retry)
+		return wait, nil
+	}
+	if err != nil {
 		clear(w.held)
 	}
-	u := w.mostUrgent(r, said, now)
-	u.Facts.Channel, u.Stirred = reachable && u.Facts.Conversation != "", u.Facts.Recorded
-	if ctx.Err() == nil {
-		w.out.Publish(u)
-	}
-	return ctx.Err()
+
+	r := reader{now: now, started: w.cutoffs.Adjust(w.agent.Started, now), asked: w.log.asked}
+	u, recheck := w.mostUrgent(r, said)
+	wait.AddDeadline(recheck)
+	u.Facts.Channel = reachable && u.Facts.Conversation != ""
+	w.out.Publish(u)
+	return wait, nil
 }
 
-// notice dates a change of the title or the database.
-func (w *watcher) notice(path string, now time.Time) {
-	if w.alarm.Title != w.title {
-		w.title, w.leftAt, w.titledAt = w.alarm.Title, cmp.Or(w.titledAt, now), now
+// noteTitle dates a change of the pane's title.
+func (w *watcher) noteTitle(title string, now time.Time) {
+	if title == w.title {
+		return
 	}
-	if stamps := [2]stamp{stampOf(path), stampOf(path + "-wal")}; stamps != w.stamps {
-		w.stamps, w.changed = stamps, now
-	}
-	w.alarm.Before(w.changed.Add(soon), now)
-	w.alarm.Before(w.changed.Add(late), now)
+	w.title = title
+	w.leftAt = cmp.Or(w.titledAt, now)
+	w.titledAt = now
 }
 
 func (w *watcher) readLog() {
@@ -124,11 +121,11 @@ func (w *watcher) readLog() {
 	}
 	before := l.offset
 	if l.read(w.agent.Dir); l.offset != before {
-		provider.Signal(w.link.knock)
+		w.link.knock.Notify()
 	}
-	if slices.ContainsFunc(w.roster.Meet(w.seat, w.agent.Home, w.agent.Dir, l.rival), l.contests) {
+	if slices.ContainsFunc(w.peers.Share(w.changed, w.agent.Home, w.agent.Dir, l.peer), l.contests) {
 		l.doubtful = true
-		w.roster.Meet(w.seat, w.agent.Home, w.agent.Dir, l.rival)
+		w.peers.Share(w.changed, w.agent.Home, w.agent.Dir, l.peer)
 	}
 }
 
@@ -161,22 +158,25 @@ func (w *watcher) readConversations(d *database, said *status) {
 	w.held = held
 }
 
-// mostUrgent returns the news of the conversation that most needs the person.
-func (w *watcher) mostUrgent(r reader, said *status, now time.Time) session.Update {
-	none := session.Claim{Source: session.Transcript}
-	shown := session.Update{Claims: []session.Claim{{Source: session.Report}, none}, Facts: &session.Facts{}}
-	if c := w.held[w.onShow]; c != nil {
-		shown = w.update(r, c, said, now)
-	} else if said != nil && len(w.held) == 0 {
-		if shown.Claims[0] = r.status(said.Activities); len(said.Activities) == 0 {
+// mostUrgent returns the update of the conversation that most needs the person, and when time alone may change that.
+func (w *watcher) mostUrgent(r reader, said *status) (u session.Update, recheck time.Time) {
+	shown := provider.NoConversation()
+	if said != nil && len(w.held) == 0 {
+		shown.Claims[0], recheck = r.status(said.Activities)
+		if len(said.Activities) == 0 {
 			shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
 		}
 	}
 	var hidden []session.Update
 	for _, id := range slices.Sorted(maps.Keys(w.held)) {
-		if id != w.onShow {
-			hidden = append(hidden, w.update(r, w.held[id], said, now))
+		c := w.held[id]
+		v := w.verdict(r, c, said)
+		recheck = attention.Earliest(recheck, v.Recheck)
+		if id == w.onShow {
+			shown = v.Update(c.facts())
+		} else {
+			hidden = append(hidden, v.Update(c.facts()))
 		}
 	}
-	return provider.MostUrgent(shown, w.titledAt, hidden)
+	return provider.MostUrgent(shown, w.titledAt, hidden), recheck
 }

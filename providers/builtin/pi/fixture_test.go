@@ -33,7 +33,7 @@ func start(r *watchtest.Rig, c *cli, pid int) *fixture {
 	f.w = c.newWatcher(provider.Agent{Key: session.Key{PID: pid}, Started: r.Now, Home: r.Home, Dir: "/shop"}, r.Post)
 	f.w.locator.author.Written = func() int64 { return f.written }
 	f.w.locator.author.Active = func() (time.Time, bool) { return f.active, !f.active.IsZero() }
-	f.Drive(&f.w.alarm, f.w.look)
+	f.Drive(f.w.look)
 	f.Look()
 	f.Pass(time.Second)
 	f.open()

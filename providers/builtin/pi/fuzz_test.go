@@ -13,7 +13,7 @@ func FuzzTranscriptKeepsNothingOfItsInput(f *testing.F) {
 	f.Add(watchtest.Stamp(strings.Join(records, "\n"), time.Now()), "2026-01-02T15-04-05-678Z_a.jsonl")
 	f.Fuzz(func(t *testing.T, records, name string) {
 		kept := watchtest.Feed[transcript](t, records)
-		new(watcher).verdict(kept, nil, createdAt(name))
+		(&watcher{log: *kept}).verdict(nil, createdAt(name))
 		kept.facts()
 	})
 }

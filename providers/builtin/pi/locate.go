@@ -21,8 +21,8 @@ const (
 	clockSlack = 50 * time.Millisecond
 )
 
-// rival is a process as the others in its folder see it.
-type rival struct {
+// peer is a process as the others in its folder see it.
+type peer struct {
 	started time.Time
 	// opened is a time by which it had its first conversation, if one is known.
 	opened time.Time
@@ -34,7 +34,7 @@ type rival struct {
 }
 
 // starting reports whether f may be the conversation that the process began with.
-func (r rival) starting(f file) bool {
+func (r peer) starting(f file) bool {
 	age := f.created.Sub(r.started)
 	return !r.exact && age > -clockSlack && age < startup && (r.opened.IsZero() || !r.opened.Before(f.created))
 }
@@ -88,7 +88,7 @@ func createdAt(name string) time.Time {
 
 // locator works out which transcript a process writes. Where that is in doubt, path is empty.
 type locator struct {
-	rival
+	peer
 	folder string
 	// seen holds each transcript's last write that has been judged. It is nil before the first look.
 	seen map[string]time.Time
@@ -105,7 +105,7 @@ type locator struct {
 // newLocator starts from the transcript that AgentDeck last saw the agent show, or resumed it
 // on. No file tells of a /new or a resume afterwards.
 func newLocator(a provider.Agent) locator {
-	l := locator{rival: rival{started: a.Started}, folder: sessionFolder(a)}
+	l := locator{peer: peer{started: a.Started}, folder: sessionFolder(a)}
 	l.author = provider.Authorship{Written: provider.WrittenBy(a.Key), Active: a.Active}
 	if id := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable]); id != "" {
 		for _, f := range listSince(l.folder, time.Time{}) {
@@ -117,10 +117,11 @@ func newLocator(a provider.Agent) locator {
 	return l
 }
 
-// observe notes which transcripts the process cannot have written.
-func (l *locator) observe(now time.Time, alarm *provider.Alarm) {
-	l.author.Observe(l.folder, now, alarm)
+// observe notes which transcripts the process cannot have written, and returns when to call it again, or zero.
+func (l *locator) observe(now time.Time) (recheck time.Time) {
+	recheck = l.author.Observe(l.folder, now)
 	l.denies = l.author.Denial()
+	return recheck
 }
 
 // readable reports whether there is a transcript, with no write in it that may yet turn out to be another's.
@@ -129,7 +130,7 @@ func (l *locator) readable() bool {
 }
 
 // locate judges each write since the last look.
-func (l *locator) locate(others []rival) {
+func (l *locator) locate(others []peer) {
 	if l.author.Foreign(l.own) { // it only happened to draw when that appeared
 		l.own, l.path, l.previous, l.proved = l.previous, l.previous, "", false
 		if l.own == "" {
@@ -144,7 +145,7 @@ func (l *locator) locate(others []rival) {
 			continue
 		}
 		seen[f.path] = f.written
-		suspects := slices.DeleteFunc(slices.Clone(others), func(r rival) bool { return r.denies.Covers(f.path) })
+		suspects := slices.DeleteFunc(slices.Clone(others), func(r peer) bool { return r.denies.Covers(f.path) })
 		if f.path == l.own && !l.proved && l.contested(f, suspects) {
 			l.own, l.path, l.opened = "", "", time.Time{}
 		}
@@ -168,14 +169,14 @@ func (l *locator) undecided(f file) bool {
 }
 
 // contested reports whether f could have been the first conversation of this process, and of another too.
-func (l *locator) contested(f file, others []rival) bool {
-	return l.starting(f) && slices.ContainsFunc(others, func(r rival) bool { return r.starting(f) })
+func (l *locator) contested(f file, others []peer) bool {
+	return l.starting(f) && slices.ContainsFunc(others, func(r peer) bool { return r.starting(f) })
 }
 
 // judge decides whose a write was, among this process and the others that may have made it.
-func (l *locator) judge(f file, others []rival) {
-	theirs := func(r rival) bool { return r.path == f.path || r.starting(f) }
-	free := func(r rival) bool { return !r.busy && !r.exact && r.started.Before(f.written) }
+func (l *locator) judge(f file, others []peer) {
+	theirs := func(r peer) bool { return r.path == f.path || r.starting(f) }
+	free := func(r peer) bool { return !r.busy && !r.exact && r.started.Before(f.written) }
 	witnessed := l.author.Of(f.path) == provider.Possible
 	switch {
 	case f.path == l.own:

@@ -27,7 +27,7 @@ func TestTwoInOneFolderKeepTheirOwnNumbers(t *testing.T) {
 	b.write(prompt, finished, prompt, finished, prompt)
 	a.WantReplies(1)
 	b.WantReplies(2)
-	b.w.roster.Leave(b.w.seat)
+	b.w.peers.Leave(b.w.changed)
 	a.Want(session.Done, "")
 	a.WantReplies(1)
 }
@@ -82,8 +82,8 @@ func TestTranscriptOfAnEndedNeighbourIsNotAdoptedAtFirstSight(t *testing.T) {
 	f.open()
 	f.write(prompt, finished)
 	f.w = f.w.newWatcher(f.w.agent, f.Post)
-	f.Drive(&f.w.alarm, f.w.look)
-	f.w.roster = provider.Roster[rival]{}
+	f.Drive(f.w.look)
+	f.w.peers = provider.Peers[peer]{}
 	f.Want(session.Unknown, "")
 }
 
@@ -99,7 +99,7 @@ func TestALaterConversationIsStillKnownAfterARestart(t *testing.T) {
 	agent := f.w.agent
 	agent.Recalled = "later"
 	f.w = New().(*cli).newWatcher(agent, f.Post)
-	f.Drive(&f.w.alarm, f.w.look)
+	f.Drive(f.w.look)
 	f.Want(session.Done, "")
 	f.WantReplies(1)
 }
@@ -157,7 +157,7 @@ func runHeadlessBeside(t *testing.T, watched func(*fixture) *fixture) {
 			f.draw()
 		}
 		f.write(prompt)
-		f.Glance()
+		f.LookOnce()
 		f.Pass(time.Second)
 		f.write(finished)
 		f.Want(session.Idle, "")
@@ -175,7 +175,7 @@ func TestANewConversationIsFollowedOnceAPolledScreenShowsIt(t *testing.T) {
 	f.Pass(time.Minute)
 	f.open()
 	f.write(prompt, finished)
-	f.Glance()
+	f.LookOnce()
 	f.Pass(500 * time.Millisecond)
 	f.draw()
 	f.WantReplies(1)
@@ -193,7 +193,7 @@ func TestAHeadlessRunThatBeginsJustBeforeATurnIsNotFollowed(t *testing.T) {
 		f.open()
 		headless := f.name
 		f.write(prompt)
-		f.Glance()
+		f.LookOnce()
 		f.name = own
 		f.writeOwn(prompt)
 		f.Want(session.Running, "")

@@ -26,8 +26,8 @@ var (
 )
 
 type cli struct {
-	rules  *rules.Set
-	roster provider.Roster[rival]
+	rules *rules.Set
+	peers provider.Peers[peer]
 }
 
 // New returns the provider for pi.

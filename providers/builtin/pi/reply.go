@@ -11,7 +11,7 @@ import (
 
 // Reply implements [provider.Replier]. The mark finds the transcript, even where nothing else says whose it is.
 func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
-	if said, _ := plugin.Read[status](a, new(provider.Alarm)); said != nil {
+	if said, _ := plugin.Read[status](a); said != nil {
 		return q.Search(ctx, foldReply, said.Transcript)
 	}
 	var paths []string

@@ -24,7 +24,7 @@ func TestTurnGoesThroughItsToolToDone(t *testing.T) {
 	f.write(finished)
 	f.Want(session.Done, "")
 	at, posts := f.Verdict().At, len(f.Posts)
-	if f.Pass(time.Hour); f.Glance() || len(f.Posts) != posts || !f.Verdict().At.Equal(at) {
+	if f.Pass(time.Hour); f.LookOnce() || len(f.Posts) != posts || !f.Verdict().At.Equal(at) {
 		t.Error("a session at rest set a timer, or posted")
 	}
 }
@@ -50,7 +50,7 @@ func TestInterruptIsIdle(t *testing.T) {
 func TestRetryIsRunningAndOnlyTheLastFailureIsAnError(t *testing.T) {
 	f := newFixture(t)
 	f.write(prompt, failed)
-	f.Glance()
+	f.LookOnce()
 	f.write(retry)
 	f.Want(session.Running, "")
 	f.Never(session.Error)
@@ -61,7 +61,7 @@ func TestRetryIsRunningAndOnlyTheLastFailureIsAnError(t *testing.T) {
 func TestQueuedPromptGivesNoDoneInBetween(t *testing.T) {
 	f := newFixture(t)
 	f.write(prompt, finished)
-	f.Glance()
+	f.LookOnce()
 	f.write(prompt)
 	f.Want(session.Running, "")
 	f.Never(session.Done)
@@ -157,7 +157,7 @@ func TestDialogOfUnknownKindWaitsForTheScreen(t *testing.T) {
 	f := newFixture(t)
 	f.write(prompt, calls("ask", ""))
 	f.say("needs_input|needs_approval", "")
-	f.Glance()
+	f.LookOnce()
 	f.Never(session.NeedsApproval)
 	if v := f.Verdict(session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsInput)}); v.State != session.NeedsInput {
 		t.Errorf("got %+v", v)

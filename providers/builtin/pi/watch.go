@@ -7,6 +7,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -27,11 +28,10 @@ type status struct {
 // watcher follows one process through the conversations that it shows.
 type watcher struct {
 	*cli
-	agent provider.Agent
-	out   provider.Outlet
-	alarm provider.Alarm
-	marks provider.Marks
-	seat  chan struct{}
+	agent   provider.Agent
+	out     provider.Publisher
+	cutoffs provider.Cutoffs
+	changed wake.Signal
 
 	locator locator
 	file    tail.File
@@ -42,62 +42,80 @@ type watcher struct {
 // Watch implements [provider.Provider].
 func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
 	w := c.newWatcher(a, post)
-	defer c.roster.Leave(w.seat)
-	return w.alarm.Loop(ctx, a.Files, w.look)
+	defer c.peers.Leave(w.changed)
+	return provider.Loop(ctx, a.Files, w.look)
 }
 
 func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 	return &watcher{
-		cli: c, agent: a, out: provider.Outlet{Post: post}, seat: make(chan struct{}, 1),
+		cli: c, agent: a, out: provider.Publisher{Post: post}, changed: wake.NewSignal(),
 		locator: newLocator(a),
 	}
 }
 
-func (w *watcher) look(ctx context.Context, now time.Time) error {
-	w.alarm.Signal = w.seat
-	said, listening := plugin.Read[status](w.agent, &w.alarm)
-	if said != nil && said.States == session.Blocked && w.alarm.Before(time.UnixMilli(said.Since).Add(drawing), now) {
-		said.States |= session.SetOf(session.Running)
-	}
-	l := &w.locator
-	if l.exact = said != nil; l.exact {
-		l.own, l.path = said.Transcript, said.Transcript
-	} else {
-		w.alarm.Redrawn = w.agent.Redrawn
-		l.observe(now, &w.alarm)
-		l.locate(w.meet())
-		w.alarm.Paths = append(w.alarm.Paths, l.folder)
-	}
-	if l.path != w.file.Path {
-		w.file, w.log = tail.File{Path: l.path}, transcript{}
-		if preview := new(transcript); tail.Preview(ctx, l.path, preview) {
-			w.publish(w.verdict(preview, said, now), session.Facts{}, said)
+func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	now := up.Now
+	said, listening := plugin.Read[status](w.agent)
+	wait := w.findTranscript(said, now)
+	wait.Signal = w.changed
+	wait.AddPaths(plugin.Paths(w.agent)...)
+	if said != nil && said.States == session.Blocked {
+		drawnBy := time.UnixMilli(said.Since).Add(drawing)
+		if provider.Upcoming(drawnBy, now) {
+			said.States |= session.SetOf(session.Running)
+			wait.AddDeadline(drawnBy)
 		}
 	}
-	if l.path != "" {
-		w.alarm.Paths = append(w.alarm.Paths, l.path)
-	}
-	if l.readable() {
-		if err := w.file.Read(ctx, &w.log); err != nil {
-			return err
+	if w.locator.readable() {
+		if err := w.file.Follow(ctx, &w.log); err != nil {
+			return wait, err
+		}
+		if w.file.Partial() {
+			wait.AddDeadline(now)
 		}
 	}
-	v, facts := w.verdict(&w.log, said, now), w.log.facts()
-	l.busy = w.log.turn.Open() && v.UnderWay()
-	w.meet()
-	facts.Skipped, facts.Channel = w.file.Skipped, listening
-	w.publish(v, facts, said)
-	return nil
+	v := w.verdict(said, now)
+	wait.AddDeadline(v.Recheck)
+	w.locator.busy = w.log.turn.Open() && v.UnderWay()
+	w.share()
+
+	facts := w.facts(said)
+	facts.Channel = listening
+	w.out.Publish(v.Update(facts))
+	return wait, nil
 }
 
-func (w *watcher) meet() []rival {
-	return w.roster.Meet(w.seat, w.agent.Home, w.locator.folder, w.locator.rival)
+// findTranscript moves to the transcript that the extension names or, without one, that the process seems to write.
+func (w *watcher) findTranscript(said *status, now time.Time) (wait provider.Wait) {
+	l := &w.locator
+	l.exact = said != nil
+	if l.exact {
+		l.own = said.Transcript
+		l.path = said.Transcript
+	} else {
+		recheck := l.observe(now)
+		l.locate(w.share())
+		wait = provider.Wait{Paths: []string{l.folder}, Deadline: recheck, Redrawn: w.agent.Redrawn}
+	}
+	if l.path != w.file.Path {
+		w.file = tail.File{Path: l.path}
+		w.log = transcript{}
+	}
+	if l.path != "" {
+		wait.AddPaths(l.path)
+	}
+	return wait
+}
+
+func (w *watcher) share() []peer {
+	return w.peers.Share(w.changed, w.agent.Home, w.locator.folder, w.locator.peer)
 }
 
 // verdict gives the judge what a transcript says, and the extension if there is one.
-func (w *watcher) verdict(t *transcript, said *status, now time.Time) turn.Verdict {
+func (w *watcher) verdict(said *status, now time.Time) turn.Verdict {
+	t := &w.log
 	// With no turn on record, it may not be the conversation on show.
-	known := turn.Context{Opened: w.marks.Past(w.agent.Started, now), Incomplete: true, Step: t.step(), Lag: turn.Settle}
+	known := turn.Context{Opened: w.cutoffs.Adjust(w.agent.Started, now), Incomplete: true, Step: t.step(), Lag: turn.Settle}
 	if said != nil {
 		known.Status = session.Claim{States: said.States, Tool: said.Tool, At: known.Opened, Why: "extension"}
 		if said.Since > 0 {
@@ -108,19 +126,25 @@ func (w *watcher) verdict(t *transcript, said *status, now time.Time) turn.Verdi
 	if t.puzzled {
 		log = new(turn.Log)
 	}
-	v := w.judge.Decide(log, known, now)
-	w.alarm.Until(v.Recheck, now)
-	return v
+	return w.judge.Decide(log, known, now)
 }
 
-func (w *watcher) publish(v turn.Verdict, facts session.Facts, said *status) {
-	if said != nil {
-		facts.Conversation, facts.Model = said.Conversation, cmp.Or(said.Model, facts.Model)
-		if facts.Context != nil {
-			facts.Context.Size = said.Size
-		}
+// facts joins what the transcript says, and the extension if there is one.
+func (w *watcher) facts(said *status) session.Facts {
+	facts := w.log.facts()
+	facts.Skipped = w.file.Skipped
+	if w.file.Partial() {
+		facts = provider.WithoutTotals(facts)
 	}
-	w.out.Publish(v.Update(facts))
+	if said == nil {
+		return facts
+	}
+	facts.Conversation = said.Conversation
+	facts.Model = cmp.Or(said.Model, facts.Model)
+	if facts.Context != nil {
+		facts.Context.Size = said.Size
+	}
+	return facts
 }
 
 // Explain implements [provider.Explainer].

@@ -53,43 +53,46 @@ func current(path string, started time.Time) bool {
 	return err == nil && info.ModTime().After(started.Add(-clockSlack))
 }
 
-// Read returns the agent's status, or nil if it has none, and whether it takes orders. It sets the alarm for a change.
-func Read[T any](a provider.Agent, alarm *provider.Alarm) (status *T, listening bool) {
-	file, socket := path(a.Home, a.PID, ".json"), path(a.Home, a.PID, ".sock")
-	alarm.Paths = append(alarm.Paths, file, socket)
+// Paths returns the files whose change calls for another [Read].
+func Paths(a provider.Agent) []string {
+	return []string{path(a.Home, a.PID, ".json"), path(a.Home, a.PID, ".sock")}
+}
+
+// Read returns the agent's status, or nil if it has none, and whether it takes requests.
+func Read[T any](a provider.Agent) (status *T, listening bool) {
+	file := path(a.Home, a.PID, ".json")
 	data, err := tail.ReadFile(file)
-	if err != nil || !current(file, a.Started) || json.Unmarshal(data, &status) != nil {
+	if err != nil || !current(file, a.Started) {
+		return nil, false
+	}
+	if err := json.Unmarshal(data, &status); err != nil {
 		return nil, false
 	}
 	if a.Heard != nil {
 		a.Heard()
 	}
-	return status, status != nil && current(socket, a.Started)
+	return status, status != nil && current(path(a.Home, a.PID, ".sock"), a.Started)
 }
 
 // Find is a [provider.Finder] for the processes that keep a status, and whose command lines are a session's.
-func Find(ctx context.Context, home string, files *tail.Watcher, session func(args []string) bool, found func([]provider.Found)) error {
-	var alarm provider.Alarm
-	var last []provider.Found
-	return alarm.Loop(ctx, files, func(context.Context, time.Time) error {
-		alarm.Paths = []string{folder(home)}
+func Find(ctx context.Context, home string, files *tail.Watcher, isSession func(args []string) bool, found func([]provider.Found)) error {
+	list := func(time.Time) (all []provider.Found, wait provider.Wait) {
+		wait.AddPaths(folder(home))
 		entries, _ := os.ReadDir(folder(home)) // it need not exist
-		next := []provider.Found{}
 		for _, entry := range entries {
 			pid, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
 			if err != nil {
 				continue
 			}
-			if p, err := proc.Stat(pid); err == nil && current(path(home, pid, ".json"), p.Started) && session(proc.Args(pid)) {
-				next, alarm.Exits = append(next, provider.Found{Key: p.Key()}), append(alarm.Exits, p.Key())
+			p, err := proc.Stat(pid)
+			if err == nil && current(path(home, pid, ".json"), p.Started) && isSession(proc.Args(pid)) {
+				all = append(all, provider.Found{Key: p.Key()})
+				wait.Exits = append(wait.Exits, p.Key())
 			}
 		}
-		if last == nil || !slices.Equal(next, last) {
-			last = next
-			found(next)
-		}
-		return nil
-	})
+		return all, wait
+	}
+	return provider.FindLoop(ctx, files, list, found)
 }
 
 // Order is what a script is asked to do. The script refuses it if the session's state is wrong by then.

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -26,6 +27,10 @@ type Rig struct {
 	*testing.T
 	Home string
 	Now  time.Time
+	// Title is the pane's.
+	Title string
+	// Wait is what the last look returned.
+	Wait provider.Wait
 
 	Posts []session.Update
 	Facts session.Facts
@@ -33,8 +38,7 @@ type Rig struct {
 	States []session.State
 
 	evidence session.Evidence
-	alarm    *provider.Alarm
-	look     func(context.Context, time.Time) error
+	look     provider.Look
 }
 
 // New returns a rig with an empty home.
@@ -42,9 +46,10 @@ func New(t *testing.T) *Rig {
 	return &Rig{T: t, Home: t.TempDir(), Now: time.Now().Truncate(time.Second)}
 }
 
-// Drive names the watcher's function that looks at the files, and the alarm that it sets.
-func (r *Rig) Drive(alarm *provider.Alarm, look func(context.Context, time.Time) error) {
-	r.alarm, r.look = alarm, look
+// Drive starts a watcher, given the function by which it looks at the files. It has received no title yet.
+func (r *Rig) Drive(look provider.Look) {
+	r.look = look
+	r.Title = ""
 }
 
 // Post takes an update from the watcher.
@@ -108,17 +113,25 @@ func (r *Rig) write(name string, mode int, content string) {
 	r.Must(err)
 }
 
-// Glance has the watcher look once, and reports whether it set a timer.
-func (r *Rig) Glance() bool {
-	*r.alarm = provider.Alarm{Title: r.alarm.Title}
-	r.Must(r.look(r.Context(), r.Now))
-	return !r.alarm.At.IsZero()
+// LookOnce has the watcher look once, and reports whether it set a deadline.
+func (r *Rig) LookOnce() bool {
+	r.wake(nil)
+	return !r.Wait.Deadline.IsZero()
+}
+
+// Deliver has the watcher look once, because of a note.
+func (r *Rig) Deliver(n report.Note) { r.wake(&n) }
+
+func (r *Rig) wake(note *report.Note) {
+	wait, err := r.look(r.Context(), provider.Wakeup{Now: r.Now, Title: r.Title, Note: note})
+	r.Must(err)
+	r.Wait = wait
 }
 
 // Look has the watcher look now, and at each time that it asks for.
 func (r *Rig) Look() {
-	for r.Glance() {
-		r.Now = r.alarm.At
+	for r.LookOnce() {
+		r.Now = r.Wait.Deadline
 	}
 }
 
@@ -232,7 +245,7 @@ func (r *Rig) SetClockBack(turn func()) {
 	r.Want(session.Done, "")
 	first := r.Verdict().At
 	r.Pass(-time.Hour)
-	if r.Glance(); r.Verdict().State != session.Done || !r.Verdict().At.Equal(first) {
+	if r.LookOnce(); r.Verdict().State != session.Done || !r.Verdict().At.Equal(first) {
 		r.Fatalf("the first turn became %+v", r.Verdict())
 	}
 	turn()

@@ -1,0 +1,71 @@
+package opencode
+
+import (
+	"context"
+	"time"
+
+	"agentdeck/core/wake"
+	"agentdeck/providers/provider"
+)
+
+// A commit shows only after its last write to a file, so the database is read twice more after each change.
+const (
+	soon = 50 * time.Millisecond
+	late = time.Second
+)
+
+// databaseState says when a watcher must read the database again.
+type databaseState struct {
+	stamps [2]stamp
+	// changed is when its files last did, and failing since when it cannot be read, or zero.
+	changed, failing time.Time
+}
+
+// observe notes a change of the database at path, and returns what to wait for.
+func (s *databaseState) observe(path string, now time.Time) provider.Wait {
+	stamps := [2]stamp{stampOf(path), stampOf(path + "-wal")}
+	if stamps != s.stamps {
+		s.stamps = stamps
+		s.changed = now
+	}
+	wait := provider.Wait{Paths: []string{path, path + "-wal"}}
+	for _, reread := range []time.Time{s.changed.Add(soon), s.changed.Add(late)} {
+		if provider.Upcoming(reread, now) {
+			wait.AddDeadline(reread)
+		}
+	}
+	return wait
+}
+
+// retryAt takes the result of a reading. After a failure that may only be a lock, it returns when to try again, and otherwise zero.
+func (s *databaseState) retryAt(err error, now time.Time) time.Time {
+	if err == nil {
+		s.failing = time.Time{}
+		return time.Time{}
+	}
+	if s.failing.IsZero() {
+		s.failing = now
+	}
+	retry := s.failing.Add(late)
+	if !provider.Upcoming(retry, now) {
+		return time.Time{}
+	}
+	return retry
+}
+
+// A turn writes to the database without pause, so each look is followed by a pause in proportion to its cost.
+const (
+	pauseFactor  = 10
+	longestPause = 200 * time.Millisecond
+)
+
+// throttled adds that pause to a look.
+func throttled(look provider.Look) provider.Look {
+	return func(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+		wait, err := look(ctx, up)
+		if err != nil {
+			return wait, err
+		}
+		return wait, wake.Sleep(ctx, min(pauseFactor*time.Since(up.Now), longestPause))
+	}
+}
