@@ -84,7 +84,7 @@ func TestTheStatusLineGivesCostAndLimitsInEachHome(t *testing.T) {
 		"context_window":{"context_window_size":4000},"rate_limits":{"seven_day":{"used_percentage":41,"resets_at":1800000000}}}`,
 		u.setting(fmt.Sprintf(".claude/sessions/%d.json", claude.PID), "sessionId")))
 	u.Await("the cost", func(s deck.Status) bool { return s.Sessions[0].CostUSD != nil })
-	for _, want := range []string{"DONE", "$1.25", "context 25% used", "168-hour limit 41% used"} {
+	for _, want := range []string{"DONE", "$1.25", "context 25% used", "7-day limit 41% used"} {
 		if out := u.Run("status"); !strings.Contains(out, want) {
 			t.Errorf("no %q in\n%s", want, out)
 		}

@@ -117,6 +117,9 @@ func printStatus(w io.Writer, status deck.Status, now time.Time) {
 			fmt.Fprintf(w, "%s: %s\n", s.ID, note)
 		}
 	}
+	for _, l := range status.Limits() {
+		fmt.Fprintln(w, text.Limit(l, now))
+	}
 	if status.Lost > 0 {
 		fmt.Fprintf(w, "To reopen %s, run: agentdeck resume --all\n", status.LostSessions())
 	}
@@ -172,20 +175,13 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if len(s.Collides) > 0 {
 		notes = append(notes, "has edited the same file as "+strings.Join(s.Collides, ", "))
 	}
-	return append(notes, usageNotes(s.Facts, now)...)
+	return append(notes, usageNotes(s.Facts)...)
 }
 
-// usageNotes says how much of the context and of each rate limit is used.
-func usageNotes(s session.Facts, now time.Time) (notes []string) {
+// usageNotes says how much of the context is used.
+func usageNotes(s session.Facts) (notes []string) {
 	if c := s.Context; c != nil && c.Size > 0 {
 		notes = append(notes, fmt.Sprintf("context %d%% used (%d of %d tokens)", 100*c.Used/c.Size, c.Used, c.Size))
-	}
-	for _, l := range s.Limits {
-		name := "rate limit"
-		if l.WindowMinutes > 0 {
-			name = fmt.Sprintf("%g-hour limit", float64(l.WindowMinutes)/60)
-		}
-		notes = append(notes, fmt.Sprintf("%s %.0f%% used, as of %s ago", name, l.UsedPercent, elapsed(l.At, now)))
 	}
 	return notes
 }

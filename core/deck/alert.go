@@ -2,7 +2,6 @@ package deck
 
 import (
 	"image"
-	"strconv"
 	"strings"
 	"time"
 
@@ -64,9 +63,7 @@ func (c *canvas) banner(kind session.State, nth, count int) {
 	small.Text(lead)
 	large.Large(word)
 	var buf scratch
-	digits := strconv.AppendInt(buf[:0], int64(nth), 10)
-	digits = append(digits, '/')
-	place := string(strconv.AppendInt(digits, int64(count), 10))
+	place := string(appendPlace(buf[:0], nth, count))
 	small.X = contentWidth - pad + 1 - screen.Measure(place)
 	small.Text(place)
 	c.Highlight(image.Rect(0, 0, contentWidth, height))

@@ -73,6 +73,13 @@ func appendCount(b []byte, n int64) []byte {
 	return append(b, "kMGTPE"[unit])
 }
 
+// appendPlace writes which of how many, as in 1/3.
+func appendPlace(b []byte, nth, count int) []byte {
+	b = strconv.AppendInt(b, int64(nth), 10)
+	b = append(b, '/')
+	return strconv.AppendInt(b, int64(count), 10)
+}
+
 func appendChanges(b []byte, ch *session.Changes) []byte {
 	b = appendCount(append(b, 'F'), int64(ch.Files))
 	b = appendLines(append(b, " +"...), ch.Added)

@@ -34,6 +34,7 @@ type item struct {
 	label  string
 	hint   string
 	choose action
+	limit  session.AccountLimit // what it shows, on PageLimits
 }
 
 func (m *menu) open() bool { return len(m.items) > 0 }

@@ -26,6 +26,7 @@ const (
 	PageLost    Page = "lost"
 	PageMode    Page = "mode"
 	PageDanger  Page = "danger"
+	PageLimits  Page = "limits"
 )
 
 // pages has, for every page, how it is drawn and what its buttons do.
@@ -42,6 +43,7 @@ var pages = map[Page]page{
 	PageMode:    menuPage,
 	PageDanger:  menuPage,
 	PageLost:    menuPage, // lost.go
+	PageLimits:  {draw: drawLimits, buttons: limitsButtons},
 }
 
 type page struct {
@@ -61,6 +63,9 @@ func actionsMenu(s *session.Snapshot) []item {
 		{icon: iconNew, label: "New", hint: "Start an agent", choose: openNew},
 		{icon: iconResume, label: "Resume", hint: "Reopen a session", choose: openResume},
 		{icon: iconClose, label: "Close", hint: "End this agent", choose: confirmClose},
+	}
+	if len(s.Limits()) > 0 {
+		items = append(items, item{icon: iconLimits, label: "Limits", hint: "Used, and resets", choose: openLimits})
 	}
 	if s.Lost > 0 {
 		items = append(items, item{icon: iconResume, label: lostLabel(s), hint: "After a restart", choose: openLost})

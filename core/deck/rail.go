@@ -26,6 +26,9 @@ func (c *canvas) rail(selected int) {
 	if selected >= 0 && all[selected].Mode == session.Auto {
 		right = c.railWord(right, "AUTO")
 	}
+	if selected >= 0 {
+		right = c.railLimit(right, &all[selected])
+	}
 	first := 0
 	slots := right / slotWidth
 	if len(all) > slots {

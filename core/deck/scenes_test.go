@@ -125,6 +125,15 @@ func lostThree(r *rig) { r.Lost = 3 }
 
 func troubled(r *rig) { r.Problems = []string{"config.toml:3: unknown key motoin"} }
 
+// nearLimit gives a session the readings of two windows.
+func nearLimit(s *session.Session) {
+	s.Provider = "claude"
+	s.Limits = []session.Limit{
+		{WindowMinutes: 300, UsedPercent: 93, At: epoch.Add(-3 * time.Minute), ResetsAt: epoch.Add(125 * time.Minute)},
+		{WindowMinutes: 7 * 24 * 60, UsedPercent: 41, At: epoch.Add(-3 * time.Minute), ResetsAt: epoch.Add(80 * time.Hour)},
+	}
+}
+
 // scenes has every page in each of its forms.
 func scenes() map[string]*rig {
 	chinese := busy("opencode-1", "修复登录测试并更新说明文档")
@@ -170,6 +179,11 @@ func scenes() map[string]*rig {
 		"mode-auto-off":    modeMenu(false).tap(2),
 		"mode-refused":     modeMenu(false).tap(2).tap(3),
 		"danger":           dangerMenu(),
+		"home-near-limit":  home(nearLimit),
+		"actions-limits":   home(nearLimit).tap(3).tap(1),
+		"limits":           home(nearLimit).tap(3).tap(1).tap(3),
+		"limits-week":      home(nearLimit).tap(3).tap(1).tap(3).tap(2),
+		"limits-reset":     home(nearLimit).wait(3 * time.Hour).tap(3).tap(1).tap(3),
 		"actions":          trio().tap(3),
 		"alert-approval":   trio().alert("claude-1", session.NeedsApproval).alert("pi-1", session.Error).wait(128 * time.Second),
 		"alert-input":      newRig(chinese).alert("opencode-1", session.NeedsInput),

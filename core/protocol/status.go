@@ -26,6 +26,9 @@ type Status struct {
 	Prefs         prefs.Prefs     `json:"preferences,omitzero"`
 	HotkeyProblem string          `json:"hotkey_problem,omitempty"`
 	Problems      []string        `json:"problems,omitempty"`
+
+	// Limits is worked out from the sessions, and so is not read back.
+	Limits []session.AccountLimit `json:"limits,omitempty"`
 }
 
 // StatusOf returns what is published of s.
@@ -48,6 +51,7 @@ func StatusOf(s deck.Status) Status {
 		Prefs:         s.Prefs,
 		HotkeyProblem: s.HotkeyProblem,
 		Problems:      s.Problems,
+		Limits:        s.Limits(),
 	}
 }
 

@@ -2,9 +2,12 @@
 package menu
 
 import (
+	"fmt"
 	"slices"
+	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/ui/zone"
 )
 
 // Item is a line of the menu. With neither an intent nor items it is a note, and without a label too, a separator.
@@ -51,7 +54,21 @@ func sessions(s *session.Snapshot) (items []Item) {
 	return items
 }
 
+// limitLabel gives times by the clock, since nothing redraws a menu as time passes.
+func limitLabel(l session.AccountLimit) string {
+	label := fmt.Sprintf("%s: %s %d%% used at %s", shorten(l.Account.String(), 60), l.Name(), l.Percent(), dated(l.At))
+	if l.ResetsAt.IsZero() {
+		return label
+	}
+	return label + ", resets " + dated(l.ResetsAt)
+}
+
+func dated(t time.Time) string { return t.In(zone.Now().Location()).Format("Jan 2 15:04") }
+
 func notes(s *session.Snapshot) (items []Item) {
+	for _, l := range s.Limits() {
+		items = append(items, Item{Label: limitLabel(l)})
+	}
 	if s.Board.State != "" {
 		items = append(items, Item{Label: shorten("Board: "+s.Board.String(), 200)})
 	}

@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
+	"agentdeck/ui/zone"
 )
 
 func outline(items []Item) string {
@@ -86,5 +87,15 @@ func TestEveryCheckMarkFollowsItsChoice(t *testing.T) {
 		if want := !it.Checked || key != "notify"; err != nil || checks(p)[label].Checked != want {
 			t.Errorf("%s: after %s (%v), checked is not %v", label, it.Intent.Text, err, want)
 		}
+	}
+}
+
+func TestTheMenuListsEachWindowOnceWithItsTimes(t *testing.T) {
+	read := time.Date(2027, 1, 4, 12, 0, 0, 0, zone.Now().Location())
+	agent := session.Session{ID: "a-1", Place: session.Place{Provider: "a"}}
+	agent.Limits = []session.Limit{{WindowMinutes: 300, UsedPercent: 93, At: read, ResetsAt: read.Add(time.Hour)}}
+	got := notes(&session.Snapshot{Sessions: []session.Session{agent, agent}})
+	if want := "a: 5-hour limit 93% used at Jan 4 12:00, resets Jan 4 13:00"; len(got) != 1 || got[0].Label != want {
+		t.Errorf("got %+v, want only %q", got, want)
 	}
 }

@@ -71,6 +71,8 @@ func TestServerMayStartLateAndRestart(t *testing.T) {
 	if err := Check(); !errors.Is(err, errNoServer) {
 		t.Errorf("with no server, Check gave %v", err)
 	}
+	t.Setenv("DISPLAY", "") // or the real desktop would be asked about the person
+	t.Setenv("WAYLAND_DISPLAY", "")
 	ctx, cancel := context.WithCancel(t.Context())
 	d, log, ended := uitest.NewDeck(), make(logLines, 10), make(chan error)
 	go func() { ended <- Run(ctx, d, nobody, newLedger(), slog.New(slog.NewTextHandler(log, nil))) }()

@@ -33,6 +33,8 @@ type notifier struct {
 	waiting map[string]time.Time
 	banners []*banner // oldest first
 	slots   int
+	// warnings has, by slot, when each warning of a limit stops being true.
+	warnings map[int]time.Time
 	// offered is how many lost sessions the person was last offered.
 	offered int
 	// unserved is set while the lack of a server has been logged.

@@ -71,6 +71,7 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 		case err := <-ended:
 			n.update(callCtx, new(session.Snapshot))
 			n.offerLost(callCtx, new(session.Snapshot))
+			n.warnOfLimits(callCtx, new(session.Snapshot))
 			n.tellConfigError(callCtx, configError, "")
 			return err
 		}
@@ -78,7 +79,8 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 		again = nil
 		lostWait := n.offerLost(callCtx, &s)
 		alertsWait := n.update(callCtx, &s)
-		if wait := soonest(lostWait, alertsWait); wait > 0 {
+		warningsWait := n.warnOfLimits(callCtx, &s)
+		if wait := soonest(lostWait, alertsWait, warningsWait); wait > 0 {
 			again = time.After(wait)
 		}
 	}

@@ -1,0 +1,52 @@
+package notify
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/ui/zone"
+)
+
+// warnOfLimits tells once of each limit that is nearly used, and withdraws that when the window has reset.
+// It returns how soon to call it again, or 0.
+func (n *notifier) warnOfLimits(ctx context.Context, s *session.Snapshot) time.Duration {
+	maps.DeleteFunc(n.warnings, func(slot int, expires time.Time) bool {
+		over := len(s.Sessions) == 0 || time.Now().After(expires)
+		if over {
+			n.desktop.withdraw(ctx, slot)
+		}
+		return over
+	})
+	owed := n.ledger.Warnings(s, time.Now())
+	if len(owed) == 0 {
+		return 0
+	}
+	now := zone.Now()
+	if s.Prefs.Silent(now) {
+		return offerAgainAfter
+	}
+	for _, l := range owed {
+		n.slots++
+		n.show(ctx, warningOf(n.slots, l, now))
+		if n.unserved {
+			return 0 // a server that starts says so
+		}
+		n.ledger.Warned(l)
+		if n.warnings == nil {
+			n.warnings = map[int]time.Time{}
+		}
+		n.warnings[n.slots] = l.Expires()
+	}
+	return 0
+}
+
+func warningOf(slot int, l session.AccountLimit, now time.Time) notice {
+	n := notice{slot: slot, state: session.Error, summary: fmt.Sprintf("%s has used %d%% of its %s", l.Account, l.Percent(), l.Name())}
+	if !l.ResetsAt.IsZero() {
+		n.body = "It resets at " + session.ClockTime(l.ResetsAt, now) + "."
+	}
+	return n
+}
