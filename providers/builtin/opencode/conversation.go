@@ -112,6 +112,9 @@ func (c *conversation) read(d *database) {
 		return
 	}
 	spent = spent.minus(row)
+	if spent.tokens.Input < 0 { // a fork copies each reply before it adds that to its totals
+		spent = spending{}
+	}
 	if spent.tokens.Input < c.spent.tokens.Input {
 		c.undone = c.undone.plus(c.spent.minus(spent))
 	}

@@ -51,3 +51,16 @@ func TestAForkCountsOnlyItsOwnAndAnUndoKeepsWhatWasSpent(t *testing.T) {
 	f.exec(`UPDATE session SET cost = 0.25, tokens_input = 800, tokens_cache_read = 200, tokens_cache_write = 10, tokens_output = 40, tokens_reasoning = 10`)
 	f.WantReplies(1)
 }
+
+// A fork's totals grow only with the parts of a reply, which are copied after the reply itself.
+func TestAHalfCopiedForkHasSpentNothing(t *testing.T) {
+	f := newFixture(t)
+	f.open("fork", "fix login (fork #1)")
+	f.exec(`UPDATE message SET data = json_patch(data, ?) WHERE time_created = ?`,
+		`{"cost":0.25,"tokens":{"input":800,"output":40,"reasoning":10,"cache":{"read":200,"write":10}}}`, f.reply)
+	f.exec(`UPDATE session SET time_created = ?1; UPDATE message SET time_updated = ?1`, f.tick())
+	f.w.held = nil
+	f.WantReplies(0)
+	f.end(stop)
+	f.WantReplies(0)
+}
