@@ -5,6 +5,9 @@ TYPESCRIPT := $(wildcard providers/*/*.ts providers/builtin/*/*.ts)
 
 .PHONY: build bench run demo test soak fuzz e2e e2e-real pictures conformance conformance-tools race explore lint package clean
 
+# agentdeck-hook is always built without cgo, so that it starts sooner.
+build_e2e = CGO_ENABLED=1 go build -o .tools/e2e/ . && CGO_ENABLED=0 go build -o .tools/e2e/ ./app/agentdeck-hook
+
 # The window needs cgo. With no display, or no right to install headers, the deck uses the terminal.
 build:
 	@if { [ "$$(uname)" != Linux ] || [ -n "$$DISPLAY" ]; } && packaging/setup.sh window; then \
@@ -12,6 +15,7 @@ build:
 	else \
 		echo "Building without the window."; CGO_ENABLED=0 go build; \
 	fi
+	@CGO_ENABLED=0 go build ./app/agentdeck-hook
 
 run: build
 	@./agentdeck $(ARGS)
@@ -38,14 +42,14 @@ fuzz:
 
 e2e:
 	@packaging/setup.sh e2e
-	CGO_ENABLED=1 go build -o .tools/e2e/agentdeck
+	$(build_e2e)
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 ./app/e2e
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run FaultExhausted ./app
 
 # Records the README's animation and the manual's picture from the demo.
 pictures:
 	@packaging/setup.sh pictures
-	CGO_ENABLED=1 go build -o .tools/e2e/agentdeck
+	$(build_e2e)
 	AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 go test -tags e2e,pictures -count 1 -run Pictures ./app/e2e
 
 # CLIS and SCENARIOS narrow the run, RECORD=1 records it, and AGENTDECK_TOOLS names CLIs that are already installed.
@@ -76,13 +80,13 @@ explore: conformance-tools
 # Approvals on the real CLIs, followed through the whole desktop.
 e2e-real: conformance-tools
 	@packaging/setup.sh e2e
-	CGO_ENABLED=1 go build -o .tools/e2e/agentdeck
+	$(build_e2e)
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) packaging/test.sh -tags e2e,conformance -count 1 -run RealCLI ./app/e2e
 
 # The figures of docs/performance.md, in about 10 minutes. ROWS narrows them, and CLIS the row "alert".
 bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)
 	@packaging/setup.sh e2e
-	CGO_ENABLED=1 go build -o .tools/e2e/agentdeck
+	$(build_e2e)
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) go test -tags e2e,conformance -timeout 60m ./app/e2e -run '^$$' \
 		-benchtime 1x -bench 'Figures/$(call any_of,$(ROWS))$$/$(call any_of,$(CLIS))(-.*)?$$'
 
@@ -107,4 +111,4 @@ package:
 	@packaging/package.sh $(KINDS)
 
 clean:
-	rm -rf agentdeck .tools dist
+	rm -rf agentdeck agentdeck-hook .tools dist

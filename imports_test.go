@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -116,5 +117,44 @@ func TestNoPatternIsCompiledAsTheProgramStarts(t *testing.T) {
 			}
 			return true
 		})
+	}
+}
+
+// linked lists the packages that a package links on each system, itself included.
+func linked(t *testing.T, pkg string) []string {
+	t.Helper()
+	var all []string
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		list := exec.Command("go", "list", "-deps", pkg)
+		list.Env = append(list.Environ(), "CGO_ENABLED=0", "GOOS="+system)
+		out, err := list.Output()
+		if err != nil || len(out) == 0 {
+			t.Fatalf("go list %s for %s: %v", pkg, system, err)
+		}
+		all = append(all, strings.Fields(string(out))...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func TestLeavesLinkNothingHeavy(t *testing.T) {
+	heavy := []string{
+		"fyne.io/", "modernc.org/", "github.com/spf13/cobra", "github.com/pelletier/", "go.yaml.in/", "github.com/fsnotify/",
+		"github.com/charmbracelet/bubbletea", "charm.land/", "net/http", "crypto/tls",
+		"agentdeck/ui", "agentdeck/hardware", "agentdeck/app/config", "agentdeck/core/coordinator", "agentdeck/providers/catalog",
+	}
+	for leaf, more := range map[string][]string{
+		"./app/agentdeck-hook": nil,
+		"./app/client":         {"agentdeck/providers", "os/exec"},
+		"./core/protocol":      {"agentdeck/providers", "agentdeck/app", "os/exec", "net"},
+	} {
+		for _, pkg := range linked(t, leaf) {
+			forbidden := slices.ContainsFunc(slices.Concat(heavy, more), func(prefix string) bool {
+				return pkg == prefix || prefix != "net" && strings.HasPrefix(pkg, prefix) // net/url only parses
+			})
+			if forbidden {
+				t.Errorf("%s links %s", leaf, pkg)
+			}
+		}
 	}
 }

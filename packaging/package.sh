@@ -23,6 +23,13 @@ build() {
 	env "$@" go build -ldflags "-s -w -X $release" -o "$file" .
 }
 
+# build_hook FOLDER [VARIABLE=VALUE]...: agentdeck-hook, which never needs cgo.
+build_hook() {
+	folder=$1
+	shift
+	env CGO_ENABLED=0 "$@" go build -ldflags "-s -w" -o "$folder/" ./app/agentdeck-hook
+}
+
 # native ARGUMENT...: go run for this machine, whatever is being built for.
 native() { CGO_ENABLED=0 GOOS='' GOARCH='' go run "$@"; }
 
@@ -46,6 +53,7 @@ stage() {
 	usr=$work/usr
 	[ ! -d "$usr" ] || return 0
 	build "$usr/bin/agentdeck" CGO_ENABLED=1
+	build_hook "$usr/bin"
 	install -D -m 644 -t "$usr/share/applications" packaging/agentdeck.desktop
 	install -D -m 644 -t "$usr/lib/udev/rules.d" packaging/70-agentdeck.rules
 	for size in 32 48 64 128 256 512; do
@@ -77,6 +85,7 @@ package_tar() {
 
 package_server() {
 	build "$work/server/bin/agentdeck" CGO_ENABLED=0 GOOS=linux
+	build_hook "$work/server/bin" GOOS=linux
 	completions "$work/server/share"
 	licences "$work/server/share/doc/agentdeck"
 	tarball "agentdeck-server_${version}_linux_$arch" "$work/server"
@@ -97,6 +106,7 @@ package_windows() {
 	packaging/setup.sh windows
 	to=$work/windows/AgentDeck
 	build "$to/agentdeck.exe" CGO_ENABLED=0 GOOS=windows
+	build_hook "$to" GOOS=windows
 	: >"$work/AgentDeck" # or fyne builds twice, and forgets the flags the second time
 	(
 		export GOARCH=amd64 CC=x86_64-w64-mingw32-gcc GOFLAGS="-ldflags=-s -ldflags=-w -ldflags=-X=$release"
@@ -114,6 +124,8 @@ package_macos() {
 	build "$work/agentdeck" CGO_ENABLED=1 MACOSX_DEPLOYMENT_TARGET=12.0
 	fyne_package --os darwin --executable "$work/agentdeck" --use-raw-icon
 	app=$work/source/AgentDeck.app
+	build_hook "$app/Contents/MacOS"
+	codesign --force --sign - "$app/Contents/MacOS/agentdeck-hook"
 	licences "$app/Contents/Resources"
 	# Fyne's list lacks what a tray app needs.
 	plutil -replace LSMinimumSystemVersion -string 12.0 "$app/Contents/Info.plist"

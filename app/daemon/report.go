@@ -7,13 +7,14 @@ import (
 	"agentdeck/app/server"
 	"agentdeck/core/protocol"
 	"agentdeck/core/report"
+	"agentdeck/core/session"
 )
 
-func (d *daemon) report(ctx context.Context, r protocol.Report) (protocol.None, error) {
+func (d *daemon) report(ctx context.Context, r report.Report) (protocol.None, error) {
 	if d.discovery == nil {
 		return protocol.None{}, nil
 	}
-	return protocol.None{}, d.discovery.Hear(ctx, server.PeerPID(ctx), report.Report{Provider: r.Provider, Hook: r.Hook, Note: report.Note(r.Note), Label: r.Label})
+	return protocol.None{}, d.discovery.Hear(ctx, server.PeerPID(ctx), r)
 }
 
 func (d *daemon) heard(provider, home string) {
@@ -22,12 +23,10 @@ func (d *daemon) heard(provider, home string) {
 	}
 }
 
-func (d *daemon) gaps(context.Context, protocol.None) (gaps []protocol.Gap, _ error) {
+func (d *daemon) gaps(context.Context, protocol.None) (gaps []session.Gap, _ error) {
 	for _, s := range d.Status().Live() {
 		if x, err := d.Explain(s.ID); err == nil && d.discovery != nil {
-			for _, gap := range d.discovery.Gaps(x) {
-				gaps = append(gaps, protocol.Gap(gap))
-			}
+			gaps = append(gaps, d.discovery.Gaps(x)...)
 		}
 	}
 	return gaps, nil

@@ -45,7 +45,7 @@ type Patient struct {
 	Status    deck.Status
 	// OtherVersion says so if the coordinator is not of this version.
 	OtherVersion string
-	Gaps         []protocol.Gap
+	Gaps         []session.Gap
 	Tasks        []protocol.TaskInfo
 
 	// Grants, Hosts and Push are as the file has them. Those in Waiting are not approved, and are not tried.

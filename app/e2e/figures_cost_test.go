@@ -4,12 +4,15 @@ package e2e
 
 import (
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
 	"testing"
 	"time"
 
+	"agentdeck/app/self"
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
@@ -181,7 +184,7 @@ func measureFrame(b *testing.B, t *table) {
 		figure{unit: "allocations", got: allocations, target: 0, baseline: none})
 }
 
-// measureReport has a program that does nothing as its baseline. We are the script that reports.
+// measureReport has a Go program that does nothing as its baseline. We are the script that reports.
 func measureReport(b *testing.B, t *table) {
 	r := newRig(b)
 	r.StartApp("daemon")
@@ -194,9 +197,15 @@ func measureReport(b *testing.B, t *table) {
 		}
 		return percentile(took, 50)
 	}
-	report, nothing := []string{"report", "running", "--provider", "bench"}, median("true")
-	t.add("agentdeck report, median",
-		figure{unit: "server", got: median(providertest.Build(b), report...), target: 5, baseline: nothing},
+	report := []string{"report", "running", "--provider", "bench"}
+	r.Write("empty.go", []byte("package main\n\nfunc main() {}\n"))
+	empty := filepath.Join(r.Home, "empty")
+	r.Must(exec.Command("go", "build", "-o", empty, empty+".go").Run())
+	nothing := median(empty)
+	server := providertest.Build(b)
+	t.add("report, median",
+		figure{unit: "hook", got: median(self.HookBeside(server), report...), target: 5, baseline: nothing},
+		figure{unit: "server", got: median(server, report...), target: 5, baseline: nothing},
 		figure{unit: "desktop build, ms", got: median(r.Program, report...), target: 15, baseline: nothing})
 	r.AwaitState("bench-1", session.Running)
 }

@@ -31,7 +31,7 @@ var binary = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	bin := filepath.Join(filepath.Dir(self), "agentdeck") // go test removes this folder
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "agentdeck").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", filepath.Dir(bin), "agentdeck", "agentdeck/app/agentdeck-hook").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build agentdeck: %w\n%s", err, out)
 	}
 	return bin, nil

@@ -130,7 +130,7 @@ func within(old, whole string) bool {
 
 func TestUninstallRemovesWhatInstallMade(t *testing.T) {
 	for _, provider := range catalog.Builtin().Names() {
-		if integrate.List(catalog.Builtin(), provider, []string{"home"}, "", "") == nil {
+		if integrate.List(catalog.Builtin(), provider, []string{"home"}, "", integrate.Programs{}) == nil {
 			continue
 		}
 		s := newSite(t, provider)
@@ -321,5 +321,36 @@ func TestCommandsWorkFromAnOddPathAndBlockNothingWithoutIt(t *testing.T) {
 		}
 		s.must(os.Remove(program))
 		run()
+	}
+}
+
+func TestHooksNameTheSmallExecutableOnceItIsThere(t *testing.T) {
+	s := newSite(t, "gemini")
+	program := s.setup.Program
+	s.apply(s.Install())
+	hook := filepath.Join(filepath.Dir(program), "agentdeck-hook")
+	s.save(hook, "", 0o700)
+	s.aim("gemini", program)
+	if state := s.Status().State; state != Unheard {
+		t.Errorf("hooks that call agentdeck itself still work, but are %s", state)
+	}
+	s.apply(s.Install())
+	if strings.Contains(s.content(), "/agentdeck' report") || !strings.Contains(s.content(), "/agentdeck-hook' report") {
+		t.Errorf("the hooks are:\n%s", s.content())
+	}
+	s.must(os.Remove(hook))
+	s.aim("gemini", program)
+	if state := s.Status().State; state != Outdated {
+		t.Errorf("hooks that call a file which is gone are %s", state)
+	}
+}
+
+func TestAnExtensionThatNeedsOtherCommandsKeepsAgentdeck(t *testing.T) {
+	s := newSite(t, "pi")
+	s.save(filepath.Join(filepath.Dir(s.setup.Program), "agentdeck-hook"), "", 0o700)
+	s.aim("pi", s.setup.Program)
+	s.apply(s.Install())
+	if !strings.Contains(s.content(), s.setup.Program+`"`) {
+		t.Error("the extension does not name agentdeck")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/app/paths"
+	"agentdeck/app/self"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/integrate"
 )
@@ -20,7 +21,7 @@ type Setup struct {
 	Catalog *catalog.Catalog
 	// Homes are each CLI's further folders, by its name.
 	Homes map[string][]string
-	// Program is the path that the CLIs are to call.
+	// Program is the path of agentdeck. The CLIs call the agentdeck-hook beside it, where they can.
 	Program string
 }
 
@@ -43,7 +44,8 @@ func (s Setup) Targets(provider string) []Target {
 
 // TargetsIn returns a CLI's integration in exactly these homes.
 func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
-	for _, in := range integrate.List(s.Catalog, provider, homes, s.Paths.Home, s.Program) {
+	programs := integrate.Programs{Main: s.Program, Hook: self.HookBeside(s.Program)}
+	for _, in := range integrate.List(s.Catalog, provider, homes, s.Paths.Home, programs) {
 		slices.Sort(in.Homes)
 		in.Homes = slices.Compact(in.Homes)
 		targets = append(targets, Target{Integration: in, records: NewRecords(s.Paths)})
@@ -109,7 +111,7 @@ func (t Target) Status() Status {
 	case !installed:
 		s.State = Missing
 		s.Detail = "missing; it would add " + t.Adds
-	case !change.Empty():
+	case !t.Current(change.before):
 		s.State = Outdated
 		s.Detail = "installed, but incomplete or for another copy of agentdeck"
 	case heard.IsZero():

@@ -55,6 +55,25 @@ func Path() (string, error) {
 	return own, nil
 }
 
+// Hook returns the path by which to run report and run later: see [HookBeside].
+func Hook() (string, error) {
+	program, err := Path()
+	return HookBeside(program), err
+}
+
+// HookBeside returns the agentdeck-hook in the folder of program, or with none there, program itself, which has the same commands.
+// If program is a link, the hook must be beside the link, since an upgrade may remove the folder that this points to.
+func HookBeside(program string) string {
+	if !filepath.IsAbs(program) {
+		return program
+	}
+	hook, err := exec.LookPath(filepath.Join(filepath.Dir(program), "agentdeck-hook")) // which adds .exe
+	if err != nil {
+		return program
+	}
+	return hook
+}
+
 func sameFile(a, b string) bool {
 	first, _ := os.Stat(a) // os.SameFile is false for nil
 	second, _ := os.Stat(b)

@@ -7,7 +7,7 @@ var (
 	// Explain says why the session with the given id is in its state.
 	Explain = Method[string, Explanation]{Op: "explain"}
 	// Gaps lists the sources of evidence that live sessions lack.
-	Gaps = Method[None, []Gap]{Op: "gaps"}
+	Gaps = Method[None, []session.Gap]{Op: "gaps"}
 	// Prompts lists what is queued or unconfirmed for the session with the given id.
 	Prompts = Method[string, []session.Prompt]{Op: "prompts"}
 )
@@ -22,11 +22,4 @@ type Explanation struct {
 // ExplanationOf returns what is published of x.
 func ExplanationOf(x session.Explanation) Explanation {
 	return Explanation{Session: SessionOf(x.Session), Claims: x.Claims, Verdict: x.Verdict}
-}
-
-// Gap is a source of evidence that a live session should have, and lacks.
-type Gap struct {
-	Session string `json:"session"`
-	Problem string `json:"problem"`
-	Fix     string `json:"fix"`
 }

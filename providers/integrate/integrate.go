@@ -21,24 +21,31 @@ type Integration struct {
 	// Homes are the CLI's folders that the file serves.
 	Homes []string
 
-	command settings.Command
+	command     settings.Command
+	mainProgram string
+}
+
+// Programs are the paths of AgentDeck's executables.
+type Programs struct {
+	// Main has all commands. Hook has only report and run, unless it is Main.
+	Main, Hook string
 }
 
 // List returns a CLI's integration for each of its homes, or nil if it has none.
-func List(c *catalog.Catalog, name string, homes []string, userHome, program string) (all []Integration) {
+func List(c *catalog.Catalog, name string, homes []string, userHome string, programs Programs) (all []Integration) {
 	integrator, ok := c.Named(name).Provider.(provider.Integrator)
 	if !ok {
 		return nil
 	}
 	for _, home := range homes {
-		first := integrator.Integration(provider.Site{Home: home, UserHome: userHome, Program: program, Getenv: os.Getenv})
+		first := integrator.Integration(provider.Site{Home: home, UserHome: userHome, Program: programs.Main, Getenv: os.Getenv})
 		for _, in := range append([]provider.Integration{first}, first.Also...) {
 			if i := slices.IndexFunc(all, func(other Integration) bool { return other.Path == in.Path }); i >= 0 {
 				all[i].Homes = append(all[i].Homes, home)
 				continue
 			}
-			command := settings.Command{Program: program, Provider: name, Name: in.HookName, PowerShell: in.PowerShell && runtime.GOOS == "windows"}
-			all = append(all, Integration{in, name, []string{home}, command})
+			command := settings.Command{Program: programs.Hook, Provider: name, Name: in.HookName, PowerShell: in.PowerShell && runtime.GOOS == "windows"}
+			all = append(all, Integration{Integration: in, Provider: name, Homes: []string{home}, command: command, mainProgram: programs.Main})
 		}
 	}
 	return all
@@ -50,6 +57,18 @@ func (in Integration) In(data []byte) bool {
 		return bytes.Contains(data, []byte(provider.Mark))
 	}
 	return settings.Holds(data, in.command)
+}
+
+// Current reports whether the file holds all of the integration, and calls one of this AgentDeck's executables.
+func (in Integration) Current(data []byte) bool {
+	for _, program := range []string{in.command.Program, in.mainProgram} {
+		in.command.Program = program
+		added, err := in.Add(data)
+		if err == nil && bytes.Equal(added, data) {
+			return true
+		}
+	}
+	return false
 }
 
 // Add returns the file with the integration in it.

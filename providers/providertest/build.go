@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// Build builds AgentDeck without cgo, and so without its window, and returns the program's path.
+// Build builds AgentDeck without cgo, and so without its window, and returns the program's path. agentdeck-hook is beside it.
 func Build(t testing.TB) string {
 	t.Helper()
 	repo, err := Repository()
@@ -26,11 +26,11 @@ func Build(t testing.TB) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	program := filepath.Join(t.TempDir(), "agentdeck")
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", program, ".")
+	dir := t.TempDir()
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", dir, ".", "./app/agentdeck-hook")
 	build.Dir, build.Env = repo, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
-	return program
+	return filepath.Join(dir, "agentdeck")
 }

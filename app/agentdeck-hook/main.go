@@ -1,0 +1,41 @@
+// Agentdeck-hook is the small executable for the two commands that start often, or once for each agent: report and run.
+// It starts in a fraction of agentdeck's time and memory, because it links little; imports_test.go keeps it so.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"agentdeck/app/reportcmd"
+	"agentdeck/app/run"
+)
+
+const exitUsage = 2
+
+func main() {
+	os.Exit(dispatch(os.Args[1:]))
+}
+
+func dispatch(args []string) int {
+	command := ""
+	if len(args) > 0 {
+		command = args[0]
+	}
+	switch command {
+	case "run":
+		return run.Main(args[1:])
+	case "report":
+		return reportcmd.Main(args[1:])
+	case "--help", "-h":
+		fmt.Print(usage)
+		return 0
+	}
+	fmt.Fprint(os.Stderr, usage)
+	return exitUsage
+}
+
+const usage = `agentdeck-hook has two of agentdeck's commands, and starts faster:
+  agentdeck-hook ` + reportcmd.Usage + `
+  agentdeck-hook ` + run.Usage + `
+For all others, use agentdeck.
+`
