@@ -305,13 +305,17 @@ func (e *explorer) fork() {
 
 // resume quits the CLI, and starts it again on the same conversation.
 func (e *explorer) resume() {
+	if e.habits.ResumeHint != nil {
+		resize(150, 45)(e) // the hint must fit on a line
+	}
 	e.habits.Quit(e.real)
 	e.oracle.Quit()
 	e.judge(0)
 	options := providertest.Options{Resume: true}
 	if hint := e.habits.ResumeHint; hint != nil {
 		e.real.WaitFor(hint.String())
-		options.Conversation = hint.FindStringSubmatch(e.real.Screen())[1]
+		hints := hint.FindAllStringSubmatch(e.real.Screen(), -1)
+		options.Conversation = hints[len(hints)-1][1]
 	}
 	e.real.Close()
 	e.launch(options)

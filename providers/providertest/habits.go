@@ -32,7 +32,7 @@ type Habits struct {
 
 	// Rewind goes back by one prompt, and Fork goes on in a copy of the conversation.
 	Rewind, Fork, Clear, Quit Gesture
-	// ResumeHint matches the id that the CLI prints as it quits, where its latest conversation may be another.
+	// ResumeHint matches the ids that the CLI prints as it quits, the newest last. It is for one that may continue another.
 	ResumeHint *regexp.Regexp
 	// SwitchesSilently is set if the CLI records nothing of a new or resumed conversation until its first prompt.
 	SwitchesSilently bool
