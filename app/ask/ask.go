@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"iter"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"agentdeck/app/fence"
 	"agentdeck/app/mail"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
@@ -24,10 +24,10 @@ const DefaultTimeout = 10 * time.Minute
 
 // The failures that a caller may act on. Each starts its error's text.
 var (
-	errBlocked  = errors.New("agent_blocked")
-	errCycle    = errors.New("ask_cycle")
-	errTimeout  = errors.New("timeout")
-	errNoAnswer = errors.New("no_answer")
+	errBlocked  = message.New("agent_blocked", "agent_blocked")
+	errCycle    = message.New("ask_cycle", "ask_cycle")
+	errTimeout  = message.New("timeout", "timeout")
+	errNoAnswer = message.New("no_answer", "no_answer")
 )
 
 // Deck is the coordinator.
@@ -63,7 +63,7 @@ func (b *Broker) Ask(ctx context.Context, by session.Caller, q protocol.AgentQue
 		return protocol.AgentAnswer{}, err
 	}
 	if q.Timeout < 0 {
-		return protocol.AgentAnswer{}, errors.New("the timeout is negative")
+		return protocol.AgentAnswer{}, message.New("ask_negative_timeout", "the timeout is negative")
 	}
 	s, err := b.findTarget(q.To)
 	if err != nil {
@@ -84,7 +84,7 @@ func (b *Broker) Ask(ctx context.Context, by session.Caller, q protocol.AgentQue
 
 	x := &exchange{Broker: b, target: s, question: provider.Question{Mark: rand.Text()[:10]}}
 	if err := x.send(ctx, prompt(by, x.question.Mark, text)); err != nil {
-		return protocol.AgentAnswer{}, fmt.Errorf("%w; nothing was typed", err)
+		return protocol.AgentAnswer{}, message.New("ask_nothing_typed", "{cause}; nothing was typed", err)
 	}
 	reply, err := x.collect(ctx)
 	switch {
@@ -106,7 +106,7 @@ func (b *Broker) withdrawWithAsker(ctx context.Context, asker *session.Session, 
 		current := status.FindLive(asker.ID)
 		interrupted := current != nil && previous == session.Running && current.State == session.Idle
 		if current == nil || interrupted {
-			withdraw(fmt.Errorf("%s was interrupted, or has ended", asker.ID))
+			withdraw(message.New("asker_gone", "{session} was interrupted, or has ended", asker.ID))
 			return
 		}
 		previous = current.State
@@ -120,11 +120,11 @@ func (b *Broker) findTarget(id string) (*session.Session, error) {
 	case err != nil:
 		return nil, err
 	case s.Host != session.Local:
-		return nil, fmt.Errorf("answers stay on one machine; run this on %s", s.Host)
+		return nil, message.New("answers_stay_on_host", "answers stay on one machine; run this on {host}", s.Host)
 	case s.State.Blocked(): // it is refused as blocked, which tells the asker more
 		return s, nil
 	case !b.Transcripts.Replies(s):
-		return nil, fmt.Errorf("the answers of %s cannot be read; use agentdeck queue, or mail", id)
+		return nil, message.New("answers_unreadable", "the answers of {session} cannot be read; use agentdeck queue, or mail", id)
 	}
 	return s, s.Check(session.OpQueue)
 }

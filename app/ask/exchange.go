@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
@@ -36,7 +36,7 @@ func (x *exchange) send(ctx context.Context, prompt string) error {
 		s := x.target
 		switch {
 		case s.State.Blocked():
-			return fmt.Errorf("%w: %s %s from the person", errBlocked, s.ID, s.State.Headline())
+			return message.New("ask_target_blocked", "{cause}: {session} {need} from the person", errBlocked, s.ID, s.State.Headline())
 		case !session.AtRest.Has(s.State):
 			// Its turn must end first.
 		case s.Queued > 0 && s.Waits == "":
@@ -52,7 +52,7 @@ func (x *exchange) send(ctx context.Context, prompt string) error {
 		}
 		err := x.await(ctx, pause)
 		if errors.Is(err, errTimeout) {
-			return fmt.Errorf("%w: %s could not be asked, because %s", err, x.target.ID, obstacle)
+			return message.New("ask_not_sent", "{cause}: {session} could not be asked, because {obstacle}", err, x.target.ID, obstacle)
 		}
 		if err != nil {
 			return err
@@ -88,7 +88,7 @@ func (x *exchange) readAnswer(ctx context.Context, before *session.Session) (str
 		case notBegun: // or it is a turn that no source shows
 			pause = retryAfter
 		case surelyOver, seemsOver && reads == rereads:
-			return "", fmt.Errorf("%w: %w; look at the terminal of %s", errNoAnswer, x.whyNoAnswer(reply, readErr), x.target.ID)
+			return "", message.New("ask_unanswered", "{cause}: {why}; look at the terminal of {session}", errNoAnswer, x.whyNoAnswer(reply, readErr), x.target.ID)
 		case seemsOver:
 			reads++
 			pause = rereadAfter
@@ -97,7 +97,7 @@ func (x *exchange) readAnswer(ctx context.Context, before *session.Session) (str
 		}
 		err := x.await(ctx, pause)
 		if errors.Is(err, errTimeout) {
-			return "", fmt.Errorf("%w: %s was sent the question, and is %s; its turn is not stopped", err, x.target.ID, x.target.State.Label())
+			return "", message.New("ask_still_working", "{cause}: {session} was sent the question, and is {state}; its turn is not stopped", err, x.target.ID, x.target.State.Label())
 		}
 		if err != nil {
 			return "", err
@@ -109,13 +109,16 @@ func (x *exchange) readAnswer(ctx context.Context, before *session.Session) (str
 func (x *exchange) whyNoAnswer(reply provider.Reply, unreadable error) error {
 	switch {
 	case unreadable != nil:
-		return fmt.Errorf("the transcript cannot be read: %w", unreadable)
+		return message.New("ask_transcript_unreadable", "the transcript cannot be read: {cause}", unreadable)
 	case !reply.Found:
-		return cmp.Or(x.sendErr, errors.New("the transcript does not show the question"))
+		if x.sendErr != nil {
+			return x.sendErr
+		}
+		return message.New("ask_not_in_transcript", "the transcript does not show the question")
 	case x.target.State == session.Error:
-		return errors.New("the turn failed")
+		return message.New("ask_turn_failed", "the turn failed")
 	}
-	return errors.New("the turn was cut short, or ended with no reply")
+	return message.New("ask_turn_cut_short", "the turn was cut short, or ended with no reply")
 }
 
 // await returns when the target's state or queue has changed, or after the pause, if there is one.
@@ -148,5 +151,5 @@ func stateChanged(was, now *session.Session) bool {
 }
 
 func (x *exchange) endedError() error {
-	return fmt.Errorf("%w: %s has ended", errNoAnswer, x.target.ID)
+	return message.New("ask_target_ended", "{cause}: {session} has ended", errNoAnswer, x.target.ID)
 }

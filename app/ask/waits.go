@@ -1,11 +1,11 @@
 package ask
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -29,17 +29,17 @@ func (w *waits) add(by session.Caller, on string) (remove func(), _ error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if by.Session == on {
-		return nil, fmt.Errorf("%w: %s is yourself", errCycle, on)
+		return nil, message.New("ask_self", "{cause}: {session} is yourself", errCycle, on)
 	}
 	if chain := w.chain(on, by); chain != nil {
 		link := " waits for "
 		if unidentified(by) || slices.ContainsFunc(w.open, func(o *wait) bool { return unidentified(o.by) }) {
 			link = " may wait for "
 		}
-		return nil, fmt.Errorf("%w: %s; answer first, or send mail", errCycle, strings.Join(chain, link))
+		return nil, message.New("ask_chain", "{cause}: {chain}; answer first, or send mail", errCycle, strings.Join(chain, link))
 	}
 	if len(w.open) >= maxWaits {
-		return nil, fmt.Errorf("%d asks are waiting, which is the most; try again later", maxWaits)
+		return nil, message.New("too_many_asks", "{count} asks are waiting, which is the most; try again later", maxWaits)
 	}
 	own := &wait{by: by, on: on}
 	w.open = append(w.open, own)

@@ -3,7 +3,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/app/paths"
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/core/tomldoc"
@@ -127,7 +127,7 @@ func (f File) Load(checkProvider func(string) error) (Config, error) {
 		return c, nil
 	}
 	if err != nil {
-		return c, fmt.Errorf("cannot read the config: %w", err)
+		return c, message.New("config_unreadable", "cannot read the config: {cause}", err)
 	}
 	if err := tomldoc.Decode(f.Path, data, &c); err != nil {
 		return Default(), err
@@ -206,7 +206,7 @@ func parsePath(text string) (string, error) {
 		name = home + name[1:]
 	}
 	if !filepath.IsAbs(name) {
-		return "", fmt.Errorf("%q is not a whole path; start it with / or ~/", text)
+		return "", message.New("config_path_not_absolute", "{path:q} is not a whole path; start it with / or ~/", text)
 	}
 	return filepath.Clean(name), nil
 }
@@ -241,7 +241,7 @@ type Port struct{ Number uint16 }
 func (p *Port) UnmarshalText(text []byte) error {
 	n, err := strconv.ParseUint(string(text), 0, 16)
 	if err != nil {
-		return fmt.Errorf("%s is not a port; use a number from 0 to 65535", text)
+		return message.New("config_bad_port", "{port} is not a port; use a number from 0 to 65535", text)
 	}
 	p.Number = uint16(n)
 	return nil

@@ -1,12 +1,13 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"agentdeck/core/message"
 )
 
 // Delegate is the [delegate] table.
@@ -37,13 +38,13 @@ func (d Delegate) Expired(age time.Duration, unread bool) bool {
 
 func (d Delegate) check(checkProvider func(string) error) (key string, err error) {
 	if d.MaxTasks < 1 {
-		return "delegate.max_tasks", fmt.Errorf("%d is out of range; use 1 or more", d.MaxTasks)
+		return "delegate.max_tasks", message.New("config_below_one", "{value} is out of range; use 1 or more", d.MaxTasks)
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.Allow)) {
 		err := checkProvider(name)
 		for i, tool := range d.Allow[name] {
 			if strings.TrimSpace(tool) == "" || tool[0] == '-' || strings.ContainsFunc(tool, unicode.IsControl) {
-				err = fmt.Errorf("entry %d is not the name of a tool", i+1)
+				err = message.New("config_bad_tool", "entry {entry} is not the name of a tool", i+1)
 			}
 		}
 		if err != nil {
@@ -71,7 +72,7 @@ type Span struct{ time.Duration }
 func (s *Span) UnmarshalText(text []byte) error {
 	d := duration(string(text))
 	if d <= 0 {
-		return fmt.Errorf(`%q is not a length of time above zero; write it as in "90s", "10m" or "1h"`, text)
+		return message.New("config_bad_duration", `{value:q} is not a length of time above zero; write it as in "90s", "10m" or "1h"`, text)
 	}
 	s.Duration = d
 	return nil

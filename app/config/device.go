@@ -1,13 +1,13 @@
 package config
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/hardware/mirror"
 	"agentdeck/hardware/usb"
 )
@@ -32,18 +32,17 @@ func defaultDevice() Device {
 
 // check returns the first key with a bad value, and what is wrong with it.
 func (d Device) check() (key string, err error) {
-	const badTime = `%q is not a length of time; write it as in "90s", "10m" or "1h"`
 	switch {
 	case !slices.Equal(slices.Sorted(slices.Values(d.Buttons)), []int{1, 2, 3, 4}):
-		return "device.buttons", fmt.Errorf("%v must hold each of 1 to 4 once, as in [1, 3, 2, 4]", d.Buttons)
+		return "device.buttons", message.New("config_bad_buttons", "{buttons} must hold each of 1 to 4 once, as in [1, 3, 2, 4]", d.Buttons)
 	case !slices.Contains([]string{"ssd1306", "sh1106"}, strings.ToLower(d.Controller)):
-		return "device.controller", fmt.Errorf("%q is not known; use ssd1306 or sh1106", d.Controller)
+		return "device.controller", message.New("config_bad_controller", "{controller:q} is not known; use ssd1306 or sh1106", d.Controller)
 	case d.Contrast < 1 || d.Contrast > 255:
-		return "device.contrast", fmt.Errorf("%d is out of range; use 1 to 255", d.Contrast)
+		return "device.contrast", message.New("config_bad_contrast", "{value} is out of range; use 1 to 255", d.Contrast)
 	case duration(d.DimAfter) < 0:
-		return "device.dim_after", fmt.Errorf(badTime, d.DimAfter)
+		return "device.dim_after", badTime(d.DimAfter)
 	case duration(d.BlankAfter) < 0:
-		return "device.blank_after", fmt.Errorf(badTime, d.BlankAfter)
+		return "device.blank_after", badTime(d.BlankAfter)
 	}
 	return "", nil
 }
@@ -81,7 +80,7 @@ func (p *SerialPort) UnmarshalText(text []byte) error {
 	default:
 		path, err := parsePath(name)
 		if err != nil {
-			return fmt.Errorf("%q is not a port; use auto, off, or a name such as /dev/ttyACM0 or COM5", text)
+			return message.New("config_bad_serial_port", "{port:q} is not a port; use auto, off, or a name such as /dev/ttyACM0 or COM5", text)
 		}
 		*p = SerialPort{Name: path}
 	}
@@ -103,4 +102,8 @@ func duration(text string) time.Duration {
 		return -1
 	}
 	return d
+}
+
+func badTime(value string) error {
+	return message.New("config_bad_time", `{value:q} is not a length of time; write it as in "90s", "10m" or "1h"`, value)
 }

@@ -1,11 +1,10 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -31,9 +30,9 @@ func (c Config) checkGrants(checkProvider func(string) error) (key string, err e
 		_, err := session.ParseGrants(c.Grants[name])
 		switch {
 		case name == EveryAgent && isProfile:
-			err = errors.New("this is for every agent, and a profile has the same name; rename the profile")
+			err = message.New("config_profile_shadows_default", "this is for every agent, and a profile has the same name; rename the profile")
 		case name != EveryAgent && !isProfile && checkProvider(name) != nil:
-			err = fmt.Errorf("%w, a profile, or %s", checkProvider(name), EveryAgent)
+			err = message.New("config_unknown_grantee", "{cause}, a profile, or {default}", checkProvider(name), EveryAgent)
 		}
 		if err != nil {
 			return "grants." + name, err

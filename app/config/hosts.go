@@ -2,8 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"unicode"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -47,9 +46,9 @@ func (c Config) checkHosts() (key string, err error) {
 	for i, h := range c.Hosts {
 		switch {
 		case !hostName().MatchString(h.Name) || strings.EqualFold(h.Name, session.Local):
-			return "hosts", fmt.Errorf(`%q cannot be a host's name; use a short word such as "build", other than "local"`, h.Name)
+			return "hosts", message.New("config_bad_host_name", `{host:q} cannot be a host's name; use a short word such as "build", other than "local"`, h.Name)
 		case slices.ContainsFunc(c.Hosts[:i], func(other Host) bool { return other.Name == h.Name }):
-			return "hosts", fmt.Errorf("two hosts are named %q", h.Name)
+			return "hosts", message.New("config_host_twice", "two hosts are named {host:q}", h.Name)
 		}
 		if err := h.check(); err != nil {
 			return "hosts." + h.Name, err
@@ -61,17 +60,17 @@ func (c Config) checkHosts() (key string, err error) {
 func (h Host) check() error {
 	switch {
 	case (h.SSH == "") == (h.WSL == ""):
-		return errors.New("give it either ssh or wsl")
+		return message.New("config_host_ssh_or_wsl", "give it either ssh or wsl")
 	case h.SSH != "" && !destination().MatchString(h.SSH):
-		return errors.New("ssh is not a destination, such as user@host; it takes no password, and options belong in ~/.ssh/config")
+		return message.New("config_bad_ssh", "ssh is not a destination, such as user@host; it takes no password, and options belong in ~/.ssh/config")
 	case withPort().MatchString(h.SSH):
-		return fmt.Errorf("ssh: %q has a port, which ssh takes only in a URL; use ssh://%[1]s", h.SSH)
+		return message.New("config_ssh_has_port", "ssh: {destination:q} has a port, which ssh takes only in a URL; use ssh://{destination}", h.SSH)
 	case h.WSL != "" && !distroName().MatchString(h.WSL):
-		return fmt.Errorf("wsl: %q is not the name of a distribution; wsl --list shows them", h.WSL)
+		return message.New("config_bad_wsl", "wsl: {name:q} is not the name of a distribution; wsl --list shows them", h.WSL)
 	case h.Program()[0] == '-' || strings.ContainsFunc(h.Command, unicode.IsControl):
-		return errors.New(`command must be one line that starts with a program, as in "~/.local/bin/agentdeck"`)
+		return message.New("config_bad_host_command", `command must be one line that starts with a program, as in "~/.local/bin/agentdeck"`)
 	case h.SilenceLimit() < minTimeout || h.SilenceLimit() > MaxTimeout:
-		return fmt.Errorf(`timeout: %q is not a length of time from "1s" to "5m"`, h.Timeout)
+		return message.New("config_bad_host_timeout", `timeout: {value:q} is not a length of time from "1s" to "5m"`, h.Timeout)
 	}
 	return nil
 }

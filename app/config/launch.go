@@ -1,13 +1,12 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -55,15 +54,15 @@ func (c Config) checkLaunch(checkProvider func(string) error) (key string, err e
 func (p Profile) check(name string, checkProvider func(string) error) error {
 	switch {
 	case !session.ValidName(name):
-		return errors.New(`the name must be a short lower-case word, such as "work-proxy"`)
+		return message.New("config_bad_profile_name", `the name must be a short lower-case word, such as "work-proxy"`)
 	case checkProvider(name) == nil:
-		return fmt.Errorf("a provider has that name; choose another, or set providers.%s.command", name)
+		return message.New("config_profile_is_provider", "a provider has that name; choose another, or set providers.{name}.command", name)
 	case p.Provider == "":
-		return errors.New("provider must name the CLI that it starts")
+		return message.New("config_profile_needs_provider", "provider must name the CLI that it starts")
 	}
 	for variable := range p.Env {
 		if !variableName().MatchString(variable) {
-			return fmt.Errorf("env: %q cannot be the name of a variable", hideAfter(variable, firstWord().FindString(variable)))
+			return message.New("config_bad_variable", "env: {name:q} cannot be the name of a variable", hideAfter(variable, firstWord().FindString(variable)))
 		}
 	}
 	if err := checkProvider(p.Provider); err != nil {
@@ -78,10 +77,10 @@ func checkCommand(words []string) error {
 		return nil
 	}
 	if len(words) == 0 || strings.TrimSpace(words[0]) == "" {
-		return errors.New(`command must start with a program, as in ["my-wrapper", "--flag"]`)
+		return message.New("config_command_needs_program", `command must start with a program, as in ["my-wrapper", "--flag"]`)
 	}
 	if commandLine().MatchString(words[0]) { // the error from running it would repeat it, secrets and all
-		return errors.New(`command must have each word in quotes of its own, as in ["my-wrapper", "--flag"]`)
+		return message.New("config_command_in_one_word", `command must have each word in quotes of its own, as in ["my-wrapper", "--flag"]`)
 	}
 	return nil
 }

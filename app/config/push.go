@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -37,7 +37,7 @@ type TokenPath Path
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (p *TokenPath) UnmarshalText(text []byte) error {
 	if err := (*Path)(p).UnmarshalText(text); err != nil {
-		return errors.New("it is not a whole path; start it with / or ~/")
+		return message.New("config_secret_path_not_absolute", "it is not a whole path; start it with / or ~/")
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (p Push) Takes(kind session.State) bool {
 func (c Config) checkPush() (key string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Push)) {
 		if !session.ValidName(name) {
-			return "push." + name, errors.New(`the name must be a short lower-case word, such as "phone"`)
+			return "push." + name, message.New("config_bad_push_name", `the name must be a short lower-case word, such as "phone"`)
 		}
 		if err := c.Push[name].check(); err != nil {
 			return "push." + name, err
@@ -72,20 +72,20 @@ func (p Push) check() error {
 		var kind session.State
 		err := kind.UnmarshalText([]byte(name))
 		if err != nil || !kind.Alerts() {
-			return fmt.Errorf("events: %q is not needs_approval, needs_input, error or done", name)
+			return message.New("config_bad_event", "events: {name:q} is not needs_approval, needs_input, error or done", name)
 		}
 	}
 	destinations := countTrue(p.Ntfy != "", p.Webhook != "", p.Command != nil)
 	tokens := countTrue(p.Token != "", p.TokenFile.Name != "", p.TokenEnv != "")
 	switch {
 	case destinations != 1:
-		return errors.New("give it one of ntfy, webhook and command")
+		return message.New("config_push_needs_target", "give it one of ntfy, webhook and command")
 	case tokens > 1:
-		return errors.New("give it only one of token, token_file and token_env")
+		return message.New("config_push_one_token", "give it only one of token, token_file and token_env")
 	case p.Wait() < 0:
-		return fmt.Errorf(`delay: %q is not a length of time; write it as in "0s", "90s" or "10m"`, p.Delay)
+		return message.New("config_bad_delay", `delay: {value:q} is not a length of time; write it as in "0s", "90s" or "10m"`, p.Delay)
 	case p.Command != nil && tokens > 0:
-		return errors.New("a command takes no token")
+		return message.New("config_command_takes_no_token", "a command takes no token")
 	case p.Command != nil:
 		return checkCommand(p.Command)
 	}
@@ -96,10 +96,10 @@ func (p Push) checkAddress() error {
 	u, err := url.Parse(cmp.Or(p.Ntfy, p.Webhook))
 	isHTTP := err == nil && (u.Scheme == "https" || u.Scheme == "http")
 	if !isHTTP || u.Host == "" {
-		return errors.New("the address must be a URL that starts with https:// or http://")
+		return message.New("config_bad_address", "the address must be a URL that starts with https:// or http://")
 	}
 	if p.Ntfy != "" && !ntfyTopic().MatchString(path.Base(u.Path)) {
-		return errors.New("ntfy must end with a topic of up to 64 letters, digits, - and _, as in https://ntfy.sh/my-topic")
+		return message.New("config_bad_topic", "ntfy must end with a topic of up to 64 letters, digits, - and _, as in https://ntfy.sh/my-topic")
 	}
 	return nil
 }

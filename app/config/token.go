@@ -1,11 +1,11 @@
 package config
 
 import (
-	"fmt"
 	"os"
 	"strings"
 
 	"agentdeck/core/bom"
+	"agentdeck/core/message"
 )
 
 // ReadToken returns the secret in a file, or if none is named, in a variable.
@@ -24,7 +24,7 @@ func ReadToken(file, variable string) (string, error) {
 func trimToken(text, source string) (string, error) {
 	token := strings.TrimSpace(text)
 	if token == "" {
-		return "", fmt.Errorf("%s is empty", source)
+		return "", message.New("config_token_empty", "{source} is empty", source)
 	}
 	return token, nil
 }

@@ -2,11 +2,11 @@ package fan
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -151,7 +151,7 @@ func (g *Registry) reportIfStuck(r *record, i int, agent *session.Session, now t
 	case !attempt.AwaitsPrompt() || blocked:
 		state.waitingSince = time.Time{}
 	case state.queueErr != nil:
-		problem = fmt.Errorf("%s has not got its prompt: %w", attempt.Branch, state.queueErr)
+		problem = message.New("attempt_prompt_refused", "{branch} has not got its prompt: {cause}", attempt.Branch, state.queueErr)
 	case state.waitingSince.IsZero():
 		state.waitingSince = now
 	case now.Sub(state.waitingSince) < stuckAfter:
@@ -160,7 +160,7 @@ func (g *Registry) reportIfStuck(r *record, i int, agent *session.Session, now t
 		g.claimNeedsInput(agent, now)
 		state.waitingSince = now
 	default:
-		problem = fmt.Errorf("%s has not taken its prompt; look at the window of %s", attempt.Branch, attempt.Starter)
+		problem = message.New("attempt_prompt_not_taken", "{branch} has not taken its prompt; look at the window of {starter}", attempt.Branch, attempt.Starter)
 	}
 	if problem != nil || state.problemShown {
 		g.deck.SetProblem(attempt.Dir, problem)

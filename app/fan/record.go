@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -95,16 +96,16 @@ func chooseName(p protocol.FanPlan, fans []*record) (string, error) {
 	for _, branch := range p.Branches {
 		top, _, _ := strings.Cut(branch, "/")
 		if strings.EqualFold(top, p.Name) {
-			return "", fmt.Errorf("the branch name %s is taken; choose another --name, or delete that branch", branch)
+			return "", message.New("branch_taken", "the branch name {branch} is taken; choose another --name, or delete that branch", branch)
 		}
 	}
 	for _, r := range fans {
 		if strings.EqualFold(r.Name, p.Name) && !r.usedUp() {
-			return "", fmt.Errorf("there is a fan %s already, in %s; choose another --name", r.Name, r.folder)
+			return "", message.New("fan_exists", "there is a fan {fan} already, in {folder}; choose another --name", r.Name, r.folder)
 		}
 	}
 	if !regexp.MustCompile(namePattern).MatchString(p.Name) {
-		return "", fmt.Errorf("%q cannot name a fan; use up to 40 letters, digits, - and _", p.Name)
+		return "", message.New("bad_fan_name", "{fan:q} cannot name a fan; use up to 40 letters, digits, - and _", p.Name)
 	}
 	return p.Name, nil
 }
@@ -172,7 +173,7 @@ func readRecord(folder string) (*record, error) {
 	r := &record{folder: folder}
 	err = json.Unmarshal(data, r)
 	if err != nil || len(r.AgentStates) != len(r.Attempts) {
-		return nil, fmt.Errorf("%s is damaged; remove it, and that fan's worktrees and branches stay", path)
+		return nil, message.New("fan_record_damaged", "{path} is damaged; remove it, and that fan's worktrees and branches stay", path)
 	}
 	return r, nil
 }
@@ -189,7 +190,7 @@ func (r *record) save() error {
 		return nil
 	}
 	if err != nil {
-		return fmt.Errorf("cannot keep the record of %s: %w", r.Name, err)
+		return message.New("fan_not_stored", "cannot keep the record of {fan}: {cause}", r.Name, err)
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -132,10 +132,10 @@ func (g *Registry) sharingNames(repo, parent string) []*record {
 // check refuses a plan that is sure to fail, and cleans its prompt.
 func (g *Registry) check(ctx context.Context, p *protocol.FanPlan) error {
 	if len(p.Starters) < 1 || len(p.Starters) > MaxAttempts {
-		return fmt.Errorf("a fan has 1 to %d attempts", MaxAttempts)
+		return message.New("fan_attempt_count", "a fan has 1 to {limit} attempts", MaxAttempts)
 	}
 	if g.deck.Status().NoTmux {
-		return errors.New("tmux is not installed, and without it no agent can be given a prompt")
+		return message.New("fan_needs_tmux", "tmux is not installed, and without it no agent can be given a prompt")
 	}
 	prompt, err := session.CleanPrompt(p.Prompt)
 	if err != nil {
@@ -148,7 +148,7 @@ func (g *Registry) check(ctx context.Context, p *protocol.FanPlan) error {
 	root, _ := filepath.EvalSymlinks(g.root) // it has just been made
 	hasCheckout := filepath.Base(p.Repo) == ".git"
 	if hasCheckout && within(filepath.Dir(p.Repo), root) {
-		return fmt.Errorf("the attempts would be inside the checkout, in %s; start AgentDeck with XDG_STATE_HOME elsewhere", root)
+		return message.New("fan_inside_checkout", "the attempts would be inside the checkout, in {folder}; start AgentDeck with XDG_STATE_HOME elsewhere", root)
 	}
 	for _, starter := range slices.Compact(slices.Sorted(slices.Values(p.Starters))) {
 		if err := g.agents.CheckLaunch(ctx, p.Launch(starter, g.root), p.Prompt); err != nil {
@@ -168,7 +168,7 @@ func makeFolder(path string) (string, error) {
 		return "", err
 	}
 	if slices.ContainsFunc(files, os.DirEntry.IsDir) {
-		return "", fmt.Errorf("the folder %s is in the way; remove it, or choose another --name", path)
+		return "", message.New("fan_folder_taken", "the folder {folder} is in the way; remove it, or choose another --name", path)
 	}
 	return filepath.EvalSymlinks(path)
 }
@@ -183,7 +183,7 @@ func (g *Registry) withFan(ref protocol.FanRef, f func(*record) error) error {
 			return f(r)
 		}
 	}
-	return fmt.Errorf("this repository has no fan %q", ref.Name)
+	return message.New("no_such_fan", "this repository has no fan {fan:q}", ref.Name)
 }
 
 // lockLaunches waits until no agent of the fan is being launched, and holds off
@@ -212,7 +212,7 @@ func (g *Registry) Start(ctx context.Context, s protocol.AttemptStart, by sessio
 			return err
 		}
 		if a.Prompt != "" {
-			return fmt.Errorf("the agent of %s was started already", a.Branch)
+			return message.New("attempt_started_already", "the agent of {branch} was started already", a.Branch)
 		}
 		l = by.Bound(s.Launch(a.Starter, a.Dir))
 		return nil
@@ -258,7 +258,7 @@ func (g *Registry) checkAgents(r *record) error {
 	g.observe(r, sessions)
 	for i, a := range r.Attempts {
 		if !a.Live() {
-			return fmt.Errorf("%s ended as it started; run it yourself to see why", a.Starter)
+			return message.New("attempt_ended_at_start", "{starter} ended as it started; run it yourself to see why", a.Starter)
 		}
 		agent := r.agent(i, sessions)
 		if agent == nil {
@@ -307,7 +307,7 @@ func (g *Registry) Stop(ctx context.Context, ref protocol.FanRef, by session.Cal
 		return err
 	}
 	if slices.Contains(ids, by.Session) {
-		return fmt.Errorf("%s works in an attempt that would be removed; run this from elsewhere", by.Session)
+		return message.New("caller_in_attempt", "{session} works in an attempt that would be removed; run this from elsewhere", by.Session)
 	}
 	if err := g.closeSessions(ctx, ids); err != nil {
 		return err
@@ -337,7 +337,7 @@ func (g *Registry) closeSession(ctx context.Context, id string) error {
 	_, err := g.deck.Session(id)
 	stillListed := err == nil
 	if closeErr != nil && stillListed {
-		return fmt.Errorf("%w; end it yourself, and try again", closeErr)
+		return message.New("attempt_not_closed", "{cause}; end it yourself, and try again", closeErr)
 	}
 	return nil
 }
@@ -346,7 +346,7 @@ func (g *Registry) closeSession(ctx context.Context, id string) error {
 func (g *Registry) Forget(ref protocol.FanRef) error {
 	return g.withFan(ref, func(r *record) error {
 		if !r.Made.IsZero() {
-			return fmt.Errorf("%s is under way", r.Name)
+			return message.New("fan_under_way", "{fan} is under way", r.Name)
 		}
 		g.fans = slices.DeleteFunc(g.fans, func(other *record) bool { return other == r })
 		return r.erase()

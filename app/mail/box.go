@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/atomicfile"
@@ -75,5 +76,5 @@ func (b box) get(id int64) (protocol.Mail, error) {
 	if err := os.Rename(b.path(id), aside); err != nil {
 		return protocol.Mail{}, err
 	}
-	return protocol.Mail{}, fmt.Errorf("a damaged message was set aside as %s; read again for the others", aside)
+	return protocol.Mail{}, message.New("mail_damaged", "a damaged message was set aside as {path}; read again for the others", aside)
 }

@@ -2,13 +2,13 @@ package mail
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -32,7 +32,7 @@ type sent struct {
 	at time.Time
 }
 
-var errNoBox = errors.New("this runs under an unidentified agent, such as one in a CLI's shared daemon, which has no box")
+var errNoBox = message.New("mail_no_box", "this runs under an unidentified agent, such as one in a CLI's shared daemon, which has no box")
 
 // Address returns the caller's own, which is empty if it has none.
 func Address(c session.Caller) string {
@@ -55,10 +55,10 @@ func (bs *Boxes) box(address string) (box, error) {
 		return "", err
 	}
 	if s.Host != session.Local {
-		return "", fmt.Errorf("mail stays on one machine; run this on %s", s.Host)
+		return "", message.New("mail_stays_on_host", "mail stays on one machine; run this on {host}", s.Host)
 	}
 	if s.Ended {
-		return "", fmt.Errorf("%s has ended, and mail that it had not read is in the person's box", s.ID)
+		return "", message.New("mail_recipient_ended", "{session} has ended, and mail that it had not read is in the person's box", s.ID)
 	}
 	return box(filepath.Join(bs.Dir, boxName(s.Key))), nil
 }
@@ -70,9 +70,9 @@ func (bs *Boxes) Send(by session.Caller, l protocol.Letter) (protocol.MailReceip
 	case err != nil:
 		return protocol.MailReceipt{}, err
 	case l.To == "":
-		return protocol.MailReceipt{}, fmt.Errorf("say whom it is for: a session's id, or %s", Human)
+		return protocol.MailReceipt{}, message.New("mail_no_recipient", "say whom it is for: a session's id, or {human}", Human)
 	case l.To == Address(by):
-		return protocol.MailReceipt{}, fmt.Errorf("%s is yourself; mail goes to others", l.To)
+		return protocol.MailReceipt{}, message.New("mail_to_self", "{session} is yourself; mail goes to others", l.To)
 	}
 	b, err := bs.box(l.To)
 	if err != nil {
@@ -83,18 +83,18 @@ func (bs *Boxes) Send(by session.Caller, l protocol.Letter) (protocol.MailReceip
 	defer bs.mu.Unlock()
 	now := time.Now()
 	if wait := bs.rateLimitWait(by, now); wait > 0 {
-		return protocol.MailReceipt{}, fmt.Errorf("the rate limit is %d messages a minute; try again in %s", maxRate, wait.Truncate(time.Second)+time.Second)
+		return protocol.MailReceipt{}, message.New("mail_rate_limit", "the rate limit is {limit} messages a minute; try again in {wait}", maxRate, wait.Truncate(time.Second)+time.Second)
 	}
 	ids, err := b.ids()
 	if err != nil {
-		return protocol.MailReceipt{}, fmt.Errorf("cannot store the message: %w", err)
+		return protocol.MailReceipt{}, message.New("mail_not_stored", "cannot store the message: {cause}", err)
 	}
 	if len(ids) >= maxBox {
-		return protocol.MailReceipt{}, fmt.Errorf("the box of %s is full, with %d messages; try again when it has read them", l.To, maxBox)
+		return protocol.MailReceipt{}, message.New("mail_box_full", "the box of {session} is full, with {limit} messages; try again when it has read them", l.To, maxBox)
 	}
 	m := protocol.Mail{ID: bs.nextID(ids), From: Address(by), VerifiedHuman: by.Person, At: now, To: l.To, Text: text}
 	if err := b.put(m); err != nil {
-		return protocol.MailReceipt{}, fmt.Errorf("cannot store the message: %w", err)
+		return protocol.MailReceipt{}, message.New("mail_not_stored", "cannot store the message: {cause}", err)
 	}
 	bs.recent = append(bs.recent, sent{by: by, at: now})
 	return protocol.MailReceipt{To: l.To, Unread: len(ids) + 1}, nil
@@ -123,7 +123,7 @@ func (bs *Boxes) Read(by session.Caller, of string) ([]protocol.Mail, error) {
 		of = Address(by)
 	}
 	if of != Address(by) && !by.Person {
-		return nil, fmt.Errorf("an agent reads only its own box, and this runs under %s", by)
+		return nil, message.New("mail_box_of_another", "an agent reads only its own box, and this runs under {caller}", by)
 	}
 	b, err := bs.box(of)
 	if err != nil {

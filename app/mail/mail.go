@@ -4,13 +4,13 @@ package mail
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"agentdeck/app/fence"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -72,11 +72,11 @@ func Clean(text string) (string, error) {
 	text = strings.TrimRight(text, " \t\r\n")
 	switch {
 	case len(text) > maxText:
-		return "", errors.New("the text is over 8 KiB; put it in a file, and name the file")
+		return "", message.New("mail_too_long", "the text is over 8 KiB; put it in a file, and name the file")
 	case !utf8.ValidString(text):
-		return "", errors.New("the text is not UTF-8")
+		return "", message.New("mail_not_text", "the text is not UTF-8")
 	case text == "":
-		return "", errors.New("the text is empty")
+		return "", message.New("mail_empty", "the text is empty")
 	}
 	return text, nil
 }

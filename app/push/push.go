@@ -4,7 +4,6 @@ package push
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -69,7 +69,7 @@ func (ts *Targets) start(ctx context.Context, name string, to config.Push, ledge
 	sendAndReport := func(ctx context.Context, e event) error {
 		err := send(ctx, to, e)
 		if err != nil {
-			err = fmt.Errorf("push.%s failed: %w", name, err)
+			err = message.New("push_failed", "push.{target} failed: {cause}", name, err)
 		}
 		if ctx.Err() == nil {
 			ts.Report("push "+name, err)

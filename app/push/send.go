@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -18,6 +17,7 @@ import (
 	"time"
 
 	"agentdeck/app/config"
+	"agentdeck/core/message"
 )
 
 const (
@@ -78,7 +78,7 @@ func postNtfy(ctx context.Context, to config.Push, e event) error {
 	return post(ctx, to, root.String(), message)
 }
 
-var errBadAddress = errors.New("its address is not a URL")
+var errBadAddress = message.New("push_bad_address", "its address is not a URL")
 
 // ntfyMessage goes to a server's root, where text needs no header encoding.
 type ntfyMessage struct {
@@ -91,7 +91,7 @@ type ntfyMessage struct {
 func post(ctx context.Context, to config.Push, address string, body any) error {
 	token, err := tokenOf(to)
 	if err != nil {
-		return fmt.Errorf("cannot read its token: %w", err)
+		return message.New("push_token_unreadable", "cannot read its token: {cause}", err)
 	}
 	data, err := json.Marshal(body)
 	if err != nil {
@@ -119,18 +119,18 @@ func post(ctx context.Context, to config.Push, address string, body any) error {
 // responseError returns nil for a success, and otherwise says whether a later try may work.
 func responseError(resp *http.Response) error {
 	code := resp.StatusCode
-	err := fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+	err := message.New("push_refused", "the server answered {status} {reason}", code, http.StatusText(code))
 	switch {
 	case code/100 == 2:
 		return nil
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return fmt.Errorf("%w; check the token", err)
+		return message.New("push_check_token", "{cause}; check the token", err)
 	case code == http.StatusTooManyRequests:
 		return temporaryError{error: err, hold: cmp.Or(retryAfter(resp), ntfyHold(resp))}
 	case code/100 == 5 || code == http.StatusRequestTimeout:
 		return temporaryError{error: err, hold: retryAfter(resp)}
 	}
-	return fmt.Errorf("%w; check the address", err)
+	return message.New("push_check_address", "{cause}; check the address", err)
 }
 
 // retryAfter returns the wait that the Retry-After header asks for, or zero.

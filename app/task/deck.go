@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
@@ -133,7 +134,7 @@ func (r *Runner) queueNotice(ctx context.Context, act coordinator.Actor, name st
 		}
 	})
 	if notice == "" {
-		return session.Result{}, fmt.Errorf("%s is owed no notice of %s", s.ID, name)
+		return session.Result{}, message.New("task_notice_not_owed", "{session} is owed no notice of {task}", s.ID, name)
 	}
 	return act(ctx, session.Intent{Op: session.OpQueue, Target: s.ID, Text: notice}, s)
 }

@@ -2,10 +2,10 @@ package task
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -46,7 +46,7 @@ func (r *Runner) find(name string) (*task, error) {
 			return t, nil
 		}
 	}
-	return nil, fmt.Errorf("no task %q; agentdeck delegate list lists them", name)
+	return nil, message.New("no_task", "no task {task:q}; agentdeck delegate list lists them", name)
 }
 
 // awaitEnd returns a copy of the task once it is over, or else after [longPoll].

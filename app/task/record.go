@@ -2,10 +2,10 @@ package task
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/atomicfile"
@@ -80,7 +80,7 @@ func readRecord(folder string) (record, error) {
 	var r record
 	err = json.Unmarshal(data, &r)
 	if err != nil || r.Guard.PID == 0 {
-		return record{}, errors.New("its record is damaged")
+		return record{}, message.New("task_record_damaged", "its record is damaged")
 	}
 	return r, nil
 }

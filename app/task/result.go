@@ -2,11 +2,11 @@ package task
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 )
 
@@ -23,12 +23,12 @@ func (r *Runner) Result(req Request, part int) (protocol.TaskInfo, error) {
 	}
 	info := r.info(t)
 	if info.Alive {
-		return protocol.TaskInfo{}, fmt.Errorf("the task %s is still running; to wait for it, run agentdeck delegate wait %[1]s", info.Name)
+		return protocol.TaskInfo{}, message.New("task_still_running", "the task {task} is still running; to wait for it, run agentdeck delegate wait {task}", info.Name)
 	}
 	text, err := os.ReadFile(filepath.Join(t.folder, resultFile))
 	neverWritten := errors.Is(err, os.ErrNotExist) && info.State != protocol.TaskDone // a killed supervisor leaves none
 	if err != nil && !neverWritten {
-		return protocol.TaskInfo{}, fmt.Errorf("cannot read the result: %w", err)
+		return protocol.TaskInfo{}, message.New("task_result_unreadable", "cannot read the result: {cause}", err)
 	}
 	info.Result = string(text)
 	info.Events = nil
@@ -37,7 +37,7 @@ func (r *Runner) Result(req Request, part int) (protocol.TaskInfo, error) {
 	}
 	parts := split(info.Result)
 	if part < 1 || part > len(parts) {
-		return protocol.TaskInfo{}, fmt.Errorf("the result of %s has no part %d; its last is %d", info.Name, part, len(parts))
+		return protocol.TaskInfo{}, message.New("task_no_such_part", "the result of {task} has no part {part}; its last is {last}", info.Name, part, len(parts))
 	}
 	info.Result = parts[part-1]
 	info.Part = part

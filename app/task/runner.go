@@ -3,7 +3,6 @@ package task
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
@@ -70,7 +70,7 @@ func (r *Runner) Load(ctx context.Context) {
 		case errors.Is(err, os.ErrNotExist):
 			_ = os.RemoveAll(folder) // a start that a crash cut short
 		case err != nil:
-			damage = fmt.Errorf("a task cannot be read: %w; remove %s", err, folder)
+			damage = message.New("task_unreadable", "a task cannot be read: {cause}; remove {folder}", err, folder)
 		default:
 			found = append(found, &task{folder: folder, record: rec})
 		}

@@ -18,6 +18,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/app/detach"
 	"agentdeck/app/workspace"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/launch"
@@ -80,11 +81,11 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.Tas
 func checkSpec(s protocol.TaskSpec, allowAuto bool) error {
 	switch {
 	case !validName(s.Name):
-		return fmt.Errorf(`%.60q cannot name a task; use up to 40 letters, digits and "._-", as in "fix-tests"`, s.Name)
+		return message.New("bad_task_name", `{task:q} cannot name a task; use up to 40 letters, digits and "._-", as in "fix-tests"`, fmt.Sprintf("%.60s", s.Name))
 	case strings.TrimSpace(s.Prompt) == "":
-		return errors.New("the task is empty; say what is to be done")
+		return message.New("task_empty", "the task is empty; say what is to be done")
 	case len(s.Prompt) > session.MaxPrompt:
-		return errors.New("the task is over 1 MiB; put the bulk in a file, and name the file")
+		return message.New("task_too_long", "the task is over 1 MiB; put the bulk in a file, and name the file")
 	}
 	if err := workspace.CheckMode(session.Launch{Mode: s.Mode, Confirmed: s.Confirmed}, allowAuto); err != nil {
 		return err
@@ -108,7 +109,7 @@ func (p *plan) prepare(ctx context.Context, by session.Caller, s protocol.TaskSp
 	timeout := settings.Delegate.Timeout
 	if s.Timeout != "" {
 		if err := timeout.UnmarshalText([]byte(s.Timeout)); err != nil {
-			return fmt.Errorf("the timeout %w", err)
+			return message.New("task_bad_timeout", "the timeout {cause}", err)
 		}
 	}
 	recipe, err := recipeFor(ctx, by, s, settings)
@@ -140,17 +141,17 @@ func (p *plan) prepare(ctx context.Context, by session.Caller, s protocol.TaskSp
 func (p *plan) startSupervisors(list func(record)) error {
 	cmd, err := supervisorCommand(p.folder)
 	if err != nil {
-		return fmt.Errorf("cannot find the task's supervisor: %w", err)
+		return message.New("task_supervisor_missing", "cannot find the task's supervisor: {cause}", err)
 	}
 	if err := p.run.Prepare(); err != nil {
-		return fmt.Errorf("cannot keep the task: %w", err)
+		return message.New("task_not_stored", "cannot keep the task: {cause}", err)
 	}
 	cmd.Dir = p.run.Dir
 	cmd.Env = p.run.Env
 	cmd.SysProcAttr = detach.Attr()
 	requests, answers, err := startPiped(cmd)
 	if err != nil {
-		return fmt.Errorf("cannot start the task's supervisor: %w", err)
+		return message.New("task_supervisor_not_started", "cannot start the task's supervisor: {cause}", err)
 	}
 	defer requests.Close()
 	defer answers.Close()
@@ -185,7 +186,7 @@ func (req launchRequest) send(requests, answers *os.File) error {
 	_ = json.NewEncoder(requests).Encode(req) // the answer, or the lack of one, says more
 	var failure string
 	if err := json.NewDecoder(answers).Decode(&failure); err != nil {
-		return fmt.Errorf("the task's supervisor does not answer: %w", err)
+		return message.New("task_supervisor_silent", "the task's supervisor does not answer: {cause}", err)
 	}
 	if failure != "" {
 		return errors.New(failure)
@@ -229,11 +230,11 @@ func (r *Runner) reserve(name string, most int) (release func(), _ error) {
 	old := r.named(name)
 	switch {
 	case slices.Contains(busy, name):
-		return nil, fmt.Errorf("the name %s is in use by a running task; choose another, or stop that one", name)
+		return nil, message.New("task_name_running", "the name {task} is in use by a running task; choose another, or stop that one", name)
 	case old != nil && old.unread():
-		return nil, fmt.Errorf("the name %s is in use by a task whose result is unread; choose another, or run agentdeck delegate result %[1]s", name)
+		return nil, message.New("task_name_unread", "the name {task} is in use by a task whose result is unread; choose another, or run agentdeck delegate result {task}", name)
 	case len(busy) >= most:
-		return nil, fmt.Errorf("too many tasks at once: delegate.max_tasks is %d; wait for one, or stop one", most)
+		return nil, message.New("too_many_tasks", "too many tasks at once: delegate.max_tasks is {limit}; wait for one, or stop one", most)
 	}
 	r.starting = append(r.starting, name)
 	return func() {

@@ -2,9 +2,9 @@ package task
 
 import (
 	"context"
-	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/providers/proc"
 )
@@ -36,7 +36,7 @@ func (r *Runner) stop(ctx context.Context, t *task) error {
 	}
 	current := r.awaitEnd(ctx, t)
 	if !current.over {
-		return fmt.Errorf("the task %s was told to stop, but its process %d still runs", current.Name, current.Guard.PID)
+		return message.New("task_not_stopped", "the task {task} was told to stop, but its process {pid} still runs", current.Name, current.Guard.PID)
 	}
 	return nil
 }

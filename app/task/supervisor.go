@@ -3,7 +3,6 @@ package task
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"agentdeck/app/self"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/wake"
 	"agentdeck/providers/catalog"
@@ -91,7 +91,7 @@ func guard(ctx context.Context, folder string) error {
 func supervise(ctx context.Context, folder string) error {
 	var req launchRequest
 	if err := json.NewDecoder(os.Stdin).Decode(&req); err != nil {
-		return fmt.Errorf("cannot read the task: %w", err)
+		return message.New("task_request_unreadable", "cannot read the task: {cause}", err)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -107,7 +107,7 @@ func supervise(ctx context.Context, folder string) error {
 	j := req.newJournal(folder, t)
 	if err := announce(j); err != nil {
 		t.end()
-		return fmt.Errorf("cannot keep the task: %w", err)
+		return message.New("task_not_stored", "cannot keep the task: {cause}", err)
 	}
 
 	var readers sync.WaitGroup
@@ -160,7 +160,7 @@ func waitAtMost(group *sync.WaitGroup, limit time.Duration) {
 // start starts the CLI, and returns its output.
 func (req launchRequest) start() (t *tree, stdout, stderr io.Reader, err error) {
 	if _, err := exec.LookPath(req.Program); err != nil {
-		return nil, nil, nil, fmt.Errorf("%s is not installed, or not on your PATH", req.Program)
+		return nil, nil, nil, message.New("program_not_on_path", "{program} is not installed, or not on your PATH", req.Program)
 	}
 	stderr, stderrWriter, err := os.Pipe()
 	if err != nil {
@@ -176,7 +176,7 @@ func (req launchRequest) start() (t *tree, stdout, stderr io.Reader, err error) 
 		return err
 	})
 	if err != nil {
-		return nil, nil, nil, fmt.Errorf("cannot start %s: %w", req.Program, err)
+		return nil, nil, nil, message.New("program_not_started", "cannot start {program}: {cause}", req.Program, err)
 	}
 	go func() {
 		defer stdin.Close()

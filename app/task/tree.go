@@ -2,11 +2,11 @@ package task
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
 )
@@ -36,10 +36,10 @@ type tree struct {
 func startTree(cmd *exec.Cmd, start func() error) (*tree, error) {
 	self, err := proc.KeyOf(os.Getpid())
 	if err != nil {
-		return nil, fmt.Errorf("cannot take charge of the task's processes: %w", err)
+		return nil, message.New("task_processes_not_held", "cannot take charge of the task's processes: {cause}", err)
 	}
 	if err := adoptOrphans(); err != nil {
-		return nil, fmt.Errorf("cannot take charge of the task's processes: %w", err)
+		return nil, message.New("task_processes_not_held", "cannot take charge of the task's processes: {cause}", err)
 	}
 	if err := start(); err != nil {
 		return nil, err

@@ -3,12 +3,12 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"agentdeck/app/store"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/launch"
 )
@@ -175,12 +175,12 @@ func (inv *inventory) find(ctx context.Context, want session.Launch) (session.Pa
 	case err != nil:
 		return session.Past{}, err
 	case len(all) == 0:
-		return session.Past{}, fmt.Errorf("%s has no session %q; agentdeck resume %[1]s --list lists them", want.Starter, want.Conversation)
+		return session.Past{}, message.New("no_such_conversation", "{starter} has no session {conversation:q}; agentdeck resume {starter} --list lists them", want.Starter, want.Conversation)
 	case len(all) > 1:
-		return session.Past{}, fmt.Errorf("%q starts more than one id; give more of it", want.Conversation)
+		return session.Past{}, message.New("ambiguous_conversation", "{conversation:q} starts more than one id; give more of it", want.Conversation)
 	}
 	if id := inv.sessionWith(all[0]); id != "" {
-		return session.Past{}, fmt.Errorf("it is open already, as %s", id)
+		return session.Past{}, message.New("conversation_open", "it is open already, as {session}", id)
 	}
 	return all[0], nil
 }
@@ -191,7 +191,7 @@ func (inv *inventory) findLatest(ctx context.Context, starter string) (session.P
 		return session.Past{}, err
 	}
 	if len(all) == 0 {
-		return session.Past{}, fmt.Errorf("%s has no past session", starter)
+		return session.Past{}, message.New("no_past_session", "{starter} has no past session", starter)
 	}
 	return all[0], nil
 }
@@ -206,7 +206,7 @@ func (inv *inventory) matches(ctx context.Context, want session.Launch) ([]sessi
 	if run := inv.runOf(p); run != nil {
 		p = run.Past
 	} else if want.Dir == "" {
-		return nil, fmt.Errorf("the history of %s cannot be read; give the session's folder with --dir", r.Provider)
+		return nil, message.New("past_sessions_unreadable", "the history of {provider} cannot be read; give the session's folder with --dir", r.Provider)
 	}
 	return []session.Past{p}, nil
 }

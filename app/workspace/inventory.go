@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/app/store"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/launch"
 )
@@ -49,7 +49,7 @@ func (inv *inventory) recipe(name string) (launch.Recipe, error) {
 	if !isProfile {
 		if err := inv.Catalog.Check(name); err != nil {
 			known := strings.Join(slices.Sorted(maps.Keys(inv.Profiles)), ", ")
-			return launch.Recipe{}, fmt.Errorf("%w, or a profile that config apply has approved (%s)", err, cmp.Or(known, "none yet"))
+			return launch.Recipe{}, message.New("unknown_starter", "{cause}, or a profile that config apply has approved ({profiles})", err, cmp.Or(known, "none yet"))
 		}
 	}
 	r, err := launch.NewRecipe(inv.Catalog, cmp.Or(p.Provider, name), inv.login)
@@ -87,7 +87,7 @@ func (inv *inventory) recipeFor(name string, past session.Past) (launch.Recipe, 
 	if _, named := inv.Profiles[name]; !named && past.Profile != "" {
 		name = past.Profile
 		if inv.Profiles[name].Provider != past.Provider {
-			return launch.Recipe{}, fmt.Errorf("it ran under the profile %s, which the config no longer has", name)
+			return launch.Recipe{}, message.New("profile_gone", "it ran under the profile {profile}, which the config no longer has", name)
 		}
 	}
 	r, err := inv.recipe(name)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"agentdeck/app/store"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/proc"
@@ -150,13 +151,13 @@ func (l *Launcher) reopen(ctx context.Context, limit *session.Grants) (session.R
 	lost := l.lost(ctx, store.Lost)
 	if len(lost) == 0 {
 		l.recount.Notify()
-		return session.Result{}, errors.New("there is no session to reopen")
+		return session.Result{}, message.New("nothing_to_reopen", "there is no session to reopen")
 	}
 	var failures error
 	for _, p := range lost {
 		want := session.Launch{Starter: p.Provider, Conversation: p.ID, Mode: session.Safe, Limit: limit}
 		if _, err := l.launch(ctx, session.Intent{Op: session.OpResume, Launch: want}); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s %.8s was not reopened (%w)", p.Provider, p.ID, err))
+			failures = errors.Join(failures, message.New("not_reopened", "{provider} {conversation} was not reopened ({cause})", p.Provider, fmt.Sprintf("%.8s", p.ID), err))
 		}
 	}
 	if failures != nil { // the click of a notification has nowhere else to tell of it

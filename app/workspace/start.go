@@ -2,8 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +11,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/app/store"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/proc"
@@ -74,11 +73,11 @@ func (t launchScript) failure() error {
 	case !ended:
 		return nil
 	case status == noFolder:
-		return fmt.Errorf("cannot enter the folder %s", t.dir)
+		return message.New("folder_not_entered", "cannot enter the folder {folder}", t.dir)
 	case status == noProgram:
 		return notInstalled(t.argv[0])
 	default:
-		return fmt.Errorf("%s exited at once, with status %s; run it yourself to see why", t.name, status)
+		return message.New("exited_at_once", "{starter} exited at once, with status {status}; run it yourself to see why", t.name, status)
 	}
 }
 
@@ -133,7 +132,7 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 	shell := 0 // not known in an emulator
 	if w, noTmux := multiplexer.FindWorkspace(config.TmuxDir()); noTmux != nil {
 		if err := emulator.Open(argv...); err != nil {
-			return 0, closeWindow, fmt.Errorf("tmux is not installed, and %w", err)
+			return 0, closeWindow, message.New("no_tmux_to_start", "tmux is not installed, and {cause}", err)
 		}
 	} else if shell, closeWindow, err = w.Open(context.WithoutCancel(ctx), terminal.Window{Name: t.provider, Dir: t.dir, Argv: argv}); err != nil {
 		return 0, func() {}, err
@@ -146,7 +145,7 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 		return gone || pid != 0
 	})
 	if pid == 0 {
-		err = errors.New("your login shell never started " + t.name + "; do its start-up files wait, exit or exec?")
+		err = message.New("login_shell_stuck", "your login shell never started {starter}; do its start-up files wait, exit or exec?", t.name)
 	}
 	return pid, closeWindow, err
 }
@@ -157,7 +156,7 @@ func (l *Launcher) await(ctx context.Context, script launchScript, pid int, with
 		scriptRuns := proc.Exists(pid) // first, since the script reports a failure before it exits
 		err = script.failure()
 		if err == nil && !scriptRuns {
-			err = fmt.Errorf("the window of %s was closed as it started", script.name)
+			err = message.New("window_closed_at_start", "the window of {starter} was closed as it started", script.name)
 		}
 		agent = agentBelow(pid, l.Deck.Status().Live())
 		hasState := agent != nil && agent.State != session.Unknown

@@ -11,6 +11,7 @@ import (
 
 	"agentdeck/app/paths"
 	"agentdeck/app/self"
+	"agentdeck/core/message"
 	"agentdeck/core/wake"
 	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/terminal"
@@ -45,7 +46,7 @@ func Open(ctx context.Context, w multiplexer.Workspace, p paths.Paths, argv []st
 func Supervise(ctx context.Context, endpoint paths.Endpoint, argv []string, out io.Writer) error {
 	listener, err := endpoint.Listen()
 	if errors.Is(err, paths.ErrInUse) {
-		return errors.New("another supervisor is running")
+		return message.New("supervisor_running", "another supervisor is running")
 	}
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,6 +17,7 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/app/store"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/launch"
@@ -137,11 +137,11 @@ func CheckMode(want session.Launch, allowAuto bool) error {
 	case want.Mode == "" || want.Mode == session.Safe:
 		return nil
 	case want.Mode != session.Auto:
-		return fmt.Errorf("there is no mode %q; use safe or auto", want.Mode)
+		return message.New("unknown_mode", "there is no mode {mode:q}; use safe or auto", want.Mode)
 	case !allowAuto:
 		return session.ErrAutoOff
 	case !want.Confirmed:
-		return errors.New("AUTO was not confirmed")
+		return message.New("auto_unconfirmed", "AUTO was not confirmed")
 	}
 	return nil
 }
@@ -151,19 +151,19 @@ func CheckFolder(dir string) error {
 	info, err := os.Stat(dir)
 	switch {
 	case !filepath.IsAbs(dir):
-		return fmt.Errorf("the folder %q is not a whole path", dir)
+		return message.New("folder_not_absolute", "the folder {folder:q} is not a whole path", dir)
 	case errors.Is(err, os.ErrNotExist):
-		return fmt.Errorf("no such folder: %s", dir)
+		return message.New("no_such_folder", "no such folder: {folder}", dir)
 	case err != nil:
 		return err
 	case !info.IsDir():
-		return fmt.Errorf("not a folder: %s", dir)
+		return message.New("not_a_folder", "not a folder: {folder}", dir)
 	}
 	return nil
 }
 
 func notInstalled(program string) error {
-	return fmt.Errorf("%s is not installed, or not on your login shell's PATH", program)
+	return message.New("program_not_on_login_path", "{program} is not installed, or not on your login shell's PATH", program)
 }
 
 func installed(r launch.Recipe) bool {

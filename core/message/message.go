@@ -24,7 +24,7 @@ func (c Code) Error() string { return string(c) }
 
 // New returns a message. Its English has a placeholder for each of the values, in their order:
 // {name}, or {name:q} for the value in quotes. A value that is an error becomes a cause.
-// Any other is printed with [fmt.Sprint].
+// Bytes are text, and any other is printed with [fmt.Sprint].
 func New(code Code, english string, values ...any) Message {
 	m := Message{Code: code, Text: english}
 	if len(values) == 0 {
@@ -71,6 +71,9 @@ func (m *Message) set(name string, value any) {
 	}
 	if m.Args == nil {
 		m.Args = map[string]string{}
+	}
+	if bytes, ok := value.([]byte); ok {
+		value = string(bytes)
 	}
 	m.Args[name] = fmt.Sprint(value)
 }

@@ -110,7 +110,7 @@ func TestCleanReachesEveryText(t *testing.T) {
 func both(first, second any) Message { return New(Several, "{first}\n{second}", first, second) }
 
 func TestValuesFillTheirPlaceholdersInOrder(t *testing.T) {
-	m := New("test", "{b} and {a:q}, then {b} and {c}", 1, "two", 3)
+	m := New("test", "{b} and {a:q}, then {b} and {c}", 1, []byte("two"), 3)
 	if want := `1 and "two", then 1 and 3`; m.Text != want || m.Args["a"] != "two" {
 		t.Errorf("got %#v, want %q", m, want)
 	}

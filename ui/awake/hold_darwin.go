@@ -2,10 +2,11 @@ package awake
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
+
+	"agentdeck/core/message"
 )
 
 // hold keeps the machine awake until release is called, or the process ends.
@@ -13,7 +14,7 @@ import (
 func hold(context.Context) (release func(), err error) {
 	cmd := exec.Command("/usr/bin/caffeinate", "-i", "-w", strconv.Itoa(os.Getpid()))
 	if err := cmd.Start(); err != nil {
-		return nil, fmt.Errorf("cannot keep the machine awake: %w", err)
+		return nil, message.New("not_kept_awake", "cannot keep the machine awake: {cause}", err)
 	}
 	return func() {
 		_ = cmd.Process.Kill() // it may have ended

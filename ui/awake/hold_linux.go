@@ -2,12 +2,12 @@ package awake
 
 import (
 	"context"
-	"fmt"
 	"syscall"
 	"time"
 
 	"github.com/godbus/dbus/v5"
 
+	"agentdeck/core/message"
 	"agentdeck/ui/bus"
 )
 
@@ -23,7 +23,7 @@ func hold(ctx context.Context) (release func(), err error) {
 	}
 	release, err = holdLogind(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("cannot keep the machine awake, which needs logind: %w", err)
+		return nil, message.New("not_kept_awake_logind", "cannot keep the machine awake, which needs logind: {cause}", err)
 	}
 	return release, nil
 }

@@ -2,10 +2,11 @@ package awake
 
 import (
 	"context"
-	"errors"
 	"runtime"
 
 	"golang.org/x/sys/windows"
+
+	"agentdeck/core/message"
 )
 
 // hold keeps the machine awake until release is called, or the process ends.
@@ -25,7 +26,7 @@ func hold(context.Context) (release func(), err error) {
 	}()
 	if !<-held {
 		close(released)
-		return nil, errors.New("cannot keep the machine awake: Windows refused")
+		return nil, message.New("not_kept_awake_windows", "cannot keep the machine awake: Windows refused")
 	}
 	return func() { close(released) }, nil
 }

@@ -2,18 +2,18 @@
 package emulator
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"agentdeck/core/message"
 )
 
 // ErrNoDesktop means that there is nowhere to open a window, as over ssh.
-var ErrNoDesktop = errors.New("there is no desktop to open a terminal on")
+var ErrNoDesktop = message.New("no_desktop_for_terminal", "there is no desktop to open a terminal on")
 
 // known has, in order of preference, each emulator and what it wants before a command.
 var known = [][]string{
@@ -48,7 +48,7 @@ func Open(command ...string) error {
 	})
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("cannot open a terminal: %w", err)
+		return message.New("terminal_not_opened", "cannot open a terminal: {cause}", err)
 	}
 	go func() { _ = cmd.Wait() }() // the person ends it
 	return nil
@@ -75,5 +75,5 @@ func opener(system string) ([]string, error) {
 			return words, nil
 		}
 	}
-	return nil, errors.New("found no terminal emulator; set TERMINAL to yours")
+	return nil, message.New("no_emulator", "found no terminal emulator; set TERMINAL to yours")
 }

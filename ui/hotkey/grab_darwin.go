@@ -1,7 +1,6 @@
 package hotkey
 
 import (
-	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 )
 
@@ -72,7 +72,7 @@ func (c *carbon) onMain(job func()) error {
 	case <-done:
 		return nil
 	case <-time.After(5 * time.Second):
-		return errors.New("it needs the build that has a menu bar icon")
+		return message.New("hotkey_needs_cgo", "it needs the build that has a menu bar icon")
 	}
 }
 

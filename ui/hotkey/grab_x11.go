@@ -3,12 +3,12 @@
 package hotkey
 
 import (
-	"errors"
 	"os"
 	"slices"
 
 	"github.com/jezek/xgb/xproto"
 
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 	"agentdeck/ui/x11"
 )
@@ -16,7 +16,7 @@ import (
 // Check says why this desktop can have no hotkey.
 func Check() error {
 	if os.Getenv("WAYLAND_DISPLAY") != "" {
-		return errors.New("under Wayland, only the compositor can have a hotkey")
+		return message.New("hotkey_under_wayland", "under Wayland, only the compositor can have a hotkey")
 	}
 	d, err := x11.Open(os.Getenv("DISPLAY"))
 	if err == nil {
@@ -63,7 +63,7 @@ func keycode(d x11.Display, c prefs.Chord) (xproto.Keycode, error) {
 	}
 	i := slices.Index(layout.Keysyms, symbol)
 	if i < 0 {
-		return 0, errors.New("the keyboard has no such key")
+		return 0, message.New("hotkey_no_such_key", "the keyboard has no such key")
 	}
 	return setup.MinKeycode + xproto.Keycode(i/int(layout.KeysymsPerKeycode)), nil
 }

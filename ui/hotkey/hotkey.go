@@ -3,14 +3,14 @@ package hotkey
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 )
 
-var errTaken = errors.New("another program has it; choose another with desktop.hotkey")
+var errTaken = message.New("hotkey_taken", "another program has it; choose another with desktop.hotkey")
 
 // Run listens for the preferred key until ctx or the deck ends, and calls pressed for one press at a time.
 // It calls report when the status is wrong about why the key cannot be had. Where [Check] fails, it does nothing.

@@ -4,11 +4,11 @@ package login
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 )
 
 // turnedOff is how a desktop's own settings turn an entry off. Cinnamon and MATE have keys of their own.
@@ -33,7 +33,7 @@ func Set(on bool, program string) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot change start at login: %w", err)
+		return message.New("start_at_login_unchanged", "cannot change start at login: {cause}", err)
 	}
 	return nil
 }

@@ -2,11 +2,12 @@ package login
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/windows/registry"
+
+	"agentdeck/core/message"
 )
 
 const (
@@ -43,7 +44,7 @@ func Set(on bool, program string) error {
 		err = add(program)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot change start at login: %w", err)
+		return message.New("start_at_login_unchanged", "cannot change start at login: {cause}", err)
 	}
 	return nil
 }

@@ -3,9 +3,9 @@ package fanclient
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"agentdeck/app/fan/git"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 )
 
@@ -90,7 +90,7 @@ func treeOf(ctx context.Context, repo git.Repo, a protocol.Attempt) (tree string
 	if errors.Is(err, git.ErrGone) {
 		tree = repo.Tree(ctx, a.Branch)
 		if tree == "" {
-			return "", true, fmt.Errorf("the folder and the branch of attempt %d are both gone", a.Number)
+			return "", true, message.New("attempt_gone", "the folder and the branch of attempt {attempt} are both gone", a.Number)
 		}
 		return tree, true, nil
 	}

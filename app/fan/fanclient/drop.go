@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"agentdeck/app/fan/git"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -76,7 +77,7 @@ func (c *Client) inspect(ctx context.Context, a protocol.Attempt) (git.Worktree,
 	}
 	if worktree.Locked() {
 		unlock := session.PrintableCommand("git", "worktree", "unlock", a.Dir)
-		return worktree, git.Unsaved{}, fmt.Errorf("attempt %d is locked; to let it go, run: %s", a.Number, unlock)
+		return worktree, git.Unsaved{}, message.New("attempt_locked", "attempt {attempt} is locked; to let it go, run: {command}", a.Number, unlock)
 	}
 	unsaved, err := worktree.Unsaved(ctx)
 	if err != nil {
@@ -90,7 +91,7 @@ func (c *Client) inspect(ctx context.Context, a protocol.Attempt) (git.Worktree,
 		remedy = "its folder is missing, so move that back, or give the work up with: " +
 			session.PrintableCommand("git", "worktree", "remove", "--force", a.Dir)
 	}
-	return worktree, unsaved, fmt.Errorf("attempt %d has %s, which its branch cannot hold; %s", a.Number, work, remedy)
+	return worktree, unsaved, message.New("attempt_has_unsaved_work", "attempt {attempt} has {work}, which its branch cannot hold; {remedy}", a.Number, work, remedy)
 }
 
 // unsavedWork names the first work that would be lost with the worktree in dir, if any, and says what to do about it.

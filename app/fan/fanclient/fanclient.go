@@ -6,12 +6,11 @@ package fanclient
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"agentdeck/app/fan/git"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 )
 
@@ -53,7 +52,7 @@ func (c *Client) Find(ctx context.Context, name string) (protocol.Fan, error) {
 		return protocol.Fan{}, err
 	}
 	if len(fans) == 0 {
-		return protocol.Fan{}, errors.New("this repository has no fan; see agentdeck fan --help")
+		return protocol.Fan{}, message.New("no_fans", "this repository has no fan; see agentdeck fan --help")
 	}
 	var names []string
 	for _, f := range fans {
@@ -64,7 +63,7 @@ func (c *Client) Find(ctx context.Context, name string) (protocol.Fan, error) {
 		names = append(names, f.Name)
 	}
 	if name != "" {
-		return protocol.Fan{}, fmt.Errorf("this repository has no fan %q; it has %s", name, strings.Join(names, ", "))
+		return protocol.Fan{}, message.New("no_such_fan_among", "this repository has no fan {fan:q}; it has {fans}", name, strings.Join(names, ", "))
 	}
 	return fans[len(fans)-1], nil
 }
@@ -80,7 +79,7 @@ func (c *Client) finishedFans(ctx context.Context) ([]protocol.Fan, error) {
 			continue
 		}
 		if err := c.undoAbandoned(ctx, f); err != nil {
-			c.warn(fmt.Errorf("%s was left half made, and cannot be undone yet: %w", f.Name, err))
+			c.warn(message.New("fan_half_made", "{fan} was left half made, and cannot be undone yet: {cause}", f.Name, err))
 		}
 	}
 	return slices.DeleteFunc(fans, func(f protocol.Fan) bool { return f.Made.IsZero() }), nil

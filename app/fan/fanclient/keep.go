@@ -3,10 +3,10 @@ package fanclient
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"agentdeck/app/fan/git"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -61,7 +61,7 @@ func (c *Client) Keep(ctx context.Context, f protocol.Fan, attempt protocol.Atte
 	for _, a := range others {
 		dropped, err := c.drop(ctx, f, a)
 		if err != nil {
-			return Kept{}, fmt.Errorf("cannot remove attempt %d: %w", a.Number, err)
+			return Kept{}, message.New("attempt_not_removed", "cannot remove attempt {attempt}: {cause}", a.Number, err)
 		}
 		kept.Dropped = append(kept.Dropped, dropped)
 		if !a.Moved && a.Holds(c.repo.Checkout) {
@@ -81,7 +81,7 @@ func (c *Client) describeKept(ctx context.Context, f protocol.Fan, a protocol.At
 	worktree, err := repo.Worktree(ctx, a.Dir)
 	if errors.Is(err, git.ErrGone) {
 		restore := session.PrintableCommand("git", "worktree", "add", "--force", a.Dir, a.Branch)
-		return Kept{}, fmt.Errorf("attempt %d has no worktree any more; if you moved it, run git worktree repair in it, or else bring it back with: %s",
+		return Kept{}, message.New("attempt_has_no_worktree", "attempt {attempt} has no worktree any more; if you moved it, run git worktree repair in it, or else bring it back with: {command}",
 			a.Number, restore)
 	}
 	if err != nil {

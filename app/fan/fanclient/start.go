@@ -2,11 +2,10 @@ package fanclient
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -19,7 +18,7 @@ const (
 )
 
 // ErrInterrupted means that the context ended in the middle of an operation.
-var ErrInterrupted = errors.New("interrupted")
+var ErrInterrupted = message.New("fan_interrupted", "interrupted")
 
 // Request asks for a fan at the commit that is checked out.
 type Request struct {
@@ -58,9 +57,9 @@ func (c *Client) Start(ctx context.Context, r Request) (Started, error) {
 		err = ErrInterrupted
 	}
 	if undoErr := c.undoNew(context.WithoutCancel(ctx), opened); undoErr != nil {
-		return Started{}, fmt.Errorf("%w; the next fan command will finish undoing %s (%w)", err, opened.Name, undoErr)
+		return Started{}, message.New("fan_not_undone", "{cause}; the next fan command will finish undoing {fan} ({undo})", err, opened.Name, undoErr)
 	}
-	return Started{}, fmt.Errorf("%w; no fan was made", err)
+	return Started{}, message.New("fan_not_made", "{cause}; no fan was made", err)
 }
 
 // plan adds what git knows to a request, and has AUTO confirmed.
@@ -98,7 +97,7 @@ func (c *Client) build(ctx context.Context, f protocol.Fan, manner protocol.Star
 	for _, a := range f.Attempts {
 		_, err := protocol.FanStart.Call(context.WithoutCancel(ctx), c.coordinator, protocol.AttemptStart{FanRef: f.Ref(a.Number), StartMode: manner})
 		if err != nil {
-			return protocol.Fan{}, fmt.Errorf("attempt %d: %w", a.Number, err)
+			return protocol.Fan{}, message.New("attempt_failed", "attempt {attempt}: {cause}", a.Number, err)
 		}
 		if ctx.Err() != nil {
 			return protocol.Fan{}, ctx.Err()

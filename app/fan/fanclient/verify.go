@@ -3,13 +3,13 @@ package fanclient
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os/exec"
 	"strings"
 	"time"
 
 	"agentdeck/app/fan/git"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 )
 
@@ -24,7 +24,7 @@ type CheckResult struct {
 // that run side by side share ports and databases.
 func (c *Client) Verify(ctx context.Context, f protocol.Fan, command []string, begin func(protocol.Attempt) io.Writer) ([]CheckResult, error) {
 	if len(command) == 0 {
-		return nil, errors.New("give a command to run")
+		return nil, message.New("fan_no_command", "give a command to run")
 	}
 	repo, discard, err := c.repo.WithTempObjects()
 	if err != nil {
@@ -49,7 +49,7 @@ func (c *Client) Verify(ctx context.Context, f protocol.Fan, command []string, b
 		results = append(results, CheckResult{Number: a.Number, Check: check})
 	}
 	if results == nil {
-		return nil, fmt.Errorf("%s has no worktree left", f.Name)
+		return nil, message.New("fan_has_no_worktree", "{fan} has no worktree left", f.Name)
 	}
 	return results, nil
 }

@@ -7,12 +7,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 // Redirections names the variables with which git, wherever it is run, would work on another repository.
@@ -74,10 +75,10 @@ func (r runner) run(ctx context.Context, args ...string) (string, error) {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("git is not installed, or not on your PATH")
+		return "", message.New("no_git", "git is not installed, or not on your PATH")
 	}
-	message := strings.Join(strings.Fields(stderr.String()), " ")
-	return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(message, err.Error()))
+	said := strings.Join(strings.Fields(stderr.String()), " ")
+	return "", message.New("git_failed", "git {command}: {detail}", args[0], cmp.Or(said, err.Error()))
 }
 
 // list runs a command that ends each item of its output with NUL, and returns the items.

@@ -2,12 +2,12 @@ package git
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"agentdeck/core/message"
 )
 
 const (
@@ -36,7 +36,7 @@ func Find(ctx context.Context, dir string) (Repo, error) {
 	here := runner{dir: resolved}
 	gitDir, err := here.path(ctx, "--git-common-dir")
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
-		return Repo{}, fmt.Errorf("%s is not in a git repository; go to one, or run git init", dir)
+		return Repo{}, message.New("not_in_repository", "{folder} is not in a git repository; go to one, or run git init", dir)
 	}
 	if err != nil {
 		return Repo{}, err
@@ -62,7 +62,7 @@ func (r runner) path(ctx context.Context, flag string) (string, error) {
 func (r Repo) Head(ctx context.Context) (string, error) {
 	commit := r.here.resolve(ctx, "HEAD^{commit}")
 	if commit == "" {
-		return "", errors.New("there is no commit yet to start from; make one first")
+		return "", message.New("no_commit", "there is no commit yet to start from; make one first")
 	}
 	return commit, nil
 }
@@ -123,7 +123,7 @@ func removeAll(dir string) error {
 		return nil
 	})
 	if err := os.RemoveAll(dir); err != nil {
-		return fmt.Errorf("%w; delete %s yourself", err, dir)
+		return message.New("delete_it_yourself", "{cause}; delete {folder} yourself", err, dir)
 	}
 	return nil
 }

@@ -3,10 +3,11 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"agentdeck/core/message"
 )
 
 // Worktree is a linked worktree.
@@ -22,7 +23,7 @@ type Worktree struct {
 }
 
 // ErrGone means that a worktree's folder does not exist.
-var ErrGone = errors.New("the worktree is gone")
+var ErrGone = message.New("worktree_gone", "the worktree is gone")
 
 // Worktree returns the worktree in dir, or [ErrGone].
 func (r Repo) Worktree(ctx context.Context, dir string) (Worktree, error) {
@@ -43,7 +44,7 @@ func (r Repo) Worktree(ctx context.Context, dir string) (Worktree, error) {
 	if ctx.Err() != nil {
 		return w, context.Cause(ctx)
 	}
-	return w, fmt.Errorf("%s is no longer a worktree of this repository; try git worktree repair, or move the folder away", dir)
+	return w, message.New("not_a_worktree", "{folder} is no longer a worktree of this repository; try git worktree repair, or move the folder away", dir)
 }
 
 // WorktreeOrRemains is [Repo.Worktree], but also returns one that is [Worktree.Missing].
