@@ -15,9 +15,9 @@ import (
 const (
 	// countDelay is how long after a file has grown the system may take to count that towards its writer.
 	countDelay = 150 * time.Millisecond
-	// enough is the most that a process must have written to pass for a file's writer. Not every
+	// enoughBytes is the most that a process must have written to pass for a file's writer. Not every
 	// way of filling a file is counted, but a CLI that takes a turn also draws more than this.
-	enough = 512
+	enoughBytes = 512
 	// drawsBefore and drawsAfter bound the time around a write in which its writer is seen at work on its screen.
 	// The second allows for a pane that is polled.
 	drawsBefore = 300 * time.Millisecond
@@ -35,9 +35,9 @@ type Authorship struct {
 	// Unshown reports whether a file holds nothing that its writer would have drawn. It may be nil.
 	Unshown func(path string) bool
 
-	// floor is the count from just before the last look, and files is nil before the first.
-	floor int64
-	files map[string]*growth
+	// lastCount is the count from just before the last look, and files is nil before the first.
+	lastCount int64
+	files     map[string]*growth
 }
 
 // WrittenBy returns the [Authorship.Written] of a process.
@@ -70,9 +70,9 @@ type growth struct {
 	// The process's count was written, or more, when the file had size.
 	size, written int64
 	writer        Writer
-	// due is when a pending growth, to the state doubted, is judged.
-	due     time.Time
-	doubted fileState
+	// due is when a pending growth, to pendingState, is judged.
+	due          time.Time
+	pendingState fileState
 	// score rises with each growth that may be the process's, and falls twice as fast with each that is not.
 	score int
 }
@@ -83,21 +83,21 @@ type fileState struct {
 	modified time.Time
 }
 
-// witness says whether a process stirred while a file grew.
-type witness struct {
-	stirred func(g *growth, to fileState) bool
-	// delay is how long after the growth it may still change its mind.
+// activityTest says whether a process was active while a file grew.
+type activityTest struct {
+	wasActive func(g *growth, to fileState) bool
+	// delay is how long after the growth its answer may still change.
 	delay time.Duration
 }
 
-func countWitness(count int64) witness {
-	stirred := func(g *growth, to fileState) bool { return count-g.written >= min(to.size-g.size, enough) }
-	return witness{stirred: stirred, delay: countDelay}
+func byBytesWritten(count int64) activityTest {
+	wasActive := func(g *growth, to fileState) bool { return count-g.written >= min(to.size-g.size, enoughBytes) }
+	return activityTest{wasActive: wasActive, delay: countDelay}
 }
 
-func screenWitness(active time.Time) witness {
-	stirred := func(_ *growth, to fileState) bool { return to.modified.Sub(active) <= drawsBefore }
-	return witness{stirred: stirred, delay: drawsAfter}
+func byScreen(active time.Time) activityTest {
+	wasActive := func(_ *growth, to fileState) bool { return to.modified.Sub(active) <= drawsBefore }
+	return activityTest{wasActive: wasActive, delay: drawsAfter}
 }
 
 // Observe looks at the files of a folder. To be exact it must also be called after the process has drawn on its screen.
@@ -107,7 +107,7 @@ func (a *Authorship) Observe(folder string, now time.Time) (recheck time.Time) {
 	states := statesIn(folder)
 	after := a.Written()
 	counted := before != 0 && after != 0
-	w, found := a.witness(counted, after)
+	test, found := a.activityTest(counted, after)
 	if !found {
 		a.files = nil
 		return time.Time{}
@@ -119,12 +119,12 @@ func (a *Authorship) Observe(folder string, now time.Time) (recheck time.Time) {
 		case a.files == nil:
 			g = &growth{size: state.size}
 		case g == nil:
-			g = &growth{written: a.floor}
+			g = &growth{written: a.lastCount}
 		}
 		if !counted && state.size > g.size && a.Unshown != nil && a.Unshown(path) {
 			g.size = state.size
 		}
-		g.judge(state, w, now)
+		g.judge(state, test, now)
 		if g.writer == Pending && Upcoming(g.due, now) {
 			recheck = attention.Earliest(recheck, g.due)
 		} else {
@@ -133,38 +133,39 @@ func (a *Authorship) Observe(folder string, now time.Time) (recheck time.Time) {
 		}
 		files[path] = g
 	}
-	a.files, a.floor = files, before
+	a.files = files
+	a.lastCount = before
 	return recheck
 }
 
-// witness returns the best that there is, if there is any.
-func (a *Authorship) witness(counted bool, count int64) (witness, bool) {
+// activityTest returns the best test that the system allows, if it allows any.
+func (a *Authorship) activityTest(counted bool, count int64) (activityTest, bool) {
 	if counted {
-		return countWitness(count), true
+		return byBytesWritten(count), true
 	}
 	if a.Active == nil {
-		return witness{}, false
+		return activityTest{}, false
 	}
 	active, watched := a.Active()
-	return screenWitness(active), watched
+	return byScreen(active), watched
 }
 
 // judge updates what the file's growth says of the process.
-func (g *growth) judge(state fileState, w witness, now time.Time) {
+func (g *growth) judge(state fileState, test activityTest, now time.Time) {
 	if g.writer == Pending {
-		state = g.doubted
+		state = g.pendingState
 	}
 	if state.size <= g.size {
 		return
 	}
 	switch {
-	case w.stirred(g, state):
+	case test.wasActive(g, state):
 		g.writer = Possible
 		g.score = min(g.score+1, 2)
 	case g.writer != Pending:
 		g.writer = Pending
-		g.doubted = state
-		g.due = now.Add(w.delay)
+		g.pendingState = state
+		g.due = now.Add(test.delay)
 	case !Upcoming(g.due, now):
 		g.writer = RuledOut
 		g.score = max(g.score-2, -2)
@@ -183,12 +184,13 @@ func statesIn(folder string) map[string]fileState {
 	return states
 }
 
-// Witnessed reports whether the last look could tell if the process was silent.
-func (a *Authorship) Witnessed() bool { return a.files != nil }
+// CanTell reports whether the last look could tell if the process was silent.
+func (a *Authorship) CanTell() bool { return a.files != nil }
 
 // Of returns what a file's latest growth says.
 func (a *Authorship) Of(path string) Writer {
-	if g := a.files[path]; g != nil {
+	g := a.files[path]
+	if g != nil {
 		return g.writer
 	}
 	return Unseen
@@ -201,11 +203,11 @@ func (a *Authorship) Foreign(path string) bool {
 	return g != nil && g.score < 0
 }
 
-// Denial names the files whose latest growth a process is ruled out for. It can be an entry of a [Peers].
-type Denial string
+// Exclusions lists the files whose latest growth a process is ruled out for. It can be an entry of a [Peers].
+type Exclusions string
 
-// Denial returns the process's.
-func (a *Authorship) Denial() Denial {
+// Exclusions returns the files that the process is ruled out for.
+func (a *Authorship) Exclusions() Exclusions {
 	var paths []string
 	for path, g := range a.files {
 		if g.writer == RuledOut {
@@ -213,8 +215,8 @@ func (a *Authorship) Denial() Denial {
 		}
 	}
 	slices.Sort(paths)
-	return Denial(strings.Join(paths, ""))
+	return Exclusions(strings.Join(paths, ""))
 }
 
-// Covers reports whether the denial names a file.
-func (d Denial) Covers(path string) bool { return strings.Contains(string(d), path+"\x00") }
+// Covers reports whether the list has a file.
+func (d Exclusions) Covers(path string) bool { return strings.Contains(string(d), path+"\x00") }

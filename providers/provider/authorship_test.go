@@ -14,7 +14,7 @@ func TestAProcessThatWasSilentWhileAFileGrewDidNotWriteIt(t *testing.T) {
 	look := func(want Writer, foreign bool) {
 		t.Helper()
 		a.Observe(dir, now)
-		if a.Of(path) != want || a.Foreign(path) != foreign || a.Denial().Covers(path) != (want == RuledOut) {
+		if a.Of(path) != want || a.Foreign(path) != foreign || a.Exclusions().Covers(path) != (want == RuledOut) {
 			t.Fatalf("got %+v, want %v", a.files[path], want)
 		}
 		now = now.Add(countDelay)

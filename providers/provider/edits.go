@@ -25,7 +25,13 @@ func (e *Edits) Add(dir, path string, added, removed int) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	e.Merge(&Edits{map[string]bool{filepath.Clean(path): true}, added, removed, added == Unknown, removed == Unknown})
+	e.Merge(&Edits{
+		paths:          map[string]bool{filepath.Clean(path): true},
+		added:          added,
+		removed:        removed,
+		addedUnknown:   added == Unknown,
+		removedUnknown: removed == Unknown,
+	})
 }
 
 // Merge counts other's edits too, as for a subagent.

@@ -7,8 +7,8 @@ import (
 	"agentdeck/core/session"
 )
 
-// Remember appends item to a list that keeps only its latest entries, so that memory stays flat.
-func Remember[T any](list []T, item T) []T {
+// AppendRecent appends item to a list that keeps only its latest entries, so that memory stays flat.
+func AppendRecent[T any](list []T, item T) []T {
 	const recent = 64
 	return append(slices.Delete(list, 0, max(0, len(list)+1-recent)), item)
 }
@@ -27,8 +27,8 @@ func Sum(a, b *session.Tokens) *session.Tokens {
 // Latest returns the latest of one or more times.
 func Latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 
-// Less returns the token counts a without b.
-func Less(a, b session.Tokens) session.Tokens {
+// Subtract returns the token counts a without b.
+func Subtract(a, b session.Tokens) session.Tokens {
 	return session.Tokens{Input: a.Input - b.Input, Cached: a.Cached - b.Cached, Output: a.Output - b.Output}
 }
 

@@ -176,15 +176,16 @@ func (w *Work) Say(text string) {
 func (w *Work) Call(id, tool string, args gjson.Result) {
 	const maxName = 60
 	tool = session.Printable(tool, maxName)
-	w.open = append(w.open[max(0, len(w.open)+1-maxOpen):], call{id, tool})
-	w.Events = append(w.Events, Event{Called, tool, subject(args)})
+	w.open = append(w.open[max(0, len(w.open)+1-maxOpen):], call{id: id, tool: tool})
+	w.Events = append(w.Events, Event{Kind: Called, Tool: tool, Text: subject(args)})
 }
 
 // subject returns the argument that says most about a call.
 func subject(args gjson.Result) string {
 	const maxSubject = 200
 	for _, key := range []string{"command", "file_path", "filePath", "path", "pattern", "url", "query", "description"} {
-		if text := args.Get(key).Str; text != "" {
+		text := args.Get(key).Str
+		if text != "" {
 			return session.Printable(text, maxSubject)
 		}
 	}
@@ -193,7 +194,8 @@ func subject(args gjson.Result) string {
 
 // Return notes the end of a call, and returns its tool if it was open.
 func (w *Work) Return(id string) (tool string) {
-	if i := slices.IndexFunc(w.open, func(c call) bool { return c.id == id }); i >= 0 {
+	i := slices.IndexFunc(w.open, func(c call) bool { return c.id == id })
+	if i >= 0 {
 		tool = w.open[i].tool
 		w.open = slices.Delete(w.open, i, i+1)
 	}
@@ -218,7 +220,11 @@ func (w *Work) Tool() string {
 func (w *Work) Warn(why string) { w.Events = append(w.Events, Event{Kind: Erred, Text: why}) }
 
 // Succeed notes that the task went well, unless a later record says otherwise.
-func (w *Work) Succeed() { w.Ended, w.Failure, w.open = true, "", nil }
+func (w *Work) Succeed() {
+	w.Ended = true
+	w.Failure = ""
+	w.open = nil
+}
 
 // Fail notes that the task failed, unless a later record says otherwise.
 func (w *Work) Fail(why string) {
@@ -228,5 +234,7 @@ func (w *Work) Fail(why string) {
 	if why != w.Failure {
 		w.Warn(why)
 	}
-	w.Ended, w.Failure, w.open = true, why, nil
+	w.Ended = true
+	w.Failure = why
+	w.open = nil
 }

@@ -1,12 +1,8 @@
 package provider
 
 import (
-	"bufio"
 	"context"
-	"errors"
-	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +10,6 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/tail"
 )
 
 // ResumedVariable holds the id of the conversation that AgentDeck started an agent on.
@@ -50,87 +45,49 @@ type Archive struct {
 }
 
 // Search opens only the newest files that it needs, since there may be tens of thousands.
-func (a Archive) Search(ctx context.Context, q Query) (found []session.Past, _ error) {
-	type file struct {
-		path    string
-		written time.Time
+func (a Archive) Search(ctx context.Context, q Query) ([]session.Past, error) {
+	files, err := a.list(q.Prefix)
+	if err != nil {
+		return nil, err
 	}
-	var files []file
-	names, err := fs.Glob(os.DirFS(a.Root), a.Pattern)
-	for _, name := range names {
-		path := filepath.Join(a.Root, name)
-		if id := a.ID(path); !strings.HasPrefix(id, q.Prefix) && !strings.HasPrefix(q.Prefix, id) {
-			continue
-		}
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			files = append(files, file{path, info.ModTime()})
-		}
-	}
-	slices.SortFunc(files, func(a, b file) int { return b.written.Compare(a.written) })
+	var found []session.Past
 	for _, f := range files {
 		if len(found) == q.Limit || ctx.Err() != nil {
 			return found, ctx.Err()
 		}
-		if p := a.Read(f.path); p.ID != "" && p.Dir != "" && strings.HasPrefix(p.ID, q.Prefix) {
-			p.At = f.written
-			found = append(found, p)
+		past := a.Read(f.path)
+		if past.ID == "" || past.Dir == "" || !strings.HasPrefix(past.ID, q.Prefix) {
+			continue
 		}
+		past.At = f.written
+		found = append(found, past)
 	}
-	return found, err
+	return found, nil
 }
 
-// How much [Ends] reads.
-const (
-	// reach is how far it reads at each end of a file.
-	reach = 256 << 10
-	// mostCounted is how much of a line at the start counts toward the reach, so that a pasted image does not use that up.
-	mostCounted = reach / 16
-	// longestLine is more than a model takes in one request. A longer line is passed over.
-	longestLine = 64 << 20
-)
-
-// Ends yields the whole lines near a file's start, however long, and then those near its end. Unreadable is empty.
-func Ends(path string) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		file, err := tail.Open(path)
-		if err != nil {
-			return
-		}
-		defer file.Close()
-		info, err := file.Stat()
-		if err != nil {
-			return
-		}
-		r := bufio.NewReader(file)
-		var offset int64
-		for counted := 0; ; {
-			if end := info.Size() - reach; counted > reach && offset < end {
-				r.Reset(io.NewSectionReader(file, end, reach))
-				_, _, _ = readLine(r) // it is cut, and a failure comes again below
-				offset = end
-			}
-			line, size, err := readLine(r)
-			if err != nil || line != nil && !yield(line) {
-				return
-			}
-			offset += size
-			counted += int(min(size, mostCounted))
-		}
-	}
+type archivedFile struct {
+	path    string
+	written time.Time
 }
 
-// readLine returns the next whole line and its size. The line is nil if it is over [longestLine].
-func readLine(r *bufio.Reader) (line []byte, size int64, _ error) {
-	for {
-		chunk, err := r.ReadSlice('\n')
-		size += int64(len(chunk))
-		if size > longestLine {
-			line = nil
-		} else {
-			line = append(line, chunk...)
+// list returns the files whose ids may start with prefix, newest first.
+func (a Archive) list(prefix string) ([]archivedFile, error) {
+	names, err := fs.Glob(os.DirFS(a.Root), a.Pattern)
+	if err != nil {
+		return nil, err
+	}
+	var files []archivedFile
+	for _, name := range names {
+		path := filepath.Join(a.Root, name)
+		id := a.ID(path)
+		if !strings.HasPrefix(id, prefix) && !strings.HasPrefix(prefix, id) {
+			continue
 		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, size, err
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() {
+			files = append(files, archivedFile{path: path, written: info.ModTime()})
 		}
 	}
+	slices.SortFunc(files, func(a, b archivedFile) int { return b.written.Compare(a.written) })
+	return files, nil
 }

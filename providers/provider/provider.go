@@ -53,12 +53,14 @@ type Agent struct {
 // Option returns the value of the first of its options that has one of the names, and whether there is one.
 func (a Agent) Option(names ...string) (value string, ok bool) {
 	for i, arg := range a.Args {
-		if name, value, joined := strings.Cut(arg, "="); slices.Contains(names, name) {
-			if !joined && i+1 < len(a.Args) {
-				value = a.Args[i+1]
-			}
-			return value, true
+		name, value, joined := strings.Cut(arg, "=")
+		if !slices.Contains(names, name) {
+			continue
 		}
+		if !joined && i+1 < len(a.Args) {
+			value = a.Args[i+1]
+		}
+		return value, true
 	}
 	return "", false
 }
@@ -86,7 +88,7 @@ type Channel interface {
 var ErrUntouched = errors.New("nothing was sent")
 
 // Untouched returns an error that reads as cause does, and wraps [ErrUntouched] too.
-func Untouched(cause error) error { return untouched{cause} }
+func Untouched(cause error) error { return untouched{error: cause} }
 
 type untouched struct{ error }
 

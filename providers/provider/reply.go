@@ -45,27 +45,31 @@ type Exchange struct {
 
 // Prompt takes a prompt of the user's. A history that is written out again reopens no answered question.
 func (x *Exchange) Prompt(text string) {
-	switch {
-	case !strings.Contains(text, x.Mark):
+	if !strings.Contains(text, x.Mark) {
 		x.End()
-	case x.Text == "":
+		return
+	}
+	if x.Text == "" {
 		x.Reply = Reply{Found: true}
 	}
 }
 
 // Say takes a part of one of the model's messages. With no id, it is a whole message.
 func (x *Exchange) Say(id, text string) {
-	switch {
-	case !x.Found || x.Over || strings.TrimSpace(text) == "":
-	case id != "" && id == x.message && x.Text != "":
-		x.Text += "\n" + text
-	default:
-		x.message, x.Text = strings.Clone(id), strings.Clone(text)
+	if !x.Found || x.Over || strings.TrimSpace(text) == "" {
+		return
 	}
+	sameMessage := id != "" && id == x.message && x.Text != ""
+	if sameMessage {
+		x.Text += "\n" + text
+		return
+	}
+	x.message = strings.Clone(id)
+	x.Text = strings.Clone(text)
 }
 
-// Void notes a tool call, a failure or an interruption: what was said before is no answer.
-func (x *Exchange) Void() {
+// Discard notes a tool call, a failure or an interruption: what was said before is no answer.
+func (x *Exchange) Discard() {
 	if !x.Over {
 		x.Text = ""
 	}
@@ -81,11 +85,14 @@ type Fold func(x *Exchange, record gjson.Result)
 func (q Question) Search(ctx context.Context, fold Fold, paths ...string) (Reply, error) {
 	const clockSlack = 2 * time.Second // file times are coarse
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || info.ModTime().Before(q.Asked.Add(-clockSlack)) {
+		info, err := os.Stat(path)
+		if err != nil || info.ModTime().Before(q.Asked.Add(-clockSlack)) {
 			continue
 		}
-		log := &exchangeLog{Exchange{Mark: q.Mark}, fold}
-		if err := (&tail.File{Path: path}).Read(ctx, log); err != nil || log.Found {
+		log := &exchangeLog{Exchange: Exchange{Mark: q.Mark}, fold: fold}
+		file := tail.File{Path: path}
+		err = file.Read(ctx, log)
+		if err != nil || log.Found {
 			return log.Reply, err
 		}
 	}

@@ -62,7 +62,8 @@ func (c *NameCheck) Compare(prompt string) {
 // madeFrom reports whether a CLI may have made a name out of a prompt. It leaves out what an
 // editor or an attachment has put before the person's words, and keeps of Markdown what is drawn.
 func madeFrom(name, prompt string) bool {
-	wanted, whole := letters(name), letters(prompt)
+	wanted := letters(name)
+	whole := letters(prompt)
 	if strings.HasPrefix(whole, wanted) || strings.HasSuffix(whole, wanted) {
 		return true
 	}

@@ -66,11 +66,13 @@ func (d Dialog) Toward(option int) (key string, step int) {
 }
 
 // ReadDialog returns the dialog that the first fitting rule finds. ground tells the backgrounds of the screen's bytes apart.
-func ReadDialog(answers []Answer, screen string, ground []byte) (d Dialog, found bool) {
-	for i := 0; i < len(answers) && !found; i++ {
-		d, found = answers[i].read(screen, ground)
+func ReadDialog(answers []Answer, screen string, ground []byte) (Dialog, bool) {
+	for i := range answers {
+		if d, ok := answers[i].read(screen, ground); ok {
+			return d, true
+		}
 	}
-	return d, found
+	return Dialog{}, false
 }
 
 func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
@@ -86,7 +88,7 @@ func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
 		if from < 0 {
 			return d, false
 		}
-		if a.Option.NumSubexp() == 1 && lit(ground, start+m[0], start+from) {
+		if a.Option.NumSubexp() == 1 && highlighted(ground, start+m[0], start+from) {
 			cursors = append(cursors, i)
 		} else if a.Option.NumSubexp() == 2 && m[2] < m[3] {
 			cursors = append(cursors, i)
@@ -104,7 +106,10 @@ func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
 	}
 	top, head := a.head(screen[:start])
 	d.Cut = a.Top != nil && !a.Top.MatchString(screen[:start])
-	d.Cursor, d.Text, d.Row, d.rule = cursors[0], head+words(string(rest)), strings.Count(screen[:top], "\n"), a
+	d.Cursor = cursors[0]
+	d.Text = head + words(string(rest))
+	d.Row = strings.Count(screen[:top], "\n")
+	d.rule = a
 	return d, true
 }
 
@@ -115,14 +120,15 @@ func (a *Answer) head(above string) (top int, head string) {
 			top = m[1]
 		}
 	}
-	if head = above[top:]; a.Restless != nil {
+	head = above[top:]
+	if a.Restless != nil {
 		head = a.Restless.ReplaceAllString(head, "")
 	}
 	return top, head
 }
 
-// lit reports whether a label has another background than the byte before its option.
-func lit(ground []byte, option, label int) bool {
+// highlighted reports whether a label has another background than the byte before its option.
+func highlighted(ground []byte, option, label int) bool {
 	return option > 0 && label < len(ground) && ground[label] != ground[option-1]
 }
 

@@ -44,7 +44,8 @@ func footOf(screen string) []line {
 		text := strings.TrimLeft(row, frameSides)
 		indent := utf8.RuneCountInString(row[:len(row)-len(text)])
 		text = strings.TrimRight(text, frameSides)
-		if text == "" || indent >= sidebarColumn && !isHint(text) && !isBorder(line{text: text}) {
+		inSidebar := indent >= sidebarColumn && !isHint(text) && !isBorder(line{text: text})
+		if text == "" || inSidebar {
 			spaced = true
 			continue
 		}

@@ -69,7 +69,8 @@ func MajorOf(version string) string {
 // Proven lists the major versions on which SAFE was seen to hold. tested is the built-in CLI's version, if any.
 func (l *Launch) Proven(tested string) []string {
 	majors := slices.Sorted(maps.Keys(l.Major))
-	if own := MajorOf(cmp.Or(l.Tested, tested)); own != "" {
+	own := MajorOf(cmp.Or(l.Tested, tested))
+	if own != "" {
 		return append([]string{own}, majors...)
 	}
 	return majors
@@ -95,7 +96,8 @@ func (l *Launch) check() error {
 		return errors.New("launch.resume must hold " + IDMark)
 	}
 	for major, modes := range l.Major {
-		if _, err := strconv.Atoi(major); err != nil || modes.Safe == nil {
+		_, err := strconv.Atoi(major)
+		if err != nil || modes.Safe == nil {
 			return fmt.Errorf("launch.major.%s must be named by a number, and have a safe of its own", major)
 		}
 	}

@@ -39,7 +39,8 @@ func (s *Set) Read(capture, title string) Reading {
 		return r
 	}
 	if r.Screen.States == 0 && s.ShowsDialog(capture) {
-		r.Screen.States, r.Screen.Why = session.SetOf(session.NeedsInput), "dialog shape"
+		r.Screen.States = session.SetOf(session.NeedsInput)
+		r.Screen.Why = "dialog shape"
 		r.Shaped = true
 		return r
 	}
@@ -66,7 +67,8 @@ func (s *Set) showsMenu(capture string) bool {
 func (s *Set) lastLines(capture string) func(*Rule) string {
 	var lines []string
 	for line := range strings.Lines(s.Prompt.bordersOnly(capture)) {
-		if line = strings.TrimRight(line, " \t\r\n\u00a0"); line != "" {
+		line = strings.TrimRight(line, " \t\r\n\u00a0")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -76,7 +78,8 @@ func (s *Set) lastLines(capture string) func(*Rule) string {
 // first returns the first rule that matches, or nil.
 func first(rules []Rule, textFor func(*Rule) string) *Rule {
 	for i := range rules {
-		if r := &rules[i]; r.matches(textFor(r)) {
+		r := &rules[i]
+		if r.matches(textFor(r)) {
 			return r
 		}
 	}

@@ -58,9 +58,10 @@ func (p *Process) Runs(args []string) (match Match, rest []string) {
 	}
 	args = args[script:]
 	file := filepath.ToSlash(args[0])
-	named := slices.Contains(p.Names, cmdline.Name(file)) && (match == Program || !p.Launched) ||
-		slices.ContainsFunc(p.Paths, func(r *regexp.Regexp) bool { return r.MatchString(file) })
-	if !named {
+	onlyLaunches := match == Script && p.Launched
+	byName := slices.Contains(p.Names, cmdline.Name(file)) && !onlyLaunches
+	byPath := slices.ContainsFunc(p.Paths, func(r *regexp.Regexp) bool { return r.MatchString(file) })
+	if !byName && !byPath {
 		return NoMatch, nil
 	}
 	return match, args[1:]

@@ -65,7 +65,8 @@ func (p *Prompt) Read(screen, solid string) (in Input, found bool) {
 	if in.Empty {
 		footer = screen[start:]
 	}
-	in.Insert, in.Normal = matches(p.Insert, footer), matches(p.Normal, footer)
+	in.Insert = matches(p.Insert, footer)
+	in.Normal = matches(p.Normal, footer)
 	return in, true
 }
 
@@ -97,7 +98,8 @@ func (p *Prompt) draft(capture string) (text string, boxed bool) {
 		}
 	}
 	for _, line := range slices.Backward(lines[max(0, len(lines)-rows):]) {
-		if m := typedLine().FindStringSubmatch(line); m != nil {
+		m := typedLine().FindStringSubmatch(line)
+		if m != nil {
 			return m[1], false
 		}
 	}
@@ -143,15 +145,18 @@ func whole(pattern *regexp.Regexp, text string) bool {
 // Holds reports whether the box shows a paste of text and nothing else: all of
 // it, a chip, or its end once it is long enough to scroll.
 func (in Input) Holds(text string) bool {
-	const scrolls, chips = 3, 100 // the fewest rows, and the fewest bytes on one line
+	const (
+		minScrolledRows = 3
+		minChipBytes    = 100 // on one line
+	)
 	switch {
 	case in.Empty:
 		return false
 	case in.chip:
-		return len(text) >= chips || strings.Contains(text, "\n")
+		return len(text) >= minChipBytes || strings.Contains(text, "\n")
 	}
 	want := squeeze(text)
-	scrolled := strings.Count(in.readings[0], "\n")+1 >= scrolls
+	scrolled := strings.Count(in.readings[0], "\n")+1 >= minScrolledRows
 	return slices.ContainsFunc(in.readings, func(reading string) bool {
 		shown := squeeze(reading)
 		return shown == want || scrolled && shown != "" && strings.HasSuffix(want, shown)

@@ -32,7 +32,11 @@ var (
 func (s *Set) ShowsDialog(capture string) bool {
 	screen := trimScreen(s.Prompt.bordersOnly(capture))
 	panel, boxed := livePanel(footOf(screen))
-	if len(panel) == 0 || !endsInHints(panel) && !endsInQuestion(panel) && !hasOptions(panel, boxed) {
+	if len(panel) == 0 {
+		return false
+	}
+	shaped := endsInHints(panel) || endsInQuestion(panel) || hasOptions(panel, boxed)
+	if !shaped {
 		return false
 	}
 	below, found := s.Prompt.below(screen)

@@ -25,8 +25,8 @@ func (c Command) is(hook *hujson.Value) bool {
 	return strings.Contains(text(member(hook, "command"))+" ", " "+c.arguments()+" ")
 }
 
-// alone is silent and succeeds even if the program is gone, since a hook that fails may block a tool.
-func (c Command) alone() string {
+// standalone is silent and succeeds even if the program is gone, since a hook that fails may block a tool.
+func (c Command) standalone() string {
 	if c.PowerShell {
 		return "try { & '" + strings.ReplaceAll(c.Program, "'", "''") + "' " + c.arguments() + " } catch {}; exit 0"
 	}
@@ -35,7 +35,7 @@ func (c Command) alone() string {
 
 // entry is the JSON that has a CLI run c.
 func (c Command) entry() string {
-	entry := `"type": "command", "command": ` + string(quoted(c.alone()))
+	entry := `"type": "command", "command": ` + string(quoted(c.standalone()))
 	if c.Name != "" {
 		entry = `"name": ` + string(quoted(c.Name)) + ", " + entry
 	}
@@ -51,14 +51,15 @@ const (
 
 // chain gives the same input to c and to the user's command, which stays verbatim and needs nothing of ours.
 func (c Command) chain(theirs string) string {
-	return chainStart + c.alone() + chainMiddle + theirs + chainEnd
+	return chainStart + c.standalone() + chainMiddle + theirs + chainEnd
 }
 
 // unchain returns the user's part of a command. It fails if ours is there in a shape that we did not write.
 func (c Command) unchain(command string) (theirs string, ok bool) {
 	ours := `'(?:[^']|'\\'')*' ` + regexp.QuoteMeta(c.arguments()+" 2>/dev/null || true")
 	chained := regexp.QuoteMeta(chainStart) + ours + regexp.QuoteMeta(chainMiddle) + `(.*)` + regexp.QuoteMeta(chainEnd)
-	if m := regexp.MustCompile(`(?s)^(?:` + ours + `|` + chained + `)$`).FindStringSubmatch(command); m != nil {
+	m := regexp.MustCompile(`(?s)^(?:` + ours + `|` + chained + `)$`).FindStringSubmatch(command)
+	if m != nil {
 		return m[1], true
 	}
 	return command, !strings.Contains(command, " "+c.arguments())

@@ -40,7 +40,7 @@ func Hide(data []byte, c Command) []byte {
 func (c Command) hideTheirs(command string) string {
 	theirs, ok := c.unchain(command)
 	switch {
-	case command == c.alone(), ok && theirs == "":
+	case command == c.standalone(), ok && theirs == "":
 		return command
 	case !ok:
 		return Hidden + " " + c.arguments() + " " + Hidden
@@ -65,7 +65,8 @@ func hide(v *hujson.Value, ours map[*hujson.Value]string) {
 	case *hujson.Array:
 		hideComments(&value.AfterExtra)
 	case hujson.Literal:
-		if shown := ours[v]; shown != "" {
+		shown := ours[v]
+		if shown != "" {
 			v.Value = quoted(shown)
 		} else if value.Kind() == '"' || value.Kind() == '0' {
 			v.Value = quoted(Hidden)

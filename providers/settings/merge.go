@@ -43,7 +43,8 @@ func merge(into *hujson.Value, from hujson.Value) {
 	switch old := into.Value.(type) {
 	case *hujson.Object:
 		for _, m := range from.Value.(*hujson.Object).Members {
-			if same := member(into, text(&m.Name)); same != nil {
+			same := member(into, text(&m.Name))
+			if same != nil {
 				merge(same, m.Value)
 			} else {
 				old.Members = append(old.Members, m)

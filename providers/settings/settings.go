@@ -30,7 +30,7 @@ func AddHooks(data []byte, c Command, events []string) ([]byte, error) {
 			for _, hook := range children(member(group, "hooks")) {
 				if c.is(hook) {
 					found = true
-					setCommand(hook, c.alone())
+					setCommand(hook, c.standalone())
 				}
 			}
 		}
@@ -48,7 +48,7 @@ func RemoveHooks(data []byte, c Command) ([]byte, error) {
 		return nil, err
 	}
 	emptied := func(container *hujson.Value, unwanted func(*hujson.Value) bool) bool {
-		return drop(container, unwanted) && bare(container)
+		return drop(container, unwanted) && isEmpty(container)
 	}
 	group := func(v *hujson.Value) bool { return emptied(member(v, "hooks"), c.is) }
 	event := func(v *hujson.Value) bool { return emptied(v, group) }
@@ -72,10 +72,11 @@ func ChainStatusLine(data []byte, c Command) ([]byte, error) {
 	if command == "" {
 		return nil, errors.New(`its "statusLine" has no command to chain`)
 	}
-	switch theirs, ok := c.unchain(command); {
+	theirs, ok := c.unchain(command)
+	switch {
 	case !ok: // the user has built on ours
 	case theirs == "":
-		setCommand(line, c.alone())
+		setCommand(line, c.standalone())
 	default:
 		setCommand(line, c.chain(theirs))
 	}
@@ -92,7 +93,8 @@ func UnchainStatusLine(data []byte, c Command) ([]byte, error) {
 	if !c.is(line) {
 		return data, nil
 	}
-	switch theirs, ok := c.unchain(text(member(line, "command"))); {
+	theirs, ok := c.unchain(text(member(line, "command")))
+	switch {
 	case !ok:
 		return nil, fmt.Errorf(`its "statusLine" command was rewritten; take %q out of it by hand`, c.arguments())
 	case theirs == "":
@@ -112,7 +114,7 @@ func Holds(data []byte, c Command) bool {
 // Blank reports whether the settings hold nothing, not even a comment.
 func Blank(data []byte) bool {
 	d, err := parse(data)
-	return err == nil && d.root.IsStandard() && bare(&d.root)
+	return err == nil && d.root.IsStandard() && isEmpty(&d.root)
 }
 
 // ensure returns an object's member, which it adds as empty if it is missing.
@@ -128,7 +130,8 @@ func (d *document) ensure(object *hujson.Value, depth int, name string, empty hu
 }
 
 func setCommand(hook *hujson.Value, command string) {
-	if v := member(hook, "command"); text(v) != command {
+	v := member(hook, "command")
+	if text(v) != command {
 		v.Value = quoted(command)
 	}
 }

@@ -38,7 +38,8 @@ func parse(data []byte) (*document, error) {
 	}
 	var err error
 	// The parser wants a line break after a last comment.
-	if d.root, err = hujson.Parse([]byte(text + "\n")); err != nil {
+	d.root, err = hujson.Parse([]byte(text + "\n"))
+	if err != nil {
 		reason := strings.TrimPrefix(err.Error(), "hujson: ")
 		if place, _, quotes := strings.Cut(reason, "invalid literal"); quotes { // what follows can be a key
 			reason = place + "a value lacks its quotes, or has a bad escape"
@@ -51,7 +52,8 @@ func parse(data []byte) (*document, error) {
 		return nil, errors.New("it is not a JSON object")
 	}
 	if len(top.Members) > 0 {
-		if _, last := lastLine(top.Members[0].Name.BeforeExtra); last != "" {
+		_, last := lastLine(top.Members[0].Name.BeforeExtra)
+		if last != "" {
 			d.indent = strings.TrimLeft(last, "\r\n")
 		}
 	}
@@ -75,7 +77,8 @@ func lastLine(extra hujson.Extra) (before, last string) {
 func member(v *hujson.Value, name string) *hujson.Value {
 	if object, ok := valueOf(v).(*hujson.Object); ok {
 		for i := range slices.Backward(object.Members) {
-			if m := &object.Members[i]; text(&m.Name) == name {
+			m := &object.Members[i]
+			if text(&m.Name) == name {
 				return &m.Value
 			}
 		}
@@ -107,7 +110,8 @@ func valueOf(v *hujson.Value) hujson.ValueTrimmed {
 
 // text returns a string's value, or "" for anything else.
 func text(v *hujson.Value) string {
-	if literal, ok := valueOf(v).(hujson.Literal); ok && literal.Kind() == '"' {
+	literal, ok := valueOf(v).(hujson.Literal)
+	if ok && literal.Kind() == '"' {
 		return literal.String()
 	}
 	return ""
@@ -125,10 +129,11 @@ func quoted(s string) hujson.Literal {
 // add appends a value, on a line of its own, to a container at some depth. An array ignores the name.
 func (d *document) add(container *hujson.Value, depth int, name string, value hujson.ValueTrimmed) *hujson.Value {
 	v := hujson.Value{Value: value}
-	if siblings := children(container); len(siblings) > 0 && siblings[len(siblings)-1].AfterExtra != nil {
+	earlier := children(container)
+	if len(earlier) > 0 && earlier[len(earlier)-1].AfterExtra != nil {
 		v.AfterExtra = hujson.Extra{} // a trailing comma
 	}
-	end := closing(container)
+	end := spaceAtEnd(container)
 	comments, last := lastLine(*end)
 	if last == "" {
 		last = d.newline + strings.Repeat(d.indent, depth)
@@ -147,18 +152,18 @@ func (d *document) add(container *hujson.Value, depth int, name string, value hu
 	return siblings[len(siblings)-1]
 }
 
-// closing returns the spacing before a container's closing bracket.
-func closing(container *hujson.Value) *hujson.Extra {
+// spaceAtEnd returns the spacing before a container's closing bracket.
+func spaceAtEnd(container *hujson.Value) *hujson.Extra {
 	if object, ok := container.Value.(*hujson.Object); ok {
 		return &object.AfterExtra
 	}
 	return &container.Value.(*hujson.Array).AfterExtra
 }
 
-// lead returns the spacing before a container's child, or its closing spacing if there are not that many.
-func lead(container *hujson.Value, i int) *hujson.Extra {
+// spaceBefore returns the spacing before a container's child, or its closing spacing if there are not that many.
+func spaceBefore(container *hujson.Value, i int) *hujson.Extra {
 	if i >= len(children(container)) {
-		return closing(container)
+		return spaceAtEnd(container)
 	}
 	if object, ok := container.Value.(*hujson.Object); ok {
 		return &object.Members[i].Name.BeforeExtra
@@ -174,10 +179,11 @@ func drop(container *hujson.Value, unwanted func(*hujson.Value) bool) (dropped b
 		}
 		dropped = true
 		comma := child.AfterExtra != nil
-		if comments, _ := lastLine(*lead(container, i)); strings.TrimSpace(comments) != "" {
-			next := lead(container, i+1)
+		comments, _ := lastLine(*spaceBefore(container, i))
+		if strings.TrimSpace(comments) != "" {
+			next := spaceBefore(container, i+1)
 			if !bytes.HasPrefix(bytes.TrimLeft(*next, "\r"), []byte("\n")) {
-				comments = string(*lead(container, i)) // a line comment needs its line break
+				comments = string(*spaceBefore(container, i)) // a line comment needs its line break
 			}
 			*next = append(hujson.Extra(comments), *next...)
 		}
@@ -187,26 +193,28 @@ func drop(container *hujson.Value, unwanted func(*hujson.Value) bool) (dropped b
 		case *hujson.Array:
 			c.Elements = slices.Delete(c.Elements, i, i+1)
 		}
-		tidy(container, i, comma)
+		fixLastComma(container, i, comma)
 	}
 	return dropped
 }
 
-// tidy follows the removal of a container's child i. The last child has a trailing comma if its AfterExtra is not nil.
-func tidy(container *hujson.Value, i int, comma bool) {
-	left, end := children(container), closing(container)
+// fixLastComma follows the removal of a container's child i. The last child has a trailing comma if its AfterExtra is not nil.
+func fixLastComma(container *hujson.Value, i int, comma bool) {
+	left := children(container)
+	end := spaceAtEnd(container)
 	switch {
-	case bare(container):
+	case isEmpty(container):
 		*end = nil
-	case i == 0 || i < len(left):
+	case i == 0 || i < len(left): // the last child is the same, or there is none
 	case comma:
 		left[i-1].AfterExtra = append(hujson.Extra{}, left[i-1].AfterExtra...)
 	default:
-		*end, left[i-1].AfterExtra = slices.Concat(left[i-1].AfterExtra, *end), nil
+		*end = slices.Concat(left[i-1].AfterExtra, *end)
+		left[i-1].AfterExtra = nil
 	}
 }
 
-// bare reports whether a container holds nothing, not even a comment.
-func bare(container *hujson.Value) bool {
-	return len(children(container)) == 0 && closing(container).IsStandard()
+// isEmpty reports whether a container holds nothing, not even a comment.
+func isEmpty(container *hujson.Value) bool {
+	return len(children(container)) == 0 && spaceAtEnd(container).IsStandard()
 }

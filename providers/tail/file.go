@@ -30,14 +30,14 @@ type File struct {
 	// Skipped counts the records that were cut, huge, malformed or unknown.
 	Skipped int
 
-	offset   int64
-	seen     os.FileInfo
-	mark     []byte // the bytes just before offset, which a rewrite would change
-	skipping bool   // offset is inside a line that will not be read
-	partial  bool   // the log holds a preview
+	offset    int64
+	seen      os.FileInfo
+	lastBytes []byte // the bytes just before offset, which a rewrite would change
+	skipping  bool   // offset is inside a line that will not be read
+	partial   bool   // the log holds a preview
 }
 
-const markSize = 64
+const lastBytesSize = 64
 
 // maxBuffer is how much is read at a time. Most reads are of far less, and take only what they need.
 const maxBuffer = 64 << 10
@@ -61,7 +61,7 @@ func (f *File) Read(ctx context.Context, log Log) error {
 	if err != nil {
 		return err
 	}
-	if f.seen != nil && (!os.SameFile(f.seen, info) || !bytes.Equal(f.mark, f.markOf(file))) {
+	if f.replacedBy(file, info) {
 		*f = File{Path: f.Path}
 		log.Reset()
 	}
@@ -72,14 +72,22 @@ func (f *File) Read(ctx context.Context, log Log) error {
 	fresh := io.NewSectionReader(file, f.offset, info.Size()-f.offset)
 	r := bufio.NewReaderSize(fresh, int(min(fresh.Size(), maxBuffer)))
 	err = f.scan(ctx, file, r, log)
-	f.mark = f.markOf(file)
+	f.lastBytes = f.readLastBytes(file)
 	return err
 }
 
-func (f *File) markOf(file *os.File) []byte {
-	mark := make([]byte, min(f.offset, markSize))
-	n, _ := file.ReadAt(mark, f.offset-int64(len(mark))) // a short read is a truncation
-	return mark[:n]
+// replacedBy reports whether an open file no longer holds what has been read.
+func (f *File) replacedBy(file *os.File, info os.FileInfo) bool {
+	if f.seen == nil {
+		return false
+	}
+	return !os.SameFile(f.seen, info) || !bytes.Equal(f.lastBytes, f.readLastBytes(file))
+}
+
+func (f *File) readLastBytes(file *os.File) []byte {
+	lastBytes := make([]byte, min(f.offset, lastBytesSize))
+	n, _ := file.ReadAt(lastBytes, f.offset-int64(len(lastBytes))) // a short read is a truncation
+	return lastBytes[:n]
 }
 
 // scan reads a line that overflows r twice, first for its length, so that it holds only what it will deliver.
@@ -88,18 +96,21 @@ func (f *File) scan(ctx context.Context, file io.ReaderAt, r *bufio.Reader, log 
 	size := 0 // of the line so far
 	for ctx.Err() == nil {
 		chunk, err := r.ReadSlice('\n')
-		if size += len(chunk); !f.skipping && size > maxRecord {
+		size += len(chunk)
+		if !f.skipping && size > maxRecord {
 			f.Skipped++
 			f.skipping = true
 		}
 		switch {
 		case f.skipping:
 			f.offset += int64(size)
-			f.skipping, size = err != nil, 0
-		case err != nil:
+			f.skipping = err != nil
+			size = 0
+		case err != nil: // the line goes on, or is half written
 		case size > len(chunk):
 			long = slices.Grow(long[:0], size)[:size]
-			if _, err = file.ReadAt(long, f.offset); err == nil {
+			_, err = file.ReadAt(long, f.offset)
+			if err == nil {
 				f.deliver(long, log)
 			}
 			size = 0
@@ -133,11 +144,15 @@ func (f *File) deliver(line []byte, log Log) {
 // An object that follows a colon, comma or bracket is only a part of the cut one.
 func afterCut(line []byte) []byte {
 	const attempts = 8 // each reads the rest of the line
-	for i, tried := 1, 0; i+1 < len(line) && tried < attempts; i++ {
-		if line[i] == '{' && line[i+1] == '"' && !bytes.ContainsAny(line[i-1:i], ":,[ ") {
-			if tried++; View(line[i:]).whole() {
-				return line[i:]
-			}
+	tried := 0
+	for i := 1; i+1 < len(line) && tried < attempts; i++ {
+		startsObject := line[i] == '{' && line[i+1] == '"'
+		if !startsObject || bytes.ContainsAny(line[i-1:i], ":,[ ") {
+			continue
+		}
+		tried++
+		if View(line[i:]).whole() {
+			return line[i:]
 		}
 	}
 	return nil

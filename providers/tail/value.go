@@ -79,7 +79,8 @@ func (v Value) space(i int) int {
 
 // value, and the methods for each kind of value, take the offset of its start and return that of its end.
 func (v Value) value(i, depth int) int {
-	switch c := v.at(i); {
+	c := v.at(i)
+	switch {
 	case c == '"':
 		return v.quoted(i)
 	case depth > maxDepth:
@@ -92,7 +93,8 @@ func (v Value) value(i, depth int) int {
 		return v.number(i)
 	}
 	for _, word := range [...]Value{"null", "false", "true"} {
-		if end := i + len(word); i < len(v) && end <= len(v) && v[i:end] == word {
+		end := i + len(word)
+		if i < len(v) && end <= len(v) && v[i:end] == word {
 			return end
 		}
 	}
@@ -100,10 +102,14 @@ func (v Value) value(i, depth int) int {
 }
 
 func (v Value) number(i int) int {
-	for c := v.at(i); '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c == 'e' || c == 'E'; c = v.at(i) {
+	for inNumber(v.at(i)) {
 		i++
 	}
 	return i
+}
+
+func inNumber(c byte) bool {
+	return '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c == 'e' || c == 'E'
 }
 
 func (v Value) quoted(i int) int {
@@ -124,7 +130,8 @@ func (v Value) quoted(i int) int {
 }
 
 func (v Value) object(i, depth int, yield func(string, Value) bool) int {
-	if i = v.space(i + 1); v.at(i) == '}' {
+	i = v.space(i + 1)
+	if v.at(i) == '}' {
 		return i + 1
 	}
 	for v.at(i) == '"' {
@@ -135,12 +142,17 @@ func (v Value) object(i, depth int, yield func(string, Value) bool) int {
 		}
 		start := v.space(colon + 1)
 		end := v.value(start, depth)
-		if end == broken || yield != nil && !yield(string(v[i+1:keyEnd-1]), v[start:end]) {
+		if end == broken {
 			break
 		}
-		if i = v.space(end); v.at(i) == '}' {
+		if yield != nil && !yield(string(v[i+1:keyEnd-1]), v[start:end]) {
+			break
+		}
+		i = v.space(end)
+		if v.at(i) == '}' {
 			return i + 1
-		} else if v.at(i) != ',' {
+		}
+		if v.at(i) != ',' {
 			break
 		}
 		i = v.space(i + 1)
@@ -149,17 +161,23 @@ func (v Value) object(i, depth int, yield func(string, Value) bool) int {
 }
 
 func (v Value) array(i, depth int, yield func(Value) bool) int {
-	if i = v.space(i + 1); v.at(i) == ']' {
+	i = v.space(i + 1)
+	if v.at(i) == ']' {
 		return i + 1
 	}
 	for {
 		end := v.value(i, depth)
-		if end == broken || yield != nil && !yield(v[i:end]) {
+		if end == broken {
 			return broken
 		}
-		if i = v.space(end); v.at(i) == ']' {
+		if yield != nil && !yield(v[i:end]) {
+			return broken
+		}
+		i = v.space(end)
+		if v.at(i) == ']' {
 			return i + 1
-		} else if v.at(i) != ',' {
+		}
+		if v.at(i) != ',' {
 			return broken
 		}
 		i = v.space(i + 1)

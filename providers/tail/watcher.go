@@ -89,9 +89,10 @@ func (w *Watcher) route(event fsnotify.Event) {
 	if event.Has(fsnotify.Remove | fsnotify.Rename) {
 		w.forget(event.Name)
 	}
-	dir, name := filepath.Dir(event.Name), filepath.Base(event.Name)
+	dir := filepath.Dir(event.Name)
+	name := filepath.Base(event.Name)
 	for s := range w.dirs[dir] {
-		if slices.Contains(s.targets, target{dir, name}) || slices.Contains(s.targets, target{dir, ""}) {
+		if slices.Contains(s.targets, target{dir: dir, name: name}) || slices.Contains(s.targets, target{dir: dir, name: ""}) {
 			s.C.Notify()
 		}
 	}
@@ -136,7 +137,8 @@ func (w *Watcher) sweep() {
 	turns := min(sweepTurns, len(w.subs))
 	stamps := map[*Subscription][]*stamp{}
 	for i, s := range w.subs {
-		if stamps[s] = s.stamps; i < turns {
+		stamps[s] = s.stamps
+		if i < turns {
 			s.C.Notify()
 		}
 	}
@@ -144,8 +146,10 @@ func (w *Watcher) sweep() {
 	w.mu.Unlock() // a file system may hang
 	for s, all := range stamps {
 		for _, last := range all {
-			if now := stampOf(last.path); *now != *last {
-				last.size, last.modified = now.size, now.modified
+			now := stampOf(last.path)
+			if *now != *last {
+				last.size = now.size
+				last.modified = now.modified
 				s.C.Notify()
 			}
 		}
@@ -163,7 +167,7 @@ func stampOf(path string) *stamp {
 	if err != nil {
 		return &stamp{path: path}
 	}
-	return &stamp{path, info.Size(), info.ModTime().UnixNano()}
+	return &stamp{path: path, size: info.Size(), modified: info.ModTime().UnixNano()}
 }
 
 // Subscription tells one goroutine when to read its files again.
@@ -194,12 +198,14 @@ func (w *Watcher) Subscribe() *Subscription {
 // Watch replaces the watched paths: files, folders (their direct entries), or
 // paths that do not exist yet. Call it after each read, and before waiting on C.
 func (s *Subscription) Watch(paths ...string) {
-	targets, stamps := make([]target, len(paths)), make([]*stamp, len(paths))
+	targets := make([]target, len(paths))
+	stamps := make([]*stamp, len(paths))
 	folders := make([]os.FileInfo, len(paths))
 	for i, path := range paths {
 		targets[i] = locate(path)
 		folders[i], _ = os.Stat(targets[i].dir) // if it has just gone, adding its watch fails too
-		if at := slices.IndexFunc(s.stamps, func(old *stamp) bool { return old.path == path }); at >= 0 {
+		at := slices.IndexFunc(s.stamps, func(old *stamp) bool { return old.path == path })
+		if at >= 0 {
 			stamps[i] = s.stamps[at]
 		} else {
 			stamps[i] = stampOf(path)
@@ -213,12 +219,13 @@ func (s *Subscription) Watch(paths ...string) {
 		if !os.SameFile(w.seen[t.dir], folders[i]) {
 			w.forget(t.dir)
 		}
-		known := w.dirs[t.dir][s] && slices.Contains(s.targets, t)
-		switch {
-		case known:
-		case w.add(t.dir, folders[i], s):
+		if w.dirs[t.dir][s] && slices.Contains(s.targets, t) {
+			continue // it is watched already
+		}
+		getsEvents := w.add(t.dir, folders[i], s)
+		if getsEvents {
 			s.C.Notify() // it may have changed between the read and the watch
-		default:
+		} else {
 			s.poll.Reset(pollEvery)
 		}
 	}
@@ -227,7 +234,8 @@ func (s *Subscription) Watch(paths ...string) {
 			w.remove(old.dir, s)
 		}
 	}
-	s.targets, s.stamps = targets, stamps
+	s.targets = targets
+	s.stamps = stamps
 }
 
 // Close ends the subscription.
@@ -239,9 +247,13 @@ func (s *Subscription) Close() {
 	s.w.subs = slices.DeleteFunc(s.w.subs, func(other *Subscription) bool { return other == s })
 }
 
+// add watches a folder for a subscription, and reports whether that will give events. It needs the lock.
 func (w *Watcher) add(dir string, folder os.FileInfo, s *Subscription) bool {
 	if w.dirs[dir] == nil {
-		if w.events == nil || w.events.Add(dir) != nil {
+		if w.events == nil {
+			return false
+		}
+		if err := w.events.Add(dir); err != nil {
 			return false
 		}
 		w.dirs[dir] = map[*Subscription]bool{}
@@ -270,11 +282,11 @@ func locate(path string) target {
 		}
 		switch {
 		case err == nil && info.IsDir():
-			return target{resolved, name}
+			return target{dir: resolved, name: name}
 		case err == nil:
-			return target{filepath.Dir(resolved), filepath.Base(resolved)}
+			return target{dir: filepath.Dir(resolved), name: filepath.Base(resolved)}
 		case parent == path:
-			return target{path, name}
+			return target{dir: path, name: name}
 		}
 		path, name = parent, filepath.Base(path)
 	}

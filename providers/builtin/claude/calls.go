@@ -21,12 +21,14 @@ type calls []call
 
 // add notes a request for a tool, or its start. They come in either order.
 func (l *calls) add(c call) {
-	if i := slices.IndexFunc(*l, func(o call) bool { return o.id == c.id }); i >= 0 {
+	i := slices.IndexFunc(*l, func(o call) bool { return o.id == c.id })
+	if i >= 0 {
 		(*l)[i].started = (*l)[i].started || c.started
 		return
 	}
-	c.id, c.name = strings.Clone(c.id), strings.Clone(c.name)
-	*l = provider.Remember(*l, c)
+	c.id = strings.Clone(c.id)
+	c.name = strings.Clone(c.name)
+	*l = provider.AppendRecent(*l, c)
 }
 
 func (l *calls) remove(id string) {
@@ -42,7 +44,8 @@ func (l *calls) step(reported session.StateSet) session.Claim {
 	// Calls are approved in order, and a started one needs no approval.
 	wantStarted := reported == session.SetOf(session.Running)
 	i := slices.IndexFunc(*l, func(c call) bool { return c.started == wantStarted })
-	if len(*l) == 0 || i < 0 && reported.Within(session.Blocked) {
+	blockedByNoCall := i < 0 && reported.Within(session.Blocked)
+	if len(*l) == 0 || blockedByNoCall {
 		return session.Claim{}
 	}
 	open := (*l)[max(i, 0)]

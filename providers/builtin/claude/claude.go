@@ -15,6 +15,6 @@ var ruleFile []byte
 type cli struct{ rules *rules.Set }
 
 // New returns the provider for Claude Code.
-func New() provider.Provider { return cli{rules.MustParse(ruleFile)} }
+func New() provider.Provider { return cli{rules: rules.MustParse(ruleFile)} }
 
 func (c cli) Rules() *rules.Set { return c.rules }

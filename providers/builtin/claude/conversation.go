@@ -45,7 +45,8 @@ func locate(home, id string) (path string) {
 	var newest time.Time
 	for _, folder := range folders {
 		candidate := filepath.Join(projects, folder.Name(), id+".jsonl")
-		if info, err := os.Stat(candidate); err == nil && info.ModTime().After(newest) {
+		info, err := os.Stat(candidate)
+		if err == nil && info.ModTime().After(newest) {
 			path, newest = candidate, info.ModTime()
 		}
 	}
@@ -118,7 +119,7 @@ func (c *conversation) readSubagents(ctx context.Context, dir string) {
 }
 
 func (l *log) read(ctx context.Context) {
-	if l.file.Read(ctx, &l.transcript) != nil {
+	if err := l.file.Read(ctx, &l.transcript); err != nil {
 		*l = log{file: tail.File{Path: l.file.Path}}
 	}
 }

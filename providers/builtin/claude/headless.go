@@ -73,7 +73,8 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 	case "system":
 		switch r.Get("subtype").Str {
 		case "init":
-			w.Model, w.Ended = r.Get("model").Str, false // background work that ends starts another turn
+			w.Model = r.Get("model").Str
+			w.Ended = false // background work that ends starts another turn
 		case "permission_denied":
 			w.Refuse(r.Get("tool_use_id").Str)
 		case "api_retry":
@@ -98,14 +99,17 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 
 // assistant takes one block of a message. Its count of output is a placeholder.
 func (s *stream) assistant(r gjson.Result, w *provider.Work) {
-	m, main := parseMessage(tail.Value(r.Get("message").Raw)), r.Get("parent_tool_use_id").Str == ""
+	m := parseMessage(tail.Value(r.Get("message").Raw))
+	main := r.Get("parent_tool_use_id").Str == ""
 	if m.model == "<synthetic>" {
 		return
 	}
 	s.countUsage(m.id, m.usage)
-	w.Tokens.Input, w.Tokens.Cached = max(w.Tokens.Input, s.tokens.Input), max(w.Tokens.Cached, s.tokens.Cached)
+	w.Tokens.Input = max(w.Tokens.Input, s.tokens.Input)
+	w.Tokens.Cached = max(w.Tokens.Cached, s.tokens.Cached)
 	if main && m.id != s.reply {
-		s.reply, w.Model = m.id, m.model
+		s.reply = m.id
+		w.Model = m.model
 		w.Turns++
 	}
 	for _, block := range m.content.Decode().ForEach {
@@ -127,7 +131,8 @@ func conclude(r gjson.Result, w *provider.Work) {
 		total = total.Add(session.Tokens{Input: input, Cached: cached, Output: u.Get("outputTokens").Int()})
 		priced = priced && u.Get("costBasis").Str != "unknown"
 	}
-	w.Tokens, w.Cost = cmp.Or(total, w.Tokens), 0
+	w.Tokens = cmp.Or(total, w.Tokens)
+	w.Cost = 0
 	if priced {
 		w.Cost = r.Get("total_cost_usd").Num
 	}

@@ -22,21 +22,23 @@ func transcriptID(path string) string { return strings.TrimSuffix(filepath.Base(
 func readPast(ctx context.Context, path string) (p session.Past) {
 	var n names
 	var f folders
-	for line := range provider.Ends(path) {
+	for line := range provider.HeadAndTail(path) {
 		r := parse(line)
 		n.record(&r)
 		switch {
 		case r.kind == "relocated":
 			f.move(r.Get("relocatedCwd").Text())
 		case (r.kind == "user" || r.kind == "assistant") && r.Get("isSidechain") != "true":
-			p.ID, p.Headless = transcriptID(path), r.Get("entrypoint").Text() == "sdk-cli"
+			p.ID = transcriptID(path)
+			p.Headless = r.Get("entrypoint").Text() == "sdk-cli"
 			f.follow(r.cwd)
 		}
 	}
 	p.Dir = f.current
 	if n.copied && n.custom != n.typed && !copyName().MatchString(n.custom) { // the command that proves it may lie between the ends
 		var whole transcript
-		if (&tail.File{Path: path}).Read(ctx, &whole) == nil {
+		file := tail.File{Path: path}
+		if err := file.Read(ctx, &whole); err == nil {
 			n = whole.names
 		}
 	}
@@ -68,7 +70,8 @@ func (f *folders) follow(cwd string) {
 	if holds(f.current) {
 		return
 	}
-	if i := slices.IndexFunc(f.earlier, holds); i >= 0 {
+	i := slices.IndexFunc(f.earlier, holds)
+	if i >= 0 {
 		cwd = f.earlier[i]
 	}
 	f.move(cwd)

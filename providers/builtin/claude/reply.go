@@ -15,18 +15,19 @@ func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (pr
 }
 
 func foldReply(x *provider.Exchange, r gjson.Result) {
-	kind, content := r.Get("type").Str, r.Get("message.content")
+	kind := r.Get("type").Str
+	content := r.Get("message.content")
 	switch {
 	case r.Get("isSidechain").Bool():
 	case kind == "user" && r.Get("origin.kind").Str == "human":
 		x.Prompt(content.Raw)
 	case kind == "user" && strings.HasPrefix(content.Get("0.text").Str, interruptNote),
 		r.Get("isApiErrorMessage").Bool(), r.Get("isAbortedMidStream").Bool():
-		x.Void()
+		x.Discard()
 	case kind == "assistant" && r.Get("message.model").Str != syntheticModel:
 		for _, block := range content.ForEach {
 			if block.Get("type").Str == "tool_use" {
-				x.Void()
+				x.Discard()
 			}
 			x.Say(r.Get("message.id").Str, block.Get("text").Str)
 		}

@@ -56,14 +56,14 @@ func (s *status) claim() session.Claim {
 	case "idle", "shell":
 		c.States = session.AtRest
 	case "waiting":
-		c.States = awaited(s.WaitingFor)
+		c.States = waitingStates(s.WaitingFor)
 	default:
 		return session.Claim{Source: session.Report}
 	}
 	return c
 }
 
-func awaited(waitingFor string) session.StateSet {
+func waitingStates(waitingFor string) session.StateSet {
 	switch waitingFor {
 	case "permission prompt":
 		return session.SetOf(session.NeedsApproval)
@@ -104,14 +104,14 @@ func (s *status) writtenBy(key session.Key, started time.Time) bool {
 	return started.Before(s.StartedAt.time().Add(clockSlack))
 }
 
-// tornFor is how long a status file may be unreadable before it is disbelieved.
+// maxUnreadable is how long a status file may be unreadable before its last good reading is dropped.
 // It is rewritten in place, so it can be met half written, and is removed just before an exit.
-const tornFor = time.Second
+const maxUnreadable = time.Second
 
 // statusFile is the last good reading of one file.
 type statusFile struct {
 	status
-	tornAt time.Time
+	unreadableSince time.Time
 }
 
 // registry reads the folder of status files.
@@ -138,11 +138,11 @@ func (r *registry) read(pid int, now time.Time) (s status, expires time.Time) {
 		return s, time.Time{}
 	}
 	f := r.files[path]
-	if f.tornAt.IsZero() {
-		f.tornAt = now
+	if f.unreadableSince.IsZero() {
+		f.unreadableSince = now
 		r.files[path] = f
 	}
-	expires = f.tornAt.Add(tornFor)
+	expires = f.unreadableSince.Add(maxUnreadable)
 	if provider.Upcoming(expires, now) {
 		return f.status, expires
 	}
@@ -172,7 +172,7 @@ func (r *registry) all(now time.Time) ([]live, provider.Wait) {
 		s, expires := r.read(pid, now)
 		wait.AddDeadline(expires)
 		if key, ok := s.writer(); ok {
-			all = append(all, live{s, key})
+			all = append(all, live{status: s, key: key})
 		}
 	}
 	return all, wait

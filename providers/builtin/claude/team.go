@@ -27,8 +27,8 @@ func teammateOf(a provider.Agent) (m teammate) {
 	return m
 }
 
-// seek returns the id of its newest conversation since a time, if any, and the folder where that will be: the lead's.
-func (m teammate) seek(home string, since time.Time) (id, folder string) {
+// findConversation returns the id of its newest conversation since a time, if any, and the folder where that will be: the lead's.
+func (m teammate) findConversation(home string, since time.Time) (id, folder string) {
 	lead := locate(home, m.lead)
 	if lead == "" {
 		return "", ""
@@ -37,8 +37,10 @@ func (m teammate) seek(home string, since time.Time) (id, folder string) {
 	entries, _ := os.ReadDir(folder) // no folder, no transcript
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if info, err := entry.Info(); err == nil && path != lead && info.ModTime().After(since) && m.wrote(path) {
-			id, since = transcriptID(path), info.ModTime()
+		info, err := entry.Info()
+		if err == nil && path != lead && info.ModTime().After(since) && m.wrote(path) {
+			id = transcriptID(path)
+			since = info.ModTime()
 		}
 	}
 	return id, folder
@@ -46,7 +48,7 @@ func (m teammate) seek(home string, since time.Time) (id, folder string) {
 
 // wrote judges a transcript by its first message.
 func (m teammate) wrote(path string) bool {
-	for line := range provider.Ends(path) {
+	for line := range provider.HeadAndTail(path) {
 		if gjson.GetBytes(line, "type").Str == "user" {
 			return gjson.GetBytes(line, "teamName").Str == m.team && gjson.GetBytes(line, "agentName").Str == m.name
 		}
@@ -54,8 +56,8 @@ func (m teammate) wrote(path string) bool {
 	return false
 }
 
-// mailDelay is how long after a teammate has come to rest its lead may be woken with the news.
-const mailDelay = 3 * time.Second
+// leadWakeDelay is how long after a teammate has come to rest its lead may be woken with the news.
+const leadWakeDelay = 3 * time.Second
 
 // teamIdleSince returns since when the status file has said "busy" only because the session leads a team, as it does for as
 // long as a teammate exists: the lead has finished its turn, and no teammate or subagent is at work. Otherwise it is zero.

@@ -29,7 +29,8 @@ func (n *names) record(r *record) {
 	case "system":
 		run := r.Get("commandRun")
 		name := strings.TrimSpace(run.Get("args").Text())
-		if command := run.Get("command").Text(); name != "" && (command == "rename" || command == "branch") {
+		command := run.Get("command").Text()
+		if name != "" && (command == "rename" || command == "branch") {
 			n.typed = strings.Clone(name)
 		}
 	}

@@ -12,9 +12,9 @@ import (
 
 // totals are the numbers that need a transcript's every record.
 type totals struct {
-	spent
+	usageTotals
 	// carried is what a job's conversation spent before it was moved to the background. A fork has none.
-	carried spent
+	carried usageTotals
 	// cost is the figure saved when the conversation was last left, until a reply outdates it.
 	cost   *float64
 	recent []usage
@@ -23,7 +23,7 @@ type totals struct {
 	parent  *totals
 }
 
-type spent struct {
+type usageTotals struct {
 	tokens session.Tokens
 	edits  provider.Edits
 }
@@ -39,41 +39,45 @@ const recentMessages = 32
 
 // countUsage counts a message once, at its last value. Each of its blocks is a record that repeats it.
 func (t *totals) countUsage(id string, counts tail.Value) session.Tokens {
-	var now session.Tokens
+	var current session.Tokens
 	for key, value := range counts.Members {
 		switch key {
 		case "input_tokens", "cache_creation_input_tokens":
-			now.Input += value.Decode().Int()
+			current.Input += value.Decode().Int()
 		case "cache_read_input_tokens":
-			now.Input += value.Decode().Int()
-			now.Cached = value.Decode().Int()
+			current.Input += value.Decode().Int()
+			current.Cached = value.Decode().Int()
 		case "output_tokens":
-			now.Output = value.Decode().Int()
+			current.Output = value.Decode().Int()
 		}
 	}
 	i := slices.IndexFunc(t.recent, func(u usage) bool { return u.id == id })
-	if i < 0 && id != "" && !t.first(id) {
-		return now
+	if i < 0 && id != "" {
+		isNew := t.markCounted(id)
+		if !isNew {
+			return current
+		}
 	}
 	if i < 0 || id == "" {
 		t.recent = append(t.recent[max(0, len(t.recent)+1-recentMessages):], usage{id: strings.Clone(id)})
 		i = len(t.recent) - 1
 	}
 	was := t.recent[i].Tokens
-	t.tokens = t.tokens.Add(session.Tokens{Input: now.Input - was.Input, Cached: now.Cached - was.Cached, Output: now.Output - was.Output})
-	t.recent[i].Tokens, t.cost = now, nil
-	return now
+	t.tokens = t.tokens.Add(provider.Subtract(current, was))
+	t.recent[i].Tokens = current
+	t.cost = nil
+	return current
 }
 
-// setAside takes what has just been counted out of the conversation's own totals, because another conversation spent it.
-func (t *totals) setAside() {
+// moveToCarried takes what has just been counted out of the conversation's own totals, because another conversation spent it.
+func (t *totals) moveToCarried() {
 	t.carried.tokens = t.carried.tokens.Add(t.tokens)
 	t.carried.edits.Merge(&t.edits)
-	t.spent = spent{}
+	t.usageTotals = usageTotals{}
 }
 
-// first notes a message, and reports whether it has not been counted before.
-func (t *totals) first(id string) bool {
+// markCounted notes a message, and reports whether it has not been counted before.
+func (t *totals) markCounted(id string) bool {
 	hash := fnv.New64a()
 	hash.Write([]byte(id))
 	sum := hash.Sum64()

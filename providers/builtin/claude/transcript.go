@@ -94,8 +94,10 @@ func (t *transcript) Record(line []byte) bool {
 	case "user", "assistant", "call-started", "system":
 		return t.event(&r)
 	case "cost-state": // written only on leaving a conversation
-		t.left, t.cost = true, nil
-		if cost := r.Get("totalCostUSD").Decode(); cost.Num > 0 && r.Get("hasUnknownModelCost") != "true" {
+		t.left = true
+		t.cost = nil
+		cost := r.Get("totalCostUSD").Decode()
+		if cost.Num > 0 && r.Get("hasUnknownModelCost") != "true" {
 			t.cost = new(cost.Num)
 		}
 	case "attachment", "last-prompt", "mode", "permission-mode", "tools-used", "declined-call", "atis-latch",
@@ -125,10 +127,10 @@ func (t *transcript) event(r *record) bool {
 		t.system(r)
 	}
 	if t.inherited {
-		t.setAside()
+		t.moveToCarried()
 	}
 	if t.inherited && (r.copied || !r.job) {
-		t.carried = spent{}
+		t.carried = usageTotals{}
 	}
 	return true
 }
@@ -138,7 +140,8 @@ func (t *transcript) user(r *record) {
 	content := r.message.Get("content")
 	switch {
 	case r.origin == "human":
-		t.left, t.moved = false, nil
+		t.left = false
+		t.moved = nil
 		t.prompt(r.at)
 	case r.origin != "":
 		t.notice(content.Text(), r.at)
@@ -159,7 +162,8 @@ func (t *transcript) user(r *record) {
 func (t *transcript) prompt(at time.Time) {
 	const longestDelay = 10 * time.Second // anything longer is a clock that was set back
 	latest := t.turn.Latest()
-	if late := latest.Start.Sub(at); latest.Kind == turn.Automatic && late > 0 && late < longestDelay {
+	late := latest.Start.Sub(at)
+	if latest.Kind == turn.Automatic && late > 0 && late < longestDelay {
 		t.turn.Reclassify(turn.Prompt)
 		return
 	}
@@ -170,7 +174,7 @@ func (t *transcript) prompt(at time.Time) {
 // notice takes a message from the CLI itself, such as that background work has ended.
 func (t *transcript) notice(text string, at time.Time) {
 	if strings.HasPrefix(text, forkNote) {
-		t.carried = spent{} // it comes before the fork's first turn, or after it
+		t.carried = usageTotals{} // it comes before the fork's first turn, or after it
 		return
 	}
 	t.moved = slices.DeleteFunc(t.moved, func(id string) bool { return strings.Contains(text, id) })
@@ -180,14 +184,16 @@ func (t *transcript) notice(text string, at time.Time) {
 // results takes the results of tools, or an interruption.
 func (t *transcript) results(r *record, content tail.Value) {
 	for block := range content.Items {
-		if id := block.Get("tool_use_id"); id != "" {
+		id := block.Get("tool_use_id")
+		if id != "" {
 			t.calls.remove(id.Text())
 		} else if block.Get("text").HasPrefix(interruptNote) {
 			t.end(turn.Interrupted, r.at)
 		}
 	}
-	if id := movedCommand(r.result); id != "" {
-		t.moved = provider.Remember(t.moved, strings.Clone(id))
+	id := movedCommand(r.result)
+	if id != "" {
+		t.moved = provider.AppendRecent(t.moved, strings.Clone(id))
 	}
 	t.countEdit(r.cwd, r.result)
 }
@@ -229,7 +235,8 @@ func (t *transcript) assistant(r *record) {
 		t.model = strings.Clone(m.model)
 	}
 	t.left = false
-	t.inherited = r.copied || r.requester != "" && r.requester != r.Get("sessionId").Text()
+	askedByAnother := r.requester != "" && r.requester != r.Get("sessionId").Text()
+	t.inherited = r.copied || askedByAnother
 	if r.cut { // its counts are placeholders
 		t.countUsage(m.id, "")
 	} else {
@@ -241,7 +248,8 @@ func (t *transcript) assistant(r *record) {
 		}
 	}
 	// Older versions may write a message before they know why it stopped.
-	if !r.cut && (m.stopReason == "end_turn" || m.stopReason == "" && len(t.calls) == 0) {
+	mayBeLast := m.stopReason == "" && len(t.calls) == 0
+	if !r.cut && (m.stopReason == "end_turn" || mayBeLast) {
 		t.turn.Reply(r.at)
 	} else {
 		t.turn.Work(r.at)
@@ -272,13 +280,15 @@ func parseMessage(object tail.Value) (m message) {
 }
 
 func (t *transcript) system(r *record) {
-	switch subtype := r.Get("subtype").Text(); {
-	case subtype == "compact_boundary":
+	switch r.Get("subtype").Text() {
+	case "compact_boundary":
 		t.context = r.Get("compactMetadata").Get("postTokens").Decode().Int()
-	case subtype != "turn_duration":
-	case r.Get("pendingBackgroundAgentCount").Decode().Int()+r.Get("pendingWorkflowCount").Decode().Int() == 0:
-		t.end(turn.Finished, r.at)
-	case t.turn.Open():
-		t.turn.Work(r.at)
+	case "turn_duration":
+		pending := r.Get("pendingBackgroundAgentCount").Decode().Int() + r.Get("pendingWorkflowCount").Decode().Int()
+		if pending == 0 {
+			t.end(turn.Finished, r.at)
+		} else if t.turn.Open() {
+			t.turn.Work(r.at)
+		}
 	}
 }

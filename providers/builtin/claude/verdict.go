@@ -13,9 +13,9 @@ const (
 	closingDelay = 500 * time.Millisecond
 	// startWithin is how long the status file may show a prompt before it shows the turn.
 	startWithin = 5 * time.Second
-	// commandPatience is how long a command that was moved to the background counts as part
+	// backgroundCommandWait is how long a command that was moved to the background counts as part
 	// of its turn. The model goes on when it ends, but it may be a server, which never does.
-	commandPatience = 5 * time.Minute
+	backgroundCommandWait = 5 * time.Minute
 )
 
 // timeline is what the status file has shown so far. It outlasts the file.
@@ -50,7 +50,8 @@ func (h *timeline) follow(s *status, now time.Time) (recheck time.Time) {
 func (w *watcher) verdict(now time.Time) (turn.Verdict, provider.Wait) {
 	var wait provider.Wait
 	c := w.conv
-	report, log := w.status.claim(), c.main.turn
+	report := w.status.claim()
+	log := c.main.turn
 	open := c.openCalls(w.timeline.rest.At)
 	known := turn.Context{
 		Opened: w.timeline.opened, Prompted: w.timeline.prompted, Step: open.step(report.States),
@@ -65,13 +66,13 @@ func (w *watcher) verdict(now time.Time) (turn.Verdict, provider.Wait) {
 	case menu && !log.Last().After(w.timeline.rest.At):
 		known.Status = w.timeline.rest
 	case w.status.Status == "shell" && len(c.main.moved) > 0:
-		log.LineUp(commandPatience)
+		log.LineUp(backgroundCommandWait)
 	case w.status.Status == "busy":
 		at, teams := w.teamIdleSince()
 		wait.AddPaths(teams...)
 		if !at.IsZero() {
 			known.Status = session.Claim{States: session.AtRest, At: at, Why: "status file: busy only with a team that rests"}
-			known.Lag = mailDelay
+			known.Lag = leadWakeDelay
 		}
 	}
 	v := w.judge.Decide(&log, known, now)

@@ -14,9 +14,9 @@ import (
 
 const (
 	// A transcript appears just after the first prompt, in a folder that cannot always be
-	// predicted. It is sought every seekEvery, for seekFor after each change of status.
-	seekEvery = 100 * time.Millisecond
-	seekFor   = 5 * time.Second
+	// predicted. It is searched for every searchEvery, for searchFor after each change of status.
+	searchEvery = 100 * time.Millisecond
+	searchFor   = 5 * time.Second
 )
 
 // watcher follows one process through all the conversations that it shows.
@@ -24,7 +24,7 @@ type watcher struct {
 	agent    provider.Agent
 	out      provider.Publisher
 	registry *registry
-	mate     teammate
+	teammate teammate
 
 	status   status
 	changed  time.Time // when status was seen to change
@@ -40,7 +40,7 @@ func (cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update
 }
 
 func newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	return &watcher{agent: a, out: provider.Publisher{Post: post}, registry: newRegistry(a.Home), mate: teammateOf(a), conv: new(conversation)}
+	return &watcher{agent: a, out: provider.Publisher{Post: post}, registry: newRegistry(a.Home), teammate: teammateOf(a), conv: new(conversation)}
 }
 
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
@@ -125,10 +125,10 @@ func (w *watcher) findTranscript(now time.Time) provider.Wait {
 // findTeammate returns the id of a teammate's conversation while it has none, or has left it.
 func (w *watcher) findTeammate() (id string, wait provider.Wait) {
 	hasConversation := w.conv.id != "" && !w.conv.main.left
-	if w.mate.name == "" || hasConversation {
+	if w.teammate.name == "" || hasConversation {
 		return "", wait
 	}
-	id, folder := w.mate.seek(w.agent.Home, w.agent.Started)
+	id, folder := w.teammate.findConversation(w.agent.Home, w.agent.Started)
 	if folder != "" {
 		wait.AddPaths(folder)
 	}
@@ -137,8 +137,8 @@ func (w *watcher) findTeammate() (id string, wait provider.Wait) {
 
 // nextSearch returns when to look again for a missing transcript, or zero.
 func (w *watcher) nextSearch(now time.Time) time.Time {
-	if now.Before(w.changed.Add(seekFor)) {
-		return now.Add(seekEvery)
+	if now.Before(w.changed.Add(searchFor)) {
+		return now.Add(searchEvery)
 	}
 	return time.Time{}
 }
@@ -147,7 +147,7 @@ func (w *watcher) nextSearch(now time.Time) time.Time {
 func (w *watcher) facts() session.Facts {
 	facts := w.conv.facts()
 	w.line.complete(&facts)
-	facts.Title = w.conv.main.names.title(&w.status, w.mate.name)
+	facts.Title = w.conv.main.names.title(&w.status, w.teammate.name)
 	facts.Folder = w.status.Cwd
 	facts.Background = w.status.Status == "shell"
 	return facts

@@ -17,7 +17,7 @@ var ruleFile []byte
 type cli struct{ rules *rules.Set }
 
 // New returns the provider.
-func New() provider.Provider { return cli{rules.MustParse(ruleFile)} }
+func New() provider.Provider { return cli{rules: rules.MustParse(ruleFile)} }
 
 func (c cli) Rules() *rules.Set { return c.rules }
 

@@ -63,8 +63,10 @@ func (stream) Decode(r gjson.Result, w *provider.Work) {
 	if kind != "result" {
 		return
 	}
-	w.Turns, w.Refusals = int(r.Get("num_turns").Int()), int(r.Get("permission_denials.#").Int())
-	if subtype := r.Get("subtype").Str; r.Get("is_error").Bool() || strings.HasPrefix(subtype, "error") {
+	w.Turns = int(r.Get("num_turns").Int())
+	w.Refusals = int(r.Get("permission_denials.#").Int())
+	subtype := r.Get("subtype").Str
+	if r.Get("is_error").Bool() || strings.HasPrefix(subtype, "error") {
 		w.Fail(cmp.Or(r.Get("errors.0").Str, r.Get("result").Str, subtype))
 		return
 	}

@@ -22,7 +22,8 @@ func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (pr
 }
 
 func foldReply(x *provider.Exchange, r gjson.Result) {
-	switch kind := r.Get("type").Str; {
+	kind := r.Get("type").Str
+	switch {
 	case kind == "message" && r.Get("role").Str == "user":
 		x.Prompt(r.Get("content").Raw)
 	case kind == "message" && r.Get("status").Str == "completed":
@@ -30,6 +31,6 @@ func foldReply(x *provider.Exchange, r gjson.Result) {
 			x.Say(r.Get("id").Str, text.Str)
 		}
 	case kind == "message", kind == "function_call":
-		x.Void()
+		x.Discard()
 	}
 }

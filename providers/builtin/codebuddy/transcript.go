@@ -23,7 +23,7 @@ type log struct {
 }
 
 func (l *log) read(ctx context.Context) {
-	if l.file.Read(ctx, &l.transcript) != nil {
+	if err := l.file.Read(ctx, &l.transcript); err != nil {
 		*l = log{file: tail.File{Path: l.file.Path, Skipped: 1}}
 	}
 }
@@ -67,7 +67,9 @@ func (t *transcript) Record(line []byte) bool {
 }
 
 func (t *transcript) message(r gjson.Result) {
-	switch role, status := r.Get("role").Str, r.Get("status").Str; {
+	role := r.Get("role").Str
+	status := r.Get("status").Str
+	switch {
 	case role == "user" && strings.HasPrefix(r.Get("content.0.text").Str, "<"): // the echo of a slash command
 	case role == "user":
 		t.work(r, "")
@@ -99,8 +101,10 @@ func (t *transcript) work(r gjson.Result, tool string) {
 	data := r.Get("providerData")
 	t.model = cmp.Or(strings.Clone(data.Get("model").Str), t.model)
 	id := data.Get("messageId").Str
-	if tokens := usage(r); tokens != nil && (id == "" || !slices.Contains(t.counted, id)) {
-		t.tokens, t.counted = provider.Sum(t.tokens, tokens), provider.Remember(t.counted, strings.Clone(id))
+	tokens := usage(r)
+	if tokens != nil && (id == "" || !slices.Contains(t.counted, id)) {
+		t.tokens = provider.Sum(t.tokens, tokens)
+		t.counted = provider.AppendRecent(t.counted, strings.Clone(id))
 	}
 }
 
@@ -111,7 +115,8 @@ func usage(r gjson.Result) *session.Tokens {
 		{"providerData.usage", "inputTokens", "inputTokensDetails.0.cached_tokens", "outputTokens"},
 		{"message.usage", "input_tokens", "cache_read_input_tokens", "output_tokens"},
 	} {
-		if u := r.Get(shape.path); u.Get(shape.input).Exists() {
+		u := r.Get(shape.path)
+		if u.Get(shape.input).Exists() {
 			cached := max(u.Get(shape.cached).Int(), u.Get("prompt_cache_hit_tokens").Int(), u.Get("cache_read_input_tokens").Int())
 			return &session.Tokens{Input: u.Get(shape.input).Int(), Cached: cached, Output: u.Get(shape.output).Int()}
 		}

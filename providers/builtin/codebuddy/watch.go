@@ -37,9 +37,9 @@ type watcher struct {
 	id        string
 	main      log
 	subagents map[string]*log
-	// busy is set while the title spins, and spun is when it began to.
-	busy bool
-	spun time.Time
+	// busy is set while the title spins, and busySince is when it began to.
+	busy      bool
+	busySince time.Time
 }
 
 // Watch implements [provider.Provider].
@@ -52,12 +52,12 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	now := up.Now
 	busy := w.rules.ReadTitle(up.Title).States != 0
 	if busy && !w.busy {
-		w.spun = now
+		w.busySince = now
 	}
 	w.busy = busy
-	w.spun = session.Rewound(w.spun, now)
+	w.busySince = session.Rewound(w.busySince, now)
 	w.hook.At = session.Rewound(w.hook.At, now)
-	hookClaims := w.hear(up.Note)
+	hookClaims := w.applyHook(up.Note)
 
 	wait := provider.Wait{Paths: w.locate(), Titles: w.agent.Titles, Notes: w.agent.Notes}
 	if w.main.file.Path != "" {
@@ -65,7 +65,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	}
 	facts := w.read(ctx)
 	if w.turnUnrecorded() {
-		recordedBy := w.spun.Add(recordDelay)
+		recordedBy := w.busySince.Add(recordDelay)
 		if provider.Upcoming(recordedBy, now) {
 			wait.AddDeadline(recordedBy)
 		} else {
@@ -83,15 +83,15 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 // turnUnrecorded reports whether a turn has begun of which the transcript
 // knows nothing, as when the pid file still names the conversation from before a /resume.
 func (w *watcher) turnUnrecorded() bool {
-	return w.hook.Conversation == "" && w.main.at.Before(w.spun.Add(-callDelay)) && w.main.turn.Latest().Outcome != 0
+	return w.hook.Conversation == "" && w.main.at.Before(w.busySince.Add(-callDelay)) && w.main.turn.Latest().Outcome != 0
 }
 
 func (w *watcher) subagentDir() string {
 	return filepath.Join(strings.TrimSuffix(w.main.file.Path, ".jsonl"), "subagents")
 }
 
-// hear returns the claim of a hook, if it is news.
-func (w *watcher) hear(n *report.Note) []session.Claim {
+// applyHook returns the claim of a hook, if it is news.
+func (w *watcher) applyHook(n *report.Note) []session.Claim {
 	switch {
 	case n == nil, n.States == 0, n.At.Before(w.hook.At):
 		return nil
@@ -111,18 +111,22 @@ func (w *watcher) locate() (paths []string) {
 	projects := filepath.Join(w.agent.Home, "projects")
 	paths = []string{pidFile, projects}
 	id := w.hook.Conversation
-	if info, err := os.Stat(pidFile); id == "" && err == nil && info.ModTime().After(w.agent.Started.Add(-time.Second)) {
+	info, err := os.Stat(pidFile)
+	if id == "" && err == nil && info.ModTime().After(w.agent.Started.Add(-time.Second)) {
 		data, _ := tail.ReadFile(pidFile) // unreadable names nothing
 		id = cmp.Or(gjson.GetBytes(data, "sessionId").Str, w.id)
 	}
 	if id == w.id && w.main.file.Path != "" {
 		return paths
 	}
-	w.id, w.main, w.subagents = id, log{}, map[string]*log{}
+	w.id = id
+	w.main = log{}
+	w.subagents = map[string]*log{}
 	folders, _ := os.ReadDir(projects) // no folder, no transcript
 	for _, folder := range folders {
 		path := filepath.Join(projects, folder.Name(), id+".jsonl")
-		if _, err := os.Stat(path); err == nil && id == filepath.Base(id) {
+		_, err := os.Stat(path)
+		if err == nil && id == filepath.Base(id) {
 			w.main.file.Path = path
 		} else if id != "" && strings.HasSuffix(folder.Name(), filepath.Base(w.agent.Dir)) {
 			paths = append(paths, path)
@@ -143,11 +147,14 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 	}
 	entries, _ := os.ReadDir(folder) // no folder, no subagents
 	for _, entry := range entries {
-		if name := entry.Name(); filepath.Ext(name) == ".jsonl" {
+		name := entry.Name()
+		if filepath.Ext(name) == ".jsonl" {
 			sub := cmp.Or(w.subagents[name], &log{file: tail.File{Path: filepath.Join(folder, name)}})
 			w.subagents[name] = sub
 			sub.read(ctx)
-			f.Tokens, f.Skipped, f.Recorded = provider.Sum(f.Tokens, sub.tokens), f.Skipped+sub.file.Skipped, provider.Latest(f.Recorded, sub.at)
+			f.Tokens = provider.Sum(f.Tokens, sub.tokens)
+			f.Skipped = f.Skipped + sub.file.Skipped
+			f.Recorded = provider.Latest(f.Recorded, sub.at)
 		}
 	}
 	return f
@@ -159,7 +166,7 @@ func (w *watcher) claim(now time.Time) (c session.Claim, recheck time.Time) {
 	t := &w.main
 	withdrawn := session.Claim{Source: session.Transcript}
 	outcome := t.turn.Latest().Outcome
-	titleDisagrees := outcome != 0 && (w.busy || t.at.Before(w.spun))
+	titleDisagrees := outcome != 0 && (w.busy || t.at.Before(w.busySince))
 	leftToHooks := outcome == turn.Finished && w.hook.Event != ""
 	if titleDisagrees || leftToHooks {
 		return withdrawn, time.Time{}

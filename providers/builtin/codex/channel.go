@@ -27,7 +27,7 @@ var errBlocked = errors.New("a dialog is open")
 
 // Send implements [provider.Channel]. A turn that begins meanwhile takes the text as steering, never as an answer.
 func (c *codex) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
-	return ask(ctx, a, func(daemon *conn) error {
+	return withConnection(ctx, a, func(daemon *conn) error {
 		now, err := daemon.status(ctx, conversation)
 		if err == nil && now != resting && now != failed {
 			err = errors.New("it is not at rest")
@@ -35,7 +35,7 @@ func (c *codex) Send(ctx context.Context, a provider.Agent, conversation, text s
 		if err != nil {
 			return provider.Untouched(err)
 		}
-		_, err = daemon.call(ctx, "turn/start", turnParams{Thread: conversation, Input: []input{{"text", text}}})
+		_, err = daemon.call(ctx, "turn/start", turnParams{Thread: conversation, Input: []input{{Type: "text", Text: text}}})
 		return err
 	})
 }
@@ -46,7 +46,7 @@ func (c *codex) Interrupt(ctx context.Context, a provider.Agent, conversation st
 	if !slices.Contains(busy, conversation) {
 		busy = append(busy, conversation)
 	}
-	return ask(ctx, a, func(daemon *conn) error {
+	return withConnection(ctx, a, func(daemon *conn) error {
 		for _, id := range busy {
 			now, err := daemon.status(ctx, id)
 			if now == asking || now == approving {
@@ -66,7 +66,7 @@ func (c *codex) Stop(ctx context.Context, a provider.Agent) error {
 	if len(all) == 0 {
 		return nil
 	}
-	err := ask(ctx, a, func(daemon *conn) error {
+	err := withConnection(ctx, a, func(daemon *conn) error {
 		err := daemon.interrupt(ctx, busy)
 		for _, id := range all {
 			_, _ = daemon.call(ctx, "thread/backgroundTerminals/clean", threadParams{ID: id}) // an older daemon refuses
@@ -86,7 +86,8 @@ func (c *codex) threads(a provider.Agent, wanted func(top thread) bool) (all, bu
 	threads := link.current().threads
 	for id, t := range threads {
 		if wanted(root(threads, t)) {
-			if all = append(all, id); t.status.busy() {
+			all = append(all, id)
+			if t.status.busy() {
 				busy = append(busy, id)
 			}
 		}
@@ -94,14 +95,14 @@ func (c *codex) threads(a provider.Agent, wanted func(top thread) bool) (all, bu
 	return all, busy
 }
 
-// ask uses a connection of its own, so that whatever a call subscribes it to ends with the call.
-func ask(ctx context.Context, a provider.Agent, use func(*conn) error) error {
+// withConnection uses a connection of its own, so that whatever a call subscribes it to ends with the call.
+func withConnection(ctx context.Context, a provider.Agent, use func(*conn) error) error {
 	daemon, err := dial(ctx, home(a.Home).socket(), func(string, gjson.Result) {})
 	if err != nil {
 		return provider.Untouched(errors.New("its daemon does not answer"))
 	}
 	defer daemon.close()
-	if err := daemon.greet(ctx); err != nil {
+	if err := daemon.initialize(ctx); err != nil {
 		return provider.Untouched(err)
 	}
 	return use(daemon)
@@ -115,7 +116,8 @@ func (c *conn) status(ctx context.Context, id string) (status, error) {
 func (c *conn) interrupt(ctx context.Context, threads []string) error {
 	for _, id := range threads {
 		result, err := c.call(ctx, "thread/turns/list", turnParams{Thread: id, Limit: 1, Items: "notLoaded"})
-		if turn := result.Get("data.0"); turn.Get("status").Str == "inProgress" {
+		turn := result.Get("data.0")
+		if turn.Get("status").Str == "inProgress" {
 			_, err = c.call(ctx, "turn/interrupt", turnParams{Thread: id, Turn: turn.Get("id").Str})
 		}
 		if err != nil {

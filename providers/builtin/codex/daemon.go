@@ -32,10 +32,10 @@ type mirror struct {
 // entry is a thread, and what is still to be asked about it.
 type entry struct {
 	thread
-	described  bool
-	hidden     bool // Codex's own side request, such as for a name
-	placed     bool
-	subscribed bool
+	described    bool
+	hidden       bool // Codex's own side request, such as for a name
+	ownerChecked bool
+	subscribed   bool
 }
 
 type threadParams struct {
@@ -44,21 +44,25 @@ type threadParams struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// serve follows the daemon until the connection breaks. It reports whether the daemon was heard at all.
+// serve follows the daemon until the connection breaks. It reports whether the daemon answered at all.
 func (l *link) serve(ctx context.Context, daemon session.Key) bool {
 	m := &mirror{link: l, daemon: daemon, entries: map[string]*entry{}, terminals: map[int]session.Key{}}
 	defer m.waiters.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	var err error
-	if m.conn, err = dial(ctx, l.home.socket(), m.notified); err != nil {
+	conn, err := dial(ctx, l.home.socket(), m.notified)
+	if err != nil {
 		return false
 	}
+	m.conn = conn
 	defer m.conn.close()
-	if m.list(ctx) != nil {
+	if err := m.list(ctx); err != nil {
 		return false
 	}
-	for m.complete(ctx) == nil {
+	for {
+		if err := m.complete(ctx); err != nil {
+			return m.listed
+		}
 		m.listed = true
 		m.publish()
 		select {
@@ -69,15 +73,14 @@ func (l *link) serve(ctx context.Context, daemon session.Key) bool {
 			m.conn.receive(message)
 		case <-l.recheck:
 			for _, e := range m.entries {
-				e.placed = false
+				e.ownerChecked = false
 			}
 		}
 	}
-	return m.listed
 }
 
 func (m *mirror) list(ctx context.Context) error {
-	if err := m.conn.greet(ctx); err != nil {
+	if err := m.conn.initialize(ctx); err != nil {
 		return err
 	}
 	loaded, err := m.conn.call(ctx, "thread/loaded/list", threadParams{})
@@ -111,8 +114,9 @@ func (m *mirror) notified(method string, message gjson.Result) {
 		}
 		m.entry(id).change(parseStatus(status), message.Get("emittedAtMs"))
 	default:
-		if e := m.entries[id]; e != nil && e.orphan { // a terminal may have resumed it
-			e.placed = false
+		e := m.entries[id]
+		if e != nil && e.orphan { // a terminal may have resumed it
+			e.ownerChecked = false
 		}
 		return
 	}
@@ -124,9 +128,10 @@ func (e *entry) change(to status, emitted gjson.Result) {
 		return
 	}
 	if !e.status.busy() || e.orphan { // another terminal may have taken the thread up
-		e.placed = false
+		e.ownerChecked = false
 	}
-	e.status, e.since = to, time.Now()
+	e.status = to
+	e.since = time.Now()
 	if emitted.Exists() {
 		e.since = time.UnixMilli(emitted.Int())
 	}
@@ -162,8 +167,8 @@ func (m *mirror) complete(ctx context.Context) error {
 				_, err = m.conn.call(ctx, "thread/unsubscribe", threadParams{ID: e.id})
 			case !e.described:
 				err = m.describe(ctx, e)
-			case !e.placed && !e.hidden && e.parent == "":
-				err = m.place(ctx, e)
+			case !e.ownerChecked && !e.hidden && e.parent == "":
+				err = m.findOwner(ctx, e)
 			default:
 				continue
 			}
@@ -183,14 +188,18 @@ func (m *mirror) describe(ctx context.Context, e *entry) error {
 		delete(m.entries, e.id)
 		return err
 	}
-	e.described, e.hidden = true, t.Get("ephemeral").Bool()
-	e.path, e.parent = clone(t, "path"), clone(t, "parentThreadId")
-	e.dir, e.model = clone(t, "cwd"), clone(t, "model")
+	e.described = true
+	e.hidden = t.Get("ephemeral").Bool()
+	e.path = clone(t, "path")
+	e.parent = clone(t, "parentThreadId")
+	e.dir = clone(t, "cwd")
+	e.model = clone(t, "model")
 	if e.since.IsZero() { // a notification is at least as new
 		e.status = parseStatus(t.Get("status"))
 	}
 	e.subscribed = e.subscribed || e.parent != ""
-	if before := m.link.current().threads[e.id]; !m.listed && e.since.IsZero() && before.status == e.status {
+	before := m.link.current().threads[e.id]
+	if !m.listed && e.since.IsZero() && before.status == e.status {
 		e.since = before.since // from before the connection broke
 	}
 	return nil
@@ -199,9 +208,9 @@ func (m *mirror) describe(ctx context.Context, e *entry) error {
 // clone copies a string out of a message, which may hold a prompt and must not be kept.
 func clone(r gjson.Result, path string) string { return strings.Clone(r.Get(path).Str) }
 
-// place finds a thread's terminal. Each serves its threads some tools from a loopback port of its own.
-func (m *mirror) place(ctx context.Context, e *entry) error {
-	e.placed = true
+// findOwner finds a thread's terminal. Each serves its threads some tools from a loopback port of its own.
+func (m *mirror) findOwner(ctx context.Context, e *entry) error {
+	e.ownerChecked = true
 	result, err := m.conn.call(ctx, "mcpServerStatus/list", threadParams{ID: e.id, Server: "codex_tui", Detail: "toolsAndAuthOnly"})
 	if err != nil {
 		return err
@@ -219,10 +228,11 @@ func (m *mirror) place(ctx context.Context, e *entry) error {
 	return nil
 }
 
-// terminal returns the process behind a port, and has the threads placed again when that ends.
+// terminal returns the process behind a port, and has the threads' owners checked again when that ends.
 func (m *mirror) terminal(ctx context.Context, port int) (session.Key, error) {
 	if key, ok := m.terminals[port]; ok {
-		if _, err := proc.Again(key); !errors.Is(err, proc.ErrGone) {
+		_, err := proc.Again(key)
+		if !errors.Is(err, proc.ErrGone) {
 			return key, nil
 		}
 		delete(m.terminals, port)

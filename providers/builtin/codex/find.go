@@ -33,7 +33,8 @@ func (c *codex) Find(ctx context.Context, dir string, files *tail.Watcher, found
 		case <-again:
 			embedded = c.embedded(h)
 		case <-locks.C:
-			if embedded = c.embedded(h); h.justLocked() {
+			embedded = c.embedded(h)
+			if h.justLocked() {
 				again = time.After(lockDelay)
 			}
 		}
@@ -45,7 +46,8 @@ func (c *codex) Find(ctx context.Context, dir string, files *tail.Watcher, found
 		slices.SortFunc(all, func(a, b provider.Found) int {
 			return cmp.Or(cmp.Compare(a.PID, b.PID), cmp.Compare(a.Thread, b.Thread))
 		})
-		if all = slices.Compact(all); !slices.Equal(all, last) {
+		all = slices.Compact(all)
+		if !slices.Equal(all, last) {
 			last = all
 			found(all)
 		}
@@ -77,7 +79,8 @@ func (c *codex) embedded(h home) []provider.Found {
 	var all []provider.Found
 	for _, pid := range h.lockers(func(pid int) bool { return c.rules.Process.Match(proc.Args(pid)) != rules.NoMatch }) {
 		// Without a terminal it is headless or an editor's server, whatever comes first on its command line.
-		if p, err := proc.Stat(pid); err == nil && p.TTY != "" {
+		p, err := proc.Stat(pid)
+		if err == nil && p.TTY != "" {
 			all = append(all, provider.Found{Key: p.Key()})
 		}
 	}

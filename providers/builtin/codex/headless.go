@@ -41,9 +41,14 @@ func distrust(dir string) string {
 	target, _ := filepath.EvalSymlinks(dir) // Codex may look a folder up by either path
 	var entries []string
 	for _, folder := range []string{dir, cmp.Or(target, dir)} {
-		for last := ""; folder != last; last, folder = folder, filepath.Dir(folder) {
+		for {
 			key, _ := json.Marshal(folder) // a JSON string is a TOML string too
 			entries = append(entries, string(key)+`={trust_level="untrusted"}`)
+			parent := filepath.Dir(folder)
+			if parent == folder {
+				break
+			}
+			folder = parent
 		}
 	}
 	slices.Sort(entries)
@@ -58,11 +63,13 @@ type stream struct{ threads conversation }
 
 // Decode implements [provider.Decoder].
 func (s *stream) Decode(r gjson.Result, w *provider.Work) {
-	switch item := r.Get("item"); r.Get("type").Str {
+	item := r.Get("item")
+	switch r.Get("type").Str {
 	case "thread.started":
 		s.follow(r.Get("thread_id").Str)
 	case "item.started":
-		if tool := toolOf(item); tool != "" {
+		tool := toolOf(item)
+		if tool != "" {
 			w.Call(item.Get("id").Str, tool, item.Get(`{command,query,"path":changes.0.path}`))
 		}
 	case "item.completed":
@@ -78,7 +85,8 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 
 // toolOf names an item's tool as a rollout does, or returns "" if it is no call.
 func toolOf(item gjson.Result) string {
-	switch kind := item.Get("type").Str; kind {
+	kind := item.Get("type").Str
+	switch kind {
 	case "command_execution":
 		return "exec_command"
 	case "file_change":
@@ -90,7 +98,9 @@ func toolOf(item gjson.Result) string {
 }
 
 func (s *stream) completed(item gjson.Result, w *provider.Work) {
-	id, kind, status := item.Get("id").Str, item.Get("type").Str, item.Get("status").Str
+	id := item.Get("id").Str
+	kind := item.Get("type").Str
+	status := item.Get("status").Str
 	// A rejection has no mark of its own: the call fails without having run.
 	unrun := kind == "file_change" || kind == "command_execution" && item.Get("exit_code").Type == gjson.Null
 	switch {

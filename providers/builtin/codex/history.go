@@ -10,20 +10,21 @@ import (
 
 // History implements [provider.Historian].
 func (*codex) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
-	index, all := tail.File{Path: home(a.Home).index()}, names{}
+	index := tail.File{Path: home(a.Home).index()}
+	all := names{}
 	_ = index.Read(ctx, all) // a session does without a name
 	listed := map[string]bool{}
 	read := func(path string) session.Past {
 		var l log
 		headless := false
-		for line := range provider.Ends(path) {
+		for line := range provider.HeadAndTail(path) {
 			if l.rollout.id == "" { // until the header
 				headless = text(line, "payload.source") == "exec"
 			}
 			l.rollout.Record(line)
 		}
 		id := l.rollout.id
-		if l.above() != "" || listed[id] { // a thread that was rewound has several rollouts
+		if l.parentID() != "" || listed[id] { // a thread that was rewound has several rollouts
 			return session.Past{}
 		}
 		listed[id] = true

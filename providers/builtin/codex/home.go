@@ -58,12 +58,14 @@ func (h home) held(pid int) []thread {
 	for _, file := range proc.OpenFiles(pid) {
 		m := heldFile().FindStringSubmatch(filepath.Base(file))
 		isRollout := strings.HasSuffix(file, ".jsonl")
-		if m == nil || !isRollout && filepath.Dir(file) != home(root).locks() {
+		isLock := filepath.Dir(file) == home(root).locks()
+		if m == nil || !isRollout && !isLock {
 			continue
 		}
 		i := slices.IndexFunc(threads, func(t thread) bool { return t.id == m[1] })
 		if i < 0 {
-			i, threads = len(threads), append(threads, thread{id: m[1]})
+			i = len(threads)
+			threads = append(threads, thread{id: m[1]})
 		}
 		if isRollout {
 			threads[i].path = file

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// questionTool blocks until the person answers, and laterTool does not.
-	questionTool = "request_user_input"
-	laterTool    = "request_user_input_async"
+	// questionTool blocks until the person answers, and asyncQuestionTool does not.
+	questionTool      = "request_user_input"
+	asyncQuestionTool = "request_user_input_async"
 )
 
 // response reads an item of the model's history.
@@ -34,19 +34,21 @@ func (r *rollout) response(line []byte) {
 		r.task.calls = slices.DeleteFunc(r.task.calls, func(c call) bool { return c.id == id })
 		r.task.returned = r.recorded
 		r.turn.Touch(r.recorded)
-		if shell := runningShell(line); shell != "" && !slices.Contains(r.shells, shell) {
-			r.shells = provider.Remember(r.shells, shell)
+		shell := runningShell(line)
+		if shell != "" && !slices.Contains(r.shells, shell) {
+			r.shells = provider.AppendRecent(r.shells, shell)
 		}
 	}
 }
 
 func (r *rollout) called(c call, line []byte) {
-	if r.framed && !r.turn.Open() {
+	if r.hasTurnRecords && !r.turn.Open() {
 		return
 	}
 	r.turn.Work(c.at)
-	r.task.calls = provider.Remember(r.task.calls, c)
-	r.task.ofModel, r.task.answered = true, false
+	r.task.calls = provider.AppendRecent(r.task.calls, c)
+	r.task.byModel = true
+	r.task.answered = false
 	// A script may end the goal in any of its calls.
 	r.task.goal = r.task.goal && !bytes.Contains(line, []byte("update_goal"))
 }
@@ -61,7 +63,8 @@ func toolName(line []byte) string {
 	if name != "exec" {
 		return name
 	}
-	for script := text(line, "payload.input"); ; {
+	script := text(line, "payload.input")
+	for {
 		m := wrappedTool().FindStringSubmatchIndex(script)
 		switch {
 		case m == nil:
@@ -86,7 +89,8 @@ func runningShell(line []byte) string {
 	const header = 1024 // the command's own output comes later
 	for _, mark := range shellMarks {
 		if _, rest, ok := bytes.Cut(line[:min(len(line), header)], mark.needle); ok {
-			if m := mark.pattern().FindSubmatch(rest); m != nil {
+			m := mark.pattern().FindSubmatch(rest)
+			if m != nil {
 				return string(m[1])
 			}
 		}
@@ -101,13 +105,14 @@ func (r *rollout) item(line []byte) {
 	}
 	switch text(line, "payload.item.type") {
 	case "UserMessage":
-		r.heard()
+		r.userMessage()
 		// A review is a later thread of its own, which only this names.
-		if from := text(line, "payload.thread_id"); r.id != "" && created(from).After(created(r.id)) {
-			r.adopt(from)
+		from := text(line, "payload.thread_id")
+		if r.id != "" && created(from).After(created(r.id)) {
+			r.addChild(from)
 		}
 	case "AgentMessage":
-		r.task.ofModel = true
+		r.task.byModel = true
 		if text(line, "payload.item.delivery") == "async" && gjson.GetBytes(line, "payload.item.questions.0").Exists() {
 			r.task.asked = true
 		}
@@ -122,13 +127,13 @@ func (r *rollout) item(line []byte) {
 		}
 	case "SubAgentActivity":
 		if text(line, "payload.item.kind") == "started" {
-			r.adopt(text(line, "payload.item.agent_thread_id"))
+			r.addChild(text(line, "payload.item.agent_thread_id"))
 		}
 	}
 }
 
-// adopt notes a thread that works for this one.
-func (r *rollout) adopt(id string) {
+// addChild notes a thread that works for this one.
+func (r *rollout) addChild(id string) {
 	if id != "" && id != r.id && !slices.Contains(r.children, id) {
 		r.children = append(r.children, id)
 	}
@@ -136,8 +141,10 @@ func (r *rollout) adopt(id string) {
 
 func (r *rollout) edit(path, change gjson.Result) bool {
 	added, removed := provider.Unknown, provider.Unknown
-	content, diff := change.Get("content"), change.Get("unified_diff")
-	switch kind := change.Get("type").Str; {
+	content := change.Get("content")
+	diff := change.Get("unified_diff")
+	kind := change.Get("type").Str
+	switch {
 	case diff.Exists():
 		added, removed = provider.CountDiff(diff.Str)
 	case kind == "add" && content.Exists():

@@ -41,7 +41,8 @@ type view struct {
 func (c *codex) follow(h home, files *tail.Watcher) (l *link, changed <-chan struct{}, leave func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if l = c.links[h]; l == nil {
+	l = c.links[h]
+	if l == nil {
 		ctx, stop := context.WithCancel(context.Background())
 		l = &link{home: h, stop: stop, done: make(chan struct{}), recheck: wake.NewSignal(), followers: map[wake.Signal]bool{}}
 		c.links[h] = l
@@ -146,14 +147,15 @@ func (l *link) stayConnected(ctx context.Context, files *tail.Watcher) {
 // disconnected keeps who owns each thread, so that its rollout can still speak for it.
 func (l *link) disconnected() {
 	v := l.current()
-	fate := untold
-	if _, err := proc.Again(v.daemon); errors.Is(err, proc.ErrGone) {
-		fate = lost
+	next := unreported
+	_, err := proc.Again(v.daemon)
+	if errors.Is(err, proc.ErrGone) {
+		next = lost
 	}
 	threads := map[string]thread{}
 	for id, t := range v.threads {
 		if t.status != lost {
-			t.status = fate
+			t.status = next
 		}
 		threads[id] = t
 	}

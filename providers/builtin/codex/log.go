@@ -17,12 +17,12 @@ type log struct {
 	thread
 	// live is unset for a subagent that has been unloaded. Only its numbers count.
 	live bool
-	// paned is set if the session's screen is read, so that a dialog there is noticed.
-	paned bool
-	// waits is set if the title says that the open call waits for the person.
-	waits bool
-	// taken is when this session took the thread up. What ended earlier is history.
-	taken time.Time
+	// hasScreen is set if the session's screen is read, so that a dialog there is noticed.
+	hasScreen bool
+	// awaitsAction is set if the title says that the open call waits for the person.
+	awaitsAction bool
+	// loadedAt is when this session took the thread up. What ended earlier is history.
+	loadedAt time.Time
 
 	judge turn.Judge
 	// verdict is that of the last look.
@@ -53,8 +53,9 @@ func (l *log) read(ctx context.Context, h home) error {
 		}
 	}
 	// The name comes first, so that any prompt that it quotes has been read too.
-	if l.above() == "" {
-		l.name.thread, l.index.Path = l.id, h.index()
+	if l.parentID() == "" {
+		l.name.thread = l.id
+		l.index.Path = h.index()
 		_ = l.index.Read(ctx, &l.name) // a session does without a name
 	}
 	if err := l.file.Read(ctx, &l.rollout); err != nil {
@@ -72,7 +73,8 @@ func (l *log) read(ctx context.Context, h home) error {
 
 // locate lists the thread's rollouts, oldest first, if it may have a new one. What was spent before a rewind stays in the old.
 func (l *log) locate(h home) []string {
-	if l.file.Path != "" && (l.located == l.thread || l.rollout.turn.Open() && l.located.path == l.path) {
+	midTurn := l.rollout.turn.Open() && l.located.path == l.path
+	if l.file.Path != "" && (l.located == l.thread || midTurn) {
 		return nil
 	}
 	l.located = l.thread
@@ -88,12 +90,12 @@ func indexOf(paths []string, rollout string) int {
 	return slices.IndexFunc(paths, func(path string) bool { return filepath.Base(path) == filepath.Base(rollout) })
 }
 
-// above returns the thread that started this one, if it is a subagent.
-func (l *log) above() string { return cmp.Or(l.parent, l.rollout.parent) }
+// parentID returns the thread that started this one, if it is a subagent.
+func (l *log) parentID() string { return cmp.Or(l.parent, l.rollout.parent) }
 
 // focused returns when the person last turned to the thread.
 func (l *log) focused() time.Time {
-	return provider.Latest(l.taken, created(l.id), l.rollout.task.start)
+	return provider.Latest(l.loadedAt, created(l.id), l.rollout.task.start)
 }
 
 // titleBasis is what a title was worked out from.
@@ -109,6 +111,7 @@ func (l *log) checkName(ctx context.Context, h home) {
 		basis.prompted = l.rollout.prompted
 	}
 	if basis != l.titled {
-		l.title, l.titled = h.title(ctx, l.id, basis.name), basis
+		l.title = h.title(ctx, l.id, basis.name)
+		l.titled = basis
 	}
 }

@@ -19,7 +19,8 @@ func foldReply(x *provider.Exchange, r gjson.Result) {
 	payload := r.Get("payload")
 	switch payload.Get("type").Str {
 	case "message":
-		if content := payload.Get("content").Raw; payload.Get("role").Str == "user" && strings.Contains(content, x.Mark) {
+		content := payload.Get("content").Raw
+		if payload.Get("role").Str == "user" && strings.Contains(content, x.Mark) {
 			x.Prompt(content)
 		}
 	case "task_complete":

@@ -23,8 +23,8 @@ type rollout struct {
 	dir, model string
 	recorded   time.Time
 
-	// legacy is set in the format of older versions, and framed once turns prove to have records for their start and end.
-	legacy, framed bool
+	// legacy is set in the format of older versions, and hasTurnRecords once turns prove to have records for their start and end.
+	legacy, hasTurnRecords bool
 
 	turn     turn.Log
 	task     task
@@ -77,7 +77,8 @@ func (r *rollout) meta(payload gjson.Result) {
 	if r.id != "" { // a fork repeats its parent's header, and a rewind the thread's own
 		if payload.Get("id").Str == r.id && payload.Get("history_base").Exists() {
 			r.turn.Copied(r.recorded)
-			r.task, r.rewound = task{}, true
+			r.task = task{}
+			r.rewound = true
 		}
 		return
 	}
@@ -91,7 +92,8 @@ func (r *rollout) meta(payload gjson.Result) {
 }
 
 func (r *rollout) event(line []byte) {
-	switch kind := text(line, "payload.type"); kind {
+	kind := text(line, "payload.type")
+	switch kind {
 	case "task_started":
 		r.started(line)
 	case "task_complete":
@@ -102,7 +104,7 @@ func (r *rollout) event(line []byte) {
 		r.item(line)
 	case "token_count":
 		r.runningTotal(line)
-		r.gauges(line)
+		r.readLevels(line)
 	case "thread_settings_applied":
 		r.model = cmp.Or(text(line, "payload.thread_settings.model"), r.model)
 	default:
@@ -121,14 +123,15 @@ func (r *rollout) legacyEvent(kind string, line []byte) {
 			r.turn.Begin(turn.Prompt, r.recorded)
 		}
 		r.legacy = true
-		r.heard()
+		r.userMessage()
 	case "agent_message":
-		r.task.ofModel, r.task.answered = true, true
-		if !r.framed {
+		r.task.byModel = true
+		r.task.answered = true
+		if !r.hasTurnRecords {
 			r.finish(turn.Finished)
 		}
 	case "entered_review_mode", "exited_review_mode":
-		r.task.ofModel = true
+		r.task.byModel = true
 	case "error":
 		r.task.failed = true
 	case "patch_apply_end":

@@ -78,7 +78,8 @@ func (c *conn) close() {
 // receive handles a message that no call waits for. The daemon's own requests,
 // which are approvals and questions, are never answered.
 func (c *conn) receive(message gjson.Result) {
-	if method := message.Get("method").Str; method != "" {
+	method := message.Get("method").Str
+	if method != "" {
 		c.notify(method, message)
 	}
 }
@@ -87,7 +88,7 @@ func (c *conn) call(ctx context.Context, method string, params any) (gjson.Resul
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	c.lastID++
-	err := wsjson.Write(ctx, c.ws, request{c.lastID, method, params})
+	err := wsjson.Write(ctx, c.ws, request{ID: c.lastID, Method: method, Params: params})
 	for err == nil {
 		select {
 		case <-ctx.Done():
@@ -120,11 +121,13 @@ type hello struct {
 	} `json:"capabilities"`
 }
 
-func (c *conn) greet(ctx context.Context) error {
+func (c *conn) initialize(ctx context.Context) error {
 	var h hello
 	// This is the name of Codex's own status probe. The daemon puts any other
 	// into the User-Agent of every session's model requests.
-	h.Client.Name, h.Client.Title, h.Client.Version = "codex_app_server_daemon", "AgentDeck", "1"
+	h.Client.Name = "codex_app_server_daemon"
+	h.Client.Title = "AgentDeck"
+	h.Client.Version = "1"
 	h.Capabilities.Experimental = true
 	h.Capabilities.OptOut = []string{
 		"item/started", "item/completed", "item/agentMessage/delta", "item/reasoning/summaryTextDelta",

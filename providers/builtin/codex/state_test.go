@@ -59,7 +59,7 @@ func TestAnUnreadableRolloutLeavesTheDaemonsWord(t *testing.T) {
 	f.write(`{"at":"$T","kind":"new format"}`)
 	for s, want := range map[status]session.State{
 		active: session.Running, approving: session.NeedsApproval, asking: session.NeedsInput,
-		failed: session.Error, resting: session.Idle, untold: session.Unknown,
+		failed: session.Error, resting: session.Idle, unreported: session.Unknown,
 	} {
 		f.tell(s)
 		f.Want(want, "")
@@ -74,7 +74,7 @@ func TestAnAlertKeepsItsTimeWhenTheDaemonIsNoLongerHeard(t *testing.T) {
 		f.tell(s)
 		f.Look()
 		before := f.Verdict()
-		f.tell(untold)
+		f.tell(unreported)
 		f.Want(before.State, "")
 		if at := f.Verdict().At; !at.Equal(before.At) {
 			t.Errorf("%v moved from %v to %v", before.State, before.At, at)
@@ -118,14 +118,14 @@ func TestADialogThatLingersAfterItsToolHasRunDoesNotBlock(t *testing.T) {
 	}
 }
 
-const beckoning = "[ ! ] Action Required | shop"
+const actionTitle = "[ ! ] Action Required | shop"
 
 func TestWithoutTheDaemonTheTitleTellsWhichCallWaits(t *testing.T) {
 	f := newFixture(t)
 	f.begin()
-	f.tell(untold)
+	f.tell(unreported)
 	f.write(toolCall("c", "apply_patch"))
-	f.Title = beckoning
+	f.Title = actionTitle
 	f.Want(session.NeedsApproval, "apply_patch")
 	f.write(output("c", ""), toolCall("d", "exec_command"))
 	f.Want(session.Running, "exec_command")
@@ -134,11 +134,11 @@ func TestWithoutTheDaemonTheTitleTellsWhichCallWaits(t *testing.T) {
 func TestTheTitleOfAQuestionThatDoesNotBlockIsNoApproval(t *testing.T) {
 	bothModes(t, func(f *fixture) {
 		f.begin()
-		for _, records := range [][]string{{toolCall("q", laterTool)}, {question, output("q", ""), toolCall("c", "exec_command")}} {
+		for _, records := range [][]string{{toolCall("q", asyncQuestionTool)}, {question, output("q", ""), toolCall("c", "exec_command")}} {
 			f.write(records...)
-			f.Title, f.w.beckoned = beckoning, time.Time{}
+			f.Title, f.w.actionSince = actionTitle, time.Time{}
 			f.Look()
-			title := f.w.rules.ReadTitle(beckoning)
+			title := f.w.rules.ReadTitle(actionTitle)
 			if title.At = f.Tick(); f.Verdict(title).State != session.Running {
 				f.Errorf("got %v", f.Verdict(title).State)
 			}

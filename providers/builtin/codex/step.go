@@ -11,9 +11,9 @@ import (
 	"agentdeck/providers/provider"
 )
 
-// goalPatience is how long after one turn of a goal Codex may take to begin the next. It
+// goalTurnWait is how long after one turn of a goal Codex may take to begin the next. It
 // does so at once, unless the goal has been cleared or is out of budget, of which nothing is logged.
-const goalPatience = 5 * time.Second
+const goalTurnWait = 5 * time.Second
 
 // task is what has happened in the latest turn. Codex logs a shell command and a compaction as turns too.
 type task struct {
@@ -21,8 +21,8 @@ type task struct {
 	start    time.Time
 	returned time.Time // when the last call did
 	calls    []call    // those without a result
-	// ofModel is set once the turn proves to be the model's, and answered while the model has had the last word.
-	ofModel, answered bool
+	// byModel is set once the turn proves to be the model's, and answered while the model has had the last word.
+	byModel, answered bool
 	failed            bool
 	asked             bool // a question that does not block is unanswered
 	planned           bool // it proposed a plan
@@ -48,23 +48,27 @@ func (r *rollout) begin(id string) {
 }
 
 func (r *rollout) started(line []byte) {
-	r.framed = true
+	r.hasTurnRecords = true
 	r.begin(text(line, "payload.turn_id"))
-	if trigger := text(line, "payload.turn_attribution.turn_trigger"); trigger == "goal" && !r.inherited {
-		r.task.ofModel, r.task.goal = true, true
+	trigger := text(line, "payload.turn_attribution.turn_trigger")
+	if trigger == "goal" && !r.inherited {
+		r.task.byModel = true
+		r.task.goal = true
 		r.turn.Reclassify(turn.Automatic)
 	}
 }
 
-// heard takes a message from the person.
-func (r *rollout) heard() {
+// userMessage takes a message from the person.
+func (r *rollout) userMessage() {
 	r.prompted = r.recorded
-	r.task.ofModel, r.task.answered, r.task.asked = true, false, false
+	r.task.byModel = true
+	r.task.answered = false
+	r.task.asked = false
 }
 
 func (r *rollout) completed(line []byte) {
 	t := &r.task
-	t.ofModel = t.ofModel || text(line, "payload.last_agent_message") != ""
+	t.byModel = t.byModel || text(line, "payload.last_agent_message") != ""
 	switch {
 	case t.failed || gjson.GetBytes(line, "payload.error").Type != gjson.Null:
 		r.finish(turn.Failed)
@@ -84,13 +88,13 @@ func (r *rollout) finish(outcome turn.Outcome) {
 	switch {
 	case !r.turn.Begun(): // only the end of the file was read
 		r.turn.Work(r.recorded)
-	case !r.task.ofModel: // or a compaction, which comes to the same
+	case !r.task.byModel: // or a compaction, which comes to the same
 		r.turn.Reclassify(turn.Shell)
 	}
 	r.turn.End(outcome, r.recorded)
 	r.task.calls = nil
 	if r.task.goal {
-		r.turn.LineUp(goalPatience)
+		r.turn.LineUp(goalTurnWait)
 	}
 }
 
@@ -117,5 +121,5 @@ func (r *rollout) openSince() time.Time {
 
 // asking reports whether the turn runs on past a question.
 func (r *rollout) asking() bool {
-	return r.turn.Open() && (r.task.asked || slices.ContainsFunc(r.task.calls, func(c call) bool { return c.tool == laterTool }))
+	return r.turn.Open() && (r.task.asked || slices.ContainsFunc(r.task.calls, func(c call) bool { return c.tool == asyncQuestionTool }))
 }

@@ -31,7 +31,7 @@ func (c conversation) facts(v turn.Verdict) session.Facts {
 	top, r := c[0], &c[0].rollout
 	f := session.Facts{
 		Title: top.title, Model: cmp.Or(r.model, top.model), Folder: cmp.Or(r.dir, top.dir), Conversation: top.id,
-		Context: r.context, Limits: r.limits, Channel: top.status != untold && top.status != lost,
+		Context: r.context, Limits: r.limits, Channel: top.status != unreported && top.status != lost,
 	}
 	var edits provider.Edits
 	for _, l := range c {
@@ -39,7 +39,7 @@ func (c conversation) facts(v turn.Verdict) session.Facts {
 		edits.Merge(&l.rollout.edits)
 		f.Skipped += l.file.Skipped
 		f.Recorded = provider.Latest(f.Recorded, l.rollout.recorded)
-		f.Background = f.Background || len(l.rollout.shells) > 0 && !l.rollout.recorded.Before(l.taken)
+		f.Background = f.Background || len(l.rollout.shells) > 0 && !l.rollout.recorded.Before(l.loadedAt)
 	}
 	f.Changes = edits.Changes()
 	if slices.ContainsFunc(c, func(l *log) bool { return l.file.Partial() }) {
@@ -49,8 +49,8 @@ func (c conversation) facts(v turn.Verdict) session.Facts {
 	return f
 }
 
-// front returns the thread that the person last turned to, or nil if there is none.
-func front(all []conversation) *log {
+// focusedThread returns the thread that the person last turned to, or nil if there is none.
+func focusedThread(all []conversation) *log {
 	if len(all) == 0 {
 		return nil
 	}
@@ -61,7 +61,7 @@ func front(all []conversation) *log {
 
 // summarise describes a session by the most urgent of its conversations.
 func summarise(all []conversation) session.Update {
-	top := front(all)
+	top := focusedThread(all)
 	if top == nil {
 		return provider.NoConversation()
 	}

@@ -22,11 +22,11 @@ type thread struct {
 	orphan bool
 }
 
-// status is the daemon's word on a thread.
+// status is what the daemon reports of a thread.
 type status uint8
 
 const (
-	untold status = iota
+	unreported status = iota
 	resting
 	failed
 	active
@@ -45,7 +45,8 @@ func parseStatus(s gjson.Result) status {
 	case "systemError":
 		return failed
 	case "active":
-		switch flags := s.Get("activeFlags"); {
+		flags := s.Get("activeFlags")
+		switch {
 		case flags.Get(`#(=="waitingOnApproval")`).Exists():
 			return approving
 		case flags.Get(`#(=="waitingOnUserInput")`).Exists():
@@ -53,7 +54,7 @@ func parseStatus(s gjson.Result) status {
 		}
 		return active
 	}
-	return untold
+	return unreported
 }
 
 // root returns the thread that t works for: t itself, unless it is a subagent.

@@ -66,15 +66,16 @@ func (h home) title(ctx context.Context, thread string, n name) string {
 type promptSearch struct {
 	name  name
 	check provider.NameCheck
-	// headed is set once the thread's header is read, which gives forkedFrom.
-	headed     bool
+	// hasHeader is set once the thread's header is read, which gives forkedFrom.
+	hasHeader  bool
 	forkedFrom string
 	stop       context.CancelFunc
 }
 
 // read searches one thread's rollouts, and reports whether no record was missed.
 func (s *promptSearch) read(ctx context.Context, rollouts []string) bool {
-	s.headed, s.forkedFrom = false, ""
+	s.hasHeader = false
+	s.forkedFrom = ""
 	for _, path := range rollouts {
 		file := tail.File{Path: path}
 		reading, stop := context.WithCancel(ctx)
@@ -86,7 +87,7 @@ func (s *promptSearch) read(ctx context.Context, rollouts []string) bool {
 			return false
 		}
 	}
-	return s.headed
+	return s.hasHeader
 }
 
 // Reset implements [tail.Log]. A search reads each file once, and so is never reset.
@@ -95,8 +96,9 @@ func (*promptSearch) Reset() {}
 // Record implements [tail.Log].
 func (s *promptSearch) Record(line []byte) bool {
 	kind := text(line, "type")
-	if kind == "session_meta" && !s.headed {
-		s.headed, s.forkedFrom = true, text(line, "payload.forked_from_id")
+	if kind == "session_meta" && !s.hasHeader {
+		s.hasHeader = true
+		s.forkedFrom = text(line, "payload.forked_from_id")
 	}
 	if !s.name.follows(gjson.GetBytes(line, "timestamp").Time()) {
 		s.stop()

@@ -29,7 +29,7 @@ func TestAGoalIsRunningUntilItEnds(t *testing.T) {
 		}
 		pursue()
 		f.finish()
-		f.Pass(goalPatience - time.Second)
+		f.Pass(goalTurnWait - time.Second)
 		f.LookOnce()
 		pursue()
 		f.write(script("c", `text(await tools.goals__update_goal({"status":"complete"}))`), output("c", ""))

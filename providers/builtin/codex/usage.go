@@ -14,12 +14,15 @@ import (
 
 // usage counts one response. The running totals beside it are no use, since a fork inherits its parent's.
 func (r *rollout) usage(line []byte) {
-	id, usage := text(line, "payload.response_id"), tail.Parse(line).Get("payload.usage")
-	foreign := r.inherited || r.forked && cmp.Or(text(line, "payload.thread_id"), r.id) != r.id
-	if foreign || !usage.Get("input_tokens").Exists() || id != "" && slices.Contains(r.responses, id) {
+	id := text(line, "payload.response_id")
+	usage := tail.Parse(line).Get("payload.usage")
+	ofParent := r.forked && cmp.Or(text(line, "payload.thread_id"), r.id) != r.id
+	foreign := r.inherited || ofParent
+	repeated := id != "" && slices.Contains(r.responses, id)
+	if foreign || repeated || !usage.Get("input_tokens").Exists() {
 		return
 	}
-	r.responses = provider.Remember(r.responses, id)
+	r.responses = provider.AppendRecent(r.responses, id)
 	r.tokens = provider.Sum(r.tokens, new(parseTokens(usage)))
 }
 
@@ -37,14 +40,15 @@ func (r *rollout) runningTotal(line []byte) {
 	if len(r.responses) > 0 || !info.Get("total_token_usage").Exists() {
 		return
 	}
-	total, before := parseTokens(info.Get("total_token_usage")), r.total
+	total := parseTokens(info.Get("total_token_usage"))
+	before := r.total
 	r.total = &total
 	spent := total
 	switch {
 	case r.inherited:
 		return
 	case before != nil && total.Input >= before.Input: // or else it has started again from zero
-		spent = provider.Less(total, *before)
+		spent = provider.Subtract(total, *before)
 	case before == nil && r.forked && !r.task.answered && r.task.returned.IsZero() && len(r.task.calls) == 0:
 		return // it only repeats its parent's
 	case before == nil && r.forked:
@@ -55,11 +59,12 @@ func (r *rollout) runningTotal(line []byte) {
 	}
 }
 
-// gauges reads how full the context and the rate limits are. The event repeats, so nothing in it is summed.
-func (r *rollout) gauges(line []byte) {
+// readLevels reads how full the context and the rate limits are. The event repeats, so nothing in it is summed.
+func (r *rollout) readLevels(line []byte) {
 	info := tail.Parse(line).Get("payload.info")
-	if used := info.Get("last_token_usage.total_tokens"); used.Exists() {
-		r.context = &session.Context{Used: used.Int(), Size: info.Get("model_context_window").Int()}
+	tokens := info.Get("last_token_usage.total_tokens")
+	if tokens.Exists() {
+		r.context = &session.Context{Used: tokens.Int(), Size: info.Get("model_context_window").Int()}
 	}
 	var limits []session.Limit
 	all := tail.Parse(line).Get("payload.rate_limits")
@@ -70,7 +75,8 @@ func (r *rollout) gauges(line []byte) {
 			continue
 		}
 		limit := session.Limit{WindowMinutes: int(window.Get("window_minutes").Int()), UsedPercent: used.Float(), At: r.recorded}
-		if resets := window.Get("resets_at").Int(); resets > 0 {
+		resets := window.Get("resets_at").Int()
+		if resets > 0 {
 			limit.ResetsAt = time.Unix(resets, 0)
 		}
 		limits = append(limits, limit)

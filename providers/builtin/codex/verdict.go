@@ -23,18 +23,20 @@ func (l *log) decide(now time.Time) turn.Verdict {
 		}
 	}
 	known := turn.Context{
-		Opened: l.taken, Incomplete: l.file.Partial() || l.file.Skipped > 0, Step: r.task.step(), Status: l.report(), Lag: closingDelay,
+		Opened: l.loadedAt, Incomplete: l.file.Partial() || l.file.Skipped > 0, Step: r.task.step(), Status: l.report(), Lag: closingDelay,
 	}
 	if l.status.busy() && r.turn.Open() { // the turn may have outlived another terminal
 		known.Opened = time.Time{}
 	}
-	if l.waits && known.Step.States == session.ToolOpen {
-		known.Step.States, known.Step.Why = session.SetOf(session.NeedsApproval), "tool call without a result, and the title asks for action"
+	if l.awaitsAction && known.Step.States == session.ToolOpen {
+		known.Step.States = session.SetOf(session.NeedsApproval)
+		known.Step.Why = "tool call without a result, and the title asks for action"
 	}
 	v := l.judge.Decide(&r.turn, known, now)
-	if l.paned && r.task.planned && v.Transcript.States == session.SetOf(session.Done) {
+	if l.hasScreen && r.task.planned && v.Transcript.States == session.SetOf(session.Done) {
 		// Only the screen shows whether the plan still waits, or was turned down.
-		v.Transcript.States, v.Transcript.Why = session.SetOf(session.Idle, session.NeedsApproval), "turn ended with a plan"
+		v.Transcript.States = session.SetOf(session.Idle, session.NeedsApproval)
+		v.Transcript.Why = "turn ended with a plan"
 		if v.Report.States != 0 {
 			v.Report.States |= v.Transcript.States
 		}
@@ -47,21 +49,26 @@ func (l *log) decide(now time.Time) turn.Verdict {
 func (l *log) report() session.Claim {
 	c := session.Claim{At: l.since}
 	switch l.status {
-	case untold, lost:
+	case unreported, lost:
 		return session.Claim{}
 	case resting:
-		c.States, c.Why = session.AtRest, "daemon: idle"
+		c.States = session.AtRest
+		c.Why = "daemon: idle"
 	case failed:
-		c.States, c.Why = session.SetOf(session.Error), "daemon: system error"
+		c.States = session.SetOf(session.Error)
+		c.Why = "daemon: system error"
 		if l.rollout.turn.Begun() || l.rollout.rewound { // what failed may have been a compaction, or been taken back
 			c.States = session.AtRest
 		}
 	case active:
-		c.States, c.Why = session.SetOf(session.Running), "daemon: active"
+		c.States = session.SetOf(session.Running)
+		c.Why = "daemon: active"
 	case asking:
-		c.States, c.Why = session.SetOf(session.NeedsInput), "daemon: waiting on user input"
+		c.States = session.SetOf(session.NeedsInput)
+		c.Why = "daemon: waiting on user input"
 	case approving:
-		c.States, c.Why = session.SetOf(session.NeedsApproval), "daemon: waiting on approval"
+		c.States = session.SetOf(session.NeedsApproval)
+		c.Why = "daemon: waiting on approval"
 	}
 	if c.At.IsZero() && l.status.busy() {
 		c.At = l.rollout.openSince()

@@ -12,8 +12,8 @@ import (
 	"agentdeck/providers/rules"
 )
 
-// reloadTakes is how long a rewind may leave its thread unloaded.
-const reloadTakes = 3 * time.Second
+// maxReloadTime is how long a rewind may leave its thread unloaded.
+const maxReloadTime = 3 * time.Second
 
 // watcher follows the threads of one session.
 type watcher struct {
@@ -24,8 +24,8 @@ type watcher struct {
 	cutoffs provider.Cutoffs
 
 	logs map[string]*log
-	// beckoned is since when the title has asked for action, or zero if it does not.
-	beckoned time.Time
+	// actionSince is since when the title has asked for action, or zero if it does not.
+	actionSince time.Time
 	// shown is the thread that the person last turned to, and unloaded is since when it is gone, or zero.
 	shown    *log
 	unloaded time.Time
@@ -67,8 +67,8 @@ func (w *watcher) look(ctx context.Context, v view, up provider.Wakeup) (provide
 	}
 	w.readTitle(up.Title, now)
 	for _, l := range w.logs {
-		l.taken = w.cutoffs.Adjust(l.taken, now)
-		l.paned = up.Title != ""
+		l.loadedAt = w.cutoffs.Adjust(l.loadedAt, now)
+		l.hasScreen = up.Title != ""
 		l.verdict = l.decide(now)
 		wait.AddDeadline(l.verdict.Recheck)
 		switch {
@@ -81,7 +81,7 @@ func (w *watcher) look(ctx context.Context, v view, up provider.Wakeup) (provide
 		}
 	}
 	conversations := group(w.logs)
-	w.shown = front(conversations)
+	w.shown = focusedThread(conversations)
 	w.out.Publish(summarise(conversations))
 	return wait, nil
 }
@@ -97,7 +97,7 @@ func (w *watcher) keepShown(threads []thread, now time.Time) (kept []thread, unt
 	if w.unloaded.IsZero() {
 		w.unloaded = now
 	}
-	until = w.unloaded.Add(reloadTakes)
+	until = w.unloaded.Add(maxReloadTime)
 	if w.shown.verdict.UnderWay() || !provider.Upcoming(until, now) {
 		return threads, time.Time{}
 	}
@@ -108,14 +108,14 @@ func (w *watcher) keepShown(threads []thread, now time.Time) (kept []thread, unt
 func (w *watcher) readTitle(title string, now time.Time) {
 	switch {
 	case !w.rules.ReadTitle(title).States.Has(session.NeedsApproval):
-		w.beckoned = time.Time{}
-	case w.beckoned.IsZero():
-		w.beckoned = now
+		w.actionSince = time.Time{}
+	case w.actionSince.IsZero():
+		w.actionSince = now
 	}
 	asked := slices.ContainsFunc(slices.Collect(maps.Values(w.logs)), func(l *log) bool { return l.rollout.asking() })
 	for _, l := range w.logs {
 		// The title lingers for a moment after an answer, and then is not about the next call.
-		l.waits = !asked && !w.beckoned.IsZero() && !w.beckoned.Before(l.rollout.openSince())
+		l.awaitsAction = !asked && !w.actionSince.IsZero() && !w.actionSince.Before(l.rollout.openSince())
 	}
 }
 
@@ -137,7 +137,8 @@ func (w *watcher) owned(v view) []thread {
 // read catches up with the given threads and all their subagents, and forgets others.
 func (w *watcher) read(ctx context.Context, threads []thread) error {
 	logs := map[string]*log{}
-	for i, loaded := 0, len(threads); i < len(threads); i++ {
+	loaded := len(threads)
+	for i := 0; i < len(threads); i++ { // subagents are appended as they are found
 		t := threads[i]
 		if logs[t.id] != nil {
 			continue
@@ -154,12 +155,14 @@ func (w *watcher) read(ctx context.Context, threads []thread) error {
 	}
 	for id, l := range w.logs { // a side chat that has been closed still counts
 		if logs[id] == nil && logs[l.rollout.host] != nil {
-			l.live, logs[id] = false, l
+			l.live = false
+			logs[id] = l
 		}
 	}
 	w.logs = logs
 	for _, t := range threads { // a new subagent's own files may not name its parent yet
-		if l := logs[t.id]; l.above() == "" {
+		l := logs[t.id]
+		if l.parentID() == "" {
 			l.parent = t.parent
 		}
 	}
@@ -169,10 +172,11 @@ func (w *watcher) read(ctx context.Context, threads []thread) error {
 func (w *watcher) log(t thread, live bool) *log {
 	l := w.logs[t.id]
 	if l == nil {
-		l = &log{taken: w.agent.Started}
+		l = &log{loadedAt: w.agent.Started}
 	}
-	l.thread, l.live = t, live
-	l.taken = provider.Latest(l.taken, w.home.loaded(t.id))
+	l.thread = t
+	l.live = live
+	l.loadedAt = provider.Latest(l.loadedAt, w.home.loaded(t.id))
 	return l
 }
 
@@ -191,7 +195,7 @@ func hostOf(l *log, logs map[string]*log) string {
 	if logs[l.rollout.host] != nil {
 		return l.rollout.host
 	}
-	return l.above()
+	return l.parentID()
 }
 
 // group puts each subagent and side chat behind the thread that it works for.

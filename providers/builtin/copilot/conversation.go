@@ -20,7 +20,7 @@ type conversation struct {
 	id, dir string
 	// heldAt is when the process took it up, and shownAt when it last came on screen.
 	heldAt, shownAt time.Time
-	workedAt        time.Time // when its flag was last raised
+	workedAt        time.Time // when its flag was last set
 	logged          bool      // the process's log has named it
 	file            tail.File
 	workspace       workspace
@@ -60,8 +60,9 @@ func (c *conversation) lockedBy(a provider.Agent) bool {
 
 // read takes in what is new. A file that cannot be read costs only what it would have said.
 func (c *conversation) read(ctx context.Context) {
-	if c.file.Read(ctx, &c.events) != nil {
-		c.file, c.events = tail.File{Path: c.file.Path}, events{}
+	if err := c.file.Read(ctx, &c.events); err != nil {
+		c.file = tail.File{Path: c.file.Path}
+		c.events = events{}
 	}
 	if c.rewind.unread {
 		_ = c.rewind.read(ctx, filepath.Join(c.dir, "..", "..", "session-store.db"), c.id) // no total is shown until it succeeds
@@ -70,8 +71,13 @@ func (c *conversation) read(ctx context.Context) {
 }
 
 func (c *conversation) readWorkspace() {
+	data, err := tail.ReadFile(c.workspacePath())
+	if err != nil {
+		return
+	}
 	var w workspace
-	if data, err := tail.ReadFile(c.workspacePath()); err == nil && yaml.Unmarshal(data, &w) == nil && w.ID != "" {
+	err = yaml.Unmarshal(data, &w)
+	if err == nil && w.ID != "" {
 		c.workspace = w
 	}
 }

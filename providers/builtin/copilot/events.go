@@ -22,8 +22,8 @@ type events struct {
 	model, cwd string
 	context    session.Context
 	recorded   time.Time
-	// reached is how far the turns had come when the file was last written anew.
-	reached time.Time
+	// lastBeforeRewrite is how far the turns had come when the file was last written anew.
+	lastBeforeRewrite time.Time
 }
 
 // event is one record. Its strings point into the line, so what is kept is cloned.
@@ -59,12 +59,15 @@ var families = []string{
 }
 
 // Reset implements [tail.Log].
-func (l *events) Reset() { *l = events{reached: provider.Latest(l.reached, l.turn.Last())} }
+func (l *events) Reset() {
+	*l = events{lastBeforeRewrite: provider.Latest(l.lastBeforeRewrite, l.turn.Last())}
+}
 
 // Record implements [tail.Log].
 func (l *events) Record(line []byte) bool {
 	e := parse(line)
-	if family, _, _ := strings.Cut(e.kind, "."); e.at.IsZero() || !slices.Contains(families, family) {
+	family, _, _ := strings.Cut(e.kind, ".")
+	if e.at.IsZero() || !slices.Contains(families, family) {
 		return false
 	}
 	if e.at.After(l.recorded) {
@@ -98,7 +101,7 @@ func (l *events) anyAgent(e *event) {
 	case "subagent.completed", "subagent.failed":
 		t.subagents.remove(e.text("toolCallId"))
 	case "session.usage_record":
-		l.itemised = true
+		l.perCall = true
 		l.countUsage(e.data.Get("usage"), !e.subagent)
 	case "assistant.message":
 		l.run.replies++
@@ -131,14 +134,15 @@ func (l *events) mainTurn(e *event) {
 	case "session.error":
 		l.cutShort(turn.Failed, e.at)
 	case "session.resume": // whatever a killed process left open stays so for ever
-		l.turn, l.pending = turn.Log{}, pending{}
+		l.turn = turn.Log{}
+		l.pending = pending{}
 	default:
-		l.aside(e)
+		l.betweenTurns(e)
 	}
 }
 
-// aside takes what the person runs between turns.
-func (l *events) aside(e *event) {
+// betweenTurns takes what the person runs between turns.
+func (l *events) betweenTurns(e *event) {
 	switch {
 	case e.kind == "tool.user_requested":
 		l.turn.Begin(turn.Shell, e.at)
@@ -153,9 +157,11 @@ func (l *events) aside(e *event) {
 
 // modelStopped takes the end of one call of the main agent's model.
 func (l *events) modelStopped(at time.Time) {
+	if !l.turn.Replied() {
+		return
+	}
 	start := l.turn.Latest().Start
 	switch {
-	case !l.turn.Replied():
 	case len(l.pending.subagents) == 0:
 		l.end(turn.Finished, at)
 	case slices.ContainsFunc(l.pending.subagents, func(s item) bool { return !s.at.Before(start) }):
@@ -166,7 +172,8 @@ func (l *events) modelStopped(at time.Time) {
 
 // cutShort takes an abort or an error, which may follow at once what looked like the turn's end. A later one belongs to no turn.
 func (l *events) cutShort(outcome turn.Outcome, at time.Time) {
-	if t := l.turn.Latest(); t.Outcome == turn.Finished && at.Sub(t.End) < turn.Settle {
+	t := l.turn.Latest()
+	if t.Outcome == turn.Finished && at.Sub(t.End) < turn.Settle {
 		l.turn.Reopen(at)
 	}
 	l.end(outcome, at)
@@ -180,11 +187,13 @@ func (l *events) end(outcome turn.Outcome, at time.Time) {
 func (l *events) mainFacts(e *event) {
 	switch e.kind {
 	case "session.start", "session.resume":
-		l.model, l.cwd = strings.Clone(e.text("selectedModel")), strings.Clone(e.text("context.cwd"))
+		l.model = strings.Clone(e.text("selectedModel"))
+		l.cwd = strings.Clone(e.text("context.cwd"))
 	case "session.info":
-		switch kind := e.text("infoType"); {
+		kind := e.text("infoType")
+		switch {
 		case kind == "fork" && strings.HasPrefix(e.text("message"), "Forked from"): // all before it is a copy
-			l.disown()
+			l.dropCopied()
 		case kind == "rewind":
 			l.rewind = rewind{at: e.at, kept: l.logged(), unread: true}
 			l.turn.Copied(e.at)
@@ -192,11 +201,13 @@ func (l *events) mainFacts(e *event) {
 	case "session.model_change":
 		l.model = strings.Clone(e.text("newModel"))
 	case "assistant.message":
-		if model := e.text("model"); model != "" && model != l.model {
+		model := e.text("model")
+		if model != "" && model != l.model {
 			l.model = strings.Clone(model)
 		}
 	case "session.compaction_complete":
-		if left := e.data.Get("postCompactionTokens"); left.Exists() {
+		left := e.data.Get("postCompactionTokens")
+		if left.Exists() {
 			l.context.Used = left.Int()
 		}
 	}

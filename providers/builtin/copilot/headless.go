@@ -60,15 +60,17 @@ func (cli) Decoder() provider.Decoder { return new(stream) }
 // stream has the events of the conversation's log, but for those that count tokens.
 type stream struct {
 	printed events
-	filed   *conversation
+	stored  *conversation
 }
 
 // Decode implements [provider.Decoder].
 func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 	e := parse([]byte(r.Raw))
-	switch id := e.text("toolCallId"); e.kind {
+	id := e.text("toolCallId")
+	switch e.kind {
 	case "assistant.message":
-		if model := e.text("model"); !e.subagent && model != "" { // the CLI writes some messages itself
+		model := e.text("model")
+		if !e.subagent && model != "" { // the CLI writes some messages itself
 			w.Model = model
 			w.Turns++
 			w.Say(e.text("content"))
@@ -91,7 +93,8 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 		}
 	case "user.message": // background work that ends starts another turn
 		if !e.subagent {
-			w.Ended, w.Failure = false, ""
+			w.Ended = false
+			w.Failure = ""
 		}
 	case "result":
 		w.Ended = r.Get("exitCode").Int() == 0
@@ -100,9 +103,9 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 
 // Account implements [provider.Accountant].
 func (s *stream) Account(ctx context.Context, site provider.Site, _ string) session.Facts {
-	if s.filed == nil {
-		s.filed = newConversation(site.Home, site.Getenv(taskVariable), time.Time{})
+	if s.stored == nil {
+		s.stored = newConversation(site.Home, site.Getenv(taskVariable), time.Time{})
 	}
-	s.filed.read(ctx)
-	return s.filed.facts()
+	s.stored.read(ctx)
+	return s.stored.facts()
 }

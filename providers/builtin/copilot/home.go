@@ -23,10 +23,10 @@ type flag struct {
 }
 
 const (
-	// lag is how late a flag may follow the event log.
-	lag = time.Second
-	// maxLag is how long it may contradict the log before it is disbelieved.
-	maxLag = 3 * lag
+	// flagLag is how late a flag may follow the event log.
+	flagLag = time.Second
+	// maxFlagLag is how long it may contradict the log before it is ignored.
+	maxFlagLag = 3 * flagLag
 )
 
 func flagsPath(home string) string { return filepath.Join(home, "open-sessions-state.json") }
@@ -38,8 +38,11 @@ func readFlags(home string, old map[string]flag) map[string]flag {
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
+	if err != nil {
+		return old
+	}
 	var flags map[string]flag
-	if err != nil || json.Unmarshal(data, &flags) != nil {
+	if err := json.Unmarshal(data, &flags); err != nil {
 		return old
 	}
 	return flags
@@ -50,9 +53,13 @@ func (f flag) claim() session.Claim {
 	switch {
 	case f.Working == nil:
 	case *f.Working:
-		c.States, c.At, c.Why = working, f.RefreshedAt, "open sessions: working"
+		c.States = working
+		c.At = f.RefreshedAt
+		c.Why = "open sessions: working"
 	default:
-		c.States, c.At, c.Why = session.AtRest, f.RefreshedAt, "open sessions: not working"
+		c.States = session.AtRest
+		c.At = f.RefreshedAt
+		c.Why = "open sessions: not working"
 	}
 	return c
 }

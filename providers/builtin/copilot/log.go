@@ -32,7 +32,8 @@ func listLogs(home string) []processLog {
 	entries, _ := os.ReadDir(logDir(home)) // no folder, no logs
 	var logs []processLog
 	for _, entry := range entries {
-		if m := logName().FindStringSubmatch(entry.Name()); m != nil {
+		m := logName().FindStringSubmatch(entry.Name())
+		if m != nil {
 			created, _ := strconv.ParseInt(m[1], 10, 64) // digits
 			pid, _ := strconv.Atoi(m[2])
 			logs = append(logs, processLog{path: filepath.Join(logDir(home), m[0]), pid: pid, created: time.UnixMilli(created)})
@@ -56,13 +57,15 @@ func (l *processLog) read(show func(id string, at time.Time)) {
 	if _, err := file.Seek(l.offset, io.SeekStart); err != nil {
 		return
 	}
-	for r := bufio.NewReader(file); ; {
+	r := bufio.NewReader(file)
+	for {
 		line, err := r.ReadSlice('\n') // a long line comes in pieces
 		if err != nil && len(line) < r.Size() {
 			return
 		}
 		l.offset += int64(len(line))
-		if m := foreground().FindSubmatch(line); m != nil {
+		m := foreground().FindSubmatch(line)
+		if m != nil {
 			at, _ := time.Parse(time.RFC3339, string(m[1])) // zero only loses the time
 			show(string(m[2]), at)
 		}

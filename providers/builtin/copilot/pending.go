@@ -34,7 +34,8 @@ func (p *pending) answer(id string, at time.Time) {
 }
 
 func (p *pending) result(id string, at time.Time) {
-	if i := p.calls.index(id); i >= 0 && dialogOf(p.calls[i].name) != session.Unknown {
+	i := p.calls.index(id)
+	if i >= 0 && dialogOf(p.calls[i].name) != session.Unknown {
 		p.answeredAt = at
 	}
 	p.calls.remove(id)
@@ -45,13 +46,15 @@ func (p *pending) step(start time.Time) session.Claim {
 	if len(p.requests) > 0 {
 		// Requests are shown in order, and each is a new alert when its turn comes.
 		c := session.Claim{Source: session.Transcript, States: session.SetOf(session.NeedsApproval), At: p.askedAt, Why: "a permission request is open"}
-		if i := p.calls.index(p.requests[0].name); i >= 0 {
+		i := p.calls.index(p.requests[0].name)
+		if i >= 0 {
 			c.Tool = p.calls[i].name
 		}
 		return c
 	}
 	for _, call := range p.calls {
-		if state := dialogOf(call.name); state != session.Unknown {
+		state := dialogOf(call.name)
+		if state != session.Unknown {
 			return session.Claim{States: session.SetOf(state), Tool: call.name, At: call.at, Why: "a tool that asks the person has no result"}
 		}
 	}
@@ -88,7 +91,7 @@ func (l *items) index(id string) int {
 }
 
 func (l *items) add(id, name string, at time.Time) {
-	*l = provider.Remember(*l, item{id: strings.Clone(id), name: strings.Clone(name), at: at})
+	*l = provider.AppendRecent(*l, item{id: strings.Clone(id), name: strings.Clone(name), at: at})
 }
 
 func (l *items) remove(id string) {

@@ -18,19 +18,22 @@ func foldReply(x *provider.Exchange, r gjson.Result) {
 	if r.Get("agentId").Str != "" { // a subagent's
 		return
 	}
-	switch data := r.Get("data"); r.Get("type").Str {
+	data := r.Get("data")
+	switch r.Get("type").Str {
 	case "user.message":
 		// What the CLI adds itself, such as a skill or a notice, names its source.
-		if source := data.Get("source").Str; source == "" || source == "user" {
+		source := data.Get("source").Str
+		if source == "" || source == "user" {
 			x.Prompt(data.Get("content").Str)
 		}
 	case "assistant.message":
-		if x.Say("", data.Get("content").Str); data.Get("toolRequests.0").Exists() {
-			x.Void()
+		x.Say("", data.Get("content").Str)
+		if data.Get("toolRequests.0").Exists() {
+			x.Discard()
 		}
 	case "session.task_complete": // how autopilot ends
 		x.Say("", data.Get("summary").Str)
 	case "abort", "session.error":
-		x.Void()
+		x.Discard()
 	}
 }

@@ -35,7 +35,7 @@ func (r *rewind) read(ctx context.Context, database, id string) error {
 		return err
 	}
 	if spent.Input > r.kept.Input {
-		r.cut = provider.Less(spent, r.kept)
+		r.cut = provider.Subtract(spent, r.kept)
 	}
 	r.unread = false
 	return nil

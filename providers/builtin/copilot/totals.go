@@ -13,8 +13,8 @@ import (
 type totals struct {
 	// run is what the process that has the conversation has spent, and before what earlier ones have.
 	run, before spending
-	// itemised is set once a call of the model has had its usage logged. Earlier versions log only a run's total, at its end.
-	itemised bool
+	// perCall is set once a call of the model has had its usage logged. Earlier versions log only a run's total, at its end.
+	perCall bool
 	// lost is set if such a run was killed.
 	lost   bool
 	rewind rewind
@@ -38,10 +38,10 @@ func (t *totals) tokens() *session.Tokens {
 func (t *totals) logged() session.Tokens { return t.before.tokens.Add(t.run.tokens) }
 
 // uncounted reports whether this run has had replies whose usage is not logged yet.
-func (t *totals) uncounted() bool { return !t.itemised && t.run.replies > 0 }
+func (t *totals) uncounted() bool { return !t.perCall && t.run.replies > 0 }
 
-// disown forgets the totals so far, which a fork has copied.
-func (t *totals) disown() { *t = totals{itemised: t.itemised} }
+// dropCopied forgets the totals so far, which a fork has copied.
+func (t *totals) dropCopied() { *t = totals{perCall: t.perCall} }
 
 // endRun takes the end of a process, with its totals by model if it logged them.
 func (t *totals) endRun(metrics gjson.Result) {
@@ -53,7 +53,7 @@ func (t *totals) endRun(metrics gjson.Result) {
 	// Some versions carry the earlier runs' totals on.
 	cumulative := logged.replies >= t.before.replies+t.run.replies && logged.tokens.Input >= t.before.tokens.Input
 	switch {
-	case t.itemised, t.run.replies == 0 && logged.tokens == session.Tokens{}:
+	case t.perCall, t.run.replies == 0 && logged.tokens == session.Tokens{}:
 		t.before.tokens = t.before.tokens.Add(t.run.tokens)
 	case logged.tokens == session.Tokens{}:
 		t.lost = true
@@ -84,7 +84,8 @@ func (l *events) countUsage(usage gjson.Result, fillsContext bool) {
 func (l *events) countEdits(result gjson.Result) {
 	files := result.Get("fileEdits.#.path").Array()
 	added, removed := provider.Unknown, provider.Unknown
-	if metrics := result.Get("toolTelemetry.metrics"); metrics.Get("linesAdded").Exists() {
+	metrics := result.Get("toolTelemetry.metrics")
+	if metrics.Get("linesAdded").Exists() {
 		added, removed = int(metrics.Get("linesAdded").Int()), int(metrics.Get("linesRemoved").Int())
 		if len(files) == 0 && result.Get("success").Bool() { // earlier versions list them in a string
 			files = gjson.Parse(result.Get("toolTelemetry.restrictedProperties.filePaths").String()).Array()

@@ -29,10 +29,10 @@ func (c *conversation) verdict(flag session.Claim, now time.Time) turn.Verdict {
 			return turn.Verdict{Report: session.Claim{Source: session.Report}, Transcript: known.Step}
 		}
 		known.Opened = provider.Latest(c.heldAt, c.shownAt)
-		if c.turn.Last().Before(c.reached) { // a rewind cuts the log before it records itself
-			known.Opened = provider.Latest(known.Opened, c.reached)
+		if c.turn.Last().Before(c.lastBeforeRewrite) { // a rewind cuts the log before it records itself
+			known.Opened = provider.Latest(known.Opened, c.lastBeforeRewrite)
 		}
-		if c.workedAt.After(c.turn.Last().Add(maxLag)) {
+		if c.workedAt.After(c.turn.Last().Add(maxFlagLag)) {
 			known.Prompted = c.workedAt
 		}
 		var stale bool
@@ -49,10 +49,10 @@ func (c *conversation) verdict(flag session.Claim, now time.Time) turn.Verdict {
 // flagIsStale reports whether the flag still says "working" for a turn that has ended. It is soon cleared, unless a background
 // shell keeps it set, perhaps for ever. It is given until recheck, because until it is cleared after an abort the CLI ignores Enter.
 func (c *conversation) flagIsStale(flag session.Claim, now time.Time) (stale bool, recheck time.Time) {
-	if flag.States != working || !flag.At.Before(c.turn.Last().Add(lag)) {
+	if flag.States != working || !flag.At.Before(c.turn.Last().Add(flagLag)) {
 		return false, time.Time{}
 	}
-	clearedBy := c.turn.Last().Add(maxLag)
+	clearedBy := c.turn.Last().Add(maxFlagLag)
 	if c.turn.Latest().Outcome != turn.Failed && provider.Upcoming(clearedBy, now) {
 		return false, clearedBy
 	}

@@ -71,7 +71,8 @@ func (w *watcher) readLog() {
 	}
 	w.log.read(func(id string, at time.Time) {
 		w.shown = w.hold(id, at)
-		w.shown.shownAt, w.shown.logged = at, true
+		w.shown.shownAt = at
+		w.shown.logged = true
 	})
 }
 
@@ -84,7 +85,8 @@ func (w *watcher) readLocks() {
 			if id != filepath.Base(id) || !newConversation(w.agent.Home, id, f.OpenedAt).lockedBy(w.agent) {
 				continue
 			}
-			if c := w.hold(id, f.OpenedAt); w.shown == nil || c.heldAt.After(w.shown.heldAt) {
+			c := w.hold(id, f.OpenedAt)
+			if w.shown == nil || c.heldAt.After(w.shown.heldAt) {
 				w.shown = c
 			}
 		}
@@ -115,7 +117,7 @@ func (w *watcher) mostUrgent(now time.Time) (u session.Update, recheck time.Time
 }
 
 func (w *watcher) update(c *conversation, now time.Time) (u session.Update, recheck time.Time) {
-	for _, mark := range []*time.Time{&c.heldAt, &c.shownAt, &c.workedAt, &c.reached} {
+	for _, mark := range []*time.Time{&c.heldAt, &c.shownAt, &c.workedAt, &c.lastBeforeRewrite} {
 		*mark = session.Rewound(*mark, now)
 	}
 	flag := w.flags[c.id].claim()

@@ -54,9 +54,10 @@ func (c *conversation) read(ctx context.Context) error {
 			continue
 		}
 		if c.subagents[name] == nil {
-			c.subagents[name] = &log{transcript{dir: c.main.dir}, tail.File{Path: filepath.Join(c.folder, name)}}
+			c.subagents[name] = &log{transcript: transcript{dir: c.main.dir}, file: tail.File{Path: filepath.Join(c.folder, name)}}
 		}
-		if sub := c.subagents[name]; sub.file.Read(ctx, &sub.transcript) != nil {
+		sub := c.subagents[name]
+		if err := sub.file.Read(ctx, &sub.transcript); err != nil {
 			sub.file.Skipped = max(1, sub.file.Skipped)
 		}
 	}
@@ -101,7 +102,8 @@ func (c *conversation) shells(started time.Time) []session.Key {
 	var keys []session.Key
 	for _, pid := range c.main.shells {
 		// A process that started at another time has only inherited the pid.
-		if p, err := proc.Stat(pid); err == nil && p.Started.After(started) && p.Started.Before(c.main.recorded.Add(clockSlack)) {
+		p, err := proc.Stat(pid)
+		if err == nil && p.Started.After(started) && p.Started.Before(c.main.recorded.Add(clockSlack)) {
 			keys = append(keys, p.Key())
 		}
 	}

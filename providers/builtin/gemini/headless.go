@@ -36,7 +36,8 @@ func (*gemini) Invoke(job provider.Job) (provider.Invocation, error) {
 	}
 	// A backslash keeps @ from attaching a file, but the model sees it, so only the first word gets one.
 	text := job.Text()
-	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "@") {
+	trimmed := strings.TrimSpace(text)
+	if strings.HasPrefix(trimmed, "@") {
 		text = `\` + trimmed
 	}
 	return provider.Invocation{Args: args, Stdin: text}, nil
@@ -52,15 +53,16 @@ type stream struct {
 	words strings.Builder
 	// writes has the file of each open call that changes one.
 	writes map[string]string
-	// trouble is the last error, which a failed result may not repeat.
-	trouble string
-	filed   *conversation
+	// lastError is the last error, which a failed result may not repeat.
+	lastError string
+	stored    *conversation
 }
 
 // Decode implements [provider.Decoder].
 func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 	const maxReply = 16 << 20
-	switch id := r.Get("tool_id").Str; r.Get("type").Str {
+	id := r.Get("tool_id").Str
+	switch r.Get("type").Str {
 	case "init":
 		s.id = r.Get("session_id").Str
 	case "message":
@@ -71,21 +73,23 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 	case "tool_use":
 		s.flush(w)
 		tool := r.Get("tool_name").Str
-		if w.Call(id, tool, r.Get("parameters")); tool == "write_file" || tool == "replace" {
+		w.Call(id, tool, r.Get("parameters"))
+		if tool == "write_file" || tool == "replace" {
 			s.writes[id] = r.Get("parameters.file_path").Str
 		}
 	case "tool_result":
+		path := s.writes[id]
 		if refused(id, r.Get("error")) {
 			w.Refuse(id)
-		} else if path := s.writes[id]; path != "" && r.Get("status").Str == "success" {
+		} else if path != "" && r.Get("status").Str == "success" {
 			w.Edits.Add(w.Dir, path, provider.Unknown, provider.Unknown)
 		}
 		w.Return(id)
 		delete(s.writes, id)
 	case "error":
 		s.flush(w)
-		s.trouble = r.Get("message").Str
-		w.Warn(s.trouble)
+		s.lastError = r.Get("message").Str
+		w.Warn(s.lastError)
 	case "result":
 		s.conclude(r, w)
 	}
@@ -119,21 +123,22 @@ func (s *stream) conclude(r gjson.Result, w *provider.Work) {
 	if r.Get("status").Str == "success" {
 		w.Succeed()
 	} else {
-		w.Fail(cmp.Or(r.Get("error.message").Str, s.trouble))
+		w.Fail(cmp.Or(r.Get("error.message").Str, s.lastError))
 	}
 }
 
 // Account implements [provider.Accountant].
 func (s *stream) Account(ctx context.Context, site provider.Site, dir string) session.Facts {
-	if s.filed == nil && s.id != "" {
+	if s.stored == nil && s.id != "" {
 		chats := findProject(site.Home, dir).list(time.Time{})
-		if i := slices.IndexFunc(chats, func(c chat) bool { return strings.HasPrefix(s.id, c.short) }); i >= 0 {
-			s.filed = newConversation(chats[i], dir)
+		i := slices.IndexFunc(chats, func(c chat) bool { return strings.HasPrefix(s.id, c.short) })
+		if i >= 0 {
+			s.stored = newConversation(chats[i], dir)
 		}
 	}
-	if s.filed == nil {
+	if s.stored == nil {
 		return session.Facts{}
 	}
-	_ = s.filed.read(ctx) // what was read so far stands
-	return s.filed.facts()
+	_ = s.stored.read(ctx) // what was read so far stands
+	return s.stored.facts()
 }

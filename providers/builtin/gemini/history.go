@@ -24,7 +24,7 @@ func (*gemini) History(ctx context.Context, a provider.Agent, q provider.Query) 
 		return strings.TrimSuffix(path[strings.LastIndexByte(path, '-')+1:], ".jsonl")
 	}
 	read := func(path string) session.Past {
-		t, used := skim(path)
+		t, used := readEnds(path)
 		if !used {
 			return session.Past{}
 		}
@@ -33,9 +33,9 @@ func (*gemini) History(ctx context.Context, a provider.Agent, q provider.Query) 
 	return provider.Archive{Root: a.Home, Pattern: "tmp/*/chats/session-*.jsonl", ID: short, Read: read}.Search(ctx, q)
 }
 
-// skim reads both ends of a chat. Each start leaves one, so it may never have been used.
-func skim(path string) (t transcript, used bool) {
-	for line := range provider.Ends(path) {
+// readEnds reads both ends of a chat. Each start leaves one, so it may never have been used.
+func readEnds(path string) (t transcript, used bool) {
+	for line := range provider.HeadAndTail(path) {
 		t.Record(line)
 		t.id = cmp.Or(t.id, field(line, "$set.sessionId").Str)
 	}

@@ -84,8 +84,9 @@ func (l *locator) adopt(n *report.Note) {
 	if m == nil {
 		return
 	}
-	l.project, l.named = project(filepath.Dir(filepath.Dir(n.Transcript))), true
-	clear(l.doubts)
+	l.project = project(filepath.Dir(filepath.Dir(n.Transcript)))
+	l.named = true
+	clear(l.contenders)
 	path := n.Transcript
 	if l.resumes && n.Event == "SessionStart" { // it fires before the old chat has been loaded
 		path = cmp.Or(l.project.usedChat(m[2]).path, path)

@@ -17,7 +17,7 @@ func (f *fixture) hook(event, fields string) {
 
 func TestHooksTellApartProcessesThatStartTogether(t *testing.T) {
 	first := newFixture(t)
-	first.Pass(2 * startup)
+	first.Pass(2 * startupWindow)
 	a, b := first.another(), first.another()
 	for _, f := range []*fixture{a, b} {
 		f.open()
@@ -36,7 +36,7 @@ func TestHooksTellApartProcessesThatStartTogether(t *testing.T) {
 func TestAResumeIsFollowedAlthoughItsHookNamesTheEmptyChatThatItOpensFirst(t *testing.T) {
 	old := newFixture(t)
 	old.say()
-	old.Pass(2 * startup)
+	old.Pass(2 * startupWindow)
 	f := old.another("--resume", "latest")
 	f.folder.chats--
 	f.open()

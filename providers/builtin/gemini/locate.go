@@ -14,14 +14,14 @@ import (
 )
 
 const (
-	// startup is how long after its start a process may still open its first chat.
-	startup = time.Minute
-	// clearing is how long /clear may take to open the next.
-	clearing = 10 * time.Second
-	// browsing is how long the person may take to pick a chat after /resume.
-	browsing = 5 * time.Minute
-	// tie is how close two chats must be opened for their order to prove nothing.
-	tie = time.Second
+	// startupWindow is how long after its start a process may still open its first chat.
+	startupWindow = time.Minute
+	// clearTimeout is how long /clear may take to open the next.
+	clearTimeout = 10 * time.Second
+	// resumeTimeout is how long the person may take to pick a chat after /resume.
+	resumeTimeout = 5 * time.Minute
+	// minChatGap is how close two chats must be opened for their order to prove nothing.
+	minChatGap = time.Second
 	// clockSlack allows for file times and process start times, which are coarser than records'.
 	clockSlack = time.Second
 )
@@ -36,8 +36,8 @@ type peer struct {
 	// named is set if its command line gives the chat, so that it opens no other.
 	named bool
 	path  string // of the chat that it is known to show
-	// denies names the chats that it was silent beside.
-	denies provider.Denial
+	// excluded names the chats that grew while it was silent.
+	excluded provider.Exclusions
 	// proved is set once it is known to have written its first chat.
 	proved bool
 }
@@ -51,9 +51,9 @@ type locator struct {
 	resumes bool
 
 	first, current chat
-	// doubts holds the processes, ended ones too, that may have opened the first chat.
-	doubts map[session.Key]bool
-	author provider.Authorship
+	// contenders holds the processes, ended ones too, that may have opened the first chat.
+	contenders map[session.Key]bool
+	author     provider.Authorship
 	// followed is the time of the last switch that current reflects.
 	followed time.Time
 	// dropped is the time of the last /resume that led nowhere.
@@ -64,7 +64,7 @@ type locator struct {
 }
 
 func newLocator(a provider.Agent, started time.Time) *locator {
-	l := &locator{peer: peer{key: a.Key, home: a.Home, dir: a.Dir, started: started}, doubts: map[session.Key]bool{}, followed: started}
+	l := &locator{peer: peer{key: a.Key, home: a.Home, dir: a.Dir, started: started}, contenders: map[session.Key]bool{}, followed: started}
 	l.author = provider.Authorship{
 		Written: func() int64 { return 0 },
 		Active:  a.Active,
@@ -75,11 +75,15 @@ func newLocator(a provider.Agent, started time.Time) *locator {
 		if !joined && i+1 < len(a.Args) {
 			value = a.Args[i+1]
 		}
-		if resumes := flag == "--resume" || flag == "-r"; resumes || flag == "--session-id" {
-			l.resumes = resumes
-			if uuid := len(value) == 36 && value[8] == '-'; uuid || !resumes {
-				l.id, l.named = value, true
-			}
+		resumes := flag == "--resume" || flag == "-r"
+		if !resumes && flag != "--session-id" {
+			continue
+		}
+		l.resumes = resumes
+		isUUID := len(value) == 36 && value[8] == '-'
+		if isUUID || !resumes {
+			l.id = value
+			l.named = true
 		}
 	}
 	return l
@@ -95,9 +99,9 @@ func (l *locator) locate(ctx context.Context, others []peer, now time.Time) (rec
 		return time.Time{}
 	}
 	recheck = l.author.Observe(l.project.chats(), now)
-	l.denies = l.author.Denial()
+	l.excluded = l.author.Exclusions()
 	l.settleFirst(ctx, others)
-	if l.first.path == "" || len(l.doubts) > 0 {
+	if l.first.path == "" || len(l.contenders) > 0 {
 		l.path = ""
 		return recheck
 	}
@@ -119,10 +123,10 @@ func (l *locator) settleFirst(ctx context.Context, others []peer) {
 	}
 	certain := l.named || l.proved
 	for _, other := range others {
-		// A launcher's start stands in for its worker's until that is seen, so a doubt may lift.
-		delete(l.doubts, other.key)
+		// A launcher's start stands in for its worker's until that is seen, so a contender may drop out.
+		delete(l.contenders, other.key)
 		if !certain && l.first.path != "" && l.contests(other) {
-			l.doubts[other.key] = true
+			l.contenders[other.key] = true
 		}
 	}
 	if !certain && l.current.path == l.first.path {
@@ -136,7 +140,7 @@ func (l *locator) mistaken() bool {
 	if l.named || l.resumes || l.current != l.first {
 		return false
 	}
-	return l.author.Foreign(l.first.path) || !l.proved && l.denies.Covers(l.first.path)
+	return l.author.Foreign(l.first.path) || !l.proved && l.excluded.Covers(l.first.path)
 }
 
 // prove takes a chat for its first, whatever the times suggest, if somebody
@@ -145,14 +149,18 @@ func (l *locator) prove(ctx context.Context, others []peer) {
 	chats := slices.DeleteFunc(l.project.list(l.started), func(c chat) bool {
 		suspect := func(o peer) bool {
 			elsewhere := (o.proved || o.named) && o.path != c.path
-			return !elsewhere && !o.denies.Covers(c.path)
+			return !elsewhere && !o.excluded.Covers(c.path)
 		}
 		return l.author.Of(c.path) != provider.Possible || slices.ContainsFunc(others, suspect) || !l.project.typedInto(c)
 	})
 	chats = slices.DeleteFunc(chats, func(c chat) bool { return !l.mayHaveOpened(ctx, c) })
-	if c := only(chats); c.path != "" {
-		l.first, l.current, l.opened, l.proved = c, c, cmp.Or(l.opened, l.started), true
-		clear(l.doubts)
+	c := only(chats)
+	if c.path != "" {
+		l.first = c
+		l.current = c
+		l.opened = cmp.Or(l.opened, l.started)
+		l.proved = true
+		clear(l.contenders)
 	}
 }
 
@@ -167,7 +175,7 @@ func (l *locator) mayHaveOpened(ctx context.Context, c chat) bool {
 
 // unused reports whether a chat has had no turn. A resume first opens such a one, under the id of the chat that it resumes.
 func unused(c chat) bool {
-	_, used := skim(c.path)
+	_, used := readEnds(c.path)
 	return !used
 }
 
@@ -180,10 +188,10 @@ func (l *locator) findFirst(ctx context.Context, others []peer) chat {
 	case l.named:
 		return only(slices.DeleteFunc(l.project.list(l.started), other))
 	case l.resumes:
-		return earliest(l.project.resumed(ctx, l.started), l.started.Add(startup), others)
+		return earliest(l.project.resumed(ctx, l.started), l.started.Add(startupWindow), others)
 	}
-	chats := slices.DeleteFunc(l.project.created(l.started), func(c chat) bool { return l.denies.Covers(c.path) || l.author.Foreign(c.path) })
-	return earliest(chats, l.started.Add(startup), others)
+	chats := slices.DeleteFunc(l.project.created(l.started), func(c chat) bool { return l.excluded.Covers(c.path) || l.author.Foreign(c.path) })
+	return earliest(chats, l.started.Add(startupWindow), others)
 }
 
 // contests reports whether other was still starting when our first chat was opened.
@@ -192,21 +200,25 @@ func (l *locator) contests(other peer) bool {
 	settled := !other.opened.IsZero() && other.opened.Before(l.started)
 	// A chat without a header was deleted by a later start, so it is older than that.
 	headerless := l.first.from != l.first.to && other.started.After(l.started)
-	return !other.named && !settled && !headerless && other.started.Before(opened) && opened.Sub(other.started) < startup
+	return !other.named && !settled && !headerless && other.started.Before(opened) && opened.Sub(other.started) < startupWindow
 }
 
 // follow applies the slash commands that lead to other chats. It returns until when it waits for one of those, or zero.
 func (l *locator) follow(ctx context.Context, others []peer, now time.Time) (recheck time.Time) {
-	if info, err := os.Stat(l.project.inputs()); err == nil && info.Size() != l.logged {
-		l.logged, l.commands = info.Size(), l.project.commands(l.first.short)
+	info, err := os.Stat(l.project.inputs())
+	if err == nil && info.Size() != l.logged {
+		l.logged = info.Size()
+		l.commands = l.project.commands(l.first.short)
 	}
 	for _, c := range l.commands {
 		if !c.at.After(provider.Latest(l.followed, l.dropped)) {
 			continue
 		}
-		switch next, deadline := l.successor(ctx, c, others); {
+		next, deadline := l.successor(ctx, c, others)
+		switch {
 		case next.path != "":
-			l.current, l.followed = next, c.at
+			l.current = next
+			l.followed = c.at
 		case now.Before(deadline):
 			recheck = attention.Earliest(recheck, deadline)
 		case c.resume: // the person picked nothing
@@ -220,11 +232,12 @@ func (l *locator) follow(ctx context.Context, others []peer, now time.Time) (rec
 
 // successor returns the chat that a command led to, and by when that had to be opened.
 func (l *locator) successor(ctx context.Context, c command, others []peer) (chat, time.Time) {
-	if deadline := c.at.Add(browsing); c.resume {
+	deadline := c.at.Add(resumeTimeout)
+	if c.resume {
 		return earliest(l.project.resumed(ctx, c.at), deadline, others), deadline
 	}
 	chats := slices.DeleteFunc(l.project.created(c.at), func(c chat) bool { return c.path == l.current.path || l.author.Foreign(c.path) })
-	return earliest(chats, c.at.Add(clearing), others), c.at.Add(clearing)
+	return earliest(chats, c.at.Add(clearTimeout), others), c.at.Add(clearTimeout)
 }
 
 // earliest returns the first chat opened before a deadline that no other process shows, unless there is a tie.
@@ -233,7 +246,7 @@ func earliest(chats []chat, deadline time.Time, others []peer) chat {
 		return c.from.After(deadline) || slices.ContainsFunc(others, func(o peer) bool { return o.path == c.path })
 	})
 	slices.SortFunc(chats, func(a, b chat) int { return a.from.Compare(b.from) })
-	if len(chats) > 1 && chats[1].from.Sub(chats[0].from) >= tie {
+	if len(chats) > 1 && chats[1].from.Sub(chats[0].from) >= minChatGap {
 		chats = chats[:1]
 	}
 	return only(chats)

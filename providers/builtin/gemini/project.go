@@ -63,7 +63,7 @@ func (p project) list(since time.Time) []chat {
 			continue
 		}
 		minute, _ := time.Parse("2006-01-02T15-04", m[1])
-		chats = append(chats, chat{filepath.Join(p.chats(), entry.Name()), m[2], minute, minute.Add(time.Minute), info.ModTime()})
+		chats = append(chats, chat{path: filepath.Join(p.chats(), entry.Name()), short: m[2], from: minute, to: minute.Add(time.Minute), modified: info.ModTime()})
 	}
 	return chats
 }
@@ -74,8 +74,10 @@ func (p project) created(since time.Time) []chat {
 	for _, c := range p.list(since) {
 		header := readPart(c.path, 0, 512)
 		// Another Gemini's start deletes an unused chat, which then comes back without its header.
-		if start := gjson.GetBytes(header, "startTime").Time(); !start.IsZero() {
-			c.from, c.to = start, start
+		start := gjson.GetBytes(header, "startTime").Time()
+		if !start.IsZero() {
+			c.from = start
+			c.to = start
 		}
 		if !c.to.Before(since) && !provider.IsTaskID(gjson.GetBytes(header, "sessionId").Str) {
 			chats = append(chats, c)
@@ -90,14 +92,18 @@ func (p project) resumed(ctx context.Context, since time.Time) []chat {
 	for _, c := range p.list(since) {
 		marks := resumption{since: since}
 		file := tail.File{Path: c.path}
-		if c.from.After(since) || file.Read(ctx, &marks) != nil {
+		if c.from.After(since) {
+			continue
+		}
+		if err := file.Read(ctx, &marks); err != nil {
 			continue
 		}
 		if marks.pending {
 			marks.at = cmp.Or(marks.at, c.modified)
 		}
 		if !marks.at.IsZero() {
-			c.from, c.to = marks.at, marks.at
+			c.from = marks.at
+			c.to = marks.at
 			chats = append(chats, c)
 		}
 	}
@@ -113,13 +119,16 @@ type resumption struct {
 
 // Record implements [tail.Log].
 func (r *resumption) Record(line []byte) bool {
+	if !r.at.IsZero() {
+		return true
+	}
 	switch {
-	case !r.at.IsZero():
 	case bytes.HasPrefix(line, []byte(`{"$set":{"sessionId"`)):
 		r.pending = true
 	case r.pending:
 		at := cmp.Or(field(line, "$set.lastUpdated").Time(), field(line, "timestamp").Time())
-		if r.pending = at.IsZero(); at.After(r.since) {
+		r.pending = at.IsZero()
+		if at.After(r.since) {
 			r.at = at
 		}
 	}
@@ -138,16 +147,16 @@ type command struct {
 // switchEntry finds those commands in the log, a JSON array that is only ever read from its end.
 var switchEntry = lazy.Regexp(`"sessionId":\s*"([^"]+)",[^{}]*?"message":\s*"/(clear|new|resume|chat)\s*",\s*"timestamp":\s*"([^"]+)"`)
 
-// inputsReach is how much of the log's end is read.
-const inputsReach = 256 << 10
+// inputsTailSize is how much of the log's end is read.
+const inputsTailSize = 256 << 10
 
 // commands lists the switches that a process has made. The log knows a process by the id of its first chat.
 func (p project) commands(first string) []command {
 	var commands []command
-	for _, m := range switchEntry().FindAllSubmatch(readPart(p.inputs(), -inputsReach, inputsReach), -1) {
+	for _, m := range switchEntry().FindAllSubmatch(readPart(p.inputs(), -inputsTailSize, inputsTailSize), -1) {
 		at, err := time.Parse(time.RFC3339Nano, string(m[3]))
 		if err == nil && bytes.HasPrefix(m[1], []byte(first)) {
-			commands = append(commands, command{at, string(m[2]) == "resume" || string(m[2]) == "chat"})
+			commands = append(commands, command{at: at, resume: string(m[2]) == "resume" || string(m[2]) == "chat"})
 		}
 	}
 	return commands
@@ -155,7 +164,7 @@ func (p project) commands(first string) []command {
 
 // typedInto reports whether the log has a line that was entered in a process whose first chat was c.
 func (p project) typedInto(c chat) bool {
-	return bytes.Contains(readPart(p.inputs(), -inputsReach, inputsReach), []byte(`"sessionId": "`+c.short))
+	return bytes.Contains(readPart(p.inputs(), -inputsTailSize, inputsTailSize), []byte(`"sessionId": "`+c.short))
 }
 
 // readPart returns up to size bytes of a file, from its end if offset is negative. Unreadable is empty.
@@ -165,7 +174,8 @@ func readPart(path string, offset, size int64) []byte {
 		return nil
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && offset < 0 {
+	info, err := file.Stat()
+	if err == nil && offset < 0 {
 		offset = max(0, info.Size()+offset)
 	}
 	data, _ := io.ReadAll(io.NewSectionReader(file, offset, size))

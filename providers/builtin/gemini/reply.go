@@ -12,7 +12,8 @@ import (
 // Reply implements [provider.Replier]. The mark finds the chat, even where nothing else says whose it is.
 func (*gemini) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
 	var paths []string
-	if p := findProject(a.Home, a.Dir); p != "" {
+	p := findProject(a.Home, a.Dir)
+	if p != "" {
 		for _, c := range p.list(q.Asked) {
 			paths = append(paths, c.path)
 		}
@@ -24,15 +25,18 @@ func (*gemini) Reply(ctx context.Context, a provider.Agent, q provider.Question)
 func replyFold() provider.Fold {
 	var asked time.Time
 	return func(x *provider.Exchange, r gjson.Result) {
-		at, content := r.Get("timestamp").Time(), r.Get("content")
-		switch kind := r.Get("type").Str; {
+		at := r.Get("timestamp").Time()
+		content := r.Get("content")
+		kind := r.Get("type").Str
+		switch {
 		case at.Before(asked):
-		case kind == "user" && !content.Get("0.functionResponse").Exists() && !aside(content.Get("0.text").Str):
-			if x.Prompt(content.Raw); asked.IsZero() && x.Found {
+		case kind == "user" && !content.Get("0.functionResponse").Exists() && !startsNoTurn(content.Get("0.text").Str):
+			x.Prompt(content.Raw)
+			if asked.IsZero() && x.Found {
 				asked = at
 			}
 		case kind == "error", kind == "info" && saysCancelled(content.Str), r.Get("toolCalls.0").Exists():
-			x.Void()
+			x.Discard()
 		case kind == "gemini" && r.Get("model").Str != "": // with no model, it is history written out again
 			x.Say("", content.Str)
 		}

@@ -23,8 +23,8 @@ type transcript struct {
 	subagent bool
 
 	progress
-	// shelved is the progress from before a compression, which writes the history out again as if it were new.
-	shelved progress
+	// saved is the progress from before a compression, which writes the history out again as if it were new.
+	saved progress
 	// rewriting is set from the first reply of that history until the next operation.
 	rewriting bool
 
@@ -70,12 +70,13 @@ func (t *transcript) Record(line []byte) bool {
 		t.rewriting = false
 		t.summary = cmp.Or(field(line, "$set.summary").Str, t.summary)
 		if field(line, "$set.sessionId").Exists() {
-			t.shelved = t.progress
+			t.saved = t.progress
 		}
 		return true
 	case "$patch", "$rewindTo":
 		if t.rewriting { // the history may have ended with a prompt that got no reply
-			t.progress, t.rewriting = t.shelved, false
+			t.progress = t.saved
+			t.rewriting = false
 		}
 		return true
 	}
@@ -123,14 +124,15 @@ func (t *transcript) fold(line []byte, at time.Time) bool {
 func (t *transcript) finish(outcome turn.Outcome, at time.Time) {
 	if t.turn.Open() {
 		t.turn.End(outcome, at)
-		t.tool, t.shelved = "", t.progress
+		t.tool = ""
+		t.saved = t.progress
 	}
 }
 
 func saysCancelled(info string) bool { return strings.HasPrefix(info, "Request cancelled") }
 
-// aside reports whether a message of the user's is one that starts no turn.
-func aside(text string) bool {
+// startsNoTurn reports whether a message of the user's is one that starts no turn.
+func startsNoTurn(text string) bool {
 	return strings.HasPrefix(text, "<session_context>") || strings.HasPrefix(text, "I ran the following shell command:")
 }
 
@@ -138,20 +140,22 @@ func (t *transcript) user(line []byte, at time.Time) {
 	if field(line, "content.0.functionResponse.name").Exists() {
 		if t.turn.Open() {
 			t.turn.Work(at)
-			t.tool, t.stepped = "", at
+			t.tool = ""
+			t.stepped = at
 		}
 		return
 	}
-	if !aside(field(line, "content.0.text").Str) {
+	if !startsNoTurn(field(line, "content.0.text").Str) {
 		t.turn.Begin(turn.Prompt, at)
-		t.tool, t.stepped = "", at
+		t.tool = ""
+		t.stepped = at
 	}
 }
 
 // message is what is read of a reply. Its strings point into the record.
 type message struct {
 	id, model     string
-	spoken        bool
+	hasText       bool
 	tokens, calls gjson.Result
 }
 
@@ -163,7 +167,7 @@ func parseMessage(line []byte) (m message) {
 		case "model":
 			m.model = value.Str
 		case "content":
-			m.spoken = strings.TrimSpace(value.Str) != ""
+			m.hasText = strings.TrimSpace(value.Str) != ""
 		case "tokens":
 			m.tokens = value
 		case "toolCalls":
@@ -176,7 +180,7 @@ func parseMessage(line []byte) (m message) {
 func (t *transcript) reply(m message, at time.Time) {
 	t.rewriting = m.model == ""
 	if t.rewriting {
-		t.progress = t.shelved
+		t.progress = t.saved
 		return
 	}
 	t.model = strings.Clone(m.model)
@@ -185,24 +189,27 @@ func (t *transcript) reply(m message, at time.Time) {
 	for _, call := range calls {
 		t.result(call)
 	}
-	switch latest := t.turn.Latest(); {
-	case at.Before(session.Rewound(latest.Start, time.Now())) || latest.Outcome == turn.Interrupted || latest.Outcome == turn.Failed:
-		// It is a late copy, from a turn that is over.
+	latest := t.turn.Latest()
+	ofEarlierTurn := at.Before(session.Rewound(latest.Start, time.Now()))
+	cutShort := latest.Outcome == turn.Interrupted || latest.Outcome == turn.Failed
+	switch {
+	case ofEarlierTurn, cutShort: // it is a late copy, from a turn that is over
 	case len(calls) > 0:
 		t.resume(t.recorded)
 		t.follow(calls, at)
-	case m.spoken: // no record ends a turn, and the same message may yet be written again with a call
+	case m.hasText: // no record ends a turn, and the same message may yet be written again with a call
 		t.resume(at)
 		t.turn.End(turn.Finished, at)
 	}
-	t.shelved = t.progress
+	t.saved = t.progress
 }
 
 // resume notes that the model has more to say, although its last message may have seemed to end the turn.
 func (p *progress) resume(at time.Time) {
 	p.turn.Reopen(at)
 	p.turn.Work(at)
-	p.tool, p.stepped = "", at
+	p.tool = ""
+	p.stepped = at
 }
 
 // follow notes the first call that has no result. Gemini asks about one at a time, in order.
@@ -212,7 +219,8 @@ func (p *progress) follow(calls []gjson.Result, at time.Time) {
 		switch call.Get("status").Str {
 		case "success", "error", "cancelled":
 		default:
-			p.tool, p.stepped = strings.Clone(call.Get("name").Str), at
+			p.tool = strings.Clone(call.Get("name").Str)
+			p.stepped = at
 			return
 		}
 	}
@@ -223,7 +231,8 @@ func (p *progress) step() session.Claim {
 	c := session.Claim{States: session.ToolOpen, Tool: p.tool, At: p.stepped, Why: "tool call without a result"}
 	switch p.tool {
 	case "":
-		c.States, c.Why = session.SetOf(session.Running), ""
+		c.States = session.SetOf(session.Running)
+		c.Why = ""
 	case geminihook.QuestionTool:
 		c.States = session.SetOf(session.NeedsInput)
 	}

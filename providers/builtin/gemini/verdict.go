@@ -49,7 +49,8 @@ func (w *watcher) verdict(now time.Time) turn.Verdict {
 // Explain implements [provider.Explainer].
 func (*gemini) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
 	known := chat{path: path}
-	if m := chatName().FindStringSubmatch(filepath.Base(path)); m != nil {
+	m := chatName().FindStringSubmatch(filepath.Base(path))
+	if m != nil {
 		known.short = m[2]
 	}
 	c := newConversation(known, "")

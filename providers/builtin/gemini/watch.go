@@ -67,7 +67,8 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 // child, and starts it afresh when a setting such as trust changes.
 func (w *watcher) worker() proc.Process {
 	for _, pid := range proc.Children(w.agent.PID) {
-		if child, err := proc.Stat(pid); err == nil && w.rules.Process.Match(proc.Args(pid)) != rules.NoMatch {
+		child, err := proc.Stat(pid)
+		if err == nil && w.rules.Process.Match(proc.Args(pid)) != rules.NoMatch {
 			return child
 		}
 	}

@@ -26,7 +26,7 @@ type activity struct {
 // It also returns when one before it will have been, or zero.
 func (a activity) waitingRequest(now time.Time) (waiting *request, recheck time.Time) {
 	for _, ask := range a.Asks {
-		answeredBy := ask.Since.time().Add(reflex)
+		answeredBy := ask.Since.time().Add(autoAnswerDelay)
 		if !provider.Upcoming(answeredBy, now) {
 			return &ask, recheck
 		}
@@ -59,25 +59,29 @@ func (s status) with(event gjson.Result, now millis) (next status, matters bool)
 	if i >= 0 {
 		a = s.Activities[i]
 	}
-	switch kind := event.Get("type").Str; kind {
+	kind := event.Get("type").Str
+	switch kind {
 	case "session.status":
 		busy := about.Get("status.type").Str != "idle"
 		if i >= 0 && busy == a.Busy {
 			return s, false
 		}
-		a.Busy, a.Since, a.Asks = busy, now, nil // a request outlives an aborted turn, with no event to end it
+		a.Busy = busy
+		a.Since = now
+		a.Asks = nil // a request outlives an aborted turn, with no event to end it
 	case "permission.asked", "question.asked":
-		a.Asks = append(slices.Clone(a.Asks), request{about.Get("id").Str, kind == "question.asked", now})
+		a.Asks = append(slices.Clone(a.Asks), request{ID: about.Get("id").Str, Question: kind == "question.asked", Since: now})
 	case "permission.replied", "question.replied", "question.rejected":
 		a.Asks = slices.DeleteFunc(slices.Clone(a.Asks), func(r request) bool { return r.ID == about.Get("requestID").Str })
 	default:
 		return s, false
 	}
 	all := slices.DeleteFunc(slices.Clone(s.Activities), same)
-	if oldest := slices.IndexFunc(all, func(a activity) bool { return !a.Busy }); len(all) >= recent && oldest >= 0 {
+	oldest := slices.IndexFunc(all, func(a activity) bool { return !a.Busy })
+	if len(all) >= recent && oldest >= 0 {
 		all = slices.Delete(all, oldest, oldest+1)
 	}
-	return status{append(all, a)}, true
+	return status{Activities: append(all, a)}, true
 }
 
 // recent is how many sessions are remembered, unless more are busy.

@@ -21,7 +21,7 @@ WHERE session_message.type = 'assistant' AND value ->> '$.state.status' IN ('run
 
 // ReadCalls implements [provider.CallReader].
 func (s *stream) ReadCalls(ctx context.Context, site provider.Site) (calls provider.Calls) {
-	if s.filed.id == "" {
+	if s.stored.id == "" {
 		return calls
 	}
 	var (
@@ -39,7 +39,7 @@ func (s *stream) ReadCalls(ctx context.Context, site provider.Site) (calls provi
 	for _, query := range callQueries {
 		// It fails where the database lacks that version's tables.
 		_ = read(ctx, taskDatabase(site), func(d *database) {
-			d.each(query, []any{s.filed.id}, []any{&subagent, &tool, &running, &failure}, count)
+			d.each(query, []any{s.stored.id}, []any{&subagent, &tool, &running, &failure}, count)
 		})
 	}
 	return calls

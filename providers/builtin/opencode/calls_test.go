@@ -30,7 +30,7 @@ func TestATaskHasItsRunningToolAndItsSubagentsRefusals(t *testing.T) {
 	for version, write := range versions {
 		f := newFixture(t)
 		write(f)
-		s := &stream{filed: conversation{id: "task"}}
+		s := &stream{stored: conversation{id: "task"}}
 		got := s.ReadCalls(t.Context(), provider.Site{Home: f.Home, Getenv: func(string) string { return "" }})
 		if want := (provider.Calls{Running: "bash", Refused: 1}); got != want {
 			t.Errorf("version %s: got %+v, want %+v", version, got, want)

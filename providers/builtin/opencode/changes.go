@@ -10,8 +10,8 @@ import (
 
 // A commit shows only after its last write to a file, so the database is read twice more after each change.
 const (
-	soon = 50 * time.Millisecond
-	late = time.Second
+	firstReread = 50 * time.Millisecond
+	lastReread  = time.Second
 )
 
 // databaseState says when a watcher must read the database again.
@@ -29,7 +29,7 @@ func (s *databaseState) observe(path string, now time.Time) provider.Wait {
 		s.changed = now
 	}
 	wait := provider.Wait{Paths: []string{path, path + "-wal"}}
-	for _, reread := range []time.Time{s.changed.Add(soon), s.changed.Add(late)} {
+	for _, reread := range []time.Time{s.changed.Add(firstReread), s.changed.Add(lastReread)} {
 		if provider.Upcoming(reread, now) {
 			wait.AddDeadline(reread)
 		}
@@ -46,7 +46,7 @@ func (s *databaseState) retryAt(err error, now time.Time) time.Time {
 	if s.failing.IsZero() {
 		s.failing = now
 	}
-	retry := s.failing.Add(late)
+	retry := s.failing.Add(lastReread)
 	if !provider.Upcoming(retry, now) {
 		return time.Time{}
 	}

@@ -46,46 +46,50 @@ func (*cli) Send(ctx context.Context, a provider.Agent, conversation, text strin
 	prompt := struct {
 		settings
 		Parts []part `json:"parts"`
-	}{s, []part{{"text", text}}}
-	return give(ctx, a, plugin.Order{Op: plugin.Send, Conversation: conversation, Text: text, Settings: s}, "prompt_async", prompt)
+	}{s, []part{{Type: "text", Text: text}}}
+	return execute(ctx, a, plugin.Command{Op: plugin.Send, Conversation: conversation, Text: text, Settings: s}, "prompt_async", prompt)
 }
 
 // Interrupt implements [provider.Channel].
 func (*cli) Interrupt(ctx context.Context, a provider.Agent, conversation string) error {
-	return give(ctx, a, plugin.Order{Op: plugin.Interrupt, Conversation: conversation}, "abort", struct{}{})
+	return execute(ctx, a, plugin.Command{Op: plugin.Interrupt, Conversation: conversation}, "abort", struct{}{})
 }
 
-// give carries out an order as a request to the agent's server, or if that is out of reach, through the plugin.
-func give(ctx context.Context, a provider.Agent, order plugin.Order, action string, body any) error {
+// execute carries out a command as a request to the agent's server, or if that is out of reach, through the plugin.
+func execute(ctx context.Context, a provider.Agent, command plugin.Command, action string, body any) error {
 	ctx, cancel := context.WithTimeout(ctx, plugin.Timeout)
 	defer cancel()
 	s, ok := serverOf(a)
 	if !ok {
-		return plugin.Give(ctx, a, order)
+		return plugin.Execute(ctx, a, command)
 	}
-	now, err := s.survey(ctx)
+	current, err := s.fetchStatus(ctx)
 	if err != nil {
-		return plugin.Give(ctx, a, order)
+		return plugin.Execute(ctx, a, command)
 	}
-	data, err := json.Marshal(body)
-	if err = errors.Join(err, now.refusal(order)); err != nil {
+	if err := current.refusal(command); err != nil {
 		return provider.Untouched(err)
 	}
-	answer, err := s.call(ctx, http.MethodPost, "/session/"+url.PathEscape(order.Conversation)+"/"+action, data)
+	data, err := json.Marshal(body)
+	if err != nil {
+		return provider.Untouched(err)
+	}
+	answer, err := s.call(ctx, http.MethodPost, "/session/"+url.PathEscape(command.Conversation)+"/"+action, data)
 	if err != nil {
 		return err
 	}
 	return answer.Close()
 }
 
-// refusal says why an order does not suit the state of the process, if it does not.
-func (s status) refusal(order plugin.Order) error {
-	switch busy := slices.ContainsFunc(s.Activities, func(a activity) bool { return a.ID == order.Conversation && a.Busy }); {
+// refusal says why a command does not suit the state of the process, if it does not.
+func (s status) refusal(command plugin.Command) error {
+	busy := slices.ContainsFunc(s.Activities, func(a activity) bool { return a.ID == command.Conversation && a.Busy })
+	switch {
 	case slices.ContainsFunc(s.Activities, func(a activity) bool { return len(a.Asks) > 0 }):
 		return errors.New("a dialog is open")
-	case busy && order.Op == plugin.Send:
+	case busy && command.Op == plugin.Send:
 		return errors.New("a turn is running")
-	case !busy && order.Op == plugin.Interrupt:
+	case !busy && command.Op == plugin.Interrupt:
 		return errors.New("no turn is running")
 	}
 	return nil

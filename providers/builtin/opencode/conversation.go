@@ -62,7 +62,7 @@ func (s spending) plus(other spending) spending {
 }
 
 func (s spending) minus(other spending) spending {
-	return spending{tokens: provider.Less(s.tokens, other.tokens), cost: s.cost - other.cost}
+	return spending{tokens: provider.Subtract(s.tokens, other.tokens), cost: s.cost - other.cost}
 }
 
 // tool is the newest call that has not ended.
@@ -100,9 +100,12 @@ func (c *conversation) read(d *database) {
 	c.threads = nil
 	d.each(treeQuery, []any{c.id}, []any{&id, &title, &dir, &created, &row.cost, &row.tokens.Input, &row.tokens.Cached, &row.tokens.Output}, func() {
 		if id == c.id {
-			c.title, c.dir, c.created = title, dir, created
+			c.title = title
+			c.dir = dir
+			c.created = created
 		}
-		c.threads, spent = append(c.threads, thread{id: id}), spent.plus(row)
+		c.threads = append(c.threads, thread{id: id})
+		spent = spent.plus(row)
 	})
 	d.each(copiedQuery, []any{c.id, c.created}, []any{&lastCopy, &row.cost, &row.tokens.Input, &row.tokens.Cached, &row.tokens.Output}, nil)
 	if c.spent.plus(c.undone) == (spending{}) { // later undos are seen as they happen
@@ -118,7 +121,8 @@ func (c *conversation) read(d *database) {
 	if spent.tokens.Input < c.spent.tokens.Input {
 		c.undone = c.undone.plus(c.spent.minus(spent))
 	}
-	c.spent, c.lastCopy = spent, lastCopy
+	c.spent = spent
+	c.lastCopy = lastCopy
 	c.counted[c.id] = max(c.counted[c.id], lastCopy)
 	if c.proved != c.title {
 		c.proved = c.provedTitle(d)
@@ -157,24 +161,24 @@ FROM part WHERE message_id = ? AND data ->> 'type' = 'tool' ORDER BY id`
 // lastWrittenQuery gives the time of the message that was written last.
 const lastWrittenQuery = `SELECT time_created FROM message WHERE rowid = (SELECT max(rowid) FROM message WHERE session_id = ?)`
 
-// disorder is how much older than the one before it a message can be, since a prompt is dated before its files are read.
-const disorder millis = 10_000
+// maxDateSkew is how much older than the one before it a message can be, since a prompt is dated before its files are read.
+const maxDateSkew millis = 10_000
 
-// horizon returns a time that only messages from before the clock was set back have reached. They would pass for the newest.
-func (t *thread) horizon(d *database) millis {
+// cutoff returns a time that only messages from before the clock was set back have reached. They would pass for the newest.
+func (t *thread) cutoff(d *database) millis {
 	var last millis
 	d.each(lastWrittenQuery, []any{t.id}, []any{&last}, nil)
-	return last + disorder
+	return last + maxDateSkew
 }
 
 // readPrompts finds the last prompt, and what the person has run since.
-func (t *thread) readPrompts(d *database, horizon millis) {
+func (t *thread) readPrompts(d *database, cutoff millis) {
 	for skipped := 0; ; skipped++ {
 		var (
 			at                millis
 			compaction, shell bool
 		)
-		d.each(promptQuery, []any{t.id, horizon, skipped}, []any{&at, &compaction, &shell}, nil)
+		d.each(promptQuery, []any{t.id, cutoff, skipped}, []any{&at, &compaction, &shell}, nil)
 		if !compaction && !shell {
 			t.prompted = at
 			return
@@ -183,19 +187,20 @@ func (t *thread) readPrompts(d *database, horizon millis) {
 		if skipped > 0 {
 			continue
 		}
-		t.aside.kind, t.aside.began = turn.Shell, at
+		t.aside.kind = turn.Shell
+		t.aside.began = at
 		if compaction {
 			t.aside.kind = turn.Compaction
 		}
-		d.each(asideEndQuery, []any{t.id, at, horizon}, []any{&t.aside.ended}, nil)
+		d.each(asideEndQuery, []any{t.id, at, cutoff}, []any{&t.aside.ended}, nil)
 	}
 }
 
 func (c *conversation) readThread(d *database, t *thread) {
 	var reply, model string
-	horizon := t.horizon(d)
-	t.readPrompts(d, horizon)
-	before := cmp.Or(t.aside.first, horizon)
+	cutoff := t.cutoff(d)
+	t.readPrompts(d, cutoff)
+	before := cmp.Or(t.aside.first, cutoff)
 	d.each(replyQuery, []any{t.id, before, 0}, []any{&reply, &t.created, &t.updated, &t.completed, &t.finish, &t.failure, &t.compaction, &model, &t.context}, nil)
 	if t.id == c.id {
 		c.model = model
@@ -210,7 +215,8 @@ func (c *conversation) readThread(d *database, t *thread) {
 		updated      millis
 	)
 	d.each(toolQuery, []any{reply}, []any{&call.name, &open, &call.started, &updated, &call.begun, &denied}, func() {
-		t.updated, t.denied = max(t.updated, updated), t.denied || denied
+		t.updated = max(t.updated, updated)
+		t.denied = t.denied || denied
 		if open && t.completed == 0 && (t.tool.name == "" || t.tool.begun || call.name == questionTool) {
 			t.tool = call
 		}
@@ -243,7 +249,8 @@ func (c *conversation) countEdits(d *database, t *thread) {
 	)
 	d.each(editQuery, []any{t.id, c.counted[t.id], until}, []any{&name, &path, &added, &removed, &content, &fresh, &files}, func() {
 		if name == "write" {
-			if added = provider.CountLines(content); fresh {
+			added = provider.CountLines(content)
+			if fresh {
 				removed = 0
 			}
 		}
@@ -261,7 +268,8 @@ func (c *conversation) countEdits(d *database, t *thread) {
 }
 
 func (c *conversation) facts() session.Facts {
-	own, spent := c.threads[0], c.spent.plus(c.undone)
+	own := c.threads[0]
+	spent := c.spent.plus(c.undone)
 	f := session.Facts{Title: c.proved, Model: c.model, Changes: c.edits.Changes(), Conversation: c.id}
 	if spent.tokens != (session.Tokens{}) {
 		f.Tokens = &spent.tokens

@@ -64,7 +64,8 @@ func read(ctx context.Context, path string, use func(*database)) error {
 	}
 	defer db.Close()
 	d := &database{ctx: ctx}
-	if d.tx, err = db.BeginTx(ctx, nil); err != nil {
+	d.tx, err = db.BeginTx(ctx, nil)
+	if err != nil {
 		return err
 	}
 	defer d.tx.Rollback() //nolint:errcheck // nothing was written
@@ -74,20 +75,29 @@ func read(ctx context.Context, path string, use func(*database)) error {
 
 // each scans every row of a query into the given variables, and calls row, if not nil, after each.
 func (d *database) each(query string, args, into []any, row func()) {
-	if d.err != nil {
-		return
+	if d.err == nil {
+		d.err = d.scan(query, args, into, row)
 	}
-	var rows *sql.Rows
-	if rows, d.err = d.tx.QueryContext(d.ctx, query, args...); d.err != nil {
-		return
+}
+
+func (d *database) scan(query string, args, into []any, row func()) error {
+	rows, err := d.tx.QueryContext(d.ctx, query, args...)
+	if err != nil {
+		return err
 	}
 	defer rows.Close()
-	for d.err == nil && rows.Next() {
-		if d.err = rows.Scan(into...); d.err == nil && row != nil {
+	for d.err == nil && rows.Next() { // row may run queries of its own
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		if row != nil {
 			row()
 		}
 	}
-	d.err = cmp.Or(d.err, rows.Err())
+	if d.err != nil {
+		return d.err
+	}
+	return rows.Err()
 }
 
 // millis is a time as OpenCode writes it: Unix milliseconds, or 0 for none.
@@ -110,5 +120,5 @@ func stampOf(path string) stamp {
 	if err != nil {
 		return stamp{}
 	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
+	return stamp{size: info.Size(), written: info.ModTime().UnixNano()}
 }

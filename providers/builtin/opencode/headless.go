@@ -116,12 +116,12 @@ func taskRules(shell string, allowed []string) []rule {
 
 // Decoder implements [provider.Headless].
 func (*cli) Decoder() provider.Decoder {
-	return &stream{filed: conversation{counted: map[string]millis{}}}
+	return &stream{stored: conversation{counted: map[string]millis{}}}
 }
 
 // stream tells of a tool only once it has ended, and has no model and nothing of subagents. The database does.
 type stream struct {
-	filed conversation
+	stored conversation
 	// failed is the time of the last error of OpenCode 2, which may tell of a step's start after its failure.
 	failed int64
 }
@@ -134,11 +134,13 @@ func rejected(failure string) bool {
 
 // Decode implements [provider.Decoder].
 func (s *stream) Decode(r gjson.Result, w *provider.Work) {
-	s.filed.id = cmp.Or(s.filed.id, r.Get("sessionID").Str)
-	switch part := r.Get("part"); r.Get("type").Str {
+	s.stored.id = cmp.Or(s.stored.id, r.Get("sessionID").Str)
+	part := r.Get("part")
+	switch r.Get("type").Str {
 	case "step_start":
 		if s.failed == 0 || r.Get("timestamp").Int() > s.failed {
-			w.Ended, w.Failure = false, ""
+			w.Ended = false
+			w.Failure = ""
 		}
 	case "text":
 		w.Say(part.Get("text").Str)
@@ -168,10 +170,14 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 
 // Account implements [provider.Accountant].
 func (s *stream) Account(ctx context.Context, site provider.Site, _ string) session.Facts {
-	if s.filed.id == "" || read(ctx, taskDatabase(site), s.filed.read) != nil || len(s.filed.threads) == 0 {
+	if s.stored.id == "" {
 		return session.Facts{}
 	}
-	return s.filed.facts()
+	err := read(ctx, taskDatabase(site), s.stored.read)
+	if err != nil || len(s.stored.threads) == 0 {
+		return session.Facts{}
+	}
+	return s.stored.facts()
 }
 
 func taskDatabase(site provider.Site) string {

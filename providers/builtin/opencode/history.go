@@ -15,7 +15,8 @@ ORDER BY time_updated DESC LIMIT ?2`
 
 // History implements [provider.Historian].
 func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) (found []session.Past, err error) {
-	if _, err := os.Stat(databasePath(a)); os.IsNotExist(err) {
+	_, err = os.Stat(databasePath(a))
+	if os.IsNotExist(err) {
 		return nil, nil
 	}
 	err = read(ctx, databasePath(a), func(d *database) {

@@ -80,7 +80,7 @@ func TestOnlyTheEndOfALongLogIsRead(t *testing.T) {
 	line := func(at time.Time) string { return watchtest.Stamp("timestamp=$T level=INFO\n", at) }
 	old := strings.Repeat(line(now.Add(-time.Hour)), 50_000)
 	log := old + strings.Repeat(line(now), 50_000)
-	if skipped := seek(strings.NewReader(log), int64(len(log)), now); skipped > int64(len(old)) || skipped < int64(len(old))*9/10 {
+	if skipped := offsetAt(strings.NewReader(log), int64(len(log)), now); skipped > int64(len(old)) || skipped < int64(len(old))*9/10 {
 		t.Errorf("skipped %d of %d old bytes", skipped, len(old))
 	}
 }

@@ -16,23 +16,22 @@ func (*cli) Bindings(a provider.Agent) provider.Bindings {
 	env := proc.Env(a.PID, "XDG_CONFIG_HOME", "OPENCODE_TUI_CONFIG")
 	folder := filepath.Join(cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(a.Env["HOME"], ".config")), "opencode")
 	var b provider.Bindings
-	for _, path := range []string{filepath.Join(folder, "tui.json"), filepath.Join(folder, "tui.jsonc"), env["OPENCODE_TUI_CONFIG"]} {
+	apply := func(path, submitName, interruptName string) {
 		keybinds := provider.ReadJSON(path).Get("keybinds")
-		if setting := keybinds.Get("input_submit"); setting.Exists() {
-			b.Submit = keyNames(setting)
+		submit := keybinds.Get(submitName)
+		if submit.Exists() {
+			b.Submit = keyNames(submit)
 		}
-		if setting := keybinds.Get("session_interrupt"); setting.Exists() {
-			b.Interrupt = keyNames(setting)
+		interrupt := keybinds.Get(interruptName)
+		if interrupt.Exists() {
+			b.Interrupt = keyNames(interrupt)
 		}
+	}
+	for _, path := range []string{filepath.Join(folder, "tui.json"), filepath.Join(folder, "tui.jsonc"), env["OPENCODE_TUI_CONFIG"]} {
+		apply(path, "input_submit", "session_interrupt")
 	}
 	// Version 2 has a file and names of its own, and moves the keys of version 1 there.
-	keybinds := provider.ReadJSON(filepath.Join(folder, "cli.json")).Get("keybinds")
-	if setting := keybinds.Get(`input\.submit`); setting.Exists() {
-		b.Submit = keyNames(setting)
-	}
-	if setting := keybinds.Get(`session\.interrupt`); setting.Exists() {
-		b.Interrupt = keyNames(setting)
-	}
+	apply(filepath.Join(folder, "cli.json"), `input\.submit`, `session\.interrupt`)
 	return b
 }
 

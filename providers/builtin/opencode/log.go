@@ -17,20 +17,20 @@ import (
 	"agentdeck/providers/tail"
 )
 
-// startup is how long after its start a process may still write its first line.
-const startup = time.Minute
+// startupWindow is how long after its start a process may still write its first line.
+const startupWindow = time.Minute
 
 // peer is a process as the others in its folder see it.
 type peer struct {
 	started time.Time
-	// run is the first that began in its folder after it started. That is its own, unless it is doubtful.
-	run      string
-	doubtful bool
+	// run is the first that began in its folder after it started. That is its own, unless it is ambiguous.
+	run       string
+	ambiguous bool
 }
 
 // contests reports whether two processes started so close together that their runs cannot be told apart.
 func (r peer) contests(other peer) bool {
-	return r.run != "" && (r.run == other.run || other.doubtful && r.started.Sub(other.started).Abs() < startup)
+	return r.run != "" && (r.run == other.run || other.ambiguous && r.started.Sub(other.started).Abs() < startupWindow)
 }
 
 // runLog reads the log that all processes share. It tells them apart by a random id, the run, and gives no pid.
@@ -60,24 +60,27 @@ func (l *runLog) read(dir string) {
 		return
 	}
 	if l.seen == nil || !os.SameFile(l.seen, info) || info.Size() < l.offset {
-		l.offset = seek(file, info.Size(), l.started.Add(-startup))
+		l.offset = offsetAt(file, info.Size(), l.started.Add(-startupWindow))
 	}
 	l.seen = info
 	lines := bufio.NewReader(io.NewSectionReader(file, l.offset, info.Size()-l.offset))
-	for rest := false; ; {
+	midLine := false
+	for {
 		line, err := lines.ReadSlice('\n')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return
 		}
-		if m := logLine().FindSubmatch(line); m != nil && !rest {
+		m := logLine().FindSubmatch(line)
+		if m != nil && !midLine {
 			l.note(m, dir)
 		}
-		l.offset, rest = l.offset+int64(len(line)), err != nil
+		l.offset = l.offset + int64(len(line))
+		midLine = err != nil
 	}
 }
 
-// seek returns an offset shortly before the first line of a given time. Lines are only roughly in order.
-func seek(file io.ReaderAt, size int64, since time.Time) int64 {
+// offsetAt returns an offset shortly before the first line of a given time. Lines are only roughly in order.
+func offsetAt(file io.ReaderAt, size int64, since time.Time) int64 {
 	const block = 64 << 10
 	buffer := make([]byte, block)
 	first := sort.Search(int(size/block), func(i int) bool {
@@ -92,23 +95,28 @@ func seek(file io.ReaderAt, size int64, since time.Time) int64 {
 
 func (l *runLog) note(m [][]byte, dir string) {
 	at, _ := time.Parse(time.RFC3339, string(m[1])) // one with no time is too old
-	run, folder, id := string(m[2]), strings.TrimSpace(string(m[3])), string(m[4])
+	run := string(m[2])
+	folder := strings.TrimSpace(string(m[3]))
+	id := string(m[4])
 	if unquoted, err := strconv.Unquote(folder); err == nil {
 		folder = unquoted
 	}
+	if at.Before(l.started) {
+		return
+	}
 	switch {
-	case at.Before(l.started):
 	case folder != "":
-		if l.run == "" && folder == dir && at.Sub(l.started) < startup {
+		if l.run == "" && folder == dir && at.Sub(l.started) < startupWindow {
 			l.run = run
 		}
 	case id != "":
 		same := func(other string) bool { return other == id }
-		l.ours, l.theirs = slices.DeleteFunc(l.ours, same), slices.DeleteFunc(l.theirs, same)
+		l.ours = slices.DeleteFunc(l.ours, same)
+		l.theirs = slices.DeleteFunc(l.theirs, same)
 		if run == l.run {
-			l.ours = provider.Remember(l.ours, id)
+			l.ours = provider.AppendRecent(l.ours, id)
 		} else if l.run != "" {
-			l.theirs = provider.Remember(l.theirs, id)
+			l.theirs = provider.AppendRecent(l.theirs, id)
 		}
 	case run == l.run:
 		l.asked = at

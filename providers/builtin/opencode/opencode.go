@@ -1,6 +1,6 @@
 // Package opencode follows OpenCode. One database holds the conversations of all its processes;
 // the log and the pane's title say which are whose. Its server or the optional plugin, where
-// there is one, says exactly what waits for the person, and takes orders.
+// there is one, says exactly what waits for the person, and takes commands.
 //
 // Version 2 has other tables, and a shared service that runs the turns. Its code is in the files v2_*.go.
 package opencode

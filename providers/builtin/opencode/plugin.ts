@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Event } from "@opencode-ai/sdk/v2";
-import { type Order, openBridge } from "../plugin/bridge.ts";
+import { type Command, openBridge } from "../plugin/bridge.ts";
 
 /** The part of OpenCode's client that is used. */
 interface Client {
@@ -61,16 +61,16 @@ function note(event: Event): boolean {
 	}
 }
 
-async function carryOut(client: Client, order: Order): Promise<string | undefined> {
+async function execute(client: Client, command: Command): Promise<string | undefined> {
 	if ([...activities.values()].some((a) => a.asks.length > 0)) {
 		return "a dialog is open";
 	}
-	const busy = activities.get(order.conversation)?.busy ?? false;
-	const call = { path: { id: order.conversation } };
+	const busy = activities.get(command.conversation)?.busy ?? false;
+	const call = { path: { id: command.conversation } };
 	let answer: { error?: unknown };
-	if (order.op === "send" && order.text && !busy) {
-		answer = await client.session.promptAsync({ ...call, body: { ...order.settings, parts: [{ type: "text", text: order.text }] } });
-	} else if (order.op === "interrupt" && busy) {
+	if (command.op === "send" && command.text && !busy) {
+		answer = await client.session.promptAsync({ ...call, body: { ...command.settings, parts: [{ type: "text", text: command.text }] } });
+	} else if (command.op === "interrupt" && busy) {
 		answer = await client.session.abort(call);
 	} else {
 		return busy ? "a turn is running" : "no turn is running";
@@ -80,7 +80,7 @@ async function carryOut(client: Client, order: Order): Promise<string | undefine
 
 export default async function agentdeck({ client }: { client: Client }) {
 	const home = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
-	const bridge = openBridge(home, (order) => carryOut(speaker ?? client, order));
+	const bridge = openBridge(home, (command) => execute(speaker ?? client, command));
 	const publish = () => bridge.publish({ activities: [...activities.values()] });
 	publish();
 	return {

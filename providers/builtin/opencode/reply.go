@@ -22,12 +22,13 @@ func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (r
 	since := q.Asked.UnixMilli()
 	err = read(ctx, databasePath(a), func(d *database) {
 		var id string
-		var stirred []string
+		var updated []string
 		d.each(`SELECT id FROM session WHERE parent_id IS NULL AND time_updated >= ?`, []any{since}, []any{&id}, func() {
-			stirred = append(stirred, id)
+			updated = append(updated, id)
 		})
-		for _, conversation := range stirred {
-			if reply = readReply(d, conversation, q.Mark, since); reply.Found {
+		for _, conversation := range updated {
+			reply = readReply(d, conversation, q.Mark, since)
+			if reply.Found {
 				return
 			}
 		}
@@ -44,7 +45,7 @@ func readReply(d *database, conversation, mark string, since int64) provider.Rep
 	d.each(exchangeQuery, []any{conversation, since}, []any{&id, &user, &text, &void}, func() {
 		switch {
 		case void:
-			x.Void()
+			x.Discard()
 		case !user:
 			x.Say(id, text)
 		case text != "":

@@ -37,7 +37,7 @@ func serverOf(a provider.Agent) (server, bool) {
 		port = 4096 // its first choice
 	}
 	p, err := proc.Listener(port)
-	return server{port}, err == nil && p.PID == a.PID && p.Start == a.Start
+	return server{port: port}, err == nil && p.PID == a.PID && p.Start == a.Start
 }
 
 // call makes one request, through no proxy and to no other address.
@@ -70,11 +70,17 @@ func (s server) get(ctx context.Context, path string, into any) error {
 	return json.NewDecoder(body).Decode(into)
 }
 
-// survey asks how things stand. Nothing says since when, and sessions at rest are not listed.
-func (s server) survey(ctx context.Context) (status, error) {
+// fetchStatus asks what the server's sessions are doing. Nothing says since when, and sessions at rest are not listed.
+func (s server) fetchStatus(ctx context.Context) (status, error) {
 	var busy map[string]struct{}
 	var approvals, questions []struct{ ID, SessionID string }
-	if err := errors.Join(s.get(ctx, "/session/status", &busy), s.get(ctx, "/permission", &approvals), s.get(ctx, "/question", &questions)); err != nil {
+	if err := s.get(ctx, "/session/status", &busy); err != nil {
+		return status{}, err
+	}
+	if err := s.get(ctx, "/permission", &approvals); err != nil {
+		return status{}, err
+	}
+	if err := s.get(ctx, "/question", &questions); err != nil {
 		return status{}, err
 	}
 	var all status
@@ -90,58 +96,65 @@ func (s server) survey(ctx context.Context) (status, error) {
 	return all, nil
 }
 
-// follow gives tell each new status, until the stream of events ends.
-func (s server) follow(ctx context.Context, tell func(*status)) error {
+// follow gives publish each new status, until the stream of events ends.
+func (s server) follow(ctx context.Context, publish func(*status)) error {
 	events, err := s.call(ctx, http.MethodGet, "/event", nil)
 	if err != nil {
 		return err
 	}
 	defer events.Close()
-	now, err := s.survey(ctx)
+	current, err := s.fetchStatus(ctx)
 	if err != nil {
 		return err
 	}
-	tell(new(now))
+	publish(new(current))
 	// An event may hold a whole file, but what it is about comes first.
-	for lines, rest := bufio.NewReader(events), false; ; {
+	lines := bufio.NewReader(events)
+	midLine := false
+	for {
 		line, more, err := lines.ReadLine()
 		if err != nil {
 			return err
 		}
-		if event, ok := bytes.CutPrefix(line, []byte("data:")); ok && !rest {
-			if next, matters := now.with(gjson.ParseBytes(event), millis(time.Now().UnixMilli())); matters {
-				now = next
-				tell(&next)
-			}
+		event, isData := bytes.CutPrefix(line, []byte("data:"))
+		startsEvent := isData && !midLine
+		midLine = more
+		if !startsEvent {
+			continue
 		}
-		rest = more
+		next, matters := current.with(gjson.ParseBytes(event), millis(time.Now().UnixMilli()))
+		if matters {
+			current = next
+			publish(&next)
+		}
 	}
 }
 
 // link keeps a watcher informed by the agent's server, when it has one.
 type link struct {
 	status atomic.Pointer[status] // nil unless it is connected
-	// knock asks for an attempt to connect. A server that starts also writes to the log, so no timer is needed.
-	knock wake.Signal
+	// connect asks for an attempt to connect. A server that starts also writes to the log, so no timer is needed.
+	connect wake.Signal
 }
 
 func (l *link) run(ctx context.Context, a provider.Agent, changed wake.Signal) {
-	tell := func(s *status) {
+	publish := func(s *status) {
 		if l.status.Swap(s) != s {
 			changed.Notify()
 		}
 	}
 	for {
 		if s, ok := serverOf(a); ok {
-			err := s.follow(ctx, tell)
-			if tell(nil); errors.Is(err, errPassword) {
+			err := s.follow(ctx, publish)
+			publish(nil)
+			if errors.Is(err, errPassword) {
 				return
 			}
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-l.knock:
+		case <-l.connect:
 		}
 	}
 }

@@ -73,9 +73,9 @@ const (
 func TestOnlyItsOwnAnswerOrTheEndOfTheTurnClearsARequest(t *testing.T) {
 	s, a := serve(t, provider.Agent{})
 	s.set(busy, asked)
-	await := watchtest.Follow(t, func(ctx context.Context, _ *tail.Watcher, tell func(*status)) error {
+	await := watchtest.Follow(t, func(ctx context.Context, _ *tail.Watcher, publish func(*status)) error {
 		own, _ := serverOf(a)
-		return own.follow(ctx, tell)
+		return own.follow(ctx, publish)
 	})
 	step := func(kind, properties string, asks int) {
 		t.Helper()
@@ -92,7 +92,7 @@ func TestRequestLeftByAnAbortIsNoRequest(t *testing.T) {
 	s, a := serve(t, provider.Agent{})
 	s.set(`{}`, asked)
 	own, _ := serverOf(a)
-	if got, err := own.survey(t.Context()); err != nil || len(got.Activities) > 0 {
+	if got, err := own.fetchStatus(t.Context()); err != nil || len(got.Activities) > 0 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -121,7 +121,7 @@ func TestChannelKeepsThePlanAgentAndNeverActsOnADialog(t *testing.T) {
 	interrupt := func() error { return channel.Interrupt(t.Context(), a, "one") }
 	for _, c := range []struct {
 		status, approvals string
-		order             func() error
+		command           func() error
 		want              string
 	}{
 		{`{}`, `[]`, send, `/session/one/prompt_async {"agent":"plan","model":{"providerID":"mock","modelID":"gpt"},"parts":[{"type":"text","text":"go \"on\""}]}`},
@@ -132,7 +132,7 @@ func TestChannelKeepsThePlanAgentAndNeverActsOnADialog(t *testing.T) {
 		{busy, asked, interrupt, ""},
 	} {
 		s.set(c.status, c.approvals)
-		err, got := c.order(), ""
+		err, got := c.command(), ""
 		if len(s.posts) > 0 {
 			got = <-s.posts
 		}

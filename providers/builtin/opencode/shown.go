@@ -19,19 +19,20 @@ ORDER BY time_updated DESC LIMIT 100`
 func (w *watcher) shown(d *database, own []*conversation) string {
 	title, titled := strings.CutPrefix(w.title, "OC | ")
 	if titled {
-		return w.entitled(d, title, own)
+		return w.byTitle(d, title, own)
 	}
 	if len(own) == 0 {
 		return ""
 	}
-	if latest := own[len(own)-1]; w.title != homeTitle || latest.untitled() {
+	latest := own[len(own)-1]
+	if w.title != homeTitle || latest.untitled() {
 		return latest.id
 	}
 	return ""
 }
 
-// entitled returns the conversation that has a title. Of several, it is the one that the process last worked on.
-func (w *watcher) entitled(d *database, title string, own []*conversation) string {
+// byTitle returns the conversation that has a title. Of several, it is the one that the process last worked on.
+func (w *watcher) byTitle(d *database, title string, own []*conversation) string {
 	var ours []string
 	for _, c := range own {
 		ours = append(ours, c.id)
@@ -49,7 +50,8 @@ func (w *watcher) entitled(d *database, title string, own []*conversation) strin
 		}
 		matches = append(matches, id)
 		// The log is written a second late.
-		if at := created.time(); !slices.Contains(ours, id) && at.After(w.leftAt) && at.Before(w.titledAt) {
+		at := created.time()
+		if !slices.Contains(ours, id) && at.After(w.leftAt) && at.Before(w.titledAt) {
 			fresh = append(fresh, id)
 		}
 	})
@@ -90,5 +92,5 @@ func (w *watcher) resumed(d *database) string {
 
 // foreign reports whether another process provably has a session.
 func (w *watcher) foreign(id string) bool {
-	return !w.log.doubtful && slices.Contains(w.log.theirs, id)
+	return !w.log.ambiguous && slices.Contains(w.log.theirs, id)
 }

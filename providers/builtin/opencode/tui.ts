@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 // @ts-expect-error OpenCode gives its plugins this module, whose types are not installed.
 import { createEffect, createRoot } from "solid-js";
-import { type Order, openBridge } from "../plugin/bridge.ts";
+import { type Command, openBridge } from "../plugin/bridge.ts";
 
 /** The part of the context of a plugin in OpenCode 2's terminal that is used. Each reader in it is reactive. */
 interface Context {
@@ -51,7 +51,7 @@ function activityOf({ data: { session } }: Context, id: string): Activity {
 	};
 }
 
-function survey(ctx: Context): object {
+function currentStatus(ctx: Context): object {
 	const { session } = ctx.data;
 	const { type, sessionID } = ctx.ui.router.current();
 	const shown = type === "session" && sessionID ? session.root(sessionID) : "";
@@ -64,7 +64,7 @@ function survey(ctx: Context): object {
 	return { shown, conversations, activities };
 }
 
-async function carryOut({ client }: Context, { op, conversation: sessionID, text }: Order): Promise<string | undefined> {
+async function execute({ client }: Context, { op, conversation: sessionID, text }: Command): Promise<string | undefined> {
 	if (op !== "stop" && activities.some((activity) => activity.busy && activity.asks.length > 0)) {
 		return "a dialog is open";
 	}
@@ -85,11 +85,11 @@ export default {
 	id: "agentdeck",
 	setup(ctx: Context): () => void {
 		const home = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
-		const bridge = openBridge(home, (order) => carryOut(ctx, order));
+		const bridge = openBridge(home, (command) => execute(ctx, command));
 		return createRoot((dispose: () => void) => {
 			createEffect(() => {
 				try {
-					bridge.publish(survey(ctx));
+					bridge.publish(currentStatus(ctx));
 				} catch {
 					// AgentDeck then does with the database.
 				}

@@ -26,7 +26,7 @@ func (v *versions) BeforeClose(ctx context.Context, a provider.Agent) error {
 	ctx, cancel := context.WithTimeout(ctx, plugin.Timeout)
 	defer cancel()
 	for _, id := range open {
-		err := plugin.Give(ctx, a, plugin.Order{Op: stopOrder, Conversation: id})
+		err := plugin.Execute(ctx, a, plugin.Command{Op: stopCommand, Conversation: id})
 		if err == nil || !shared(a) {
 			continue
 		}
@@ -37,8 +37,8 @@ func (v *versions) BeforeClose(ctx context.Context, a provider.Agent) error {
 	return nil
 }
 
-// stopOrder has tui.ts end a turn, even a blocked one.
-const stopOrder = "stop"
+// stopCommand has tui.ts end a turn, even a blocked one.
+const stopCommand = "stop"
 
 // askService posts a request through the terminal's own program, with the variables by which that finds the service.
 func askService(ctx context.Context, a provider.Agent, path string) error {

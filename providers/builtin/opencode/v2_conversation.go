@@ -31,7 +31,7 @@ type thread2 struct {
 	total spending
 	// settled has the messages up to seq, and latest the newest one too.
 	seq             int64
-	settled, latest tally
+	settled, latest summary
 	// edits are those of the settled messages, and newEdits those of the newest.
 	edits, newEdits provider.Edits
 
@@ -40,8 +40,8 @@ type thread2 struct {
 	waiting millis
 }
 
-// tally is what a session's messages add up to.
-type tally struct {
+// summary is what a session's messages add up to.
+type summary struct {
 	log     turn.Log
 	model   string
 	context int64
@@ -73,7 +73,9 @@ func (c *conversation2) read(d *database) {
 	row := []any{&id, &title, &dir, &project, &created, &total.cost, &total.tokens.Input, &total.tokens.Cached, &total.tokens.Output}
 	d.each(treeQuery2, []any{c.id}, row, func() {
 		if id == c.id {
-			c.title, c.dir, c.project = title, dir, project
+			c.title = title
+			c.dir = dir
+			c.project = project
 		}
 		t := cmp.Or(known[id], &thread2{id: id, created: created})
 		t.total = total
@@ -125,9 +127,11 @@ func (t *thread2) settle(seq int64) {
 	t.seq = seq
 }
 
-func (p *tally) add(kind string, created millis, message gjson.Result) {
-	p.tool, p.called = "", 0
-	switch at := created.time(); kind {
+func (p *summary) add(kind string, created millis, message gjson.Result) {
+	p.tool = ""
+	p.called = 0
+	at := created.time()
+	switch kind {
 	case "user":
 		p.log.Begin(turn.Prompt, at)
 	case "compaction":
@@ -155,7 +159,7 @@ func outcomeOf(name string) turn.Outcome {
 	return turn.Interrupted
 }
 
-func (p *tally) addReply(message gjson.Result) {
+func (p *summary) addReply(message gjson.Result) {
 	p.model = strings.Clone(message.Get("model.id").Str)
 	completed := millis(message.Get("time.completed").Int())
 	switch {
@@ -165,7 +169,8 @@ func (p *tally) addReply(message gjson.Result) {
 		p.log.Touch(completed.time())
 	default:
 		for _, call := range message.Get(`content.#(state.status=="running")#`).ForEach {
-			if name := call.Get("name").Str; p.tool == "" || name == questionTool {
+			name := call.Get("name").Str
+			if p.tool == "" || name == questionTool {
 				p.tool = strings.Clone(name)
 				p.called = millis(call.Get("time.created").Int())
 			}

@@ -13,18 +13,18 @@ import (
 	"agentdeck/providers/provider"
 )
 
-// mostUrgent returns the news of the conversation that most needs the person.
-func (w *watcher2) mostUrgent(said *status2, now time.Time) (u session.Update, recheck time.Time) {
+// mostUrgent returns the update of the conversation that most needs the person.
+func (w *watcher2) mostUrgent(reported *status2, now time.Time) (u session.Update, recheck time.Time) {
 	shown := provider.NoConversation()
-	if said != nil {
+	if reported != nil {
 		shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
 	}
 	var hidden []session.Update
 	for _, id := range slices.Sorted(maps.Keys(w.held)) {
 		c := w.held[id]
-		v := w.decide(c, c.threads[0], said, now)
+		v := w.decide(c, c.threads[0], reported, now)
 		for _, t := range c.threads[1:] {
-			v = v.With(w.decide(c, t, said, now))
+			v = v.With(w.decide(c, t, reported, now))
 		}
 		recheck = attention.Earliest(recheck, v.Recheck)
 		if id == w.onShow {
@@ -36,17 +36,17 @@ func (w *watcher2) mostUrgent(said *status2, now time.Time) (u session.Update, r
 	return provider.MostUrgent(shown, w.shownAt, hidden), recheck
 }
 
-func (w *watcher2) decide(c *conversation2, t *thread2, said *status2, now time.Time) turn.Verdict {
+func (w *watcher2) decide(c *conversation2, t *thread2, reported *status2, now time.Time) turn.Verdict {
 	log := &t.latest.log
 	// The service goes on with a turn from before the terminal. With no service, that one was cut off.
 	if log.Open() && shared(w.agent) && log.Last().Before(c.opened) {
 		c.opened = log.Last()
 	}
-	known := turn.Context{Opened: c.opened, Step: t.step(), Lag: gap}
+	known := turn.Context{Opened: c.opened, Step: t.step(), Lag: recordGap}
 	var recheck time.Time
 	switch {
-	case said != nil:
-		known.Status, recheck = statusOf(t, said.Activities, now)
+	case reported != nil:
+		known.Status, recheck = statusOf(t, reported.Activities, now)
 	case c.id == w.onShow:
 		t.waiting = 0
 	default:
@@ -66,7 +66,8 @@ func (w *watcher2) decide(c *conversation2, t *thread2, said *status2, now time.
 
 // step is what an open turn is doing. The database shows a call that waits for approval as one that runs.
 func (t *thread2) step() session.Claim {
-	switch p := &t.latest; p.tool {
+	p := &t.latest
+	switch p.tool {
 	case "": // so a dialog from before the newest record only lingers on screen
 		return session.Claim{States: session.SetOf(session.Running), At: p.updated.time()}
 	case questionTool:
@@ -97,7 +98,7 @@ func statusOf(t *thread2, activities []activity, now time.Time) (c session.Claim
 // Unless it waits, a file's tool ends at once, and a command gets a file for its output at once.
 func (w *watcher2) waitsUnseen(c *conversation2, t *thread2, now time.Time) (waits bool, recheck time.Time) {
 	p := &t.latest
-	begunBy := p.updated.time().Add(gap)
+	begunBy := p.updated.time().Add(recordGap)
 	switch {
 	case !slices.Contains([]string{"shell", "edit", "write", "patch", "read"}, p.tool):
 		return false, time.Time{}

@@ -64,13 +64,14 @@ func reply2(d *database, q provider.Question) provider.Reply {
 			return
 		}
 		asked = conversation
-		switch message := gjson.Parse(data); {
+		message := gjson.Parse(data)
+		switch {
 		case kind == "user":
 			x.Prompt(message.Get("text").Str)
 		case kind == "idle":
 			x.End()
 		case message.Get("error").Exists(), !message.Get("time.completed").Exists(), message.Get(`content.#(type=="tool")`).Exists():
-			x.Void()
+			x.Discard()
 		default:
 			for _, text := range message.Get(`content.#(type=="text")#.text`).ForEach {
 				x.Say(id, text.Str)

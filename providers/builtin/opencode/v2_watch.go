@@ -13,6 +13,9 @@ import (
 	"agentdeck/providers/provider"
 )
 
+// titleDelay is how long after a watch begins the pane's title may arrive.
+const titleDelay = time.Second
+
 // watcher2 follows one terminal of OpenCode 2. The conversations that it has shown go on in its other tabs.
 type watcher2 struct {
 	*versions
@@ -68,11 +71,11 @@ func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait,
 	w.noteTitle(up.Title, now)
 
 	// What the terminal says is read first, so that the database is no older.
-	said, reachable := plugin.Read[status2](w.agent)
-	if said == nil && w.awaitsTitle(now) {
-		wait.AddDeadline(w.began.Add(late))
+	reported, reachable := plugin.Read[status2](w.agent)
+	if reported == nil && w.awaitsTitle(now) {
+		wait.AddDeadline(w.began.Add(titleDelay))
 	}
-	err := read(ctx, path, func(d *database) { w.readConversations(d, said, now) })
+	err := read(ctx, path, func(d *database) { w.readConversations(d, reported, now) })
 	if ctx.Err() != nil {
 		return wait, ctx.Err()
 	}
@@ -85,7 +88,7 @@ func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait,
 		clear(w.held)
 	}
 
-	u, recheck := w.mostUrgent(said, now)
+	u, recheck := w.mostUrgent(reported, now)
 	wait.AddDeadline(recheck)
 	u.Facts.Channel = reachable && u.Facts.Conversation != ""
 	w.openTurns.Store(w.agent.Key, w.atWork())
@@ -108,7 +111,7 @@ func (w *watcher2) noteTitle(title string, now time.Time) {
 
 // awaitsTitle reports whether the pane's title may be yet to arrive, as it does a moment after the watch begins.
 func (w *watcher2) awaitsTitle(now time.Time) bool {
-	return w.title == "" && provider.Upcoming(w.began.Add(late), now)
+	return w.title == "" && provider.Upcoming(w.began.Add(titleDelay), now)
 }
 
 // firstTitle reports whether the pane has had no other title of OpenCode's while it was watched.
@@ -120,11 +123,12 @@ func (w *watcher2) share() []terminal {
 }
 
 // readConversations reads the one on screen, and those that were, unless another terminal has them now.
-func (w *watcher2) readConversations(d *database, said *status2, now time.Time) {
+func (w *watcher2) readConversations(d *database, reported *status2, now time.Time) {
 	others := w.share()
 	var shown string
-	if said != nil {
-		shown, w.recent = said.Shown, said.Conversations
+	if reported != nil {
+		shown = reported.Shown
+		w.recent = reported.Conversations
 	} else {
 		shown = w.shown(d, others, now)
 	}
@@ -132,11 +136,12 @@ func (w *watcher2) readConversations(d *database, said *status2, now time.Time) 
 		return
 	}
 	if shown != w.onShow {
-		w.onShow, w.shownAt = shown, now
+		w.onShow = shown
+		w.shownAt = now
 		w.share()
 	}
 	if shown != "" {
-		w.recent = provider.Remember(slices.DeleteFunc(w.recent, func(id string) bool { return id == shown }), shown)
+		w.recent = provider.AppendRecent(slices.DeleteFunc(w.recent, func(id string) bool { return id == shown }), shown)
 	}
 	w.recent = slices.DeleteFunc(w.recent, func(id string) bool { return id != shown && showsIn(others, id) })
 	held := map[string]*conversation2{}

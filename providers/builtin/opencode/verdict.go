@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	// gap is how long a turn may go on between two of its records that follow at once.
-	gap = 2 * time.Second
-	// warmup is how long a prompt may wait for its reply to open. A process's first takes seconds.
-	warmup = 15 * time.Second
-	// reflex is how long a request may be open that OpenCode answers by itself.
-	reflex = 500 * time.Millisecond
+	// recordGap is how long a turn may go on between two of its records that follow at once.
+	recordGap = 2 * time.Second
+	// replyStartDelay is how long a prompt may wait for its reply to open. A process's first takes seconds.
+	replyStartDelay = 15 * time.Second
+	// autoAnswerDelay is how long a request may be open that OpenCode answers by itself.
+	autoAnswerDelay = 500 * time.Millisecond
 
 	questionTool = "question"
 	running      = session.StateSet(1 << session.Running)
@@ -77,7 +77,8 @@ func (r reader) log(c *conversation, hidden bool) (log turn.Log, p progress) {
 
 // with adds a subagent's progress to its parent's.
 func (p progress) with(sub progress) progress {
-	switch states := sub.step.States; {
+	states := sub.step.States
+	switch {
 	case states.Within(session.Blocked), states == session.ToolOpen && !p.step.States.Within(session.Blocked):
 		return progress{at: provider.Latest(p.at, sub.at), step: sub.step}
 	case p.outcome != turn.Finished:
@@ -96,7 +97,7 @@ func (r reader) thread(t thread, hidden bool) progress {
 	case max(t.prompted, t.created).time().Before(r.started): // a killed process leaves its rows unfinished
 		return progress{}
 	case t.prompted > max(t.created, t.completed), t.completed == 0 && t.created.time().Before(r.started):
-		return r.between(t.prompted.time(), warmup, "a prompt has no reply")
+		return r.between(t.prompted.time(), replyStartDelay, "a prompt has no reply")
 	case t.completed == 0:
 		step, recheck := r.open(t.tool, hidden)
 		return progress{at: max(t.prompted, t.updated).time(), step: step, recheck: recheck}
@@ -105,7 +106,7 @@ func (r reader) thread(t thread, hidden bool) progress {
 	case t.failure != "":
 		return progress{at: completed, outcome: turn.Failed}
 	case t.prompted > t.created, t.compaction, !slices.Contains([]string{"stop", "length"}, t.finish):
-		return r.between(completed, gap, "between steps")
+		return r.between(completed, recordGap, "between steps")
 	}
 	return progress{at: completed, outcome: turn.Finished}
 }
@@ -133,12 +134,12 @@ func (r reader) open(call tool, hidden bool) (step session.Claim, recheck time.T
 	step = session.Claim{States: session.ToolOpen, Tool: call.name, Why: "tool open"}
 	// These either show a sign of work at once or end at once, unless they wait.
 	immediate := slices.Contains([]string{"bash", "edit", "write", "apply_patch", "read"}, call.name)
-	asked := r.asked.After(started.Add(-reflex))
+	asked := r.asked.After(started.Add(-autoAnswerDelay))
 	if !hidden || !immediate || !asked {
 		return step, time.Time{}
 	}
-	if provider.Upcoming(r.asked.Add(gap), r.now) {
-		return step, r.asked.Add(gap)
+	if provider.Upcoming(r.asked.Add(recordGap), r.now) {
+		return step, r.asked.Add(recordGap)
 	}
 	return session.Claim{States: session.SetOf(session.NeedsApproval), Tool: call.name, At: started, Why: "asked, and the tool has not begun"}, time.Time{}
 }
@@ -158,22 +159,26 @@ func (r reader) status(activities []activity) (c session.Claim, recheck time.Tim
 			return ask.claim(), recheck
 		}
 		if c.States == 0 || a.Since.time().Before(c.At) {
-			c.States, c.At, c.Why = running, a.Since.time(), "busy"
+			c.States = running
+			c.At = a.Since.time()
+			c.Why = "busy"
 		}
 	}
 	if c.States == 0 && !rested.IsZero() {
-		c.States, c.At, c.Why = session.AtRest, rested, "not busy"
+		c.States = session.AtRest
+		c.At = rested
+		c.Why = "not busy"
 	}
 	return c, recheck
 }
 
 // verdict gives the judge what the database and the process say of a conversation.
-func (w *watcher) verdict(r reader, c *conversation, said *status) turn.Verdict {
-	hidden := c.id != w.onShow && said == nil
+func (w *watcher) verdict(r reader, c *conversation, reported *status) turn.Verdict {
+	hidden := c.id != w.onShow && reported == nil
 	log, p := r.log(c, hidden)
-	report, recheck := r.status(said.of(c))
+	report, recheck := r.status(reported.of(c))
 	// A failure is recorded after its session has stopped being busy.
-	v := c.judge.Decide(&log, turn.Context{Opened: r.started, Step: p.step, Status: report, Lag: gap}, r.now)
+	v := c.judge.Decide(&log, turn.Context{Opened: r.started, Step: p.step, Status: report, Lag: recordGap}, r.now)
 	v.Recheck = attention.Earliest(v.Recheck, attention.Earliest(p.recheck, recheck))
 	return v
 }

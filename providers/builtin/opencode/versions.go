@@ -39,15 +39,18 @@ func tables(d *database) (one, two bool) {
 func versionOf(ctx context.Context, a provider.Agent, now time.Time) (major int, sure bool) {
 	path := databasePath(a)
 	open := proc.OpenFiles(a.PID)
-	started := now.Sub(a.Started) > startup
+	started := now.Sub(a.Started) > startupWindow
 	err := read(ctx, path, func(d *database) {
-		switch one, two := tables(d); {
+		one, two := tables(d)
+		switch {
 		case one && (!two || slices.Contains(open, path)):
-			major, sure = 1, started || slices.Contains(open, path)
+			major = 1
+			sure = started || slices.Contains(open, path)
 		case one && open == nil && !twoUsedLast(d): // the system does not tell what is open
 			major = 1
 		case two:
-			major, sure = 2, !one || started && open != nil
+			major = 2
+			sure = !one || started && open != nil
 		}
 	})
 	if err != nil {
@@ -83,7 +86,7 @@ func (v *versions) Watch(ctx context.Context, a provider.Agent, post func(sessio
 		var group sync.WaitGroup
 		group.Go(func() { titles.run(attempt, relayed) })
 		group.Go(func() {
-			if turnsOutOther(attempt, a, two) {
+			if provesOtherVersion(attempt, a, two) {
 				cancel(errOtherVersion)
 			}
 		})
@@ -103,8 +106,8 @@ func (v *versions) watchAs(ctx context.Context, a provider.Agent, two bool, post
 	return v.cli.Watch(ctx, a, post)
 }
 
-// turnsOutOther waits until a process shows itself to be the other version, or its version is sure.
-func turnsOutOther(ctx context.Context, a provider.Agent, two bool) bool {
+// provesOtherVersion waits until a process shows itself to be the other version, or its version is sure.
+func provesOtherVersion(ctx context.Context, a provider.Agent, two bool) bool {
 	errSure := errors.New("the version is sure")
 	var db databaseState
 	err := provider.Loop(ctx, a.Files, func(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
@@ -182,7 +185,8 @@ func (v *versions) Explain(ctx context.Context, path string) (turn.Verdict, sess
 
 // Reply implements [provider.Replier].
 func (v *versions) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
-	if major, _ := versionOf(ctx, a, time.Now()); major != 2 {
+	major, _ := versionOf(ctx, a, time.Now())
+	if major != 2 {
 		return v.cli.Reply(ctx, a, q)
 	}
 	var reply provider.Reply
@@ -192,10 +196,11 @@ func (v *versions) Reply(ctx context.Context, a provider.Agent, q provider.Quest
 
 // Send implements [provider.Channel]. A session of version 2 keeps its own agent and model.
 func (v *versions) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
-	if major, _ := versionOf(ctx, a, time.Now()); major != 2 {
+	major, _ := versionOf(ctx, a, time.Now())
+	if major != 2 {
 		return v.cli.Send(ctx, a, conversation, text)
 	}
-	return plugin.Give(ctx, a, plugin.Order{Op: plugin.Send, Conversation: conversation, Text: text})
+	return plugin.Execute(ctx, a, plugin.Command{Op: plugin.Send, Conversation: conversation, Text: text})
 }
 
 // Decoder implements [provider.Headless].
@@ -206,14 +211,18 @@ func (v *versions) Decoder() provider.Decoder {
 // eitherStream reads a task's output, which is alike in both versions, and the tables of the one that wrote it.
 type eitherStream struct {
 	*stream
-	filed2 conversation2
+	stored2 conversation2
 }
 
 // Account implements [provider.Accountant].
 func (s *eitherStream) Account(ctx context.Context, site provider.Site, dir string) session.Facts {
-	s.filed2.id = s.filed.id
-	if s.filed2.id == "" || read(ctx, taskDatabase(site), s.filed2.read) != nil || len(s.filed2.threads) == 0 {
+	s.stored2.id = s.stored.id
+	if s.stored2.id == "" {
+		return session.Facts{}
+	}
+	err := read(ctx, taskDatabase(site), s.stored2.read)
+	if err != nil || len(s.stored2.threads) == 0 {
 		return s.stream.Account(ctx, site, dir)
 	}
-	return s.filed2.facts()
+	return s.stored2.facts()
 }

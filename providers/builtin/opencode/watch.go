@@ -57,7 +57,7 @@ func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upd
 func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 	return &watcher{
 		cli: c, agent: a, out: provider.Publisher{Post: post}, changed: wake.NewSignal(), held: map[string]*conversation{},
-		link: link{knock: wake.NewSignal()},
+		link: link{connect: wake.NewSignal()},
 		log:  runLog{peer: peer{started: a.Started}, path: filepath.Join(a.Home, "log", "opencode.log")},
 	}
 }
@@ -75,13 +75,13 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	w.readLog()
 
 	// What the process says is read first, so that the database is no older.
-	said, reachable := plugin.Read[status](w.agent)
+	reported, reachable := plugin.Read[status](w.agent)
 	served := w.link.status.Load()
 	if served != nil {
-		said = cmp.Or(said, served)
+		reported = cmp.Or(reported, served)
 		reachable = true
 	}
-	err := read(ctx, path, func(d *database) { w.readConversations(d, said) })
+	err := read(ctx, path, func(d *database) { w.readConversations(d, reported) })
 	if ctx.Err() != nil {
 		return wait, ctx.Err()
 	}
@@ -95,7 +95,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	}
 
 	r := reader{now: now, started: w.cutoffs.Adjust(w.agent.Started, now), asked: w.log.asked}
-	u, recheck := w.mostUrgent(r, said)
+	u, recheck := w.mostUrgent(r, reported)
 	wait.AddDeadline(recheck)
 	u.Facts.Channel = reachable && u.Facts.Conversation != ""
 	w.out.Publish(u)
@@ -120,22 +120,23 @@ func (w *watcher) readLog() {
 		}
 	}
 	before := l.offset
-	if l.read(w.agent.Dir); l.offset != before {
-		w.link.knock.Notify()
+	l.read(w.agent.Dir)
+	if l.offset != before {
+		w.link.connect.Notify()
 	}
 	if slices.ContainsFunc(w.peers.Share(w.changed, w.agent.Home, w.agent.Dir, l.peer), l.contests) {
-		l.doubtful = true
+		l.ambiguous = true
 		w.peers.Share(w.changed, w.agent.Home, w.agent.Dir, l.peer)
 	}
 }
 
 // readConversations reads those that the process has worked on, and the one on screen.
-func (w *watcher) readConversations(d *database, said *status) {
+func (w *watcher) readConversations(d *database, reported *status) {
 	var ids []string
-	if !w.log.doubtful {
+	if !w.log.ambiguous {
 		ids = slices.Clone(w.log.ours)
 	}
-	for _, a := range cmp.Or(said, &status{}).Activities {
+	for _, a := range cmp.Or(reported, &status{}).Activities {
 		ids = append(ids, a.ID)
 	}
 	held := map[string]*conversation{}
@@ -159,18 +160,18 @@ func (w *watcher) readConversations(d *database, said *status) {
 }
 
 // mostUrgent returns the update of the conversation that most needs the person, and when time alone may change that.
-func (w *watcher) mostUrgent(r reader, said *status) (u session.Update, recheck time.Time) {
+func (w *watcher) mostUrgent(r reader, reported *status) (u session.Update, recheck time.Time) {
 	shown := provider.NoConversation()
-	if said != nil && len(w.held) == 0 {
-		shown.Claims[0], recheck = r.status(said.Activities)
-		if len(said.Activities) == 0 {
+	if reported != nil && len(w.held) == 0 {
+		shown.Claims[0], recheck = r.status(reported.Activities)
+		if len(reported.Activities) == 0 {
 			shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
 		}
 	}
 	var hidden []session.Update
 	for _, id := range slices.Sorted(maps.Keys(w.held)) {
 		c := w.held[id]
-		v := w.verdict(r, c, said)
+		v := w.verdict(r, c, reported)
 		recheck = attention.Earliest(recheck, v.Recheck)
 		if id == w.onShow {
 			shown = v.Update(c.facts())

@@ -1,5 +1,5 @@
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { type Bridge, type Order, openBridge } from "../plugin/bridge.ts";
+import { type Bridge, type Command, openBridge } from "../plugin/bridge.ts";
 import { offerDelegation } from "./delegate.ts";
 
 type Outcome = "idle" | "done" | "error";
@@ -67,17 +67,17 @@ export default function agentdeck(pi: ExtensionAPI): void {
 		};
 	}
 
-	async function obey(order: Order): Promise<string | undefined> {
-		if (live?.sessionManager.getSessionId() !== order.conversation) {
+	async function execute(command: Command): Promise<string | undefined> {
+		if (live?.sessionManager.getSessionId() !== command.conversation) {
 			return "another conversation is open";
 		}
 		if (activity.dialog) {
 			return "a dialog is open";
 		}
 		const resting = live.isIdle() && !activity.working && !activity.compacting;
-		if (order.op === "send" && order.text && resting) {
-			pi.sendUserMessage(order.text);
-		} else if (order.op === "interrupt" && !resting) {
+		if (command.op === "send" && command.text && resting) {
+			pi.sendUserMessage(command.text);
+		} else if (command.op === "interrupt" && !resting) {
 			live.abort();
 		} else {
 			return resting ? "no turn is running" : "a turn is running";
@@ -91,7 +91,7 @@ export default function agentdeck(pi: ExtensionAPI): void {
 			// A run with no terminal is somebody's helper, and no session.
 			if (ctx.mode === "tui") {
 				[live, activity, states, settled] = [ctx, new Activity(), "", 0];
-				bridge = openBridge(getAgentDir(), obey);
+				bridge = openBridge(getAgentDir(), execute);
 			}
 		}),
 	);

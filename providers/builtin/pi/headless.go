@@ -1,7 +1,6 @@
 package pi
 
 import (
-	"cmp"
 	_ "embed" // for the extension
 	"encoding/json"
 	"path/filepath"
@@ -19,8 +18,8 @@ import (
 //go:embed task.ts
 var taskExtension []byte
 
-// bounds is what that extension is told.
-type bounds struct {
+// taskLimits is what that extension is told.
+type taskLimits struct {
 	Permitted []string `json:"permitted,omitempty"`
 	Turns     int      `json:"turns,omitempty"`
 	Refusal   string   `json:"refusal"`
@@ -47,7 +46,7 @@ func (*cli) Invoke(job provider.Job) (provider.Invocation, error) {
 			args = append(args, "--no-mcp") // or their tools would all stay
 		}
 	}
-	b := bounds{Turns: job.MaxTurns, Refusal: refusal, Limit: limitEntry}
+	b := taskLimits{Turns: job.MaxTurns, Refusal: refusal, Limit: limitEntry}
 	if job.Mode != session.Auto {
 		b.Permitted = append([]string{"read", "grep", "find", "ls"}, job.Allowed...)
 	}
@@ -69,9 +68,12 @@ type stream struct {
 // Decode implements [provider.Decoder].
 func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 	s.dir = w.Dir
-	switch id, m := r.Get("toolCallId").Str, r.Get("message"); r.Get("type").Str {
+	id := r.Get("toolCallId").Str
+	m := r.Get("message")
+	switch r.Get("type").Str {
 	case "message_end":
-		if s.message(r, time.Time{}); m.Get("role").Str == "assistant" {
+		s.message(r, time.Time{})
+		if m.Get("role").Str == "assistant" {
 			s.replied(m, w)
 		}
 	case "compaction_end":
@@ -92,14 +94,20 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 			w.Fail("an extension ended it")
 		}
 	}
-	w.Model, w.Tokens, w.Cost, w.Edits = s.model, *cmp.Or(s.tokens, &session.Tokens{}), s.cost, s.edits
+	if s.tokens != nil {
+		w.Tokens = *s.tokens
+	}
+	w.Model = s.model
+	w.Cost = s.cost
+	w.Edits = s.edits
 }
 
 const reachedLimit = "it reached the maximum number of turns"
 
 // replied takes a reply of the model. pi exits with 0 however the last one ended.
 func (s *stream) replied(m gjson.Result, w *provider.Work) {
-	switch reason := m.Get("stopReason").Str; {
+	reason := m.Get("stopReason").Str
+	switch {
 	case s.limited:
 	case reason == "error", reason == "aborted":
 		w.Fail(m.Get("errorMessage").Str)
@@ -110,6 +118,7 @@ func (s *stream) replied(m gjson.Result, w *provider.Work) {
 		}
 		w.Turns++
 		w.Say(strings.Join(words, "\n"))
-		w.Ended, w.Failure = s.turn.Latest().Outcome == turn.Finished, ""
+		w.Ended = s.turn.Latest().Outcome == turn.Finished
+		w.Failure = ""
 	}
 }

@@ -12,8 +12,10 @@ import (
 // History implements [provider.Historian].
 func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
 	archive := provider.Archive{Root: sessionFolder(a), Pattern: "*.jsonl", ID: transcriptID, Read: readPast}
-	if usual := filepath.Join(a.Home, "sessions"); filepath.Dir(archive.Root) == usual {
-		archive.Root, archive.Pattern = usual, "*/*.jsonl"
+	usual := filepath.Join(a.Home, "sessions")
+	if filepath.Dir(archive.Root) == usual {
+		archive.Root = usual
+		archive.Pattern = "*/*.jsonl"
 	}
 	return archive.Search(ctx, q)
 }
@@ -25,7 +27,7 @@ func transcriptID(path string) string {
 
 func readPast(path string) session.Past {
 	var t transcript
-	for line := range provider.Ends(path) {
+	for line := range provider.HeadAndTail(path) {
 		t.Record(line)
 	}
 	return session.Past{ID: t.id, Dir: t.dir, Title: provider.Title(t.name)}

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// startup is how long after its start a process may still open its first conversation.
-	startup = 30 * time.Second
+	// startupWindow is how long after its start a process may still open its first conversation.
+	startupWindow = 30 * time.Second
 	// clockSlack allows for a process's start time being less exact than a record's.
 	clockSlack = 50 * time.Millisecond
 )
@@ -29,14 +29,14 @@ type peer struct {
 	path   string
 	// busy is set in a turn, when it cannot move to another conversation, and exact if its extension names each.
 	busy, exact bool
-	// denies names the transcripts that it was silent beside.
-	denies provider.Denial
+	// excluded names the transcripts that grew while it was silent.
+	excluded provider.Exclusions
 }
 
 // starting reports whether f may be the conversation that the process began with.
 func (r peer) starting(f file) bool {
 	age := f.created.Sub(r.started)
-	return !r.exact && age > -clockSlack && age < startup && (r.opened.IsZero() || !r.opened.Before(f.created))
+	return !r.exact && age > -clockSlack && age < startupWindow && (r.opened.IsZero() || !r.opened.Before(f.created))
 }
 
 // file is a transcript. It appears at the first prompt, but is named for when its conversation was opened.
@@ -52,7 +52,8 @@ func sessionFolder(a provider.Agent) string {
 		settings, _ := tail.ReadFile(filepath.Join(a.Home, "settings.json")) // it need not exist
 		moved = strings.Clone(gjson.GetBytes(settings, "sessionDir").Str)
 	}
-	switch below, tilde := strings.CutPrefix(moved, "~/"); {
+	below, tilde := strings.CutPrefix(moved, "~/")
+	switch {
 	case moved == "":
 		name := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(a.Dir, "/"))
 		return filepath.Join(a.Home, "sessions", "--"+name+"--")
@@ -68,8 +69,9 @@ func sessionFolder(a provider.Agent) string {
 func listSince(folder string, since time.Time) (files []file) {
 	entries, _ := os.ReadDir(folder) // it need not exist
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.ModTime().After(since) && filepath.Ext(entry.Name()) == ".jsonl" {
-			files = append(files, file{filepath.Join(folder, entry.Name()), createdAt(entry.Name()), info.ModTime()})
+		info, err := entry.Info()
+		if err == nil && info.ModTime().After(since) && filepath.Ext(entry.Name()) == ".jsonl" {
+			files = append(files, file{path: filepath.Join(folder, entry.Name()), created: createdAt(entry.Name()), written: info.ModTime()})
 		}
 	}
 	slices.SortFunc(files, func(a, b file) int { return a.written.Compare(b.written) })
@@ -79,7 +81,8 @@ func listSince(folder string, since time.Time) (files []file) {
 // createdAt reads a name such as 2026-01-02T15-04-05-678Z_ID.jsonl.
 func createdAt(name string) time.Time {
 	stamp, _, _ := strings.Cut(name, "Z_")
-	if i := strings.LastIndexByte(stamp, '-'); i >= 0 {
+	i := strings.LastIndexByte(stamp, '-')
+	if i >= 0 {
 		stamp = stamp[:i] + "." + stamp[i+1:]
 	}
 	at, _ := time.Parse("2006-01-02T15-04-05", stamp) // another name says nothing
@@ -107,10 +110,13 @@ type locator struct {
 func newLocator(a provider.Agent) locator {
 	l := locator{peer: peer{started: a.Started}, folder: sessionFolder(a)}
 	l.author = provider.Authorship{Written: provider.WrittenBy(a.Key), Active: a.Active}
-	if id := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable]); id != "" {
+	id := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable])
+	if id != "" {
 		for _, f := range listSince(l.folder, time.Time{}) {
 			if transcriptID(f.path) == id {
-				l.own, l.path, l.opened = f.path, f.path, a.Started
+				l.own = f.path
+				l.path = f.path
+				l.opened = a.Started
 			}
 		}
 	}
@@ -120,7 +126,7 @@ func newLocator(a provider.Agent) locator {
 // observe notes which transcripts the process cannot have written, and returns when to call it again, or zero.
 func (l *locator) observe(now time.Time) (recheck time.Time) {
 	recheck = l.author.Observe(l.folder, now)
-	l.denies = l.author.Denial()
+	l.excluded = l.author.Exclusions()
 	return recheck
 }
 
@@ -132,7 +138,10 @@ func (l *locator) readable() bool {
 // locate judges each write since the last look.
 func (l *locator) locate(others []peer) {
 	if l.author.Foreign(l.own) { // it only happened to draw when that appeared
-		l.own, l.path, l.previous, l.proved = l.previous, l.previous, "", false
+		l.own = l.previous
+		l.path = l.previous
+		l.previous = ""
+		l.proved = false
 		if l.own == "" {
 			l.opened = time.Time{}
 		}
@@ -145,13 +154,15 @@ func (l *locator) locate(others []peer) {
 			continue
 		}
 		seen[f.path] = f.written
-		suspects := slices.DeleteFunc(slices.Clone(others), func(r peer) bool { return r.denies.Covers(f.path) })
-		if f.path == l.own && !l.proved && l.contested(f, suspects) {
-			l.own, l.path, l.opened = "", "", time.Time{}
+		possibleWriters := slices.DeleteFunc(slices.Clone(others), func(r peer) bool { return r.excluded.Covers(f.path) })
+		if f.path == l.own && !l.proved && l.contested(f, possibleWriters) {
+			l.own = ""
+			l.path = ""
+			l.opened = time.Time{}
 		}
-		doubtMayLift := l.own == "" && l.starting(f) || f.path == l.doubted
-		if !l.seen[f.path].Equal(f.written) || doubtMayLift {
-			l.judge(f, suspects)
+		mayBeSettled := l.own == "" && l.starting(f) || f.path == l.doubted
+		if !l.seen[f.path].Equal(f.written) || mayBeSettled {
+			l.attribute(f, possibleWriters)
 		}
 	}
 	l.seen = seen
@@ -163,7 +174,7 @@ func (l *locator) undecided(f file) bool {
 	case provider.Pending:
 		return true
 	case provider.Unseen:
-		return l.author.Witnessed() && l.seen != nil && !l.seen[f.path].Equal(f.written)
+		return l.author.CanTell() && l.seen != nil && !l.seen[f.path].Equal(f.written)
 	}
 	return false
 }
@@ -173,34 +184,40 @@ func (l *locator) contested(f file, others []peer) bool {
 	return l.starting(f) && slices.ContainsFunc(others, func(r peer) bool { return r.starting(f) })
 }
 
-// judge decides whose a write was, among this process and the others that may have made it.
-func (l *locator) judge(f file, others []peer) {
+// attribute decides whose a write was, among this process and the others that may have made it.
+func (l *locator) attribute(f file, others []peer) {
 	theirs := func(r peer) bool { return r.path == f.path || r.starting(f) }
 	free := func(r peer) bool { return !r.busy && !r.exact && r.started.Before(f.written) }
-	witnessed := l.author.Of(f.path) == provider.Possible
+	mayBeOurs := l.author.Of(f.path) == provider.Possible
 	switch {
 	case f.path == l.own:
-		l.path, l.doubted = f.path, ""
-	case l.author.Foreign(f.path), l.denies.Covers(f.path):
-	case slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path):
+		l.path = f.path
+		l.doubted = ""
+	case l.author.Foreign(f.path), l.excluded.Covers(f.path): // this process cannot have written it
+	case slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path): // it is known to be another's
 	case l.starting(f):
-		l.adopt(f, witnessed && len(others) == 0)
+		l.adopt(f, mayBeOurs && len(others) == 0)
 		l.opened = f.created
 	case l.busy:
-		l.helpers = provider.Remember(l.helpers, f.path)
+		l.helpers = provider.AppendRecent(l.helpers, f.path)
 	case l.seen == nil: // at the first look, its writer may have ended
 		l.path = ""
 	case slices.ContainsFunc(others, free):
-		l.path, l.doubted = "", ""
-		if witnessed {
+		l.path = ""
+		l.doubted = ""
+		if mayBeOurs {
 			l.doubted = f.path
 		}
 	default: // after /new or a resume
-		l.adopt(f, witnessed && len(others) == 0)
+		l.adopt(f, mayBeOurs && len(others) == 0)
 		l.opened = cmp.Or(l.opened, f.written)
 	}
 }
 
 func (l *locator) adopt(f file, proved bool) {
-	l.previous, l.own, l.path, l.doubted, l.proved = l.own, f.path, f.path, "", proved
+	l.previous = l.own
+	l.own = f.path
+	l.path = f.path
+	l.doubted = ""
+	l.proved = proved
 }

@@ -55,10 +55,10 @@ func (c *cli) Find(ctx context.Context, home string, files *tail.Watcher, found 
 
 // Send implements [provider.Channel].
 func (*cli) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
-	return plugin.Give(ctx, a, plugin.Order{Op: plugin.Send, Conversation: conversation, Text: text})
+	return plugin.Execute(ctx, a, plugin.Command{Op: plugin.Send, Conversation: conversation, Text: text})
 }
 
 // Interrupt implements [provider.Channel].
 func (*cli) Interrupt(ctx context.Context, a provider.Agent, conversation string) error {
-	return plugin.Give(ctx, a, plugin.Order{Op: plugin.Interrupt, Conversation: conversation})
+	return plugin.Execute(ctx, a, plugin.Command{Op: plugin.Interrupt, Conversation: conversation})
 }

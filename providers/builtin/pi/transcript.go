@@ -23,10 +23,10 @@ type transcript struct {
 	forked time.Time
 
 	turn turn.Log
-	// puzzled is set if the latest reply stopped for a reason that is not known.
-	puzzled bool
-	last    string // the id of the newest reply
-	calls   []call // those with no result yet
+	// unknownStop is set if the latest reply stopped for a reason that is not known.
+	unknownStop bool
+	last        string // the id of the newest reply
+	calls       []call // those with no result yet
 
 	tokens  *session.Tokens
 	cost    float64
@@ -53,7 +53,9 @@ func (t *transcript) Record(line []byte) bool {
 	known := t.entry(r, at)
 	if !t.forked.IsZero() {
 		t.turn.Copied(t.forked)
-		t.tokens, t.cost, t.edits = nil, 0, provider.Edits{}
+		t.tokens = nil
+		t.cost = 0
+		t.edits = provider.Edits{}
 	}
 	return known
 }
@@ -61,7 +63,8 @@ func (t *transcript) Record(line []byte) bool {
 func (t *transcript) entry(r gjson.Result, at time.Time) bool {
 	switch r.Get("type").Str {
 	case "session":
-		t.id, t.dir = text(r, "id"), text(r, "cwd")
+		t.id = text(r, "id")
+		t.dir = text(r, "cwd")
 		if r.Get("parentSession").Exists() {
 			t.forked = at
 		}
@@ -97,7 +100,8 @@ func (t *transcript) message(r gjson.Result, at time.Time) bool {
 			t.turn.Begin(turn.Prompt, at)
 		}
 		t.turn.Work(at)
-		t.calls, t.puzzled = nil, false
+		t.calls = nil
+		t.unknownStop = false
 	case "assistant":
 		t.last = text(r, "id")
 		return t.reply(m, at)
@@ -111,9 +115,12 @@ func (t *transcript) message(r gjson.Result, at time.Time) bool {
 }
 
 func (t *transcript) reply(m gjson.Result, at time.Time) bool {
-	t.model, t.calls, t.puzzled = text(m, "model"), nil, false
+	t.model = text(m, "model")
+	t.calls = nil
+	t.unknownStop = false
 	t.turn.Work(at)
-	if used := t.count(m.Get("usage")); used > 0 {
+	used := t.count(m.Get("usage"))
+	if used > 0 {
 		t.context = used
 	}
 	switch m.Get("stopReason").Str {
@@ -130,9 +137,9 @@ func (t *transcript) reply(m gjson.Result, at time.Time) bool {
 	case "error":
 		t.turn.End(turn.Failed, at)
 	default:
-		t.puzzled = true
+		t.unknownStop = true
 	}
-	return !t.puzzled
+	return !t.unknownStop
 }
 
 func (t *transcript) result(m gjson.Result) {
@@ -147,7 +154,8 @@ func (t *transcript) result(m gjson.Result) {
 	if m.Get("isError").Bool() || c.path == "" {
 		return
 	}
-	switch patch := m.Get("details.patch"); {
+	patch := m.Get("details.patch")
+	switch {
 	case c.tool == "write": // nothing says what the file held before
 		t.edits.Add(t.dir, c.path, c.lines, provider.Unknown)
 	case c.tool == "edit" && patch.Exists():

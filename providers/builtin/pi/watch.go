@@ -13,8 +13,8 @@ import (
 	"agentdeck/providers/tail"
 )
 
-// drawing is how long the screen gets to tell a question from an approval, where the extension cannot.
-const drawing = 2 * time.Second
+// dialogDrawDelay is how long the screen gets to tell a question from an approval, where the extension cannot.
+const dialogDrawDelay = 2 * time.Second
 
 // status is what the extension says.
 type status struct {
@@ -55,14 +55,14 @@ func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
-	said, listening := plugin.Read[status](w.agent)
-	wait := w.findTranscript(said, now)
+	reported, listening := plugin.Read[status](w.agent)
+	wait := w.findTranscript(reported, now)
 	wait.Signal = w.changed
 	wait.AddPaths(plugin.Paths(w.agent)...)
-	if said != nil && said.States == session.Blocked {
-		drawnBy := time.UnixMilli(said.Since).Add(drawing)
+	if reported != nil && reported.States == session.Blocked {
+		drawnBy := time.UnixMilli(reported.Since).Add(dialogDrawDelay)
 		if provider.Upcoming(drawnBy, now) {
-			said.States |= session.SetOf(session.Running)
+			reported.States |= session.SetOf(session.Running)
 			wait.AddDeadline(drawnBy)
 		}
 	}
@@ -74,24 +74,24 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 			wait.AddDeadline(now)
 		}
 	}
-	v := w.verdict(said, now)
+	v := w.verdict(reported, now)
 	wait.AddDeadline(v.Recheck)
 	w.locator.busy = w.log.turn.Open() && v.UnderWay()
 	w.share()
 
-	facts := w.facts(said)
+	facts := w.facts(reported)
 	facts.Channel = listening
 	w.out.Publish(v.Update(facts))
 	return wait, nil
 }
 
 // findTranscript moves to the transcript that the extension names or, without one, that the process seems to write.
-func (w *watcher) findTranscript(said *status, now time.Time) (wait provider.Wait) {
+func (w *watcher) findTranscript(reported *status, now time.Time) (wait provider.Wait) {
 	l := &w.locator
-	l.exact = said != nil
+	l.exact = reported != nil
 	if l.exact {
-		l.own = said.Transcript
-		l.path = said.Transcript
+		l.own = reported.Transcript
+		l.path = reported.Transcript
 	} else {
 		recheck := l.observe(now)
 		l.locate(w.share())
@@ -112,37 +112,37 @@ func (w *watcher) share() []peer {
 }
 
 // verdict gives the judge what a transcript says, and the extension if there is one.
-func (w *watcher) verdict(said *status, now time.Time) turn.Verdict {
+func (w *watcher) verdict(reported *status, now time.Time) turn.Verdict {
 	t := &w.log
 	// With no turn on record, it may not be the conversation on show.
 	known := turn.Context{Opened: w.cutoffs.Adjust(w.agent.Started, now), Incomplete: true, Step: t.step(), Lag: turn.Settle}
-	if said != nil {
-		known.Status = session.Claim{States: said.States, Tool: said.Tool, At: known.Opened, Why: "extension"}
-		if said.Since > 0 {
-			known.Status.At = time.UnixMilli(said.Since)
+	if reported != nil {
+		known.Status = session.Claim{States: reported.States, Tool: reported.Tool, At: known.Opened, Why: "extension"}
+		if reported.Since > 0 {
+			known.Status.At = time.UnixMilli(reported.Since)
 		}
 	}
 	log := &t.turn
-	if t.puzzled {
+	if t.unknownStop {
 		log = new(turn.Log)
 	}
 	return w.judge.Decide(log, known, now)
 }
 
 // facts joins what the transcript says, and the extension if there is one.
-func (w *watcher) facts(said *status) session.Facts {
+func (w *watcher) facts(reported *status) session.Facts {
 	facts := w.log.facts()
 	facts.Skipped = w.file.Skipped
 	if w.file.Partial() {
 		facts = provider.WithoutTotals(facts)
 	}
-	if said == nil {
+	if reported == nil {
 		return facts
 	}
-	facts.Conversation = said.Conversation
-	facts.Model = cmp.Or(said.Model, facts.Model)
+	facts.Conversation = reported.Conversation
+	facts.Model = cmp.Or(reported.Model, facts.Model)
 	if facts.Context != nil {
-		facts.Context.Size = said.Size
+		facts.Context.Size = reported.Size
 	}
 	return facts
 }

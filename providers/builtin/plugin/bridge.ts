@@ -1,12 +1,12 @@
 // Installed by agentdeck. To remove it, run: agentdeck integration uninstall PROVIDER
 //
-// It keeps a status file, which holds no conversation text, and takes orders on a socket.
+// It keeps a status file, which holds no conversation text, and takes commands on a socket.
 // Both are in a folder that only their owner can enter. A failure here must never reach the CLI.
 import * as fs from "node:fs";
 import * as net from "node:net";
 import * as path from "node:path";
 
-export interface Order {
+export interface Command {
 	op: "send" | "interrupt" | "stop";
 	conversation: string;
 	text?: string;
@@ -14,16 +14,16 @@ export interface Order {
 	settings?: object;
 }
 
-/** Carries out an order. It returns why not, if it did nothing. */
-export type Obey = (order: Order) => Promise<string | undefined>;
+/** Carries out a command. It returns why not, if it did nothing. */
+export type Execute = (command: Command) => Promise<string | undefined>;
 
 export interface Bridge {
-	obey: Obey;
+	execute: Execute;
 	publish(status: object): void;
 }
 
 /** A prompt has at most 1 MiB, and JSON makes a byte at most six. */
-const maxOrder = 7 << 20;
+const maxCommand = 7 << 20;
 
 function quietly(action: () => void): void {
 	try {
@@ -34,18 +34,18 @@ function quietly(action: () => void): void {
 }
 
 /** Returns the process's one bridge, which outlives a reload of this script. */
-export function openBridge(home: string, obey: Obey): Bridge {
+export function openBridge(home: string, execute: Execute): Bridge {
 	const shared = globalThis as { agentdeckBridge?: Bridge };
-	shared.agentdeckBridge ??= createBridge(path.join(home, "agentdeck"), obey);
-	shared.agentdeckBridge.obey = obey;
+	shared.agentdeckBridge ??= createBridge(path.join(home, "agentdeck"), execute);
+	shared.agentdeckBridge.execute = execute;
 	return shared.agentdeckBridge;
 }
 
-function createBridge(folder: string, obey: Obey): Bridge {
+function createBridge(folder: string, execute: Execute): Bridge {
 	const base = path.join(folder, String(process.pid));
 	let published = "";
 	const bridge: Bridge = {
-		obey,
+		execute,
 		publish: (status) =>
 			quietly(() => {
 				const text = JSON.stringify(status);
@@ -103,12 +103,12 @@ function serve(peer: net.Socket, bridge: Bridge): void {
 	peer.unref().setEncoding("utf8").setTimeout(10_000, drop).on("error", drop);
 	peer.on("data", async (chunk: string) => {
 		line += chunk;
-		if (line.length > maxOrder) {
+		if (line.length > maxCommand) {
 			drop();
 		} else if (chunk.endsWith("\n")) {
 			peer.removeAllListeners("data");
 			try {
-				peer.end(`${JSON.stringify({ refused: await bridge.obey(JSON.parse(line)) })}\n`);
+				peer.end(`${JSON.stringify({ refused: await bridge.execute(JSON.parse(line)) })}\n`);
 			} catch {
 				drop();
 			}

@@ -1,5 +1,5 @@
 // Package plugin is AgentDeck's side of a script that runs inside a CLI. The script keeps
-// HOME/agentdeck/PID.json up to date and takes orders on PID.sock, so either side may restart.
+// HOME/agentdeck/PID.json up to date and takes commands on PID.sock, so either side may restart.
 package plugin
 
 import (
@@ -26,7 +26,7 @@ import (
 const (
 	// clockSlack allows for a process's start time being less exact than a file's.
 	clockSlack = 2 * time.Second
-	// Timeout bounds an order.
+	// Timeout bounds a command.
 	Timeout = 10 * time.Second
 )
 
@@ -58,7 +58,7 @@ func Paths(a provider.Agent) []string {
 	return []string{path(a.Home, a.PID, ".json"), path(a.Home, a.PID, ".sock")}
 }
 
-// Read returns the agent's status, or nil if it has none, and whether it takes requests.
+// Read returns the agent's status, or nil if it has none, and whether it takes commands.
 func Read[T any](a provider.Agent) (status *T, listening bool) {
 	file := path(a.Home, a.PID, ".json")
 	data, err := tail.ReadFile(file)
@@ -95,22 +95,22 @@ func Find(ctx context.Context, home string, files *tail.Watcher, isSession func(
 	return provider.FindLoop(ctx, files, list, found)
 }
 
-// Order is what a script is asked to do. The script refuses it if the session's state is wrong by then.
-type Order struct {
+// Command is what a script is asked to do. The script refuses it if the session's state is wrong by then.
+type Command struct {
 	Op           string `json:"op"` // Send or Interrupt
 	Conversation string `json:"conversation"`
 	Text         string `json:"text,omitempty"`
 	Settings     any    `json:"settings,omitempty"`
 }
 
-// The orders.
+// The commands.
 const (
 	Send      = "send"
 	Interrupt = "interrupt"
 )
 
-// Give has the agent's script carry out an order, with the errors of a [provider.Channel].
-func Give(ctx context.Context, a provider.Agent, order Order) error {
+// Execute has the agent's script carry out a command, with the errors of a [provider.Channel].
+func Execute(ctx context.Context, a provider.Agent, command Command) error {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", path(a.Home, a.PID, ".sock"))
@@ -119,14 +119,14 @@ func Give(ctx context.Context, a provider.Agent, order Order) error {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	var answer struct{ Refused string }
-	if err = json.NewEncoder(conn).Encode(order); err == nil {
-		err = json.NewDecoder(conn).Decode(&answer)
-	}
-	switch {
-	case err != nil:
+	if err := json.NewEncoder(conn).Encode(command); err != nil {
 		return fmt.Errorf("the integration did not answer: %w", err)
-	case answer.Refused != "":
+	}
+	var answer struct{ Refused string }
+	if err := json.NewDecoder(conn).Decode(&answer); err != nil {
+		return fmt.Errorf("the integration did not answer: %w", err)
+	}
+	if answer.Refused != "" {
 		return provider.Untouched(errors.New(answer.Refused))
 	}
 	return nil

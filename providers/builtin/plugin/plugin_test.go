@@ -42,7 +42,7 @@ func TestOnlyLiveSessionsAreFound(t *testing.T) {
 func TestOnlyARefusalOrNoConnectionLeavesTheAgentUntouched(t *testing.T) {
 	t.Chdir(t.TempDir()) // for a short path
 	r := watchtest.New(t)
-	give := func() error { return Give(t.Context(), provider.Agent{}, Order{Op: Send, Text: "a\nb"}) }
+	give := func() error { return Execute(t.Context(), provider.Agent{}, Command{Op: Send, Text: "a\nb"}) }
 	if err := give(); !errors.Is(err, provider.ErrUntouched) {
 		t.Errorf("with no socket: %v", err)
 	}
@@ -54,7 +54,7 @@ func TestOnlyARefusalOrNoConnectionLeavesTheAgentUntouched(t *testing.T) {
 		go func() {
 			if conn, err := listener.Accept(); err == nil {
 				defer conn.Close()
-				if order, _ := bufio.NewReader(conn).ReadString('\n'); strings.Contains(order, `"text":"a\nb"`) {
+				if command, _ := bufio.NewReader(conn).ReadString('\n'); strings.Contains(command, `"text":"a\nb"`) {
 					fmt.Fprint(conn, answer)
 				}
 			}

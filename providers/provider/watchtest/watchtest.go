@@ -56,7 +56,8 @@ func (r *Rig) Drive(look provider.Look) {
 func (r *Rig) Post(u session.Update) {
 	shown, err := json.Marshal(u)
 	r.Must(err)
-	if text := fmt.Sprintf("%s %+v", shown, u.Facts); strings.Contains(text, Secret) {
+	text := fmt.Sprintf("%s %+v", shown, u.Facts)
+	if strings.Contains(text, Secret) {
 		r.Errorf("conversation text in %s", text)
 	}
 	for _, c := range u.Claims {
@@ -66,7 +67,8 @@ func (r *Rig) Post(u session.Update) {
 	if u.Facts != nil {
 		r.Facts = *u.Facts
 	}
-	r.Posts, r.States = append(r.Posts, u), append(r.States, r.Verdict().State)
+	r.Posts = append(r.Posts, u)
+	r.States = append(r.States, r.Verdict().State)
 }
 
 // Must ends the test on an error.
@@ -149,7 +151,8 @@ func (r *Rig) Verdict(more ...session.Claim) session.Verdict {
 func (r *Rig) Want(state session.State, tool string) {
 	r.Helper()
 	r.Look()
-	if v := r.Verdict(); v.State != state || v.Tool != tool {
+	v := r.Verdict()
+	if v.State != state || v.Tool != tool {
 		r.Fatalf("got %v %q, want %v %q; claims: %+v", v.State, v.Tool, state, tool, r.evidence.Claims())
 	}
 }
@@ -157,15 +160,21 @@ func (r *Rig) Want(state session.State, tool string) {
 // WantInput looks, and wants so many tokens sent, or with 0, no count at all.
 func (r *Rig) WantInput(tokens int64) {
 	r.Helper()
-	if r.Look(); (r.Facts.Tokens == nil) != (tokens == 0) || tokens != 0 && r.Facts.Tokens.Input != tokens {
-		r.Fatalf("got tokens %+v, want %d in", r.Facts.Tokens, tokens)
+	r.Look()
+	got := r.Facts.Tokens
+	if tokens == 0 && got != nil {
+		r.Fatalf("got tokens %+v, want no count", got)
+	}
+	if tokens != 0 && (got == nil || got.Input != tokens) {
+		r.Fatalf("got tokens %+v, want %d in", got, tokens)
 	}
 }
 
 // WantReplies is [Rig.WantInput] for n replies, each of 1010 tokens in (200 cached) and 50 out.
 func (r *Rig) WantReplies(n int64) {
 	r.Helper()
-	if r.WantInput(n * 1010); n > 0 && *r.Facts.Tokens != (session.Tokens{Input: n * 1010, Cached: n * 200, Output: n * 50}) {
+	r.WantInput(n * 1010)
+	if n > 0 && *r.Facts.Tokens != (session.Tokens{Input: n * 1010, Cached: n * 200, Output: n * 50}) {
 		r.Fatalf("got tokens %+v, want those of %d replies", r.Facts.Tokens, n)
 	}
 }
@@ -181,7 +190,8 @@ func (r *Rig) Never(state session.State) {
 
 // Follow runs a Watch or Find in real time until the test ends. The function that it returns waits for a wanted value.
 func Follow[T any](t *testing.T, run func(context.Context, *tail.Watcher, func(T)) error) (await func(wanted func(T) bool)) {
-	values, ended := make(chan T, 1000), make(chan error)
+	values := make(chan T, 1000)
+	ended := make(chan error)
 	go func() { ended <- run(t.Context(), tail.NewWatcher(t.Context()), func(v T) { values <- v }) }()
 	t.Cleanup(func() { <-ended })
 	return func(wanted func(T) bool) {
@@ -225,7 +235,8 @@ func Feed[T any, L interface {
 	t.Helper()
 	kept, wiped := L(new(T)), L(new(T))
 	for line := range strings.Lines(records) {
-		if buffer := []byte(line); json.Valid(buffer) {
+		buffer := []byte(line)
+		if json.Valid(buffer) {
 			kept.Record([]byte(line))
 			wiped.Record(buffer)
 			clear(buffer)
@@ -245,12 +256,14 @@ func (r *Rig) SetClockBack(turn func()) {
 	r.Want(session.Done, "")
 	first := r.Verdict().At
 	r.Pass(-time.Hour)
-	if r.LookOnce(); r.Verdict().State != session.Done || !r.Verdict().At.Equal(first) {
+	r.LookOnce()
+	if r.Verdict().State != session.Done || !r.Verdict().At.Equal(first) {
 		r.Fatalf("the first turn became %+v", r.Verdict())
 	}
 	turn()
 	for range 2 {
-		if r.Want(session.Done, ""); !r.Verdict().At.Before(first) {
+		r.Want(session.Done, "")
+		if !r.Verdict().At.Before(first) {
 			r.Fatalf("the second turn is dated %v, after the first at %v", r.Verdict().At, first)
 		}
 		r.Pass(2 * time.Hour)

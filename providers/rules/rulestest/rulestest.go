@@ -29,7 +29,8 @@ func Screens(t *testing.T, set *rules.Set, box string, want map[string]string) {
 				t.Errorf("%s: got %q by %q, want %q", file, got.States, got.Why, states)
 			}
 			for _, quoted := range []string{string(capture) + fmt.Sprintf(box, ""), fmt.Sprintf(box, capture)} {
-				if got := set.ReadScreen(quoted); got.States&session.Blocked != 0 {
+				got := set.ReadScreen(quoted)
+				if got.States&session.Blocked != 0 {
 					t.Errorf("%s counts when quoted, by %q:\n%s", file, got.Why, quoted)
 				}
 			}
@@ -46,7 +47,8 @@ func Dialogs(t *testing.T, set *rules.Set, lit *regexp.Regexp, want map[string]s
 	for name, options := range want {
 		for _, file := range capturesOf(t, name) {
 			d := dialogIn(t, set, lit, file)
-			if got := labels(d); got != options {
+			got := labels(d)
+			if got != options {
 				t.Errorf("%s:\n got %s\nwant %s", file, got, options)
 			}
 			if d.Cut != slices.Contains(cut, filepath.Base(file)) {
@@ -101,7 +103,8 @@ func labels(d rules.Dialog) string {
 func Titles(t *testing.T, set *rules.Set, want map[string]string) {
 	t.Helper()
 	for title, states := range want {
-		if got := set.ReadTitle(title).States.String(); got != states {
+		got := set.ReadTitle(title).States.String()
+		if got != states {
 			t.Errorf("%s: got %q, want %q", title, got, states)
 		}
 	}
@@ -111,7 +114,8 @@ func Titles(t *testing.T, set *rules.Set, want map[string]string) {
 func Commands(t *testing.T, set *rules.Set, want map[string]bool) {
 	t.Helper()
 	for line, isSession := range want {
-		if got := set.Process.Match(strings.Fields(line)) != rules.NoMatch; got != isSession {
+		got := set.Process.Match(strings.Fields(line)) != rules.NoMatch
+		if got != isSession {
 			t.Errorf("%s: got %v, want %v", line, got, isSession)
 		}
 	}

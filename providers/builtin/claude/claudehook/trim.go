@@ -14,10 +14,12 @@ import (
 func Trim(payload []byte, now time.Time) report.Note {
 	line := gjson.ParseBytes(payload)
 	n := report.Note{Conversation: line.Get("session_id").Str}
-	if cost := line.Get("cost.total_cost_usd"); cost.Type == gjson.Number {
+	cost := line.Get("cost.total_cost_usd")
+	if cost.Type == gjson.Number {
 		n.CostUSD = &cost.Num
 	}
-	if size := line.Get("context_window.context_window_size").Int(); size > 0 {
+	size := line.Get("context_window.context_window_size").Int()
+	if size > 0 {
 		n.Context = &session.Context{Size: size}
 	}
 	for _, window := range []struct {
@@ -30,7 +32,8 @@ func Trim(payload []byte, now time.Time) report.Note {
 			continue
 		}
 		limit := session.Limit{WindowMinutes: window.minutes, UsedPercent: used.Num, At: now}
-		if resets := given.Get("resets_at").Int(); resets > 0 {
+		resets := given.Get("resets_at").Int()
+		if resets > 0 {
 			limit.ResetsAt = time.Unix(resets, 0)
 		}
 		n.Limits = append(n.Limits, limit)

@@ -22,21 +22,30 @@ func MostUrgent(onScreen session.Update, since time.Time, others []session.Updat
 	shown := Resolve(onScreen)
 	best, top := onScreen, shown
 	for _, u := range others {
-		if v := Resolve(u); outranks(v, top, shown, since) {
+		v := Resolve(u)
+		if outranks(v, top, shown, since) {
 			best, top = u, v
 		}
 	}
 	return best
 }
 
-// outranks reports whether a hidden conversation needs the person more than the best so far. One that has
-// ended counts only until something newer happens on screen, where shown has been since a given time.
-func outranks(hidden, best, shown session.Verdict, since time.Time) bool {
-	working := shown.State == session.Running || shown.State.Blocked()
-	if hidden.State == session.Idle || session.AtRest.Has(hidden.State) && (working || !hidden.At.After(shown.At) || !hidden.At.After(since)) {
+// outranks reports whether a hidden conversation needs the person more than the best so far.
+// shown is the verdict on the conversation that has been on screen since shownAt.
+func outranks(hidden, best, shown session.Verdict, shownAt time.Time) bool {
+	if hidden.State == session.Idle {
 		return false
 	}
-	return hidden.State > best.State || hidden.State == best.State && hidden.State.Alerts() && hidden.At.After(best.At)
+	// A turn that has ended counts only until something newer happens on screen.
+	shownWorks := shown.State == session.Running || shown.State.Blocked()
+	isNewest := hidden.At.After(shown.At) && hidden.At.After(shownAt)
+	if session.AtRest.Has(hidden.State) && (shownWorks || !isNewest) {
+		return false
+	}
+	if hidden.State != best.State {
+		return hidden.State > best.State
+	}
+	return hidden.State.Alerts() && hidden.At.After(best.At)
 }
 
 // NoConversation returns the update that withdraws a watcher's claims and facts.
