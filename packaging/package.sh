@@ -14,7 +14,7 @@ arch=$(go env GOARCH)
 # The tag v1.2.0 gives 1.2.0, and three commits later, 1.2.0+3.gabc1234.
 version=$(git describe --tags --match 'v[0-9]*' 2>/dev/null || echo "v0.0.0-$(git rev-list --count HEAD)-g$(git rev-parse --short HEAD)")
 version=$(echo "$version" | sed -E 's/^v//; s/-([0-9]+)-g([0-9a-f]+)$/+\1.g\2/')
-release=agentdeck/app/cli.release=$version
+release=agentdeck/app/self.release=$version
 
 # build FILE [VARIABLE=VALUE]...
 build() {

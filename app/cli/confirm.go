@@ -31,7 +31,8 @@ func confirmFlag(cmd *cobra.Command) func(question string) error {
 		if !strings.HasSuffix(line, "\n") {
 			cmd.PrintErrln()
 		}
-		if word := strings.ToLower(strings.TrimSpace(line)); word != "y" && word != "yes" {
+		word := strings.ToLower(strings.TrimSpace(line))
+		if word != "y" && word != "yes" {
 			return errNotConfirmed
 		}
 		return nil

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentdeck/app/client"
 	"agentdeck/app/task"
 	"agentdeck/core/protocol"
 	"agentdeck/providers/marker"
@@ -81,20 +81,19 @@ func delegateStopCommand() *cobra.Command {
 func delegateResultCommand() *cobra.Command {
 	var part int
 	cmd := taskCommand("result", "Print a finished task's answer; fails if the task did", func(c *target, cmd *cobra.Command, name string) error {
-		info, err := protocol.TaskResult.Call(cmd.Context(), c, protocol.TaskSelection{Name: name, Part: part})
+		info, err := client.ReadTaskResult(cmd.Context(), c, protocol.TaskSelection{Name: name, Part: part}, func(info protocol.TaskInfo) error {
+			out := bufio.NewWriter(cmd.OutOrStdout()) // which remembers a write that failed
+			cmd.SetOut(out)
+			if err := c.print(cmd, info, func(w io.Writer) { printTaskResult(w, info) }); err != nil {
+				return err
+			}
+			if err := out.Flush(); err != nil {
+				return fmt.Errorf("cannot print the result, so it stays unread: %w", err)
+			}
+			return nil
+		})
 		if err != nil {
 			return err
-		}
-		out := bufio.NewWriter(cmd.OutOrStdout()) // which remembers a write that failed
-		cmd.SetOut(out)
-		if err := c.print(cmd, info, func(w io.Writer) { printResult(w, info) }); err != nil {
-			return err
-		}
-		if err := out.Flush(); err != nil {
-			return fmt.Errorf("cannot print the result, so it stays unread: %w", err)
-		}
-		if _, err := protocol.TaskRead.Call(cmd.Context(), c, info.Receipt()); err != nil {
-			return fmt.Errorf("cannot mark the result as read: %w", err)
 		}
 		return info.Err()
 	})
@@ -105,24 +104,18 @@ func delegateResultCommand() *cobra.Command {
 func delegateWaitCommand() *cobra.Command {
 	var limit time.Duration
 	cmd := taskCommand("wait", "Wait until a task ends; fails if the task does", func(c *target, cmd *cobra.Command, name string) error {
-		ctx, cancel := context.WithCancelCause(cmd.Context())
-		defer cancel(nil)
-		if cmd.Flags().Changed("timeout") { // not a deadline, which a dial may notice before the context does
-			timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("the task %s is still running after %s", name, limit)) })
-			defer timer.Stop()
-		}
-		info, err := protocol.TaskStatus.Call(cmd.Context(), c, name)
-		for err == nil && info.Alive {
-			info, err = protocol.TaskWait.Call(ctx, c, info.Name)
-		}
-		if err != nil && ctx.Err() != nil {
-			return context.Cause(ctx)
+		var info protocol.TaskInfo
+		var err error
+		if cmd.Flags().Changed("timeout") {
+			info, err = client.AwaitTaskWithin(cmd.Context(), c, name, limit)
+		} else {
+			info, err = client.AwaitTask(cmd.Context(), c, name)
 		}
 		if err != nil {
 			return err
 		}
-		info.Events = nil
-		return errors.Join(c.print(cmd, info, func(w io.Writer) { fmt.Fprintln(w, taskHeadline(info, time.Now())) }), info.Err())
+		printErr := c.print(cmd, info, func(w io.Writer) { fmt.Fprintln(w, taskHeadline(info, time.Now())) })
+		return errors.Join(printErr, info.Err())
 	})
 	cmd.Flags().DurationVar(&limit, "timeout", 0, "give up waiting after `TIME`, such as 90s; the task carries on")
 	return cmd
@@ -131,17 +124,7 @@ func delegateWaitCommand() *cobra.Command {
 func delegateLogsCommand() *cobra.Command {
 	var follow bool
 	cmd := taskCommand("logs", "Print what a task has said and done", func(c *target, cmd *cobra.Command, name string) error {
-		info, err := protocol.TaskStatus.Call(cmd.Context(), c, name) // an id on the deck may not last as long as the name
-		if err != nil {
-			return err
-		}
-		l, err := protocol.TaskLog.Call(cmd.Context(), c, protocol.TaskCursor{Name: info.Name})
-		for err == nil {
-			if err = c.printLog(cmd, l); err != nil || !l.More && (!follow || !l.Alive) {
-				return err
-			}
-			l, err = protocol.TaskLog.Call(cmd.Context(), c, protocol.TaskCursor{Name: info.Name, From: l.Next, Wait: true})
-		}
+		err := client.ReadTaskLog(cmd.Context(), c, name, follow, func(part protocol.TaskLogPart) error { return c.printLog(cmd, part) })
 		if cmd.Context().Err() != nil { // Ctrl-C is how one stops following
 			return nil
 		}

@@ -75,7 +75,7 @@ func printEvent(w io.Writer, e protocol.TaskEvent) {
 	fmt.Fprintln(w, head+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(head))))
 }
 
-func printResult(w io.Writer, t protocol.TaskInfo) {
+func printTaskResult(w io.Writer, t protocol.TaskInfo) {
 	if t.Result != "" {
 		fmt.Fprintln(w, strings.TrimRight(t.Result, "\n"))
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -11,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"agentdeck/app/client"
+	"agentdeck/app/config"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -40,14 +41,20 @@ func delegateStartCommand() *cobra.Command {
 	flags.StringSliceVar(&spec.Tools, "tools", nil, "give the model only these `TOOLS`, by the CLI's own names, with commas between")
 	flags.StringVar(&spec.Timeout, "timeout", "", "end it after `TIME`, such as 90s or 2h (default: the config's, or 30m)")
 	confirm := confirmFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		spec.Mode, spec.Env = session.Mode(strings.ToLower(*mode)), os.Environ()
-		if err = completeSpec(cmd, &spec); err == nil && spec.Mode == session.Auto {
-			err = c.confirmAutoTask(cmd, confirm, spec.Provider)
-			spec.Confirmed = err == nil
-		}
-		if err != nil {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		spec.Mode = session.Mode(strings.ToLower(*mode))
+		spec.Env = os.Environ()
+		if err := completeSpec(cmd, &spec); err != nil {
 			return err
+		}
+		if spec.Mode == session.Auto {
+			if err := client.CheckAuto(cmd.Context(), &c, ""); err != nil {
+				return err
+			}
+			if err := confirmAutoTask(cmd, confirm, spec.Provider); err != nil {
+				return err
+			}
+			spec.Confirmed = true
 		}
 		info, err := protocol.TaskStart.Call(cmd.Context(), &c, spec)
 		if err != nil {
@@ -60,7 +67,8 @@ func delegateStartCommand() *cobra.Command {
 
 // completeSpec checks what only the flags can tell, and reads the task.
 func completeSpec(cmd *cobra.Command, spec *protocol.TaskSpec) (err error) {
-	switch given := cmd.Flags().Changed; {
+	given := cmd.Flags().Changed
+	switch {
 	case spec.Provider == "" || spec.Name == "":
 		return errors.New("say which CLI does the task with --provider, and name it with --name")
 	case given("max-turns") && spec.MaxTurns < 1:
@@ -71,9 +79,11 @@ func completeSpec(cmd *cobra.Command, spec *protocol.TaskSpec) (err error) {
 	for i, tool := range spec.Tools {
 		spec.Tools[i] = strings.TrimSpace(tool)
 	}
-	if spec.Dir, err = wholePath(spec.Dir); err == nil {
-		spec.Prompt, err = readTask(cmd)
+	spec.Dir, err = config.AbsPath(spec.Dir)
+	if err != nil {
+		return err
 	}
+	spec.Prompt, err = readTask(cmd)
 	return err
 }
 
@@ -85,25 +95,24 @@ func readTask(cmd *cobra.Command) (string, error) {
 }
 
 // confirmAutoTask asks at the terminal itself, since standard input held the task.
-func (c *target) confirmAutoTask(cmd *cobra.Command, confirm func(string) error, provider string) error {
-	allowed, err := protocol.AllowsAuto.Call(cmd.Context(), c, protocol.None{})
-	if err != nil {
-		return err
+func confirmAutoTask(cmd *cobra.Command, confirm func(string) error, provider string) error {
+	yes, _ := cmd.Flags().GetBool("yes") // confirmFlag has made it
+	if yes {
+		return nil
 	}
-	if !allowed {
-		return session.ErrAutoOff
+	errNoTerminal := errors.New("AUTO must be confirmed, and there is no terminal to ask at; pass --yes")
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return errNoTerminal
 	}
-	device := "/dev/tty"
+	ttyName := "/dev/tty"
 	if runtime.GOOS == "windows" {
-		device = "CONIN$"
+		ttyName = "CONIN$"
 	}
-	if yes, _ := cmd.Flags().GetBool("yes"); !yes { // confirmFlag has made it
-		tty, err := os.Open(device)
-		if err != nil || !term.IsTerminal(int(os.Stderr.Fd())) {
-			return errors.New("AUTO must be confirmed, and there is no terminal to ask at; pass --yes")
-		}
-		defer tty.Close()
-		cmd.SetIn(tty)
+	tty, err := os.Open(ttyName)
+	if err != nil {
+		return errNoTerminal
 	}
-	return confirm(fmt.Sprintf("In AUTO, %s edits files and runs commands without asking. Start it?", provider))
+	defer tty.Close()
+	cmd.SetIn(tty)
+	return confirm(autoQuestion(provider))
 }

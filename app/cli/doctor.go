@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -13,56 +12,40 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/doctor"
-	"agentdeck/core/protocol"
 )
 
 func doctorCommand() *cobra.Command {
-	var c target
-	var h host
+	var out printer
+	var configFile string
+	var o doctor.Options
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to fix what is wrong",
 		Long:  "Check the config, tmux, git, each CLI, the integrations, each session's sources, the\ntasks, grants, hosts and push targets, the desktop and the board. It fails on a fault alone.",
 		Args:  arguments(0, 0),
 	}
-	h.flags(cmd)
-	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
-	testPush := cmd.Flags().Bool("test-push", false, "send a test to each push target")
+	configFlag(cmd, &configFile)
+	out.jsonFlag(cmd)
+	cmd.Flags().BoolVar(&o.TestPush, "test-push", false, "send a test to each push target")
+	o.Frozen = func() { cmd.PrintErrln("agentdeck:", client.ErrFrozen, "Checking the rest.") }
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		p, err := takeSurvey(cmd.Context(), h.config)
+		p, file, err := config.Locate(configFile)
 		if err != nil {
 			return err
 		}
-		if errors.Is(p.StatusErr, client.ErrFrozen) { // at once, since the other checks can take long
-			cmd.PrintErrln("agentdeck:", client.ErrFrozen, "Checking the rest.")
+		findings, err := doctor.Run(cmd.Context(), p, file, o)
+		if err != nil {
+			return err
 		}
-		if p.StatusErr == nil {
-			p.OtherVersion = otherVersion(p.Status)
-			p.Gaps, p.StatusErr = protocol.Gaps.Call(cmd.Context(), &c, protocol.None{})
+		printErr := out.print(cmd, findings, func(w io.Writer) { printFindings(w, findings) })
+		for _, f := range findings {
+			if f.Level == doctor.Fault {
+				return errors.New("found a fault: " + f.Detail)
+			}
 		}
-		if p.StatusErr == nil {
-			p.Tasks, p.StatusErr = protocol.TaskList.Call(cmd.Context(), &c, protocol.None{})
-		}
-		if p.TestPush = *testPush; len(p.Grants)+len(p.Hosts)+len(p.Push) > 0 {
-			p.Waiting, p.WaitingErr = waitingIn(cmd, p)
-		}
-		findings := doctor.Examine(cmd.Context(), &p)
-		err = c.print(cmd, findings, func(w io.Writer) { printFindings(w, findings) })
-		if i := slices.IndexFunc(findings, func(f doctor.Finding) bool { return f.Level == doctor.Fault }); i >= 0 {
-			return errors.New("found a fault: " + findings[i].Detail)
-		}
-		return err
+		return printErr
 	}
 	return cmd
-}
-
-// waitingIn returns the changes in the patient's config that are not approved.
-func waitingIn(cmd *cobra.Command, p doctor.Patient) ([]protocol.ConfigChange, error) {
-	if errors.Is(p.StatusErr, client.ErrFrozen) {
-		return nil, client.ErrFrozen
-	}
-	c := configured{where: p.Paths, file: config.File{Path: p.ConfigFile}}
-	return c.review(cmd, protocol.Approval{Strict: true})
 }
 
 func printFindings(w io.Writer, findings []doctor.Finding) {

@@ -63,7 +63,8 @@ func printExplanation(w io.Writer, x protocol.Explanation, now time.Time) {
 			fmt.Fprintf(table, "%s\tno opinion\t-\t-\t-\n", source)
 			continue
 		}
-		c, age := x.Claims[i], "-"
+		c := x.Claims[i]
+		age := "-"
 		if !c.At.IsZero() {
 			age = elapsed(c.At, now)
 		}
@@ -85,7 +86,7 @@ func (c *target) explainScreen(cmd *cobra.Command, provider, file string) error 
 	if err != nil {
 		return err
 	}
-	catalog, err := catalog.Load(p.Rules())
+	clis, err := catalog.Load(p.Rules())
 	if err != nil {
 		return err
 	}
@@ -98,7 +99,7 @@ func (c *target) explainScreen(cmd *cobra.Command, provider, file string) error 
 	if err != nil {
 		return err
 	}
-	v, err := catalog.ReadScreen(provider, string(capture))
+	v, err := clis.ReadScreen(provider, string(capture))
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func fanCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&f.agents, "agent", nil, "the CLIs or profiles to start, as a `LIST` with commas")
 	cmd.Flags().StringVar(&f.name, "name", "", "call the fan `NAME`, and its branches NAME/1 and so on (default fan-1, fan-2, …)")
 	cmd.Flags().StringVar(&f.mode, "mode", string(session.Safe), "the `MODE`: safe asks before it acts; auto does not, and needs allow_auto")
-	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
+	f.jsonFlag(cmd)
 	f.confirm = confirmFlag(cmd)
 	cmd.AddCommand(fanCompareCommand(), fanVerifyCommand(), fanDiffCommand(), fanKeepCommand())
 	return cmd
@@ -148,7 +148,7 @@ type chosenFan struct {
 // command gives cmd the flags that choose a fan, and has it call run once that is found.
 func (f *chosenFan) command(cmd *cobra.Command, run func(*cobra.Command, []string) error) *cobra.Command {
 	name := cmd.Flags().String("fan", "", "the fan `NAME`, if not the one that you are in, or else the latest")
-	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
+	f.jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := f.find(cmd, *name)
 		if err == nil {

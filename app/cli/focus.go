@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"agentdeck/core/session"
@@ -17,7 +15,7 @@ func focusCommand() *cobra.Command {
 		Example: `  tmux bind-key a run-shell -b 'agentdeck focus >/dev/null 2>&1 || true'`,
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.do(cmd, session.Intent{Op: session.OpFocus, Target: strings.Join(args, "")})
+			return c.do(cmd, session.Intent{Op: session.OpFocus, Target: optional(args, 0)})
 		},
 	})
 }

@@ -29,7 +29,8 @@ func frameCommand() *cobra.Command {
 			return err
 		}
 		if *file == "" {
-			return c.print(cmd, protocol.Response{OK: true, Status: new(protocol.StatusOf(view.Status)), Frame: view.Frame[:]}, func(w io.Writer) { fmt.Fprint(w, view.Frame) })
+			response := protocol.Response{OK: true, Status: new(protocol.StatusOf(view.Status)), Frame: view.Frame[:]}
+			return c.print(cmd, response, func(w io.Writer) { fmt.Fprint(w, view.Frame) })
 		}
 		var picture bytes.Buffer
 		if err := png.Encode(&picture, view.Frame.Image(*scale)); err != nil {

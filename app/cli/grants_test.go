@@ -49,7 +49,7 @@ var grantsFor = map[string][]string{
 // notRun has the commands that have no need of their own, under the reason.
 var notRun = map[string][]string{
 	"it asks for nothing, or only what anyone may": {
-		"report", "doctor", "config init", "integration install", "integration uninstall", "integration status", "device list", "device install",
+		"run", "report", "doctor", "config init", "integration install", "integration uninstall", "integration status", "device list", "device install",
 	},
 	"it passes on requests, which are checked one by one": {"inbox", "link", "mcp"},
 	"it starts AgentDeck, or a part of it":                {"daemon", "demo", "launch", "connect", "window", "supervise", "supervise-task"},
@@ -69,8 +69,8 @@ func TestEveryCommandIsAccountedFor(t *testing.T) {
 	}
 }
 
-// gate is a control socket that checks the rules for an agent with the grants held, and carries nothing out.
-func gate(t *testing.T, held *atomic.Uint32) {
+// serveGrantChecks is a control socket that checks the rules for an agent with the grants held, and carries nothing out.
+func serveGrantChecks(t *testing.T, held *atomic.Uint32) {
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
 		t.Setenv(name, t.TempDir())
 	}
@@ -78,19 +78,19 @@ func gate(t *testing.T, held *atomic.Uint32) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	door, err := p.Control().Listen()
+	listener, err := p.Control().Listen()
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(door.Release)
+	t.Cleanup(listener.Release)
 	policy := dispatch.Policy(func(int) session.Caller { return session.Caller{Session: "a-1", Grants: session.Grants(held.Load())} })
 	allowsAuto := server.Handle(protocol.AllowsAuto, func(context.Context, protocol.None) (bool, error) { return true, nil })
-	go server.New(policy, coordinator.New(coordinator.Memory{}, nil), allowsAuto).Serve(t.Context(), door)
+	go server.New(policy, coordinator.New(coordinator.Memory{}, nil), allowsAuto).Serve(t.Context(), listener)
 }
 
 func TestEveryCommandUnderEveryGrant(t *testing.T) {
 	var held atomic.Uint32
-	gate(t, &held)
+	serveGrantChecks(t, &held)
 	t.Chdir(t.TempDir())
 	git := exec.Command("sh", "-c", "git init && git -c user.name=a -c user.email=a@b commit --allow-empty -m first")
 	git.Env = append(slices.DeleteFunc(git.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }), "GIT_CONFIG_NOSYSTEM=1")

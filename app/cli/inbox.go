@@ -25,9 +25,7 @@ func inboxCommand() *cobra.Command {
   tmux bind-key i display-popup -E -w 80% -h 70% agentdeck inbox`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				o.Show = args[0]
-			}
+			o.Show = optional(args, 0)
 			switch {
 			case o.Snooze <= 0 || o.Snooze > attention.LongestSnooze:
 				return errors.New("--snooze takes a time such as 15m, of up to 24h")

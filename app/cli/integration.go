@@ -1,23 +1,16 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"agentdeck/app/client"
-	"agentdeck/app/doctor"
+	"agentdeck/app/config"
 	"agentdeck/app/integration"
-	"agentdeck/app/paths"
-	"agentdeck/app/self"
 	"agentdeck/core/session"
-	"agentdeck/providers/catalog"
 )
 
 func integrationCommand() *cobra.Command {
@@ -37,75 +30,45 @@ func integrationCommand() *cobra.Command {
 	return cmd
 }
 
-// takeSurvey reads the rules and the config, and adds the homes of the agents that are running.
-func takeSurvey(ctx context.Context, configFlag string) (s doctor.Patient, err error) {
-	if s.Paths, err = paths.Find(); err != nil {
-		return s, err
-	}
-	file, err := configFile(s.Paths, configFlag)
-	if err != nil {
-		return s, err
-	}
-	s.Catalog, s.RulesErr = catalog.Load(s.Paths.Rules())
-	settings, configErr := file.Load(s.Catalog.Check)
-	s.ConfigFile, s.ConfigErr, s.Homes = file.Path, configErr, settings.Discovery(s.Catalog, s.Paths.Home).Homes
-	s.Grants, s.Hosts, s.Push = settings.Grants, settings.Hosts, settings.Push
-
-	s.Status, s.StatusErr = client.Status(ctx, new(target))
-	s.Stopped = errors.Is(s.StatusErr, client.ErrNotRunning)
-	for _, x := range s.Status.Sessions {
-		if x.Home != "" && x.Host == session.Local {
-			s.Homes[x.Provider] = append(s.Homes[x.Provider], x.Home)
-		}
-	}
-	s.Program, err = self.Path()
-	return s, err
-}
-
-// targetFlags gives cmd the flags that choose among homes, and returns how it finds the targets of the named CLIs, or of all.
-func targetFlags(cmd *cobra.Command) func(names []string) ([]integration.Target, error) {
-	var h host
-	h.flags(cmd)
+// targetFlags gives cmd the flags that choose among homes, and returns how it finds the targets of the CLI in its arguments, or of all.
+func targetFlags(cmd *cobra.Command) func(args []string) ([]integration.Target, error) {
+	var configFile string
+	configFlag(cmd, &configFile)
 	home := cmd.Flags().String("home", "", "only the CLI's folder `DIR`, in place of all that are known")
-	return func(names []string) (targets []integration.Target, err error) {
-		s, err := takeSurvey(cmd.Context(), h.config)
-		if err = errors.Join(err, s.ConfigErr); err != nil {
+	return func(args []string) ([]integration.Target, error) {
+		if slices.Contains(args, "") { // which must not pass for every CLI
+			return nil, fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		p, file, err := config.Locate(configFile)
+		if err != nil {
 			return nil, err
 		}
-		offered := slices.DeleteFunc(s.Catalog.Names(), func(name string) bool { return s.Targets(name) == nil })
-		switch {
-		case len(names) == 0 && *home != "":
-			return nil, errors.New("--home needs a provider")
-		case len(names) == 0:
-			for _, name := range offered {
-				targets = append(targets, s.Targets(name)...)
-			}
-			return targets, nil
-		case s.Catalog.Check(names[0]) != nil:
-			return nil, fmt.Errorf("unknown provider %q; use one of %s", names[0], strings.Join(offered, ", "))
-		case !slices.Contains(offered, names[0]):
-			return nil, fmt.Errorf("%s needs no integration; there is one for %s", names[0], strings.Join(offered, ", "))
-		case *home == "":
-			return s.Targets(names[0]), nil
+		setup, err := integration.LoadSetup(cmd.Context(), p, file)
+		if err != nil {
+			return nil, err
 		}
-		dir, err := filepath.Abs(*home)
-		return s.TargetsIn(names[0], []string{dir}), err
+		return setup.Select(optional(args, 0), *home)
 	}
 }
 
 func changeCommand(verb, short string, plan func(integration.Target) (integration.Change, error)) *cobra.Command {
 	cmd := &cobra.Command{Use: verb + " PROVIDER", Short: short, Args: arguments(1, 1)}
-	find, confirm := targetFlags(cmd), confirmFlag(cmd)
+	find := targetFlags(cmd)
+	confirm := confirmFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		targets, failed := find(args)
+		targets, err := find(args)
+		if err != nil {
+			return err
+		}
+		var failures []error
 		for _, t := range targets { // trouble in one home holds up no other
 			change, err := plan(t)
 			if err == nil {
 				err = makeChange(cmd.OutOrStdout(), verb, change, confirm)
 			}
-			failed = errors.Join(failed, err)
+			failures = append(failures, err)
 		}
-		return failed
+		return errors.Join(failures...)
 	}
 	return cmd
 }
@@ -122,17 +85,17 @@ func makeChange(w io.Writer, verb string, c integration.Change, confirm func(str
 	if err := confirm("Make this change?"); err != nil {
 		return err
 	}
-	err := c.Apply()
-	if err == nil {
-		fmt.Fprintf(w, "%s: %sed.\n", c.Path, verb)
+	if err := c.Apply(); err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintf(w, "%s: %sed.\n", c.Path, verb)
+	return nil
 }
 
 func integrationStatusCommand() *cobra.Command {
-	var c target
+	var out printer
 	cmd := &cobra.Command{Use: "status [PROVIDER]", Short: "Say whether each integration is missing, never heard from, or working", Args: arguments(0, 1)}
-	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
+	out.jsonFlag(cmd)
 	find := targetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		targets, err := find(args)
@@ -143,7 +106,7 @@ func integrationStatusCommand() *cobra.Command {
 		for i, t := range targets {
 			statuses[i] = t.Status()
 		}
-		return c.print(cmd, statuses, func(w io.Writer) {
+		return out.print(cmd, statuses, func(w io.Writer) {
 			for _, s := range statuses {
 				fmt.Fprintf(w, "%s (%s): %s\n", s.Provider, s.File, s.Detail)
 			}

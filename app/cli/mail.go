@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agentdeck/app/client"
 	"agentdeck/app/mail"
 	"agentdeck/core/protocol"
 )
@@ -80,29 +78,14 @@ An agent gets as many as its CLI will show whole, and is told how many more ther
   agentdeck mail read --limit 1 --keep`,
 		Args: arguments(0, 1),
 	})
-	keep := cmd.Flags().Bool("keep", false, "leave the messages in the box")
-	limit := cmd.Flags().Uint("limit", 0, "read only the oldest `N`")
+	var selection mail.Selection
+	cmd.Flags().BoolVar(&selection.Keep, "keep", false, "leave the messages in the box")
+	cmd.Flags().UintVar(&selection.Limit, "limit", 0, "read only the oldest `N`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, of := cmd.Context(), strings.Join(args, "")
-		own, err := protocol.MailAddress.Call(ctx, &c, protocol.None{})
-		if err != nil {
-			return err
-		}
-		all, err := protocol.ReadMail.Call(ctx, &c, of)
-		if err != nil {
-			return err
-		}
-		shown, deletes := all, !*keep && of == ""
-		if *limit > 0 {
-			shown = all[:min(*limit, uint(len(all)))]
-		}
-		if deletes && own != mail.Human {
-			shown = mail.Batch(shown)
-		}
-		if err := printMail(cmd, shown, len(all)-len(shown), c.json); err != nil || !deletes {
-			return err
-		}
-		return client.DiscardMail(ctx, &c, shown)
+		selection.Box = optional(args, 0)
+		return mail.Receive(cmd.Context(), &c, selection, func(messages []protocol.Mail, more int) error {
+			return printMail(cmd, messages, more, c.json)
+		})
 	}
 	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdeck/app/mcp"
+	"agentdeck/app/self"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/marker"
 )
@@ -18,8 +19,7 @@ delegate_stop, mail_send, mail_read, ask_agent and ask_human.`,
 		Example: "  CLI mcp add agentdeck -- agentdeck mcp",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c := new(target)
-			server := mcp.Server{Version: version(), Deck: c, Providers: catalog.Builtin().Names(), Resolve: wholePath}
+			server := mcp.Server{Version: self.Version(), Coordinator: new(target), Providers: catalog.Builtin().Names()}
 			return server.Run(cmd.Context())
 		},
 	}

@@ -1,28 +1,25 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"agentdeck/app/client"
 	"agentdeck/app/config"
-	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
-// starter holds the flags of a command that starts an agent.
-type starter struct {
+// launchFlags holds the flags of a command that starts an agent.
+type launchFlags struct {
 	target
 	host, dir, mode string
 	confirm         func(question string) error
 }
 
-func (s *starter) flags(cmd *cobra.Command, dirUsage string) *cobra.Command {
+func (s *launchFlags) flags(cmd *cobra.Command, dirUsage string) *cobra.Command {
 	cmd.Flags().StringVar(&s.dir, "dir", "", dirUsage)
 	cmd.Flags().StringVar(&s.mode, "mode", string(session.Safe), "the `MODE`: safe asks before it acts; auto does not, and needs allow_auto")
 	cmd.Flags().StringVar(&s.host, "host", "", "on the machine `NAME`, one of the config's hosts")
@@ -31,24 +28,25 @@ func (s *starter) flags(cmd *cobra.Command, dirUsage string) *cobra.Command {
 }
 
 // start completes a launch from the flags, and carries it out.
-func (s *starter) start(cmd *cobra.Command, op session.Op, l session.Launch) (err error) {
-	if s.host == session.Local {
-		s.host = ""
+func (s *launchFlags) start(cmd *cobra.Command, op session.Op, l session.Launch) error {
+	l.Host = s.host
+	if l.Host == session.Local {
+		l.Host = ""
 	}
-	if l.Host, l.Dir = s.host, s.dir; s.host == "" {
-		if l.Dir, err = wholePath(s.dir); err != nil {
-			return err
-		}
-	}
-	if l.Mode = session.Mode(strings.ToLower(s.mode)); l.Mode == session.Auto {
-		allowed, err := s.allowsAuto(cmd.Context())
+	l.Dir = s.dir
+	if l.Host == "" { // a folder on a host is that host's to resolve
+		dir, err := config.AbsPath(s.dir)
 		if err != nil {
 			return err
 		}
-		if !allowed {
-			return session.AutoOff(s.host)
+		l.Dir = dir
+	}
+	l.Mode = session.Mode(strings.ToLower(s.mode))
+	if l.Mode == session.Auto {
+		if err := client.CheckAuto(cmd.Context(), s, l.Host); err != nil {
+			return err
 		}
-		if err := s.confirm(fmt.Sprintf("In AUTO, %s edits files and runs commands without asking. Start it?", l.Starter)); err != nil {
+		if err := s.confirm(autoQuestion(l.Starter)); err != nil {
 			return err
 		}
 		l.Confirmed = true
@@ -56,24 +54,12 @@ func (s *starter) start(cmd *cobra.Command, op session.Op, l session.Launch) (er
 	return s.do(cmd, session.Intent{Op: op, Launch: l})
 }
 
-func (s *starter) allowsAuto(ctx context.Context) (bool, error) {
-	if s.host == "" {
-		return protocol.AllowsAuto.Call(ctx, s, protocol.None{})
-	}
-	far, err := client.Do(ctx, s, session.Intent{Op: session.OpChoices, Launch: session.Launch{Host: s.host}})
-	return far.Choices.Auto, err
-}
-
-// wholePath also takes a ~ that the shell left alone, as in --dir=~/src.
-func wholePath(dir string) (string, error) {
-	if p := new(config.Path); dir == "" || p.UnmarshalText([]byte(dir)) == nil {
-		return p.Name, nil
-	}
-	return filepath.Abs(dir)
+func autoQuestion(provider string) string {
+	return fmt.Sprintf("In AUTO, %s edits files and runs commands without asking. Start it?", provider)
 }
 
 func newCommand() *cobra.Command {
-	var s starter
+	var s launchFlags
 	return s.flags(&cobra.Command{
 		Use:   "new PROVIDER --dir DIR",
 		Short: "Start an agent in a window of the workspace",

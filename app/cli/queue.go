@@ -67,11 +67,11 @@ func (c *target) listPrompts(cmd *cobra.Command, id string) error {
 			fmt.Fprintf(w, "Nothing is queued for %s.\n", id)
 		}
 		for _, p := range prompts {
-			stands := "queued     "
+			status := "queued     "
 			if p.Unconfirmed {
-				stands = "unconfirmed"
+				status = "unconfirmed"
 			}
-			fmt.Fprintln(w, stands, p.At.Format("15:04:05"), session.Printable(p.Text, shown))
+			fmt.Fprintln(w, status, p.At.Format("15:04:05"), session.Printable(p.Text, shown))
 		}
 	})
 }

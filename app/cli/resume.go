@@ -14,7 +14,7 @@ import (
 )
 
 func resumeCommand() *cobra.Command {
-	var s starter
+	var s launchFlags
 	cmd := s.flags(&cobra.Command{
 		Use:   "resume PROVIDER [SESSION]",
 		Short: "Reopen a past session, or all that died with the machine or with tmux",
@@ -27,10 +27,7 @@ func resumeCommand() *cobra.Command {
 	list := cmd.Flags().Bool("list", false, "only list the sessions, newest first")
 	all := cmd.Flags().Bool("all", false, "reopen, in SAFE, the sessions that died with the machine or with tmux")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l := session.Launch{Host: s.host}
-		for i, arg := range args {
-			*[]*string{&l.Starter, &l.Conversation}[i] = arg
-		}
+		l := session.Launch{Host: s.host, Starter: optional(args, 0), Conversation: optional(args, 1)}
 		switch {
 		case *all && (len(args) > 0 || s.dir != "" || s.mode != string(session.Safe)):
 			return errors.New("--all reopens each session in SAFE, where it was; give it no provider, folder or mode")
@@ -43,23 +40,13 @@ func resumeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if past := found.Choices.Past; *list || past == nil {
+		past := found.Choices.Past
+		if *list || len(past) == 0 {
 			return s.print(cmd, append([]session.Past{}, past...), func(w io.Writer) { printPast(w, past) })
 		}
-		return s.reopen(cmd, found.Choices.Past)
+		return client.Reopen(cmd.Context(), &s, s.host, past, func(result session.Result) error { return s.printResult(cmd, result) })
 	}
 	return cmd
-}
-
-// reopen tries every session, whatever becomes of the others.
-func (s *starter) reopen(cmd *cobra.Command, lost []session.Past) (failures error) {
-	for _, p := range lost {
-		in := session.Intent{Op: session.OpResume, Launch: session.Launch{Host: s.host, Starter: p.Provider, Conversation: p.ID, Mode: session.Safe}}
-		if err := s.do(cmd, in); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s %s was not reopened (%w)", p.Provider, p.ID, err))
-		}
-	}
-	return failures
 }
 
 func printPast(w io.Writer, past []session.Past) {

@@ -1,26 +1,16 @@
-// Package cli is the command line, a file to a command.
+// Package cli is the command line, a file to a command. A command only parses and prints:
+// what it does is a call into another package, which the window can make too.
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"agentdeck/app/self"
 )
-
-// release is set by the linker in a package.
-var release string
-
-// version falls back on what Go stamps from the git tag, as in go install.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); release == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version[1:]
-	}
-	return cmp.Or(release, "0.0.0-dev")
-}
 
 // Run runs the command that args name.
 func Run(ctx context.Context, args []string) error {
@@ -32,24 +22,40 @@ func Run(ctx context.Context, args []string) error {
 
 func rootCommand() *cobra.Command {
 	root := appCommand()
-	root.Version = version()
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Version = self.Version()
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.SetVersionTemplate("agentdeck {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	for _, group := range []struct {
+	groups := []struct {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Everyday:", []*cobra.Command{statusCommand(), inboxCommand(), focusCommand(), runCommand(), newCommand(), resumeCommand()}},
-		{"Controlling an agent:", []*cobra.Command{continueCommand(), queueCommand(), interruptCommand(), closeCommand(), renameCommand(), muteCommand(), unmuteCommand()}},
-		{"Teamwork:", []*cobra.Command{delegateCommand(), fanCommand(), mailCommand(), askAgentCommand(), askHumanCommand(), mcpCommand()}},
-		{"Starting and stopping:", []*cobra.Command{demoCommand(), launchCommand(), daemonCommand(), quitCommand()}},
-		{"The deck:", []*cobra.Command{pressCommand(), frameCommand(), deviceCommand()}},
-		{"Other machines:", []*cobra.Command{connectCommand(), linkCommand()}},
-		{"Setting up and checking:", []*cobra.Command{doctorCommand(), explainCommand(), configCommand(), integrationCommand(), reportCommand()}},
-	} {
+		{title: "Everyday:", commands: []*cobra.Command{
+			statusCommand(), inboxCommand(), focusCommand(), runCommand(), newCommand(), resumeCommand(),
+		}},
+		{title: "Controlling an agent:", commands: []*cobra.Command{
+			continueCommand(), queueCommand(), interruptCommand(), closeCommand(), renameCommand(), muteCommand(), unmuteCommand(),
+		}},
+		{title: "Teamwork:", commands: []*cobra.Command{
+			delegateCommand(), fanCommand(), mailCommand(), askAgentCommand(), askHumanCommand(), mcpCommand(),
+		}},
+		{title: "Starting and stopping:", commands: []*cobra.Command{
+			demoCommand(), launchCommand(), daemonCommand(), quitCommand(),
+		}},
+		{title: "The deck:", commands: []*cobra.Command{
+			pressCommand(), frameCommand(), deviceCommand(),
+		}},
+		{title: "Other machines:", commands: []*cobra.Command{
+			connectCommand(), linkCommand(),
+		}},
+		{title: "Setting up and checking:", commands: []*cobra.Command{
+			doctorCommand(), explainCommand(), configCommand(), integrationCommand(), reportCommand(),
+		}},
+	}
+	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
 			cmd.GroupID = group.title
@@ -68,6 +74,14 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// optional returns argument i, or "" if it was left out.
+func optional(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return ""
 }
 
 // subcommandsOnly refuses an argument, which must be a mistyped command.

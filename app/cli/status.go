@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdeck/app/client"
+	"agentdeck/app/self"
 	"agentdeck/core/deck"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
@@ -30,23 +32,27 @@ func statusCommand() *cobra.Command {
 	name := cmd.Flags().String("format", "", "print one line for a status bar; `NAME` is line, tmux or waybar")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		c := c.orConnect()
 		show, err := c.statusPrinter(cmd, *name)
 		if err != nil {
 			return err
 		}
-		if *follow {
-			err := c.followStatus(cmd, show, *name == "" && !c.json)
-			if errors.Is(err, protocol.ErrQuit) {
-				return nil
-			}
-			return err
-		}
-		status, err := client.Status(cmd.Context(), c)
+		p, err := c.paths()
 		if err != nil {
 			return err
 		}
-		return show(status)
+		source := client.NewOrConnect(p)
+		switch {
+		case !*follow:
+			err = showStatus(cmd.Context(), source, show)
+		case *name == "" && !c.json:
+			err = text.Log(cmd.Context(), source, cmd.OutOrStdout())
+		default:
+			err = followStatus(cmd.Context(), source, show)
+		}
+		if *follow && errors.Is(err, protocol.ErrQuit) {
+			return nil
+		}
+		return err
 	}
 	return cmd
 }
@@ -55,32 +61,39 @@ func statusCommand() *cobra.Command {
 func (c *target) statusPrinter(cmd *cobra.Command, formatName string) (func(deck.Status) error, error) {
 	if formatName == "" {
 		return func(status deck.Status) error {
-			if other := otherVersion(status); other != "" {
-				status.Problems = append(status.Problems, other+"; start agentdeck to take over from it")
+			mismatch := self.VersionMismatch(status.AppVersion)
+			if mismatch != "" {
+				status.Problems = append(status.Problems, mismatch+"; start agentdeck to take over from it")
 			}
 			return c.print(cmd, protocol.StatusOf(status), func(w io.Writer) { printStatus(w, status, time.Now()) })
 		}, nil
 	}
 	format, err := bar.Named(formatName)
+	if err != nil {
+		return nil, err
+	}
 	var last string
-	return func(status deck.Status) (err error) {
-		if line := format(&status.Snapshot); line != last {
-			last = line
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), line)
+	return func(status deck.Status) error {
+		line := format(&status.Snapshot)
+		if line == last {
+			return nil
 		}
+		last = line
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), line)
 		return err
-	}, err
+	}, nil
 }
 
-func (c *target) followStatus(cmd *cobra.Command, show func(deck.Status) error, asLog bool) error {
-	source, err := c.client()
+func showStatus(ctx context.Context, source *client.Client, show func(deck.Status) error) error {
+	status, err := client.Status(ctx, source)
 	if err != nil {
 		return err
 	}
-	if asLog {
-		return text.Log(cmd.Context(), source, cmd.OutOrStdout())
-	}
-	for status, err := range source.Follow(cmd.Context()) {
+	return show(status)
+}
+
+func followStatus(ctx context.Context, source *client.Client, show func(deck.Status) error) error {
+	for status, err := range source.Follow(ctx) {
 		if err != nil {
 			return err
 		}

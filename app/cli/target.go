@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 
@@ -16,9 +15,8 @@ import (
 
 // target is the coordinator that a command talks to, as its flags say.
 type target struct {
-	demo, json bool
-	// tunnel, if set, is the port of the agentdeck connect that is talked to instead.
-	tunnel uint16
+	printer
+	demo bool
 }
 
 func (c *target) flags(cmd *cobra.Command) *cobra.Command {
@@ -28,7 +26,7 @@ func (c *target) flags(cmd *cobra.Command) *cobra.Command {
 
 // jsonFlags is flags, for a command that prints data.
 func (c *target) jsonFlags(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
+	c.jsonFlag(cmd)
 	return c.flags(cmd)
 }
 
@@ -36,9 +34,6 @@ func (c *target) paths() (paths.Paths, error) {
 	p, err := paths.Find()
 	if c.demo {
 		p = p.Demo()
-	}
-	if c.tunnel != 0 {
-		p = p.Tunnel(c.tunnel)
 	}
 	return p, err
 }
@@ -57,51 +52,20 @@ func (c *target) Call(ctx context.Context, req protocol.Request) (protocol.Respo
 	return caller.Call(ctx, req)
 }
 
-// connects returns a target for each agentdeck connect that is running.
-func (c *target) connects() (clients []*target) {
-	p, err := c.paths()
-	if err != nil {
-		return nil
-	}
-	for _, port := range p.Tunnels() {
-		clients = append(clients, &target{json: c.json, tunnel: port})
-	}
-	return clients
-}
-
-// orConnect returns c, or if no coordinator runs, a client for an agentdeck connect that does.
-func (c *target) orConnect() *target {
-	p, err := c.paths()
-	if err != nil || p.Control().InUse() {
-		return c
-	}
-	return append(c.connects(), c)[0]
-}
-
 // do carries out an intent and prints its result.
 func (c *target) do(cmd *cobra.Command, in session.Intent) error {
 	result, err := client.Do(cmd.Context(), c, in)
 	if err != nil {
 		return err
 	}
+	return c.printResult(cmd, result)
+}
+
+func (c *target) printResult(cmd *cobra.Command, result session.Result) error {
 	return c.print(cmd, result, func(w io.Writer) {
 		if result.Session != "" {
 			fmt.Fprintf(w, "%s: ", result.Session)
 		}
 		fmt.Fprintln(w, result.Message)
 	})
-}
-
-// print writes data as one line of JSON, or else as text does.
-func (c *target) print(cmd *cobra.Command, data any, text func(io.Writer)) error {
-	if !c.json {
-		text(cmd.OutOrStdout())
-		return nil
-	}
-	encoded, err := json.Marshal(data)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), session.PrintableJSON(encoded))
-	return err
 }

@@ -2,11 +2,13 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"agentdeck/app/client"
 	"agentdeck/app/desktop"
 	"agentdeck/app/integration"
 	"agentdeck/core/session"
@@ -18,85 +20,85 @@ import (
 
 type check struct {
 	name string
-	run  func(context.Context, *Patient) []Finding
+	run  func(context.Context, *inputs) []Finding
 }
 
 // checks are in the order of the report. docs/troubleshooting.md lists them.
 var checks = []check{
-	{"config", checkConfig},
-	{"rules", checkRules},
-	{"coordinator", checkCoordinator},
-	{"tmux", checkTmux},
-	{"git", checkGit},
-	{"cli", checkCLIs},
-	{"integration", checkIntegrations},
-	{"session", checkSessions},
-	{"task", checkTasks},
-	{"grants", checkGrants},
-	{"host", checkHosts},
-	{"push", checkPush},
-	{"tray", shownByApp(tray.Check, "run AgentDeck in a desktop session that has a tray; alerts work without one")},
-	{"notifications", shownByApp(notify.Check, "run AgentDeck in a desktop session with a notification server, such as dunst or mako")},
-	{"window", available(window.Check, "run the full build in a desktop session, or use agentdeck status")},
-	{"focus", checkFocus},
-	{"hotkey", checkHotkey},
-	{"board", checkBoard},
+	{name: "config", run: checkConfig},
+	{name: "rules", run: checkRules},
+	{name: "coordinator", run: checkCoordinator},
+	{name: "tmux", run: checkTmux},
+	{name: "git", run: checkGit},
+	{name: "cli", run: checkCLIs},
+	{name: "integration", run: checkIntegrations},
+	{name: "session", run: checkSessions},
+	{name: "task", run: checkTasks},
+	{name: "grants", run: checkGrants},
+	{name: "host", run: checkHosts},
+	{name: "push", run: checkPush},
+	{name: "tray", run: shownByApp(tray.Check, "run AgentDeck in a desktop session that has a tray; alerts work without one")},
+	{name: "notifications", run: shownByApp(notify.Check, "run AgentDeck in a desktop session with a notification server, such as dunst or mako")},
+	{name: "window", run: available(window.Check, "run the full build in a desktop session, or use agentdeck status")},
+	{name: "focus", run: checkFocus},
+	{name: "hotkey", run: checkHotkey},
+	{name: "board", run: checkBoard},
 }
 
-func checkConfig(_ context.Context, p *Patient) []Finding {
-	if p.ConfigErr != nil {
-		return one(Fault, p.ConfigErr.Error(), "correct the file; it is read again when saved")
+func checkConfig(_ context.Context, in *inputs) []Finding {
+	if in.configErr != nil {
+		return one(Fault, in.configErr.Error(), "correct the file; it is read again when saved")
 	}
-	if _, err := os.Stat(p.ConfigFile); err != nil {
-		return one(OK, "the defaults; there is no "+p.ConfigFile, "")
+	if _, err := os.Stat(in.configFile); err != nil {
+		return one(OK, "the defaults; there is no "+in.configFile, "")
 	}
-	return one(OK, p.ConfigFile, "")
+	return one(OK, in.configFile, "")
 }
 
-func checkRules(_ context.Context, p *Patient) (findings []Finding) {
-	if p.RulesErr == nil {
-		return one(OK, "no errors in "+p.Paths.Rules(), "")
+func checkRules(_ context.Context, in *inputs) (findings []Finding) {
+	if in.rulesErr == nil {
+		return one(OK, "no errors in "+in.Paths.Rules(), "")
 	}
-	for problem := range strings.Lines(p.RulesErr.Error()) {
+	for problem := range strings.Lines(in.rulesErr.Error()) {
 		findings = append(findings, Finding{Level: Fault, Detail: problem, Fix: "correct or remove the file, which is left out until then"})
 	}
 	return findings
 }
 
-func checkCoordinator(_ context.Context, p *Patient) []Finding {
+func checkCoordinator(_ context.Context, in *inputs) []Finding {
 	switch {
-	case p.Stopped:
+	case errors.Is(in.statusErr, client.ErrNotRunning):
 		return one(Warning, "not running, so no session is checked", "start agentdeck, or agentdeck daemon")
-	case p.StatusErr != nil:
-		return one(Fault, p.StatusErr.Error(), "end its process and start it again; its log is "+p.Paths.Log())
+	case in.statusErr != nil:
+		return one(Fault, in.statusErr.Error(), "end its process and start it again; its log is "+in.Paths.Log())
 	}
 	findings := one(OK, "running", "")
-	if p.OtherVersion != "" {
-		findings = one(Warning, p.OtherVersion, "start agentdeck, which takes over from it")
+	if in.versionMismatch != "" {
+		findings = one(Warning, in.versionMismatch, "start agentdeck, which takes over from it")
 	}
-	for _, problem := range p.Status.Problems {
-		told := func(err error) bool {
+	for _, problem := range in.status.Problems {
+		alreadyReported := func(err error) bool {
 			return err != nil && strings.Contains(problem, session.Printable(err.Error(), 100))
 		}
 		switch {
-		case told(p.ConfigErr), told(p.RulesErr):
+		case alreadyReported(in.configErr), alreadyReported(in.rulesErr):
 		case strings.Contains(problem, "agentdeck config apply"):
 			findings = append(findings, Finding{Level: Warning, Detail: problem, Fix: "run it yourself, to see the change and allow it"})
 		default:
-			findings = append(findings, Finding{Level: Fault, Detail: problem, Fix: "see " + p.Paths.Log()})
+			findings = append(findings, Finding{Level: Fault, Detail: problem, Fix: "see " + in.Paths.Log()})
 		}
 	}
 	return findings
 }
 
-func checkTmux(ctx context.Context, p *Patient) []Finding {
+func checkTmux(ctx context.Context, in *inputs) []Finding {
 	tmux := installed.Tmux(ctx)
 	var version [2]int
 	_, err := fmt.Sscanf(tmux.Version, "%d.%d", &version[0], &version[1])
 	switch {
 	case tmux.Path == "":
 		return one(Warning, "not installed, so no screen is read and no key is sent", "install tmux 3.2 or later")
-	case p.Status.NoTmux:
+	case in.status.NoTmux:
 		return one(Fault, tmux.Path+" is not on the running AgentDeck's PATH", "run agentdeck quit, and start it from this shell")
 	case err == nil && slices.Compare(version[:], []int{3, 2}) < 0:
 		return one(Warning, tmux.Version+" is older than any that is supported", "install tmux 3.2 or later")
@@ -104,24 +106,30 @@ func checkTmux(ctx context.Context, p *Patient) []Finding {
 	return one(OK, strings.TrimSpace(tmux.Version+" at "+tmux.Path), "")
 }
 
-func checkCLIs(ctx context.Context, p *Patient) []Finding {
-	return gather(p.Catalog.Names(), func(name string) []Finding {
-		f := Finding{Subject: name, Level: Note}
-		switch cli := installed.CLI(ctx, p.Catalog, name); {
-		case cli.Path == "":
-			f.Detail = "not installed, or not on PATH"
-		case cli.Tested == "":
-			f.Detail = strings.TrimSpace(cli.Version + " at " + cli.Path + "; no version of it has been tested")
-		case cli.Version == "":
-			f.Level, f.Detail, f.Fix = Warning, cli.Path+" gives no version", "run it with --version to see why"
-		case cli.Version != cli.Tested:
-			f.Detail = fmt.Sprintf("%s at %s; the tested version is %s", cli.Version, cli.Path, cli.Tested)
-			f.Fix = "if its states look wrong, update AgentDeck or go back to " + cli.Tested
-		default:
-			f.Level, f.Detail = OK, cli.Version+", as tested"
-		}
+func checkCLIs(ctx context.Context, in *inputs) []Finding {
+	return inParallel(in.Catalog.Names(), func(name string) []Finding {
+		f := describeCLI(installed.CLI(ctx, in.Catalog, name))
+		f.Subject = name
 		return []Finding{f}
 	})
+}
+
+func describeCLI(cli installed.Program) Finding {
+	switch {
+	case cli.Path == "":
+		return Finding{Level: Note, Detail: "not installed, or not on PATH"}
+	case cli.Tested == "":
+		return Finding{Level: Note, Detail: strings.TrimSpace(cli.Version + " at " + cli.Path + "; no version of it has been tested")}
+	case cli.Version == "":
+		return Finding{Level: Warning, Detail: cli.Path + " gives no version", Fix: "run it with --version to see why"}
+	case cli.Version != cli.Tested:
+		return Finding{
+			Level:  Note,
+			Detail: fmt.Sprintf("%s at %s; the tested version is %s", cli.Version, cli.Path, cli.Tested),
+			Fix:    "if its states look wrong, update AgentDeck or go back to " + cli.Tested,
+		}
+	}
+	return Finding{Level: OK, Detail: cli.Version + ", as tested"}
 }
 
 var integrationLevels = map[integration.State]Level{
@@ -130,14 +138,15 @@ var integrationLevels = map[integration.State]Level{
 }
 
 // checkIntegrations leaves out the homes of CLIs that have never run.
-func checkIntegrations(_ context.Context, p *Patient) (findings []Finding) {
+func checkIntegrations(_ context.Context, in *inputs) (findings []Finding) {
 	exists := func(path string) bool {
 		_, err := os.Stat(path)
 		return err == nil
 	}
-	for _, name := range p.Catalog.Names() {
-		for _, t := range p.Targets(name) {
-			if s := t.Status(); s.State != integration.Missing || slices.ContainsFunc(s.Homes, exists) {
+	for _, name := range in.Catalog.Names() {
+		for _, t := range in.Targets(name) {
+			s := t.Status()
+			if s.State != integration.Missing || slices.ContainsFunc(s.Homes, exists) {
 				findings = append(findings, Finding{Subject: name, Level: integrationLevels[s.State], Detail: s.File + ": " + s.Detail, Fix: s.Fix})
 			}
 		}
@@ -145,10 +154,10 @@ func checkIntegrations(_ context.Context, p *Patient) (findings []Finding) {
 	return findings
 }
 
-func checkSessions(_ context.Context, p *Patient) (findings []Finding) {
-	for _, s := range p.Status.Sessions {
+func checkSessions(_ context.Context, in *inputs) (findings []Finding) {
+	for _, s := range in.status.Sessions {
 		before := len(findings)
-		for _, gap := range p.Gaps {
+		for _, gap := range in.gaps {
 			if gap.Session == s.ID {
 				findings = append(findings, Finding{Subject: s.ID, Level: Warning, Detail: gap.Problem, Fix: gap.Fix})
 			}
@@ -160,8 +169,8 @@ func checkSessions(_ context.Context, p *Patient) (findings []Finding) {
 	return findings
 }
 
-func available(check func() error, fix string) func(context.Context, *Patient) []Finding {
-	return func(context.Context, *Patient) []Finding {
+func available(check func() error, fix string) func(context.Context, *inputs) []Finding {
+	return func(context.Context, *inputs) []Finding {
 		if err := check(); err != nil {
 			return one(Warning, err.Error(), fix)
 		}
@@ -170,20 +179,21 @@ func available(check func() error, fix string) func(context.Context, *Patient) [
 }
 
 // shownByApp is [available] for what shows only while the app runs on this desktop.
-func shownByApp(check func() error, fix string) func(context.Context, *Patient) []Finding {
-	return func(ctx context.Context, p *Patient) []Finding {
+func shownByApp(check func() error, fix string) func(context.Context, *inputs) []Finding {
+	return func(ctx context.Context, in *inputs) []Finding {
 		if err := check(); err != nil {
 			return one(Warning, err.Error(), fix)
 		}
-		if err := desktop.Check(ctx, p.Paths); err != nil {
+		if err := desktop.Check(ctx, in.Paths); err != nil {
 			return one(Warning, err.Error(), "run agentdeck --hidden, or turn on Start at login in its menu")
 		}
 		return one(OK, "available", "")
 	}
 }
 
-func checkBoard(_ context.Context, p *Patient) []Finding {
-	switch b := p.Status.Board; b.State {
+func checkBoard(_ context.Context, in *inputs) []Finding {
+	b := in.status.Board
+	switch b.State {
 	case "":
 		return nil
 	case session.BoardConnected, session.BoardYielded:

@@ -7,9 +7,7 @@ import (
 	"sync"
 
 	"agentdeck/app/config"
-	"agentdeck/app/integration"
-	"agentdeck/core/deck"
-	"agentdeck/core/protocol"
+	"agentdeck/app/paths"
 	"agentdeck/core/session"
 )
 
@@ -34,53 +32,45 @@ type Finding struct {
 	Fix     string `json:"fix,omitempty"`
 }
 
-// Patient is what the checks examine.
-type Patient struct {
-	integration.Setup
-	ConfigFile          string
-	ConfigErr, RulesErr error
-	// Stopped is set if no coordinator runs. Otherwise StatusErr says why it gave no Status, Gaps and Tasks.
-	Stopped   bool
-	StatusErr error
-	Status    deck.Status
-	// OtherVersion says so if the coordinator is not of this version.
-	OtherVersion string
-	Gaps         []session.Gap
-	Tasks        []protocol.TaskInfo
-
-	// Grants, Hosts and Push are as the file has them. Those in Waiting are not approved, and are not tried.
-	Grants     config.Grants
-	Hosts      []config.Host
-	Push       map[string]config.Push
-	Waiting    []protocol.ConfigChange
-	WaitingErr error
+// Options say what [Run] does beyond looking.
+type Options struct {
 	// TestPush has a test sent to each push target.
 	TestPush bool
+	// Frozen, if not nil, is called as soon as the coordinator proves not to answer, since the checks can take long.
+	Frozen func()
 }
 
-// Examine runs every check at once, and returns the findings in the table's order.
-func Examine(ctx context.Context, p *Patient) []Finding {
+// Run runs every check at once, and returns the findings in the order of the checks.
+func Run(ctx context.Context, p paths.Paths, file config.File, o Options) ([]Finding, error) {
 	const maxText = 1000
-	return gather(checks, func(c check) []Finding {
-		findings := c.run(ctx, p)
+	in, err := readInputs(ctx, p, file, o)
+	if err != nil {
+		return nil, err
+	}
+	return inParallel(checks, func(c check) []Finding {
+		findings := c.run(ctx, in)
 		for i := range findings {
 			f := &findings[i]
-			f.Check, f.Detail, f.Fix = c.name, session.Printable(f.Detail, maxText), session.Printable(f.Fix, maxText)
+			f.Check = c.name
+			f.Detail = session.Printable(f.Detail, maxText)
+			f.Fix = session.Printable(f.Fix, maxText)
 		}
 		return findings
-	})
+	}), nil
 }
 
-func gather[T any](subjects []T, examine func(T) []Finding) []Finding {
+// inParallel checks all the subjects at once, and keeps their order.
+func inParallel[T any](subjects []T, checkOne func(T) []Finding) []Finding {
 	findings := make([][]Finding, len(subjects))
 	var group sync.WaitGroup
 	for i, subject := range subjects {
-		group.Go(func() { findings[i] = examine(subject) })
+		group.Go(func() { findings[i] = checkOne(subject) })
 	}
 	group.Wait()
 	return slices.Concat(findings...)
 }
 
+// one returns a single finding, with no subject.
 func one(level Level, detail, fix string) []Finding {
 	return []Finding{{Level: level, Detail: detail, Fix: fix}}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 // checkHosts connects to each host afresh, and also says how the running link stands.
-func checkHosts(ctx context.Context, p *Patient) []Finding {
-	return gather(p.Hosts, func(h config.Host) []Finding {
-		if f := p.unapproved("hosts.", h.Name); f != nil {
+func checkHosts(ctx context.Context, in *inputs) []Finding {
+	return inParallel(in.settings.Hosts, func(h config.Host) []Finding {
+		if f := in.unapproved("hosts.", h.Name); f != nil {
 			return f
 		}
 		if err := remote.Probe(ctx, h); err != nil {
@@ -23,7 +23,7 @@ func checkHosts(ctx context.Context, p *Patient) []Finding {
 			f.Detail, f.Fix, _ = strings.Cut(err.Error(), "; ")
 			return []Finding{f}
 		}
-		for _, linked := range p.Status.Hosts {
+		for _, linked := range in.status.Hosts {
 			if linked.Name == h.Name && !linked.Offline.IsZero() {
 				return []Finding{{Subject: h.Name, Level: Warning, Detail: "it answers from here, but " + linked.String(),
 					Fix: "run agentdeck config check to try again now; if it stays so, restart AgentDeck from this shell"}}
@@ -33,18 +33,18 @@ func checkHosts(ctx context.Context, p *Patient) []Finding {
 	})
 }
 
-func checkPush(ctx context.Context, p *Patient) []Finding {
-	if p.TestPush && len(p.Push) == 0 {
+func checkPush(ctx context.Context, in *inputs) []Finding {
+	if in.testPush && len(in.settings.Push) == 0 {
 		return one(Fault, "there is no target to test", "add a [push.NAME] table to the config")
 	}
-	return gather(slices.Sorted(maps.Keys(p.Push)), func(name string) []Finding {
-		if f := p.unapproved("push.", name); f != nil {
+	return inParallel(slices.Sorted(maps.Keys(in.settings.Push)), func(name string) []Finding {
+		if f := in.unapproved("push.", name); f != nil {
 			return f
 		}
-		if !p.TestPush {
-			return []Finding{{Subject: name, Level: OK, Detail: "on, after " + p.Push[name].Wait().String() + "; doctor --test-push tries it"}}
+		if !in.testPush {
+			return []Finding{{Subject: name, Level: OK, Detail: "on, after " + in.settings.Push[name].Wait().String() + "; doctor --test-push tries it"}}
 		}
-		if err := push.Test(ctx, p.Push[name]); err != nil {
+		if err := push.Test(ctx, in.settings.Push[name]); err != nil {
 			return []Finding{{Subject: name, Level: Fault, Detail: err.Error(), Fix: "correct push." + name + " in the config; a token_env must be set here and for the app"}}
 		}
 		return []Finding{{Subject: name, Level: OK, Detail: "a test was sent"}}
@@ -52,11 +52,11 @@ func checkPush(ctx context.Context, p *Patient) []Finding {
 }
 
 // unapproved returns the finding for a setting that doctor may not act on, or nil.
-func (p *Patient) unapproved(table, name string) []Finding {
+func (in *inputs) unapproved(table, name string) []Finding {
 	switch {
-	case p.WaitingErr != nil:
-		return []Finding{{Subject: name, Level: Warning, Detail: "not tried, since its approval is not known: " + p.WaitingErr.Error()}}
-	case slices.ContainsFunc(p.Waiting, func(c protocol.ConfigChange) bool { return c.Key == table+name }):
+	case in.waitingErr != nil:
+		return []Finding{{Subject: name, Level: Warning, Detail: "not tried, since its approval is not known: " + in.waitingErr.Error()}}
+	case slices.ContainsFunc(in.waiting, func(c protocol.ConfigChange) bool { return c.Key == table+name }):
 		return []Finding{{Subject: name, Level: Warning, Detail: "not tried, since it waits for approval", Fix: "run agentdeck config apply"}}
 	}
 	return nil

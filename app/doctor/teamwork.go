@@ -12,7 +12,7 @@ import (
 	"agentdeck/core/session"
 )
 
-func checkGit(context.Context, *Patient) []Finding {
+func checkGit(context.Context, *inputs) []Finding {
 	path, err := exec.LookPath("git")
 	if err != nil {
 		return one(Note, "not installed, or not on PATH; only fan needs it", "")
@@ -20,25 +20,28 @@ func checkGit(context.Context, *Patient) []Finding {
 	return one(OK, path, "")
 }
 
-func checkGrants(_ context.Context, p *Patient) []Finding {
-	if len(p.Grants) == 0 {
+func checkGrants(_ context.Context, in *inputs) []Finding {
+	if len(in.settings.Grants) == 0 {
 		return one(OK, "none; an agent may report, read the status, use mail, ask you and delegate in SAFE", "")
 	}
-	return gather(slices.Sorted(maps.Keys(p.Grants)), func(name string) []Finding {
-		wanted, _ := session.ParseGrants(p.Grants[name]) // they were checked on loading
+	return inParallel(slices.Sorted(maps.Keys(in.settings.Grants)), func(name string) []Finding {
+		wanted, _ := session.ParseGrants(in.settings.Grants[name]) // they were checked on loading
 		f := Finding{Subject: name, Level: OK, Detail: wanted.String()}
 		switch {
-		case p.WaitingErr != nil:
-			f.Level, f.Detail = Warning, fmt.Sprintf("%s, but its approval is not known: %v", wanted, p.WaitingErr)
-		case slices.ContainsFunc(p.Waiting, func(c protocol.ConfigChange) bool { return strings.HasPrefix(c.Key, "grants."+name+".") }):
-			f.Level, f.Detail, f.Fix = Warning, f.Detail+", of which some wait for approval", "run agentdeck config apply"
+		case in.waitingErr != nil:
+			f.Level = Warning
+			f.Detail = fmt.Sprintf("%s, but its approval is not known: %v", wanted, in.waitingErr)
+		case slices.ContainsFunc(in.waiting, func(c protocol.ConfigChange) bool { return strings.HasPrefix(c.Key, "grants."+name+".") }):
+			f.Level = Warning
+			f.Detail += ", of which some wait for approval"
+			f.Fix = "run agentdeck config apply"
 		}
 		return []Finding{f}
 	})
 }
 
-func checkTasks(_ context.Context, p *Patient) (findings []Finding) {
-	for _, t := range p.Tasks {
+func checkTasks(_ context.Context, in *inputs) (findings []Finding) {
+	for _, t := range in.tasks {
 		switch {
 		case t.Stalled:
 			findings = append(findings, Finding{Subject: t.Name, Level: Warning, Detail: "it has printed nothing for a while, and may have stalled",

@@ -92,7 +92,7 @@ func TestAnUpgradeTakesOverWithNothingLost(t *testing.T) {
 	notifications := d.startDunst()
 	d.quitAtEnd()
 	old, link := filepath.Join(d.Root, "0.0.1", "agentdeck"), filepath.Join(d.Root, "bin", "agentdeck")
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags", "-X agentdeck/app/cli.release=0.0.1", "-o", old, "agentdeck")
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags", "-X agentdeck/app/self.release=0.0.1", "-o", old, "agentdeck")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}

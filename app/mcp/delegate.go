@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"agentdeck/app/config"
 	"agentdeck/app/fence"
 	"agentdeck/core/protocol"
 )
@@ -44,20 +45,23 @@ type startInput struct {
 }
 
 func (s *Server) start(ctx context.Context, in startInput) (string, error) {
-	s.out.settle() // a result that was just read frees its name
-	dir, err := s.Resolve(cmp.Or(in.Dir, "."))
+	s.out.awaitActions() // a result that was just read frees its name
+	dir, err := config.AbsPath(cmp.Or(in.Dir, "."))
 	if err != nil {
 		return "", err
 	}
-	info, err := protocol.TaskStart.Call(ctx, s.Deck, protocol.TaskSpec{
+	info, err := protocol.TaskStart.Call(ctx, s.Coordinator, protocol.TaskSpec{
 		Name: in.Name, Provider: in.Provider, Prompt: in.Task, Dir: dir, Env: os.Environ(),
 		MaxTurns: in.MaxTurns, Tools: in.Tools, Timeout: in.Timeout,
 	})
+	if err != nil {
+		return "", err
+	}
 	next := "No notice can reach you, so call delegate_status later."
 	if info.Notice {
 		next = "Do not poll: carry on, or end your turn. A notice comes once it has ended and your turn is over."
 	}
-	return fmt.Sprintf("The task %s has started. %s", info.Name, next), err
+	return fmt.Sprintf("The task %s has started. %s", info.Name, next), nil
 }
 
 type statusInput struct {
@@ -67,19 +71,22 @@ type statusInput struct {
 
 func (s *Server) status(ctx context.Context, in statusInput) (string, error) {
 	if in.Name == "" {
-		tasks, err := protocol.TaskList.Call(ctx, s.Deck, protocol.None{})
+		tasks, err := protocol.TaskList.Call(ctx, s.Coordinator, protocol.None{})
 		return encode(tasks), err
 	}
-	info, err := protocol.TaskStatus.Call(ctx, s.Deck, in.Name)
-	if err != nil || info.Alive {
-		return describe(info), err
+	info, err := protocol.TaskStatus.Call(ctx, s.Coordinator, in.Name)
+	if err != nil {
+		return "", err
+	}
+	if info.Alive {
+		return describe(info), nil
 	}
 	return s.result(ctx, protocol.TaskSelection{Name: in.Name, Part: cmp.Or(in.Part, 1)})
 }
 
 // result gives a part of a task's result, which counts as delivered once it is sent.
 func (s *Server) result(ctx context.Context, wanted protocol.TaskSelection) (string, error) {
-	info, err := protocol.TaskResult.Call(ctx, s.Deck, wanted)
+	info, err := protocol.TaskResult.Call(ctx, s.Coordinator, wanted)
 	if err != nil {
 		return "", err
 	}
@@ -88,7 +95,7 @@ func (s *Server) result(ctx context.Context, wanted protocol.TaskSelection) (str
 	}
 	mark := rand.Text()
 	s.out.afterSending(mark, func() {
-		_, _ = protocol.TaskRead.Call(context.WithoutCancel(ctx), s.Deck, info.Receipt()) // or else it stays unread
+		_, _ = protocol.TaskRead.Call(context.WithoutCancel(ctx), s.Coordinator, info.Receipt()) // or else it stays unread
 	})
 	next := "That is the end of the result."
 	if info.Part < info.Parts {
@@ -102,8 +109,11 @@ type stopInput struct {
 }
 
 func (s *Server) stop(ctx context.Context, in stopInput) (string, error) {
-	info, err := protocol.TaskStop.Call(ctx, s.Deck, in.Name)
-	return describe(info), err
+	info, err := protocol.TaskStop.Call(ctx, s.Coordinator, in.Name)
+	if err != nil {
+		return "", err
+	}
+	return describe(info), nil
 }
 
 // describe gives AgentDeck's own facts as JSON, and after them, fenced, all that may quote the task's agent.
@@ -113,8 +123,14 @@ func describe(info protocol.TaskInfo) string {
 		fmt.Fprintln(&events, e.Kind+":", strings.TrimSpace(e.Tool+" "+e.Text))
 	}
 	failure := strings.ToValidUTF8(info.Error[:min(len(info.Error), maxErrorShown)], "")
-	quoted := []struct{ what, text string }{{"error", failure}, {"latest events", events.String()}, {"result", info.Result}}
-	info.Error, info.Events, info.Result = "", nil, ""
+	quoted := []struct{ what, text string }{
+		{what: "error", text: failure},
+		{what: "latest events", text: events.String()},
+		{what: "result", text: info.Result},
+	}
+	info.Error = ""
+	info.Events = nil
+	info.Result = ""
 	parts := []string{encode(info)}
 	for _, q := range quoted {
 		if q.text != "" {

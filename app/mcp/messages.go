@@ -39,11 +39,14 @@ func (s *Server) addMessages(server *mcp.Server) {
 
 // list leaves out titles, which other models have written.
 func (s *Server) list(ctx context.Context, _ struct{}) (string, error) {
-	status, err := client.Status(ctx, s.Deck)
+	status, err := client.Status(ctx, s.Coordinator)
 	if err != nil {
 		return "", err
 	}
-	own, err := protocol.MailAddress.Call(ctx, s.Deck, protocol.None{})
+	own, err := protocol.MailAddress.Call(ctx, s.Coordinator, protocol.None{})
+	if err != nil {
+		return "", err
+	}
 	var lines []string
 	for _, x := range status.Live() {
 		line := fmt.Sprintf("%s: %s, in %q", x.ID, x.State, x.Dir)
@@ -52,7 +55,7 @@ func (s *Server) list(ctx context.Context, _ struct{}) (string, error) {
 		}
 		lines = append(lines, line)
 	}
-	return cmp.Or(strings.Join(lines, "\n"), "No sessions."), err
+	return cmp.Or(strings.Join(lines, "\n"), "No sessions."), nil
 }
 
 type sendInput struct {
@@ -61,14 +64,14 @@ type sendInput struct {
 }
 
 func (s *Server) send(ctx context.Context, in sendInput) (string, error) {
-	receipt, err := protocol.SendMail.Call(ctx, s.Deck, protocol.Letter(in))
+	receipt, err := protocol.SendMail.Call(ctx, s.Coordinator, protocol.Letter(in))
 	return receipt.String(), err
 }
 
 // read takes only as much as the client will show its model, and deletes that once it is sent, so that none is lost.
 func (s *Server) read(ctx context.Context, _ struct{}) (string, error) {
-	s.out.settle()
-	all, err := protocol.ReadMail.Call(ctx, s.Deck, "")
+	s.out.awaitActions()
+	all, err := protocol.ReadMail.Call(ctx, s.Coordinator, "")
 	if err != nil {
 		return "", err
 	}
@@ -80,7 +83,7 @@ func (s *Server) read(ctx context.Context, _ struct{}) (string, error) {
 		last := batch[len(batch)-1].Text
 		code := last[strings.LastIndexByte(last, ' ')+1:] // its fence's, which no other result has
 		s.out.afterSending(code, func() {
-			_ = client.DiscardMail(context.WithoutCancel(ctx), s.Deck, batch) // or else they are read again
+			_ = client.DiscardMail(context.WithoutCancel(ctx), s.Coordinator, batch) // or else they are read again
 		})
 	}
 	return mail.Format(batch, len(all)-len(batch)), nil
@@ -97,7 +100,7 @@ func (s *Server) askAgent(ctx context.Context, in askAgentInput) (string, error)
 	if err != nil {
 		return "", err
 	}
-	answer, err := protocol.AskAgent.Call(ctx, s.Deck, protocol.AgentQuestion{To: in.To, Text: in.Question, Timeout: timeout})
+	answer, err := protocol.AskAgent.Call(ctx, s.Coordinator, protocol.AgentQuestion{To: in.To, Text: in.Question, Timeout: timeout})
 	return answer.Text, err
 }
 
@@ -112,18 +115,24 @@ func (s *Server) askHuman(ctx context.Context, in askHumanInput) (string, error)
 	if err != nil {
 		return "", err
 	}
-	reply, err := protocol.AskHuman.Call(ctx, s.Deck, session.Question{Text: in.Question, Options: in.Options, Timeout: timeout})
+	reply, err := client.AskHuman(ctx, s.Coordinator, session.Question{Text: in.Question, Options: in.Options, Timeout: timeout})
+	if err != nil {
+		return "", err
+	}
 	who := reply.By + " (not the person)"
 	if reply.Human {
 		who = "The person"
 	}
-	return fmt.Sprintf("%s picked option %d: %s", who, reply.Option, reply.Label), err
+	return fmt.Sprintf("%s picked option %d: %s", who, reply.Option, reply.Label), nil
 }
 
 // parseTimeout returns zero for none.
 func parseTimeout(text string) (time.Duration, error) {
-	d, _ := time.ParseDuration(text) // it is zero then
-	if text != "" && d <= 0 {
+	if text == "" {
+		return 0, nil
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
 		return 0, fmt.Errorf("%q is no timeout; give one such as 90s or 10m", text)
 	}
 	return d, nil

@@ -25,8 +25,8 @@ func (o *output) afterSending(mark string, action func()) {
 	o.pending[mark] = action
 }
 
-// settle waits for the action of any message that the client may have got.
-func (o *output) settle() {
+// awaitActions waits for the action of any message that the client may have got.
+func (o *output) awaitActions() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 }

@@ -1,4 +1,4 @@
-// Package self finds this program's own file, which an upgrade may move, replace or delete while it runs.
+// Package self knows this program's version, and finds its own file, which an upgrade may move, replace or delete while it runs.
 package self
 
 import (
@@ -32,7 +32,10 @@ func Command(args ...string) (*exec.Cmd, error) {
 		return exec.Command(own, args...), nil
 	}
 	successor, err := Path()
-	return exec.Command(successor, args...), err
+	if err != nil {
+		return nil, err
+	}
+	return exec.Command(successor, args...), nil
 }
 
 // Path returns the path by which to start AgentDeck later. A link to this program is preferred, since it outlasts upgrades.
