@@ -43,6 +43,8 @@ type Session struct {
 	Name       string         `json:"name,omitempty"`
 	Muted      bool           `json:"muted,omitempty"`
 	State      session.State  `json:"state"`
+	Reason     session.Reason `json:"reason,omitempty"`
+	Retrying   bool           `json:"retrying,omitempty"`
 	Activity   string         `json:"activity,omitempty"`
 	Source     session.Source `json:"source"`
 	Since      time.Time      `json:"since"`
@@ -88,6 +90,8 @@ func SessionOf(s session.Session) Session {
 		Name:        s.Name,
 		Muted:       s.Muted,
 		State:       s.State,
+		Reason:      s.Reason,
+		Retrying:    s.Retrying,
 		Activity:    s.Activity,
 		Source:      s.Source,
 		Since:       s.Since,
@@ -139,6 +143,8 @@ func (s Session) Domain() session.Session {
 		Name:       s.Name,
 		Muted:      s.Muted,
 		State:      s.State,
+		Reason:     s.Reason,
+		Retrying:   s.Retrying,
 		Activity:   s.Activity,
 		Source:     s.Source,
 		Since:      s.Since,

@@ -39,6 +39,10 @@ type Claim struct {
 	States StateSet `json:"states"`
 	// Tool is a tool's name, never its arguments.
 	Tool string `json:"tool,omitempty"`
+	// Failure is why the turn failed, or why it is blocked, if the source knows.
+	Failure Reason `json:"failure,omitempty"`
+	// Retrying is set while the CLI tries a failed request again.
+	Retrying bool `json:"retrying,omitempty"`
 	// At is when the claimed state began, or zero if it was found so. It stays
 	// the same while the state holds: a later At is a new event, and alerts again.
 	At time.Time `json:"at,omitzero"`

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,12 +31,20 @@ func SplitID(id string) (own, host string) {
 	return own, host
 }
 
-// Label is the state as the deck spells it, or OFFLINE.
+// Label is the state as the deck spells it, or a more exact word: OFFLINE for its host, RETRYING, or why it failed.
 func (s *Session) Label() string {
-	if s.Offline {
+	switch {
+	case s.Offline:
 		return "OFFLINE"
+	case s.Retrying:
+		return "RETRYING"
 	}
-	return s.State.Label()
+	return s.AlertLabel(s.State)
+}
+
+// AlertLabel names the news that the session has entered a state: by its reason if that has a label, and otherwise by the state.
+func (s *Session) AlertLabel(state State) string {
+	return cmp.Or(s.Reason.In(state).Label(), state.Label())
 }
 
 // Viewers are the terminals that show a session: for each, the port from which

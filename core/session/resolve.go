@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -21,6 +22,9 @@ type Verdict struct {
 	Decider Source    `json:"decider"`
 	At      time.Time `json:"at,omitzero"`
 	Tool    string    `json:"tool,omitempty"`
+	// Failure and Retrying are those of the best claim that gives them, and agrees with the state.
+	Failure  Reason `json:"failure,omitempty"`
+	Retrying bool   `json:"retrying,omitempty"`
 	// Reason says why the winner won.
 	Reason string `json:"reason"`
 }
@@ -45,7 +49,21 @@ func (e *Evidence) Resolve(now time.Time) (v Verdict, recheck time.Time) {
 			v.Tool = claims[i].Tool
 		}
 	}
-	return v, recheck
+	return v.withFailure(claims), recheck
+}
+
+// withFailure adds what the claims that agree with the state say of a failed request.
+func (v Verdict) withFailure(claims []Claim) Verdict {
+	for _, c := range claims {
+		if !c.States.Has(v.State) {
+			continue
+		}
+		v.Failure = cmp.Or(v.Failure, c.Failure)
+		if c.Retrying && v.State == Running {
+			v.Retrying = true
+		}
+	}
+	return v
 }
 
 // rank lets the best claim decide, and each weaker one choose within what is left.

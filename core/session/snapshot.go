@@ -54,6 +54,10 @@ type Session struct {
 	Name  string `json:"name,omitempty"`
 	Muted bool   `json:"muted,omitempty"`
 	State State  `json:"state"`
+	// Reason is set with every error, and when a failure is what blocks the session.
+	Reason Reason `json:"reason,omitempty"`
+	// Retrying is set while a running CLI tries a failed request again.
+	Retrying bool `json:"retrying,omitempty"`
 	// Activity is the name of the tool that runs or waits.
 	Activity string `json:"activity,omitempty"`
 	Source   Source `json:"source"`
@@ -111,10 +115,18 @@ func (s Snapshot) Live() []Session {
 
 // Headline follows the session's id in the news that it has entered a state.
 func (s *Session) Headline(state State) string {
-	if s.Ended && s.Source == Detect {
-		return "ended with its work unfinished"
+	headline := state.Headline()
+	reason := s.Reason.In(state).Label()
+	switch {
+	case s.Ended && s.Source == Detect:
+		headline = "ended with its work unfinished"
+	case state == Error && reason != "":
+		headline = "stopped"
 	}
-	return state.Headline()
+	if reason == "" {
+		return headline
+	}
+	return headline + ": " + reason
 }
 
 // Waiting lists the alerts, and among them, hushed, the blocked sessions whose alerts were ignored or snoozed.

@@ -130,6 +130,23 @@ type Context struct {
 	Size int64 `json:"size,omitempty"`
 }
 
+// NearlyFullPercent is how full a context is when its session is marked. CLIs compact soon after that.
+const NearlyFullPercent = 80
+
+// Percent returns how full the context is, from 0 to 100 and rounded down, and whether that is known. c may be nil.
+func (c *Context) Percent() (percent int, known bool) {
+	if c == nil || c.Size <= 0 || c.Used < 0 {
+		return 0, false
+	}
+	return int(min(100, 100*float64(c.Used)/float64(c.Size))), true
+}
+
+// NearlyFull reports whether the context is known to stand at [NearlyFullPercent] or over. c may be nil.
+func (c *Context) NearlyFull() bool {
+	percent, _ := c.Percent()
+	return percent >= NearlyFullPercent
+}
+
 // Limit is one of the account's rate limits, as the CLI last gave it.
 type Limit struct {
 	// WindowMinutes is the stated length of the limit's window, or zero.

@@ -204,6 +204,7 @@ func (d decision) running(recheck time.Time) Verdict {
 		v.Transcript = claim(session.Running, d.log.last, "more may follow the turn's end")
 		return v
 	}
+	v.Transcript.Retrying = t.retrying || d.Step.Retrying
 	if d.Step.States != 0 {
 		v.Transcript.States = d.Step.States
 		v.Transcript.Tool = d.Step.Tool
@@ -229,6 +230,7 @@ func (d decision) outcome(t Turn) Verdict {
 		}
 	case Failed:
 		v.Transcript = claim(session.Error, t.End, "the turn failed")
+		v.Transcript.Failure = t.Failure
 	case Interrupted:
 		v.Transcript = claim(session.Idle, t.End, "the turn was interrupted")
 	}

@@ -6,7 +6,11 @@
 // conversation is running, and afterwards it is as it was, with the same time, and so with no new alert.
 package turn
 
-import "time"
+import (
+	"time"
+
+	"agentdeck/core/session"
+)
 
 // Kind is what began a turn.
 type Kind uint8
@@ -49,6 +53,10 @@ type Turn struct {
 	// Outcome is zero while the turn is open.
 	Outcome    Outcome
 	Start, End time.Time
+	// Failure is why it failed, if it did and the CLI tells.
+	Failure session.Reason
+	// retrying is set from a failed request that the CLI will try again, until the model answers.
+	retrying bool
 
 	// replied is when the model gave its reply. It is zero again once more work follows.
 	replied time.Time
@@ -108,6 +116,7 @@ func (l *Log) Work(at time.Time) {
 		l.latest.Kind = Automatic
 	}
 	l.latest.replied = time.Time{}
+	l.latest.retrying = false
 	l.last = at
 }
 
@@ -145,6 +154,22 @@ func (l *Log) End(outcome Outcome, at time.Time) {
 	l.latest.End = at
 	if l.latest.Kind.changesState() {
 		l.lastModelTurn = l.latest
+	}
+}
+
+// Fail is [Log.End] for a turn that has failed for a known reason.
+func (l *Log) Fail(reason session.Reason, at time.Time) {
+	if l.Open() {
+		l.latest.Failure = reason
+	}
+	l.End(Failed, at)
+}
+
+// Retry notes that a request of the open turn has failed, and that the CLI will try it again. The next [Log.Work] ends that.
+func (l *Log) Retry(at time.Time) {
+	if l.Open() {
+		l.latest.retrying = true
+		l.last = at
 	}
 }
 

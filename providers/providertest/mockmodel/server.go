@@ -44,6 +44,7 @@ type Server struct {
 	countTitles bool
 	aliases     map[Alias]*Turn
 	log         []Arrival
+	outage      *Outage // nil unless every request is to fail
 }
 
 // api is one vendor's wire format.
@@ -86,6 +87,11 @@ func (s *Server) handler(format api) http.HandlerFunc {
 		}
 		r := request{gjson.ParseBytes(body), hr.URL.Path}
 		texts, side := format.read(r)
+		outage := s.outageFor(side)
+		if outage != nil {
+			outage.write(w, format)
+			return
+		}
 		turn, reply := s.next(texts, side)
 		s.notice(r)
 		turn.After(func() {})
