@@ -110,3 +110,24 @@ func TestContinueTakesTheNewestOfTwoWithOneTitle(t *testing.T) {
 		}
 	}
 }
+
+func TestTheConversationOnShowOutlastsTheTitle(t *testing.T) {
+	f := inTurn(t)
+	f.end(stop)
+	f.show(homeTitle)
+	f.show("") // Ctrl-Z clears it, and fg does not set it again
+	f.WantReplies(0)
+	f.create("two", nil, "other") // it may also have been turned off
+	f.ask()
+	f.end(stop)
+	f.WantReplies(1)
+}
+
+func TestAContinuedConversationNeedsNoTitle(t *testing.T) {
+	earlier := inTurn(t)
+	earlier.end(stop)
+	f := earlier.neighbour(earlier.Tick())
+	f.w.agent.Args = []string{"opencode", "--continue"}
+	f.show("bash")
+	f.WantReplies(1)
+}

@@ -5,9 +5,6 @@ import (
 	"strings"
 )
 
-// homeTitle is the pane's title on the home screen, and for a conversation that has no title yet.
-const homeTitle = "OpenCode"
-
 // A title that was cut short ends in an ellipsis.
 const titleQuery = `
 SELECT id, time_created FROM session
@@ -17,15 +14,19 @@ ORDER BY time_updated DESC LIMIT 100`
 // shown returns the id of the conversation on screen, or "" if there is none or it is in doubt.
 // own lists those that the process has worked on, the latest prompted last.
 func (w *watcher) shown(d *database, own []*conversation) string {
-	title, titled := strings.CutPrefix(w.title, "OC | ")
-	if titled {
+	var latest *conversation
+	if len(own) > 0 {
+		latest = own[len(own)-1]
+	}
+	title, titled := strings.CutPrefix(w.title, titlePrefix)
+	switch {
+	case latest != nil && w.erased() && latest.threads[0].prompted.time().After(w.erasedAt):
+		return latest.id
+	case titled:
 		return w.byTitle(d, title, own)
-	}
-	if len(own) == 0 {
-		return ""
-	}
-	latest := own[len(own)-1]
-	if w.title != homeTitle || latest.untitled() {
+	case latest == nil && w.title != homeTitle:
+		return w.resumed(d)
+	case latest != nil && (w.title != homeTitle || latest.untitled()):
 		return latest.id
 	}
 	return ""

@@ -6,9 +6,6 @@ import (
 	"time"
 )
 
-// titlePrefix starts the pane's title for a conversation that has one.
-const titlePrefix = "OC | "
-
 // terminal is a process of OpenCode 2 as the others in its folder see it.
 type terminal struct {
 	// shows is the conversation on its screen, and untitled is set while its pane has the home screen's title.
@@ -46,6 +43,11 @@ func (w *watcher2) shown(d *database, others []terminal, now time.Time) string {
 	var named string
 	if len(w.held) == 0 || w.firstTitle() { // its arguments hold only until it shows another
 		named, _ = w.agent.Option("-s", "--session")
+	}
+	if w.erased() && len(others) == 0 {
+		for _, last := range candidates(d, promptedQuery2, w.agent.Dir, w.erasedAt.UnixMilli()) {
+			return last.id
+		}
 	}
 	if title, ok := strings.CutPrefix(w.title, titlePrefix); ok {
 		return w.chooseTitled(candidates(d, titledQuery2, title, strings.TrimSuffix(title, "…"), w.agent.Dir), named, others)

@@ -143,6 +143,22 @@ func TestVersion2WithNoPaneTitleFollowsWhatWasLastPrompted(t *testing.T) {
 	f.Want(session.Done, "")
 }
 
+func TestVersion2KeepsTheConversationOnShowWhenTheTitleGoes(t *testing.T) {
+	f := newFixture2(t)
+	f.open("a", "Login")
+	f.finish("a")
+	f.Want(session.Done, "")
+	f.show(homeTitle)
+	f.show("") // Ctrl-Z clears it, and fg does not set it again
+	f.Look()
+	if f.Facts.Conversation != "" {
+		t.Errorf("it took %s to be on show", f.Facts.Conversation)
+	}
+	f.create("b", "Other") // it may also have been turned off
+	f.add("b", "user", typed2)
+	f.Want(session.Running, "")
+}
+
 func TestVersion2WaitsForThePanesTitleAfterARestart(t *testing.T) {
 	f := newFixture2(t)
 	f.open("left", "Login")

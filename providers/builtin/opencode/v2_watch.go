@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"agentdeck/core/session"
@@ -25,9 +24,7 @@ type watcher2 struct {
 	// changed is notified when another terminal in its folder changes.
 	changed wake.Signal
 
-	// title has been the pane's since titledAt, and the one before it since leftAt.
-	title            string
-	titledAt, leftAt time.Time
+	paneTitle
 
 	db databaseState
 	// began is the time of the first look.
@@ -96,26 +93,10 @@ func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait,
 	return wait, nil
 }
 
-// noteTitle dates a change of the pane's title.
-func (w *watcher2) noteTitle(title string, now time.Time) {
-	if title == w.title {
-		return
-	}
-	w.leftAt = now
-	if w.title == homeTitle || strings.HasPrefix(w.title, titlePrefix) { // and not what the shell left there
-		w.leftAt = w.titledAt
-	}
-	w.title = title
-	w.titledAt = now
-}
-
 // awaitsTitle reports whether the pane's title may be yet to arrive, as it does a moment after the watch begins.
 func (w *watcher2) awaitsTitle(now time.Time) bool {
 	return w.title == "" && provider.Upcoming(w.began.Add(titleDelay), now)
 }
-
-// firstTitle reports whether the pane has had no other title of OpenCode's while it was watched.
-func (w *watcher2) firstTitle() bool { return w.leftAt.Equal(w.titledAt) }
 
 // share tells the other terminals in the folder what this one shows, and returns them.
 func (w *watcher2) share() []terminal {

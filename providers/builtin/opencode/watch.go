@@ -29,9 +29,7 @@ type watcher struct {
 	link    link
 	log     runLog
 
-	// title has been the pane's since titledAt, and the one before it since leftAt.
-	title            string
-	titledAt, leftAt time.Time
+	paneTitle
 
 	db databaseState
 
@@ -100,16 +98,6 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	u.Facts.Channel = reachable && u.Facts.Conversation != ""
 	w.out.Publish(u)
 	return wait, nil
-}
-
-// noteTitle dates a change of the pane's title.
-func (w *watcher) noteTitle(title string, now time.Time) {
-	if title == w.title {
-		return
-	}
-	w.title = title
-	w.leftAt = cmp.Or(w.titledAt, now)
-	w.titledAt = now
 }
 
 func (w *watcher) readLog() {
