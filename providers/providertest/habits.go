@@ -164,10 +164,14 @@ func (a *Agent) WaitForRest() {
 	})
 }
 
-// EmptyBox removes a line that the CLI has put back into its input box.
+// tallestReturn is the most lines that a CLI puts back into its input box: Gemini's account of a shell command.
+const tallestReturn = 10
+
+// EmptyBox removes what the CLI has put back into its input box.
 func (a *Agent) EmptyBox() {
 	a.WaitForRest()
 	a.Keys("C-e", "C-u")
+	a.Keys(slices.Repeat([]string{"BSpace", "C-u"}, tallestReturn-1)...)
 }
 
 func suspend(a *Agent) {
