@@ -178,3 +178,27 @@ func TestAnAgentWhoseExitEndsTmuxIsNotLost(t *testing.T) {
 		t.Errorf("Resume lists %d", got)
 	}
 }
+
+func TestARenameSurvivesResume(t *testing.T) {
+	u := newLauncher(t)
+	u.past(".claude", "named", u.Dir, 2, "")
+	u.past(".claude", "other", u.Dir, 3, "")
+	u.Daemon()
+	resume := func(conversation, name string) (id string) {
+		t.Helper()
+		u.Run("resume", "claude", conversation)
+		u.started(u.Dir, "login", "", "--resume", conversation, "--permission-mode", "manual")
+		status := u.Await("the name "+name, func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Name == name })
+		return status.Sessions[0].ID
+	}
+	u.Run("rename", resume("named", ""), "billing")
+	u.closeTheAgent()
+	if list := u.Run("resume", "claude", "--list"); !strings.Contains(list, "billing") {
+		t.Errorf("resume lists it without its name:\n%s", list)
+	}
+	resume("other", "")
+	u.closeTheAgent()
+	u.Run("quit")
+	u.Daemon()
+	resume("named", "billing")
+}

@@ -13,6 +13,7 @@ var migrations = []migration{
 	digestApprovals,
 	statements(endings),
 	statements(runPanes),
+	statements(runNames),
 }
 
 // digestsOnly is the first version that holds no setting's value that can be a secret.
@@ -62,6 +63,9 @@ ALTER TABLE visit ADD COLUMN server_pid INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE visit ADD COLUMN server_start INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE visit ADD COLUMN script_pid INTEGER NOT NULL DEFAULT 0;
 `
+
+// runNames lets a rename outlast the session, for when its conversation is resumed.
+const runNames = `ALTER TABLE visit ADD COLUMN name TEXT NOT NULL DEFAULT '';`
 
 // digestApprovals replaces each approved value with its digest. With secure_delete on, the old table is overwritten.
 func digestApprovals(tx *sql.Tx) error {

@@ -30,6 +30,8 @@ type Visit struct {
 	// Server is the tmux that it ran in, and Script the pid of its launch script. Each is zero if there was none.
 	Server session.Key
 	Script int
+	// Name is the one that the person gave the session, if any.
+	Name string
 }
 
 // Visits returns the runs, in the order in which they were saved.
@@ -39,7 +41,7 @@ func (s *Store) Visits() ([]Visit, error) {
 		r := Visit{Key: session.Key{Host: session.Local}}
 		var at int64
 		err := rows.Scan(&r.Provider, &r.ID, &r.Profile, &r.Dir, &r.Home, &r.Key.PID, &r.Key.Start, &at, &r.Fate,
-			&r.Arrival, &r.Server.PID, &r.Server.Start, &r.Script)
+			&r.Arrival, &r.Server.PID, &r.Server.Start, &r.Script, &r.Name)
 		if err != nil {
 			return err
 		}
@@ -60,9 +62,9 @@ func (s *Store) SaveVisits(runs []Visit) error {
 			return err
 		}
 		for _, r := range runs {
-			_, err := tx.Exec("INSERT INTO visit VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+			_, err := tx.Exec("INSERT INTO visit VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
 				r.Provider, r.ID, r.Profile, r.Dir, r.Home, r.Key.PID, r.Key.Start, nanos(r.At), string(r.Fate),
-				r.Arrival, r.Server.PID, r.Server.Start, r.Script)
+				r.Arrival, r.Server.PID, r.Server.Start, r.Script, r.Name)
 			if err != nil {
 				return err
 			}

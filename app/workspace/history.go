@@ -94,13 +94,14 @@ func (inv *inventory) runInHome(r launch.Recipe, p session.Past) *store.Visit {
 	return nil
 }
 
-// asLastRun gives a conversation the profile and folder that it was last seen
+// asLastRun gives a conversation the name, profile and folder that it was last seen
 // with. Some CLIs record only the folder that a conversation began in.
 func (inv *inventory) asLastRun(r launch.Recipe, p session.Past) session.Past {
 	run := inv.runInHome(r, p)
 	if run == nil {
 		return p
 	}
+	p.Title = cmp.Or(run.Name, p.Title)
 	p.Profile = cmp.Or(run.Profile, p.Profile)
 	ranSince := run.Fate == store.Ended && p.At.Sub(run.At) > lastWriteWithin
 	if !ranSince && CheckFolder(run.Dir) == nil {

@@ -111,8 +111,8 @@ func (l *Launcher) Run(ctx context.Context) {
 	l.watching.Go(func() { wake.RetryOnSignal(ctx, l.saveFailed, l.lockAndSave) })
 	l.recount.Notify()
 	type place struct {
-		key                     session.Key
-		conversation, dir, pane string
+		key                           session.Key
+		conversation, dir, pane, name string
 	}
 	var last []place
 	var known panes
@@ -120,7 +120,7 @@ func (l *Launcher) Run(ctx context.Context) {
 		places := []place{}
 		live := status.Live()
 		for _, s := range live {
-			places = append(places, place{key: s.Key, conversation: s.Conversation, dir: s.Dir, pane: s.Pane})
+			places = append(places, place{key: s.Key, conversation: s.Conversation, dir: s.Dir, pane: s.Pane, name: s.Name})
 		}
 		changed := last == nil || !slices.Equal(places, last)
 		if err == nil && changed {
@@ -135,6 +135,7 @@ func (l *Launcher) Run(ctx context.Context) {
 func (l *Launcher) track(ctx context.Context, before panes, live []session.Session) panes {
 	died := l.diedWithTmux(ctx, before, live)
 	known := before.update(ctx, live)
+	live = l.restoreNames(ctx, live)
 	l.updateRuns(func(old []store.Visit) []store.Visit {
 		return mergeRuns(old, liveRuns(live, known, time.Now()), died, time.Now())
 	})
@@ -195,6 +196,7 @@ func newRun(s *session.Session) store.Visit {
 		Past: session.Past{Provider: s.Provider, ID: s.Conversation, Dir: s.Dir, Home: s.Home},
 		Key:  s.Key,
 		Fate: store.Live,
+		Name: s.Name,
 	}
 	if s.Thread != "" { // a shared process has the variables of whoever started it
 		return run
