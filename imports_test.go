@@ -158,3 +158,18 @@ func TestLeavesLinkNothingHeavy(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheGuardedPathSendsKeys(t *testing.T) {
+	callers := map[string]bool{}
+	for name, file := range sources(t) {
+		ast.Inspect(file, func(n ast.Node) bool {
+			if selector, ok := n.(*ast.SelectorExpr); ok && selector.Sel.Name == "SendIfUnchanged" {
+				callers[filepath.ToSlash(filepath.Dir(name))] = true
+			}
+			return true
+		})
+	}
+	if len(callers) != 1 || !callers["providers/input"] {
+		t.Errorf("keys are sent from %v; only providers/input may, since it checks the agent first", callers)
+	}
+}

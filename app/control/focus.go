@@ -29,7 +29,7 @@ func (r *Router) SetFocusCommand(words []string) { r.focusCommand.Store(&words) 
 
 // focus opens and raises no window for a person who is afar.
 func (r *Router) focus(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
-	terminal, err := viewer.Select(ctx, s)
+	terminal, err := viewer.Select(ctx, multiplexer.Kinds(), s)
 	if err != nil && s.Ended { // no failure, so that it counts as seen
 		return session.Result{Message: "It has ended; its terminal is gone"}, nil
 	}
@@ -80,7 +80,7 @@ func (r *Router) attach(ctx context.Context, s *session.Session) session.Result 
 		return onlyPane("; " + err.Error())
 	}
 	for began := time.Now(); time.Since(began) < attachWithin && ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-		if terminal, _ := viewer.Select(ctx, s); terminal != nil { // an error is no terminal
+		if terminal, _ := viewer.Select(ctx, multiplexer.Kinds(), s); terminal != nil { // an error is no terminal
 			_ = r.Raise(ctx, s, *terminal) // a new window is in front unless the desktop objects
 			return session.Result{Message: "Terminal opened", Reached: session.ReachedWindow}
 		}

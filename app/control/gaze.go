@@ -7,6 +7,7 @@ import (
 
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
+	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/presence"
 	"agentdeck/ui/raise"
@@ -86,7 +87,7 @@ func viewedSince(ctx context.Context, c *coordinator.Coordinator, ids []string, 
 		InFront: raise.InFront,
 		Present: func(ctx context.Context, t session.Terminal) bool { return presence.Present(ctx, t, since) },
 	}
-	for _, s := range viewer.Viewed(ctx, sessions, desktop) {
+	for _, s := range viewer.Viewed(ctx, multiplexer.Kinds(), sessions, desktop) {
 		viewed = append(viewed, s.ID)
 	}
 	return viewed

@@ -138,7 +138,9 @@ func (t *table) dropSeen(now time.Time) {
 func (t *table) vacate(place session.Place) {
 	for _, r := range t.rows {
 		if r.ended() && !place.Script && r.place.Pane == place.Pane && r.place.TmuxSocket == place.TmuxSocket {
-			r.place.TmuxSocket, r.place.Pane = "", ""
+			r.place.Terminal = session.TerminalRef{}
+			r.place.TmuxSocket = ""
+			r.place.Pane = ""
 		}
 	}
 }

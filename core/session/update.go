@@ -35,7 +35,8 @@ type Update struct {
 
 // Place is what discovery knows of a session without its CLI's help.
 type Place struct {
-	Provider   string `json:"provider"`
+	Provider string `json:"provider"`
+	// TmuxSocket and Pane name the pane of tmux or psmux that it is in, which has a window and clients.
 	TmuxSocket string `json:"tmux_socket,omitempty"`
 	Pane       string `json:"pane,omitempty"`
 	Dir        string `json:"dir,omitempty"`
@@ -47,8 +48,8 @@ type Place struct {
 	Task string `json:"task,omitempty"`
 	// DelegatedBy is the agent that started the task. It hears of the end, of which the person then gets no alert.
 	DelegatedBy string `json:"delegated_by,omitempty"`
-	// PaneTTY is the pane's terminal. An agent inside an editor or a wrapper has another.
-	PaneTTY string `json:"-"`
+	// Terminal is where its screen is read, and where keys go.
+	Terminal TerminalRef `json:"-"`
 	// NoKeys says why Can lacks a control that the CLI has elsewhere.
 	NoKeys string `json:"-"`
 	// Window is the name of the tmux window, if the user chose it.

@@ -19,13 +19,14 @@ type activityTracker struct {
 	last    time.Time
 }
 
-// see takes the next look at the screen. What the person types, and the menus that they open, are not the agent's doing.
-func (t *activityTracker) see(r rules.Reading, screen string, seed maphash.Seed, now time.Time) {
+// take takes the next read of the screen. What the person types, and the menus that they open, are not the agent's doing.
+func (t *activityTracker) take(r rules.Reading, screen string, seed maphash.Seed, now time.Time) {
 	var rows []uint64
 	changed := 0
 	for row := range strings.Lines(screen) {
 		sum := maphash.String(seed, row)
-		if i := len(rows); i >= len(t.rows) || t.rows[i] != sum {
+		i := len(rows)
+		if i >= len(t.rows) || t.rows[i] != sum {
 			changed++
 		}
 		rows = append(rows, sum)
@@ -45,5 +46,5 @@ func (t *activityTracker) see(r rules.Reading, screen string, seed maphash.Seed,
 func (a *agent) lastActive() (last time.Time, watched bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.sight.activity.last, a.place.Pane != ""
+	return a.screen.activity.last, a.place.HasScreen()
 }

@@ -29,8 +29,8 @@ func TestOnlyWorkAndOutputCountAsActivity(t *testing.T) {
 	} {
 		var tracker activityTracker
 		seed, now := maphash.MakeSeed(), time.Now()
-		tracker.see(c.earlier, before, seed, now.Add(-time.Minute))
-		tracker.see(c.reading, c.screen, seed, now)
+		tracker.take(c.earlier, before, seed, now.Add(-time.Minute))
+		tracker.take(c.reading, c.screen, seed, now)
 		if got := tracker.last.Equal(now); got != c.want {
 			t.Errorf("%s counts as activity: %t", name, got)
 		}

@@ -6,109 +6,150 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"reflect"
 	"slices"
 	"sync"
 	"time"
 
 	"agentdeck/core/report"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/catalog"
-	"agentdeck/providers/cmdline"
 	"agentdeck/providers/gitbranch"
 	"agentdeck/providers/input"
-	"agentdeck/providers/marker"
 	"agentdeck/providers/nesting"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/rules"
 )
 
+// candidate is a process that is to be a session.
+type candidate struct {
+	proc.Process
+	cli *catalog.CLI
+	// thread is set where one process serves several sessions.
+	thread string
+	// detached is set for work that has no terminal, and selfReported if nothing but its own report makes it a session.
+	detached, selfReported bool
+	// home is its CLI's folder. If that is empty, the process's own variables give it.
+	home      string
+	locations []location
+}
+
+func (c candidate) key() session.Key {
+	key := c.Key()
+	key.Thread = c.thread
+	return key
+}
+
 // agent is one session being watched.
 type agent struct {
 	provider.Agent
-	d         *Discovery
-	name      string // of its CLI
-	detached  bool
-	script    bool // it may be a mere launcher
-	volunteer bool // only its own report made it a session
-	cancel    context.CancelFunc
-	notes     chan report.Note
-	titles    chan string
-	redrawn   chan struct{}
-	branch    gitbranch.Reader
+	d            *Discovery
+	name         string // of its CLI
+	detached     bool
+	script       bool // it may be a mere launcher
+	selfReported bool
+	cancel       context.CancelFunc
+	notes        chan report.Note
+	titles       chan string
+	redrawn      wake.Signal
+	branch       gitbranch.Reader
 	// firstBindings is what was rebound when that first mattered. Most CLIs read their keys only as they start.
 	firstBindings func() provider.Bindings
 
 	mu         sync.Mutex // guards the rest, and orders the posts
 	ended      bool
 	place      session.Place
+	locations  []location // innermost first
+	layout     nesting.Layout
+	screen     screenTracker
 	foreground bool
 	closing    bool      // the person has asked for its end
 	channel    bool      // the CLI's own channel reaches it
-	reported   time.Time // by its caller's clock, of the newest report of a state
-	hooked     time.Time // likewise, of the newest from a hook
-	nesting    nesting.Layout
-	sight      sight
+	lastReport time.Time // by its caller's clock, of the newest report of a state
+	lastHook   time.Time // likewise, of the newest from a hook
 }
 
-// admit returns the agent for f after placing it, and starts to watch it if it is new.
-// With no home, the process's own variables give it.
-func (d *Discovery) admit(ctx context.Context, f provider.Found, g sighting, home string, put func(*session.Place)) *agent {
-	if a := d.agent(f.Key); a != nil && a.script && !slices.Equal(a.Args, proc.Args(a.PID)) {
-		a.end() // a wrapper has become the program, perhaps with other variables
-	}
+// admit returns the agent for c after placing it, and starts to watch it if it is new.
+func (d *Discovery) admit(ctx context.Context, c candidate) *agent {
+	d.endIfReplaced(c.key())
 	d.mu.Lock()
-	a, known := d.agents[f.Key]
+	a, known := d.agents[c.key()]
 	var own context.Context
 	if !known {
-		a = d.newAgent(f, g, home)
+		a = d.newAgent(c)
 		own, a.cancel = context.WithCancel(ctx)
-		d.agents[f.Key] = a
+		d.agents[a.Key] = a
 	}
 	d.mu.Unlock()
-	a.locate(g.Process, put)
+	a.update(c.Process, c.locations...)
 	if !known {
-		d.group.Go(func() { a.watch(own, g.cli.Provider) })
+		d.group.Go(func() { a.watch(own, c.cli.Provider) })
 		d.group.Go(func() { a.awaitExit(own) })
-		d.search(ctx, g.cli, a.Home)
+		d.startFinder(ctx, c.cli, a.Home)
 	}
 	return a
 }
 
-func (d *Discovery) agent(key session.Key) *agent {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.agents[key]
+// endIfReplaced ends the agent of a wrapper that has become the program, perhaps with other variables.
+func (d *Discovery) endIfReplaced(key session.Key) {
+	a := d.agent(key)
+	if a != nil && a.script && !slices.Equal(a.Args, proc.Args(a.PID)) {
+		a.end()
+	}
 }
 
-func (d *Discovery) newAgent(f provider.Found, g sighting, home string) *agent {
-	k := g.cli
-	a := &agent{d: d, name: k.Name, detached: f.Detached, titles: make(chan string, 1), redrawn: make(chan struct{}, 1)}
-	a.volunteer, a.notes = g.volunteer, make(chan report.Note, backlog)
-	args := proc.Args(g.PID) // before the variables, so that an exec between the two is noticed
-	env := proc.Env(g.PID, append([]string{"HOME", k.Home.Env}, k.Process.Env...)...)
+func (d *Discovery) newAgent(c candidate) *agent {
+	a := &agent{
+		d:            d,
+		name:         c.cli.Name,
+		detached:     c.detached,
+		selfReported: c.selfReported,
+		notes:        make(chan report.Note, backlog),
+		titles:       make(chan string, 1),
+		redrawn:      wake.NewSignal(),
+		screen:       screenTracker{seed: maphash.MakeSeed()},
+	}
+	args := proc.Args(c.PID) // before the variables, so that an exec between the two is noticed
+	env := proc.Env(c.PID, append([]string{"HOME", c.cli.Home.Env}, c.cli.Process.Env...)...)
+	dir := proc.Dir(c.PID)
+	userHome := cmp.Or(env["HOME"], d.options.Load().Home)
 	a.Agent = provider.Agent{
-		Key: f.Key, Started: g.Started, Dir: proc.Dir(g.PID), Args: args, Env: env, Recalled: d.Conversations[f.Key],
-		Files: d.files, Titles: a.titles, Redrawn: a.redrawn, Active: a.lastActive, Notes: a.notes,
+		Key:      c.key(),
+		Started:  c.Started,
+		Dir:      dir,
+		Args:     args,
+		Env:      env,
+		Home:     cmp.Or(c.home, c.cli.Home.Resolve(env, dir, userHome)),
+		Files:    d.files,
+		Recalled: d.Conversations[c.key()],
+		Titles:   a.titles,
+		Redrawn:  a.redrawn,
+		Active:   a.lastActive,
+		Notes:    a.notes,
+		Heard:    a.noteIntegrationWorks,
 	}
-	a.Home = cmp.Or(home, k.Home.Resolve(env, a.Dir, cmp.Or(env["HOME"], d.options.Load().Home)))
-	a.Heard = func() {
-		if heard := d.options.Load().Heard; heard != nil {
-			heard(a.name, a.Home)
-		}
-	}
-	a.script = k.Process.Match(a.Args) != rules.Program && !f.Detached
+	a.script = c.cli.Process.Match(args) != rules.Program && !c.detached
 	a.firstBindings = sync.OnceValue(a.bindings)
-	a.sight.seed = maphash.MakeSeed()
 	return a
+}
+
+func (a *agent) cli() *catalog.CLI { return a.d.catalog().Named(a.name) }
+
+func (a *agent) bindings() provider.Bindings { return input.Bindings(a.cli(), a.Agent) }
+
+func (a *agent) noteIntegrationWorks() {
+	heard := a.d.options.Load().Heard
+	if heard != nil {
+		heard(a.name, a.Home)
+	}
 }
 
 func (a *agent) watch(ctx context.Context, p provider.Provider) {
 	work := func() error { return p.Watch(ctx, a.Agent, a.post) }
-	a.d.persist(ctx, fmt.Sprintf("watching %s (pid %d)", a.name, a.PID), work, func(err error) {
+	a.d.keepRunning(ctx, fmt.Sprintf("watching %s (pid %d)", a.name, a.PID), work, func(err error) {
 		u := session.Update{Claims: []session.Claim{{Source: session.Report}, {Source: session.Transcript}}}
-		if _, panicked := errors.AsType[*provider.PanicError](err); panicked {
+		if _, ok := errors.AsType[*provider.PanicError](err); ok {
 			u.Facts = &session.Facts{} // its numbers would stand still, and so be wrong
 		}
 		a.post(u)
@@ -117,11 +158,11 @@ func (a *agent) watch(ctx context.Context, p provider.Provider) {
 
 // awaitExit ends the agent when its process does, unless ctx ends first.
 func (a *agent) awaitExit(ctx context.Context) {
-	if proc.Wait(ctx, a.Key) != nil {
+	if err := proc.Wait(ctx, a.Key); err != nil {
 		return
 	}
-	if a.volunteer {
-		a.d.await(ctx, a.d.hearSpooled) // its last report may be there
+	if a.selfReported {
+		a.d.callAndWait(ctx, a.d.takeSpooled) // its last report may be there
 	}
 	a.end()
 }
@@ -129,7 +170,7 @@ func (a *agent) awaitExit(ctx context.Context) {
 func (a *agent) post(u session.Update) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.sight.hear(u.Claims, time.Now())
+	a.screen.takeClaims(u.Claims, time.Now())
 	if u.Facts != nil {
 		a.channel = u.Facts.Channel
 	}
@@ -137,10 +178,12 @@ func (a *agent) post(u session.Update) {
 }
 
 func (a *agent) postLocked(u session.Update) {
-	if !a.ended {
-		u.Key, a.ended = a.Key, u.Gone
-		a.d.sink.Post(u)
+	if a.ended {
+		return
 	}
+	a.ended = u.Gone
+	u.Key = a.Key
+	a.d.sink.Post(u)
 }
 
 func (a *agent) end() {
@@ -156,7 +199,7 @@ func (a *agent) end() {
 
 // died reports whether the agent's process has exited unasked, and taken any turn with it.
 func (a *agent) died() bool {
-	_, stops := a.d.catalog().Named(a.name).Provider.(provider.Stopper)
+	_, stops := a.cli().Provider.(provider.Stopper)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	turnGoesOn := stops && a.channel && !a.detached // in the CLI's daemon
@@ -167,112 +210,4 @@ func (a *agent) setClosing(closing bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.closing = closing
-}
-
-// locate posts the agent's place if it has changed. put, if not nil, edits it first.
-func (a *agent) locate(p proc.Process, put func(*session.Place)) {
-	dir := proc.Dir(p.PID)
-	branch := a.branch.Read(dir, func() { a.refresh() })
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	place := a.place
-	if place.Provider == "" {
-		place = session.Place{Provider: a.name, Seen: time.Now()}
-		if !a.detached && marker.InAuto(a.PID) {
-			place.Mode = session.Auto
-		}
-		place.Script = a.volunteer && !cmdline.IsInteractiveShell(a.Args)
-		if usual := a.d.catalog().Named(a.name).Home; usual.Default != "" && a.Home != usual.Resolve(nil, "", a.d.options.Load().Home) {
-			place.Home = a.Home
-		}
-	}
-	place.Dir, place.Branch, place.Suspended = cmp.Or(dir, place.Dir), branch, p.Stopped
-	if put != nil {
-		put(&place)
-	}
-	a.nesting = nesting.Of(p, place.PaneTTY)
-	place.Can, place.NoKeys = a.abilities(place)
-	a.foreground = p.Foreground && !p.Stopped
-	a.noteForeground(p, a.foreground && !a.ended)
-	if !reflect.DeepEqual(place, a.place) {
-		a.place = place
-		a.postLocked(session.Update{Place: &place})
-	}
-}
-
-// refresh reads the agent's process again, and reports whether it may still be there.
-func (a *agent) refresh() bool {
-	p, err := proc.Again(a.Key)
-	if err == nil {
-		a.locate(p, nil)
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return !a.ended && !errors.Is(err, proc.ErrGone)
-}
-
-// evict notes that a pane is gone. An agent that outlives it stays, without one.
-func (a *agent) evict(socket, pane string) {
-	if p, err := proc.Again(a.Key); err == nil {
-		a.blind()
-		a.locate(p, func(place *session.Place) {
-			if place.TmuxSocket == socket && place.Pane == pane {
-				place.TmuxSocket, place.Pane, place.PaneTTY = "", "", ""
-			}
-		})
-	}
-}
-
-// replacedBy reports whether the agent is only the launcher of one of the sightings.
-func (a *agent) replacedBy(sightings []sighting) bool {
-	return slices.ContainsFunc(sightings, func(g sighting) bool {
-		return g.Key() != a.Key && slices.ContainsFunc(proc.Lineage(g.PID), func(p proc.Process) bool { return p.Key() == a.Key })
-	})
-}
-
-// becameShell reports whether a script that was an agent has handed its process to the person's shell.
-func (a *agent) becameShell(sightings []sighting) bool {
-	sighted := slices.ContainsFunc(sightings, func(g sighting) bool { return g.Key() == a.Key })
-	return !sighted && !a.volunteer && cmdline.IsInteractiveShell(proc.Args(a.PID))
-}
-
-func (a *agent) inPane() bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.place.Pane != ""
-}
-
-func (a *agent) inForeground() bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.foreground
-}
-
-// noteForeground tells the log whether the agent, whose process is p, holds its terminal.
-func (a *agent) noteForeground(p proc.Process, holds bool) {
-	personsShell := a.volunteer && cmdline.IsInteractiveShell(a.Args)
-	if a.detached || personsShell {
-		return
-	}
-	if a.d.Foreground.Note(p, a.name, holds && p.TTY != "") {
-		a.d.group.Go(a.d.saveForeground)
-	}
-}
-
-func (d *Discovery) saveForeground() {
-	if err := d.Foreground.Save(); err != nil { // the next change tries again
-		d.log.Warn("cannot save which agents hold terminals", "error", err)
-	}
-}
-
-// sighting is a process that is an agent.
-type sighting struct {
-	proc.Process
-	cli *catalog.CLI
-	// volunteer is set if nothing but its own report says so.
-	volunteer bool
-}
-
-func (a *agent) bindings() provider.Bindings {
-	return input.Bindings(a.d.catalog().Named(a.name), a.Agent)
 }

@@ -12,12 +12,13 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/caller"
 	"agentdeck/providers/catalog"
-	"agentdeck/providers/provider"
-	"agentdeck/providers/pulse"
+	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/tail"
-	"agentdeck/providers/terminal/tmux"
+	"agentdeck/providers/terminal"
+	"agentdeck/providers/ttywatch"
 )
 
 const (
@@ -26,10 +27,9 @@ const (
 	// A pane's process follows its terminal: mostly by forkSoon, and on a loaded machine by forkLater.
 	forkSoon  = 20 * time.Millisecond
 	forkLater = time.Second
+	// backlog is how many reports may wait their turn.
+	backlog = 256
 )
-
-// backlog is how many reports may wait their turn.
-const backlog = 256
 
 // Options say where to look.
 type Options struct {
@@ -52,72 +52,68 @@ type Sink interface {
 	Annotate(func(*session.Snapshot))
 }
 
-// Discovery watches the user's tmux servers and each CLI's homes.
+// Discovery watches the user's terminals and each CLI's homes. Its exported fields must be set before Run.
 type Discovery struct {
-	// Spool is the folder in which reports wait that were not taken in time. It must be set before Run.
+	// Terminals are the kinds of terminal to watch. At first that is the system's multiplexer alone.
+	Terminals terminal.Kinds
+	// Spool is the folder in which reports wait that were not taken in time.
 	Spool string
-	// Foreground, if it is set before Run, is told which agents hold their terminals.
+	// Foreground, if not nil, is told which agents hold their terminals.
 	Foreground *caller.ForegroundLog
-	// Conversations, if it is set before Run, holds what each process showed when AgentDeck last ran.
+	// Conversations holds what each process showed when AgentDeck last ran.
 	Conversations map[session.Key]string
 
-	sink     Sink
-	log      *slog.Logger
-	options  atomic.Pointer[Options]
-	reconfig chan struct{}
-	ready    chan struct{}
-	errands  chan func(context.Context)
+	sink         Sink
+	log          *slog.Logger
+	files        *tail.Watcher
+	options      atomic.Pointer[Options]
+	reconfigured wake.Signal
+	ready        chan struct{}
+	calls        chan func(context.Context) // for Run's goroutine to make
+	group        sync.WaitGroup
 
-	files  *tail.Watcher
-	pulse  *pulse.Monitor // set by Run
-	noTmux bool           // Run's alone
-	group  sync.WaitGroup
+	ttys   *ttywatch.Monitor // set by Run
+	noTmux bool              // Run's alone
 
-	mu      sync.Mutex // guards the maps
-	agents  map[session.Key]*agent
-	servers map[string]*server
-	finders map[home]bool
+	mu       sync.Mutex // guards the maps
+	agents   map[session.Key]*agent
+	monitors map[serverID]*paneMonitor
+	finders  map[home]*finder
 }
 
 // New returns a discovery that must be configured before it is run.
 func New(files *tail.Watcher, sink Sink, log *slog.Logger) *Discovery {
 	return &Discovery{
-		files: files, sink: sink, log: log, reconfig: make(chan struct{}, 1), ready: make(chan struct{}),
-		agents: map[session.Key]*agent{}, servers: map[string]*server{}, finders: map[home]bool{},
-		errands: make(chan func(context.Context), backlog),
+		Terminals:    multiplexer.Kinds(),
+		sink:         sink,
+		log:          log,
+		files:        files,
+		reconfigured: wake.NewSignal(),
+		ready:        make(chan struct{}),
+		calls:        make(chan func(context.Context), backlog),
+		agents:       map[session.Key]*agent{},
+		monitors:     map[serverID]*paneMonitor{},
+		finders:      map[home]*finder{},
 	}
 }
 
 // Configure replaces the options.
 func (d *Discovery) Configure(o Options) {
 	d.options.Store(&o)
-	provider.Signal(d.reconfig)
+	d.reconfigured.Notify()
 }
 
 func (d *Discovery) catalog() *catalog.Catalog { return d.options.Load().Catalog }
 
-// Ready is closed once the panes that were already there have been looked at.
+// Ready is closed once the panes that were already there have been read.
 func (d *Discovery) Ready() <-chan struct{} { return d.ready }
 
 // Run watches until ctx ends.
 func (d *Discovery) Run(ctx context.Context) {
 	defer d.group.Wait()
-	d.pulse = pulse.New(ctx)
-	patience := time.After(time.Second) // a stopped server must not hold up the rest
-	for _, s := range d.survey(ctx, thorough) {
-		select {
-		case <-s.started:
-		case <-patience:
-			patience = time.After(0)
-		}
-	}
-	d.searchHomes(ctx)
-	for len(d.errands) > 0 {
-		(<-d.errands)(ctx)
-	}
-	d.saveForeground() // with the end of those that went while no coordinator ran
-	d.watchSpool(ctx)
-	d.hearSpooled(ctx)
+	d.ttys = ttywatch.New(ctx)
+	announced := d.watchAnnouncements(ctx)
+	d.findExisting(ctx)
 	close(d.ready)
 
 	sweeps := time.NewTicker(sweepEvery)
@@ -127,46 +123,70 @@ func (d *Discovery) Run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-d.pulse.Changed: // each new pane, and so each new server, makes a terminal
+		case <-d.ttys.Changed: // each new pane, and so each new server, makes a terminal
 			if soon == nil {
 				soon = time.After(forkSoon)
 			}
 		case <-soon:
-			soon, later = nil, time.After(forkLater)
-			d.survey(ctx, glance)
+			soon = nil
+			later = time.After(forkLater)
+			d.refreshServers(ctx, listIfChanged)
 		case <-later:
-			d.survey(ctx, glance)
-		case errand := <-d.errands:
-			errand(ctx)
+			d.refreshServers(ctx, listIfChanged)
+		case <-announced:
+			d.refreshServers(ctx, listIfChanged)
+		case call := <-d.calls:
+			call(ctx)
 		case <-sweeps.C:
-			d.survey(ctx, sweep)
-			d.refreshPaneless()
-		case <-d.reconfig:
-			d.survey(ctx, thorough)
-			d.searchHomes(ctx)
+			d.refreshServers(ctx, sweep)
+			d.refreshScreenless()
+			d.stopUnusedFinders(time.Now())
+		case <-d.reconfigured:
+			d.refreshServers(ctx, readAll)
+			d.startFinders(ctx)
 		}
 	}
 }
 
-// errand has Run's goroutine call f. In a flood it reports false instead, since no hook may be held up.
-func (d *Discovery) errand(f func(context.Context)) bool {
+// findExisting finds the agents that ran before AgentDeck did, and takes the reports that waited for it.
+func (d *Discovery) findExisting(ctx context.Context) {
+	patience, cancel := context.WithTimeout(ctx, time.Second) // a stopped server must not hold up the rest
+	defer cancel()
+	for _, m := range d.refreshServers(ctx, readAll) {
+		select {
+		case <-m.started:
+		case <-patience.Done():
+		}
+	}
+	d.startFinders(ctx)
+	for len(d.calls) > 0 {
+		call := <-d.calls
+		call(ctx)
+	}
+	d.saveForeground() // with the end of those that went while no coordinator ran
+	d.watchSpool(ctx)
+	d.takeSpooled(ctx)
+}
+
+// enqueue has Run's goroutine call f. In a flood it reports false instead, since no hook may be held up.
+func (d *Discovery) enqueue(f func(context.Context)) bool {
 	select {
-	case d.errands <- f:
+	case d.calls <- f:
 		return true
 	default:
 		return false
 	}
 }
 
-// await has Run's goroutine call f, and returns when it has, or ctx has ended.
-func (d *Discovery) await(ctx context.Context, f func(context.Context)) {
+// callAndWait has Run's goroutine call f, and returns when it has, or ctx has ended.
+func (d *Discovery) callAndWait(ctx context.Context, f func(context.Context)) {
 	done := make(chan struct{})
-	errand := func(ctx context.Context) {
+	call := func(ctx context.Context) {
 		defer close(done)
 		f(ctx)
 	}
 	select {
-	case d.errands <- errand:
+	case d.calls <- call:
 	case <-ctx.Done():
 	}
 	select {
@@ -175,46 +195,29 @@ func (d *Discovery) await(ctx context.Context, f func(context.Context)) {
 	}
 }
 
-// refreshPaneless notices what no pane's output tells of, such as Ctrl-Z in a plain terminal.
-func (d *Discovery) refreshPaneless() {
+func (d *Discovery) agent(key session.Key) *agent {
 	d.mu.Lock()
-	agents := slices.Collect(maps.Values(d.agents))
-	d.mu.Unlock()
-	for _, a := range agents {
-		if !a.inPane() {
+	defer d.mu.Unlock()
+	return d.agents[key]
+}
+
+func (d *Discovery) allAgents() []*agent {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Collect(maps.Values(d.agents))
+}
+
+// refreshScreenless notices what no pane's output tells of, such as Ctrl-Z in a plain terminal.
+func (d *Discovery) refreshScreenless() {
+	for _, a := range d.allAgents() {
+		if !a.hasScreen() {
 			a.refresh()
 		}
 	}
 }
 
-// survey has every server go over its panes. It returns the servers that are new.
-func (d *Discovery) survey(ctx context.Context, how depth) (added []*server) {
-	program, err := tmux.Program()
-	if missing := err != nil; missing != d.noTmux {
-		d.noTmux = missing
-		d.sink.Annotate(func(s *session.Snapshot) { s.NoTmux = missing })
+func (d *Discovery) saveForeground() {
+	if err := d.Foreground.Save(); err != nil { // the next change tries again
+		d.log.Warn("cannot save which agents hold terminals", "error", err)
 	}
-	if err != nil {
-		return nil
-	}
-	o := d.options.Load()
-	wanted := map[string]bool{}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, socket := range tmux.Sockets(o.TmuxDir, o.Sockets) {
-		wanted[socket] = true
-		if t := (tmux.Server{Program: program, Socket: socket}); d.servers[socket] == nil && t.Listening() {
-			d.servers[socket] = d.serve(ctx, t)
-			added = append(added, d.servers[socket])
-		}
-	}
-	for socket, s := range d.servers {
-		if wanted[socket] && (!s.dead.Load() || s.Listening()) {
-			s.survey(how)
-		} else {
-			s.stop()
-			delete(d.servers, socket)
-		}
-	}
-	return added
 }

@@ -20,14 +20,14 @@ type menuTracker struct {
 	open bool
 }
 
-// see takes the next look at the screen, and reports whether that shows the person's menu.
-func (m *menuTracker) see(r rules.Reading, now time.Time) bool {
+// take takes the next read of the screen, and reports whether that shows the person's menu.
+func (m *menuTracker) take(r rules.Reading, now time.Time) bool {
 	if m.typing && !r.Command {
 		m.entered = now
 	}
 	m.typing = r.Command
 	if r.Screen.States == session.SetOf(session.Running) {
-		m.work()
+		m.noteWork()
 	}
 	if !r.Shaped && !r.Away {
 		m.open = false
@@ -37,5 +37,5 @@ func (m *menuTracker) see(r rules.Reading, now time.Time) bool {
 	return m.open && r.Shaped
 }
 
-// work notes that the agent is at work, so that the last command started a turn and opened no menu.
-func (m *menuTracker) work() { m.entered = time.Time{} }
+// noteWork notes that the agent is at work, so that the last command started a turn and opened no menu.
+func (m *menuTracker) noteWork() { m.entered = time.Time{} }

@@ -35,10 +35,10 @@ func TestOnlyWhatFollowsACommandIsThePersonsMenu(t *testing.T) {
 		var m menuTracker
 		now := time.Now()
 		for _, look := range c.looks {
-			m.see(look, now)
+			m.take(look, now)
 			now = now.Add(2 * time.Second)
 		}
-		if got := m.see(dialog, now); got != c.want {
+		if got := m.take(dialog, now); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}
@@ -53,7 +53,7 @@ func TestAMenuThatIsDrawnLikeAQuestionIsNoWait(t *testing.T) {
 		{before: "done-120", dialog: "question-120", waits: true},
 		{before: "completions-80", dialog: "approval-120", waits: true},
 	} {
-		var s sight
+		var s screenTracker
 		for _, name := range []string{c.before, c.dialog} {
 			screen, err := os.ReadFile("../builtin/pi/testdata/screens/" + name + ".txt")
 			if err != nil {

@@ -1,43 +1,48 @@
 package discover
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"agentdeck/core/report"
 	"agentdeck/core/session"
-	"agentdeck/providers/catalog"
 	"agentdeck/providers/lineage"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 // byReport is where a script's claim says that it is from.
 const byReport = "agentdeck report"
 
-// hearing is a report on its way to its agent.
-type hearing struct {
+// delivery is a report on its way to its agent.
+type delivery struct {
 	report.Report
-	line lineage.Chain
+	// chain starts with the process that made it.
+	chain lineage.Chain
 	// spooled is set if the report has waited on disk, and dir is then its caller's folder.
 	spooled bool
 	dir     string
 }
 
+func (r delivery) claim() session.Claim {
+	claim := r.Note.Claim()
+	claim.Why = byReport
+	return claim
+}
+
 // Hear gives a report to the agent above the process that made it, if it is that
 // agent's own. After an error the caller should spool it, though it may yet be heard.
 func (d *Discovery) Hear(ctx context.Context, caller int, r report.Report) error {
-	h := hearing{Report: r, line: d.catalog().Lineage(caller)}
-	if len(h.line) == 0 {
+	chain := d.catalog().Lineage(caller)
+	if len(chain) == 0 {
 		return errors.New("the caller is not known")
 	}
 	done := make(chan struct{})
-	queued := d.errand(func(ctx context.Context) {
+	queued := d.enqueue(func(ctx context.Context) {
 		defer close(done)
-		d.hear(ctx, h)
+		d.deliver(ctx, delivery{Report: r, chain: chain})
 	})
 	if !queued {
 		return errors.New("too many reports wait")
@@ -50,148 +55,135 @@ func (d *Discovery) Hear(ctx context.Context, caller int, r report.Report) error
 	}
 }
 
-// hear finds the agent that a report is about, which may be new or have ended, and gives it the report.
-func (d *Discovery) hear(ctx context.Context, h hearing) {
-	if h.line.InTask() {
-		return // a task's stream says it all
-	}
-	if d.tellAbove(h) {
+// Recall lists again a live session of an earlier run, with its last one-off
+// report: a script that waits will not say so twice.
+func (d *Discovery) Recall(key session.Key, name string, said session.Claim) {
+	d.enqueue(func(ctx context.Context) { d.recall(ctx, key, name, said) })
+}
+
+func (d *Discovery) recall(ctx context.Context, key session.Key, name string, said session.Claim) {
+	p, err := proc.Again(key)
+	if err != nil {
 		return
 	}
-	g, ok := volunteer(d.catalog(), h.line, h.Report)
+	// What needs no report may have happened meanwhile, so a CLI whose screen can tell is left to that.
+	cli := d.catalog().Named(name)
+	hasRules := len(cli.Screen)+len(cli.Title) > 0
+	if hasRules && cli.Process.Match(proc.Args(p.PID)) != rules.NoMatch {
+		return
+	}
+	a := d.admit(ctx, candidate{Process: p, cli: cli, thread: key.Thread, selfReported: true})
+	said.Why = byReport + ", before AgentDeck restarted"
+	a.post(session.Update{Claims: []session.Claim{said}})
+	d.findPanes(ctx, a)
+}
+
+// deliver finds the agent that a report is about, which may be new or have ended, and gives it the report.
+func (d *Discovery) deliver(ctx context.Context, r delivery) {
+	if r.chain.InTask() {
+		return // a task's stream says it all
+	}
+	if d.deliverToTracked(r) {
+		return
+	}
+	c, ok := subjectOf(d.catalog(), r.chain, r.Report)
 	if !ok {
 		return
 	}
-	pane := d.paneOf(ctx, h.line)
-	if d.tellAbove(h) { // the look at its pane found it
+	c.locations = d.locate(ctx, r.chain) // its first alert must know its pane
+	if d.deliverToTracked(r) {           // the scan of its pane found it
 		return
 	}
-	if !proc.Alive(g.Key()) {
-		d.postLastReport(h, g, pane)
+	if !proc.Alive(c.Key()) {
+		d.postLastReport(r, c)
 		return
 	}
-	a := d.admit(ctx, provider.Found{Key: g.Key()}, g, "", pane.put) // its first alert must know its pane
-	pane.seat(a, g)
-	a.take(h)
+	a := d.admit(ctx, c)
+	a.joinPanes(c.locations)
+	a.takeReport(r)
 }
 
-// tellAbove reports whether a tracked agent is above the caller, and gives it the report if that is its own.
-func (d *Discovery) tellAbove(h hearing) bool {
-	a, tracked := d.above(h)
-	if a != nil {
-		a.take(h)
+// deliverToTracked reports whether a tracked agent is above the caller, and gives it the report if that is its own.
+func (d *Discovery) deliverToTracked(r delivery) bool {
+	for i, ancestor := range r.chain {
+		a := d.agent(ancestor.Key())
+		if a == nil {
+			continue
+		}
+		if a.ownsReport(r, i) {
+			a.takeReport(r)
+			return true
+		}
+		if !a.selfReported {
+			return true
+		}
 	}
-	return tracked
+	return false
+}
+
+// ownsReport reports whether a report is about the agent, which is at that index in its chain.
+func (a *agent) ownsReport(r delivery, at int) bool {
+	below := r.chain[:at+1]
+	if !a.selfReported {
+		return below.SpeaksFor(a.name, r.Provider)
+	}
+	if at == r.chain.Caller() {
+		return below.SpeaksFor(a.name, "") // a process keeps the name that it first gave
+	}
+	return !r.chain[at].Interactive() && below.SpeaksFor(a.name, r.Provider)
 }
 
 // postLastReport tells of a script that had exited before its report was heard.
-func (d *Discovery) postLastReport(h hearing, g sighting, pane berth) {
-	if h.Hook || !g.volunteer {
+func (d *Discovery) postLastReport(r delivery, c candidate) {
+	if r.Hook || !c.selfReported {
 		return
 	}
 	now := time.Now()
-	place := session.Place{Provider: g.cli.Name, Dir: h.dir, Script: true, Seen: now.Add(-time.Microsecond)}
-	pane.put(&place)
-	h.Note.At = now // it is news now
-	d.sink.Post(session.Update{Key: g.Key(), Place: &place, Claims: []session.Claim{h.claim()}, Gone: true, Died: true})
+	place := session.Place{Provider: c.cli.Name, Dir: r.dir, Script: true, Seen: now.Add(-time.Microsecond)}
+	sortInnermostFirst(c.locations, c.PID)
+	setLocations(&place, c.locations)
+	r.Note.At = now // it is news now
+	d.sink.Post(session.Update{Key: c.Key(), Place: &place, Claims: []session.Claim{r.claim()}, Gone: true, Died: true})
 }
 
-func (h hearing) claim() session.Claim {
-	claim := h.Note.Claim()
-	claim.Why = byReport
-	return claim
-}
-
-// above reports whether a tracked agent is above the caller, and returns it if the report is its own.
-func (d *Discovery) above(h hearing) (a *agent, tracked bool) {
-	for i, p := range h.line {
-		a := d.agent(p.Key())
-		switch {
-		case a == nil:
-		case h.line[:i+1].SpeaksFor(a.name, h.Provider):
-			if !a.volunteer || !p.Interactive() || i == h.line.Caller() {
-				return a, true
-			}
-		case !a.volunteer:
-			return nil, true
-		case i == h.line.Caller() && h.line[:i+1].SpeaksFor(a.name, ""):
-			return a, true // a process keeps the name that it first gave
-		}
-	}
-	return nil, false
-}
-
-// take turns a report into a claim, or hands it to the agent's watcher.
-func (a *agent) take(h hearing) {
-	at, stale := a.date(h)
+// takeReport turns a report into a claim, or hands it to the agent's watcher.
+func (a *agent) takeReport(r delivery) {
+	at, stale := a.dateReport(r)
 	if stale {
 		return
 	}
-	h.Note.At = at
-	if !h.Hook {
-		a.post(session.Update{Claims: []session.Claim{h.claim()}})
+	r.Note.At = at
+	if !r.Hook {
+		a.post(session.Update{Claims: []session.Claim{r.claim()}})
 		return
 	}
-	a.Heard()
+	a.noteIntegrationWorks()
 	select {
-	case a.notes <- h.Note:
+	case a.notes <- r.Note:
 	default: // the watcher is far behind
 	}
 }
 
-// date returns the time that a report counts from, or says that a newer one has been heard already.
-func (a *agent) date(h hearing) (at time.Time, stale bool) {
+// dateReport returns the time that a report counts from, or says that a newer one has been heard already.
+func (a *agent) dateReport(r delivery) (at time.Time, stale bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	now, newest := time.Now(), &a.reported
-	if h.Hook {
-		newest = &a.hooked
+	now := time.Now()
+	newest := &a.lastReport
+	if r.Hook {
+		newest = &a.lastHook
 	}
 	// A CLI's hooks may run side by side, and each of those that come in time counts.
-	overtaken := !h.Note.At.After(session.Rewound(*newest, now))
-	if overtaken && (h.spooled || !h.Hook) {
-		return at, true
+	overtaken := !r.Note.At.After(session.Rewound(*newest, now))
+	if overtaken && (r.spooled || !r.Hook) {
+		return time.Time{}, true
 	}
 	if !overtaken {
-		*newest = h.Note.At
+		*newest = r.Note.At
 	}
-	if h.spooled && !a.volunteer { // the CLI's files and screen may know what has happened since
-		return h.Note.At, false
+	if r.spooled && !a.selfReported { // the CLI's files and screen may know what has happened since
+		return r.Note.At, false
 	}
 	// The report that makes an agent known is news, and no state that was found.
-	return provider.Latest(h.Note.At, session.Rewound(a.place.Seen, now).Add(time.Microsecond)), false
-}
-
-// anonymous is the provider of a session whose reports name none.
-const anonymous = "agent"
-
-// volunteer picks the process that becomes a session when no tracked agent is above the caller.
-func volunteer(c *catalog.Catalog, chain lineage.Chain, r report.Report) (sighting, bool) {
-	if len(chain.CLIs()) > 0 {
-		return reportingCLI(c, chain, r)
-	}
-	i := chain.Subject(r)
-	if i >= len(chain) {
-		return sighting{}, false
-	}
-	if !session.ValidName(r.Label) {
-		r.Label = ""
-	}
-	for r.Label != "" && i+1 < len(chain) && chain[i+1].Label == r.Label && !chain[i+1].Interactive() && chain[i+1].TTY == chain[i].TTY {
-		i++ // the label was given to the topmost that has it
-	}
-	name := cmp.Or(r.Provider, r.Label, anonymous)
-	// An integration may also be run by an editor or a server that embeds its CLI.
-	ok := session.ValidName(name) && chain[i].PID > 1 && (!r.Hook || r.Label == name)
-	return sighting{Process: chain[i].Process, cli: c.Named(name), volunteer: true}, ok
-}
-
-// reportingCLI is [volunteer] for a chain that has a CLI in it.
-func reportingCLI(c *catalog.Catalog, chain lineage.Chain, r report.Report) (sighting, bool) {
-	clis := chain.CLIs()
-	nearest := clis[0]
-	// As in a pane, a launcher gives way to the program that it starts.
-	i := slices.IndexFunc(chain, func(a lineage.Ancestor) bool { return a.IsCLI() && !a.CLI.Script || a.PID == nearest.PID })
-	claimsAnother := r.Provider != "" && r.Provider != nearest.CLI.Name
-	return sighting{Process: chain[i].Process, cli: c.Named(nearest.CLI.Name)}, len(clis) == 1 && nearest.CLI.Session && !claimsAnother
+	return provider.Latest(r.Note.At, session.Rewound(a.place.Seen, now).Add(time.Microsecond)), false
 }

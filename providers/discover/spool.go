@@ -18,19 +18,19 @@ func (d *Discovery) watchSpool(ctx context.Context) {
 	changes := d.files.Changes(ctx, 0, d.Spool)
 	d.group.Go(func() {
 		for range changes {
-			d.await(ctx, d.hearSpooled)
+			d.callAndWait(ctx, d.takeSpooled)
 		}
 	})
 }
 
-// hearSpooled takes every report out of the spool, oldest first.
-func (d *Discovery) hearSpooled(ctx context.Context) {
+// takeSpooled takes every report out of the spool, oldest first.
+func (d *Discovery) takeSpooled(ctx context.Context) {
 	entries, err := spool.Take(d.Spool)
 	if err != nil {
 		d.log.Warn("cannot read a report that waited", "error", err)
 	}
 	for _, e := range entries {
-		d.hear(ctx, hearing{Report: e.Report, line: spooledLineage(d.catalog(), e.Ancestors), spooled: true, dir: e.Dir})
+		d.deliver(ctx, delivery{Report: e.Report, chain: spooledLineage(d.catalog(), e.Ancestors), spooled: true, dir: e.Dir})
 	}
 }
 

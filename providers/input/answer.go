@@ -9,7 +9,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/providers/rules"
-	"agentdeck/providers/terminal/tmux"
+	"agentdeck/providers/terminal"
 )
 
 const (
@@ -25,78 +25,102 @@ var (
 	errNotTaken = fmt.Errorf("%w does not show that it took the key", errNotYet)
 )
 
-// dialog reads the dialog in a view, unless the agent must not be answered.
-func (k *keyboard) dialog(v tmux.View) (peek session.Peek, d rules.Dialog, err error) {
-	if !k.server.TakesKeys() {
-		return peek, d, errTakesNoKey
+// dialog is one that a pane showed at one moment.
+type dialog struct {
+	rules.Dialog
+	view terminal.View
+	// peek is what the person is shown of it.
+	peek session.Peek
+}
+
+// readDialog reads the dialog in a view, unless the agent must not be answered.
+func (k *keyboard) readDialog(v terminal.View) (dialog, error) {
+	if k.sender == nil {
+		return dialog{}, errTakesNoKey
 	}
-	if err = k.reaches(v); err != nil {
-		return peek, d, err
+	if err := k.checkKeysReachAgent(v); err != nil {
+		return dialog{}, err
 	}
 	var shown session.StateSet
 	for _, set := range k.rules {
 		shown |= set.ReadScreen(v.Screen).States // a title proves no dialog
 	}
-	d, found := rules.ReadDialog(k.answers, v.Screen, v.Ground)
+	read, found := rules.ReadDialog(k.answers, v.Screen, v.Backgrounds)
 	if !found || shown&session.Blocked == 0 || !k.state().Blocked() {
-		return peek, d, errUnread
+		return dialog{}, errUnread
 	}
-	if d.Cut {
-		return peek, d, errTooTall
+	if read.Cut {
+		return dialog{}, errTooTall
 	}
-	peek.Top, peek.Fingerprint = d.Row, fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, k.key, d.Text)))
-	for _, o := range d.Options {
+	peek := session.Peek{Top: read.Row, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, k.key, read.Text)))}
+	for _, o := range read.Options {
 		peek.Options = append(peek.Options, session.Option{Label: session.Printable(o.Label, len(o.Label)), Typed: o.Typed})
 	}
-	return peek, d, nil
+	return dialog{Dialog: read, view: v, peek: peek}, nil
 }
 
-// answer moves the dialog's cursor to the option, a step at a time, and picks it. Before each key the dialog
-// must be the one that was shown, and have taken the key before. None is sent twice: a slow CLI would take both.
-func (k *keyboard) answer(ctx context.Context, a session.Answer) (picked session.Option, err error) {
-	const nowhere = -1
-	expect, entered, moved := nowhere, false, time.Time{}
-	for err == nil && !entered {
-		err = retry(takenWithin, func() error {
-			v, d, option, err := k.reread(ctx, a)
-			switch {
-			case err != nil && time.Since(moved) > redrawWithin:
-				return err
-			case err != nil, expect != nowhere && d.Cursor != expect:
-				return errNotTaken
-			}
-			key, step := d.Toward(a.Option - 1)
-			if err = k.sent(k.server.Press(ctx, v, d.Row, key)); err == nil {
-				picked, expect, entered, moved = option, d.Cursor+step, step == 0, time.Now()
-			}
-			return err
-		})
+// dialogFor reads the pane again. It returns its dialog and the option that a picks, if that is the dialog which a answers.
+func (k *keyboard) dialogFor(ctx context.Context, a session.Answer) (dialog, session.Option, error) {
+	v, err := k.server.View(ctx, k.pane)
+	if err != nil {
+		return dialog{}, session.Option{}, err
 	}
-	switch {
-	case err != nil && !k.touched:
-		return picked, fmt.Errorf("%w, so nothing was sent", err)
-	case err != nil:
-		return picked, fmt.Errorf("%w, so it was left with its cursor moved", err)
+	d, err := k.readDialog(v)
+	anotherScreen := errors.Is(err, errUnread) || errors.Is(err, errTooTall) // for which Pick has the words
+	if err != nil && !anotherScreen {
+		return dialog{}, session.Option{}, err
 	}
-	return picked, k.awaitTaken(ctx, a)
+	option, err := d.peek.Pick(a)
+	return d, option, err
 }
 
-// reread returns the pane and its dialog, if that is the one which a answers.
-func (k *keyboard) reread(ctx context.Context, a session.Answer) (v tmux.View, d rules.Dialog, picked session.Option, err error) {
-	if v, err = k.server.View(ctx, k.pane); err != nil {
-		return v, d, picked, err
+// progress is how far an answer has come.
+type progress struct {
+	// lastKey is when the last key was sent, if any was, and cursor is where that must leave the cursor.
+	lastKey time.Time
+	cursor  int
+	option  session.Option
+	picked  bool
+}
+
+// answer moves the dialog's cursor to the option, a step at a time, and picks it.
+func (k *keyboard) answer(ctx context.Context, a session.Answer) (session.Option, error) {
+	var p progress
+	for !p.picked {
+		err := retry(takenWithin, func() error { return k.step(ctx, a, &p) })
+		if err != nil && k.touched {
+			return p.option, fmt.Errorf("%w, so it was left with its cursor moved", err)
+		}
+		if err != nil {
+			return p.option, fmt.Errorf("%w, so nothing was sent", err)
+		}
 	}
-	peek, d, err := k.dialog(v)
-	if err == nil || errors.Is(err, errUnread) || errors.Is(err, errTooTall) {
-		picked, err = peek.Pick(a)
+	return p.option, k.awaitTaken(ctx, a)
+}
+
+// step sends the next key. The dialog must be the one that was shown, and have taken
+// the key before. No key is sent twice: a slow CLI would take both.
+func (k *keyboard) step(ctx context.Context, a session.Answer, p *progress) error {
+	d, option, err := k.dialogFor(ctx, a)
+	if err != nil && time.Since(p.lastKey) > redrawWithin {
+		return err
 	}
-	return v, d, picked, err
+	cursorLags := !p.lastKey.IsZero() && d.Cursor != p.cursor
+	if err != nil || cursorLags {
+		return errNotTaken
+	}
+	key, moves := d.Toward(a.Option - 1)
+	if err := k.send(ctx, d.view, d.Row, terminal.Input{Key: key}); err != nil {
+		return err
+	}
+	*p = progress{lastKey: time.Now(), cursor: d.Cursor + moves, option: option, picked: moves == 0}
+	return nil
 }
 
 // awaitTaken waits for the dialog to go.
 func (k *keyboard) awaitTaken(ctx context.Context, a session.Answer) error {
 	return retry(takenWithin, func() error {
-		if _, _, _, err := k.reread(ctx, a); err == nil {
+		if _, _, err := k.dialogFor(ctx, a); err == nil {
 			return fmt.Errorf("the key was sent, but %w still shows such a dialog", errNotYet)
 		}
 		return nil

@@ -6,27 +6,41 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/providers/catalog"
-	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/rules"
+	"agentdeck/providers/terminal"
 )
 
 // Target is an agent to read or to type into.
 type Target struct {
-	Catalog *catalog.Catalog
-	Session *session.Session
+	Catalog   *catalog.Catalog
+	Terminals terminal.Kinds
+	Session   *session.Session
 	// State must return the coordinator's newest verdict.
 	State func() session.State
 }
 
 func (t Target) keyboard() (*keyboard, error) {
 	s := t.Session
+	if !s.HasScreen() {
+		return nil, errTakesNoKey
+	}
+	server, err := t.Terminals.Server(s.Terminal)
+	if err != nil {
+		return nil, err
+	}
 	cli := t.Catalog.Named(s.Provider)
-	server, err := multiplexer.ServerOf(s)
-	return &keyboard{
-		server: server, pane: s.Pane, key: s.Key, state: t.State,
-		rules: []*rules.Set{cli.Provider.Rules(), cli.Set}, prompt: t.Catalog.PromptRule(s.Provider), answers: t.Catalog.AnswerRules(s.Provider),
-	}, err
+	k := &keyboard{
+		server:  server,
+		pane:    s.Terminal.Pane,
+		key:     s.Key,
+		state:   t.State,
+		rules:   []*rules.Set{cli.Provider.Rules(), cli.Set},
+		prompt:  t.Catalog.PromptRule(s.Provider),
+		answers: t.Catalog.AnswerRules(s.Provider),
+	}
+	k.sender, _ = server.(terminal.Sender)
+	return k, nil
 }
 
 // Submit types text into the empty prompt, and sends it. Unless the error wraps [provider.ErrUntouched], the text may have arrived.
@@ -41,11 +55,11 @@ func (t Target) Interrupt(ctx context.Context, b provider.Bindings) error {
 
 func (t Target) typeWith(b provider.Bindings, act func(*keyboard) error) error {
 	k, err := t.keyboard()
-	if k.prompt == nil || k.pane == "" || !k.server.TakesKeys() {
-		return provider.Untouched(errTakesNoKey)
-	}
 	if err != nil {
 		return provider.Untouched(err)
+	}
+	if k.prompt == nil || k.sender == nil {
+		return provider.Untouched(errTakesNoKey)
 	}
 	k.keys = keymapOf(t.Catalog, t.Session.Provider, b)
 	err = act(k)
@@ -57,16 +71,25 @@ func (t Target) typeWith(b provider.Bindings, act func(*keyboard) error) error {
 
 // CheckNoDialog returns an error if the agent's screen provably shows a dialog.
 func (t Target) CheckNoDialog(ctx context.Context) error {
-	if k, _ := t.keyboard(); k.showsDialog(ctx) {
+	if t.showsDialog(ctx) {
 		return provider.Untouched(errDialog)
 	}
 	return nil
 }
 
+func (t Target) showsDialog(ctx context.Context) bool {
+	k, err := t.keyboard()
+	if err != nil {
+		return false
+	}
+	v, err := k.server.View(ctx, k.pane)
+	return err == nil && k.shown(v)&session.Blocked != 0
+}
+
 // Peek returns the agent's screen, with the options of a dialog that could be answered.
 func (t Target) Peek(ctx context.Context) (session.Peek, error) {
 	s := t.Session
-	if s.Pane == "" {
+	if !s.HasScreen() {
 		return session.Peek{}, fmt.Errorf("%s is not in tmux, so it has no screen to show", s.ID)
 	}
 	k, err := t.keyboard()
@@ -77,12 +100,12 @@ func (t Target) Peek(ctx context.Context) (session.Peek, error) {
 	if err != nil {
 		return session.Peek{}, err
 	}
-	peek, _, err := k.dialog(v)
-	peek.Text = session.PrintableLines(v.Screen)
+	d, err := k.readDialog(v)
+	d.peek.Text = session.PrintableLines(v.Screen)
 	if err != nil && s.State.Blocked() {
-		peek.Refusal = err.Error()
+		d.peek.Refusal = err.Error()
 	}
-	return peek, nil
+	return d.peek, nil
 }
 
 // Answer picks an option of the dialog that [Target.Peek] returned, if that is still what the screen shows.
@@ -90,9 +113,6 @@ func (t Target) Answer(ctx context.Context, a session.Answer) (session.Option, e
 	k, err := t.keyboard()
 	if err != nil {
 		return session.Option{}, err
-	}
-	if k.pane == "" {
-		return session.Option{}, errTakesNoKey
 	}
 	return k.answer(ctx, a)
 }

@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/nesting"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/rules"
-	"agentdeck/providers/terminal/tmux"
+	"agentdeck/providers/terminal"
 )
 
 const (
@@ -43,9 +44,10 @@ var (
 
 // keyboard is the one way in which anything is typed into an agent. Before each
 // paste or key it checks the session's state, its process and its screen, and
-// tmux checks the screen again as it sends.
+// the terminal checks the screen again as it sends.
 type keyboard struct {
-	server tmux.Server
+	server terminal.Server
+	sender terminal.Sender // nil if the server takes no keys
 	pane   string
 	key    session.Key
 	// rules has the CLI's built-in rules as well as the user's, which so cannot hide a dialog.
@@ -68,16 +70,16 @@ func (k *keyboard) submit(ctx context.Context, text string) error {
 	}
 	// With invisible marks, one CLI wants a second Enter, and another draws stray letters.
 	text = session.Visible(text)
-	begun := context.WithoutCancel(ctx)
+	uncancelled := context.WithoutCancel(ctx)
 	switched := false
-	err := k.when(ctx, session.AtRest, drawWithin, func(v tmux.View, in rules.Input) error {
+	err := k.when(ctx, session.AtRest, drawWithin, func(v terminal.View, in rules.Input) error {
 		switch {
 		case !in.Empty:
 			return errDraft
 		case !in.Normal:
-			return k.sent(k.server.Paste(begun, v, in.Row, endWord(text)))
+			return k.send(uncancelled, v, in.Row, terminal.Input{Text: endWord(text)})
 		case !switched:
-			if err := k.server.Press(ctx, v, in.Row, "i"); err != nil {
+			if err := k.sender.SendIfUnchanged(ctx, v, in.Row, terminal.Input{Key: "i"}); err != nil { // no text is left by that
 				return err
 			}
 			switched = true
@@ -88,14 +90,14 @@ func (k *keyboard) submit(ctx context.Context, text string) error {
 		return err
 	}
 	var echoed time.Time
-	return k.when(begun, session.AtRest, echoWithin, func(v tmux.View, in rules.Input) error {
+	return k.when(uncancelled, session.AtRest, echoWithin, func(v terminal.View, in rules.Input) error {
 		switch {
 		case !in.Holds(text):
 			echoed = time.Time{}
 		case echoed.IsZero():
 			echoed = time.Now()
 		case time.Since(echoed) >= keyGap:
-			return k.sent(k.server.Press(begun, v, in.Row, k.keys.submit))
+			return k.send(uncancelled, v, in.Row, terminal.Input{Key: k.keys.submit})
 		}
 		return errNoEcho
 	})
@@ -121,8 +123,8 @@ func (k *keyboard) interrupt(ctx context.Context) error {
 		if i > 0 {
 			time.Sleep(keyGap)
 		}
-		err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error { return k.pressInTurn(ctx, v, in, key) })
-		if err != nil {
+		press := func(v terminal.View, in rules.Input) error { return k.pressInTurn(ctx, v, in, key) }
+		if err := k.when(ctx, session.SetOf(session.Running), drawWithin, press); err != nil {
 			return err
 		}
 	}
@@ -132,7 +134,7 @@ func (k *keyboard) interrupt(ctx context.Context) error {
 // leaveInsert takes vim keys out of INSERT, where the key that interrupts might do only that.
 func (k *keyboard) leaveInsert(ctx context.Context) error {
 	pressed := false
-	err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v tmux.View, in rules.Input) error {
+	err := k.when(ctx, session.SetOf(session.Running), drawWithin, func(v terminal.View, in rules.Input) error {
 		switch {
 		case !in.Insert:
 			return nil
@@ -151,23 +153,31 @@ func (k *keyboard) leaveInsert(ctx context.Context) error {
 }
 
 // pressInTurn sends a key to a running agent, unless that could cost a draft.
-func (k *keyboard) pressInTurn(ctx context.Context, v tmux.View, in rules.Input, key string) error {
+func (k *keyboard) pressInTurn(ctx context.Context, v terminal.View, in rules.Input, key string) error {
 	// Other keys wipe a draft, and with no sign of work, what looks like one may be a dialog that no rule knows.
 	if !in.Empty && (key != "Escape" || !k.shown(v).Has(session.Running)) {
 		return errDraft
 	}
-	return k.sent(k.server.Press(ctx, v, in.Row, key))
+	return k.send(ctx, v, in.Row, terminal.Input{Key: key})
 }
 
-func (k *keyboard) sent(err error) error {
-	k.touched = k.touched || !errors.Is(err, tmux.ErrChanged)
+// send types, unless the screen has changed from the given row down, and notes that the pane may have been touched.
+func (k *keyboard) send(ctx context.Context, v terminal.View, row int, in terminal.Input) error {
+	err := k.sender.SendIfUnchanged(ctx, v, row, in)
+	if !errors.Is(err, terminal.ErrChanged) {
+		k.touched = true
+	}
 	return err
 }
 
 // when calls act once the pane is fit for it, and again for as long as it is too early.
-func (k *keyboard) when(ctx context.Context, states session.StateSet, within time.Duration, act func(tmux.View, rules.Input) error) error {
+func (k *keyboard) when(ctx context.Context, states session.StateSet, within time.Duration, act func(terminal.View, rules.Input) error) error {
 	return retry(within, func() error {
-		v, in, err := k.look(ctx, states)
+		v, err := k.server.View(ctx, k.pane)
+		if err != nil {
+			return err
+		}
+		in, err := k.inputBox(v, states)
 		if errors.Is(err, errNoBox) {
 			k.tellSize()
 		}
@@ -190,42 +200,43 @@ func (k *keyboard) tellSize() {
 // retry calls try, and again for as long as it is too early.
 func retry(within time.Duration, try func() error) error {
 	deadline := time.Now().Add(within)
-	for pause := firstPause; ; pause = min(pause*3/2, lastPause) {
+	pauses := wake.NewBackoff(firstPause, lastPause)
+	for {
 		late := time.Now().After(deadline)
 		err := try()
-		if late || !errors.Is(err, errNotYet) && !errors.Is(err, tmux.ErrChanged) {
+		tooEarly := errors.Is(err, errNotYet) || errors.Is(err, terminal.ErrChanged)
+		if late || !tooEarly {
 			return err
 		}
-		time.Sleep(pause)
+		time.Sleep(pauses.Next())
 	}
 }
 
-// look returns the pane and its input box, unless the agent must not be typed into.
-func (k *keyboard) look(ctx context.Context, states session.StateSet) (v tmux.View, in rules.Input, err error) {
-	if v, err = k.server.View(ctx, k.pane); err != nil {
-		return v, in, err
+// inputBox returns the input box in a view, unless the agent must not be typed into.
+func (k *keyboard) inputBox(v terminal.View, states session.StateSet) (rules.Input, error) {
+	if err := k.checkKeysReachAgent(v); err != nil {
+		return rules.Input{}, err
 	}
-	if err = k.reaches(v); err != nil {
-		return v, in, err
-	}
-	if state := k.state(); !states.Has(state) {
-		return v, in, fmt.Errorf("it is now %s", state.Label())
+	state := k.state()
+	if !states.Has(state) {
+		return rules.Input{}, fmt.Errorf("it is now %s", state.Label())
 	}
 	in, found := k.prompt.Read(v.Screen, v.Solid)
-	switch shown := k.shown(v); {
+	shown := k.shown(v)
+	switch {
 	case shown&session.Blocked != 0:
-		err = errDialog
+		return in, errDialog
 	case shown.Has(session.Running) && !states.Has(session.Running):
-		err = errBusy
+		return in, errBusy
 	case !found:
-		err = errNoBox
+		return in, errNoBox
 	}
-	return v, in, err
+	return in, nil
 }
 
 // shown returns every state that a rule sees on the pane's screen or in its title.
 // Here the shape of a dialog counts whatever the rules say, and so does a menu.
-func (k *keyboard) shown(v tmux.View) (states session.StateSet) {
+func (k *keyboard) shown(v terminal.View) (states session.StateSet) {
 	for _, set := range k.rules {
 		r := set.Read(v.Screen, v.Title)
 		states |= r.Screen.States | r.Title.States
@@ -236,17 +247,8 @@ func (k *keyboard) shown(v tmux.View) (states session.StateSet) {
 	return states
 }
 
-// showsDialog reports whether the agent's pane provably has one open.
-func (k *keyboard) showsDialog(ctx context.Context) bool {
-	if k.pane == "" {
-		return false
-	}
-	v, err := k.server.View(ctx, k.pane)
-	return err == nil && k.shown(v)&session.Blocked != 0
-}
-
-// reaches returns an error unless keys sent to the pane go to the agent, and to it alone.
-func (k *keyboard) reaches(v tmux.View) error {
+// checkKeysReachAgent returns an error unless keys sent to the pane go to the agent, and to it alone.
+func (k *keyboard) checkKeysReachAgent(v terminal.View) error {
 	p, err := proc.Again(k.key)
 	switch {
 	case err != nil:
@@ -257,7 +259,7 @@ func (k *keyboard) reaches(v tmux.View) error {
 		return errNested
 	case v.Synchronized:
 		return errors.New("its pane has synchronize-panes on")
-	case v.Deaf:
+	case v.InputOff:
 		return errors.New("its pane has input turned off")
 	}
 	return nil

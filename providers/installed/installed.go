@@ -10,7 +10,7 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/providers/catalog"
-	"agentdeck/providers/terminal/tmux"
+	"agentdeck/providers/multiplexer"
 )
 
 // Program is a CLI, or tmux, as it is installed.
@@ -23,7 +23,7 @@ type Program struct {
 
 // Tmux looks for tmux.
 func Tmux(ctx context.Context) Program {
-	path, err := tmux.Program()
+	path, err := multiplexer.Program()
 	if err != nil {
 		return Program{}
 	}

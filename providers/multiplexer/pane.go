@@ -9,7 +9,7 @@ import (
 	"agentdeck/providers/cmdline"
 	"agentdeck/providers/marker"
 	"agentdeck/providers/proc"
-	"agentdeck/providers/terminal/tmux"
+	"agentdeck/providers/terminal"
 )
 
 // Pane is what must be known of a live agent's pane to tell later whether the agent died with its tmux.
@@ -25,17 +25,17 @@ type Pane struct {
 
 // PaneOf returns a session's pane, unless it has none, or tmux does not say.
 func PaneOf(ctx context.Context, s *session.Session) (Pane, bool) {
-	server, err := ServerOf(s)
+	server, err := ServerAt(s.TmuxSocket)
 	if err != nil {
 		return Pane{}, false
 	}
 	panes, _ := server.Panes(ctx) // a server that does not answer has none
-	i := slices.IndexFunc(panes, func(p tmux.Pane) bool { return p.ID == s.Pane })
+	i := slices.IndexFunc(panes, func(p terminal.Pane) bool { return p.ID == s.Pane })
 	if i < 0 {
 		return Pane{}, false
 	}
 	pane := Pane{socket: s.TmuxSocket}
-	pane.Server, err = proc.KeyOf(panes[i].Server)
+	pane.Server, err = proc.KeyOf(panes[i].ServerPID)
 	for _, p := range proc.Lineage(s.PID) {
 		args := proc.Args(p.PID)
 		pane.InShell = pane.InShell || cmdline.IsInteractiveShell(args)
@@ -51,11 +51,14 @@ func PaneOf(ctx context.Context, s *session.Session) (Pane, bool) {
 
 // ServerEnded reports whether the pane's tmux has ended, or has closed all its panes and is about to.
 func (p Pane) ServerEnded(ctx context.Context) bool {
+	if !proc.Alive(p.Server) {
+		return true
+	}
 	server, err := ServerAt(p.socket)
-	if err != nil || !proc.Alive(p.Server) {
-		return !proc.Alive(p.Server)
+	if err != nil {
+		return false
 	}
 	panes, err := server.Panes(ctx)
-	ours := slices.ContainsFunc(panes, func(pane tmux.Pane) bool { return pane.Server == p.Server.PID })
-	return !ours && !errors.Is(err, tmux.ErrSilent)
+	ours := slices.ContainsFunc(panes, func(pane terminal.Pane) bool { return pane.ServerPID == p.Server.PID })
+	return !ours && !errors.Is(err, terminal.ErrSilent)
 }

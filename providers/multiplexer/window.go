@@ -6,12 +6,11 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/terminal"
-	"agentdeck/providers/terminal/tmux"
 )
 
 // OpenBeside opens a window in the tmux session of s, and returns its terminal, as a session that can be focused.
 func OpenBeside(ctx context.Context, s *session.Session, w terminal.Window) (*session.Session, error) {
-	server, err := ServerOf(s)
+	server, err := ServerAt(s.TmuxSocket)
 	if err != nil {
 		return nil, err
 	}
@@ -23,15 +22,6 @@ func OpenBeside(ctx context.Context, s *session.Session, w terminal.Window) (*se
 	return &session.Session{Key: p.Key(), Place: session.Place{TmuxSocket: s.TmuxSocket, Pane: pane.ID}}, err
 }
 
-// ServerOf returns the server of a session's pane.
-func ServerOf(s *session.Session) (tmux.Server, error) { return ServerAt(s.TmuxSocket) }
-
-// ServerAt returns the server at a socket.
-func ServerAt(socket string) (tmux.Server, error) {
-	program, err := tmux.Program()
-	return tmux.Server{Program: program, Socket: socket}, err
-}
-
 // NameWindow gives the window of a session's pane the session's id for a name.
 func NameWindow(ctx context.Context, s *session.Session) {
 	if server, err := ServerAt(s.TmuxSocket); err == nil {
@@ -41,6 +31,9 @@ func NameWindow(ctx context.Context, s *session.Session) {
 
 // AttachCommand returns the program and arguments that show the session's pane in a terminal.
 func AttachCommand(s *session.Session) ([]string, error) {
-	server, err := ServerOf(s)
-	return server.AttachCommand(s.Pane), err
+	server, err := ServerAt(s.TmuxSocket)
+	if err != nil {
+		return nil, err
+	}
+	return server.AttachCommand(s.Pane), nil
 }

@@ -1,23 +1,21 @@
-// Package multiplexer opens, names and attaches to windows in tmux or psmux.
 package multiplexer
 
 import (
 	"context"
 
 	"agentdeck/providers/terminal"
-	"agentdeck/providers/terminal/tmux"
 )
 
 // WorkspaceName is the tmux session in which AgentDeck opens windows.
 const WorkspaceName = "agentdeck"
 
 // Workspace is that session, on the user's default tmux server. It need not exist yet.
-type Workspace struct{ server tmux.Server }
+type Workspace struct{ server terminal.Multiplexer }
 
 // FindWorkspace fails only if tmux is not installed.
 func FindWorkspace(tmuxDir string) (Workspace, error) {
-	program, err := tmux.Program()
-	return Workspace{tmux.Server{Program: program, Socket: tmux.DefaultSocket(tmuxDir, WorkspaceName)}}, err
+	server, err := ServerAt(native.DefaultSocket(tmuxDir, WorkspaceName))
+	return Workspace{server: server}, err
 }
 
 // Open opens a window in the background. It returns the window's process, and a function that closes it.

@@ -26,16 +26,14 @@ func Positions(ctx context.Context, sessions []session.Session) (all []Position,
 			continue
 		}
 		asked[s.TmuxSocket] = true
-		server, _ := multiplexer.ServerAt(s.TmuxSocket)
-		clients, _ := server.Clients(ctx) // a server that does not answer shows nothing
-		for _, c := range clients {
+		for _, c := range multiplexerClients(ctx, s) {
 			if c.TTY == "" {
 				continue
 			}
 			if len(all) == 0 {
 				last = *terminalOf(c.PID, c.TTY)
 			}
-			all = append(all, Position{s.TmuxSocket, c.PID, c.Pane})
+			all = append(all, Position{socket: s.TmuxSocket, client: c.PID, pane: c.Pane})
 		}
 	}
 	slices.SortFunc(all, func(a, b Position) int { return a.client - b.client })

@@ -10,7 +10,6 @@ import (
 	"github.com/shirou/gopsutil/v4/net"
 
 	"agentdeck/core/session"
-	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/proc"
 )
 
@@ -19,9 +18,7 @@ func List(ctx context.Context, s *session.Session) (viewers session.Viewers) {
 	if s.Pane == "" {
 		return session.Viewers{sshPort(s.PID)}
 	}
-	server, _ := multiplexer.ServerOf(s)
-	clients, _ := server.Clients(ctx) // no answer, no viewers
-	for _, c := range clients {
+	for _, c := range multiplexerClients(ctx, s) {
 		if c.Pane == s.Pane && c.TTY != "" {
 			viewers = append(viewers, sshPort(c.PID))
 		}
@@ -58,13 +55,14 @@ func SSHTerminal(ctx context.Context, viewers session.Viewers, via int) *session
 		if !slices.Contains(servers, s.Raddr) {
 			continue
 		}
-		switch p, err := proc.Stat(int(s.Pid)); {
-		case err != nil || p.TTY == "":
-		case slices.Contains(viewers, uint16(s.Laddr.Port)):
-			return terminalOf(p.PID, p.TTY)
-		default:
-			candidates = append(candidates, p)
+		p, err := proc.Stat(int(s.Pid))
+		if err != nil || p.TTY == "" {
+			continue
 		}
+		if slices.Contains(viewers, uint16(s.Laddr.Port)) {
+			return terminalOf(p.PID, p.TTY)
+		}
+		candidates = append(candidates, p)
 	}
 	if candidates == nil {
 		return nil

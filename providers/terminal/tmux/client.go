@@ -3,70 +3,76 @@ package tmux
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"agentdeck/providers/terminal"
+	"agentdeck/providers/terminal/tmuxcmd"
 )
 
-// Client is a terminal attached to the server.
-type Client struct {
-	PID int
-	TTY string
-	// Pane is the active pane of the window that it shows.
-	Pane string
-	// Focused means something only if Told is set, that is, with focus-events on.
-	Focused, Told bool
-	// Used is when it last had input, or zero if it never has.
-	Used time.Time
-
+// client is a terminal or a program that is attached to the server.
+type client struct {
+	terminal.Client
 	name, session string
-	control       bool
+	controlMode   bool
 	activity      int64
 }
 
 // Clients lists the attached clients: terminals before programs, then the last used first.
-func (s Server) Clients(ctx context.Context) ([]Client, error) {
-	if p, ok := s.psmux(); ok {
-		return p.clients(ctx)
+func (s Server) Clients(ctx context.Context) ([]terminal.Client, error) {
+	clients, err := s.clients(ctx)
+	var listed []terminal.Client
+	for _, c := range clients {
+		listed = append(listed, c.Client)
 	}
-	rows, err := s.list(ctx, []string{"list-clients"}, "#{client_pid}", "#{client_tty}", "#{client_name}",
+	return listed, err
+}
+
+func (s Server) clients(ctx context.Context) ([]client, error) {
+	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-clients"}, "#{client_pid}", "#{client_tty}", "#{client_name}",
 		"#{session_id}", "#{pane_id}", "#{client_activity}", "#{client_flags}", "#{focus-events}", "#{client_created}")
-	clients := make([]Client, len(rows))
+	clients := make([]client, len(rows))
 	for i, row := range rows {
-		flags := strings.Split(row[6], ",")
-		c := Client{TTY: row[1], name: row[2], session: row[3], Pane: row[4], control: slices.Contains(flags, "control-mode")}
-		c.Focused, c.Told = slices.Contains(flags, "focused"), row[7] == "1" && !c.control
-		c.PID, _ = strconv.Atoi(row[0])
-		c.activity, _ = strconv.ParseInt(row[5], 10, 64)
-		if created, _ := strconv.ParseInt(row[8], 10, 64); c.activity > created+1 { // a terminal answers tmux's queries as it attaches
-			c.Used = time.Unix(c.activity, 0)
-		}
-		clients[i] = c
+		clients[i] = parseClient(row)
 	}
-	slices.SortStableFunc(clients, func(a, b Client) int {
-		return cmp.Or(cmp.Compare(rank(a.control), rank(b.control)), cmp.Compare(b.activity, a.activity))
+	slices.SortStableFunc(clients, func(a, b client) int {
+		switch {
+		case a.controlMode == b.controlMode:
+			return cmp.Compare(b.activity, a.activity)
+		case a.controlMode:
+			return 1
+		}
+		return -1
 	})
 	return clients, err
 }
 
-func rank(last bool) int {
-	if last {
-		return 1
+func parseClient(row []string) client {
+	flags := strings.Split(row[6], ",")
+	c := client{name: row[2], session: row[3], controlMode: slices.Contains(flags, "control-mode")}
+	c.Client = terminal.Client{
+		TTY:          row[1],
+		Pane:         row[4],
+		Focused:      slices.Contains(flags, "focused"),
+		ReportsFocus: row[7] == "1" && !c.controlMode,
 	}
-	return 0
+	c.PID, _ = strconv.Atoi(row[0])
+	c.activity, _ = strconv.ParseInt(row[5], 10, 64)
+	created, _ := strconv.ParseInt(row[8], 10, 64)
+	if c.activity > created+1 { // a terminal answers tmux's queries as it attaches
+		c.LastInput = time.Unix(c.activity, 0)
+	}
+	return c
 }
 
 // Select makes the pane the active one, and returns the client that now shows
 // it, or nil if none is attached. A client already in the pane's session is
 // preferred, and is not switched: that makes iTerm2 rebuild its windows.
-func (s Server) Select(ctx context.Context, pane string) (*Client, error) {
-	if p, ok := s.psmux(); ok {
-		return p.choose(ctx, pane)
-	}
-	clients, err := s.Clients(ctx)
+func (s Server) Select(ctx context.Context, pane string) (*terminal.Client, error) {
+	clients, err := s.clients(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -75,46 +81,53 @@ func (s Server) Select(ctx context.Context, pane string) (*Client, error) {
 
 // Restore has the client with that pid show the pane, if it is attached and shows another.
 func (s Server) Restore(ctx context.Context, pid int, pane string) error {
-	clients, err := s.Clients(ctx)
-	if clients = slices.DeleteFunc(clients, func(c Client) bool { return c.PID != pid || c.Pane == pane }); len(clients) > 0 {
-		_, err = s.show(ctx, pane, clients)
+	clients, err := s.clients(ctx)
+	if err != nil {
+		return err
 	}
+	clients = slices.DeleteFunc(clients, func(c client) bool { return c.PID != pid || c.Pane == pane })
+	if len(clients) == 0 {
+		return nil
+	}
+	_, err = s.show(ctx, pane, clients)
 	return err
 }
 
 // show selects the pane, for the nearest of the clients.
-func (s Server) show(ctx context.Context, pane string, clients []Client) (*Client, error) {
-	rows, err := s.list(ctx, []string{"list-panes", "-a"}, "#{pane_id}", "#{session_id}", "#{window_id}")
+func (s Server) show(ctx context.Context, pane string, clients []client) (*terminal.Client, error) {
+	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-panes", "-a"}, "#{pane_id}", "#{session_id}", "#{window_id}")
 	if err != nil {
 		return nil, err
 	}
 	rows = slices.DeleteFunc(rows, func(row []string) bool { return row[0] != pane })
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("pane %s is gone", pane)
+		return nil, terminal.PaneGone(pane)
 	}
 	sessions := make([]string, len(rows))
 	for i, row := range rows {
 		sessions[i] = row[1]
 	}
-	client := nearest(clients, pane, sessions)
+	c := nearest(clients, pane, sessions)
 	session := sessions[0]
-	if client != nil && slices.Contains(sessions, client.session) {
-		session = client.session
+	if c != nil && slices.Contains(sessions, c.session) {
+		session = c.session
 	}
 	args := []string{"select-window", "-t", session + ":" + rows[0][2], ";", "select-pane", "-t", pane}
-	if client != nil && client.session != session {
-		args = append(args, ";", "switch-client", "-c", client.name, "-t", session)
+	if c != nil && c.session != session {
+		args = append(args, ";", "switch-client", "-c", c.name, "-t", session)
 	}
-	_, err = s.run(ctx, args...)
-	return client, err
+	if _, err := s.run(ctx, args...); err != nil || c == nil {
+		return nil, err
+	}
+	return &c.Client, nil
 }
 
 // nearest picks the client that must move least to show the pane.
-func nearest(clients []Client, pane string, sessions []string) *Client {
-	for _, fits := range []func(Client) bool{
-		func(c Client) bool { return c.TTY != "" && c.Pane == pane },
-		func(c Client) bool { return c.TTY != "" && slices.Contains(sessions, c.session) },
-		func(c Client) bool { return c.TTY != "" },
+func nearest(clients []client, pane string, sessions []string) *client {
+	for _, fits := range []func(client) bool{
+		func(c client) bool { return c.TTY != "" && c.Pane == pane },
+		func(c client) bool { return c.TTY != "" && slices.Contains(sessions, c.session) },
+		func(c client) bool { return c.TTY != "" },
 	} {
 		if i := slices.IndexFunc(clients, fits); i >= 0 {
 			return &clients[i]
@@ -125,18 +138,12 @@ func nearest(clients []Client, pane string, sessions []string) *Client {
 
 // AttachCommand returns the program and arguments that show a pane, once it is selected, in a terminal.
 func (s Server) AttachCommand(pane string) []string {
-	if p, ok := s.psmux(); ok {
-		return slices.Concat([]string{s.Program}, p.options(), []string{"attach-session", "-t", p.session})
-	}
 	return []string{s.Program, "-S", s.Socket, "attach-session", "-t", pane}
 }
 
 // JoinCommand returns the command that shows a session in a terminal whose TMUX
 // variable is given, or nil if that is a pane of another server.
 func (s Server) JoinCommand(session, inside string) []string {
-	if _, ok := s.psmux(); ok && inside == "" {
-		return s.AttachCommand("")
-	}
 	verb := "attach-session"
 	if inside != "" {
 		socket, _, _ := strings.Cut(inside, ",")

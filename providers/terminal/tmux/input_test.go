@@ -6,17 +6,18 @@ import (
 	"testing"
 
 	"agentdeck/providers/providertest"
+	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmux"
 )
 
 // showing returns a function that has a new puppet show a screen, and views it.
-func showing(t *testing.T) (*providertest.Rig, *providertest.Puppet, tmux.Server, func(string) tmux.View) {
+func showing(t *testing.T) (*providertest.Rig, *providertest.Puppet, tmux.Server, func(string) terminal.View) {
 	rig := providertest.New(t)
 	puppet := rig.Puppet(providertest.Options{}, "agent")
-	program, _ := tmux.Program() // the rig has found it
+	program, _ := tmux.Kind{}.Program() // the rig has found it
 	server := tmux.Server{Program: program, Socket: rig.Socket}
 	shows := 0
-	return rig, puppet, server, func(screen string) (v tmux.View) {
+	return rig, puppet, server, func(screen string) (v terminal.View) {
 		shows++
 		mark := strings.Repeat("x", shows)
 		puppet.Show("", screen)
@@ -35,15 +36,15 @@ func TestNothingIsSentToAScreenThatHasChangedSinceItWasViewed(t *testing.T) {
 	for _, changed := range []string{"reply\n──────\n Proceed?\n ❯ 1. Yes\n  esc to cancel", "\n" + prompt, strings.Replace(prompt, "[", "[ more", 1)} {
 		stale := show(prompt)
 		show(changed)
-		for _, err := range []error{server.Press(t.Context(), stale, 1, "Enter"), server.Paste(t.Context(), stale, 1, "text")} {
-			if !errors.Is(err, tmux.ErrChanged) {
+		for _, err := range []error{server.SendIfUnchanged(t.Context(), stale, 1, terminal.Input{Key: "Enter"}), server.SendIfUnchanged(t.Context(), stale, 1, terminal.Input{Text: "text"})} {
+			if !errors.Is(err, terminal.ErrChanged) {
 				t.Errorf("on %q: %v", changed, err)
 			}
 		}
 	}
 	v := show(prompt)
 	show("another " + prompt)
-	if err := server.Press(t.Context(), v, 1, "Escape"); err != nil {
+	if err := server.SendIfUnchanged(t.Context(), v, 1, terminal.Input{Key: "Escape"}); err != nil {
 		t.Fatalf("a change above the box stopped a key: %v", err)
 	}
 	rig.Wait("the key", func() bool { return puppet.Typed() != "" })
@@ -56,7 +57,7 @@ func TestAPaneThatIsGoneIsNotTakenForAnother(t *testing.T) {
 	rig, puppet, server, show := showing(t)
 	other, v := rig.Puppet(providertest.Options{}, "agent"), show("❯")
 	puppet.Close()
-	if err := server.Press(t.Context(), v, 0, "Enter"); err == nil || other.Typed() != "" {
+	if err := server.SendIfUnchanged(t.Context(), v, 0, terminal.Input{Key: "Enter"}); err == nil || other.Typed() != "" {
 		t.Errorf("got %v, and the other pane %q", err, other.Typed())
 	}
 	if _, err := server.View(t.Context(), puppet.Pane); err == nil {

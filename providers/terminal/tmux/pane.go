@@ -2,42 +2,30 @@ package tmux
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-)
 
-// Pane is a live pane.
-type Pane struct {
-	ID  string
-	PID int
-	TTY string
-	// Server is the process that the pane's is a child of.
-	Server int
-	// Window is the window's name, if the user chose it.
-	Window string
-	// Active is when a pane in its window last wrote, in Unix seconds.
-	Active int64
-}
+	"agentdeck/providers/terminal"
+	"agentdeck/providers/terminal/tmuxcmd"
+)
 
 // chosenName is empty if tmux, or a program in the pane, may have named the window.
 const chosenName = "#{?automatic-rename,,#{?allow-rename,,#{window_name}}}"
 
 // Panes lists the server's live panes. A window linked into several sessions counts once.
-func (s Server) Panes(ctx context.Context) ([]Pane, error) {
-	if p, ok := s.psmux(); ok {
-		return p.panes(ctx)
-	}
-	rows, err := s.list(ctx, []string{"list-panes", "-a"},
+func (s Server) Panes(ctx context.Context) ([]terminal.Pane, error) {
+	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-panes", "-a"},
 		"#{pane_id}", "#{pane_pid}", "#{pane_tty}", "#{pane_dead}", chosenName, "#{default-shell}", "#{pid}", "#{pane_start_command}",
 		"#{window_activity}")
-	var panes []Pane
+	var panes []terminal.Pane
 	listed := map[string]bool{}
 	for _, row := range rows {
-		p := Pane{ID: row[0], TTY: row[2], Window: row[4]}
+		p := terminal.Pane{ID: row[0], TTY: row[2], Window: row[4]}
 		p.PID, _ = strconv.Atoi(row[1]) // a pane without a process has none
-		p.Server, _ = strconv.Atoi(row[6])
+		p.ServerPID, _ = strconv.Atoi(row[6])
 		p.Active, _ = strconv.ParseInt(row[8], 10, 64)
 		if afterCommand(p.Window, row[5], row[7]) {
 			p.Window = ""
@@ -59,23 +47,13 @@ func afterCommand(name, shell, command string) bool {
 	})
 }
 
-// Capture is what a pane shows. It holds conversation text.
-type Capture struct {
-	Title, Screen string
-	// Size, such as "80x24", is empty if it is not known.
-	Size string
-}
-
 // batch is how many panes fit in one command, which tmux limits to 16 KiB.
 const batch = 100
 
 // Capture reads the given panes, by id. A pane that has vanished is left out.
-func (s Server) Capture(ctx context.Context, panes ...string) (map[string]Capture, error) {
-	if p, ok := s.psmux(); ok {
-		return p.capture(ctx, panes)
-	}
-	captures := map[string]Capture{}
-	f := newFormat("#{pane_id}", "#{pane_width}x#{pane_height}", "#{pane_title}")
+func (s Server) Capture(ctx context.Context, panes ...string) (map[string]terminal.Capture, error) {
+	captures := map[string]terminal.Capture{}
+	f := tmuxcmd.NewFormat("#{pane_id}", "#{pane_width}x#{pane_height}", "#{pane_title}")
 	for len(panes) > 0 {
 		asked := panes[:min(len(panes), batch)]
 		var args []string
@@ -87,7 +65,7 @@ func (s Server) Capture(ctx context.Context, panes ...string) (map[string]Captur
 		if err != nil && !strings.Contains(err.Error(), "can't find pane") {
 			return captures, err
 		}
-		rows, err := f.parse(out)
+		rows, err := f.Parse(out)
 		if err != nil {
 			return captures, err
 		}
@@ -95,11 +73,34 @@ func (s Server) Capture(ctx context.Context, panes ...string) (map[string]Captur
 		for _, row := range rows {
 			// display-message answers for another pane if it cannot find ours.
 			if slices.Index(asked, row[0]) == read && len(row[3]) > 1 {
-				captures[row[0]] = Capture{Size: row[1], Title: row[2], Screen: row[3][1:]}
+				captures[row[0]] = terminal.Capture{Size: row[1], Title: row[2], Screen: row[3][1:]}
 				read++
 			}
 		}
 		panes = panes[min(read+1, len(asked)):]
 	}
 	return captures, nil
+}
+
+// stamp is what must be as it was for a key to be sent, besides the screen's foot.
+const stamp = "#{pane_id} #{pane_pid} #{pane_dead} #{pane_synchronized} #{cursor_x} #{cursor_y} #{cursor_flag}"
+
+// View implements [terminal.Server].
+func (s Server) View(ctx context.Context, pane string) (terminal.View, error) {
+	f := tmuxcmd.NewFormat("#{pane_title}", "#{pane_tty}", "#{pane_synchronized}", "#{pane_input_off}", stamp)
+	out, err := s.run(ctx, "display-message", "-p", "-t", pane, f.String(), ";", "capture-pane", "-e", "-p", "-t", pane)
+	if err != nil {
+		return terminal.View{}, err
+	}
+	rows, err := f.Parse(out)
+	if err != nil || len(rows) != 1 {
+		return terminal.View{}, fmt.Errorf("tmux at %s cannot show pane %s", s.Socket, pane)
+	}
+	row := rows[0]
+	v := terminal.NewView(pane, row[0], strings.TrimPrefix(row[5], "\n"))
+	v.TTY = row[1]
+	v.Synchronized = row[2] == "1"
+	v.InputOff = row[3] == "1"
+	v.Stamp = row[4]
+	return v, nil
 }

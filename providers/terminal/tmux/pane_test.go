@@ -14,7 +14,7 @@ import (
 
 // wrapped returns the rig's server, reached through a script in which $tmux is the program.
 func wrapped(t *testing.T, rig *providertest.Rig, script string) tmux.Server {
-	program, _ := tmux.Program() // the rig has found it
+	program, _ := tmux.Kind{}.Program() // the rig has found it
 	wrapper := filepath.Join(rig.Root, "wrapper")
 	if err := os.WriteFile(wrapper, []byte("#!/bin/sh\ntmux='"+program+"'\n"+script), 0o700); err != nil {
 		t.Fatal(err)
@@ -63,3 +63,5 @@ func TestAListingThatCannotBeReadIsAnErrorAndNoEmptyServer(t *testing.T) {
 		}
 	}
 }
+
+func TestMain(m *testing.M) { providertest.Main(m) }

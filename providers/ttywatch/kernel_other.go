@@ -1,6 +1,6 @@
 //go:build !linux || portable
 
-package pulse
+package ttywatch
 
 // kernel reports nothing on this system, so terminals are polled.
 type kernel struct{}

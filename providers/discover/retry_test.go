@@ -2,7 +2,9 @@ package discover
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -66,12 +68,37 @@ func TestAPanicInAParserCostsOnlyItsSessionsDetailAndShowsAProblem(t *testing.T)
 		if facts.Model != "" || problem == nil || !strings.Contains(problem.Error(), "watching robo") {
 			t.Fatalf("after the panic, the facts are %+v and the problem is %v", facts, problem)
 		}
-		if all := log.String() + problem.Error(); strings.Contains(all, "private") || !strings.Contains(all, "persist_test.go") {
+		if all := log.String() + problem.Error(); strings.Contains(all, "private") || !strings.Contains(all, "retry_test.go") {
 			t.Errorf("want the stack, and not the panic's text: %s", all)
 		}
 		time.Sleep(time.Minute)
 		if facts, problem := sink.latest(); facts.Model != "m" || problem != nil {
 			t.Errorf("once it reads again, the facts are %+v and the problem is %v", facts, problem)
+		}
+	})
+}
+
+func TestTheWaitAfterAFailureStartsAfreshOnceTheWorkHasRunWell(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := New(nil, new(problemSink), slog.New(slog.DiscardHandler))
+		ctx, cancel := context.WithCancel(t.Context())
+		var waits []time.Duration
+		var failed time.Time
+		work := func() error {
+			if !failed.IsZero() {
+				waits = append(waits, time.Since(failed))
+			}
+			if len(waits) == 3 {
+				time.Sleep(time.Hour)
+			}
+			if len(waits) == 4 {
+				cancel()
+			}
+			return errors.New("the file is locked")
+		}
+		d.keepRunning(ctx, "watching", work, func(error) { failed = time.Now() })
+		if want := []time.Duration{time.Second, 2 * time.Second, 4 * time.Second, time.Second}; !slices.Equal(waits, want) {
+			t.Errorf("it waited %v, want %v", waits, want)
 		}
 	})
 }

@@ -10,9 +10,9 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/providertest"
-	"agentdeck/providers/pulse"
 	"agentdeck/providers/tail"
 	"agentdeck/providers/terminal/tmux"
+	"agentdeck/providers/ttywatch"
 )
 
 // dialogs is a sink that counts the dialogs seen on screens.
@@ -41,21 +41,21 @@ func TestASweepSeesWhatNoEventToldOfAndReadsNoSilentPane(t *testing.T) {
 	t.Cleanup(d.group.Wait)
 	deaf, end := context.WithCancel(t.Context())
 	end()
-	d.pulse = pulse.New(deaf)
+	d.ttys = ttywatch.New(deaf)
 	program, _ := exec.LookPath("tmux") // the rig has found it
-	s := &server{Server: tmux.Server{Program: program, Socket: r.Socket}, d: d}
+	m := newPaneMonitor(d, "tmux", tmux.Server{Program: program, Socket: r.Socket})
 	sweeps := func(what string, done func() bool) {
 		r.Wait(what, func() bool {
-			s.survey(sweep)
-			s.round(t.Context())
+			m.request(sweep)
+			m.round(t.Context())
 			return done()
 		})
 	}
-	sweeps("the agent", func() bool { return len(s.order) == 1 && len(s.panes[agent.Pane].agents) == 1 })
-	p := s.panes[agent.Pane]
-	last := p.seen
+	sweeps("the agent", func() bool { return len(m.panes) == 1 && len(m.panes[0].agents) == 1 })
+	p := m.panes[0]
+	last := p.lastRead
 	sweeps("the pane to be left alone", func() (same bool) {
-		same, last = p.seen.Equal(last), p.seen
+		same, last = p.lastRead.Equal(last), p.lastRead
 		return same
 	})
 	agent.Set(session.NeedsApproval)

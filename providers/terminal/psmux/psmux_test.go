@@ -1,8 +1,7 @@
-package tmux
+package psmux
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/terminal"
+	"agentdeck/providers/terminal/tmuxcmd"
 )
 
 // standInVariable makes the test binary a psmux, and names the file of its sessions.
@@ -35,7 +35,6 @@ type world struct {
 	Sessions map[string]*fakeSession // by the port file's name
 	Last     string
 	Broken   bool
-	Unknown  []string // the commands that it did not know
 }
 
 type fakeSession struct {
@@ -81,7 +80,7 @@ func (w *world) obey(args []string) string {
 	case args[0] == "select-pane" && s.Window == pane:
 		s.Active = pane
 	default:
-		w.Unknown = append(w.Unknown, args[0])
+		out = "ERROR: unknown command\r\n"
 	}
 	return out
 }
@@ -112,7 +111,7 @@ func load(file string) (w world) {
 func (w *world) save(file string) { must(0, os.WriteFile(file, must(json.Marshal(w)), 0o600)) }
 
 // standIn returns the servers of two sessions that have one name, in different namespaces, and the world's file.
-func standIn(t *testing.T) (plain, spaced Server, file string) {
+func standIn(t *testing.T) (plain, spaced server, file string) {
 	dir := t.TempDir()
 	file = filepath.Join(dir, "world.json")
 	(&world{Last: "other", Sessions: map[string]*fakeSession{
@@ -123,17 +122,17 @@ func standIn(t *testing.T) (plain, spaced Server, file string) {
 	t.Setenv(standInVariable, file)
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
 	self := must(os.Executable())
-	return Server{self, filepath.Join(dir, "shop.port")}, Server{self, filepath.Join(dir, "work__shop.port")}, file
+	return newServer(self, filepath.Join(dir, "shop.port")), newServer(self, filepath.Join(dir, "work__shop.port")), file
 }
 
 func TestPsmuxSessionsWithTheSamePaneIDNeverCross(t *testing.T) {
 	plain, spaced, _ := standIn(t)
-	for s, want := range map[Server]string{plain: "first\n修复\n", spaced: "at work\n"} {
+	for s, want := range map[server]string{plain: "first\n修复\n", spaced: "at work\n"} {
 		if got := must(s.Capture(t.Context(), "%1")); len(got) != 1 || got["%1"].Screen != want {
-			t.Errorf("%s shows %q", s.Socket, got)
+			t.Errorf("%s shows %q", s.portFile, got)
 		}
 	}
-	if panes := must(spaced.Panes(t.Context())); !slices.Equal(panes, []Pane{{ID: "%1", PID: 100}}) {
+	if panes := must(spaced.Panes(t.Context())); !slices.Equal(panes, []terminal.Pane{{ID: "%1", PID: 100}}) {
 		t.Errorf("got the panes %+v", panes)
 	}
 }
@@ -143,7 +142,7 @@ func TestPsmuxIsNotBelievedAboutWhatIsGone(t *testing.T) {
 	if got := must(plain.Capture(t.Context(), "%9", "%1")); len(got) != 1 || got["%1"].Screen == "" {
 		t.Errorf("with a pane gone, got %q", got)
 	}
-	plain.Socket = filepath.Join(filepath.Dir(plain.Socket), "ended.port")
+	plain = newServer(plain.program, filepath.Join(filepath.Dir(plain.portFile), "ended.port"))
 	if got, err := plain.Capture(t.Context(), "%1"); err == nil || len(got) != 0 {
 		t.Errorf("with the session gone, got %q, %v", got, err)
 	}
@@ -166,15 +165,9 @@ func TestPsmuxErrorsAreErrorsAndScreensAreNot(t *testing.T) {
 }
 
 func TestNothingIsTypedThroughPsmux(t *testing.T) {
-	plain, _, file := standIn(t)
-	v := must(plain.View(t.Context(), "%1"))
-	for _, err := range []error{plain.Paste(t.Context(), v, 0, "continue"), plain.Press(t.Context(), v, 0, "Enter")} {
-		if !errors.Is(err, errUnguarded) {
-			t.Errorf("typing gave %v", err)
-		}
-	}
-	if sent := load(file).Unknown; plain.TakesKeys() || len(sent) > 0 {
-		t.Errorf("it takes keys: %v, and was sent %q", plain.TakesKeys(), sent)
+	plain, _, _ := standIn(t)
+	if _, ok := terminal.Server(plain).(terminal.Sender); ok {
+		t.Error("it takes keys")
 	}
 }
 
@@ -185,7 +178,7 @@ func TestPsmuxSelectsAPaneAndFindsItsClientByThePort(t *testing.T) {
 	}
 	listener := must(net.Listen("tcp4", "127.0.0.1:0"))
 	defer listener.Close()
-	must(0, os.WriteFile(plain.Socket, fmt.Append(nil, listener.Addr().(*net.TCPAddr).Port), 0o600))
+	must(0, os.WriteFile(plain.portFile, fmt.Append(nil, listener.Addr().(*net.TCPAddr).Port), 0o600))
 	if !plain.Listening() {
 		t.Error("it does not listen")
 	}
@@ -203,20 +196,20 @@ func TestOnlyPsmuxsLiveSessionsAreServers(t *testing.T) {
 	for _, name := range []string{"shop.port", "shop.key", "__warm__.port", "work____warm__.port"} {
 		must(0, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
 	}
-	if got := servers(dir, isPortFile, nil); !slices.Equal(got, []string{filepath.Join(dir, "shop.port")}) {
+	if got := tmuxcmd.Sockets(dir, isPortFile, nil); !slices.Equal(got, []string{filepath.Join(dir, "shop.port")}) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestPsmuxOpensAWindowAndClosesNoOther(t *testing.T) {
 	s, _, file := standIn(t)
-	s.Socket = filepath.Join(filepath.Dir(file), "new.port")
+	s = newServer(s.program, filepath.Join(filepath.Dir(file), "new.port"))
 	window := terminal.Window{Dir: `C:\my shop`, Argv: []string{"powershell.exe", `C:\my files\start.ps1`}}
 	pane := must(s.Open(t.Context(), "new", window))
 	if _, err := s.Open(t.Context(), "new", terminal.Window{Dir: "a\nkill-server", Argv: window.Argv}); err == nil {
 		t.Error("a line break reached psmux")
 	}
-	s.Kill(t.Context(), Pane{ID: "%2", PID: 101})
+	s.Kill(t.Context(), terminal.Pane{ID: "%2", PID: 101})
 	if got := load(file).Sessions["new"].Screens; !slices.Equal(got, []string{strings.Join(window.Argv, "|")}) {
 		t.Errorf("the session has %q", got)
 	}

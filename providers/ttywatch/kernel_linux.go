@@ -1,6 +1,6 @@
 //go:build !portable
 
-package pulse
+package ttywatch
 
 import (
 	"encoding/binary"
@@ -26,7 +26,8 @@ func openKernel() *kernel {
 		return nil
 	}
 	k := &kernel{quietFile: os.NewFile(uintptr(quiet), "inotify"), quiet: quiet}
-	if k.busy, err = unix.InotifyInit1(flags); err == nil {
+	k.busy, err = unix.InotifyInit1(flags)
+	if err == nil {
 		k.ptys, err = unix.InotifyAddWatch(quiet, "/dev/pts", unix.IN_CREATE|unix.IN_DELETE)
 	}
 	if err != nil {

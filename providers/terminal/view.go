@@ -1,52 +1,40 @@
-package tmux
+package terminal
 
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"agentdeck/core/lazy"
 )
 
+// Capture is what a pane shows. It holds conversation text.
+type Capture struct {
+	Title, Screen string
+	// Size, such as "80x24", is empty if it is not known.
+	Size string
+}
+
 // View is a pane at one moment, read so that keys may follow. It holds conversation text.
 type View struct {
 	Capture
 	// Solid is the screen with a space in place of each faint byte, as of a placeholder.
 	Solid string
-	// Ground has a number for each byte of the screen, which is the same where their backgrounds are.
-	Ground []byte
-	TTY    string
-	// Synchronized is set if keys would reach other panes too, and Deaf if they would reach none.
-	Synchronized, Deaf bool
-
-	pane, stance string
+	// Backgrounds has a number for each byte of the screen, which is the same where their backgrounds are.
+	Backgrounds []byte
+	Pane, TTY   string
+	// Synchronized is set if keys would reach other panes too, and InputOff if they would reach none.
+	Synchronized, InputOff bool
+	// Stamp is whatever else the server needs to tell later that the pane has not changed, such as the cursor's place.
+	Stamp string
 }
 
-// stance is what must be as it was for a key to be sent, besides the screen's foot.
-const stance = "#{pane_id} #{pane_pid} #{pane_dead} #{pane_synchronized} #{cursor_x} #{cursor_y} #{cursor_flag}"
-
-// View reads one pane.
-func (s Server) View(ctx context.Context, pane string) (View, error) {
-	if p, ok := s.psmux(); ok {
-		return p.view(ctx, pane)
-	}
-	f := newFormat("#{pane_title}", "#{pane_tty}", "#{pane_synchronized}", "#{pane_input_off}", stance)
-	out, err := s.run(ctx, "display-message", "-p", "-t", pane, f.String(), ";", "capture-pane", "-e", "-p", "-t", pane)
-	if err != nil {
-		return View{}, err
-	}
-	rows, err := f.parse(out)
-	if err != nil || len(rows) != 1 {
-		return View{}, fmt.Errorf("tmux at %s cannot show pane %s", s.Socket, pane)
-	}
-	row := rows[0]
-	v := View{TTY: row[1], Synchronized: row[2] == "1", Deaf: row[3] == "1", pane: pane, stance: row[4]}
-	v.Title = row[0]
-	v.Screen, v.Solid, v.Ground = unstyle(strings.TrimPrefix(row[5], "\n"))
-	return v, nil
+// NewView returns the view of a pane whose screen has SGR sequences in it, as from capture-pane -e.
+func NewView(pane, title, styled string) View {
+	v := View{Capture: Capture{Title: title}, Pane: pane}
+	v.Screen, v.Solid, v.Backgrounds = unstyle(styled)
+	return v
 }
 
 // token is a style, a link, a switch of character sets, or a character.

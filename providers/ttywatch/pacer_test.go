@@ -1,4 +1,4 @@
-package pulse
+package ttywatch
 
 import (
 	"strings"
@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func TestRhythm(t *testing.T) {
+func TestWhenABusyTerminalIsRead(t *testing.T) {
 	// A character is a tick: . silence, w a small write, W a burst. Looks are L, and Q is quiet again.
 	for _, c := range []struct {
 		name, writes, want string
@@ -19,11 +19,11 @@ func TestRhythm(t *testing.T) {
 		{"a dialog's blinking is no pause", "w...w...w...w..", ".............L.", true},
 		{"silence calms it", "w....................", "..L.................Q", false},
 	} {
-		r, now := rhythm{dialog: c.dialog}, time.Now()
+		r, now := pacer{dialog: c.dialog}, time.Now()
 		var got strings.Builder
 		for i, w := range c.writes {
 			bytes := map[rune]int64{'w': 40, 'W': 2000}[w]
-			switch look, quiet := r.step(now.Add(time.Duration(i)*tick), bytes > 0, bytes, i == 13, new(purse)); {
+			switch look, quiet := r.step(now.Add(time.Duration(i)*tick), bytes > 0, bytes, i == 13, newBudget()); {
 			case look:
 				got.WriteByte('L')
 			case quiet:
@@ -38,21 +38,21 @@ func TestRhythm(t *testing.T) {
 	}
 }
 
-func TestAnExpectedDialogIsSoughtAsFarAsThePurseAllows(t *testing.T) {
-	var p purse
+func TestAnExpectedDialogIsSoughtAsFarAsTheBudgetAllows(t *testing.T) {
+	p := newBudget()
 	now := time.Now()
 	// seek plays a spinner for a while after a tool opens.
 	seek := func() (looks int, longest time.Duration) {
-		r := rhythm{looked: now, keen: now.Add(keenFor)}
+		r := pacer{lastRead: now, expectUntil: now.Add(expectFor)}
 		for end := now.Add(2 * time.Second); now.Before(end); now = now.Add(r.next(now)) {
-			last := r.looked
-			if look, _ := r.step(now, true, 40, false, &p); look {
+			last := r.lastRead
+			if look, _ := r.step(now, true, 40, false, p); look {
 				looks, longest = looks+1, max(longest, now.Sub(last))
 			}
 		}
 		return looks, longest
 	}
-	if looks, longest := seek(); looks != 18 || longest > 3*keenTick {
+	if looks, longest := seek(); looks != 18 || longest > 3*fastTick {
 		t.Errorf("the first tool got %d looks, up to %v apart", looks, longest)
 	}
 	began, all := now, 0
@@ -60,20 +60,20 @@ func TestAnExpectedDialogIsSoughtAsFarAsThePurseAllows(t *testing.T) {
 		looks, _ := seek()
 		all += looks
 	}
-	if earned := int(now.Sub(began) / keenCost); all < earned || all > earned+int(keenSavings/keenCost) {
+	if earned := int(now.Sub(began) / fastReadEvery); all < earned || all > earned+fastReadBurst {
 		t.Errorf("tools without end got %d looks, and earned %d", all, earned)
 	}
 }
 
 func TestABurstThatFoundADialogLeavesRoomForTheNext(t *testing.T) {
-	var r rhythm
+	var r pacer
 	now := time.Now()
 	for i := range 3 {
 		now = now.Add(tick)
-		if look, _ := r.step(now, true, 2000, false, new(purse)); !look {
+		if look, _ := r.step(now, true, 2000, false, newBudget()); !look {
 			t.Fatalf("dialog %d got no look", i)
 		}
-		r.show(true, new(purse))
-		r.show(false, new(purse))
+		r.show(true, newBudget())
+		r.show(false, newBudget())
 	}
 }

@@ -14,9 +14,9 @@ import (
 
 func TestADialogKeepsStepWithWhatTheCLISaysOfIt(t *testing.T) {
 	looks, asked := 0, time.Now()
-	s := sight{looked: true, again: func() { looks++ }}
+	s := screenTracker{everRead: true, readAgain: func() { looks++ }}
 	report := func(state session.State, after time.Duration) {
-		s.hear([]session.Claim{{Source: session.Report, States: session.SetOf(state)}}, asked.Add(after))
+		s.takeClaims([]session.Claim{{Source: session.Report, States: session.SetOf(state)}}, asked.Add(after))
 	}
 	report(session.NeedsApproval, 0)
 	dialog := session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval)}
@@ -33,8 +33,8 @@ func TestADialogKeepsStepWithWhatTheCLISaysOfIt(t *testing.T) {
 func TestADialogThatOutstaysItsAnswerIsLookedAtUntilItGoes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var looks atomic.Int32
-		s := sight{screen: session.Claim{States: session.SetOf(session.NeedsApproval)}, again: func() { looks.Add(1) }}
-		s.hear([]session.Claim{{Source: session.Transcript, States: session.SetOf(session.Running)}}, time.Now())
+		s := screenTracker{screen: session.Claim{States: session.SetOf(session.NeedsApproval)}, readAgain: func() { looks.Add(1) }}
+		s.takeClaims([]session.Claim{{Source: session.Transcript, States: session.SetOf(session.Running)}}, time.Now())
 		for _, want := range []int32{2, 2} { // still drawn at once, and still drawn when it is no longer likely to go
 			s.awaitClosing(time.Now())
 			time.Sleep(lingers)
@@ -47,7 +47,7 @@ func TestADialogThatOutstaysItsAnswerIsLookedAtUntilItGoes(t *testing.T) {
 
 func TestADraftLeavesAnAgentAtRestButStartsNoRest(t *testing.T) {
 	for before, want := range map[session.StateSet]session.StateSet{session.AtRest: session.AtRest, session.SetOf(session.Running): 0} {
-		s := sight{screen: session.Claim{States: before}}
+		s := screenTracker{screen: session.Claim{States: before}}
 		if got := s.screenClaim(rules.Reading{Draft: true}, "> draft", time.Now()).States; got != want {
 			t.Errorf("after %s, a draft claims %q", before, got)
 		}
@@ -55,7 +55,7 @@ func TestADraftLeavesAnAgentAtRestButStartsNoRest(t *testing.T) {
 }
 
 func TestOnlyOtherWordsMakeAnotherDialog(t *testing.T) {
-	s := sight{looked: true, seed: maphash.MakeSeed()}
+	s := screenTracker{everRead: true, seed: maphash.MakeSeed()}
 	dialog := session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval)}
 	for _, look := range []struct {
 		screen string
@@ -66,7 +66,7 @@ func TestOnlyOtherWordsMakeAnotherDialog(t *testing.T) {
 		{"│ rm\n│ a1 (01:05)\n❯ Yes\n  No", false},
 		{"⠙ rm a2 (1s)\n❯ Yes\n  No", true},
 	} {
-		s.reread(dialog, look.screen, time.Now())
+		s.noticeNewDialog(dialog, look.screen, time.Now())
 		if claims := s.update(dialog, session.Claim{}, time.Now()); len(claims) > 0 != look.isNew {
 			t.Errorf("%q gave %+v", look.screen, claims)
 		}
@@ -75,10 +75,10 @@ func TestOnlyOtherWordsMakeAnotherDialog(t *testing.T) {
 
 func TestADialogIsExpectedOnceForEachToolUnlessTheCLIWouldTellOfIt(t *testing.T) {
 	var said []bool
-	s, now := sight{expect: func(dialog bool) { said = append(said, dialog) }}, time.Now()
+	s, now := screenTracker{expect: func(dialog bool) { said = append(said, dialog) }}, time.Now()
 	running := session.SetOf(session.Running)
 	hear := func(report, transcript session.StateSet, at time.Duration) {
-		s.hear([]session.Claim{{Source: session.Report, States: report}, {Source: session.Transcript, States: transcript, At: now.Add(at)}}, now)
+		s.takeClaims([]session.Claim{{Source: session.Report, States: report}, {Source: session.Transcript, States: transcript, At: now.Add(at)}}, now)
 	}
 	hear(0, session.ToolOpen, 1)
 	hear(0, session.ToolOpen, 1)
@@ -98,22 +98,22 @@ func TestThePaneIsReadAtOnceWhenTheCLINoLongerVouchesForIt(t *testing.T) {
 		"only a hook has said": {States: running, Once: true},
 	} {
 		looks := 0
-		s := sight{again: func() { looks++ }}
+		s := screenTracker{readAgain: func() { looks++ }}
 		for range 2 {
-			s.hear([]session.Claim{{Source: session.Report, States: running}}, time.Now())
+			s.takeClaims([]session.Claim{{Source: session.Report, States: running}}, time.Now())
 		}
-		if !s.told || looks != 0 {
-			t.Errorf("while running: told is %v, after %d looks", s.told, looks)
+		if !s.reportsRunning || looks != 0 {
+			t.Errorf("while running: told is %v, after %d looks", s.reportsRunning, looks)
 		}
 		next.Source = session.Report
-		if s.hear([]session.Claim{next}, time.Now()); s.told || looks != 1 {
-			t.Errorf("%s: told is %v, after %d looks", name, s.told, looks)
+		if s.takeClaims([]session.Claim{next}, time.Now()); s.reportsRunning || looks != 1 {
+			t.Errorf("%s: told is %v, after %d looks", name, s.reportsRunning, looks)
 		}
 	}
 }
 
 func TestADialogOutlastsTheRedrawAfterAResize(t *testing.T) {
-	s := sight{screen: session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval)}}
+	s := screenTracker{screen: session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval)}}
 	now := time.Now()
 	for _, look := range []struct {
 		size  string
@@ -138,7 +138,7 @@ func TestAHalfRedrawnDialogKeepsItsKind(t *testing.T) {
 	shaped := rules.Reading{Screen: session.Claim{States: question}, Shaped: true}
 	for before, want := range map[session.StateSet]session.StateSet{approval: approval, session.AtRest: question} {
 		now := time.Now()
-		s := sight{screen: session.Claim{States: before}, resized: now}
+		s := screenTracker{screen: session.Claim{States: before}, resized: now}
 		if got := s.screenClaim(shaped, "enter confirm", now).States; got != want {
 			t.Errorf("after %s, the shape of a dialog claims %q", before, got)
 		}
@@ -158,7 +158,7 @@ func TestADialogThatTheTitleOrTheScreenShowsLateIsNoNewOne(t *testing.T) {
 		"the screen follows": {looks: []look{{running, running}, {running, dialog}, {dialog, dialog}}, opened: 1},
 		"a second dialog":    {looks: []look{{running, running}, {dialog, dialog}, {dialog, running}, {dialog, dialog}}, opened: 3},
 	} {
-		s, start := sight{looked: true}, time.Now()
+		s, start := screenTracker{everRead: true}, time.Now()
 		at := func(i int) time.Time { return start.Add(time.Duration(i) * time.Second) }
 		var claims []session.Claim
 		for i, l := range c.looks {

@@ -1,0 +1,9 @@
+//go:build !windows
+
+package multiplexer
+
+import (
+	"agentdeck/providers/terminal/tmux"
+)
+
+var native tmux.Kind

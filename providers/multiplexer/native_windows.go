@@ -1,0 +1,7 @@
+package multiplexer
+
+import (
+	"agentdeck/providers/terminal/psmux"
+)
+
+var native psmux.Kind

@@ -1,0 +1,106 @@
+package ttywatch
+
+import (
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// docs/architecture.md gives the reasons for these times.
+const (
+	// settle lets a quiet terminal finish the frame that woke us.
+	settle = 10 * time.Millisecond
+	// tick is how often busy terminals are checked, and slowTick where all show dialogs or would tell of one.
+	tick     = 75 * time.Millisecond
+	slowTick = 500 * time.Millisecond
+	// pause is the silence after which a busy terminal is read.
+	pause = 140 * time.Millisecond
+	// A burst is a tick's output too large for a spinner. It earns a read once in burstGap.
+	burst    = 512
+	burstGap = 2 * time.Second
+	// A terminal that may be about to show a dialog is checked every fastTick for expectFor, with fastGap between reads.
+	// A CLI may hold a dialog back for a second after the last key.
+	fastTick  = 20 * time.Millisecond
+	fastGap   = 55 * time.Millisecond
+	expectFor = 1100 * time.Millisecond
+	// All terminals together earn one such read in fastReadEvery, and can save up fastReadBurst.
+	fastReadEvery = 500 * time.Millisecond
+	fastReadBurst = 30
+	// readEvery is the longest that new output goes unread. All terminals share one schedule, so that one call reads them all.
+	readEvery = time.Second
+	// quietAfter is the silence after which a terminal is quiet again.
+	quietAfter = 1500 * time.Millisecond
+	// pollEvery is for terminals whose writes nothing reports.
+	pollEvery = 500 * time.Millisecond
+)
+
+// budget rations the reads for expected dialogs, most of which never come.
+type budget struct{ limiter *rate.Limiter }
+
+func newBudget() *budget {
+	b := new(budget)
+	b.refill()
+	return b
+}
+
+func (b *budget) refill() { b.limiter = rate.NewLimiter(rate.Every(fastReadEvery), fastReadBurst) }
+
+// pacer decides when a busy terminal is worth reading.
+type pacer struct {
+	lastWrite, lastBurst, lastRead time.Time
+	// expectUntil is until when a dialog is expected.
+	expectUntil time.Time
+	unread      bool // it has written since the last read
+	dialog      bool // it shows a dialog, whose blinking is no pause
+	selfReports bool // its program would tell of a dialog
+}
+
+// show notes whether a read found a dialog. The reads that led to one cost nothing, since each needs a person's answer.
+func (p *pacer) show(dialog bool, b *budget) {
+	if dialog != p.dialog {
+		p.dialog = dialog
+		p.lastBurst = time.Time{}
+		b.refill()
+	}
+	if dialog {
+		p.expectUntil = time.Time{}
+	}
+}
+
+// next is how soon to step again.
+func (p *pacer) next(now time.Time) time.Duration {
+	switch {
+	case now.Before(p.expectUntil):
+		return fastTick
+	case p.dialog, p.selfReports:
+		return slowTick
+	}
+	return tick
+}
+
+// step takes one tick's news: whether it wrote, how many bytes if that is known, and whether the shared read is due.
+func (p *pacer) step(now time.Time, wrote bool, bytes int64, scheduled bool, b *budget) (read, quiet bool) {
+	if wrote {
+		p.lastWrite = now
+		p.unread = true
+	}
+	silence := now.Sub(p.lastWrite)
+	bursting := wrote && bytes > burst && now.Sub(p.lastBurst) >= burstGap
+	if bursting {
+		p.lastBurst = now
+	}
+	paused := silence >= pause && !p.dialog
+	read = p.unread && (scheduled || bursting || paused)
+	if p.unread && !read && p.expectsDialog(now) {
+		read = b.limiter.AllowN(now, 1)
+	}
+	if read {
+		p.lastRead = now
+		p.unread = bursting // a burst may be half a frame
+	}
+	return read, silence >= quietAfter && !p.unread
+}
+
+func (p *pacer) expectsDialog(now time.Time) bool {
+	return now.Before(p.expectUntil) && now.Sub(p.lastRead) >= fastGap
+}
