@@ -193,12 +193,29 @@ func (e *explorer) dropAhead(ahead *oracle.Prompt) {
 
 func (e *explorer) approve() {
 	e.cli.Approve(e.real)
+	e.awaitApprovalGone()
 	e.oracle.Finish()
 }
 
 func (e *explorer) deny() {
 	e.cli.Deny(e.real)
+	e.awaitApprovalGone()
 	e.oracle.Stop()
+}
+
+// awaitApprovalGone waits for an answered approval to leave the screen, and tells the oracle if it is slow to.
+func (e *explorer) awaitApprovalGone() {
+	dialog := regexp.MustCompile(e.cli.Dialog)
+	answered := time.Now()
+	e.real.Await("the approval to go", func() bool {
+		late := time.Since(answered) > oracle.DialogLag
+		shown := dialog.MatchString(e.real.Screen())
+		if shown && late {
+			e.rig.T.Log("the CLI is slow to take its approval off the screen")
+			e.oracle.ApprovalStays()
+		}
+		return late || !shown
+	})
 }
 
 func (e *explorer) answer() {

@@ -5,6 +5,7 @@ package oracle
 
 import (
 	"slices"
+	"time"
 
 	"agentdeck/providers/providertest/mockmodel"
 )
@@ -161,6 +162,15 @@ func (a *Agent) deliver() {
 	next := a.queue[0]
 	a.queue = a.queue[1:]
 	a.Submit(next)
+}
+
+// DialogLag is how long the manual lets a dialog stay on screen after its answer, before it counts again.
+const DialogLag = 2 * time.Second
+
+// ApprovalStays says that an answered approval was still on screen after [DialogLag]. It may then be told once more.
+func (a *Agent) ApprovalStays() {
+	a.pass(Running, NeedsApproval)
+	a.step.news = append(a.step.news, NeedsApproval)
 }
 
 // Stop is an interrupt or a denial in the pane, after which the CLI rests. A prompt typed ahead is not sent.
