@@ -45,6 +45,7 @@ e2e:
 	$(build_e2e)
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 ./app/e2e
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run FaultExhausted ./app
+	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run ShellFunctions ./app
 
 # Records the README's animation and the manual's picture from the demo.
 pictures:

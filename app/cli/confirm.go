@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 )
@@ -13,6 +14,8 @@ var errNotConfirmed = errors.New("nothing was changed; answer y, or pass --yes")
 // confirmFlag gives cmd the flag --yes, and returns how it asks the person.
 func confirmFlag(cmd *cobra.Command) func(question string) error {
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	// One reader serves all questions, since it reads ahead.
+	input := sync.OnceValue(func() *bufio.Reader { return bufio.NewReader(cmd.InOrStdin()) })
 	return func(question string) error {
 		if *yes {
 			return nil
@@ -20,7 +23,7 @@ func confirmFlag(cmd *cobra.Command) func(question string) error {
 		cmd.PrintErr(question, " [y/N] ")
 		answer := make(chan string, 1)
 		go func() { // Ctrl-C ends the context, but not a read
-			line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
+			line, _ := input().ReadString('\n')
 			answer <- line
 		}()
 		var line string

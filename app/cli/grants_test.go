@@ -50,6 +50,7 @@ var grantsFor = map[string][]string{
 var notRun = map[string][]string{
 	"it asks for nothing, or only what anyone may": {
 		"run", "report", "doctor", "config init", "integration install", "integration uninstall", "integration status", "device list", "device install",
+		"setup", "uninstall", "shell-init",
 	},
 	"it passes on requests, which are checked one by one": {"inbox", "link", "mcp"},
 	"it starts AgentDeck, or a part of it":                {"daemon", "demo", "launch", "connect", "window", "supervise", "supervise-task"},

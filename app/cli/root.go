@@ -52,7 +52,7 @@ func rootCommand() *cobra.Command {
 			connectCommand(), linkCommand(),
 		}},
 		{title: "Setting up and checking:", commands: []*cobra.Command{
-			doctorCommand(), explainCommand(), configCommand(), integrationCommand(), reportCommand(),
+			setupCommand(), doctorCommand(), explainCommand(), configCommand(), integrationCommand(), shellInitCommand(), reportCommand(), uninstallCommand(),
 		}},
 	}
 	for _, group := range groups {

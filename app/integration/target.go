@@ -1,5 +1,5 @@
 // Package integration installs and removes the optional hooks and plugins
-// through which a CLI says more, and tells whether they work.
+// through which a CLI says more, and tells whether they work. It also edits the shells' start-up files.
 package integration
 
 import (
@@ -25,9 +25,28 @@ type Setup struct {
 	Program string
 }
 
-// Target is one CLI's integration, in one of its homes.
+// Editor adds AgentDeck's part to a file's content, and takes it out. Nil content means no file.
+type Editor interface {
+	// In reports whether our part is there, in any version, and Current whether it is complete and calls this AgentDeck.
+	In(data []byte) bool
+	Current(data []byte) bool
+	Add(data []byte) ([]byte, error)
+	// Remove returns nil for a file that holds nothing else, if the install created it.
+	Remove(data []byte, created bool) ([]byte, error)
+	// Hide puts a mark in place of all that is not ours and can be a secret.
+	Hide(data []byte) []byte
+}
+
+// Target is a file that AgentDeck adds to: a CLI's settings in one of its homes, or a shell's start-up file.
 type Target struct {
-	integrate.Integration
+	Editor
+	// Provider and Homes are what the records know it by.
+	Provider string
+	Homes    []string
+	Path     string
+	// Adds says what the person gains, and Then what to do once it is installed.
+	Adds, Then string
+
 	records Records
 }
 
@@ -47,13 +66,26 @@ func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
 	programs := integrate.Programs{Main: s.Program, Hook: self.HookBeside(s.Program)}
 	for _, in := range integrate.List(s.Catalog, provider, homes, s.Paths.Home, programs) {
 		slices.Sort(in.Homes)
-		in.Homes = slices.Compact(in.Homes)
-		targets = append(targets, Target{Integration: in, records: NewRecords(s.Paths)})
+		targets = append(targets, Target{
+			Editor:   in,
+			Provider: provider,
+			Homes:    slices.Compact(in.Homes),
+			Path:     in.Path,
+			Adds:     in.Adds,
+			Then:     in.Then,
+			records:  NewRecords(s.Paths),
+		})
 	}
 	return targets
 }
 
 func (t Target) receiptPath() string { return t.records.path(t.Provider, t.Path, ".json") }
+
+// Touched reports whether the file holds our part, or there is a record of an install into it.
+func (t Target) Touched() bool {
+	data, _ := t.read() // if it cannot be read, the record decides
+	return t.In(data) || readReceipt(t.receiptPath()).Homes != nil
+}
 
 // read returns nil for a file that does not exist.
 func (t Target) read() ([]byte, error) {

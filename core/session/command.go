@@ -3,6 +3,8 @@ package session
 import (
 	"strings"
 	"unicode"
+
+	"agentdeck/core/quote"
 )
 
 // PrintableCommand returns words as a person would type them into a POSIX shell, and safe to show.
@@ -11,7 +13,7 @@ func PrintableCommand(words ...string) string {
 	for i, word := range words {
 		typed[i] = word
 		if word == "" || strings.ContainsFunc(word, needsQuotes) {
-			typed[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			typed[i] = quote.POSIX(word)
 		}
 	}
 	return PrintablePath(strings.Join(typed, " "))

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"agentdeck/core/quote"
 )
 
 // Command is the call that a CLI makes to AgentDeck.
@@ -28,9 +30,9 @@ func (c Command) is(hook *hujson.Value) bool {
 // standalone is silent and succeeds even if the program is gone, since a hook that fails may block a tool.
 func (c Command) standalone() string {
 	if c.PowerShell {
-		return "try { & '" + strings.ReplaceAll(c.Program, "'", "''") + "' " + c.arguments() + " } catch {}; exit 0"
+		return "try { & " + quote.PowerShell(c.Program) + " " + c.arguments() + " } catch {}; exit 0"
 	}
-	return "'" + strings.ReplaceAll(filepath.ToSlash(c.Program), "'", `'\''`) + "' " + c.arguments() + " 2>/dev/null || true"
+	return quote.POSIX(filepath.ToSlash(c.Program)) + " " + c.arguments() + " 2>/dev/null || true"
 }
 
 // entry is the JSON that has a CLI run c.

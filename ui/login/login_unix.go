@@ -16,9 +16,21 @@ var turnedOff = lazy.Regexp(`(?m)^(Hidden *= *true|X-(GNOME|MATE)-Autostart-enab
 
 // Enabled reports whether the app starts at login.
 func Enabled() bool {
-	path, _ := entryPath() // with no home there is no entry
-	entry, err := os.ReadFile(path)
-	return err == nil && !turnedOff().Match(entry)
+	stored := Stored()
+	return stored != "" && !turnedOff().MatchString(stored)
+}
+
+// Entry returns where the system's entry is, and what [Set] writes there for program.
+func Entry(program string) (place, content string, err error) {
+	place, err = entryPath()
+	return place, entry(program), err
+}
+
+// Stored returns the entry as it is now, even if the desktop has turned it off, or "" if there is none.
+func Stored() string {
+	path, _ := entryPath()         // with no home there is no entry
+	stored, _ := os.ReadFile(path) // nor if it cannot be read
+	return string(stored)
 }
 
 // Set turns the starting of program at login on or off.

@@ -37,6 +37,25 @@ func read(path string) []byte {
 	return value[:n]
 }
 
+// Entry returns where the system's entry is, and what [Set] writes there for program.
+func Entry(program string) (place, content string, err error) {
+	return `HKEY_CURRENT_USER\` + runKey + `\` + name, command(program) + "\n", nil
+}
+
+// Stored returns the entry as it is now, even if Task Manager has turned it off, or "" if there is none.
+func Stored() string {
+	key, err := registry.OpenKey(registry.CURRENT_USER, runKey, registry.QUERY_VALUE)
+	if err != nil {
+		return ""
+	}
+	defer key.Close()
+	stored, _, err := key.GetStringValue(name)
+	if err != nil {
+		return ""
+	}
+	return stored + "\n"
+}
+
 // Set turns the starting of program at login on or off.
 func Set(on bool, program string) error {
 	err := errors.Join(remove(approvedKey), remove(runKey))
@@ -61,16 +80,20 @@ func remove(path string) error {
 	return err
 }
 
-func add(program string) error {
+func command(program string) string {
 	// The console exe would keep a console open all day.
 	windowed := filepath.Join(filepath.Dir(program), "agentdeckw.exe")
 	if _, err := os.Stat(windowed); err == nil {
 		program = windowed
 	}
+	return `"` + program + `" --hidden`
+}
+
+func add(program string) error {
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)
 	if err != nil {
 		return err
 	}
 	defer key.Close()
-	return key.SetStringValue(name, `"`+program+`" --hidden`)
+	return key.SetStringValue(name, command(program))
 }

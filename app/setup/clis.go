@@ -1,0 +1,59 @@
+package setup
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/installed"
+)
+
+// CLI is one that is installed.
+type CLI struct {
+	Name    string `json:"name"`
+	Label   string `json:"label"`
+	Path    string `json:"path"`
+	Version string `json:"version,omitempty"`
+	// InTerminal is what it gives as it is in a plain terminal. InTmux is what it gives in tmux, or under agentdeck run.
+	InTerminal string `json:"in_terminal"`
+	InTmux     string `json:"in_tmux"`
+}
+
+// findCLIs asks all at once, since each can take seconds to say its version.
+func findCLIs(ctx context.Context, c *catalog.Catalog) []CLI {
+	clis := make([]CLI, len(c.All()))
+	var asking sync.WaitGroup
+	for i, known := range c.All() {
+		asking.Go(func() {
+			program := installed.CLI(ctx, c, known.Name)
+			clis[i] = CLI{
+				Name: known.Name, Label: known.Label, Path: program.Path, Version: program.Version,
+				InTerminal: givesInTerminal(known), InTmux: givesInTmux(c, known),
+			}
+		})
+	}
+	asking.Wait()
+	return slices.DeleteFunc(clis, func(cli CLI) bool { return cli.Path == "" })
+}
+
+func givesInTerminal(cli *catalog.CLI) string {
+	switch {
+	case cli.RulesOnly():
+		return "only what it reports itself"
+	case cli.Expect.Report != "":
+		return "states, dialogs and numbers"
+	}
+	return "what its files show"
+}
+
+func givesInTmux(c *catalog.Catalog, cli *catalog.CLI) string {
+	shown := "states, dialogs and numbers"
+	if cli.RulesOnly() {
+		shown = "the states that its rules find"
+	}
+	if c.PromptRule(cli.Name) == nil {
+		return shown
+	}
+	return shown + "; all controls"
+}
