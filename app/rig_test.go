@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
@@ -57,6 +58,6 @@ func (u *user) seesPanes() {
 func (u *user) seesProblem(want string) {
 	u.T.Helper()
 	u.Await("the problem "+want, func(s deck.Status) bool {
-		return strings.Contains(strings.Join(s.Problems, "\n"), want) && (want != "" || s.Problems == nil)
+		return strings.Contains(strings.Join(message.Texts(s.Problems), "\n"), want) && (want != "" || s.Problems == nil)
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/self"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/ui/bar"
@@ -63,7 +64,7 @@ func (c *target) statusPrinter(cmd *cobra.Command, formatName string) (func(deck
 		return func(status deck.Status) error {
 			mismatch := self.VersionMismatch(status.AppVersion)
 			if mismatch != "" {
-				status.Problems = append(status.Problems, mismatch+"; start agentdeck to take over from it")
+				status.Problems = append(status.Problems, message.New("other_version_runs", "{mismatch}; start agentdeck to take over from it", mismatch))
 			}
 			return c.print(cmd, protocol.StatusOf(status), func(w io.Writer) { printStatus(w, status, time.Now()) })
 		}, nil
@@ -143,7 +144,11 @@ func printStatus(w io.Writer, status deck.Status, now time.Time) {
 		printBoard(w, status.Board)
 	}
 	for _, problem := range status.Problems {
-		fmt.Fprintln(w, "Problem:", problem)
+		if problem.Code == message.AwaitsApproval {
+			fmt.Fprintln(w, "Settings changed,", problem)
+		} else {
+			fmt.Fprintln(w, "Problem:", problem)
+		}
 	}
 }
 

@@ -3,11 +3,11 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"agentdeck/app/config"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -46,13 +46,14 @@ func (d *daemon) reload(approve []protocol.ConfigChange) (waiting []protocol.Con
 	d.showUnread(unread, broken)
 	if unread {
 		s.Config = config.Fallback()
-		broken = fmt.Errorf("%w (until that is corrected, the Bridge, the board and all that needs approval are off)", broken)
+		broken = message.New(message.ConfigNotInForce,
+			"{cause} (until that is corrected, the Bridge, the board and all that needs approval are off)", broken)
 	} else if broken != nil {
 		s.Config = *d.lastGood
-		broken = fmt.Errorf("%w (the last good config is still in force)", broken)
+		broken = message.New(message.LastConfigKept, "{cause} (the last good config is still in force)", broken)
 	}
 	if s.RulesErr != nil && d.lastRules != nil {
-		s.Catalog, s.RulesErr = d.lastRules, fmt.Errorf("%w (the last good rules are still in force)", s.RulesErr)
+		s.Catalog, s.RulesErr = d.lastRules, message.New("last_rules_kept", "{cause} (the last good rules are still in force)", s.RulesErr)
 	}
 	if d.lastRules = s.Catalog; !unread {
 		d.lastGood = new(s.Config)
@@ -69,9 +70,10 @@ func (d *daemon) reload(approve []protocol.ConfigChange) (waiting []protocol.Con
 		}
 	}
 	d.enforce(s)
-	d.problem("rules", s.RulesErr)
+	d.problem("rules", badRules(s.RulesErr))
 	d.problem("config", broken)
-	d.problem("approval", errors.Join(err, waits(waiting)))
+	d.problem("approval", err)
+	d.problem("settings", waits(waiting))
 	d.Flush()
 	return waiting, errors.Join(broken, err)
 }
@@ -101,6 +103,13 @@ func (d *daemon) retryReloads(ctx context.Context) {
 	}
 }
 
+func badRules(err error) error {
+	if err == nil {
+		return nil
+	}
+	return message.New(message.BadRules, "{cause}", err)
+}
+
 func waits(changes []protocol.ConfigChange) error {
 	if len(changes) == 0 {
 		return nil
@@ -109,7 +118,7 @@ func waits(changes []protocol.ConfigChange) error {
 	for i, c := range changes {
 		keys[i] = c.Key
 	}
-	return fmt.Errorf("waiting for agentdeck config apply: %s", strings.Join(keys, ", "))
+	return message.New(message.AwaitsApproval, "waiting for agentdeck config apply: {keys}", strings.Join(keys, ", "))
 }
 
 // put hands each part its settings. It sees only what is approved.

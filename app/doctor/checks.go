@@ -11,6 +11,7 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/desktop"
 	"agentdeck/app/integration"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/installed"
 	"agentdeck/ui/notify"
@@ -77,15 +78,13 @@ func checkCoordinator(_ context.Context, in *inputs) []Finding {
 		findings = one(Warning, in.versionMismatch, "start agentdeck, which takes over from it")
 	}
 	for _, problem := range in.status.Problems {
-		alreadyReported := func(err error) bool {
-			return err != nil && strings.Contains(problem, session.Printable(err.Error(), 100))
-		}
+		aboutConfig := problem.Code == message.ConfigNotInForce || problem.Code == message.LastConfigKept
 		switch {
-		case alreadyReported(in.configErr), alreadyReported(in.rulesErr):
-		case strings.Contains(problem, "agentdeck config apply"):
-			findings = append(findings, Finding{Level: Warning, Detail: problem, Fix: "run it yourself, to see the change and allow it"})
+		case aboutConfig && in.configErr != nil, problem.Code == message.BadRules && in.rulesErr != nil: // other checks tell of these
+		case problem.Code == message.AwaitsApproval:
+			findings = append(findings, Finding{Level: Warning, Detail: problem.Text, Fix: "run it yourself, to see the change and allow it"})
 		default:
-			findings = append(findings, Finding{Level: Fault, Detail: problem, Fix: "see " + in.Paths.Log()})
+			findings = append(findings, Finding{Level: Fault, Detail: problem.Text, Fix: "see " + in.Paths.Log()})
 		}
 	}
 	return findings

@@ -14,6 +14,7 @@ import (
 
 	"agentdeck/app/control"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
@@ -348,7 +349,7 @@ func TestAPromptThatFallsDueOnAFullDiskArrivesOnceThereIsRoom(t *testing.T) {
 			}
 			b.rest()
 			time.Sleep(time.Minute)
-			if problems := strings.Join(b.deck.Status().Problems, "\n"); !strings.Contains(problems, "has not got its prompt") {
+			if problems := strings.Join(message.Texts(b.deck.Status().Problems), "\n"); !strings.Contains(problems, "has not got its prompt") {
 				t.Errorf("with no room for the %s, the problems are %q", part, problems)
 			}
 			b.must(os.Remove(obstacle))

@@ -10,6 +10,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -46,7 +47,7 @@ func TestOnlyAHostsOwnSessionsTravel(t *testing.T) {
 	own := ownPart(deck.Status{Selected: "a-1@further", Snapshot: session.Snapshot{
 		Sessions: []session.Session{{ID: "a-1", Key: session.Key{Host: session.Local}}, {ID: "a-1@further", Key: session.Key{Host: "further"}}},
 		Alerts:   []session.Alert{{Session: "a-1@further"}, {Session: "a-1"}},
-		Hosts:    []session.Host{{Name: "further"}}, Problems: []string{"further"},
+		Hosts:    []session.Host{{Name: "further"}}, Problems: []message.Message{message.Plain("further")},
 	}})
 	if len(own.Sessions) != 1 || len(own.Alerts) != 1 || own.Alerts[0].Session != "a-1" || own.Hosts != nil || own.Problems != nil || own.Selected != "" {
 		t.Errorf("sent %+v", own)

@@ -3,6 +3,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -13,6 +14,7 @@ import (
 
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -24,7 +26,7 @@ type Actor func(ctx context.Context, in session.Intent, s *session.Session) (ses
 // Coordinator is a [deck.Deck]. Its methods are safe for concurrent use.
 type Coordinator struct {
 	act     Actor
-	inbox   chan message
+	inbox   chan request
 	stopped chan struct{}
 	latest  atomic.Pointer[edition]
 	turns   turns
@@ -36,21 +38,21 @@ type state struct {
 	table
 	model    deck.Model
 	snapshot session.Snapshot
-	problems map[string]string
+	problems map[string]message.Message
 	hosts    map[string]*host
 	intents  []pressed // given by buttons, and not yet started
 }
 
-// message is a change to the state. If done is not nil, it is closed once the change is published.
-type message struct {
+// request is a change to the state. If done is not nil, it is closed once the change is published.
+type request struct {
 	apply func(s *state, now time.Time)
 	done  chan struct{}
 }
 
 // New returns a coordinator that carries on from m. No seat in m may have a zero Left.
 func New(m Memory, act Actor) *Coordinator {
-	c := &Coordinator{act: act, inbox: make(chan message, 256), stopped: make(chan struct{}), clock: clock{wall: time.Now}}
-	c.state = state{table: table{resting: slices.Clone(m.Seats)}, problems: map[string]string{}, hosts: map[string]*host{}}
+	c := &Coordinator{act: act, inbox: make(chan request, 256), stopped: make(chan struct{}), clock: clock{wall: time.Now}}
+	c.state = state{table: table{resting: slices.Clone(m.Seats)}, problems: map[string]message.Message{}, hosts: map[string]*host{}}
 	c.state.model = c.state.model.Select(m.Selected)
 	c.state.relist(c.clock.wall())
 	c.state.refresh()
@@ -66,7 +68,7 @@ func (c *Coordinator) Run(ctx context.Context) {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {
-		var m message
+		var m request
 		select {
 		case <-ctx.Done():
 			return
@@ -113,20 +115,20 @@ func (s *state) advance(now time.Time) time.Time {
 func (s *state) refresh() {
 	s.snapshot.Sessions, s.snapshot.Alerts = s.list()
 	s.listHosts()
-	s.snapshot.Problems = slices.Sorted(maps.Values(s.problems))
+	s.snapshot.Problems = slices.SortedFunc(maps.Values(s.problems), func(a, b message.Message) int { return cmp.Compare(a.Text, b.Text) })
 }
 
 // send queues a change.
 func (c *Coordinator) send(apply func(s *state, now time.Time)) {
 	select {
-	case c.inbox <- message{apply: apply}:
+	case c.inbox <- request{apply: apply}:
 	case <-c.stopped:
 	}
 }
 
 // call makes a change and waits until it is published.
 func (c *Coordinator) call(apply func(s *state, now time.Time) error) (err error) {
-	m := message{apply: func(s *state, now time.Time) { err = apply(s, now) }, done: make(chan struct{})}
+	m := request{apply: func(s *state, now time.Time) { err = apply(s, now) }, done: make(chan struct{})}
 	select {
 	case c.inbox <- m:
 	case <-c.stopped:
@@ -154,7 +156,7 @@ func (c *Coordinator) SetProblem(part string, err error) {
 	c.send(func(s *state, _ time.Time) {
 		delete(s.problems, part)
 		if err != nil {
-			s.problems[part] = session.Printable(err.Error(), maxPath)
+			s.problems[part] = session.PrintableMessage(message.Of(err), maxPath)
 		}
 	})
 }

@@ -104,10 +104,14 @@ func (c *canvas) scroll(p screen.Pen, text string) {
 
 func (c *canvas) hasProblem() bool { return len(c.snapshot.Problems) > 0 }
 
-// problem puts the first of AgentDeck's own problems on the last line.
+// problem puts AgentDeck's first fault on the last line. With none, the problem is a setting that waits for approval.
 func (c *canvas) problem() {
 	p := c.line(footTop)
 	c.tag(&p, "!")
 	p.X += iconGap
-	c.scroll(p, c.snapshot.Problems[0])
+	if fault, found := c.snapshot.Fault(); found {
+		c.scroll(p, fault.Text)
+	} else {
+		c.scroll(p, "SETTINGS CHANGED: run agentdeck config apply")
+	}
 }

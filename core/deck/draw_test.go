@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
@@ -140,7 +141,7 @@ func TestRowsOfChineseNeverTouch(t *testing.T) {
 			}
 		}
 		for s.State = range session.NeedsApproval + 1 {
-			r := newRig(s).change(func(r *rig) { r.Problems = []string{han} })
+			r := newRig(s).change(func(r *rig) { r.Problems = []message.Message{message.Plain(han)} })
 			checkGaps(t, r.frame(), 0)
 			checkGaps(t, r.alert(s.ID, session.NeedsInput).frame(), 26)
 		}

@@ -16,8 +16,10 @@ func (c *canvas) rail(selected int) {
 	if c.snapshot.Demo {
 		right = c.railWord(right, "DEMO")
 	}
-	if c.hasProblem() {
+	if _, found := c.snapshot.Fault(); found {
 		right = c.railWord(right, "FAULT")
+	} else if c.hasProblem() {
+		right = c.railWord(right, "APPLY")
 	}
 	all := c.snapshot.Sessions
 	if c.snapshot.Lost > 0 && len(all) > 0 { // Actions has the offer

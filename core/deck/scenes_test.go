@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
@@ -123,7 +124,13 @@ func crowd(n int) *rig {
 
 func lostThree(r *rig) { r.Lost = 3 }
 
-func troubled(r *rig) { r.Problems = []string{"config.toml:3: unknown key motoin"} }
+func troubled(r *rig) {
+	r.Problems = []message.Message{message.Plain("config.toml:3: unknown key motoin")}
+}
+
+func unapproved(r *rig) {
+	r.Problems = append([]message.Message{{Code: message.AwaitsApproval}}, r.Problems...)
+}
 
 // nearLimit gives a session the readings of two windows.
 func nearLimit(s *session.Session) {
@@ -139,16 +146,18 @@ func scenes() map[string]*rig {
 	chinese := busy("opencode-1", "修复登录测试并更新说明文档")
 	chinese.Dir, chinese.Activity = `C:\项目\商店`, "搜索"
 	return map[string]*rig{
-		"empty":         newRig(),
-		"empty-no-tmux": newRig().change(func(r *rig) { r.NoTmux = true }),
-		"empty-demo":    newRig().change(func(r *rig) { r.Demo = true }),
-		"empty-problem": newRig().change(troubled),
-		"empty-lost":    newRig().change(lostThree),
-		"lost":          newRig().change(lostThree).tap(3),
-		"home-lost":     trio().change(lostThree),
-		"home":          trio(),
-		"home-chinese":  newRig(chinese),
-		"home-scrolled": newRig(busy("codex-2@build", "Move the billing tables to Postgres")).wait(4 * time.Second),
+		"empty":                    newRig(),
+		"empty-no-tmux":            newRig().change(func(r *rig) { r.NoTmux = true }),
+		"empty-demo":               newRig().change(func(r *rig) { r.Demo = true }),
+		"empty-problem":            newRig().change(troubled),
+		"empty-unapproved":         newRig().change(unapproved),
+		"empty-unapproved-problem": newRig().change(troubled).change(unapproved),
+		"empty-lost":               newRig().change(lostThree),
+		"lost":                     newRig().change(lostThree).tap(3),
+		"home-lost":                trio().change(lostThree),
+		"home":                     trio(),
+		"home-chinese":             newRig(chinese),
+		"home-scrolled":            newRig(busy("codex-2@build", "Move the billing tables to Postgres")).wait(4 * time.Second),
 		"home-quiet": home(func(s *session.Session) {
 			s.QuietSince, s.TurnStart = epoch.Add(-12*time.Minute), epoch.Add(-time.Hour)
 		}),

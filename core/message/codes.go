@@ -11,6 +11,12 @@ const (
 	HostOffline Code = "host_offline"
 	Stopped     Code = "stopped"
 
+	// AwaitsApproval is the one problem that is no fault: a changed setting waits for agentdeck config apply.
+	AwaitsApproval   Code = "awaits_approval"
+	ConfigNotInForce Code = "config_not_in_force"
+	LastConfigKept   Code = "last_config_kept"
+	BadRules         Code = "bad_rules"
+
 	FormatTooNew     Code = "format_too_new"
 	HistoryOff       Code = "history_off"
 	HistorySetAside  Code = "history_set_aside"

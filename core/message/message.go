@@ -179,3 +179,12 @@ func (m Message) cleanTo(depth int, clean func(string) string) Message {
 	}
 	return out
 }
+
+// Texts returns the English of each message.
+func Texts(messages []Message) []string {
+	var texts []string
+	for _, m := range messages {
+		texts = append(texts, m.Text)
+	}
+	return texts
+}

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 )
@@ -26,6 +27,8 @@ type Status struct {
 	Prefs         prefs.Prefs     `json:"preferences,omitzero"`
 	HotkeyProblem string          `json:"hotkey_problem,omitempty"`
 	Problems      []string        `json:"problems,omitempty"`
+	// ProblemDetails has the code and arguments of each of Problems.
+	ProblemDetails []message.Message `json:"problem_details,omitempty"`
 
 	// Limits is worked out from the sessions, and so is not read back.
 	Limits []session.AccountLimit `json:"limits,omitempty"`
@@ -34,24 +37,25 @@ type Status struct {
 // StatusOf returns what is published of s.
 func StatusOf(s deck.Status) Status {
 	return Status{
-		Version:       s.Version,
-		Page:          s.Page,
-		Selected:      s.Selected,
-		Sessions:      convertAll(s.Sessions, SessionOf),
-		Alerts:        s.Alerts,
-		Hosts:         s.Hosts,
-		Visit:         s.Visit,
-		NoTmux:        s.NoTmux,
-		AppVersion:    s.AppVersion,
-		Connect:       s.Connect,
-		ConfigUnread:  s.ConfigUnread,
-		Lost:          s.Lost,
-		Demo:          s.Demo,
-		Board:         s.Board,
-		Prefs:         s.Prefs,
-		HotkeyProblem: s.HotkeyProblem,
-		Problems:      s.Problems,
-		Limits:        s.Limits(),
+		Version:        s.Version,
+		Page:           s.Page,
+		Selected:       s.Selected,
+		Sessions:       convertAll(s.Sessions, SessionOf),
+		Alerts:         s.Alerts,
+		Hosts:          s.Hosts,
+		Visit:          s.Visit,
+		NoTmux:         s.NoTmux,
+		AppVersion:     s.AppVersion,
+		Connect:        s.Connect,
+		ConfigUnread:   s.ConfigUnread,
+		Lost:           s.Lost,
+		Demo:           s.Demo,
+		Board:          s.Board,
+		Prefs:          s.Prefs,
+		HotkeyProblem:  s.HotkeyProblem,
+		Problems:       message.Texts(s.Problems),
+		ProblemDetails: s.Problems,
+		Limits:         s.Limits(),
 	}
 }
 
@@ -75,9 +79,17 @@ func (s Status) Domain() deck.Status {
 			Board:         s.Board,
 			Prefs:         s.Prefs,
 			HotkeyProblem: s.HotkeyProblem,
-			Problems:      s.Problems,
+			Problems:      s.problems(),
 		},
 	}
+}
+
+// problems takes the English alone from a version that sends no details.
+func (s Status) problems() []message.Message {
+	if s.ProblemDetails != nil {
+		return s.ProblemDetails
+	}
+	return convertAll(s.Problems, message.Plain)
 }
 
 // convertAll keeps nil and empty lists apart, as JSON does.

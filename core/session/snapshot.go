@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 )
 
@@ -37,8 +38,8 @@ type Snapshot struct {
 	Prefs prefs.Prefs `json:"preferences,omitzero"`
 	// HotkeyProblem says why the app could not take its hotkey.
 	HotkeyProblem string `json:"hotkey_problem,omitempty"`
-	// Problems say, a line each, what is wrong with AgentDeck itself.
-	Problems []string `json:"problems,omitempty"`
+	// Problems say, a line each, what is wrong with AgentDeck itself, or which settings wait for approval.
+	Problems []message.Message `json:"problem_details,omitempty"`
 }
 
 // Session is one agent as the user sees it. All its text is printable and on one line.
@@ -160,4 +161,14 @@ func (s *Snapshot) Blocked() int {
 		}
 	}
 	return n
+}
+
+// Fault returns the first problem that is a fault, which a setting that waits for approval is not.
+func (s *Snapshot) Fault() (_ message.Message, found bool) {
+	for _, problem := range s.Problems {
+		if problem.Code != message.AwaitsApproval {
+			return problem, true
+		}
+	}
+	return message.Message{}, false
 }

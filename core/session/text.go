@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"agentdeck/core/message"
 )
 
 // maxPath is the longest path that is shown, in characters.
@@ -58,4 +60,9 @@ func PrintableJSON(data []byte) string {
 		}
 	}
 	return out.String()
+}
+
+// PrintableMessage is [Printable] for a message, its arguments and its causes.
+func PrintableMessage(m message.Message, limit int) message.Message {
+	return m.Clean(func(text string) string { return Printable(text, limit) })
 }

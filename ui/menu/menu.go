@@ -84,7 +84,7 @@ func notes(s *session.Snapshot) (items []Item) {
 		items = append(items, Item{Label: shorten(s.HotkeyProblem, 120)})
 	}
 	for _, problem := range s.Problems {
-		items = append(items, Item{Label: shorten(problem, 120)})
+		items = append(items, Item{Label: shorten(problem.Text, 120)})
 	}
 	return items
 }

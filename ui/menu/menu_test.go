@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/ui/zone"
@@ -31,7 +32,7 @@ func TestMenuListsSessionsSettingsProblemsAndCommands(t *testing.T) {
 	s := session.Snapshot{
 		Sessions: []session.Session{{ID: "agent-1", State: session.Running, Muted: true}, {ID: "agent-2", State: session.NeedsApproval}},
 		Board:    session.Board{State: session.BoardBusy, Port: "COM5", Fix: "close Thonny"},
-		Problems: []string{"config.toml:3: unknown key"}, Prefs: prefs.Default(),
+		Problems: []message.Message{message.Plain("config.toml:3: unknown key")}, Prefs: prefs.Default(),
 	}
 	s.Sessions[1].Title = strings.Repeat("修", 50)
 	s.Prefs.QuietHours, s.Prefs.Notify, s.Prefs.Overridden = "12:00-13:00", []string{"error"}, []string{"notify"}

@@ -43,7 +43,7 @@ func layout(v *deck.View, width, height int) []string {
 // caption says in plain text what matters most, since braille is coarse in some fonts.
 func caption(s *deck.Status) string {
 	if len(s.Problems) > 0 {
-		return text.Printable(s.Problems[0])
+		return text.Printable(s.Problems[0].Text)
 	}
 	id := s.Selected
 	if len(s.Alerts) > 0 {

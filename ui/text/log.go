@@ -59,8 +59,8 @@ func changes(old, now *session.Snapshot) []string {
 		}
 	}
 	for _, problem := range now.Problems {
-		if !slices.Contains(old.Problems, problem) {
-			lines = append(lines, "problem: "+Printable(problem))
+		if !slices.ContainsFunc(old.Problems, problem.Equal) {
+			lines = append(lines, "problem: "+Printable(problem.Text))
 		}
 	}
 	return lines

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -17,8 +18,8 @@ func TestLogHasALineForEachChange(t *testing.T) {
 		{},
 		{Sessions: agent(session.Running, "")},
 		{Sessions: agent(session.Running, "Read")},
-		{Sessions: agent(session.NeedsApproval, "Bash"), Problems: []string{"bad\nconfig"}},
-		{Problems: []string{"bad\nconfig"}},
+		{Sessions: agent(session.NeedsApproval, "Bash"), Problems: []message.Message{message.Plain("bad\nconfig")}},
+		{Problems: []message.Message{message.Plain("bad\nconfig")}},
 	} {
 		got = append(got, changes(last, &s)...)
 		last = &s
