@@ -151,6 +151,7 @@ func serve(ctx context.Context, door *paths.Listener, o Options) error {
 		launcher.Deck = d.Coordinator
 		d.discovery = discover.New(d.files, d.Coordinator, o.Log)
 		d.discovery.Spool = o.Paths.Reports()
+		d.discovery.Terminals = d.terminalKinds(ctx)
 		d.discovery.Conversations = conversations
 		d.foreground = caller.ReadForegroundLog(d.Paths.Foreground())
 		d.discovery.Foreground = d.foreground

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/term"
 
 	"agentdeck/app/self"
-	"agentdeck/providers/terminal/relay/wire"
 )
 
 // child is the program, on its pty and behind its session leader.
@@ -92,7 +91,7 @@ func (c *child) startLeader(tty *os.File, path string, args []string) error {
 	unix.CloseOnExec(ends[0])
 	c.control = os.NewFile(uintptr(ends[0]), "control")
 
-	c.leader, err = self.Command(append([]string{"run", wire.LeaderFlag, strconv.Itoa(ends[1]), path}, args...)...)
+	c.leader, err = self.Command(append([]string{"run", leaderFlag, strconv.Itoa(ends[1]), path}, args...)...)
 	if err != nil {
 		return err
 	}

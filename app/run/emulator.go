@@ -106,8 +106,8 @@ func (e *emulator) resize(width, height int) {
 }
 
 func (e *emulator) lastUsedRow() int {
-	text := strings.TrimRight(e.vt.String(), " \r\n")
-	return max(strings.Count(text, "\n"), e.vt.CursorPosition().Y)
+	screen := e.screen(false)
+	return max(strings.Count(screen.Text, "\n"), screen.Stamp.Y)
 }
 
 func (e *emulator) scrollUp(rows int) {
@@ -117,27 +117,31 @@ func (e *emulator) scrollUp(rows int) {
 // inFrame reports whether the program has begun a frame that the terminal is to show only once it is whole.
 func (e *emulator) inFrame() bool { return e.modes[ansi.ModeSynchronizedOutput] }
 
-func (e *emulator) screen() *wire.Screen {
-	position := e.vt.CursorPosition()
-	screen := &wire.Screen{
-		Width:             e.vt.Width(),
-		Cursor:            wire.Cursor{X: position.X, Y: position.Y, Hidden: e.vt.CursorHidden()},
-		Title:             e.title,
-		BracketedPaste:    e.modes[ansi.ModeBracketedPaste],
-		ApplicationCursor: e.modes[ansi.ModeCursorKeys],
-		Status:            e.status,
+func (e *emulator) screen(styled bool) *wire.Screen {
+	rows := make([]string, e.vt.Height())
+	for y := range rows {
+		rows[y] = e.row(y, styled)
 	}
-	for y := range e.vt.Height() {
-		text, styled := e.row(y)
-		screen.Rows = append(screen.Rows, text)
-		screen.Styled = append(screen.Styled, styled)
+	cursor := e.vt.CursorPosition()
+	return &wire.Screen{
+		Width:  e.vt.Width(),
+		Height: e.vt.Height(),
+		Text:   strings.TrimRight(strings.Join(rows, "\n"), "\n"),
+		Title:  e.title,
+		Status: e.status,
+		Stamp: wire.Stamp{
+			X:                 cursor.X,
+			Y:                 cursor.Y,
+			CursorHidden:      e.vt.CursorHidden(),
+			BracketedPaste:    e.modes[ansi.ModeBracketedPaste],
+			ApplicationCursor: e.modes[ansi.ModeCursorKeys],
+		},
 	}
-	return screen
 }
 
-// row returns a row's text, and the same with those styles that tell a placeholder or a shaded box from other text.
-func (e *emulator) row(y int) (text, styled string) {
-	var plain, marked strings.Builder
+// row returns a row's text. If it is styled, it has those styles that tell a placeholder or a shaded box from other text.
+func (e *emulator) row(y int, styled bool) string {
+	var row strings.Builder
 	var last uv.Style
 	for x := range e.vt.Width() {
 		cell := e.vt.CellAt(x, y)
@@ -145,16 +149,14 @@ func (e *emulator) row(y int) (text, styled string) {
 			continue
 		}
 		style := uv.Style{Bg: cell.Style.Bg, Attrs: cell.Style.Attrs & (uv.AttrFaint | uv.AttrReverse)}
-		if !style.Equal(&last) {
-			marked.WriteString(ansi.ResetStyle + style.String())
+		if styled && !style.Equal(&last) {
+			row.WriteString(ansi.ResetStyle + style.String())
 			last = style
 		}
-		plain.WriteString(cell.Content)
-		marked.WriteString(cell.Content)
+		row.WriteString(cell.Content)
 	}
-	styled = strings.TrimRight(marked.String(), " ")
 	if !last.IsZero() {
-		styled += ansi.ResetStyle
+		row.WriteString(ansi.ResetStyle)
 	}
-	return strings.TrimRight(plain.String(), " "), styled
+	return strings.TrimRight(row.String(), " ")
 }

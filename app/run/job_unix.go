@@ -129,6 +129,7 @@ func (c *child) suspend(r *relay, stoppedBy syscall.Signal) {
 		return
 	}
 	_ = c.flushOutput(r) // it fails only once the program has gone
+	r.wrote.Notify()     // so that the coordinator looks, even if the program has stopped in silence
 	c.restoreMode()
 	_ = syscall.Kill(0, syscall.SIGTSTP) // our own group is there
 	select {
@@ -151,6 +152,7 @@ func (c *child) resume(r *relay) {
 	c.makeRaw()
 	c.copySize(r)
 	c.tellLeader(continueInForeground)
+	r.wrote.Notify()
 }
 
 func (c *child) makeRaw() {

@@ -101,11 +101,11 @@ func (p *picture) resize(width, height int) {
 }
 
 // screen returns the screen after all the output so far.
-func (p *picture) screen() *wire.Screen {
+func (p *picture) screen(styled bool) *wire.Screen {
 	p.drawing.Lock()
 	defer p.drawing.Unlock()
 	p.drawBacklog()
-	return p.emulator.screen()
+	return p.emulator.screen(styled)
 }
 
 // isComplete reports whether all output is drawn, and the program is not in the middle of a frame.

@@ -24,32 +24,32 @@ func drawn(output ...string) *wire.Screen {
 	p := newPicture(20, 4)
 	for _, chunk := range output {
 		p.add([]byte(chunk))
-		p.screen()
+		p.screen(true)
 	}
-	return p.screen()
+	return p.screen(true)
 }
 
 func TestATitleStaysOffTheScreen(t *testing.T) {
 	for _, title := range []string{"✳ Claude", "✋ Action; required", "在本地"} {
 		sequence := "\x1b]0;" + title + "\a"
 		screen := drawn(sequence[:6], sequence[6:], "text")
-		if screen.Title != title || screen.Rows[0] != "text" {
-			t.Errorf("title %q and row %q, want %q and text", screen.Title, screen.Rows[0], title)
+		if screen.Title != title || screen.Text != "text" {
+			t.Errorf("title %q and row %q, want %q and text", screen.Title, screen.Text, title)
 		}
 	}
 }
 
 func TestQueriesDoNotStallThePicture(t *testing.T) {
 	screen := drawn(strings.Repeat("\x1b[6n\x1b[c\x1b]11;?\a", 100), "你好 ok")
-	if screen.Rows[0] != "你好 ok" || screen.Cursor.X != 7 {
-		t.Errorf("row %q, cursor %+v", screen.Rows[0], screen.Cursor)
+	if screen.Text != "你好 ok" || screen.Stamp.X != 7 {
+		t.Errorf("row %q, cursor %+v", screen.Text, screen.Stamp)
 	}
 }
 
 func TestOnlyFaintReverseAndBackgroundAreKept(t *testing.T) {
 	screen := drawn("\x1b[1;31m> \x1b[2mhint\x1b[22;44m x\x1b[m")
-	if want := "> \x1b[m\x1b[2mhint\x1b[m\x1b[44m x\x1b[m\x1b[m"; screen.Styled[0] != want {
-		t.Errorf("got %q, want %q", screen.Styled[0], want)
+	if want := "> \x1b[m\x1b[2mhint\x1b[m\x1b[44m x\x1b[m\x1b[m"; screen.Text != want {
+		t.Errorf("got %q, want %q", screen.Text, want)
 	}
 }
 
@@ -73,9 +73,9 @@ func TestAPanicOfTheEmulatorCostsOnlyTheScreen(t *testing.T) {
 	p := newPicture(20, 4)
 	p.emulator.vt.RegisterOscHandler(99, func([]byte) bool { panic("a fault in the emulator") })
 	p.add([]byte(ansi.SetModeBracketedPaste + "old\x1b]99;\a"))
-	p.screen()
+	p.screen(true)
 	p.add([]byte("new"))
-	if screen := p.screen(); screen.Rows[0] != "new" || !screen.BracketedPaste {
+	if screen := p.screen(true); screen.Text != "new" || !screen.Stamp.BracketedPaste {
 		t.Errorf("after the panic: %+v", screen)
 	}
 }
@@ -92,7 +92,7 @@ func TestAnEmulatorThatHangsHoldsNothingBack(t *testing.T) {
 		t.Errorf("the backlog has grown to %d bytes", p.size)
 	}
 	p.drawing.Unlock()
-	if screen := p.screen(); screen.Rows[3] != "last" || screen.Width != 30 {
+	if screen := p.screen(true); screen.Text != "flood\nflood\nflood\nlast" || screen.Width != 30 {
 		t.Errorf("after the flood: %+v", screen)
 	}
 }
@@ -114,9 +114,9 @@ func TestNothingIsTypedAtTheWrongMoment(t *testing.T) {
 		pty := new(fakePTY)
 		r := newRelay(pty)
 		r.sawOutput([]byte("reply\r\n> "))
-		screen := r.read()
+		screen := r.read(false)
 		c.happen(r, pty)
-		got := r.send(&wire.Keys{Data: "go", Cursor: screen.Cursor, FirstRow: 1, Rows: screen.Rows[1:], Expires: time.Now().Add(time.Hour)})
+		got := r.send(&wire.Keys{Data: "go", Stamp: screen.Stamp, FirstRow: 1, Text: ">", Expires: time.Now().Add(time.Hour)})
 		if typed := pty.String() == "go"; got != c.want || typed != (c.want == "") {
 			t.Errorf("%s: refusal %q and typed %q, want refusal %q", name, got, pty.String(), c.want)
 		}
@@ -160,8 +160,8 @@ func FuzzPicture(f *testing.F) {
 		p.add(data)
 		p.resize(10, int(height)+1)
 		p.add(data)
-		if screen := p.screen(); len(screen.Rows) != int(height)+1 {
-			t.Errorf("%d rows, want %d", len(screen.Rows), int(height)+1)
+		if screen := p.screen(true); screen.Height != int(height)+1 {
+			t.Errorf("%d rows, want %d", screen.Height, int(height)+1)
 		}
 		new(person).observe(data, time.Time{})
 	})

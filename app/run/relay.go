@@ -2,7 +2,7 @@ package run
 
 import (
 	"io"
-	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -54,8 +54,8 @@ func (r *relay) passInput(data []byte) error {
 	return err
 }
 
-func (r *relay) read() *wire.Screen {
-	screen := r.picture.screen()
+func (r *relay) read(styled bool) *wire.Screen {
+	screen := r.picture.screen(styled)
 	screen.Person = r.person.report()
 	return screen
 }
@@ -72,7 +72,7 @@ func (r *relay) send(keys *wire.Keys) wire.Refusal {
 		return wire.Typing
 	}
 	// Drawing takes time, so output is looked for after it.
-	unchanged := shows(r.picture.screen(), keys)
+	unchanged := shows(r.picture.screen(false), keys)
 	if !unchanged || r.pty.hasOutput() || !r.picture.isComplete() {
 		return wire.Changed
 	}
@@ -84,8 +84,7 @@ func (r *relay) send(keys *wire.Keys) wire.Refusal {
 
 // shows reports whether the screen is the one that the keys were meant for.
 func shows(screen *wire.Screen, keys *wire.Keys) bool {
-	if keys.FirstRow < 0 || keys.FirstRow > len(screen.Rows) {
-		return false
-	}
-	return screen.Cursor == keys.Cursor && slices.Equal(screen.Rows[keys.FirstRow:], keys.Rows)
+	rows := strings.Split(screen.Text, "\n")
+	first := min(max(keys.FirstRow, 0), len(rows))
+	return screen.Stamp == keys.Stamp && strings.Join(rows[first:], "\n") == keys.Text
 }

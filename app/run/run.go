@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime/debug"
 
 	"golang.org/x/term"
@@ -38,13 +37,16 @@ const (
 	exitNotFound  = 127
 )
 
+// leaderFlag starts the arguments of the relay's second process, the session leader.
+const leaderFlag = "--session-leader"
+
 // gcPercent is low because the emulator sets aside 4 MiB that it hardly uses, and by default as much garbage could pile up.
 const gcPercent = 10
 
 // Main runs a command line under the relay, and returns its exit code.
 // It must be called before this process changes its environment or catches a signal, since the program inherits both.
 func Main(args []string) int {
-	if len(args) > 0 && args[0] == wire.LeaderFlag {
+	if len(args) > 0 && args[0] == leaderFlag {
 		return leadSession(args[1:])
 	}
 	if len(args) > 0 && (args[0] == "--help" || args[0] == "-h") {
@@ -72,8 +74,7 @@ func Main(args []string) int {
 	debug.SetGCPercent(gcPercent)
 	r := newRelay(child)
 	if own, err := paths.Find(); err == nil {
-		hello := wire.Hello{TTY: child.tty(), Program: filepath.Base(args[0])}
-		go r.stayConnected(context.Background(), own.Relays(), hello)
+		go r.stayConnected(context.Background(), own.Relays(), wire.Hello{TTY: child.tty()})
 	}
 	return child.relay(r)
 }

@@ -152,7 +152,7 @@ func TestAResizeReachesTheProgramAndThePicture(t *testing.T) {
 	}
 	term.await("5 33")
 	screen := c.awaitScreen("foot 5 33")
-	if got := strings.Join(screen.Rows, "|"); screen.Width != 33 || got != "7|8|9|foot 5 33|" {
+	if got := screen.Text; screen.Width != 33 || got != "7\n8\n9\nfoot 5 33" {
 		t.Errorf("%d columns of %q", screen.Width, got)
 	}
 }
@@ -198,7 +198,7 @@ func TestTheProgramOutlivesEachCoordinator(t *testing.T) {
 	term := relayed(t, "stty -echo; echo before; cat")
 	term.await("before") // with none
 	first := term.startCoordinator()
-	if first.hello.Program != "sh" || !strings.HasPrefix(first.hello.TTY, "/dev/") {
+	if !strings.HasPrefix(first.hello.TTY, "/dev/") {
 		t.Errorf("hello is %+v", first.hello)
 	}
 	first.awaitScreen("before")

@@ -76,7 +76,7 @@ func (r *relay) serve(ctx context.Context, conn net.Conn, hello wire.Hello) (ask
 func (r *relay) answer(request wire.Request) wire.Reply {
 	switch {
 	case request.Op == wire.Read:
-		return wire.Reply{ID: request.ID, Screen: r.read()}
+		return wire.Reply{ID: request.ID, Screen: r.read(request.Styled)}
 	case request.Op == wire.Send && request.Keys != nil:
 		return wire.Reply{ID: request.ID, Refusal: r.send(request.Keys)}
 	}

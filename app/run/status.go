@@ -14,7 +14,10 @@ const (
 	statusPrefix  = "\x1b]7501;"
 )
 
-// nextStatus returns the status after a report. Only known words are kept, since the other values are free text.
+// maxApp bounds the name that a program gives itself.
+const maxApp = 32
+
+// nextStatus returns the status after a report. Its message and title are free text, and are not kept.
 func nextStatus(last wire.Status, report string, now time.Time) wire.Status {
 	fields := map[string]string{}
 	_, pairs, _ := strings.Cut(report, ";")
@@ -22,7 +25,10 @@ func nextStatus(last wire.Status, report string, now time.Time) wire.Status {
 		key, value, _ := strings.Cut(pair, "=")
 		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
 	}
-	next := wire.Status{State: fields["state"], Since: now}
+	next := wire.Status{State: fields["state"], App: fields["app"], Since: now}
+	if len(next.App) > maxApp {
+		next.App = ""
+	}
 	if next.State == "clear" {
 		return wire.Status{}
 	}

@@ -199,12 +199,12 @@ func (c *coordinator) awaitScreen(text string) *wire.Screen {
 	var screen *wire.Screen
 	testwait.Until(c.t, "a screen with "+text, func() bool {
 		screen = c.ask(wire.Request{Op: wire.Read}).Screen
-		return strings.Contains(strings.Join(screen.Rows, "\n"), text)
+		return strings.Contains(screen.Text, text)
 	})
 	return screen
 }
 
 // keysFor returns keys that may be typed into the whole of a screen.
 func keysFor(screen *wire.Screen, data string) *wire.Keys {
-	return &wire.Keys{Data: data, Cursor: screen.Cursor, Rows: screen.Rows, Expires: time.Now().Add(testwait.Timeout)}
+	return &wire.Keys{Data: data, Stamp: screen.Stamp, Text: screen.Text, Expires: time.Now().Add(testwait.Timeout)}
 }

@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 	"net"
+
+	"agentdeck/providers/proc"
 )
 
 type peerKey struct{}
@@ -15,11 +17,5 @@ func PeerPID(ctx context.Context) int {
 }
 
 func withPeer(ctx context.Context, conn net.Conn) context.Context {
-	pid := 0
-	if socket, ok := conn.(*net.UnixConn); ok {
-		if raw, err := socket.SyscallConn(); err == nil {
-			_ = raw.Control(func(fd uintptr) { pid = peerOf(fd) }) // a closed socket has no peer
-		}
-	}
-	return context.WithValue(ctx, peerKey{}, pid)
+	return context.WithValue(ctx, peerKey{}, proc.Peer(conn))
 }

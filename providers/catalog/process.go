@@ -44,6 +44,9 @@ func (c *Catalog) scan(pid, depth int) []Process {
 
 // identify says which CLI a process is, and how surely.
 func (c *Catalog) identify(pid int, args []string) (*CLI, rules.Match) {
+	if marker.IsRelay(args) { // a label is meant for its program
+		return nil, rules.NoMatch
+	}
 	if label := marker.Label(pid); session.ValidName(label) {
 		k := c.Named(label)
 		return k, max(rules.Script, k.Process.Match(args))

@@ -52,11 +52,20 @@ func (m *paneMonitor) shownAgents(p *pane) []*agent {
 	return slices.DeleteFunc(slices.Clone(p.agents), func(a *agent) bool { return a.terminal() != here })
 }
 
+// frontAgent returns the agent whose screen the pane shows, or nil if it has none.
+func (m *paneMonitor) frontAgent(p *pane) *agent {
+	agents := m.shownAgents(p)
+	if len(agents) == 0 {
+		return nil
+	}
+	return agents[max(0, slices.IndexFunc(agents, (*agent).inForeground))]
+}
+
 // read captures in one call those of the panes that show an agent, and applies its rules.
 func (m *paneMonitor) read(ctx context.Context, panes ...*pane) {
 	var ids []string
 	for _, p := range panes {
-		if len(m.shownAgents(p)) > 0 {
+		if p.HasStatus || len(m.shownAgents(p)) > 0 {
 			ids = append(ids, p.ID)
 		}
 	}
@@ -72,6 +81,7 @@ func (m *paneMonitor) read(ctx context.Context, panes ...*pane) {
 	}
 	for _, p := range panes {
 		if capture, ok := captures[p.ID]; ok {
+			m.takeStatus(ctx, p, capture.Status)
 			m.apply(p, capture, now)
 		}
 	}
@@ -80,12 +90,11 @@ func (m *paneMonitor) read(ctx context.Context, panes ...*pane) {
 // apply gives a capture to the agent in the pane's foreground.
 func (m *paneMonitor) apply(p *pane, capture terminal.Capture, now time.Time) {
 	p.lastRead = now
-	agents := m.shownAgents(p)
-	if len(agents) == 0 {
+	front := m.frontAgent(p)
+	if front == nil {
 		return
 	}
-	front := agents[max(0, slices.IndexFunc(agents, (*agent).inForeground))]
-	for _, a := range agents {
+	for _, a := range m.shownAgents(p) {
 		if a != front {
 			a.forgetScreen()
 		}

@@ -3,6 +3,7 @@ package marker
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +38,11 @@ func Profile(pid int) string { return proc.Env(pid, ProfileVariable)[ProfileVari
 
 // IsSupervisor reports whether a command line is that of a task's supervisor.
 func IsSupervisor(args []string) bool { return len(args) > 1 && args[1] == TaskCommand }
+
+// IsRelay reports whether a command line is that of agentdeck run, or of its session leader.
+func IsRelay(args []string) bool {
+	return len(args) > 2 && args[1] == "run" && strings.HasPrefix(filepath.Base(args[0]), "agentdeck")
+}
 
 // InTask reports whether a task's supervisor is above pid.
 func InTask(pid int) bool {

@@ -92,6 +92,8 @@ type Pane struct {
 	Window string
 	// Active is when it last wrote or a time after that, in Unix seconds. It is 0 if that is not known.
 	Active int64
+	// HasStatus is set if its captures have the [Status] that its program reports.
+	HasStatus bool
 }
 
 // Client is a terminal that shows a pane.

@@ -4,16 +4,27 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/session"
 )
 
 // Capture is what a pane shows. It holds conversation text.
 type Capture struct {
 	Title, Screen string
 	// Size, such as "80x24", is empty if it is not known.
-	Size string
+	Size   string
+	Status Status
+}
+
+// Status is what a program last said of itself by OSC 7501. The zero value is nothing.
+type Status struct {
+	States session.StateSet
+	// Program is the name that it gave itself, if any.
+	Program string
+	Since   time.Time
 }
 
 // View is a pane at one moment, read so that keys may follow. It holds conversation text.

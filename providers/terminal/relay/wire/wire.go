@@ -6,15 +6,10 @@ package wire
 
 import "time"
 
-// LeaderFlag is the first argument of run in the relay's helper, which stands between it and its program.
-const LeaderFlag = "--session-leader"
-
 // Hello is the relay's first message.
 type Hello struct {
 	// TTY is the program's terminal, which the relay made. It is empty on Windows.
 	TTY string `json:"tty,omitempty"`
-	// Program is the file name of what the relay runs.
-	Program string `json:"program"`
 }
 
 // Op is what a request asks for.
@@ -34,6 +29,8 @@ const (
 type Request struct {
 	ID int `json:"id"`
 	Op Op  `json:"op"`
+	// Styled goes with [Read], and asks for SGR sequences in the text. Each starts with a reset.
+	Styled bool `json:"styled,omitempty"`
 	// Keys goes with [Send].
 	Keys *Keys `json:"keys,omitempty"`
 }
@@ -41,10 +38,10 @@ type Request struct {
 // Keys are bytes to type, and the conditions under which they may be.
 type Keys struct {
 	Data string `json:"data"`
-	// Cursor, and the screen from FirstRow down, must be as they were read.
-	Cursor   Cursor   `json:"cursor"`
-	FirstRow int      `json:"first_row"`
-	Rows     []string `json:"rows"`
+	// Stamp, and the screen's Text from FirstRow down, must be as they were read.
+	Stamp    Stamp  `json:"stamp"`
+	FirstRow int    `json:"first_row"`
+	Text     string `json:"text"`
 	// Expires keeps a relay that was suspended from typing long after it was asked.
 	Expires time.Time `json:"expires"`
 }
@@ -71,26 +68,23 @@ type Reply struct {
 
 // Screen is what the program has drawn. It holds conversation text.
 type Screen struct {
-	Width int `json:"width"`
-	// Rows has the text of every row, without the spaces at its end.
-	Rows []string `json:"rows"`
-	// Styled has the same rows with SGR sequences. Each sequence starts with a reset.
-	Styled []string `json:"styled"`
-	Cursor Cursor   `json:"cursor"`
-	Title  string   `json:"title,omitempty"`
-	// BracketedPaste and ApplicationCursor are the modes that decide how a paste and an arrow key are sent.
-	BracketedPaste    bool `json:"bracketed_paste,omitempty"`
-	ApplicationCursor bool `json:"application_cursor,omitempty"`
-
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// Text has a line for each row. No line ends in a space, and the text ends with its last character.
+	Text   string `json:"text"`
+	Title  string `json:"title,omitempty"`
+	Stamp  Stamp  `json:"stamp"`
 	Status Status `json:"status,omitzero"`
 	Person Person `json:"person,omitzero"`
 }
 
-// Cursor is where the cursor is, counted from 0.
-type Cursor struct {
-	X      int  `json:"x"`
-	Y      int  `json:"y"`
-	Hidden bool `json:"hidden,omitempty"`
+// Stamp is the cursor, counted from 0, and the modes that decide how a paste and an arrow key are sent.
+type Stamp struct {
+	X                 int  `json:"x"`
+	Y                 int  `json:"y"`
+	CursorHidden      bool `json:"cursor_hidden,omitempty"`
+	BracketedPaste    bool `json:"bracketed_paste,omitempty"`
+	ApplicationCursor bool `json:"application_cursor,omitempty"`
 }
 
 // Status is the program's last report by OSC 7501, without the parts that are free text.
@@ -99,6 +93,8 @@ type Status struct {
 	State string `json:"state"`
 	// Kind is permission, question or auth, if a blocked program says so.
 	Kind string `json:"kind,omitempty"`
+	// App is the name that the program gives itself.
+	App string `json:"app,omitempty"`
 	// Since is when the state or the kind last changed.
 	Since time.Time `json:"since"`
 }
