@@ -131,3 +131,17 @@ func TestAContinuedConversationNeedsNoTitle(t *testing.T) {
 	f.show("bash")
 	f.WantReplies(1)
 }
+
+func TestARestartOnTheHomeScreenBringsNoDoneBack(t *testing.T) {
+	f := inTurn(t)
+	f.end(stop)
+	f.Pass(time.Minute)
+	f.w.peers.Leave(f.w.changed)
+	f.w = f.w.newWatcher(f.w.agent, f.Post)
+	f.Drive(f.w.look)
+	f.States = nil
+	f.Title = "" // the pane's title arrives a moment after the watch begins
+	f.LookOnce()
+	f.show(homeTitle)
+	f.Never(session.Done)
+}

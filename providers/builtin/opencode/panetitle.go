@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"agentdeck/providers/provider"
 	"cmp"
 	"strings"
 	"time"
@@ -12,6 +13,9 @@ const (
 	// titlePrefix starts the pane's title for a conversation that has one.
 	titlePrefix = "OC | "
 )
+
+// titleDelay is how long after a watch begins the pane's title may arrive.
+const titleDelay = time.Second
 
 // paneTitle follows the pane's title, which tells what conversation is on screen.
 type paneTitle struct {
@@ -28,6 +32,8 @@ func setByOpenCode(title string) bool {
 
 // noteTitle dates a change of the pane's title.
 func (p *paneTitle) noteTitle(title string, now time.Time) {
+	p.titledAt = cmp.Or(p.titledAt, now)
+	p.leftAt = cmp.Or(p.leftAt, now)
 	if setByOpenCode(p.title) && !setByOpenCode(title) {
 		p.erasedAt = cmp.Or(p.erasedAt, now)
 		return
@@ -43,6 +49,13 @@ func (p *paneTitle) noteTitle(title string, now time.Time) {
 	p.title = title
 	p.titledAt = now
 }
+
+// awaitsTitle reports whether the pane's title may be yet to arrive, as it does a moment after the watch begins.
+func (p *paneTitle) awaitsTitle(now time.Time) bool {
+	return p.title == "" && provider.Upcoming(p.titleDue(), now)
+}
+
+func (p *paneTitle) titleDue() time.Time { return p.titledAt.Add(titleDelay) }
 
 // firstTitle reports whether the pane has had no other title of OpenCode's while it was watched.
 func (p *paneTitle) firstTitle() bool { return p.leftAt.Equal(p.titledAt) }

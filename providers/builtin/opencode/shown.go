@@ -3,6 +3,7 @@ package opencode
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // A title that was cut short ends in an ellipsis.
@@ -13,13 +14,15 @@ ORDER BY time_updated DESC LIMIT 100`
 
 // shown returns the id of the conversation on screen, or "" if there is none or it is in doubt.
 // own lists those that the process has worked on, the latest prompted last.
-func (w *watcher) shown(d *database, own []*conversation) string {
+func (w *watcher) shown(d *database, now time.Time, own []*conversation) string {
 	var latest *conversation
 	if len(own) > 0 {
 		latest = own[len(own)-1]
 	}
 	title, titled := strings.CutPrefix(w.title, titlePrefix)
 	switch {
+	case w.awaitsTitle(now):
+		return ""
 	case latest != nil && w.erased() && latest.threads[0].prompted.time().After(w.erasedAt):
 		return latest.id
 	case titled:

@@ -12,9 +12,6 @@ import (
 	"agentdeck/providers/provider"
 )
 
-// titleDelay is how long after a watch begins the pane's title may arrive.
-const titleDelay = time.Second
-
 // watcher2 follows one terminal of OpenCode 2. The conversations that it has shown go on in its other tabs.
 type watcher2 struct {
 	*versions
@@ -27,8 +24,6 @@ type watcher2 struct {
 	paneTitle
 
 	db databaseState
-	// began is the time of the first look.
-	began time.Time
 
 	// held has the conversations that are followed, and recent their ids, the last shown last.
 	held   map[string]*conversation2
@@ -64,13 +59,12 @@ func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait,
 	wait.Signal = w.changed
 	wait.Titles = w.agent.Titles
 	wait.AddPaths(plugin.Paths(w.agent)...)
-	w.began = cmp.Or(w.began, now)
 	w.noteTitle(up.Title, now)
 
 	// What the terminal says is read first, so that the database is no older.
 	reported, reachable := plugin.Read[status2](w.agent)
 	if reported == nil && w.awaitsTitle(now) {
-		wait.AddDeadline(w.began.Add(titleDelay))
+		wait.AddDeadline(w.titleDue())
 	}
 	err := read(ctx, path, func(d *database) { w.readConversations(d, reported, now) })
 	if ctx.Err() != nil {
@@ -91,11 +85,6 @@ func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait,
 	w.openTurns.Store(w.agent.Key, w.atWork())
 	w.out.Publish(u)
 	return wait, nil
-}
-
-// awaitsTitle reports whether the pane's title may be yet to arrive, as it does a moment after the watch begins.
-func (w *watcher2) awaitsTitle(now time.Time) bool {
-	return w.title == "" && provider.Upcoming(w.began.Add(titleDelay), now)
 }
 
 // share tells the other terminals in the folder what this one shows, and returns them.

@@ -70,6 +70,9 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	wait.AddPaths(w.log.path)
 	wait.AddPaths(plugin.Paths(w.agent)...)
 	w.noteTitle(up.Title, now)
+	if w.awaitsTitle(now) {
+		wait.AddDeadline(w.titleDue())
+	}
 	w.readLog()
 
 	// What the process says is read first, so that the database is no older.
@@ -79,7 +82,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 		reported = cmp.Or(reported, served)
 		reachable = true
 	}
-	err := read(ctx, path, func(d *database) { w.readConversations(d, reported) })
+	err := read(ctx, path, func(d *database) { w.readConversations(d, reported, now) })
 	if ctx.Err() != nil {
 		return wait, ctx.Err()
 	}
@@ -119,7 +122,7 @@ func (w *watcher) readLog() {
 }
 
 // readConversations reads those that the process has worked on, and the one on screen.
-func (w *watcher) readConversations(d *database, reported *status) {
+func (w *watcher) readConversations(d *database, reported *status, now time.Time) {
 	var ids []string
 	if !w.log.ambiguous {
 		ids = slices.Clone(w.log.ours)
@@ -139,7 +142,7 @@ func (w *watcher) readConversations(d *database, reported *status) {
 		hold(id)
 	}
 	maps.DeleteFunc(held, gone)
-	w.onShow = w.shown(d, slices.SortedFunc(maps.Values(held), func(a, b *conversation) int {
+	w.onShow = w.shown(d, now, slices.SortedFunc(maps.Values(held), func(a, b *conversation) int {
 		return cmp.Compare(a.threads[0].prompted, b.threads[0].prompted)
 	}))
 	hold(w.onShow)
