@@ -19,6 +19,7 @@ type Session struct {
 	Dir         string       `json:"dir,omitempty"`
 	Home        string       `json:"home,omitempty"`
 	Mode        session.Mode `json:"mode,omitempty"`
+	App         session.App  `json:"app,omitempty"`
 	Task        string       `json:"task,omitempty"`
 	DelegatedBy string       `json:"delegated_by,omitempty"`
 	Suspended   bool         `json:"suspended,omitempty"`
@@ -69,6 +70,7 @@ func SessionOf(s session.Session) Session {
 		Dir:         s.Dir,
 		Home:        s.Home,
 		Mode:        s.Mode,
+		App:         s.App,
 		Task:        s.Task,
 		DelegatedBy: s.DelegatedBy,
 		Suspended:   s.Suspended,
@@ -117,6 +119,7 @@ func (s Session) Domain() session.Session {
 			Dir:         s.Dir,
 			Home:        s.Home,
 			Mode:        s.Mode,
+			App:         s.App,
 			Task:        s.Task,
 			DelegatedBy: s.DelegatedBy,
 			Suspended:   s.Suspended,

@@ -44,6 +44,8 @@ type Place struct {
 	Home string `json:"home,omitempty"`
 	// Mode is [Auto] if AgentDeck started it so, and otherwise empty.
 	Mode Mode `json:"mode,omitempty"`
+	// App is what shows the session, if no terminal does.
+	App App `json:"app,omitempty"`
 	// Task is the name of a delegated task, if the session is one.
 	Task string `json:"task,omitempty"`
 	// DelegatedBy is the agent that started the task. It hears of the end, of which the person then gets no alert.
@@ -88,6 +90,8 @@ type Facts struct {
 	Channel bool `json:"-"`
 	// Folder is where the agent works, if that may differ from its process's folder.
 	Folder string `json:"-"`
+	// Link is a URL that opens the conversation in the session's [App], if there is one.
+	Link string `json:"-"`
 	// Conversation is the CLI's own id for what the session shows.
 	Conversation string `json:"-"`
 	// Basis says what the totals stand for.
