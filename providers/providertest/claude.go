@@ -85,12 +85,16 @@ func configureClaude(r *Rig, o Options) (env, args []string) {
 	if o.Resume {
 		args = append(args, "--continue")
 	}
-	return []string{
+	env = []string{
 		"ANTHROPIC_BASE_URL=" + r.Model.URL, "ANTHROPIC_API_KEY=sk-ant-dummy-" + keyTail,
 		"DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1",
 		// A suggestion is asked for just as a reply is, but leaves no record.
 		"CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION=false",
-	}, args
+	}
+	if o.FewRetries {
+		env = append(env, "CLAUDE_CODE_MAX_RETRIES=4")
+	}
+	return env, args
 }
 
 // awaitClaudeStatus waits out the second or so in which the prompt shows, but the status file has no status yet.

@@ -62,10 +62,14 @@ func Gemini() *CLI {
 }
 
 func configureGemini(r *Rig, o Options) (env, args []string) {
+	attempts := 10 // its default
+	if o.FewRetries {
+		attempts = 3
+	}
 	if !r.exists(".gemini/settings.json") {
 		r.Write(".gemini/settings.json", mockmodel.JSON(`{"security":{"auth":{"selectedType":"gemini-api-key"}},
-			"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},
-			"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false}}`))
+			"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false,"maxAttempts":%s},
+			"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false}}`, attempts))
 		r.Write(".gemini/policies/rig.toml", []byte(`rule = [
   {toolName = "run_shell_command", commandPrefix = "cat", decision = "allow", priority = 100},
   {toolName = ["write_file", "replace"], decision = "allow", priority = 100},

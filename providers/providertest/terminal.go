@@ -36,6 +36,8 @@ type Options struct {
 	Resume bool
 	// Conversation is the id of the one to resume instead, for a CLI with a [Habits.ResumeHint].
 	Conversation string
+	// FewRetries has a CLI that would retry a failed request for minutes give up within seconds.
+	FewRetries bool
 }
 
 // Terminal is a process that the rig started in a terminal.

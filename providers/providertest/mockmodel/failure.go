@@ -92,6 +92,9 @@ func (o *Outage) write(w http.ResponseWriter, format api) {
 	if o.failure == UsedUp {
 		o.writeWindows(w.Header())
 	}
+	if o.failure == RateLimited || o.failure == Overloaded {
+		w.Header().Set("Retry-After", "1")
+	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(kind.status)
 	switch format.(type) {
