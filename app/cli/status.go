@@ -193,13 +193,18 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if len(s.Collides) > 0 {
 		notes = append(notes, "has edited the same file as "+strings.Join(s.Collides, ", "))
 	}
-	return append(notes, usageNotes(s.Facts)...)
+	return append(notes, contextNotes(s.Context)...)
 }
 
-// usageNotes says how much of the context is used.
-func usageNotes(s session.Facts) (notes []string) {
-	if c := s.Context; c != nil && c.Size > 0 {
-		notes = append(notes, fmt.Sprintf("context %d%% used (%d of %d tokens)", 100*c.Used/c.Size, c.Used, c.Size))
+// contextNotes says how much of the context is used, where its size is known.
+func contextNotes(c *session.Context) []string {
+	percent, known := c.Percent()
+	if !known {
+		return nil
 	}
-	return notes
+	note := fmt.Sprintf("context %d%% used (%d of %d tokens)", percent, c.Used, c.Size)
+	if c.NearlyFull() {
+		note += ", nearly full"
+	}
+	return []string{note}
 }

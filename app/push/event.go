@@ -12,14 +12,15 @@ import (
 
 // event is all that a push carries, which is no more than the tray shows.
 type event struct {
-	Event    string    `json:"event"`
-	Session  string    `json:"session,omitempty"`
-	Provider string    `json:"provider,omitempty"`
-	Host     string    `json:"host,omitempty"`
-	Title    string    `json:"title,omitempty"`
-	Folder   string    `json:"folder,omitempty"`
-	Tool     string    `json:"tool,omitempty"`
-	Since    time.Time `json:"since"`
+	Event    string         `json:"event"`
+	Reason   session.Reason `json:"reason,omitempty"`
+	Session  string         `json:"session,omitempty"`
+	Provider string         `json:"provider,omitempty"`
+	Host     string         `json:"host,omitempty"`
+	Title    string         `json:"title,omitempty"`
+	Folder   string         `json:"folder,omitempty"`
+	Tool     string         `json:"tool,omitempty"`
+	Since    time.Time      `json:"since"`
 	// Message is a headline, such as "agent-1 needs approval".
 	Message string `json:"message"`
 
@@ -29,6 +30,7 @@ type event struct {
 func eventOf(a attention.Notice, s *session.Session) event {
 	return event{
 		Event:    a.Kind.String(),
+		Reason:   s.Reason.In(a.Kind),
 		Session:  s.ID,
 		Provider: s.Provider,
 		Host:     s.Host,
@@ -52,7 +54,7 @@ func (e event) environ() []string {
 	return []string{
 		"AGENTDECK_EVENT=" + e.Event, "AGENTDECK_SESSION=" + e.Session, "AGENTDECK_PROVIDER=" + e.Provider,
 		"AGENTDECK_HOST=" + e.Host, "AGENTDECK_TITLE=" + e.Title, "AGENTDECK_FOLDER=" + e.Folder, "AGENTDECK_TOOL=" + e.Tool,
-		"AGENTDECK_SINCE=" + e.Since.Format(time.RFC3339), "AGENTDECK_MESSAGE=" + e.Message,
+		"AGENTDECK_SINCE=" + e.Since.Format(time.RFC3339), "AGENTDECK_MESSAGE=" + e.Message, "AGENTDECK_REASON=" + string(e.Reason),
 	}
 }
 

@@ -20,7 +20,8 @@ func drawAlert(c canvas) time.Time {
 func (c *canvas) alert(s *session.Session, i int) {
 	const pitch = screen.LineHeight + 1
 	a := &c.snapshot.Alerts[i]
-	c.banner(a.Kind, i+1, len(c.snapshot.Alerts))
+	lead, word := bannerWords(a.Kind, s.Reason)
+	c.banner(lead, word, i+1, len(c.snapshot.Alerts))
 
 	var waitBuf, nameBuf scratch
 	who := c.flushRight(footTop-2*pitch, string(c.appendElapsed(waitBuf[:0], a.Since, precise)), contentWidth)
@@ -50,16 +51,29 @@ func titledByFolder(s *session.Session) bool {
 	return ok && (rest == "" || strings.HasPrefix(rest, " ("))
 }
 
-// banner is the state in large letters, and which of how many alerts this is.
-func (c *canvas) banner(kind session.State, nth, count int) {
-	const pad, height = 4, 26
-	small := c.Pen(pad, 1, contentWidth)
-	large := c.Pen(pad, 8, contentWidth)
-	lead, word, ok := strings.Cut(kind.Label(), " ")
-	if !ok {
+// bannerWords returns the small and the large words that name an alert.
+func bannerWords(kind session.State, reason session.Reason) (lead, word string) {
+	lead, word, hasLead := strings.Cut(kind.Label(), " ")
+	if !hasLead {
 		word = lead
 		lead = "TURN"
 	}
+	const largeLetters = 8 // as many as fit
+	label := reason.In(kind).Label()
+	switch {
+	case label == "":
+		return lead, word
+	case len(label) <= largeLetters:
+		return kind.Label(), label
+	}
+	return label, word
+}
+
+// banner names an alert, and says which of how many it is.
+func (c *canvas) banner(lead, word string, nth, count int) {
+	const pad, height = 4, 26
+	small := c.Pen(pad, 1, contentWidth)
+	large := c.Pen(pad, 8, contentWidth)
 	small.Text(lead)
 	large.Large(word)
 	var buf scratch

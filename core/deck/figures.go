@@ -25,6 +25,9 @@ func Figures(s *session.Session) string {
 	if s.Changes != nil {
 		parts = append(parts, string(appendChanges(nil, s.Changes)))
 	}
+	if percent, ok := s.Context.Percent(); ok {
+		parts = append(parts, "CTX "+string(appendPercent(nil, percent)))
+	}
 	return strings.Join(parts, "  ")
 }
 

@@ -26,7 +26,7 @@ func (c *canvas) home(s *session.Session) {
 	hasTokens := s.Tokens != nil
 	hasTimeOrCost := hasTime || s.CostUSD != nil
 	hasChanges := s.Changes != nil
-	hasModel := s.Model != ""
+	hasModel := hasModelOrContext(s)
 
 	// Only a full page is set tight, and there a row of figures parts any two that could be Chinese.
 	full := hasTokens && hasTimeOrCost && hasChanges && hasModel
@@ -50,8 +50,7 @@ func (c *canvas) home(s *session.Session) {
 		c.changes(row(), s)
 	}
 	if hasModel {
-		p := row()
-		p.Fit(s.Model)
+		c.modelAndContext(row(), s)
 	}
 	if c.hasProblem() && y+screen.LineHeight < footTop {
 		c.problem()
@@ -165,6 +164,32 @@ func (c *canvas) changes(p screen.Pen, s *session.Session) {
 		p = c.flushRight(p.Y, "CLASH", p.Room())
 	}
 	p.Fit(string(appendChanges(buf[:0], s.Changes)))
+}
+
+func hasModelOrContext(s *session.Session) bool {
+	_, hasContext := s.Context.Percent()
+	return s.Model != "" || hasContext
+}
+
+// modelAndContext draws the model, and how full its context is. One that is nearly full is highlighted.
+func (c *canvas) modelAndContext(p screen.Pen, s *session.Session) {
+	percent, known := s.Context.Percent()
+	if !known {
+		p.Fit(s.Model)
+		return
+	}
+	var buf scratch
+	if !s.Context.NearlyFull() {
+		p = c.flushRight(p.Y, string(appendPercent(buf[:0], percent)), p.Room())
+		p.Fit(s.Model)
+		return
+	}
+	figure := string(appendPercent(append(buf[:0], "CTX "...), percent))
+	mark := c.line(p.Y)
+	mark.X = contentWidth - tagWidth(figure)
+	model := c.Pen(0, p.Y, mark.X-iconGap)
+	model.Fit(s.Model)
+	c.tag(&mark, figure)
 }
 
 func tab(p *screen.Pen) { p.X = max(p.X+iconGap, secondColumn) }

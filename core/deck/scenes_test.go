@@ -161,9 +161,16 @@ func scenes() map[string]*rig {
 		"home-quiet": home(func(s *session.Session) {
 			s.QuietSince, s.TurnStart = epoch.Add(-12*time.Minute), epoch.Add(-time.Hour)
 		}),
-		"home-auto":    home(func(s *session.Session) { s.Mode = session.Auto }),
-		"home-clash":   home(func(s *session.Session) { s.Collides = []string{"codex-1"} }),
-		"home-blocked": home(func(s *session.Session) { s.State = session.NeedsApproval }),
+		"home-retrying":    home(func(s *session.Session) { s.Activity, s.Retrying = "", true }),
+		"home-reason":      home(func(s *session.Session) { s.State, s.Activity, s.Reason = session.Error, "", session.ReasonContext }),
+		"home-context":     home(func(s *session.Session) { s.Context = &session.Context{Used: 42, Size: 100} }),
+		"home-nearly-full": home(func(s *session.Session) { s.Context = &session.Context{Used: 86, Size: 100} }),
+		"alert-sign-in":    home(func(s *session.Session) { s.Activity, s.Reason = "", session.ReasonAuth }).alert("claude-1", session.Error),
+		"alert-overloaded": home(func(s *session.Session) { s.Activity, s.Reason = "", session.ReasonOverloaded }).alert("claude-1", session.Error),
+		"alert-limit":      home(func(s *session.Session) { s.Activity, s.Reason = "", session.ReasonLimit }).alert("claude-1", session.NeedsInput),
+		"home-auto":        home(func(s *session.Session) { s.Mode = session.Auto }),
+		"home-clash":       home(func(s *session.Session) { s.Collides = []string{"codex-1"} }),
+		"home-blocked":     home(func(s *session.Session) { s.State = session.NeedsApproval }),
 		"home-done": home(func(s *session.Session) {
 			s.State, s.Activity, s.Background, s.TurnEnd = session.Done, "", true, epoch
 			s.CostUSD, s.Tokens, s.Changes = nil, nil, &session.Changes{Files: 1}

@@ -44,7 +44,8 @@ func parts(s *session.Snapshot) (first, rest string) {
 	if len(waiting) == 0 {
 		return "", rest
 	}
-	first = lead(s).Session + " " + lead(s).Kind.Label()
+	alert := lead(s)
+	first = alert.Session + " " + s.Find(alert.Session).AlertLabel(alert.Kind)
 	if len(waiting) > 1 {
 		first += fmt.Sprint(" +", len(waiting)-1)
 	}

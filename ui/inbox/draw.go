@@ -116,7 +116,7 @@ func (m *model) row(e entry, chosen bool, idWidth int) string {
 		text = bold
 	}
 	if m.width >= labelsFrom {
-		sign += " " + fill(e.State.Label(), cells(session.NeedsApproval.Label())+1)
+		sign += " " + fill(e.AlertLabel(e.State), cells(session.NeedsApproval.Label())+1)
 	}
 	left := cursor + colour.on(sign) + " " + text.on(fill(e.ID, idWidth)) + "  "
 	room := m.inner() - cells(left) - ageWidth
@@ -154,7 +154,7 @@ func (m *model) centred(message, lesser string) (rows []string) {
 func (m *model) viewPage() (heading string, rows []string, top int) {
 	e := m.entries[m.cursor]
 	sign, colour := mark(e.State)
-	heading = spread(colour.on(sign)+" "+bold.on(e.ID)+"  "+e.Title, colour.on(e.State.Label())+" "+faint.on(age(e.since)), m.inner())
+	heading = spread(colour.on(sign)+" "+bold.on(e.ID)+"  "+e.Title, colour.on(e.AlertLabel(e.State))+" "+faint.on(age(e.since)), m.inner())
 	rows = m.viewRows()
 	if m.view.Question {
 		return heading, rows, m.view.scroll

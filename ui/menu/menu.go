@@ -38,6 +38,9 @@ func sessions(s *session.Snapshot) (items []Item) {
 		if agent.Mode == session.Auto {
 			label += " · AUTO"
 		}
+		if agent.Context.NearlyFull() {
+			label += " · context nearly full"
+		}
 		if agent.Title != "" {
 			label += " · " + shorten(agent.Title, 40)
 		}
