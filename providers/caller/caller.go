@@ -39,36 +39,56 @@ func (k Known) session(a lineage.Ancestor) *session.Session {
 // Identify says who is behind the process pid.
 func Identify(c *catalog.Catalog, pid int, k Known) session.Caller {
 	all := c.WithShipped() // a rule file must not hide a CLI here
-	line := all.Lineage(pid)
-	if len(line) == 0 {
+	chain := all.Lineage(pid)
+	if len(chain) == 0 {
 		return session.Caller{} // it has gone, and any limit with it
 	}
-	starter, byAgent := starterOf(all, line, k)
-	line = append(line, starter...)
-	who := session.Caller{Person: !byAgent && !marker.ServesTools(line[0].Args), Grants: k.Granted("", "")}
-	inherited, limit, nearest := session.AllGrants, session.AllGrants, true
-	for i, a := range line {
-		its, limited := grantLimit(a)
-		inherited &= its
-		if (limited || a.IsCLI()) && livesIn(a, k.Home) {
-			who.Person = false
-		}
-		s := k.session(a)
-		if s == nil {
-			continue
-		}
-		profile := marker.Profile(s.PID)
-		if nearest && (s.Task != "" || line[:i+1].SpeaksFor(s.Provider, "")) {
-			who.Session, who.Starter, who.Grants = s.ID, cmp.Or(profile, s.Provider), k.Granted(s.Provider, profile)
-		}
-		limit &= k.Granted(s.Provider, profile) // an agent may start another by itself
-		who.Person, nearest = false, false
-	}
-	if who.Person {
+	starter, byAgent := starterOf(all, chain, k)
+	chain = append(chain, starter...)
+	if !byAgent && isPerson(chain, k) {
 		return session.ThePerson()
 	}
-	who.Grants, who.Withheld = who.Grants&limit&inherited, who.Grants&^limit|session.AllGrants&^inherited
+	who := nearestAgent(chain, k)
+	inherited := session.AllGrants // what the processes were started with
+	granted := session.AllGrants   // what every agent above has, since an agent may start another by itself
+	for _, a := range chain {
+		limit, _ := grantLimit(a)
+		inherited &= limit
+		s := k.session(a)
+		if s != nil {
+			granted &= k.Granted(s.Provider, marker.Profile(s.PID))
+		}
+	}
+	who.Withheld = who.Grants&^granted | session.AllGrants&^inherited
+	who.Grants &= granted & inherited
 	return who
+}
+
+// isPerson reports whether nothing in the chain is an agent, or acts for one.
+func isPerson(chain lineage.Chain, k Known) bool {
+	if marker.ServesTools(chain[0].Args) {
+		return false
+	}
+	return !slices.ContainsFunc(chain, func(a lineage.Ancestor) bool {
+		_, limited := grantLimit(a)
+		untracked := (limited || a.IsCLI()) && livesIn(a, k.Home)
+		return untracked || k.session(a) != nil
+	})
+}
+
+// nearestAgent returns the caller as the nearest session above it, if it may speak for that, and otherwise as any agent.
+func nearestAgent(chain lineage.Chain, k Known) session.Caller {
+	anyAgent := session.Caller{Grants: k.Granted("", "")}
+	i := slices.IndexFunc(chain, func(a lineage.Ancestor) bool { return k.session(a) != nil })
+	if i < 0 {
+		return anyAgent
+	}
+	s := k.session(chain[i])
+	if s.Task == "" && !chain[:i+1].SpeaksFor(s.Provider, "") {
+		return anyAgent
+	}
+	profile := marker.Profile(s.PID)
+	return session.Caller{Session: s.ID, Starter: cmp.Or(profile, s.Provider), Grants: k.Granted(s.Provider, profile)}
 }
 
 // Asker returns the id of the session that a command under a CLI's shared daemon says it runs for, or "".

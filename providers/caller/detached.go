@@ -1,6 +1,7 @@
 package caller
 
 import (
+	"maps"
 	"runtime"
 	"slices"
 	"strconv"
@@ -11,7 +12,6 @@ import (
 	"agentdeck/providers/lineage"
 	"agentdeck/providers/marker"
 	"agentdeck/providers/proc"
-	"agentdeck/providers/rules"
 )
 
 // commonMarks are the variables that show a process to be an agent's, whichever CLI that is.
@@ -20,24 +20,27 @@ var commonMarks = []string{"AI_AGENT", marker.LabelVariable, marker.LaunchedVari
 // starterOf finds the agent behind a lineage that has none in it, as after &, nohup, setsid or a
 // double fork, from what the processes have inherited. It reports whether an agent started them,
 // and returns that agent's own lineage if it is known for sure which.
-func starterOf(c *catalog.Catalog, line lineage.Chain, k Known) (starter lineage.Chain, byAgent bool) {
-	if slices.ContainsFunc(line, func(a lineage.Ancestor) bool { return a.IsCLI() || k.session(a) != nil || personsShell(line, a) }) {
+func starterOf(c *catalog.Catalog, chain lineage.Chain, k Known) (starter lineage.Chain, byAgent bool) {
+	decides := func(a lineage.Ancestor) bool { return a.IsCLI() || k.session(a) != nil || personsShell(chain, a) }
+	if slices.ContainsFunc(chain, decides) {
 		return nil, false // ancestry has the answer
 	}
-	line = slices.DeleteFunc(slices.Clone(line), func(a lineage.Ancestor) bool { return !livesIn(a, k.Home) })
-	if leader := agentsLeader(c, line, k); leader != nil {
+	chain = slices.DeleteFunc(slices.Clone(chain), func(a lineage.Ancestor) bool { return !livesIn(a, k.Home) })
+	leader := agentsLeader(c, chain, k)
+	if leader != nil {
 		return leader, true
 	}
-	marked, suspects := readMarks(c, line, k.Sessions)
-	for _, s := range spans(c, line, k) {
+	marked, suspects := readMarks(c, chain, k.Sessions)
+	for _, s := range spans(c, chain, k) {
 		// A CLI that marks its commands did not start one without the marks, whatever terminal that names.
 		byVariables := slices.Contains(marked, s.Provider) || !hasMarks(c, s.Provider)
-		if startedIn(line, s, byVariables) {
+		if startedIn(chain, s, byVariables) {
 			suspects = append(suspects, s.key())
 		}
 	}
 	if suspects == nil {
-		return nil, marked != nil || hasCommonMark(line) || k.Unwatched && leftOnTerminal(line)
+		leftByUnseenAgent := k.Unwatched && leftOnTerminal(chain)
+		return nil, marked != nil || hasCommonMark(chain) || leftByUnseenAgent
 	}
 	return soleSuspect(c, suspects, marked, k.Sessions), true
 }
@@ -56,26 +59,27 @@ func soleSuspect(c *catalog.Catalog, suspects []session.Key, marked []string, se
 
 // personsShell reports whether a, which is in the lineage, is a shell that a person types into. What
 // that has inherited does not count: an agent may have started the editor or the tmux that it is in.
-func personsShell(l lineage.Chain, a lineage.Ancestor) bool {
+func personsShell(chain lineage.Chain, a lineage.Ancestor) bool {
 	if !a.Interactive() || a.PID == 1 { // the first process of a container adopts every orphan
 		return false
 	}
 	if runtime.GOOS == "windows" { // which has no terminals or process groups to check
 		return true
 	}
-	return a.TTY != "" && a.Group == a.PID && l.Has(a.Session)
+	return a.TTY != "" && a.Group == a.PID && chain.Has(a.Session)
 }
 
 // agentsLeader returns the lineage of the leader of a process group or
 // session that one of the processes is in, if that is an agent or below one.
-func agentsLeader(c *catalog.Catalog, line lineage.Chain, k Known) lineage.Chain {
-	for _, a := range line {
+func agentsLeader(c *catalog.Catalog, chain lineage.Chain, k Known) lineage.Chain {
+	isAgent := func(a lineage.Ancestor) bool { return k.session(a) != nil || a.IsCLI() && livesIn(a, k.Home) }
+	for _, a := range chain {
 		for _, pid := range []int{a.Group, a.Session} {
-			if line.Has(pid) {
+			if chain.Has(pid) {
 				continue
 			}
 			leader := c.Lineage(pid)
-			if slices.ContainsFunc(leader, func(b lineage.Ancestor) bool { return k.session(b) != nil || b.IsCLI() && livesIn(b, k.Home) }) {
+			if slices.ContainsFunc(leader, isAgent) {
 				return leader
 			}
 		}
@@ -84,34 +88,43 @@ func agentsLeader(c *catalog.Catalog, line lineage.Chain, k Known) lineage.Chain
 }
 
 // readMarks returns the CLIs whose marks the processes carry, and the sessions that those name by pid or conversation.
-func readMarks(c *catalog.Catalog, line lineage.Chain, sessions []session.Session) (marked []string, named []session.Key) {
-	var names []string
-	for _, k := range c.All() {
-		names = append(names, k.Process.Marks...)
+func readMarks(c *catalog.Catalog, chain lineage.Chain, sessions []session.Session) (marked []string, named []session.Key) {
+	owners := map[string]string{} // the CLI of each variable
+	for _, cli := range slices.Backward(c.All()) {
+		for _, variable := range cli.Process.Marks {
+			owners[variable] = cli.Name
+		}
 	}
-	for _, a := range line {
-		for name, value := range proc.Env(a.PID, names...) {
-			if value == "" {
-				continue
-			}
-			k := c.All()[slices.IndexFunc(c.All(), func(k *catalog.CLI) bool { return slices.Contains(k.Process.Marks, name) })]
-			marked = append(marked, k.Name)
-			for _, s := range sessions {
-				if s.Provider == k.Name && s.Host == session.Local && (value == s.Conversation || value == strconv.Itoa(s.PID)) {
-					named = append(named, s.Key)
-				}
+	variables := slices.Collect(maps.Keys(owners))
+	for _, a := range chain {
+		for variable, value := range proc.Env(a.PID, variables...) {
+			if value != "" {
+				marked = append(marked, owners[variable])
+				named = append(named, sessionsNamed(sessions, owners[variable], value)...)
 			}
 		}
 	}
 	return marked, named
 }
 
+// sessionsNamed returns the CLI's sessions on this machine whose pid or conversation is value.
+func sessionsNamed(sessions []session.Session, cli, value string) []session.Key {
+	var keys []session.Key
+	for _, s := range sessions {
+		named := value == s.Conversation || value == strconv.Itoa(s.PID)
+		if named && s.Provider == cli && s.Host == session.Local {
+			keys = append(keys, s.Key)
+		}
+	}
+	return keys
+}
+
 func hasMarks(c *catalog.Catalog, provider string) bool {
 	return slices.ContainsFunc(c.All(), func(k *catalog.CLI) bool { return k.Name == provider && len(k.Process.Marks) > 0 })
 }
 
-func hasCommonMark(l lineage.Chain) bool {
-	for _, a := range l {
+func hasCommonMark(chain lineage.Chain) bool {
+	for _, a := range chain {
 		for _, value := range proc.Env(a.PID, commonMarks...) {
 			if value != "" {
 				return true
@@ -123,23 +136,22 @@ func hasCommonMark(l lineage.Chain) bool {
 
 // spans returns those in the log, and one for each agent in the foreground of a terminal that the log
 // has missed. It returns none for processes that show no sign of a terminal, as under a hotkey daemon.
-func spans(c *catalog.Catalog, line lineage.Chain, k Known) []span {
-	if !slices.ContainsFunc(line, fromTerminal) {
+func spans(c *catalog.Catalog, chain lineage.Chain, k Known) []span {
+	if !slices.ContainsFunc(chain, fromTerminal) {
 		return nil
 	}
 	logged := k.Foreground.all()
-	spans := logged
+	all := logged
 	for _, p := range proc.InForeground() {
 		if slices.ContainsFunc(logged, func(s span) bool { return s.Session == p.Session && s.Until.IsZero() }) {
 			continue
 		}
-		args := proc.Args(p.PID)
-		i := slices.IndexFunc(c.All(), func(its *catalog.CLI) bool { return its.Process.Match(args) != rules.NoMatch })
-		if i >= 0 && livesIn(lineage.Ancestor{Process: p}, k.Home) {
-			spans = append(spans, newSpan(p, c.All()[i].Name))
+		cli := c.Recognize(proc.Args(p.PID))
+		if cli.Session && livesIn(lineage.Ancestor{Process: p}, k.Home) {
+			all = append(all, newSpan(p, cli.Name))
 		}
 	}
-	return spans
+	return all
 }
 
 func fromTerminal(a lineage.Ancestor) bool {
@@ -152,11 +164,11 @@ func fromTerminal(a lineage.Ancestor) bool {
 
 // startedIn reports whether the oldest process that came from a span's terminal began during the span.
 // One that has left the terminal's session counts only if byVariables is set, by its variables or open files.
-func startedIn(l lineage.Chain, s span, byVariables bool) bool {
-	if !slices.ContainsFunc(l, func(a lineage.Ancestor) bool { return s.covers(a.Started) }) {
+func startedIn(chain lineage.Chain, s span, byVariables bool) bool {
+	if !slices.ContainsFunc(chain, func(a lineage.Ancestor) bool { return s.covers(a.Started) }) {
 		return false
 	}
-	for _, a := range slices.Backward(l) {
+	for _, a := range slices.Backward(chain) {
 		if a.Session == s.Session || byVariables && inherits(a, s) {
 			return s.covers(a.Started)
 		}
@@ -172,6 +184,6 @@ func inherits(a lineage.Ancestor, s span) bool {
 }
 
 // leftOnTerminal reports whether the caller is what remains on a terminal of a job that has ended.
-func leftOnTerminal(l lineage.Chain) bool {
-	return len(l) > 0 && l[0].TTY != "" && !l.Has(l[0].Session) && !proc.Exists(l[0].Group)
+func leftOnTerminal(chain lineage.Chain) bool {
+	return len(chain) > 0 && chain[0].TTY != "" && !chain.Has(chain[0].Session) && !proc.Exists(chain[0].Group)
 }

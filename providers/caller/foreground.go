@@ -82,9 +82,8 @@ func ReadForegroundLog(path string) *ForegroundLog {
 	l := &ForegroundLog{path: path}
 	data, _ := os.ReadFile(path)
 	_ = json.Unmarshal(data, &l.spans) // without it, agents that still run are found again
-	if first, err := proc.Stat(1); err == nil {
-		l.spans = slices.DeleteFunc(l.spans, func(s span) bool { return s.From.Before(first.Started) }) // no process outlives a reboot
-	}
+	booted := proc.FirstStart()
+	l.spans = slices.DeleteFunc(l.spans, func(s span) bool { return s.From.Before(booted) }) // no process outlives a reboot
 	return l
 }
 
@@ -109,7 +108,8 @@ func (l *ForegroundLog) Note(p proc.Process, provider string, holds bool) bool {
 		s.From = wallClock()
 	}
 	l.spans = append(l.spans, s)
-	if oldest := slices.IndexFunc(l.spans, func(s span) bool { return !s.Until.IsZero() }); oldest >= 0 && len(l.spans) > maxSpans {
+	oldest := slices.IndexFunc(l.spans, func(s span) bool { return !s.Until.IsZero() })
+	if oldest >= 0 && len(l.spans) > maxSpans {
 		l.spans = slices.Delete(l.spans, oldest, oldest+1)
 	}
 	return true
@@ -123,7 +123,8 @@ func (l *ForegroundLog) all() []span {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for i := range l.spans {
-		if s := &l.spans[i]; s.Until.IsZero() && !proc.Alive(s.key()) {
+		s := &l.spans[i]
+		if s.Until.IsZero() && !proc.Alive(s.key()) {
 			s.Until = wallClock()
 			s.TTY = "" // another terminal may have got the device since
 		}

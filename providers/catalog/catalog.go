@@ -41,7 +41,7 @@ type CLI struct {
 func Builtin() *Catalog {
 	c := &Catalog{Prompts: map[string]*rules.Prompt{}, Answers: map[string][]rules.Answer{}, Launches: map[string]*rules.Launch{}}
 	for _, p := range builtin.All() {
-		c.clis = append(c.clis, &CLI{p.Rules(), p})
+		c.clis = append(c.clis, &CLI{Set: p.Rules(), Provider: p})
 	}
 	c.shipped = slices.Clone(c.clis)
 	return c
@@ -57,7 +57,8 @@ func Load(dir string) (*Catalog, error) {
 		return c, nil
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".toml") && !strings.HasPrefix(name, ".") {
+		name := entry.Name()
+		if strings.EqualFold(filepath.Ext(name), ".toml") && !strings.HasPrefix(name, ".") {
 			err = errors.Join(err, c.load(filepath.Join(dir, name)))
 		}
 	}
@@ -74,19 +75,23 @@ func (c *Catalog) load(path string) error {
 		return err
 	}
 	if set.Prompt != nil {
-		c.Prompts[set.Name], set.Prompt = set.Prompt, nil
+		c.Prompts[set.Name] = set.Prompt
+		set.Prompt = nil
 	}
 	if len(set.Answer) > 0 {
-		c.Answers[set.Name], set.Answer = set.Answer, nil
+		c.Answers[set.Name] = set.Answer
+		set.Answer = nil
 	}
 	if set.Launch != nil {
 		if set.Launch.Safe.Ignorable() || len(set.Launch.Major) > 0 {
 			set.Launch.Tested = set.Tested
 		}
-		c.Launches[set.Name], set.Launch = set.Launch, nil
+		c.Launches[set.Name] = set.Launch
+		set.Launch = nil
 	}
-	if i := c.index(set.Name); i >= 0 {
-		c.clis[i] = &CLI{c.clis[i].With(set), c.clis[i].Provider}
+	i := c.index(set.Name)
+	if i >= 0 {
+		c.clis[i] = &CLI{Set: c.clis[i].With(set), Provider: c.clis[i].Provider}
 	} else {
 		c.clis = append(c.clis, rulesOnly(set))
 	}
@@ -99,7 +104,8 @@ func (c *Catalog) index(name string) int {
 
 // Named returns the CLI of that name. One that is not known has no rules.
 func (c *Catalog) Named(name string) *CLI {
-	if i := c.index(name); i >= 0 {
+	i := c.index(name)
+	if i >= 0 {
 		return c.clis[i]
 	}
 	return rulesOnly(&rules.Set{Name: name, Label: name})
@@ -112,7 +118,8 @@ func (c *Catalog) PromptRule(name string) *rules.Prompt {
 
 // AnswerRules returns the answer rules in force for a CLI.
 func (c *Catalog) AnswerRules(name string) []rules.Answer {
-	if own := c.Answers[name]; own != nil {
+	own := c.Answers[name]
+	if own != nil {
 		return own
 	}
 	return c.Named(name).Answer
@@ -151,14 +158,14 @@ func (c *Catalog) ReadScreen(name, capture string) (session.Verdict, error) {
 	return v, c.Check(name)
 }
 
-func rulesOnly(set *rules.Set) *CLI { return &CLI{set, ruled{set}} }
+func rulesOnly(set *rules.Set) *CLI { return &CLI{Set: set, Provider: ruleProvider{set: set}} }
 
-// ruled is the provider of a CLI that has only rules.
-type ruled struct{ set *rules.Set }
+// ruleProvider is the provider of a CLI that has only rules.
+type ruleProvider struct{ set *rules.Set }
 
-func (r ruled) Rules() *rules.Set { return r.set }
+func (r ruleProvider) Rules() *rules.Set { return r.set }
 
-func (ruled) Watch(ctx context.Context, _ provider.Agent, _ func(session.Update)) error {
+func (ruleProvider) Watch(ctx context.Context, _ provider.Agent, _ func(session.Update)) error {
 	<-ctx.Done()
 	return nil
 }
@@ -177,6 +184,6 @@ func (c *Catalog) WithShipped() *Catalog { return &Catalog{clis: slices.Concat(c
 
 // RulesOnly reports whether the CLI has no package of its own.
 func (k *CLI) RulesOnly() bool {
-	_, ok := k.Provider.(ruled)
+	_, ok := k.Provider.(ruleProvider)
 	return ok
 }

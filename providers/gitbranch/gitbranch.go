@@ -14,8 +14,8 @@ import (
 // reftable is what HEAD names where git keeps the real branch in a binary table.
 const reftable = ".invalid"
 
-// branchPatience is how long a caller waits for a folder. One on a network may never answer.
-const branchPatience = 50 * time.Millisecond
+// patience is how long a caller waits for a folder. One on a network may never answer.
+const patience = 50 * time.Millisecond
 
 // Reader reads one agent's branch, so that its folder can hold nobody up. Its zero value is ready to use.
 type Reader struct {
@@ -34,7 +34,8 @@ func (r *Reader) read(dir string, lookUp func(dir string) string, late func()) s
 	if busy {
 		return known
 	}
-	answer, gaveUp := make(chan string), make(chan struct{})
+	answer := make(chan string)
+	gaveUp := make(chan struct{})
 	go func() {
 		branch := lookUp(dir)
 		r.end(dir, branch)
@@ -49,7 +50,7 @@ func (r *Reader) read(dir string, lookUp func(dir string) string, late func()) s
 	select {
 	case branch := <-answer:
 		return branch
-	case <-time.After(branchPatience):
+	case <-time.After(patience):
 		close(gaveUp)
 		return known
 	}
@@ -59,7 +60,8 @@ func (r *Reader) read(dir string, lookUp func(dir string) string, late func()) s
 func (r *Reader) begin(dir string) (known string, busy bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	busy, r.reading = r.reading, true
+	busy = r.reading
+	r.reading = true
 	if dir != r.dir {
 		return "", busy
 	}
@@ -69,7 +71,9 @@ func (r *Reader) begin(dir string) (known string, busy bool) {
 func (r *Reader) end(dir, branch string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.reading, r.dir, r.branch = false, dir, branch
+	r.reading = false
+	r.dir = dir
+	r.branch = branch
 }
 
 // branchOf reads the branch checked out at dir from HEAD. Running git could take its index lock.
@@ -85,10 +89,11 @@ func branchOf(dir string) string {
 				git = filepath.Join(dir, git)
 			}
 		}
-		if branch, _ := field(filepath.Join(git, "HEAD"), "ref: refs/heads/"); branch != reftable {
-			return branch
+		branch, _ := field(filepath.Join(git, "HEAD"), "ref: refs/heads/")
+		if branch == reftable {
+			return ""
 		}
-		break
+		return branch
 	}
 	return ""
 }

@@ -23,9 +23,9 @@ type Stream struct {
 	home    rules.Home
 	work    provider.Work
 	skipped int
-	// filed is what the CLI's own files last said.
-	filed session.Facts
-	calls provider.Calls
+	// fromFiles is what the CLI's own files last said.
+	fromFiles session.Facts
+	calls     provider.Calls
 }
 
 // NewStream returns a reader for the output of a CLI that works in dir.
@@ -67,30 +67,44 @@ func (s *Stream) Recount(ctx context.Context, getenv func(name string) string) {
 	home := s.home.Resolve(map[string]string{s.home.Env: getenv(s.home.Env)}, s.work.Dir, user)
 	err := provider.Recover(func() error {
 		site := provider.Site{Home: home, UserHome: user, Getenv: getenv}
-		s.filed = a.Account(ctx, site, s.work.Dir)
+		s.fromFiles = a.Account(ctx, site, s.work.Dir)
 		if reader, ok := s.decoder.(provider.CallReader); ok {
 			s.calls = reader.ReadCalls(ctx, site)
 		}
 		return nil
 	})
 	if err != nil {
-		s.filed = session.Facts{} // the old numbers would stand still, and so be wrong
+		s.fromFiles = session.Facts{} // the old numbers would stand still, and so be wrong
 	}
 }
 
 // Facts returns the numbers so far. Output and files may each lag or leave a part out, so the fuller count is taken.
 func (s *Stream) Facts() session.Facts {
 	const maxModel = 80
-	w, filed := &s.work, &s.filed
-	f := session.Facts{Model: session.Printable(cmp.Or(filed.Model, w.Model), maxModel), Changes: w.Edits.Changes(), Skipped: s.skipped}
-	if f.Tokens = filed.Tokens; w.Tokens.Input > cmp.Or(filed.Tokens, &session.Tokens{}).Input {
-		f.Tokens = new(w.Tokens)
+	output := &s.work
+	files := &s.fromFiles
+	f := session.Facts{
+		Model:   session.Printable(cmp.Or(files.Model, output.Model), maxModel),
+		Tokens:  files.Tokens,
+		Changes: output.Edits.Changes(),
+		Skipped: s.skipped,
 	}
-	if cost := max(w.Cost, *cmp.Or(filed.CostUSD, new(0.0))); cost > 0 {
+	var inputInFiles int64
+	if files.Tokens != nil {
+		inputInFiles = files.Tokens.Input
+	}
+	if output.Tokens.Input > inputInFiles {
+		f.Tokens = new(output.Tokens)
+	}
+	cost := output.Cost
+	if files.CostUSD != nil {
+		cost = max(cost, *files.CostUSD)
+	}
+	if cost > 0 {
 		f.CostUSD = &cost
 	}
-	if filed.Changes != nil && (f.Changes == nil || filed.Changes.Files >= f.Changes.Files) {
-		f.Changes = filed.Changes
+	if files.Changes != nil && (f.Changes == nil || files.Changes.Files >= f.Changes.Files) {
+		f.Changes = files.Changes
 	}
 	return f
 }

@@ -39,7 +39,9 @@ func (r Recipe) Headless(ctx context.Context, job provider.Job) (Run, error) {
 	if err := checkLimits(job); err != nil {
 		return Run{}, err
 	}
-	if program := r.Command[0]; job.Untrusted && !filepath.IsAbs(program) && filepath.Base(program) != program {
+	program := r.Command[0]
+	relative := !filepath.IsAbs(program) && filepath.Base(program) != program
+	if job.Untrusted && relative {
 		return Run{}, fmt.Errorf("%s would be looked for in the task's folder; for an agent's task, the config must give its whole path", program)
 	}
 	// A task's mode comes from the provider's code, so no rule file can vouch for it.

@@ -27,14 +27,16 @@ func Of(p proc.Process, paneTTY string) Layout {
 		return Layout{}
 	}
 	n := Layout{inner: proc.SizeOf(p.TTY), pane: proc.SizeOf(paneTTY)}
-	n.Opaque = n.inner != n.pane || n.inner == proc.Size{} || !passesKeys(proc.Lineage(p.PID), paneTTY)
+	sameSize := n.inner == n.pane && n.inner != proc.Size{}
+	n.Opaque = !sameSize || !passesKeys(proc.Lineage(p.PID), paneTTY)
 	return n
 }
 
 // passesKeys reports whether each terminal of a lineage, up to the pane's, is the only one of a program that is in front in the next.
-func passesKeys(lineage []proc.Process, paneTTY string) bool {
-	for i := 1; i < len(lineage); i++ {
-		child, parent := lineage[i-1], lineage[i]
+func passesKeys(chain []proc.Process, paneTTY string) bool {
+	for i := 1; i < len(chain); i++ {
+		child := chain[i-1]
+		parent := chain[i]
 		if parent.TTY == child.TTY {
 			continue
 		}

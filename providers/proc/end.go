@@ -13,35 +13,41 @@ import (
 )
 
 // End asks processes to exit, and kills those that have not within grace.
-func End(ctx context.Context, grace time.Duration, keys ...session.Key) (err error) {
-	for _, signal := range []os.Signal{syscall.SIGTERM, os.Kill} {
-		err = nil
-		for _, key := range keys {
-			err = errors.Join(err, send(key, signal))
-		}
-		if err != nil {
-			continue // Windows can only kill
-		}
-		if err = waitAll(ctx, grace, keys); err == nil || ctx.Err() != nil {
-			break
+func End(ctx context.Context, grace time.Duration, keys ...session.Key) error {
+	err := signalAndWait(ctx, grace, keys, syscall.SIGTERM) // Windows can only kill
+	if err == nil || errors.Is(err, errStillRuns) && ctx.Err() != nil {
+		return err
+	}
+	return signalAndWait(ctx, grace, keys, os.Kill)
+}
+
+var errStillRuns = errors.New("does not end")
+
+func signalAndWait(ctx context.Context, within time.Duration, keys []session.Key, signal os.Signal) error {
+	var errs []error
+	for _, key := range keys {
+		err := send(key, signal)
+		if err != nil && !gone(key) {
+			errs = append(errs, err)
 		}
 	}
-	return err
+	if len(errs) > 0 {
+		return errors.Join(errs...)
+	}
+	return waitAll(ctx, within, keys)
 }
 
 // send checks the identity after it has taken hold of the process, so a reused pid gets nothing.
 func send(key session.Key, signal os.Signal) error {
 	p, err := os.FindProcess(key.PID)
-	if err == nil {
-		defer p.Release() //nolint:errcheck // nothing depends on it
-		if _, err = Again(key); err == nil {
-			err = p.Signal(signal)
-		}
+	if err != nil {
+		return err
 	}
-	if _, now := Again(key); errors.Is(now, ErrGone) {
-		return nil
+	defer p.Release() //nolint:errcheck // nothing depends on it
+	if _, err := Again(key); err != nil {
+		return err
 	}
-	return err
+	return p.Signal(signal)
 }
 
 func waitAll(ctx context.Context, within time.Duration, keys []session.Key) error {
@@ -49,7 +55,7 @@ func waitAll(ctx context.Context, within time.Duration, keys []session.Key) erro
 	defer cancel()
 	for _, key := range keys {
 		if Wait(ctx, key) != nil {
-			return fmt.Errorf("process %d does not end", key.PID)
+			return fmt.Errorf("process %d %w", key.PID, errStillRuns)
 		}
 	}
 	return nil

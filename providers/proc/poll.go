@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 )
 
 func gone(key session.Key) bool {
@@ -16,11 +17,10 @@ func gone(key session.Key) bool {
 // poll waits for an exit that the system will not announce.
 func poll(ctx context.Context, key session.Key) error {
 	// An exit may be announced a moment before it shows, so the first pauses are short.
-	for pause := time.Millisecond; !gone(key); pause = min(2*pause, time.Second) {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
+	pauses := wake.NewBackoff(time.Millisecond, time.Second)
+	for !gone(key) {
+		if err := pauses.Wait(ctx); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -45,27 +45,28 @@ func Again(key session.Key) (Process, error) {
 
 // Lineage lists pid and its ancestors, nearest first.
 func Lineage(pid int) []Process {
-	var line []Process
+	var chain []Process
 	for pid > 0 {
 		p, err := Stat(pid)
 		// A parent younger than its child has only inherited the pid.
-		if err != nil || len(line) > 0 && p.Start > line[len(line)-1].Start {
+		if err != nil || len(chain) > 0 && p.Start > chain[len(chain)-1].Start {
 			break
 		}
-		line = append(line, p)
+		chain = append(chain, p)
 		if p.Parent == pid {
 			break
 		}
 		pid = p.Parent
 	}
-	return line
+	return chain
 }
 
 // InForeground lists the processes that read a terminal.
 func InForeground() []Process {
 	var found []Process
 	for _, pid := range mayHaveTerminal() {
-		if p, err := Stat(pid); err == nil && p.TTY != "" && p.Foreground {
+		p, err := Stat(pid)
+		if err == nil && p.TTY != "" && p.Foreground {
 			found = append(found, p)
 		}
 	}
@@ -76,7 +77,8 @@ func InForeground() []Process {
 func Env(pid int, names ...string) map[string]string {
 	env := map[string]string{}
 	for _, entry := range environ(pid) {
-		if name, value, _ := strings.Cut(entry, "="); slices.Contains(names, name) {
+		name, value, _ := strings.Cut(entry, "=")
+		if slices.Contains(names, name) {
 			env[strings.Clone(name)] = strings.Clone(value)
 		}
 	}

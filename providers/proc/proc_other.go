@@ -57,7 +57,8 @@ func Children(pid int) []int {
 	}
 	snapshot.Lock()
 	if time.Since(snapshot.taken) > snapshotFor {
-		snapshot.children, snapshot.taken = childrenByParent(), time.Now()
+		snapshot.children = childrenByParent()
+		snapshot.taken = time.Now()
 	}
 	children := slices.Clone(snapshot.children[pid])
 	snapshot.Unlock()
