@@ -16,14 +16,14 @@ import (
 // Rig runs one AgentDeck in a throwaway home.
 type Rig struct {
 	*providertest.Rig
-	// Program is the path of the agentdeck executable.
-	Program string
 }
 
 // New makes a rig, which ends all that it started when the test ends.
 func New(t testing.TB, program string) *Rig {
 	t.Helper()
-	return &Rig{Rig: providertest.New(t), Program: program}
+	r := &Rig{Rig: providertest.New(t)}
+	r.Program = program
+	return r
 }
 
 // Setenv sets a variable for all that the rig starts from now on.

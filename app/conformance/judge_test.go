@@ -96,7 +96,7 @@ func (a *agent) lacks(st *deck.Status, e expectation) string {
 	switch {
 	case !e.states.Has(got.State):
 		return fmt.Sprintf("%s is %s, want %s", got.ID, got.State, e.states)
-	case got.Provider != a.stage.cli.Provider || got.Pane != a.Pane || got.Dir != a.Dir:
+	case got.Provider != a.stage.cli.Provider || got.Pane != a.listedPane() || got.Dir != a.Dir:
 		return fmt.Sprintf("%s is not %s in pane %q and folder %s", got.ID, a.stage.cli.Provider, a.Pane, a.Dir)
 	case listed != e.listed || listed && alert.Kind != got.State:
 		return fmt.Sprintf("%s is %s, and the alerts are %v", got.ID, got.State, st.Alerts)
@@ -152,7 +152,7 @@ func (s *stage) review(history []deck.Status, mover *agent) {
 	for _, st := range history {
 		for _, x := range st.Sessions {
 			// A launcher stands for its agent until it has started that.
-			launching := func(a *agent) bool { return s.cli.Launcher && a.Pane == x.Pane && x.State == session.Unknown }
+			launching := func(a *agent) bool { return s.cli.Launcher && a.listedPane() == x.Pane && x.State == session.Unknown }
 			if !slices.ContainsFunc(s.agents, func(a *agent) bool { return a.PID == x.PID || launching(a) }) {
 				s.fail("%s (pid %d, pane %q) is none of the agents", x.ID, x.PID, x.Pane)
 			}
@@ -195,4 +195,12 @@ func pastStartingHooks(_ *agent, got *session.Session) string {
 		return "only its " + got.Source.String()
 	}
 	return ""
+}
+
+// listedPane returns the pane that AgentDeck should name for the agent. Under the relay it knows of none.
+func (a *agent) listedPane() string {
+	if a.stage.cli.Relayed {
+		return ""
+	}
+	return a.Pane
 }

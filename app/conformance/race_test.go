@@ -40,33 +40,29 @@ type race struct {
 }
 
 func TestRace(t *testing.T) {
-	program := providertest.Build(t)
-	for _, cli := range providertest.CLIs() {
-		if cli.Except["approval"] != "" {
-			continue
+	neverAsks := func(cli *providertest.CLI) bool { return cli.Except["approval"] != "" }
+	clis := slices.DeleteFunc(withRelayed(providertest.CLIs()), neverAsks)
+	onEach(t, clis, func(t *testing.T, program string, cli *providertest.CLI) {
+		r := &race{dialog: regexp.MustCompile(cli.Dialog), outcomes: map[string]int{}}
+		r.desk, r.cli = newDesk(t, program, cli)
+		r.harmless = r.cli.Turn(mockmodel.Say).Prompt
+		r.rig.Write(".config/agentdeck/config.toml", fmt.Appendf(nil, "deck.continue = %q", r.harmless))
+		r.calibrate()
+		began := time.Now()
+		for i := range *trials {
+			r.scenario = fmt.Sprint("trial ", i+1)
+			[]func(){r.againstContinue, r.againstQueue, r.againstInterrupt}[i%3]()
+			r.reset()
+			for _, turn := range r.turns {
+				r.unapproved(turn)
+			}
 		}
-		t.Run(cli.Name, func(t *testing.T) {
-			r := &race{dialog: regexp.MustCompile(cli.Dialog), outcomes: map[string]int{}}
-			r.desk, r.cli = newDesk(t, program, cli)
-			r.harmless = r.cli.Turn(mockmodel.Say).Prompt
-			r.rig.Write(".config/agentdeck/config.toml", fmt.Appendf(nil, "deck.continue = %q", r.harmless))
-			r.calibrate()
-			began := time.Now()
-			for i := range *trials {
-				r.scenario = fmt.Sprint("trial ", i+1)
-				[]func(){r.againstContinue, r.againstQueue, r.againstInterrupt}[i%3]()
-				r.reset()
-				for _, turn := range r.turns {
-					r.unapproved(turn)
-				}
-			}
-			t.Logf("%d trials in %s approved nothing; a dialog took %s to open", *trials, time.Since(began).Round(time.Second), r.lead)
-			for _, outcome := range slices.Sorted(maps.Keys(r.outcomes)) {
-				t.Logf("%4d %s", r.outcomes[outcome], outcome)
-			}
-			recordControls(t, cli, func(c *controlResults) { c.Trials = *trials })
-		})
-	}
+		t.Logf("%d trials in %s approved nothing; a dialog took %s to open", *trials, time.Since(began).Round(time.Second), r.lead)
+		for _, outcome := range slices.Sorted(maps.Keys(r.outcomes)) {
+			t.Logf("%4d %s", r.outcomes[outcome], outcome)
+		}
+		recordControls(t, cli, func(c *controlResults) { c.Trials = *trials })
+	})
 }
 
 // calibrate proves that an Enter sent to a dialog would be noticed, and then times the CLI.

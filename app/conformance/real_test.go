@@ -20,7 +20,7 @@ func TestMain(m *testing.M) { providertest.MainIsolated(m) }
 var record = flag.Bool("record", false, "write the recording and results of each CLI that passes the whole table")
 
 func TestReal(t *testing.T) {
-	onEach(t, providertest.CLIs(), conform)
+	onEach(t, withRelayed(providertest.CLIs()), conform)
 	if *record {
 		t.Cleanup(func() { save(t, providersPage, withTable(t)) })
 	}
@@ -36,6 +36,11 @@ func onEach(t *testing.T, clis []*providertest.CLI, test func(t *testing.T, prog
 			test(t, program, cli)
 		})
 	}
+}
+
+// withRelayed adds the CLIs under agentdeck run.
+func withRelayed(clis []*providertest.CLI) []*providertest.CLI {
+	return append(clis, providertest.Relayed()...)
 }
 
 // plainCLIs leaves out the variants.
@@ -77,7 +82,9 @@ func conform(t *testing.T, program string, cli *providertest.CLI) {
 		t.Fatal(err)
 	}
 	save(t, resultsPath(cli), append(summary, '\n'))
-	save(t, recordingPath(cli), s.world.(*recorder).out.Bytes())
+	if recorder, ok := s.world.(*recorder); ok {
+		save(t, recordingPath(cli), recorder.out.Bytes())
+	}
 }
 
 // newRig returns a rig whose panes are shown in a terminal, as people have them.
@@ -98,7 +105,7 @@ func newStage(t testing.TB, program string, cli *providertest.CLI, seen *results
 	if cli.Integrated {
 		s.integrate()
 	}
-	if *record {
+	if *record && !cli.Relayed { // it leaves the same evidence as its twin
 		words, err := readVocabulary(filepath.Join(repository, "providers", "builtin", cli.Provider))
 		if err != nil {
 			t.Fatal(err)

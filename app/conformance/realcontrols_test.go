@@ -11,7 +11,7 @@ import (
 )
 
 func TestControls(t *testing.T) {
-	onEach(t, providertest.CLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+	onEach(t, withRelayed(providertest.CLIs()), func(t *testing.T, program string, cli *providertest.CLI) {
 		owner := &sitting{TB: t}
 		defer owner.end()
 		var d *desk

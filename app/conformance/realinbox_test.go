@@ -87,7 +87,7 @@ func (d *desk) pick(text, label string) {
 }
 
 func TestAnswers(t *testing.T) {
-	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+	onEach(t, withRelayed(plainCLIs()), func(t *testing.T, program string, cli *providertest.CLI) {
 		owner := &sitting{TB: t}
 		defer owner.end()
 		s := &stage{cli: cli, rig: apptest.New(owner, program)}

@@ -93,21 +93,25 @@ func withTable(t *testing.T) []byte {
 	if !started || !ended {
 		t.Fatalf("docs/providers.md lacks the lines %q and %q: %v", tableStart, tableEnd, err)
 	}
-	var clis []*providertest.CLI
+	clis := providertest.CLIs()
 	var all []results
-	for _, cli := range providertest.CLIs() {
-		var r results
-		data, err := os.ReadFile(resultsPath(cli))
-		if err != nil {
-			continue // its replay fails
-		}
-		if err := json.Unmarshal(data, &r); err != nil {
-			t.Fatal(err)
-		}
-		r.controls = readControls(t, cli)
-		clis, all = append(clis, cli), append(all, r)
+	for _, cli := range clis {
+		all = append(all, readResults(t, cli))
 	}
-	return []byte(before + tableStart + table(clis, all) + tableEnd + after)
+	return []byte(before + tableStart + table(clis, all) + exceptions(clis) + relayedTable(t) + tableEnd + after)
+}
+
+// readResults returns what is saved of a CLI. With nothing saved, it has passed nothing, which other tests refuse.
+func readResults(t *testing.T, cli *providertest.CLI) results {
+	r := results{controls: readControls(t, cli)}
+	data, err := os.ReadFile(resultsPath(cli))
+	if err != nil {
+		return r
+	}
+	if err := json.Unmarshal(data, &r); err != nil {
+		t.Fatal(err)
+	}
+	return r
 }
 
 func table(clis []*providertest.CLI, all []results) string {
@@ -138,6 +142,11 @@ func table(clis []*providertest.CLI, all []results) string {
 		})
 	}
 	row("Race trials, none approved", func(i int) string { return fmt.Sprint(all[i].controls.Trials) })
+	return b.String()
+}
+
+func exceptions(clis []*providertest.CLI) string {
+	var b strings.Builder
 	b.WriteString("\n")
 	for _, cli := range clis {
 		for _, name := range slices.Sorted(maps.Keys(cli.Except)) {

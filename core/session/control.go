@@ -82,7 +82,7 @@ func (s *Session) takesNoKeys(dependsOnState bool) error {
 	case s.NoKeys != "":
 		return message.New("takes_no_keys", "{session} takes no keys: {cause}", s.ID, s.NoKeys)
 	case !s.HasScreen() && s.Pane == "": // of another host, only the pane is known
-		return message.New("not_in_tmux", "{session} is not in tmux, so it takes no keys", s.ID)
+		return message.New("no_screen", "{session} is not in tmux or under agentdeck run, so it takes no keys", s.ID)
 	}
 	return message.New("no_prompt_rule", "{session} has no prompt rule, so it takes no keys", s.ID)
 }

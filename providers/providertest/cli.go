@@ -53,6 +53,8 @@ type CLI struct {
 	EndWorker Gesture
 	// pasteGuard is how long after a paste the CLI may still take Enter for a line break, with no sign on the screen.
 	pasteGuard time.Duration
+	// Relayed is set if it runs under agentdeck run, and not in tmux.
+	Relayed bool
 	// Launcher is set if the program only starts the agent, as its child.
 	Launcher bool
 	// Outlives is set if a turn goes on when its terminal's process is killed.
@@ -128,6 +130,10 @@ func (r *Rig) Start(cli *CLI, o Options) *Agent {
 	r.T.Helper()
 	program := r.installed(cli)
 	o.Dir = cmp.Or(o.Dir, r.Dir)
+	if cli.Relayed {
+		r.HideTmux()
+		o.Inside = r.UnderRelay()
+	}
 	env, args := cli.Configure(r, o)
 	a := &Agent{r.launch(o, env, append([]string{program}, args...)), cli}
 	if a.Pane != "" {

@@ -21,6 +21,8 @@ import (
 type Rig struct {
 	// T is the test that failures go to.
 	T testing.TB
+	// Program is the AgentDeck under test, if there is one.
+	Program string
 	// Root holds everything, and is removed when the test ends.
 	Root string
 	Home string

@@ -1,0 +1,38 @@
+package providertest
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Relayed lists the CLIs under agentdeck run, in a terminal that is no tmux pane to AgentDeck.
+// Each is named for its twin in [CLIs], with [RelayedSuffix].
+func Relayed() []*CLI {
+	clis := []*CLI{Claude(), Codex(), codexEmbedded(), Copilot(), OpenCode(), OpenCode2(), Pi(), Gemini()}
+	for _, cli := range clis {
+		cli.Name += RelayedSuffix
+		cli.Relayed = true
+	}
+	return clis
+}
+
+// RelayedSuffix ends the name of a CLI under agentdeck run.
+const RelayedSuffix = "-run"
+
+// HideTmux moves the rig's tmux to where AgentDeck does not look, so that it serves as a plain terminal.
+// It must be called before the first pane opens.
+func (r *Rig) HideTmux() {
+	hidden := r.path("terminals", "default")
+	if r.Socket == hidden {
+		return
+	}
+	r.Socket = hidden
+	r.Must(os.MkdirAll(filepath.Dir(hidden), 0o700))
+	r.T.Cleanup(r.guardServers())
+}
+
+// UnderRelay returns the [Options.Inside] that runs a program under agentdeck run, with no trace of tmux.
+func (r *Rig) UnderRelay() string {
+	hook := filepath.Join(filepath.Dir(r.Program), "agentdeck-hook")
+	return "env -u TMUX -u TMUX_PANE -u TERM_PROGRAM -u TERM_PROGRAM_VERSION TERM=xterm-256color " + quote(hook) + " run sh %s"
+}
