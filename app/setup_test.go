@@ -117,6 +117,17 @@ func TestSetupWritesNothingUnlessToldTo(t *testing.T) {
 	u.hasHomeFiles(before)
 }
 
+func TestSetupShowsAWholePluginOnlyIfItIsNamed(t *testing.T) {
+	u := newcomer(t)
+	u.save("clis/pi", "#!/bin/sh\n")
+	if shown := u.answering("", "setup"); strings.Contains(shown, "+import") || !strings.Contains(shown, "extensions/agentdeck.ts") {
+		t.Errorf("setup printed:\n%s", shown)
+	}
+	if shown := u.Run("setup", "pi", "--yes"); !strings.Contains(shown, "+import") {
+		t.Errorf("setup pi printed:\n%s", shown)
+	}
+}
+
 func TestSetupInstallsOnlyWhatGetsAYes(t *testing.T) {
 	u := newcomer(t)
 	u.answering("y\nn\ny\n", "setup")

@@ -82,7 +82,7 @@ func (f *setupFlags) offerEach(cmd *cobra.Command, pieces []setup.Piece, named b
 		}
 		piece := &pieces[i]
 		fmt.Fprintf(w, "\n%s: %s.\n", pieceTitle(piece), piece.Gives)
-		err := f.offer(cmd, piece)
+		err := f.offer(cmd, piece, named)
 		if errors.Is(err, errNotConfirmed) && !named {
 			fmt.Fprintf(w, "Skipped. To add it later, run: agentdeck setup %s\n", piece.Name)
 			continue
@@ -92,7 +92,7 @@ func (f *setupFlags) offerEach(cmd *cobra.Command, pieces []setup.Piece, named b
 	return errors.Join(failures...)
 }
 
-func (f *setupFlags) offer(cmd *cobra.Command, piece *setup.Piece) error {
+func (f *setupFlags) offer(cmd *cobra.Command, piece *setup.Piece, named bool) error {
 	w := cmd.OutOrStdout()
 	if piece.State == setup.Unusable {
 		fmt.Fprintln(w, "It cannot be installed:", session.PrintablePath(piece.Problem))
@@ -102,7 +102,7 @@ func (f *setupFlags) offer(cmd *cobra.Command, piece *setup.Piece) error {
 		fmt.Fprintf(w, "It is installed, in %s.\n", session.PrintablePath(piece.File))
 		return nil
 	}
-	printDiff(w, piece)
+	printDiff(w, piece, named)
 	if piece.Then != "" {
 		fmt.Fprintln(w, "Afterwards:", piece.Then)
 	}
@@ -126,8 +126,19 @@ func pieceTitle(piece *setup.Piece) string {
 	return "Start at login"
 }
 
-func printDiff(w io.Writer, piece *setup.Piece) {
-	fmt.Fprintln(w, strings.TrimRight(session.PrintableLines(piece.Diff), "\n"))
+// longestDiff is how many lines are shown of one change among several. A plugin has hundreds.
+const longestDiff = 25
+
+func printDiff(w io.Writer, piece *setup.Piece, whole bool) {
+	diff := strings.TrimRight(session.PrintableLines(piece.Diff), "\n")
+	lines := strings.Split(diff, "\n")
+	if whole || len(lines) <= longestDiff {
+		fmt.Fprintln(w, diff)
+		return
+	}
+	const header = 2
+	fmt.Fprintln(w, strings.Join(lines[:header], "\n"))
+	fmt.Fprintf(w, "(%d more lines, which --json shows)\n", len(lines)-header)
 }
 
 // applyAndPrint is for --json, which asks nothing. The result must hold the pieces.

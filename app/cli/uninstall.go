@@ -53,7 +53,7 @@ func printRemovals(w io.Writer, pieces []setup.Piece) {
 	for i := range pieces {
 		if piece := &pieces[i]; piece.Pending() {
 			fmt.Fprintf(w, "%s:\n", pieceTitle(piece))
-			printDiff(w, piece)
+			printDiff(w, piece, false)
 			fmt.Fprintln(w)
 		}
 	}
