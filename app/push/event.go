@@ -8,6 +8,7 @@ import (
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/ui/zone"
 )
 
 // event is all that a push carries, which is no more than the tray shows.
@@ -21,13 +22,16 @@ type event struct {
 	Folder   string         `json:"folder,omitempty"`
 	Tool     string         `json:"tool,omitempty"`
 	Since    time.Time      `json:"since"`
+	// ResetsAt is set for a stop at a limit, if the CLI tells when that resets.
+	ResetsAt time.Time `json:"resets_at,omitzero"`
 	// Message is a headline, such as "agent-1 needs approval".
 	Message string `json:"message"`
 
 	urgent bool
 }
 
-func eventOf(a attention.Notice, s *session.Session) event {
+func eventOf(a attention.Notice, snapshot *session.Snapshot) event {
+	s := snapshot.Find(a.Session)
 	return event{
 		Event:    a.Kind.String(),
 		Reason:   s.Reason.In(a.Kind),
@@ -38,7 +42,8 @@ func eventOf(a attention.Notice, s *session.Session) event {
 		Folder:   deck.Folder(s.Dir),
 		Tool:     s.Activity,
 		Since:    a.Since,
-		Message:  s.ID + " " + s.Headline(a.Kind),
+		Message:  snapshot.News(s, a.Kind, zone.Now()),
+		ResetsAt: snapshot.ResetOf(s),
 		urgent:   a.Kind.Blocked(),
 	}
 }

@@ -174,7 +174,7 @@ func (p *pusher) due(n attention.Notice) time.Time {
 
 // try sends a job once, and after a failure sets when to try it again.
 func (p *pusher) try(ctx context.Context, j *job, s *session.Snapshot) {
-	err := p.send(ctx, eventOf(j.Notice, s.Find(j.Session)))
+	err := p.send(ctx, eventOf(j.Notice, s))
 	if err == nil {
 		p.ledger.Settle(j.Notice)
 		return

@@ -41,8 +41,12 @@ func (p Presence) Away(now time.Time) bool {
 func Notices(s *session.Snapshot) []Notice {
 	var notices []Notice
 	for _, a := range s.Alerts {
-		if agent := s.Find(a.Session); agent != nil && (!a.Hushed || agent.Muted) {
+		agent := s.Find(a.Session)
+		if agent != nil && (!a.Hushed || agent.Muted) {
 			notices = append(notices, Notice{Session: a.Session, Kind: a.Kind, Since: a.Since, Ring: a.Ring})
+			if !agent.Muted {
+				notices = append(notices, sharedNotices(s, a)...)
+			}
 		}
 	}
 	for i := range s.Sessions {

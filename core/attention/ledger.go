@@ -18,6 +18,8 @@ type Notice struct {
 	Kind session.State
 	// Since and Ring are as in [session.Alert].
 	Since, Ring time.Time
+	// ToldBy is the session whose notice tells of this one too, since one limit has stopped both. This one is then never owed.
+	ToldBy string
 }
 
 // Entry is a session's latest notice, and whether the person has yet to be told of it.
@@ -25,10 +27,12 @@ type Entry struct {
 	Since time.Time `json:"since"`
 	Ring  time.Time `json:"ring,omitzero"`
 	Owed  bool      `json:"owed,omitempty"`
+	// Shared is set if the person was told in the notice of another session.
+	Shared bool `json:"shared,omitempty"`
 }
 
 func (e Entry) equal(other Entry) bool {
-	return e.Owed == other.Owed && e.Since.Equal(other.Since) && e.Ring.Equal(other.Ring)
+	return e.Owed == other.Owed && e.Shared == other.Shared && e.Since.Equal(other.Since) && e.Ring.Equal(other.Ring)
 }
 
 // Ledger records what one way of telling the person, such as the desktop's
@@ -40,6 +44,7 @@ type Ledger struct {
 
 	entries  map[string]Entry // by session id
 	save     func(map[string]Entry)
+	shared   []Notice             // the present notices that another tells
 	viewedAt map[string]time.Time // when the person was last found looking at a session
 }
 
@@ -53,7 +58,12 @@ func NewLedger(entries map[string]Entry, save func(map[string]Entry)) *Ledger {
 // Owed takes the present notices, and returns those that the person has not been told of.
 func (l *Ledger) Owed(current []Notice) (owed []Notice) {
 	changed := false
+	l.shared = nil
 	for _, n := range current {
+		if n.ToldBy != "" {
+			l.shared = append(l.shared, n)
+			continue
+		}
 		last := l.entries[n.Session]
 		entry := last
 		switch {
@@ -73,7 +83,8 @@ func (l *Ledger) Owed(current []Notice) (owed []Notice) {
 			owed = append(owed, n)
 		}
 	}
-	if changed {
+	sharedChanged := l.settleShared()
+	if changed || sharedChanged {
 		l.prune(current)
 		l.save(l.entries)
 	}
@@ -85,7 +96,7 @@ func (l *Ledger) isNew(n Notice, last Entry) bool {
 	switch {
 	case n.Ring.IsZero(): // the state was there at the start, as after a restart; better evidence only ever dates it earlier
 		return n.Kind.Blocked() && n.Since.After(last.Since.Add(flickerWithin))
-	case n.Ring.Equal(last.Ring):
+	case n.Ring.Equal(last.Ring), toldByAnother(n, last):
 		return false
 	}
 	return !l.SkipReminders || !n.Since.Equal(last.Since)
@@ -99,6 +110,7 @@ func (l *Ledger) Settle(notices ...Notice) {
 		l.entries[n.Session] = entry
 	}
 	if len(notices) > 0 {
+		l.settleShared()
 		l.save(l.entries)
 	}
 }

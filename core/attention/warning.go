@@ -14,11 +14,31 @@ func (l *Ledger) Warnings(s *session.Snapshot, now time.Time) []session.AccountL
 	if !slices.Contains(s.Prefs.Notify, session.Error.String()) {
 		return nil
 	}
-	return slices.DeleteFunc(s.Limits(), func(limit session.AccountLimit) bool {
+	var owed []session.AccountLimit
+	for _, limit := range s.Limits() {
 		// Readings of one window differ by seconds about its reset, so that time cannot name the window.
 		inWarnedWindow := limit.At.Before(l.entries[warningKey(limit)].Since)
-		return inWarnedWindow || !limit.NearlyUsed(now)
-	})
+		switch {
+		case inWarnedWindow, !limit.NearlyUsed(now):
+		case hasStopped(s, limit):
+			l.Warned(limit)
+		default:
+			owed = append(owed, limit)
+		}
+	}
+	return owed
+}
+
+// hasStopped reports whether the limit has stopped a session, whose alert then says more than a warning would.
+func hasStopped(s *session.Snapshot, limit session.AccountLimit) bool {
+	for i := range s.Sessions {
+		agent := &s.Sessions[i]
+		reset := s.ResetOf(agent)
+		if !reset.IsZero() && reset.Equal(limit.ResetsAt) && agent.Account() == limit.Account {
+			return true
+		}
+	}
+	return false
 }
 
 // Warned notes that the person has been warned of the limit.

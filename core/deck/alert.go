@@ -25,10 +25,14 @@ func (c *canvas) alert(s *session.Session, i int) {
 
 	var waitBuf, nameBuf scratch
 	who := c.flushRight(footTop-2*pitch, string(c.appendElapsed(waitBuf[:0], a.Since, precise)), contentWidth)
-	who.Fit(string(appendName(nameBuf[:0], s.ID)))
+	who.Fit(string(c.appendOthersAtLimit(appendName(nameBuf[:0], s.ID), s)))
 
 	c.scroll(c.line(footTop-pitch), s.Title)
 
+	if reset := c.snapshot.ResetOf(s); !reset.IsZero() {
+		c.resetLine(footTop, reset)
+		return
+	}
 	where := c.line(footTop)
 	if titledByFolder(s) {
 		where.Fit(s.Activity)

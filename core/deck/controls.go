@@ -38,6 +38,8 @@ func outboxLabel(o session.Outbox) string {
 	switch {
 	case o.Unconfirmed > 0:
 		return "UNSENT?"
+	case !o.ContinueAt.IsZero():
+		return "AT RESET"
 	case o.Waits != "":
 		return "HELD"
 	case o.Queued > 0:

@@ -43,8 +43,14 @@ var (
 	noAgents = gesture{tap: refuse(message.New("deck_no_agents", "No agents yet"))}
 )
 
-func alertButtons(view, *session.Snapshot) *layout { return &alertLayout }
-func menuButtons(view, *session.Snapshot) *layout  { return &menuLayout }
+func alertButtons(v view, s *session.Snapshot) *layout {
+	if !s.ResetOf(s.Find(v.session)).IsZero() {
+		return &limitAlertLayout
+	}
+	return &alertLayout
+}
+
+func menuButtons(view, *session.Snapshot) *layout { return &menuLayout }
 
 func homeButtons(v view, s *session.Snapshot) *layout {
 	switch {

@@ -45,11 +45,10 @@ func drawLimits(c canvas) time.Time {
 		c.redrawAt(l.Expires())
 		c.usedBar(used, l.Percent())
 	} else {
-		used.Fit("Reset since then")
+		used.Fit("It has reset")
 	}
 	if c.now.Before(l.ResetsAt) {
-		resets := c.line(footTop - pitch)
-		resets.Fit(string(c.appendRemaining(append(buf[:0], "Resets in "...), l.ResetsAt)))
+		c.resetLine(footTop-pitch, l.ResetsAt)
 	}
 	age := c.line(footTop)
 	age.Text(string(c.appendElapsed(append(buf[:0], "Read "...), l.At, rough)))

@@ -27,6 +27,7 @@ const (
 	PageMode    Page = "mode"
 	PageDanger  Page = "danger"
 	PageLimits  Page = "limits"
+	PageAtReset Page = "at_reset"
 )
 
 // pages has, for every page, how it is drawn and what its buttons do.
@@ -44,6 +45,7 @@ var pages = map[Page]page{
 	PageDanger:  menuPage,
 	PageLost:    menuPage, // lost.go
 	PageLimits:  {draw: drawLimits, buttons: limitsButtons},
+	PageAtReset: menuPage, // atreset.go
 }
 
 type page struct {
@@ -57,12 +59,15 @@ type page struct {
 var menuPage = page{draw: drawMenu, buttons: menuButtons}
 
 // actionsMenu lists what button 3 offers on HOME. Items that come and go are last, so that the others keep their places.
-func actionsMenu(s *session.Snapshot) []item {
+func actionsMenu(s *session.Snapshot, id string) []item {
 	items := []item{
 		{icon: iconFocus, label: "Focus", hint: "Go to its terminal", choose: focus},
 		{icon: iconNew, label: "New", hint: "Start an agent", choose: openNew},
 		{icon: iconResume, label: "Resume", hint: "Reopen a session", choose: openResume},
 		{icon: iconClose, label: "Close", hint: "End this agent", choose: confirmClose},
+	}
+	if s.LimitStopOf(id).OffersContinue() {
+		items = append(items, item{icon: iconPlay, label: "At the reset", hint: "Continue then", choose: openAtReset})
 	}
 	if len(s.Limits()) > 0 {
 		items = append(items, item{icon: iconLimits, label: "Limits", hint: "Used, and resets", choose: openLimits})
@@ -74,5 +79,5 @@ func actionsMenu(s *session.Snapshot) []item {
 }
 
 func openActions(pc *pressContext) {
-	pc.menu = menu{page: PageActions, session: pc.view.session, title: "Actions", items: actionsMenu(pc.snapshot)}
+	pc.menu = menu{page: PageActions, session: pc.view.session, title: "Actions", items: actionsMenu(pc.snapshot, pc.view.session)}
 }

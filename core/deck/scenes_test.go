@@ -141,6 +141,18 @@ func nearLimit(s *session.Session) {
 	}
 }
 
+// atLimit has one limit stop all of trio's sessions, which then share an alert.
+func atLimit() *rig {
+	return trio().change(func(r *rig) {
+		for i := range r.Sessions {
+			s := &r.Sessions[i]
+			nearLimit(s)
+			s.Limits[0].UsedPercent = 100
+			s.State, s.Reason, s.Activity = session.Error, session.ReasonLimit, ""
+		}
+	}).alert("claude-1", session.Error).wait(time.Second)
+}
+
 // scenes has every page in each of its forms.
 func scenes() map[string]*rig {
 	chinese := busy("opencode-1", "修复登录测试并更新说明文档")
@@ -175,38 +187,42 @@ func scenes() map[string]*rig {
 			s.State, s.Activity, s.Background, s.TurnEnd = session.Done, "", true, epoch
 			s.CostUSD, s.Tokens, s.Changes = nil, nil, &session.Changes{Files: 1}
 		}),
-		"home-unknown":     newRig(agent("copilot-1", "shop 😀", session.Unknown)).change(troubled),
-		"home-overflow":    crowd(21).change(func(r *rig) { r.Demo = true }),
-		"home-unread":      trio().alert("codex-1", session.Done).wait(8 * time.Second),
-		"home-pressed":     trio().press(3, deck.Down),
-		"home-all-states":  crowd(7).alert("gemini-5", session.Error).change(func(r *rig) { r.Alerts[0].Hushed = true }),
-		"home-cannot":      home(func(s *session.Session) { s.Pane, s.Can = "", nil }).tap(4),
-		"home-queued":      home(func(s *session.Session) { s.Queued = 1 }),
-		"home-held":        home(func(s *session.Session) { s.State, s.Queued, s.Waits = session.Idle, 1, "the last turn was cut short" }),
-		"home-unconfirmed": home(func(s *session.Session) { s.State, s.Unconfirmed = session.Done, 1 }),
-		"close":            trio().tap(3).tap(1).tap(3),
-		"new-looking":      newRig().tap(1),
-		"new":              newMenu(false),
-		"new-none":         newRig().tap(1).answer(session.Choices{}, nil),
-		"folder":           newMenu(false).tap(3),
-		"resume":           resumeMenu(),
-		"history":          historyMenu(),
-		"mode":             modeMenu(true),
-		"mode-auto-off":    modeMenu(false).tap(2),
-		"mode-refused":     modeMenu(false).tap(2).tap(3),
-		"danger":           dangerMenu(),
-		"home-near-limit":  home(nearLimit),
-		"actions-limits":   home(nearLimit).tap(3).tap(1),
-		"limits":           home(nearLimit).tap(3).tap(1).tap(3),
-		"limits-week":      home(nearLimit).tap(3).tap(1).tap(3).tap(2),
-		"limits-reset":     home(nearLimit).wait(3 * time.Hour).tap(3).tap(1).tap(3),
-		"actions":          trio().tap(3),
-		"alert-approval":   trio().alert("claude-1", session.NeedsApproval).alert("pi-1", session.Error).wait(128 * time.Second),
-		"alert-input":      newRig(chinese).alert("opencode-1", session.NeedsInput),
-		"alert-error":      trio().alert("claude-1", session.NeedsApproval).alert("pi-1", session.Error).wait(time.Second).tap(2),
-		"alert-untitled":   newRig(busy("codex-1", "shop")).alert("codex-1", session.NeedsApproval),
-		"home-offline":     newRig(session.Session{ID: "codex-2@build", Facts: session.Facts{Title: "api"}, Offline: true, Since: epoch}, busy("pi-1", "shop")).wait(3 * time.Minute),
-		"alert-done":       trio().alert("codex-1", session.Done),
-		"focus-failed":     trio().press(3, deck.Hold).finish("", errors.New("no terminal shows this pane; run tmux attach")),
+		"home-unknown":       newRig(agent("copilot-1", "shop 😀", session.Unknown)).change(troubled),
+		"home-overflow":      crowd(21).change(func(r *rig) { r.Demo = true }),
+		"home-unread":        trio().alert("codex-1", session.Done).wait(8 * time.Second),
+		"home-pressed":       trio().press(3, deck.Down),
+		"home-all-states":    crowd(7).alert("gemini-5", session.Error).change(func(r *rig) { r.Alerts[0].Hushed = true }),
+		"home-cannot":        home(func(s *session.Session) { s.Pane, s.Can = "", nil }).tap(4),
+		"home-queued":        home(func(s *session.Session) { s.Queued = 1 }),
+		"home-held":          home(func(s *session.Session) { s.State, s.Queued, s.Waits = session.Idle, 1, "the last turn was cut short" }),
+		"home-unconfirmed":   home(func(s *session.Session) { s.State, s.Unconfirmed = session.Done, 1 }),
+		"close":              trio().tap(3).tap(1).tap(3),
+		"new-looking":        newRig().tap(1),
+		"new":                newMenu(false),
+		"new-none":           newRig().tap(1).answer(session.Choices{}, nil),
+		"folder":             newMenu(false).tap(3),
+		"resume":             resumeMenu(),
+		"history":            historyMenu(),
+		"mode":               modeMenu(true),
+		"mode-auto-off":      modeMenu(false).tap(2),
+		"mode-refused":       modeMenu(false).tap(2).tap(3),
+		"danger":             dangerMenu(),
+		"home-near-limit":    home(nearLimit),
+		"actions-limits":     home(nearLimit).tap(3).tap(1),
+		"limits":             home(nearLimit).tap(3).tap(1).tap(3),
+		"alert-limit-shared": atLimit(),
+		"alert-limit-reset":  atLimit().wait(3 * time.Hour),
+		"at-reset":           atLimit().press(3, deck.Hold),
+		"home-at-reset":      atLimit().change(func(r *rig) { r.Alerts, r.Sessions[0].ContinueAt = nil, epoch.Add(time.Hour) }),
+		"limits-week":        home(nearLimit).tap(3).tap(1).tap(3).tap(2),
+		"limits-reset":       home(nearLimit).wait(3 * time.Hour).tap(3).tap(1).tap(3),
+		"actions":            trio().tap(3),
+		"alert-approval":     trio().alert("claude-1", session.NeedsApproval).alert("pi-1", session.Error).wait(128 * time.Second),
+		"alert-input":        newRig(chinese).alert("opencode-1", session.NeedsInput),
+		"alert-error":        trio().alert("claude-1", session.NeedsApproval).alert("pi-1", session.Error).wait(time.Second).tap(2),
+		"alert-untitled":     newRig(busy("codex-1", "shop")).alert("codex-1", session.NeedsApproval),
+		"home-offline":       newRig(session.Session{ID: "codex-2@build", Facts: session.Facts{Title: "api"}, Offline: true, Since: epoch}, busy("pi-1", "shop")).wait(3 * time.Minute),
+		"alert-done":         trio().alert("codex-1", session.Done),
+		"focus-failed":       trio().press(3, deck.Hold).finish("", errors.New("no terminal shows this pane; run tmux attach")),
 	}
 }

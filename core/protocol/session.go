@@ -37,9 +37,10 @@ type Session struct {
 	Background bool             `json:"background,omitempty"`
 	Skipped    int              `json:"skipped_records,omitempty"`
 
-	Queued      int    `json:"queued,omitempty"`
-	Waits       string `json:"queue_waits,omitempty"`
-	Unconfirmed int    `json:"unconfirmed,omitempty"`
+	Queued      int       `json:"queued,omitempty"`
+	Waits       string    `json:"queue_waits,omitempty"`
+	Unconfirmed int       `json:"unconfirmed,omitempty"`
+	ContinueAt  time.Time `json:"continue_at,omitzero"`
 
 	Name       string         `json:"name,omitempty"`
 	Muted      bool           `json:"muted,omitempty"`
@@ -89,6 +90,7 @@ func SessionOf(s session.Session) Session {
 		Queued:      s.Queued,
 		Waits:       s.Waits,
 		Unconfirmed: s.Unconfirmed,
+		ContinueAt:  s.ContinueAt,
 		Name:        s.Name,
 		Muted:       s.Muted,
 		State:       s.State,
@@ -142,6 +144,7 @@ func (s Session) Domain() session.Session {
 			Queued:      s.Queued,
 			Waits:       s.Waits,
 			Unconfirmed: s.Unconfirmed,
+			ContinueAt:  s.ContinueAt,
 		},
 		Name:       s.Name,
 		Muted:      s.Muted,

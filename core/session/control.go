@@ -14,6 +14,8 @@ type Outbox struct {
 	Waits string `json:"queue_waits,omitempty"`
 	// Unconfirmed counts the prompts that were sent, and not seen to start a turn.
 	Unconfirmed int `json:"unconfirmed,omitempty"`
+	// ContinueAt is set while a Continue is queued for when a limit has reset.
+	ContinueAt time.Time `json:"continue_at,omitzero"`
 }
 
 // Prompt is one that AgentDeck holds, as it is listed on request.

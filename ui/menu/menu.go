@@ -49,10 +49,29 @@ func sessions(s *session.Snapshot) (items []Item) {
 		}
 		items = append(items, Item{Label: label, Intent: session.Intent{Op: session.OpFocus, Target: agent.ID}})
 	}
+	items = append(items, continuesAtReset(s)...)
 	if s.Lost > 0 {
 		items = append(items,
 			Item{Label: "Reopen " + s.LostSessions(), Intent: session.Intent{Op: session.OpReopen}},
 			Item{Label: "Dismiss " + s.LostSessions(), Intent: session.Intent{Op: session.OpDismissLost}})
+	}
+	return items
+}
+
+// continuesAtReset offers, once for each limit, to continue the sessions that it has stopped.
+func continuesAtReset(s *session.Snapshot) (items []Item) {
+	var offered []*session.Session
+	for i := range s.Sessions {
+		agent := &s.Sessions[i]
+		stop := s.LimitStopOf(agent.ID)
+		if !stop.OffersContinue() || slices.Contains(offered, agent) {
+			continue
+		}
+		offered = append(offered, stop.Sessions...)
+		items = append(items, Item{
+			Label:  "Continue " + stop.Who() + " at the reset, " + dated(stop.ResetsAt),
+			Intent: session.Intent{Op: session.OpContinueAtReset, Target: agent.ID},
+		})
 	}
 	return items
 }

@@ -100,3 +100,22 @@ func TestTheMenuListsEachWindowOnceWithItsTimes(t *testing.T) {
 		t.Errorf("got %+v, want only %q", got, want)
 	}
 }
+
+func TestEachLimitOffersOnceToContinueItsSessions(t *testing.T) {
+	stopped := time.Date(2027, 1, 4, 12, 0, 0, 0, zone.Now().Location())
+	var s session.Snapshot
+	for _, id := range []string{"a-1", "a-2"} {
+		agent := session.Session{ID: id, State: session.Error, Reason: session.ReasonLimit, Since: stopped}
+		agent.Can = []session.Op{session.OpContinue}
+		agent.Limits = []session.Limit{{UsedPercent: 100, ResetsAt: stopped.Add(time.Hour)}}
+		s.Sessions = append(s.Sessions, agent)
+	}
+	got := continuesAtReset(&s)
+	if want := "Continue a-1 and 1 more at the reset, Jan 4 13:00"; len(got) != 1 || got[0].Label != want || got[0].Intent.Target != "a-1" {
+		t.Errorf("got %+v, want only %q", got, want)
+	}
+	s.Sessions[0].ContinueAt, s.Sessions[1].ContinueAt = stopped, stopped
+	if got := continuesAtReset(&s); got != nil {
+		t.Errorf("once that is queued, it offers %+v", got)
+	}
+}

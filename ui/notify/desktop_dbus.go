@@ -97,7 +97,7 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 	}
 	p := posted{server: server, session: n.session}
 	err = f.conn.Object(server, servicePath).CallWithContext(ctx, service+".Notify", 0,
-		appName, replaces, "", n.summary, n.body, []string{"default", n.action()}, hints(n), expiry).Store(&p.id)
+		appName, replaces, "", n.summary, n.body, actions(n), hints(n), expiry).Store(&p.id)
 	if err != nil {
 		return fmt.Errorf("show a notification: %w", err)
 	}
@@ -112,6 +112,26 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 	defer f.mu.Unlock()
 	f.open[n.slot] = p
 	return nil
+}
+
+// atResetAction is the key of the button that continues at the reset. A click on the notification itself only focuses.
+const atResetAction = "continue-at-reset"
+
+// actions lists the key and the label of each thing that can be clicked.
+func actions(n notice) []string {
+	list := []string{"default", n.action()}
+	if n.offersContinue {
+		list = append(list, atResetAction, "Continue at the reset")
+	}
+	return list
+}
+
+// target returns what a click with that key is on.
+func (p posted) target(action string) string {
+	if action == atResetAction {
+		return atResetTarget + p.session
+	}
+	return p.session
 }
 
 func hints(n notice) map[string]dbus.Variant {
@@ -190,7 +210,7 @@ func (f *freedesktop) listen(signals <-chan *dbus.Signal) {
 		var action, name, oldOwner, newOwner string
 		switch {
 		case s.Name == service+".ActionInvoked" && dbus.Store(s.Body, &id, &action) == nil:
-			f.with(s.Sender, id, func(_ int, p posted) { go f.events.clicked(p.session) })
+			f.with(s.Sender, id, func(_ int, p posted) { go f.events.clicked(p.target(action)) })
 		case s.Name == service+".NotificationClosed" && dbus.Store(s.Body, &id, &reason) == nil:
 			f.with(s.Sender, id, func(slot int, _ posted) { delete(f.open, slot) }) // so that no revision brings it back
 		case dbus.Store(s.Body, &name, &oldOwner, &newOwner) == nil && newOwner != "":

@@ -146,3 +146,24 @@ func TestOnlyAClickOnOurNotificationCounts(t *testing.T) {
 		t.Errorf("clicked %q and %d more, want only agent-1", got, len(clicks))
 	}
 }
+
+func TestOnlyItsOwnButtonContinuesAtTheReset(t *testing.T) {
+	uitest.Bus(t)
+	s := startServer(t)
+	clicks := make(chan string, 10)
+	f := openDesktop(events{clicked: func(target string) { clicks <- target }}, silent)
+	defer f.close()
+	offer := notice{session: "agent-1", offersContinue: true}
+	if err := f.show(t.Context(), offer); err != nil {
+		t.Fatal(err)
+	}
+	keys := actions(offer)
+	for key, op := range map[string]session.Op{keys[0]: session.OpFocus, keys[2]: session.OpContinueAtReset} {
+		if err := s.conn.Emit(servicePath, service+".ActionInvoked", uint32(7), key); err != nil {
+			t.Fatal(err)
+		}
+		if got := clickOn(testwait.Next(t, clicks)); got.Op != op || got.Target != "agent-1" {
+			t.Errorf("%s asks for %+v, want %s", key, got, op)
+		}
+	}
+}

@@ -11,8 +11,6 @@ import (
 const (
 	// lostSlot is below those of the alerts.
 	lostSlot = -2
-	// lostTarget stands where a notification names its session. No session's id is a bare word.
-	lostTarget = "lost"
 	// offerAgainAfter is how often an offer that is held back checks whether the quiet has ended.
 	offerAgainAfter = 30 * time.Second
 )
@@ -39,20 +37,4 @@ func (n *notifier) offerLost(ctx context.Context, s *session.Snapshot) time.Dura
 		n.offered = s.Lost
 	}
 	return 0
-}
-
-// clickOn returns what a click on a notification does.
-func clickOn(target string) session.Intent {
-	if target == lostTarget {
-		return session.Intent{Op: session.OpReopen}
-	}
-	return session.Intent{Op: session.OpFocus, Target: target}
-}
-
-// action names what a click does.
-func (n notice) action() string {
-	if n.session == lostTarget {
-		return "Reopen"
-	}
-	return "Focus"
 }

@@ -10,6 +10,7 @@ import (
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/ui/zone"
 )
 
 // event is what one session has to tell the person.
@@ -20,20 +21,24 @@ type event struct {
 	ring     time.Time
 	headline string
 	detail   string
+	// atLimit is set for a stop at a limit, and offersContinue if its sessions can be continued at the reset.
+	atLimit, offersContinue bool
 }
 
 func (e event) same(other event) bool {
 	return e.state == other.state && (e.since.Equal(other.since) || !e.ring.IsZero() && e.ring.Equal(other.ring))
 }
 
-// canWait reports whether the event is held for the summary while the person is away.
-func (e event) canWait() bool { return e.state == session.Done || e.state == session.Error }
+// canWait reports whether the event is held for the summary while the person is away. A limit keeps its own notification, with its offer.
+func (e event) canWait() bool {
+	return e.state == session.Done || e.state == session.Error && !e.atLimit
+}
 
 // eventsOf returns, by session id, the events whose cause still stands.
 func eventsOf(s *session.Snapshot) map[string]event {
 	events := map[string]event{}
 	for _, n := range attention.Notices(s) {
-		if !s.Find(n.Session).Muted {
+		if !s.Find(n.Session).Muted && n.ToldBy == "" {
 			events[n.Session] = eventOf(s, n)
 		}
 	}
@@ -42,11 +47,17 @@ func eventsOf(s *session.Snapshot) map[string]event {
 
 func eventOf(s *session.Snapshot, n attention.Notice) event {
 	agent := s.Find(n.Session)
-	headline := agent.ID + " " + agent.Headline(n.Kind)
-	if s.Demo {
-		headline += " (demo)"
+	e := event{session: agent.ID, state: n.Kind, since: n.Since, ring: n.Ring, detail: describe(agent)}
+	e.headline = agent.ID + " " + agent.Headline(n.Kind)
+	if agent.StoppedAtLimit() {
+		e.headline = s.News(agent, n.Kind, zone.Now())
+		e.atLimit = true
+		e.offersContinue = s.LimitStopOf(agent.ID).OffersContinue()
 	}
-	return event{session: agent.ID, state: n.Kind, since: n.Since, ring: n.Ring, headline: headline, detail: describe(agent)}
+	if s.Demo {
+		e.headline += " (demo)"
+	}
+	return e
 }
 
 // describe gives the title, folder and tool.
@@ -64,6 +75,8 @@ type notice struct {
 	state         session.State
 	summary, body string
 	sound         bool
+	// offersContinue adds a button that continues the sessions at their limit's reset, where a desktop has buttons.
+	offersContinue bool
 	// revision is set if it holds no news, and may only reword a notification that still shows.
 	revision bool
 }
@@ -78,6 +91,10 @@ func (b *banner) notice() notice {
 	})
 	first := events[0]
 	n := notice{slot: b.shown.slot, session: first.session, state: first.state, summary: first.headline, body: first.detail}
+	if first.offersContinue {
+		n.offersContinue = true
+		n.body = strings.TrimPrefix(n.body+"\nTo continue at the reset: agentdeck continue "+first.session+" --at-reset", "\n")
+	}
 	if len(events) == 1 {
 		return n
 	}

@@ -56,6 +56,8 @@ const (
 	newsBanner bannerKind = iota
 	// summaryBanner has what ended while the person was away.
 	summaryBanner
+	// limitBanner has the one event of a stop at a limit.
+	limitBanner
 )
 
 // update makes the desktop match the snapshot. It returns how soon to call it again, or 0.
@@ -103,17 +105,21 @@ func (n *notifier) tellDue(ctx context.Context, s *session.Snapshot, wanted []at
 
 // bannersFor sorts the notices into as few banners as their kinds allow.
 func (n *notifier) bannersFor(s *session.Snapshot, due []attention.Notice) []banner {
+	var limits []banner
 	summary := banner{kind: summaryBanner}
 	news := banner{kind: newsBanner}
 	for _, notice := range due {
 		e := eventOf(s, notice)
-		if n.absence.missed(e) {
+		switch {
+		case e.atLimit:
+			limits = append(limits, banner{kind: limitBanner, events: []event{e}})
+		case n.absence.missed(e):
 			summary.events = append(summary.events, e)
-		} else {
+		default:
 			news.events = append(news.events, e)
 		}
 	}
-	return slices.DeleteFunc([]banner{summary, news}, func(b banner) bool { return len(b.events) == 0 })
+	return slices.DeleteFunc(append(limits, summary, news), func(b banner) bool { return len(b.events) == 0 })
 }
 
 // soonest returns the shortest of the waits, where 0 means none.

@@ -10,6 +10,9 @@ import (
 	"agentdeck/ui/zone"
 )
 
+// stopFollowsWithin is how long after the reading of a used-up limit the stop of its session may be seen.
+const stopFollowsWithin = 3 * time.Second
+
 // warnOfLimits tells once of each limit that is nearly used, and withdraws that when the window has reset.
 // It returns how soon to call it again, or 0.
 func (n *notifier) warnOfLimits(ctx context.Context, s *session.Snapshot) time.Duration {
@@ -29,6 +32,10 @@ func (n *notifier) warnOfLimits(ctx context.Context, s *session.Snapshot) time.D
 		return offerAgainAfter
 	}
 	for _, l := range owed {
+		wait := l.At.Add(stopFollowsWithin).Sub(now)
+		if l.UsedPercent >= 100 && wait > 0 && wait <= stopFollowsWithin {
+			return wait
+		}
 		n.slots++
 		n.show(ctx, warningOf(n.slots, l, now))
 		if n.unserved {

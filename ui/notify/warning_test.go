@@ -54,3 +54,15 @@ func TestNoWarningForWhoeverWantsNoErrors(t *testing.T) {
 		r.after(time.Minute, "")
 	})
 }
+
+func TestAStopNeedsNoWarningBesideIt(t *testing.T) {
+	inRig(t, func(r *rig) {
+		reset := time.Now().Add(time.Hour)
+		r.read(100, reset)
+		r.after(time.Second, "")
+		r.hitLimit("a-3", reset)
+		r.after(time.Minute, "1 "+stopNews("a-3", "a-3", reset))
+		r.Sessions, r.Alerts = r.Sessions[:2], nil
+		r.after(time.Minute, "withdraw 1")
+	})
+}

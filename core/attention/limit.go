@@ -1,0 +1,59 @@
+package attention
+
+import (
+	"slices"
+	"time"
+
+	"agentdeck/core/session"
+)
+
+// ringsWithin is how long after its start a stop first rings at the latest. A later ring is the end of a snooze.
+const ringsWithin = time.Minute
+
+// MergeLimits keeps, of the alerts of sessions that one limit has stopped, only the first. It stands for them all.
+// A muted session keeps its own, which never rings.
+func MergeLimits(sessions []session.Session, alerts []session.Alert) []session.Alert {
+	s := session.Snapshot{Sessions: sessions}
+	var firsts []*session.Session
+	return slices.DeleteFunc(alerts, func(a session.Alert) bool {
+		agent := s.Find(a.Session)
+		if agent == nil || agent.Muted || !agent.StoppedAtLimit() {
+			return false
+		}
+		if slices.ContainsFunc(firsts, func(first *session.Session) bool { return s.AtSameLimit(first, agent) }) {
+			return true
+		}
+		firsts = append(firsts, agent)
+		return false
+	})
+}
+
+// sharedNotices returns a notice for each other session that the alert stands for.
+func sharedNotices(s *session.Snapshot, a session.Alert) []Notice {
+	var notices []Notice
+	for _, other := range s.LimitStopOf(a.Session).Sessions {
+		hasOwn := slices.ContainsFunc(s.Alerts, func(own session.Alert) bool { return own.Session == other.ID })
+		if !hasOwn {
+			notices = append(notices, Notice{Session: other.ID, Kind: a.Kind, Since: other.Since, ToldBy: a.Session})
+		}
+	}
+	return notices
+}
+
+// settleShared marks as told the notices that were told by another, so that none is news again when it gets the alert.
+// It reports whether that changed anything.
+func (l *Ledger) settleShared() (changed bool) {
+	for _, n := range l.shared {
+		told := Entry{Since: n.Since, Shared: true}
+		if !l.entries[n.ToldBy].Owed && !l.entries[n.Session].equal(told) {
+			l.entries[n.Session] = told
+			changed = true
+		}
+	}
+	return changed
+}
+
+// toldByAnother reports whether the person has heard of n in the notice of another session.
+func toldByAnother(n Notice, last Entry) bool {
+	return last.Shared && last.Since.Equal(n.Since) && n.Ring.Sub(n.Since) < ringsWithin
+}

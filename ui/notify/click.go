@@ -1,0 +1,33 @@
+package notify
+
+import (
+	"strings"
+
+	"agentdeck/core/session"
+)
+
+// A desktop hands back a target when a notification is clicked: a session's id, or one of these. No id has such a form.
+const (
+	lostTarget = "lost"
+	// atResetTarget comes before the id of a session that a limit has stopped.
+	atResetTarget = "at reset "
+)
+
+// clickOn returns what a click on a notification does.
+func clickOn(target string) session.Intent {
+	if target == lostTarget {
+		return session.Intent{Op: session.OpReopen}
+	}
+	if id, ok := strings.CutPrefix(target, atResetTarget); ok {
+		return session.Intent{Op: session.OpContinueAtReset, Target: id}
+	}
+	return session.Intent{Op: session.OpFocus, Target: target}
+}
+
+// action names what a click does.
+func (n notice) action() string {
+	if n.session == lostTarget {
+		return "Reopen"
+	}
+	return "Focus"
+}
