@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/builtin"
 	"agentdeck/providers/provider"
@@ -137,7 +138,7 @@ func (c *Catalog) Names() []string {
 // Check returns an error unless the CLI is known.
 func (c *Catalog) Check(name string) error {
 	if c.index(name) < 0 {
-		return fmt.Errorf("unknown provider %q; use one of %s", name, strings.Join(c.Names(), ", "))
+		return message.New("unknown_provider", "unknown provider {provider:q}; use one of {known}", name, strings.Join(c.Names(), ", "))
 	}
 	return nil
 }

@@ -2,10 +2,9 @@ package discover
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/input"
@@ -27,7 +26,7 @@ func (a *agent) ownsProcess(cli *catalog.CLI, args []string) bool {
 func (d *Discovery) CheckPrompt(s *session.Session, text string) error {
 	rule := d.catalog().PromptRule(s.Provider)
 	if rule != nil && rule.Command != nil && rule.Command.MatchString(session.Visible(text)) {
-		return fmt.Errorf("%s would take that for a command of its own; put a word in front", s.ID)
+		return message.New("prompt_is_command", "{session} would take that for a command of its own; put a word in front", s.ID)
 	}
 	return nil
 }
@@ -67,7 +66,7 @@ func (d *Discovery) Close(ctx context.Context, s *session.Session) error {
 	}
 	owned := a.ownsProcess(cli, proc.Args(a.PID))
 	if !owned && a.Thread == "" {
-		return errors.New("its process is no longer " + cli.Label)
+		return message.New("process_replaced", "its process is no longer {cli}", cli.Label)
 	}
 	if stopper, ok := cli.Provider.(provider.Stopper); ok {
 		err = provider.Recover(func() error { return stopper.Stop(ctx, a.Agent) })

@@ -2,9 +2,9 @@ package discover
 
 import (
 	"context"
-	"errors"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/lineage"
@@ -37,7 +37,7 @@ func (r delivery) claim() session.Claim {
 func (d *Discovery) Hear(ctx context.Context, caller int, r report.Report) error {
 	chain := d.catalog().Lineage(caller)
 	if len(chain) == 0 {
-		return errors.New("the caller is not known")
+		return message.New("caller_unknown", "the caller is not known")
 	}
 	done := make(chan struct{})
 	queued := d.enqueue(func(ctx context.Context) {
@@ -45,7 +45,7 @@ func (d *Discovery) Hear(ctx context.Context, caller int, r report.Report) error
 		d.deliver(ctx, delivery{Report: r, chain: chain})
 	})
 	if !queued {
-		return errors.New("too many reports wait")
+		return message.New("too_many_reports", "too many reports wait")
 	}
 	select {
 	case <-done:

@@ -3,9 +3,9 @@ package discover
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/wake"
 	"agentdeck/providers/provider"
 )
@@ -38,7 +38,7 @@ func (d *Discovery) keepRunning(ctx context.Context, what string, work func() er
 		d.log.Warn(what+" stopped", "error", err, "retry", wait)
 		if panicked, ok := errors.AsType[*provider.PanicError](err); ok {
 			d.log.Error(what+" panicked", "stack", panicked.Stack)
-			d.sink.SetProblem(what, fmt.Errorf("%s failed, so details are missing: %w", what, err))
+			d.sink.SetProblem(what, message.New("details_missing", "{part} failed, so details are missing: {cause}", what, err))
 			clearProblem = func() { d.sink.SetProblem(what, nil) }
 		}
 		if err := wake.Sleep(ctx, wait); err != nil {

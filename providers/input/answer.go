@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/rules"
 	"agentdeck/providers/terminal"
@@ -20,9 +21,9 @@ const (
 )
 
 var (
-	errUnread   = errors.New("no rule reads this dialog's options")
-	errTooTall  = errors.New("the dialog is taller than its pane; go to its terminal")
-	errNotTaken = fmt.Errorf("%w does not show that it took the key", errNotYet)
+	errUnread   = message.New("dialog_not_read", "no rule reads this dialog's options")
+	errTooTall  = message.New("dialog_too_tall", "the dialog is taller than its pane; go to its terminal")
+	errNotTaken = message.New("key_not_shown", "{screen} does not show that it took the key", errNotYet)
 )
 
 // dialog is one that a pane showed at one moment.
@@ -89,10 +90,10 @@ func (k *keyboard) answer(ctx context.Context, a session.Answer) (session.Option
 	for !p.picked {
 		err := retry(takenWithin, func() error { return k.step(ctx, a, &p) })
 		if err != nil && k.touched {
-			return p.option, fmt.Errorf("%w, so it was left with its cursor moved", err)
+			return p.option, message.New("cursor_left_moved", "{cause}, so it was left with its cursor moved", err)
 		}
 		if err != nil {
-			return p.option, fmt.Errorf("%w, so nothing was sent", err)
+			return p.option, message.New("answer_not_sent", "{cause}, so nothing was sent", err)
 		}
 	}
 	return p.option, k.awaitTaken(ctx, a)
@@ -121,7 +122,7 @@ func (k *keyboard) step(ctx context.Context, a session.Answer, p *progress) erro
 func (k *keyboard) awaitTaken(ctx context.Context, a session.Answer) error {
 	return retry(takenWithin, func() error {
 		if _, _, err := k.dialogFor(ctx, a); err == nil {
-			return fmt.Errorf("the key was sent, but %w still shows such a dialog", errNotYet)
+			return message.New("dialog_still_shown", "the key was sent, but {screen} still shows such a dialog", errNotYet)
 		}
 		return nil
 	})

@@ -2,8 +2,8 @@ package input
 
 import (
 	"context"
-	"fmt"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/provider"
@@ -90,7 +90,7 @@ func (t Target) showsDialog(ctx context.Context) bool {
 func (t Target) Peek(ctx context.Context) (session.Peek, error) {
 	s := t.Session
 	if !s.HasScreen() {
-		return session.Peek{}, fmt.Errorf("%s is not in tmux or under agentdeck run, so it has no screen to show", s.ID)
+		return session.Peek{}, message.New("no_screen_to_show", "{session} is not in tmux or under agentdeck run, so it has no screen to show", s.ID)
 	}
 	k, err := t.keyboard()
 	if err != nil {

@@ -4,10 +4,10 @@ package input
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/nesting"
@@ -30,16 +30,16 @@ const (
 
 // Why a screen takes no input. Those that may pass in a moment wrap errNotYet.
 var (
-	errDialog     = errors.New("a dialog is open")
-	errTakesNoKey = errors.New("it takes no keys")
-	errNested     = errors.New("it runs inside another program, such as an editor, which may not hand keys on")
-	errUnbound    = errors.New("that action has no key that can be sent; see the CLI's key bindings")
-	errDraft      = errors.New("its prompt holds a draft")
-	errNotYet     = errors.New("its screen")
-	errNoBox      = fmt.Errorf("%w shows no prompt", errNotYet)
-	errBusy       = fmt.Errorf("%w shows a turn under way", errNotYet)
-	errVimMode    = fmt.Errorf("%w shows another mode of its vim keys", errNotYet)
-	errNoEcho     = fmt.Errorf("%w does not show the text alone", errNotYet)
+	errDialog     = message.New("dialog_open", "a dialog is open")
+	errTakesNoKey = message.New("no_keys", "it takes no keys")
+	errNested     = message.New("inside_another_program", "it runs inside another program, such as an editor, which may not hand keys on")
+	errUnbound    = message.New("action_has_no_key", "that action has no key that can be sent; see the CLI's key bindings")
+	errDraft      = message.New("prompt_has_draft", "its prompt holds a draft")
+	errNotYet     = message.New("its_screen", "its screen")
+	errNoBox      = message.New("shows_no_prompt", "{screen} shows no prompt", errNotYet)
+	errBusy       = message.New("shows_a_turn", "{screen} shows a turn under way", errNotYet)
+	errVimMode    = message.New("shows_other_vim_mode", "{screen} shows another mode of its vim keys", errNotYet)
+	errNoEcho     = message.New("text_not_shown", "{screen} does not show the text alone", errNotYet)
 )
 
 // keyboard is the one way in which anything is typed into an agent. Before each
@@ -219,7 +219,7 @@ func (k *keyboard) inputBox(v terminal.View, states session.StateSet) (rules.Inp
 	}
 	state := k.state()
 	if !states.Has(state) {
-		return rules.Input{}, fmt.Errorf("it is now %s", state.Label())
+		return rules.Input{}, message.New("state_changed", "it is now {state}", state.Label())
 	}
 	in, found := k.prompt.Read(v.Screen, v.Solid)
 	shown := k.shown(v)
@@ -254,13 +254,13 @@ func (k *keyboard) checkKeysReachAgent(v terminal.View) error {
 	case err != nil:
 		return err
 	case !p.Foreground || p.Stopped || p.TTY == "" || v.TTY == "":
-		return errors.New("it is not the program in front in its pane")
+		return message.New("not_in_front", "it is not the program in front in its pane")
 	case nesting.Of(p, v.TTY).Opaque:
 		return errNested
 	case v.Synchronized:
-		return errors.New("its pane has synchronize-panes on")
+		return message.New("pane_synchronized", "its pane has synchronize-panes on")
 	case v.InputOff:
-		return errors.New("its pane has input turned off")
+		return message.New("pane_input_off", "its pane has input turned off")
 	}
 	return nil
 }

@@ -3,11 +3,11 @@ package launch
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/rules"
 	"agentdeck/providers/settings"
 )
@@ -23,7 +23,7 @@ func (r Recipe) mergeJSON(objects map[string]string, files string) (map[string]s
 	for name, object := range objects {
 		merged[name], err = settings.Merge(r.Environment()[name], strings.ReplaceAll(object, rules.FilesMark, folder))
 		if err != nil {
-			return nil, fmt.Errorf("cannot add to the variable %s: %w", name, err)
+			return nil, message.New("variable_not_extended", "cannot add to the variable {variable}: {cause}", name, err)
 		}
 	}
 	return merged, nil

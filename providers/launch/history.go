@@ -2,9 +2,9 @@ package launch
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
@@ -28,7 +28,7 @@ func (r Recipe) History(ctx context.Context, home, prefix string, limit int) ([]
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the history of %s in %s: %w", r.Provider, home, err)
+		return nil, message.New("cli_history_unreadable", "cannot read the history of {provider} in {home}: {cause}", r.Provider, home, err)
 	}
 	for i := range found {
 		p := &found[i]

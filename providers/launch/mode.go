@@ -2,10 +2,10 @@ package launch
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/cmdline"
 	"agentdeck/providers/rules"
@@ -23,14 +23,14 @@ func (r Recipe) check(ctx context.Context, versions *rules.Launch, mode session.
 	}
 	if mode == session.Auto {
 		if r.rule.ModesOf(r.Version).Auto == nil {
-			return r, fmt.Errorf("%s has no AUTO mode", r.Provider)
+			return r, message.New("no_auto_mode", "{provider} has no AUTO mode", r.Provider)
 		}
 		return r, nil
 	}
 	for arg := range strings.FieldsSeq(strings.Join(r.Command, " ")) { // a word may be a shell's script
 		flag, _, _ := strings.Cut(strings.Trim(arg, `"';`), "=")
 		if slices.Contains(r.rule.Unasked, flag) {
-			return r, fmt.Errorf("%s would not ask, so it is not SAFE; take %s out of its command", r.Starter().Name, flag)
+			return r, message.New("command_not_safe", "{starter} would not ask, so it is not SAFE; take {flag} out of its command", r.Starter().Name, flag)
 		}
 	}
 	return r, r.checkProven(versions)
@@ -38,7 +38,7 @@ func (r Recipe) check(ctx context.Context, versions *rules.Launch, mode session.
 
 func (r Recipe) checkCommand() error {
 	if !passesArguments(r.Command) {
-		return fmt.Errorf(`the command of %s would lose the arguments that set its mode; end it with no --, and a shell's script with "$@" and one more word`, r.Starter().Name)
+		return message.New("command_drops_mode", `the command of {starter} would lose the arguments that set its mode; end it with no --, and a shell's script with "$@" and one more word`, r.Starter().Name)
 	}
 	return nil
 }

@@ -3,11 +3,11 @@ package launch
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/rules"
@@ -35,7 +35,7 @@ func NewRecipe(c *catalog.Catalog, name string, login map[string]string) (Recipe
 		if err := c.Check(name); err != nil {
 			return r, err
 		}
-		return r, fmt.Errorf("%s has no approved launch rule, so it cannot be started", name)
+		return r, message.New("no_launch_rule", "{provider} has no approved launch rule, so it cannot be started", name)
 	}
 	r.Command = r.rule.Command
 	return r, nil
@@ -83,11 +83,11 @@ func (r Recipe) MoveHome(home string) error {
 	switch {
 	case home == "" || home == r.Home():
 	case h.Env == "":
-		return fmt.Errorf("%s has no variable that moves its home", r.Provider)
+		return message.New("home_cannot_move", "{provider} has no variable that moves its home", r.Provider)
 	case home == r.UsualHome():
 		r.Env[h.Env] = ""
 	case !ok:
-		return fmt.Errorf("a home of %s must end in %s, and %s does not", r.Provider, h.Under, home)
+		return message.New("bad_home", "a home of {provider} must end in {ending}, and {home} does not", r.Provider, h.Under, home)
 	default:
 		r.Env[h.Env] = filepath.Clean(value)
 	}

@@ -2,13 +2,12 @@ package launch
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/marker"
 	"agentdeck/providers/provider"
@@ -34,7 +33,7 @@ type Run struct {
 func (r Recipe) Headless(ctx context.Context, job provider.Job) (Run, error) {
 	h, ok := r.cli.Provider.(provider.Headless)
 	if !ok {
-		return Run{}, fmt.Errorf("%s has no headless mode that AgentDeck knows; use another provider", r.Provider)
+		return Run{}, message.New("no_headless_mode", "{provider} has no headless mode that AgentDeck knows; use another provider", r.Provider)
 	}
 	if err := checkLimits(job); err != nil {
 		return Run{}, err
@@ -42,7 +41,7 @@ func (r Recipe) Headless(ctx context.Context, job provider.Job) (Run, error) {
 	program := r.Command[0]
 	relative := !filepath.IsAbs(program) && filepath.Base(program) != program
 	if job.Untrusted && relative {
-		return Run{}, fmt.Errorf("%s would be looked for in the task's folder; for an agent's task, the config must give its whole path", program)
+		return Run{}, message.New("task_program_relative", "{program} would be looked for in the task's folder; for an agent's task, the config must give its whole path", program)
 	}
 	// A task's mode comes from the provider's code, so no rule file can vouch for it.
 	r, err := r.check(ctx, r.cli.Provider.Rules().Launch, job.Mode, job.Dir)
@@ -91,11 +90,11 @@ var toolName = lazy.Regexp(`^[\pL\pN_*][\pL\pN_*.:/()-]*$`)
 // checkLimits checks what any agent may have chosen.
 func checkLimits(job provider.Job) error {
 	if job.MaxTurns < 0 {
-		return errors.New("--max-turns must be 1 or more")
+		return message.New("bad_max_turns", "--max-turns must be 1 or more")
 	}
 	for _, tool := range job.Tools {
 		if !toolName().MatchString(tool) {
-			return fmt.Errorf("%q is not the name of a tool", tool)
+			return message.New("bad_tool_name", "{tool:q} is not the name of a tool", tool)
 		}
 	}
 	return nil

@@ -2,12 +2,12 @@ package launch
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/marker"
 	"agentdeck/providers/proc"
@@ -42,9 +42,9 @@ func (r Recipe) Ready(ctx context.Context, o Opening) (argv []string, env map[st
 	switch {
 	case o.Conversation == "":
 	case r.rule.Resume == nil:
-		return nil, nil, fmt.Errorf("%s cannot resume", r.Provider)
+		return nil, nil, message.New("cannot_resume", "{provider} cannot resume", r.Provider)
 	case !conversationID().MatchString(o.Conversation):
-		return nil, nil, fmt.Errorf("%q is not the id of a session", o.Conversation)
+		return nil, nil, message.New("bad_conversation_id", "{conversation:q} is not the id of a session", o.Conversation)
 	default:
 		args = slices.Concat(r.rule.Resume, args)
 	}

@@ -2,12 +2,12 @@ package launch
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/installed"
 	"agentdeck/providers/rules"
@@ -29,7 +29,7 @@ func (r Recipe) Program(dir string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%s is not installed, or not on your PATH", name)
+	return "", message.New("program_not_on_path", "{program} is not installed, or not on your PATH", name)
 }
 
 // withVersion returns the recipe with its Version, where the rule makes a mode depend on
@@ -61,13 +61,13 @@ func (r Recipe) checkProven(rule *rules.Launch) error {
 	case slices.Contains(proven, rules.MajorOf(r.Version)):
 		return nil
 	case r.Version != "" && len(proven) > 0:
-		return fmt.Errorf("SAFE was proved on major version %s of %s, and %s %s may ignore it; update AgentDeck or the rule file, or use a proved version",
+		return message.New("safe_unproved_version", "SAFE was proved on major version {proved} of {cli}, and {program} {version} may ignore it; update AgentDeck or the rule file, or use a proved version",
 			strings.Join(proven, " and "), r.cli.Label, r.cli.Label, r.Version)
 	case !rule.Safe.SetsVariables():
 		return nil
 	case len(proven) == 0:
-		return fmt.Errorf("SAFE for %s rests on a variable, which another version may ignore; set tested in its rule file to a version on which you saw it ask, and run agentdeck config apply",
+		return message.New("safe_needs_tested_version", "SAFE for {cli} rests on a variable, which another version may ignore; set tested in its rule file to a version on which you saw it ask, and run agentdeck config apply",
 			r.cli.Label)
 	}
-	return fmt.Errorf("%s --version gave no version, so SAFE may not hold for %s; run that yourself to see why", filepath.Base(r.Command[0]), r.cli.Label)
+	return message.New("no_version", "{program} --version gave no version, so SAFE may not hold for {cli}; run that yourself to see why", filepath.Base(r.Command[0]), r.cli.Label)
 }

@@ -3,12 +3,12 @@ package proc
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"syscall"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -21,7 +21,7 @@ func End(ctx context.Context, grace time.Duration, keys ...session.Key) error {
 	return signalAndWait(ctx, grace, keys, os.Kill)
 }
 
-var errStillRuns = errors.New("does not end")
+var errStillRuns = message.New("does_not_end", "does not end")
 
 func signalAndWait(ctx context.Context, within time.Duration, keys []session.Key, signal os.Signal) error {
 	var errs []error
@@ -55,7 +55,7 @@ func waitAll(ctx context.Context, within time.Duration, keys []session.Key) erro
 	defer cancel()
 	for _, key := range keys {
 		if Wait(ctx, key) != nil {
-			return fmt.Errorf("process %d %w", key.PID, errStillRuns)
+			return message.New("process_failed", "process {pid} {cause}", key.PID, errStillRuns)
 		}
 	}
 	return nil

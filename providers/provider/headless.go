@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -90,7 +91,7 @@ type Invocation struct {
 
 // Cannot returns the refusal of a limit, named by its flag.
 func (j Job) Cannot(flag string) error {
-	return fmt.Errorf("%s cannot honour %s; leave it out, or use another provider", j.Provider, flag)
+	return message.New("option_unsupported", "{provider} cannot honour {flag}; leave it out, or use another provider", j.Provider, flag)
 }
 
 // Text returns the prompt for a CLI that would take one for a command by its first character.

@@ -3,11 +3,11 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/rules"
@@ -85,7 +85,7 @@ type Channel interface {
 
 // ErrUntouched is wrapped by a [Channel] that failed before the CLI could have
 // acted. After any other failure, nobody knows whether it did.
-var ErrUntouched = errors.New("nothing was sent")
+var ErrUntouched = message.New("nothing_sent", "nothing was sent")
 
 // Untouched returns an error that reads as cause does, and wraps [ErrUntouched] too.
 func Untouched(cause error) error { return untouched{error: cause} }

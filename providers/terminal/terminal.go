@@ -6,20 +6,19 @@ package terminal
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
 var (
 	// ErrNotInstalled is wrapped by a [Kind] whose program is missing.
-	ErrNotInstalled = errors.New("is not installed, or not on PATH")
+	ErrNotInstalled = message.New("not_installed", "is not installed, or not on PATH")
 	// ErrSilent is wrapped by a call that met its deadline, as with a stopped server.
-	ErrSilent = errors.New("does not answer")
+	ErrSilent = message.New("does_not_answer", "does not answer")
 	// ErrChanged means that nothing was sent, because the pane is no longer as it was viewed.
-	ErrChanged = errors.New("its screen keeps changing")
+	ErrChanged = message.New("screen_keeps_changing", "its screen keeps changing")
 )
 
 // Kind is one sort of terminal, such as tmux. Its methods are safe for concurrent use.
@@ -119,8 +118,8 @@ func (kinds Kinds) Server(ref session.TerminalRef) (Server, error) {
 			return kind.Server(ref.Server)
 		}
 	}
-	return nil, fmt.Errorf("no terminal of the kind %q is watched here", ref.Kind)
+	return nil, message.New("unknown_terminal_kind", "no terminal of the kind {kind:q} is watched here", ref.Kind)
 }
 
 // PaneGone is the failure of a call about a pane that has closed.
-func PaneGone(pane string) error { return fmt.Errorf("pane %s is gone", pane) }
+func PaneGone(pane string) error { return message.New("pane_gone", "pane {pane} is gone", pane) }

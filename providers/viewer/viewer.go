@@ -4,9 +4,9 @@ package viewer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/proc"
@@ -20,7 +20,7 @@ func Select(ctx context.Context, kinds terminal.Kinds, s *session.Session) (*ses
 	p, err := proc.Again(s.Key)
 	showsItsEnd := s.Ended && s.Pane != "" // a multiplexer's pane outlives its agent
 	if errors.Is(err, proc.ErrGone) && !showsItsEnd {
-		return nil, fmt.Errorf("%s has ended", s.ID)
+		return nil, message.New("session_ended", "{session} has ended", s.ID)
 	}
 	if ref.IsZero() {
 		return terminalOf(p.PID, p.TTY), err

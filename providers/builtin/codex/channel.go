@@ -2,11 +2,11 @@ package codex
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/provider"
 )
 
@@ -23,14 +23,14 @@ type input struct {
 	Text string `json:"text"`
 }
 
-var errBlocked = errors.New("a dialog is open")
+var errBlocked = message.New("dialog_open", "a dialog is open")
 
 // Send implements [provider.Channel]. A turn that begins meanwhile takes the text as steering, never as an answer.
 func (c *codex) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
 	return withConnection(ctx, a, func(daemon *conn) error {
 		now, err := daemon.status(ctx, conversation)
 		if err == nil && now != resting && now != failed {
-			err = errors.New("it is not at rest")
+			err = message.New("not_at_rest", "it is not at rest")
 		}
 		if err != nil {
 			return provider.Untouched(err)
@@ -99,7 +99,7 @@ func (c *codex) threads(a provider.Agent, wanted func(top thread) bool) (all, bu
 func withConnection(ctx context.Context, a provider.Agent, use func(*conn) error) error {
 	daemon, err := dial(ctx, home(a.Home).socket(), func(string, gjson.Result) {})
 	if err != nil {
-		return provider.Untouched(errors.New("its daemon does not answer"))
+		return provider.Untouched(message.New("cli_daemon_silent", "its daemon does not answer"))
 	}
 	defer daemon.close()
 	if err := daemon.initialize(ctx); err != nil {

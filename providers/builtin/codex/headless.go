@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
@@ -24,7 +24,7 @@ func (*codex) Invoke(job provider.Job) (provider.Invocation, error) {
 	case len(job.Tools) > 0:
 		return provider.Invocation{}, job.Cannot("--tools")
 	case len(job.Allowed) > 0:
-		return provider.Invocation{}, errors.New("codex cannot allow a tool for one task; take it out of delegate.allow, and use its own rules files")
+		return provider.Invocation{}, message.New("cannot_allow_tool", "codex cannot allow a tool for one task; take it out of delegate.allow, and use its own rules files")
 	}
 	mode := []string{"--sandbox=read-only", `--config=approval_policy="on-request"`, `--config=approvals_reviewer="user"`}
 	if job.Mode == session.Auto {

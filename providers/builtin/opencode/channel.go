@@ -3,11 +3,11 @@ package opencode
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/provider"
 )
@@ -34,7 +34,7 @@ func (*cli) Send(ctx context.Context, a provider.Agent, conversation, text strin
 		d.each(settingsQuery, []any{conversation}, []any{&s.Agent, &s.Model.ProviderID, &s.Model.ModelID, &s.Variant}, nil)
 	})
 	if err == nil && s.Agent == "" {
-		err = errors.New("the conversation is gone")
+		err = message.New("conversation_gone", "the conversation is gone")
 	}
 	if err != nil {
 		return provider.Untouched(err)
@@ -86,11 +86,11 @@ func (s status) refusal(command plugin.Command) error {
 	busy := slices.ContainsFunc(s.Activities, func(a activity) bool { return a.ID == command.Conversation && a.Busy })
 	switch {
 	case slices.ContainsFunc(s.Activities, func(a activity) bool { return len(a.Asks) > 0 }):
-		return errors.New("a dialog is open")
+		return message.New("dialog_open", "a dialog is open")
 	case busy && command.Op == plugin.Send:
-		return errors.New("a turn is running")
+		return message.New("turn_running", "a turn is running")
 	case !busy && command.Op == plugin.Interrupt:
-		return errors.New("no turn is running")
+		return message.New("no_turn_running", "no turn is running")
 	}
 	return nil
 }

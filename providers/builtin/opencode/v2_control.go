@@ -2,12 +2,12 @@ package opencode
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"os/exec"
 
 	"github.com/shirou/gopsutil/v4/process"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
@@ -31,7 +31,7 @@ func (v *versions) BeforeClose(ctx context.Context, a provider.Agent) error {
 			continue
 		}
 		if err := askService(ctx, a, "/api/session/"+url.PathEscape(id)+"/interrupt"); err != nil {
-			return fmt.Errorf("cannot stop its turn in OpenCode's service: %w", err)
+			return message.New("service_turn_not_stopped", "cannot stop its turn in OpenCode's service: {cause}", err)
 		}
 	}
 	return nil

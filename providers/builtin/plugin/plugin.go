@@ -8,7 +8,6 @@ import (
 	_ "embed" // for the script
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"time"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -120,11 +120,11 @@ func Execute(ctx context.Context, a provider.Agent, command Command) error {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	if err := json.NewEncoder(conn).Encode(command); err != nil {
-		return fmt.Errorf("the integration did not answer: %w", err)
+		return message.New("integration_silent", "the integration did not answer: {cause}", err)
 	}
 	var answer struct{ Refused string }
 	if err := json.NewDecoder(conn).Decode(&answer); err != nil {
-		return fmt.Errorf("the integration did not answer: %w", err)
+		return message.New("integration_silent", "the integration did not answer: {cause}", err)
 	}
 	if answer.Refused != "" {
 		return provider.Untouched(errors.New(answer.Refused))

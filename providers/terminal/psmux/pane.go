@@ -2,12 +2,12 @@ package psmux
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmuxcmd"
@@ -25,7 +25,7 @@ func (s server) rows(ctx context.Context) (panes []paneRow, err error) {
 		"#{pane_pid}", "#{pane_dead}", "#{pane_title}", "#{window_index}", "#{window_active}#{pane_active}")
 	for _, row := range rows {
 		if row[0] != s.session && row[0] != s.namespace+"__"+s.session {
-			return nil, fmt.Errorf("psmux at %s answered for another session", s.portFile)
+			return nil, message.New("psmux_wrong_session", "psmux at {socket} answered for another session", s.portFile)
 		}
 		pid, _ := strconv.Atoi(row[2])
 		if pid > 0 && row[3] != "1" {

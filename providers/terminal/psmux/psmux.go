@@ -4,13 +4,13 @@ package psmux
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/tail"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmuxcmd"
@@ -123,5 +123,5 @@ func (s server) failure(command, out string) error {
 	if command == "capture-pane" {
 		cause = "cannot read a pane" // it may be a screen after all, which no error must quote
 	}
-	return fmt.Errorf("psmux at %s: %s", s.portFile, strings.TrimSpace(cause))
+	return message.New("psmux_failed", "psmux at {socket}: {detail}", s.portFile, strings.TrimSpace(cause))
 }

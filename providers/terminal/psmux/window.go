@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmuxcmd"
 )
@@ -23,7 +24,7 @@ func (s server) Open(ctx context.Context, _ string, w terminal.Window) (terminal
 	}
 	args = slices.Concat(args, []string{"--"}, w.Argv)
 	if strings.ContainsAny(strings.Join(args, ""), "\"\r\n") {
-		return terminal.Pane{}, errors.New("psmux cannot be given a quote or a line break")
+		return terminal.Pane{}, message.New("psmux_bad_character", "psmux cannot be given a quote or a line break")
 	}
 	out, err := s.run(ctx, args...)
 	if err != nil {
@@ -33,7 +34,7 @@ func (s server) Open(ctx context.Context, _ string, w terminal.Window) (terminal
 	panes, err := s.Panes(ctx)
 	i := slices.IndexFunc(panes, func(pane terminal.Pane) bool { return len(opened) == 1 && pane.ID == opened[0][0] })
 	if i < 0 {
-		return terminal.Pane{}, errors.Join(errors.New("no window was opened, or it closed at once"), err)
+		return terminal.Pane{}, errors.Join(message.New("window_not_opened_or_closed", "no window was opened, or it closed at once"), err)
 	}
 	return panes[i], nil
 }

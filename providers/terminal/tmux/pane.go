@@ -2,12 +2,12 @@ package tmux
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmuxcmd"
 )
@@ -94,7 +94,7 @@ func (s Server) View(ctx context.Context, pane string) (terminal.View, error) {
 	}
 	rows, err := f.Parse(out)
 	if err != nil || len(rows) != 1 {
-		return terminal.View{}, fmt.Errorf("tmux at %s cannot show pane %s", s.Socket, pane)
+		return terminal.View{}, message.New("pane_not_shown", "tmux at {socket} cannot show pane {pane}", s.Socket, pane)
 	}
 	row := rows[0]
 	v := terminal.NewView(pane, row[0], strings.TrimPrefix(row[5], "\n"))

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmuxcmd"
 )
@@ -35,7 +36,7 @@ func (s Server) Open(ctx context.Context, session string, w terminal.Window) (te
 	}
 	rows, _ := f.Parse(out) // what cannot be parsed has no rows
 	if len(rows) != 1 {
-		return terminal.Pane{}, errors.Join(errors.New("no window was opened"), err)
+		return terminal.Pane{}, errors.Join(message.New("window_not_opened", "no window was opened"), err)
 	}
 	p := terminal.Pane{ID: rows[0][0]}
 	p.PID, _ = strconv.Atoi(rows[0][1])

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/terminal"
 )
 
@@ -25,7 +25,7 @@ const Deadline = 5 * time.Second
 func LookPath(name string) (string, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return "", fmt.Errorf("tmux %w", terminal.ErrNotInstalled)
+		return "", message.New("tmux_missing", "tmux {cause}", terminal.ErrNotInstalled)
 	}
 	return path, nil
 }
@@ -44,11 +44,11 @@ func Run(ctx context.Context, socket string, stdin io.Reader, argv []string) (st
 	switch {
 	case err == nil:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		err = fmt.Errorf("tmux at %s %w", socket, terminal.ErrSilent)
+		err = message.New("tmux_silent", "tmux at {socket} {cause}", socket, terminal.ErrSilent)
 	case stderr.Len() > 0:
-		err = fmt.Errorf("tmux at %s: %s", socket, strings.TrimSpace(stderr.String()))
+		err = message.New("tmux_refused", "tmux at {socket}: {detail}", socket, strings.TrimSpace(stderr.String()))
 	default:
-		err = fmt.Errorf("tmux at %s: %w", socket, err)
+		err = message.New("tmux_failed", "tmux at {socket}: {cause}", socket, err)
 	}
 	return stdout.String(), err
 }
