@@ -123,6 +123,8 @@ func (c *CLI) Version() string { return c.Package[strings.LastIndex(c.Package, "
 type Agent struct {
 	Terminal
 	CLI *CLI
+	// interrupted is when the person last interrupted OpenCode.
+	interrupted time.Time
 }
 
 // Start runs a real CLI against the rig's model. In a pane, it waits for the prompt.
@@ -135,7 +137,7 @@ func (r *Rig) Start(cli *CLI, o Options) *Agent {
 		o.Inside = r.UnderRelay()
 	}
 	env, args := cli.Configure(r, o)
-	a := &Agent{r.launch(o, env, append([]string{program}, args...)), cli}
+	a := &Agent{Terminal: r.launch(o, env, append([]string{program}, args...)), CLI: cli}
 	if a.Pane != "" {
 		a.WaitFor(cli.Ready)
 		if cli.Load != nil {

@@ -50,7 +50,7 @@ func (r *Rig) Careless(cli *CLI) {
 // Adopt returns an agent that something else started in a pane of the rig's server, once it takes a prompt.
 func (r *Rig) Adopt(cli *CLI, pid int, pane string) *Agent {
 	r.T.Helper()
-	a := &Agent{Terminal{PID: pid, Dir: r.Dir, Pane: pane, rig: r}, cli}
+	a := &Agent{Terminal: Terminal{PID: pid, Dir: r.Dir, Pane: pane, rig: r}, CLI: cli}
 	a.WaitFor(cli.Ready)
 	return a
 }

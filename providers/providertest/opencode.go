@@ -3,6 +3,7 @@ package providertest
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"agentdeck/providers/builtin/opencode"
 	"agentdeck/providers/provider"
@@ -41,21 +42,29 @@ func OpenCode() *CLI {
 				return []mockmodel.Call{call("task", `{"description":"Mock job","subagent_type":"general","prompt":%s}`, prompt)}
 			},
 		},
-		Approve: press(`Allow once`, "Enter"),
-		Deny:    press(`Allow once`, "Escape"),
-		Answer:  press(`esc dismiss`, "Enter"),
-		Interrupt: func(a *Agent) {
-			press(`esc interrupt`, "Escape")(a)
-			press(`again to interrupt`, "Escape")(a)
-		},
-		Clear:  press(`ctrl\+p`, "C-x", "n"),
-		Except: map[string]string{"open-question": "its questions always block the turn"},
+		Approve:   press(`Allow once`, "Enter"),
+		Deny:      press(`Allow once`, "Escape"),
+		Answer:    press(`esc dismiss`, "Enter"),
+		Interrupt: interruptOpenCode,
+		Clear:     press(`ctrl\+p`, "C-x", "n"),
+		Except:    map[string]string{"open-question": "its questions always block the turn"},
 		Evidence: Evidence{Unread: []string{"event", "permission"}, Files: []string{
 			".local/share/opencode/log/opencode.log",
 			".local/share/opencode/opencode.db",
 			".local/share/opencode/agentdeck/*.json",
 		}},
 	}
+}
+
+// openCodeForgets is how long after each Escape OpenCode sets its count of them to zero, and a second more.
+const openCodeForgets = 6 * time.Second
+
+// interruptOpenCode presses Escape twice, once no timer from an earlier interrupt can go off between the two.
+func interruptOpenCode(a *Agent) {
+	time.Sleep(time.Until(a.interrupted.Add(openCodeForgets)))
+	press(`esc interrupt`, "Escape")(a)
+	press(`again to interrupt`, "Escape")(a)
+	a.interrupted = time.Now()
 }
 
 // openCodePlugin drives OpenCode with AgentDeck's plugin.
