@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -270,21 +271,36 @@ func TestGuardedPath(t *testing.T) {
 	program := providertest.Build(t)
 	var all sync.WaitGroup // they mostly wait
 	for name, play := range guardCases {
-		all.Go(func() {
-			t.Run(name, func(t *testing.T) {
-				s := &stage{rig: apptest.New(t, program), scenario: name}
-				agent := s.rig.StandIn(providertest.Options{})
-				agent.Print("\x1b[?2004h")
-				ty := &typist{desk: s.sitAt(agent.Terminal), agent: agent}
-				if play(ty); ty.agent != nil {
-					ty.holds(session.Outbox{})
-					ty.untouched()
-				}
-				ty.checkPrivacy()
-			})
-		})
+		all.Go(func() { t.Run(name, func(t *testing.T) { playGuardCase(t, program, name, play, false) }) })
+		if !slices.Contains(onlyInTmux, name) {
+			all.Go(func() { t.Run("relayed, "+name, func(t *testing.T) { playGuardCase(t, program, name, play, true) }) })
+		}
 	}
 	all.Wait()
+}
+
+// onlyInTmux names the cases that test a feature of tmux.
+var onlyInTmux = []string{"keys go to the agent alone"}
+
+func playGuardCase(t *testing.T, program, name string, play func(*typist), relayed bool) {
+	s := &stage{rig: apptest.New(t, program), scenario: name}
+	var options providertest.Options
+	if relayed {
+		s.rig.HideTmux()
+		options.Inside = s.rig.UnderRelay()
+	}
+	agent := s.rig.StandIn(options)
+	agent.Print("\x1b[?2004h")
+	ty := &typist{desk: s.sitAt(agent.Terminal), agent: agent}
+	if relayed {
+		ty.until("joined by its relay", func(x *session.Session) bool { return slices.Contains(x.Can, session.OpContinue) })
+	}
+	play(ty)
+	if ty.agent != nil {
+		ty.holds(session.Outbox{})
+		ty.untouched()
+	}
+	ty.checkPrivacy()
 }
 
 func box(text string) string {

@@ -95,6 +95,7 @@ func (c *child) startLeader(tty *os.File, path string, args []string) error {
 	if err != nil {
 		return err
 	}
+	c.leader.Args[0] = os.Args[0] // by which discovery knows it for part of the relay
 	c.leader.Stdin = tty
 	c.leader.Stdout = tty
 	c.leader.Stderr = tty

@@ -145,7 +145,7 @@ func (c *child) suspend(r *relay, stoppedBy syscall.Signal) {
 
 // resume continues the program, in the foreground of its terminal only if this job is in that of the real one.
 func (c *child) resume(r *relay) {
-	if !inForeground() {
+	if inBackground() {
 		c.tellLeader(continueInBackground)
 		return
 	}
@@ -176,6 +176,12 @@ func ownGroup() int { return syscall.Getpgrp() }
 func inForeground() bool {
 	group, err := foregroundGroup(unix.Stdin)
 	return err == nil && group == ownGroup()
+}
+
+// inBackground is false too once the terminal has closed.
+func inBackground() bool {
+	group, err := foregroundGroup(unix.Stdin)
+	return err == nil && group != ownGroup()
 }
 
 // readMessages yields each byte of a connection, and is closed with it.

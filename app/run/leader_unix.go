@@ -50,7 +50,9 @@ func leadSession(args []string) int {
 		case err != nil:
 			return cannotRun(args[2], err)
 		case status.Stopped():
-			_, _ = control.Write([]byte{byte(status.StopSignal())}) // a relay that has ended is noticed by the reader
+			if _, err := control.Write([]byte{byte(status.StopSignal())}); err != nil {
+				_ = syscall.Kill(-pid, syscall.SIGCONT) // with the relay gone, nobody else would
+			}
 		default:
 			// The foreground is hung up on as the leader ends, which must not reach what the program left running.
 			setForeground(ownGroup())
@@ -82,6 +84,7 @@ func passSignals(group int, own <-chan os.Signal, messages <-chan byte) {
 		case message, connected := <-messages:
 			switch {
 			case !connected:
+				setForeground(group)
 				signalGroup(syscall.SIGHUP)
 				signalGroup(syscall.SIGCONT)
 				messages = nil

@@ -130,6 +130,17 @@ func TestAKilledRelayHangsUpOnItsProgram(t *testing.T) {
 	})
 }
 
+func TestAProgramThatTidiesItsClosedTerminalIsNotLeftStopped(t *testing.T) {
+	term := relayed(t, `trap 'trap "" HUP; stty sane; sleep 1; kill -STOP $$; touch tidied; exit' HUP; echo ready; while :; do sleep 0.05; done 2>/dev/null`)
+	term.await("ready")
+	term.close()
+	term.wait()
+	testwait.Until(t, "the program to end", func() bool {
+		_, err := os.Stat(filepath.Join(term.home, "tidied"))
+		return err == nil
+	})
+}
+
 func TestWhatTheProgramLeavesRunningLivesOn(t *testing.T) {
 	term := relayed(t, `(while [ ! -e go ]; do sleep 0.02; done; touch alive) & echo bye`)
 	term.await("bye")

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -124,6 +125,17 @@ func (term *terminal) await(text string) {
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
+}
+
+// close hangs up. A read that is under way keeps the terminal open, until the echo of a key ends it.
+func (term *terminal) close() {
+	master, err := syscall.Dup(int(term.master.Fd()))
+	if err != nil {
+		term.t.Fatal(err)
+	}
+	term.master.Close()
+	_, _ = syscall.Write(master, []byte(" "))
+	syscall.Close(master)
 }
 
 func (term *terminal) press(keys string) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/app/config"
+	"agentdeck/app/self"
 	"agentdeck/app/store"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
@@ -124,17 +125,12 @@ func (t launchScript) remove(pid int) {
 // open opens the window, and returns the script's process once the login shell has got to it.
 // The window can be closed even after ctx has ended.
 func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), err error) {
-	closeWindow = func() {}
 	argv, err := t.writeScript()
 	if err != nil {
-		return 0, closeWindow, err
+		return 0, func() {}, err
 	}
-	shell := 0 // not known in an emulator
-	if w, noTmux := multiplexer.FindWorkspace(config.TmuxDir()); noTmux != nil {
-		if err := emulator.Open(argv...); err != nil {
-			return 0, closeWindow, message.New("no_tmux_to_start", "tmux is not installed, and {cause}", err)
-		}
-	} else if shell, closeWindow, err = w.Open(context.WithoutCancel(ctx), terminal.Window{Name: t.provider, Dir: t.dir, Argv: argv}); err != nil {
+	shell, closeWindow, err := openTerminal(context.WithoutCancel(ctx), terminal.Window{Name: t.provider, Dir: t.dir, Argv: argv})
+	if err != nil {
 		return 0, func() {}, err
 	}
 	poll(ctx, shellWithin, func() bool {
@@ -148,6 +144,26 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 		err = message.New("login_shell_stuck", "your login shell never started {starter}; do its start-up files wait, exit or exec?", t.name)
 	}
 	return pid, closeWindow, err
+}
+
+// openTerminal runs a command in a window of the workspace, or with no multiplexer, in a terminal emulator, whose process is not known.
+// Where that could take no keys, the command runs under the relay.
+func openTerminal(ctx context.Context, window terminal.Window) (pid int, closeWindow func(), err error) {
+	workspace, noMultiplexer := multiplexer.FindWorkspace(config.TmuxDir())
+	if noMultiplexer != nil || !workspace.TakesKeys() {
+		relay, err := self.Hook()
+		if err != nil {
+			return 0, nil, err
+		}
+		window.Argv = append([]string{relay, "run"}, window.Argv...)
+	}
+	if noMultiplexer == nil {
+		return workspace.Open(ctx, window)
+	}
+	if err := emulator.Open(window.Argv...); err != nil {
+		return 0, nil, message.New("no_tmux_to_start", "tmux is not installed, and {cause}", err)
+	}
+	return 0, func() {}, nil
 }
 
 // await waits until the agent below pid shows a state, and returns its session if it is listed by then.

@@ -32,3 +32,9 @@ func (w Workspace) Has(ctx context.Context, name, word string) bool {
 // Join returns the command that shows the workspace in a terminal whose TMUX
 // variable is given, or nil if that is a pane of another server.
 func (w Workspace) Join(inside string) []string { return w.server.JoinCommand(WorkspaceName, inside) }
+
+// TakesKeys reports whether an agent in one of its windows can be typed into.
+func (w Workspace) TakesKeys() bool {
+	_, ok := w.server.(terminal.Sender)
+	return ok
+}

@@ -34,5 +34,8 @@ func (r *Rig) HideTmux() {
 // UnderRelay returns the [Options.Inside] that runs a program under agentdeck run, with no trace of tmux.
 func (r *Rig) UnderRelay() string {
 	hook := filepath.Join(filepath.Dir(r.Program), "agentdeck-hook")
+	if _, err := os.Stat(hook); err != nil { // the program is a test's own binary
+		hook = r.Program
+	}
 	return "env -u TMUX -u TMUX_PANE -u TERM_PROGRAM -u TERM_PROGRAM_VERSION TERM=xterm-256color " + quote(hook) + " run sh %s"
 }
