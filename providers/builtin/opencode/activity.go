@@ -35,6 +35,14 @@ func (a activity) waitingRequest(now time.Time) (waiting *request, recheck time.
 	return nil, recheck
 }
 
+// allowQuestion lets a report of "busy" stand beside a question in the database, since a process hears of that later.
+func allowQuestion(report, step session.Claim) session.Claim {
+	if report.States == running && step.States == session.SetOf(session.NeedsInput) {
+		report.States |= step.States
+	}
+	return report
+}
+
 // request is an approval or a question that waits for the person.
 type request struct {
 	ID       string

@@ -72,6 +72,14 @@ func TestQuestionNeedsInput(t *testing.T) {
 	f.Want(session.NeedsInput, "question")
 }
 
+func TestAQuestionOutlastsALateReportOfItsTurn(t *testing.T) {
+	f := inTurn(t)
+	f.tool("question", "running", "")
+	f.Want(session.NeedsInput, "question")
+	f.say(activity{ID: "one", Busy: true, Since: millis(f.tick())})
+	f.Want(session.NeedsInput, "question")
+}
+
 func TestQueuedPromptIsRunningUnlessTheTurnWasInterrupted(t *testing.T) {
 	f := inTurn(t)
 	f.prompt()

@@ -47,6 +47,7 @@ func (w *watcher2) decide(c *conversation2, t *thread2, reported *status2, now t
 	switch {
 	case reported != nil:
 		known.Status, recheck = statusOf(t, reported.Activities, now)
+		known.Status = allowQuestion(known.Status, known.Step)
 	case c.id == w.onShow:
 		t.waiting = 0
 	default:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -157,6 +158,15 @@ func TestVersion2KeepsTheConversationOnShowWhenTheTitleGoes(t *testing.T) {
 	f.create("b", "Other") // it may also have been turned off
 	f.add("b", "user", typed2)
 	f.Want(session.Running, "")
+}
+
+func TestVersion2KeepsAQuestionThroughALateReportOfItsTurn(t *testing.T) {
+	f := newFixture2(t)
+	f.open("a", "Login")
+	f.add("a", "assistant", strings.Replace(calling2, "shell", questionTool, 1))
+	f.Want(session.NeedsInput, questionTool)
+	f.Write("agentdeck/-7.json", fmt.Sprintf(`{"shown":"a","activities":[{"id":"a","busy":true,"since":%d}]}`, f.Tick().UnixMilli()))
+	f.Want(session.NeedsInput, questionTool)
 }
 
 func TestVersion2WaitsForThePanesTitleAfterARestart(t *testing.T) {
