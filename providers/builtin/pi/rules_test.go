@@ -16,3 +16,12 @@ func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 		"trust": "needs_input", "tall": rest, "ruled": rest, "menu": "", "completions": "",
 	})
 }
+
+func TestAPageOfTheBugReportIsNoApproval(t *testing.T) {
+	const screen = "────\n Include the session transcript?\n → Yes, include the transcript\n   No\n" +
+		" ↑↓ navigate  enter select  escape/ctrl+c cancel\n────\n~/shop\n0.0%/128k (auto)\n"
+	got := New().Rules().Read(screen, "")
+	if got.Screen.States.String() != "needs_input" || !got.Shaped {
+		t.Errorf("got %+v, want what may be the person's own menu", got)
+	}
+}
