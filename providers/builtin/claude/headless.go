@@ -36,7 +36,12 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 		args = append(args, "--allowedTools="+tool)
 	}
 	// In a message that the client composed, /commands and @paths are text.
-	prompt, err := json.Marshal(job.Prompt)
+	// Older versions ignore that mark, but take nothing for a command that starts with a space.
+	text := job.Prompt
+	if strings.HasPrefix(text, "/") {
+		text = " " + text
+	}
+	prompt, err := json.Marshal(text)
 	input := `{"type":"user","client_composed":true,"message":{"role":"user","content":` + string(prompt) + "}}\n"
 	return provider.Invocation{Args: args, Stdin: input}, err
 }

@@ -14,7 +14,7 @@ func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 		"plan": "needs_approval", "trust": "needs_approval", "key": "needs_approval", "bypass": "needs_approval",
 		"amend": "needs_approval", "fetch": "needs_approval", "mcp": "needs_approval",
 		"question": "needs_input", "multi": "needs_input", "review": "needs_input",
-		"theme": "needs_input", "notes": "needs_input",
+		"theme": "needs_input", "notes": "needs_input", "olderquestion": "needs_input",
 		"running": "running", "retry": "running",
 		"fresh": "idle|done|error", "done": "idle|done|error",
 		"code": "needs_input", "statusline": "running", "rewind": "", "history": "", "completions": "",

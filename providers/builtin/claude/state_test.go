@@ -413,6 +413,17 @@ func TestAnOlderVersionsQuestionAndReplyAreKnown(t *testing.T) {
 	f.Want(session.Done, "")
 }
 
+func TestAnOlderVersionsBranchDoesNotInheritTheDone(t *testing.T) {
+	f := newFixture(t)
+	copied := func(record string) string { return `{"forkedFrom":{},` + record[1:] }
+	f.write(copied(prompt), copied(reply("old", 70)), copied(turnEnd))
+	f.is("idle")
+	f.Want(session.Idle, "")
+	f.ask()
+	f.finish()
+	f.Want(session.Done, "")
+}
+
 func TestAPromptThatIsWrittenAfterItsReplyDoesNotReopenTheTurn(t *testing.T) {
 	f := newFixture(t)
 	f.is("busy")

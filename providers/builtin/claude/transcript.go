@@ -126,6 +126,9 @@ func (t *transcript) event(r *record) bool {
 	case "system":
 		t.system(r)
 	}
+	if r.copied { // an older version's status file does not say when the branch was made
+		t.turn.Copied(r.at)
+	}
 	if t.inherited {
 		t.moveToCarried()
 	}

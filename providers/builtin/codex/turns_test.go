@@ -75,6 +75,20 @@ func TestAReviewsTokensCount(t *testing.T) {
 	f.WantInput(1000)
 }
 
+func TestAnOlderVersionsReviewStillCountsOnceItsThreadIsClosed(t *testing.T) {
+	f := newEmbedded(t)
+	parent, review := uuid(f.Tick()), uuid(f.Tick())
+	f.hold(parent)
+	f.write(meta(parent, ""), started("t"), event(`"type":"entered_review_mode"`))
+	release := f.hold(review)
+	f.write(meta(review, `,"parent_thread_id":"`+parent+`"`), started("t"), prompt)
+	f.Want(session.Running, "")
+	f.write(runningTotal(1000, 1000), complete)
+	release()
+	f.in(parent, func() { f.write(complete) })
+	f.WantInput(1000)
+}
+
 func TestARewindKeepsWhatWasSpentAndLaterTurnsAreSeen(t *testing.T) {
 	f := newFixture(t)
 	f.write(meta(f.id, ""))

@@ -153,17 +153,30 @@ func (w *watcher) read(ctx context.Context, threads []thread) error {
 			threads = append(threads, thread{id: child, parent: t.id})
 		}
 	}
-	for id, l := range w.logs { // a side chat that has been closed still counts
-		if logs[id] == nil && logs[l.rollout.host] != nil {
-			l.live = false
-			logs[id] = l
-		}
+	if err := w.keepClosed(ctx, logs); err != nil {
+		return err
 	}
 	w.logs = logs
 	for _, t := range threads { // a new subagent's own files may not name its parent yet
 		l := logs[t.id]
 		if l.parentID() == "" {
 			l.parent = t.parent
+		}
+	}
+	return nil
+}
+
+// keepClosed adds the closed threads that still count, although no rollout names them: side chats, and an older version's reviews.
+func (w *watcher) keepClosed(ctx context.Context, logs map[string]*log) error {
+	for id, l := range w.logs {
+		belongs := logs[l.rollout.host] != nil || logs[l.rollout.parent] != nil
+		if logs[id] != nil || !belongs {
+			continue
+		}
+		l.live = false
+		logs[id] = l
+		if err := l.read(ctx, w.home); err != nil {
+			return err
 		}
 	}
 	return nil
