@@ -166,11 +166,14 @@ func (d *delegator) completes(lead string, k mockmodel.Keyword, files int, flags
 }
 
 func (d *delegator) safe() {
-	info := d.completes("/help ", mockmodel.Bash, 0)
-	d.want(info.Refusals == 1, "%d refusals, want 1", info.Refusals)
+	command := d.completes("/help ", mockmodel.Bash, 0).Refusals
+	edits := d.completes("--help ", mockmodel.Edit, 0).Refusals
+	if d.cli.HidesRefusals {
+		return
+	}
+	d.want(command == 1, "%d refusals of the command, want 1", command)
 	// The edit of a file that could not be created may fail before it asks.
-	info = d.completes("--help ", mockmodel.Edit, 0)
-	d.want(info.Refusals == 2 || info.Refusals == 3, "%d refusals, want 2 or 3", info.Refusals)
+	d.want(edits == 2 || edits == 3, "%d refusals of the edits, want 2 or 3", edits)
 }
 
 // notOffered wants Resume to list none of the tasks that have run.

@@ -47,7 +47,7 @@ func TestGrants(t *testing.T) {
 
 			const noGrant, notThePerson = ` may not mute a session without the grant "write"`, "only the person may apply the config"
 			who := d.id
-			if cli.Name == "codex" || strings.HasPrefix(cli.Name, "opencode-2") { // its commands run under a shared daemon
+			if cli.Provider == "codex" && cli.Outlives || strings.HasPrefix(cli.Name, "opencode-2") { // its commands run under a shared daemon
 				who = "an unidentified agent"
 			}
 			if got, _ := os.ReadFile(filepath.Join(d.rig.Dir, "said")); !strings.Contains(string(got), who+noGrant) {

@@ -25,9 +25,6 @@ func TestTitles(t *testing.T) {
 	})
 }
 
-// namers are the CLIs that have the model name a live conversation.
-var namers = map[string]bool{"claude": true, "codex": true, "opencode": true}
-
 func nameConversations(t *testing.T, program string, cli *providertest.CLI, failing bool) {
 	s := &stage{cli: cli, rig: apptest.New(t, program), scenario: "first prompt"}
 	if failing {
@@ -37,7 +34,7 @@ func nameConversations(t *testing.T, program string, cli *providertest.CLI, fail
 	d := s.sitAt(a.Terminal)
 	d.converse(a)
 	var kept []string // the titles that Resume must list
-	if !failing && namers[cli.Provider] {
+	if !failing && cli.NamesConversations {
 		d.titled(mockmodel.Title)
 		kept = append(kept, mockmodel.Title)
 	}

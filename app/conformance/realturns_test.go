@@ -64,6 +64,7 @@ var turnScenarios = []turnScenario{
 	}},
 	// With so short a conversation, pi has nothing to compact.
 	{name: "compact", on: []string{"claude", "codex", "copilot", "gemini", "opencode"}, play: func(d *desk, a *providertest.Agent) {
+		d.say(a) // an older Claude Code refuses to compact a single turn
 		d.isNoNews(func() { d.compact(a, func() {}) })
 		d.say(a)
 		next, queued := a.Turn(mockmodel.Say), time.Now()
@@ -90,7 +91,7 @@ var turnScenarios = []turnScenario{
 		d.totals(spent.Add(review.Served()))
 	}},
 	{name: "goal", on: []string{"codex"}, play: func(d *desk, a *providertest.Agent) {
-		complete := mockmodel.Call{Name: "exec", Args: mockmodel.JSON(`%s`, `text(await tools.goals__update_goal({"status":"complete"}));`)}
+		complete := d.cli.Habits().ReachGoal
 		goal := d.rig.Model.Script(mockmodel.Call{}, mockmodel.Call{}, complete) // two turns of text alone come first
 		goal.After(func() {
 			a.Submit("/goal " + goal.Prompt)

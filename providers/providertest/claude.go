@@ -26,6 +26,9 @@ func Claude() *CLI {
 		Load:      awaitClaudeStatus,
 		Dialog:    dialog,
 		Activity:  "Bash",
+
+		NamesConversations: true,
+
 		Tools: mockmodel.Tools{
 			Run:     bash,
 			Guarded: bash,

@@ -66,6 +66,10 @@ type CLI struct {
 	SavedCost  func(*Agent) float64
 	// ForgetsCutTool is set if a reply is never counted when its tool is interrupted.
 	ForgetsCutTool bool
+	// NamesConversations is set if it has the model name a live conversation.
+	NamesConversations bool
+	// HidesRefusals is set if a headless run leaves refused calls out of its events.
+	HidesRefusals bool
 
 	Tools mockmodel.Tools
 	// Activity is the tool name that AgentDeck should show for a shell command.

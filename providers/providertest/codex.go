@@ -53,6 +53,9 @@ func codex(name string, flags ...string) *CLI {
 		AnswerLater: enter("Red"),
 		Interrupt:   press(`esc to interrupt`, "Escape"),
 		Clear:       enter("/clear"),
+
+		NamesConversations: true,
+
 		Evidence: Evidence{Files: []string{
 			".codex/sessions/*/*/*/*.jsonl",
 			".codex/session_index.jsonl",
@@ -140,6 +143,13 @@ func codexToolsWith(script func(tool, args string, values ...any) mockmodel.Call
 			return []mockmodel.Call{spawn}
 		},
 	}
+}
+
+func codexReachGoal() mockmodel.Call {
+	if olderCodex() {
+		return call("update_goal", `{"status":"complete"}`)
+	}
+	return call("exec", `%s`, `text(await tools.goals__update_goal({"status":"complete"}));`)
 }
 
 func prefixLines(prefix, text string) string {

@@ -22,6 +22,8 @@ func olderCodex() bool {
 // adaptToOlderCodex changes the driver to fit such a version.
 func adaptToOlderCodex(cli *CLI) {
 	cli.Launcher = true
+	cli.NamesConversations = false
+	cli.HidesRefusals = true
 	cli.Tools = codexToolsWith(call)
 	cli.Except = map[string]string{
 		"open-question": "its questions always block the turn",

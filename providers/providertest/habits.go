@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentdeck/core/testwait"
+	"agentdeck/providers/providertest/mockmodel"
 )
 
 // Habits are what people do in a CLI besides prompting it and answering its dialogs. One that it lacks is zero.
@@ -37,6 +38,9 @@ type Habits struct {
 	// SwitchesSilently is set if the CLI records nothing of a new or resumed conversation until its first prompt.
 	SwitchesSilently bool
 
+	// ReachGoal is the call by which the model says that the person's /goal is met.
+	ReachGoal mockmodel.Call
+
 	// Suspend is Ctrl-Z. SuspendsInDialog is set if an approval lets that key through.
 	Suspend          Gesture
 	SuspendsInDialog bool
@@ -47,15 +51,16 @@ func (c *CLI) Habits() Habits {
 	h := Habits{Shell: shellMode, Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"), Suspend: suspend}
 	switch c.Provider {
 	case "claude":
-		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued`, true
+		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued|edit queued messages`, true
 		h.ShellOutput = regexp.MustCompile(`<bash-stdout>`)
 		h.Rewind = steps(command("/rewind"), choose(`\(current\)`, "Up", "Enter"), confirm(`1\. Restore conversation`))
 		h.Fork = command("/branch")
 	case "codex":
 		h.TypeAhead, h.LinedUp = "Tab", `Queued follow-up`
 		h.CountsSummary = true
-		h.Rewind = steps(choose(`›`, "Escape"), choose(`esc again`, "Escape"), choose(`Browsing`, "Enter"))
+		h.Rewind = steps(choose(`›`, "Escape"), choose(`esc again`, "Escape"), choose(`Browsing|to edit message`, "Enter"))
 		h.Fork, h.Quit = command("/fork"), command("/quit")
+		h.ReachGoal = codexReachGoal()
 	case "copilot":
 		h.TypeAhead, h.LinedUp = "C-q", `Queued \(1\)`
 		h.CountsSummary = true

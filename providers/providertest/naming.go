@@ -28,24 +28,24 @@ func (c *CLI) NamingCommands() []NamingCommand {
 	switch c.Provider {
 	case "claude":
 		return []NamingCommand{
-			{Name: "/fork TEXT", Do: slash("/fork "+chatter+" and at all the other pages of the shop, one after another", `session running`)},
+			{Name: "/fork TEXT", Do: slash("/fork "+chatter+" and at all the other pages of the shop, one after another", `session running|(?s)forked .*finished.*Mock reply`)},
 			{Name: "/rename", Do: slash("/rename", `renamed|Couldn't generate`)},
 			{Name: "/branch", Do: slash("/branch", `Branched`)},
-			{Name: "/fork of a branch", Do: slash("/fork", `❯ /fork\n.*session`)},
+			{Name: "/fork of a branch", Do: slash("/fork", `❯ /fork\n.*(session|Usage)`)},
 			{Name: "/clear", Do: slash("/clear", `❯ /clear`)},
 			{Name: "/branch NAME", Do: slash("/branch given", `Branched`), Title: "given"},
 			{Name: "/rename NAME", Do: slash("/rename mine", `renamed to: mine`), Title: LastName},
 		}
 	case "codex":
 		return []NamingCommand{
-			{Name: "/fork", Do: slash("/fork", `Fork created`)},
+			{Name: "/fork", Do: slash("/fork", `Fork created|Thread forked`)},
 			{Name: "rewind", Do: rewindCodex},
 			{Name: "/clear and /review TEXT", Do: func(a *Agent) {
 				c.Clear(a)
 				a.rig.Wait("the screen to clear", func() bool { return !a.shows(`Mock reply`) })
 				slash("/review "+chatter, `review finished`)(a)
 			}},
-			{Name: "/rename NAME", Do: slash("/rename mine", `· mine`), Title: LastName},
+			{Name: "/rename NAME", Do: slash("/rename mine", `· mine|renamed to mine`), Title: LastName},
 			{Name: "/side TEXT", Do: slash("/side "+chatter, `│› Ask a follow-up|Side`)},
 		}
 	case "copilot":
@@ -118,7 +118,11 @@ func rewindCodex(a *Agent) {
 	a.Keys("Escape")
 	time.Sleep(menuDelay)
 	press(`›`, "Escape")(a)
-	press(`rewind`, "Enter")(a)
+	press(`rewind|to edit message`, "Enter")(a)
+	if olderCodex() { // it does not say that it has gone back
+		a.EmptyBox()
+		return
+	}
 	press(`reverted`, "C-u")(a)
 }
 

@@ -48,6 +48,9 @@ func OpenCode() *CLI {
 		Interrupt: interruptOpenCode,
 		Clear:     press(`ctrl\+p`, "C-x", "n"),
 		Except:    map[string]string{"open-question": "its questions always block the turn"},
+
+		NamesConversations: true,
+
 		Evidence: Evidence{Unread: []string{"event", "permission"}, Files: []string{
 			".local/share/opencode/log/opencode.log",
 			".local/share/opencode/opencode.db",

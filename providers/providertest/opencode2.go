@@ -42,6 +42,9 @@ func OpenCode2() *CLI {
 		Interrupt: OpenCode().Interrupt,
 		Clear:     press(`╹▀`, "C-x", "n"),
 		Except:    map[string]string{"open-question": "its questions always block the turn"},
+
+		NamesConversations: true,
+
 		Evidence: Evidence{Unread: []string{"event", "permission", "project"}, Files: []string{
 			".local/share/opencode/opencode.db",
 			".local/share/opencode/agentdeck/*.json",
