@@ -48,7 +48,7 @@ func (u *user) stored(id string) attention.Event {
 	defer s.Close()
 	m, _, err := s.Recall()
 	u.Must(err)
-	for _, seat := range m.Seats {
+	for _, seat := range m.Records {
 		if seat.ID() == id {
 			return seat.Attention.Event
 		}

@@ -273,10 +273,10 @@ func pinnedContents() stored {
 	event := attention.Event{Kind: session.NeedsApproval, At: at(3), Since: at(4), RemindAt: at(5), Over: true, Hushed: true}
 	choices, _ := prefs.Choices{}.Choose(prefs.Default(), "color", json.RawMessage(`"amber"`))
 	return stored{
-		Memory: coordinator.Memory{Selected: "codex-2", Seats: []coordinator.Seat{{
+		Memory: coordinator.Memory{Selected: "codex-2", Records: []coordinator.Record{{
 			Key: key, Provider: "codex", Number: 2, Arrived: at(1), Left: at(2), Name: "修复 login", Muted: true,
 			Attention: attention.Memory{Event: event, QuietTold: at(6)},
-			Said:      session.Claim{States: session.SetOf(session.Running), Tool: "pytest", At: at(7), Once: true},
+			Report:    session.Claim{States: session.SetOf(session.Running), Tool: "pytest", At: at(7), Once: true},
 		}}},
 		Saved: at(8),
 		Visits: []store.Visit{{

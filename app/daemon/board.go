@@ -2,49 +2,66 @@ package daemon
 
 import (
 	"context"
+	"sync"
 
 	"agentdeck/app/config"
+	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 	"agentdeck/hardware/mirror"
 )
 
-// board is the mirror as it runs now.
+// board runs the mirror as the settings say. Its calls must not overlap.
 type board struct {
+	options Options
+	shown   mirror.Deck
+	// deck is told how the board stands.
+	deck *coordinator.Coordinator
+	// first has the board ahead of other processes.
+	first bool
+
 	port     config.SerialPort
 	settings mirror.Settings
-	stop     func() // returns once the port is free
+	cancel   context.CancelFunc
+	running  sync.WaitGroup
 }
 
-// setBoard starts the mirror afresh if its settings changed. That takes less
-// time than the board waits before it shows USB WAIT. With first, it has the board ahead of other processes.
-func (d *daemon) setBoard(ctx context.Context, deck mirror.Deck, device config.Device, first bool) {
-	if device.Port == d.board.port && device.Settings() == d.board.settings {
+func newBoard(o Options, shown mirror.Deck, deck *coordinator.Coordinator, first bool) *board {
+	return &board{options: o, shown: shown, deck: deck, first: first, cancel: func() {}}
+}
+
+// configure starts the mirror afresh if its settings changed. That takes less time than the board waits before it shows USB WAIT.
+func (b *board) configure(ctx context.Context, device config.Device) {
+	if device.Port == b.port && device.Settings() == b.settings {
 		return
 	}
-	if d.board.stop != nil {
-		d.board.stop()
-	}
-	d.board = board{port: device.Port, settings: device.Settings()}
-	finder := device.Port.Finder(d.USB)
-	if finder == nil || device.Port.Off || d.Demo && device.Port.Name == "" {
+	b.close()
+	b.port = device.Port
+	b.settings = device.Settings()
+	finder := device.Port.Finder(b.options.USB)
+	leftToRealDeck := b.options.Demo && device.Port.Name == ""
+	if finder == nil || device.Port.Off || leftToRealDeck {
 		return
 	}
 	m := mirror.Mirror{
-		Deck: deck, Finder: finder, Settings: device.Settings(), Lease: d.Paths.BoardLease(),
-		Claim: d.Paths.BoardClaim(), First: first,
-		Report: func(b session.Board) {
-			d.Log.Info("board", "state", b.Summary())
-			d.Annotate(func(s *session.Snapshot) { s.Board = b })
-		},
+		Deck:     b.shown,
+		Finder:   finder,
+		Settings: b.settings,
+		Lease:    b.options.Paths.BoardLease(),
+		Claim:    b.options.Paths.BoardClaim(),
+		First:    b.first,
+		Report:   b.report,
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	d.board.stop = func() {
-		cancel()
-		<-stopped
-	}
-	d.group.Go(func() {
-		defer close(stopped)
-		m.Run(ctx)
-	})
+	ctx, b.cancel = context.WithCancel(ctx)
+	b.running.Go(func() { m.Run(ctx) })
+}
+
+func (b *board) report(state session.Board) {
+	b.options.Log.Info("board", "state", state.Summary())
+	b.deck.Annotate(func(s *session.Snapshot) { s.Board = state })
+}
+
+// close returns once the port is free.
+func (b *board) close() {
+	b.cancel()
+	b.running.Wait()
 }

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -28,15 +27,14 @@ func TestUSBIsSearchedOnceUnlessThisIsTheDemoOrThePortIsOff(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			bus, device := new(countingUSB), config.Default().Device
 			device.Port.Off = tc.off
-			d := daemon{Options: Options{USB: bus, Demo: tc.demo}}
-			d.Paths.Home = t.TempDir()
-			ctx, cancel := context.WithCancel(t.Context())
+			o := Options{USB: bus, Demo: tc.demo}
+			o.Paths.Home = t.TempDir()
+			b := newBoard(o, nil, nil, false)
 			for range 2 { // a save that changes nothing restarts nothing
-				d.setBoard(ctx, d.Coordinator, device, false)
+				b.configure(t.Context(), device)
 				synctest.Wait()
 			}
-			cancel()
-			d.group.Wait()
+			b.close()
 			if got := bus.looks.Load(); got != tc.looks {
 				t.Errorf("%+v: looked %d times", tc, got)
 			}

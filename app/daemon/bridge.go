@@ -2,45 +2,78 @@ package daemon
 
 import (
 	"context"
+	"sync"
 
 	"agentdeck/app/config"
 	"agentdeck/app/server"
 )
 
-// bridge is the Bridge as it runs now.
+// bridge runs the Bridge as the settings say.
 type bridge struct {
+	path    string
+	deck    server.Deck
+	demo    bool
+	ready   chan struct{} // closed once clients are answered
+	serving sync.WaitGroup
+
+	mu       sync.Mutex // guards the rest
 	settings config.Bridge
 	file     server.BridgeFile
-	close    func()
+	stop     func()
 }
 
-// setBridge opens, moves or closes the Bridge to match the settings.
-func (d *daemon) setBridge(ctx context.Context, settings config.Bridge) {
-	if d.Demo {
+func newBridge(path string, deck server.Deck, demo bool) *bridge {
+	return &bridge{path: path, deck: deck, demo: demo, ready: make(chan struct{}), stop: func() {}}
+}
+
+// admitClients ends the wait of those who connected before the agents were listed.
+func (b *bridge) admitClients() { close(b.ready) }
+
+// configure opens, moves or closes the Bridge.
+func (b *bridge) configure(ctx context.Context, settings config.Bridge) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.demo {
 		settings.Port = config.Port{} // the usual port belongs to the real deck
 	}
-	if settings == d.bridge.settings {
-		return
+	if settings == b.settings {
+		return nil
 	}
-	if d.bridge.close != nil {
-		d.bridge.close()
-	}
-	d.bridge = bridge{}
+	b.stop()
+	b.settings = config.Bridge{}
 	if !settings.Enabled {
-		d.problem("bridge", nil)
-		return
+		return nil
 	}
-	listener, file, err := server.OpenBridge(d.Paths.Bridge(), settings.Port.Number)
-	if d.problem("bridge", err); err != nil {
-		return
+	listener, file, err := server.OpenBridge(b.path, settings.Port.Number)
+	if err != nil {
+		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	d.bridge = bridge{settings: settings, file: file, close: func() {
+	b.settings = settings
+	b.file = file
+	b.stop = func() {
 		cancel()
 		listener.Close()
-	}}
-	d.group.Go(func() {
-		<-d.ready
-		server.NewBridge(file.Token, d).Serve(ctx, listener)
+	}
+	b.serving.Go(func() {
+		<-b.ready
+		server.NewBridge(file.Token, b.deck).Serve(ctx, listener)
 	})
+	return nil
+}
+
+// restore writes the Bridge's file again if it is missing, and reports whether it was.
+func (b *bridge) restore() (bool, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.settings.Enabled {
+		return false, nil
+	}
+	return b.file.Restore(b.path)
+}
+
+// close returns once the last client has had its answer.
+func (b *bridge) close() {
+	b.stop()
+	b.serving.Wait()
 }

@@ -3,65 +3,72 @@ package daemon
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"agentdeck/app/config"
 	"agentdeck/app/dispatch"
 	"agentdeck/app/paths"
 	"agentdeck/app/remote"
 	"agentdeck/app/server"
+	"agentdeck/app/settings"
 	"agentdeck/app/store"
 	"agentdeck/core/prefs"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
-// Connect stands in for [Run]: it serves a tunnel's deck at the door, and mirrors it on the board.
+// Connect stands in for [Run]: it serves a tunnel's deck on the control socket, and mirrors it on the board.
 func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
-	s, broken := o.Config.Settings(o.Paths.Rules())
-	if broken != nil {
-		s.Config = config.Fallback()
-	}
-	door, err := o.Paths.Control().Listen()
+	listener, err := o.Paths.Control().Listen()
 	if errors.Is(err, paths.ErrInUse) {
 		return errors.New("agentdeck connect is already running for that port")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	defer door.Release()
-	d := &daemon{Options: o, Coordinator: tunnel.Coordinator}
-	if d.store, err = store.Open(o.Paths.Store()); err != nil { // for the preferences
+	defer listener.Release()
+	stored, err := store.Open(o.Paths.Store()) // for the preferences
+	if err != nil {
 		return err
 	}
-	defer d.store.Close()
-	defer d.group.Wait()
-	ctx, d.quit = context.WithCancelCause(ctx)
-	defer d.quit(nil)
-	d.group.Go(func() { d.keepFiles(ctx, door, d.store.Restore) })
+	defer stored.Close()
+	var group sync.WaitGroup
+	defer group.Wait()
+	ctx, quit := context.WithCancelCause(ctx)
+	defer quit(nil)
+	c := newCommon(o, tunnel.Coordinator, stored, nil, quit)
+	group.Go(func() { c.keepFiles(ctx, listener, stored.Restore) })
 
+	s, configErr := o.Config.Settings(o.Paths.Rules())
+	if configErr != nil {
+		s.Config = config.Fallback()
+	}
 	unapproved, _ := s.Unapproved() // no grant reaches another machine's deck
-	d.settings.Store(&unapproved)
+	c.settings.Store(&unapproved)
 	s.Desktop.Hotkey = prefs.Off // a Bridge takes only buttons
-	d.setPrefs(s.Desktop, broken == nil)
-	d.setBoard(ctx, tunnel, s.Device, true)
-	d.showUnread(broken != nil, broken)
-	d.problem("config", broken)
-	d.Annotate(func(s *session.Snapshot) {
+	c.problem("preferences", c.prefs.Configure(s.Desktop, configErr == nil))
+	mirror := newBoard(o, tunnel, c.deck, true)
+	mirror.configure(ctx, s.Device)
+	defer mirror.close()
+	settings.ShowUnread(c.deck, configErr)
+	c.problem("config", configErr)
+	c.deck.Annotate(func(s *session.Snapshot) {
 		s.AppVersion = o.Version
 		s.Connect = tunnel.Address().String()
 	})
 	methods := []server.Handler{
-		server.Handle(protocol.Quit, d.stop),
-		server.Handle(protocol.HotkeyProblem, d.hotkeyProblem),
+		server.Handle(protocol.Quit, c.stop),
+		server.Handle(protocol.HotkeyProblem, c.hotkeyProblem),
+		server.HandleIntents(func(ctx context.Context, in session.Intent) (session.Result, error) {
+			if in.Op.Prefers() {
+				return c.prefer(in)
+			}
+			return tunnel.Do(ctx, in)
+		}),
 	}
-	do := server.HandleIntents(func(ctx context.Context, in session.Intent) (session.Result, error) {
-		if in.Op.Prefers() {
-			return session.Result{Message: "Saved"}, d.prefer(in)
-		}
-		return tunnel.Do(ctx, in)
-	})
-	d.group.Go(func() {
-		d.Flush() // so that the first status has the version
-		server.New(dispatch.Policy(d.identify), tunnel, append(methods, do)...).Serve(ctx, door)
+	group.Go(func() {
+		c.deck.Flush() // so that the first status has the version
+		server.New(dispatch.Policy(c.identify), tunnel, methods...).Serve(ctx, listener)
 	})
 	return tunnel.Run(ctx)
 }

@@ -16,11 +16,11 @@ import (
 
 // mailMethods are those of mail and asks. The agents already there must be listed by now.
 func (d *daemon) mailMethods() []server.Handler {
-	boxes := &mail.Boxes{Dir: d.Paths.Mail(), Find: d.Session, Alive: func(key session.Key) bool {
-		return proc.Alive(key) || slices.ContainsFunc(d.Status().Live(), func(s session.Session) bool { return s.Key == key })
+	boxes := &mail.Boxes{Dir: d.Paths.Mail(), Find: d.deck.Session, Alive: func(key session.Key) bool {
+		return proc.Alive(key) || slices.ContainsFunc(d.deck.Status().Live(), func(s session.Session) bool { return s.Key == key })
 	}}
 	boxes.ReturnUnread()
-	broker := &ask.Broker{Deck: d, Transcripts: d.discovery, Tell: d.router.Tell}
+	broker := &ask.Broker{Deck: d.deck, Transcripts: d.discovery, Tell: d.queue.SendNow}
 	return []server.Handler{
 		server.Handle(protocol.MailAddress, func(ctx context.Context, _ protocol.None) (string, error) {
 			return mail.Address(dispatch.CallerOf(ctx)), nil

@@ -9,16 +9,15 @@ import (
 )
 
 // terminalKinds returns the kinds of terminal to watch: the multiplexer, and the relays of agentdeck run.
-// The relays' socket stays until ctx ends.
-func (d *daemon) terminalKinds(ctx context.Context) terminal.Kinds {
-	listener, err := d.Paths.Relays().Listen()
+// keepSocket keeps the relays' socket until ctx ends.
+func (c *common) terminalKinds() (kinds terminal.Kinds, keepSocket func(ctx context.Context)) {
+	listener, err := c.Paths.Relays().Listen()
 	if err != nil {
-		d.problem("agentdeck run", err)
-		return multiplexer.Kinds()
+		c.problem("agentdeck run", err)
+		return multiplexer.Kinds(), func(context.Context) {}
 	}
-	d.group.Go(func() {
+	return append(multiplexer.Kinds(), relay.NewKind(listener)), func(ctx context.Context) {
 		defer listener.Release()
 		_ = listener.Maintain(ctx, nil) // a coordinator that is replaced learns that from its control socket
-	})
-	return append(multiplexer.Kinds(), relay.NewKind(listener))
+	}
 }

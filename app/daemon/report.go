@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 
-	"agentdeck/app/integration"
 	"agentdeck/app/server"
 	"agentdeck/core/protocol"
 	"agentdeck/core/report"
@@ -17,15 +16,12 @@ func (d *daemon) report(ctx context.Context, r report.Report) (protocol.None, er
 	return protocol.None{}, d.discovery.Hear(ctx, server.PeerPID(ctx), r)
 }
 
-func (d *daemon) heard(provider, home string) {
-	if err := integration.NewRecords(d.Paths).NoteHeard(provider, home); err != nil {
-		d.Log.Warn("cannot note that an integration works", "error", err)
-	}
-}
-
 func (d *daemon) gaps(context.Context, protocol.None) (gaps []session.Gap, _ error) {
-	for _, s := range d.Status().Live() {
-		if x, err := d.Explain(s.ID); err == nil && d.discovery != nil {
+	if d.discovery == nil {
+		return nil, nil
+	}
+	for _, s := range d.deck.Status().Live() {
+		if x, err := d.deck.Explain(s.ID); err == nil {
 			gaps = append(gaps, d.discovery.Gaps(x)...)
 		}
 	}

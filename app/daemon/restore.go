@@ -13,25 +13,25 @@ import (
 var errReplaced = errors.New("its lock was deleted, and another AgentDeck has started since")
 
 // keepFiles puts back what is deleted from under the running coordinator, until ctx
-// ends. restore does so for all but the door, and reports whether anything was missing.
-func (d *daemon) keepFiles(ctx context.Context, door *paths.Listener, restore func(context.Context) (bool, error)) {
+// ends. restore does so for all but the socket, and reports whether anything was missing.
+func (c *common) keepFiles(ctx context.Context, listener *paths.Listener, restore func(context.Context) (bool, error)) {
 	failing := false
-	err := door.Maintain(ctx, func(err error) error {
+	err := listener.Maintain(ctx, func(err error) error {
 		missing := false
 		if err == nil {
 			missing, err = restore(ctx)
 		}
 		if missing {
-			d.Log.Warn("files were deleted from the state folder, and have been written again")
+			c.Log.Warn("files were deleted from the state folder, and have been written again")
 		}
 		if ctx.Err() == nil && failing != (err != nil) {
 			failing = err != nil
-			d.problem("state folder", err)
+			c.problem("state folder", err)
 		}
 		return err
-	}, d.Paths.State, d.Paths.Queue(), filepath.Dir(d.Config.Path), d.Paths.Rules())
+	}, c.Paths.State, c.Paths.Queue(), filepath.Dir(c.Config.Path), c.Paths.Rules())
 	if err != nil {
-		d.quit(errReplaced)
+		c.quit(errReplaced)
 	}
 }
 
@@ -47,9 +47,10 @@ func (d *daemon) restoreFiles(ctx context.Context) (missing bool, err error) {
 	}
 	logGone := d.reopenLog()
 	storeGone, storeErr := d.store.Restore(ctx)
-	bridgeGone, bridgeErr := d.restoreBridge()
-	queueGone, queueErr := d.router.RestoreQueues()
-	return logGone || storeGone || bridgeGone || queueGone, errors.Join(storeErr, bridgeErr, queueErr, d.foreground.Restore())
+	bridgeGone, bridgeErr := d.bridge.restore()
+	queueGone, queueErr := d.queue.Restore()
+	foregroundErr := d.foreground.Restore()
+	return logGone || storeGone || bridgeGone || queueGone, errors.Join(storeErr, bridgeErr, queueErr, foregroundErr)
 }
 
 // reopenLog reports whether the log's file is gone. The next line then makes a new one.
@@ -59,13 +60,4 @@ func (d *daemon) reopenLog() bool {
 	}
 	d.LogFile.Close()
 	return true
-}
-
-func (d *daemon) restoreBridge() (bool, error) {
-	d.reloading.Lock()
-	defer d.reloading.Unlock()
-	if !d.bridge.settings.Enabled {
-		return false, nil
-	}
-	return d.bridge.file.Restore(d.Paths.Bridge())
 }

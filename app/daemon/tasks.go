@@ -25,7 +25,7 @@ func (d *daemon) taskMethods() []server.Handler {
 			}
 			by := dispatch.CallerOf(ctx)
 			if !by.Person && by.Session == "" {
-				spec.For = caller.Asker(d.settings.Load().Catalog, server.PeerPID(ctx), d.Status().Sessions)
+				spec.For = caller.Asker(d.settings.Load().Catalog, server.PeerPID(ctx), d.deck.Status().Sessions)
 			}
 			return d.tasks.Start(ctx, by, spec)
 		}),

@@ -4,25 +4,27 @@ import (
 	"context"
 	"errors"
 
-	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 )
 
-// Before returns act, but for Focus. That plays the person, who goes to the pane and answers.
-func (s *Script) Before(act coordinator.Actor) coordinator.Actor {
-	return func(ctx context.Context, in session.Intent, target *session.Session) (session.Result, error) {
-		switch {
-		case in.Op == session.OpDemo:
-			return session.Result{Message: "This is the demo"}, nil
-		case in.Op == session.OpChoices || in.Launch.Starter != "":
-			return session.Result{}, errors.New("the demo starts no real agents")
-		case in.Op != session.OpFocus || target == nil:
-			return act(ctx, in, target)
-		case target.State.Blocked():
-			s.cue(target, session.OpFocus)
-		}
-		return session.Result{Message: "Demo: you would be in its pane"}, nil
+var errNoScreen = errors.New("the demo's agents are scripted, and have no screens")
+
+// Focus plays the person, who goes to the pane and answers.
+func (s *Script) Focus(target *session.Session) session.Result {
+	if target.State.Blocked() {
+		s.cue(target, session.OpFocus)
 	}
+	return session.Result{Message: "Demo: you would be in its pane"}
+}
+
+// Peek has nothing to show.
+func (s *Script) Peek(context.Context, *session.Session) (session.Peek, error) {
+	return session.Peek{}, errNoScreen
+}
+
+// Answer has no dialog to answer.
+func (s *Script) Answer(context.Context, *session.Session, func() session.State, session.Answer) (session.Option, error) {
+	return session.Option{}, errNoScreen
 }
 
 func (s *Script) cue(target *session.Session, op session.Op) {

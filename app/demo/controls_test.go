@@ -9,44 +9,58 @@ import (
 
 	"agentdeck/app/control"
 	"agentdeck/app/demo"
+	"agentdeck/app/queue"
+	"agentdeck/app/sessionlock"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 )
 
 func TestScriptedAgentsAnswerTheControls(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		script, router := demo.New([]string{"a", "b", "c", "d"}), new(control.Router)
-		deck := coordinator.New(coordinator.Memory{}, script.Before(router.Act))
-		router.Attach(deck, script, t.TempDir())
-		router.SetContinue("continue")
+		script := demo.New([]string{"a", "b", "c", "d"})
+		deck := coordinator.New(coordinator.Memory{}, nil)
+		locks := sessionlock.New(deck.Session)
+		prompts := queue.New(queue.Options{Dir: t.TempDir(), Deck: deck, Locks: locks, Sender: script, ContinueText: func() string { return "continue" }})
+		controller := control.New(deck, script, prompts)
+		type operation = func(context.Context, *session.Session) (session.Result, error)
+		add := func(ctx context.Context, s *session.Session) (session.Result, error) {
+			return prompts.Add(ctx, s, "more")
+		}
+		do := func(op operation) (result session.Result, err error) {
+			err = locks.With(t.Context(), "b-1", func(s *session.Session) error {
+				result, err = op(t.Context(), s)
+				return err
+			})
+			return result, err
+		}
 		ctx, stop := context.WithCancel(t.Context())
 		var running sync.WaitGroup
 		defer running.Wait()
 		defer stop()
 		running.Go(func() { deck.Run(ctx) })
 		running.Go(func() { script.Run(ctx, deck) })
-		running.Go(func() { router.Run(ctx) })
+		running.Go(func() { prompts.Run(ctx) })
 
 		for _, step := range []struct {
-			op      session.Op
+			op      operation
 			message string
 			then    time.Duration
 			state   session.State
 			queued  int
 		}{
-			{session.OpInterrupt, "Interrupted", time.Second, session.Idle, 0},
-			{session.OpContinue, "Sent", time.Second, session.Running, 0},
-			{session.OpContinue, "QUEUED", time.Second, session.Running, 1},
-			{session.OpQueue, "QUEUED", 20 * time.Second, session.Running, 1}, // the turn ends, and the next begins
+			{controller.Interrupt, "Interrupted", time.Second, session.Idle, 0},
+			{prompts.Continue, "Sent", time.Second, session.Running, 0},
+			{prompts.Continue, "QUEUED", time.Second, session.Running, 1},
+			{add, "QUEUED", 20 * time.Second, session.Running, 1}, // the turn ends, and the next begins
 		} {
 			synctest.Wait()
-			result, err := deck.Do(ctx, session.Intent{Op: step.op, Target: "b-1", Text: "more"})
+			result, err := do(step.op)
 			time.Sleep(step.then)
 			if s, _ := deck.Session("b-1"); err != nil || result.Message != step.message || s.State != step.state || s.Queued != step.queued {
 				t.Fatalf("%+v gave %q, %v, and left %+v", step, result.Message, err, s)
 			}
 		}
-		result, err := deck.Do(ctx, session.Intent{Op: session.OpClose, Target: "b-1"})
+		result, err := do(controller.Close)
 		if s, _ := deck.Session("b-1"); err != nil || result.Message != "Closed; 1 prompt dropped" || s != nil {
 			t.Errorf("Close gave %q, %v, and left %+v", result.Message, err, s)
 		}

@@ -1,7 +1,6 @@
 package fan
 
 import (
-	"context"
 	"reflect"
 	"slices"
 
@@ -89,7 +88,7 @@ func (g *Registry) bindAgent(r *record, i int, sessions []session.Session) *sess
 		state.PID = s.PID
 		state.Start = s.Start
 		// Its folder is only a number, and the models give every attempt the same title.
-		_, _ = g.deck.Do(context.Background(), session.Intent{Op: session.OpRename, Target: s.ID, Text: r.Attempts[i].Branch})
+		_, _ = g.deck.Rename(s.ID, r.Attempts[i].Branch)
 		return &s
 	}
 	return nil

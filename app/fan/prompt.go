@@ -117,10 +117,7 @@ func (g *Registry) queuePrompt(ctx context.Context, r *record, i int, id string,
 	text := r.Text
 	g.mu.Unlock()
 
-	if clearFirst {
-		_, _ = g.deck.Do(ctx, session.Intent{Op: session.OpClear, Target: id}) // only the queueing's failure counts
-	}
-	_, queueErr := g.deck.Do(ctx, session.Intent{Op: session.OpQueue, Target: id, Text: text})
+	queueErr := g.agents.Enqueue(ctx, id, text, clearFirst)
 	queue, err := g.agents.Prompts(id)
 	agentEnded := err != nil
 	queued := slices.ContainsFunc(queue, func(p session.Prompt) bool { return p.Text == text })

@@ -21,6 +21,11 @@ import (
 type Agents interface {
 	// CheckLaunch returns why a launch, or a prompt to its agent, would be refused.
 	CheckLaunch(ctx context.Context, l session.Launch, prompt string) error
+	// Start starts a new agent, and CloseSession ends one.
+	Start(ctx context.Context, l session.Launch) error
+	CloseSession(ctx context.Context, id string) error
+	// Enqueue queues a prompt for a session. With clearFirst, it takes the place of all that is held.
+	Enqueue(ctx context.Context, id, text string, clearFirst bool) error
 	// Prompts lists what the queue holds for a session.
 	Prompts(id string) ([]session.Prompt, error)
 	// Alive reports whether a session's process runs, and Runs whether any has that pid.
@@ -220,7 +225,7 @@ func (g *Registry) Start(ctx context.Context, s protocol.AttemptStart, by sessio
 	if err != nil {
 		return err
 	}
-	if _, err := g.deck.Do(ctx, session.Intent{Op: session.OpNew, Launch: l}); err != nil {
+	if err := g.agents.Start(ctx, l); err != nil {
 		return err
 	}
 	return g.withFan(s.FanRef, func(r *record) error {
@@ -333,7 +338,7 @@ func (g *Registry) closeSessions(ctx context.Context, ids []string) error {
 
 // closeSession fails only if the session is still listed afterwards.
 func (g *Registry) closeSession(ctx context.Context, id string) error {
-	_, closeErr := g.deck.Do(ctx, session.Intent{Op: session.OpClose, Target: id})
+	closeErr := g.agents.CloseSession(ctx, id)
 	_, err := g.deck.Session(id)
 	stillListed := err == nil
 	if closeErr != nil && stillListed {

@@ -12,7 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"agentdeck/app/control"
+	"agentdeck/app/queue"
+	"agentdeck/app/sessionlock"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
@@ -25,12 +26,13 @@ const prompt = "fix the 登录 test"
 // fixture is a real coordinator, queue and registry around one scripted agent.
 type fixture struct {
 	*testing.T
-	*control.Router
-	root string
-	deck *coordinator.Coordinator
-	fans *Registry
-	stop func()
-	fan  protocol.Fan
+	*queue.Queue
+	locks *sessionlock.Locks
+	root  string
+	deck  *coordinator.Coordinator
+	fans  *Registry
+	stop  func()
+	fan   protocol.Fan
 
 	mu      sync.Mutex // guards the rest
 	dead    bool
@@ -60,22 +62,16 @@ func withFixture(t *testing.T, test func(*fixture)) {
 
 func (b *fixture) boot() {
 	ctx, cancel := context.WithCancel(b.Context())
-	b.Router = new(control.Router)
-	b.deck = coordinator.New(coordinator.Memory{}, func(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
-		if in.Op != session.OpNew {
-			return b.Act(ctx, in, s)
-		}
-		b.list()
-		return session.Result{}, nil
-	})
-	b.Attach(b.deck, b, filepath.Join(b.root, "queue"))
+	b.deck = coordinator.New(coordinator.Memory{}, nil)
+	b.locks = sessionlock.New(b.deck.Session)
+	b.Queue = queue.New(queue.Options{Dir: filepath.Join(b.root, "queue"), Deck: b.deck, Locks: b.locks, Sender: b})
 	var group sync.WaitGroup
 	group.Go(func() { b.deck.Run(ctx) })
 	if b.fan.Name != "" && b.Alive(agentKey) {
 		b.list()
 	}
 	b.fans = NewRegistry(filepath.Join(b.root, "fans"), b.deck, b)
-	group.Go(func() { b.Router.Run(ctx) })
+	group.Go(func() { b.Queue.Run(ctx) })
 	group.Go(func() { b.fans.Run(ctx) })
 	b.stop = func() {
 		cancel()
@@ -131,10 +127,23 @@ func (b *fixture) CheckLaunch(context.Context, session.Launch, string) error { r
 func (b *fixture) Runs(int) bool                                             { return true }
 func (b *fixture) Windows(string) []func()                                   { return nil }
 func (b *fixture) CheckPrompt(*session.Session, string) error                { return nil }
-func (b *fixture) Close(context.Context, *session.Session) error             { return errors.ErrUnsupported }
+func (b *fixture) CloseSession(context.Context, string) error                { return errors.ErrUnsupported }
 
-func (b *fixture) Interrupt(context.Context, *session.Session, func() session.State) error {
-	return errors.ErrUnsupported
+func (b *fixture) Start(context.Context, session.Launch) error {
+	b.list()
+	return nil
+}
+
+func (b *fixture) Enqueue(ctx context.Context, id, text string, clearFirst bool) error {
+	return b.locks.With(ctx, id, func(s *session.Session) error {
+		if clearFirst {
+			if _, err := b.Clear(s); err != nil {
+				return err
+			}
+		}
+		_, err := b.Add(ctx, s, text)
+		return err
+	})
 }
 
 func (b *fixture) Alive(key session.Key) bool {

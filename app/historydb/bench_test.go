@@ -52,7 +52,7 @@ func playDay(timeline *history.Timeline, now time.Time) {
 				Reading: history.Read(session.Key{}, "a", &facts),
 			}, at)
 		}
-		timeline.End(key, at.Add(time.Second))
+		timeline.End(key, session.Idle, at.Add(time.Second))
 	}
 }
 

@@ -126,7 +126,7 @@ func (a *agent) turn(input int64) {
 }
 
 func (a *agent) end() {
-	a.rig.timeline.End(a.key, time.Now())
+	a.rig.timeline.End(a.key, session.Idle, time.Now())
 	synctest.Wait()
 }
 

@@ -23,15 +23,18 @@ var retries = []time.Duration{5 * time.Second, 30 * time.Second, time.Minute}
 // refusedRetry is the wait after a refusal that only the person can mend, such as of a token.
 const refusedRetry = 15 * time.Minute
 
-// Targets keeps each push target following the deck. Its fields must be set before [Targets.Set].
+// Targets keeps each push target following the deck.
 type Targets struct {
-	Deck deck.Deck
-	// Report is told how each push went.
-	Report func(part string, err error)
-	// Ledger opens the record of what a target has been sent.
-	Ledger func(target string) *attention.Ledger
+	deck       deck.Follower
+	report     func(part string, err error)
+	openLedger func(target string) *attention.Ledger
+	running    map[string]target
+}
 
-	running map[string]target
+// NewTargets returns targets, of which there are none until [Targets.Set]. report is told how
+// each push went, and openLedger opens the record of what a target has been sent.
+func NewTargets(d deck.Follower, report func(part string, err error), openLedger func(target string) *attention.Ledger) *Targets {
+	return &Targets{deck: d, report: report, openLedger: openLedger, running: map[string]target{}}
 }
 
 type target struct {
@@ -41,15 +44,12 @@ type target struct {
 
 // Set runs exactly these targets, until ctx ends. It is not safe for concurrent use.
 func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
-	if ts.running == nil {
-		ts.running = map[string]target{}
-	}
 	before := maps.Clone(ts.running)
 	for name, t := range ts.running {
 		if !reflect.DeepEqual(t.Push, wanted[name]) {
 			t.stop()
 			delete(ts.running, name)
-			ts.Report("push "+name, nil)
+			ts.report("push "+name, nil)
 		}
 	}
 	for name, to := range wanted {
@@ -59,7 +59,7 @@ func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
 		if old, edited := before[name]; edited { // it keeps its ledger, so that nothing is lost or sent again
 			ts.running[name] = ts.start(ctx, name, to, old.ledger)
 		} else {
-			ts.running[name] = ts.start(ctx, name, to, ts.Ledger(name))
+			ts.running[name] = ts.start(ctx, name, to, ts.openLedger(name))
 		}
 	}
 }
@@ -72,14 +72,14 @@ func (ts *Targets) start(ctx context.Context, name string, to config.Push, ledge
 			err = message.New("push_failed", "push.{target} failed: {cause}", name, err)
 		}
 		if ctx.Err() == nil {
-			ts.Report("push "+name, err)
+			ts.report("push "+name, err)
 		}
 		return err
 	}
 	p := &pusher{Push: to, send: sendAndReport, ledger: ledger}
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	running.Go(func() { p.run(ctx, ts.Deck) })
+	running.Go(func() { p.run(ctx, ts.deck) })
 	stop := func() {
 		cancel()
 		running.Wait()
@@ -109,7 +109,7 @@ type job struct {
 func (j *job) isFor(n attention.Notice) bool { return j.Since.Equal(n.Since) || j.Ring.Equal(n.Ring) }
 
 // run sends each job when it is due, until ctx ends.
-func (p *pusher) run(ctx context.Context, d deck.Deck) {
+func (p *pusher) run(ctx context.Context, d deck.Follower) {
 	p.ledger.SkipReminders = true
 	newest := make(chan session.Snapshot, 1)
 	go func() {

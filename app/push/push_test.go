@@ -31,9 +31,7 @@ func story(t *testing.T, failure error, play func(c *coordinator.Coordinator, en
 		var running sync.WaitGroup
 		defer running.Wait()
 		defer cancel()
-		c := coordinator.New(coordinator.Memory{}, func(context.Context, session.Intent, *session.Session) (session.Result, error) {
-			return session.Result{}, nil
-		})
+		c := coordinator.New(coordinator.Memory{}, nil)
 		began := time.Now().Add(time.Second)
 		p := pusher{ledger: newLedger(nil), send: func(_ context.Context, e event) error {
 			tries += fmt.Sprint(e.Session, " ", time.Since(began), ";")
@@ -60,9 +58,9 @@ func TestOnlyWhatIsStillBlockedIsPushedAndOnce(t *testing.T) {
 		enter(1, session.Running, time.Second)
 		enter(1, session.Done, 9*time.Minute)
 		enter(1, session.NeedsInput, 2*time.Minute)
-		_, _ = c.Do(t.Context(), session.Intent{Op: session.OpFocus, Target: "a-1"}) // its reminder is no new event
+		_ = c.Focused("a-1", nil) // its reminder is no new event
 		enter(2, session.NeedsInput, time.Second)
-		_, _ = c.Do(t.Context(), session.Intent{Op: session.OpMute, Target: "a-2"})
+		_, _ = c.Mute("a-2")
 	})
 	if got != "a-1 11m0s;" {
 		t.Error(got)
@@ -80,7 +78,7 @@ func TestAReconnectionRepeatsNoPush(t *testing.T) {
 		for range 3 {
 			_ = c.Merge("build", asking, 0)
 			time.Sleep(2 * time.Minute)
-			c.Lose("build", time.Now(), errors.New("cut"))
+			c.SetHostOffline("build", time.Now(), errors.New("cut"))
 			time.Sleep(time.Minute)
 		}
 	})

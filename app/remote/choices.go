@@ -16,13 +16,13 @@ func (l *link) admitChoices(far session.Choices) session.Choices {
 		c.Starters = append(c.Starters, session.Starter{Name: name(s.Name), Label: name(s.Label), Resumes: s.Resumes})
 	}
 	for _, dir := range far.Dirs[:min(len(far.Dirs), maxItems)] {
-		c.Dirs = append(c.Dirs, coordinator.FarPath(dir))
+		c.Dirs = append(c.Dirs, coordinator.HostPath(dir))
 	}
 	for _, p := range far.Past[:min(len(far.Past), maxItems)] {
 		age := max(0, time.Since(p.At.Add(-l.ahead)))
 		c.Past = append(c.Past, session.Past{
 			ID: name(p.ID), Provider: name(p.Provider), Profile: name(p.Profile), Title: name(p.Title),
-			Dir: coordinator.FarPath(p.Dir), At: time.Now().Add(-age),
+			Dir: coordinator.HostPath(p.Dir), At: time.Now().Add(-age),
 		})
 	}
 	return c

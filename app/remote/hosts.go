@@ -23,15 +23,22 @@ const (
 	lastingRest = 3 * time.Minute
 )
 
-// Hosts keeps a link to each host. Its fields must be set before [Hosts.Set].
+// Hosts keeps a link to each host. It is safe for concurrent use.
 type Hosts struct {
-	Deck *coordinator.Coordinator
-	Log  *slog.Logger
-	// Raise brings forward a terminal of this machine that shows the session.
-	Raise func(context.Context, *session.Session, session.Terminal) error
+	deck  *coordinator.Coordinator
+	log   *slog.Logger
+	raise RaiseFunc
 
 	mu    sync.Mutex // guards hosts
 	hosts map[string]*host
+}
+
+// RaiseFunc brings forward a terminal of this machine that shows the session.
+type RaiseFunc func(context.Context, *session.Session, session.Terminal) error
+
+// NewHosts returns hosts, of which there are none until [Hosts.Set].
+func NewHosts(deck *coordinator.Coordinator, log *slog.Logger, raise RaiseFunc) *Hosts {
+	return &Hosts{deck: deck, log: log, raise: raise}
 }
 
 type host struct {
@@ -49,7 +56,7 @@ func (hs *Hosts) Set(ctx context.Context, wanted []config.Host) {
 		if !slices.Contains(wanted, h.Host) {
 			h.stop()
 			delete(hs.hosts, name)
-			hs.Deck.RemoveHost(name)
+			hs.deck.RemoveHost(name)
 		}
 	}
 	kept := map[string]*host{}
@@ -74,7 +81,7 @@ func (hs *Hosts) start(ctx context.Context, c config.Host) *host {
 		cancel()
 		running.Wait()
 	}}
-	hs.Deck.AddHost(c.Name)
+	hs.deck.AddHost(c.Name)
 	running.Go(func() { hs.keep(ctx, h) })
 	return h
 }
@@ -93,9 +100,9 @@ func (hs *Hosts) keep(ctx context.Context, h *host) {
 		if ctx.Err() != nil {
 			return
 		}
-		hs.Deck.Lose(h.Name, lastHeard(err), err)
+		hs.deck.SetHostOffline(h.Name, lastHeard(err), err)
 		if problem := session.Printable(err.Error(), coordinator.MaxMessage); problem != logged {
-			hs.Log.Warn("host offline", "host", h.Name, "error", problem)
+			hs.log.Warn("host offline", "host", h.Name, "error", problem)
 			logged = problem
 		}
 		if _, ok := errors.AsType[lasting](err); ok {
@@ -117,7 +124,7 @@ func (hs *Hosts) follow(h *host, l *link) error {
 	}, l.hangUp)
 	for status, err := range l.Follow(l.ctx) {
 		if err == nil {
-			err = hs.Deck.Merge(h.Name, &status.Snapshot, l.ahead)
+			err = hs.deck.Merge(h.Name, &status.Snapshot, l.ahead)
 		}
 		if err != nil {
 			return l.end(err)

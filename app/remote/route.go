@@ -24,35 +24,33 @@ const (
 	attachWithin = 15 * time.Second
 )
 
-// Before returns local, but for the intents that are meant for another host.
-func (hs *Hosts) Before(local coordinator.Actor) coordinator.Actor {
-	return func(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
-		own, name := session.SplitID(in.Target)
-		if name = cmp.Or(name, in.Launch.Host); name == "" {
-			return local(ctx, in, s)
-		}
-		l, err := hs.linkTo(name)
-		if err != nil {
-			return session.Result{}, err
-		}
-		to, toHost := session.SplitID(in.To)
-		if in.To != "" && toHost != name {
-			return session.Result{}, fmt.Errorf("the prompts of %s can only move to another session on %s", in.Target, name)
-		}
-		in.Target, in.To, in.Launch.Host = own, to, ""
-		far, err := l.send(ctx, in)
-		if err != nil {
-			return session.Result{}, errors.New(name + ": " + session.Printable(err.Error(), coordinator.MaxMessage))
-		}
-		switch {
-		case in.Op == session.OpChoices, in.Op == session.OpHistory:
-			return session.Result{Choices: l.admitChoices(far.Choices)}, nil
-		case in.Op == session.OpFocus && s != nil:
-			return hs.show(ctx, l, *s, far.Viewers)
-		}
-		id, _ := coordinator.FarID(far.Session, name) // with none, the target stands
-		return session.Result{Session: id, Message: session.Printable(far.Message, coordinator.MaxMessage)}, nil
+// Forward has a host carry out an intent: the host of its target s, or with none, that of its launch.
+func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
+	own, name := session.SplitID(in.Target)
+	name = cmp.Or(name, in.Launch.Host)
+	l, err := hs.linkTo(name)
+	if err != nil {
+		return session.Result{}, err
 	}
+	to, toHost := session.SplitID(in.To)
+	if in.To != "" && toHost != name {
+		return session.Result{}, fmt.Errorf("the prompts of %s can only move to another session on %s", in.Target, name)
+	}
+	in.Target = own
+	in.To = to
+	in.Launch.Host = ""
+	far, err := l.send(ctx, in)
+	if err != nil {
+		return session.Result{}, errors.New(name + ": " + session.Printable(err.Error(), coordinator.MaxMessage))
+	}
+	switch {
+	case in.Op == session.OpChoices, in.Op == session.OpHistory:
+		return session.Result{Choices: l.admitChoices(far.Choices)}, nil
+	case in.Op == session.OpFocus && s != nil:
+		return hs.show(ctx, l, *s, far.Viewers)
+	}
+	id, _ := coordinator.HostSessionID(far.Session, name) // with none, the target stands
+	return session.Result{Session: id, Message: session.Printable(far.Message, coordinator.MaxMessage)}, nil
 }
 
 // send has the host carry out an intent, at most once.
@@ -80,7 +78,7 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 	var err error
 	switch terminal := viewer.SSHTerminal(ctx, viewers, l.process.Process.Pid); {
 	case terminal != nil:
-		if err = hs.Raise(ctx, &s, *terminal); err == nil {
+		if err = hs.raise(ctx, &s, *terminal); err == nil {
 			return session.Result{Message: "Focused", Reached: session.ReachedWindow}, nil
 		}
 	case !inTmux:

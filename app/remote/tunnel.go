@@ -57,7 +57,7 @@ type Tunnel struct {
 func NewTunnel(address netip.AddrPort, token string) *Tunnel {
 	t := &Tunnel{address: address, token: token, changed: make(chan struct{})}
 	t.frame = t.offline()
-	t.Coordinator = coordinator.New(coordinator.Memory{}, nil) // Do never reaches it
+	t.Coordinator = coordinator.New(coordinator.Memory{}, nil)
 	t.AddHost(tunnelHost)
 	return t
 }
@@ -81,7 +81,7 @@ func (t *Tunnel) Run(ctx context.Context) error {
 		if errors.Is(err, protocol.ErrToken) {
 			return fmt.Errorf("the Bridge at %s refuses the token; take it from bridge.json on that machine", t.address)
 		}
-		t.Lose(tunnelHost, lastHeard(err), fmt.Errorf("%w; is ssh -L forwarding %s to a running AgentDeck?", err, t.address))
+		t.SetHostOffline(tunnelHost, lastHeard(err), fmt.Errorf("%w; is ssh -L forwarding %s to a running AgentDeck?", err, t.address))
 		t.update(func() { t.frame, t.conn = t.offline(), nil })
 		if !pause(ctx, rest, nil) {
 			return nil

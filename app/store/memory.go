@@ -38,19 +38,19 @@ func (r *seatRow) columns() []any {
 	}
 }
 
-func rowOf(s coordinator.Seat) seatRow {
+func rowOf(s coordinator.Record) seatRow {
 	e := s.Attention.Event
 	return seatRow{
 		provider: s.Provider, number: s.Number, key: s.Key, arrived: nanos(s.Arrived), left: nanos(s.Left),
 		quietTold: nanos(s.Attention.QuietTold), name: s.Name, muted: s.Muted,
 		event: e.Kind.String(), at: nanos(e.At), since: nanos(e.Since), remindAt: nanos(e.RemindAt), snoozed: nanos(e.Snoozed),
 		over: e.Over, dismissed: e.Dismissed, hushed: e.Hushed, reminded: e.Reminded,
-		said: s.Said.States.String(), saidTool: s.Said.Tool, saidAt: nanos(s.Said.At),
+		said: s.Report.States.String(), saidTool: s.Report.Tool, saidAt: nanos(s.Report.At),
 		ending: s.Ending.State.String(), endingAt: nanos(s.Ending.At), endingReported: s.Ending.Reported, endingDir: s.Ending.Dir,
 	}
 }
 
-func (r seatRow) seat() (coordinator.Seat, error) {
+func (r seatRow) seat() (coordinator.Record, error) {
 	e := attention.Event{
 		At: timeOf(r.at), Since: timeOf(r.since), RemindAt: timeOf(r.remindAt), Snoozed: timeOf(r.snoozed),
 		Over: r.over, Dismissed: r.dismissed, Hushed: r.hushed, Reminded: r.reminded,
@@ -62,9 +62,9 @@ func (r seatRow) seat() (coordinator.Seat, error) {
 		said.States.UnmarshalText([]byte(r.said)),
 		ending.State.UnmarshalText([]byte(r.ending)),
 	)
-	return coordinator.Seat{
+	return coordinator.Record{
 		Key: r.key, Provider: r.provider, Number: r.number, Arrived: timeOf(r.arrived), Left: timeOf(r.left),
-		Attention: attention.Memory{Event: e, QuietTold: timeOf(r.quietTold)}, Name: r.name, Muted: r.muted, Said: said, Ending: ending,
+		Attention: attention.Memory{Event: e, QuietTold: timeOf(r.quietTold)}, Name: r.name, Muted: r.muted, Report: said, Ending: ending,
 	}, err
 }
 
@@ -111,15 +111,15 @@ func (s *Store) Recall() (m coordinator.Memory, saved time.Time, err error) {
 	}
 	for _, r := range s.seats {
 		seat, _ := r.seat() // as when it was loaded
-		m.Seats = append(m.Seats, seat)
+		m.Records = append(m.Records, seat)
 	}
 	return m, timeOf(at), nil
 }
 
 // Remember saves the coordinator's memory, writing only the seats that changed. Calls must not overlap.
 func (s *Store) Remember(m coordinator.Memory, now time.Time) error {
-	seats := make(map[string]seatRow, len(m.Seats))
-	for _, seat := range m.Seats {
+	seats := make(map[string]seatRow, len(m.Records))
+	for _, seat := range m.Records {
 		seats[seat.ID()] = rowOf(seat)
 	}
 	replaceSeat := "REPLACE INTO seat VALUES (?" + strings.Repeat(",?", len(new(seatRow).columns())-1) + ")"

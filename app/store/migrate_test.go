@@ -114,7 +114,7 @@ func TestAFaultyMigrationSetsNothingAside(t *testing.T) {
 	for _, faulty := range []string{"DELETE FROM seat; ALTER TABLE nothing ADD COLUMN a", "DELETE FROM seat; not even SQL"} {
 		path := filepath.Join(t.TempDir(), "s.db")
 		s := open(t, path)
-		must(t, s.Remember(sample(), sample().Seats[0].Left))
+		must(t, s.Remember(sample(), sample().Records[0].Left))
 		must(t, s.Close())
 
 		migrations = append(slices.Clone(good), statements(faulty))
@@ -125,7 +125,7 @@ func TestAFaultyMigrationSetsNothingAside(t *testing.T) {
 		}
 		s = open(t, path)
 		aside, _ := filepath.Glob(path + damagedMark + "*")
-		if m, _, err := s.Recall(); err != nil || len(m.Seats) != 1 || aside != nil {
+		if m, _, err := s.Recall(); err != nil || len(m.Records) != 1 || aside != nil {
 			t.Errorf("%s: left %v (%v), and set aside %v", faulty, m, err, aside)
 		}
 	}

@@ -27,7 +27,7 @@ func open(t *testing.T, path string) *Store {
 
 func sample() coordinator.Memory {
 	at := func(s int64) time.Time { return time.Unix(1_800_000_000+s, 123) }
-	return coordinator.Memory{Selected: "a-2", Seats: []coordinator.Seat{{
+	return coordinator.Memory{Selected: "a-2", Records: []coordinator.Record{{
 		Key: session.Key{Host: "local", PID: 7, Start: 99, Thread: "t"}, Provider: "a", Number: 2, Arrived: at(0), Left: at(1), Name: "登录", Muted: true,
 		Ending: coordinator.Ending{State: session.Done, At: at(6), Reported: true, Dir: "/src/shop"},
 		Attention: attention.Memory{QuietTold: at(2), Event: attention.Event{
@@ -40,7 +40,7 @@ func TestMemorySurvivesARestart(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "odd ?#%名.db")
 	s, now := open(t, path), time.Now()
 	crowded := sample()
-	crowded.Seats = append(crowded.Seats, coordinator.Seat{Provider: "b", Number: 1})
+	crowded.Records = append(crowded.Records, coordinator.Record{Provider: "b", Number: 1})
 	for _, m := range []coordinator.Memory{crowded, sample()} {
 		if err := s.Remember(m, now); err != nil {
 			t.Fatal(err)

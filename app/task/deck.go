@@ -5,15 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"agentdeck/core/coordinator"
-	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
 )
-
-// opTell queues a task's notice in its starter's turn. The intent's text is the task's name.
-const opTell session.Op = "tell"
 
 // stateViews has how each state shows as a session's, and reads in a notice.
 var stateViews = map[protocol.TaskState]struct {
@@ -29,7 +24,7 @@ var stateViews = map[protocol.TaskState]struct {
 // publish shows a task as a session on the deck, with nothing that quotes the agent. It needs the lock.
 func (r *Runner) publish(t *task) {
 	if t.Seen {
-		r.Deck.Post(session.Update{Key: t.Guard.key(), Gone: true})
+		r.options.Deck.Post(session.Update{Key: t.Guard.key(), Gone: true})
 		return
 	}
 	place := session.Place{
@@ -54,47 +49,33 @@ func (r *Runner) publish(t *task) {
 		claim.At = t.Ended
 		facts.TurnEnd = t.Ended
 	}
-	r.Deck.Post(session.Update{Key: t.Guard.key(), Place: &place, Facts: &facts, Claims: []session.Claim{claim}})
+	r.options.Deck.Post(session.Update{Key: t.Guard.key(), Place: &place, Facts: &facts, Claims: []session.Claim{claim}})
 }
 
-// Before returns act, but for the intents that are about tasks.
-func (r *Runner) Before(act coordinator.Actor) coordinator.Actor {
-	return func(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
-		switch {
-		case s == nil:
-		case in.Op == opTell:
-			return r.queueNotice(ctx, act, in.Text, s)
-		case s.Task != "" && s.Host == session.Local:
-			message, err := r.control(ctx, in.Op, s)
-			return session.Result{Message: message}, err
-		}
-		return act(ctx, in, s)
-	}
-}
-
-func (r *Runner) control(ctx context.Context, op session.Op, s *session.Session) (string, error) {
+// Control carries out Focus, Interrupt or Close on a task's session.
+func (r *Runner) Control(ctx context.Context, op session.Op, s *session.Session) (session.Result, error) {
 	t, err := r.find(s.Task)
 	if err == nil {
 		err = s.Check(op)
 	}
 	switch {
 	case err != nil:
-		return "", err
+		return session.Result{}, err
 	case op == session.OpFocus && s.State == session.Running:
-		return "A task; run agentdeck delegate logs -f " + s.Task, nil
+		return session.Result{Message: "A task; run agentdeck delegate logs -f " + s.Task}, nil
 	case op == session.OpFocus:
 		r.dismiss(t)
-		return "A task; run agentdeck delegate result " + s.Task, nil
+		return session.Result{Message: "A task; run agentdeck delegate result " + s.Task}, nil
 	}
 	if err := r.stop(ctx, t); err != nil {
-		return "", err
+		return session.Result{}, err
 	}
 	if op == session.OpClose {
 		r.dismiss(t)
-		return "Closed", nil
+		return session.Result{Message: "Closed"}, nil
 	}
-	r.Deck.Flush()
-	return "Stopped", nil
+	r.options.Deck.Flush()
+	return session.Result{Message: "Stopped"}, nil
 }
 
 // notifyStarter queues a task's notice for the agent that started it, when that agent can take one.
@@ -103,7 +84,7 @@ func (r *Runner) notifyStarter(t *task) {
 	if current.Told || current.Starter == (process{}) {
 		return
 	}
-	for range r.Deck.Follow(r.ctx) { // after a restart, the starter is not listed at once
+	for range r.options.Deck.Follow(r.ctx) { // after a restart, the starter is not listed at once
 		s := r.sessionOf(current.Starter)
 		switch {
 		case r.ctx.Err() != nil, r.snapshot(t).Told:
@@ -112,7 +93,7 @@ func (r *Runner) notifyStarter(t *task) {
 			r.update(t, func() { t.Told = true })
 			return
 		case s != nil && slices.Contains(s.Can, session.OpQueue) && s.Waits == "": // a new prompt would release the person's prompts that are on hold
-			_, _ = r.Deck.Do(r.ctx, session.Intent{Op: opTell, Target: s.ID, Text: current.Name}) // the starter's status tells of its queue
+			_ = r.options.Locks.With(r.ctx, s.ID, func(s *session.Session) error { return r.queueNotice(t, s) }) // the starter's status tells of its queue
 			if r.snapshot(t).Told {
 				return
 			}
@@ -121,11 +102,7 @@ func (r *Runner) notifyStarter(t *task) {
 }
 
 // queueNotice queues a task's notice for its starter. It records that first, so that no notice comes twice.
-func (r *Runner) queueNotice(ctx context.Context, act coordinator.Actor, name string, s *session.Session) (session.Result, error) {
-	t, err := r.find(name)
-	if err != nil {
-		return session.Result{}, err
-	}
+func (r *Runner) queueNotice(t *task, s *session.Session) error {
 	var notice string
 	r.update(t, func() {
 		if t.over && !t.Told && t.Starter.key() == s.Key && s.Check(session.OpQueue) == nil {
@@ -134,7 +111,8 @@ func (r *Runner) queueNotice(ctx context.Context, act coordinator.Actor, name st
 		}
 	})
 	if notice == "" {
-		return session.Result{}, message.New("task_notice_not_owed", "{session} is owed no notice of {task}", s.ID, name)
+		return nil
 	}
-	return act(ctx, session.Intent{Op: session.OpQueue, Target: s.ID, Text: notice}, s)
+	_, err := r.options.Enqueue(r.ctx, s, notice)
+	return err
 }

@@ -40,7 +40,7 @@ func (r *Runner) find(name string) (*task, error) {
 	if t := r.named(name); t != nil {
 		return t, nil
 	}
-	s, err := r.Deck.Session(name)
+	s, err := r.options.Deck.Session(name)
 	if err == nil && s.Host == session.Local {
 		if t := r.named(s.Task); t != nil {
 			return t, nil
@@ -70,13 +70,13 @@ func (r *Runner) info(t *task) protocol.TaskInfo {
 	i.Alive = true
 	i.Ended = time.Time{}
 	i.Error = ""
-	i.Stalled = time.Since(i.Heard) >= r.Settings().Delegate.StallAfter.Duration
+	i.Stalled = time.Since(i.Heard) >= r.options.Settings().Delegate.StallAfter.Duration
 	return i
 }
 
 // sessionOf returns the session that is p, or nil.
 func (r *Runner) sessionOf(p process) *session.Session {
-	sessions := r.Deck.Status().Sessions
+	sessions := r.options.Deck.Status().Sessions
 	if i := slices.IndexFunc(sessions, func(s session.Session) bool { return s.Key == p.key() }); i >= 0 {
 		return &sessions[i]
 	}
@@ -114,7 +114,7 @@ func (r *Runner) Wait(ctx context.Context, req Request) (protocol.TaskInfo, erro
 		return protocol.TaskInfo{}, err
 	}
 	r.awaitEnd(ctx, t)
-	r.Deck.Flush()
+	r.options.Deck.Flush()
 	return r.info(t), nil
 }
 
@@ -150,7 +150,7 @@ func (r *Runner) Log(ctx context.Context, req Request, c protocol.TaskCursor) (p
 // startedBy reports whether a caller started the task. All agents that cannot be identified count as one caller.
 func (r *Runner) startedBy(t *task, by session.Caller) bool {
 	var caller process
-	if s, err := r.Deck.Session(by.Session); err == nil {
+	if s, err := r.options.Deck.Session(by.Session); err == nil {
 		caller = processOf(s.Key)
 	}
 	current := r.snapshot(t)

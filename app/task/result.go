@@ -85,6 +85,6 @@ func (r *Runner) Acknowledge(req Request, receipt protocol.TaskReceipt) error {
 			t.Read = true
 		}
 	})
-	r.Deck.Flush()
+	r.options.Deck.Flush()
 	return nil
 }

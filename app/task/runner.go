@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"agentdeck/app/config"
+	"agentdeck/app/sessionlock"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
@@ -22,15 +23,22 @@ import (
 // maxKept is how many finished tasks are kept, besides those whose result is unread.
 const maxKept = 100
 
-// Runner is the coordinator's side of the tasks. Its fields must be set, and
-// [Runner.Load] called, before it is used. It is safe for concurrent use.
-type Runner struct {
+// Options say what a [Runner] works with.
+type Options struct {
 	// Dir holds a folder for each task.
 	Dir   string
 	Deck  *coordinator.Coordinator
 	Files *tail.Watcher
 	// Settings returns those in force.
 	Settings func() *config.Settings
+	// Enqueue queues a prompt for a session whose lock is held.
+	Enqueue func(ctx context.Context, s *session.Session, text string) (session.Result, error)
+	Locks   *sessionlock.Locks
+}
+
+// Runner is the coordinator's side of the tasks. It is safe for concurrent use.
+type Runner struct {
+	options Options
 
 	ctx   context.Context // of the goroutines that follow tasks
 	group sync.WaitGroup
@@ -54,17 +62,20 @@ type task struct {
 	changed chan struct{}
 }
 
+// NewRunner returns a runner, which must be loaded before it is used.
+func NewRunner(o Options) *Runner { return &Runner{options: o} }
+
 // Load reads the tasks that earlier runs left, and follows them and all later ones until ctx ends.
 func (r *Runner) Load(ctx context.Context) {
 	r.ctx = ctx
 	var found []*task
 	var damage error
-	entries, _ := os.ReadDir(r.Dir) // there is none before the first task
+	entries, _ := os.ReadDir(r.options.Dir) // there is none before the first task
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), folderPrefix) {
 			continue
 		}
-		folder := filepath.Join(r.Dir, entry.Name())
+		folder := filepath.Join(r.options.Dir, entry.Name())
 		rec, err := readRecord(folder)
 		switch {
 		case errors.Is(err, os.ErrNotExist):
@@ -76,7 +87,7 @@ func (r *Runner) Load(ctx context.Context) {
 		}
 	}
 	if damage != nil {
-		r.Deck.SetProblem("tasks", damage)
+		r.options.Deck.SetProblem("tasks", damage)
 	}
 	slices.SortFunc(found, func(a, b *task) int { return a.Started.Compare(b.Started) })
 	r.add(found...)
@@ -111,7 +122,7 @@ func (r *Runner) prune(now time.Time) {
 	kept := 0
 	for _, t := range finished {
 		switch {
-		case r.Settings().Delegate.Expired(now.Sub(t.Ended), t.unread()):
+		case r.options.Settings().Delegate.Expired(now.Sub(t.Ended), t.unread()):
 			r.forget(t)
 		case t.unread():
 			// It is kept, and does not count.
@@ -189,7 +200,7 @@ func (r *Runner) followRecord(t *task, supervisors ...session.Key) {
 			r.update(t, func() { t.replaceRecord(rec) })
 		}
 	}
-	changes := r.Files.Changes(ctx, 0, filepath.Join(t.folder, recordFile))
+	changes := r.options.Files.Changes(ctx, 0, filepath.Join(t.folder, recordFile))
 	read()
 	for range changes {
 		read()

@@ -47,12 +47,12 @@ func validName(name string) bool {
 
 // Start starts a task for a caller whose grants have been checked.
 func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.TaskSpec) (protocol.TaskInfo, error) {
-	settings := r.Settings()
-	p := plan{folder: filepath.Join(r.Dir, fmt.Sprint(folderPrefix, spec.Name, "-", time.Now().UnixNano()))}
+	settings := r.options.Settings()
+	p := plan{folder: filepath.Join(r.options.Dir, fmt.Sprint(folderPrefix, spec.Name, "-", time.Now().UnixNano()))}
 	if err := p.prepare(ctx, by, spec, settings); err != nil {
 		return protocol.TaskInfo{}, err
 	}
-	starter, _ := r.Deck.Session(cmp.Or(by.Session, spec.For)) // nil unless the caller is a session
+	starter, _ := r.options.Deck.Session(cmp.Or(by.Session, spec.For)) // nil unless the caller is a session
 	if starter != nil {
 		p.Record.Starter = processOf(starter.Key)
 		p.Record.Unproven = by.Session == ""
@@ -67,7 +67,7 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.Tas
 	err = p.startSupervisors(func(first record) {
 		t.record = first
 		r.add(t)
-		r.Deck.Flush()
+		r.options.Deck.Flush()
 	})
 	if err != nil {
 		_ = os.RemoveAll(p.folder) // or else at the next start

@@ -44,7 +44,7 @@ func (r *Runner) stop(ctx context.Context, t *task) error {
 // dismiss takes a task that is over off the deck.
 func (r *Runner) dismiss(t *task) {
 	r.update(t, func() { t.Seen = true })
-	r.Deck.Flush()
+	r.options.Deck.Flush()
 }
 
 // stopSubtasks stops the tasks that an ended one started, so that no chain of them outlasts the first one's timeout.

@@ -123,15 +123,15 @@ func TestAHeartbeatHidesNoHungTool(t *testing.T) {
 func TestAnIDNamesOnlyATaskOfThisMachine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ours := &task{record: record{TaskInfo: protocol.TaskInfo{Name: "review", Provider: "a"}, Guard: process{PID: 1}}}
-		r := &Runner{Deck: coordinator.New(coordinator.Memory{}, nil), tasks: []*task{ours}}
-		go r.Deck.Run(t.Context())
+		r := &Runner{options: Options{Deck: coordinator.New(coordinator.Memory{}, nil)}, tasks: []*task{ours}}
+		go r.options.Deck.Run(t.Context())
 		r.publish(ours)
-		r.Deck.Flush()
-		r.Deck.AddHost("build")
-		if err := r.Deck.Merge("build", &session.Snapshot{Sessions: r.Deck.Status().Sessions}, 0); err != nil {
+		r.options.Deck.Flush()
+		r.options.Deck.AddHost("build")
+		if err := r.options.Deck.Merge("build", &session.Snapshot{Sessions: r.options.Deck.Status().Sessions}, 0); err != nil {
 			t.Fatal(err)
 		}
-		if s, err := r.Deck.Session("a-1@build"); err != nil || s.Task != "review" {
+		if s, err := r.options.Deck.Session("a-1@build"); err != nil || s.Task != "review" {
 			t.Fatalf("the host's task is %+v: %v", s, err)
 		}
 		for id, want := range map[string]*task{"review": ours, "a-1": ours, "a-1@build": nil} {
@@ -145,8 +145,8 @@ func TestAnIDNamesOnlyATaskOfThisMachine(t *testing.T) {
 func TestNoUnreadResultIsPruned(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		settings := &config.Settings{Config: config.Default()}
-		r := &Runner{Deck: coordinator.New(coordinator.Memory{}, nil), Settings: func() *config.Settings { return settings }}
-		go r.Deck.Run(t.Context())
+		r := NewRunner(Options{Deck: coordinator.New(coordinator.Memory{}, nil), Settings: func() *config.Settings { return settings }})
+		go r.options.Deck.Run(t.Context())
 		now := time.Now()
 		for i := range 3 * maxKept {
 			info := protocol.TaskInfo{Name: strconv.Itoa(i), State: protocol.TaskDone, Ended: now.Add(-time.Duration(i) * time.Minute)}

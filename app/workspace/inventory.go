@@ -29,12 +29,12 @@ type inventory struct {
 }
 
 func (l *Launcher) inventory(ctx context.Context) *inventory {
-	inv := &inventory{Settings: l.Settings()}
-	inv.login, inv.loginAnswered = LoginEnv(ctx, l.Paths.Home)
-	inv.login["HOME"] = cmp.Or(inv.login["HOME"], l.Paths.Home)
+	inv := &inventory{Settings: l.settings()}
+	inv.login, inv.loginAnswered = LoginEnv(ctx, l.paths.Home)
+	inv.login["HOME"] = cmp.Or(inv.login["HOME"], l.paths.Home)
 	inv.runs = l.currentRuns()
-	inv.sessions = l.Deck.Status().Live()
-	inv.fans, _ = filepath.EvalSymlinks(l.Paths.Fans()) // as an agent in it sees it
+	inv.sessions = l.deck.Status().Live()
+	inv.fans, _ = filepath.EvalSymlinks(l.paths.Fans()) // as an agent in it sees it
 	return inv
 }
 

@@ -27,20 +27,20 @@ const (
 
 // exitedByItself reports whether a run's launch script saw its agent exit.
 func (l *Launcher) exitedByItself(run store.Visit) bool {
-	_, err := os.Stat(filepath.Join(l.Paths.Launch(), exitedPrefix+strconv.Itoa(run.Script)))
+	_, err := os.Stat(filepath.Join(l.paths.Launch(), exitedPrefix+strconv.Itoa(run.Script)))
 	return err == nil
 }
 
 // forgetExits removes the files of the launch scripts whose runs have been judged.
 func (l *Launcher) forgetExits(runs []store.Visit) {
-	files, _ := os.ReadDir(l.Paths.Launch()) // missing until the first launch
+	files, _ := os.ReadDir(l.paths.Launch()) // missing until the first launch
 	for _, file := range files {
 		var pid int
 		if _, err := fmt.Sscanf(file.Name(), exitedPrefix+"%d", &pid); err != nil {
 			continue
 		}
 		if !slices.ContainsFunc(runs, func(run store.Visit) bool { return run.Fate == store.Live && run.Script == pid }) {
-			_ = os.Remove(filepath.Join(l.Paths.Launch(), file.Name())) // or else the next time
+			_ = os.Remove(filepath.Join(l.paths.Launch(), file.Name())) // or else the next time
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (l *Launcher) countLost(ctx context.Context) {
 		case <-l.recount:
 		}
 		count := len(l.lost(ctx, store.Lost))
-		l.Deck.Annotate(func(s *session.Snapshot) { s.Lost = count })
+		l.deck.Annotate(func(s *session.Snapshot) { s.Lost = count })
 	}
 }
 
@@ -146,8 +146,8 @@ func (l *Launcher) recountIfChanged(before, after []store.Visit) {
 	}
 }
 
-// reopen resumes each lost session in SAFE, whatever becomes of the others. limit is as in a [session.Launch].
-func (l *Launcher) reopen(ctx context.Context, limit *session.Grants) (session.Result, error) {
+// Reopen resumes each lost session in SAFE, whatever becomes of the others. limit is as in a [session.Launch].
+func (l *Launcher) Reopen(ctx context.Context, limit *session.Grants) (session.Result, error) {
 	lost := l.lost(ctx, store.Lost)
 	if len(lost) == 0 {
 		l.recount.Notify()
@@ -156,19 +156,19 @@ func (l *Launcher) reopen(ctx context.Context, limit *session.Grants) (session.R
 	var failures error
 	for _, p := range lost {
 		want := session.Launch{Starter: p.Provider, Conversation: p.ID, Mode: session.Safe, Limit: limit}
-		if _, err := l.launch(ctx, session.Intent{Op: session.OpResume, Launch: want}); err != nil {
+		if _, err := l.Launch(ctx, session.Intent{Op: session.OpResume, Launch: want}); err != nil {
 			failures = errors.Join(failures, message.New("not_reopened", "{provider} {conversation} was not reopened ({cause})", p.Provider, fmt.Sprintf("%.8s", p.ID), err))
 		}
 	}
 	if failures != nil { // the click of a notification has nowhere else to tell of it
-		l.Deck.SetProblem("reopen", failures)
-		time.AfterFunc(watchFor, func() { l.Deck.SetProblem("reopen", nil) })
+		l.deck.SetProblem("reopen", failures)
+		time.AfterFunc(watchFor, func() { l.deck.SetProblem("reopen", nil) })
 	}
 	return session.Result{Message: fmt.Sprint("Reopened ", len(lost))}, failures
 }
 
-// forgetLost ends the offer. The conversations stay in Resume's lists.
-func (l *Launcher) forgetLost() session.Result {
+// DismissLost ends the offer. The conversations stay in Resume's lists.
+func (l *Launcher) DismissLost() session.Result {
 	l.updateRuns(func(old []store.Visit) []store.Visit {
 		runs := slices.Clone(old)
 		for i, run := range runs {

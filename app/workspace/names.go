@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"slices"
 
 	"agentdeck/app/store"
@@ -10,7 +9,7 @@ import (
 
 // restoreNames gives each session that has just opened a conversation the name that the person gave that before.
 // It returns the sessions as they are then named.
-func (l *Launcher) restoreNames(ctx context.Context, live []session.Session) []session.Session {
+func (l *Launcher) restoreNames(live []session.Session) []session.Session {
 	runs := l.currentRuns()
 	named := slices.Clone(live)
 	for i := range named {
@@ -23,7 +22,7 @@ func (l *Launcher) restoreNames(ctx context.Context, live []session.Session) []s
 			continue
 		}
 		s.Name = name
-		_, _ = l.Deck.Do(ctx, session.Intent{Op: session.OpRename, Target: s.ID, Text: name}) // it fails only if the session has ended
+		_, _ = l.deck.Rename(s.ID, name) // it fails only if the session has ended
 	}
 	return named
 }

@@ -26,15 +26,13 @@ const (
 	shutdownTakes = 10 * time.Second
 )
 
-// Load reads the stored runs, and works out what became of them while AgentDeck was not running. It must be called first.
-func (l *Launcher) Load() error {
-	l.recount = wake.NewSignal()
-	l.saveFailed = wake.NewSignal()
-	leftovers, _ := filepath.Glob(filepath.Join(l.Paths.Launch(), scriptPrefix+"*")) // from a crash
+// load reads the stored runs, and works out what became of them while AgentDeck was not running. It must be called first.
+func (l *Launcher) load() error {
+	leftovers, _ := filepath.Glob(filepath.Join(l.paths.Launch(), scriptPrefix+"*")) // from a crash
 	for _, dir := range leftovers {
 		_ = os.RemoveAll(dir)
 	}
-	runs, err := l.Store.Visits()
+	runs, err := l.store.Visits()
 	if err != nil {
 		return err
 	}
@@ -116,7 +114,7 @@ func (l *Launcher) Run(ctx context.Context) {
 	}
 	var last []place
 	var known panes
-	for status, err := range l.Deck.Follow(ctx) {
+	for status, err := range l.deck.Follow(ctx) {
 		places := []place{}
 		live := status.Live()
 		for _, s := range live {
@@ -135,7 +133,7 @@ func (l *Launcher) Run(ctx context.Context) {
 func (l *Launcher) track(ctx context.Context, before panes, live []session.Session) panes {
 	died := l.diedWithTmux(ctx, before, live)
 	known := before.update(ctx, live)
-	live = l.restoreNames(ctx, live)
+	live = l.restoreNames(live)
 	l.updateRuns(func(old []store.Visit) []store.Visit {
 		return mergeRuns(old, liveRuns(live, known, time.Now()), died, time.Now())
 	})
@@ -177,8 +175,8 @@ func (l *Launcher) updateRuns(edit func([]store.Visit) []store.Visit) {
 
 // save stores the runs, and shows a failure as a problem. It needs the lock.
 func (l *Launcher) save() error {
-	err := l.Store.SaveVisits(l.runs)
-	l.Deck.SetProblem("runs", err)
+	err := l.store.SaveVisits(l.runs)
+	l.deck.SetProblem("runs", err)
 	return err
 }
 

@@ -84,10 +84,10 @@ func (t launchScript) failure() error {
 
 // start runs a command in a new window, and waits to see how it goes.
 func (l *Launcher) start(ctx context.Context, command agentCommand) (session.Result, error) {
-	if err := os.MkdirAll(l.Paths.Launch(), 0o700); err != nil {
+	if err := os.MkdirAll(l.paths.Launch(), 0o700); err != nil {
 		return session.Result{}, err
 	}
-	folder, err := os.MkdirTemp(l.Paths.Launch(), scriptPrefix)
+	folder, err := os.MkdirTemp(l.paths.Launch(), scriptPrefix)
 	if err != nil {
 		return session.Result{}, err
 	}
@@ -108,7 +108,7 @@ func (l *Launcher) start(ctx context.Context, command agentCommand) (session.Res
 		script.remove(pid)
 		return session.Result{}, err
 	}
-	l.nameWindows(ctx, l.Deck.Status().Live())
+	l.nameWindows(ctx, l.deck.Status().Live())
 	l.watching.Go(func() { l.reportLateExit(context.WithoutCancel(ctx), script, pid) }) // whoever asked will have gone
 	if agent == nil {
 		return session.Result{Message: "Started " + command.name}, nil
@@ -174,7 +174,7 @@ func (l *Launcher) await(ctx context.Context, script launchScript, pid int, with
 		if err == nil && !scriptRuns {
 			err = message.New("window_closed_at_start", "the window of {starter} was closed as it started", script.name)
 		}
-		agent = agentBelow(pid, l.Deck.Status().Live())
+		agent = agentBelow(pid, l.deck.Status().Live())
 		hasState := agent != nil && agent.State != session.Unknown
 		return err != nil || hasState || l.stopped.Load()
 	})
@@ -189,8 +189,8 @@ func (l *Launcher) reportLateExit(ctx context.Context, t launchScript, pid int) 
 	code, _ := strconv.Atoi(status) // it is 0 while the agent runs
 	// From 128 up, a signal ended it, as Close does.
 	if code > 0 && code < 128 {
-		l.Deck.SetProblem(t.folder, err)
-		time.AfterFunc(watchFor, func() { l.Deck.SetProblem(t.folder, nil) })
+		l.deck.SetProblem(t.folder, err)
+		time.AfterFunc(watchFor, func() { l.deck.SetProblem(t.folder, nil) })
 	}
 }
 

@@ -24,13 +24,12 @@ import (
 	"agentdeck/providers/marker"
 )
 
-// Launcher carries out New and Resume. Its fields must be set before it is used.
+// Launcher carries out New and Resume. It is safe for concurrent use.
 type Launcher struct {
-	Paths paths.Paths
-	Store *store.Store
-	Deck  *coordinator.Coordinator
-	// Settings returns those in force.
-	Settings func() *config.Settings
+	paths    paths.Paths
+	store    *store.Store
+	deck     *coordinator.Coordinator
+	settings func() *config.Settings
 
 	watching   sync.WaitGroup // on agents that are slow to start
 	stopped    atomic.Bool
@@ -42,37 +41,34 @@ type Launcher struct {
 	runs    []store.Visit // newest first; replaced, never changed
 }
 
-// Before returns act, but for the intents that start agents or ask what could be started.
-func (l *Launcher) Before(act coordinator.Actor) coordinator.Actor {
-	return func(ctx context.Context, in session.Intent, s *session.Session) (r session.Result, err error) {
-		switch in.Op {
-		case session.OpChoices:
-			r.Choices = l.inventory(ctx).choices(ctx)
-		case session.OpHistory:
-			r.Choices, err = l.history(ctx, in.Launch.Starter)
-		case session.OpNew, session.OpResume:
-			return l.launch(ctx, in)
-		case session.OpReopen:
-			return l.reopen(ctx, in.Launch.Limit)
-		case session.OpDismissLost:
-			return l.forgetLost(), nil
-		default:
-			return act(ctx, in, s)
-		}
-		r.Choices.Auto = l.Settings().AllowAuto
-		return r, err
+// NewLauncher returns a launcher that knows what the last run left. settings returns those in force.
+func NewLauncher(p paths.Paths, s *store.Store, deck *coordinator.Coordinator, settings func() *config.Settings) (*Launcher, error) {
+	l := &Launcher{paths: p, store: s, deck: deck, settings: settings, recount: wake.NewSignal(), saveFailed: wake.NewSignal()}
+	if err := l.load(); err != nil {
+		return nil, err
 	}
+	return l, nil
 }
 
-func (l *Launcher) history(ctx context.Context, starter string) (c session.Choices, err error) {
+// Choices lists what can be started, and where.
+func (l *Launcher) Choices(ctx context.Context) session.Choices {
+	choices := l.inventory(ctx).choices(ctx)
+	choices.Auto = l.settings().AllowAuto
+	return choices
+}
+
+// Past lists a starter's conversations that can be resumed, or with no starter, those that died unseen.
+func (l *Launcher) Past(ctx context.Context, starter string) (session.Choices, error) {
+	auto := l.settings().AllowAuto
 	if starter == "" {
-		return session.Choices{Past: l.lost(ctx, store.Lost, store.Missed)}, nil
+		return session.Choices{Past: l.lost(ctx, store.Lost, store.Missed), Auto: auto}, nil
 	}
-	c.Past, err = l.inventory(ctx).resumable(ctx, starter)
-	return c, err
+	past, err := l.inventory(ctx).resumable(ctx, starter)
+	return session.Choices{Past: past, Auto: auto}, err
 }
 
-func (l *Launcher) launch(ctx context.Context, in session.Intent) (session.Result, error) {
+// Launch carries out a New or a Resume.
+func (l *Launcher) Launch(ctx context.Context, in session.Intent) (session.Result, error) {
 	command, err := l.prepare(ctx, in)
 	if err != nil {
 		return session.Result{}, err
@@ -89,7 +85,7 @@ func (l *Launcher) CheckLaunch(ctx context.Context, want session.Launch) (provid
 // prepare returns the command that a launch runs. It checks all that can be checked before a window is opened.
 func (l *Launcher) prepare(ctx context.Context, in session.Intent) (command agentCommand, err error) {
 	want := in.Launch
-	if err := CheckMode(want, l.Settings().AllowAuto); err != nil {
+	if err := CheckMode(want, l.settings().AllowAuto); err != nil {
 		return command, err
 	}
 	inv := l.inventory(ctx)
@@ -121,7 +117,7 @@ func (l *Launcher) prepare(ctx context.Context, in session.Intent) (command agen
 		}
 	}
 	r.Env[marker.LaunchedVariable] = "1"
-	command.argv, command.env, err = r.Ready(ctx, launch.Opening{Mode: want.Mode, Conversation: past.ID, Dir: command.dir, Files: l.Paths.Launch()})
+	command.argv, command.env, err = r.Ready(ctx, launch.Opening{Mode: want.Mode, Conversation: past.ID, Dir: command.dir, Files: l.paths.Launch()})
 	if err != nil {
 		return command, err
 	}

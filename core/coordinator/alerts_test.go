@@ -49,7 +49,7 @@ func TestIgnoreHidesThatEventOnly(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.arrive(1)
 		r.report(1, session.NeedsApproval)
-		r.do(session.OpIgnore, "a-1")
+		r.do(r.Ignore, "a-1")
 		r.pass(time.Hour)
 		r.alerts("")
 		if s := r.Status(); s.Blocked() != 1 {
@@ -65,12 +65,12 @@ func TestFocusHushesABlockedAlertWhichReturnsOnce(t *testing.T) {
 		r.arrive(1)
 		r.report(1, session.NeedsApproval)
 		r.alerts("a-1:needs_approval!")
-		r.do(session.OpFocus, "a-1")
+		r.focus("a-1")
 		r.pass(119 * time.Second)
 		r.alerts("a-1:needs_approval~")
 		r.pass(time.Second)
 		r.alerts("a-1:needs_approval!")
-		r.do(session.OpFocus, "a-1")
+		r.focus("a-1")
 		r.pass(time.Hour)
 		r.alerts("a-1:needs_approval~")
 	})
@@ -84,7 +84,7 @@ func TestFocusOrViewingEndsOnlyDoneAndError(t *testing.T) {
 		}
 		r.Viewed("a-2")
 		r.Viewed("a-3")
-		r.do(session.OpFocus, "a-1")
+		r.focus("a-1")
 		r.alerts("a-3:needs_input!")
 	})
 }
@@ -99,7 +99,7 @@ func TestAnOldTurnIsNoNews(t *testing.T) {
 		r.report(1, session.Running) // a compaction, after which the last turn's end shows again
 		r.claim(1, session.Report, done, finished)
 		r.alerts("a-1:done") // still unread, and not rung again
-		r.do(session.OpIgnore, "a-1")
+		r.do(r.Ignore, "a-1")
 		r.report(1, session.Running)
 		r.claim(1, session.Report, done, finished)
 		r.alerts("")
@@ -115,8 +115,8 @@ func TestARestartRepeatsNothing(t *testing.T) {
 			began[pid] = r.report(pid, s)
 		}
 		r.alerts("a-1:needs_approval! a-2:needs_approval! a-3:done! a-4:done!")
-		r.do(session.OpIgnore, "a-2")
-		r.do(session.OpFocus, "a-4")
+		r.do(r.Ignore, "a-2")
+		r.focus("a-4")
 		r.restart()
 		// The last two moved on while AgentDeck was away.
 		states[4], states[5] = session.Done, session.NeedsInput
@@ -196,11 +196,11 @@ func TestADialogThatMayHaveReplacedAnotherIsNeverHidden(t *testing.T) {
 		r.pass(time.Minute)
 		reworded()
 		r.alerts("a-1:needs_approval")
-		r.do(session.OpIgnore, "a-1")
+		r.do(r.Ignore, "a-1")
 		reworded()
 		r.alerts("a-1:needs_approval!")
 		for range 2 { // the person is at the pane, and each new dialog has its own reminder
-			r.do(session.OpFocus, "a-1")
+			r.focus("a-1")
 			reworded()
 			r.alerts("a-1:needs_approval~")
 			r.pass(2 * time.Minute)

@@ -3,43 +3,61 @@ package coordinator
 import (
 	"time"
 
+	"agentdeck/core/history"
 	"agentdeck/core/session"
 )
 
-// leastJump is the smallest change of the clock that is not taken for a busy machine.
-const leastJump = 2 * time.Second
+// minJump is the smallest change of the clock that is not taken for a busy machine.
+const minJump = 2 * time.Second
 
 // clock is the wall clock, which dates all evidence. It tells when that was set, or ran on while the machine slept.
 type clock struct {
-	wall         func() time.Time
-	last, steady time.Time // the latest reading, and the same by the monotonic clock
-	due          time.Time // when the next was to be taken at the latest, or zero
+	wall   func() time.Time
+	last   time.Time // the latest reading
+	steady time.Time // the same, by the monotonic clock
+	due    time.Time // when the next was to be taken at the latest, or zero
 }
 
 // read returns the time, and how much further it has moved since the last reading than we were awake for.
 func (c *clock) read() (now time.Time, jump time.Duration) {
-	now, steady := c.wall().Round(0), time.Now()
+	now = c.wall().Round(0)
+	steady := time.Now()
 	awake := steady.Sub(c.steady)
 	if !c.due.IsZero() { // on Windows, and in a stopped process, the monotonic clock runs on too
 		awake = min(awake, max(0, c.due.Sub(c.last)))
 	}
-	if jump = now.Sub(c.last) - awake; c.last.IsZero() || jump.Abs() < leastJump {
+	jump = now.Sub(c.last) - awake
+	if c.last.IsZero() || jump.Abs() < minJump {
 		jump = 0
 	}
-	c.last, c.steady = now, steady
+	c.last = now
+	c.steady = steady
 	return now, jump
+}
+
+// now reads the clock, and has the state allow for any jump in it.
+func (c *Coordinator) now() time.Time {
+	now, jump := c.clock.read()
+	if jump != 0 {
+		c.state.jumped(jump, now)
+	}
+	return now
 }
 
 // jumped keeps a jump of the clock from counting as time that passed.
 func (s *state) jumped(by time.Duration, now time.Time) {
+	cause := history.Asleep
 	if by < 0 {
+		cause = history.ClockSetBack
 		s.model = s.model.Shift(by)
 	}
+	s.timeline.Pause(cause, now.Add(-by))
+	s.timeline.Resume(now)
 	for _, r := range s.rows {
 		if r.verdict.State == session.Running {
 			r.evidence.Stirred = now
 		}
 		r.tracker.Jumped(by, now)
-		r.judge(now)
+		r.resolve(now)
 	}
 }

@@ -76,6 +76,11 @@ func TestTheButtonsWorkOnAfterTheClockIsSetBack(t *testing.T) {
 		r.report(1, session.NeedsApproval)
 		r.jump(-time.Hour)
 		r.pass(time.Second)
+		go func() {
+			ignore := <-r.Intents()
+			result, err := r.Ignore(ignore.Target)
+			r.Finish(ignore, result, err)
+		}()
 		if err := r.Press(r.t.Context(), deck.Edge{Button: 4, Motion: deck.Tap}); err != nil {
 			t.Fatal(err)
 		}
@@ -95,7 +100,7 @@ func TestTheReminderCountsWakingTimeAlone(t *testing.T) {
 			r.arrive(1)
 			r.report(1, session.NeedsApproval)
 			r.alerts("a-1:needs_approval!")
-			r.do(session.OpFocus, "a-1")
+			r.focus("a-1")
 			r.pass(time.Minute)
 			r.jump(by)
 			r.pass(59 * time.Second)
@@ -111,7 +116,7 @@ func TestAClockSetBackLengthensNoSnooze(t *testing.T) {
 		r.arrive(1)
 		r.report(1, session.NeedsApproval)
 		r.alerts("a-1:needs_approval!")
-		_ = r.snooze("15m") // the alert is there
+		_ = r.snooze(15 * time.Minute) // the alert is there
 		r.jump(-24 * time.Hour)
 		r.pass(14 * time.Minute)
 		r.alerts("")

@@ -1,37 +1,35 @@
-// Package coordinator owns AgentDeck's state. One goroutine applies updates and
-// presses, does no I/O, and publishes immutable editions for others to follow.
+// Package coordinator owns AgentDeck's state, and carries nothing out. One goroutine applies
+// updates and presses. It publishes snapshots, of which a slow reader skips to the newest,
+// transitions, of which none is skipped, and the intents that the buttons give.
 package coordinator
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
+	"agentdeck/core/history"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
-var errStopped = errors.New("AgentDeck has stopped")
+var errStopped = message.New(message.Stopped, "AgentDeck has stopped")
 
-// Actor carries out an intent in the world. The session is nil for an intent without a target.
-type Actor func(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error)
-
-// Coordinator is a [deck.Deck]. Its methods are safe for concurrent use.
+// Coordinator holds the sessions, their alerts and the deck. Its methods are safe for concurrent use.
 type Coordinator struct {
-	act     Actor
-	inbox   chan request
+	changes chan change
+	intents chan ButtonIntent
 	stopped chan struct{}
-	latest  atomic.Pointer[edition]
-	turns   turns
-	clock   clock // Run's alone
-	state   state // likewise
+	latest  atomic.Pointer[revision]
+
+	// Only Run touches these.
+	clock clock
+	state state
 }
 
 type state struct {
@@ -40,20 +38,30 @@ type state struct {
 	snapshot session.Snapshot
 	problems map[string]message.Message
 	hosts    map[string]*host
-	intents  []pressed // given by buttons, and not yet started
+	intents  []ButtonIntent // not yet taken, oldest first
 }
 
-// request is a change to the state. If done is not nil, it is closed once the change is published.
-type request struct {
+// change edits the state. If done is not nil, it is closed once the result is published.
+type change struct {
 	apply func(s *state, now time.Time)
 	done  chan struct{}
 }
 
-// New returns a coordinator that carries on from m. No seat in m may have a zero Left.
-func New(m Memory, act Actor) *Coordinator {
-	c := &Coordinator{act: act, inbox: make(chan request, 256), stopped: make(chan struct{}), clock: clock{wall: time.Now}}
-	c.state = state{table: table{resting: slices.Clone(m.Seats)}, problems: map[string]message.Message{}, hosts: map[string]*host{}}
-	c.state.model = c.state.model.Select(m.Selected)
+// New returns a coordinator that carries on from m, and puts its transitions on feed, unless that is nil.
+// No record in m may have a zero Left.
+func New(m Memory, feed *history.Feed) *Coordinator {
+	c := &Coordinator{
+		changes: make(chan change, 256),
+		intents: make(chan ButtonIntent),
+		stopped: make(chan struct{}),
+		clock:   clock{wall: time.Now},
+		state: state{
+			table:    table{reserved: slices.Clone(m.Records), timeline: history.NewTimeline(feed)},
+			model:    deck.Model{}.Select(m.Selected),
+			problems: map[string]message.Message{},
+			hosts:    map[string]*host{},
+		},
+	}
 	c.state.relist(c.clock.wall())
 	c.state.refresh()
 	c.publish()
@@ -62,52 +70,57 @@ func New(m Memory, act Actor) *Coordinator {
 
 // Run owns the state until ctx ends.
 func (c *Coordinator) Run(ctx context.Context) {
-	var acting sync.WaitGroup
-	defer acting.Wait()
 	defer close(c.stopped)
+	c.state.timeline.Resume(c.now())
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {
-		var m request
+		intents, oldest := c.nextIntent()
 		select {
 		case <-ctx.Done():
+			c.state.timeline.Pause(history.NotRunning, c.now())
 			return
-		case m = <-c.inbox:
+		case intents <- oldest:
+			c.state.intents = c.state.intents[1:]
 		case <-timer.C:
-		}
-		now, jump := c.clock.read()
-		if jump != 0 {
-			c.state.jumped(jump, now)
-		}
-		if m.apply != nil {
-			m.apply(&c.state, now)
-		}
-		if m.done == nil && len(c.inbox) > 0 && m.apply != nil {
-			continue // one edition serves a whole burst
-		}
-		timer.Stop()
-		if c.clock.due = c.state.advance(now); !c.clock.due.IsZero() {
-			timer.Reset(c.clock.due.Sub(now))
-		}
-		c.publish()
-		for _, p := range c.state.intents {
-			acting.Go(func() { c.carryOut(ctx, p) })
-		}
-		c.state.intents = nil
-		if m.done != nil {
-			close(m.done)
+			c.update(timer, c.now())
+		case next := <-c.changes:
+			c.apply(next, timer)
 		}
 	}
+}
+
+func (c *Coordinator) apply(next change, timer *time.Timer) {
+	now := c.now()
+	next.apply(&c.state, now)
+	if next.done != nil {
+		c.update(timer, now)
+		close(next.done)
+		return
+	}
+	if len(c.changes) == 0 { // one revision serves a whole burst
+		c.update(timer, now)
+	}
+}
+
+// update publishes the state, and sets the timer for when time alone will change it.
+func (c *Coordinator) update(timer *time.Timer, now time.Time) {
+	c.clock.due = c.state.advance(now)
+	timer.Stop()
+	if !c.clock.due.IsZero() {
+		timer.Reset(c.clock.due.Sub(now))
+	}
+	c.publish()
 }
 
 // advance brings the snapshot and the deck up to date, and returns when to do so again, or zero.
 func (s *state) advance(now time.Time) time.Time {
 	due := s.table.advance(now)
 	s.refresh()
-	model, in, next := s.model.Advance(&s.snapshot, now)
+	model, intent, next := s.model.Advance(&s.snapshot, now)
 	s.model = model
-	if in != nil {
-		s.intents = append(s.intents, pressed{intent: *in})
+	if intent != nil {
+		s.emit(*intent)
 	}
 	return attention.Earliest(due, next)
 }
@@ -121,20 +134,24 @@ func (s *state) refresh() {
 // send queues a change.
 func (c *Coordinator) send(apply func(s *state, now time.Time)) {
 	select {
-	case c.inbox <- request{apply: apply}:
+	case c.changes <- change{apply: apply}:
 	case <-c.stopped:
 	}
 }
 
 // call makes a change and waits until it is published.
-func (c *Coordinator) call(apply func(s *state, now time.Time) error) (err error) {
-	m := request{apply: func(s *state, now time.Time) { err = apply(s, now) }, done: make(chan struct{})}
+func (c *Coordinator) call(apply func(s *state, now time.Time) error) error {
+	var err error
+	next := change{
+		apply: func(s *state, now time.Time) { err = apply(s, now) },
+		done:  make(chan struct{}),
+	}
 	select {
-	case c.inbox <- m:
+	case c.changes <- next:
 	case <-c.stopped:
 	}
 	select {
-	case <-m.done:
+	case <-next.done:
 		return err
 	case <-c.stopped:
 		return errStopped
@@ -170,31 +187,4 @@ func (c *Coordinator) Annotate(edit func(*session.Snapshot)) {
 // SetStill stops or starts the deck's animation.
 func (c *Coordinator) SetStill(still bool) {
 	c.send(func(s *state, _ time.Time) { s.model.Still = still })
-}
-
-// Viewed ends the session's error or done alert, because the person is looking at it.
-func (c *Coordinator) Viewed(id string) {
-	c.send(func(s *state, _ time.Time) {
-		if r, err := s.find(id); err == nil {
-			r.tracker.Viewed()
-		}
-	})
-}
-
-// Explain says why a session is in its state.
-func (c *Coordinator) Explain(id string) (x session.Explanation, err error) {
-	err = c.call(func(s *state, _ time.Time) error {
-		r, err := s.find(id)
-		if err != nil {
-			return err
-		}
-		s.refresh()
-		x = session.Explanation{Session: *s.snapshot.Find(id), Claims: append([]session.Claim{}, r.evidence.Claims()...), Verdict: r.verdict}
-		for i := range x.Claims {
-			x.Claims[i].Tool = session.Printable(x.Claims[i].Tool, maxName)
-		}
-		x.Verdict.Tool = x.Session.Activity
-		return nil
-	})
-	return x, err
 }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/history"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -19,7 +21,7 @@ import (
 type rig struct {
 	*Coordinator
 	t    *testing.T
-	act  Actor
+	feed *history.Feed
 	stop func()
 	rung map[string]time.Time
 	skew atomic.Int64 // of the wall clock
@@ -29,10 +31,7 @@ func (r *rig) now() time.Time { return time.Now().Add(time.Duration(r.skew.Load(
 
 func inRig(t *testing.T, test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
-		r := &rig{t: t, rung: map[string]time.Time{}}
-		r.act = func(context.Context, session.Intent, *session.Session) (session.Result, error) {
-			return session.Result{}, nil
-		}
+		r := &rig{t: t, feed: history.NewFeed(), rung: map[string]time.Time{}}
 		r.start(Memory{})
 		defer func() { r.stop() }()
 		test(r)
@@ -41,9 +40,7 @@ func inRig(t *testing.T, test func(*rig)) {
 
 func (r *rig) start(m Memory) {
 	ctx, cancel := context.WithCancel(r.t.Context())
-	r.Coordinator = New(m, func(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
-		return r.act(ctx, in, s)
-	})
+	r.Coordinator = New(m, r.feed)
 	r.clock.wall = r.now
 	go r.Run(ctx)
 	r.stop = cancel
@@ -53,9 +50,9 @@ func (r *rig) restart() {
 	r.pass(time.Second)
 	m := r.Memory()
 	r.stop()
-	m.Seats = slices.Clone(m.Seats)
-	for i := range m.Seats {
-		m.Seats[i].Left = time.Now()
+	m.Records = slices.Clone(m.Records)
+	for i := range m.Records {
+		m.Records[i].Left = time.Now()
 	}
 	time.Sleep(time.Minute)
 	r.start(m)
@@ -85,9 +82,17 @@ func (r *rig) report(pid int, s session.State) time.Time {
 	return now
 }
 
-func (r *rig) do(op session.Op, id string) {
+// do applies an edit, such as Ignore, to a session.
+func (r *rig) do(edit func(id string) (session.Result, error), id string) {
 	r.t.Helper()
-	if _, err := r.Do(r.t.Context(), session.Intent{Op: op, Target: id}); err != nil {
+	if _, err := edit(id); err != nil {
+		r.t.Error(err)
+	}
+}
+
+func (r *rig) focus(id string) {
+	r.t.Helper()
+	if err := r.Focused(id, nil); err != nil {
 		r.t.Error(err)
 	}
 }
@@ -149,7 +154,7 @@ func TestIdsOrderAndSelectionSurviveARestart(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.arrive(1)
 		r.arrive(2)
-		r.do(session.OpFocus, "a-2")
+		r.focus("a-2")
 		r.restart()
 		r.arrive(3)
 		r.arrive(1)
@@ -224,51 +229,47 @@ func TestASlowFollowerSkipsToTheNewest(t *testing.T) {
 	})
 }
 
-func TestIntentsRunOneAtATimePerSession(t *testing.T) {
-	inRig(t, func(r *rig) {
-		r.arrive(1)
-		r.arrive(2)
-		var finished atomic.Int32
-		r.act = func(context.Context, session.Intent, *session.Session) (session.Result, error) {
-			time.Sleep(time.Second)
-			finished.Add(1)
-			return session.Result{}, nil
-		}
-		for _, id := range []string{"a-1", "a-1", "a-2"} {
-			go r.do(session.OpFocus, id)
-		}
-		for _, want := range []int32{2, 3} {
-			if r.pass(time.Second); finished.Load() != want {
-				t.Errorf("%d have finished, want %d", finished.Load(), want)
-			}
-		}
-	})
-}
-
-func TestButtonThreeGoesToTheAlert(t *testing.T) {
+func TestButtonThreeAsksToGoToTheAlertAndWaitsForTheResult(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.arrive(1)
 		r.arrive(2)
 		r.report(2, session.NeedsApproval)
 		r.pass(time.Second)
-		r.act = func(context.Context, session.Intent, *session.Session) (session.Result, error) {
-			return session.Result{}, errors.New("no window")
-		}
-		press := func() {
-			if err := r.Press(r.t.Context(), deck.Edge{Button: 3, Motion: deck.Tap}); err != nil {
-				t.Fatal(err)
+		press := func(carryOut func(ButtonIntent) error) {
+			returned := make(chan error, 1)
+			go func() { returned <- r.Press(r.t.Context(), deck.Edge{Button: 3, Motion: deck.Tap}) }()
+			intent := <-r.Intents()
+			r.pass(time.Millisecond)
+			if intent.Op != session.OpFocus || intent.Target != "a-2" || len(returned) > 0 {
+				r.t.Errorf("the press gave %+v, and returned %d times", intent, len(returned))
+			}
+			r.Finish(intent, session.Result{}, carryOut(intent))
+			if err := <-returned; err != nil {
+				r.t.Error(err)
 			}
 		}
-		press()
+		press(func(ButtonIntent) error { return errors.New("no window") })
 		r.alerts("a-2:needs_approval!") // a Focus that failed hushes nothing
-		var went string
-		r.act = func(_ context.Context, _ session.Intent, s *session.Session) (session.Result, error) {
-			went = s.ID
-			return session.Result{}, nil
+		press(func(b ButtonIntent) error { return r.Focused(b.Target, nil) })
+		if s := r.Status(); s.Selected != "a-2" || s.Page != deck.PageHome {
+			t.Errorf("it shows %s on %s", s.Selected, s.Page)
 		}
-		press()
-		if s := r.Status(); went != "a-2" || s.Selected != "a-2" || s.Page != deck.PageHome {
-			t.Errorf("went to %q, and shows %s on %s", went, s.Selected, s.Page)
+	})
+}
+
+func TestAnIntentThatNobodyTakesHoldsUpNoNews(t *testing.T) {
+	inRig(t, func(r *rig) {
+		r.arrive(1)
+		r.report(1, session.NeedsApproval)
+		r.pass(time.Second)
+		returned := make(chan error)
+		go func() { returned <- r.Press(r.t.Context(), deck.Edge{Button: 3, Motion: deck.Tap}) }()
+		r.pass(time.Second)
+		r.arrive(2)
+		r.ids("a-1=1 a-2=2")
+		r.stop()
+		if err := <-returned; !errors.Is(err, message.Stopped) {
+			t.Errorf("the press gave %v", err)
 		}
 	})
 }

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// dyingFor is how long before its exit is noticed a CLI may have taken its files and screen away.
-	dyingFor = 2 * time.Second
+	// exitLag is how long before its exit is noticed a CLI may have taken its files and screen away.
+	exitLag = 2 * time.Second
 	// maxRepeats is how many ended runs of one script, in one folder and with one result, stay listed.
 	maxRepeats = 8
 )
@@ -41,7 +41,7 @@ func (e Ending) repeatedBy(c session.Claim) bool {
 	return e.Reported && c.States == session.SetOf(e.State)
 }
 
-func (r *row) ended() bool { return r.seat.Ending.State != session.Unknown }
+func (r *row) ended() bool { return r.record.Ending.State != session.Unknown }
 
 // end takes the update with which a session's process has gone.
 func (t *table) end(r *row, u session.Update, now time.Time) {
@@ -51,33 +51,35 @@ func (t *table) end(r *row, u session.Update, now time.Time) {
 		return
 	}
 	if len(u.Claims) > 0 {
-		if r.seat.Ending.repeatedBy(u.Claims[0]) {
+		if r.record.Ending.repeatedBy(u.Claims[0]) {
 			return
 		}
 		// A report that was heard late knows better.
-		r.seat.Ending, r.evidence = Ending{}, session.Evidence{}
+		r.record.Ending = Ending{}
+		r.evidence = session.Evidence{}
 	}
 	r.apply(u, now)
-	r.place.Dir = cmp.Or(r.place.Dir, r.seat.Ending.Dir)
+	r.place.Dir = cmp.Or(r.place.Dir, r.record.Ending.Dir)
 	if !r.ended() {
-		r.seat.Ending = r.ending(now)
+		r.record.Ending = r.ending(now)
 	}
 	if !r.ended() {
 		t.remove(r, now)
 		return
 	}
-	r.judge(now)
+	r.resolve(now)
 	t.dropRepeats(r, now)
 }
 
-// ending judges a process that has just exited. A clean exit at rest has none.
+// ending returns the news that a process leaves as it exits. A clean exit at rest has none.
 func (r *row) ending(now time.Time) Ending {
-	v, dir := r.verdict, r.place.Dir
-	switch {
-	case r.outbox != session.Outbox{}, r.midTurn(now):
-		return Ending{State: session.Error, At: now, Dir: dir}
-	case r.endsAsScript(now) && (v.State == session.Done || v.State == session.Error):
-		return Ending{State: v.State, At: v.At, Reported: true, Dir: dir}
+	hasPrompts := r.outbox != session.Outbox{}
+	if hasPrompts || r.midTurn(now) {
+		return Ending{State: session.Error, At: now, Dir: r.place.Dir}
+	}
+	finished := r.verdict.State == session.Done || r.verdict.State == session.Error
+	if finished && r.endsAsScript(now) {
+		return Ending{State: r.verdict.State, At: r.verdict.At, Reported: true, Dir: r.place.Dir}
 	}
 	return Ending{}
 }
@@ -86,9 +88,9 @@ func (r *row) ending(now time.Time) Ending {
 // like a shell that is given "make; agentdeck report done; exit".
 func (r *row) endsAsScript(now time.Time) bool {
 	justReported := slices.ContainsFunc(r.evidence.Claims(), func(c session.Claim) bool {
-		return c.Once && now.Sub(c.At) < dyingFor
+		return c.Once && now.Sub(c.At) < exitLag
 	})
-	return r.place.Script || justReported && !r.recorded
+	return r.place.Script || justReported && !r.hasTranscript
 }
 
 // midTurn reports whether the session had work under way.
@@ -100,8 +102,8 @@ func (r *row) midTurn(now time.Time) bool {
 	}
 	hasTurn := !r.facts.TurnStart.IsZero()
 	turnOpen := hasTurn && r.facts.TurnEnd.IsZero()
-	justLost := now.Sub(r.tracker.Since) < dyingFor
-	if r.unasked == session.Unknown && !justLost && !turnOpen && !r.place.Suspended {
+	justLost := now.Sub(r.tracker.Since) < exitLag
+	if r.agentState == session.Unknown && !justLost && !turnOpen && !r.place.Suspended {
 		return false
 	}
 	switch {
@@ -111,14 +113,14 @@ func (r *row) midTurn(now time.Time) bool {
 		return turnOpen
 	}
 	// Leaving a CLI at a dialog that it opens with, such as its trust screen, is no failure.
-	return r.worked || r.rested && !r.recorded
+	return r.worked || r.rested && !r.hasTranscript
 }
 
 // dropRepeats keeps a script that runs every minute from filling the deck with the same news.
 func (t *table) dropRepeats(newest *row, now time.Time) {
 	repeats := slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool {
-		same := r.seat.Provider == newest.seat.Provider && r.seat.Ending.Dir == newest.seat.Ending.Dir
-		return !same || !r.seat.Ending.Reported || r.seat.Ending.State != newest.seat.Ending.State
+		same := r.record.Provider == newest.record.Provider && r.record.Ending.Dir == newest.record.Ending.Dir
+		return !same || !r.record.Ending.Reported || r.record.Ending.State != newest.record.Ending.State
 	})
 	for _, r := range repeats[:max(0, len(repeats)-maxRepeats)] {
 		t.remove(r, now)
@@ -134,8 +136,8 @@ func (t *table) dropSeen(now time.Time) {
 	}
 }
 
-// vacate takes a pane from the ended sessions that had it, since it now shows another agent.
-func (t *table) vacate(place session.Place) {
+// releasePane takes a pane from the ended sessions that had it, since it now shows another agent.
+func (t *table) releasePane(place session.Place) {
 	for _, r := range t.rows {
 		if r.ended() && !place.Script && r.place.Pane == place.Pane && r.place.TmuxSocket == place.TmuxSocket {
 			r.place.Terminal = session.TerminalRef{}
@@ -147,17 +149,20 @@ func (t *table) vacate(place session.Place) {
 
 // relist lists again the ended sessions that an earlier run left unseen.
 func (t *table) relist(now time.Time) {
-	for _, seat := range slices.Clone(t.resting) {
-		if seat.Ending.State == session.Unknown || seat.Attention.Event.Dismissed {
+	for _, record := range slices.Clone(t.reserved) {
+		if record.Ending.State == session.Unknown || record.Attention.Event.Dismissed {
 			continue
 		}
-		r := t.admit(seat.Key, session.Place{Provider: seat.Provider, Dir: seat.Ending.Dir}, now)
-		r.judge(now)
+		r := t.add(record.Key, session.Place{Provider: record.Provider, Dir: record.Ending.Dir}, now)
+		r.resolve(now)
 	}
 }
 
-// asEnded leaves of a session's abilities those that need no process.
-func asEnded(s *session.Session) {
-	s.Ended, s.Channel, s.Suspended, s.Background = true, false, false, false
+// markEnded leaves of a session's abilities those that need no process.
+func markEnded(s *session.Session) {
+	s.Ended = true
+	s.Channel = false
+	s.Suspended = false
+	s.Background = false
 	s.Can = []session.Op{session.OpFocus, session.OpClose}
 }

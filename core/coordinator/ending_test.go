@@ -76,7 +76,7 @@ func TestADeathStaysThroughARestartUntilItIsSeen(t *testing.T) {
 		if s := r.Status().Sessions[0]; !s.Ended || s.Dir != "/src/shop" || s.Check(session.OpQueue) == nil {
 			t.Errorf("it is listed as %+v", s)
 		}
-		r.do(session.OpIgnore, "a-1")
+		r.do(r.Ignore, "a-1")
 		r.ids("")
 		r.restart()
 		r.ids("")
@@ -89,7 +89,7 @@ func TestAnEndedSessionStaysWhileItHoldsPrompts(t *testing.T) {
 		r.Post(unsent)
 		r.pass(time.Second)
 		r.alerts("a-1:error!")
-		r.do(session.OpIgnore, "a-1")
+		r.do(r.Ignore, "a-1")
 		r.ids("a-1=1")
 		r.restart()
 		r.Post(unsent)
@@ -108,7 +108,7 @@ func TestAnEndedSessionThatWasSeenKeepsItsFolderThroughARestart(t *testing.T) {
 		r.arrive(1)
 		r.Post(session.Update{Key: key(1), Outbox: queued})
 		r.die(1)
-		r.do(session.OpIgnore, "a-1")
+		r.do(r.Ignore, "a-1")
 		r.restart()
 		r.Post(session.Update{Key: key(1), Place: &session.Place{Provider: "a"}, Outbox: queued, Gone: true, Died: true})
 		r.pass(time.Second)
@@ -156,7 +156,7 @@ func TestAScriptsLastWordOutlivesIt(t *testing.T) {
 		r.script(3, session.Running)
 		r.script(4, session.Idle)
 		r.alerts("job-2:error! job-3:error! job-1:done!")
-		r.do(session.OpFocus, "job-1")
+		r.focus("job-1")
 		r.ids("job-2=2 job-3=3")
 		for pid := range 3 * maxRepeats {
 			r.script(10+pid, session.Done)

@@ -9,39 +9,46 @@ import (
 	"agentdeck/core/deck"
 )
 
-// edition is the state at one moment. Nothing in it changes.
-type edition struct {
+// revision is the state at one moment. Nothing in it changes.
+type revision struct {
 	status deck.Status
 	model  deck.Model
 	memory Memory
-	// superseded is closed when there is a newer edition.
+	// superseded is closed when there is a newer revision.
 	superseded chan struct{}
 }
 
 func (c *Coordinator) publish() {
 	s := &c.state
-	e := &edition{status: s.model.Status(&s.snapshot), model: s.model, superseded: make(chan struct{})}
-	e.memory = Memory{Selected: e.status.Selected, Seats: s.seats()}
-	if old := c.latest.Swap(e); old != nil {
+	status := s.model.Status(&s.snapshot)
+	old := c.latest.Swap(&revision{
+		status:     status,
+		model:      s.model,
+		memory:     Memory{Selected: status.Selected, Records: s.records()},
+		superseded: make(chan struct{}),
+	})
+	if old != nil {
 		close(old.superseded)
 	}
 }
 
-// follow yields what view makes of the newest edition, whenever that differs.
+// follow yields what view makes of the newest revision, whenever that differs.
 // It looks again at the time that view returns, unless that is zero.
-func follow[T any](ctx context.Context, c *Coordinator, view func(*edition) (T, time.Time)) iter.Seq2[T, error] {
+func follow[T any](ctx context.Context, c *Coordinator, view func(*revision) (T, time.Time)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var last, zero T
 		for first := true; ; first = false {
-			e := c.latest.Load()
-			v, next := view(e)
-			if (first || !reflect.DeepEqual(v, last)) && !yield(v, nil) {
-				return
+			latest := c.latest.Load()
+			value, next := view(latest)
+			if first || !reflect.DeepEqual(value, last) {
+				if !yield(value, nil) {
+					return
+				}
 			}
-			last = v
-			var moved <-chan time.Time
+			last = value
+			var due <-chan time.Time
 			if !next.IsZero() {
-				moved = time.After(time.Until(next))
+				due = time.After(time.Until(next))
 			}
 			select {
 			case <-ctx.Done():
@@ -49,8 +56,8 @@ func follow[T any](ctx context.Context, c *Coordinator, view func(*edition) (T, 
 			case <-c.stopped:
 				yield(zero, errStopped)
 				return
-			case <-e.superseded:
-			case <-moved:
+			case <-latest.superseded:
+			case <-due:
 			}
 		}
 	}
@@ -59,16 +66,16 @@ func follow[T any](ctx context.Context, c *Coordinator, view func(*edition) (T, 
 // Status returns the newest status.
 func (c *Coordinator) Status() deck.Status { return c.latest.Load().status }
 
-// Follow implements [deck.Deck].
+// Follow yields the status now and after each change. A slow reader skips to the newest.
 func (c *Coordinator) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
-	return follow(ctx, c, func(e *edition) (deck.Status, time.Time) { return e.status, time.Time{} })
+	return follow(ctx, c, func(r *revision) (deck.Status, time.Time) { return r.status, time.Time{} })
 }
 
-// Frames implements [deck.Deck]. Each follower draws for itself, so with none, nothing is drawn.
+// Frames is like Follow, but draws too. Each follower draws for itself, so with none, nothing is drawn.
 func (c *Coordinator) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
-	return follow(ctx, c, func(e *edition) (deck.View, time.Time) {
-		v := deck.View{Status: e.status}
-		next := e.model.Draw(&v.Frame, &e.status.Snapshot, time.Now())
+	return follow(ctx, c, func(r *revision) (deck.View, time.Time) {
+		v := deck.View{Status: r.status}
+		next := r.model.Draw(&v.Frame, &r.status.Snapshot, time.Now())
 		return v, next
 	})
 }
@@ -78,5 +85,5 @@ func (c *Coordinator) Memory() Memory { return c.latest.Load().memory }
 
 // Memories yields what is to be stored, whenever that changes.
 func (c *Coordinator) Memories(ctx context.Context) iter.Seq2[Memory, error] {
-	return follow(ctx, c, func(e *edition) (Memory, time.Time) { return e.memory, time.Time{} })
+	return follow(ctx, c, func(r *revision) (Memory, time.Time) { return r.memory, time.Time{} })
 }

@@ -19,8 +19,8 @@ func FuzzAFarSnapshotCanBeDrawn(f *testing.F) {
 		if json.Unmarshal(data, &far) != nil {
 			return
 		}
-		b, h := border{host: "far", now: time.Now()}, new(host)
-		sessions, err := b.admit(&far)
+		b, h := sanitizer{host: "far", now: time.Now()}, new(host)
+		sessions, err := b.sessions(&far)
 		if err != nil {
 			return
 		}

@@ -14,12 +14,12 @@ type host struct {
 	session.Host
 	sessions []session.Session
 	alerts   []session.Alert
-	// told outlasts a lost link, so that no alert rings twice. It is nil until the first snapshot.
-	told map[string]telling
+	// merged outlasts a lost link, so that no alert rings twice. It is nil until the first snapshot.
+	merged map[string]mergedAlert
 }
 
-// telling is a session's latest alert, by its host's clock and by ours.
-type telling struct{ theirs, ours session.Alert }
+// mergedAlert is a session's latest alert, by its host's clock and by ours.
+type mergedAlert struct{ theirs, ours session.Alert }
 
 // AddHost lists a host, as offline until its first [Coordinator.Merge].
 func (c *Coordinator) AddHost(name string) {
@@ -36,22 +36,22 @@ func (c *Coordinator) RemoveHost(name string) {
 // Merge lists a host's sessions and alerts with ours. Nothing in the snapshot is trusted,
 // and one that no coordinator would send is refused. The host's clock is ahead of ours by ahead.
 // It waits until they are published, so that a flood cannot crowd out local news.
-func (c *Coordinator) Merge(name string, far *session.Snapshot, ahead time.Duration) error {
-	b := border{host: name, ahead: ahead, now: time.Now().Round(0)}
-	sessions, err := b.admit(far)
+func (c *Coordinator) Merge(name string, theirs *session.Snapshot, ahead time.Duration) error {
+	clean := sanitizer{host: name, ahead: ahead, now: time.Now().Round(0)}
+	sessions, err := clean.sessions(theirs)
 	if err != nil {
 		return err
 	}
 	return c.call(func(s *state, _ time.Time) error {
-		if h := s.hosts[name]; h != nil {
-			h.merge(b, sessions, far.Alerts)
+		if h, ok := s.hosts[name]; ok {
+			h.merge(clean, sessions, theirs.Alerts)
 		}
 		return nil
 	})
 }
 
-// Lose marks a host, last heard from at the given time, and its sessions as offline.
-func (c *Coordinator) Lose(name string, heard time.Time, cause error) {
+// SetHostOffline marks a host, last heard from at the given time, and its sessions as offline.
+func (c *Coordinator) SetHostOffline(name string, heard time.Time, cause error) {
 	c.send(func(s *state, _ time.Time) {
 		h := s.hosts[name]
 		if h == nil {
@@ -60,7 +60,8 @@ func (c *Coordinator) Lose(name string, heard time.Time, cause error) {
 		if h.Offline.IsZero() {
 			h.Offline = heard.Round(0)
 		}
-		h.Problem, h.alerts = session.Printable(cause.Error(), MaxMessage), nil
+		h.Problem = session.Printable(cause.Error(), MaxMessage)
+		h.alerts = nil
 		for i, was := range h.sessions {
 			h.sessions[i] = session.Session{
 				ID: was.ID, Key: was.Key, Place: session.Place{Provider: was.Provider, Dir: was.Dir, Can: []session.Op{}},
@@ -70,37 +71,44 @@ func (c *Coordinator) Lose(name string, heard time.Time, cause error) {
 	})
 }
 
-func (h *host) merge(b border, sessions []session.Session, alerts []session.Alert) {
-	told := make(map[string]telling, len(sessions))
+func (h *host) merge(clean sanitizer, sessions []session.Session, alerts []session.Alert) {
+	merged := make(map[string]mergedAlert, len(sessions))
 	h.alerts = nil
 	for i := range sessions {
 		s := &sessions[i]
-		t := h.told[s.ID]
+		s.QuietRing = h.quietRing(s, clean.now)
+		last := h.merged[s.ID]
 		own, _ := session.SplitID(s.ID)
-		if at := slices.IndexFunc(alerts, func(a session.Alert) bool { return a.Session == own && a.Kind == s.State }); at >= 0 && s.State.Alerts() {
-			t = telling{alerts[at], h.retell(b, t, alerts[at])}
-			t.ours.Session = s.ID
-			h.alerts = append(h.alerts, t.ours)
+		at := slices.IndexFunc(alerts, func(a session.Alert) bool { return a.Session == own && a.Kind == s.State })
+		if at < 0 || !s.State.Alerts() {
+			merged[s.ID] = last
+			continue
 		}
-		told[s.ID] = t
-		s.QuietRing = h.quietRing(s, b.now)
+		ours := h.localAlert(clean, last, alerts[at])
+		ours.Session = s.ID
+		h.alerts = append(h.alerts, ours)
+		merged[s.ID] = mergedAlert{theirs: alerts[at], ours: ours}
 	}
-	h.sessions, h.told, h.Host = sessions, told, session.Host{Name: h.Name}
+	h.Host = session.Host{Name: h.Name}
+	h.sessions = sessions
+	h.merged = merged
 }
 
-// retell dates an alert by our clock. Of what happened while the link was down, only a
+// localAlert dates an alert by our clock. Of what happened while the link was down, only a
 // dialog rings; at the first snapshot nothing does, since an earlier run may have told of it.
-func (h *host) retell(b border, last telling, a session.Alert) session.Alert {
-	ours := session.Alert{Kind: a.Kind, Since: b.past(a.Since), Hushed: a.Hushed}
+func (h *host) localAlert(clean sanitizer, last mergedAlert, a session.Alert) session.Alert {
+	ours := session.Alert{Kind: a.Kind, Since: clean.past(a.Since), Hushed: a.Hushed}
 	online := h.Offline.IsZero()
 	switch {
 	case a.Ring.IsZero():
 	case a.Ring.Equal(last.theirs.Ring):
-		ours.Ring, ours.Since = last.ours.Ring, last.ours.Since
+		ours.Ring = last.ours.Ring
+		ours.Since = last.ours.Since
 	case online:
-		ours.Ring, ours.Since = b.now, b.now
-	case h.told != nil && a.Kind.Blocked():
-		ours.Ring = b.now
+		ours.Ring = clean.now
+		ours.Since = clean.now
+	case h.merged != nil && a.Kind.Blocked():
+		ours.Ring = clean.now
 	}
 	if a.Since.Equal(last.theirs.Since) {
 		ours.Since = last.ours.Since

@@ -1,7 +1,6 @@
 package coordinator
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,7 +38,7 @@ func (r *rig) merge(s *session.Snapshot) (ring time.Time) {
 }
 
 func (r *rig) lose() {
-	r.Lose("build", time.Now(), errors.New("cut"))
+	r.SetHostOffline("build", time.Now(), errors.New("cut"))
 	r.pass(time.Minute)
 }
 
@@ -139,21 +138,15 @@ func TestAFarSnapshotIsNotTrusted(t *testing.T) {
 	})
 }
 
-func TestEveryIntentOnAFarSessionGoesToTheActor(t *testing.T) {
+func TestAFocusOnAHostsSessionSelectsIt(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.arrive(1)
 		r.AddHost("build")
 		r.merge(far(session.NeedsApproval))
-		var got []session.Op
-		r.act = func(_ context.Context, in session.Intent, _ *session.Session) (session.Result, error) {
-			got = append(got, in.Op)
-			return session.Result{}, nil
-		}
-		for _, op := range []session.Op{session.OpIgnore, session.OpMute, session.OpFocus} {
-			r.do(op, "a-1@build")
-		}
-		if r.merge(far(session.Running)); len(got) != 3 || r.Status().Selected != "a-1@build" {
-			t.Errorf("the actor got %v, and %s is selected", got, r.Status().Selected)
+		r.focus("a-1@build")
+		r.merge(far(session.Running))
+		if got := r.Status().Selected; got != "a-1@build" {
+			t.Errorf("%s is selected", got)
 		}
 	})
 }

@@ -12,9 +12,10 @@ import (
 
 const (
 	// Each waiting question holds a connection, of which the control socket has only so many.
-	maxQuestions, maxQuestionsEach = 32, 4
-	// loneAsker is the provider of a session that stands for a question whose asker has none.
-	loneAsker = "question"
+	maxQuestions     = 32
+	maxQuestionsEach = 4
+	// questionProvider is the provider of a session that stands for a question whose asker has none.
+	questionProvider = "question"
 )
 
 var (
@@ -22,14 +23,14 @@ var (
 	errInterrupted = errors.New("the question was withdrawn, because its turn was interrupted")
 )
 
-// question waits in its asker's row. No edition holds it, so nothing that follows the coordinator can show or store it.
+// question waits in its asker's row. No revision holds it, so nothing that follows the coordinator can show or store it.
 type question struct {
 	peek  session.Peek
 	at    time.Time
-	ended chan ending // takes the one ending without blocking
+	ended chan outcome // takes the one outcome without blocking
 }
 
-type ending struct {
+type outcome struct {
 	reply session.Reply
 	err   error
 }
@@ -41,11 +42,12 @@ func (c *Coordinator) Ask(ctx context.Context, asker string, q session.Question)
 	if err != nil {
 		return session.Reply{}, err
 	}
-	asked := &question{peek: session.Peek{Text: q.Text, Question: true}, ended: make(chan ending, 1)}
+	asked := &question{peek: session.Peek{Text: q.Text, Question: true}, ended: make(chan outcome, 1)}
 	for _, label := range q.Options {
 		asked.peek.Options = append(asked.peek.Options, session.Option{Label: label})
 	}
-	if err := c.call(func(s *state, now time.Time) error { return s.ask(asker, asked, now) }); err != nil {
+	err = c.call(func(s *state, now time.Time) error { return s.ask(asker, asked, now) })
+	if err != nil {
 		return session.Reply{}, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, q.Timeout, fmt.Errorf("nobody answered within %s", q.Timeout))
@@ -57,17 +59,18 @@ func (c *Coordinator) Ask(ctx context.Context, asker string, q session.Question)
 	case <-ctx.Done():
 	}
 	// An answer that came first stands: the person has been told that it was taken.
-	if err := c.call(func(s *state, now time.Time) error {
-		s.settle(asked, ending{err: context.Cause(ctx)}, now)
+	err = c.call(func(s *state, now time.Time) error {
+		s.endQuestion(asked, outcome{err: context.Cause(ctx)}, now)
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return session.Reply{}, err
 	}
 	e := <-asked.ended
 	return e.reply, e.err
 }
 
-func (t *table) ask(id string, q *question, now time.Time) (err error) {
+func (t *table) ask(id string, q *question, now time.Time) error {
 	waiting := 0
 	for _, r := range t.rows {
 		waiting += len(r.questions)
@@ -76,24 +79,33 @@ func (t *table) ask(id string, q *question, now time.Time) (err error) {
 		return fmt.Errorf("%d questions wait in the inbox already; ask when some are answered", waiting)
 	}
 	t.asked++
-	q.at, q.peek.Fingerprint = now, fmt.Sprint(now.UnixNano(), "-", t.asked)
-	var r *row
-	if id == "" {
-		r = t.admit(session.Key{Host: session.Local, Thread: q.peek.Fingerprint}, session.Place{Provider: loneAsker}, now)
-		r.lone, r.facts.Title = true, "in the inbox"
-	} else if r, err = t.find(id); err != nil {
+	q.at = now
+	q.peek.Fingerprint = fmt.Sprint(now.UnixNano(), "-", t.asked)
+	r, err := t.askerRow(id, q, now)
+	if err != nil {
 		return err
 	}
 	if len(r.questions) >= maxQuestionsEach {
 		return fmt.Errorf("%s has %d questions in the inbox already; ask when one is answered", id, len(r.questions))
 	}
 	r.questions = append(r.questions, q)
-	r.judge(now)
+	r.resolve(now)
 	return nil
 }
 
-// settle ends a question, unless it has ended.
-func (t *table) settle(q *question, e ending, now time.Time) {
+// askerRow returns the row of the session with the given id, or with none, a new one for the question alone.
+func (t *table) askerRow(id string, q *question, now time.Time) (*row, error) {
+	if id != "" {
+		return t.find(id)
+	}
+	r := t.add(session.Key{Host: session.Local, Thread: q.peek.Fingerprint}, session.Place{Provider: questionProvider}, now)
+	r.questionOnly = true
+	r.facts.Title = "in the inbox"
+	return r, nil
+}
+
+// endQuestion gives a question its outcome, unless it has one.
+func (t *table) endQuestion(q *question, e outcome, now time.Time) {
 	i := slices.IndexFunc(t.rows, func(r *row) bool { return slices.Contains(r.questions, q) })
 	if i < 0 {
 		return
@@ -101,24 +113,25 @@ func (t *table) settle(q *question, e ending, now time.Time) {
 	r := t.rows[i]
 	r.questions = slices.DeleteFunc(r.questions, func(other *question) bool { return other == q })
 	q.ended <- e
-	if r.judge(now); r.lone {
+	r.resolve(now)
+	if r.questionOnly {
 		t.remove(r, now)
 	}
 }
 
 func (r *row) withdraw(why error) {
 	for _, q := range r.questions {
-		q.ended <- ending{err: why}
+		q.ended <- outcome{err: why}
 	}
 	r.questions = nil
 }
 
 // withQuestions returns the verdict once the row's questions are counted. A dialog of the CLI's own comes first.
 func (r *row) withQuestions(v session.Verdict) session.Verdict {
-	if r.unasked == session.Running && v.State == session.Idle { // some CLIs leave a command running when they are interrupted
+	if r.agentState == session.Running && v.State == session.Idle { // some CLIs leave a command running when they are interrupted
 		r.withdraw(errInterrupted)
 	}
-	r.unasked = v.State
+	r.agentState = v.State
 	if !r.asks() {
 		return v
 	}
@@ -126,7 +139,7 @@ func (r *row) withQuestions(v session.Verdict) session.Verdict {
 }
 
 // asks reports whether it is a question that the session waits on.
-func (r *row) asks() bool { return len(r.questions) > 0 && !r.unasked.Blocked() }
+func (r *row) asks() bool { return len(r.questions) > 0 && !r.agentState.Blocked() }
 
 // Question returns the oldest question that the session waits on.
 func (c *Coordinator) Question(id string) (peek session.Peek, err error) {
@@ -151,10 +164,13 @@ func (c *Coordinator) Reply(by session.Caller, a session.Answer) (picked session
 			return session.ErrSwapped
 		}
 		q := r.questions[0]
-		if picked, err = q.peek.Pick(a); err == nil {
-			s.settle(q, ending{reply: session.Reply{Option: a.Option, Label: picked.Label, Human: by.Person, By: by.String()}}, now)
+		picked, err = q.peek.Pick(a)
+		if err != nil {
+			return err
 		}
-		return err
+		reply := session.Reply{Option: a.Option, Label: picked.Label, Human: by.Person, By: by.String()}
+		s.endQuestion(q, outcome{reply: reply}, now)
+		return nil
 	})
 	return picked, err
 }

@@ -114,7 +114,7 @@ func TestQuestionsAreLimitedAndNeedNoSession(t *testing.T) {
 	inRig(t, func(r *rig) {
 		outcome := r.ask(r.t.Context(), "", "Which?")
 		r.alerts("question-1:needs_input!")
-		if got := r.Status().Sessions[0].Provider; got != loneAsker {
+		if got := r.Status().Sessions[0].Provider; got != questionProvider {
 			t.Errorf("its provider is %q", got)
 		}
 		r.reply(r.pick("question-1", 1), nil)
@@ -133,8 +133,8 @@ func TestQuestionsAreLimitedAndNeedNoSession(t *testing.T) {
 	})
 }
 
-func (r *rig) snooze(length string) error {
-	_, err := r.Do(r.t.Context(), session.Intent{Op: session.OpSnooze, Target: "a-1", Text: length})
+func (r *rig) snooze(length time.Duration) error {
+	_, err := r.Snooze("a-1", length)
 	return err
 }
 
@@ -144,12 +144,12 @@ func TestASnoozedAlertComesBackAfterARestartAndHidesNoOther(t *testing.T) {
 			rings := fmt.Sprint("a-1:", state, "!")
 			r.arrive(1)
 			r.report(1, session.Running)
-			if r.snooze("15m") == nil {
+			if r.snooze(15*time.Minute) == nil {
 				r.t.Error("it snoozed no alert")
 			}
 			since := r.report(1, state)
 			r.alerts(rings)
-			if r.snooze("25h") == nil || r.snooze("soon") == nil || r.snooze("15m") != nil {
+			if r.snooze(25*time.Hour) == nil || r.snooze(0) == nil || r.snooze(15*time.Minute) != nil {
 				r.t.Error("it took the wrong times")
 			}
 			r.alerts("")
@@ -161,7 +161,7 @@ func TestASnoozedAlertComesBackAfterARestartAndHidesNoOther(t *testing.T) {
 			r.pass(time.Minute)
 			r.alerts(rings)
 
-			_ = r.snooze("15m") // the alert is there
+			_ = r.snooze(15 * time.Minute) // the alert is there
 			r.report(1, session.Running)
 			r.pass(time.Second)
 			r.report(1, state)
@@ -175,7 +175,7 @@ func TestASnoozeHidesNoDialogThatOnlyTheScreenTellsOf(t *testing.T) {
 		r.arrive(1)
 		r.claim(1, session.Screen, approval, time.Now())
 		r.alerts("a-1:needs_approval!")
-		_ = r.snooze("15m") // the alert is there
+		_ = r.snooze(15 * time.Minute) // the alert is there
 		r.alerts("")
 		r.claim(1, session.Screen, approval, time.Now())
 		r.alerts("a-1:needs_approval!")

@@ -23,10 +23,7 @@ func (t *table) list() ([]session.Session, []session.Alert) {
 	alerts := []session.Alert{}
 	for i, r := range t.rows {
 		sessions[i] = r.session()
-		if a, ok := r.tracker.Alert(r.id); ok && (r.place.DelegatedBy == "" || a.Kind.Blocked()) {
-			if r.seat.Muted {
-				a.Ring, a.Hushed = time.Time{}, true
-			}
+		if a, ok := r.alert(); ok {
 			alerts = append(alerts, a)
 		}
 	}
@@ -36,20 +33,51 @@ func (t *table) list() ([]session.Session, []session.Alert) {
 	return sessions, alerts
 }
 
+// alert returns the row's alert. Of a task that an agent started, the person hears only if it is blocked.
+func (r *row) alert() (session.Alert, bool) {
+	a, ok := r.tracker.Alert(r.id)
+	forAgent := r.place.DelegatedBy != "" && !a.Kind.Blocked()
+	if !ok || forAgent {
+		return session.Alert{}, false
+	}
+	if r.record.Muted {
+		a.Ring = time.Time{}
+		a.Hushed = true
+	}
+	return a, true
+}
+
+// workingDir returns where the agent works. The branch is known only for its process's own folder.
+func (r *row) workingDir() (dir, branch string) {
+	if r.facts.Folder != "" && r.facts.Folder != r.place.Dir {
+		return r.facts.Folder, ""
+	}
+	return r.place.Dir, r.place.Branch
+}
+
 func (r *row) session() session.Session {
 	s := session.Session{
-		ID: r.id, Key: r.seat.Key, Place: r.place, Facts: r.facts, Outbox: r.outbox,
-		State: r.verdict.State, Source: r.verdict.Source, Since: r.tracker.Since,
+		ID:       r.id,
+		Key:      r.record.Key,
+		Place:    r.place,
+		Facts:    r.facts,
+		Outbox:   r.outbox,
+		Name:     r.record.Name,
+		Muted:    r.record.Muted,
+		State:    r.verdict.State,
 		Activity: session.Printable(r.verdict.Tool, maxName),
+		Source:   r.verdict.Source,
+		Since:    r.tracker.Since,
+		Asks:     r.asks(),
+		Snoozed:  r.tracker.Snoozed(),
 	}
-	s.Name, s.Muted, s.Asks, s.Snoozed = r.seat.Name, r.seat.Muted, r.asks(), r.tracker.Snoozed()
-	if s.QuietSince, s.QuietRing = r.tracker.Quiet(); s.Muted || s.DelegatedBy != "" {
+	s.Dir, s.Branch = r.workingDir()
+	s.QuietSince, s.QuietRing = r.tracker.Quiet()
+	if s.Muted || s.DelegatedBy != "" {
 		s.QuietRing = time.Time{}
 	}
-	if s.Folder != "" && s.Folder != s.Dir {
-		s.Dir, s.Branch = s.Folder, ""
-	}
-	if id := ownID().FindStringSubmatch(s.Window); id != nil && id[1] == s.Provider { // AgentDeck named it
+	asID := sessionID().FindStringSubmatch(s.Window)
+	if asID != nil && asID[1] == s.Provider { // AgentDeck named the window
 		s.Window = ""
 	}
 	s.Title = cmp.Or(s.Name, session.Printable(s.Title, maxTitle), session.Printable(s.Window, maxTitle))
@@ -57,7 +85,7 @@ func (r *row) session() session.Session {
 	s.Recorded = time.Time{} // it moves with every record, and would wake followers for nothing
 	s.Can = s.Offers()
 	if r.ended() {
-		asEnded(&s)
+		markEnded(&s)
 	}
 	return s
 }
@@ -66,7 +94,8 @@ func (r *row) session() session.Session {
 func nameByFolder(sessions []session.Session) {
 	namesakes := map[string][]*session.Session{}
 	for i := range sessions {
-		if s := &sessions[i]; s.Title == "" && s.Dir != "" {
+		s := &sessions[i]
+		if s.Title == "" && s.Dir != "" {
 			s.Title = session.PrintablePath(filepath.Base(s.Dir))
 			namesakes[s.Title] = append(namesakes[s.Title], s)
 		}

@@ -6,21 +6,24 @@ import (
 	"time"
 
 	"agentdeck/core/attention"
+	"agentdeck/core/history"
 	"agentdeck/core/session"
 )
 
-// launcherLife is how soon a process with no evidence must end for its number to be free at once.
-const launcherLife = 30 * time.Second
+// maxLauncherLife is how soon a process with no evidence must end for its number to be free at once.
+const maxLauncherLife = 30 * time.Second
 
 // table is the sessions and their alerts.
 type table struct {
-	rows    []*row // in order of arrival
-	resting []Seat
-	asked   int // counts the questions
+	rows     []*row   // in order of arrival
+	reserved []Record // of sessions that are not listed, and whose ids are not free yet
+	asked    int      // counts the questions
+	timeline *history.Timeline
 }
 
+// row is one listed session.
 type row struct {
-	seat     Seat
+	record   Record
 	id       string
 	place    session.Place
 	facts    session.Facts
@@ -28,69 +31,73 @@ type row struct {
 	evidence session.Evidence
 	verdict  session.Verdict
 	tracker  attention.Tracker
-	spoke    bool      // it has had a known state
+	timeline *history.Timeline
 	due      time.Time // when time alone may change its verdict or alert
 
-	lastKnown session.State // its latest state other than unknown, questions aside
-	worked    bool          // it has been seen to run, or to call a tool
-	rested    bool          // it has been seen at rest
-	recorded  bool          // its CLI keeps records, which would show a turn
+	lastKnown     session.State // its latest state other than unknown, questions aside
+	hadState      bool          // it has had a known state
+	worked        bool          // it has been seen to run, or to call a tool
+	rested        bool          // it has been seen at rest
+	hasTranscript bool          // its CLI keeps records, which would show a turn
 
-	questions []*question   // oldest first
-	unasked   session.State // what its state would be without them
-	lone      bool          // it stands for its one question, and no agent
-}
-
-func (r *row) remembered() Seat {
-	s := r.seat
-	s.Attention, s.Said = r.tracker.Memory, session.Claim{}
-	if claims := r.evidence.Claims(); len(claims) > 0 && claims[0].Once {
-		s.Said = claims[0]
-	}
-	return s
+	questions    []*question   // oldest first
+	agentState   session.State // what its state would be without them
+	questionOnly bool          // it stands for its one question, and no agent
 }
 
 func (t *table) find(id string) (*row, error) {
-	if i := slices.IndexFunc(t.rows, func(r *row) bool { return r.id == id }); i >= 0 {
-		return t.rows[i], nil
+	for _, r := range t.rows {
+		if r.id == id {
+			return r, nil
+		}
 	}
-	if own, host := session.SplitID(id); host != "" {
+	own, host := session.SplitID(id)
+	if host != "" {
 		return nil, fmt.Errorf("that stays on %s; ask there about %s", host, own)
 	}
-	return nil, noSession(id)
+	return nil, session.NotFound(id)
 }
 
 func (t *table) apply(u session.Update, now time.Time) {
-	i := slices.IndexFunc(t.rows, func(r *row) bool { return r.seat.Key == u.Key })
-	if i < 0 && (u.Place == nil || u.Gone && !u.Died) {
-		return // late news of a session that is no longer listed
-	}
-	var r *row
-	if i < 0 {
-		r = t.admit(u.Key, *u.Place, now.Add(-time.Nanosecond)) // so that what happens now is news
-	} else {
-		r = t.rows[i]
+	r := t.rowFor(u, now)
+	if r == nil {
+		return
 	}
 	if u.Gone {
 		t.end(r, u, now)
 		return
 	}
 	if u.Place != nil {
-		r.seat.Ending = Ending{} // it was found again
-		t.vacate(*u.Place)
+		r.record.Ending = Ending{} // it was found again
+		t.releasePane(*u.Place)
 	}
 	r.apply(u, now)
 }
 
-func (t *table) admit(key session.Key, place session.Place, now time.Time) *row {
-	seat, known := t.seat(key, place.Provider, now)
+// rowFor returns the row that an update is about, and adds it if it is new.
+// It returns nil for late news of a session that is no longer listed.
+func (t *table) rowFor(u session.Update, now time.Time) *row {
+	for _, r := range t.rows {
+		if r.record.Key == u.Key {
+			return r
+		}
+	}
+	closed := u.Gone && !u.Died
+	if u.Place == nil || closed {
+		return nil
+	}
+	return t.add(u.Key, *u.Place, now.Add(-time.Nanosecond)) // so that what happens now is news
+}
+
+func (t *table) add(key session.Key, place session.Place, now time.Time) *row {
+	record, known := t.takeRecord(key, place.Provider, now)
 	seen := attention.Earliest(place.Seen, now)
-	r := &row{seat: seat, id: seat.ID(), place: place, tracker: attention.New(seen), spoke: known}
+	r := &row{record: record, id: record.ID(), place: place, tracker: attention.New(seen), timeline: t.timeline, hadState: known}
 	if known {
-		r.tracker = attention.Restore(seat.Attention, seen)
+		r.tracker = attention.Restore(record.Attention, seen)
 	}
 	at := len(t.rows)
-	for at > 0 && t.rows[at-1].seat.Arrived.After(seat.Arrived) {
+	for at > 0 && t.rows[at-1].record.Arrived.After(record.Arrived) {
 		at--
 	}
 	t.rows = slices.Insert(t.rows, at, r)
@@ -99,14 +106,17 @@ func (t *table) admit(key session.Key, place session.Place, now time.Time) *row 
 
 func (t *table) remove(r *row, now time.Time) {
 	t.rows = slices.DeleteFunc(t.rows, func(other *row) bool { return other == r })
+	t.timeline.End(r.record.historyKey(), r.verdict.State, now)
 	if r.ended() {
 		r.tracker.Ignore() // or the next run would list it again
 	}
-	if r.spoke || now.Sub(r.seat.Arrived) > launcherLife {
-		seat := r.remembered()
-		seat.Left = now
-		t.resting = append(t.resting, seat)
+	wasLauncher := !r.hadState && now.Sub(r.record.Arrived) <= maxLauncherLife
+	if wasLauncher {
+		return
 	}
+	record := r.currentRecord()
+	record.Left = now
+	t.reserved = append(t.reserved, record)
 }
 
 func (r *row) apply(u session.Update, now time.Time) {
@@ -114,7 +124,8 @@ func (r *row) apply(u session.Update, now time.Time) {
 		r.place = *u.Place
 	}
 	if u.Facts != nil {
-		r.facts, r.recorded = u.Facts.Sound(), true
+		r.facts = u.Facts.Sound()
+		r.hasTranscript = true
 	}
 	if u.Outbox != nil {
 		r.outbox = *u.Outbox
@@ -129,36 +140,42 @@ func (r *row) apply(u session.Update, now time.Time) {
 			r.evidence.Stirred = at
 		}
 	}
-	r.judge(now)
+	r.resolve(now)
 }
 
-func (r *row) judge(now time.Time) {
+// resolve ranks the evidence again, and passes the verdict on to the alert tracker and the timeline.
+func (r *row) resolve(now time.Time) {
 	var recheck time.Time
 	r.verdict, recheck = r.evidence.Resolve(now)
 	if r.place.Suspended {
 		r.verdict = session.Verdict{Source: session.Detect, Decider: session.Detect, Reason: "the process is stopped, so its claims are void"}
 	}
 	if r.ended() {
-		r.verdict, recheck = r.seat.Ending.verdict(), time.Time{}
+		r.verdict = r.record.Ending.verdict()
+		recheck = time.Time{}
 	}
-	if state := r.verdict.State; state != session.Unknown {
+	state := r.verdict.State
+	if state != session.Unknown {
 		r.lastKnown = state
 		r.worked = r.worked || state == session.Running || r.verdict.Tool != ""
 		r.rested = r.rested || session.AtRest.Has(state)
 	}
 	r.verdict = r.withQuestions(r.verdict)
-	r.spoke = r.spoke || r.verdict.State != session.Unknown
-	r.due = attention.Earliest(recheck, r.tracker.Observe(r.verdict, r.facts.Recorded, now))
+	r.hadState = r.hadState || r.verdict.State != session.Unknown
+	alertDue := r.tracker.Observe(r.verdict, r.facts.Recorded, now)
+	r.due = attention.Earliest(recheck, alertDue)
+	r.publishTransition(now)
 }
 
-// advance judges the rows that are due, and returns when the next one is, or zero.
+// advance resolves the rows that are due, and returns when the next one is, or zero.
 func (t *table) advance(now time.Time) (next time.Time) {
 	t.dropSeen(now)
 	for _, r := range t.rows {
 		if !r.due.IsZero() && !now.Before(r.due) {
-			r.judge(now)
+			r.resolve(now)
 		}
 		next = attention.Earliest(next, r.due)
 	}
-	return next
+	checkpoint := t.timeline.Advance(now)
+	return attention.Earliest(next, checkpoint)
 }

@@ -11,12 +11,17 @@ import (
 	"agentdeck/core/session"
 )
 
-// Deck is all that a window, tray or board sees of AgentDeck, whether in
-// process or over a connection.
-type Deck interface {
+// Follower is the part of a [Deck] that only shows.
+type Follower interface {
 	// Follow yields the status now and after each change. A slow reader skips
 	// to the newest. It ends with ctx, or after yielding an error.
 	Follow(ctx context.Context) iter.Seq2[Status, error]
+}
+
+// Deck is all that a window, tray or board sees of AgentDeck, whether in
+// process or over a connection.
+type Deck interface {
+	Follower
 	// Frames is like Follow, but draws too, and also yields when only the picture moves.
 	Frames(ctx context.Context) iter.Seq2[View, error]
 	// Press works a button. A press that does nothing is no error.

@@ -18,8 +18,11 @@ type Timeline struct {
 	resumed, told time.Time
 }
 
-// NewTimeline returns a timeline that writes to feed.
+// NewTimeline returns a timeline that writes to feed, or nil if feed is.
 func NewTimeline(feed *Feed) *Timeline {
+	if feed == nil {
+		return nil
+	}
 	return &Timeline{feed: feed, latest: map[string]Transition{}, offline: map[string]bool{}}
 }
 
@@ -40,6 +43,8 @@ func (t *Timeline) Observe(o Observation, now time.Time) {
 	next := Transition{Kind: Changed, At: now, Session: o.Session, State: o.State, Reading: o.Reading}
 	last, started := t.latest[o.Session.Key]
 	switch {
+	case !started && o.State == session.Unknown && o.Reading.Known == 0:
+		return // it may only be the launcher of an agent
 	case !started:
 		next.Kind = Started
 	case last.Session == o.Session && last.State == o.State && last.Reading.Same(o.Reading):
@@ -53,8 +58,8 @@ func (t *Timeline) Observe(o Observation, now time.Time) {
 	t.put(next, now)
 }
 
-// End publishes the end of a session, unless it has not started or has ended.
-func (t *Timeline) End(key string, now time.Time) {
+// End publishes the end of a session in its last state, unless it has not started or has ended.
+func (t *Timeline) End(key string, state session.State, now time.Time) {
 	if t == nil {
 		return
 	}
@@ -63,7 +68,9 @@ func (t *Timeline) End(key string, now time.Time) {
 		return
 	}
 	delete(t.latest, key)
-	last.Kind, last.At = Ended, now
+	last.Kind = Ended
+	last.State = state
+	last.At = now
 	t.put(last, now)
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Run follows the deck until it or ctx ends. It reports how each attempt went, and nil when none is needed.
-func Run(ctx context.Context, d deck.Deck, report func(error)) {
+func Run(ctx context.Context, d deck.Follower, report func(error)) {
 	release := func() {}
 	held := false
 	defer func() { release() }()

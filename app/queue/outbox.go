@@ -1,4 +1,4 @@
-package control
+package queue
 
 import (
 	"encoding/json"
@@ -36,13 +36,13 @@ type outbox struct {
 
 // prompt is a file of the outbox. It is held whole, so that a file that is deleted can be written again.
 type prompt struct {
-	letter
+	contents
 	at   int64 // nanoseconds since 1970, and unique
 	sent bool
 }
 
-// letter is what a file holds.
-type letter struct {
+// contents is what a file holds.
+type contents struct {
 	// ID only names the session in messages: a prompt binds to the rest.
 	ID       string `json:"id"`
 	PID      int    `json:"pid"`
@@ -52,8 +52,8 @@ type letter struct {
 	Text     string `json:"text"`
 }
 
-func (l letter) key() session.Key {
-	return session.Key{Host: session.Local, PID: l.PID, Start: l.Start, Thread: l.Thread}
+func (c contents) key() session.Key {
+	return session.Key{Host: session.Local, PID: c.PID, Start: c.Start, Thread: c.Thread}
 }
 
 // openOutbox reads dir. It is usable even with an error, which names each file that was left alone.
@@ -63,20 +63,23 @@ func openOutbox(dir string) (*outbox, error) {
 	if errors.Is(err, os.ErrNotExist) {
 		return o, nil
 	}
+	problems := []error{err}
 	for _, file := range files {
 		ext := filepath.Ext(file.Name())
-		at, notOurs := strconv.ParseInt(strings.TrimSuffix(file.Name(), ext), 10, 64)
-		if notOurs != nil {
-			continue
+		at, err := strconv.ParseInt(strings.TrimSuffix(file.Name(), ext), 10, 64)
+		if err != nil {
+			continue // not a file of ours
 		}
 		p := prompt{at: at, sent: ext == sentExt}
-		l, unreadable := o.read(p)
-		if err = errors.Join(err, unreadable); unreadable == nil {
-			p.letter = l
-			o.prompts, o.last = append(o.prompts, p), at
+		p.contents, err = o.read(p)
+		if err != nil {
+			problems = append(problems, err)
+			continue
 		}
+		o.prompts = append(o.prompts, p)
+		o.last = at
 	}
-	return o, err
+	return o, errors.Join(problems...)
 }
 
 func (o *outbox) path(p prompt) string {
@@ -87,12 +90,16 @@ func (o *outbox) path(p prompt) string {
 	return name + queuedExt
 }
 
-func (o *outbox) read(p prompt) (l letter, err error) {
+func (o *outbox) read(p prompt) (contents, error) {
 	data, err := os.ReadFile(o.path(p))
-	if err == nil && json.Unmarshal(data, &l) != nil {
-		err = fmt.Errorf("the prompt in %s is damaged, and will not be sent; remove the file", o.path(p))
+	if err != nil {
+		return contents{}, err
 	}
-	return l, err
+	var c contents
+	if err := json.Unmarshal(data, &c); err != nil {
+		return contents{}, fmt.Errorf("the prompt in %s is damaged, and will not be sent; remove the file", o.path(p))
+	}
+	return c, nil
 }
 
 func (o *outbox) nowLocked() int64 {
@@ -105,12 +112,16 @@ func (o *outbox) nowLocked() int64 {
 
 // add stores a prompt at the end of the session's queue.
 func (o *outbox) add(s *session.Session, text string, isContinue bool) (prompt, error) {
-	if queued, _ := o.of(s.Key); len(queued) >= maxQueued {
+	queued, _ := o.of(s.Key)
+	if len(queued) >= maxQueued {
 		return prompt{}, fmt.Errorf("%s has %d prompts queued, which is the most", s.ID, maxQueued)
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	p := prompt{letter: letter{s.ID, s.PID, s.Start, s.Thread, isContinue, text}, at: o.nowLocked()}
+	p := prompt{
+		contents: contents{ID: s.ID, PID: s.PID, Start: s.Start, Thread: s.Thread, Continue: isContinue, Text: text},
+		at:       o.nowLocked(),
+	}
 	if err := o.write(p); err != nil {
 		return p, fmt.Errorf("cannot store the prompt: %w", err)
 	}
@@ -126,15 +137,18 @@ func (o *outbox) write(p prompt) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(json.NewEncoder(file).Encode(p.letter), file.Sync(), file.Close()); err != nil {
+	writeErr := json.NewEncoder(file).Encode(p.contents)
+	syncErr := file.Sync()
+	closeErr := file.Close()
+	err = errors.Join(writeErr, syncErr, closeErr)
+	if err != nil {
 		_ = os.Remove(file.Name()) // the first failure is the one to tell
 	}
 	return err
 }
 
-// RestoreQueues writes each prompt again whose file has been deleted, and reports whether there was one.
-func (r *Router) RestoreQueues() (missing bool, _ error) {
-	o := r.outbox
+// restore writes each prompt again whose file has been deleted, and reports whether there was one.
+func (o *outbox) restore() (missing bool, _ error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, p := range o.prompts {
@@ -152,7 +166,7 @@ func (r *Router) RestoreQueues() (missing bool, _ error) {
 // markSent moves a prompt out of the queue, before anything is sent: a crash then leaves it unconfirmed.
 func (o *outbox) markSent(p prompt) (prompt, error) {
 	o.mu.Lock()
-	sent := prompt{p.letter, o.nowLocked(), true}
+	sent := prompt{contents: p.contents, at: o.nowLocked(), sent: true}
 	o.mu.Unlock()
 	return sent, o.move(p, sent)
 }
@@ -167,7 +181,8 @@ func (o *outbox) move(from, to prompt) error {
 	if err != nil {
 		return fmt.Errorf("cannot update the queue: %w", err)
 	}
-	if i := slices.Index(o.prompts, from); i >= 0 {
+	i := slices.Index(o.prompts, from)
+	if i >= 0 {
 		o.prompts[i] = to
 	}
 	return nil
@@ -179,7 +194,8 @@ func (o *outbox) remove(prompts ...prompt) (err error) {
 	defer o.mu.Unlock()
 	o.prompts = slices.DeleteFunc(o.prompts, func(p prompt) bool { return slices.Contains(prompts, p) })
 	for _, p := range prompts {
-		if failed := os.Remove(o.path(p)); !errors.Is(failed, os.ErrNotExist) {
+		failed := os.Remove(o.path(p))
+		if !errors.Is(failed, os.ErrNotExist) {
 			err = errors.Join(err, failed)
 		}
 	}

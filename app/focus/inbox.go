@@ -1,8 +1,9 @@
-package control
+package focus
 
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"sync"
 
@@ -42,13 +43,14 @@ func (all *inboxes) list() []*inbox {
 }
 
 // AwaitQuestion is called for the inbox that runs as pid. It returns the id of a session once a Focus has brought the inbox forward for it.
-func (r *Router) AwaitQuestion(ctx context.Context, pid int) (string, error) {
+func (f *Focuser) AwaitQuestion(ctx context.Context, pid int) (string, error) {
 	terminal, err := viewer.TerminalOf(pid)
 	if err != nil {
 		return "", err
 	}
 	i := &inbox{terminal: terminal, show: make(chan string, 1)}
-	defer r.inboxes.add(i)()
+	remove := f.inboxes.add(i)
+	defer remove()
 	select {
 	case id := <-i.show:
 		return id, nil
@@ -59,9 +61,9 @@ func (r *Router) AwaitQuestion(ctx context.Context, pid int) (string, error) {
 
 // focusQuestion goes to where the session's question can be answered: an inbox
 // that is open, or else a new one, beside the session's pane or in a new terminal.
-func (r *Router) focusQuestion(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
-	for _, i := range slices.Backward(r.inboxes.list()) {
-		result, err := r.focus(ctx, i.terminal, afar)
+func (f *Focuser) focusQuestion(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+	for _, i := range slices.Backward(f.inboxes.list()) {
+		result, err := f.focusTerminal(ctx, i.terminal, afar)
 		if err != nil {
 			continue
 		}
@@ -71,15 +73,15 @@ func (r *Router) focusQuestion(ctx context.Context, s *session.Session, afar boo
 		}
 		return result, nil
 	}
-	result, err := r.openInbox(ctx, s, afar)
+	result, err := f.openInbox(ctx, s, afar)
 	if err != nil {
 		return result, fmt.Errorf("answer %s in agentdeck inbox, which cannot be opened: %w", s.ID, err)
 	}
 	return result, nil
 }
 
-func (r *Router) openInbox(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
-	program, err := r.Program()
+func (f *Focuser) openInbox(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+	program, err := os.Executable()
 	if err != nil {
 		return session.Result{}, err
 	}
@@ -90,7 +92,7 @@ func (r *Router) openInbox(ctx context.Context, s *session.Session, afar bool) (
 		if err != nil {
 			return session.Result{}, err
 		}
-		return r.focus(ctx, terminal, afar)
+		return f.focusTerminal(ctx, terminal, afar)
 	case afar:
 		return session.Result{}, emulator.ErrNoDesktop
 	}

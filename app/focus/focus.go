@@ -1,4 +1,5 @@
-package control
+// Package focus takes the person to a session: its pane, its window, or the inbox that has its question.
+package focus
 
 import (
 	"context"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/emulator"
@@ -18,17 +20,33 @@ import (
 )
 
 const (
-	// attachWithin is how long a terminal that Focus opened has to attach.
-	attachWithin = 10 * time.Second
-	// commandWithin is how long focus.command may run.
-	commandWithin = 5 * time.Second
+	// attachTimeout is how long a terminal that Focus opened has to attach.
+	attachTimeout = 10 * time.Second
+	// commandTimeout is how long focus.command may run.
+	commandTimeout = 5 * time.Second
 )
 
-// SetFocusCommand sets the program and arguments that Focus tries first to raise a window.
-func (r *Router) SetFocusCommand(words []string) { r.focusCommand.Store(&words) }
+// Focuser carries out Focus for this machine's sessions. It is safe for concurrent use.
+type Focuser struct {
+	command func() []string
+	inboxes inboxes
+}
 
-// focus opens and raises no window for a person who is afar.
-func (r *Router) focus(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+// New returns a focuser. command gives the program and arguments that are tried first to raise a window, if any.
+func New(command func() []string) *Focuser { return &Focuser{command: command} }
+
+// Focus goes to a session. It opens and raises no window for a person who is afar, at another machine.
+func (f *Focuser) Focus(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+	if s.Asks {
+		return f.focusQuestion(ctx, s, afar)
+	}
+	if err := s.Check(session.OpFocus); err != nil {
+		return session.Result{}, err
+	}
+	return f.focusTerminal(ctx, s, afar)
+}
+
+func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
 	terminal, err := viewer.Select(ctx, multiplexer.Kinds(), s)
 	if err != nil && s.Ended { // no failure, so that it counts as seen
 		return session.Result{Message: "It has ended; its terminal is gone"}, nil
@@ -36,22 +54,23 @@ func (r *Router) focus(ctx context.Context, s *session.Session, afar bool) (sess
 	if err != nil {
 		return session.Result{}, err
 	}
-	result, viewers := onlyPane(""), viewer.List(ctx, s)
+	viewers := viewer.List(ctx, s)
+	result := onlyPane("")
 	if !afar {
-		result, err = r.show(ctx, s, terminal)
+		result, err = f.show(ctx, s, terminal)
 	}
 	if err != nil && viewers.OverSSH() { // the machine at the other end may yet raise it
-		result, err = session.Result{Message: "Its terminal is on another machine"}, nil
+		return session.Result{Message: "Its terminal is on another machine", Viewers: viewers}, nil
 	}
 	result.Viewers = viewers
 	return result, err
 }
 
-func (r *Router) show(ctx context.Context, s *session.Session, terminal *session.Terminal) (session.Result, error) {
+func (f *Focuser) show(ctx context.Context, s *session.Session, terminal *session.Terminal) (session.Result, error) {
 	if terminal == nil {
-		return r.attach(ctx, s), nil
+		return f.attach(ctx, s), nil
 	}
-	err := r.Raise(ctx, s, *terminal)
+	err := f.Raise(ctx, s, *terminal)
 	switch {
 	case err == nil:
 		return session.Result{Message: "Focused", Reached: session.ReachedWindow}, nil
@@ -69,41 +88,50 @@ func onlyPane(why string) session.Result {
 }
 
 // attach opens a terminal on the session's pane.
-func (r *Router) attach(ctx context.Context, s *session.Session) session.Result {
+func (f *Focuser) attach(ctx context.Context, s *session.Session) session.Result {
 	command, err := multiplexer.AttachCommand(s)
 	if err == nil {
 		err = emulator.Open(command...)
 	}
 	if errors.Is(err, emulator.ErrNoDesktop) {
 		return onlyPane("; tmux is not attached")
-	} else if err != nil {
+	}
+	if err != nil {
 		return onlyPane("; " + err.Error())
 	}
-	for began := time.Now(); time.Since(began) < attachWithin && ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-		if terminal, _ := viewer.Select(ctx, multiplexer.Kinds(), s); terminal != nil { // an error is no terminal
-			_ = r.Raise(ctx, s, *terminal) // a new window is in front unless the desktop objects
+	deadline := time.Now().Add(attachTimeout)
+	for time.Now().Before(deadline) {
+		terminal, _ := viewer.Select(ctx, multiplexer.Kinds(), s) // an error is no terminal
+		if terminal != nil {
+			_ = f.Raise(ctx, s, *terminal) // a new window is in front unless the desktop objects
 			return session.Result{Message: "Terminal opened", Reached: session.ReachedWindow}
+		}
+		if err := wake.Sleep(ctx, 100*time.Millisecond); err != nil {
+			break
 		}
 	}
 	return onlyPane("; the terminal that was opened did not attach")
 }
 
 // Raise tries the person's command, and then the desktops that are known.
-func (r *Router) Raise(ctx context.Context, s *session.Session, t session.Terminal) error {
-	words := r.focusCommand.Load()
-	if words == nil || len(*words) == 0 {
+func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Terminal) error {
+	words := f.command()
+	if len(words) == 0 {
 		return raise.Window(ctx, t)
 	}
-	err := runFocusCommand(ctx, *words, s, t)
-	if err != nil && raise.Window(ctx, t) != nil {
-		return fmt.Errorf("focus.command: %w", err)
+	commandErr := runFocusCommand(ctx, words, s, t)
+	if commandErr == nil {
+		return nil
+	}
+	if err := raise.Window(ctx, t); err != nil {
+		return fmt.Errorf("focus.command: %w", commandErr)
 	}
 	return nil
 }
 
 // runFocusCommand passes all data in the environment, where none of it can become script.
 func runFocusCommand(ctx context.Context, words []string, s *session.Session, t session.Terminal) error {
-	ctx, cancel := context.WithTimeout(ctx, commandWithin)
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Env = append(os.Environ(),

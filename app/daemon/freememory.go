@@ -5,22 +5,23 @@ import (
 	"runtime"
 	"runtime/debug"
 	"time"
+
+	"agentdeck/core/wake"
 )
 
-// tidy gives back the memory that the start used, which an idle program would hold for minutes.
+// freeStartupMemory gives back the memory that the start used, which an idle program would hold for minutes.
 // The start is over once two seconds pass with little allocated, or after half a minute.
-func tidy(ctx context.Context) {
+func freeStartupMemory(ctx context.Context) {
 	const little = 1 << 20
 	var stats runtime.MemStats
 	for range 15 {
 		before := stats.TotalAlloc
-		if runtime.ReadMemStats(&stats); stats.TotalAlloc-before < little {
+		runtime.ReadMemStats(&stats)
+		if stats.TotalAlloc-before < little {
 			break
 		}
-		select {
-		case <-ctx.Done():
+		if err := wake.Sleep(ctx, 2*time.Second); err != nil {
 			return
-		case <-time.After(2 * time.Second):
 		}
 	}
 	debug.FreeOSMemory()

@@ -1,4 +1,4 @@
-package control
+package focus
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/presence"
@@ -16,40 +17,47 @@ import (
 // Nothing tells us when the person turns to a pane, so we ask: soon after an
 // alert, when they are likeliest to, and then ever more rarely.
 const (
-	firstGlance = time.Second
-	lastGlance  = 30 * time.Second
+	firstCheck   = time.Second
+	longestCheck = 30 * time.Second
 )
 
-// WatchGaze ends the error and done alerts of sessions that the person is looking at, until ctx ends.
-func WatchGaze(ctx context.Context, c *coordinator.Coordinator) {
-	news := make(chan struct{}, 1)
-	go func() {
-		var known []session.Alert
-		for status := range c.Follow(ctx) {
-			if slices.ContainsFunc(status.Alerts, func(a session.Alert) bool { return !a.Kind.Blocked() && !slices.Contains(known, a) }) && len(news) == 0 {
-				news <- struct{}{}
-			}
-			known = status.Alerts
-		}
-	}()
+// ClearViewedAlerts ends the error and done alerts of sessions that the person is looking at, until ctx ends.
+func ClearViewedAlerts(ctx context.Context, c *coordinator.Coordinator) {
+	newAlert := wake.NewSignal()
+	go signalNewAlerts(ctx, c, newAlert)
+	waits := wake.NewBackoff(firstCheck, longestCheck)
 	var again <-chan time.Time
-	for wait := firstGlance; ; wait = min(2*wait, lastGlance) {
+	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-news:
-			wait = firstGlance
+		case <-newAlert:
+			waits.Reset()
 		case <-again:
 		}
 		again = nil
-		if glance(ctx, c) {
-			again = time.After(wait)
+		remaining := clearViewed(ctx, c)
+		if remaining {
+			again = time.After(waits.Next())
 		}
 	}
 }
 
-// glance reports whether an alert is left that a later look could end.
-func glance(ctx context.Context, c *coordinator.Coordinator) bool {
+// signalNewAlerts notifies at each error or done alert, until ctx ends.
+func signalNewAlerts(ctx context.Context, c *coordinator.Coordinator, signal wake.Signal) {
+	var known []session.Alert
+	for status := range c.Follow(ctx) {
+		for _, a := range status.Alerts {
+			if !a.Kind.Blocked() && !slices.Contains(known, a) {
+				signal.Notify()
+			}
+		}
+		known = status.Alerts
+	}
+}
+
+// clearViewed reports whether an alert is left that a later check could end.
+func clearViewed(ctx context.Context, c *coordinator.Coordinator) bool {
 	var done, seen []string
 	unread := 0
 	for _, a := range c.Status().Alerts {
@@ -79,7 +87,8 @@ func Viewed(ctx context.Context, c *coordinator.Coordinator, ids []string) []str
 func viewedSince(ctx context.Context, c *coordinator.Coordinator, ids []string, since time.Time) (viewed []string) {
 	var sessions []*session.Session
 	for _, id := range ids {
-		if s, err := c.Session(id); err == nil && s.Host == session.Local && s.Task == "" {
+		s, err := c.Session(id)
+		if err == nil && s.Host == session.Local && s.Task == "" {
 			sessions = append(sessions, s)
 		}
 	}

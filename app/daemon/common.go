@@ -1,0 +1,60 @@
+package daemon
+
+import (
+	"context"
+	"os"
+	"sync/atomic"
+
+	"agentdeck/app/config"
+	"agentdeck/app/preferences"
+	"agentdeck/app/store"
+	"agentdeck/core/coordinator"
+	"agentdeck/core/protocol"
+	"agentdeck/core/session"
+	"agentdeck/providers/caller"
+)
+
+// common is the parts that both [Run] and [Connect] have.
+type common struct {
+	Options
+	deck       *coordinator.Coordinator
+	store      *store.Store
+	prefs      *preferences.Preferences
+	foreground *caller.ForegroundLog // nil where no agents are watched
+	quit       context.CancelCauseFunc
+	settings   atomic.Pointer[config.Settings] // as they are in force
+}
+
+func newCommon(o Options, deck *coordinator.Coordinator, stored *store.Store, foreground *caller.ForegroundLog, quit context.CancelCauseFunc) *common {
+	return &common{Options: o, deck: deck, store: stored, prefs: preferences.New(stored, deck, o.Demo), foreground: foreground, quit: quit}
+}
+
+// problem shows and logs what is wrong with one part. A nil error clears it.
+func (c *common) problem(part string, err error) {
+	c.deck.SetProblem(part, err)
+	if err != nil {
+		c.Log.Warn(part, "error", err)
+	}
+}
+
+// identify says who is behind a process that calls on the control socket.
+func (c *common) identify(pid int) session.Caller {
+	if pid == os.Getpid() { // the app's own tray and window, whoever started it
+		return session.ThePerson()
+	}
+	s := c.settings.Load()
+	return caller.Identify(s.Catalog, pid, caller.Known{Sessions: c.deck.Status().Live(), Home: c.Paths.Home, Granted: s.Granted, Foreground: c.foreground})
+}
+
+// stop answers [protocol.Quit].
+func (c *common) stop(context.Context, protocol.None) (protocol.None, error) {
+	c.quit(protocol.ErrQuit)
+	return protocol.None{}, nil
+}
+
+// hotkeyProblem answers [protocol.HotkeyProblem].
+func (c *common) hotkeyProblem(_ context.Context, problem string) (protocol.None, error) {
+	const limit = 200
+	c.deck.Annotate(func(s *session.Snapshot) { s.HotkeyProblem = session.Printable(problem, limit) })
+	return protocol.None{}, nil
+}

@@ -1,0 +1,188 @@
+package daemon
+
+import (
+	"context"
+
+	"agentdeck/app/config"
+	"agentdeck/app/control"
+	"agentdeck/app/demo"
+	"agentdeck/app/fan"
+	"agentdeck/app/focus"
+	"agentdeck/app/inbox"
+	"agentdeck/app/integration"
+	"agentdeck/app/ledger"
+	"agentdeck/app/push"
+	"agentdeck/app/queue"
+	"agentdeck/app/remote"
+	"agentdeck/app/sessionlock"
+	"agentdeck/app/settings"
+	"agentdeck/app/store"
+	"agentdeck/app/task"
+	"agentdeck/app/workspace"
+	"agentdeck/core/attention"
+	"agentdeck/core/coordinator"
+	"agentdeck/providers/caller"
+	"agentdeck/providers/catalog"
+	"agentdeck/providers/discover"
+	"agentdeck/providers/tail"
+)
+
+// daemon is every part of a running coordinator.
+type daemon struct {
+	*common
+	agents
+	followers
+	files    *tail.Watcher
+	locks    *sessionlock.Locks
+	queue    *queue.Queue
+	control  *control.Controller
+	focuser  *focus.Focuser
+	cycle    *focus.Cycle
+	inbox    *inbox.Inbox
+	launcher *workspace.Launcher
+	tasks    *task.Runner
+	fans     *fan.Registry // nil in the demo
+	reloader *settings.Reloader
+}
+
+// agents is where the sessions come from: discovery, or in the demo, a script. The other is nil.
+type agents struct {
+	discovery *discover.Discovery
+	script    *demo.Script
+	// driver is whichever of the two there is.
+	driver interface {
+		queue.Sender
+		control.Agents
+		inbox.Screens
+	}
+	keepRelaySocket func(context.Context)
+}
+
+// followers are the parts that the settings start and stop.
+type followers struct {
+	bridge *bridge
+	board  *board
+	hosts  *remote.Hosts
+	push   *push.Targets
+}
+
+// newDaemon builds each part from those before it. None runs yet.
+func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context.CancelCauseFunc) (*daemon, error) {
+	var memory coordinator.Memory
+	var foreground *caller.ForegroundLog
+	if !o.Demo {
+		var err error
+		memory, err = loadMemory(stored)
+		if err != nil {
+			return nil, err
+		}
+		foreground = caller.ReadForegroundLog(o.Paths.Foreground())
+	}
+	deck := coordinator.New(memory, nil)
+	c := newCommon(o, deck, stored, foreground, quit)
+	current := c.settings.Load
+	files := tail.NewWatcher(ctx)
+	found, err := newAgents(c, files, memory)
+	if err != nil {
+		return nil, err
+	}
+	launcher, err := workspace.NewLauncher(o.Paths, stored, deck, current)
+	if err != nil {
+		return nil, err
+	}
+	locks := sessionlock.New(deck.Session)
+	prompts := queue.New(queue.Options{
+		Dir: o.Paths.Queue(), Deck: deck, Locks: locks, Sender: found.driver,
+		ContinueText: func() string { return current().Deck.Continue.Text },
+	})
+	controller := control.New(deck, found.driver, prompts)
+	focuser := focus.New(func() []string { return current().Focus.Command })
+	var fans *fan.Registry
+	if !o.Demo {
+		fans = fan.NewRegistry(o.Paths.Fans(), deck, fanAgents{
+			Launcher: launcher, discovery: found.discovery, locks: locks, queue: prompts, control: controller,
+		})
+	}
+	following := followers{
+		bridge: newBridge(o.Paths.Bridge(), deck, o.Demo),
+		board:  newBoard(o, deck, deck, false),
+		hosts:  remote.NewHosts(deck, o.Log, focuser.Raise),
+		push: push.NewTargets(deck, c.problem, func(target string) *attention.Ledger {
+			return ledger.Open(o.Paths.Pushed(target), o.Log)
+		}),
+	}
+	reloader, err := settings.NewReloader(settings.Options{
+		File: o.Config, Rules: o.Paths.Rules(), Store: stored, Deck: deck, Files: files, Demo: o.Demo, Problem: c.problem,
+		Apply: func(s config.Settings, read bool) {
+			c.settings.Store(&s)
+			deck.SetStill(!s.Deck.Motion)
+			c.problem("preferences", c.prefs.Configure(s.Desktop, read))
+			following.configure(ctx, s, c.problem)
+			found.configure(o, s)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &daemon{
+		common:    c,
+		agents:    found,
+		followers: following,
+		files:     files,
+		locks:     locks,
+		queue:     prompts,
+		control:   controller,
+		focuser:   focuser,
+		cycle:     focus.NewCycle(deck),
+		inbox:     inbox.New(inbox.Options{Deck: deck, Locks: locks, Screens: found.driver, Settings: current, Log: o.Log}),
+		launcher:  launcher,
+		tasks: task.NewRunner(task.Options{
+			Dir: o.Paths.Tasks(), Deck: deck, Files: files, Settings: current, Locks: locks, Enqueue: prompts.Add,
+		}),
+		fans:     fans,
+		reloader: reloader,
+	}, nil
+}
+
+func newAgents(c *common, files *tail.Watcher, memory coordinator.Memory) (agents, error) {
+	if c.Demo {
+		script := demo.New(catalog.Builtin().Names())
+		return agents{script: script, driver: script}, nil
+	}
+	conversations, err := c.store.Conversations()
+	if err != nil {
+		return agents{}, err
+	}
+	kinds, keepRelaySocket := c.terminalKinds()
+	discovery := discover.New(files, c.deck, c.Log)
+	discovery.Spool = c.Paths.Reports()
+	discovery.Terminals = kinds
+	discovery.Conversations = conversations
+	discovery.Foreground = c.foreground
+	for _, r := range memory.Records {
+		if r.Report.Once {
+			discovery.Recall(r.Key, r.Provider, r.Report)
+		}
+	}
+	return agents{discovery: discovery, driver: discovery, keepRelaySocket: keepRelaySocket}, nil
+}
+
+func (a agents) configure(o Options, s config.Settings) {
+	if a.discovery == nil {
+		return
+	}
+	options := s.Discovery(s.Catalog, o.Paths.Home)
+	options.Heard = func(provider, home string) {
+		if err := integration.NewRecords(o.Paths).NoteHeard(provider, home); err != nil {
+			o.Log.Warn("cannot note that an integration works", "error", err)
+		}
+	}
+	a.discovery.Configure(options)
+}
+
+func (f followers) configure(ctx context.Context, s config.Settings, problem func(part string, err error)) {
+	problem("bridge", f.bridge.configure(ctx, s.Bridge))
+	f.board.configure(ctx, s.Device)
+	f.hosts.Set(ctx, s.Hosts)
+	f.push.Set(ctx, s.Push)
+}

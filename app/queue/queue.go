@@ -1,0 +1,219 @@
+// Package queue holds the prompts that wait for a session's turn to end, and sends each at most once.
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"agentdeck/app/sessionlock"
+	"agentdeck/core/coordinator"
+	"agentdeck/core/session"
+	"agentdeck/core/wake"
+	"agentdeck/providers/provider"
+)
+
+// Sender gives prompts to agents: real ones, or the demo's.
+type Sender interface {
+	CheckPrompt(s *session.Session, text string) error
+	Send(ctx context.Context, s *session.Session, state func() session.State, text string) error
+}
+
+// Options say what a [Queue] works with.
+type Options struct {
+	// Dir holds a file for each prompt.
+	Dir    string
+	Deck   *coordinator.Coordinator
+	Locks  *sessionlock.Locks
+	Sender Sender
+	// ContinueText returns the clean text that Continue sends.
+	ContinueText func() string
+}
+
+// Queue has the prompts of all sessions. It is safe for concurrent use.
+// Unless a method says otherwise, whoever passes it a session holds that session's lock.
+type Queue struct {
+	deck         *coordinator.Coordinator
+	locks        *sessionlock.Locks
+	sender       Sender
+	continueText func() string
+	outbox       *outbox
+	changed      wake.Signal // has Run look at the queues again
+
+	mu       sync.Mutex // guards progress
+	progress map[session.Key]progress
+}
+
+// New returns a queue with the prompts that the last run left.
+func New(o Options) *Queue {
+	outbox, unreadable := openOutbox(o.Dir)
+	o.Deck.SetProblem("queue", unreadable)
+	return &Queue{
+		deck:         o.Deck,
+		locks:        o.Locks,
+		sender:       o.Sender,
+		continueText: o.ContinueText,
+		outbox:       outbox,
+		changed:      wake.NewSignal(),
+		progress:     map[session.Key]progress{},
+	}
+}
+
+// Continue sends its text to a session at rest, and queues it once for one that runs.
+func (q *Queue) Continue(ctx context.Context, s *session.Session) (session.Result, error) {
+	defer q.refresh(s)
+	if err := s.Check(session.OpContinue); err != nil {
+		return session.Result{}, err
+	}
+	text := q.continueText()
+	if err := q.sender.CheckPrompt(s, text); err != nil {
+		return session.Result{}, err
+	}
+	_, unconfirmed := q.outbox.of(s.Key)
+	earlier := q.outbox.continues(s.Key)
+	if s.State == session.Running && len(earlier) > 0 {
+		return session.Result{Message: "Already QUEUED"}, nil
+	}
+	p, err := q.outbox.add(s, text, true)
+	if err != nil {
+		return session.Result{}, err
+	}
+	if s.State == session.Running {
+		return session.Result{Message: "QUEUED"}, nil
+	}
+	err = q.send(ctx, s, p)
+	if errors.Is(err, provider.ErrUntouched) {
+		return session.Result{}, errors.Join(err, q.outbox.remove(p))
+	}
+	if err != nil { // also if it could not be marked as sent, so that it is not left in the queue
+		return session.Result{}, errors.Join(err, q.outbox.remove(append(earlier, p)...))
+	}
+	return session.Result{Message: "Sent"}, q.outbox.remove(append(earlier, unconfirmed...)...)
+}
+
+// Add puts a prompt at the end of the session's queue. If the session is at rest, the queue's first goes at once.
+func (q *Queue) Add(ctx context.Context, s *session.Session, text string) (session.Result, error) {
+	defer q.refresh(s)
+	if err := s.Check(session.OpQueue); err != nil {
+		return session.Result{}, err
+	}
+	text, err := session.CleanPrompt(text)
+	if err != nil {
+		return session.Result{}, err
+	}
+	if err := q.sender.CheckPrompt(s, text); err != nil {
+		return session.Result{}, err
+	}
+	if _, err := q.outbox.add(s, text, false); err != nil {
+		return session.Result{}, err
+	}
+	err = q.sendIfDue(ctx, s)
+	if errors.Is(err, provider.ErrUntouched) {
+		return session.Result{Message: "QUEUED; it waits because " + q.progressOf(s.Key).obstacle}, nil
+	}
+	if err != nil {
+		return session.Result{}, err
+	}
+	queued, _ := q.outbox.of(s.Key)
+	if len(queued) == 0 {
+		return session.Result{Message: "Sent"}, nil
+	}
+	return session.Result{Message: "QUEUED"}, nil
+}
+
+// Clear forgets all that is held for a session.
+func (q *Queue) Clear(s *session.Session) (session.Result, error) {
+	n, err := q.Drop(s)
+	return session.Result{Message: "Cleared " + Count(n)}, err
+}
+
+// Drop is like [Queue.Clear], but returns how many prompts that was.
+func (q *Queue) Drop(s *session.Session) (int, error) {
+	defer q.refresh(s)
+	queued, unconfirmed := q.outbox.of(s.Key)
+	return len(queued) + len(unconfirmed), q.outbox.remove(append(queued, unconfirmed...)...)
+}
+
+// DropContinue takes back a queued Continue.
+func (q *Queue) DropContinue(s *session.Session) error {
+	defer q.refresh(s)
+	return q.outbox.remove(q.outbox.continues(s.Key)...)
+}
+
+// Suspend leaves a session's prompts as they are, whatever becomes of the session, until resume is called.
+func (q *Queue) Suspend(s *session.Session) (resume func()) {
+	q.setBusy(s.Key)
+	return func() { q.clearBusy(s.Key, "") }
+}
+
+// Move puts a session's queued prompts at the end of another's queue. Unconfirmed ones stay, since they may have arrived.
+func (q *Queue) Move(from *session.Session, toID string) (session.Result, error) {
+	defer q.refresh(from)
+	to, err := q.deck.Session(toID)
+	if err != nil {
+		return session.Result{}, err
+	}
+	if to.Host != session.Local || to.Key == from.Key {
+		return session.Result{}, fmt.Errorf("the prompts of %s can only move to another session on its machine", from.ID)
+	}
+	if err := to.Check(session.OpQueue); err != nil {
+		return session.Result{}, err
+	}
+	moved, err := q.moveAll(from.Key, to)
+	if err != nil {
+		return session.Result{}, fmt.Errorf("moved %s, and the rest stay: %w", Count(moved), err)
+	}
+	return session.Result{Message: fmt.Sprintf("Moved %s to %s", Count(moved), to.ID)}, nil
+}
+
+func (q *Queue) moveAll(from session.Key, to *session.Session) (moved int, _ error) {
+	defer q.publish(to)
+	queued, _ := q.outbox.of(from)
+	for i, p := range queued {
+		if err := q.moveOne(p, to); err != nil {
+			return i, err
+		}
+	}
+	return len(queued), nil
+}
+
+func (q *Queue) moveOne(p prompt, to *session.Session) error {
+	if err := q.sender.CheckPrompt(to, p.Text); err != nil {
+		return err
+	}
+	if _, err := q.outbox.add(to, p.Text, p.Continue); err != nil {
+		return err
+	}
+	return q.outbox.remove(p)
+}
+
+// Prompts returns what is held for a session: first the unconfirmed, then the queue in order. It needs no lock.
+func (q *Queue) Prompts(id string) ([]session.Prompt, error) {
+	s, err := q.deck.Session(id)
+	if err != nil {
+		return nil, err
+	}
+	own, host := session.SplitID(id)
+	if host != "" {
+		return nil, fmt.Errorf("its prompts stay on %s; run there: agentdeck queue %s", host, own)
+	}
+	queued, unconfirmed := q.outbox.of(s.Key)
+	prompts := []session.Prompt{}
+	for _, p := range append(unconfirmed, queued...) {
+		prompts = append(prompts, session.Prompt{Text: p.Text, At: time.Unix(0, p.at), Unconfirmed: p.sent})
+	}
+	return prompts, nil
+}
+
+// Restore writes each prompt again whose file has been deleted, and reports whether there was one.
+func (q *Queue) Restore() (missing bool, _ error) { return q.outbox.restore() }
+
+// Count is as in "3 prompts".
+func Count(n int) string {
+	if n == 1 {
+		return "1 prompt"
+	}
+	return fmt.Sprint(n, " prompts")
+}

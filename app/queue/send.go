@@ -1,0 +1,94 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+)
+
+// confirmTimeout is how long a session may take to show that a prompt has started a turn.
+const confirmTimeout = 10 * time.Second
+
+// schedule reports whether the queue's first prompt is due, or else what holds it though the session is at rest.
+func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold string) {
+	if len(queued) == 0 || !session.AtRest.Has(s.State) || s.Ended {
+		return false, ""
+	}
+	newest := queued[len(queued)-1].at
+	lastChange := max(s.Since.UnixNano(), newest)
+	if slices.ContainsFunc(unconfirmed, func(p prompt) bool { return p.at > lastChange }) {
+		return false, "the last send is unconfirmed"
+	}
+	hold = turn.Hold(s, time.Unix(0, newest))
+	return hold == "", hold
+}
+
+// sendIfDue sends the first prompt of the queue, if its time has come.
+func (q *Queue) sendIfDue(ctx context.Context, s *session.Session) error {
+	queued, unconfirmed := q.outbox.of(s.Key)
+	due, _ := schedule(s, queued, unconfirmed)
+	if !due {
+		return nil
+	}
+	return q.send(ctx, s, queued[0])
+}
+
+// send sends a stored prompt once. It stays in the queue only if nothing reached the agent.
+func (q *Queue) send(ctx context.Context, s *session.Session, p prompt) error {
+	var obstacle string
+	q.setBusy(s.Key)
+	defer func() { q.clearBusy(s.Key, obstacle) }()
+	sent, err := q.outbox.markSent(p)
+	if err != nil {
+		obstacle = err.Error()
+		return err
+	}
+	err = q.sender.Send(ctx, s, q.deck.StateOf(s), p.Text)
+	if errors.Is(err, provider.ErrUntouched) {
+		obstacle = err.Error()
+		return errors.Join(fmt.Errorf("nothing sent to %s: %w", s.ID, err), q.outbox.move(sent, p))
+	}
+	if err == nil {
+		err = q.awaitTurn(ctx, s)
+	}
+	if err != nil {
+		return fmt.Errorf("send to %s unconfirmed: %w; look at its terminal", s.ID, err)
+	}
+	return q.outbox.remove(sent)
+}
+
+// SendNow takes the session's lock, and sends a prompt now or never: it is not stored.
+// Unless the error wraps [provider.ErrUntouched], the text may have arrived.
+func (q *Queue) SendNow(ctx context.Context, target *session.Session, text string) error {
+	return q.locks.With(ctx, target.ID, func(s *session.Session) error {
+		if err := q.sender.Send(ctx, s, q.deck.StateOf(s), text); err != nil {
+			return err
+		}
+		_ = q.awaitTurn(ctx, s) // only so that the next prompt cannot follow too soon
+		return nil
+	})
+}
+
+// awaitTurn waits until a turn has begun since the session was as given. A short one may be over already.
+// The text has gone by then, so the wait goes on even if the caller has left.
+func (q *Queue) awaitTurn(ctx context.Context, before *session.Session) error {
+	began := q.deck.Await(context.WithoutCancel(ctx), before.ID, confirmTimeout, func(now *session.Session) bool {
+		if now == nil {
+			return false
+		}
+		if session.AtRest.Has(now.State) {
+			return now.State != session.Idle && !now.Since.Equal(before.Since)
+		}
+		return now.State != session.Unknown
+	})
+	if !began {
+		return errors.New("no turn began")
+	}
+	return nil
+}

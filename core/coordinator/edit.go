@@ -1,0 +1,110 @@
+package coordinator
+
+import (
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"agentdeck/core/attention"
+	"agentdeck/core/session"
+)
+
+// edit changes one of this machine's sessions, waits until that is published, and returns text as the result.
+func (c *Coordinator) edit(id, text string, apply func(r *row, now time.Time) error) (session.Result, error) {
+	err := c.call(func(s *state, now time.Time) error {
+		r, err := s.find(id)
+		if err != nil {
+			return err
+		}
+		return apply(r, now)
+	})
+	if err != nil {
+		return session.Result{}, err
+	}
+	return session.Result{Session: id, Message: text}, nil
+}
+
+// Ignore hides the session's present alert.
+func (c *Coordinator) Ignore(id string) (session.Result, error) {
+	return c.edit(id, "Ignored", func(r *row, _ time.Time) error {
+		r.tracker.Ignore()
+		return nil
+	})
+}
+
+// Snooze hides the session's present alert for a while.
+func (c *Coordinator) Snooze(id string, length time.Duration) (session.Result, error) {
+	if length <= 0 || length > attention.LongestSnooze {
+		return session.Result{}, fmt.Errorf("cannot snooze for %s; give a time such as 15m, of up to 24h", length)
+	}
+	return c.edit(id, "Snoozed", func(r *row, now time.Time) error {
+		snoozed := r.tracker.Snooze(now.Add(length))
+		if !snoozed {
+			return fmt.Errorf("%s has no alert to snooze", id)
+		}
+		r.resolve(now)
+		return nil
+	})
+}
+
+// Rename gives the session a title of the person's choice. An empty name removes that.
+func (c *Coordinator) Rename(id, name string) (session.Result, error) {
+	if utf8.RuneCountInString(name) > maxTitle {
+		return session.Result{}, fmt.Errorf("the name is over %d characters; shorten it", maxTitle)
+	}
+	name = session.Printable(name, maxTitle)
+	text := "Renamed"
+	if name == "" {
+		text = "Name removed"
+	}
+	return c.edit(id, text, func(r *row, now time.Time) error {
+		r.record.Name = name
+		r.publishTransition(now)
+		return nil
+	})
+}
+
+// Mute keeps the session's alerts listed, but they neither ring nor take over the deck.
+func (c *Coordinator) Mute(id string) (session.Result, error) {
+	return c.edit(id, "Muted", func(r *row, _ time.Time) error {
+		r.record.Muted = true
+		return nil
+	})
+}
+
+// Unmute undoes [Coordinator.Mute]. An alert that came meanwhile does not ring.
+func (c *Coordinator) Unmute(id string) (session.Result, error) {
+	return c.edit(id, "Unmuted", func(r *row, _ time.Time) error {
+		if r.record.Muted {
+			r.tracker.Silence()
+		}
+		r.record.Muted = false
+		return nil
+	})
+}
+
+// Focused notes that the person has gone to a session, of any host, which those terminals show.
+func (c *Coordinator) Focused(id string, viewers session.Viewers) error {
+	return c.call(func(s *state, now time.Time) error {
+		if r, err := s.find(id); err == nil {
+			r.tracker.Focus(now)
+			r.resolve(now)
+		}
+		if s.snapshot.Find(id) != nil {
+			s.model = s.model.Select(id)
+		}
+		if viewers.OverSSH() {
+			s.snapshot.Visit = session.Visit{At: now, Viewers: viewers}
+		}
+		return nil
+	})
+}
+
+// Viewed ends the session's error or done alert, because the person is looking at it.
+func (c *Coordinator) Viewed(id string) {
+	c.send(func(s *state, _ time.Time) {
+		if r, err := s.find(id); err == nil {
+			r.tracker.Viewed()
+		}
+	})
+}
