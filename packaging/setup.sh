@@ -99,11 +99,12 @@ tests() {
 	have tmux || system tmux tmux tmux tmux
 }
 
-# Some scenarios run an agent inside an editor, or inside another program's terminal.
+# Some scenarios run an agent inside an editor, a container, or another program's terminal.
 conformance() {
 	tests
 	have vim || system vim vim-enhanced vim vim
 	have script || system bsdutils util-linux-script util-linux
+	have bwrap || system bubblewrap bubblewrap bubblewrap
 }
 
 # The tests start an sshd of their own on loopback. The marker keeps Debian from starting the system's.

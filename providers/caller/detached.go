@@ -100,18 +100,18 @@ func readMarks(c *catalog.Catalog, chain lineage.Chain, sessions []session.Sessi
 		for variable, value := range proc.Env(a.PID, variables...) {
 			if value != "" {
 				marked = append(marked, owners[variable])
-				named = append(named, sessionsNamed(sessions, owners[variable], value)...)
+				named = append(named, sessionsNamed(sessions, owners[variable], a.PID, value)...)
 			}
 		}
 	}
 	return marked, named
 }
 
-// sessionsNamed returns the CLI's sessions on this machine whose pid or conversation is value.
-func sessionsNamed(sessions []session.Session, cli, value string) []session.Key {
+// sessionsNamed returns the CLI's sessions on this machine whose pid or conversation is value, a variable of the process holder.
+func sessionsNamed(sessions []session.Session, cli string, holder int, value string) []session.Key {
 	var keys []session.Key
 	for _, s := range sessions {
-		named := value == s.Conversation || value == strconv.Itoa(s.PID)
+		named := value == s.Conversation || knowsAs(holder, value, s.PID)
 		if named && s.Provider == cli && s.Host == session.Local {
 			keys = append(keys, s.Key)
 		}
@@ -186,4 +186,14 @@ func inherits(a lineage.Ancestor, s span) bool {
 // leftOnTerminal reports whether the caller is what remains on a terminal of a job that has ended.
 func leftOnTerminal(chain lineage.Chain) bool {
 	return len(chain) > 0 && chain[0].TTY != "" && !chain.Has(chain[0].Session) && !proc.Exists(chain[0].Group)
+}
+
+// knowsAs reports whether the pid in a process's variable, which in a container is an inner one, is that of the process want.
+func knowsAs(viewer int, value string, want int) bool {
+	pid, err := strconv.Atoi(value)
+	if err != nil {
+		return false
+	}
+	p, err := proc.SeenBy(viewer, pid)
+	return err == nil && p.PID == want
 }

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,14 +112,18 @@ func (d *Discovery) newAgent(c candidate) *agent {
 	args := proc.Args(c.PID) // before the variables, so that an exec between the two is noticed
 	env := proc.Env(c.PID, append([]string{"HOME", c.cli.Home.Env}, c.cli.Process.Env...)...)
 	dir := proc.Dir(c.PID)
-	userHome := cmp.Or(env["HOME"], d.options.Load().Home)
+	home := c.home
+	if home == "" {
+		home = provider.HomeOf(c.PID, c.cli.Set, d.options.Load().Home)
+	}
 	a.Agent = provider.Agent{
 		Key:      c.key(),
+		InnerPID: proc.InnerPID(c.PID),
 		Started:  c.Started,
 		Dir:      dir,
 		Args:     args,
 		Env:      env,
-		Home:     cmp.Or(c.home, c.cli.Home.Resolve(env, dir, userHome)),
+		Home:     home,
 		Files:    d.files,
 		Recalled: d.Conversations[c.key()],
 		Titles:   a.titles,
@@ -128,6 +131,9 @@ func (d *Discovery) newAgent(c candidate) *agent {
 		Active:   a.lastActive,
 		Notes:    a.notes,
 		Heard:    a.noteIntegrationWorks,
+	}
+	if hosted, ok := c.cli.Provider.(provider.Hosted); ok {
+		a.App = hosted.App(a.Key, home)
 	}
 	a.script = c.cli.Process.Match(args) != rules.Program && !c.detached
 	a.firstBindings = sync.OnceValue(a.bindings)

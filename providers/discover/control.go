@@ -77,7 +77,9 @@ func (d *Discovery) Close(ctx context.Context, s *session.Session) error {
 		return err
 	}
 	a.setClosing(true)
-	proc.RestoreTerminal(ctx, p)
+	if a.App == "" { // or its terminal is the app's
+		proc.RestoreTerminal(ctx, p)
+	}
 	if err := proc.End(ctx, exitWithin, proc.TerminalTree(p)...); err != nil {
 		a.setClosing(false)
 		return err

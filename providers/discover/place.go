@@ -48,10 +48,15 @@ func (a *agent) refresh(entered ...location) bool {
 
 func (a *agent) updateWith(p proc.Process, edit func([]location) []location) {
 	dir := proc.Dir(p.PID)
-	branch := a.branch.Read(dir, func() { a.refresh() })
+	var branch string
+	if a.Thread == "" { // the folder of a process with several sessions is none of theirs
+		branch = a.branch.Read(proc.HostPath(p.PID, dir), func() { a.refresh() })
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.locations = edit(a.locations)
+	if a.App == "" { // a pane that an app was started from shows none of its sessions
+		a.locations = edit(a.locations)
+	}
 	sortInnermostFirst(a.locations, p.PID)
 	a.layout = nesting.Layout{}
 	if len(a.locations) > 0 {
@@ -88,7 +93,7 @@ func (a *agent) readSoon() {
 
 // firstPlace returns the part of the agent's place that never changes.
 func (a *agent) firstPlace() session.Place {
-	place := session.Place{Provider: a.name, Seen: time.Now(), Script: a.selfReported && !a.isPersonsShell()}
+	place := session.Place{Provider: a.name, App: a.App, Seen: time.Now(), Script: a.selfReported && !a.isPersonsShell()}
 	if !a.detached && marker.InAuto(a.PID) {
 		place.Mode = session.Auto
 	}
@@ -104,7 +109,7 @@ func (a *agent) isPersonsShell() bool { return a.selfReported && cmdline.IsInter
 
 // noteForeground tells the log whether the agent, whose process is p, holds its terminal.
 func (a *agent) noteForeground(p proc.Process, holds bool) {
-	if a.detached || a.isPersonsShell() {
+	if a.detached || a.App != "" || a.isPersonsShell() {
 		return
 	}
 	changed := a.d.Foreground.Note(p, a.name, holds && p.TTY != "")
@@ -116,7 +121,7 @@ func (a *agent) noteForeground(p proc.Process, holds bool) {
 // abilities lists what the agent's terminal allows, whatever the state. noKeys says why a control is missing that its CLI has.
 func (a *agent) abilities(ref session.TerminalRef) (can []session.Op, noKeys string) {
 	clis := a.d.catalog()
-	if !a.detached {
+	if !a.detached || a.App != "" {
 		can = append(can, session.OpFocus)
 	}
 	if clis.PromptRule(a.name) != nil && ref.TakesKeys {
@@ -126,7 +131,8 @@ func (a *agent) abilities(ref session.TerminalRef) (can []session.Op, noKeys str
 	}
 	cli := clis.Named(a.name)
 	_, stops := cli.Provider.(provider.Stopper)
-	if stops && a.Thread != "" || a.ownsProcess(cli, a.Args) {
+	endsWithItsTurn := stops && a.Thread != "" && a.App == ""
+	if endsWithItsTurn || a.ownsProcess(cli, a.Args) {
 		can = append(can, session.OpClose)
 	}
 	return can, noKeys

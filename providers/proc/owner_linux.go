@@ -12,8 +12,13 @@ import (
 )
 
 // Listener returns the process that listens on a TCP port of IPv4 loopback, or [ErrGone] if none does.
-func Listener(port int) (Process, error) {
-	table, err := os.ReadFile(tcpTable)
+func Listener(port int) (Process, error) { return listenerIn(tcpTable, port) }
+
+// ListenerBeside is [Listener] for the loopback that the process pid has, which in a container is not ours.
+func ListenerBeside(pid, port int) (Process, error) { return listenerIn(path(pid, "net/tcp"), port) }
+
+func listenerIn(tableFile string, port int) (Process, error) {
+	table, err := os.ReadFile(tableFile)
 	found := sockets(string(table), listeningOn, port)
 	if len(found) == 0 {
 		return Process{}, cmp.Or(err, ErrGone)
@@ -79,8 +84,8 @@ func holder(file string) (Process, error) {
 	return Process{}, errors.New("no readable process holds " + file)
 }
 
-// Lockers lists the processes that hold a whole-file lock, where the system tells.
-func Lockers() []int {
+// MayHoldLocks lists the processes that hold a whole-file lock.
+func MayHoldLocks() []int {
 	table, _ := os.ReadFile("/proc/locks") // unreadable is empty
 	var pids []int
 	for line := range strings.Lines(string(table)) {

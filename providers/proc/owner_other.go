@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shirou/gopsutil/v4/net"
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // Listener returns the process that listens on a TCP port of IPv4 loopback, or [ErrGone] if none does.
@@ -36,5 +37,15 @@ func Dialers(port int) (dialers []Process) {
 	return dialers
 }
 
-// Lockers lists the processes that hold a whole-file lock, where the system tells.
-func Lockers() []int { return nil }
+// ListenerBeside is [Listener], since every process has the same loopback.
+func ListenerBeside(_, port int) (Process, error) { return Listener(port) }
+
+// MayHoldLocks lists every process, since the system does not tell which hold a lock.
+func MayHoldLocks() []int {
+	all, _ := process.Pids() // unreadable is empty
+	pids := make([]int, len(all))
+	for i, pid := range all {
+		pids[i] = int(pid)
+	}
+	return pids
+}

@@ -22,7 +22,7 @@ type Process struct {
 	Started time.Time
 	// Group and Session are the pids of the leaders of its process group and its session, which may have ended. Windows has neither.
 	Group, Session int
-	// TTY is the path of the controlling terminal, if there is one.
+	// TTY is the path of the controlling terminal, if there is one. For a container's own terminal it is only a name.
 	TTY string
 	// Foreground is set if the process is the one that reads its terminal.
 	Foreground bool

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,18 +86,19 @@ func parseStat(pid int, data []byte) (Process, error) {
 		Session:    int(field(6)),
 		Start:      field(22),
 		Started:    time.Now().Add(time.Duration(field(22))*tick - time.Duration(uptime.Nano())),
-		TTY:        ttyPath(uint64(field(7))),
+		TTY:        ttyName(int(field(6)), uint64(field(7))),
 		Foreground: field(5) == field(8),
 		Stopped:    state == "T",
 	}, nil
 }
 
-func ttyPath(device uint64) string {
+// ttyName names the terminal of the session that leader leads.
+func ttyName(leader int, device uint64) string {
 	const consoleMajor, ptyMajor = 4, 136
 	minor := strconv.Itoa(int(unix.Minor(device)))
 	switch unix.Major(device) {
 	case ptyMajor:
-		return "/dev/pts/" + minor
+		return cmp.Or(containerTTY(leader, device), "/dev/pts/"+minor)
 	case consoleMajor:
 		return "/dev/tty" + minor
 	}
@@ -141,7 +143,9 @@ func Children(pid int) []int {
 }
 
 // mayHaveTerminal lists every process.
-func mayHaveTerminal() []int {
+func mayHaveTerminal() []int { return allPIDs() }
+
+func allPIDs() []int {
 	entries, _ := os.ReadDir("/proc") // unreadable is empty
 	var pids []int
 	for _, entry := range entries {
@@ -152,7 +156,10 @@ func mayHaveTerminal() []int {
 	return pids
 }
 
-// OpenFiles lists what the process holds open, where the system tells.
+// TellsOpenFiles is set where [OpenFiles] works.
+const TellsOpenFiles = true
+
+// OpenFiles lists what the process holds open, by our paths.
 func OpenFiles(pid int) []string {
 	var files []string
 	for _, fd := range names(pid, "fd") {
@@ -160,7 +167,7 @@ func OpenFiles(pid int) []string {
 			files = append(files, file)
 		}
 	}
-	return files
+	return hostPaths(pid, files)
 }
 
 // Wait returns nil once the process has ended, or the error of ctx.

@@ -69,6 +69,9 @@ func Children(pid int) []int {
 	})
 }
 
+// TellsOpenFiles is set where [OpenFiles] works.
+const TellsOpenFiles = false
+
 // OpenFiles lists what the process holds open, where the system tells.
 func OpenFiles(int) []string { return nil }
 

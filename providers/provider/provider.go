@@ -2,6 +2,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -27,13 +28,17 @@ type Provider interface {
 // Agent is a running CLI.
 type Agent struct {
 	session.Key
+	// InnerPID is the pid by which it knows itself, if it is in a container. See [Agent.OwnPID].
+	InnerPID int
+	// App is what shows it, if no terminal does.
+	App     session.App
 	Started time.Time
 	Dir     string
 	// Args may hold a prompt, so they must not be shown.
 	Args []string
 	// Env holds only the variables that the rules name.
 	Env map[string]string
-	// Home is the CLI's own folder, such as ~/.name.
+	// Home is the CLI's own folder, such as ~/.name. It is our path for that, also where a container has another.
 	Home  string
 	Files *tail.Watcher
 	// Recalled is the conversation that an earlier run of AgentDeck last saw this process show, if any.
@@ -49,6 +54,9 @@ type Agent struct {
 	// Heard, if not nil, is told whenever the integration proves to work.
 	Heard func()
 }
+
+// OwnPID is the pid that the agent writes into its files and their names. It is never one to signal.
+func (a Agent) OwnPID() int { return cmp.Or(a.InnerPID, a.PID) }
 
 // Option returns the value of the first of its options that has one of the names, and whether there is one.
 func (a Agent) Option(names ...string) (value string, ok bool) {
@@ -71,6 +79,12 @@ type Finder interface {
 	// Find calls found with all of home's sessions whenever they change, until
 	// ctx ends. The folder may not exist yet. If it fails, it is called again later.
 	Find(ctx context.Context, home string, files *tail.Watcher, found func([]Found)) error
+}
+
+// Hosted is a provider whose CLI also runs inside editors and apps.
+type Hosted interface {
+	// App returns what shows a session of that home, or "" for a terminal.
+	App(key session.Key, home string) session.App
 }
 
 // Channel is a provider that can control a session with no keystrokes, while

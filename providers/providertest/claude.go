@@ -1,6 +1,7 @@
 package providertest
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest/mockmodel"
 )
 
@@ -102,8 +104,9 @@ func configureClaude(r *Rig, o Options) (env, args []string) {
 
 // awaitClaudeStatus waits out the second or so in which the prompt shows, but the status file has no status yet.
 func awaitClaudeStatus(a *Agent) {
+	ownPID := cmp.Or(proc.InnerPID(a.PID), a.PID)
 	a.rig.Wait("the status file", func() bool {
-		data, _ := os.ReadFile(filepath.Join(a.rig.Home, ".claude", "sessions", strconv.Itoa(a.PID)+".json")) // missing until then
+		data, _ := os.ReadFile(filepath.Join(a.rig.Home, ".claude", "sessions", strconv.Itoa(ownPID)+".json")) // missing until then
 		return strings.Contains(string(data), `"status"`)
 	})
 }

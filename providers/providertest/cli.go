@@ -141,7 +141,17 @@ func (r *Rig) Start(cli *CLI, o Options) *Agent {
 		o.Inside = r.UnderRelay()
 	}
 	env, args := cli.Configure(r, o)
-	a := &Agent{Terminal: r.launch(o, env, append([]string{program}, args...)), CLI: cli}
+	argv := append([]string{program}, args...)
+	if o.ContainerTerminal {
+		argv = []string{"script", "-qc", "exec " + quote(argv...), "/dev/null"}
+	}
+	if o.Container {
+		argv = r.contain(argv)
+	}
+	a := &Agent{Terminal: r.launch(o, env, argv), CLI: cli}
+	if o.Container {
+		a.PID = r.awaitContained(a.PID)
+	}
 	if a.Pane != "" {
 		a.WaitFor(cli.Ready)
 		if cli.Load != nil {

@@ -32,6 +32,9 @@ type Options struct {
 	Display Display
 	// Inside is a shell command that runs the program, which is %s in it, on a terminal of its own.
 	Inside string
+	// Container runs a real CLI as in a dev container that shares the home folder.
+	// ContainerTerminal then gives it a terminal of the container's, as docker exec -t does.
+	Container, ContainerTerminal bool
 	// Resume continues the latest conversation in the folder.
 	Resume bool
 	// Conversation is the id of the one to resume instead, for a CLI with a [Habits.ResumeHint].

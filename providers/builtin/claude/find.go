@@ -10,8 +10,8 @@ import (
 )
 
 // Find implements [provider.Finder].
-func (cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
-	registry := newRegistry(home)
+func (c cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
+	registry := newRegistry(c.rules, home)
 	list := func(now time.Time) ([]provider.Found, provider.Wait) {
 		all, wait := registry.all(now)
 		for _, l := range all {
@@ -27,7 +27,7 @@ func sessions(all []live) []provider.Found {
 	found := []provider.Found{}
 	for _, l := range all {
 		shown := l.JobID != "" && slices.ContainsFunc(all, func(other live) bool { return other.ParkedJobID == l.JobID })
-		if l.Entrypoint == "cli" && !l.Spare && !shown {
+		if l.hasPerson() && !l.Spare && !shown {
 			found = append(found, provider.Found{Key: l.key, Detached: l.Kind == "bg"})
 		}
 	}

@@ -31,7 +31,7 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{Rig: watchtest.New(t), id: "first"}
 	self := f.process(os.Getpid())
 	f.own = f.statusOf(self)
-	f.w = newWatcher(provider.Agent{Key: self.Key(), Started: self.Started, Home: f.Home}, f.Post)
+	f.w = newWatcher(New().Rules(), provider.Agent{Key: self.Key(), Started: self.Started, Home: f.Home}, f.Post)
 	f.Drive(f.w.look)
 	f.set(fields{"sessionId": f.id, "status": "idle"})
 	return f

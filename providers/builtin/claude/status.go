@@ -12,13 +12,14 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 	"agentdeck/providers/tail"
 )
 
 // status is the file sessions/PID.json, which each process keeps about itself.
 // It has no heartbeat, and outlives a process that is killed.
 type status struct {
-	PID        int
+	PID        int // in a container, an inner one
 	ProcStart  string
 	Entrypoint string // "cli" for the interactive program
 	Kind       string // "bg" for a job in the background daemon
@@ -86,17 +87,8 @@ func (s *status) nameOrigin() provider.Origin {
 	return provider.Unproved
 }
 
-// writer returns the process that wrote the file, if it still lives.
-func (s *status) writer() (session.Key, bool) {
-	p, err := proc.Stat(s.PID)
-	return p.Key(), err == nil && s.writtenBy(p.Key(), p.Started)
-}
-
-// writtenBy tells the file's writer from a later process with the same pid.
+// writtenBy tells the file's writer from other processes that have had its pid, here or in a container.
 func (s *status) writtenBy(key session.Key, started time.Time) bool {
-	if s.PID != key.PID {
-		return false
-	}
 	if runtime.GOOS == "linux" && s.ProcStart != "" {
 		return s.ProcStart == strconv.FormatInt(key.Start, 10)
 	}
@@ -116,12 +108,14 @@ type statusFile struct {
 
 // registry reads the folder of status files.
 type registry struct {
+	rules *rules.Set
+	home  string
 	dir   string
 	files map[string]statusFile
 }
 
-func newRegistry(home string) *registry {
-	return &registry{dir: filepath.Join(home, "sessions"), files: map[string]statusFile{}}
+func newRegistry(cli *rules.Set, home string) *registry {
+	return &registry{rules: cli, home: home, dir: filepath.Join(home, "sessions"), files: map[string]statusFile{}}
 }
 
 func (r *registry) path(pid int) string { return filepath.Join(r.dir, strconv.Itoa(pid)+".json") }
@@ -162,6 +156,7 @@ func (r *registry) all(now time.Time) ([]live, provider.Wait) {
 	old := r.files
 	r.files = map[string]statusFile{}
 	var all []live
+	resolver := provider.PIDResolver{Rules: r.rules, Home: r.home}
 	for _, entry := range entries {
 		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
 		pid, err := strconv.Atoi(name)
@@ -171,8 +166,9 @@ func (r *registry) all(now time.Time) ([]live, provider.Wait) {
 		r.files[r.path(pid)] = old[r.path(pid)]
 		s, expires := r.read(pid, now)
 		wait.AddDeadline(expires)
-		if key, ok := s.writer(); ok {
-			all = append(all, live{status: s, key: key})
+		wrote := func(p proc.Process) bool { return s.PID == pid && s.writtenBy(p.Key(), p.Started) }
+		for _, p := range resolver.Find(pid, wrote) {
+			all = append(all, live{status: s, key: p.Key()})
 		}
 	}
 	return all, wait

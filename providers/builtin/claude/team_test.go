@@ -16,7 +16,7 @@ func fromLead(to string) string {
 func TestATeammateIsFollowedByItsTranscriptAlone(t *testing.T) {
 	f := &fixture{Rig: watchtest.New(t), id: "own"}
 	args := []string{"claude.exe", "--agent-name", "tester", "--team-name", "shop", "--parent-session-id", "lead"}
-	f.w = newWatcher(provider.Agent{Key: session.Key{PID: -1}, Args: args, Home: f.Home}, f.Post)
+	f.w = newWatcher(New().Rules(), provider.Agent{Key: session.Key{PID: -1}, Args: args, Home: f.Home}, f.Post)
 	f.Drive(f.w.look)
 	f.writeTo("lead", prompt, reply("a", 70), turnEnd)
 	f.writeTo("other", fromLead("writer"), reply("b", 60), turnEnd)

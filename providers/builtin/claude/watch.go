@@ -10,6 +10,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 )
 
 const (
@@ -26,6 +27,10 @@ type watcher struct {
 	registry *registry
 	teammate teammate
 
+	// shared is the answer of [watcher.sharesFile] for the status checked.
+	checked status
+	shared  bool
+
 	status   status
 	changed  time.Time // when status was seen to change
 	timeline timeline
@@ -35,12 +40,12 @@ type watcher struct {
 }
 
 // Watch implements [provider.Provider].
-func (cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	return provider.Loop(ctx, a.Files, newWatcher(a, post).look)
+func (c cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
+	return provider.Loop(ctx, a.Files, newWatcher(c.rules, a, post).look)
 }
 
-func newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	return &watcher{agent: a, out: provider.Publisher{Post: post}, registry: newRegistry(a.Home), teammate: teammateOf(a), conv: new(conversation)}
+func newWatcher(cli *rules.Set, a provider.Agent, post func(session.Update)) *watcher {
+	return &watcher{agent: a, out: provider.Publisher{Post: post}, registry: newRegistry(cli, a.Home), teammate: teammateOf(a), conv: new(conversation)}
 }
 
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
@@ -72,10 +77,14 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 
 // readStatus returns the process's status or, if it has parked its session, that job's.
 func (w *watcher) readStatus(now time.Time) (status, provider.Wait) {
-	own, expires := w.registry.read(w.agent.PID, now)
-	wait := provider.Wait{Paths: []string{w.registry.path(w.agent.PID)}, Deadline: expires}
-	if !own.writtenBy(w.agent.Key, w.agent.Started) {
+	own, expires := w.registry.read(w.agent.OwnPID(), now)
+	wait := provider.Wait{Paths: []string{w.registry.path(w.agent.OwnPID())}, Deadline: expires}
+	if own.PID != w.agent.OwnPID() || !own.writtenBy(w.agent.Key, w.agent.Started) {
 		return status{}, wait
+	}
+	if w.sharesFile(own) {
+		// The other writes its own state into this record, and leaves our name on it.
+		return status{PID: own.PID, SessionID: own.SessionID, Cwd: own.Cwd, StartedAt: own.StartedAt}, wait
 	}
 	if own.ParkedJobID == "" {
 		return own, wait
@@ -99,6 +108,15 @@ func (w *watcher) readStatus(now time.Time) (status, provider.Wait) {
 		wait.AddDeadline(w.nextSearch(now))
 	}
 	return job.status, wait
+}
+
+// sharesFile reports whether the CLI in another container has the same status file. It asks anew only when that has changed.
+func (w *watcher) sharesFile(read status) bool {
+	if read != w.checked {
+		w.checked = read
+		w.shared = w.agent.SharesPID(w.registry.rules)
+	}
+	return w.shared
 }
 
 // findTranscript moves to the conversation that the status names. With no status, the last one stays.
@@ -149,6 +167,7 @@ func (w *watcher) facts() session.Facts {
 	w.line.complete(&facts)
 	facts.Title = w.conv.main.names.title(&w.status, w.teammate.name)
 	facts.Folder = w.status.Cwd
+	facts.Link = link(w.agent, w.conv.id)
 	facts.Background = w.status.Status == "shell"
 	return facts
 }

@@ -107,12 +107,13 @@ func (w *watcher) applyHook(n *report.Note) []session.Claim {
 // locate finds the transcript. Its folder's name is a lossy form of the working folder, so each is tried.
 // It returns the paths that may name another.
 func (w *watcher) locate() (paths []string) {
-	pidFile := filepath.Join(w.agent.Home, "sessions", strconv.Itoa(w.agent.PID)+".json")
+	pidFile := filepath.Join(w.agent.Home, "sessions", strconv.Itoa(w.agent.OwnPID())+".json")
 	projects := filepath.Join(w.agent.Home, "projects")
 	paths = []string{pidFile, projects}
 	id := w.hook.Conversation
 	info, err := os.Stat(pidFile)
-	if id == "" && err == nil && info.ModTime().After(w.agent.Started.Add(-time.Second)) {
+	current := err == nil && info.ModTime().After(w.agent.Started.Add(-time.Second))
+	if id == "" && current && !w.agent.SharesPID(w.rules) {
 		data, _ := tail.ReadFile(pidFile) // unreadable names nothing
 		id = cmp.Or(gjson.GetBytes(data, "sessionId").Str, w.id)
 	}

@@ -27,7 +27,7 @@ var errBlocked = message.New("dialog_open", "a dialog is open")
 
 // Send implements [provider.Channel]. A turn that begins meanwhile takes the text as steering, never as an answer.
 func (c *codex) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
-	return withConnection(ctx, a, func(daemon *conn) error {
+	return c.withConnection(ctx, a, func(daemon *conn) error {
 		now, err := daemon.status(ctx, conversation)
 		if err == nil && now != resting && now != failed {
 			err = message.New("not_at_rest", "it is not at rest")
@@ -46,7 +46,7 @@ func (c *codex) Interrupt(ctx context.Context, a provider.Agent, conversation st
 	if !slices.Contains(busy, conversation) {
 		busy = append(busy, conversation)
 	}
-	return withConnection(ctx, a, func(daemon *conn) error {
+	return c.withConnection(ctx, a, func(daemon *conn) error {
 		for _, id := range busy {
 			now, err := daemon.status(ctx, id)
 			if now == asking || now == approving {
@@ -66,7 +66,7 @@ func (c *codex) Stop(ctx context.Context, a provider.Agent) error {
 	if len(all) == 0 {
 		return nil
 	}
-	err := withConnection(ctx, a, func(daemon *conn) error {
+	err := c.withConnection(ctx, a, func(daemon *conn) error {
 		err := daemon.interrupt(ctx, busy)
 		for _, id := range all {
 			_, _ = daemon.call(ctx, "thread/backgroundTerminals/clean", threadParams{ID: id}) // an older daemon refuses
@@ -96,10 +96,16 @@ func (c *codex) threads(a provider.Agent, wanted func(top thread) bool) (all, bu
 }
 
 // withConnection uses a connection of its own, so that whatever a call subscribes it to ends with the call.
-func withConnection(ctx context.Context, a provider.Agent, use func(*conn) error) error {
-	daemon, err := dial(ctx, home(a.Home).socket(), func(string, gjson.Result) {})
+func (c *codex) withConnection(ctx context.Context, a provider.Agent, use func(*conn) error) error {
+	errSilent := provider.Untouched(message.New("cli_daemon_silent", "its daemon does not answer"))
+	h := home(a.Home)
+	process, err := h.daemon(c.rules)
 	if err != nil {
-		return provider.Untouched(message.New("cli_daemon_silent", "its daemon does not answer"))
+		return errSilent
+	}
+	daemon, err := dial(ctx, h.socketOf(process.PID), func(string, gjson.Result) {})
+	if err != nil {
+		return errSilent
 	}
 	defer daemon.close()
 	if err := daemon.initialize(ctx); err != nil {

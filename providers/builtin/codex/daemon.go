@@ -50,7 +50,7 @@ func (l *link) serve(ctx context.Context, daemon session.Key) bool {
 	defer m.waiters.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	conn, err := dial(ctx, l.home.socket(), m.notified)
+	conn, err := dial(ctx, l.home.socketOf(daemon.PID), m.notified)
 	if err != nil {
 		return false
 	}
@@ -220,7 +220,8 @@ func (m *mirror) findOwner(ctx context.Context, e *entry) error {
 		return errRefused
 	}
 	port, err := strconv.Atoi(origin.Port())
-	if err != nil { // some other client's thread
+	e.otherClient = err != nil
+	if e.otherClient {
 		return errRefused
 	}
 	e.owner, err = m.terminal(ctx, port)
@@ -237,7 +238,7 @@ func (m *mirror) terminal(ctx context.Context, port int) (session.Key, error) {
 		}
 		delete(m.terminals, port)
 	}
-	p, err := proc.Listener(port)
+	p, err := proc.ListenerBeside(m.daemon.PID, port)
 	if err != nil {
 		return session.Key{}, err
 	}

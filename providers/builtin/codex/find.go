@@ -22,6 +22,9 @@ func (c *codex) Find(ctx context.Context, dir string, files *tail.Watcher, found
 	defer leave()
 	locks := files.Subscribe()
 	defer locks.Close()
+	rollouts := files.Subscribe()
+	defer rollouts.Close()
+	apps := appThreads{home: h, rules: c.rules}
 	var last, embedded []provider.Found
 	var again <-chan time.Time
 	for {
@@ -30,10 +33,13 @@ func (c *codex) Find(ctx context.Context, dir string, files *tail.Watcher, found
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-changed:
+		case <-rollouts.C:
 		case <-again:
 			embedded = c.embedded(h)
+			apps.findServers()
 		case <-locks.C:
 			embedded = c.embedded(h)
+			apps.findServers()
 			if h.justLocked() {
 				again = time.After(lockDelay)
 			}
@@ -42,7 +48,9 @@ func (c *codex) Find(ctx context.Context, dir string, files *tail.Watcher, found
 		if v.failure != nil {
 			return v.failure
 		}
-		all := append(v.sessions(last), embedded...)
+		inApps, awaited := apps.sessions(v)
+		rollouts.Watch(awaited...)
+		all := slices.Concat(v.sessions(last), embedded, inApps)
 		slices.SortFunc(all, func(a, b provider.Found) int {
 			return cmp.Or(cmp.Compare(a.PID, b.PID), cmp.Compare(a.Thread, b.Thread))
 		})

@@ -13,6 +13,8 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 	"agentdeck/providers/tail"
 )
 
@@ -26,13 +28,35 @@ func (h home) pidFile() string { return h.join("app-server-daemon", "daemon.pid"
 func (h home) locks() string   { return h.join("thread-writer-locks") }
 func (h home) index() string   { return h.join("session_index.jsonl") }
 
-// daemon returns the process that the pid file names.
-func (h home) daemon() (proc.Process, error) {
+// daemon returns the process that the pid file names. One in a container writes its inner pid there.
+func (h home) daemon(cli *rules.Set) (proc.Process, error) {
 	data, err := tail.ReadFile(h.pidFile())
 	if err != nil {
 		return proc.Process{}, err
 	}
-	return proc.Stat(int(gjson.GetBytes(data, "pid").Int()))
+	pid := int(gjson.GetBytes(data, "pid").Int())
+	resolver := provider.PIDResolver{Rules: cli, Home: string(h)}
+	for _, p := range resolver.Contained(pid) {
+		if isDaemon(proc.Args(p.PID)) {
+			return p, nil
+		}
+	}
+	return proc.Outside(pid)
+}
+
+func isDaemon(args []string) bool { return slices.Contains(args, "--managed-daemon") }
+
+// socketOf returns the path at which to dial a daemon. The home has only a link, whose own
+// path may be too long for a socket. It leads into a temporary folder, which may be a container's.
+func (h home) socketOf(daemon int) string {
+	target, err := os.Readlink(h.socket())
+	if err != nil {
+		return h.socket()
+	}
+	if !filepath.IsAbs(target) {
+		return filepath.Join(filepath.Dir(h.socket()), target)
+	}
+	return proc.ThroughRoot(daemon, target)
 }
 
 // loaded returns when a thread was last started or resumed, or zero if it is not loaded.
@@ -168,10 +192,10 @@ func created(id string) time.Time {
 // lockers lists those of the wanted processes that hold the lock of one of this home's threads.
 func (h home) lockers(wanted func(pid int) bool) []int {
 	locks, err := filepath.EvalSymlinks(h.locks())
-	if err != nil {
+	if err != nil || !proc.TellsOpenFiles {
 		return nil
 	}
-	return slices.DeleteFunc(proc.Lockers(), func(pid int) bool {
+	return slices.DeleteFunc(proc.MayHoldLocks(), func(pid int) bool {
 		return !wanted(pid) || !slices.ContainsFunc(proc.OpenFiles(pid), func(file string) bool { return filepath.Dir(file) == locks })
 	})
 }

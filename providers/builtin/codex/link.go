@@ -11,14 +11,16 @@ import (
 	"agentdeck/core/wake"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 	"agentdeck/providers/tail"
 )
 
 // link keeps the one connection to a home's daemon, for all who follow it.
 type link struct {
-	home home
-	stop context.CancelFunc
-	done chan struct{}
+	home  home
+	rules *rules.Set
+	stop  context.CancelFunc
+	done  chan struct{}
 	// recheck asks which terminal shows each thread, which no notification tells.
 	recheck wake.Signal
 
@@ -44,7 +46,7 @@ func (c *codex) follow(h home, files *tail.Watcher) (l *link, changed <-chan str
 	l = c.links[h]
 	if l == nil {
 		ctx, stop := context.WithCancel(context.Background())
-		l = &link{home: h, stop: stop, done: make(chan struct{}), recheck: wake.NewSignal(), followers: map[wake.Signal]bool{}}
+		l = &link{home: h, rules: c.rules, stop: stop, done: make(chan struct{}), recheck: wake.NewSignal(), followers: map[wake.Signal]bool{}}
 		c.links[h] = l
 		go l.run(ctx, files)
 	}
@@ -118,7 +120,7 @@ func (l *link) stayConnected(ctx context.Context, files *tail.Watcher) {
 	retries := wake.NewBackoff(firstRetry, 2*lastRetry) // a wait over lastRetry ends the retries
 	for ctx.Err() == nil {
 		var retry <-chan time.Time
-		if daemon, err := l.home.daemon(); err == nil {
+		if daemon, err := l.home.daemon(l.rules); err == nil {
 			began := time.Now()
 			answered := l.serve(ctx, daemon.Key())
 			lasted := answered && time.Since(began) > lastRetry

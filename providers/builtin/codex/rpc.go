@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"path/filepath"
 	"time"
 
 	"github.com/coder/websocket"
@@ -40,10 +39,6 @@ type request struct {
 
 // dial connects to the daemon's socket until ctx ends.
 func dial(ctx context.Context, socket string, notify func(string, gjson.Result)) (*conn, error) {
-	socket, err := filepath.EvalSymlinks(socket) // the link's own path may be too long for a socket
-	if err != nil {
-		return nil, err
-	}
 	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", socket)
 	}}

@@ -20,6 +20,8 @@ type thread struct {
 	owner session.Key
 	// orphan is set once that terminal has provably ended.
 	orphan bool
+	// otherClient is set if the daemon runs it for something that is no terminal, such as an app.
+	otherClient bool
 }
 
 // status is what the daemon reports of a thread.

@@ -82,7 +82,9 @@ func (w *watcher) look(ctx context.Context, v view, up provider.Wakeup) (provide
 	}
 	conversations := group(w.logs)
 	w.shown = focusedThread(conversations)
-	w.out.Publish(summarise(conversations))
+	update := summarise(conversations)
+	update.Facts.Link = appLink(w.agent)
+	w.out.Publish(update)
 	return wait, nil
 }
 
@@ -128,8 +130,12 @@ func (w *watcher) owned(v view) []thread {
 			threads = append(threads, t)
 		}
 	}
-	if len(threads) == 0 && w.agent.Thread == "" {
+	switch {
+	case len(threads) > 0:
+	case w.agent.Thread == "":
 		return w.home.held(w.agent.PID)
+	case w.agent.App != "": // in the app's own server, which tells us nothing
+		return []thread{{id: w.agent.Thread}}
 	}
 	return threads
 }

@@ -54,7 +54,7 @@ func (c *conversation) workspacePath() string { return filepath.Join(c.dir, "wor
 
 // lockedBy ignores a lock that an earlier process with the same pid left behind.
 func (c *conversation) lockedBy(a provider.Agent) bool {
-	info, err := os.Stat(filepath.Join(c.dir, "inuse."+strconv.Itoa(a.PID)+".lock"))
+	info, err := os.Stat(filepath.Join(c.dir, "inuse."+strconv.Itoa(a.OwnPID())+".lock"))
 	return err == nil && a.Started.Before(info.ModTime().Add(clockSlack))
 }
 

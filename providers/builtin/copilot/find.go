@@ -17,9 +17,10 @@ import (
 func (c cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
 	list := func(time.Time) (all []provider.Found, wait provider.Wait) {
 		wait.AddPaths(flagsPath(home))
+		resolver := provider.PIDResolver{Rules: c.rules, Home: home}
 		for _, log := range listLogs(home) {
-			p, err := proc.Stat(log.pid)
-			if err == nil && log.writtenBy(p.PID, p.Started) && c.interactive(proc.Args(p.PID)) {
+			wrote := func(p proc.Process) bool { return log.mayBeOf(p.Started) && c.interactive(proc.Args(p.PID)) }
+			for _, p := range resolver.Find(log.pid, wrote) {
 				all = append(all, provider.Found{Key: p.Key()})
 				wait.Exits = append(wait.Exits, p.Key())
 			}

@@ -5,10 +5,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
 	"agentdeck/core/lazy"
+	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
 
@@ -42,9 +44,26 @@ func listLogs(home string) []processLog {
 	return logs
 }
 
-// writtenBy tells the log's process from a later one with the same pid.
-func (l *processLog) writtenBy(pid int, started time.Time) bool {
-	return l.pid == pid && started.Before(l.created.Add(clockSlack))
+// mayBeOf tells the log's process from a later one with the same pid.
+func (l *processLog) mayBeOf(started time.Time) bool {
+	return started.Before(l.created.Add(clockSlack))
+}
+
+// findLog returns the agent's log, or nil if it has none yet.
+func findLog(a provider.Agent) *processLog {
+	logs := slices.DeleteFunc(listLogs(a.Home), func(l processLog) bool { return l.pid != a.OwnPID() || !l.mayBeOf(a.Started) })
+	if len(logs) == 0 {
+		return nil
+	}
+	if a.InnerPID == 0 {
+		return &logs[len(logs)-1]
+	}
+	// Other containers may give their CLI the same pid, so only the first log after its start is its own.
+	first := slices.IndexFunc(logs, func(l processLog) bool { return l.created.After(a.Started) })
+	if first < 0 {
+		return nil
+	}
+	return &logs[first]
 }
 
 // read calls show for each conversation that has come on screen since the last read.

@@ -60,11 +60,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 
 func (w *watcher) readLog() {
 	if w.log == nil {
-		for _, log := range listLogs(w.agent.Home) {
-			if log.writtenBy(w.agent.PID, w.agent.Started) {
-				w.log = &log
-			}
-		}
+		w.log = findLog(w.agent)
 	}
 	if w.log == nil {
 		return // the flags change when it has a conversation to name

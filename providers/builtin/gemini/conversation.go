@@ -97,12 +97,12 @@ func (c *conversation) facts() session.Facts {
 	return f
 }
 
-// shells lists the commands that still run in the background of a process that started at some time.
-func (c *conversation) shells(started time.Time) []session.Key {
+// shells lists the commands that still run in the background of the process agent, which started at some time.
+func (c *conversation) shells(agent int, started time.Time) []session.Key {
 	var keys []session.Key
 	for _, pid := range c.main.shells {
 		// A process that started at another time has only inherited the pid.
-		p, err := proc.Stat(pid)
+		p, err := proc.SeenBy(agent, pid)
 		if err == nil && p.Started.After(started) && p.Started.Before(c.main.recorded.Add(clockSlack)) {
 			keys = append(keys, p.Key())
 		}

@@ -116,7 +116,7 @@ func (w *watcher) update(now time.Time) (session.Update, provider.Wait) {
 		wait.AddDeadline(now)
 	}
 	if !v.End.IsZero() {
-		wait.Exits = w.shown.shells(w.locator.started)
+		wait.Exits = w.shown.shells(w.agent.PID, w.locator.started)
 		facts.Background = len(wait.Exits) > 0
 	}
 	return v.Update(facts), wait

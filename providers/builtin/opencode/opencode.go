@@ -30,7 +30,7 @@ func (c *cli) Rules() *rules.Set { return c.rules }
 
 // Find implements [provider.Finder], for agents that have the plugin. A one-off run has it too, and is no session.
 func (c *cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
-	return plugin.Find(ctx, home, files, func(args []string) bool {
+	return plugin.Find(ctx, c.rules, home, files, func(args []string) bool {
 		return c.rules.Process.Match(args) != rules.NoMatch && (len(args) < 2 || args[1] != "run")
 	}, found)
 }

@@ -50,7 +50,7 @@ func (*cli) Integration(site provider.Site) provider.Integration {
 
 // Find implements [provider.Finder], for agents that have the extension.
 func (c *cli) Find(ctx context.Context, home string, files *tail.Watcher, found func([]provider.Found)) error {
-	return plugin.Find(ctx, home, files, func(args []string) bool { return c.rules.Process.Match(args) != rules.NoMatch }, found)
+	return plugin.Find(ctx, c.rules, home, files, func(args []string) bool { return c.rules.Process.Match(args) != rules.NoMatch }, found)
 }
 
 // Send implements [provider.Channel].

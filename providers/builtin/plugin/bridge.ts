@@ -43,12 +43,13 @@ export function openBridge(home: string, execute: Execute): Bridge {
 
 function createBridge(folder: string, execute: Execute): Bridge {
 	const base = path.join(folder, String(process.pid));
+	const pidNamespace = ownNamespace();
 	let published = "";
 	const bridge: Bridge = {
 		execute,
 		publish: (status) =>
 			quietly(() => {
-				const text = JSON.stringify(status);
+				const text = JSON.stringify({ ...status, pidNamespace });
 				if (text !== published) {
 					fs.writeFileSync(`${base}.new`, text, { mode: 0o600 });
 					fs.renameSync(`${base}.new`, `${base}.json`);
@@ -66,11 +67,30 @@ function createBridge(folder: string, execute: Execute): Bridge {
 	return bridge;
 }
 
+/** Names the pid namespace, on Linux. A container that shares the folder has another, in which our pids mean nothing. */
+function ownNamespace(): string | undefined {
+	try {
+		return fs.readlinkSync("/proc/self/ns/pid");
+	} catch {
+		return undefined;
+	}
+}
+
+function inOtherNamespace(folder: string, pid: number): boolean {
+	try {
+		const { pidNamespace } = JSON.parse(fs.readFileSync(path.join(folder, `${pid}.json`), "utf8"));
+		return pidNamespace !== undefined && pidNamespace !== ownNamespace();
+	} catch {
+		return false;
+	}
+}
+
 /** Removes the files of this pid, and of processes that have ended. */
 function sweep(folder: string): void {
 	for (const name of fs.readdirSync(folder)) {
 		const pid = Number(/^(\d+)\.(json|new|sock)$/.exec(name)?.[1]);
-		if (pid === process.pid || (pid > 0 && !alive(pid))) {
+		const ended = pid > 0 && !alive(pid) && !inOtherNamespace(folder, pid);
+		if (pid === process.pid || ended) {
 			fs.rmSync(path.join(folder, name), { force: true });
 		}
 	}

@@ -16,10 +16,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agentdeck/core/lazy"
 	"agentdeck/core/message"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
 	"agentdeck/providers/tail"
 )
 
@@ -53,16 +56,25 @@ func current(path string, started time.Time) bool {
 	return err == nil && info.ModTime().After(started.Add(-clockSlack))
 }
 
+// fromNamespaceOf tells a process's status from that of another container's process with the same pid.
+func fromNamespaceOf(status []byte, pid int) bool {
+	namespace := gjson.GetBytes(status, "pidNamespace").Str
+	return namespace == "" || namespace == proc.PIDNamespace(pid)
+}
+
 // Paths returns the files whose change calls for another [Read].
 func Paths(a provider.Agent) []string {
-	return []string{path(a.Home, a.PID, ".json"), path(a.Home, a.PID, ".sock")}
+	return []string{path(a.Home, a.OwnPID(), ".json"), path(a.Home, a.OwnPID(), ".sock")}
 }
 
 // Read returns the agent's status, or nil if it has none, and whether it takes commands.
 func Read[T any](a provider.Agent) (status *T, listening bool) {
-	file := path(a.Home, a.PID, ".json")
+	file := path(a.Home, a.OwnPID(), ".json")
 	data, err := tail.ReadFile(file)
 	if err != nil || !current(file, a.Started) {
+		return nil, false
+	}
+	if !fromNamespaceOf(data, a.PID) {
 		return nil, false
 	}
 	if err := json.Unmarshal(data, &status); err != nil {
@@ -71,21 +83,24 @@ func Read[T any](a provider.Agent) (status *T, listening bool) {
 	if a.Heard != nil {
 		a.Heard()
 	}
-	return status, status != nil && current(path(a.Home, a.PID, ".sock"), a.Started)
+	return status, status != nil && current(path(a.Home, a.OwnPID(), ".sock"), a.Started)
 }
 
 // Find is a [provider.Finder] for the processes that keep a status, and whose command lines are a session's.
-func Find(ctx context.Context, home string, files *tail.Watcher, isSession func(args []string) bool, found func([]provider.Found)) error {
+func Find(ctx context.Context, cli *rules.Set, home string, files *tail.Watcher, isSession func(args []string) bool, found func([]provider.Found)) error {
 	list := func(time.Time) (all []provider.Found, wait provider.Wait) {
 		wait.AddPaths(folder(home))
 		entries, _ := os.ReadDir(folder(home)) // it need not exist
+		resolver := provider.PIDResolver{Rules: cli, Home: home}
 		for _, entry := range entries {
 			pid, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
 			if err != nil {
 				continue
 			}
-			p, err := proc.Stat(pid)
-			if err == nil && current(path(home, pid, ".json"), p.Started) && isSession(proc.Args(pid)) {
+			wrote := func(p proc.Process) bool {
+				return current(path(home, pid, ".json"), p.Started) && isSession(proc.Args(p.PID))
+			}
+			for _, p := range resolver.Find(pid, wrote) {
 				all = append(all, provider.Found{Key: p.Key()})
 				wait.Exits = append(wait.Exits, p.Key())
 			}
@@ -113,7 +128,7 @@ const (
 func Execute(ctx context.Context, a provider.Agent, command Command) error {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", path(a.Home, a.PID, ".sock"))
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", path(a.Home, a.OwnPID(), ".sock"))
 	if err != nil {
 		return provider.Untouched(err)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"agentdeck/providers/provider"
 	"agentdeck/providers/provider/watchtest"
+	"agentdeck/providers/rules"
 	"agentdeck/providers/tail"
 )
 
@@ -31,7 +32,7 @@ func TestOnlyLiveSessionsAreFound(t *testing.T) {
 	r.Write(self, "{}")
 	r.Write("agentdeck/2147483646.json", "{}")
 	await := watchtest.Follow(t, func(ctx context.Context, files *tail.Watcher, found func([]provider.Found)) error {
-		return Find(ctx, r.Home, files, func([]string) bool { return true }, found)
+		return Find(ctx, new(rules.Set), r.Home, files, func([]string) bool { return true }, found)
 	})
 	await(func(found []provider.Found) bool { return len(found) == 1 && found[0].PID == os.Getpid() })
 	old := time.Now().Add(-24 * time.Hour) // from another process that had this pid

@@ -1,0 +1,61 @@
+package provider
+
+import (
+	"os"
+	"slices"
+
+	"agentdeck/providers/proc"
+	"agentdeck/providers/rules"
+)
+
+// HomeOf returns our path for the folder in which a process of the CLI keeps its files.
+// userHome stands in for a HOME that the process lacks.
+func HomeOf(pid int, cli *rules.Set, userHome string) string {
+	env := proc.Env(pid, "HOME", cli.Home.Env)
+	if env["HOME"] != "" {
+		userHome = env["HOME"]
+	}
+	return proc.HostPath(pid, cli.Home.Resolve(env, proc.Dir(pid), userHome))
+}
+
+// PIDResolver finds the processes behind the pids in one home's files. A container that shares the
+// home writes pids of its own there. Use a new one for each search, since it lists such processes once.
+type PIDResolver struct {
+	Rules *rules.Set
+	Home  string
+
+	table proc.PIDTable
+}
+
+// Find returns the processes that know themselves by pid and that wrote accepts. If one outside any container does, it is the only one.
+func (r *PIDResolver) Find(pid int, wrote func(proc.Process) bool) []proc.Process {
+	p, err := proc.Outside(pid)
+	if err == nil && wrote(p) {
+		return []proc.Process{p}
+	}
+	return slices.DeleteFunc(r.Contained(pid), func(p proc.Process) bool { return !wrote(p) })
+}
+
+// Contained lists the containers' processes that have an inner pid, run the CLI, and use this home.
+func (r *PIDResolver) Contained(innerPID int) []proc.Process {
+	return slices.DeleteFunc(r.table.Contained(innerPID), func(p proc.Process) bool {
+		match, _ := r.Rules.Process.Runs(proc.Args(p.PID))
+		return match == rules.NoMatch || !sameFolder(HomeOf(p.PID, r.Rules, ""), r.Home)
+	})
+}
+
+// SharesPID reports whether the CLI in another container has the agent's inner pid and its home.
+// A file that is named for that pid may then hold the other's words.
+func (a Agent) SharesPID(cli *rules.Set) bool {
+	if a.InnerPID == 0 {
+		return false
+	}
+	resolver := PIDResolver{Rules: cli, Home: a.Home}
+	return slices.ContainsFunc(resolver.Contained(a.InnerPID), func(p proc.Process) bool { return p.PID != a.PID })
+}
+
+func sameFolder(a, b string) bool {
+	first, _ := os.Stat(a) // os.SameFile is false for nil
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
