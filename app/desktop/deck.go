@@ -9,13 +9,13 @@ import (
 	"agentdeck/core/session"
 )
 
-// ownDeck is the deck as the tray and the window get it: the intents that are about the app itself stop here.
-type ownDeck struct {
+// appDeck is the deck as the tray and the window get it: the intents that are about the app itself stop here.
+type appDeck struct {
 	*client.Client
 	show, quit func()
 }
 
-func (d ownDeck) Do(ctx context.Context, in session.Intent) (session.Result, error) {
+func (d appDeck) Do(ctx context.Context, in session.Intent) (session.Result, error) {
 	switch in.Op {
 	case session.OpShowWindow:
 		d.show()
@@ -28,7 +28,7 @@ func (d ownDeck) Do(ctx context.Context, in session.Intent) (session.Result, err
 }
 
 // viewed asks the coordinator, which alone knows the sessions' processes.
-func (d ownDeck) viewed(ctx context.Context, ids []string) []string {
+func (d appDeck) viewed(ctx context.Context, ids []string) []string {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	viewed, _ := protocol.Viewed.Call(ctx, d, ids) // no answer is no proof

@@ -18,6 +18,7 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/ui/hotkey"
 	"agentdeck/ui/login"
 	"agentdeck/ui/notify"
@@ -46,32 +47,33 @@ func Run(ctx context.Context, o Options) error {
 	// A signal ends the app without becoming its error.
 	signalled := ctx
 	ctx, end := context.WithCancelCause(context.WithoutCancel(ctx))
-	defer context.AfterFunc(signalled, func() { end(nil) })()
+	stop := context.AfterFunc(signalled, func() { end(nil) })
+	defer stop()
 	defer end(nil)
-	a := &app{Options: o, end: end, requests: make(chan struct{}, 1)}
-	a.deck = ownDeck{Client: client.NewPersistent(o.Paths), show: a.showWindow, quit: func() { end(nil) }}
+	a := &app{Options: o, end: end, showRequested: wake.NewSignal()}
+	a.deck = appDeck{Client: client.NewPersistent(o.Paths), show: a.showWindow, quit: func() { end(nil) }}
 	a.windowed = window.Check() == nil
 
-	var door *paths.Listener
+	var listener *paths.Listener
 	if a.windowed || notify.Check() == nil {
 		a.desktop = login.Current()
 		var err error
-		door, err = a.holdDoor(ctx)
+		listener, err = a.listen(ctx)
 		if errors.Is(err, paths.ErrInUse) {
 			return a.join(ctx)
 		}
 		if err != nil {
 			return err
 		}
-		defer door.Release()
+		defer listener.Release()
 	}
 	a.start(func() error { return o.Host(ctx) })
 	if !a.windowed {
 		a.start(func() error { return a.runTerminal(ctx) })
 	}
-	if door != nil {
-		a.start(func() error { return door.Maintain(ctx, nil) })
-		a.runDesktop(ctx, door)
+	if listener != nil {
+		a.start(func() error { return listener.Maintain(ctx, nil) })
+		a.runDesktop(ctx, listener)
 	}
 	a.group.Wait()
 	return failure(context.Cause(ctx))
@@ -79,12 +81,12 @@ func Run(ctx context.Context, o Options) error {
 
 type app struct {
 	Options
-	deck     ownDeck
-	requests chan struct{} // to show the window
-	windowed bool
-	desktop  login.Desktop
-	end      context.CancelCauseFunc
-	group    sync.WaitGroup
+	deck          appDeck
+	showRequested wake.Signal
+	windowed      bool
+	desktop       login.Desktop
+	end           context.CancelCauseFunc
+	group         sync.WaitGroup
 }
 
 // start runs a part without which the app ends.
@@ -108,14 +110,14 @@ func (a *app) runTerminal(ctx context.Context) error {
 }
 
 // runDesktop runs the tray, notifications and window. The app outlives the failure of any.
-func (a *app) runDesktop(ctx context.Context, door *paths.Listener) {
+func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 	if a.windowed {
 		if !a.Hidden {
 			a.showWindow()
 		}
 		a.group.Go(func() { a.keepWindow(ctx) })
 	}
-	a.group.Go(func() { a.answerDoor(ctx, door) })
+	a.group.Go(func() { a.serveOtherStarts(ctx, listener) })
 	told := ledger.Open(a.Paths.Notified(), a.Log)
 	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, a.deck, a.deck.viewed, told, a.Log)) })
 	if !a.Demo {
@@ -151,7 +153,8 @@ func (a *app) join(ctx context.Context) error {
 	if !a.windowed {
 		return failure(a.runTerminal(ctx))
 	}
-	if h, err := knock(ctx, a.Paths, requestShow); err == nil && h.Windowed {
+	h, err := askHolder(ctx, a.Paths, requestShow)
+	if err == nil && h.Windowed {
 		return nil
 	}
 	w, err := openWindow(ctx, a.deck)

@@ -19,7 +19,11 @@ var ErrNoDesktop = errors.New("there is no desktop here")
 
 // StartInTray starts the app in the background with the given flags, unless one is on this desktop already.
 func StartInTray(ctx context.Context, p paths.Paths, flags ...string) error {
-	if !login.Graphical() || window.Check() != nil && notify.Check() != nil {
+	if !login.Graphical() {
+		return ErrNoDesktop
+	}
+	canShow := window.Check() == nil || notify.Check() == nil
+	if !canShow {
 		return ErrNoDesktop
 	}
 	if Check(ctx, p) == nil {

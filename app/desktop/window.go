@@ -44,13 +44,13 @@ type child struct {
 }
 
 // openWindow starts the window's process, and serves it the deck.
-func openWindow(ctx context.Context, deck ownDeck) (*child, error) {
+func openWindow(ctx context.Context, deck appDeck) (*child, error) {
 	cmd, err := self.Command(WindowCommand)
 	if err != nil {
 		return nil, err
 	}
-	var complaint bytes.Buffer
-	cmd.Stderr = &firstBytes{&complaint}
+	var stderr bytes.Buffer
+	cmd.Stderr = &firstBytes{&stderr}
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -59,13 +59,13 @@ func openWindow(ctx context.Context, deck ownDeck) (*child, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	c := &child{cmd.Process.Pid, make(chan error, 1)}
+	c := &child{pid: cmd.Process.Pid, closed: make(chan error, 1)}
 	go func() {
 		server.New(allowWindow, deck, server.HandleIntents(deck.Do)).ServeStream(ctx, stdio{out, in})
 		stuck := time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() })
 		defer stuck.Stop()
 		if err := cmd.Wait(); err != nil && ctx.Err() == nil {
-			c.closed <- fmt.Errorf("%w %s", err, strings.TrimSpace(complaint.String()))
+			c.closed <- fmt.Errorf("%w %s", err, strings.TrimSpace(stderr.String()))
 		}
 		close(c.closed)
 	}()
@@ -84,12 +84,7 @@ func (f *firstBytes) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (a *app) showWindow() {
-	select {
-	case a.requests <- struct{}{}:
-	default:
-	}
-}
+func (a *app) showWindow() { a.showRequested.Notify() }
 
 // keepWindow opens the window at each request, or raises it if it is open, until ctx ends.
 func (a *app) keepWindow(ctx context.Context) {
@@ -103,17 +98,21 @@ func (a *app) keepWindow(ctx context.Context) {
 			return
 		case err := <-open.closed:
 			open = new(child)
-			if a.warn("window", err); a.Demo {
+			a.warn("window", err)
+			if a.Demo {
 				a.end(nil)
 			}
-		case <-a.requests:
+		case <-a.showRequested:
 			if open.closed != nil {
 				open.raise(ctx)
-			} else if c, err := openWindow(ctx, a.deck); err != nil {
-				a.warn("window", err)
-			} else {
-				open = c
+				continue
 			}
+			opened, err := openWindow(ctx, a.deck)
+			if err != nil {
+				a.warn("window", err)
+				continue
+			}
+			open = opened
 		}
 	}
 }
@@ -129,11 +128,12 @@ func OpenDemo() error {
 		return errors.New("in a terminal, run: agentdeck demo")
 	}
 	cmd, err := self.Command("demo")
-	if err == nil {
-		err = cmd.Start()
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		go func() { _ = cmd.Wait() }() // it reports to its own log
+	if err := cmd.Start(); err != nil {
+		return err
 	}
-	return err
+	go func() { _ = cmd.Wait() }() // it reports to its own log
+	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"agentdeck/ui/login"
 )
 
-// One app has the tray and the notifications, and holds the desktop's door. To each
+// One app has the tray and the notifications, and holds the desktop's socket. To each
 // connection it sends its [login.Desktop] as a line of JSON, and then takes one of these requests.
 const (
 	requestShow  = "show"
@@ -22,17 +22,18 @@ const (
 )
 
 const (
-	// answerWithin is how long either side of the door may take.
-	answerWithin = 4 * time.Second
-	// leaveWithin is how long an app may take to end.
-	leaveWithin = 30 * time.Second
+	// answerTimeout is how long either side of the socket may take.
+	answerTimeout = 4 * time.Second
+	// leaveTimeout is how long an app may take to end.
+	leaveTimeout = 30 * time.Second
 )
 
-// answerDoor serves other starts of the app until ctx ends.
-func (a *app) answerDoor(ctx context.Context, door *paths.Listener) {
-	defer context.AfterFunc(ctx, func() { door.Close() })()
+// serveOtherStarts serves other starts of the app until ctx ends.
+func (a *app) serveOtherStarts(ctx context.Context, listener *paths.Listener) {
+	stop := context.AfterFunc(ctx, func() { listener.Close() })
+	defer stop()
 	for {
-		conn, err := door.Accept()
+		conn, err := listener.Accept()
 		if err != nil {
 			return
 		}
@@ -42,8 +43,8 @@ func (a *app) answerDoor(ctx context.Context, door *paths.Listener) {
 
 func (a *app) answer(conn net.Conn) {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(answerWithin)) // it fails only where the write will
-	if json.NewEncoder(conn).Encode(holder{Desktop: a.desktop, Windowed: a.windowed}) != nil {
+	_ = conn.SetDeadline(time.Now().Add(answerTimeout)) // it fails only where the write will
+	if err := json.NewEncoder(conn).Encode(holder{Desktop: a.desktop, Windowed: a.windowed}); err != nil {
 		return
 	}
 	lines := bufio.NewScanner(conn)
@@ -57,21 +58,21 @@ func (a *app) answer(conn net.Conn) {
 	}
 }
 
-// holder is the app that has the door.
+// holder is the app that has the socket.
 type holder struct {
 	login.Desktop
 	Windowed bool `json:"windowed"`
 }
 
-// knock learns who has the door, and sends the request, if there is one.
-func knock(ctx context.Context, p paths.Paths, request string) (holder, error) {
+// askHolder learns who has the socket, and sends the request, if there is one.
+func askHolder(ctx context.Context, p paths.Paths, request string) (holder, error) {
 	var h holder
 	conn, err := p.Desktop().Dial(ctx)
 	if err != nil {
 		return h, err
 	}
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(answerWithin)) // it fails only where the read will
+	_ = conn.SetDeadline(time.Now().Add(answerTimeout)) // it fails only where the read will
 	if err := json.NewDecoder(conn).Decode(&h); err != nil || request == "" {
 		return h, err
 	}
@@ -79,29 +80,29 @@ func knock(ctx context.Context, p paths.Paths, request string) (holder, error) {
 	return h, err
 }
 
-// holdDoor takes the door, from an app of an earlier login too. It returns [paths.ErrInUse] if one on this desktop has it.
-func (a *app) holdDoor(ctx context.Context) (*paths.Listener, error) {
-	door := a.Paths.Desktop()
-	held, err := door.Listen()
+// listen takes the socket, from an app of an earlier login too. It returns [paths.ErrInUse] if one on this desktop has it.
+func (a *app) listen(ctx context.Context) (*paths.Listener, error) {
+	socket := a.Paths.Desktop()
+	listener, err := socket.Listen()
 	if !errors.Is(err, paths.ErrInUse) || !a.replacesHolder(ctx) {
-		return held, err
+		return listener, err
 	}
-	if _, err := knock(ctx, a.Paths, requestLeave); err != nil {
+	if _, err := askHolder(ctx, a.Paths, requestLeave); err != nil {
 		a.Log.Warn("cannot ask the other app to leave", "error", err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, leaveWithin)
+	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
 	defer cancel()
-	door.AwaitRelease(ctx)
-	return door.Listen()
+	socket.AwaitRelease(ctx)
+	return socket.Listen()
 }
 
 func (a *app) replacesHolder(ctx context.Context) bool {
-	h, err := knock(ctx, a.Paths, "")
+	h, err := askHolder(ctx, a.Paths, "")
 	if err != nil || !a.desktop.Beyond(h.Desktop) {
 		return false
 	}
 	// The hotkey's state goes with the other app. An agent may not speak for the app, and so cannot replace it.
-	ctx, cancel := context.WithTimeout(ctx, answerWithin)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	_, err = protocol.HotkeyProblem.Call(ctx, a.deck, "")
 	return !protocol.IsDenied(err)
@@ -112,7 +113,7 @@ func Check(ctx context.Context, p paths.Paths) error {
 	if !p.Desktop().InUse() {
 		return errors.New("no app is running to show this")
 	}
-	h, err := knock(ctx, p, "")
+	h, err := askHolder(ctx, p, "")
 	if err != nil {
 		return errors.New("the app that should show this does not answer, or is of another version")
 	}
