@@ -3,11 +3,11 @@ package control
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"agentdeck/app/queue"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -44,14 +44,14 @@ func (c *Controller) Interrupt(ctx context.Context, s *session.Session) (session
 		return session.Result{}, err
 	}
 	if err := c.stopTurns(ctx, s); err != nil {
-		return session.Result{}, fmt.Errorf("%s not interrupted: %w", s.ID, err)
+		return session.Result{}, message.New("not_interrupted", "{session} not interrupted: {cause}", s.ID, err)
 	}
 	result := session.Result{Message: "Interrupted"}
 	switch c.deck.StateOf(s)() {
 	case session.Running:
-		return session.Result{}, fmt.Errorf("%s was told to stop, but still runs", s.ID)
+		return session.Result{}, message.New("still_runs", "{session} was told to stop, but still runs", s.ID)
 	case session.NeedsApproval, session.NeedsInput:
-		return session.Result{}, fmt.Errorf("%s was told to stop, but waits for your answer", s.ID)
+		return session.Result{}, message.New("stopped_but_waits", "{session} was told to stop, but waits for your answer", s.ID)
 	case session.Done, session.Error:
 		result = session.Result{Message: "The turn had just ended"}
 	}
@@ -96,7 +96,7 @@ func (c *Controller) Close(ctx context.Context, s *session.Session) (session.Res
 	resume := c.queue.Suspend(s)
 	defer resume()
 	if err := c.agents.Close(ctx, s); err != nil {
-		return session.Result{}, fmt.Errorf("%s not closed: %w", s.ID, err)
+		return session.Result{}, message.New("not_closed", "{session} not closed: {cause}", s.ID, err)
 	}
 	c.deck.Await(ctx, s.ID, closeTimeout, func(now *session.Session) bool { return now == nil })
 	return c.remove(s)

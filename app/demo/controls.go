@@ -2,12 +2,12 @@ package demo
 
 import (
 	"context"
-	"errors"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
-var errNoScreen = errors.New("the demo's agents are scripted, and have no screens")
+var errNoScreen = message.New("demo_has_no_screens", "the demo's agents are scripted, and have no screens")
 
 // Focus plays the person, who goes to the pane and answers.
 func (s *Script) Focus(target *session.Session) session.Result {

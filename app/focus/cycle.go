@@ -2,12 +2,11 @@ package focus
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/raise"
@@ -17,8 +16,8 @@ import (
 const settledAfter = 5 * time.Minute
 
 var (
-	errNobodyWaits = errors.New("no session is waiting for you; name one to go to")
-	errOnlyMuted   = errors.New("only muted sessions are waiting for you; name one to go to")
+	errNobodyWaits = message.New("nobody_waits", "no session is waiting for you; name one to go to")
+	errOnlyMuted   = message.New("only_muted_wait", "only muted sessions are waiting for you; name one to go to")
 )
 
 // Cycle is Focus without a target: one key goes to each alert in turn, and then back. Its calls must not overlap.
@@ -110,10 +109,10 @@ func (c *Cycle) back(ctx context.Context) (session.Result, error) {
 		return session.Result{Message: "Back where you were", Reached: session.ReachedWindow}, nil
 	}
 	if paneErr != nil {
-		return session.Result{}, fmt.Errorf("cannot go back to where you were: %w", paneErr)
+		return session.Result{}, message.New("cannot_go_back", "cannot go back to where you were: {cause}", paneErr)
 	}
 	if len(origin.panes) == 0 {
-		return session.Result{}, fmt.Errorf("cannot go back to where you were: %w", windowErr)
+		return session.Result{}, message.New("cannot_go_back", "cannot go back to where you were: {cause}", windowErr)
 	}
 	return session.Result{Message: "Back in your pane", Reached: session.ReachedPane}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/multiplexer"
@@ -75,7 +76,7 @@ func (f *Focuser) show(ctx context.Context, s *session.Session, terminal *sessio
 	case err == nil:
 		return session.Result{Message: "Focused", Reached: session.ReachedWindow}, nil
 	case s.Pane == "":
-		return session.Result{}, fmt.Errorf("cannot raise the terminal of %s: %w", s.ID, err)
+		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
 	case errors.Is(err, raise.ErrNoWindow):
 		return onlyPane(""), nil
 	}
@@ -124,7 +125,7 @@ func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Termi
 		return nil
 	}
 	if err := raise.Window(ctx, t); err != nil {
-		return fmt.Errorf("focus.command: %w", commandErr)
+		return message.New("focus_command_failed", "focus.command: {cause}", commandErr)
 	}
 	return nil
 }

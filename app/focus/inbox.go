@@ -2,11 +2,11 @@ package focus
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"sync"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/terminal"
@@ -75,7 +75,7 @@ func (f *Focuser) focusQuestion(ctx context.Context, s *session.Session, afar bo
 	}
 	result, err := f.openInbox(ctx, s, afar)
 	if err != nil {
-		return result, fmt.Errorf("answer %s in agentdeck inbox, which cannot be opened: %w", s.ID, err)
+		return result, message.New("inbox_not_opened", "answer {session} in agentdeck inbox, which cannot be opened: {cause}", s.ID, err)
 	}
 	return result, nil
 }

@@ -3,17 +3,16 @@ package inbox
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 
 	"agentdeck/app/config"
 	"agentdeck/app/sessionlock"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
-var errAnswersOff = errors.New("answering is off; set inbox.answers = true, and run agentdeck config apply")
+var errAnswersOff = message.New("answers_off", "answering is off; set inbox.answers = true, and run agentdeck config apply")
 
 // Screens reads the agents' screens and answers their dialogs: real ones, or the demo's.
 type Screens interface {
@@ -75,7 +74,7 @@ func (i *Inbox) answer(ctx context.Context, by session.Caller, s *session.Sessio
 		return session.Option{}, err
 	}
 	if by.Session == s.ID {
-		return session.Option{}, fmt.Errorf("%s cannot answer for itself", s.ID)
+		return session.Option{}, message.New("answers_itself", "{session} cannot answer for itself", s.ID)
 	}
 	if s.Asks { // a question needs no setting, since nothing is typed for it
 		return i.options.Deck.Reply(by, a)
@@ -91,7 +90,7 @@ func checkLocal(s *session.Session) error {
 	case s.Host == session.Local:
 		return nil
 	case s.Asks:
-		return fmt.Errorf("its question stays on %s; answer it with agentdeck inbox there", s.Host)
+		return message.New("question_stays_on_host", "its question stays on {host}; answer it with agentdeck inbox there", s.Host)
 	}
-	return fmt.Errorf("its screen stays on %s, and is never sent here", s.Host)
+	return message.New("screen_stays_on_host", "its screen stays on {host}, and is never sent here", s.Host)
 }

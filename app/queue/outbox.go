@@ -3,7 +3,6 @@ package queue
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -50,6 +50,8 @@ type contents struct {
 	Thread   string `json:"thread,omitempty"`
 	Continue bool   `json:"continue,omitempty"`
 	Text     string `json:"text"`
+	// NotBefore is set, in seconds since 1970, on a Continue that waits for a limit to reset.
+	NotBefore int64 `json:"not_before,omitempty"`
 }
 
 func (c contents) key() session.Key {
@@ -97,7 +99,7 @@ func (o *outbox) read(p prompt) (contents, error) {
 	}
 	var c contents
 	if err := json.Unmarshal(data, &c); err != nil {
-		return contents{}, fmt.Errorf("the prompt in %s is damaged, and will not be sent; remove the file", o.path(p))
+		return contents{}, message.New("prompt_damaged", "the prompt in {path} is damaged, and will not be sent; remove the file", o.path(p))
 	}
 	return c, nil
 }
@@ -110,20 +112,21 @@ func (o *outbox) nowLocked() int64 {
 	return o.last
 }
 
-// add stores a prompt at the end of the session's queue.
-func (o *outbox) add(s *session.Session, text string, isContinue bool) (prompt, error) {
+// add stores a prompt at the end of the session's queue, and binds it to that session.
+func (o *outbox) add(s *session.Session, c contents) (prompt, error) {
 	queued, _ := o.of(s.Key)
 	if len(queued) >= maxQueued {
-		return prompt{}, fmt.Errorf("%s has %d prompts queued, which is the most", s.ID, maxQueued)
+		return prompt{}, message.New("queue_full", "{session} has {limit} prompts queued, which is the most", s.ID, maxQueued)
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	p := prompt{
-		contents: contents{ID: s.ID, PID: s.PID, Start: s.Start, Thread: s.Thread, Continue: isContinue, Text: text},
-		at:       o.nowLocked(),
-	}
+	c.ID = s.ID
+	c.PID = s.PID
+	c.Start = s.Start
+	c.Thread = s.Thread
+	p := prompt{contents: c, at: o.nowLocked()}
 	if err := o.write(p); err != nil {
-		return p, fmt.Errorf("cannot store the prompt: %w", err)
+		return p, message.New("prompt_not_stored", "cannot store the prompt: {cause}", err)
 	}
 	o.prompts = append(o.prompts, p)
 	return p, nil
@@ -157,7 +160,7 @@ func (o *outbox) restore() (missing bool, _ error) {
 		}
 		missing = true
 		if err := o.write(p); err != nil {
-			return true, fmt.Errorf("cannot store a queued prompt again: %w", err)
+			return true, message.New("prompt_not_restored", "cannot store a queued prompt again: {cause}", err)
 		}
 	}
 	return missing, nil
@@ -179,7 +182,7 @@ func (o *outbox) move(from, to prompt) error {
 		err = o.write(to)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot update the queue: %w", err)
+		return message.New("queue_not_updated", "cannot update the queue: {cause}", err)
 	}
 	i := slices.Index(o.prompts, from)
 	if i >= 0 {

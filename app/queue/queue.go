@@ -10,6 +10,7 @@ import (
 
 	"agentdeck/app/sessionlock"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/provider"
@@ -76,7 +77,7 @@ func (q *Queue) Continue(ctx context.Context, s *session.Session) (session.Resul
 	if s.State == session.Running && len(earlier) > 0 {
 		return session.Result{Message: "Already QUEUED"}, nil
 	}
-	p, err := q.outbox.add(s, text, true)
+	p, err := q.outbox.add(s, contents{Continue: true, Text: text})
 	if err != nil {
 		return session.Result{}, err
 	}
@@ -106,7 +107,7 @@ func (q *Queue) Add(ctx context.Context, s *session.Session, text string) (sessi
 	if err := q.sender.CheckPrompt(s, text); err != nil {
 		return session.Result{}, err
 	}
-	if _, err := q.outbox.add(s, text, false); err != nil {
+	if _, err := q.outbox.add(s, contents{Text: text}); err != nil {
 		return session.Result{}, err
 	}
 	err = q.sendIfDue(ctx, s)
@@ -156,14 +157,14 @@ func (q *Queue) Move(from *session.Session, toID string) (session.Result, error)
 		return session.Result{}, err
 	}
 	if to.Host != session.Local || to.Key == from.Key {
-		return session.Result{}, fmt.Errorf("the prompts of %s can only move to another session on its machine", from.ID)
+		return session.Result{}, message.New("move_needs_local_session", "the prompts of {session} can only move to another session on its machine", from.ID)
 	}
 	if err := to.Check(session.OpQueue); err != nil {
 		return session.Result{}, err
 	}
 	moved, err := q.moveAll(from.Key, to)
 	if err != nil {
-		return session.Result{}, fmt.Errorf("moved %s, and the rest stay: %w", Count(moved), err)
+		return session.Result{}, message.New("moved_some", "moved {prompts}, and the rest stay: {cause}", Count(moved), err)
 	}
 	return session.Result{Message: fmt.Sprintf("Moved %s to %s", Count(moved), to.ID)}, nil
 }
@@ -183,7 +184,7 @@ func (q *Queue) moveOne(p prompt, to *session.Session) error {
 	if err := q.sender.CheckPrompt(to, p.Text); err != nil {
 		return err
 	}
-	if _, err := q.outbox.add(to, p.Text, p.Continue); err != nil {
+	if _, err := q.outbox.add(to, p.contents); err != nil {
 		return err
 	}
 	return q.outbox.remove(p)
@@ -197,7 +198,7 @@ func (q *Queue) Prompts(id string) ([]session.Prompt, error) {
 	}
 	own, host := session.SplitID(id)
 	if host != "" {
-		return nil, fmt.Errorf("its prompts stay on %s; run there: agentdeck queue %s", host, own)
+		return nil, message.New("prompts_stay_on_host", "its prompts stay on {host}; run there: agentdeck queue {session}", host, own)
 	}
 	queued, unconfirmed := q.outbox.of(s.Key)
 	prompts := []session.Prompt{}

@@ -34,17 +34,23 @@ func (q *Queue) Run(ctx context.Context) {
 	started := time.After(foundWithin)
 	allFound := false
 	followed := conversations{}
+	var reset <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-q.changed:
+		case <-reset:
 		case <-started:
 			allFound = true
 		}
+		reset = q.nextReset(time.Now()) // before the prompts are judged, so that no reset falls between the two
 		sessions := q.deck.Status().Sessions
 		q.followConversations(followed, sessions)
 		q.keepUnsent(sessions, followed, allFound)
+		if allFound { // at the start, a session may pass through other states while its records are read
+			q.dropOvertaken(sessions)
+		}
 		for i := range sessions {
 			q.deliverIfDue(ctx, &group, &sessions[i])
 		}
@@ -87,6 +93,9 @@ func (q *Queue) publish(s *session.Session) bool {
 		hold = p.obstacle
 	}
 	counts := session.Outbox{Queued: len(queued), Waits: hold, Unconfirmed: len(unconfirmed)}
+	if waiting, ok := atReset(queued); ok {
+		counts.ContinueAt = time.Unix(waiting.NotBefore, 0)
+	}
 	if counts != s.Outbox {
 		q.deck.Post(session.Update{Key: s.Key, Outbox: &counts})
 	}

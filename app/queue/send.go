@@ -3,10 +3,10 @@ package queue
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
@@ -19,6 +19,9 @@ const confirmTimeout = 10 * time.Second
 func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold string) {
 	if len(queued) == 0 || !session.AtRest.Has(s.State) || s.Ended {
 		return false, ""
+	}
+	if p, ok := atReset(queued); ok {
+		return scheduleAtReset(s, p)
 	}
 	newest := queued[len(queued)-1].at
 	lastChange := max(s.Since.UnixNano(), newest)
@@ -36,6 +39,9 @@ func (q *Queue) sendIfDue(ctx context.Context, s *session.Session) error {
 	if !due {
 		return nil
 	}
+	if p, ok := atReset(queued); ok {
+		return q.send(ctx, s, p)
+	}
 	return q.send(ctx, s, queued[0])
 }
 
@@ -52,13 +58,13 @@ func (q *Queue) send(ctx context.Context, s *session.Session, p prompt) error {
 	err = q.sender.Send(ctx, s, q.deck.StateOf(s), p.Text)
 	if errors.Is(err, provider.ErrUntouched) {
 		obstacle = err.Error()
-		return errors.Join(fmt.Errorf("nothing sent to %s: %w", s.ID, err), q.outbox.move(sent, p))
+		return errors.Join(message.New("nothing_sent_to", "nothing sent to {session}: {cause}", s.ID, err), q.outbox.move(sent, p))
 	}
 	if err == nil {
 		err = q.awaitTurn(ctx, s)
 	}
 	if err != nil {
-		return fmt.Errorf("send to %s unconfirmed: %w; look at its terminal", s.ID, err)
+		return message.New("send_unconfirmed", "send to {session} unconfirmed: {cause}; look at its terminal", s.ID, err)
 	}
 	return q.outbox.remove(sent)
 }
@@ -88,7 +94,7 @@ func (q *Queue) awaitTurn(ctx context.Context, before *session.Session) error {
 		return now.State != session.Unknown
 	})
 	if !began {
-		return errors.New("no turn began")
+		return message.New("no_turn_began", "no turn began")
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ package settings
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -110,7 +109,7 @@ func (r *Reloader) Review(a protocol.Approval) ([]protocol.ConfigChange, error) 
 	if onlyLooks {
 		return nil, nil // nothing in that file is in force, or waits to be
 	}
-	return nil, fmt.Errorf("AgentDeck is running on %s, not on %s; quit it first", own, a.File)
+	return nil, message.New("other_config", "AgentDeck is running on {running}, not on {asked}; quit it first", own, a.File)
 }
 
 // reload puts the files in force as far as they are approved, with the given changes now too, and returns what still waits.

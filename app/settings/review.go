@@ -8,6 +8,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/app/paths"
 	"agentdeck/app/store"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/caller"
@@ -38,7 +39,7 @@ func Review(p paths.Paths, file config.File, r protocol.Approval, permit func(se
 	}
 	listener, err := p.Control().Listen()
 	if errors.Is(err, paths.ErrInUse) {
-		return nil, errors.New("AgentDeck is just starting or stopping; try again")
+		return nil, message.New("starting_or_stopping", "AgentDeck is just starting or stopping; try again")
 	}
 	if err != nil {
 		return nil, err

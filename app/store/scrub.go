@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"agentdeck/app/sqlitefile"
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 )
 
 // wholeValuesTable is in the schema of each store from before [digestsOnly].
@@ -31,7 +31,7 @@ func scrubCopies(path string) (failed error) {
 		}
 		err := scrubCopy(path + suffix)
 		if err != nil && !errors.Is(err, os.ErrNotExist) { // a backup's log goes when that is migrated
-			failed = errors.Join(failed, fmt.Errorf("%s may hold secrets from the config; delete it (%w)", path+suffix, err))
+			failed = errors.Join(failed, message.New("copy_may_hold_secrets", "{path} may hold secrets from the config; delete it ({cause})", path+suffix, err))
 		}
 	}
 	return failed

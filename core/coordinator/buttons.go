@@ -2,10 +2,10 @@ package coordinator
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -30,7 +30,7 @@ func (c *Coordinator) Finish(b ButtonIntent, result session.Result, failure erro
 // Press works a button. A whole press, Tap or Hold, returns when its intent has been carried out.
 func (c *Coordinator) Press(ctx context.Context, e deck.Edge) error {
 	if !e.Button.Valid() {
-		return fmt.Errorf("there is no button %d; use 1 to 4", e.Button)
+		return message.New("no_button", "there is no button {button}; use 1 to 4", e.Button)
 	}
 	var finished <-chan struct{}
 	err := c.call(func(s *state, now time.Time) error {

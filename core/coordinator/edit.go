@@ -1,11 +1,11 @@
 package coordinator
 
 import (
-	"fmt"
 	"time"
 	"unicode/utf8"
 
 	"agentdeck/core/attention"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -24,10 +24,26 @@ func (c *Coordinator) edit(id, text string, apply func(r *row, now time.Time) er
 	return session.Result{Session: id, Message: text}, nil
 }
 
+// editAlert is like edit, but changes all the sessions that share the alert, with the named one first.
+func (c *Coordinator) editAlert(id, text string, apply func(rows []*row, now time.Time) error) (session.Result, error) {
+	return c.edit(id, text, func(named *row, now time.Time) error {
+		rows := []*row{named}
+		for _, other := range c.state.snapshot.LimitStopOf(id).Sessions {
+			r, err := c.state.find(other.ID)
+			if err == nil && r != named && r.verdict.State == session.Error {
+				rows = append(rows, r)
+			}
+		}
+		return apply(rows, now)
+	})
+}
+
 // Ignore hides the session's present alert.
 func (c *Coordinator) Ignore(id string) (session.Result, error) {
-	return c.edit(id, "Ignored", func(r *row, _ time.Time) error {
-		r.tracker.Ignore()
+	return c.editAlert(id, "Ignored", func(rows []*row, _ time.Time) error {
+		for _, r := range rows {
+			r.tracker.Ignore()
+		}
 		return nil
 	})
 }
@@ -35,14 +51,19 @@ func (c *Coordinator) Ignore(id string) (session.Result, error) {
 // Snooze hides the session's present alert for a while.
 func (c *Coordinator) Snooze(id string, length time.Duration) (session.Result, error) {
 	if length <= 0 || length > attention.LongestSnooze {
-		return session.Result{}, fmt.Errorf("cannot snooze for %s; give a time such as 15m, of up to 24h", length)
+		return session.Result{}, message.New("snooze_out_of_range", "cannot snooze for {length}; give a time such as 15m, of up to 24h", length)
 	}
-	return c.edit(id, "Snoozed", func(r *row, now time.Time) error {
-		snoozed := r.tracker.Snooze(now.Add(length))
-		if !snoozed {
-			return fmt.Errorf("%s has no alert to snooze", id)
+	return c.editAlert(id, "Snoozed", func(rows []*row, now time.Time) error {
+		snoozed := 0
+		for _, r := range rows {
+			if r.tracker.Snooze(now.Add(length)) {
+				snoozed++
+			}
+			r.resolve(now)
 		}
-		r.resolve(now)
+		if snoozed == 0 {
+			return message.New("no_alert_to_snooze", "{session} has no alert to snooze", id)
+		}
 		return nil
 	})
 }
@@ -50,7 +71,7 @@ func (c *Coordinator) Snooze(id string, length time.Duration) (session.Result, e
 // Rename gives the session a title of the person's choice. An empty name removes that.
 func (c *Coordinator) Rename(id, name string) (session.Result, error) {
 	if utf8.RuneCountInString(name) > maxTitle {
-		return session.Result{}, fmt.Errorf("the name is over %d characters; shorten it", maxTitle)
+		return session.Result{}, message.New("name_too_long", "the name is over {limit} characters; shorten it", maxTitle)
 	}
 	name = session.Printable(name, maxTitle)
 	text := "Renamed"

@@ -2,11 +2,11 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	errAskerGone   = errors.New("the question was withdrawn, because its session has ended")
-	errInterrupted = errors.New("the question was withdrawn, because its turn was interrupted")
+	errAskerGone   = message.New("question_session_ended", "the question was withdrawn, because its session has ended")
+	errInterrupted = message.New("question_interrupted", "the question was withdrawn, because its turn was interrupted")
 )
 
 // question waits in its asker's row. No revision holds it, so nothing that follows the coordinator can show or store it.
@@ -50,7 +50,7 @@ func (c *Coordinator) Ask(ctx context.Context, asker string, q session.Question)
 	if err != nil {
 		return session.Reply{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, q.Timeout, fmt.Errorf("nobody answered within %s", q.Timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, q.Timeout, message.New("question_timed_out", "nobody answered within {timeout}", q.Timeout))
 	defer cancel()
 	select {
 	case e := <-asked.ended:
@@ -76,7 +76,7 @@ func (t *table) ask(id string, q *question, now time.Time) error {
 		waiting += len(r.questions)
 	}
 	if waiting >= maxQuestions {
-		return fmt.Errorf("%d questions wait in the inbox already; ask when some are answered", waiting)
+		return message.New("inbox_full", "{count} questions wait in the inbox already; ask when some are answered", waiting)
 	}
 	t.asked++
 	q.at = now
@@ -86,7 +86,7 @@ func (t *table) ask(id string, q *question, now time.Time) error {
 		return err
 	}
 	if len(r.questions) >= maxQuestionsEach {
-		return fmt.Errorf("%s has %d questions in the inbox already; ask when one is answered", id, len(r.questions))
+		return message.New("too_many_questions", "{session} has {count} questions in the inbox already; ask when one is answered", id, len(r.questions))
 	}
 	r.questions = append(r.questions, q)
 	r.resolve(now)

@@ -1,13 +1,13 @@
 package coordinator
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"agentdeck/core/attention"
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -52,7 +52,7 @@ type sanitizer struct {
 func (clean sanitizer) sessions(theirs *session.Snapshot) ([]session.Session, error) {
 	n := max(len(theirs.Sessions), len(theirs.Alerts))
 	if n > maxSessions {
-		return nil, fmt.Errorf("it lists %d sessions, and the limit is %d", n, maxSessions)
+		return nil, message.New("host_lists_too_many", "it lists {count} sessions, and the limit is {limit}", n, maxSessions)
 	}
 	sessions := make([]session.Session, 0, len(theirs.Sessions))
 	seen := map[string]bool{}
@@ -63,7 +63,7 @@ func (clean sanitizer) sessions(theirs *session.Snapshot) ([]session.Session, er
 			continue
 		}
 		if !sessionID().MatchString(s.ID) || seen[s.ID] {
-			return nil, fmt.Errorf("it lists a session with the bad id %q", session.Printable(s.ID, maxName))
+			return nil, message.New("host_lists_bad_id", "it lists a session with the bad id {session:q}", session.Printable(s.ID, maxName))
 		}
 		seen[s.ID] = true
 		sessions = append(sessions, clean.session(s))
@@ -90,6 +90,7 @@ func (clean sanitizer) session(theirs *session.Session) session.Session {
 	}
 	s.Can = s.Offers()
 	s.Asks = theirs.Asks
+	s.ContinueAt = clean.date(theirs.ContinueAt, clean.now.AddDate(1, 0, 0))
 	s.Snoozed = clean.date(theirs.Snoozed, clean.now.Add(attention.LongestSnooze))
 	if theirs.Ended {
 		markEnded(&s)

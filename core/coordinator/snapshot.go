@@ -30,7 +30,7 @@ func (t *table) list() ([]session.Session, []session.Alert) {
 	attention.Sort(alerts)
 	nameByFolder(sessions)
 	markCollisions(sessions)
-	return sessions, alerts
+	return sessions, attention.MergeLimits(sessions, alerts)
 }
 
 // alert returns the row's alert. Of a task that an agent started, the person hears only if it is blocked.
@@ -66,6 +66,7 @@ func (r *row) session() session.Session {
 		Muted:    r.record.Muted,
 		State:    r.verdict.State,
 		Activity: session.Printable(r.verdict.Tool, maxName),
+		Reason:   r.verdict.Failure.In(r.verdict.State),
 		Source:   r.verdict.Source,
 		Since:    r.tracker.Since,
 		Asks:     r.asks(),

@@ -1,12 +1,12 @@
 package coordinator
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"agentdeck/core/attention"
 	"agentdeck/core/history"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -53,7 +53,7 @@ func (t *table) find(id string) (*row, error) {
 	}
 	own, host := session.SplitID(id)
 	if host != "" {
-		return nil, fmt.Errorf("that stays on %s; ask there about %s", host, own)
+		return nil, message.New("stays_on_host", "that stays on {host}; ask there about {session}", host, own)
 	}
 	return nil, session.NotFound(id)
 }
