@@ -168,6 +168,19 @@ func TestAPromptGoesFromDoneStraightToRunning(t *testing.T) {
 	f.Never(session.Idle)
 }
 
+func TestAPromptThatIsLoggedBeforeTheStatusIsBusyIsNeverIdle(t *testing.T) {
+	f := newFixture(t)
+	f.ask()
+	f.finish()
+	f.write(prompt)
+	f.LookOnce()
+	f.Pass(time.Second) // on a loaded machine
+	f.LookOnce()
+	f.is("busy")
+	f.Want(session.Running, "")
+	f.Never(session.Idle)
+}
+
 func TestAnExitChangesNoStateOnItsWay(t *testing.T) {
 	f := newFixture(t)
 	f.write(prompt, toolUse("a", "Bash"))

@@ -11,7 +11,7 @@ import (
 const (
 	// closingDelay is how long after the status file has come to rest a turn's closing records may be written.
 	closingDelay = 500 * time.Millisecond
-	// startWithin is how long the status file may show a prompt before it shows the turn.
+	// startWithin is how long the status file or the transcript may show a prompt before the status shows the turn.
 	startWithin = 5 * time.Second
 	// backgroundCommandWait is how long a command that was moved to the background counts as part
 	// of its turn. The model goes on when it ends, but it may be a server, which never does.
@@ -57,8 +57,11 @@ func (w *watcher) verdict(now time.Time) (turn.Verdict, provider.Wait) {
 		Opened: w.timeline.opened, Prompted: w.timeline.prompted, Step: open.step(report.States),
 		Status: report, StatusLeads: true, Lag: closingDelay,
 	}
+	if report.At.Before(log.Latest().Start) && log.Latest().Kind == turn.Prompt {
+		known.Lag = startWithin // it may log a prompt before it is busy
+	}
 	if w.status.PromptedAt == 0 {
-		recheck := allowForOlderVersion(&known, &log, now)
+		recheck := allowForOlderVersion(&known, now)
 		wait.AddDeadline(recheck)
 	}
 	menu := report.States == session.Unblocked
@@ -88,10 +91,7 @@ func (w *watcher) verdict(now time.Time) (turn.Verdict, provider.Wait) {
 }
 
 // allowForOlderVersion corrects what is known for the versions whose status file gives no time for the prompt.
-func allowForOlderVersion(known *turn.Context, log *turn.Log, now time.Time) (recheck time.Time) {
-	if known.Status.At.Before(log.Latest().Start) && log.Latest().Kind == turn.Prompt {
-		known.Lag = startWithin // they may log a prompt before they are busy
-	}
+func allowForOlderVersion(known *turn.Context, now time.Time) (recheck time.Time) {
 	if known.Status.States != session.SetOf(session.NeedsApproval) {
 		return time.Time{}
 	}
