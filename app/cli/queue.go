@@ -42,7 +42,7 @@ func queueCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.do(cmd, session.Intent{Op: session.OpQueue, Target: args[0], Text: text})
+		return c.do(cmd, session.Intent{Op: session.OpQueue, Target: args[0], Prompt: text})
 	}
 	return cmd
 }

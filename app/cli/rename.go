@@ -17,7 +17,7 @@ func renameCommand() *cobra.Command {
 		Example: `  agentdeck rename ID fix the login`,
 		Args:    arguments(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.do(cmd, session.Intent{Op: session.OpRename, Target: args[0], Text: strings.Join(args[1:], " ")})
+			return c.do(cmd, session.Intent{Op: session.OpRename, Target: args[0], Title: strings.Join(args[1:], " ")})
 		},
 	})
 }

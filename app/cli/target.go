@@ -62,7 +62,7 @@ func (c *target) do(cmd *cobra.Command, in session.Intent) error {
 }
 
 func (c *target) printResult(cmd *cobra.Command, result session.Result) error {
-	return c.print(cmd, result, func(w io.Writer) {
+	return c.print(cmd, protocol.ResultOf(result), func(w io.Writer) {
 		if result.Session != "" {
 			fmt.Fprintf(w, "%s: ", result.Session)
 		}

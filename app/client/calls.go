@@ -39,7 +39,8 @@ func View(ctx context.Context, c protocol.Caller) (deck.View, error) {
 
 // Do has an intent carried out.
 func Do(ctx context.Context, c protocol.Caller, in session.Intent) (session.Result, error) {
-	return protocol.Do.Call(ctx, c, in)
+	result, err := protocol.Do.Call(ctx, c, protocol.IntentOf(in))
+	return result.Domain(), err
 }
 
 // DiscardMail deletes the caller's oldest mail, which it has read. It is a step of its own, so that a reader who fails loses none.

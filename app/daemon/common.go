@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"os"
+	"slices"
 	"sync/atomic"
 
 	"agentdeck/app/config"
@@ -12,6 +13,7 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/caller"
+	"agentdeck/providers/proc"
 )
 
 // common is the parts that both [Run] and [Connect] have.
@@ -46,15 +48,9 @@ func (c *common) identify(pid int) session.Caller {
 	return caller.Identify(s.Catalog, pid, caller.Known{Sessions: c.deck.Status().Live(), Home: c.Paths.Home, Granted: s.Granted, Foreground: c.foreground})
 }
 
-// stop answers [protocol.Quit].
-func (c *common) stop(context.Context, protocol.None) (protocol.None, error) {
-	c.quit(protocol.ErrQuit)
-	return protocol.None{}, nil
-}
+func (c *common) stop() { c.quit(protocol.ErrQuit) }
 
-// hotkeyProblem answers [protocol.HotkeyProblem].
-func (c *common) hotkeyProblem(_ context.Context, problem string) (protocol.None, error) {
-	const limit = 200
-	c.deck.Annotate(func(s *session.Snapshot) { s.HotkeyProblem = session.Printable(problem, limit) })
-	return protocol.None{}, nil
+// isAlive reports whether a session's process runs, or, as one of the demo has none, whether it is listed.
+func (c *common) isAlive(key session.Key) bool {
+	return proc.Alive(key) || slices.ContainsFunc(c.deck.Status().Live(), func(s session.Session) bool { return s.Key == key })
 }

@@ -13,7 +13,6 @@ import (
 	"agentdeck/app/settings"
 	"agentdeck/app/store"
 	"agentdeck/core/prefs"
-	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -56,19 +55,10 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 		s.AppVersion = o.Version
 		s.Connect = tunnel.Address().String()
 	})
-	methods := []server.Handler{
-		server.Handle(protocol.Quit, c.stop),
-		server.Handle(protocol.HotkeyProblem, c.hotkeyProblem),
-		server.HandleIntents(func(ctx context.Context, in session.Intent) (session.Result, error) {
-			if in.Op.Prefers() {
-				return c.prefer(in)
-			}
-			return tunnel.Do(ctx, in)
-		}),
-	}
+	handlers := dispatch.New(dispatch.Parts{Deck: c.deck, Preferences: c.prefs, Quit: c.stop}).ConnectHandlers(tunnel.Do)
 	group.Go(func() {
 		c.deck.Flush() // so that the first status has the version
-		server.New(dispatch.Policy(c.identify), tunnel, methods...).Serve(ctx, listener)
+		server.New(dispatch.Policy(c.identify), tunnel, handlers...).Serve(ctx, listener)
 	})
 	return tunnel.Run(ctx)
 }

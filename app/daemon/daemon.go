@@ -102,7 +102,7 @@ func (d *daemon) run(ctx context.Context, listener *paths.Listener) error {
 	}
 	start(d.deck.Run)
 	start(d.saveMemory)
-	start(d.runButtonIntents)
+	start(d.dispatcher.RunButtons)
 	d.showStoreProblems()
 	d.deck.Annotate(func(s *session.Snapshot) { s.AppVersion = d.Version })
 	followSettings := d.reloader.Start(ctx)
@@ -111,12 +111,13 @@ func (d *daemon) run(ctx context.Context, listener *paths.Listener) error {
 	d.startAgents(start)
 	d.deck.Flush()
 	d.bridge.admitClients()
+	d.mail.ReturnUnread() // now that the agents which still run are listed
 	start(d.queue.Run)
 	start(freeStartupMemory)
 	d.Log.Info("coordinator started", "pid", os.Getpid())
 	group.Go(func() { d.keepFiles(ctx, listener, d.restoreFiles) })
 
-	server.New(dispatch.Policy(d.identify), d.deck, d.methods()...).Serve(ctx, listener)
+	server.New(dispatch.Policy(d.identify), d.deck, d.dispatcher.Handlers()...).Serve(ctx, listener)
 
 	group.Wait()
 	d.bridge.close()

@@ -6,10 +6,8 @@ import (
 	"agentdeck/app/control"
 	"agentdeck/app/dispatch"
 	"agentdeck/app/queue"
-	"agentdeck/app/server"
 	"agentdeck/app/sessionlock"
 	"agentdeck/app/workspace"
-	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/discover"
 	"agentdeck/providers/proc"
@@ -40,7 +38,7 @@ func (w fanAgents) Prompts(id string) ([]session.Prompt, error) { return w.queue
 
 func (w fanAgents) Start(ctx context.Context, l session.Launch) error {
 	in := session.Intent{Op: session.OpNew, Launch: l}
-	unlock, err := w.locks.Lock(ctx, lockName(in))
+	unlock, err := w.locks.Lock(ctx, dispatch.OperationLock(in))
 	if err != nil {
 		return err
 	}
@@ -64,26 +62,4 @@ func (w fanAgents) CloseSession(ctx context.Context, id string) error {
 		_, err := w.control.Close(ctx, s)
 		return err
 	})
-}
-
-func (d *daemon) fanMethods() []server.Handler {
-	if d.fans == nil {
-		return nil
-	}
-	var none protocol.None
-	return []server.Handler{
-		server.Handle(protocol.FanList, func(_ context.Context, repo string) ([]protocol.Fan, error) { return d.fans.List(repo), nil }),
-		server.Handle(protocol.FanOpen, func(ctx context.Context, p protocol.FanPlan) (protocol.Fan, error) {
-			return d.fans.Open(ctx, p, server.PeerPID(ctx))
-		}),
-		server.Handle(protocol.FanStart, func(ctx context.Context, s protocol.AttemptStart) (protocol.None, error) {
-			return none, d.fans.Start(ctx, s, dispatch.CallerOf(ctx))
-		}),
-		server.Handle(protocol.FanRelease, func(_ context.Context, ref protocol.FanRef) (protocol.Fan, error) { return d.fans.Release(ref) }),
-		server.Handle(protocol.FanForget, func(_ context.Context, ref protocol.FanRef) (protocol.None, error) { return none, d.fans.Forget(ref) }),
-		server.Handle(protocol.FanNote, func(_ context.Context, n protocol.AttemptNote) (protocol.None, error) { return none, d.fans.Note(n) }),
-		server.Handle(protocol.FanStop, func(ctx context.Context, ref protocol.FanRef) (protocol.None, error) {
-			return none, d.fans.Stop(ctx, ref, dispatch.CallerOf(ctx))
-		}),
-	}
 }

@@ -3,14 +3,17 @@ package daemon
 import (
 	"context"
 
+	"agentdeck/app/ask"
 	"agentdeck/app/config"
 	"agentdeck/app/control"
 	"agentdeck/app/demo"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/fan"
 	"agentdeck/app/focus"
 	"agentdeck/app/inbox"
 	"agentdeck/app/integration"
 	"agentdeck/app/ledger"
+	"agentdeck/app/mail"
 	"agentdeck/app/push"
 	"agentdeck/app/queue"
 	"agentdeck/app/remote"
@@ -32,17 +35,14 @@ type daemon struct {
 	*common
 	agents
 	followers
-	files    *tail.Watcher
-	locks    *sessionlock.Locks
-	queue    *queue.Queue
-	control  *control.Controller
-	focuser  *focus.Focuser
-	cycle    *focus.Cycle
-	inbox    *inbox.Inbox
-	launcher *workspace.Launcher
-	tasks    *task.Runner
-	fans     *fan.Registry // nil in the demo
-	reloader *settings.Reloader
+	files      *tail.Watcher
+	queue      *queue.Queue
+	launcher   *workspace.Launcher
+	tasks      *task.Runner
+	fans       *fan.Registry // nil in the demo
+	reloader   *settings.Reloader
+	mail       *mail.Boxes
+	dispatcher *dispatch.Dispatcher
 }
 
 // agents is where the sessions come from: discovery, or in the demo, a script. The other is nil.
@@ -124,23 +124,44 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	if err != nil {
 		return nil, err
 	}
+	tasks := task.NewRunner(task.Options{
+		Dir: o.Paths.Tasks(), Deck: deck, Files: files, Settings: current, Locks: locks, Enqueue: prompts.Add,
+	})
+	boxes := &mail.Boxes{Dir: o.Paths.Mail(), Find: deck.Session, Alive: c.isAlive}
+	dispatcher := dispatch.New(dispatch.Parts{
+		Deck:        deck,
+		Preferences: c.prefs,
+		Quit:        c.stop,
+		Settings:    current,
+		Reloader:    reloader,
+		Locks:       locks,
+		Queue:       prompts,
+		Control:     controller,
+		Focuser:     focuser,
+		Cycle:       focus.NewCycle(deck),
+		Inbox:       inbox.New(inbox.Options{Deck: deck, Locks: locks, Screens: found.driver, Settings: current, Log: o.Log}),
+		Launcher:    launcher,
+		Hosts:       following.hosts,
+		Tasks:       tasks,
+		Mail:        boxes,
+		Asks:        &ask.Broker{Deck: deck, Transcripts: found.discovery, Tell: prompts.SendNow},
+		OpenDemo:    o.OpenDemo,
+		Discovery:   found.discovery,
+		Fans:        fans,
+		Script:      found.script,
+	})
 	return &daemon{
-		common:    c,
-		agents:    found,
-		followers: following,
-		files:     files,
-		locks:     locks,
-		queue:     prompts,
-		control:   controller,
-		focuser:   focuser,
-		cycle:     focus.NewCycle(deck),
-		inbox:     inbox.New(inbox.Options{Deck: deck, Locks: locks, Screens: found.driver, Settings: current, Log: o.Log}),
-		launcher:  launcher,
-		tasks: task.NewRunner(task.Options{
-			Dir: o.Paths.Tasks(), Deck: deck, Files: files, Settings: current, Locks: locks, Enqueue: prompts.Add,
-		}),
-		fans:     fans,
-		reloader: reloader,
+		common:     c,
+		agents:     found,
+		followers:  following,
+		files:      files,
+		queue:      prompts,
+		launcher:   launcher,
+		tasks:      tasks,
+		mail:       boxes,
+		dispatcher: dispatcher,
+		fans:       fans,
+		reloader:   reloader,
 	}, nil
 }
 

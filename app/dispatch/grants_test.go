@@ -133,8 +133,9 @@ func request(line string) protocol.Request {
 
 func TestEveryRequestUnderEveryGrant(t *testing.T) {
 	all := session.AllGrants.Names()
+	rows := newIndex()
 	for line, who := range expected {
-		if err := permit(request(line), session.ThePerson); err != nil {
+		if err := rows.permit(request(line), session.ThePerson); err != nil {
 			t.Errorf("%s, by the person: %v", line, err)
 		}
 		for set := range 1 << len(all) {
@@ -143,7 +144,7 @@ func TestEveryRequestUnderEveryGrant(t *testing.T) {
 			want := who == everyAgent || slices.ContainsFunc(strings.Fields(who), func(all string) bool {
 				return !slices.ContainsFunc(strings.Split(all, "+"), func(g string) bool { return !slices.Contains(given, g) })
 			})
-			err := permit(request(line), func() session.Caller { return session.Caller{Session: "a-1", Grants: held} })
+			err := rows.permit(request(line), func() session.Caller { return session.Caller{Session: "a-1", Grants: held} })
 			if _, denied := errors.AsType[protocol.DeniedError](err); want && err != nil || !want && !denied {
 				t.Errorf("%s, given %v: %v; it is for: %s", line, given, err, who)
 			}
@@ -175,15 +176,17 @@ func TestEveryOperationHasARuleThatIsTried(t *testing.T) {
 	for line := range expected {
 		tried[line], tried[string(request(line).Op)] = true, true
 	}
+	rows := newIndex()
+	rows.methods[protocol.Do.Op] = row{} // its rows are those of the intents
 	const constant = `\bOp += "(\w+)"`
 	for _, op := range slices.Concat(declared(t, "../../core/protocol", constant), declared(t, "../../core/protocol", `\bMethod\[.*\]\{(?:Op: )?"([^"]+)"`)) {
-		if rules[protocol.Op(op)] == nil || !tried[op] {
-			t.Errorf("the operation %q needs a row in rules, and one in expected", op)
+		if _, ruled := rows.methods[protocol.Op(op)]; !ruled || !tried[op] {
+			t.Errorf("the operation %q needs a row in the table, and one in expected", op)
 		}
 	}
 	for _, op := range declared(t, "../../core/session", constant) {
-		if _, ruled := intents[session.Op(op)]; !ruled || !tried[fmt.Sprintf(`do {"op":%q}`, op)] {
-			t.Errorf("the intent %q needs a row in intents, and one in expected", op)
+		if _, ruled := rows.intents[session.Op(op)]; !ruled || !tried[fmt.Sprintf(`do {"op":%q}`, op)] {
+			t.Errorf("the intent %q needs a row in the table, and one in expected", op)
 		}
 	}
 }

@@ -61,12 +61,13 @@ func (p *Preferences) Set(key string, value json.RawMessage) error {
 	})
 }
 
-// Pause sends no notification for as long as the text says. See [prefs.PauseEnd].
-func (p *Preferences) Pause(length string) error {
-	end, err := prefs.PauseEnd(length, zone.Now())
-	if err != nil {
-		return err
-	}
+// Pause sends no notification for a while.
+func (p *Preferences) Pause(length time.Duration) error { return p.pauseUntil(zone.Now().Add(length)) }
+
+// PauseUntilTomorrow sends none until the next morning.
+func (p *Preferences) PauseUntilTomorrow() error { return p.pauseUntil(prefs.NextMorning(zone.Now())) }
+
+func (p *Preferences) pauseUntil(end time.Time) error {
 	value, err := json.Marshal(end)
 	if err != nil {
 		return err

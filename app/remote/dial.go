@@ -63,7 +63,7 @@ func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
 		return nil, l.end(err)
 	}
 	l.Conn = client.NewRemoteConn(conn, "")
-	theirs, err := beat.Call(l.ctx, l, protocol.None{})
+	theirs, err := heartbeat.Call(l.ctx, l, protocol.None{})
 	if err != nil {
 		return nil, l.end(err)
 	}

@@ -119,7 +119,7 @@ func (hs *Hosts) follow(h *host, l *link) error {
 	h.link.Store(l)
 	defer h.link.Store(nil)
 	go keepAlive(l.ctx, h.SilenceLimit(), func() error {
-		_, err := beat.Call(l.ctx, l, protocol.None{})
+		_, err := heartbeat.Call(l.ctx, l, protocol.None{})
 		return err
 	}, l.hangUp)
 	for status, err := range l.Follow(l.ctx) {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"agentdeck/core/protocol"
-	"agentdeck/core/session"
 )
 
 // A link opens with a line of greeting and the version, which parts it from any
@@ -22,16 +21,16 @@ const (
 )
 
 var (
-	// beat is the heartbeat. It returns the far clock.
-	beat = protocol.Method[protocol.None, time.Time]{Op: "beat"}
-	// act carries out an order.
-	act = protocol.Method[order, session.Result]{Op: "act"}
+	// heartbeat returns the host's clock.
+	heartbeat = protocol.Method[protocol.None, time.Time]{Op: "beat"}
+	// doInTime carries out an intent.
+	doInTime = protocol.Method[timedIntent, protocol.Result]{Op: "act"}
 )
 
-// order is an intent that lapses, so that one stuck in a frozen link does not act when that thaws.
-type order struct {
-	Intent session.Intent `json:"intent"`
-	// Until is by the far clock.
+// timedIntent expires, so that one stuck in a frozen link is not carried out when the link recovers.
+type timedIntent struct {
+	Intent protocol.Intent `json:"intent"`
+	// Until is by the host's clock.
 	Until time.Time `json:"until"`
 }
 

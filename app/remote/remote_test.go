@@ -11,6 +11,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/core/deck"
 	"agentdeck/core/message"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -24,27 +25,27 @@ func (r *recorder) Do(_ context.Context, in session.Intent) (session.Result, err
 	return session.Result{}, nil
 }
 
-func TestTheFarEndObeysOnlyTimelyOrdersAboutItsOwnSessions(t *testing.T) {
-	soon, stop := time.Now().Add(time.Hour), session.Intent{Op: session.OpInterrupt, Target: "a-1"}
+func TestTheFarEndDoesOnlyTimelyIntentsAboutItsOwnSessions(t *testing.T) {
+	soon, stop := time.Now().Add(time.Hour), protocol.Intent{Op: session.OpInterrupt, Target: "a-1"}
 	var d recorder
-	for _, o := range []order{
+	for _, o := range []timedIntent{
 		{stop, time.Now().Add(-time.Second)},
-		{session.Intent{Op: session.OpInterrupt, Target: "a-1@further"}, soon},
-		{session.Intent{Op: session.OpNew, Launch: session.Launch{Host: "further"}}, soon},
-		{session.Intent{Op: session.OpFocus}, soon},
-		{session.Prefer("start_at_login", true), soon},
+		{protocol.Intent{Op: session.OpInterrupt, Target: "a-1@further"}, soon},
+		{protocol.Intent{Op: session.OpNew, Launch: session.Launch{Host: "further"}}, soon},
+		{protocol.Intent{Op: session.OpFocus}, soon},
+		{protocol.IntentOf(session.Prefer("start_at_login", true)), soon},
 	} {
-		if _, err := obey(t.Context(), &d, o); err == nil {
-			t.Errorf("obeyed %+v", o)
+		if _, err := doForLink(t.Context(), &d, o); err == nil {
+			t.Errorf("did %+v", o)
 		}
 	}
-	if _, err := obey(t.Context(), &d, order{stop, soon}); err != nil || len(d.done) != 1 {
+	if _, err := doForLink(t.Context(), &d, timedIntent{stop, soon}); err != nil || len(d.done) != 1 {
 		t.Errorf("did %v: %v", d.done, err)
 	}
 }
 
 func TestOnlyAHostsOwnSessionsTravel(t *testing.T) {
-	own := ownPart(deck.Status{Selected: "a-1@further", Snapshot: session.Snapshot{
+	own := localSessions(deck.Status{Selected: "a-1@further", Snapshot: session.Snapshot{
 		Sessions: []session.Session{{ID: "a-1", Key: session.Key{Host: session.Local}}, {ID: "a-1@further", Key: session.Key{Host: "further"}}},
 		Alerts:   []session.Alert{{Session: "a-1@further"}, {Session: "a-1"}},
 		Hosts:    []session.Host{{Name: "further"}}, Problems: []message.Message{message.Plain("further")},

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// orderLife is how long an order may take to reach its host.
-	orderLife = 10 * time.Second
-	// actWithin is how long the host may take to carry it out.
-	actWithin = time.Minute
+	// intentLifetime is how long an intent may take to reach its host.
+	intentLifetime = 10 * time.Second
+	// doTimeout is how long the host may take to carry it out.
+	doTimeout = time.Minute
 	// attachWithin is how long a terminal that Focus opened has to log in and attach.
 	attachWithin = 15 * time.Second
 )
@@ -55,20 +55,20 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 
 // send has the host carry out an intent, at most once.
 func (l *link) send(ctx context.Context, in session.Intent) (session.Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, actWithin)
+	ctx, cancel := context.WithTimeout(ctx, doTimeout)
 	defer cancel()
-	until := cmp.Or(in.Asked, time.Now()).Add(orderLife)
+	until := cmp.Or(in.Asked, time.Now()).Add(intentLifetime)
 	soon, cancel := context.WithDeadline(ctx, until)
 	defer cancel()
-	theirs, err := beat.Call(soon, l, protocol.None{})
+	theirs, err := heartbeat.Call(soon, l, protocol.None{})
 	if err != nil {
 		return session.Result{}, errors.New("no answer, so nothing was sent")
 	}
-	result, err := act.Call(ctx, l, order{in, theirs.Add(time.Until(until))})
+	result, err := doInTime.Call(ctx, l, timedIntent{Intent: protocol.IntentOf(in), Until: theirs.Add(time.Until(until))})
 	if errors.Is(err, client.ErrClosed) || err != nil && ctx.Err() != nil {
 		err = errors.New("no answer came, so it may or may not have been done")
 	}
-	return result, err
+	return result.Domain(), err
 }
 
 // show raises the terminal of this machine that shows a session whose pane was just selected, or opens one.

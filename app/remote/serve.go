@@ -14,25 +14,20 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/detach"
+	"agentdeck/app/dispatch"
 	"agentdeck/app/paths"
 	"agentdeck/app/self"
 	"agentdeck/app/server"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
-// startWithin is how long a coordinator that the link starts has to open its door.
+// startWithin is how long a coordinator that the link starts has to open its socket.
 const startWithin = 20 * time.Second
 
-// allowed is all that another machine may ask for.
-var allowed = []session.Op{
-	session.OpFocus, session.OpIgnore, session.OpSnooze, session.OpRename, session.OpMute, session.OpUnmute,
-	session.OpContinue, session.OpInterrupt, session.OpQueue, session.OpClear, session.OpMove, session.OpClose,
-	session.OpNew, session.OpResume, session.OpChoices, session.OpHistory,
-}
-
-var errNotOverLink = errors.New("that cannot be asked over a link")
+var errNotOverLink = message.New("not_over_link", "that cannot be asked over a link")
 
 // Serve is the far end of a link, until its input or ctx ends. If no coordinator
 // runs, it runs this program with the arguments in start, and leaves that running.
@@ -51,34 +46,45 @@ func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out
 	abandoned := time.AfterFunc(config.MaxTimeout, cancel) // sshd may take hours to see that a laptop has gone
 	defer abandoned.Stop()
 	local := client.New(p)
-	server.New(server.Only(protocol.OpStatus, protocol.OpCancel, beat.Op, act.Op), outward{conn},
-		server.Await(beat, func(ctx context.Context, _ protocol.None) (time.Time, error) {
+	server.New(server.Only(protocol.OpStatus, protocol.OpCancel, heartbeat.Op, doInTime.Op), linkDeck{conn},
+		server.Await(heartbeat, func(ctx context.Context, _ protocol.None) (time.Time, error) {
 			abandoned.Reset(config.MaxTimeout)
 			_, err := client.Status(ctx, conn) // a frozen coordinator is as bad as a frozen link
 			return time.Now(), err
 		}),
-		server.Await(act, func(ctx context.Context, o order) (session.Result, error) { return obey(ctx, local, o) }),
+		server.Await(doInTime, func(ctx context.Context, sent timedIntent) (protocol.Result, error) {
+			result, err := doForLink(ctx, local, sent)
+			return protocol.ResultOf(result), err
+		}),
 	).ServeStream(ctx, stream{in, out})
 	return nil
 }
 
-func obey(ctx context.Context, d deck.Deck, o order) (session.Result, error) {
-	in := o.Intent
-	switch _, further := session.SplitID(in.Target); {
-	case further+in.Launch.Host != "" || !slices.Contains(allowed, in.Op) || in.Op == session.OpFocus && in.Target == "":
-		return session.Result{}, errNotOverLink
-	case time.Now().After(o.Until):
-		return session.Result{}, errors.New("the command arrived too late, and was dropped")
+// doForLink has this machine's coordinator carry out what another machine asks for, if a link may ask for that.
+func doForLink(ctx context.Context, d deck.Deck, sent timedIntent) (session.Result, error) {
+	in, err := sent.Intent.Domain()
+	if err != nil {
+		return session.Result{}, err
 	}
-	if dir := new(config.Path); dir.UnmarshalText([]byte(in.Launch.Dir)) == nil {
+	_, targetHost := session.SplitID(in.Target)
+	goesFurther := targetHost != "" || in.Launch.Host != ""
+	cyclesFocus := in.Op == session.OpFocus && in.Target == ""
+	if !dispatch.AllowedOverLink(in.Op) || goesFurther || cyclesFocus {
+		return session.Result{}, errNotOverLink
+	}
+	if time.Now().After(sent.Until) {
+		return session.Result{}, message.New("arrived_too_late", "the command arrived too late, and was dropped")
+	}
+	var dir config.Path
+	if err := dir.UnmarshalText([]byte(in.Launch.Dir)); err == nil {
 		in.Launch.Dir = dir.Name // ~ is this host's home
 	}
 	in.Afar = true
 	return d.Do(ctx, in)
 }
 
-func join(ctx context.Context, door paths.Endpoint, start []string) (*client.Conn, error) {
-	conn, err := door.Dial(ctx)
+func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.Conn, error) {
+	conn, err := socket.Dial(ctx)
 	if err == nil {
 		return client.NewConn(conn), nil
 	}
@@ -98,21 +104,21 @@ func join(ctx context.Context, door paths.Endpoint, start []string) (*client.Con
 		cancel()
 	}()
 	for pause(ctx, 10*time.Millisecond, nil) {
-		if conn, err := door.Dial(ctx); err == nil {
+		if conn, err := socket.Dial(ctx); err == nil {
 			return client.NewConn(conn), nil
 		}
 	}
 	return nil, errors.New("the coordinator does not start; to see why, run there: agentdeck daemon")
 }
 
-// outward is the deck as another machine may see it: this host's own sessions and alerts, and no more.
-type outward struct{ conn *client.Conn }
+// linkDeck is the deck as another machine may see it: this host's own sessions and alerts, and no more.
+type linkDeck struct{ conn *client.Conn }
 
-func (o outward) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
+func (o linkDeck) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
 	return func(yield func(deck.Status, error) bool) {
 		var last deck.Status
 		for status, err := range o.conn.Follow(ctx) {
-			own := ownPart(status)
+			own := localSessions(status)
 			if (err != nil || !reflect.DeepEqual(own, last)) && !yield(own, err) {
 				return
 			}
@@ -121,7 +127,7 @@ func (o outward) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
 	}
 }
 
-func ownPart(status deck.Status) deck.Status {
+func localSessions(status deck.Status) deck.Status {
 	own := deck.Status{Version: status.Version}
 	for _, s := range status.Sessions {
 		if s.Host == session.Local {
@@ -133,8 +139,8 @@ func ownPart(status deck.Status) deck.Status {
 	return own
 }
 
-func (outward) Frames(context.Context) iter.Seq2[deck.View, error] {
+func (linkDeck) Frames(context.Context) iter.Seq2[deck.View, error] {
 	return func(yield func(deck.View, error) bool) { yield(deck.View{}, errNotOverLink) }
 }
 
-func (outward) Press(context.Context, deck.Edge) error { return errNotOverLink }
+func (linkDeck) Press(context.Context, deck.Edge) error { return errNotOverLink }

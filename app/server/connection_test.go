@@ -128,7 +128,7 @@ func TestAClientThatOnlyStopsWritingGetsItsAnswersInOrder(t *testing.T) {
 	close(d.release)
 	answers := json.NewDecoder(ours)
 	for _, op := range ops {
-		var r struct{ Value session.Result }
+		var r struct{ Value protocol.Result }
 		if err := answers.Decode(&r); err != nil || r.Value.Message != op {
 			t.Fatalf("the answer to %s is %+v, %v", op, r, err)
 		}

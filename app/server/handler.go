@@ -39,5 +39,12 @@ func Await[P, V any](m protocol.Method[P, V], f func(context.Context, P) (V, err
 
 // HandleIntents returns the handler of [protocol.Do].
 func HandleIntents(do func(context.Context, session.Intent) (session.Result, error)) Handler {
-	return Await(protocol.Do, do)
+	return Await(protocol.Do, func(ctx context.Context, sent protocol.Intent) (protocol.Result, error) {
+		in, err := sent.Domain()
+		if err != nil {
+			return protocol.Result{}, err
+		}
+		result, err := do(ctx, in)
+		return protocol.ResultOf(result), err
+	})
 }

@@ -2,11 +2,10 @@ package prefs
 
 import (
 	"testing"
-	"time"
 )
 
-func FuzzChordsHoursAndPauses(f *testing.F) {
-	for _, seed := range []string{"Ctrl + Alt + J", "f12", "22:00 - 8:00", "15m", Tomorrow} {
+func FuzzChordsAndHours(f *testing.F) {
+	for _, seed := range []string{"Ctrl + Alt + J", "f12", "22:00 - 8:00"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -15,10 +14,6 @@ func FuzzChordsHoursAndPauses(f *testing.F) {
 		}
 		if h, _ := parseHours(text); min(h.from, h.to) < 0 || max(h.from, h.to) >= 24*60 {
 			t.Errorf("%q is from minute %d to %d", text, h.from, h.to)
-		}
-		now := time.Now()
-		if end, err := PauseEnd(text, now); err == nil && !end.IsZero() && end.Before(now) {
-			t.Errorf("a pause of %q ends in the past", text)
 		}
 	})
 }

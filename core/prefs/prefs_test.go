@@ -34,8 +34,8 @@ func TestQuietHoursAndAPauseEachSilence(t *testing.T) {
 
 func TestTomorrowIsTheNextMorning(t *testing.T) {
 	for now, want := range map[time.Time]time.Time{at(1, 23, 50): at(2, 6, 0), at(2, 0, 30): at(2, 6, 0), at(2, 6, 0): at(3, 6, 0)} {
-		if got, err := PauseEnd(Tomorrow, now); err != nil || !got.Equal(want) {
-			t.Errorf("at %v: %v, %v; want %v", now, got, err, want)
+		if got := NextMorning(now); !got.Equal(want) {
+			t.Errorf("at %v: %v; want %v", now, got, want)
 		}
 	}
 }

@@ -40,19 +40,12 @@ func parseHours(text string) (hours, error) {
 	return hours{from: minuteOf(start), to: minuteOf(end)}, nil
 }
 
-// Tomorrow is the length of a pause that lasts until the next morning.
-const Tomorrow = "tomorrow"
-
-// PauseEnd returns when a pause of that length ends: [Tomorrow], or as in "15m".
-// Tomorrow begins at 06:00, so that a pause does not end at midnight, and one begun after midnight does not last a day.
-func PauseEnd(length string, now time.Time) (time.Time, error) {
-	if length != Tomorrow {
-		d, err := time.ParseDuration(length)
-		return now.Add(d), err
-	}
+// NextMorning returns when a pause until tomorrow ends. That is at 06:00, so that
+// a pause does not end at midnight, and one begun after midnight does not last a day.
+func NextMorning(now time.Time) time.Time {
 	morning := time.Date(now.Year(), now.Month(), now.Day(), 6, 0, 0, 0, now.Location())
 	if !morning.After(now) {
-		morning = morning.AddDate(0, 0, 1)
+		return morning.AddDate(0, 0, 1)
 	}
-	return morning, nil
+	return morning
 }

@@ -9,12 +9,12 @@ type Op string
 const (
 	OpFocus  Op = "focus"  // go to the session's terminal
 	OpIgnore Op = "ignore" // hide the session's present alert
-	OpSnooze Op = "snooze" // hide it for as long as the intent's text says, such as 15m
+	OpSnooze Op = "snooze" // hide it for the intent's Duration
 	OpDemo   Op = "demo"   // open the demo
 
 	OpContinue  Op = "continue"  // send the text for that, or queue it once behind a running turn
 	OpInterrupt Op = "interrupt" // end the running turn
-	OpQueue     Op = "queue"     // send the intent's text when the turn is over
+	OpQueue     Op = "queue"     // send the intent's Prompt when the turn is over
 	OpClear     Op = "clear"     // forget what is queued or unconfirmed
 	OpMove      Op = "move"      // give what is queued to the session that the intent's To names
 	OpClose     Op = "close"     // end the agent
@@ -28,33 +28,45 @@ const (
 	OpDismissLost Op = "dismiss_lost" // stop offering those
 )
 
-// Intent asks for an operation.
+// Intent asks for an operation. On the wire it is a protocol.Intent.
 type Intent struct {
-	Op Op `json:"op"`
+	Op Op
 	// Target is a session's id. Focus without one goes to each alert in turn, and then back.
-	Target string `json:"target,omitempty"`
+	Target string
 	// Afar is set if the person is at another machine.
-	Afar bool `json:"afar,omitempty"`
-	// Asked is when the coordinator took it, before any wait for its turn.
-	Asked time.Time `json:"-"`
-	// Text is the prompt to queue.
-	Text string `json:"text,omitempty"`
-	// To is the session that a queue moves to.
-	To     string `json:"to,omitempty"`
-	Launch Launch `json:"launch,omitzero"`
+	Afar bool
+	// Asked is when it was taken up, before any wait for its turn.
+	Asked time.Time
+
+	// Each of the rest is the parameter of the operations that it names.
+
+	// Prompt is for [OpQueue].
+	Prompt string
+	// To is the session that [OpMove] gives the queue to.
+	To string
+	// Title is for [OpRename].
+	Title string
+	// Duration is for [OpSnooze] and [OpPause]. A pause of zero ends the pause.
+	Duration time.Duration
+	// UntilTomorrow has [OpPause] last until the next morning instead.
+	UntilTomorrow bool
+	// Preference is for [OpPrefer].
+	Preference Preference
+	// Launch is for [OpNew], [OpResume] and [OpReopen], and says whose [OpChoices] or [OpHistory] are wanted.
+	Launch Launch
 }
 
 // Result says what came of an intent that did not fail.
 type Result struct {
-	Session string `json:"session,omitempty"`
+	Session string
 	// Message is a few words that fit the deck, such as "Pane selected".
-	Message string `json:"message"`
+	Message string
 	// Reached says how far a Focus got.
-	Reached Reach `json:"reached,omitempty"`
+	Reached Reach
 	// Viewers show the session after a Focus.
-	Viewers Viewers `json:"ssh_ports,omitempty"`
+	Viewers Viewers
 	// Choices answers a request for a list.
-	Choices Choices `json:"choices,omitzero"`
+	Choices Choices
 }
 
 // Reach is how far a Focus got. One that reaches nothing fails.

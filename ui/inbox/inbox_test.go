@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -31,7 +32,7 @@ type bench struct {
 }
 
 func (b *bench) Do(_ context.Context, in session.Intent) (session.Result, error) {
-	b.asked = append(b.asked, strings.TrimSpace(fmt.Sprint(in.Op, " ", in.Target, " ", in.Text)))
+	b.asked = append(b.asked, strings.TrimSpace(fmt.Sprint(in.Op, " ", in.Target, " ", protocol.IntentOf(in).Text)))
 	return session.Result{Message: "Snoozed"}, nil
 }
 

@@ -73,7 +73,7 @@ func (m *model) pressOn(e entry, key string) tea.Cmd {
 	case key == "i":
 		return m.do(session.Intent{Op: session.OpIgnore, Target: e.ID}, "")
 	case key == "s":
-		return m.do(session.Intent{Op: session.OpSnooze, Target: e.ID, Text: m.Snooze.String()}, " until "+time.Now().Add(m.Snooze).Format("15:04"))
+		return m.do(session.Intent{Op: session.OpSnooze, Target: e.ID, Duration: m.Snooze}, " until "+time.Now().Add(m.Snooze).Format("15:04"))
 	}
 	return nil
 }

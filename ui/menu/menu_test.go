@@ -82,11 +82,11 @@ func TestEveryCheckMarkFollowsItsChoice(t *testing.T) {
 	}
 	file := prefs.Default()
 	for label, it := range checks(file) {
-		key, value, _ := strings.Cut(it.Intent.Text, "=")
+		key, value := it.Intent.Preference.Key, it.Intent.Preference.JSON
 		choices, err := prefs.Choices(nil).Choose(file, key, json.RawMessage(value))
 		p, _ := choices.Apply(file)
 		if want := !it.Checked || key != "notify"; err != nil || checks(p)[label].Checked != want {
-			t.Errorf("%s: after %s (%v), checked is not %v", label, it.Intent.Text, err, want)
+			t.Errorf("%s: after %s (%v), checked is not %v", label, it.Intent.Preference, err, want)
 		}
 	}
 }

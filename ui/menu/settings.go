@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
@@ -40,15 +41,17 @@ func settings(s *session.Snapshot, windowed bool) []Item {
 }
 
 func pause(p prefs.Prefs) Item {
-	lasting := func(label, length string) Item {
-		return Item{Label: label, Intent: session.Intent{Op: session.OpPause, Text: length}}
+	lasting := func(label string, length time.Duration) Item {
+		return Item{Label: label, Intent: session.Intent{Op: session.OpPause, Duration: length}}
 	}
 	group := Item{Label: "Pause notifications", Items: []Item{
-		lasting("15 minutes", "15m"), lasting("1 hour", "1h"), lasting("Until tomorrow", prefs.Tomorrow),
+		lasting("15 minutes", 15*time.Minute),
+		lasting("1 hour", time.Hour),
+		{Label: "Until tomorrow", Intent: session.Intent{Op: session.OpPause, UntilTomorrow: true}},
 	}}
 	if !p.PausedUntil.IsZero() {
 		group.Label = "Paused until " + p.PausedUntil.Format("15:04")
-		group.Items = append(group.Items, lasting("Resume", "0"))
+		group.Items = append(group.Items, lasting("Resume", 0))
 	}
 	return group
 }

@@ -79,7 +79,7 @@ func newRow(id string, do func(session.Intent)) *row {
 		r.text[i].Truncation = fyne.TextTruncateEllipsis
 		lines.Add(r.text[i])
 	}
-	r.entry = newNameEntry(func(name string) { do(session.Intent{Op: session.OpRename, Target: id, Text: name}) })
+	r.entry = newNameEntry(func(name string) { do(session.Intent{Op: session.OpRename, Target: id, Title: name}) })
 	r.mute = widget.NewButton("Mute", func() {
 		op := session.OpMute
 		if r.shown.Muted {

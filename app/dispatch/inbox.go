@@ -1,0 +1,35 @@
+package dispatch
+
+import (
+	"context"
+
+	"agentdeck/app/server"
+	"agentdeck/core/protocol"
+	"agentdeck/core/session"
+	"agentdeck/providers/caller"
+)
+
+func (d *Dispatcher) askHuman(ctx context.Context, q session.Question) (session.Reply, error) {
+	asker := CallerOf(ctx).Session
+	if asker == "" {
+		asker = d.claimedSession(ctx)
+	}
+	return d.Deck.Ask(ctx, asker, q)
+}
+
+// claimedSession returns the session that an unidentified caller says it runs for. That is no proof, and gives no grant.
+func (d *Dispatcher) claimedSession(ctx context.Context) string {
+	return caller.Asker(d.Settings().Catalog, server.PeerPID(ctx), d.Deck.Status().Sessions)
+}
+
+func (d *Dispatcher) awaitQuestion(ctx context.Context, _ protocol.None) (string, error) {
+	return d.Focuser.AwaitQuestion(ctx, server.PeerPID(ctx))
+}
+
+func (d *Dispatcher) peek(ctx context.Context, id string) (session.Peek, error) {
+	return d.Inbox.Peek(ctx, id)
+}
+
+func (d *Dispatcher) answer(ctx context.Context, a session.Answer) (session.Option, error) {
+	return d.Inbox.Answer(ctx, CallerOf(ctx), a)
+}
