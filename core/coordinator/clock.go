@@ -55,7 +55,7 @@ func (s *state) jumped(by time.Duration, now time.Time) {
 	s.timeline.Resume(now)
 	for _, r := range s.rows {
 		if r.verdict.State == session.Running {
-			r.evidence.Stirred = now
+			r.evidence.LastActivity = now
 		}
 		r.tracker.Jumped(by, now)
 		r.resolve(now)

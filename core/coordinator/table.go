@@ -124,7 +124,7 @@ func (r *row) apply(u session.Update, now time.Time) {
 		r.place = *u.Place
 	}
 	if u.Facts != nil {
-		r.facts = u.Facts.Sound()
+		r.facts = u.Facts.Plausible()
 		r.hasTranscript = true
 	}
 	if u.Outbox != nil {
@@ -132,12 +132,12 @@ func (r *row) apply(u session.Update, now time.Time) {
 	}
 	r.evidence.Now = now
 	for _, c := range u.Claims {
-		c.At = session.SoundTime(c.At)
+		c.At = session.PlausibleTime(c.At)
 		r.evidence.Put(c)
 	}
-	for _, at := range []time.Time{u.Stirred, r.facts.Recorded} {
-		if at.After(r.evidence.Stirred) && !session.Ahead(at, now) {
-			r.evidence.Stirred = at
+	for _, at := range []time.Time{u.LastActivity, r.facts.Recorded} {
+		if at.After(r.evidence.LastActivity) && !session.Ahead(at, now) {
+			r.evidence.LastActivity = at
 		}
 	}
 	r.resolve(now)

@@ -63,7 +63,7 @@ func shift(t time.Time, by time.Duration) time.Time {
 	if t.IsZero() {
 		return t
 	}
-	return session.SoundTime(t.Add(by).Local())
+	return session.PlausibleTime(t.Add(by).Local())
 }
 
 // FromHost returns a host's report under that host's name, by our clock, and safe to show. Nothing in it is trusted.

@@ -62,8 +62,8 @@ type Evidence struct {
 	claims [Detect]Claim
 	// changedAt is when each source last changed its claim, which a busy machine may learn long after.
 	changedAt [Detect]time.Time
-	// Stirred is the last sign of life: a new record, or output in the pane.
-	Stirred time.Time
+	// LastActivity is the last sign of life: a new record, or output in the pane.
+	LastActivity time.Time
 	// Now, if set, lets Put date each change, and tell the claims from before the clock was set back.
 	Now time.Time
 }

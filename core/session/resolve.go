@@ -107,7 +107,7 @@ func (e *Evidence) stall(v Verdict, claims []Claim, now time.Time) (Verdict, tim
 	if slices.ContainsFunc(claims, provesRunning) {
 		return v, time.Time{}
 	}
-	last := e.Stirred
+	last := e.LastActivity
 	for _, c := range claims {
 		if c.At.After(last) && !Ahead(c.At, now) {
 			last = c.At

@@ -82,7 +82,7 @@ func TestAnAnswerThatIsReadLateStillLeavesTimeForALook(t *testing.T) {
 }
 
 func TestSignsOfLifeHoldOffAStall(t *testing.T) {
-	e := Evidence{Stirred: at(20)}
+	e := Evidence{LastActivity: at(20)}
 	e.Put(claim(Transcript, SetOf(Running), 0))
 	if v, recheck := e.Resolve(at(40)); v.State != Running || !recheck.Equal(at(50)) {
 		t.Errorf("got %s until %v, want running until 50 s", v.State, recheck)

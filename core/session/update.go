@@ -24,8 +24,8 @@ type Update struct {
 	Outbox *Outbox
 	// Claims are applied together.
 	Claims []Claim
-	// Stirred is when the agent last gave a sign of life, such as output in its pane.
-	Stirred time.Time
+	// LastActivity is when the agent last gave a sign of life, such as output in its pane.
+	LastActivity time.Time
 	// Gone ends the session.
 	Gone bool
 	// Died adds to Gone that its process has exited, and that no Close asked it to.

@@ -46,5 +46,5 @@ func (v Verdict) With(subagent Verdict) Verdict {
 func (v Verdict) Update(facts session.Facts) session.Update {
 	facts.TurnStart = v.Start
 	facts.TurnEnd = v.End
-	return session.Update{Claims: []session.Claim{v.Report, v.Transcript}, Facts: &facts, Stirred: facts.Recorded}
+	return session.Update{Claims: []session.Claim{v.Report, v.Transcript}, Facts: &facts, LastActivity: facts.Recorded}
 }

@@ -43,7 +43,7 @@ func (c *Catalog) ReadTranscript(ctx context.Context, name, path string) (Transc
 		return TranscriptSummary{}, fmt.Errorf("%s holds no record of a conversation with %s; check --provider", path, name)
 	}
 	const maxModel = 64
-	facts = facts.Sound()
+	facts = facts.Plausible()
 	state, _ := verdict.Rank()
 	return TranscriptSummary{
 		State: state, Model: session.Printable(facts.Model, maxModel),

@@ -118,9 +118,9 @@ func (a *agent) readScreen(c terminal.Capture, now time.Time, readAgain func(), 
 	if screenSum != s.screenSum && now.Sub(s.lastChange) >= changeGap {
 		s.screenSum = screenSum
 		s.lastChange = now
-		u.Stirred = now
+		u.LastActivity = now
 	}
-	if u.Claims != nil || !u.Stirred.IsZero() {
+	if u.Claims != nil || !u.LastActivity.IsZero() {
 		a.postLocked(u)
 	}
 	s.awaitClosing(now)

@@ -30,9 +30,9 @@ func Hook(name string, payload []byte, now time.Time) (report.Report, bool) {
 		return report.Report{}, false
 	}
 	note := trim(payload, now)
-	sound := session.Facts{CostUSD: note.CostUSD, Limits: note.Limits}.Sound()
-	note.CostUSD = sound.CostUSD
-	note.Limits = sound.Limits
+	plausible := session.Facts{CostUSD: note.CostUSD, Limits: note.Limits}.Plausible()
+	note.CostUSD = plausible.CostUSD
+	note.Limits = plausible.Limits
 	if note.At.IsZero() {
 		note.At = now
 	}

@@ -63,7 +63,7 @@ func (r *Rig) Post(u session.Update) {
 	for _, c := range u.Claims {
 		r.evidence.Put(c)
 	}
-	r.evidence.Stirred = u.Stirred
+	r.evidence.LastActivity = u.LastActivity
 	if u.Facts != nil {
 		r.Facts = *u.Facts
 	}
