@@ -36,7 +36,7 @@ func TestASessionsPathIsRealInJSONAndHarmlessAsText(t *testing.T) {
 	u.StandIn(providertest.Options{Dir: dir})
 	u.Sees("claude-1:idle")
 	u.seesPanes()
-	var status deck.Status
+	var status protocol.Status
 	u.Must(json.Unmarshal(u.harmless("status", "--json"), &status))
 	if got := status.Sessions[0].Dir; got != dir {
 		t.Errorf("its folder is %+q, want %+q", got, dir)

@@ -25,6 +25,7 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/deck"
 	"agentdeck/core/prefs"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
 	"agentdeck/providers/proc"
@@ -151,12 +152,12 @@ func (u *user) pipe(heard *os.File, args ...string) io.Writer {
 
 func TestPinnedStatusKeepsEveryField(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
-		var status deck.Status
+		var status protocol.Status
 		old := pinned(t, dir, "status.json")
 		if err := json.Unmarshal([]byte(old), &status); err != nil {
 			t.Fatal(err)
 		}
-		if now, err := json.Marshal(status); !keepsLine(old, string(now)) {
+		if now, err := json.Marshal(protocol.StatusOf(status.Domain())); !keepsLine(old, string(now)) {
 			t.Errorf("it has become %s (%v)", now, err)
 		}
 	})

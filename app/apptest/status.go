@@ -12,6 +12,7 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/app/server"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
 )
@@ -57,9 +58,9 @@ func (r *Rig) askStatus() (deck.Status, error) {
 // Status returns what `agentdeck status --json` prints.
 func (r *Rig) Status() deck.Status {
 	r.T.Helper()
-	var status deck.Status
+	var status protocol.Status
 	r.Must(json.Unmarshal([]byte(r.Run("status", "--json")), &status))
-	return status
+	return status.Domain()
 }
 
 // Await waits for a status that is ok, and returns it.
@@ -72,7 +73,7 @@ func (r *Rig) Await(what string, ok func(deck.Status) bool) deck.Status {
 		return err == nil && ok(status)
 	})
 	if !found {
-		last, _ := json.Marshal(status)
+		last, _ := json.Marshal(protocol.StatusOf(status))
 		r.T.Fatalf("gave up waiting for %s; the last status was %s (%v)", what, last, err)
 	}
 	return status

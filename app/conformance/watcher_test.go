@@ -13,6 +13,7 @@ import (
 	"agentdeck/app/apptest"
 	"agentdeck/app/client"
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -95,11 +96,11 @@ func (w *watcher) latest() *deck.Status {
 		if !bytes.HasSuffix(line, []byte("\n")) {
 			break
 		}
-		var st deck.Status
+		var st protocol.Status
 		if err := json.Unmarshal(line, &st); err != nil {
 			w.fail("status printed %q: %v", line, err)
 		}
-		w.statuses, w.read = append(w.statuses, st), w.read+len(line)
+		w.statuses, w.read = append(w.statuses, st.Domain()), w.read+len(line)
 	}
 	return &w.statuses[len(w.statuses)-1]
 }

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/testwait"
 )
 
@@ -134,11 +135,11 @@ func (r *rig) follow(see func(*deck.Status)) {
 	out := r.output(cmd)
 	go func() {
 		for statuses := json.NewDecoder(out); ; {
-			var s deck.Status
+			var s protocol.Status
 			if statuses.Decode(&s) != nil {
 				return
 			}
-			see(&s)
+			see(new(s.Domain()))
 		}
 	}()
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -166,7 +167,7 @@ func TestOneAgentsAbsurdFiguresSpoilNoStatus(t *testing.T) {
 		})
 		r.Flush()
 		r.alerts("a-1:needs_approval!")
-		if _, err := json.Marshal(r.Status()); err != nil || len(r.Status().Sessions[0].Limits) != 1 {
+		if _, err := json.Marshal(protocol.StatusOf(r.Status())); err != nil || len(r.Status().Sessions[0].Limits) != 1 {
 			t.Errorf("%v: %+v", err, r.Status())
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
@@ -15,10 +16,11 @@ func FuzzAFarSnapshotCanBeDrawn(f *testing.F) {
 		"tokens":{"input":9223372036854775807,"output":-1},"cost_usd":1e8,"changes":{"files":-1,"added":3},"context":{"used":9,"size":1},
 		"limits":[{"window_minutes":-5,"used_percent":1e9}],"queued":-2}],"alerts":[{"session":"a-1","kind":"needs_input"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var far session.Snapshot
-		if json.Unmarshal(data, &far) != nil {
+		var sent protocol.Status
+		if json.Unmarshal(data, &sent) != nil {
 			return
 		}
+		far := sent.Domain().Snapshot
 		b, h := sanitizer{host: "far", now: time.Now()}, new(host)
 		sessions, err := b.sessions(&far)
 		if err != nil {
@@ -28,7 +30,7 @@ func FuzzAFarSnapshotCanBeDrawn(f *testing.F) {
 		for _, s := range []*session.Snapshot{{Sessions: h.sessions}, {Sessions: h.sessions, Alerts: h.alerts}} {
 			m, _, _ := deck.Model{}.Advance(s, b.now)
 			m.Draw(new(screen.Frame), s, b.now)
-			if _, err := json.Marshal(s); err != nil {
+			if _, err := json.Marshal(protocol.StatusOf(deck.Status{Snapshot: *s})); err != nil {
 				t.Error(err)
 			}
 		}

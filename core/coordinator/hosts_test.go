@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
@@ -111,13 +112,13 @@ func TestAFarSnapshotIsNotTrusted(t *testing.T) {
 		"queue_waits": TEXT, "collides_with": [TEXT], "can": [TEXT], "state": "running", "since": "9999-12-31T23:59:59Z", "cost_usd": -1e300}],
 		"alerts": [{"session": "a-9", "kind": "done"}, {"session": "a-1", "kind": "running"}], "problems": [TEXT], "demo": true}`, "TEXT", text)
 	inRig(t, func(r *rig) {
-		var s session.Snapshot
+		var s protocol.Status
 		if err := json.Unmarshal([]byte(hostile), &s); err != nil {
 			t.Fatal(err)
 		}
 		r.AddHost("build")
-		r.merge(&s)
-		out, err := json.Marshal(r.Status())
+		r.merge(new(s.Domain().Snapshot))
+		out, err := json.Marshal(protocol.StatusOf(r.Status()))
 		if err != nil || !strings.Contains(string(out), `"id":"a-1@build","host":"build"`) {
 			t.Fatal(err, string(out))
 		}

@@ -30,14 +30,14 @@ type Deck interface {
 	Do(ctx context.Context, in session.Intent) (session.Result, error)
 }
 
-// StatusVersion changes only if the JSON form of [Status] loses or redefines a field.
+// StatusVersion changes only if the JSON form of a status, which is protocol.Status, loses or redefines a field.
 const StatusVersion = 1
 
 // Status is the sessions, and what the deck shows of them.
 type Status struct {
-	Version  int    `json:"version"`
-	Page     Page   `json:"page"`
-	Selected string `json:"selected,omitempty"`
+	Version  int
+	Page     Page
+	Selected string
 	session.Snapshot
 }
 

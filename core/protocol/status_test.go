@@ -93,3 +93,9 @@ func TestEveryPublishedFieldOfASessionIsConvertedBothWays(t *testing.T) {
 		t.Errorf("%s has become %s", sent, again)
 	}
 }
+
+func TestTheDomainsSessionCannotBeSentByAccident(t *testing.T) {
+	if sent, err := json.Marshal(session.Snapshot{Sessions: make([]session.Session, 1)}); err == nil {
+		t.Errorf("it was written as %s", sent)
+	}
+}

@@ -9,13 +9,13 @@ import (
 
 // Outbox counts the prompts that AgentDeck holds for a session. It never has their text.
 type Outbox struct {
-	Queued int `json:"queued,omitempty"`
+	Queued int
 	// Waits says why the queue stands still though the session is at rest.
-	Waits string `json:"queue_waits,omitempty"`
+	Waits string
 	// Unconfirmed counts the prompts that were sent, and not seen to start a turn.
-	Unconfirmed int `json:"unconfirmed,omitempty"`
+	Unconfirmed int
 	// ContinueAt is set while a Continue is queued for when a limit has reset.
-	ContinueAt time.Time `json:"continue_at,omitzero"`
+	ContinueAt time.Time
 }
 
 // Prompt is one that AgentDeck holds, as it is listed on request.

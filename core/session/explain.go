@@ -2,8 +2,8 @@ package session
 
 // Explanation says why a session is in its state.
 type Explanation struct {
-	Session Session `json:"session"`
+	Session Session
 	// Claims are those in force, best first.
-	Claims  []Claim `json:"claims"`
-	Verdict Verdict `json:"verdict"`
+	Claims  []Claim
+	Verdict Verdict
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"time"
@@ -13,72 +14,81 @@ import (
 // Snapshot is everything known at one moment. It is shared, so nobody may change it.
 type Snapshot struct {
 	// Sessions are in order of arrival.
-	Sessions []Session `json:"sessions"`
+	Sessions []Session
 	// Alerts are in order of urgency, and oldest first within a kind.
-	Alerts []Alert `json:"alerts"`
+	Alerts []Alert
 	// Hosts are the other machines, by name.
-	Hosts []Host `json:"hosts,omitempty"`
+	Hosts []Host
 	// Visit is the latest Focus on a session that is shown over ssh.
-	Visit Visit `json:"last_focus,omitzero"`
+	Visit Visit
 	// NoTmux is set when tmux is not installed, so that no pane can be watched.
-	NoTmux bool `json:"tmux_missing,omitempty"`
+	NoTmux bool
 	// AppVersion is the version of the running AgentDeck.
-	AppVersion string `json:"app_version,omitempty"`
+	AppVersion string
 	// Connect is the address of the Bridge whose deck this is, under agentdeck connect.
-	Connect string `json:"connect,omitempty"`
+	Connect string
 	// ConfigUnread is the mistake for which no config has been in force since the start.
-	ConfigUnread string `json:"config_unread,omitempty"`
+	ConfigUnread string
 	// Lost counts the sessions that died with the machine or with tmux, and can be reopened.
-	Lost int `json:"lost_sessions,omitempty"`
+	Lost int
 	// Demo is set when the agents are scripted.
-	Demo bool `json:"demo,omitempty"`
+	Demo bool
 	// Board is the physical deck, if one is plugged in.
-	Board Board `json:"board,omitzero"`
+	Board Board
 	// Prefs are the desktop's preferences.
-	Prefs prefs.Prefs `json:"preferences,omitzero"`
+	Prefs prefs.Prefs
 	// HotkeyProblem says why the app could not take its hotkey.
-	HotkeyProblem string `json:"hotkey_problem,omitempty"`
+	HotkeyProblem string
 	// Problems say, a line each, what is wrong with AgentDeck itself, or which settings wait for approval.
-	Problems []message.Message `json:"problem_details,omitempty"`
+	Problems []message.Message
 }
 
 // Session is one agent as the user sees it. All its text is printable and on one line.
+// A field leaves the coordinator only if protocol.Session has it too.
 type Session struct {
 	// ID, such as "claude-1", holds for the life of the process.
-	ID string `json:"id"`
+	ID string
 	Key
 	Place
 	// Facts.Title falls back to the tmux window's name, then to the folder.
 	Facts
 	Outbox
 	// Name is the title that the person gave it, if any. It is then Title too.
-	Name  string `json:"name,omitempty"`
-	Muted bool   `json:"muted,omitempty"`
-	State State  `json:"state"`
+	Name  string
+	Muted bool
+	State State
 	// Reason is set with every error, and when a failure is what blocks the session.
-	Reason Reason `json:"reason,omitempty"`
+	Reason Reason
 	// Retrying is set while a running CLI tries a failed request again.
-	Retrying bool `json:"retrying,omitempty"`
+	Retrying bool
 	// Activity is the name of the tool that runs or waits.
-	Activity string `json:"activity,omitempty"`
-	Source   Source `json:"source"`
+	Activity string
+	Source   Source
 	// Since is when the state began.
-	Since time.Time `json:"since"`
+	Since time.Time
 	// Asks is set if the input that it needs is for a question in the inbox.
-	Asks bool `json:"asks_in_inbox,omitempty"`
+	Asks bool
 	// Snoozed is when its hidden alert comes back.
-	Snoozed time.Time `json:"snoozed_until,omitzero"`
+	Snoozed time.Time
 	// Offline is set while its host does not answer. Its state is then unknown, since it last did.
-	Offline bool `json:"offline,omitempty"`
+	Offline bool
 	// Ended is set once its process has exited. It stays listed until its alert is seen, and no prompt is left for it.
-	Ended bool `json:"ended,omitempty"`
+	Ended bool
 	// Collides names the other sessions that have edited a file that this one has.
-	Collides []string `json:"collides_with,omitempty"`
+	Collides []string
 	// QuietSince is set when a running agent has long written no record.
-	QuietSince time.Time `json:"quiet_since,omitzero"`
+	QuietSince time.Time
 	// QuietRing is when the person is to be told of that; zero if they already were.
-	QuietRing time.Time `json:"quiet_ring,omitzero"`
+	QuietRing time.Time
 }
+
+var errNotForJSON = errors.New("a session.Session has no JSON form; convert it with package protocol")
+
+// MarshalJSON always fails, so that no field is published by accident.
+func (Session) MarshalJSON() ([]byte, error) { return nil, errNotForJSON }
+
+// UnmarshalJSON always fails too.
+func (*Session) UnmarshalJSON([]byte) error { return errNotForJSON }
 
 // Alert is an event that waits for the person.
 type Alert struct {

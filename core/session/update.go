@@ -7,12 +7,12 @@ const Local = "local"
 
 // Key is a session's identity. A reused pid has another Start, and so inherits nothing.
 type Key struct {
-	Host string `json:"host"`
-	PID  int    `json:"pid,omitempty"` // zero on another host
+	Host string
+	PID  int // zero on another host
 	// Start is the process's start time, in the system's own unit.
-	Start int64 `json:"-"`
+	Start int64
 	// Thread is set only where sessions share a process.
-	Thread string `json:"-"`
+	Thread string
 }
 
 // Update is news about one session. Nil parts are left as they were.
@@ -35,67 +35,67 @@ type Update struct {
 
 // Place is what discovery knows of a session without its CLI's help.
 type Place struct {
-	Provider string `json:"provider"`
+	Provider string
 	// TmuxSocket and Pane name the pane of tmux or psmux that it is in, which has a window and clients.
-	TmuxSocket string `json:"tmux_socket,omitempty"`
-	Pane       string `json:"pane,omitempty"`
-	Dir        string `json:"dir,omitempty"`
+	TmuxSocket string
+	Pane       string
+	Dir        string
 	// Home is the CLI's own folder, if it is not the usual one, as with a second account.
-	Home string `json:"home,omitempty"`
+	Home string
 	// Mode is [Auto] if AgentDeck started it so, and otherwise empty.
-	Mode Mode `json:"mode,omitempty"`
+	Mode Mode
 	// App is what shows the session, if no terminal does.
-	App App `json:"app,omitempty"`
+	App App
 	// Task is the name of a delegated task, if the session is one.
-	Task string `json:"task,omitempty"`
+	Task string
 	// DelegatedBy is the agent that started the task. It hears of the end, of which the person then gets no alert.
-	DelegatedBy string `json:"delegated_by,omitempty"`
+	DelegatedBy string
 	// Terminal is where its screen is read, and where keys go.
-	Terminal TerminalRef `json:"-"`
+	Terminal TerminalRef
 	// NoKeys says why Can lacks a control that the CLI has elsewhere.
-	NoKeys string `json:"-"`
+	NoKeys string
 	// Window is the name of the tmux window, if the user chose it.
-	Window string `json:"-"`
-	Branch string `json:"-"`
+	Window string
+	Branch string
 	// Seen is when this run of AgentDeck first saw the session. What began earlier was found, and is no news.
-	Seen time.Time `json:"-"`
+	Seen time.Time
 	// Script is set for a program that only its own reports make known, other than the person's shell.
-	Script bool `json:"-"`
+	Script bool
 	// Suspended is set while the process is stopped, which voids its claims.
-	Suspended bool `json:"suspended,omitempty"`
+	Suspended bool
 	// Can lists what the place allows. In a [Session] it is narrowed to what the state does.
-	Can []Op `json:"can"`
+	Can []Op
 }
 
 // Facts is what a CLI says about its session. What it does not say stays zero or nil.
 type Facts struct {
 	// Title is one that the user set or the model generated, never a prompt.
-	Title   string   `json:"title,omitempty"`
-	Model   string   `json:"model,omitempty"`
-	Tokens  *Tokens  `json:"tokens,omitempty"`
-	CostUSD *float64 `json:"cost_usd,omitempty"`
-	Changes *Changes `json:"changes,omitempty"`
-	Context *Context `json:"context,omitempty"`
-	Limits  []Limit  `json:"limits,omitempty"`
+	Title   string
+	Model   string
+	Tokens  *Tokens
+	CostUSD *float64
+	Changes *Changes
+	Context *Context
+	Limits  []Limit
 	// TurnStart and TurnEnd bound the latest turn. TurnEnd is zero while it lasts.
-	TurnStart time.Time `json:"turn_start,omitzero"`
-	TurnEnd   time.Time `json:"turn_end,omitzero"`
+	TurnStart time.Time
+	TurnEnd   time.Time
 	// Background is set while a shell that the agent started outlives its turn.
-	Background bool `json:"background,omitempty"`
+	Background bool
 	// Skipped counts the records that could not be read.
-	Skipped int `json:"skipped_records,omitempty"`
+	Skipped int
 	// Recorded is the time of the newest record.
-	Recorded time.Time `json:"-"`
+	Recorded time.Time
 	// Channel is set while the CLI's own control channel reaches this session.
-	Channel bool `json:"-"`
+	Channel bool
 	// Folder is where the agent works, if that may differ from its process's folder.
-	Folder string `json:"-"`
+	Folder string
 	// Link is a URL that opens the conversation in the session's [App], if there is one.
-	Link string `json:"-"`
+	Link string
 	// Conversation is the CLI's own id for what the session shows.
-	Conversation string `json:"-"`
+	Conversation string
 	// Basis says what the totals stand for.
-	Basis Basis `json:"-"`
+	Basis Basis
 }
 
 // Basis says what a conversation's totals stand for, so that history counts them once, and on the right day.
