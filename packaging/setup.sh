@@ -120,11 +120,13 @@ e2e() {
 	deb
 	tests
 	sshd
-	# Not every release of Debian has these two.
+	# Not every release of Debian has these three.
 	forge micropython 1.28 || echo "The tests of the board will be skipped." >&2
 	forge ntfy 2.21 || echo "The test of ntfy will be skipped." >&2
 	have pwsh || conda powershell 7 pwsh || echo "The tests of PowerShell will be skipped." >&2
-	debian procps desktop-file-utils zsh fish tcsh libgl1-mesa-dri xvfb xterm openbox dunst xdotool dbus xfce4-panel xfconf fonts-dejavu-core sway foot
+	forge zellij 0.43 || echo "The test of Zellij will be skipped." >&2
+	debian procps desktop-file-utils zsh fish tcsh libgl1-mesa-dri xvfb xterm openbox dunst xdotool dbus xfce4-panel xfconf fonts-dejavu-core sway foot \
+		kitty konsole gnome-terminal screen
 }
 
 # The scripts that run inside CLIs are checked against those CLIs' own types.

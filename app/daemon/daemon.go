@@ -13,7 +13,6 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/dispatch"
-	"agentdeck/app/focus"
 	"agentdeck/app/paths"
 	"agentdeck/app/server"
 	"agentdeck/app/store"
@@ -138,7 +137,7 @@ func (d *daemon) startAgents(start func(func(context.Context))) {
 		start(func(ctx context.Context) { d.script.Run(ctx, d.deck) })
 		return
 	}
-	start(func(ctx context.Context) { focus.ClearViewedAlerts(ctx, d.deck) })
+	start(func(ctx context.Context) { d.focuser.ClearViewedAlerts(ctx, d.deck) })
 	start(func(ctx context.Context) {
 		awake.Run(ctx, d.deck, func(err error) { d.problem("keep awake", err) })
 	})

@@ -28,6 +28,7 @@ import (
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/discover"
 	"agentdeck/providers/tail"
+	"agentdeck/providers/terminal"
 )
 
 // daemon is every part of a running coordinator.
@@ -43,10 +44,12 @@ type daemon struct {
 	reloader   *settings.Reloader
 	mail       *mail.Boxes
 	dispatcher *dispatch.Dispatcher
+	focuser    *focus.Focuser
 }
 
 // agents is where the sessions come from: discovery, or in the demo, a script. The other is nil.
 type agents struct {
+	terminals terminal.Kinds
 	discovery *discover.Discovery
 	script    *demo.Script
 	// driver is whichever of the two there is.
@@ -96,7 +99,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		ContinueText: func() string { return current().Deck.Continue.Text },
 	})
 	controller := control.New(deck, found.driver, prompts)
-	focuser := focus.New(func() []string { return current().Focus.Command })
+	focuser := focus.New(found.terminals, func() []string { return current().Focus.Command })
 	var fans *fan.Registry
 	if !o.Demo {
 		fans = fan.NewRegistry(o.Paths.Fans(), deck, fanAgents{
@@ -160,6 +163,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		tasks:      tasks,
 		mail:       boxes,
 		dispatcher: dispatcher,
+		focuser:    focuser,
 		fans:       fans,
 		reloader:   reloader,
 	}, nil
@@ -185,7 +189,7 @@ func newAgents(c *common, files *tail.Watcher, memory coordinator.Memory) (agent
 			discovery.Recall(r.Key, r.Provider, r.Report)
 		}
 	}
-	return agents{discovery: discovery, driver: discovery, keepRelaySocket: keepRelaySocket}, nil
+	return agents{discovery: discovery, driver: discovery, terminals: kinds, keepRelaySocket: keepRelaySocket}, nil
 }
 
 func (a agents) configure(o Options, s config.Settings) {

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"context"
 
-	"agentdeck/app/focus"
 	"agentdeck/app/server"
 	"agentdeck/core/protocol"
 	"agentdeck/core/report"
@@ -44,5 +43,5 @@ func (d *Dispatcher) viewed(ctx context.Context, ids []string) ([]string, error)
 	if d.isDemo() {
 		return nil, nil
 	}
-	return focus.Viewed(ctx, d.Deck, ids), nil
+	return d.Focuser.Viewed(ctx, d.Deck, ids), nil
 }

@@ -15,6 +15,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/multiplexer"
+	"agentdeck/providers/terminal"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/emulator"
 	"agentdeck/ui/raise"
@@ -29,12 +30,15 @@ const (
 
 // Focuser carries out Focus for this machine's sessions. It is safe for concurrent use.
 type Focuser struct {
-	command func() []string
-	inboxes inboxes
+	terminals terminal.Kinds
+	command   func() []string
+	inboxes   inboxes
 }
 
 // New returns a focuser. command gives the program and arguments that are tried first to raise a window, if any.
-func New(command func() []string) *Focuser { return &Focuser{command: command} }
+func New(terminals terminal.Kinds, command func() []string) *Focuser {
+	return &Focuser{terminals: terminals, command: command}
+}
 
 // Focus goes to a session. It opens and raises no window for a person who is afar, at another machine.
 func (f *Focuser) Focus(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
@@ -48,7 +52,7 @@ func (f *Focuser) Focus(ctx context.Context, s *session.Session, afar bool) (ses
 }
 
 func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
-	terminal, err := viewer.Select(ctx, multiplexer.Kinds(), s)
+	shown, err := viewer.Select(ctx, f.terminals, s)
 	if err != nil && s.Ended { // no failure, so that it counts as seen
 		return session.Result{Message: "It has ended; its terminal is gone"}, nil
 	}
@@ -58,7 +62,7 @@ func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, afar bo
 	viewers := viewer.List(ctx, s)
 	result := onlyPane("")
 	if !afar {
-		result, err = f.show(ctx, s, terminal)
+		result, err = f.show(ctx, s, shown)
 	}
 	if err != nil && viewers.OverSSH() { // the machine at the other end may yet raise it
 		return session.Result{Message: "Its terminal is on another machine", Viewers: viewers}, nil
@@ -67,14 +71,14 @@ func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, afar bo
 	return result, err
 }
 
-func (f *Focuser) show(ctx context.Context, s *session.Session, terminal *session.Terminal) (session.Result, error) {
-	if terminal == nil {
+func (f *Focuser) show(ctx context.Context, s *session.Session, shown *session.Terminal) (session.Result, error) {
+	if shown == nil {
 		return f.attach(ctx, s), nil
 	}
-	err := f.Raise(ctx, s, *terminal)
+	result, err := f.Raise(ctx, s, *shown)
 	switch {
 	case err == nil:
-		return session.Result{Message: "Focused", Reached: session.ReachedWindow}, nil
+		return result, nil
 	case s.Pane == "":
 		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
 	case errors.Is(err, raise.ErrNoWindow):
@@ -83,9 +87,11 @@ func (f *Focuser) show(ctx context.Context, s *session.Session, terminal *sessio
 	return onlyPane("; " + err.Error()), nil
 }
 
+// maxMessage bounds a result, which may quote another program.
+const maxMessage = 200
+
 func onlyPane(why string) session.Result {
-	const limit = 200
-	return session.Result{Message: session.Printable("Pane selected"+why, limit), Reached: session.ReachedPane}
+	return session.Result{Message: session.Printable("Pane selected"+why, maxMessage), Reached: session.ReachedPane}
 }
 
 // attach opens a terminal on the session's pane.
@@ -102,9 +108,9 @@ func (f *Focuser) attach(ctx context.Context, s *session.Session) session.Result
 	}
 	deadline := time.Now().Add(attachTimeout)
 	for time.Now().Before(deadline) {
-		terminal, _ := viewer.Select(ctx, multiplexer.Kinds(), s) // an error is no terminal
-		if terminal != nil {
-			_ = f.Raise(ctx, s, *terminal) // a new window is in front unless the desktop objects
+		shown, _ := viewer.Select(ctx, f.terminals, s) // an error is no terminal
+		if shown != nil {
+			_, _ = f.Raise(ctx, s, *shown) // a new window is in front unless the desktop objects
 			return session.Result{Message: "Terminal opened", Reached: session.ReachedWindow}
 		}
 		if err := wake.Sleep(ctx, 100*time.Millisecond); err != nil {
@@ -114,20 +120,28 @@ func (f *Focuser) attach(ctx context.Context, s *session.Session) session.Result
 	return onlyPane("; the terminal that was opened did not attach")
 }
 
-// Raise tries the person's command, and then the desktops that are known.
-func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Terminal) error {
-	words := f.command()
-	if len(words) == 0 {
-		return raise.Window(ctx, t)
+// Raise tries the person's command, and then the terminals and desktops that are known. It says "Focused" only of the right tab.
+func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Terminal) (session.Result, error) {
+	focused := session.Result{Message: "Focused", Reached: session.ReachedWindow}
+	var commandErr error
+	if words := f.command(); len(words) > 0 {
+		commandErr = runFocusCommand(ctx, words, s, t)
+		if commandErr == nil {
+			return focused, nil
+		}
 	}
-	commandErr := runFocusCommand(ctx, words, s, t)
-	if commandErr == nil {
-		return nil
+	outcome := raise.Focus(ctx, t)
+	switch {
+	case outcome.Window == nil && outcome.Tab == nil:
+		return focused, nil
+	case outcome.Window == nil:
+		return session.Result{Message: session.Printable("Window raised; "+outcome.Tab.Error(), maxMessage), Reached: session.ReachedWindow}, nil
+	case outcome.TabSelected:
+		return session.Result{Message: session.Printable("Tab selected; "+outcome.Window.Error(), maxMessage), Reached: session.ReachedPane}, nil
+	case commandErr != nil:
+		return session.Result{}, message.New("focus_command_failed", "focus.command: {cause}", commandErr)
 	}
-	if err := raise.Window(ctx, t); err != nil {
-		return message.New("focus_command_failed", "focus.command: {cause}", commandErr)
-	}
-	return nil
+	return session.Result{}, outcome.Window
 }
 
 // runFocusCommand passes all data in the environment, where none of it can become script.

@@ -8,7 +8,6 @@ import (
 	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
-	"agentdeck/providers/multiplexer"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/presence"
 	"agentdeck/ui/raise"
@@ -22,7 +21,7 @@ const (
 )
 
 // ClearViewedAlerts ends the error and done alerts of sessions that the person is looking at, until ctx ends.
-func ClearViewedAlerts(ctx context.Context, c *coordinator.Coordinator) {
+func (f *Focuser) ClearViewedAlerts(ctx context.Context, c *coordinator.Coordinator) {
 	newAlert := wake.NewSignal()
 	go signalNewAlerts(ctx, c, newAlert)
 	waits := wake.NewBackoff(firstCheck, longestCheck)
@@ -36,7 +35,7 @@ func ClearViewedAlerts(ctx context.Context, c *coordinator.Coordinator) {
 		case <-again:
 		}
 		again = nil
-		remaining := clearViewed(ctx, c)
+		remaining := f.clearViewed(ctx, c)
 		if remaining {
 			again = time.After(waits.Next())
 		}
@@ -57,7 +56,7 @@ func signalNewAlerts(ctx context.Context, c *coordinator.Coordinator, signal wak
 }
 
 // clearViewed reports whether an alert is left that a later check could end.
-func clearViewed(ctx context.Context, c *coordinator.Coordinator) bool {
+func (f *Focuser) clearViewed(ctx context.Context, c *coordinator.Coordinator) bool {
 	var done, seen []string
 	unread := 0
 	for _, a := range c.Status().Alerts {
@@ -65,13 +64,13 @@ func clearViewed(ctx context.Context, c *coordinator.Coordinator) bool {
 		case session.Done:
 			done = append(done, a.Session)
 		case session.Error: // it often comes just after the prompt, when the person may have left already
-			seen = append(seen, viewedSince(ctx, c, []string{a.Session}, a.Since)...)
+			seen = append(seen, f.viewedSince(ctx, c, []string{a.Session}, a.Since)...)
 		default:
 			continue
 		}
 		unread++
 	}
-	seen = append(seen, Viewed(ctx, c, done)...)
+	seen = append(seen, f.Viewed(ctx, c, done)...)
 	for _, id := range seen {
 		c.Viewed(id)
 	}
@@ -79,12 +78,12 @@ func clearViewed(ctx context.Context, c *coordinator.Coordinator) bool {
 }
 
 // Viewed returns those of the ids whose sessions the person is provably looking at.
-func Viewed(ctx context.Context, c *coordinator.Coordinator, ids []string) []string {
-	return viewedSince(ctx, c, ids, time.Time{})
+func (f *Focuser) Viewed(ctx context.Context, c *coordinator.Coordinator, ids []string) []string {
+	return f.viewedSince(ctx, c, ids, time.Time{})
 }
 
-// viewedSince is like [Viewed], but no input up to the given time proves that the person is there.
-func viewedSince(ctx context.Context, c *coordinator.Coordinator, ids []string, since time.Time) (viewed []string) {
+// viewedSince is like [Focuser.Viewed], but no input up to the given time proves that the person is there.
+func (f *Focuser) viewedSince(ctx context.Context, c *coordinator.Coordinator, ids []string, since time.Time) (viewed []string) {
 	var sessions []*session.Session
 	for _, id := range ids {
 		s, err := c.Session(id)
@@ -96,7 +95,7 @@ func viewedSince(ctx context.Context, c *coordinator.Coordinator, ids []string, 
 		InFront: raise.InFront,
 		Present: func(ctx context.Context, t session.Terminal) bool { return presence.Present(ctx, t, since) },
 	}
-	for _, s := range viewer.Viewed(ctx, multiplexer.Kinds(), sessions, desktop) {
+	for _, s := range viewer.Viewed(ctx, f.terminals, sessions, desktop) {
 		viewed = append(viewed, s.ID)
 	}
 	return viewed

@@ -34,7 +34,7 @@ type Hosts struct {
 }
 
 // RaiseFunc brings forward a terminal of this machine that shows the session.
-type RaiseFunc func(context.Context, *session.Session, session.Terminal) error
+type RaiseFunc func(context.Context, *session.Session, session.Terminal) (session.Result, error)
 
 // NewHosts returns hosts, of which there are none until [Hosts.Set].
 func NewHosts(deck *coordinator.Coordinator, log *slog.Logger, raise RaiseFunc) *Hosts {

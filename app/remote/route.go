@@ -78,8 +78,10 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 	var err error
 	switch terminal := viewer.SSHTerminal(ctx, viewers, l.process.Process.Pid); {
 	case terminal != nil:
-		if err = hs.raise(ctx, &s, *terminal); err == nil {
-			return session.Result{Message: "Focused", Reached: session.ReachedWindow}, nil
+		var result session.Result
+		result, err = hs.raise(ctx, &s, *terminal)
+		if err == nil {
+			return result, nil
 		}
 	case !inTmux:
 		err = errors.New("none on this machine shows it")

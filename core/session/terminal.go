@@ -9,6 +9,16 @@ type Terminal struct {
 	PIDs []int
 	// Emulator is the nearest of them that is not on the terminal itself, or 0.
 	Emulator int
+	// Programs has the path of the emulator's executable, or where there is no emulator, those of all the ancestors.
+	Programs []string
+	// OnlyTab is set if the emulator has no other terminal.
+	OnlyTab bool
+	// WindowTitle is a part of its window's title, if one is known.
+	WindowTitle string
+	// Dir, App and Link are the session's, by which an editor or an app is asked for it.
+	Dir  string
+	App  App
+	Link string
 	// TTY is its terminal device, such as /dev/pts/3.
 	TTY string
 	// LastInput is when something was last typed into it, or zero if that is not known.
@@ -21,7 +31,9 @@ type Terminal struct {
 func TerminalEnv() []string {
 	return []string{
 		"DISPLAY", "XAUTHORITY", "WINDOWID", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "SWAYSOCK", "__CFBundleIdentifier",
+		"KITTY_LISTEN_ON", "KITTY_WINDOW_ID", "WEZTERM_UNIX_SOCKET", "WEZTERM_PANE", "KONSOLE_DBUS_SERVICE", "KONSOLE_DBUS_SESSION",
+		"GNOME_TERMINAL_SERVICE", "GNOME_TERMINAL_SCREEN", "GHOSTTY_SURFACE_ID", "WARP_FOCUS_URL",
 		// The rest are for focus.command.
-		"HYPRLAND_INSTANCE_SIGNATURE", "NIRI_SOCKET", "KITTY_LISTEN_ON", "KITTY_WINDOW_ID", "WEZTERM_UNIX_SOCKET", "WEZTERM_PANE",
+		"HYPRLAND_INSTANCE_SIGNATURE", "NIRI_SOCKET",
 	}
 }

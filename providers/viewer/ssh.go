@@ -60,7 +60,7 @@ func SSHTerminal(ctx context.Context, viewers session.Viewers, via int) *session
 			continue
 		}
 		if slices.Contains(viewers, uint16(s.Laddr.Port)) {
-			return terminalOf(p.PID, p.TTY)
+			return describedTerminal(p.PID, p.TTY)
 		}
 		candidates = append(candidates, p)
 	}
@@ -68,7 +68,7 @@ func SSHTerminal(ctx context.Context, viewers session.Viewers, via int) *session
 		return nil
 	}
 	newest := slices.MaxFunc(candidates, func(a, b proc.Process) int { return cmp.Compare(a.Start, b.Start) })
-	return terminalOf(newest.PID, newest.TTY)
+	return describedTerminal(newest.PID, newest.TTY)
 }
 
 // TunnelTerminal is [SSHTerminal], by way of the ssh process that forwards a port of loopback.

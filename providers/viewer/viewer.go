@@ -23,7 +23,10 @@ func Select(ctx context.Context, kinds terminal.Kinds, s *session.Session) (*ses
 		return nil, message.New("session_ended", "{session} has ended", s.ID)
 	}
 	if ref.IsZero() {
-		return terminalOf(p.PID, p.TTY), err
+		if err != nil {
+			return nil, err
+		}
+		return selectOutwards(ctx, s, p.PID, p.TTY)
 	}
 	server, err := kinds.Server(ref)
 	if err != nil {
@@ -33,7 +36,7 @@ func Select(ctx context.Context, kinds terminal.Kinds, s *session.Session) (*ses
 	if err != nil || client == nil {
 		return nil, err
 	}
-	return terminalOf(client.PID, client.TTY), nil
+	return selectOutwards(ctx, s, client.PID, client.TTY)
 }
 
 // outermost returns the pane whose clients are the person's terminals. A multiplexer's may hold a pane of another kind.
@@ -73,6 +76,20 @@ func terminalOf(pid int, tty string) *session.Terminal {
 			t.Emulator = p.PID
 		}
 		t.PIDs = append(t.PIDs, p.PID)
+	}
+	return t
+}
+
+// describedTerminal is [terminalOf] with what is needed to pick its tab.
+func describedTerminal(pid int, tty string) *session.Terminal {
+	t := terminalOf(pid, tty)
+	if t.TTY != "" && t.Emulator != 0 {
+		t.Programs = []string{proc.Executable(t.Emulator)}
+		t.OnlyTab = onlyTab(pid)
+		return t
+	}
+	for _, pid := range t.PIDs {
+		t.Programs = append(t.Programs, proc.Executable(pid))
 	}
 	return t
 }

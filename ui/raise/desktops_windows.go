@@ -32,11 +32,17 @@ var collect = sync.OnceValue(func() uintptr {
 		var pid uint32
 		root := windows.HWND(call("GetAncestor", uintptr(w), rootOwner))
 		if _, err := windows.GetWindowThreadProcessId(w, &pid); err == nil && windows.IsWindowVisible(w) && windows.IsWindowVisible(root) && !isShell(pid) {
-			*all = append(*all, window{uint64(root), int(pid), root == windows.GetForegroundWindow()})
+			*all = append(*all, window{ID: uint64(root), PID: int(pid), Title: titleOf(root), Focused: root == windows.GetForegroundWindow()})
 		}
 		return more
 	})
 })
+
+func titleOf(w windows.HWND) string {
+	title := make([]uint16, 512)
+	_, _, _ = user32.NewProc("GetWindowTextW").Call(uintptr(w), uintptr(unsafe.Pointer(&title[0])), uintptr(len(title))) // it may have none
+	return windows.UTF16ToString(title)
+}
 
 // isShell tells Explorer, which is nearly everybody's ancestor and nobody's terminal.
 func isShell(pid uint32) bool {

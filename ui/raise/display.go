@@ -52,6 +52,18 @@ func (d *display) clients() (windows []xproto.Window) {
 	return windows
 }
 
+// windows describes the clients. One whose process is not known has the pid 0.
+func (d *display) windows() (windows []window) {
+	for _, client := range d.clients() {
+		w := window{ID: uint64(client), Title: string(d.Property(client, "_NET_WM_NAME"))}
+		if pid, known := d.owner(client); known {
+			w.PID = pid
+		}
+		windows = append(windows, w)
+	}
+	return windows
+}
+
 // owner returns the pid behind a window, if it is of this machine.
 func (d *display) owner(w xproto.Window) (pid int, known bool) {
 	n, ok := d.Number(w, "_NET_WM_PID")

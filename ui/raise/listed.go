@@ -15,13 +15,6 @@ type lister interface {
 	focus(ctx context.Context, id uint64) error
 }
 
-// window has the names that GNOME's extension gives its fields.
-type window struct {
-	ID      uint64 `json:"id"`
-	PID     int    `json:"pid"`
-	Focused bool   `json:"focus"`
-}
-
 // listed makes a [desktop] of a lister.
 type listed struct{ lister }
 
@@ -30,18 +23,13 @@ func (l listed) find(ctx context.Context, t session.Terminal) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", ErrNoWindow, err)
 	}
-	id, err := nearest(byOwner(windows), t.PIDs, 0)
+	id, err := nearest(windows, t, 0)
 	return strconv.FormatUint(id, 10), err
 }
 
-func byOwner(windows []window) map[int][]uint64 {
-	owned := map[int][]uint64{}
-	for _, w := range windows {
-		if !slices.Contains(owned[w.PID], w.ID) {
-			owned[w.PID] = append(owned[w.PID], w.ID)
-		}
-	}
-	return owned
+func (l listed) titles(ctx context.Context, t session.Terminal) []string {
+	windows, _ := l.list(ctx) // no list, no title
+	return titlesOf(windows, t.Emulator)
 }
 
 func (l listed) activate(ctx context.Context, id string) error {

@@ -1,10 +1,8 @@
 package raise
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"os/exec"
 	"strings"
 
 	"agentdeck/core/lazy"
@@ -34,6 +32,12 @@ var tabScripts = map[string]string{
 	end tell
 	error "no such tab"
 end run`,
+	"com.mitchellh.ghostty": `on run argv
+	tell application id "com.mitchellh.ghostty"
+		if (count of argv) is 0 then return tty of focused terminal of selected tab of front window
+		focus (first terminal whose tty is item 1 of argv)
+	end tell
+end run`,
 	"com.googlecode.iterm2": `on run argv
 	tell application id "com.googlecode.iterm2"
 		if (count of argv) is 0 then return tty of current session of current window
@@ -61,6 +65,8 @@ func (mac) find(_ context.Context, t session.Terminal) (string, error) {
 	}
 	return "", ErrNoWindow
 }
+
+func (mac) titles(context.Context, session.Terminal) []string { return nil }
 
 // activate raises the app even where it fails for the tab, as when the person has not allowed scripting.
 func (mac) activate(ctx context.Context, id string) (tabErr error) {
@@ -95,14 +101,3 @@ func (mac) front(ctx context.Context) string {
 
 // shows never knows: only a script could say, and one may ask for consent, which nothing but a press should do.
 func (mac) shows(context.Context, session.Terminal) bool { return false }
-
-func output(ctx context.Context, program string, args ...string) (string, error) {
-	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stderr = &complaint
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", program, err, bytes.TrimSpace(complaint.Bytes()))
-	}
-	return string(bytes.TrimSpace(out)), nil
-}

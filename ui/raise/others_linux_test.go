@@ -72,7 +72,7 @@ func TestMacGetsTheTTYAsAnArgumentAndFallsBackToTheApp(t *testing.T) {
 	for _, c := range []struct{ app, osascript, want, failure string }{
 		{iTerm, "", byTab, ""},
 		{iTerm, "echo -1743 >&2; exit 1", byTab + "open|-b|" + iTerm + "|\n", "Automation"},
-		{"com.mitchellh.ghostty", "", "open|-b|com.mitchellh.ghostty|\n", ""},
+		{"org.alacritty", "", "open|-b|org.alacritty|\n", ""},
 	} {
 		said := uitest.Programs(t, map[string]string{"osascript": c.osascript, "open": ""})
 		id, err := mac{}.find(t.Context(), session.Terminal{TTY: tty, Env: map[string]string{"__CFBundleIdentifier": c.app}})

@@ -1,4 +1,4 @@
-// Package raise finds the desktop window of a terminal, and brings it forward.
+// Package raise brings a terminal's tab and window forward. It has a file for each emulator, and for each desktop.
 package raise
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"agentdeck/core/session"
@@ -23,6 +24,8 @@ const patience = 5 * time.Second
 type desktop interface {
 	// find gives ErrNoWindow to let the next desktop try.
 	find(context.Context, session.Terminal) (id string, err error)
+	// titles lists those of the windows of the terminal's emulator.
+	titles(context.Context, session.Terminal) []string
 	// activate returns once the window has the focus.
 	activate(ctx context.Context, id string) error
 	// front returns the window that has the focus, or nothing.
@@ -115,19 +118,57 @@ func await(ctx context.Context, focused func() bool) error {
 	return nil
 }
 
-// nearest returns the window of the nearest of pids that has any. Of several, it takes only the named one.
-func nearest[W comparable](owned map[int][]W, pids []int, named W) (none W, _ error) {
-	for _, pid := range pids {
-		switch windows := owned[pid]; {
-		case slices.Contains(windows, named):
+// anyWindowHasTitle reports whether the title of a window of the terminal's emulator has the text in it.
+func anyWindowHasTitle(ctx context.Context, t session.Terminal, text string) bool {
+	return slices.ContainsFunc(desktops(t), func(d desktop) bool {
+		return slices.ContainsFunc(d.titles(ctx, t), func(title string) bool { return strings.Contains(title, text) })
+	})
+}
+
+// window is one on a desktop. It has the names that GNOME's extension gives its fields.
+type window struct {
+	ID      uint64 `json:"id"`
+	PID     int    `json:"pid"`
+	Title   string `json:"title"`
+	Focused bool   `json:"focus"`
+}
+
+// nearest returns the window of the nearest of the terminal's processes that has any.
+// Of several, it takes only the one with the terminal's title, or else the named one.
+func nearest(windows []window, t session.Terminal, named uint64) (uint64, error) {
+	for _, pid := range t.PIDs {
+		owned := idsOf(windows, func(w window) bool { return w.PID == pid })
+		titled := idsOf(windows, func(w window) bool { return w.PID == pid && strings.Contains(w.Title, t.WindowTitle) })
+		switch {
+		case len(titled) == 1:
+			return titled[0], nil
+		case slices.Contains(owned, named):
 			return named, nil
-		case len(windows) == 1:
-			return windows[0], nil
-		case len(windows) > 1:
-			return none, fmt.Errorf("%w: it has %d, and does not say which is this one", ErrNoWindow, len(windows))
+		case len(owned) == 1:
+			return owned[0], nil
+		case len(owned) > 1:
+			return 0, fmt.Errorf("%w: it has %d, and does not say which is this one", ErrNoWindow, len(owned))
 		}
 	}
-	return none, ErrNoWindow
+	return 0, ErrNoWindow
+}
+
+func idsOf(windows []window, wanted func(window) bool) (ids []uint64) {
+	for _, w := range windows {
+		if wanted(w) && !slices.Contains(ids, w.ID) {
+			ids = append(ids, w.ID)
+		}
+	}
+	return ids
+}
+
+func titlesOf(windows []window, pid int) (titles []string) {
+	for _, w := range windows {
+		if w.PID == pid {
+			titles = append(titles, w.Title)
+		}
+	}
+	return titles
 }
 
 // variable is the terminal's, or else ours.

@@ -18,6 +18,7 @@ type sway struct{ socket string }
 type swayNode struct {
 	ID       uint64     `json:"id"`
 	PID      int        `json:"pid"`
+	Name     string     `json:"name"`
 	Focused  bool       `json:"focused"`
 	Nodes    []swayNode `json:"nodes"`
 	Floating []swayNode `json:"floating_nodes"`
@@ -25,7 +26,7 @@ type swayNode struct {
 
 func (n swayNode) windows() (all []window) {
 	if n.PID != 0 {
-		all = append(all, window{n.ID, n.PID, n.Focused})
+		all = append(all, window{ID: n.ID, PID: n.PID, Title: n.Name, Focused: n.Focused})
 	}
 	for _, child := range slices.Concat(n.Nodes, n.Floating) {
 		all = append(all, child.windows()...)

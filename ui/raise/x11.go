@@ -5,6 +5,7 @@ package raise
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/jezek/xgb/xproto"
@@ -23,16 +24,22 @@ func (x xServer) find(_ context.Context, t session.Terminal) (string, error) {
 		return "", fmt.Errorf("%w: %w", ErrNoWindow, err)
 	}
 	defer d.Close()
-	named, owned := x.named(t), map[int][]xproto.Window{}
-	for _, w := range d.clients() {
-		if pid, known := d.owner(w); known {
-			owned[pid] = append(owned[pid], w)
-		} else if w == named {
-			return fmt.Sprint(w), nil
-		}
+	named := uint64(x.named(t))
+	windows := d.windows()
+	if slices.ContainsFunc(windows, func(w window) bool { return w.ID == named && w.PID == 0 }) {
+		return fmt.Sprint(named), nil
 	}
-	w, err := nearest(owned, t.PIDs, named)
-	return fmt.Sprint(w), err
+	id, err := nearest(windows, t, named)
+	return fmt.Sprint(id), err
+}
+
+func (x xServer) titles(_ context.Context, t session.Terminal) []string {
+	d, err := openDisplay(x.name)
+	if err != nil {
+		return nil
+	}
+	defer d.Close()
+	return titlesOf(d.windows(), t.Emulator)
 }
 
 func (x xServer) named(t session.Terminal) xproto.Window {
