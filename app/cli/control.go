@@ -7,7 +7,21 @@ import (
 )
 
 func continueCommand() *cobra.Command {
-	return controlCommand(session.OpContinue, "Tell a session to go on, now or when its turn is over")
+	var c target
+	cmd := c.jsonFlags(&cobra.Command{
+		Use:   "continue ID",
+		Short: "Tell a session to go on, now or when its turn is over",
+		Args:  arguments(1, 1),
+	})
+	atReset := cmd.Flags().Bool("at-reset", false, "wait until its usage limit has reset, and continue every session that the limit stopped")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		op := session.OpContinue
+		if *atReset {
+			op = session.OpContinueAtReset
+		}
+		return c.do(cmd, session.Intent{Op: op, Target: args[0]})
+	}
+	return cmd
 }
 
 func interruptCommand() *cobra.Command {

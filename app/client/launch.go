@@ -3,8 +3,8 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -37,7 +37,7 @@ func Reopen(ctx context.Context, c protocol.Caller, host string, past []session.
 		launch := session.Launch{Host: host, Starter: p.Provider, Conversation: p.ID, Mode: session.Safe}
 		result, err := Do(ctx, c, session.Intent{Op: session.OpResume, Launch: launch})
 		if err != nil {
-			failures = append(failures, fmt.Errorf("%s %s was not reopened (%w)", p.Provider, p.ID, err))
+			failures = append(failures, message.New("not_reopened", "{provider} {conversation} was not reopened ({cause})", p.Provider, p.ID, err))
 			continue
 		}
 		failures = append(failures, reopened(result))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -18,10 +19,10 @@ func AskHuman(ctx context.Context, c protocol.Caller, q session.Question) (sessi
 	defer cancel()
 	reply, err := protocol.AskHuman.Call(waiting, c, q)
 	if err != nil && ctx.Err() != nil {
-		return reply, errors.New("interrupted, so the question is withdrawn")
+		return reply, message.New("question_withdrawn", "interrupted, so the question is withdrawn")
 	}
 	if errors.Is(err, ErrClosed) {
-		return reply, errors.New("AgentDeck stopped before the question was answered; start it, and ask again")
+		return reply, message.New("stopped_before_answer", "AgentDeck stopped before the question was answered; start it, and ask again")
 	}
 	return reply, err
 }

@@ -2,9 +2,9 @@ package client
 
 import (
 	"context"
-	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 )
 
@@ -22,7 +22,9 @@ func AwaitTaskWithin(ctx context.Context, c protocol.Caller, name string, limit 
 	// It is not a deadline, which a dial may notice before the context does.
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("the task %s is still running after %s", name, limit)) })
+	timer := time.AfterFunc(limit, func() {
+		cancel(message.New("task_wait_timed_out", "the task {task} is still running after {timeout}", name, limit))
+	})
 	defer timer.Stop()
 	info, err := protocol.TaskStatus.Call(ctx, c, name) // even a limit of zero finds a task that has ended
 	if err != nil {
@@ -57,7 +59,7 @@ func ReadTaskResult(ctx context.Context, c protocol.Caller, wanted protocol.Task
 		return info, err
 	}
 	if _, err := protocol.TaskRead.Call(ctx, c, info.Receipt()); err != nil {
-		return info, fmt.Errorf("cannot mark the result as read: %w", err)
+		return info, message.New("task_not_marked_read", "cannot mark the result as read: {cause}", err)
 	}
 	return info, nil
 }

@@ -46,14 +46,14 @@ func (c *Controller) Interrupt(ctx context.Context, s *session.Session) (session
 	if err := c.stopTurns(ctx, s); err != nil {
 		return session.Result{}, message.New("not_interrupted", "{session} not interrupted: {cause}", s.ID, err)
 	}
-	result := session.Result{Message: "Interrupted"}
+	result := session.Result{Message: message.New("interrupted", "Interrupted")}
 	switch c.deck.StateOf(s)() {
 	case session.Running:
 		return session.Result{}, message.New("still_runs", "{session} was told to stop, but still runs", s.ID)
 	case session.NeedsApproval, session.NeedsInput:
 		return session.Result{}, message.New("stopped_but_waits", "{session} was told to stop, but waits for your answer", s.ID)
 	case session.Done, session.Error:
-		result = session.Result{Message: "The turn had just ended"}
+		result = session.Result{Message: message.New("turn_had_ended", "The turn had just ended")}
 	}
 	return result, c.queue.DropContinue(s)
 }
@@ -119,7 +119,7 @@ func (c *Controller) remove(s *session.Session) (session.Result, error) {
 	c.deck.Post(session.Update{Key: s.Key, Gone: true})
 	c.deck.Flush()
 	if dropped == 0 {
-		return session.Result{Message: "Closed"}, nil
+		return session.Result{Message: message.New("closed", "Closed")}, nil
 	}
-	return session.Result{Message: "Closed; " + queue.Count(dropped) + " dropped"}, err
+	return session.Result{Message: message.New("closed_and_dropped", "Closed; {prompts} dropped", queue.Count(dropped))}, err
 }

@@ -12,6 +12,7 @@ import (
 	"agentdeck/app/server"
 	"agentdeck/app/settings"
 	"agentdeck/app/store"
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 )
@@ -20,7 +21,7 @@ import (
 func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 	listener, err := o.Paths.Control().Listen()
 	if errors.Is(err, paths.ErrInUse) {
-		return errors.New("agentdeck connect is already running for that port")
+		return message.New("connect_running", "agentdeck connect is already running for that port")
 	}
 	if err != nil {
 		return err

@@ -2,11 +2,11 @@ package daemon
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"agentdeck/app/store"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/wake"
 	"agentdeck/providers/proc"
 )
@@ -49,7 +49,7 @@ func (d *daemon) saveMemory(ctx context.Context) {
 
 func (d *daemon) showStoreProblems() {
 	if d.store.SetAside != "" {
-		d.problem("store set aside", fmt.Errorf("the store was damaged; it is kept as %s", d.store.SetAside))
+		d.problem("store set aside", message.New("store_set_aside", "the store was damaged; it is kept as {path}", d.store.SetAside))
 	}
 	d.problem("store copies", d.store.Unscrubbed)
 }

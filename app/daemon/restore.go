@@ -3,14 +3,14 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"agentdeck/app/paths"
+	"agentdeck/core/message"
 )
 
-var errReplaced = errors.New("its lock was deleted, and another AgentDeck has started since")
+var errReplaced = message.New("lock_lost", "its lock was deleted, and another AgentDeck has started since")
 
 // keepFiles puts back what is deleted from under the running coordinator, until ctx
 // ends. restore does so for all but the socket, and reports whether anything was missing.
@@ -40,7 +40,7 @@ func (d *daemon) restoreFiles(ctx context.Context) (missing bool, err error) {
 	d.files.Wake(d.Config.Path)
 	d.files.Wake(d.Paths.Reports())
 	if err := os.MkdirAll(d.Paths.State, 0o700); err != nil {
-		return false, fmt.Errorf("cannot make the state folder again: %w", err)
+		return false, message.New("state_folder_not_restored", "cannot make the state folder again: {cause}", err)
 	}
 	if _, err := d.Paths.ClaimFolder(); err != nil {
 		return false, err

@@ -14,7 +14,7 @@ func (s *Script) Focus(target *session.Session) session.Result {
 	if target.State.Blocked() {
 		s.cue(target, session.OpFocus)
 	}
-	return session.Result{Message: "Demo: you would be in its pane"}
+	return session.Result{Message: message.New("demo_focused", "Demo: you would be in its pane")}
 }
 
 // Peek has nothing to show.

@@ -56,12 +56,12 @@ func TestScriptedAgentsAnswerTheControls(t *testing.T) {
 			synctest.Wait()
 			result, err := do(step.op)
 			time.Sleep(step.then)
-			if s, _ := deck.Session("b-1"); err != nil || result.Message != step.message || s.State != step.state || s.Queued != step.queued {
+			if s, _ := deck.Session("b-1"); err != nil || result.Message.Text != step.message || s.State != step.state || s.Queued != step.queued {
 				t.Fatalf("%+v gave %q, %v, and left %+v", step, result.Message, err, s)
 			}
 		}
 		result, err := do(controller.Close)
-		if s, _ := deck.Session("b-1"); err != nil || result.Message != "Closed; 1 prompt dropped" || s != nil {
+		if s, _ := deck.Session("b-1"); err != nil || result.Message.Text != "Closed; 1 prompt dropped" || s != nil {
 			t.Errorf("Close gave %q, %v, and left %+v", result.Message, err, s)
 		}
 	})

@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 func saved(err error) (session.Result, error) {
-	return session.Result{Message: "Saved"}, err
+	return session.Result{Message: message.New("saved", "Saved")}, err
 }
 
 func (d *Dispatcher) prefer(_ context.Context, in session.Intent, _ *session.Session) (session.Result, error) {
@@ -29,9 +30,9 @@ func (d *Dispatcher) pause(_ context.Context, in session.Intent, _ *session.Sess
 
 func (d *Dispatcher) openDemo(context.Context, session.Intent, *session.Session) (session.Result, error) {
 	if d.isDemo() {
-		return session.Result{Message: "This is the demo"}, nil
+		return session.Result{Message: message.New("demo_already", "This is the demo")}, nil
 	}
-	return session.Result{Message: "Demo opened"}, d.OpenDemo()
+	return session.Result{Message: message.New("demo_opened", "Demo opened")}, d.OpenDemo()
 }
 
 // onlyInApp refuses an intent that the tray and the window carry out in their own process.

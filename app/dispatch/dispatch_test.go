@@ -44,7 +44,7 @@ func TestALinkMayAskOnlyAboutSessions(t *testing.T) {
 			allowed = append(allowed, string(r.does.intent))
 		}
 	}
-	const want = "focus ignore snooze rename mute unmute continue queue clear move interrupt close choices history new resume"
+	const want = "focus ignore snooze rename mute unmute continue_at_reset continue queue clear move interrupt close choices history new resume"
 	if got := strings.Join(allowed, " "); got != want || AllowedOverLink("with_no_row") {
 		t.Errorf("a link may ask for %s", got)
 	}

@@ -98,6 +98,7 @@ var expected = map[string]string{
 	`do {"op":"rename"}`:                          writers,
 	`do {"op":"mute"}`:                            writers,
 	`do {"op":"unmute"}`:                          writers,
+	`do {"op":"continue_at_reset"}`:               writers,
 	`do {"op":"continue"}`:                        writers,
 	`do {"op":"queue"}`:                           writers,
 	`do {"op":"queue","target":"a-1@build"}`:      writers,

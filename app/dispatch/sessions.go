@@ -45,6 +45,10 @@ func (d *Dispatcher) sendContinue(ctx context.Context, _ session.Intent, s *sess
 	return d.Queue.Continue(ctx, s)
 }
 
+func (d *Dispatcher) continueAtReset(_ context.Context, _ session.Intent, s *session.Session) (session.Result, error) {
+	return d.Queue.ContinueAtReset(s)
+}
+
 func (d *Dispatcher) enqueue(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
 	return d.Queue.Add(ctx, s, in.Prompt)
 }

@@ -35,6 +35,7 @@ func table() []row {
 		{does: intent(session.OpUnmute, (*d).unmute), grant: write, to: "unmute a session", link: true},
 
 		// Controlling an agent.
+		{does: onAgent(session.OpContinueAtReset, (*d).continueAtReset), grant: write, to: "prompt an agent", lock: sessionLock, link: true},
 		{does: onAgent(session.OpContinue, (*d).sendContinue), grant: write, to: "prompt an agent", lock: sessionLock, link: true},
 		{does: onAgent(session.OpQueue, (*d).enqueue), grant: write, to: "prompt an agent", lock: sessionLock, link: true},
 		{does: onAgent(session.OpClear, (*d).clearQueue), grant: write, to: "clear a queue", lock: sessionLock, link: true},

@@ -106,7 +106,7 @@ func (c *Cycle) back(ctx context.Context) (session.Result, error) {
 	paneErr := viewer.Restore(ctx, origin.panes)
 	windowErr := origin.window.Return(ctx)
 	if windowErr == nil {
-		return session.Result{Message: "Back where you were", Reached: session.ReachedWindow}, nil
+		return session.Result{Message: message.New("back_where_you_were", "Back where you were"), Reached: session.ReachedWindow}, nil
 	}
 	if paneErr != nil {
 		return session.Result{}, message.New("cannot_go_back", "cannot go back to where you were: {cause}", paneErr)
@@ -114,5 +114,5 @@ func (c *Cycle) back(ctx context.Context) (session.Result, error) {
 	if len(origin.panes) == 0 {
 		return session.Result{}, message.New("cannot_go_back", "cannot go back to where you were: {cause}", windowErr)
 	}
-	return session.Result{Message: "Back in your pane", Reached: session.ReachedPane}, nil
+	return session.Result{Message: message.New("back_in_your_pane", "Back in your pane"), Reached: session.ReachedPane}, nil
 }

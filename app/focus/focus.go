@@ -54,18 +54,18 @@ func (f *Focuser) Focus(ctx context.Context, s *session.Session, afar bool) (ses
 func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
 	shown, err := viewer.Select(ctx, f.terminals, s)
 	if err != nil && s.Ended { // no failure, so that it counts as seen
-		return session.Result{Message: "It has ended; its terminal is gone"}, nil
+		return session.Result{Message: message.New("terminal_gone", "It has ended; its terminal is gone")}, nil
 	}
 	if err != nil {
 		return session.Result{}, err
 	}
 	viewers := viewer.List(ctx, s)
-	result := onlyPane("")
+	result := onlyPane(nil)
 	if !afar {
 		result, err = f.show(ctx, s, shown)
 	}
 	if err != nil && viewers.OverSSH() { // the machine at the other end may yet raise it
-		return session.Result{Message: "Its terminal is on another machine", Viewers: viewers}, nil
+		return session.Result{Message: message.New("terminal_elsewhere", "Its terminal is on another machine"), Viewers: viewers}, nil
 	}
 	result.Viewers = viewers
 	return result, err
@@ -82,16 +82,21 @@ func (f *Focuser) show(ctx context.Context, s *session.Session, shown *session.T
 	case s.Pane == "":
 		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
 	case errors.Is(err, raise.ErrNoWindow):
-		return onlyPane(""), nil
+		return onlyPane(nil), nil
 	}
-	return onlyPane("; " + err.Error()), nil
+	return onlyPane(err), nil
 }
 
 // maxMessage bounds a result, which may quote another program.
 const maxMessage = 200
 
-func onlyPane(why string) session.Result {
-	return session.Result{Message: session.Printable("Pane selected"+why, maxMessage), Reached: session.ReachedPane}
+// onlyPane is the result of a Focus that reached no window, with the cause if there is one to tell.
+func onlyPane(cause error) session.Result {
+	said := message.New("pane_selected", "Pane selected")
+	if cause != nil {
+		said = message.New("pane_selected_only", "Pane selected; {cause}", cause)
+	}
+	return session.Result{Message: session.PrintableMessage(said, maxMessage), Reached: session.ReachedPane}
 }
 
 // attach opens a terminal on the session's pane.
@@ -101,28 +106,28 @@ func (f *Focuser) attach(ctx context.Context, s *session.Session) session.Result
 		err = emulator.Open(command...)
 	}
 	if errors.Is(err, emulator.ErrNoDesktop) {
-		return onlyPane("; tmux is not attached")
+		return onlyPane(message.New("tmux_not_attached", "tmux is not attached"))
 	}
 	if err != nil {
-		return onlyPane("; " + err.Error())
+		return onlyPane(err)
 	}
 	deadline := time.Now().Add(attachTimeout)
 	for time.Now().Before(deadline) {
 		shown, _ := viewer.Select(ctx, f.terminals, s) // an error is no terminal
 		if shown != nil {
 			_, _ = f.Raise(ctx, s, *shown) // a new window is in front unless the desktop objects
-			return session.Result{Message: "Terminal opened", Reached: session.ReachedWindow}
+			return session.Result{Message: message.New("terminal_opened", "Terminal opened"), Reached: session.ReachedWindow}
 		}
 		if err := wake.Sleep(ctx, 100*time.Millisecond); err != nil {
 			break
 		}
 	}
-	return onlyPane("; the terminal that was opened did not attach")
+	return onlyPane(message.New("terminal_not_attached", "the terminal that was opened did not attach"))
 }
 
 // Raise tries the person's command, and then the terminals and desktops that are known. It says "Focused" only of the right tab.
 func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Terminal) (session.Result, error) {
-	focused := session.Result{Message: "Focused", Reached: session.ReachedWindow}
+	focused := session.Result{Message: message.New("focused", "Focused"), Reached: session.ReachedWindow}
 	var commandErr error
 	if words := f.command(); len(words) > 0 {
 		commandErr = runFocusCommand(ctx, words, s, t)
@@ -135,9 +140,9 @@ func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Termi
 	case outcome.Window == nil && outcome.Tab == nil:
 		return focused, nil
 	case outcome.Window == nil:
-		return session.Result{Message: session.Printable("Window raised; "+outcome.Tab.Error(), maxMessage), Reached: session.ReachedWindow}, nil
+		return session.Result{Message: session.PrintableMessage(message.New("window_raised_only", "Window raised; {cause}", outcome.Tab), maxMessage), Reached: session.ReachedWindow}, nil
 	case outcome.TabSelected:
-		return session.Result{Message: session.Printable("Tab selected; "+outcome.Window.Error(), maxMessage), Reached: session.ReachedPane}, nil
+		return session.Result{Message: session.PrintableMessage(message.New("tab_selected_only", "Tab selected; {cause}", outcome.Window), maxMessage), Reached: session.ReachedPane}, nil
 	case commandErr != nil:
 		return session.Result{}, message.New("focus_command_failed", "focus.command: {cause}", commandErr)
 	}

@@ -96,5 +96,5 @@ func (f *Focuser) openInbox(ctx context.Context, s *session.Session, afar bool) 
 	case afar:
 		return session.Result{}, emulator.ErrNoDesktop
 	}
-	return session.Result{Message: "Inbox opened", Reached: session.ReachedWindow}, emulator.Open(command...)
+	return session.Result{Message: message.New("inbox_opened", "Inbox opened"), Reached: session.ReachedWindow}, emulator.Open(command...)
 }

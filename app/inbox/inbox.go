@@ -50,7 +50,7 @@ func (i *Inbox) Peek(ctx context.Context, id string) (session.Peek, error) {
 	}
 	peek, err := i.options.Screens.Peek(ctx, s)
 	if s.State.Blocked() && !i.options.Settings().Inbox.Answers {
-		peek = session.Peek{Text: peek.Text, Refusal: errAnswersOff.Error()}
+		peek = peek.Refused(errAnswersOff)
 	}
 	return peek, err
 }

@@ -11,6 +11,7 @@ import (
 	"agentdeck/app/self"
 	"agentdeck/app/store"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/ui/login"
@@ -98,7 +99,7 @@ func (p *Preferences) change(choose func() (prefs.Choices, error)) error {
 
 func (p *Preferences) setLogin(on bool) error {
 	if p.demo {
-		return errors.New("the demo does not start at login")
+		return message.New("demo_not_at_login", "the demo does not start at login")
 	}
 	program, err := self.Path()
 	if err != nil && on {

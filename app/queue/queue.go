@@ -4,7 +4,6 @@ package queue
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -75,14 +74,14 @@ func (q *Queue) Continue(ctx context.Context, s *session.Session) (session.Resul
 	_, unconfirmed := q.outbox.of(s.Key)
 	earlier := q.outbox.continues(s.Key)
 	if s.State == session.Running && len(earlier) > 0 {
-		return session.Result{Message: "Already QUEUED"}, nil
+		return session.Result{Message: message.New("already_queued", "Already QUEUED")}, nil
 	}
 	p, err := q.outbox.add(s, contents{Continue: true, Text: text})
 	if err != nil {
 		return session.Result{}, err
 	}
 	if s.State == session.Running {
-		return session.Result{Message: "QUEUED"}, nil
+		return session.Result{Message: message.New("queued", "QUEUED")}, nil
 	}
 	err = q.send(ctx, s, p)
 	if errors.Is(err, provider.ErrUntouched) {
@@ -91,7 +90,7 @@ func (q *Queue) Continue(ctx context.Context, s *session.Session) (session.Resul
 	if err != nil { // also if it could not be marked as sent, so that it is not left in the queue
 		return session.Result{}, errors.Join(err, q.outbox.remove(append(earlier, p)...))
 	}
-	return session.Result{Message: "Sent"}, q.outbox.remove(append(earlier, unconfirmed...)...)
+	return session.Result{Message: message.New("sent", "Sent")}, q.outbox.remove(append(earlier, unconfirmed...)...)
 }
 
 // Add puts a prompt at the end of the session's queue. If the session is at rest, the queue's first goes at once.
@@ -112,22 +111,22 @@ func (q *Queue) Add(ctx context.Context, s *session.Session, text string) (sessi
 	}
 	err = q.sendIfDue(ctx, s)
 	if errors.Is(err, provider.ErrUntouched) {
-		return session.Result{Message: "QUEUED; it waits because " + q.progressOf(s.Key).obstacle}, nil
+		return session.Result{Message: message.New("queued_and_held", "QUEUED; it waits because {obstacle}", q.progressOf(s.Key).obstacle)}, nil
 	}
 	if err != nil {
 		return session.Result{}, err
 	}
 	queued, _ := q.outbox.of(s.Key)
 	if len(queued) == 0 {
-		return session.Result{Message: "Sent"}, nil
+		return session.Result{Message: message.New("sent", "Sent")}, nil
 	}
-	return session.Result{Message: "QUEUED"}, nil
+	return session.Result{Message: message.New("queued", "QUEUED")}, nil
 }
 
 // Clear forgets all that is held for a session.
 func (q *Queue) Clear(s *session.Session) (session.Result, error) {
 	n, err := q.Drop(s)
-	return session.Result{Message: "Cleared " + Count(n)}, err
+	return session.Result{Message: message.New("cleared", "Cleared {prompts}", Count(n))}, err
 }
 
 // Drop is like [Queue.Clear], but returns how many prompts that was.
@@ -166,7 +165,7 @@ func (q *Queue) Move(from *session.Session, toID string) (session.Result, error)
 	if err != nil {
 		return session.Result{}, message.New("moved_some", "moved {prompts}, and the rest stay: {cause}", Count(moved), err)
 	}
-	return session.Result{Message: fmt.Sprintf("Moved %s to %s", Count(moved), to.ID)}, nil
+	return session.Result{Message: message.New("moved", "Moved {prompts} to {session}", Count(moved), to.ID)}, nil
 }
 
 func (q *Queue) moveAll(from session.Key, to *session.Session) (moved int, _ error) {
@@ -212,9 +211,9 @@ func (q *Queue) Prompts(id string) ([]session.Prompt, error) {
 func (q *Queue) Restore() (missing bool, _ error) { return q.outbox.restore() }
 
 // Count is as in "3 prompts".
-func Count(n int) string {
+func Count(n int) message.Message {
 	if n == 1 {
-		return "1 prompt"
+		return message.New("one_prompt", "1 prompt")
 	}
-	return fmt.Sprint(n, " prompts")
+	return message.New("prompts", "{count} prompts", n)
 }

@@ -44,7 +44,7 @@ func (q *Queue) ContinueAtReset(s *session.Session) (session.Result, error) {
 	case refusals != nil:
 		return session.Result{}, message.New("some_queued_at_reset", "{count} of {all} will continue at {time}, but {cause}", queued, len(stop.Sessions), at, refusals)
 	}
-	return session.Result{Message: message.New("queued_at_reset", "{count} will continue at {time}", queued, at).Text}, nil
+	return session.Result{Message: message.New("queued_at_reset", "{count} will continue at {time}", queued, at)}, nil
 }
 
 // addAtReset puts the session's Continue in the place of any earlier one, and ends its alert.

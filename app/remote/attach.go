@@ -2,9 +2,9 @@ package remote
 
 import (
 	"context"
-	"fmt"
 
 	"agentdeck/app/client"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/multiplexer"
@@ -18,7 +18,7 @@ func LocalAttachCommand(ctx context.Context, coordinator protocol.Caller, id str
 	}
 	s := status.Find(id)
 	if s == nil || s.Host != session.Local || s.Pane == "" {
-		return nil, fmt.Errorf("no session %q is in a pane of this machine", id)
+		return nil, message.New("no_session_in_pane", "no session {session:q} is in a pane of this machine", id)
 	}
 	return multiplexer.AttachCommand(s)
 }

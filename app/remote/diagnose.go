@@ -1,8 +1,6 @@
 package remote
 
 import (
-	"cmp"
-	"errors"
 	"path"
 	"regexp"
 	"slices"
@@ -10,6 +8,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 )
 
 // lasting is a failure that only the person can mend, so that trying again soon is of no use.
@@ -26,18 +25,23 @@ var denied = lazy.Regexp(`Permission denied \(|Too many authentication failures`
 // failures has what ssh and the far shell print, and what that means. The first match counts.
 var failures = []struct {
 	sign    func() *regexp.Regexp
-	meaning string
+	meaning func(host string) error
 }{
-	{lazy.Regexp(`REMOTE HOST IDENTIFICATION HAS CHANGED|Host key for .* has changed`),
-		"its host key has changed; find out why, and see: ssh HOST"},
-	{lazy.Regexp(`Host key verification failed`),
-		"its host key is unknown; check and accept it once with: ssh HOST"},
-	{lazy.Regexp(`Permission denied \(.*(password|keyboard-interactive)`),
-		"it wants a password, which AgentDeck never types; give it a key with ssh-copy-id HOST, and unlock that with ssh-add"},
-	{denied,
-		"it takes none of your keys; unlock yours with ssh-add, and try: ssh HOST"},
-	{lazy.Regexp(`agentdeck: unknown command "link"`),
-		"its AgentDeck is too old for a link; install the same version on both machines"},
+	{sign: lazy.Regexp(`REMOTE HOST IDENTIFICATION HAS CHANGED|Host key for .* has changed`), meaning: func(host string) error {
+		return message.New("host_key_changed", "its host key has changed; find out why, and see: ssh {host}", host)
+	}},
+	{sign: lazy.Regexp(`Host key verification failed`), meaning: func(host string) error {
+		return message.New("host_key_unknown", "its host key is unknown; check and accept it once with: ssh {host}", host)
+	}},
+	{sign: lazy.Regexp(`Permission denied \(.*(password|keyboard-interactive)`), meaning: func(host string) error {
+		return message.New("host_wants_password", "it wants a password, which AgentDeck never types; give it a key with ssh-copy-id {host}, and unlock that with ssh-add", host)
+	}},
+	{sign: denied, meaning: func(host string) error {
+		return message.New("host_refuses_keys", "it takes none of your keys; unlock yours with ssh-add, and try: ssh {host}", host)
+	}},
+	{sign: lazy.Regexp(`agentdeck: unknown command "link"`), meaning: func(string) error {
+		return message.New("host_too_old", "its AgentDeck is too old for a link; install the same version on both machines")
+	}},
 }
 
 // notFound is how sh, bash, zsh, tcsh and fish put it.
@@ -57,7 +61,7 @@ func diagnose(h config.Host, complaints string) error {
 		if !f.sign().MatchString(complaints) {
 			continue
 		}
-		err := errors.New(strings.ReplaceAll(f.meaning, "HOST", h.SSH))
+		err := f.meaning(h.SSH)
 		if denied().MatchString(complaints) {
 			err = refusedLogin{err}
 		}
@@ -66,13 +70,16 @@ func diagnose(h config.Host, complaints string) error {
 	for line := range strings.Lines(complaints) { // a ProxyCommand or a start-up file may miss a program too
 		names := func(word string) bool { return strings.Contains(line, path.Base(word)) }
 		if notFound().MatchString(line) && slices.ContainsFunc(strings.Fields(h.Program()), names) {
-			return lasting{errors.New("AgentDeck was not found there; install it, or set the host's command to its whole path")}
+			return lasting{message.New("not_found_on_host", "AgentDeck was not found there; install it, or set the host's command to its whole path")}
 		}
 	}
 	if !strings.HasPrefix(last, "agentdeck: ") && repeatsArgument(h, last) {
-		return errors.New("its shell refuses the host's command; try that there by hand")
+		return message.New("host_shell_refuses", "its shell refuses the host's command; try that there by hand")
 	}
-	return errors.New(cmp.Or(last, "the connection closed before AgentDeck answered"))
+	if last != "" {
+		return message.Plain(last)
+	}
+	return message.New("host_closed_early", "the connection closed before AgentDeck answered")
 }
 
 // repeatsArgument reports whether a line has a part of the host's command that can be a secret.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -17,6 +16,7 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/detach"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 )
 
@@ -88,7 +88,7 @@ func (l *link) start() (stream, error) {
 		return stream{}, err
 	}
 	if err := l.process.Start(); err != nil {
-		return stream{}, fmt.Errorf("cannot run %s; install it on this machine (%w)", words[0], err)
+		return stream{}, message.New("link_program_missing", "cannot run {program}; install it on this machine ({cause})", words[0], err)
 	}
 	context.AfterFunc(l.ctx, func() { // a child of ssh may hold their other ends
 		in.Close()
@@ -109,11 +109,11 @@ func background(ctx context.Context, words ...string) *exec.Cmd {
 func checkAwake(ctx context.Context, distro string) error {
 	out, err := background(ctx, "wsl.exe", "--list", "--running", "--quiet").Output()
 	if errors.Is(err, exec.ErrNotFound) {
-		return errors.New("wsl.exe is not on PATH; a wsl host needs Windows")
+		return message.New("no_wsl", "wsl.exe is not on PATH; a wsl host needs Windows")
 	}
 	running := strings.Fields(strings.ReplaceAll(string(out), "\x00", "")) // an older one writes UTF-16 regardless
 	if !slices.ContainsFunc(running, func(name string) bool { return strings.EqualFold(name, distro) }) {
-		return fmt.Errorf("%s is not running, and is linked once it is", distro)
+		return message.New("wsl_not_running", "{distribution} is not running, and is linked once it is", distro)
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 	for {
 		line, err := lines.ReadString('\n')
 		if err != nil && banner.N == 0 {
-			return nil, lasting{fmt.Errorf("its login prints over %d KiB; quieten the shell's start-up files", maxBanner>>10)}
+			return nil, lasting{message.New("host_login_noisy", "its login prints over {limit} KiB; quieten the shell's start-up files", maxBanner>>10)}
 		} else if err != nil {
 			return nil, client.ErrClosed
 		}
@@ -133,7 +133,7 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 		switch theirs, err := strconv.Atoi(text); {
 		case !greets || err != nil:
 		case theirs != version:
-			return nil, lasting{fmt.Errorf("it speaks protocol version %d, and this machine %d; install the same AgentDeck on both", theirs, version)}
+			return nil, lasting{message.New("host_protocol_differs", "it speaks protocol version {theirs}, and this machine {ours}; install the same AgentDeck on both", theirs, version)}
 		default:
 			ahead, _ := lines.Peek(lines.Buffered()) // they are there
 			return io.MultiReader(strings.NewReader(string(ahead)), r), nil
@@ -155,7 +155,7 @@ func (l *link) end(err error) error {
 	case !errors.Is(err, client.ErrClosed):
 		return err
 	case l.Conn != nil:
-		return errors.New("the link was cut")
+		return message.New("link_cut", "the link was cut")
 	}
 	return diagnose(l.host, string(l.complaints))
 }

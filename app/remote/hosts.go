@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -12,6 +11,7 @@ import (
 
 	"agentdeck/app/config"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -139,10 +139,10 @@ func (hs *Hosts) linkTo(name string) (*link, error) {
 	defer hs.mu.Unlock()
 	h := hs.hosts[name]
 	if h == nil {
-		return nil, fmt.Errorf("no host %q; agentdeck status lists them", name)
+		return nil, message.New("no_host", "no host {host:q}; agentdeck status lists them", name)
 	}
 	if l := h.link.Load(); l != nil {
 		return l, nil
 	}
-	return nil, fmt.Errorf("%s is offline", name)
+	return nil, session.HostOffline(name)
 }

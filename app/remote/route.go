@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"agentdeck/app/client"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/viewer"
@@ -34,14 +34,14 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 	}
 	to, toHost := session.SplitID(in.To)
 	if in.To != "" && toHost != name {
-		return session.Result{}, fmt.Errorf("the prompts of %s can only move to another session on %s", in.Target, name)
+		return session.Result{}, message.New("move_needs_same_host", "the prompts of {session} can only move to another session on {host}", in.Target, name)
 	}
 	in.Target = own
 	in.To = to
 	in.Launch.Host = ""
 	far, err := l.send(ctx, in)
 	if err != nil {
-		return session.Result{}, errors.New(name + ": " + session.Printable(err.Error(), coordinator.MaxMessage))
+		return session.Result{}, message.New("host_refused", "{host}: {cause}", name, session.PrintableMessage(message.Of(err), coordinator.MaxMessage))
 	}
 	switch {
 	case in.Op == session.OpChoices, in.Op == session.OpHistory:
@@ -50,7 +50,7 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 		return hs.show(ctx, l, *s, far.Viewers)
 	}
 	id, _ := coordinator.HostSessionID(far.Session, name) // with none, the target stands
-	return session.Result{Session: id, Message: session.Printable(far.Message, coordinator.MaxMessage)}, nil
+	return session.Result{Session: id, Message: session.PrintableMessage(far.Message, coordinator.MaxMessage)}, nil
 }
 
 // send has the host carry out an intent, at most once.
@@ -62,11 +62,11 @@ func (l *link) send(ctx context.Context, in session.Intent) (session.Result, err
 	defer cancel()
 	theirs, err := heartbeat.Call(soon, l, protocol.None{})
 	if err != nil {
-		return session.Result{}, errors.New("no answer, so nothing was sent")
+		return session.Result{}, message.New("host_silent", "no answer, so nothing was sent")
 	}
 	result, err := doInTime.Call(ctx, l, timedIntent{Intent: protocol.IntentOf(in), Until: theirs.Add(time.Until(until))})
 	if errors.Is(err, client.ErrClosed) || err != nil && ctx.Err() != nil {
-		err = errors.New("no answer came, so it may or may not have been done")
+		err = message.New("host_outcome_unknown", "no answer came, so it may or may not have been done")
 	}
 	return result.Domain(), err
 }
@@ -84,9 +84,9 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 			return result, nil
 		}
 	case !inTmux:
-		err = errors.New("none on this machine shows it")
+		err = message.New("no_local_terminal", "none on this machine shows it")
 	case l.host.WSL != "" && len(viewers) > 0:
-		err = errors.New("its window cannot be told from the others")
+		err = message.New("window_ambiguous", "its window cannot be told from the others")
 	default:
 		own, _ := session.SplitID(s.ID)
 		err = emulator.Open(l.mode.command(l.host, true, "link", "--attach", own)...)
@@ -94,13 +94,14 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 			err = l.awaitViewer(ctx, own)
 		}
 		if err == nil {
-			return session.Result{Message: "Terminal opened", Reached: session.ReachedWindow}, nil
+			return session.Result{Message: message.New("terminal_opened", "Terminal opened"), Reached: session.ReachedWindow}, nil
 		}
 	}
 	if !inTmux {
-		return session.Result{}, fmt.Errorf("cannot raise the terminal of %s: %w", s.ID, err)
+		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
 	}
-	return session.Result{Message: session.Printable("Pane selected; "+err.Error(), coordinator.MaxMessage), Reached: session.ReachedPane}, nil
+	said := message.New("pane_selected_only", "Pane selected; {cause}", err)
+	return session.Result{Message: session.PrintableMessage(said, coordinator.MaxMessage), Reached: session.ReachedPane}, nil
 }
 
 // awaitViewer waits until the host has a terminal on the session's pane.
@@ -110,5 +111,5 @@ func (l *link) awaitViewer(ctx context.Context, id string) error {
 			return err
 		}
 	}
-	return errors.New("the terminal that was opened did not attach")
+	return message.New("terminal_not_attached", "the terminal that was opened did not attach")
 }

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -95,7 +94,7 @@ func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.C
 	daemon.Args[0] = os.Args[0]
 	daemon.SysProcAttr = detach.Attr()
 	if err := daemon.Start(); err != nil {
-		return nil, fmt.Errorf("cannot start the coordinator: %w", err)
+		return nil, message.New("coordinator_not_started", "cannot start the coordinator: {cause}", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, startWithin)
 	defer cancel()
@@ -108,7 +107,7 @@ func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.C
 			return client.NewConn(conn), nil
 		}
 	}
-	return nil, errors.New("the coordinator does not start; to see why, run there: agentdeck daemon")
+	return nil, message.New("host_coordinator_fails", "the coordinator does not start; to see why, run there: agentdeck daemon")
 }
 
 // linkDeck is the deck as another machine may see it: this host's own sessions and alerts, and no more.

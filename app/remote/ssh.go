@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/app/config"
+	"agentdeck/core/message"
 )
 
 // sshMode is how ssh is run for a host. The zero value is tried first.
@@ -20,7 +21,7 @@ type sshMode struct {
 }
 
 // errOldSSH is ssh's refusal of an option. It has not connected by then.
-var errOldSSH = errors.New("ssh does not know an option; install OpenSSH")
+var errOldSSH = message.New("ssh_too_old", "ssh does not know an option; install OpenSSH")
 
 // refusedLogin is a host's refusal of all that we can offer without the person.
 type refusedLogin struct{ error }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"net"
 	"net/netip"
@@ -16,6 +15,7 @@ import (
 	"agentdeck/app/config"
 	"agentdeck/core/coordinator"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
@@ -35,7 +35,7 @@ func ParseAddress(text string) (netip.AddrPort, error) {
 	}
 	a, err := netip.ParseAddrPort(whole)
 	if err != nil || !a.Addr().IsLoopback() || a.Port() == 0 {
-		return a, fmt.Errorf("%q is not a loopback address and port, such as 127.0.0.1:8766; forward the Bridge with ssh -L", text)
+		return a, message.New("not_loopback", "{address:q} is not a loopback address and port, such as 127.0.0.1:8766; forward the Bridge with ssh -L", text)
 	}
 	return a, nil
 }
@@ -79,9 +79,9 @@ func (t *Tunnel) Run(ctx context.Context) error {
 	for {
 		err := t.follow(ctx)
 		if errors.Is(err, protocol.ErrToken) {
-			return fmt.Errorf("the Bridge at %s refuses the token; take it from bridge.json on that machine", t.address)
+			return message.New("bridge_refuses_token", "the Bridge at {address} refuses the token; take it from bridge.json on that machine", t.address)
 		}
-		t.SetHostOffline(tunnelHost, lastHeard(err), fmt.Errorf("%w; is ssh -L forwarding %s to a running AgentDeck?", err, t.address))
+		t.SetHostOffline(tunnelHost, lastHeard(err), message.New("bridge_unreachable", "{cause}; is ssh -L forwarding {address} to a running AgentDeck?", err, t.address))
 		t.update(func() { t.frame, t.conn = t.offline(), nil })
 		if !pause(ctx, rest, nil) {
 			return nil
@@ -94,7 +94,7 @@ func (t *Tunnel) follow(ctx context.Context) error {
 	defer hangUp(nil)
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", t.address.String())
 	if err != nil {
-		return errors.New("nothing listens")
+		return message.New("nothing_listens", "nothing listens")
 	}
 	conn := client.NewRemoteConn(socket, t.token)
 	context.AfterFunc(ctx, func() { conn.Close() })
@@ -105,7 +105,7 @@ func (t *Tunnel) follow(ctx context.Context) error {
 	var visited *time.Time // nil until the first view, whose visit is old
 	for v, err := range conn.Frames(ctx) {
 		if err == nil && v.Status.Version != deck.StatusVersion {
-			err = fmt.Errorf("its status is of version %d, not %d", v.Status.Version, deck.StatusVersion)
+			err = message.New("status_version_differs", "its status is of version {theirs}, not {ours}", v.Status.Version, deck.StatusVersion)
 		}
 		if err == nil {
 			err = t.Merge(tunnelHost, &v.Status.Snapshot, 0)
@@ -183,10 +183,10 @@ func (t *Tunnel) Do(ctx context.Context, in session.Intent) (session.Result, err
 		far, err := client.Status(ctx, conn)
 		motion := map[deck.Page]deck.Motion{deck.PageAlert: deck.Tap, deck.PageHome: deck.Hold}[far.Page]
 		if own, _ := session.SplitID(in.Target); err == nil && motion != "" && own != "" && own == far.Selected {
-			return session.Result{Session: in.Target, Message: "Focus pressed"}, t.Press(ctx, deck.Edge{Button: 3, Motion: motion})
+			return session.Result{Session: in.Target, Message: message.New("focus_pressed", "Focus pressed")}, t.Press(ctx, deck.Edge{Button: 3, Motion: motion})
 		}
 	}
-	return session.Result{}, errors.New("a Bridge takes only the four buttons; for more, list the machine under [[hosts]]")
+	return session.Result{}, message.New("bridge_takes_only_buttons", "a Bridge takes only the four buttons; for more, list the machine under [[hosts]]")
 }
 
 func (t *Tunnel) online() *client.Conn {

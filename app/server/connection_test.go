@@ -13,6 +13,7 @@ import (
 
 	"agentdeck/app/client"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -38,7 +39,7 @@ func (d *slowDeck) Do(ctx context.Context, in session.Intent) (session.Result, e
 	d.begun <- in.Op
 	select {
 	case <-d.release:
-		return session.Result{Message: string(in.Op)}, nil
+		return session.Result{Message: message.Plain(string(in.Op))}, nil
 	case <-ctx.Done():
 		d.cancelled <- in.Op
 		return session.Result{}, ctx.Err()

@@ -4,7 +4,6 @@ package store
 import (
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	codes "modernc.org/sqlite/lib"
 
 	"agentdeck/app/sqlitefile"
+	"agentdeck/core/message"
 )
 
 const connectionOptions = "_pragma=busy_timeout(2000)&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)" +
@@ -25,7 +25,7 @@ const (
 	stampLayout = "20060102-150405.000"
 )
 
-var errDamaged = errors.New("damaged")
+var errDamaged = message.New("damaged", "damaged")
 
 // Store is the open database.
 type Store struct {
@@ -86,7 +86,7 @@ var remedies = map[int]string{
 
 // wrapError says what could not be done with the store, and adds a remedy if one is known.
 func (s *Store) wrapError(verb string, err error) error {
-	return fmt.Errorf("cannot %s the store %s: %w%s", verb, s.path, err, remedies[sqlitefile.Code(err)])
+	return message.New("store_failed", "cannot {verb} the store {path}: {cause}{remedy}", verb, s.path, err, remedies[sqlitefile.Code(err)])
 }
 
 // Unused reports whether there is neither a store at path, nor one that was set aside.
@@ -109,7 +109,7 @@ func (s *Store) open() error {
 }
 
 func tooNew(version int) error {
-	return fmt.Errorf("a newer AgentDeck wrote it (format %d, not %d); upgrade, or move the file away", version, len(migrations))
+	return message.New(message.FormatTooNew, "a newer AgentDeck wrote it (format {found}, not {known}); upgrade, or move the file away", version, len(migrations))
 }
 
 // CheckFormat refuses a store that a newer AgentDeck wrote. Another process may have it open. Any other trouble is left to [Open].

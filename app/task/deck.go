@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
@@ -62,20 +63,20 @@ func (r *Runner) Control(ctx context.Context, op session.Op, s *session.Session)
 	case err != nil:
 		return session.Result{}, err
 	case op == session.OpFocus && s.State == session.Running:
-		return session.Result{Message: "A task; run agentdeck delegate logs -f " + s.Task}, nil
+		return session.Result{Message: message.New("see_task_log", "A task; run agentdeck delegate logs -f {task}", s.Task)}, nil
 	case op == session.OpFocus:
 		r.dismiss(t)
-		return session.Result{Message: "A task; run agentdeck delegate result " + s.Task}, nil
+		return session.Result{Message: message.New("see_task_result", "A task; run agentdeck delegate result {task}", s.Task)}, nil
 	}
 	if err := r.stop(ctx, t); err != nil {
 		return session.Result{}, err
 	}
 	if op == session.OpClose {
 		r.dismiss(t)
-		return session.Result{Message: "Closed"}, nil
+		return session.Result{Message: message.New("closed", "Closed")}, nil
 	}
 	r.options.Deck.Flush()
-	return session.Result{Message: "Stopped"}, nil
+	return session.Result{Message: message.New("task_stopped", "Stopped")}, nil
 }
 
 // notifyStarter queues a task's notice for the agent that started it, when that agent can take one.

@@ -164,7 +164,7 @@ func (l *Launcher) Reopen(ctx context.Context, limit *session.Grants) (session.R
 		l.deck.SetProblem("reopen", failures)
 		time.AfterFunc(watchFor, func() { l.deck.SetProblem("reopen", nil) })
 	}
-	return session.Result{Message: fmt.Sprint("Reopened ", len(lost))}, failures
+	return session.Result{Message: message.New("reopened", "Reopened {count}", len(lost))}, failures
 }
 
 // DismissLost ends the offer. The conversations stay in Resume's lists.
@@ -178,5 +178,5 @@ func (l *Launcher) DismissLost() session.Result {
 		}
 		return runs
 	})
-	return session.Result{Message: "Still in Resume"}
+	return session.Result{Message: message.New("still_in_resume", "Still in Resume")}
 }

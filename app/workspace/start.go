@@ -111,9 +111,9 @@ func (l *Launcher) start(ctx context.Context, command agentCommand) (session.Res
 	l.nameWindows(ctx, l.deck.Status().Live())
 	l.watching.Go(func() { l.reportLateExit(context.WithoutCancel(ctx), script, pid) }) // whoever asked will have gone
 	if agent == nil {
-		return session.Result{Message: "Started " + command.name}, nil
+		return session.Result{Message: message.New("started_unlisted", "Started {starter}", command.name)}, nil
 	}
-	return session.Result{Session: agent.ID, Message: "Started"}, nil
+	return session.Result{Session: agent.ID, Message: message.New("started", "Started")}, nil
 }
 
 // remove deletes the files of a script that ran as pid, and whose agent failed to start.

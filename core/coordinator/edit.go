@@ -9,8 +9,8 @@ import (
 	"agentdeck/core/session"
 )
 
-// edit changes one of this machine's sessions, waits until that is published, and returns text as the result.
-func (c *Coordinator) edit(id, text string, apply func(r *row, now time.Time) error) (session.Result, error) {
+// edit changes one of this machine's sessions, waits until that is published, and returns said as the result.
+func (c *Coordinator) edit(id string, said message.Message, apply func(r *row, now time.Time) error) (session.Result, error) {
 	err := c.call(func(s *state, now time.Time) error {
 		r, err := s.find(id)
 		if err != nil {
@@ -21,12 +21,12 @@ func (c *Coordinator) edit(id, text string, apply func(r *row, now time.Time) er
 	if err != nil {
 		return session.Result{}, err
 	}
-	return session.Result{Session: id, Message: text}, nil
+	return session.Result{Session: id, Message: said}, nil
 }
 
 // editAlert is like edit, but changes all the sessions that share the alert, with the named one first.
-func (c *Coordinator) editAlert(id, text string, apply func(rows []*row, now time.Time) error) (session.Result, error) {
-	return c.edit(id, text, func(named *row, now time.Time) error {
+func (c *Coordinator) editAlert(id string, said message.Message, apply func(rows []*row, now time.Time) error) (session.Result, error) {
+	return c.edit(id, said, func(named *row, now time.Time) error {
 		rows := []*row{named}
 		for _, other := range c.state.snapshot.LimitStopOf(id).Sessions {
 			r, err := c.state.find(other.ID)
@@ -40,7 +40,7 @@ func (c *Coordinator) editAlert(id, text string, apply func(rows []*row, now tim
 
 // Ignore hides the session's present alert.
 func (c *Coordinator) Ignore(id string) (session.Result, error) {
-	return c.editAlert(id, "Ignored", func(rows []*row, _ time.Time) error {
+	return c.editAlert(id, message.New("ignored", "Ignored"), func(rows []*row, _ time.Time) error {
 		for _, r := range rows {
 			r.tracker.Ignore()
 		}
@@ -53,7 +53,7 @@ func (c *Coordinator) Snooze(id string, length time.Duration) (session.Result, e
 	if length <= 0 || length > attention.LongestSnooze {
 		return session.Result{}, message.New("snooze_out_of_range", "cannot snooze for {length}; give a time such as 15m, of up to 24h", length)
 	}
-	return c.editAlert(id, "Snoozed", func(rows []*row, now time.Time) error {
+	return c.editAlert(id, message.New("snoozed", "Snoozed"), func(rows []*row, now time.Time) error {
 		snoozed := 0
 		for _, r := range rows {
 			if r.tracker.Snooze(now.Add(length)) {
@@ -74,11 +74,11 @@ func (c *Coordinator) Rename(id, name string) (session.Result, error) {
 		return session.Result{}, message.New("name_too_long", "the name is over {limit} characters; shorten it", maxTitle)
 	}
 	name = session.Printable(name, maxTitle)
-	text := "Renamed"
+	said := message.New("renamed", "Renamed")
 	if name == "" {
-		text = "Name removed"
+		said = message.New("name_removed", "Name removed")
 	}
-	return c.edit(id, text, func(r *row, now time.Time) error {
+	return c.edit(id, said, func(r *row, now time.Time) error {
 		r.record.Name = name
 		r.publishTransition(now)
 		return nil
@@ -87,7 +87,7 @@ func (c *Coordinator) Rename(id, name string) (session.Result, error) {
 
 // Mute keeps the session's alerts listed, but they neither ring nor take over the deck.
 func (c *Coordinator) Mute(id string) (session.Result, error) {
-	return c.edit(id, "Muted", func(r *row, _ time.Time) error {
+	return c.edit(id, message.New("muted", "Muted"), func(r *row, _ time.Time) error {
 		r.record.Muted = true
 		return nil
 	})
@@ -95,7 +95,7 @@ func (c *Coordinator) Mute(id string) (session.Result, error) {
 
 // Unmute undoes [Coordinator.Mute]. An alert that came meanwhile does not ring.
 func (c *Coordinator) Unmute(id string) (session.Result, error) {
-	return c.edit(id, "Unmuted", func(r *row, _ time.Time) error {
+	return c.edit(id, message.New("unmuted", "Unmuted"), func(r *row, _ time.Time) error {
 		if r.record.Muted {
 			r.tracker.Silence()
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentdeck/core/attention"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -24,7 +25,8 @@ type mergedAlert struct{ theirs, ours session.Alert }
 // AddHost lists a host, as offline until its first [Coordinator.Merge].
 func (c *Coordinator) AddHost(name string) {
 	c.send(func(s *state, now time.Time) {
-		s.hosts[name] = &host{Host: session.Host{Name: name, Offline: now, Problem: "connecting"}}
+		connecting := message.New("host_connecting", "connecting")
+		s.hosts[name] = &host{Host: session.Host{Name: name, Offline: now, Problem: connecting.Text, ProblemDetail: connecting}}
 	})
 }
 
@@ -60,7 +62,8 @@ func (c *Coordinator) SetHostOffline(name string, heard time.Time, cause error) 
 		if h.Offline.IsZero() {
 			h.Offline = heard.Round(0)
 		}
-		h.Problem = session.Printable(cause.Error(), MaxMessage)
+		h.ProblemDetail = session.PrintableMessage(message.Of(cause), MaxMessage)
+		h.Problem = h.ProblemDetail.Text
 		h.alerts = nil
 		for i, was := range h.sessions {
 			h.sessions[i] = session.Session{

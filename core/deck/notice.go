@@ -45,11 +45,11 @@ func (m Model) Finish(in session.Intent, r session.Result, err error, now time.T
 		if in.Op == session.OpNew || in.Op == session.OpResume {
 			m.selectWhenListed = r.Session
 		}
-		if r.Message == "" {
-			m.say(message.New("deck_ok", "{operation}: OK", in.Op), now)
-		} else {
-			m.say(message.Plain(r.Message), now)
+		said := r.Message
+		if said.IsZero() {
+			said = message.New("deck_ok", "{operation}: OK", in.Op)
 		}
+		m.say(said, now)
 	}
 	return m
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -32,7 +33,7 @@ func (r *rig) asked(t *testing.T, want ...session.Intent) *rig {
 func (r *rig) says(t *testing.T, text string) *rig {
 	t.Helper()
 	want := *r
-	want.model = r.model.Finish(session.Intent{}, session.Result{Message: text}, nil, r.now)
+	want.model = r.model.Finish(session.Intent{}, session.Result{Message: message.Plain(text)}, nil, r.now)
 	if r.frame() != want.frame() {
 		t.Fatalf("the deck does not say %q:\n%s", text, r.frame())
 	}

@@ -74,8 +74,8 @@ func (r *rig) alert(id string, kind session.State) *rig {
 	return r.advance()
 }
 
-func (r *rig) finish(message string, err error) *rig {
-	r.model = r.model.Finish(r.intents[len(r.intents)-1], session.Result{Message: message}, err, r.now)
+func (r *rig) finish(text string, err error) *rig {
+	r.model = r.model.Finish(r.intents[len(r.intents)-1], session.Result{Message: message.Plain(text)}, err, r.now)
 	return r.advance()
 }
 

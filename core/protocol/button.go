@@ -1,9 +1,8 @@
 package protocol
 
 import (
-	"fmt"
-
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 )
 
 // PressRequest returns the request for a button's motion.
@@ -23,7 +22,7 @@ func PressRequest(e deck.Edge) (Request, error) {
 		req.Op = OpButtonUp
 		req.Cancel = true
 	default:
-		return Request{}, fmt.Errorf("a button has no motion %q", e.Motion)
+		return Request{}, message.New("no_motion", "a button has no motion {motion:q}", e.Motion)
 	}
 	return req, nil
 }

@@ -1,10 +1,10 @@
 package protocol
 
 import (
-	"fmt"
 	"path/filepath"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -142,7 +142,7 @@ func (f *Fan) Ref(n int) FanRef { return FanRef{Repo: f.Repo, Name: f.Name, Atte
 // Attempt returns the one with that number.
 func (f *Fan) Attempt(n int) (*Attempt, error) {
 	if n < 1 || n > len(f.Attempts) {
-		return nil, fmt.Errorf("%s has no attempt %d; use 1 to %d", f.Name, n, len(f.Attempts))
+		return nil, message.New("no_attempt", "{fan} has no attempt {attempt}; use 1 to {count}", f.Name, n, len(f.Attempts))
 	}
 	return &f.Attempts[n-1], nil
 }

@@ -70,6 +70,7 @@ func (i Intent) Domain() (session.Intent, error) {
 type Result struct {
 	Session string          `json:"session,omitempty"`
 	Message string          `json:"message"`
+	Detail  message.Message `json:"message_detail,omitzero"`
 	Reached session.Reach   `json:"reached,omitempty"`
 	Viewers session.Viewers `json:"ssh_ports,omitempty"`
 	Choices session.Choices `json:"choices,omitzero"`
@@ -77,14 +78,21 @@ type Result struct {
 
 // ResultOf returns r as it is sent.
 func ResultOf(r session.Result) Result {
-	return Result{Session: r.Session, Message: r.Message, Reached: r.Reached, Viewers: r.Viewers, Choices: r.Choices}
+	return Result{
+		Session: r.Session,
+		Message: r.Message.Text,
+		Detail:  r.Message,
+		Reached: r.Reached,
+		Viewers: r.Viewers,
+		Choices: r.Choices,
+	}
 }
 
 // Domain returns the result as it was before it was sent.
 func (r Result) Domain() session.Result {
 	return session.Result{
 		Session: r.Session,
-		Message: r.Message,
+		Message: message.Received(r.Message, r.Detail),
 		Reached: r.Reached,
 		Viewers: r.Viewers,
 		Choices: r.Choices,

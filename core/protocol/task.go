@@ -3,9 +3,9 @@ package protocol
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -114,9 +114,9 @@ type TaskInfo struct {
 func (i TaskInfo) Err() error {
 	switch i.State {
 	case TaskFailed:
-		return fmt.Errorf("the task %s failed: %s", i.Name, i.Error)
+		return message.New("task_failed", "the task {task} failed: {detail}", i.Name, i.Error)
 	case TaskStopped:
-		return fmt.Errorf("the task %s was stopped before it was done", i.Name)
+		return message.New("task_was_stopped", "the task {task} was stopped before it was done", i.Name)
 	}
 	return nil
 }

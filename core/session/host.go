@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 // Host is another machine, whose sessions are listed with ours.
@@ -15,6 +17,8 @@ type Host struct {
 	Offline time.Time `json:"offline_since,omitzero"`
 	// Problem says why it is offline, and what to do.
 	Problem string `json:"problem,omitempty"`
+	// ProblemDetail is Problem with its code and arguments.
+	ProblemDetail message.Message `json:"problem_detail,omitzero"`
 }
 
 // String is one line, which does not change as time passes.

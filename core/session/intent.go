@@ -1,6 +1,10 @@
 package session
 
-import "time"
+import (
+	"time"
+
+	"agentdeck/core/message"
+)
 
 // Op is something that can be done with a session, or with the deck.
 type Op string
@@ -18,6 +22,8 @@ const (
 	OpClear     Op = "clear"     // forget what is queued or unconfirmed
 	OpMove      Op = "move"      // give what is queued to the session that the intent's To names
 	OpClose     Op = "close"     // end the agent
+
+	OpContinueAtReset Op = "continue_at_reset" // queue Continue for all at the target's limit, until that has reset
 
 	OpNew     Op = "new"     // start the intent's launch
 	OpResume  Op = "resume"  // start it on a past conversation
@@ -60,7 +66,7 @@ type Intent struct {
 type Result struct {
 	Session string
 	// Message is a few words that fit the deck, such as "Pane selected".
-	Message string
+	Message message.Message
 	// Reached says how far a Focus got.
 	Reached Reach
 	// Viewers show the session after a Focus.

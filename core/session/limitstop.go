@@ -14,9 +14,6 @@ const (
 	sameStopWithin = 15 * time.Minute
 )
 
-// OpContinueAtReset queues Continue, until their limit has reset, for the target and all that the same limit has stopped.
-const OpContinueAtReset Op = "continue_at_reset"
-
 // StoppedAtLimit reports whether the session's turn failed at a limit, and it can go on after that.
 // One that shows a dialog about its limit is blocked instead, and only the person can answer it.
 func (s *Session) StoppedAtLimit() bool {

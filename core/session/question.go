@@ -82,6 +82,13 @@ type Peek struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Refusal says why a session that waits has no options here.
 	Refusal string `json:"refusal,omitempty"`
+	// RefusalDetail is Refusal with its code and arguments.
+	RefusalDetail message.Message `json:"refusal_detail,omitzero"`
+}
+
+// Refused returns p's text alone, and why it has no options.
+func (p Peek) Refused(why error) Peek {
+	return Peek{Text: p.Text, Refusal: why.Error(), RefusalDetail: message.Of(why)}
 }
 
 // Option is one choice in a dialog.

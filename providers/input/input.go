@@ -104,6 +104,7 @@ func (t Target) Peek(ctx context.Context) (session.Peek, error) {
 	d.peek.Text = session.PrintableLines(v.Screen)
 	if err != nil && s.State.Blocked() {
 		d.peek.Refusal = err.Error()
+		d.peek.RefusalDetail = message.Of(err)
 	}
 	return d.peek, nil
 }

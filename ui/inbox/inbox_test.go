@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
@@ -33,7 +34,7 @@ type bench struct {
 
 func (b *bench) Do(_ context.Context, in session.Intent) (session.Result, error) {
 	b.asked = append(b.asked, strings.TrimSpace(fmt.Sprint(in.Op, " ", in.Target, " ", protocol.IntentOf(in).Text)))
-	return session.Result{Message: "Snoozed"}, nil
+	return session.Result{Message: message.Plain("Snoozed")}, nil
 }
 
 func (b *bench) Answer(_ context.Context, a session.Answer) (session.Option, error) {

@@ -91,7 +91,7 @@ func (m *model) do(in session.Intent, more string) tea.Cmd {
 	leave := in.Op == session.OpFocus && !m.Stay
 	return func() tea.Msg {
 		result, err := m.source.Do(m.ctx, in)
-		return acted{note: in.Target + ": " + result.Message + more, err: err, leave: leave}
+		return acted{note: in.Target + ": " + result.Message.Text + more, err: err, leave: leave}
 	}
 }
 

@@ -54,7 +54,7 @@ func changes(old, now *session.Snapshot) []string {
 		}
 	}
 	for _, host := range now.Hosts {
-		if !slices.Contains(old.Hosts, host) {
+		if !slices.ContainsFunc(old.Hosts, func(was session.Host) bool { return was.String() == host.String() }) {
 			lines = append(lines, Printable(host.String()))
 		}
 	}
