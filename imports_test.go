@@ -55,8 +55,21 @@ func broken(file, path string) string {
 		return "only ui/window may import Fyne"
 	case from == "core" && slices.Contains([]string{"os", "os/exec", "net", "net/http", "syscall", "database/sql"}, path):
 		return "core does no I/O"
+	case strings.HasPrefix(own, "providers/builtin/") && !mayImportACLI(file):
+		return "only the list may import a CLI's package"
+	case isOwn && strings.HasPrefix(file, "app/cli/") && slices.Contains(notForCommands, own):
+		return "a command only parses and prints"
+	case isOwn && strings.HasPrefix(file, "core/coordinator/") && own == "core/protocol":
+		return "the coordinator knows nothing of requests"
 	}
 	return ""
+}
+
+// notForCommands are packages that do the work, which a command leaves to a call that the window could make too.
+var notForCommands = []string{"app/fan/git", "app/store", "core/coordinator", "providers/discover", "providers/input"}
+
+func mayImportACLI(file string) bool {
+	return strings.HasPrefix(file, "providers/builtin/") || strings.HasPrefix(file, "providers/reporter/") || strings.HasPrefix(file, "providers/providertest/")
 }
 
 func TestImportsGoOneWay(t *testing.T) {
@@ -77,6 +90,9 @@ func TestImportRulesCatchABreach(t *testing.T) {
 		{"ui/tray/a.go", "agentdeck/hardware/mirror"},
 		{"ui/tray/a.go", "fyne.io/fyne/v2/app"},
 		{"providers/a.go", "agentdeck/ui/raise"},
+		{"app/cli/a.go", "agentdeck/app/fan/git"},
+		{"app/doctor/a.go", "agentdeck/providers/builtin/pi"},
+		{"core/coordinator/a.go", "agentdeck/core/protocol"},
 		{"assets/a.go", "agentdeck/core/screen"},
 	} {
 		if broken(breach[0], breach[1]) == "" {
