@@ -102,7 +102,7 @@ func (t *Tunnel) follow(ctx context.Context) error {
 		_, err := client.Status(ctx, conn)
 		return err
 	}, hangUp)
-	var visited *time.Time // nil until the first view, whose visit is old
+	var focusedAt *time.Time // nil until the first view, whose focus is old
 	for v, err := range conn.Frames(ctx) {
 		if err == nil && v.Status.Version != deck.StatusVersion {
 			err = message.New("status_version_differs", "its status is of version {theirs}, not {ours}", v.Status.Version, deck.StatusVersion)
@@ -114,10 +114,10 @@ func (t *Tunnel) follow(ctx context.Context) error {
 			return cmp.Or(context.Cause(ctx), err)
 		}
 		t.update(func() { t.frame, t.conn = v.Frame, conn })
-		if visit := v.Status.Visit; visited != nil && visit.At.After(*visited) {
-			t.raise(ctx, visit.Viewers)
+		if focus := v.Status.LastFocus; focusedAt != nil && focus.At.After(*focusedAt) {
+			t.raise(ctx, focus.Viewers)
 		}
-		visited = &v.Status.Visit.At
+		focusedAt = &v.Status.LastFocus.At
 	}
 	return context.Cause(ctx)
 }

@@ -115,7 +115,7 @@ func (c *Coordinator) Focused(id string, viewers session.Viewers) error {
 			s.model = s.model.Select(id)
 		}
 		if viewers.OverSSH() {
-			s.snapshot.Visit = session.Visit{At: now, Viewers: viewers}
+			s.snapshot.LastFocus = session.SSHFocus{At: now, Viewers: viewers}
 		}
 		return nil
 	})

@@ -13,20 +13,20 @@ type Status struct {
 	Page     deck.Page `json:"page"`
 	Selected string    `json:"selected,omitempty"`
 
-	Sessions      []Session       `json:"sessions"`
-	Alerts        []session.Alert `json:"alerts"`
-	Hosts         []session.Host  `json:"hosts,omitempty"`
-	Visit         session.Visit   `json:"last_focus,omitzero"`
-	NoTmux        bool            `json:"tmux_missing,omitempty"`
-	AppVersion    string          `json:"app_version,omitempty"`
-	Connect       string          `json:"connect,omitempty"`
-	ConfigUnread  string          `json:"config_unread,omitempty"`
-	Lost          int             `json:"lost_sessions,omitempty"`
-	Demo          bool            `json:"demo,omitempty"`
-	Board         session.Board   `json:"board,omitzero"`
-	Prefs         prefs.Prefs     `json:"preferences,omitzero"`
-	HotkeyProblem string          `json:"hotkey_problem,omitempty"`
-	Problems      []string        `json:"problems,omitempty"`
+	Sessions      []Session        `json:"sessions"`
+	Alerts        []session.Alert  `json:"alerts"`
+	Hosts         []session.Host   `json:"hosts,omitempty"`
+	LastFocus     session.SSHFocus `json:"last_focus,omitzero"`
+	NoTmux        bool             `json:"tmux_missing,omitempty"`
+	AppVersion    string           `json:"app_version,omitempty"`
+	Connect       string           `json:"connect,omitempty"`
+	ConfigUnread  string           `json:"config_unread,omitempty"`
+	Lost          int              `json:"lost_sessions,omitempty"`
+	Demo          bool             `json:"demo,omitempty"`
+	Board         session.Board    `json:"board,omitzero"`
+	Prefs         prefs.Prefs      `json:"preferences,omitzero"`
+	HotkeyProblem string           `json:"hotkey_problem,omitempty"`
+	Problems      []string         `json:"problems,omitempty"`
 	// ProblemDetails has the code and arguments of each of Problems.
 	ProblemDetails []message.Message `json:"problem_details,omitempty"`
 
@@ -43,7 +43,7 @@ func StatusOf(s deck.Status) Status {
 		Sessions:       convertAll(s.Sessions, SessionOf),
 		Alerts:         s.Alerts,
 		Hosts:          s.Hosts,
-		Visit:          s.Visit,
+		LastFocus:      s.LastFocus,
 		NoTmux:         s.NoTmux,
 		AppVersion:     s.AppVersion,
 		Connect:        s.Connect,
@@ -69,7 +69,7 @@ func (s Status) Domain() deck.Status {
 			Sessions:      convertAll(s.Sessions, Session.Domain),
 			Alerts:        s.Alerts,
 			Hosts:         s.Hosts,
-			Visit:         s.Visit,
+			LastFocus:     s.LastFocus,
 			NoTmux:        s.NoTmux,
 			AppVersion:    s.AppVersion,
 			Connect:       s.Connect,

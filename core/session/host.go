@@ -58,8 +58,8 @@ type Viewers []uint16
 // OverSSH reports whether any of them is on another machine.
 func (v Viewers) OverSSH() bool { return len(v) > 0 && slices.Max(v) > 0 }
 
-// Visit is a Focus that has happened. By it, another machine raises its own terminal.
-type Visit struct {
+// SSHFocus is a Focus that has happened. By it, another machine raises its own terminal.
+type SSHFocus struct {
 	At      time.Time `json:"at"`
 	Viewers Viewers   `json:"ssh_ports"`
 }

@@ -19,8 +19,8 @@ type Snapshot struct {
 	Alerts []Alert
 	// Hosts are the other machines, by name.
 	Hosts []Host
-	// Visit is the latest Focus on a session that is shown over ssh.
-	Visit Visit
+	// LastFocus is the latest Focus on a session that is shown over ssh.
+	LastFocus SSHFocus
 	// NoTmux is set when tmux is not installed, so that no pane can be watched.
 	NoTmux bool
 	// AppVersion is the version of the running AgentDeck.
