@@ -45,6 +45,7 @@ func TestTheDebDoesTheMainJobForAnOrdinaryUser(t *testing.T) {
 		}
 	}
 	version := in.run(in.dir, "dpkg-deb", "--field", debs[0], "Version")
+	in.run(in.dir, in.path("root/usr/bin/agentdeck-hook"), "--help")
 	in.use("root/usr/bin/agentdeck", strings.ReplaceAll(version, "~", "-"))
 }
 
