@@ -150,6 +150,7 @@ func (m *mirror) publish() {
 			threads[id] = e.thread
 		}
 	}
+	m.link.assignResumed(threads)
 	m.link.publish(m.daemon, threads)
 }
 

@@ -27,6 +27,7 @@ type link struct {
 	mu        sync.Mutex // guards the rest
 	view      view
 	followers map[wake.Signal]bool
+	resumers  []*resumer
 }
 
 // view is the daemon at one moment. It is shared, so nobody may change it.

@@ -36,6 +36,8 @@ func (c *codex) Watch(ctx context.Context, a provider.Agent, post func(session.U
 	w := &watcher{agent: a, home: home(a.Home), rules: c.rules, out: provider.Publisher{Post: post}}
 	link, changed, leave := c.follow(w.home, a.Files)
 	defer leave()
+	removeResumer := link.addResumer(a)
+	defer removeResumer()
 	link.recheck.Notify()
 	var lastTitle string
 	return provider.Loop(ctx, a.Files, func(ctx context.Context, up provider.Wakeup) (wait provider.Wait, err error) {
