@@ -33,6 +33,7 @@ type Config struct {
 	Profiles   map[string]Profile  `toml:"profiles"`
 	Grants     Grants              `toml:"grants"`
 	Delegate   Delegate            `toml:"delegate"`
+	History    History             `toml:"history"`
 	Hosts      []Host              `toml:"hosts"`
 	Push       map[string]Push     `toml:"push"`
 }
@@ -81,6 +82,7 @@ func Default() Config {
 		Bridge:   Bridge{Enabled: true, Port: Port{Number: 8765}},
 		Device:   defaultDevice(),
 		Delegate: defaultDelegate(),
+		History:  defaultHistory(),
 	}
 }
 

@@ -90,7 +90,6 @@ CREATE INDEX usage_until ON usage (until);
 CREATE INDEX usage_lacking ON usage (mark) WHERE lacks != 0;
 
 CREATE TABLE gap (
-	host  TEXT NOT NULL, -- empty for this machine
 	cause TEXT NOT NULL,
 	since INTEGER NOT NULL,
 	until INTEGER        -- NULL while it lasts

@@ -151,23 +151,21 @@ func (r *reader) readUsage() {
 
 func (r *reader) readGaps() {
 	var (
-		host, cause  string
+		cause        string
 		since, until int64
 		inGap        bool
 	)
-	const query = "SELECT host, cause, since, ifnull(until, 0) FROM gap WHERE until > ? OR until IS NULL"
-	r.each(query, []any{r.since}, []any{&host, &cause, &since, &until}, func() {
-		gap := history.Gap{Host: cmp.Or(host, session.Local), Cause: history.Cause(cause), From: timeAt(since), To: timeAt(until)}
-		switch {
-		case until != 0:
-		case host == "":
-			gap.To, inGap = r.query.Until, true
-		default:
-			gap.To = r.watchedUntil
+	const query = "SELECT cause, since, ifnull(until, 0) FROM gap WHERE until > ? OR until IS NULL"
+	r.each(query, []any{r.since}, []any{&cause, &since, &until}, func() {
+		gap := history.Gap{Host: session.Local, Cause: history.Cause(cause), From: timeAt(since), To: timeAt(until)}
+		if until == 0 {
+			gap.To = r.query.Until
+			inGap = true
 		}
 		r.tally.Gap(gap)
 	})
-	if crashed := !r.live && !inGap && !r.watchedUntil.IsZero(); crashed {
+	crashed := !r.live && !inGap && !r.watchedUntil.IsZero()
+	if crashed {
 		r.tally.Gap(history.Gap{Host: session.Local, Cause: history.NotRunning, From: r.watchedUntil, To: r.query.Until})
 	}
 }

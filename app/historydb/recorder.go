@@ -34,14 +34,14 @@ type Recorder struct {
 	recheck wake.Signal
 
 	mu sync.Mutex // guards the rest, and orders the calls of Feed.Take
-	// watched has the last transition of each session that has not ended, and each gap that is open.
-	watched map[subject]history.Transition
+	// watched has the last transition of each session that has not ended, by its key, and under "" a gap that is open.
+	watched map[string]history.Transition
 	// db and writer are nil while the file is closed.
 	db     *database
 	writer *writer
 	// whyClosed is the cause of the gap that ends when the file is next opened.
 	whyClosed history.Cause
-	// keep is the setting by which rows were last deleted, and expired is when.
+	// keep is the setting as it was last seen. expired is when that changed, or rows were last deleted.
 	keep    time.Duration
 	expired time.Time
 	// failure is why the last write failed, and damage says that a file was set aside.
@@ -49,12 +49,9 @@ type Recorder struct {
 	stopped         bool
 }
 
-// subject is a session by its key, a host by its name, or with neither, this machine.
-type subject struct{ key, host string }
-
 // NewRecorder returns a recorder. It touches no file until there is something to write or read.
 func NewRecorder(o Options) *Recorder {
-	return &Recorder{options: o, recheck: wake.NewSignal(), watched: map[subject]history.Transition{}, whyClosed: history.NotRunning}
+	return &Recorder{options: o, recheck: wake.NewSignal(), watched: map[string]history.Transition{}, whyClosed: history.NotRunning}
 }
 
 // Run records until ctx ends. Call [Recorder.Close] once the coordinator has stopped too.
@@ -214,8 +211,8 @@ func (r *Recorder) write(batch []history.Transition, now time.Time) error {
 // restatement returns the transitions that tell a new writer how things stand before a batch.
 func (r *Recorder) restatement(batch []history.Transition, now time.Time) []history.Transition {
 	at := now
-	if i := slices.IndexFunc(batch, func(t history.Transition) bool { return t.Host == "" }); i >= 0 {
-		at = batch[i].At
+	if len(batch) > 0 {
+		at = batch[0].At
 	}
 	restated := []history.Transition{{Kind: history.GapEnded, At: at}}
 	var gaps []history.Transition
@@ -233,7 +230,7 @@ func (r *Recorder) restatement(batch []history.Transition, now time.Time) []hist
 // follow keeps r.watched up to date, whether or not the batch was stored.
 func (r *Recorder) follow(batch []history.Transition) {
 	for _, t := range batch {
-		about := subject{key: t.Session.Key, host: t.Host}
+		about := t.Session.Key
 		switch t.Kind {
 		case history.Started, history.Changed, history.GapBegan:
 			r.watched[about] = t
@@ -247,11 +244,22 @@ func (r *Recorder) follow(batch []history.Transition) {
 // expire deletes the old rows, if that is due. There may be many, so it ends with ctx.
 func (r *Recorder) expire(ctx context.Context, now time.Time) {
 	keep, known := r.options.Keep()
-	due := keep != r.keep || now.Sub(r.expired).Abs() >= expireEvery
-	if r.db == nil || !known || keep == 0 || !due {
+	if r.db == nil || !known || keep == 0 {
 		return
 	}
-	r.keep, r.expired = keep, now.Round(0) // by the wall clock, which counts sleep
+	now = now.Round(0) // by the wall clock, which counts sleep
+	if keep != r.keep {
+		// A config that is away for a moment reads as the default, and a typo as what it says.
+		// Rows are deleted only by a setting that has stood for a while.
+		if r.keep != 0 {
+			r.expired = now
+		}
+		r.keep = keep
+	}
+	if now.Sub(r.expired).Abs() < expireEvery {
+		return
+	}
+	r.expired = now
 	err := r.db.transact(ctx, func(t *transaction) {
 		r.writer.transaction = t
 		r.writer.expire(now.Add(-keep), now)

@@ -232,17 +232,15 @@ func TestACrashEndsAWaitAtTheLastCheckpoint(t *testing.T) {
 	})
 }
 
-func TestSleepIsNoWaitAndAHostsAbsenceEndsNone(t *testing.T) {
+func TestSleepIsNoWait(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.agent("a", "c").is(session.NeedsInput, time.Minute)
 		r.timeline.Pause(history.Asleep, time.Now())
 		time.Sleep(8 * time.Hour)
 		r.timeline.Resume(time.Now())
-		r.timeline.HostLost("build", time.Now())
 		time.Sleep(time.Minute)
-		r.timeline.HostBack("build", time.Now())
 		r.has("waited 2m0s, worked 0s, 0 turns, 0 in")
-		r.hasGaps("local asleep 8h0m0s, build host_offline 1m0s")
+		r.hasGaps("local asleep 8h0m0s")
 	})
 }
 
@@ -328,6 +326,7 @@ func TestWhatIsOlderThanKeepGoes(t *testing.T) {
 		resting.turn(100)
 		time.Sleep(10 * day)
 		r.setKeep(7 * day)
+		time.Sleep(expireEvery)
 		resting.turn(5)
 		r.setKeep(90 * day)
 		r.has("waited 0s, worked 1m0s, 1 turns, 5 in")
@@ -335,6 +334,18 @@ func TestWhatIsOlderThanKeepGoes(t *testing.T) {
 		if r.holds("the-old-one") {
 			t.Error("the old session is still on disk")
 		}
+	})
+}
+
+func TestAShorterKeepThatIsSoonTakenBackDeletesNothing(t *testing.T) {
+	inRig(t, func(r *rig) {
+		a := r.agent("a", "c")
+		a.turn(100)
+		time.Sleep(10 * day)
+		r.setKeep(day)
+		a.turn(5)
+		r.setKeep(90 * day)
+		r.has("waited 0s, worked 2m0s, 2 turns, 105 in")
 	})
 }
 

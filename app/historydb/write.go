@@ -30,8 +30,7 @@ func (w *writer) begin(cause history.Cause) {
 	if checkpoint.IsZero() {
 		return
 	}
-	w.exec("UPDATE gap SET until = max(since, ?) WHERE until IS NULL AND host != ''", millis(checkpoint))
-	w.beginGap("", cause, checkpoint)
+	w.beginGap(cause, checkpoint)
 }
 
 func (w *writer) write(t history.Transition) {
@@ -43,33 +42,24 @@ func (w *writer) write(t history.Transition) {
 		w.closeSpans(t.At, "id = ?2", w.sessions[t.Session.Key].id)
 		delete(w.sessions, t.Session.Key)
 	case history.GapBegan:
-		w.beginGap(t.Host, t.Cause, t.At)
+		w.beginGap(t.Cause, t.At)
 	case history.GapEnded:
-		w.endGap(t.Host, t.At)
+		w.endGap(t.At)
 	case history.Checkpoint:
 	}
-	if t.Host == "" {
-		w.exec("UPDATE meta SET checkpoint = ?", millis(t.At))
-	}
+	w.exec("UPDATE meta SET checkpoint = ?", millis(t.At))
 }
 
-func (w *writer) beginGap(host string, cause history.Cause, at time.Time) {
-	w.exec(`INSERT INTO gap (host, cause, since) SELECT ?1, ?2, ?3
-		WHERE NOT EXISTS (SELECT 1 FROM gap WHERE until IS NULL AND host = ?1)`, host, string(cause), millis(at))
-	if host != "" {
-		return
-	}
+func (w *writer) beginGap(cause history.Cause, at time.Time) {
+	w.exec("INSERT INTO gap (cause, since) SELECT ?, ? WHERE NOT EXISTS (SELECT 1 FROM gap WHERE until IS NULL)", string(cause), millis(at))
 	w.closeSpans(at, "true")
 	for _, s := range w.sessions {
 		w.count(s, s.last.Reading, at, true)
 	}
 }
 
-func (w *writer) endGap(host string, at time.Time) {
-	w.exec("UPDATE gap SET until = ? WHERE until IS NULL AND host = ?", millis(at), host)
-	if host != "" {
-		return
-	}
+func (w *writer) endGap(at time.Time) {
+	w.exec("UPDATE gap SET until = ? WHERE until IS NULL", millis(at))
 	for _, s := range w.sessions {
 		w.exec("UPDATE session SET since = ?1, last_seen = ?1 WHERE id = ?2 AND since IS NULL", millis(at), s.id)
 	}

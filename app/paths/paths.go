@@ -108,6 +108,9 @@ func (p Paths) Rules() string { return filepath.Join(p.Config, "rules") }
 // Store is the database.
 func (p Paths) Store() string { return filepath.Join(p.State, "agentdeck.db") }
 
+// History is the database of what the sessions did.
+func (p Paths) History() string { return filepath.Join(p.State, "history.db") }
+
 // Queue is the folder of the prompts that are not delivered yet.
 func (p Paths) Queue() string { return filepath.Join(p.State, "queue") }
 

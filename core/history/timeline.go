@@ -12,10 +12,8 @@ type Timeline struct {
 	feed *Feed
 	// latest has the last transition of each session that has started and not ended, by its key.
 	latest map[string]Transition
-	// offline has the hosts whose gaps are open.
-	offline map[string]bool
-	// resumed is when this machine's last gap ended, and told is when the feed was last added to.
-	resumed, told time.Time
+	// resumed is when the last gap ended, and published is when the feed was last added to.
+	resumed, published time.Time
 }
 
 // NewTimeline returns a timeline that writes to feed, or nil if feed is.
@@ -23,7 +21,7 @@ func NewTimeline(feed *Feed) *Timeline {
 	if feed == nil {
 		return nil
 	}
-	return &Timeline{feed: feed, latest: map[string]Transition{}, offline: map[string]bool{}}
+	return &Timeline{feed: feed, latest: map[string]Transition{}}
 }
 
 // Observation is how a session stands.
@@ -74,34 +72,18 @@ func (t *Timeline) End(key string, state session.State, now time.Time) {
 	t.put(last, now)
 }
 
-// Pause begins a gap for this machine.
+// Pause begins a gap.
 func (t *Timeline) Pause(cause Cause, at time.Time) {
 	if t != nil {
 		t.put(Transition{Kind: GapBegan, At: at, Cause: cause}, at)
 	}
 }
 
-// Resume ends this machine's gap. Its sessions are then as they were before it.
+// Resume ends the gap. The sessions are then as they were before it.
 func (t *Timeline) Resume(now time.Time) {
 	if t != nil {
 		t.resumed = now
 		t.put(Transition{Kind: GapEnded, At: now}, now)
-	}
-}
-
-// HostLost begins a gap for a host that was last heard from at the given time, unless it has one.
-func (t *Timeline) HostLost(host string, heard time.Time) {
-	if t != nil && !t.offline[host] {
-		t.offline[host] = true
-		t.feed.Put(Transition{Kind: GapBegan, At: heard, Cause: HostOffline, Host: host})
-	}
-}
-
-// HostBack ends a host's gap, if it has one.
-func (t *Timeline) HostBack(host string, now time.Time) {
-	if t != nil && t.offline[host] {
-		delete(t.offline, host)
-		t.feed.Put(Transition{Kind: GapEnded, At: now, Host: host})
 	}
 }
 
@@ -110,10 +92,10 @@ func (t *Timeline) Advance(now time.Time) (next time.Time) {
 	if t == nil || !t.underWay() {
 		return time.Time{}
 	}
-	if now.Sub(t.told) >= CheckpointEvery {
+	if now.Sub(t.published) >= CheckpointEvery {
 		t.put(Transition{Kind: Checkpoint, At: now}, now)
 	}
-	return t.told.Add(CheckpointEvery)
+	return t.published.Add(CheckpointEvery)
 }
 
 func (t *Timeline) underWay() bool {
@@ -126,6 +108,6 @@ func (t *Timeline) underWay() bool {
 }
 
 func (t *Timeline) put(next Transition, now time.Time) {
-	t.told = now
+	t.published = now
 	t.feed.Put(next)
 }

@@ -39,9 +39,8 @@ type Transition struct {
 	State   session.State
 	Reading Reading
 
-	// Cause is why a gap began. Host is the machine that it is for, or empty for this one.
+	// Cause is why a gap began.
 	Cause Cause
-	Host  string
 }
 
 // Session describes one of this machine's sessions.
@@ -75,8 +74,6 @@ const (
 	// Asleep is also a clock that was set ahead, which looks the same.
 	Asleep       Cause = "asleep"
 	ClockSetBack Cause = "clock_set_back"
-	// HostOffline is a time in which this machine heard nothing of a host. The host keeps its own history.
-	HostOffline Cause = "host_offline"
 	// NotRecorded is a time in which the history could not be written.
 	NotRecorded Cause = "not_recorded"
 )

@@ -27,6 +27,18 @@ func Sum(a, b *session.Tokens) *session.Tokens {
 // Latest returns the latest of one or more times.
 func Latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 
+// FirstSpent keeps the time for [session.Basis] up to date. Call it after each record, with that record's
+// time and whether the totals now hold anything. Totals that were dropped, as a fork's copies are, start again.
+func FirstSpent(first, at time.Time, spent bool) time.Time {
+	if !spent {
+		return time.Time{}
+	}
+	if first.IsZero() {
+		return at
+	}
+	return first
+}
+
 // Subtract returns the token counts a without b.
 func Subtract(a, b session.Tokens) session.Tokens {
 	return session.Tokens{Input: a.Input - b.Input, Cached: a.Cached - b.Cached, Output: a.Output - b.Output}

@@ -142,11 +142,13 @@ func (c *conversation) openCalls(since time.Time) calls {
 func (c *conversation) facts() session.Facts {
 	f := session.Facts{Conversation: c.id, Model: c.main.model, CostUSD: c.main.cost}
 	var tokens session.Tokens
+	f.Basis = session.Basis{Since: c.main.firstSpent, SharedCost: c.main.hasInherited}
 	var edits provider.Edits
 	add := func(l *log) {
 		tokens = tokens.Add(l.tokens).Add(l.carried.tokens)
 		edits.Merge(&l.edits)
 		edits.Merge(&l.carried.edits)
+		l.carried.addTo(&f.Basis.Carried)
 		f.Skipped += l.file.Skipped
 		f.Recorded = provider.Latest(f.Recorded, l.recorded)
 	}

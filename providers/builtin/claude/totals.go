@@ -28,6 +28,15 @@ type usageTotals struct {
 	edits  provider.Edits
 }
 
+func (t *usageTotals) addTo(carried *session.Carried) {
+	carried.Tokens = carried.Tokens.Add(t.tokens)
+	changes := t.edits.Changes()
+	if changes != nil && changes.Added != nil && changes.Removed != nil {
+		carried.Added += *changes.Added
+		carried.Removed += *changes.Removed
+	}
+}
+
 // usage is what one message has been counted as.
 type usage struct {
 	id string

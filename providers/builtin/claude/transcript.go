@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -27,9 +28,12 @@ type transcript struct {
 	moved []string
 	// inherited is set from a reply that was copied from another conversation up to one of its own.
 	inherited bool
-	names     names
-	model     string
-	recorded  time.Time
+	// hasInherited is set once there was such a reply. The cost then includes that conversation's.
+	hasInherited bool
+	names        names
+	model        string
+	recorded     time.Time
+	firstSpent   time.Time
 	// context is what the last request sent. No record gives the context's size.
 	context int64
 	// left is set when the process has gone on to another conversation.
@@ -131,10 +135,12 @@ func (t *transcript) event(r *record) bool {
 	}
 	if t.inherited {
 		t.moveToCarried()
+		t.hasInherited = true
 	}
 	if t.inherited && (r.copied || !r.job) {
 		t.carried = usageTotals{}
 	}
+	t.firstSpent = provider.FirstSpent(t.firstSpent, r.at, t.tokens != session.Tokens{})
 	return true
 }
 

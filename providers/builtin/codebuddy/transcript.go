@@ -32,6 +32,7 @@ func (l *log) read(ctx context.Context) {
 type transcript struct {
 	named, generated, model string
 	tokens                  *session.Tokens
+	firstSpent              time.Time
 	counted                 []string // the latest messages' ids
 
 	turn turn.Log
@@ -104,6 +105,7 @@ func (t *transcript) work(r gjson.Result, tool string) {
 	tokens := usage(r)
 	if tokens != nil && (id == "" || !slices.Contains(t.counted, id)) {
 		t.tokens = provider.Sum(t.tokens, tokens)
+		t.firstSpent = provider.FirstSpent(t.firstSpent, t.at, true)
 		t.counted = provider.AppendRecent(t.counted, strings.Clone(id))
 	}
 }

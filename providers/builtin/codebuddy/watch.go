@@ -145,6 +145,7 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 	t := &w.main
 	f := session.Facts{
 		Conversation: w.id, Title: t.title(), Model: t.model, Tokens: t.tokens, Skipped: t.file.Skipped, Recorded: t.at,
+		Basis: session.Basis{Since: t.firstSpent},
 	}
 	entries, _ := os.ReadDir(folder) // no folder, no subagents
 	for _, entry := range entries {

@@ -22,6 +22,7 @@ type rollout struct {
 	inherited  bool
 	dir, model string
 	recorded   time.Time
+	firstSpent time.Time
 
 	// legacy is set in the format of older versions, and hasTurnRecords once turns prove to have records for their start and end.
 	legacy, hasTurnRecords bool
@@ -70,6 +71,7 @@ func (r *rollout) Record(line []byte) bool {
 	default:
 		return false
 	}
+	r.firstSpent = provider.FirstSpent(r.firstSpent, at, r.tokens != nil)
 	return true
 }
 

@@ -33,6 +33,7 @@ func (c conversation) facts(v turn.Verdict) session.Facts {
 		Title: top.title, Model: cmp.Or(r.model, top.model), Folder: cmp.Or(r.dir, top.dir), Conversation: top.id,
 		Context: r.context, Limits: r.limits, Channel: top.status != unreported && top.status != lost,
 	}
+	f.Basis.Since = r.firstSpent
 	var edits provider.Edits
 	for _, l := range c {
 		f.Tokens = provider.Sum(f.Tokens, l.rollout.tokens)

@@ -87,6 +87,7 @@ func (c *conversation) facts() session.Facts {
 	f := session.Facts{
 		Conversation: c.id, Title: c.workspace.title(), Folder: c.workspace.Cwd, Model: c.model,
 		Tokens: c.tokens(), Changes: c.edits.Changes(), Skipped: c.file.Skipped, Recorded: c.recorded,
+		Basis: session.Basis{Since: c.firstSpent},
 	}
 	if c.context.Used > 0 {
 		f.Context = new(c.context)

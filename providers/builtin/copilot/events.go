@@ -22,6 +22,7 @@ type events struct {
 	model, cwd string
 	context    session.Context
 	recorded   time.Time
+	firstSpent time.Time
 	// lastBeforeRewrite is how far the turns had come when the file was last written anew.
 	lastBeforeRewrite time.Time
 }
@@ -78,6 +79,7 @@ func (l *events) Record(line []byte) bool {
 		l.mainTurn(&e)
 		l.mainFacts(&e)
 	}
+	l.firstSpent = provider.FirstSpent(l.firstSpent, e.at, l.uncounted() || l.logged() != session.Tokens{})
 	return true
 }
 

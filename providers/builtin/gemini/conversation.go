@@ -78,7 +78,7 @@ func (c *conversation) findFolder() string {
 
 func (c *conversation) facts() session.Facts {
 	t := &c.main
-	f := session.Facts{Title: t.title(), Model: t.model, Context: t.context, Conversation: t.id}
+	f := session.Facts{Title: t.title(), Model: t.model, Context: t.context, Conversation: t.id, Basis: session.Basis{Since: t.firstSpent}}
 	var edits provider.Edits
 	add := func(l *log) {
 		f.Tokens = provider.Sum(f.Tokens, l.tokens)

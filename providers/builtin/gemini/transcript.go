@@ -19,6 +19,7 @@ type transcript struct {
 	dir                string // what relative paths start from
 	id, summary, model string
 	recorded           time.Time
+	firstSpent         time.Time
 	// subagent is set in a subagent's chat, whose summary is the start of its answer.
 	subagent bool
 
@@ -88,7 +89,9 @@ func (t *transcript) Record(line []byte) bool {
 		return id != ""
 	}
 	t.recorded = provider.Latest(t.recorded, at)
-	return t.fold(line, at)
+	known := t.fold(line, at)
+	t.firstSpent = provider.FirstSpent(t.firstSpent, at, t.tokens != nil)
+	return known
 }
 
 // operation returns the first key of a record that is no message, without searching a long one.

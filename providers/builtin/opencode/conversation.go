@@ -271,6 +271,7 @@ func (c *conversation) facts() session.Facts {
 	own := c.threads[0]
 	spent := c.spent.plus(c.undone)
 	f := session.Facts{Title: c.proved, Model: c.model, Changes: c.edits.Changes(), Conversation: c.id}
+	f.Basis.Since = c.created.time()
 	if spent.tokens != (session.Tokens{}) {
 		f.Tokens = &spent.tokens
 	}

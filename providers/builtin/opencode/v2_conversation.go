@@ -209,6 +209,7 @@ func countEdits2(edits *provider.Edits, dir string, message gjson.Result) {
 func (c *conversation2) facts() session.Facts {
 	own := &c.threads[0].latest
 	f := session.Facts{Title: c.proved, Model: own.model, Conversation: c.id}
+	f.Basis.Since = c.threads[0].created.time()
 	var (
 		spent spending
 		edits provider.Edits

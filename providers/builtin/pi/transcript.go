@@ -18,6 +18,7 @@ type transcript struct {
 	id, dir, model string
 	name           provider.Name
 	recorded       time.Time
+	firstSpent     time.Time
 
 	// forked is when a fork was made, for as long as its entries are copies of older ones.
 	forked time.Time
@@ -57,6 +58,7 @@ func (t *transcript) Record(line []byte) bool {
 		t.cost = 0
 		t.edits = provider.Edits{}
 	}
+	t.firstSpent = provider.FirstSpent(t.firstSpent, at, t.tokens != nil)
 	return known
 }
 
@@ -196,7 +198,7 @@ func (t *transcript) step() session.Claim {
 func (t *transcript) facts() session.Facts {
 	f := session.Facts{
 		Title: provider.Title(t.name), Model: t.model, Tokens: t.tokens, Changes: t.edits.Changes(),
-		Recorded: t.recorded, Conversation: t.id,
+		Recorded: t.recorded, Conversation: t.id, Basis: session.Basis{Since: t.firstSpent},
 	}
 	if t.cost > 0 { // a model with no price costs 0
 		f.CostUSD = new(t.cost)
