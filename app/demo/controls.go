@@ -12,7 +12,7 @@ var errNoScreen = message.New("demo_has_no_screens", "the demo's agents are scri
 // Focus plays the person, who goes to the pane and answers.
 func (s *Script) Focus(target *session.Session) session.Result {
 	if target.State.Blocked() {
-		s.cue(target, session.OpFocus)
+		s.signal(target, session.OpFocus)
 	}
 	return session.Result{Message: message.New("demo_focused", "Demo: you would be in its pane")}
 }
@@ -27,10 +27,10 @@ func (s *Script) Answer(context.Context, *session.Session, func() session.State,
 	return session.Option{}, errNoScreen
 }
 
-func (s *Script) cue(target *session.Session, op session.Op) {
-	for _, p := range s.players {
-		if p.title == target.Thread && len(p.cues) == 0 {
-			p.cues <- op
+func (s *Script) signal(target *session.Session, op session.Op) {
+	for _, a := range s.agents {
+		if a.title == target.Thread && len(a.actions) == 0 {
+			a.actions <- op
 		}
 	}
 }
@@ -40,18 +40,18 @@ func (s *Script) CheckPrompt(*session.Session, string) error { return nil }
 
 // Send starts the agent's turn.
 func (s *Script) Send(_ context.Context, target *session.Session, _ func() session.State, _ string) error {
-	s.cue(target, session.OpContinue)
+	s.signal(target, session.OpContinue)
 	return nil
 }
 
 // Interrupt ends the agent's turn.
 func (s *Script) Interrupt(_ context.Context, target *session.Session, _ func() session.State) error {
-	s.cue(target, session.OpInterrupt)
+	s.signal(target, session.OpInterrupt)
 	return nil
 }
 
-// Close takes the agent off the stage.
+// Close ends the agent.
 func (s *Script) Close(_ context.Context, target *session.Session) error {
-	s.cue(target, session.OpClose)
+	s.signal(target, session.OpClose)
 	return nil
 }

@@ -14,21 +14,21 @@ import (
 
 // Script is the demo's agents.
 type Script struct {
-	players []*player
+	agents []*agent
 }
 
-// player is an agent at work on its part.
-type player struct {
-	part
-	cues chan session.Op // what the person has done to it
+// agent is one scripted agent.
+type agent struct {
+	scenario
+	actions chan session.Op // what the person has done to it
 }
 
-// New casts the parts, giving each to the next of the known CLIs.
+// New gives each scenario to the next of the known CLIs.
 func New(clis []string) *Script {
 	s := new(Script)
-	for i, p := range parts() {
-		p.provider = clis[i%len(clis)]
-		s.players = append(s.players, &player{p, make(chan session.Op, 1)})
+	for i, a := range scenarios() {
+		a.provider = clis[i%len(clis)]
+		s.agents = append(s.agents, &agent{scenario: a, actions: make(chan session.Op, 1)})
 	}
 	return s
 }
@@ -36,50 +36,54 @@ func New(clis []string) *Script {
 // Run plays the script over and over until ctx ends.
 func (s *Script) Run(ctx context.Context, sink discover.Sink) {
 	sink.Annotate(func(s *session.Snapshot) { s.Demo = true })
-	var playing sync.WaitGroup
-	for _, p := range s.players {
-		key := session.Key{Host: session.Local, PID: os.Getpid(), Thread: p.title}
+	var running sync.WaitGroup
+	for _, a := range s.agents {
+		key := session.Key{Host: session.Local, PID: os.Getpid(), Thread: a.title}
 		post := func(u session.Update) {
 			u.Key = key
 			sink.Post(u)
 		}
-		place := &session.Place{Provider: p.provider, Dir: p.dir, Can: []session.Op{
+		place := &session.Place{Provider: a.provider, Dir: a.dir, Can: []session.Op{
 			session.OpFocus, session.OpContinue, session.OpInterrupt, session.OpQueue, session.OpClose,
 		}}
 		post(session.Update{Place: place})
-		playing.Go(func() { p.play(ctx, post) })
+		running.Go(func() { a.run(ctx, post) })
 	}
-	playing.Wait()
+	running.Wait()
 }
 
-// play goes through the part until the agent is closed. A prompt starts its next turn at once.
-func (p *player) play(ctx context.Context, post func(session.Update)) {
-	facts := session.Facts{Title: p.title, Model: p.model}
-	for i, step := 0, p.steps[0]; ; {
+// run goes through the scenario until the agent is closed. A prompt starts its next turn at once.
+func (a *agent) run(ctx context.Context, post func(session.Update)) {
+	facts := session.Facts{Title: a.title, Model: a.model}
+	i := 0
+	step := a.steps[i]
+	for {
 		now := time.Now()
-		facts = p.after(facts, step, now)
+		facts = a.after(facts, step, now)
 		post(session.Update{Facts: new(facts), Claims: []session.Claim{
 			{Source: session.Report, States: session.SetOf(step.state), Tool: step.tool, At: now, Why: "the demo's script"},
 		}})
-		var cue session.Op
+		var action session.Op
 		select {
 		case <-ctx.Done():
 			return
-		case cue = <-p.cues:
+		case action = <-a.actions:
 		case <-time.After(step.lasts):
 		}
-		switch cue {
+		switch action {
 		case session.OpClose:
 			post(session.Update{Gone: true})
 			return
 		case session.OpInterrupt:
-			step.state, step.tool, step.lasts = session.Idle, "", time.Minute
+			step.state = session.Idle
+			step.tool = ""
+			step.lasts = time.Minute
 		case session.OpContinue:
-			i = slices.IndexFunc(p.steps, working)
-			step = p.steps[i]
+			i = slices.IndexFunc(a.steps, working)
+			step = a.steps[i]
 		default:
-			i = (i + 1) % len(p.steps)
-			step = p.steps[i]
+			i = (i + 1) % len(a.steps)
+			step = a.steps[i]
 		}
 	}
 }
@@ -87,7 +91,7 @@ func (p *player) play(ctx context.Context, post func(session.Update)) {
 func working(s step) bool { return s.state == session.Running }
 
 // after returns the facts once the step has begun.
-func (p *player) after(f session.Facts, s step, now time.Time) session.Facts {
+func (a *agent) after(f session.Facts, s step, now time.Time) session.Facts {
 	atRest := session.AtRest.Has(s.state)
 	switch {
 	case atRest && f.TurnStart.IsZero():
@@ -95,14 +99,15 @@ func (p *player) after(f session.Facts, s step, now time.Time) session.Facts {
 	case atRest:
 		f.TurnEnd = now
 	case f.TurnStart.IsZero() || !f.TurnEnd.IsZero():
-		f.TurnStart, f.TurnEnd = now, time.Time{}
+		f.TurnStart = now
+		f.TurnEnd = time.Time{}
 	}
 	tokens := session.Tokens{Input: 8400, Cached: 6700, Output: 1100}
 	if f.Tokens != nil {
 		tokens = tokens.Add(*f.Tokens)
 	}
 	f.Tokens = &tokens
-	if p.priced {
+	if a.priced {
 		f.CostUSD = new(float64(tokens.Output) / 2500)
 	}
 	if s.tool == "Edit" {

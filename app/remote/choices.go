@@ -7,8 +7,8 @@ import (
 	"agentdeck/core/session"
 )
 
-// admitChoices bounds what a host offers to New and Resume, and makes all but its paths safe to show.
-func (l *link) admitChoices(far session.Choices) session.Choices {
+// sanitizeChoices bounds what a host offers to New and Resume, and makes all but its paths safe to show.
+func (l *link) sanitizeChoices(far session.Choices) session.Choices {
 	const maxItems, maxName = 100, 120
 	name := func(text string) string { return session.Printable(text, maxName) }
 	c := session.Choices{Host: l.host.Name, Auto: far.Auto}

@@ -11,10 +11,10 @@ import (
 	"agentdeck/core/message"
 )
 
-// lasting is a failure that only the person can mend, so that trying again soon is of no use.
-type lasting struct{ error }
+// permanentError is a failure that only the person can mend, so that trying again soon is of no use.
+type permanentError struct{ error }
 
-func (l lasting) Unwrap() error { return l.error }
+func (l permanentError) Unwrap() error { return l.error }
 
 // unknownOption is how an ssh from before 8.7 refuses one of ours.
 var unknownOption = lazy.Regexp(`command-line: line 0: Bad configuration option`)
@@ -48,29 +48,29 @@ var failures = []struct {
 var notFound = lazy.Regexp(`: not found|[Cc]ommand not found|: [Nn]o such file or directory|Unknown command`)
 
 // diagnose words the failure of a link that ended before its greeting.
-func diagnose(h config.Host, complaints string) error {
-	complaints = strings.TrimSpace(complaints)
-	last := complaints[strings.LastIndex(complaints, "\n")+1:]
+func diagnose(h config.Host, stderr string) error {
+	stderr = strings.TrimSpace(stderr)
+	last := stderr[strings.LastIndex(stderr, "\n")+1:]
 	if strings.HasPrefix(last, "agentdeck: ") { // it may have run, so what the login printed is beside the point
-		complaints = last
+		stderr = last
 	}
-	if unknownOption().MatchString(complaints) {
-		return lasting{errOldSSH}
+	if unknownOption().MatchString(stderr) {
+		return permanentError{errOldSSH}
 	}
 	for _, f := range failures {
-		if !f.sign().MatchString(complaints) {
+		if !f.sign().MatchString(stderr) {
 			continue
 		}
 		err := f.meaning(h.SSH)
-		if denied().MatchString(complaints) {
-			err = refusedLogin{err}
+		if denied().MatchString(stderr) {
+			err = loginRefusedError{err}
 		}
-		return lasting{err}
+		return permanentError{err}
 	}
-	for line := range strings.Lines(complaints) { // a ProxyCommand or a start-up file may miss a program too
+	for line := range strings.Lines(stderr) { // a ProxyCommand or a start-up file may miss a program too
 		names := func(word string) bool { return strings.Contains(line, path.Base(word)) }
 		if notFound().MatchString(line) && slices.ContainsFunc(strings.Fields(h.Program()), names) {
-			return lasting{message.New("not_found_on_host", "AgentDeck was not found there; install it, or set the host's command to its whole path")}
+			return permanentError{message.New("not_found_on_host", "AgentDeck was not found there; install it, or set the host's command to its whole path")}
 		}
 	}
 	if !strings.HasPrefix(last, "agentdeck: ") && repeatsArgument(h, last) {

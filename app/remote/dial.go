@@ -2,7 +2,6 @@ package remote
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -23,21 +22,21 @@ import (
 const (
 	// maxBanner is how much a login may print before the greeting.
 	maxBanner = 256 << 10
-	// leastDialTime is what a login gets, however short the host's timeout is.
-	leastDialTime = 25 * time.Second
+	// minDialTimeout is what a login gets, however short the host's timeout is.
+	minDialTimeout = 25 * time.Second
 )
 
 // link is one connection to a host's coordinator.
 type link struct {
 	*client.Conn
-	host       config.Host
-	mode       sshMode
-	process    *exec.Cmd
-	complaints lastBytes
+	host    config.Host
+	mode    sshMode
+	process *exec.Cmd
+	stderr  lastBytes
 	// ahead is how far the host's clock is ahead of ours.
-	ahead  time.Duration
-	ctx    context.Context // ends with the connection
-	hangUp context.CancelCauseFunc
+	ahead      time.Duration
+	ctx        context.Context // ends with the connection
+	disconnect context.CancelCauseFunc
 }
 
 // Probe connects to a host once, and says what is wrong with it.
@@ -51,15 +50,17 @@ func Probe(ctx context.Context, h config.Host) error {
 
 func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
 	l := &link{host: h, mode: mode}
-	l.ctx, l.hangUp = context.WithCancelCause(ctx)
-	limit := max(h.SilenceLimit(), leastDialTime)
-	defer time.AfterFunc(limit, func() { l.hangUp(silence(limit)) }).Stop()
+	l.ctx, l.disconnect = context.WithCancelCause(ctx)
+	limit := max(h.SilenceLimit(), minDialTimeout)
+	timeout := time.AfterFunc(limit, func() { l.disconnect(silence(limit)) })
+	defer timeout.Stop()
 	conn, err := l.start()
 	if err != nil {
-		l.hangUp(err)
+		l.disconnect(err)
 		return nil, err
 	}
-	if conn.Reader, err = awaitGreeting(conn); err != nil {
+	conn.Reader, err = awaitGreeting(conn)
+	if err != nil {
 		return nil, l.end(err)
 	}
 	l.Conn = client.NewRemoteConn(conn, "")
@@ -67,7 +68,8 @@ func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
 	if err != nil {
 		return nil, l.end(err)
 	}
-	if ahead := time.Until(theirs); ahead.Abs() > 2*time.Second { // less may be the journey
+	ahead := time.Until(theirs)
+	if ahead.Abs() > 2*time.Second { // less may be the journey
 		l.ahead = ahead
 	}
 	return l, nil
@@ -81,7 +83,7 @@ func (l *link) start() (stream, error) {
 	}
 	words := l.mode.command(l.host, false, "link")
 	l.process = background(l.ctx, words...)
-	l.process.Stderr = &l.complaints
+	l.process.Stderr = &l.stderr
 	in, inErr := l.process.StdinPipe()
 	out, outErr := l.process.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -100,7 +102,8 @@ func (l *link) start() (stream, error) {
 // background returns a command that can ask the person nothing. BatchMode alone does not reach a jump host.
 func background(ctx context.Context, words ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.Env, cmd.WaitDelay = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1"), time.Second
+	cmd.Env = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1")
+	cmd.WaitDelay = time.Second
 	cmd.SysProcAttr = detach.Attr()
 	return cmd
 }
@@ -125,15 +128,17 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 	for {
 		line, err := lines.ReadString('\n')
 		if err != nil && banner.N == 0 {
-			return nil, lasting{message.New("host_login_noisy", "its login prints over {limit} KiB; quieten the shell's start-up files", maxBanner>>10)}
-		} else if err != nil {
+			return nil, permanentError{message.New("host_login_noisy", "its login prints over {limit} KiB; quieten the shell's start-up files", maxBanner>>10)}
+		}
+		if err != nil {
 			return nil, client.ErrClosed
 		}
 		text, greets := strings.CutPrefix(strings.TrimSpace(line), greeting)
-		switch theirs, err := strconv.Atoi(text); {
+		theirs, err := strconv.Atoi(text)
+		switch {
 		case !greets || err != nil:
 		case theirs != version:
-			return nil, lasting{message.New("host_protocol_differs", "it speaks protocol version {theirs}, and this machine {ours}; install the same AgentDeck on both", theirs, version)}
+			return nil, permanentError{message.New("host_protocol_differs", "it speaks protocol version {theirs}, and this machine {ours}; install the same AgentDeck on both", theirs, version)}
 		default:
 			ahead, _ := lines.Peek(lines.Buffered()) // they are there
 			return io.MultiReader(strings.NewReader(string(ahead)), r), nil
@@ -144,20 +149,23 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 // end closes the link, and returns the best account of why it failed.
 func (l *link) end(err error) error {
 	if errors.Is(err, client.ErrClosed) { // ssh is ending by itself, and may yet say why
-		defer time.AfterFunc(2*time.Second, func() { l.hangUp(err) }).Stop()
+		timeout := time.AfterFunc(2*time.Second, func() { l.disconnect(err) })
+		defer timeout.Stop()
 	} else {
-		l.hangUp(err)
+		l.disconnect(err)
 	}
 	_ = l.process.Wait() // what it printed says more than its exit code
-	err = cmp.Or(context.Cause(l.ctx), err)
-	l.hangUp(err)
+	if l.ctx.Err() != nil {
+		err = context.Cause(l.ctx)
+	}
+	l.disconnect(err)
 	switch {
 	case !errors.Is(err, client.ErrClosed):
 		return err
 	case l.Conn != nil:
 		return message.New("link_cut", "the link was cut")
 	}
-	return diagnose(l.host, string(l.complaints))
+	return diagnose(l.host, string(l.stderr))
 }
 
 // lastBytes keeps the end of what is written, where ssh gives its reason.

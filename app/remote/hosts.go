@@ -14,13 +14,14 @@ import (
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 )
 
-// How long a host rests between tries. Failed logins are rare, lest they get this machine banned.
+// The waits between tries. Failed logins are rare, lest they get this machine banned.
 const (
-	firstRest   = time.Second
-	longestRest = 15 * time.Second
-	lastingRest = 3 * time.Minute
+	firstRetry     = time.Second
+	longestRetry   = 15 * time.Second
+	permanentRetry = 3 * time.Minute
 )
 
 // Hosts keeps a link to each host. It is safe for concurrent use.
@@ -44,7 +45,7 @@ func NewHosts(deck *coordinator.Coordinator, log *slog.Logger, raise RaiseFunc) 
 type host struct {
 	config.Host
 	link  atomic.Pointer[link] // nil while it is offline
-	retry chan struct{}
+	retry wake.Signal
 	stop  func() // returns once its ssh has ended
 }
 
@@ -61,15 +62,13 @@ func (hs *Hosts) Set(ctx context.Context, wanted []config.Host) {
 	}
 	kept := map[string]*host{}
 	for _, c := range wanted {
-		h := hs.hosts[c.Name]
-		if h == nil {
+		h, running := hs.hosts[c.Name]
+		if !running {
 			h = hs.start(ctx, c)
+		} else if h.link.Load() == nil {
+			h.retry.Notify()
 		}
 		kept[c.Name] = h
-		select {
-		case h.retry <- struct{}{}:
-		default:
-		}
 	}
 	hs.hosts = kept
 }
@@ -77,39 +76,47 @@ func (hs *Hosts) Set(ctx context.Context, wanted []config.Host) {
 func (hs *Hosts) start(ctx context.Context, c config.Host) *host {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	h := &host{Host: c, retry: make(chan struct{}), stop: func() {
+	h := &host{Host: c, retry: wake.NewSignal(), stop: func() {
 		cancel()
 		running.Wait()
 	}}
 	hs.deck.AddHost(c.Name)
-	running.Go(func() { hs.keep(ctx, h) })
+	running.Go(func() { hs.keepLinked(ctx, h) })
 	return h
 }
 
-// keep links a host, again and again, until ctx ends.
-func (hs *Hosts) keep(ctx context.Context, h *host) {
+// keepLinked links a host, again and again, until ctx ends.
+func (hs *Hosts) keepLinked(ctx context.Context, h *host) {
 	var logged string
-	for rest := firstRest; ; rest = min(2*rest, longestRest) {
+	waits := wake.NewBackoff(firstRetry, longestRetry)
+	for {
 		l, err := dial(ctx, h.Host)
 		if err == nil {
 			began := time.Now()
-			if err = hs.follow(h, l); time.Since(began) > longestRest {
-				rest, logged = firstRest, ""
+			err = hs.follow(h, l)
+			if time.Since(began) > longestRetry {
+				waits.Reset()
+				logged = ""
 			}
 		}
 		if ctx.Err() != nil {
 			return
 		}
 		hs.deck.SetHostOffline(h.Name, lastHeard(err), err)
-		if problem := session.Printable(err.Error(), coordinator.MaxMessage); problem != logged {
+		problem := session.Printable(err.Error(), coordinator.MaxMessage)
+		if problem != logged {
 			hs.log.Warn("host offline", "host", h.Name, "error", problem)
 			logged = problem
 		}
-		if _, ok := errors.AsType[lasting](err); ok {
-			rest = lastingRest
+		wait := waits.Next()
+		if _, ok := errors.AsType[permanentError](err); ok {
+			wait = permanentRetry
 		}
-		if !pause(ctx, rest, h.retry) {
+		select {
+		case <-ctx.Done():
 			return
+		case <-h.retry:
+		case <-time.After(wait):
 		}
 	}
 }
@@ -121,7 +128,7 @@ func (hs *Hosts) follow(h *host, l *link) error {
 	go keepAlive(l.ctx, h.SilenceLimit(), func() error {
 		_, err := heartbeat.Call(l.ctx, l, protocol.None{})
 		return err
-	}, l.hangUp)
+	}, l.disconnect)
 	for status, err := range l.Follow(l.ctx) {
 		if err == nil {
 			err = hs.deck.Merge(h.Name, &status.Snapshot, l.ahead)
@@ -141,7 +148,8 @@ func (hs *Hosts) linkTo(name string) (*link, error) {
 	if h == nil {
 		return nil, message.New("no_host", "no host {host:q}; agentdeck status lists them", name)
 	}
-	if l := h.link.Load(); l != nil {
+	l := h.link.Load()
+	if l != nil {
 		return l, nil
 	}
 	return nil, session.HostOffline(name)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/core/protocol"
+	"agentdeck/core/wake"
 )
 
 // A link opens with a line of greeting and the version, which parts it from any
@@ -51,24 +52,14 @@ func lastHeard(failure error) time.Time {
 }
 
 // keepAlive asks for a sign of life until ctx ends, and hangs up once there has been none for patience.
-func keepAlive(ctx context.Context, patience time.Duration, ask func() error, hangUp context.CancelCauseFunc) {
+func keepAlive(ctx context.Context, patience time.Duration, ask func() error, disconnect context.CancelCauseFunc) {
 	// A timer, since a write to a frozen link blocks whatever its context says.
-	watchdog := time.AfterFunc(patience, func() { hangUp(silence(patience)) })
+	watchdog := time.AfterFunc(patience, func() { disconnect(silence(patience)) })
 	defer watchdog.Stop()
-	for pause(ctx, patience/3, nil) {
+	for wake.Sleep(ctx, patience/3) == nil {
 		if err := ask(); err != nil {
-			hangUp(err)
+			disconnect(err)
 		}
 		watchdog.Reset(patience)
 	}
-}
-
-// pause waits, or less if woken, and reports whether ctx still lasts.
-func pause(ctx context.Context, d time.Duration, wake <-chan struct{}) bool {
-	select {
-	case <-ctx.Done():
-	case <-wake:
-	case <-time.After(d):
-	}
-	return ctx.Err() == nil
 }

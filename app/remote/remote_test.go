@@ -57,7 +57,7 @@ func TestOnlyAHostsOwnSessionsTravel(t *testing.T) {
 
 func TestByDefaultSilenceEndsALinkWithin45Seconds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ctx, hangUp := context.WithCancelCause(t.Context())
+		ctx, disconnect := context.WithCancelCause(t.Context())
 		answers, heard := 10, time.Now()
 		keepAlive(ctx, config.Host{}.SilenceLimit(), func() error {
 			if answers--; answers < 0 {
@@ -66,7 +66,7 @@ func TestByDefaultSilenceEndsALinkWithin45Seconds(t *testing.T) {
 			}
 			heard = time.Now()
 			return nil
-		}, hangUp)
+		}, disconnect)
 		if cause := context.Cause(ctx); answers >= 0 || time.Since(heard) > 45*time.Second || !lastHeard(cause).Equal(heard) {
 			t.Errorf("%v, after %v of silence and with %d answers left", cause, time.Since(heard), answers)
 		}

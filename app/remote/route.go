@@ -45,7 +45,7 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 	}
 	switch {
 	case in.Op == session.OpChoices, in.Op == session.OpHistory:
-		return session.Result{Choices: l.admitChoices(far.Choices)}, nil
+		return session.Result{Choices: l.sanitizeChoices(far.Choices)}, nil
 	case in.Op == session.OpFocus && s != nil:
 		return hs.show(ctx, l, *s, far.Viewers)
 	}

@@ -21,6 +21,7 @@ import (
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 )
 
 // startWithin is how long a coordinator that the link starts has to open its socket.
@@ -102,7 +103,7 @@ func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.C
 		_ = daemon.Wait() // only that it ended matters
 		cancel()
 	}()
-	for pause(ctx, 10*time.Millisecond, nil) {
+	for wake.Sleep(ctx, 10*time.Millisecond) == nil {
 		if conn, err := socket.Dial(ctx); err == nil {
 			return client.NewConn(conn), nil
 		}

@@ -23,8 +23,8 @@ type sshMode struct {
 // errOldSSH is ssh's refusal of an option. It has not connected by then.
 var errOldSSH = message.New("ssh_too_old", "ssh does not know an option; install OpenSSH")
 
-// refusedLogin is a host's refusal of all that we can offer without the person.
-type refusedLogin struct{ error }
+// loginRefusedError is a host's refusal of all that we can offer without the person.
+type loginRefusedError struct{ error }
 
 // command returns the words that run AgentDeck on a host. The arguments reach a shell, so each must be a plain word.
 // Each option overrides one that the user's config may have for the person's own logins.
@@ -62,13 +62,13 @@ func dial(ctx context.Context, h config.Host) (*link, error) {
 		mode.old = true
 		l, err = dialWith(ctx, h, mode)
 	}
-	if _, refused := errors.AsType[refusedLogin](err); !refused || !hasMaster(ctx, h) {
+	if _, refused := errors.AsType[loginRefusedError](err); !refused || !hasMaster(ctx, h) {
 		return l, err
 	}
 	mode.shared = true
 	l, err = dialWith(ctx, h, mode)
 	if err != nil {
-		return nil, lasting{err} // each try starts with a login that fails
+		return nil, permanentError{err} // each try starts with a login that fails
 	}
 	return l, nil
 }

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -19,12 +18,15 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/raise"
 )
 
 // tunnelHost is the host that a tunnel's sessions are listed under.
 const tunnelHost = "remote"
+
+var errOnlyButtons = message.New("bridge_takes_only_buttons", "a Bridge takes only the four buttons; for more, list the machine under [[hosts]]")
 
 // ParseAddress reads an address of loopback, or a port alone. It looks up no name.
 func ParseAddress(text string) (netip.AddrPort, error) {
@@ -67,7 +69,7 @@ func (t *Tunnel) Address() netip.AddrPort { return t.address }
 
 // Run follows the Bridge, again and again, until ctx ends or the token is refused.
 func (t *Tunnel) Run(ctx context.Context) error {
-	const rest = time.Second
+	const retryAfter = time.Second
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go t.Coordinator.Run(ctx)
@@ -82,16 +84,19 @@ func (t *Tunnel) Run(ctx context.Context) error {
 			return message.New("bridge_refuses_token", "the Bridge at {address} refuses the token; take it from bridge.json on that machine", t.address)
 		}
 		t.SetHostOffline(tunnelHost, lastHeard(err), message.New("bridge_unreachable", "{cause}; is ssh -L forwarding {address} to a running AgentDeck?", err, t.address))
-		t.update(func() { t.frame, t.conn = t.offline(), nil })
-		if !pause(ctx, rest, nil) {
+		t.update(func() {
+			t.frame = t.offline()
+			t.conn = nil
+		})
+		if err := wake.Sleep(ctx, retryAfter); err != nil {
 			return nil
 		}
 	}
 }
 
 func (t *Tunnel) follow(ctx context.Context) error {
-	ctx, hangUp := context.WithCancelCause(ctx)
-	defer hangUp(nil)
+	ctx, disconnect := context.WithCancelCause(ctx)
+	defer disconnect(nil)
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", t.address.String())
 	if err != nil {
 		return message.New("nothing_listens", "nothing listens")
@@ -101,7 +106,7 @@ func (t *Tunnel) follow(ctx context.Context) error {
 	go keepAlive(ctx, config.Host{}.SilenceLimit(), func() error {
 		_, err := client.Status(ctx, conn)
 		return err
-	}, hangUp)
+	}, disconnect)
 	var focusedAt *time.Time // nil until the first view, whose focus is old
 	for v, err := range conn.Frames(ctx) {
 		if err == nil && v.Status.Version != deck.StatusVersion {
@@ -111,9 +116,13 @@ func (t *Tunnel) follow(ctx context.Context) error {
 			err = t.Merge(tunnelHost, &v.Status.Snapshot, 0)
 		}
 		if err != nil {
-			return cmp.Or(context.Cause(ctx), err)
+			disconnect(err) // an earlier cause stands
+			return context.Cause(ctx)
 		}
-		t.update(func() { t.frame, t.conn = v.Frame, conn })
+		t.update(func() {
+			t.frame = v.Frame
+			t.conn = conn
+		})
 		if focus := v.Status.LastFocus; focusedAt != nil && focus.At.After(*focusedAt) {
 			t.raise(ctx, focus.Viewers)
 		}
@@ -123,7 +132,8 @@ func (t *Tunnel) follow(ctx context.Context) error {
 }
 
 func (t *Tunnel) raise(ctx context.Context, viewers session.Viewers) {
-	if terminal := viewer.TunnelTerminal(ctx, viewers, t.address.Port()); terminal != nil {
+	terminal := viewer.TunnelTerminal(ctx, viewers, t.address.Port())
+	if terminal != nil {
 		_ = raise.Window(ctx, *terminal) // the far deck has shown its own result
 	}
 }
@@ -151,7 +161,8 @@ func (t *Tunnel) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
 	return func(yield func(deck.View, error) bool) {
 		for {
 			t.mu.Lock()
-			view, changed := deck.View{Status: t.Status(), Frame: t.frame}, t.changed
+			view := deck.View{Status: t.Status(), Frame: t.frame}
+			changed := t.changed
 			t.mu.Unlock()
 			if !yield(view, nil) {
 				return
@@ -171,7 +182,8 @@ func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
 	if e.Motion == deck.Held || e.Motion == deck.Lost { // each of the app's edges comes on a connection of its own
 		return nil
 	}
-	if conn := t.online(); conn != nil {
+	conn := t.online()
+	if conn != nil {
 		_ = conn.Press(ctx, e) // a failure shows as offline, and must not end the window
 	}
 	return nil
@@ -179,14 +191,20 @@ func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
 
 // Do implements [deck.Deck]. It can only focus the session that the far deck shows, by its button.
 func (t *Tunnel) Do(ctx context.Context, in session.Intent) (session.Result, error) {
-	if conn := t.online(); conn != nil && in.Op == session.OpFocus {
-		far, err := client.Status(ctx, conn)
-		motion := map[deck.Page]deck.Motion{deck.PageAlert: deck.Tap, deck.PageHome: deck.Hold}[far.Page]
-		if own, _ := session.SplitID(in.Target); err == nil && motion != "" && own != "" && own == far.Selected {
-			return session.Result{Session: in.Target, Message: message.New("focus_pressed", "Focus pressed")}, t.Press(ctx, deck.Edge{Button: 3, Motion: motion})
-		}
+	conn := t.online()
+	own, _ := session.SplitID(in.Target)
+	if conn == nil || in.Op != session.OpFocus || own == "" {
+		return session.Result{}, errOnlyButtons
 	}
-	return session.Result{}, message.New("bridge_takes_only_buttons", "a Bridge takes only the four buttons; for more, list the machine under [[hosts]]")
+	theirs, err := client.Status(ctx, conn)
+	if err != nil || theirs.Selected != own {
+		return session.Result{}, errOnlyButtons
+	}
+	motion, ok := map[deck.Page]deck.Motion{deck.PageAlert: deck.Tap, deck.PageHome: deck.Hold}[theirs.Page]
+	if !ok {
+		return session.Result{}, errOnlyButtons
+	}
+	return session.Result{Session: in.Target, Message: message.New("focus_pressed", "Focus pressed")}, t.Press(ctx, deck.Edge{Button: 3, Motion: motion})
 }
 
 func (t *Tunnel) online() *client.Conn {

@@ -6,8 +6,8 @@ import (
 	"agentdeck/core/session"
 )
 
-// part is what one scripted agent does, in a loop.
-type part struct {
+// scenario is what one scripted agent does, in a loop.
+type scenario struct {
 	provider, title, dir, model string
 	priced                      bool
 	steps                       []step
@@ -19,9 +19,9 @@ type step struct {
 	lasts time.Duration
 }
 
-func parts() []part {
+func scenarios() []scenario {
 	const s = time.Second
-	return []part{
+	return []scenario{
 		{title: "fix login", dir: "/src/shop", model: "demo-large", priced: true, steps: []step{
 			{session.Running, "Read", 3 * s},
 			{session.Running, "Edit", 3 * s},
