@@ -30,7 +30,7 @@ var grantsFor = map[string][]string{
 		"delegate list", "delegate status n", "delegate logs n",
 		"delegate result n", "delegate wait n", "delegate stop n",
 	},
-	"read admin": {"explain a-2", "queue a-2"},
+	"read admin": {"explain a-2", "queue a-2", "today", "history"},
 	"write admin": {
 		"focus", "continue a-2", "queue a-2 hello", "queue a-2 --clear", "interrupt a-2", "close a-2 --yes",
 		"rename a-2 b", "mute a-2", "unmute a-2", "ask-agent a-2 hello",
@@ -38,7 +38,7 @@ var grantsFor = map[string][]string{
 	"fan admin": {
 		"new p --dir .", "resume p", "fan 2 --agent p hello", "fan compare", "fan verify -- true", "fan diff 1 2", "fan keep 1 --yes",
 	},
-	"admin":    {"quit"},
+	"admin":    {"quit", "history clear"},
 	"delegate": {"delegate start --provider p --name n"},
 	"": {
 		"press 1", "config apply --yes", "new p --dir . --mode auto --yes", "resume p --mode auto --yes",

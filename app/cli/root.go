@@ -34,7 +34,7 @@ func rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{title: "Everyday:", commands: []*cobra.Command{
-			statusCommand(), inboxCommand(), focusCommand(), runCommand(), newCommand(), resumeCommand(),
+			statusCommand(), inboxCommand(), focusCommand(), runCommand(), newCommand(), resumeCommand(), todayCommand(), historyCommand(),
 		}},
 		{title: "Controlling an agent:", commands: []*cobra.Command{
 			continueCommand(), queueCommand(), interruptCommand(), closeCommand(), renameCommand(), muteCommand(), unmuteCommand(),

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"agentdeck/app/config"
 	"agentdeck/app/preferences"
@@ -25,6 +26,7 @@ type common struct {
 	foreground *caller.ForegroundLog // nil where no agents are watched
 	quit       context.CancelCauseFunc
 	settings   atomic.Pointer[config.Settings] // as they are in force
+	configRead atomic.Bool                     // until it is set, they are only a fallback
 }
 
 func newCommon(o Options, deck *coordinator.Coordinator, stored *store.Store, foreground *caller.ForegroundLog, quit context.CancelCauseFunc) *common {
@@ -53,4 +55,12 @@ func (c *common) stop() { c.quit(protocol.ErrQuit) }
 // isAlive reports whether a session's process runs, or, as one of the demo has none, whether it is listed.
 func (c *common) isAlive(key session.Key) bool {
 	return proc.Alive(key) || slices.ContainsFunc(c.deck.Status().Live(), func(s session.Session) bool { return s.Key == key })
+}
+
+// historyKeep returns for how long history is kept, unless no config could be read.
+func (c *common) historyKeep() (keep time.Duration, known bool) {
+	if !c.configRead.Load() {
+		return 0, false
+	}
+	return c.settings.Load().History.Keep.Duration, true
 }

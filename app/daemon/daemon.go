@@ -106,6 +106,7 @@ func (d *daemon) run(ctx context.Context, listener *paths.Listener) error {
 	d.deck.Annotate(func(s *session.Snapshot) { s.AppVersion = d.Version })
 	followSettings := d.reloader.Start(ctx)
 	group.Go(followSettings)
+	start(d.recorder.Run)
 	d.tasks.Load(ctx)
 	d.startAgents(start)
 	d.deck.Flush()
@@ -119,6 +120,7 @@ func (d *daemon) run(ctx context.Context, listener *paths.Listener) error {
 	server.New(dispatch.Policy(d.identify), d.deck, d.dispatcher.Handlers()...).Serve(ctx, listener)
 
 	group.Wait()
+	d.recorder.Close()
 	d.bridge.close()
 	d.board.close()
 	d.hosts.Set(ctx, nil) // so that no ssh outlives us

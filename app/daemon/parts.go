@@ -10,6 +10,7 @@ import (
 	"agentdeck/app/dispatch"
 	"agentdeck/app/fan"
 	"agentdeck/app/focus"
+	"agentdeck/app/historydb"
 	"agentdeck/app/inbox"
 	"agentdeck/app/integration"
 	"agentdeck/app/ledger"
@@ -24,6 +25,7 @@ import (
 	"agentdeck/app/workspace"
 	"agentdeck/core/attention"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/history"
 	"agentdeck/providers/caller"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/discover"
@@ -42,6 +44,7 @@ type daemon struct {
 	tasks      *task.Runner
 	fans       *fan.Registry // nil in the demo
 	reloader   *settings.Reloader
+	recorder   *historydb.Recorder
 	mail       *mail.Boxes
 	dispatcher *dispatch.Dispatcher
 	focuser    *focus.Focuser
@@ -81,9 +84,14 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		}
 		foreground = caller.ReadForegroundLog(o.Paths.Foreground())
 	}
-	deck := coordinator.New(memory, nil)
+	transitions := history.NewFeed()
+	deck := coordinator.New(memory, transitions)
 	c := newCommon(o, deck, stored, foreground, quit)
 	current := c.settings.Load
+	recorder := historydb.NewRecorder(historydb.Options{
+		Path: o.Paths.History(), Feed: transitions, Keep: c.historyKeep,
+		Problem: func(err error) { c.problem("history", err) },
+	})
 	files := tail.NewWatcher(ctx)
 	found, err := newAgents(c, files, memory)
 	if err != nil {
@@ -118,6 +126,8 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		File: o.Config, Rules: o.Paths.Rules(), Store: stored, Deck: deck, Files: files, Demo: o.Demo, Problem: c.problem,
 		Apply: func(s config.Settings, read bool) {
 			c.settings.Store(&s)
+			c.configRead.Store(read)
+			recorder.Recheck()
 			deck.SetStill(!s.Deck.Motion)
 			c.problem("preferences", c.prefs.Configure(s.Desktop, read))
 			following.configure(ctx, s, c.problem)
@@ -145,6 +155,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		Inbox:       inbox.New(inbox.Options{Deck: deck, Locks: locks, Screens: found.driver, Settings: current, Log: o.Log}),
 		Launcher:    launcher,
 		Hosts:       following.hosts,
+		History:     recorder,
 		Tasks:       tasks,
 		Mail:        boxes,
 		Asks:        &ask.Broker{Deck: deck, Transcripts: found.discovery, Tell: prompts.SendNow},
@@ -166,6 +177,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		focuser:    focuser,
 		fans:       fans,
 		reloader:   reloader,
+		recorder:   recorder,
 	}, nil
 }
 

@@ -54,7 +54,7 @@ func (s *Script) Run(ctx context.Context, sink discover.Sink) {
 
 // run goes through the scenario until the agent is closed. A prompt starts its next turn at once.
 func (a *agent) run(ctx context.Context, post func(session.Update)) {
-	facts := session.Facts{Title: a.title, Model: a.model}
+	facts := session.Facts{Title: a.title, Model: a.model, Basis: session.Basis{Since: time.Now()}}
 	i := 0
 	step := a.steps[i]
 	for {

@@ -14,6 +14,7 @@ import (
 	"agentdeck/app/demo"
 	"agentdeck/app/fan"
 	"agentdeck/app/focus"
+	"agentdeck/app/historydb"
 	"agentdeck/app/inbox"
 	"agentdeck/app/mail"
 	"agentdeck/app/preferences"
@@ -24,14 +25,17 @@ import (
 	"agentdeck/app/task"
 	"agentdeck/app/workspace"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/history"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/discover"
 )
 
-// Hosts carries an intent to the machine that it is meant for.
+// Hosts carries an operation to the machines that it is meant for.
 type Hosts interface {
 	Forward(context.Context, session.Intent, *session.Session) (session.Result, error)
+	History(context.Context, history.Query) []history.Report
+	ClearHistory(ctx context.Context, host string) error
 }
 
 // Parts are what the operations act on.
@@ -52,6 +56,7 @@ type Parts struct {
 	Inbox    *inbox.Inbox
 	Launcher *workspace.Launcher
 	Hosts    Hosts
+	History  *historydb.Recorder
 	Tasks    *task.Runner
 	Mail     *mail.Boxes
 	Asks     *ask.Broker

@@ -49,6 +49,10 @@ var expected = map[string]string{
 	`task_log`:                   everyAgent,
 	`task_stop`:                  everyAgent,
 
+	`history`:           readers,
+	`history_clear`:     admins,
+	`do {"op":"today"}`: readers,
+
 	`explain`: readers,
 	`prompts`: readers,
 	`viewed`:  readers,

@@ -102,3 +102,14 @@ func newIndex() index {
 
 // AllowedOverLink reports whether another machine may ask for an intent.
 func AllowedOverLink(op session.Op) bool { return newIndex().intents[op].link }
+
+// LinkMethods lists the methods that another machine may ask for.
+func LinkMethods() []protocol.Op {
+	var ops []protocol.Op
+	for op, r := range newIndex().methods {
+		if r.link {
+			ops = append(ops, op)
+		}
+	}
+	return ops
+}

@@ -58,6 +58,11 @@ func table() []row {
 		{does: method(protocol.Prompts, (*d).prompts), grant: read, to: "read a queue"},
 		{does: method(protocol.Viewed, (*d).viewed), grant: read, to: "ask what the person is looking at"},
 
+		// History.
+		{does: method(protocol.History, (*d).history), grant: read, to: "read the history", waits: true, link: true},
+		{does: intent(session.OpToday, (*d).today), grant: read, to: "read the history", lock: operationLock},
+		{does: method(protocol.ClearHistory, (*d).clearHistory), grant: admin, to: "clear the history", waits: true, link: true},
+
 		// The inbox.
 		{does: method(protocol.AskHuman, (*d).askHuman), grant: anyone, waits: true},
 		{does: method(protocol.AwaitQuestion, (*d).awaitQuestion), grant: personOnly, to: "be sent the Focus on a question", waits: true},

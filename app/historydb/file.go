@@ -23,7 +23,10 @@ func damaged(err error) bool { return sqlitefile.Damaged(err) || errors.Is(err, 
 
 // Read answers q from the file at path, while no [Recorder] has it. What is older than keep is left out.
 func Read(ctx context.Context, path string, keep time.Duration, q history.Query, now time.Time) (history.Report, error) {
-	q = Bounded(q, now)
+	if keep == 0 {
+		return history.Report{}, errOff
+	}
+	q = q.Bounded(now)
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
 		return history.NewReport(q), nil
 	}
@@ -38,14 +41,6 @@ func Read(ctx context.Context, path string, keep time.Duration, q history.Query,
 		return history.Report{}, cannotRead(path, err)
 	}
 	return report, nil
-}
-
-// Bounded gives a query that has no end one that takes in all that has been stored by now.
-func Bounded(q history.Query, now time.Time) history.Query {
-	if q.Until.IsZero() {
-		q.Until = now.Truncate(time.Millisecond).Add(time.Millisecond)
-	}
-	return q
 }
 
 // Clear empties the file at path, while no [Recorder] has it open. It deletes the file, so its size or

@@ -103,7 +103,7 @@ func (r *Recorder) Report(ctx context.Context, q history.Query) (history.Report,
 	}
 	var report history.Report
 	now := time.Now()
-	err := r.db.transact(ctx, func(t *transaction) { report = read(t, Bounded(q, now), now.Add(-keep), now) })
+	err := r.db.transact(ctx, func(t *transaction) { report = read(t, q.Bounded(now), now.Add(-keep), now) })
 	if damaged(err) {
 		r.replaceDamaged()
 		r.Recheck()

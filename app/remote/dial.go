@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"agentdeck/app/client"
@@ -34,7 +35,9 @@ type link struct {
 	process *exec.Cmd
 	stderr  lastBytes
 	// ahead is how far the host's clock is ahead of ours.
-	ahead      time.Duration
+	ahead time.Duration
+	// paging is held while the pages of a history are fetched, since the host keeps one at a time.
+	paging     sync.Mutex
 	ctx        context.Context // ends with the connection
 	disconnect context.CancelCauseFunc
 }

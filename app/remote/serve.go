@@ -46,7 +46,16 @@ func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out
 	abandoned := time.AfterFunc(config.MaxTimeout, cancel) // sshd may take hours to see that a laptop has gone
 	defer abandoned.Stop()
 	local := client.New(p)
-	server.New(server.Only(protocol.OpStatus, protocol.OpCancel, heartbeat.Op, doInTime.Op), linkDeck{conn},
+	pager := &historyPager{local: local}
+	allowed := append(dispatch.LinkMethods(), protocol.OpStatus, protocol.OpCancel, heartbeat.Op, doInTime.Op)
+	server.New(server.Only(allowed...), linkDeck{conn},
+		server.Await(readHistory, pager.page),
+		server.Await(protocol.ClearHistory, func(ctx context.Context, host string) (protocol.None, error) {
+			if host != "" {
+				return protocol.None{}, errNotOverLink
+			}
+			return protocol.ClearHistory.Call(ctx, local, "")
+		}),
 		server.Await(heartbeat, func(ctx context.Context, _ protocol.None) (time.Time, error) {
 			abandoned.Reset(config.MaxTimeout)
 			_, err := client.Status(ctx, conn) // a frozen coordinator is as bad as a frozen link

@@ -21,21 +21,12 @@ func Review(p paths.Paths, file config.File, r protocol.Approval, permit func(se
 	if err != nil {
 		return nil, err
 	}
-	permitAmong := func(sessions []session.Session) error {
-		return permit(caller.Identify(wanted.Catalog, os.Getpid(), caller.Known{
-			Sessions:   sessions,
-			Home:       p.Home,
-			Granted:    config.Default().Granted,
-			Foreground: caller.ReadForegroundLog(p.Foreground()),
-			Unwatched:  true,
-		}))
-	}
 	if store.Unused(p.Store()) && len(r.Changes) == 0 { // making the store would use up the first start
 		if !r.Apply {
 			return nil, nil
 		}
 		_, all := wanted.Unapproved()
-		return all, permitAmong(nil)
+		return all, permit(IdentifySelf(p, wanted, nil))
 	}
 	listener, err := p.Control().Listen()
 	if errors.Is(err, paths.ErrInUse) {
@@ -54,7 +45,7 @@ func Review(p paths.Paths, file config.File, r protocol.Approval, permit func(se
 	if err != nil {
 		return nil, err
 	}
-	if err := permitAmong(sessions); err != nil {
+	if err := permit(IdentifySelf(p, wanted, sessions)); err != nil {
 		return nil, err
 	}
 	a, err := loadApprovals(s, file)
@@ -68,6 +59,17 @@ func Review(p paths.Paths, file config.File, r protocol.Approval, permit func(se
 	a.dateRemovals(wanted, p.Rules())
 	_, waiting, err := a.narrow(wanted, r.Changes, time.Now())
 	return waiting, err
+}
+
+// IdentifySelf says who is behind this process while no coordinator runs. An agent then holds only the default grants.
+func IdentifySelf(p paths.Paths, s config.Settings, sessions []session.Session) session.Caller {
+	return caller.Identify(s.Catalog, os.Getpid(), caller.Known{
+		Sessions:   sessions,
+		Home:       p.Home,
+		Granted:    config.Default().Granted,
+		Foreground: caller.ReadForegroundLog(p.Foreground()),
+		Unwatched:  true,
+	})
 }
 
 // lastSessions lists the agents that were tracked when the coordinator stopped, and still run.

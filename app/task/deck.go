@@ -39,6 +39,7 @@ func (r *Runner) publish(t *task) {
 		place.DelegatedBy = t.StartedBy
 	}
 	facts := session.Facts{Title: t.Name, Model: t.Model, Tokens: t.Tokens, CostUSD: t.CostUSD, TurnStart: t.Started, Recorded: t.Heard}
+	facts.Basis.Since = t.Started
 	if t.Changes != nil {
 		facts.Changes = new(*t.Changes)
 		facts.Changes.Paths = t.Edited

@@ -53,7 +53,11 @@ func (pc *pressContext) load(page Page, title string, in session.Intent, fill it
 
 // finishLoading takes the answer to a load. If there is nothing to choose from, it says why and goes back.
 func (m *Model) finishLoading(r session.Result, err error, now time.Time) {
-	if err == nil {
+	switch {
+	case err != nil:
+	case m.menu.page == PageToday:
+		m.finishToday(r.Today)
+	default:
 		m.menu.items, err = m.menu.fill(r.Choices, now)
 	}
 	m.menu.loading = session.Intent{}

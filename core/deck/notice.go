@@ -35,7 +35,7 @@ func (m *Model) fail(err error, now time.Time) {
 // Finish shows what came of an intent that the model gave.
 func (m Model) Finish(in session.Intent, r session.Result, err error, now time.Time) Model {
 	switch {
-	case in.Op == session.OpChoices || in.Op == session.OpHistory:
+	case in.Op == session.OpChoices || in.Op == session.OpHistory || in.Op == session.OpToday:
 		if m.menu.loading == in { // or else the person has left that menu
 			m.finishLoading(r, err, now)
 		}

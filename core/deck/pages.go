@@ -26,6 +26,7 @@ const (
 	PageLost    Page = "lost"
 	PageMode    Page = "mode"
 	PageDanger  Page = "danger"
+	PageToday   Page = "today"
 	PageLimits  Page = "limits"
 	PageAtReset Page = "at_reset"
 )
@@ -44,6 +45,7 @@ var pages = map[Page]page{
 	PageMode:    menuPage,
 	PageDanger:  menuPage,
 	PageLost:    menuPage, // lost.go
+	PageToday:   {draw: drawToday, buttons: todayButtons},
 	PageLimits:  {draw: drawLimits, buttons: limitsButtons},
 	PageAtReset: menuPage, // atreset.go
 }
@@ -64,6 +66,7 @@ func actionsMenu(s *session.Snapshot, id string) []item {
 		{icon: iconFocus, label: "Focus", hint: "Go to its terminal", choose: focus},
 		{icon: iconNew, label: "New", hint: "Start an agent", choose: openNew},
 		{icon: iconResume, label: "Resume", hint: "Reopen a session", choose: openResume},
+		{icon: iconToday, label: "Today", hint: "Waits, work, cost", choose: openToday},
 		{icon: iconClose, label: "Close", hint: "End this agent", choose: confirmClose},
 	}
 	if s.LimitStopOf(id).OffersContinue() {

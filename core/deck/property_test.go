@@ -116,7 +116,7 @@ func (x *trial) judge(t *rapid.T) {
 func (x *trial) fault(in session.Intent) string {
 	shown, target := x.atDown[3], x.Find(in.Target)
 	switch in.Op {
-	case session.OpChoices, session.OpHistory:
+	case session.OpToday, session.OpChoices, session.OpHistory:
 		x.looks = append(x.looks, in)
 		return ""
 	case session.OpNew, session.OpResume:

@@ -153,6 +153,21 @@ func atLimit() *rig {
 	}).alert("claude-1", session.Error).wait(time.Second)
 }
 
+// today opens that page, and answers it.
+func today(day session.DaySummary) *rig {
+	r := trio().tap(3).tap(1).tap(1).tap(3)
+	r.model = r.model.Finish(session.Intent{Op: session.OpToday}, session.Result{Today: day}, nil, r.now)
+	return r
+}
+
+// busyDay lacks one CLI's cost, and a host.
+func busyDay() session.DaySummary {
+	return session.DaySummary{
+		Waited: 47*time.Minute + 12*time.Second, Worked: 6*time.Hour + 5*time.Minute, Turns: 141,
+		Tokens: &session.Tokens{Input: 25_400_000, Output: 555_000}, CostUSD: new(46.96), MoreCost: true, HostMissing: true,
+	}
+}
+
 // scenes has every page in each of its forms.
 func scenes() map[string]*rig {
 	chinese := busy("opencode-1", "修复登录测试并更新说明文档")
@@ -206,6 +221,8 @@ func scenes() map[string]*rig {
 		"mode":               modeMenu(true),
 		"mode-auto-off":      modeMenu(false).tap(2),
 		"mode-refused":       modeMenu(false).tap(2).tap(3),
+		"today":              today(busyDay()),
+		"today-empty":        today(session.DaySummary{}),
 		"danger":             dangerMenu(),
 		"home-near-limit":    home(nearLimit),
 		"actions-limits":     home(nearLimit).tap(3).tap(1),

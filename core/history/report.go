@@ -37,6 +37,14 @@ func (q Query) Check() error {
 	return nil
 }
 
+// Bounded gives a query that has no end one that takes in all that has been stored by now.
+func (q Query) Bounded(now time.Time) Query {
+	if q.Until.IsZero() {
+		q.Until = now.Truncate(time.Millisecond).Add(time.Millisecond)
+	}
+	return q
+}
+
 // Earliest returns the first moment that the query asks about.
 func (q Query) Earliest() time.Time {
 	if len(q.Days) == 0 {
@@ -138,6 +146,27 @@ func NewReport(q Query) Report {
 		r.Days = append(r.Days, Day{Start: start})
 	}
 	return r
+}
+
+// MissingReport returns the answer to q of a machine that gave none.
+func MissingReport(q Query, host string, why error) Report {
+	r := NewReport(q)
+	r.Missing = []Missing{{Host: host, Why: message.Of(why).Clean(session.PrintablePath)}}
+	return r
+}
+
+// Summary returns the report as the deck shows it.
+func (r Report) Summary() session.DaySummary {
+	return session.DaySummary{
+		Waited:      time.Duration(r.Waited),
+		Worked:      time.Duration(r.Worked),
+		Turns:       r.Turns,
+		Tokens:      r.Tokens,
+		CostUSD:     r.CostUSD,
+		MoreTokens:  r.Incomplete.Has(Tokens),
+		MoreCost:    r.Incomplete.Has(Cost),
+		HostMissing: len(r.Missing) > 0,
+	}
 }
 
 // Merge adds another answer to the same query.

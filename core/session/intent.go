@@ -73,6 +73,8 @@ type Result struct {
 	Viewers Viewers
 	// Choices answers a request for a list.
 	Choices Choices
+	// Today answers [OpToday].
+	Today DaySummary
 }
 
 // Reach is how far a Focus got. One that reaches nothing fails.
