@@ -133,7 +133,7 @@ func (e *explorer) newPrompt(k mockmodel.Keyword) *oracle.Prompt {
 func submit(k mockmodel.Keyword) func(*explorer) {
 	return func(e *explorer) {
 		p := e.newPrompt(k)
-		e.real.Submit(p.Prompt)
+		e.habits.Submit(e.real, p.Prompt)
 		e.oracle.Submit(p)
 	}
 }

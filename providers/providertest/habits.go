@@ -12,6 +12,8 @@ import (
 
 // Habits are what people do in a CLI besides prompting it and answering its dialogs. One that it lacks is zero.
 type Habits struct {
+	// Submit enters a prompt at rest.
+	Submit func(a *Agent, prompt string)
 	// TypeAhead is the key that lines a prompt up behind the running turn, and LinedUp matches the screen then.
 	TypeAhead, LinedUp string
 	// TakesAheadOnInterrupt is set if the CLI's own interrupt begins that prompt.
@@ -48,7 +50,10 @@ type Habits struct {
 
 // Habits returns what people can do in the CLI.
 func (c *CLI) Habits() Habits {
-	h := Habits{Shell: shellMode, Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"), Suspend: suspend}
+	h := Habits{
+		Submit: (*Agent).Submit, Shell: shellMode, Suspend: suspend,
+		Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"),
+	}
 	switch c.Provider {
 	case "claude":
 		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued|edit queued messages`, true
@@ -70,6 +75,7 @@ func (c *CLI) Habits() Habits {
 		// It closes a fork and its parent together, and --continue takes whichever was last.
 		h.ResumeHint = regexp.MustCompile(`--resume=([0-9a-f-]{36})`)
 	case "gemini":
+		h.Submit = submitToGemini
 		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued \(`, true
 		h.AfterShell, h.Suspend = leaveGeminiShell, suspendGemini
 		h.Compact, h.Quit = command("/compress"), command("/quit")
@@ -130,6 +136,21 @@ func shellMode(a *Agent, line string) {
 	a.WaitForRest()
 	a.changeScreen(func() { a.Keys("!") })
 	a.Submit(line)
+}
+
+// submitToGemini sends Enter again if Gemini, short of CPU time, took it for a line break in the paste.
+func submitToGemini(a *Agent, prompt string) {
+	inBox := regexp.MustCompile(regexp.QuoteMeta(prompt) + ` *\n( *\n)?▀+\n workspace`)
+	a.Submit(prompt)
+	a.Await("the prompt to leave the input box", func() bool {
+		m := inBox.FindStringSubmatch(a.Screen())
+		if m != nil && m[1] != "" {
+			a.changeScreen(func() { a.Keys("BSpace") })
+			time.Sleep(a.CLI.pasteGuard)
+			a.Keys("Enter")
+		}
+		return m == nil
+	})
 }
 
 func leaveGeminiShell(a *Agent) {
