@@ -136,6 +136,8 @@ func (e entry) detail() string {
 		return "ignored"
 	case e.Asks:
 		return "asks you"
+	case e.atLimit > 1:
+		return fmt.Sprintf("and %d more", e.atLimit-1)
 	}
 	return e.Activity
 }

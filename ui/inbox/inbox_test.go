@@ -324,3 +324,15 @@ func TestANarrowScreenLosesNoWord(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRowOfALimitCountsTheOthersThatItStopped(t *testing.T) {
+	onBench(t, func(b *bench) {
+		first, second := agent("bot-1", session.Error, "api", time.Minute), agent("bot-2", session.Error, "docs", time.Minute)
+		first.Reason, second.Reason = session.ReasonLimit, session.ReasonLimit
+		alerts := []session.Alert{{Session: first.ID, Kind: session.Error, Since: first.Since}}
+		b.send(statusChanged{snapshot: session.Snapshot{Sessions: []session.Session{first, second}, Alerts: alerts}})
+		if page := b.page(); !strings.Contains(page, "api · and 1 more") {
+			t.Errorf("the page is:\n%s", page)
+		}
+	})
+}

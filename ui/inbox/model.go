@@ -70,6 +70,8 @@ type entry struct {
 	*session.Session
 	since  time.Time
 	hidden bool
+	// atLimit counts the sessions that its limit has stopped, if one has. They share its row.
+	atLimit int
 }
 
 // answeredHere reports whether the entry is a question that only this machine's inbox can answer.
@@ -165,7 +167,7 @@ func (m *model) list() {
 	var alerted, hidden []entry
 	for _, a := range m.snapshot.Alerts {
 		if s := m.snapshot.Find(a.Session); s != nil {
-			alerted = append(alerted, entry{Session: s, since: a.Since})
+			alerted = append(alerted, entry{Session: s, since: a.Since, atLimit: len(m.snapshot.LimitStopOf(s.ID).Sessions)})
 		}
 	}
 	for i := range m.snapshot.Sessions {

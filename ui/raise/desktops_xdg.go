@@ -4,11 +4,11 @@ package raise
 
 import (
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/ui/x11"
 )
@@ -45,7 +45,7 @@ func Check(ctx context.Context) error {
 		return err
 	}
 	if os.Getenv("WAYLAND_DISPLAY") != "" {
-		return errors.New("of the Wayland compositors, only sway and GNOME are known")
+		return message.New("compositor_unknown", "of the Wayland compositors, only sway and GNOME are known")
 	}
 	d, err := x11.Open(os.Getenv("DISPLAY"))
 	if err == nil {

@@ -3,10 +3,11 @@ package raise
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"os/exec"
 	"runtime"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 // output runs a program, and returns what it printed.
@@ -23,7 +24,7 @@ func outputWith(ctx context.Context, env []string, program string, args ...strin
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", program, err, bytes.TrimSpace(complaint.Bytes()))
+		return "", message.New("program_complained", "{program}: {cause}: {detail}", program, err, bytes.TrimSpace(complaint.Bytes()))
 	}
 	return string(bytes.TrimSpace(out)), nil
 }
@@ -48,7 +49,7 @@ func openLink(ctx context.Context, link string) error {
 	select {
 	case err := <-ended:
 		if err != nil {
-			return fmt.Errorf("%s: %w", cmd.Args[0], err)
+			return message.New("program_failed", "{program}: {cause}", cmd.Args[0], err)
 		}
 		return nil
 	case <-time.After(opensWithin):

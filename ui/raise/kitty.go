@@ -58,7 +58,7 @@ func readKittyReply(conn io.Reader) error {
 		return err
 	}
 	if !reply.OK {
-		return fmt.Errorf("kitty: %s", reply.Error)
+		return message.New("kitty_refused", "kitty: {detail}", reply.Error)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package raise
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/godbus/dbus/v5"
 	"github.com/godbus/dbus/v5/introspect"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/ui/bus"
 )
@@ -48,5 +48,5 @@ func (konsole) selectTab(ctx context.Context, t session.Terminal) (selection, er
 			return selection{}, window.Call("org.kde.konsole.Window.setCurrentSession", 0, int32(id)).Err
 		}
 	}
-	return selection{}, errors.New("no window of Konsole has that tab")
+	return selection{}, message.New("konsole_tab_missing", "no window of Konsole has that tab")
 }

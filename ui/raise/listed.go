@@ -2,10 +2,10 @@ package raise
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -21,7 +21,7 @@ type listed struct{ lister }
 func (l listed) find(ctx context.Context, t session.Terminal) (string, error) {
 	windows, err := l.list(ctx)
 	if err != nil {
-		return "", fmt.Errorf("%w: %w", ErrNoWindow, err)
+		return "", message.New("no_window_because", "{cause}: {why}", ErrNoWindow, err)
 	}
 	id, err := nearest(windows, t, 0)
 	return strconv.FormatUint(id, 10), err
@@ -38,7 +38,7 @@ func (l listed) activate(ctx context.Context, id string) error {
 		err = l.focus(ctx, n)
 	}
 	if err != nil {
-		return fmt.Errorf("raise the window: %w", err)
+		return message.New("raise_failed", "raise the window: {cause}", err)
 	}
 	return await(ctx, func() bool { return l.front(ctx) == id })
 }

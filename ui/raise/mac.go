@@ -2,10 +2,10 @@ package raise
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"agentdeck/core/lazy"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -75,7 +75,7 @@ func (mac) activate(ctx context.Context, id string) (tabErr error) {
 		if _, tabErr = output(ctx, "osascript", "-e", script, "--", tty); tabErr == nil {
 			return nil
 		}
-		tabErr = fmt.Errorf("the tab was not selected; allow AgentDeck under Privacy & Security > Automation: %w", tabErr)
+		tabErr = message.New("tab_needs_consent", "the tab was not selected; allow AgentDeck under Privacy & Security > Automation: {cause}", tabErr)
 	}
 	if _, err := output(ctx, "open", "-b", app); err != nil {
 		return err

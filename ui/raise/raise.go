@@ -4,18 +4,17 @@ package raise
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
 // ErrNoWindow means that the terminal has no window that can be found, as over ssh.
-var ErrNoWindow = errors.New("the terminal has no window here")
+var ErrNoWindow = message.New("no_window", "the terminal has no window here")
 
 // patience bounds a whole attempt, so that a hung desktop holds nothing up.
 const patience = 5 * time.Second
@@ -104,7 +103,7 @@ func bounded[T any](ctx context.Context, f func(context.Context) (T, error)) (no
 	}
 }
 
-var errNotRaised = errors.New("the desktop did not raise the window")
+var errNotRaised = message.New("window_not_raised", "the desktop did not raise the window")
 
 // await waits until the window has the focus.
 func await(ctx context.Context, focused func() bool) error {
@@ -147,7 +146,7 @@ func nearest(windows []window, t session.Terminal, named uint64) (uint64, error)
 		case len(owned) == 1:
 			return owned[0], nil
 		case len(owned) > 1:
-			return 0, fmt.Errorf("%w: it has %d, and does not say which is this one", ErrNoWindow, len(owned))
+			return 0, message.New("several_windows", "{cause}: it has {count}, and does not say which is this one", ErrNoWindow, len(owned))
 		}
 	}
 	return 0, ErrNoWindow

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 
+	"agentdeck/core/message"
 	"agentdeck/ui/bus"
 )
 
@@ -41,7 +42,7 @@ func (s sway) list(ctx context.Context) ([]window, error) {
 		err = json.Unmarshal(out, &tree)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("sway does not answer swaymsg at %s: %w", s.socket, err)
+		return nil, message.New("sway_silent", "sway does not answer swaymsg at {socket}: {cause}", s.socket, err)
 	}
 	return tree.windows(), nil
 }
@@ -59,7 +60,7 @@ func (g gnome) list(ctx context.Context) (windows []window, err error) {
 		err = json.Unmarshal([]byte(text), &windows)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("GNOME needs the extension Window Calls (window-calls@domandoman.xyz) to raise a window: %w", err)
+		return nil, message.New("gnome_needs_extension", "GNOME needs the extension Window Calls (window-calls@domandoman.xyz) to raise a window: {cause}", err)
 	}
 	return windows, nil
 }

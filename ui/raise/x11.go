@@ -10,6 +10,7 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -21,7 +22,7 @@ type xServer struct{ name string }
 func (x xServer) find(_ context.Context, t session.Terminal) (string, error) {
 	d, err := openDisplay(x.name)
 	if err != nil {
-		return "", fmt.Errorf("%w: %w", ErrNoWindow, err)
+		return "", message.New("no_window_because", "{cause}: {why}", ErrNoWindow, err)
 	}
 	defer d.Close()
 	named := uint64(x.named(t))
@@ -68,7 +69,7 @@ func (x xServer) activate(ctx context.Context, id string) error {
 		err = d.activate(w)
 	}
 	if err != nil {
-		return fmt.Errorf("raise the window: %w", err)
+		return message.New("raise_failed", "raise the window: {cause}", err)
 	}
 	return await(ctx, func() bool { return d.active() == w })
 }
