@@ -269,14 +269,19 @@ var guardCases = map[string]func(*typist){
 
 func TestGuardedPath(t *testing.T) {
 	program := providertest.Build(t)
-	var all sync.WaitGroup // they mostly wait
-	for name, play := range guardCases {
-		all.Go(func() { t.Run(name, func(t *testing.T) { playGuardCase(t, program, name, play, false) }) })
-		if !slices.Contains(onlyInTmux, name) {
-			all.Go(func() { t.Run("relayed, "+name, func(t *testing.T) { playGuardCase(t, program, name, play, true) }) })
+	for _, terminal := range []string{"tmux", "run"} {
+		relayed := terminal == "run"
+		var all sync.WaitGroup // they mostly wait
+		for name, play := range guardCases {
+			if relayed && slices.Contains(onlyInTmux, name) {
+				continue
+			}
+			all.Go(func() {
+				t.Run(terminal+"/"+name, func(t *testing.T) { playGuardCase(t, program, name, play, relayed) })
+			})
 		}
+		all.Wait()
 	}
-	all.Wait()
 }
 
 // onlyInTmux names the cases that test a feature of tmux.

@@ -36,8 +36,8 @@ type row struct {
 type lock int
 
 const (
-	// noLock is for one that changes only the coordinator's state.
-	noLock lock = iota
+	// One that changes only the coordinator's state needs none.
+	_ lock = iota
 	// sessionLock has it wait its turn among all that act on the same agent.
 	sessionLock
 	// operationLock has it wait only for the same operation on the same target, so that a slow launch or host holds up nothing else.

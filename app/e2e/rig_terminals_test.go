@@ -72,6 +72,7 @@ func (d *desktop) zellij() tabOpener {
 	d.Must(err)
 	d.Write(".config/zellij/config.kdl", []byte("show_startup_tips false\nshow_release_notes false\nsession_serialization false\n"))
 	d.xterm("Zellij", program, "--session", "work")
+	d.T.Cleanup(func() { _ = d.Command(program, "kill-session", "work").Run() }) // its server outlives the terminal
 	d.Wait("Zellij's client", func() bool {
 		out, _ := d.Command(program, "--session", "work", "action", "list-clients").Output() // it fails until the server is up
 		return strings.Contains(string(out), "terminal_")

@@ -54,14 +54,14 @@ func (w *town) open(dir string) {
 
 func (w *town) send(by session.Caller, to, text string) {
 	w.Helper()
-	if _, err := w.Send(by, protocol.Letter{to, text}); err != nil {
+	if _, err := w.Send(by, protocol.Letter{To: to, Text: text}); err != nil {
 		w.Fatal(err)
 	}
 }
 
 func (w *town) refuses(want string, by session.Caller, to, text string) {
 	w.Helper()
-	if _, err := w.Send(by, protocol.Letter{to, text}); err == nil || !strings.Contains(err.Error(), want) {
+	if _, err := w.Send(by, protocol.Letter{To: to, Text: text}); err == nil || !strings.Contains(err.Error(), want) {
 		w.Errorf("%s to %q: got %v, want %q", by, to, err, want)
 	}
 }

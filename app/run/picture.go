@@ -3,6 +3,7 @@ package run
 import (
 	"bytes"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -86,7 +87,7 @@ func (p *picture) dropOldest() {
 	for i := range p.backlog {
 		output := p.backlog[i].output
 		dropped := min(len(output), p.size-keptBacklog)
-		p.backlog[i].output = append(output[:0], output[dropped:]...)
+		p.backlog[i].output = slices.Delete(output, 0, dropped)
 		p.size -= dropped
 	}
 	p.skipped = true

@@ -37,12 +37,11 @@ func (r *rig) transitions(want string) []history.Transition {
 func TestABurstSkipsNoTransition(t *testing.T) {
 	inRig(t, func(r *rig) {
 		r.arrive(1)
-		want := ") +a-1:idle"
+		want := ") +a-1:idle" + strings.Repeat(" a-1:running a-1:needs_input", 500)
 		r.report(1, session.Idle)
 		for range 500 {
 			for _, state := range []session.State{session.Running, session.NeedsInput} {
 				r.Post(session.Update{Key: key(1), Claims: []session.Claim{{States: session.SetOf(state), At: r.now()}}})
-				want += " a-1:" + state.String()
 			}
 		}
 		r.Post(session.Update{Key: key(1), Gone: true})

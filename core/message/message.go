@@ -91,7 +91,7 @@ func (m Message) Equal(other Message) bool {
 
 // Is lets [errors.Is] find the message by its code, or by another message with that code.
 func (m Message) Is(target error) bool {
-	switch target := target.(type) { //nolint:errorlint // errors.Is does the unwrapping
+	switch target := target.(type) {
 	case Code:
 		return target == m.Code
 	case Message:

@@ -9,8 +9,8 @@ import (
 
 var noon = time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
 
-func reading(provider, host, home string, percent float64, at time.Time) Session {
-	s := Session{Key: Key{Host: host}, Place: Place{Provider: provider, Home: home}}
+func reading(host, home string, percent float64, at time.Time) Session {
+	s := Session{Key: Key{Host: host}, Place: Place{Provider: "a", Home: home}}
 	s.Limits = []Limit{{WindowMinutes: 300, UsedPercent: percent, At: at}}
 	return s
 }
@@ -18,11 +18,11 @@ func reading(provider, host, home string, percent float64, at time.Time) Session
 func TestEachAccountIsListedOnceByItsNewestReading(t *testing.T) {
 	s := Snapshot{Sessions: []Session{
 		{Key: Key{Host: Local}, Place: Place{Provider: "a"}},
-		reading("a", Local, "", 10, noon),
-		reading("a", Local, "/work", 20, noon),
-		reading("a", Local, "", 99.9, noon.Add(time.Minute)),
-		reading("a", Local, "", 5, noon.Add(-time.Hour)),
-		reading("a", "build", "", 30, noon),
+		reading(Local, "", 10, noon),
+		reading(Local, "/work", 20, noon),
+		reading(Local, "", 99.9, noon.Add(time.Minute)),
+		reading(Local, "", 5, noon.Add(-time.Hour)),
+		reading("build", "", 30, noon),
 		{Key: Key{Host: Local}, Place: Place{Provider: "b"}},
 	}}
 	var got []string

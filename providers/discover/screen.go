@@ -55,9 +55,10 @@ func (s *screenTracker) takeClaims(claims []session.Claim, now time.Time) {
 		if c.States == session.SetOf(session.Running) {
 			s.menu.noteWork()
 		}
-		if c.Source == session.Report {
+		switch c.Source {
+		case session.Report:
 			s.takeReport(c)
-		} else if c.Source == session.Transcript {
+		case session.Transcript:
 			s.takeTranscript(c)
 		}
 	}

@@ -78,7 +78,7 @@ func continuesAtReset(s *session.Snapshot) (items []Item) {
 
 // limitLabel gives times by the clock, since nothing redraws a menu as time passes.
 func limitLabel(l session.AccountLimit) string {
-	label := fmt.Sprintf("%s: %s %d%% used at %s", shorten(l.Account.String(), 60), l.Name(), l.Percent(), dated(l.At))
+	label := fmt.Sprintf("%s: %s %d%% used at %s", shorten(l.String(), 60), l.Name(), l.Percent(), dated(l.At))
 	if l.ResetsAt.IsZero() {
 		return label
 	}

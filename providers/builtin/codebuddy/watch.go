@@ -155,7 +155,7 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 			w.subagents[name] = sub
 			sub.read(ctx)
 			f.Tokens = provider.Sum(f.Tokens, sub.tokens)
-			f.Skipped = f.Skipped + sub.file.Skipped
+			f.Skipped += sub.file.Skipped
 			f.Recorded = provider.Latest(f.Recorded, sub.at)
 		}
 	}

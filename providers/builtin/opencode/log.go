@@ -74,7 +74,7 @@ func (l *runLog) read(dir string) {
 		if m != nil && !midLine {
 			l.note(m, dir)
 		}
-		l.offset = l.offset + int64(len(line))
+		l.offset += int64(len(line))
 		midLine = err != nil
 	}
 }

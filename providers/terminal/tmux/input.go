@@ -3,9 +3,9 @@ package tmux
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"agentdeck/providers/terminal"
@@ -37,19 +37,19 @@ func sendResult(out string, err error) error {
 // guard returns a command that tests the pane, and only then leaves copy mode
 // and acts. tmux reads no output of the pane's between the two.
 func guard(v terminal.View, row int, action string) []string {
-	have := stamp
-	want := v.Stamp
+	have := []string{stamp}
+	want := []string{v.Stamp}
 	lines := strings.Split(v.Screen, "\n")
 	for i := max(row, len(lines)-footRows); i < len(lines); i++ {
 		// A search gives only the first row that matches, so a row that looks like an earlier one proves nothing.
 		pattern := "^" + strings.Map(outline, lines[i]) + "$"
 		if slices.IndexFunc(lines, regexp.MustCompile(pattern).MatchString) == i {
-			have += " #{C/r:" + pattern + "}"
-			want = fmt.Sprint(want, " ", i+1)
+			have = append(have, "#{C/r:"+pattern+"}")
+			want = append(want, strconv.Itoa(i+1))
 		}
 	}
 	return []string{
-		"if-shell", "-F", "-t", v.Pane, "#{==:" + have + "," + want + "}",
+		"if-shell", "-F", "-t", v.Pane, "#{==:" + strings.Join(have, " ") + "," + strings.Join(want, " ") + "}",
 		"copy-mode -q -t " + v.Pane + " ; " + action + " ; display-message -p sent",
 	}
 }
