@@ -165,6 +165,9 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if !s.QuietSince.IsZero() {
 		notes = append(notes, "QUIET for "+elapsed(s.QuietSince, now))
 	}
+	if s.App != "" {
+		notes = append(notes, "runs in "+s.App.Label())
+	}
 	if s.DelegatedBy != "" {
 		notes = append(notes, "a task for "+s.DelegatedBy)
 	}

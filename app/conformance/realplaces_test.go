@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
@@ -28,6 +29,8 @@ func TestPlaces(t *testing.T) {
 			places["apps"] = claudeInApps
 		case "codex":
 			places["apps"] = codexInApps
+		case "pi-extension":
+			places["beside-container"] = besideContainer
 		}
 		for name, play := range places {
 			t.Run(name, func(t *testing.T) {
@@ -74,6 +77,19 @@ func inTwoContainers(s *stage) {
 	first.becomes(session.Done)
 	second.turns = append(second.turns, second.real.Prompt(mockmodel.Say))
 	second.becomes(session.Done)
+}
+
+// besideContainer has one agent outside a container and one in it. Each script clears away the files of pids that it cannot see.
+func besideContainer(s *stage) {
+	outside := s.start(providertest.Options{})
+	s.start(providertest.Options{Container: true, Dir: filepath.Join(s.rig.Home, "second")})
+	s.start(providertest.Options{Dir: filepath.Join(s.rig.Home, "third")})
+	for _, pid := range []int{outside.PID, 2} {
+		for _, kind := range []string{"json", "sock"} {
+			_, err := os.Stat(filepath.Join(s.rig.Home, ".pi/agent/agentdeck", fmt.Sprint(pid, ".", kind)))
+			s.rig.Must(err)
+		}
+	}
 }
 
 // onContainersTerminal has the agent on a terminal of the container's own, whose number is also that of one of ours.
@@ -155,16 +171,19 @@ func codexInApp(s *stage, app session.App, host providertest.CodexApp) {
 	dir := filepath.Join(s.rig.Home, string(app))
 	thread := host.NewThread(dir)
 	later := host.NewThread(s.rig.Dir)
-	guarded := host.Prompt(thread, dir, mockmodel.Bash)
-	got := s.rig.Await("an open tool call", func(st deck.Status) bool {
-		return len(st.Sessions) == 1 && st.Sessions[0].Activity == s.cli.Activity
-	}).Sessions[0]
-	if got.App != app || got.Dir != dir || fmt.Sprint(got.Can) != "[focus]" {
+	guarded := host.Prompt(thread, dir, mockmodel.SlowBash)
+	got := awaitOnly(s.rig, app, session.NeedsApproval)
+	if got.Activity != s.cli.Activity || got.Dir != dir || fmt.Sprint(got.Can) != "[focus]" {
 		s.fail("in %s: got %+v", app, got)
 	}
 	host.Approve()
+	s.rig.Wait("the command to be held", guarded.Held)
+	awaitOnly(s.rig, app, session.Running)
+	guarded.Release()
 	awaitOnly(s.rig, app, session.Done)
 	awaitTokens(s.rig, got.ID, guarded)
+	staysRunning(s, host.Prompt(thread, dir, mockmodel.Tool))
+	awaitOnly(s.rig, app, session.Done)
 
 	delegating := host.Prompt(later, s.rig.Dir, mockmodel.Sub)
 	s.rig.Wait("the subagent to be held", delegating.Held)
@@ -174,4 +193,17 @@ func codexInApp(s *stage, app session.App, host providertest.CodexApp) {
 	})
 	host.Quit()
 	s.rig.Sees("")
+}
+
+// staysRunning holds a command that needs no approval for longer than one may take to start, and wants no approval shown.
+func staysRunning(s *stage, turn *mockmodel.Turn) {
+	s.rig.Wait("the command to be held", turn.Held)
+	s.deck.take()
+	time.Sleep(8 * dwell)
+	for _, st := range append(s.deck.take(), s.rig.Status()) {
+		if st.Sessions[0].State.Blocked() {
+			s.fail("a command that runs shows as %s", st.Sessions[0].State)
+		}
+	}
+	turn.Release()
 }

@@ -213,6 +213,11 @@ func liveRuns(sessions []session.Session, known panes, now time.Time) []store.Vi
 		if !isLocal(s) || s.Task != "" || s.PID == 0 { // a lone question has no process
 			continue
 		}
+		// An app reopens its own sessions. One that the person put in a container must not come back outside it.
+		containedByThePerson := known[s.Key].Script == 0 && proc.InnerPID(s.PID) != 0
+		if s.App != "" || containedByThePerson {
+			continue
+		}
 		run := newRun(s)
 		run.At = now
 		run.Server = known[s.Key].Server

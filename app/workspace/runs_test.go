@@ -46,3 +46,12 @@ func TestOnlyWhatDiedWithTheMachineOrItsTmuxIsLost(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAppsSessionIsNotKeptForReopening(t *testing.T) {
+	inTerminal := session.Session{Key: session.Key{Host: session.Local, PID: -1}}
+	inEditor := session.Session{Key: session.Key{Host: session.Local, PID: -2}, Place: session.Place{App: session.VSCode}}
+	runs := liveRuns([]session.Session{inEditor, inTerminal}, nil, time.Now())
+	if len(runs) != 1 || runs[0].Key != inTerminal.Key {
+		t.Errorf("got %+v", runs)
+	}
+}

@@ -79,6 +79,8 @@ func (s *Session) takesNoKeys(dependsOnState bool) error {
 	switch {
 	case s.Task != "":
 		return message.New("task_takes_no_prompts", "{session} is a task, so it takes no prompts", s.ID)
+	case s.App != "":
+		return message.New("app_takes_no_keys", "{session} runs in an editor or an app, so it takes no keys", s.ID)
 	case dependsOnState && s.State == Unknown:
 		return message.New("state_unknown", "the state of {session} is unknown, so it takes no keys", s.ID)
 	case s.NoKeys != "":

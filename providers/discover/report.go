@@ -158,6 +158,7 @@ func (a *agent) takeReport(r delivery) {
 		return
 	}
 	a.noteIntegrationWorks()
+	r.Note.Transcript = proc.HostPath(a.PID, r.Note.Transcript)
 	select {
 	case a.notes <- r.Note:
 	default: // the watcher is far behind

@@ -191,7 +191,7 @@ func (m *mirror) describe(ctx context.Context, e *entry) error {
 	}
 	e.described = true
 	e.hidden = t.Get("ephemeral").Bool()
-	e.path = clone(t, "path")
+	e.path = proc.HostPath(m.daemon.PID, clone(t, "path"))
 	e.parent = clone(t, "parentThreadId")
 	e.dir = clone(t, "cwd")
 	e.model = clone(t, "model")

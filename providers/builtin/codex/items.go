@@ -119,9 +119,11 @@ func (r *rollout) item(line []byte) {
 	case "Plan":
 		r.task.planned = true
 	case "CommandExecution":
+		r.task.markStarted()
 		id := text(line, "payload.item.process_id")
 		r.shells = slices.DeleteFunc(r.shells, func(shell string) bool { return shell == id })
 	case "FileChange":
+		r.task.markStarted()
 		if text(line, "payload.item.status") == "completed" {
 			gjson.GetBytes(line, "payload.item.changes").ForEach(r.edit)
 		}

@@ -21,6 +21,8 @@ type log struct {
 	hasScreen bool
 	// awaitsAction is set if the title says that the open call waits for the person.
 	awaitsAction bool
+	// unstarted is set if the open call waits for approval by the only sign that there is: it has not started.
+	unstarted bool
 	// loadedAt is when this session took the thread up. What ended earlier is history.
 	loadedAt time.Time
 

@@ -27,6 +27,9 @@ type rollout struct {
 	// legacy is set in the format of older versions, and hasTurnRecords once turns prove to have records for their start and end.
 	legacy, hasTurnRecords bool
 
+	// asksPerson is set if the person answers the approvals of the latest turn.
+	asksPerson bool
+
 	turn     turn.Log
 	task     task
 	prompted time.Time // when the person last wrote
@@ -63,6 +66,7 @@ func (r *rollout) Record(line []byte) bool {
 		r.usage(line)
 	case "turn_context":
 		r.begin(text(line, "payload.turn_id"))
+		r.asksPerson = asksPerson(line)
 		r.dir = cmp.Or(text(line, "payload.cwd"), r.dir)
 		r.model = cmp.Or(text(line, "payload.model"), r.model)
 	case "session_meta":

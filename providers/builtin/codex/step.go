@@ -33,6 +33,15 @@ type task struct {
 type call struct {
 	id, tool string
 	at       time.Time
+	// started is set once something shows that it is past any approval.
+	started bool
+}
+
+// markStarted notes that a command or a patch of the latest call is over.
+func (t *task) markStarted() {
+	if len(t.calls) > 0 {
+		t.calls[len(t.calls)-1].started = true
+	}
 }
 
 // begin takes a record that starts a turn, or repeats the id of the one that is open.

@@ -32,6 +32,10 @@ func (l *log) decide(now time.Time) turn.Verdict {
 		known.Step.States = session.SetOf(session.NeedsApproval)
 		known.Step.Why = "tool call without a result, and the title asks for action"
 	}
+	if l.unstarted && known.Step.States == session.ToolOpen {
+		known.Step.States = session.SetOf(session.NeedsApproval)
+		known.Step.Why = "tool call that has not started"
+	}
 	v := l.judge.Decide(&r.turn, known, now)
 	if l.hasScreen && r.task.planned && v.Transcript.States == session.SetOf(session.Done) {
 		// Only the screen shows whether the plan still waits, or was turned down.

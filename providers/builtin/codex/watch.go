@@ -59,7 +59,12 @@ func (c *codex) Watch(ctx context.Context, a provider.Agent, post func(session.U
 
 func (w *watcher) look(ctx context.Context, v view, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
-	threads, recheck := w.keepShown(w.owned(v), now)
+	threads := w.inDaemon(v)
+	runsOwnThreads := len(threads) == 0
+	if runsOwnThreads {
+		threads = w.inOwnProcess()
+	}
+	threads, recheck := w.keepShown(threads, now)
 	wait := provider.Wait{Paths: []string{w.home.locks(), w.home.index()}, Deadline: recheck}
 	if err := w.read(ctx, threads); err != nil {
 		return wait, err
@@ -71,6 +76,11 @@ func (w *watcher) look(ctx context.Context, v view, up provider.Wakeup) (provide
 	for _, l := range w.logs {
 		l.loadedAt = w.cutoffs.Adjust(l.loadedAt, now)
 		l.hasScreen = up.Title != ""
+		l.unstarted = false
+		if runsOwnThreads && !l.hasScreen {
+			l.unstarted, recheck = l.checkUnstarted(w.agent.Key, now)
+			wait.AddDeadline(recheck)
+		}
 		l.verdict = l.decide(now)
 		wait.AddDeadline(l.verdict.Recheck)
 		switch {
@@ -123,8 +133,8 @@ func (w *watcher) readTitle(title string, now time.Time) {
 	}
 }
 
-// owned lists the session's loaded threads, subagents included.
-func (w *watcher) owned(v view) []thread {
+// inDaemon lists the session's threads that the daemon has loaded, subagents included.
+func (w *watcher) inDaemon(v view) []thread {
 	var threads []thread
 	for _, t := range v.threads {
 		top := root(v.threads, t)
@@ -132,14 +142,18 @@ func (w *watcher) owned(v view) []thread {
 			threads = append(threads, t)
 		}
 	}
+	return threads
+}
+
+// inOwnProcess lists the threads that the session's process runs itself, as an embedded terminal or an app's server.
+func (w *watcher) inOwnProcess() []thread {
 	switch {
-	case len(threads) > 0:
 	case w.agent.Thread == "":
 		return w.home.held(w.agent.PID)
-	case w.agent.App != "": // in the app's own server, which tells us nothing
+	case w.agent.App != "":
 		return []thread{{id: w.agent.Thread}}
 	}
-	return threads
+	return nil
 }
 
 // read catches up with the given threads and all their subagents, and forgets others.

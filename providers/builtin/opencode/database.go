@@ -26,7 +26,9 @@ type database struct {
 // databasePath returns the real path of the agent's database, beside which its -wal file is.
 func databasePath(a provider.Agent) string {
 	path := cmp.Or(a.Env["OPENCODE_DB"], databaseName(a))
-	if !filepath.IsAbs(path) {
+	if filepath.IsAbs(path) {
+		path = proc.HostPath(a.PID, path)
+	} else {
 		path = filepath.Join(a.Home, path)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {

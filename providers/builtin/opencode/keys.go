@@ -14,7 +14,8 @@ import (
 // Bindings implements [provider.Rebinder]. The keys of an action replace its usual ones, and a later file wins.
 func (*cli) Bindings(a provider.Agent) provider.Bindings {
 	env := proc.Env(a.PID, "XDG_CONFIG_HOME", "OPENCODE_TUI_CONFIG")
-	folder := filepath.Join(cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(a.Env["HOME"], ".config")), "opencode")
+	config := cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(a.Env["HOME"], ".config"))
+	folder := proc.HostPath(a.PID, filepath.Join(config, "opencode"))
 	var b provider.Bindings
 	apply := func(path, submitName, interruptName string) {
 		keybinds := provider.ReadJSON(path).Get("keybinds")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -58,11 +59,11 @@ func sessionFolder(a provider.Agent) string {
 		name := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(a.Dir, "/"))
 		return filepath.Join(a.Home, "sessions", "--"+name+"--")
 	case tilde:
-		return filepath.Join(a.Env["HOME"], below)
+		return proc.HostPath(a.PID, filepath.Join(a.Env["HOME"], below))
 	case filepath.IsAbs(moved):
-		return moved
+		return proc.HostPath(a.PID, moved)
 	}
-	return filepath.Join(a.Dir, moved)
+	return proc.HostPath(a.PID, filepath.Join(a.Dir, moved))
 }
 
 // listSince returns the transcripts written since a time, oldest write first.

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 )
 
@@ -13,7 +14,7 @@ import (
 func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
 	reported, _ := plugin.Read[status](a)
 	if reported != nil {
-		return q.Search(ctx, foldReply, reported.Transcript)
+		return q.Search(ctx, foldReply, proc.HostPath(a.PID, reported.Transcript))
 	}
 	var paths []string
 	for _, f := range listSince(sessionFolder(a), a.Started) {

@@ -9,6 +9,7 @@ import (
 	"agentdeck/core/turn"
 	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -90,8 +91,8 @@ func (w *watcher) findTranscript(reported *status, now time.Time) (wait provider
 	l := &w.locator
 	l.exact = reported != nil
 	if l.exact {
-		l.own = reported.Transcript
-		l.path = reported.Transcript
+		l.own = proc.HostPath(w.agent.PID, reported.Transcript)
+		l.path = l.own
 	} else {
 		recheck := l.observe(now)
 		l.locate(w.share())

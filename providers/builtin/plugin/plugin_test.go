@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/session"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/provider/watchtest"
 	"agentdeck/providers/rules"
@@ -62,6 +64,18 @@ func TestOnlyARefusalOrNoConnectionLeavesTheAgentUntouched(t *testing.T) {
 		}()
 		if err := give(); !strings.Contains(fmt.Sprint(err), want) || errors.Is(err, provider.ErrUntouched) != strings.Contains(answer, "refused") {
 			t.Errorf("answered %q: %v", answer, err)
+		}
+	}
+}
+
+func TestAStatusFromAnotherContainerWithTheSamePIDIsNotRead(t *testing.T) {
+	r := watchtest.New(t)
+	a := provider.Agent{Key: session.Key{PID: os.Getpid()}, InnerPID: 2, Home: r.Home}
+	for namespace, want := range map[string]bool{"": true, proc.PIDNamespace(a.PID): true, "pid:[1]": false} {
+		r.Write("agentdeck/2.json", fmt.Sprintf(`{"pidNamespace":%q}`, namespace))
+		status, _ := Read[struct{}](a)
+		if got := status != nil; got != want {
+			t.Errorf("from %q: read is %t", namespace, got)
 		}
 	}
 }
