@@ -44,19 +44,22 @@ func TestACallThatDoesNotStartWaitsForApproval(t *testing.T) {
 func TestASilentCallIsNoApprovalWhereNobodyWouldBeAsked(t *testing.T) {
 	command := toolCall("a", "exec_command")
 	for name, c := range map[string]struct {
-		settings, tool string
-		records        []string
+		settings string
+		records  []string
 	}{
-		"it never asks":       {settings: `"approval_policy":"never"`, tool: "exec_command", records: []string{command}},
-		"a model reviews":     {settings: asksYou + `,"approvals_reviewer":"auto_review"`, tool: "exec_command", records: []string{command}},
-		"another tool":        {settings: asksYou, tool: "write_stdin", records: []string{toolCall("a", "write_stdin")}},
-		"its command is over": {settings: asksYou, tool: "exec_command", records: []string{command, item(`"type":"CommandExecution"`)}},
+		"it never asks":       {settings: `"approval_policy":"never"`, records: []string{command}},
+		"a model reviews":     {settings: asksYou + `,"approvals_reviewer":"auto_review"`, records: []string{command}},
+		"another tool":        {settings: asksYou, records: []string{toolCall("a", "write_stdin")}},
+		"its command is over": {settings: asksYou, records: []string{command, item(`"type":"CommandExecution"`)}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := inApp(t, c.settings)
 			f.write(c.records...)
 			f.Pass(time.Minute)
-			f.Want(session.Running, c.tool)
+			f.LookOnce()
+			if got := f.Verdict(); got.State.Blocked() || !f.Wait.Deadline.IsZero() {
+				t.Errorf("got %+v, and a deadline of %v", got, f.Wait.Deadline)
+			}
 		})
 	}
 }
