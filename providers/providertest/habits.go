@@ -69,7 +69,8 @@ func (c *CLI) Habits() Habits {
 	case "copilot":
 		h.TypeAhead, h.LinedUp = "C-q", `Queued \(1\)`
 		h.CountsSummary = true
-		h.Rewind = steps(command("/rewind"), choose(`Rewind to a previous`, "Enter"), choose(`Conversation only`, "Enter"))
+		h.Rewind = steps(command("/rewind"), choose(`Rewind to a previous`, "Enter"), choose(`Conversation only`, "Enter"),
+			choose(`(?m)^[┃❯] \S.*\n[╹─]`)) // the prompt comes back into the box last
 		h.Fork = command("/fork")
 		h.Quit = steps(choose(`/ commands`, "C-c"), press(`again to exit`, "C-c")) // after a fork, /exit leaves only that
 		// It closes a fork and its parent together, and --continue takes whichever was last.
