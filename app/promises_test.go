@@ -264,7 +264,7 @@ func TestPinnedPromptsMailTasksAndFans(t *testing.T) {
 type stored struct {
 	Memory  coordinator.Memory
 	Saved   time.Time
-	Visits  []store.Visit
+	Runs    []store.Run
 	Choices prefs.Choices
 }
 
@@ -280,8 +280,8 @@ func pinnedContents() stored {
 			Report:    session.Claim{States: session.SetOf(session.Running), Tool: "pytest", At: at(7), Once: true},
 		}}},
 		Saved: at(8),
-		Visits: []store.Visit{{
-			Key: session.Key{Host: session.Local, PID: 4712, Start: 2}, Fate: store.Lost,
+		Runs: []store.Run{{
+			Key: session.Key{Host: session.Local, PID: 4712, Start: 2}, Status: store.Lost,
 			Past: session.Past{Provider: "claude", ID: "a-conversation", Profile: "claude-proxy", Dir: "/src/shop", Home: "/home/me/.claude-proxy", At: at(9)},
 		}},
 		Choices: choices,
@@ -308,7 +308,7 @@ func TestPinnedStoresAndConfigs(t *testing.T) {
 		var got stored
 		got.Memory, got.Saved, err = s.Recall()
 		u.Must(err)
-		got.Visits, err = s.Visits()
+		got.Runs, err = s.Runs()
 		u.Must(err)
 		got.Choices, err = s.Choices()
 		u.Must(err)
@@ -323,7 +323,7 @@ func (u *user) writeStore(contents stored) {
 	s, err := store.Open(u.StatePath("agentdeck.db"))
 	u.Must(err)
 	u.Must(s.Remember(contents.Memory, contents.Saved))
-	u.Must(s.SaveVisits(contents.Visits))
+	u.Must(s.SaveRuns(contents.Runs))
 	u.Must(s.SaveChoices(contents.Choices))
 	u.Must(s.Close())
 }

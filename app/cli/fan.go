@@ -59,13 +59,6 @@ func (f *fanStart) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	request.ConfirmAuto = func() error {
-		allowed, err := protocol.AllowsAuto.Call(cmd.Context(), f, protocol.None{})
-		if err != nil {
-			return err
-		}
-		if !allowed {
-			return session.ErrAutoOff
-		}
 		return f.confirm("In AUTO, these agents edit files and run commands without asking. Start them?")
 	}
 	fans, err := f.openFans(cmd)

@@ -11,8 +11,8 @@ import (
 	"agentdeck/core/session"
 )
 
-// seatRow is a row of the seat table.
-type seatRow struct {
+// sessionRow is a row of the table "seat".
+type sessionRow struct {
 	provider                          string
 	number                            int
 	key                               session.Key
@@ -30,7 +30,7 @@ type seatRow struct {
 }
 
 // columns lists the fields in the table's order.
-func (r *seatRow) columns() []any {
+func (r *sessionRow) columns() []any {
 	return []any{
 		&r.provider, &r.number, &r.key.Host, &r.key.PID, &r.key.Start, &r.key.Thread, &r.arrived, &r.left, &r.quietTold,
 		&r.event, &r.at, &r.since, &r.remindAt, &r.snoozed, &r.over, &r.dismissed, &r.hushed, &r.reminded, &r.name, &r.muted,
@@ -38,9 +38,9 @@ func (r *seatRow) columns() []any {
 	}
 }
 
-func rowOf(s coordinator.Record) seatRow {
+func rowOf(s coordinator.Record) sessionRow {
 	e := s.Attention.Event
-	return seatRow{
+	return sessionRow{
 		provider: s.Provider, number: s.Number, key: s.Key, arrived: nanos(s.Arrived), left: nanos(s.Left),
 		quietTold: nanos(s.Attention.QuietTold), name: s.Name, muted: s.Muted,
 		event: e.Kind.String(), at: nanos(e.At), since: nanos(e.Since), remindAt: nanos(e.RemindAt), snoozed: nanos(e.Snoozed),
@@ -50,7 +50,7 @@ func rowOf(s coordinator.Record) seatRow {
 	}
 }
 
-func (r seatRow) seat() (coordinator.Record, error) {
+func (r sessionRow) record() (coordinator.Record, error) {
 	e := attention.Event{
 		At: timeOf(r.at), Since: timeOf(r.since), RemindAt: timeOf(r.remindAt), Snoozed: timeOf(r.snoozed),
 		Over: r.over, Dismissed: r.dismissed, Hushed: r.hushed, Reminded: r.reminded,
@@ -88,14 +88,14 @@ func (s *Store) loadSeats() error {
 		return err
 	}
 	defer rows.Close()
-	s.seats = map[string]seatRow{}
+	s.sessionRows = map[string]sessionRow{}
 	for rows.Next() {
-		var r seatRow
+		var r sessionRow
 		if err := rows.Scan(r.columns()...); err != nil {
 			return err
 		}
-		seat, _ := r.seat() // a state that is not known costs the session its alert, and nothing else
-		s.seats[seat.ID()] = r
+		record, _ := r.record() // a state that is not known costs the session its alert, and nothing else
+		s.sessionRows[record.ID()] = r
 	}
 	return rows.Err()
 }
@@ -109,30 +109,30 @@ func (s *Store) Recall() (m coordinator.Memory, saved time.Time, err error) {
 	if err != nil {
 		return m, saved, s.wrapError("read", err)
 	}
-	for _, r := range s.seats {
-		seat, _ := r.seat() // as when it was loaded
-		m.Records = append(m.Records, seat)
+	for _, r := range s.sessionRows {
+		record, _ := r.record() // as when it was loaded
+		m.Records = append(m.Records, record)
 	}
 	return m, timeOf(at), nil
 }
 
-// Remember saves the coordinator's memory, writing only the seats that changed. Calls must not overlap.
+// Remember saves the coordinator's memory, writing only the rows that changed. Calls must not overlap.
 func (s *Store) Remember(m coordinator.Memory, now time.Time) error {
-	seats := make(map[string]seatRow, len(m.Records))
-	for _, seat := range m.Records {
-		seats[seat.ID()] = rowOf(seat)
+	sessionRows := make(map[string]sessionRow, len(m.Records))
+	for _, record := range m.Records {
+		sessionRows[record.ID()] = rowOf(record)
 	}
-	replaceSeat := "REPLACE INTO seat VALUES (?" + strings.Repeat(",?", len(new(seatRow).columns())-1) + ")"
+	replaceRow := "REPLACE INTO seat VALUES (?" + strings.Repeat(",?", len(new(sessionRow).columns())-1) + ")"
 	err := s.write(func(tx *sql.Tx) error {
 		_, err := tx.Exec("REPLACE INTO setting VALUES ('selected', ?), ('saved', CAST(? AS TEXT))", m.Selected, nanos(now))
-		for id, r := range s.seats {
-			if _, kept := seats[id]; !kept && err == nil {
+		for id, r := range s.sessionRows {
+			if _, kept := sessionRows[id]; !kept && err == nil {
 				_, err = tx.Exec("DELETE FROM seat WHERE provider = ? AND number = ?", r.provider, r.number)
 			}
 		}
-		for id, r := range seats {
-			if r != s.seats[id] && err == nil {
-				_, err = tx.Exec(replaceSeat, r.columns()...)
+		for id, r := range sessionRows {
+			if r != s.sessionRows[id] && err == nil {
+				_, err = tx.Exec(replaceRow, r.columns()...)
 			}
 		}
 		return err
@@ -140,6 +140,6 @@ func (s *Store) Remember(m coordinator.Memory, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	s.seats = seats
+	s.sessionRows = sessionRows
 	return nil
 }

@@ -56,7 +56,7 @@ ALTER TABLE seat ADD COLUMN ending_reported INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE seat ADD COLUMN ending_dir TEXT NOT NULL DEFAULT '';
 `
 
-// runPanes adds to the table of the [Visit] rows the tmux server and launch script of each.
+// runPanes adds to the table of the [Run] rows the tmux server and launch script of each.
 const runPanes = `
 ALTER TABLE visit ADD COLUMN arrival INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE visit ADD COLUMN server_pid INTEGER NOT NULL DEFAULT 0;

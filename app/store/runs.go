@@ -7,7 +7,7 @@ import (
 	"agentdeck/core/session"
 )
 
-// RunStatus says whether an [Visit] goes on, or how it ended.
+// RunStatus says whether a [Run] goes on, or how it ended.
 type RunStatus string
 
 // The statuses of a run.
@@ -19,12 +19,12 @@ const (
 	Missed  RunStatus = "missed"  // it ended in some other way while AgentDeck was not running
 )
 
-// Visit is a conversation that an agent had open, kept so that it can be resumed.
+// Run is a conversation that an agent had open, kept so that it can be resumed.
 // Its ID is empty if the CLI gave none, and it has no title. It is a row of the table "visit".
-type Visit struct {
+type Run struct {
 	session.Past
-	Key  session.Key
-	Fate RunStatus
+	Key    session.Key
+	Status RunStatus
 	// Arrival is greater for a session that arrived later.
 	Arrival int
 	// Server is the tmux that it ran in, and Script the pid of its launch script. Each is zero if there was none.
@@ -34,13 +34,13 @@ type Visit struct {
 	Name string
 }
 
-// Visits returns the runs, in the order in which they were saved.
-func (s *Store) Visits() ([]Visit, error) {
-	var runs []Visit
+// Runs returns the runs, in the order in which they were saved.
+func (s *Store) Runs() ([]Run, error) {
+	var runs []Run
 	err := s.eachRow("SELECT * FROM visit ORDER BY rowid", func(rows *sql.Rows) error {
-		r := Visit{Key: session.Key{Host: session.Local}}
+		r := Run{Key: session.Key{Host: session.Local}}
 		var at int64
-		err := rows.Scan(&r.Provider, &r.ID, &r.Profile, &r.Dir, &r.Home, &r.Key.PID, &r.Key.Start, &at, &r.Fate,
+		err := rows.Scan(&r.Provider, &r.ID, &r.Profile, &r.Dir, &r.Home, &r.Key.PID, &r.Key.Start, &at, &r.Status,
 			&r.Arrival, &r.Server.PID, &r.Server.Start, &r.Script, &r.Name)
 		if err != nil {
 			return err
@@ -55,15 +55,15 @@ func (s *Store) Visits() ([]Visit, error) {
 	return runs, err
 }
 
-// SaveVisits replaces the runs.
-func (s *Store) SaveVisits(runs []Visit) error {
+// SaveRuns replaces the runs.
+func (s *Store) SaveRuns(runs []Run) error {
 	return s.write(func(tx *sql.Tx) error {
 		if _, err := tx.Exec("DELETE FROM visit"); err != nil {
 			return err
 		}
 		for _, r := range runs {
 			_, err := tx.Exec("INSERT INTO visit VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-				r.Provider, r.ID, r.Profile, r.Dir, r.Home, r.Key.PID, r.Key.Start, nanos(r.At), string(r.Fate),
+				r.Provider, r.ID, r.Profile, r.Dir, r.Home, r.Key.PID, r.Key.Start, nanos(r.At), string(r.Status),
 				r.Arrival, r.Server.PID, r.Server.Start, r.Script, r.Name)
 			if err != nil {
 				return err

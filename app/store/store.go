@@ -36,10 +36,10 @@ type Store struct {
 	// Unscrubbed says which copies of the store may still hold secrets, and why.
 	Unscrubbed error
 
-	db    *sql.DB
-	path  string
-	files map[string]os.FileInfo // that the connection has open, by path
-	seats map[string]seatRow     // as last saved, by id
+	db          *sql.DB
+	path        string
+	files       map[string]os.FileInfo // that the connection has open, by path
+	sessionRows map[string]sessionRow  // as last saved, by id
 }
 
 // Open opens the store at path, or makes it. A damaged one is set aside, never deleted.

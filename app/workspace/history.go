@@ -87,7 +87,7 @@ func (inv *inventory) isSideWork(p session.Past) bool {
 }
 
 // runInHome returns the run in which a conversation was open in p's home, or nil.
-func (inv *inventory) runInHome(r launch.Recipe, p session.Past) *store.Visit {
+func (inv *inventory) runInHome(r launch.Recipe, p session.Past) *store.Run {
 	if run := inv.runOf(p); run != nil && cmp.Or(run.Home, r.UsualHome()) == p.Home {
 		return run
 	}
@@ -103,7 +103,7 @@ func (inv *inventory) asLastRun(r launch.Recipe, p session.Past) session.Past {
 	}
 	p.Title = cmp.Or(run.Name, p.Title)
 	p.Profile = cmp.Or(run.Profile, p.Profile)
-	ranSince := run.Fate == store.Ended && p.At.Sub(run.At) > lastWriteWithin
+	ranSince := run.Status == store.Ended && p.At.Sub(run.At) > lastWriteWithin
 	if !ranSince && CheckFolder(run.Dir) == nil {
 		p.Dir = run.Dir
 	}
@@ -141,8 +141,8 @@ func (inv *inventory) homes(r launch.Recipe) []home {
 }
 
 // runOf returns the latest run of a conversation, or nil.
-func (inv *inventory) runOf(p session.Past) *store.Visit {
-	if i := slices.IndexFunc(inv.runs, func(run store.Visit) bool { return run.Provider == p.Provider && run.ID == p.ID }); i >= 0 {
+func (inv *inventory) runOf(p session.Past) *store.Run {
+	if i := slices.IndexFunc(inv.runs, func(run store.Run) bool { return run.Provider == p.Provider && run.ID == p.ID }); i >= 0 {
 		return &inv.runs[i]
 	}
 	return nil

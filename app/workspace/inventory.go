@@ -23,7 +23,7 @@ type inventory struct {
 	*config.Settings
 	login         map[string]string // the variables that an agent would start with
 	loginAnswered bool              // they are the login shell's, and not just our own
-	runs          []store.Visit
+	runs          []store.Run
 	sessions      []session.Session
 	fans          string // the folder of the fans' worktrees, if there is one
 }

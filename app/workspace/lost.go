@@ -26,20 +26,20 @@ const (
 )
 
 // exitedByItself reports whether a run's launch script saw its agent exit.
-func (l *Launcher) exitedByItself(run store.Visit) bool {
+func (l *Launcher) exitedByItself(run store.Run) bool {
 	_, err := os.Stat(filepath.Join(l.paths.Launch(), exitedPrefix+strconv.Itoa(run.Script)))
 	return err == nil
 }
 
 // forgetExits removes the files of the launch scripts whose runs have been judged.
-func (l *Launcher) forgetExits(runs []store.Visit) {
+func (l *Launcher) forgetExits(runs []store.Run) {
 	files, _ := os.ReadDir(l.paths.Launch()) // missing until the first launch
 	for _, file := range files {
 		var pid int
 		if _, err := fmt.Sscanf(file.Name(), exitedPrefix+"%d", &pid); err != nil {
 			continue
 		}
-		if !slices.ContainsFunc(runs, func(run store.Visit) bool { return run.Fate == store.Live && run.Script == pid }) {
+		if !slices.ContainsFunc(runs, func(run store.Run) bool { return run.Status == store.Live && run.Script == pid }) {
 			_ = os.Remove(filepath.Join(l.paths.Launch(), file.Name())) // or else the next time
 		}
 	}
@@ -68,7 +68,7 @@ func (all panes) update(ctx context.Context, live []session.Session) panes {
 func (l *Launcher) diedWithTmux(ctx context.Context, before panes, live []session.Session) (died []session.Key) {
 	runs := l.currentRuns()
 	for _, run := range runs {
-		if run.Fate != store.Live || run.Server.PID == 0 || slices.ContainsFunc(live, func(s session.Session) bool { return s.Key == run.Key }) {
+		if run.Status != store.Live || run.Server.PID == 0 || slices.ContainsFunc(live, func(s session.Session) bool { return s.Key == run.Key }) {
 			continue
 		}
 		pane, inPane := before[run.Key]
@@ -79,8 +79,8 @@ func (l *Launcher) diedWithTmux(ctx context.Context, before panes, live []sessio
 			continue
 		}
 		// tmux ends with its last pane, so an agent that is all of that pane may have been the cause.
-		sharedTheServer := slices.ContainsFunc(runs, func(other store.Visit) bool {
-			return other.Server == run.Server && other.Key != run.Key && (other.Fate == store.Live || other.Fate == store.Lost)
+		sharedTheServer := slices.ContainsFunc(runs, func(other store.Run) bool {
+			return other.Server == run.Server && other.Key != run.Key && (other.Status == store.Live || other.Status == store.Lost)
 		})
 		notTheCause := pane.InShell || pane.Script != 0 || sharedTheServer
 		if notTheCause && pane.ServerEnded(ctx) && !l.exitedByItself(run) {
@@ -92,16 +92,16 @@ func (l *Launcher) diedWithTmux(ctx context.Context, before panes, live []sessio
 
 // lost lists the conversations that can be resumed, of the runs with one of the statuses. They are in the order in which they had arrived.
 func (l *Launcher) lost(ctx context.Context, statuses ...store.RunStatus) []session.Past {
-	var runs []store.Visit
+	var runs []store.Run
 	for _, run := range slices.Backward(l.currentRuns()) { // oldest first, for those that have no Arrival
-		if run.ID != "" && slices.Contains(statuses, run.Fate) {
+		if run.ID != "" && slices.Contains(statuses, run.Status) {
 			runs = append(runs, run)
 		}
 	}
 	if len(runs) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(runs, func(a, b store.Visit) int { return cmp.Compare(a.Arrival, b.Arrival) })
+	slices.SortStableFunc(runs, func(a, b store.Run) int { return cmp.Compare(a.Arrival, b.Arrival) })
 	inv := l.inventory(ctx)
 	var lost []session.Past
 	for _, run := range runs {
@@ -132,9 +132,9 @@ func (l *Launcher) countLost(ctx context.Context) {
 }
 
 // recountIfChanged has the lost sessions counted again if they have changed. It needs the lock.
-func (l *Launcher) recountIfChanged(before, after []store.Visit) {
-	lostOf := func(runs []store.Visit) []store.Visit {
-		return slices.DeleteFunc(slices.Clone(runs), func(run store.Visit) bool { return run.Fate != store.Lost })
+func (l *Launcher) recountIfChanged(before, after []store.Run) {
+	lostOf := func(runs []store.Run) []store.Run {
+		return slices.DeleteFunc(slices.Clone(runs), func(run store.Run) bool { return run.Status != store.Lost })
 	}
 	was := lostOf(before)
 	is := lostOf(after)
@@ -169,11 +169,11 @@ func (l *Launcher) Reopen(ctx context.Context, limit *session.Grants) (session.R
 
 // DismissLost ends the offer. The conversations stay in Resume's lists.
 func (l *Launcher) DismissLost() session.Result {
-	l.updateRuns(func(old []store.Visit) []store.Visit {
+	l.updateRuns(func(old []store.Run) []store.Run {
 		runs := slices.Clone(old)
 		for i, run := range runs {
-			if run.Fate == store.Lost {
-				runs[i].Fate = store.Ended
+			if run.Status == store.Lost {
+				runs[i].Status = store.Ended
 			}
 		}
 		return runs

@@ -28,7 +28,7 @@ func (l *Launcher) restoreNames(live []session.Session) []session.Session {
 }
 
 // earlierName returns the name that the run's conversation had when it was last open, or "" if this run had it open already.
-func earlierName(run store.Visit, old []store.Visit) string {
+func earlierName(run store.Run, old []store.Run) string {
 	if run.ID == "" {
 		return ""
 	}
@@ -37,7 +37,7 @@ func earlierName(run store.Visit, old []store.Visit) string {
 		if !sameConversation(run, other) {
 			continue
 		}
-		if other.Fate == store.Live && other.Key == run.Key {
+		if other.Status == store.Live && other.Key == run.Key {
 			return ""
 		}
 		name = other.Name

@@ -8,12 +8,12 @@ import (
 )
 
 func TestOnlyAConversationThatIsOpenedAgainGetsItsName(t *testing.T) {
-	run := func(id string, pid int, status store.RunStatus, name string) store.Visit {
-		return store.Visit{Past: session.Past{Provider: "a", ID: id}, Key: session.Key{PID: pid}, Fate: status, Name: name}
+	run := func(id string, pid int, status store.RunStatus, name string) store.Run {
+		return store.Run{Past: session.Past{Provider: "a", ID: id}, Key: session.Key{PID: pid}, Status: status, Name: name}
 	}
-	old := []store.Visit{run("open", 1, store.Live, "one"), run("left", 1, store.Ended, "two"), run("", 2, store.Ended, "three")}
+	old := []store.Run{run("open", 1, store.Live, "one"), run("left", 1, store.Ended, "two"), run("", 2, store.Ended, "three")}
 	for what, test := range map[string]struct {
-		run  store.Visit
+		run  store.Run
 		want string
 	}{
 		"still open, so the person may take the name away": {run: run("open", 1, store.Live, "")},

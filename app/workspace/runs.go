@@ -32,7 +32,7 @@ func (l *Launcher) load() error {
 	for _, dir := range leftovers {
 		_ = os.RemoveAll(dir)
 	}
-	runs, err := l.store.Visits()
+	runs, err := l.store.Runs()
 	if err != nil {
 		return err
 	}
@@ -55,19 +55,19 @@ type downtime struct {
 	booted time.Time
 	alive  func(session.Key) bool
 	// exited reports whether a run's agent is known to have exited by itself.
-	exited func(store.Visit) bool
+	exited func(store.Run) bool
 }
 
 // statusAfter returns a run's status now, given the one that was stored.
-func (d downtime) statusAfter(run store.Visit) store.RunStatus {
+func (d downtime) statusAfter(run store.Run) store.RunStatus {
 	rebooted := d.booted.After(run.At)
 	switch {
-	case run.Fate == store.Stopped && rebooted:
+	case run.Status == store.Stopped && rebooted:
 		return store.Lost
-	case run.Fate == store.Stopped:
+	case run.Status == store.Stopped:
 		return store.Ended
-	case run.Fate != store.Live:
-		return run.Fate
+	case run.Status != store.Live:
+		return run.Status
 	case !rebooted && d.alive(run.Key):
 		return store.Live
 	case d.exited(run):
@@ -82,20 +82,20 @@ func (d downtime) statusAfter(run store.Visit) store.RunStatus {
 
 // judgeRuns gives each run its status after a downtime. If some have died
 // in it, those that died more than [lostFor] before them are no longer offered.
-func judgeRuns(runs []store.Visit, d downtime) []store.Visit {
+func judgeRuns(runs []store.Run, d downtime) []store.Run {
 	reopenable := func(s store.RunStatus) bool { return s == store.Lost || s == store.Missed }
 	judged := slices.Clone(runs)
 	var latestDeath time.Time
 	for i, run := range runs {
-		judged[i].Fate = d.statusAfter(run)
-		diedMeanwhile := reopenable(judged[i].Fate) && !reopenable(run.Fate)
+		judged[i].Status = d.statusAfter(run)
+		diedMeanwhile := reopenable(judged[i].Status) && !reopenable(run.Status)
 		if diedMeanwhile && run.At.After(latestDeath) {
 			latestDeath = run.At
 		}
 	}
 	for i, run := range runs {
-		if reopenable(run.Fate) && latestDeath.Sub(run.At) > lostFor {
-			judged[i].Fate = store.Ended
+		if reopenable(run.Status) && latestDeath.Sub(run.At) > lostFor {
+			judged[i].Status = store.Ended
 		}
 	}
 	return judged
@@ -126,7 +126,7 @@ func (l *Launcher) Run(ctx context.Context) {
 			known = l.track(context.WithoutCancel(ctx), known, live) // AgentDeck may be ending with the same tmux
 		}
 	}
-	l.updateRuns(func(old []store.Visit) []store.Visit { return markStopped(old, time.Now()) })
+	l.updateRuns(func(old []store.Run) []store.Run { return markStopped(old, time.Now()) })
 }
 
 // track brings the runs up to date with the live sessions, and returns their panes.
@@ -134,7 +134,7 @@ func (l *Launcher) track(ctx context.Context, before panes, live []session.Sessi
 	died := l.diedWithTmux(ctx, before, live)
 	known := before.update(ctx, live)
 	live = l.restoreNames(live)
-	l.updateRuns(func(old []store.Visit) []store.Visit {
+	l.updateRuns(func(old []store.Run) []store.Run {
 		return mergeRuns(old, liveRuns(live, known, time.Now()), died, time.Now())
 	})
 	l.forgetExits(l.currentRuns())
@@ -143,25 +143,25 @@ func (l *Launcher) track(ctx context.Context, before panes, live []session.Sessi
 }
 
 // setProfiles gives live runs the profile that started them, even if a wrapper has cleaned their environment. It needs the lock.
-func (l *Launcher) setProfiles(runs []store.Visit) {
+func (l *Launcher) setProfiles(runs []store.Run) {
 	l.windows = slices.DeleteFunc(l.windows, func(w openWindow) bool { return !proc.Exists(w.pid) })
 	for _, w := range l.windows {
 		for i, run := range runs {
-			if run.Fate == store.Live && run.Key.Thread == "" && proc.Descends(run.Key, w.pid) {
+			if run.Status == store.Live && run.Key.Thread == "" && proc.Descends(run.Key, w.pid) {
 				runs[i].Profile = cmp.Or(w.profile, run.Profile)
 			}
 		}
 	}
 }
 
-func (l *Launcher) currentRuns() []store.Visit {
+func (l *Launcher) currentRuns() []store.Run {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.runs
 }
 
 // updateRuns replaces the runs with the new slice that edit returns, and saves them. edit is called with the lock held.
-func (l *Launcher) updateRuns(edit func([]store.Visit) []store.Visit) {
+func (l *Launcher) updateRuns(edit func([]store.Run) []store.Run) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	runs := edit(l.runs)
@@ -175,7 +175,7 @@ func (l *Launcher) updateRuns(edit func([]store.Visit) []store.Visit) {
 
 // save stores the runs, and shows a failure as a problem. It needs the lock.
 func (l *Launcher) save() error {
-	err := l.store.SaveVisits(l.runs)
+	err := l.store.SaveRuns(l.runs)
 	l.deck.SetProblem("runs", err)
 	return err
 }
@@ -189,12 +189,12 @@ func (l *Launcher) lockAndSave() error {
 func isLocal(s *session.Session) bool { return s.Host == session.Local }
 
 // newRun returns the run of a live session.
-func newRun(s *session.Session) store.Visit {
-	run := store.Visit{
-		Past: session.Past{Provider: s.Provider, ID: s.Conversation, Dir: s.Dir, Home: s.Home},
-		Key:  s.Key,
-		Fate: store.Live,
-		Name: s.Name,
+func newRun(s *session.Session) store.Run {
+	run := store.Run{
+		Past:   session.Past{Provider: s.Provider, ID: s.Conversation, Dir: s.Dir, Home: s.Home},
+		Key:    s.Key,
+		Status: store.Live,
+		Name:   s.Name,
 	}
 	if s.Thread != "" { // a shared process has the variables of whoever started it
 		return run
@@ -206,8 +206,8 @@ func newRun(s *session.Session) store.Visit {
 }
 
 // liveRuns returns a run for each session that could be resumed, in their order.
-func liveRuns(sessions []session.Session, known panes, now time.Time) []store.Visit {
-	var runs []store.Visit
+func liveRuns(sessions []session.Session, known panes, now time.Time) []store.Run {
+	var runs []store.Run
 	for i := range sessions {
 		s := &sessions[i]
 		if !isLocal(s) || s.Task != "" || s.PID == 0 { // a lone question has no process
@@ -229,12 +229,12 @@ func liveRuns(sessions []session.Session, known panes, now time.Time) []store.Vi
 
 // mergeRuns returns the live runs, newest first, and then the old runs of other conversations.
 // An old run that was live has ended now, or if its agent is among died, is lost.
-func mergeRuns(old, live []store.Visit, died []session.Key, now time.Time) []store.Visit {
+func mergeRuns(old, live []store.Run, died []session.Key, now time.Time) []store.Run {
 	lastArrival := 0
 	for _, run := range old {
 		lastArrival = max(lastArrival, run.Arrival)
 	}
-	var current []store.Visit
+	var current []store.Run
 	for _, run := range live {
 		run = inherit(run, old)
 		if run.Arrival == 0 {
@@ -245,16 +245,16 @@ func mergeRuns(old, live []store.Visit, died []session.Key, now time.Time) []sto
 	}
 	slices.Reverse(current)
 
-	var past []store.Visit
+	var past []store.Run
 	for _, run := range old {
-		if slices.ContainsFunc(current, func(other store.Visit) bool { return sameConversation(run, other) }) {
+		if slices.ContainsFunc(current, func(other store.Run) bool { return sameConversation(run, other) }) {
 			continue
 		}
-		if run.Fate == store.Live {
+		if run.Status == store.Live {
 			run.At = now
-			run.Fate = store.Ended
+			run.Status = store.Ended
 			if slices.Contains(died, run.Key) {
-				run.Fate = store.Lost
+				run.Status = store.Lost
 			}
 		}
 		past = append(past, run)
@@ -264,7 +264,7 @@ func mergeRuns(old, live []store.Visit, died []session.Key, now time.Time) []sto
 }
 
 // sameConversation compares two runs by their conversation's id, or where the CLI gives none, by their folder.
-func sameConversation(a, b store.Visit) bool {
+func sameConversation(a, b store.Run) bool {
 	if a.Provider != b.Provider || a.ID != b.ID {
 		return false
 	}
@@ -273,8 +273,8 @@ func sameConversation(a, b store.Visit) bool {
 
 // inherit fills in a live run from its earlier entry, if it has one. That is the entry
 // of its process, or for a turn that has outlived its process, of its conversation.
-func inherit(run store.Visit, old []store.Visit) store.Visit {
-	i := slices.IndexFunc(old, func(other store.Visit) bool {
+func inherit(run store.Run, old []store.Run) store.Run {
+	i := slices.IndexFunc(old, func(other store.Run) bool {
 		sameThread := run.Key.Thread != "" && other.Provider == run.Provider && other.ID == run.ID
 		return other.Key == run.Key || sameThread
 	})
@@ -293,11 +293,11 @@ func inherit(run store.Visit, old []store.Visit) store.Visit {
 }
 
 // markStopped places the runs that ended just before now, when AgentDeck ends, since one shutdown may have ended both.
-func markStopped(runs []store.Visit, now time.Time) []store.Visit {
+func markStopped(runs []store.Run, now time.Time) []store.Run {
 	runs = slices.Clone(runs)
 	for i, v := range runs {
-		if v.Fate == store.Ended && now.Sub(v.At) < shutdownTakes && !proc.Alive(v.Key) {
-			runs[i].Fate = store.Stopped
+		if v.Status == store.Ended && now.Sub(v.At) < shutdownTakes && !proc.Alive(v.Key) {
+			runs[i].Status = store.Stopped
 		}
 	}
 	return runs

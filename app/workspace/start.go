@@ -98,7 +98,7 @@ func (l *Launcher) start(ctx context.Context, command agentCommand) (session.Res
 		script.remove(pid)
 		return session.Result{}, err
 	}
-	l.updateRuns(func(old []store.Visit) []store.Visit { // if its agent is listed already, this gives that its profile
+	l.updateRuns(func(old []store.Run) []store.Run { // if its agent is listed already, this gives that its profile
 		l.windows = append(l.windows, openWindow{pid: pid, profile: command.profile, dir: command.dir, closeWindow: closeWindow})
 		return slices.Clone(old)
 	})

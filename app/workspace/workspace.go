@@ -38,7 +38,7 @@ type Launcher struct {
 
 	mu      sync.Mutex // guards the rest
 	windows []openWindow
-	runs    []store.Visit // newest first; replaced, never changed
+	runs    []store.Run // newest first; replaced, never changed
 }
 
 // NewLauncher returns a launcher that knows what the last run left. settings returns those in force.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"agentdeck/app/client"
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
@@ -28,7 +29,7 @@ type Request struct {
 	Starters []string
 	Prompt   string
 	Mode     session.Mode
-	// ConfirmAuto asks the person, and fails unless they agree. It is called only in AUTO, before anything is made.
+	// ConfirmAuto asks the person, and fails unless they agree. It is called only where AUTO is wanted and allowed, before anything is made.
 	ConfirmAuto func() error
 }
 
@@ -79,6 +80,9 @@ func (c *Client) plan(ctx context.Context, r Request) (protocol.FanPlan, error) 
 	plan.Mode = r.Mode
 	if r.Mode != session.Auto || r.ConfirmAuto == nil { // the coordinator refuses an AUTO that is not confirmed
 		return plan, nil
+	}
+	if err := client.CheckAuto(ctx, c.coordinator, ""); err != nil {
+		return protocol.FanPlan{}, err
 	}
 	if err := r.ConfirmAuto(); err != nil {
 		return protocol.FanPlan{}, err
