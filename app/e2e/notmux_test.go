@@ -88,6 +88,7 @@ func TestSixRealCLIsTakeEveryControlUnderRunWithNoTmux(t *testing.T) {
 		d.Run("interrupt", id)
 		d.AwaitState(id, session.Idle)
 
+		slow.Release() // the mock answers Continue as it does the prompt before
 		d.Run("continue", id)
 		d.AwaitState(id, session.Done)
 
