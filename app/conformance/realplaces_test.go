@@ -176,6 +176,9 @@ func codexInApp(s *stage, app session.App, host providertest.CodexApp) {
 	if got.Activity != s.cli.Activity || got.Dir != dir || fmt.Sprint(got.Can) != "[focus]" {
 		s.fail("in %s: got %+v", app, got)
 	}
+	if app == session.DesktopApp {
+		focusOpens(s, got.ID, "codex://threads/"+thread)
+	}
 	host.Approve()
 	s.rig.Wait("the command to be held", guarded.Held)
 	awaitOnly(s.rig, app, session.Running)
@@ -206,4 +209,15 @@ func staysRunning(s *stage, turn *mockmodel.Turn) {
 		}
 	}
 	turn.Release()
+}
+
+// focusOpens wants Focus to hand a link to the desktop's opener.
+func focusOpens(s *stage, id, link string) {
+	opened := filepath.Join(s.rig.Root, "opened")
+	script := fmt.Sprintf("#!/bin/sh\nprintf %%s \"$1\" >'%s'\n", opened)
+	s.rig.Must(os.WriteFile(filepath.Join(s.rig.Root, "bin", "xdg-open"), []byte(script), 0o700))
+	printed, failure, _ := s.rig.Try("focus", id) // there is no window to raise
+	if got, err := os.ReadFile(opened); string(got) != link {
+		s.fail("focus opened %q (%v), want %s; it printed %s%s", got, err, link, printed, failure)
+	}
 }
