@@ -59,6 +59,19 @@ func (c *NameCheck) Compare(prompt string) {
 	}
 }
 
+// CompareExpanded takes a prompt that may be a command's template, filled in with what the person typed.
+// Their words may then be anywhere in it, and in any order.
+func (c *NameCheck) CompareExpanded(prompt string) {
+	c.Compare(prompt)
+	whole := letters(prompt)
+	for word := range strings.FieldsFuncSeq(c.Text, separates) {
+		if !strings.Contains(whole, word) {
+			return
+		}
+	}
+	c.copied = true
+}
+
 // madeFrom reports whether a CLI may have made a name out of a prompt. It leaves out what an
 // editor or an attachment has put before the person's words, and keeps of Markdown what is drawn.
 func madeFrom(name, prompt string) bool {

@@ -82,6 +82,12 @@ func (d *database) each(query string, args, into []any, row func()) {
 	}
 }
 
+func (d *database) hasTable(name string) bool {
+	var found bool
+	d.each(`SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = ?`, []any{name}, []any{&found}, nil)
+	return found
+}
+
 func (d *database) scan(query string, args, into []any, row func()) error {
 	rows, err := d.tx.QueryContext(d.ctx, query, args...)
 	if err != nil {

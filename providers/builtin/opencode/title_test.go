@@ -29,3 +29,60 @@ func TestATitleMadeFromTheFirstPromptIsHiddenInItsForksToo(t *testing.T) {
 		f.end(stop)
 	}
 }
+
+func TestATitleMadeFromACommandsArgumentsOrAnUndonePromptIsHidden(t *testing.T) {
+	const inTemplate = `{"type":"text","text":"Review please, with ZEBRA in mind."}`
+	for name, c := range map[string]struct{ title, part, undone, want string }{
+		"generated":    {title: "Login repair", part: inTemplate, want: "Login repair"},
+		"command":      {title: "ZEBRA please", part: inTemplate},
+		"for subagent": {title: "ZEBRA please", part: `{"type":"subtask","prompt":"Review ZEBRA please now."}`},
+		"undone":       {title: "ZEBRA please", part: `{"type":"text","text":"Other"}`, undone: "ZEBRA please"},
+	} {
+		f := newFixture(t)
+		f.exec(`ALTER TABLE session ADD time_archived; ALTER TABLE session ADD permission DEFAULT '[{"permission":"plan_enter"}]';
+			CREATE TABLE event (aggregate_id, seq INTEGER PRIMARY KEY, type, data)`)
+		f.create("a", nil, c.title)
+		f.exec(`INSERT INTO part VALUES (?1 || 'a', ?1 || 'a', ?1, ?2)`, f.message(`{"role":"user"}`), c.part)
+		f.exec(`INSERT INTO event (aggregate_id, type, data)
+			VALUES ('a', 'message.part.updated.1', json_object('part', json_object('messageID', 'gone', 'type', 'text', 'text', ?)))`, c.undone)
+		past, err := f.w.History(t.Context(), f.w.agent, provider.Query{Limit: 9})
+		if err != nil || len(past) != 1 || past[0].Title != c.want {
+			t.Errorf("%s: want %q, got %+v: %v", name, c.want, past, err)
+		}
+	}
+}
+
+func TestVersion2HidesATitleMadeFromAGoalOrAnUndonePrompt(t *testing.T) {
+	const goal = `{"metadata":{"source":"goal"},"text":"Work on <objective>ZEBRA goal</objective> now.","description":"Goal: ZEBRA goal"}`
+	for name, change := range map[string]func(*fixture2){
+		"goal":            func(f *fixture2) { f.add("a", "synthetic", goal) },
+		"goal with files": func(f *fixture2) { f.add("a", "user", goal) },
+		"goal with no message yet": func(f *fixture2) {
+			f.exec(`CREATE TABLE kv (key, value); INSERT INTO kv VALUES ('plugin:006f:session:a', '{"objective":"ZEBRA goal"}')`)
+		},
+		"undone": func(f *fixture2) { f.exec(`UPDATE session_message SET seq = 15`) },
+	} {
+		f := newFixture2(t)
+		f.create("a", "ZEBRA goal")
+		f.add("a", "user", `{"text":"Other"}`)
+		change(f)
+		f.show(titlePrefix + "ZEBRA goal")
+		f.create("fork", "ZEBRA goal (fork #1)")
+		f.exec(`UPDATE session_v2 SET fork_session_id = 'a' WHERE id = 'fork'`)
+		past, err := f.w.History(t.Context(), f.w.agent, provider.Query{Limit: 9})
+		if err != nil || len(past) != 2 || past[0].Title+past[1].Title != "" {
+			t.Errorf("%s: got %+v: %v", name, past, err)
+		}
+	}
+}
+
+func TestVersion2ShowsTheNameGivenToAGoal(t *testing.T) {
+	f := newFixture2(t)
+	f.create("a", "Login")
+	f.add("a", "synthetic", `{"metadata":{"source":"goal"},"description":"Goal: ZEBRA goal"}`)
+	f.show(titlePrefix + "Login")
+	f.Look()
+	if f.Facts.Title != "Login" {
+		t.Errorf("got %+v", f.Facts)
+	}
+}
