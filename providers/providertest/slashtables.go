@@ -127,7 +127,8 @@ func geminiSlashTable() SlashTable {
 
 func openCodeSlashTable(version2 bool) SlashTable {
 	commands := slices.Concat(
-		each(Local, "agents compact connect export help mcps models rename sessions status themes timeline", ""),
+		each(Local, "agents connect export help mcps models rename sessions status themes timeline", ""),
+		each(Aside, "compact", ""),
 		each(StartsTurn, "init", "TEXT"),
 		asFirstInput(each(StartsTurn, "review", "TEXT")),
 		each(Switches, "new undo", ""),

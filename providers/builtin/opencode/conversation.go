@@ -133,6 +133,7 @@ func (c *conversation) read(d *database) {
 	}
 	c.noticeUndo(d, deleted)
 	c.noticeUndo(d, latest)
+	c.notePendingUndo(d)
 }
 
 const (

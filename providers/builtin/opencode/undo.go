@@ -3,8 +3,6 @@ package opencode
 import "cmp"
 
 const (
-	// Earlier versions keep no events.
-	hasEventsQuery = `SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = 'event'`
 	// undoneQuery totals the last state of each removed message that the session made itself,
 	// and gives the times of the last prompt and the last end among them.
 	undoneQuery = `
@@ -22,6 +20,22 @@ WHERE info ->> '$.time.created' >= ?2`
 	keptQuery = `SELECT count(*) FROM message WHERE session_id = ? AND time_created = ?`
 )
 
+// undoPending reports whether a session in the table has turns that are undone on screen, but not yet deleted.
+func undoPending(d *database, table, id string) bool {
+	var pending bool
+	// The outer row stands in for the column where a database lacks it.
+	d.each(`SELECT (SELECT revert FROM `+table+` WHERE id = ?) IS NOT NULL FROM (SELECT NULL AS revert)`, []any{id}, []any{&pending}, nil)
+	return pending
+}
+
+// notePendingUndo takes the latest turn for undone as soon as the screen shows that.
+func (c *conversation) notePendingUndo(d *database) {
+	if len(c.threads) == 0 || c.threads[0].completed == 0 || !undoPending(d, "session", c.id) {
+		return
+	}
+	c.undo = undo{kept: c.threads[0].prompted, at: c.threads[0].completed}
+}
+
 // undo is the latest deletion of turns. OpenCode carries an undo out when the person next enters anything.
 type undo struct {
 	// kept is the time of the prompt that it left as the last, and at is when the deleted turns ended.
@@ -31,9 +45,7 @@ type undo struct {
 // undoneSoFar returns what was spent on the messages that undos have deleted, and where their last turn stood.
 // Only the session's events still tell.
 func (c *conversation) undoneSoFar(d *database) (undone spending, last thread) {
-	var hasEvents bool
-	d.each(hasEventsQuery, nil, []any{&hasEvents}, nil)
-	if hasEvents {
+	if d.hasTable("event") { // earlier versions keep no events
 		d.each(undoneQuery, []any{c.id, c.created}, []any{
 			&undone.cost, &undone.tokens.Input, &undone.tokens.Cached, &undone.tokens.Output, &last.prompted, &last.completed,
 		}, nil)

@@ -72,3 +72,30 @@ func TestAnUndoBringsNoEarlierDoneBack(t *testing.T) {
 		})
 	}
 }
+
+func TestAnUndoEndsDoneBeforeItIsCarriedOut(t *testing.T) {
+	f := inTurn(t)
+	f.end(stop)
+	f.Want(session.Done, "")
+	f.exec(`ALTER TABLE session ADD revert; UPDATE session SET revert = '{}'`)
+	f.Want(session.Idle, "")
+	f.exec(`UPDATE session SET revert = NULL`) // a redo is no news
+	f.Want(session.Idle, "")
+	f.ask()
+	f.end(stop)
+	f.Want(session.Done, "")
+}
+
+func TestVersion2sUndoEndsDoneBeforeItIsCarriedOut(t *testing.T) {
+	f := newFixture2(t)
+	f.open("a", "Login")
+	f.finish("a")
+	f.Want(session.Done, "")
+	f.exec(`ALTER TABLE session_v2 ADD revert; UPDATE session_v2 SET revert = '{}'`)
+	f.Want(session.Idle, "")
+	f.exec(`UPDATE session_v2 SET revert = NULL`) // a redo is no news
+	f.Want(session.Idle, "")
+	f.add("a", "user", typed2)
+	f.finish("a")
+	f.Want(session.Done, "")
+}

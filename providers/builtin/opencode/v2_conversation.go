@@ -117,6 +117,11 @@ func (t *thread2) read(d *database, dir string) {
 		countEdits2(&t.newEdits, dir, message)
 		previous = seq
 	})
+	ended := t.latest.log.Begun() && !t.latest.log.Open()
+	if ended && undoPending(d, "session_v2", t.id) {
+		t.latest.log.Copied(t.latest.log.Last())
+		t.settle(previous)
+	}
 }
 
 // settle keeps what the messages up to seq added, even if a rewind deletes them.
