@@ -19,7 +19,9 @@ type rollout struct {
 	// host is the thread beside which this one is a side chat, if it is one.
 	host string
 	// inherited is set within a turn that a fork has copied from its parent.
-	inherited  bool
+	inherited bool
+	// lastTurn is the id of the latest turn, copied or not.
+	lastTurn   string
 	dir, model string
 	recorded   time.Time
 	firstSpent time.Time
@@ -65,7 +67,7 @@ func (r *rollout) Record(line []byte) bool {
 	case "token_usage_record":
 		r.usage(line)
 	case "turn_context":
-		r.begin(text(line, "payload.turn_id"))
+		r.begin(line)
 		r.asksPerson = asksPerson(line)
 		r.dir = cmp.Or(text(line, "payload.cwd"), r.dir)
 		r.model = cmp.Or(text(line, "payload.model"), r.model)

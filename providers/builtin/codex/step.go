@@ -45,10 +45,11 @@ func (t *task) markStarted() {
 }
 
 // begin takes a record that starts a turn, or repeats the id of the one that is open.
-func (r *rollout) begin(id string) {
-	// Copied records bear the time of the copy, so only the id shows their age.
-	born := created(id)
-	r.inherited = r.forked && !born.IsZero() && born.Before(created(r.id))
+func (r *rollout) begin(line []byte) {
+	id := text(line, "payload.turn_id")
+	sameCopy := r.inherited && id != "" && id == r.lastTurn
+	r.inherited = sameCopy || r.forked && r.predatesThread(id, line)
+	r.lastTurn = id
 	repeated := id == r.task.id && (id != "" || r.turn.Open())
 	if !r.inherited && !repeated {
 		r.task = task{id: id, start: r.recorded}
@@ -56,9 +57,20 @@ func (r *rollout) begin(id string) {
 	}
 }
 
+// predatesThread reports whether a turn began before the thread was made. Copied records bear the time of the copy.
+// An id usually holds the true time, but in older versions that of a goal's turn is random.
+func (r *rollout) predatesThread(id string, line []byte) bool {
+	born := created(id)
+	if !born.IsZero() {
+		return born.Before(created(r.id))
+	}
+	second := gjson.GetBytes(line, "payload.started_at").Int()
+	return second > 0 && second < created(r.id).Unix()
+}
+
 func (r *rollout) started(line []byte) {
 	r.hasTurnRecords = true
-	r.begin(text(line, "payload.turn_id"))
+	r.begin(line)
 	trigger := text(line, "payload.turn_attribution.turn_trigger")
 	if trigger == "goal" && !r.inherited {
 		r.task.byModel = true

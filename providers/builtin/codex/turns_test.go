@@ -197,3 +197,21 @@ func TestAnOlderVersionsTurnThatEndsWithNoAnswerHasFailed(t *testing.T) {
 	f.write(started("3"), event(`"type":"task_complete"`)) // a shell command
 	f.Want(session.Done, "")
 }
+
+func TestAForkLeavesOutTheCopiedTurnsOfAnOlderVersionsGoal(t *testing.T) {
+	f := newFixture(t)
+	goalTurn := func(id string, at time.Time) { // its id is random
+		f.write(event(fmt.Sprintf(`"type":"task_started","turn_id":%q,"started_at":%d`, id, at.Unix())),
+			record("turn_context", `"turn_id":"`+id+`"`), oldAnswer)
+	}
+	before := f.Now
+	f.Pass(time.Minute)
+	f.write(meta(f.open(), `,"forked_from_id":"parent"`))
+	goalTurn("3a2b3661-de29-4540-a069-4f020b7dfc78", before)
+	f.write(runningTotal(1000, 1000), complete)
+	f.Want(session.Idle, "")
+	goalTurn("8670ffa6-2364-4c31-a1be-916e7e575974", f.Now)
+	f.write(runningTotal(1700, 700), complete)
+	f.Want(session.Done, "")
+	f.WantInput(700)
+}
