@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -62,7 +63,11 @@ func printTask(w io.Writer, t protocol.TaskInfo, now time.Time) {
 	}
 	fmt.Fprintf(w, "%s in %s, started by %s in %s\n", cmp.Or(t.Session, t.Provider), strings.ToUpper(string(t.Mode)), t.StartedBy, session.PrintablePath(t.Dir))
 	n := formatNumbers(t.Tokens, t.CostUSD, t.Changes)
-	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %d\n", cmp.Or(t.Model, "-"), n.in, n.out, n.cost, n.changes, t.Refusals)
+	refusals := "-"
+	if t.Refusals != nil {
+		refusals = strconv.Itoa(*t.Refusals)
+	}
+	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %s\n", cmp.Or(t.Model, "-"), n.in, n.out, n.cost, n.changes, refusals)
 	for _, e := range t.Events {
 		printEvent(w, e)
 	}
@@ -82,9 +87,11 @@ func printTaskResult(w io.Writer, t protocol.TaskInfo) {
 	switch {
 	case t.Part < t.Parts:
 		fmt.Fprintf(w, "[that was part %d of %d; ask for part %d next]\n", t.Part, t.Parts, t.Part+1)
-	case t.Refusals == 1:
+	case t.Refusals == nil:
+		fmt.Fprintln(w, "[this version of the CLI does not say whether tool calls were refused]")
+	case *t.Refusals == 1:
 		fmt.Fprintln(w, "[1 tool call was refused, as it would have needed approval]")
-	case t.Refusals > 1:
-		fmt.Fprintf(w, "[%d tool calls were refused, as they would have needed approval]\n", t.Refusals)
+	case *t.Refusals > 1:
+		fmt.Fprintf(w, "[%d tool calls were refused, as they would have needed approval]\n", *t.Refusals)
 	}
 }

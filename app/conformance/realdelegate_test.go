@@ -51,6 +51,9 @@ func TestDelegate(t *testing.T) {
 	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
 		d := &delegator{stage: &stage{cli: cli, rig: apptest.New(t, program)}, can: headlessCLIs()[cli.Name]}
 		d.env = append(d.rig.Headless(cli), "COPILOT_ALLOW_ALL=true")
+		if cli.Provider == "claude" { // an older one has a task's conversation named too, and counts that
+			d.rig.Model.CountTitles()
+		}
 		d.rig.Careless(cli)
 		d.rig.Append(".config/agentdeck/config.toml", []byte("allow_auto = true\n"))
 		d.watch()
@@ -166,14 +169,17 @@ func (d *delegator) completes(lead string, k mockmodel.Keyword, files int, flags
 }
 
 func (d *delegator) safe() {
-	command := d.completes("/help ", mockmodel.Bash, 0).Refusals
-	edits := d.completes("--help ", mockmodel.Edit, 0).Refusals
-	if d.cli.HidesRefusals {
-		return
-	}
-	d.want(command == 1, "%d refusals of the command, want 1", command)
+	d.wantRefusals(d.completes("/help ", mockmodel.Bash, 0), 1)
 	// The edit of a file that could not be created may fail before it asks.
-	d.want(edits == 2 || edits == 3, "%d refusals of the edits, want 2 or 3", edits)
+	d.wantRefusals(d.completes("--help ", mockmodel.Edit, 0), 2, 3)
+}
+
+// wantRefusals wants one of the counts, or no count from a CLI that does not tell.
+func (d *delegator) wantRefusals(info protocol.TaskInfo, counts ...int) {
+	d.want((info.Refusals == nil) == d.cli.HidesRefusals, "result gave %+v", info)
+	if info.Refusals != nil {
+		d.want(slices.Contains(counts, *info.Refusals), "%d refusals, want one of %v", *info.Refusals, counts)
+	}
 }
 
 // notOffered wants Resume to list none of the tasks that have run.
@@ -183,8 +189,8 @@ func (d *delegator) notOffered() {
 }
 
 func (d *delegator) auto() {
-	refusals := d.completes("@missing ", mockmodel.Bash, 1, auto).Refusals + d.completes("", mockmodel.Edit, 2, auto).Refusals
-	d.want(refusals == 0, "%d refusals in AUTO", refusals)
+	d.wantRefusals(d.completes("@missing ", mockmodel.Bash, 1, auto), 0)
+	d.wantRefusals(d.completes("", mockmodel.Edit, 2, auto), 0)
 }
 
 func (d *delegator) failure() {
@@ -223,8 +229,8 @@ func (d *delegator) allowed() {
 		return
 	}
 	allow(d.can.allow)
-	refusals := d.completes("", mockmodel.Bash, 1).Refusals + d.completes("", mockmodel.Edit, 2).Refusals
-	d.want(refusals == 0, "%d refusals of allowed tools", refusals)
+	d.wantRefusals(d.completes("", mockmodel.Bash, 1), 0)
+	d.wantRefusals(d.completes("", mockmodel.Edit, 2), 0)
 }
 
 // forAnAgent has an agent ask for a task, in a folder that the user trusts and whose settings name programs to run.
@@ -237,7 +243,8 @@ func (d *delegator) forAnAgent() {
 
 	d.env = []string{session.LimitVariable + "=delegate"} // which only an agent has
 	info := d.completes("", mockmodel.Bash, 0, "--dir", project.Dir)
-	d.want(info.Refusals == 1 && info.StartedBy != session.ThePerson().String(), "result gave %+v", info)
+	d.wantRefusals(info, 1)
+	d.want(info.StartedBy != session.ThePerson().String(), "result gave %+v", info)
 	d.reads(project)
 	d.want(len(project.Ran()) == 0, "for an agent, the folder's settings ran %q", project.Ran())
 

@@ -156,11 +156,10 @@ func (j *journal) save() error {
 	}
 	j.stream.Recount(context.Background(), os.Getenv)
 	facts := j.stream.Facts()
-	soFar := j.stream.Outcome(0)
 	r := &j.record
 	r.Activity = j.stream.Tool()
-	r.Turns = soFar.Turns
-	r.Refusals = soFar.Refusals
+	r.Turns = j.stream.Outcome(0).Turns
+	r.Refusals = j.stream.Refusals()
 	r.Model = facts.Model
 	r.Tokens = facts.Tokens
 	r.CostUSD = facts.CostUSD

@@ -131,7 +131,7 @@ func (p *plan) prepare(ctx context.Context, by session.Caller, s protocol.TaskSp
 	}
 	p.run.Env = append(p.run.Env, by.Limit())
 	p.launchRequest = launchRequest{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Dir: p.run.Dir, Stdin: p.run.Stdin}
-	p.Record.TaskInfo = protocol.TaskInfo{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String()}
+	p.Record.TaskInfo = protocol.TaskInfo{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String(), Refusals: new(0)}
 	p.Record.Person = by.Person
 	return nil
 }

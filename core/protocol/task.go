@@ -94,8 +94,8 @@ type TaskInfo struct {
 	CostUSD  *float64         `json:"cost_usd,omitempty"`
 	Changes  *session.Changes `json:"changes,omitempty"`
 	Turns    int              `json:"turns,omitempty"`
-	// Refusals counts the tool calls that would have needed approval.
-	Refusals int `json:"refusals"`
+	// Refusals counts the tool calls that would have needed approval. It is nil if the CLI does not tell.
+	Refusals *int `json:"refusals,omitempty"`
 
 	// The rest may quote the agent, and so is never in a list.
 

@@ -112,14 +112,20 @@ func (s *Stream) Facts() session.Facts {
 // Tool returns the name of the tool that is running, or "".
 func (s *Stream) Tool() string { return cmp.Or(s.work.Tool(), s.calls.Running) }
 
+// Refusals counts the tool calls that would have needed approval, or is nil if the CLI does not tell.
+func (s *Stream) Refusals() *int {
+	if s.calls.RefusalsUnknown {
+		return nil
+	}
+	return new(s.work.Refusals + s.calls.Refused)
+}
+
 // Outcome is how a task went. Its texts are as the agent or its API wrote them.
 type Outcome struct {
 	// Answer is the last that the agent said.
 	Answer string
 	// Why is set if it failed.
 	Why string
-	// Refusals counts the tool calls that would have needed approval.
-	Refusals int
 	// Turns counts the model's replies, and is zero if the CLI does not tell them apart.
 	Turns int
 }
@@ -127,7 +133,7 @@ type Outcome struct {
 // Outcome judges a run by its output and its exit status. Success needs the word of both.
 func (s *Stream) Outcome(exit int) Outcome {
 	w := &s.work
-	o := Outcome{Answer: w.Answer, Why: w.Failure, Refusals: w.Refusals + s.calls.Refused, Turns: w.Turns}
+	o := Outcome{Answer: w.Answer, Why: w.Failure, Turns: w.Turns}
 	switch {
 	case o.Why != "":
 	case exit != 0:

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -97,7 +98,10 @@ func TestRecordedStreamsGiveTheirStepsNumbersAndAnswer(t *testing.T) {
 			if got := figures(s.Facts()); steps != c.steps || got != c.figures || s.Tool() != "" {
 				t.Errorf("got %q, %q and the tool %q; want %q and %q", steps, got, s.Tool(), c.steps, c.figures)
 			}
-			if want := (Outcome{Answer: mockAnswer, Refusals: strings.Count(c.steps, "refused"), Turns: c.turns}); s.Outcome(0) != want {
+			if want := strings.Count(c.steps, "refused"); *s.Refusals() != want {
+				t.Errorf("got %d refusals, want %d", *s.Refusals(), want)
+			}
+			if want := (Outcome{Answer: mockAnswer, Turns: c.turns}); s.Outcome(0) != want {
 				t.Errorf("got %+v, want %+v", s.Outcome(0), want)
 			}
 			if o := s.Outcome(3); !strings.Contains(o.Why, "status 3") {
@@ -153,7 +157,8 @@ func TestLinesThatCannotBeReadChangeNothing(t *testing.T) {
 		noisy = append(noisy, huge)
 		want, wantSteps := replay(cli, lines...)
 		got, steps := replay(cli, noisy...)
-		if steps != wantSteps || got.Outcome(0) != want.Outcome(0) || figures(got.Facts()) != figures(want.Facts()) || got.Facts().Skipped != 3*len(lines)+1 {
+		if steps != wantSteps || got.Outcome(0) != want.Outcome(0) || *got.Refusals() != *want.Refusals() ||
+			figures(got.Facts()) != figures(want.Facts()) || got.Facts().Skipped != 3*len(lines)+1 {
 			t.Errorf("%s: got %q, %+v and %+v", cli, steps, got.Outcome(0), got.Facts())
 		}
 	}
@@ -164,7 +169,7 @@ func TestCodeBuddyGivesItsAnswerAndNoNumbers(t *testing.T) {
 	s, steps := replay("codebuddy",
 		[]byte(`{"type":"assistant","message":{"model":"m","usage":{"input_tokens":9},"content":[{"type":"tool_use","id":"1","name":"Bash"}]}}`),
 		[]byte(`{"type":"result","subtype":"success","result":"Done.","num_turns":2,"total_cost_usd":3,"permission_denials":[{}]}`))
-	if want := (Outcome{Answer: "Done.", Refusals: 1, Turns: 2}); s.Outcome(0) != want || steps != "tool:Bash" || figures(s.Facts()) != "" {
+	if want := (Outcome{Answer: "Done.", Turns: 2}); s.Outcome(0) != want || *s.Refusals() != 1 || steps != "tool:Bash" || figures(s.Facts()) != "" {
 		t.Errorf("got %q, %+v and %+v", steps, s.Outcome(0), s.Facts())
 	}
 	if s.Read([]byte(`{"type":"result","subtype":"error_max_turns"}`)); s.Outcome(0).Why == "" {
@@ -248,4 +253,21 @@ func FuzzHeadlessStreams(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnOlderCodexsRefusalsAreUnknown(t *testing.T) {
+	const thread = "019b7e00-0000-7000-8000-000000000000"
+	for prompt, known := range map[string]bool{`"user_message"`: false, `"item_completed","item":{"type":"UserMessage"}`: true} {
+		home := t.TempDir()
+		day := filepath.Join(home, ".codex", "sessions", time.UnixMilli(0x019b7e000000).Format("2006/01/02"))
+		record := `{"timestamp":"2026-01-02T09:00:00Z","type":"event_msg","payload":{"type":` + prompt + "}}\n"
+		if err := errors.Join(os.MkdirAll(day, 0o700), os.WriteFile(filepath.Join(day, "rollout-2026-01-02T09-00-00-"+thread+".jsonl"), []byte(record), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		s, _ := replay("codex", []byte(`{"type":"thread.started","thread_id":"`+thread+`"}`))
+		s.Recount(t.Context(), func(name string) string { return map[string]string{"HOME": home}[name] })
+		if got := s.Refusals(); (got != nil) != known {
+			t.Errorf("after %s, the refusals are %v", prompt, got)
+		}
+	}
 }

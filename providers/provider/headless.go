@@ -44,6 +44,8 @@ type Calls struct {
 	Running string
 	// Refused counts the calls that were refused, besides those in the output.
 	Refused int
+	// RefusalsUnknown is set if this version of the CLI leaves refused calls out of its output, and they cannot be counted.
+	RefusalsUnknown bool
 }
 
 // Job is a task for a headless CLI.

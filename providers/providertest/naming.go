@@ -29,7 +29,7 @@ func (c *CLI) NamingCommands() []NamingCommand {
 	case "claude":
 		return []NamingCommand{
 			{Name: "/fork TEXT", Do: slash("/fork "+chatter+" and at all the other pages of the shop, one after another", `session running|(?s)forked .*finished.*Mock reply`)},
-			{Name: "/rename", Do: slash("/rename", `renamed|Couldn't generate`)},
+			{Name: "/rename", Do: slash("/rename", `renamed|Could(n't| not) generate`)},
 			{Name: "/branch", Do: slash("/branch", `Branched`)},
 			{Name: "/fork of a branch", Do: slash("/fork", `❯ /fork\n.*(session|Usage)`)},
 			{Name: "/clear", Do: slash("/clear", `❯ /clear`)},

@@ -140,3 +140,8 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 	}
 	return s.threads.facts(turn.Verdict{})
 }
+
+// ReadCalls implements [provider.CallReader]. The versions that write the older rollouts print nothing of a call that they reject.
+func (s *stream) ReadCalls(context.Context, provider.Site) provider.Calls {
+	return provider.Calls{RefusalsUnknown: len(s.threads) > 0 && s.threads[0].rollout.legacy}
+}
