@@ -32,7 +32,8 @@ type asker struct {
 func thinking() time.Duration { return 200*time.Millisecond + rand.N(200*time.Millisecond) }
 
 func measureRealAlerts(b *testing.B, t *table) {
-	for _, cli := range slices.DeleteFunc(providertest.CLIs(), func(c *providertest.CLI) bool { return c.Integrated }) {
+	plain := slices.DeleteFunc(providertest.CLIs(), func(c *providertest.CLI) bool { return c.Integrated })
+	for _, cli := range append(plain, providertest.Relayed()...) {
 		b.Run(cli.Name, func(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			r := newRig(b)

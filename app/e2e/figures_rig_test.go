@@ -27,13 +27,13 @@ import (
 // baselineScript captures every pane each 500 ms.
 const baselineScript = `while :; do
 	sleep 0.5 &
-	for pane in $(tmux list-panes -a -F '#{pane_id}'); do tmux capture-pane -p -t "$pane"; done
+	for pane in $(tmux -S "$0" list-panes -a -F '#{pane_id}'); do tmux -S "$0" capture-pane -p -t "$pane"; done
 	wait
 done`
 
 // startBaseline starts the loop that AgentDeck is compared with. Its captures go to out.
 func (r *rig) startBaseline(out io.Writer) (pid int, stop func()) {
-	cmd := r.Command("sh", "-c", baselineScript)
+	cmd := r.Command("sh", "-c", baselineScript, r.Socket)
 	cmd.Stdout, cmd.SysProcAttr = out, &syscall.SysProcAttr{Setpgid: true}
 	r.Must(cmd.Start())
 	stop = sync.OnceFunc(func() {
@@ -154,7 +154,7 @@ func (r *rig) output(cmd *exec.Cmd) io.Reader {
 
 // camera returns a function that captures a pane with no new process, through a control client in a session of its own.
 func (r *rig) camera(pane string) (capture func() []byte) {
-	cmd := r.Command("/bin/sh", "-c", "exec tmux -u -C new-session cat")
+	cmd := r.Command("/bin/sh", "-c", `exec tmux -S "$0" -u -C new-session cat`, r.Socket)
 	in, err := cmd.StdinPipe()
 	r.Must(err)
 	lines := bufio.NewScanner(r.output(cmd))

@@ -32,6 +32,7 @@ func BenchmarkFigures(b *testing.B) {
 		{"start", measureStart},
 		{"frame", measureFrame},
 		{"report", measureReport},
+		{"run", measureRelay},
 	} {
 		b.Run(row.name, func(b *testing.B) {
 			b.ReportMetric(0, "ns/op")

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -38,17 +39,28 @@ func (d *desktop) underRelay(open tabOpener) tabOpener {
 	}
 }
 
-// approveAfterFocus goes to a blocked agent's covered terminal, and approves from the keyboard.
-func (d *desktop) approveAfterFocus(id string, turn *mockmodel.Turn) {
+func (d *desktop) awaitAlert(id string, kind session.State) {
 	d.T.Helper()
 	d.Await("an alert of "+id, func(s deck.Status) bool {
-		return slices.ContainsFunc(s.Alerts, func(a session.Alert) bool { return a.Session == id && a.Kind.Blocked() })
+		return slices.ContainsFunc(s.Alerts, func(a session.Alert) bool { return a.Session == id && a.Kind == kind })
 	})
-	d.xterm("Over-"+id, "sh")
-	if said := d.RunProgram(d.Program, "focus", id); said != id+": Focused" {
-		d.T.Fatalf("focus said %q", said)
+}
+
+// focusCovered covers every terminal with another, and goes to the agent's.
+func (d *desktop) focusCovered(id string) {
+	d.T.Helper()
+	cover := d.xterm("Over-"+id, "sh")
+	if said := d.RunProgram(d.Program, "focus", id); said != id+": Focused" || d.active() == cover {
+		d.T.Fatalf("focus said %q, and window %s is in front", said, d.active())
 	}
 	d.screenshot("no-tmux-" + id)
+}
+
+// approveAfterFocus goes to an agent that asks, and approves from the keyboard.
+func (d *desktop) approveAfterFocus(id string, turn *mockmodel.Turn) {
+	d.T.Helper()
+	d.awaitAlert(id, session.NeedsApproval)
+	d.focusCovered(id)
 	d.Wait("Enter to approve the command of "+id, func() bool {
 		d.xdotool("key", "Return", "sleep", 1)
 		_, err := os.Stat(turn.Proof)
@@ -95,4 +107,41 @@ func TestSixRealCLIsTakeEveryControlUnderRunWithNoTmux(t *testing.T) {
 		d.Run("close", id, "--yes")
 		d.Await("the end of "+id, func(s deck.Status) bool { return s.Find(id) == nil })
 	}
+}
+
+func TestSixRealCLIsAlertAndAreFocusedInPlainTerminals(t *testing.T) {
+	d := newDesktop(t)
+	clis, openers := d.sixTerminals()
+	d.startWithoutTmux()
+	for i, cli := range clis {
+		id := cli.Provider + "-1"
+		agent := d.Start(cli, providertest.Options{Open: openers[i], Dir: filepath.Join(d.Home, cli.Provider)})
+		d.Await(id+" to be listed", func(s deck.Status) bool { return s.Find(id) != nil })
+		d.Run("focus", id)
+		if cli.Provider == "pi" { // only an extension asks, and nothing but its screen tells of that
+			d.typePrompt(agent.Turn(mockmodel.Say))
+			d.awaitAlert(id, session.Done)
+			d.focusCovered(id)
+			continue
+		}
+		turn := agent.Turn(mockmodel.Bash)
+		d.typePrompt(turn)
+		d.approveAfterFocus(id, turn)
+	}
+}
+
+// typePrompt types into the window in front until the model has the prompt, since no screen says when the CLI is ready.
+func (d *desktop) typePrompt(turn *mockmodel.Turn) {
+	var typed time.Time
+	d.Wait("the prompt to reach the model", func() bool {
+		if turn.Served().Replies > 0 {
+			return true
+		}
+		if time.Since(typed) > 15*time.Second {
+			d.xdotool("sleep", 4, "key", "ctrl+u", "type", "--delay", 40, turn.Prompt)
+			d.xdotool("sleep", 1, "key", "Return")
+			typed = time.Now()
+		}
+		return false
+	})
 }

@@ -265,26 +265,3 @@ func TestOutputIsToldOfOnce(t *testing.T) {
 		t.Errorf("after output: %+v", reply)
 	}
 }
-
-// BenchmarkEcho times one key from the terminal to a program and back.
-func BenchmarkEcho(b *testing.B) {
-	for name, prefix := range map[string][]string{"plain": nil, "relayed": {"run"}} {
-		b.Run(name, func(b *testing.B) {
-			cmd := command(b, b.TempDir(), append(prefix, "sh", "-c", "stty raw -echo; printf .; exec cat")...)
-			master, err := ptys.Start(cmd)
-			if err != nil {
-				b.Fatal(err)
-			}
-			defer master.Close()
-			key := make([]byte, 1)
-			for _, _ = master.Read(key); b.Loop(); {
-				_, _ = master.Write(key)
-				if _, err := master.Read(key); err != nil {
-					b.Fatal(err)
-				}
-			}
-			_ = cmd.Process.Kill()
-			_ = cmd.Wait()
-		})
-	}
-}
