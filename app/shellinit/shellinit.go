@@ -69,11 +69,11 @@ const powerShellFunction = `if (-not (Test-Path Function:{name})) {
 func Shells() []Shell {
 	return []Shell{
 		{
-			Name: "bash", Program: "bash", quote: quote.POSIX, function: posixFunction,
+			Name: "bash", Program: "bash", quote: posixWord, function: posixFunction,
 			loader: `if [ -x {program} ]; then eval "$({program} shell-init bash)"; fi`,
 		},
 		{
-			Name: "zsh", Program: "zsh", quote: quote.POSIX, function: posixFunction,
+			Name: "zsh", Program: "zsh", quote: posixWord, function: posixFunction,
 			loader: `if [ -x {program} ]; then eval "$({program} shell-init zsh)"; fi`,
 		},
 		{
@@ -86,6 +86,8 @@ func Shells() []Shell {
 		},
 	}
 }
+
+func posixWord(text string) string { return quote.POSIX(text) }
 
 // Names lists the shells' names.
 func Names() []string {

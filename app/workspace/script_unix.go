@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentdeck/core/quote"
 	"agentdeck/core/session"
 	"agentdeck/providers/marker"
 )
@@ -46,24 +47,24 @@ finish $?
 // The command's variables are set for the CLI alone, so that what the person runs beside it stays theirs.
 func (t launchScript) writeScript() ([]string, error) {
 	var b strings.Builder
-	fmt.Fprintf(&b, "unset AGENTDECK_RUN\nagentdeck_name=%s\n", quote(t.name))
-	fmt.Fprintf(&b, "leave() { { echo \"$1\" >%s; echo >%s$$; } 2>/dev/null; exit; }\n", quote(t.path(exitFile)), quote(t.exitedPath()))
-	fmt.Fprintf(&b, "echo $$ >%s\ncd %s || leave %s\n%s", quote(t.path(pidFile)), quote(t.dir), noFolder, keepPath())
+	fmt.Fprintf(&b, "unset AGENTDECK_RUN\nagentdeck_name=%s\n", quote.POSIX(t.name))
+	fmt.Fprintf(&b, "leave() { { echo \"$1\" >%s; echo >%s$$; } 2>/dev/null; exit; }\n", quote.POSIX(t.path(exitFile)), quote.POSIX(t.exitedPath()))
+	fmt.Fprintf(&b, "echo $$ >%s\ncd %s || leave %s\n%s", quote.POSIX(t.path(pidFile)), quote.POSIX(t.dir), noFolder, keepPath())
 	b.WriteString("variables() {\n")
 	for _, name := range slices.Sorted(maps.Keys(t.env)) {
 		if t.env[name] == "" {
-			fmt.Fprintln(&b, "unset", quote(name))
+			fmt.Fprintln(&b, "unset", quote.POSIX(name))
 		} else {
-			fmt.Fprintln(&b, "export", quote(name+"="+t.env[name]))
+			fmt.Fprintln(&b, "export", quote.POSIX(name+"="+t.env[name]))
 		}
 	}
 	b.WriteString("}\n")
-	fmt.Fprintf(&b, "(variables; command -v %s >/dev/null) || leave %s\n", quote(t.argv[0]), noProgram)
-	fmt.Fprintf(&b, "cli() { variables; exec %s; }\n", quote(t.argv...))
+	fmt.Fprintf(&b, "(variables; command -v %s >/dev/null) || leave %s\n", quote.POSIX(t.argv[0]), noProgram)
+	fmt.Fprintf(&b, "cli() { variables; exec %s; }\n", quote.POSIX(t.argv...))
 	b.WriteString(runAsJob)
 
 	script := t.path("script")
-	argv := inLoginShell(". "+quote(script), marker.ScriptArgument(t.mode))
+	argv := inLoginShell(". "+quote.POSIX(script), marker.ScriptArgument(t.mode))
 	if limit, ok := t.env[session.LimitVariable]; ok { // on the script too, where no wrapper can clean it away
 		argv = slices.Concat([]string{"/usr/bin/env", session.LimitVariable + "=" + limit}, argv)
 	}

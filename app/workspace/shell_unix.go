@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"agentdeck/app/detach"
+	"agentdeck/core/quote"
 )
 
 // askWithin is how long the login shell may take to say what its variables are.
@@ -38,7 +39,7 @@ func keepPath() string {
 	var code strings.Builder
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		if filepath.IsAbs(dir) {
-			fmt.Fprintf(&code, "case :$PATH: in *:%[1]s:*) ;; *) PATH=$PATH:%[1]s ;; esac\n", quote(dir))
+			fmt.Fprintf(&code, "case :$PATH: in *:%[1]s:*) ;; *) PATH=$PATH:%[1]s ;; esac\n", quote.POSIX(dir))
 		}
 	}
 	return code.String()
@@ -61,15 +62,6 @@ func LoginEnv(ctx context.Context, home string) (env map[string]string, answered
 		return Variables(os.Environ()), false
 	}
 	return Variables(strings.Split(answer, "\x00")), true
-}
-
-// quote makes words for /bin/sh.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }
 
 // withEnv returns a command that runs argv with our own values of the named variables, whatever tmux's are.

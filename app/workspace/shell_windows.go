@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"agentdeck/core/bom"
-	"agentdeck/core/lazy"
+	"agentdeck/core/quote"
 	"agentdeck/providers/marker"
 )
 
@@ -21,25 +21,20 @@ func (t launchScript) writeScript() ([]string, error) {
 	var b strings.Builder
 	b.WriteString(bom.Mark) // or PowerShell 5 would not read UTF-8
 	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; Set-Content -LiteralPath (%s + $PID) '' -ErrorAction Ignore; exit }\n",
-		quote(t.path(exitFile)), quote(t.exitedPath()))
-	fmt.Fprintf(&b, "Set-Content -LiteralPath %s $PID\n", quote(t.path(pidFile)))
-	fmt.Fprintf(&b, "Set-Location -LiteralPath %s; if (!$?) { leave %s }\n", quote(t.dir), noFolder)
+		quote.PowerShell(t.path(exitFile)), quote.PowerShell(t.exitedPath()))
+	fmt.Fprintf(&b, "Set-Content -LiteralPath %s $PID\n", quote.PowerShell(t.path(pidFile)))
+	fmt.Fprintf(&b, "Set-Location -LiteralPath %s; if (!$?) { leave %s }\n", quote.PowerShell(t.dir), noFolder)
 	for name, value := range t.env {
-		fmt.Fprintf(&b, "[Environment]::SetEnvironmentVariable(%s, %s)\n", quote(name), quote(value))
+		fmt.Fprintf(&b, "[Environment]::SetEnvironmentVariable(%s, %s)\n", quote.PowerShell(name), quote.PowerShell(value))
 	}
-	fmt.Fprintf(&b, "if (!(Get-Command %s -ErrorAction Ignore)) { leave %s }\n&", quote(t.argv[0]), noProgram)
+	fmt.Fprintf(&b, "if (!(Get-Command %s -ErrorAction Ignore)) { leave %s }\n&", quote.PowerShell(t.argv[0]), noProgram)
 	for _, word := range t.argv {
-		b.WriteString(" " + quote(word))
+		b.WriteString(" " + quote.PowerShell(word))
 	}
 	b.WriteString("\nleave $LASTEXITCODE\n")
 	script := t.path("script.ps1")
 	argv := []string{"powershell.exe", "-NoLogo", "-ExecutionPolicy", "Bypass", "-File", script, marker.ScriptArgument(t.mode)}
 	return argv, os.WriteFile(script, []byte(b.String()), 0o600)
 }
-
-// PowerShell takes curly quotes for straight ones.
-var singleQuote = lazy.Regexp(`['‘’‚‛]`)
-
-func quote(word string) string { return "'" + singleQuote().ReplaceAllString(word, "$0$0") + "'" }
 
 func withEnv(_ []string, argv []string) []string { return argv }

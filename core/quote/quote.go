@@ -3,8 +3,14 @@ package quote
 
 import "strings"
 
-// POSIX quotes for sh, bash and zsh.
-func POSIX(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+// POSIX quotes each of the words for sh, bash and zsh, and puts spaces between them.
+func POSIX(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}
 
 // Fish quotes for fish.
 func Fish(text string) string {
