@@ -35,10 +35,16 @@ func (a activity) waitingRequest(now time.Time) (waiting *request, recheck time.
 	return nil, recheck
 }
 
-// allowQuestion lets a report of "busy" stand beside a question in the database, since a process hears of that later.
-func allowQuestion(report, step session.Claim) session.Claim {
-	if report.States == running && step.States == session.SetOf(session.NeedsInput) {
+// refineBusy adds to a report of "busy" what the database knows of the open turn, whose last record is from recorded.
+func refineBusy(report, step session.Claim, recorded time.Time) session.Claim {
+	if report.States != running {
+		return report
+	}
+	switch step.States {
+	case session.SetOf(session.NeedsInput): // the process hears of a question later
 		report.States |= step.States
+	case running: // a dialog from before that record only lingers on screen
+		report.At = provider.Latest(report.At, recorded)
 	}
 	return report
 }

@@ -80,6 +80,18 @@ func TestAQuestionOutlastsALateReportOfItsTurn(t *testing.T) {
 	f.Want(session.NeedsInput, "question")
 }
 
+func TestADialogThatLingersDoesNotBeatThePlugin(t *testing.T) {
+	f := inTurn(t)
+	f.say(activity{ID: "one", Busy: true, Since: millis(f.tick())})
+	f.tool("question", "running", "")
+	dialog := session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsInput), At: f.Tick()}
+	f.tool("question", "completed", "")
+	f.LookOnce()
+	if got := f.Verdict(dialog).State; got != session.Running {
+		t.Errorf("it is %s", got)
+	}
+}
+
 func TestQueuedPromptIsRunningUnlessTheTurnWasInterrupted(t *testing.T) {
 	f := inTurn(t)
 	f.prompt()

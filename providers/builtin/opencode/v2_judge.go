@@ -47,7 +47,9 @@ func (w *watcher2) decide(c *conversation2, t *thread2, reported *status2, now t
 	switch {
 	case reported != nil:
 		known.Status, recheck = statusOf(t, reported.Activities, now)
-		known.Status = allowQuestion(known.Status, known.Step)
+		if log.Open() {
+			known.Status = refineBusy(known.Status, known.Step, t.latest.updated.time())
+		}
 	case c.id == w.onShow:
 		t.waiting = 0
 	default:
