@@ -2,6 +2,8 @@
 package catalog
 
 import (
+	"github.com/charmbracelet/x/ansi"
+
 	"cmp"
 	"context"
 	"errors"
@@ -12,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"agentdeck/core/lazy"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/builtin"
@@ -143,12 +144,9 @@ func (c *Catalog) Check(name string) error {
 	return nil
 }
 
-// styles matches what capture-pane -e adds.
-var styles = lazy.Regexp(`\x1b\[[\d;:]*m`)
-
 // ReadScreen returns the verdict of a CLI's screen rules alone on a capture.
 func (c *Catalog) ReadScreen(name, capture string) (session.Verdict, error) {
-	claim := c.Named(name).ReadScreen(styles().ReplaceAllString(capture, ""))
+	claim := c.Named(name).ReadScreen(ansi.Strip(capture))
 	var e session.Evidence
 	e.Put(claim)
 	v, _ := e.Resolve(time.Now())

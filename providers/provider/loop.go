@@ -128,11 +128,3 @@ func announceExit(ctx context.Context, key session.Key, exited chan<- session.Ke
 		}
 	}
 }
-
-// Signal tells the reader of a channel with room for one to look again. Signals coalesce.
-func Signal(ch chan<- struct{}) {
-	select {
-	case ch <- struct{}{}:
-	default:
-	}
-}

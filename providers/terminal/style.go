@@ -1,0 +1,142 @@
+package terminal
+
+import (
+	"bytes"
+	"image/color"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// unstyle returns a styled capture's text, as it is and with its faint parts blank, and its backgrounds.
+// No line ends in a space, and the screen ends with its last character.
+func unstyle(styled string) (screen, solid string, backgrounds []byte) {
+	text := plainText{numbers: map[color.Color]byte{}}
+	var current style
+	for styled != "" {
+		var token string
+		token, styled = cutToken(styled)
+		switch {
+		case ansi.HasCsiPrefix(token) && strings.HasSuffix(token, "m"):
+			current = current.with(token)
+		case token[0] == ansi.ESC, token[0] == ansi.SO, token[0] == ansi.SI: // a link, or a switch of character sets
+		case token == "\n":
+			text.endLine()
+		default:
+			text.add(token, current)
+		}
+	}
+	text.trimEnd(" \n")
+	return string(text.screen), string(text.solid), text.backgrounds
+}
+
+// cutToken takes one character or escape sequence from the start of styled.
+func cutToken(styled string) (token, rest string) {
+	if strings.HasPrefix(styled, "\x1b]") {
+		// The decoder would end a link at the byte 0x9C, which is also a part of many characters in UTF-8.
+		if link, rest, ok := strings.Cut(styled, "\x1b\\"); ok {
+			return link, rest
+		}
+	}
+	_, _, size, _ := ansi.DecodeSequence(styled, ansi.NormalState, nil)
+	size = max(size, 1)
+	return styled[:size], styled[size:]
+}
+
+// plainText is a capture without its styles. Its three slices have the same length.
+type plainText struct {
+	screen, solid, backgrounds []byte
+	// numbers has the number of each background so far.
+	numbers map[color.Color]byte
+	// cursorSize is the size in bytes of the last character if that was drawn in reverse, and otherwise zero.
+	cursorSize int
+}
+
+func (t *plainText) add(char string, s style) {
+	t.screen = append(t.screen, char...)
+	t.solid = append(t.solid, char...)
+	if s.faint {
+		// A cursor is drawn over a placeholder's first letter, which is then not faint.
+		size := t.cursorSize + len(char)
+		copy(t.solid[len(t.solid)-size:], strings.Repeat(" ", size))
+	}
+	t.cursorSize = 0
+	if s.reverse {
+		t.cursorSize = len(char)
+	}
+	number, known := t.numbers[s.background]
+	if !known {
+		number = byte(len(t.numbers))
+		t.numbers[s.background] = number
+	}
+	t.backgrounds = append(t.backgrounds, bytes.Repeat([]byte{number}, len(char))...)
+}
+
+func (t *plainText) endLine() {
+	t.trimEnd(" ")
+	t.screen = append(t.screen, '\n')
+	t.solid = append(t.solid, '\n')
+	t.backgrounds = append(t.backgrounds, 0)
+	t.cursorSize = 0
+}
+
+func (t *plainText) trimEnd(blanks string) {
+	size := len(bytes.TrimRight(t.screen, blanks))
+	t.screen = t.screen[:size]
+	t.solid = t.solid[:size]
+	t.backgrounds = t.backgrounds[:size]
+}
+
+type style struct {
+	faint, reverse bool
+	background     color.Color // nil is the terminal's own
+}
+
+// with applies an SGR sequence.
+func (s style) with(sequence string) style {
+	parser := ansi.GetParser()
+	defer ansi.PutParser(parser)
+	parser.Parse([]byte(sequence))
+	params := parser.Params()
+	if len(params) == 0 {
+		return style{}
+	}
+	for len(params) > 0 {
+		var used int
+		s, used = s.withFirst(params)
+		params = params[min(used, len(params)):]
+	}
+	return s
+}
+
+// withFirst applies the attribute that params start with, and returns how many of them that is.
+func (s style) withFirst(params ansi.Params) (next style, used int) {
+	code := params[0].Param(0)
+	switch {
+	case code == ansi.AttrReset:
+		s = style{}
+	case code == ansi.AttrFaint:
+		s.faint = true
+	case code == ansi.AttrReverse:
+		s.reverse = true
+	case code == ansi.AttrDefaultBackgroundColor:
+		s.background = nil
+	case code == ansi.AttrExtendedBackgroundColor:
+		used = ansi.ReadStyleColor(params, &s.background)
+	case code == ansi.AttrExtendedForegroundColor, code == ansi.AttrExtendedUnderlineColor:
+		used = ansi.ReadStyleColor(params, new(color.Color))
+	case isBasicBackground(code):
+		s.background = ansi.BasicColor(code)
+	}
+	used = max(used, 1)
+	for used < len(params) && params[used-1].HasMore() { // as the 3 in 4:3, a curly underline
+		used++
+	}
+	return s, used
+}
+
+func isBasicBackground(code int) bool {
+	plain := ansi.AttrBlackBackgroundColor <= code && code <= ansi.AttrWhiteBackgroundColor
+	bright := ansi.AttrBrightBlackBackgroundColor <= code && code <= ansi.AttrBrightWhiteBackgroundColor
+	return plain || bright
+}

@@ -1,0 +1,29 @@
+package terminal
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+)
+
+func TestStylesAndLinksLeaveOnlyTheirText(t *testing.T) {
+	for styled, want := range map[string]string{
+		"\x1b]8;;file:///✳本\x1b\\link\x1b]8;;\x1b\\ \n\n":   "link",
+		"\x1b[4:2ma\x1b[58;5;2mb\x1b[38:2::2:2:2mc":         "abc",
+		"\x1b[" + strings.Repeat("1;", 100) + "ma\x0e│\x0f": "a│",
+		"a\x1b[2mb\x1b[mc": "a c",
+	} {
+		v := NewView("%1", "", styled)
+		if v.Solid != want {
+			t.Errorf("%q is solid as %q, want %q", styled, v.Solid, want)
+		}
+	}
+}
+
+func TestBackgroundsAreNumberedByColour(t *testing.T) {
+	v := NewView("%1", "", "a\x1b[48;2;1;2;3mb\x1b[41mc\x1b[48;2;1;2;3md\x1b[101me\x1b[49mf")
+	want := []byte{0, 1, 2, 1, 3, 0}
+	if !bytes.Equal(v.Backgrounds, want) {
+		t.Errorf("got %v, want %v", v.Backgrounds, want)
+	}
+}
