@@ -166,8 +166,12 @@ func (s *stage) review(history []deck.Status, mover *agent) {
 }
 
 // await returns the statuses up to the first of which wrong has nothing to say.
-func (s *stage) await(wrong func(*deck.Status) string) (history []deck.Status) {
-	deadline := time.Now().Add(patience)
+func (s *stage) await(wrong func(*deck.Status) string) []deck.Status {
+	return s.awaitWithin(patience, wrong)
+}
+
+func (s *stage) awaitWithin(limit time.Duration, wrong func(*deck.Status) string) (history []deck.Status) {
+	deadline := time.Now().Add(limit)
 	for {
 		history = append(history, s.deck.take()...)
 		problem := wrong(&history[len(history)-1])

@@ -87,18 +87,23 @@ func TestProvidersPageShowsTheResults(t *testing.T) {
 
 // withTable returns the providers page, with a table of the saved results between its markers.
 func withTable(t *testing.T) []byte {
-	page, err := os.ReadFile(providersPage)
-	before, rest, started := strings.Cut(string(page), tableStart)
-	_, after, ended := strings.Cut(rest, tableEnd)
-	if !started || !ended {
-		t.Fatalf("docs/providers.md lacks the lines %q and %q: %v", tableStart, tableEnd, err)
-	}
 	clis := providertest.CLIs()
 	var all []results
 	for _, cli := range clis {
 		all = append(all, readResults(t, cli))
 	}
-	return []byte(before + tableStart + table(clis, all) + exceptions(clis) + relayedTable(t) + tableEnd + after)
+	return withGenerated(t, providersPage, table(clis, all)+exceptions(clis)+relayedTable(t))
+}
+
+// withGenerated returns a page with text between its markers.
+func withGenerated(t *testing.T, path, text string) []byte {
+	page, err := os.ReadFile(path)
+	before, rest, started := strings.Cut(string(page), tableStart)
+	_, after, ended := strings.Cut(rest, tableEnd)
+	if !started || !ended {
+		t.Fatalf("%s lacks the lines %q and %q: %v", path, tableStart, tableEnd, err)
+	}
+	return []byte(before + tableStart + text + tableEnd + after)
 }
 
 // readResults returns what is saved of a CLI. With nothing saved, it has passed nothing, which other tests refuse.

@@ -26,7 +26,7 @@ type sessionRow struct {
 	saidAt                            int64
 	ending, endingDir                 string
 	endingAt                          int64
-	endingReported                    bool
+	endingReported, endingCrashed     bool
 }
 
 // columns lists the fields in the table's order.
@@ -34,7 +34,7 @@ func (r *sessionRow) columns() []any {
 	return []any{
 		&r.provider, &r.number, &r.key.Host, &r.key.PID, &r.key.Start, &r.key.Thread, &r.arrived, &r.left, &r.quietTold,
 		&r.event, &r.at, &r.since, &r.remindAt, &r.snoozed, &r.over, &r.dismissed, &r.hushed, &r.reminded, &r.name, &r.muted,
-		&r.said, &r.saidTool, &r.saidAt, &r.ending, &r.endingAt, &r.endingReported, &r.endingDir,
+		&r.said, &r.saidTool, &r.saidAt, &r.ending, &r.endingAt, &r.endingReported, &r.endingDir, &r.endingCrashed,
 	}
 }
 
@@ -47,6 +47,7 @@ func rowOf(s coordinator.Record) sessionRow {
 		over: e.Over, dismissed: e.Dismissed, hushed: e.Hushed, reminded: e.Reminded,
 		said: s.Report.States.String(), saidTool: s.Report.Tool, saidAt: nanos(s.Report.At),
 		ending: s.Ending.State.String(), endingAt: nanos(s.Ending.At), endingReported: s.Ending.Reported, endingDir: s.Ending.Dir,
+		endingCrashed: s.Ending.Crashed,
 	}
 }
 
@@ -56,7 +57,7 @@ func (r sessionRow) record() (coordinator.Record, error) {
 		Over: r.over, Dismissed: r.dismissed, Hushed: r.hushed, Reminded: r.reminded,
 	}
 	said := session.Claim{Tool: r.saidTool, At: timeOf(r.saidAt), Once: r.said != ""}
-	ending := coordinator.Ending{At: timeOf(r.endingAt), Reported: r.endingReported, Dir: r.endingDir}
+	ending := coordinator.Ending{At: timeOf(r.endingAt), Reported: r.endingReported, Crashed: r.endingCrashed, Dir: r.endingDir}
 	err := errors.Join(
 		e.Kind.UnmarshalText([]byte(r.event)),
 		said.States.UnmarshalText([]byte(r.said)),

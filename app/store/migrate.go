@@ -14,6 +14,7 @@ var migrations = []migration{
 	statements(endings),
 	statements(runPanes),
 	statements(runNames),
+	statements(crashes),
 }
 
 // digestsOnly is the first version that holds no setting's value that can be a secret.
@@ -47,6 +48,9 @@ CREATE TABLE seat (
 	PRIMARY KEY (provider, number)
 ) STRICT;
 `
+
+// crashes tells a process that ended in mid-turn from one that only left prompts unsent.
+const crashes = `ALTER TABLE seat ADD COLUMN ending_crashed INTEGER NOT NULL DEFAULT 0;`
 
 // endings lets a session stay listed after its process has exited.
 const endings = `

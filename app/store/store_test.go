@@ -29,7 +29,7 @@ func sample() coordinator.Memory {
 	at := func(s int64) time.Time { return time.Unix(1_800_000_000+s, 123) }
 	return coordinator.Memory{Selected: "a-2", Records: []coordinator.Record{{
 		Key: session.Key{Host: "local", PID: 7, Start: 99, Thread: "t"}, Provider: "a", Number: 2, Arrived: at(0), Left: at(1), Name: "登录", Muted: true,
-		Ending: coordinator.Ending{State: session.Done, At: at(6), Reported: true, Dir: "/src/shop"},
+		Ending: coordinator.Ending{State: session.Done, At: at(6), Reported: true, Crashed: true, Dir: "/src/shop"},
 		Attention: attention.Memory{QuietTold: at(2), Event: attention.Event{
 			Kind: session.NeedsInput, At: at(3), Since: at(4), RemindAt: at(5), Snoozed: at(9), Over: true, Hushed: true,
 		}},

@@ -22,6 +22,8 @@ type Ending struct {
 	At    time.Time
 	// Reported is set if the state is a script's last word. Otherwise the process left its work unfinished.
 	Reported bool
+	// Crashed is set if that work was a turn, and not only prompts that were never sent.
+	Crashed bool
 	// Dir is where it worked, which is all that describes it after a restart.
 	Dir string
 }
@@ -30,10 +32,14 @@ func (e Ending) verdict() session.Verdict {
 	if e.Reported {
 		return session.Verdict{State: e.State, At: e.At, Reason: "that was its last report before it exited"}
 	}
-	return session.Verdict{
+	v := session.Verdict{
 		State: e.State, Source: session.Detect, Decider: session.Detect, At: e.At,
 		Reason: "its process ended in mid-turn, or with prompts unsent",
 	}
+	if e.Crashed {
+		v.Failure = session.ReasonCrashed
+	}
+	return v
 }
 
 // repeatedBy reports whether c is the last report again. One that was answered late is also left on disk.
@@ -74,8 +80,9 @@ func (t *table) end(r *row, u session.Update, now time.Time) {
 // ending returns the news that a process leaves as it exits. A clean exit at rest has none.
 func (r *row) ending(now time.Time) Ending {
 	hasPrompts := r.outbox != session.Outbox{}
-	if hasPrompts || r.midTurn(now) {
-		return Ending{State: session.Error, At: now, Dir: r.place.Dir}
+	crashed := r.midTurn(now)
+	if hasPrompts || crashed {
+		return Ending{State: session.Error, At: now, Crashed: crashed, Dir: r.place.Dir}
 	}
 	finished := r.verdict.State == session.Done || r.verdict.State == session.Error
 	if finished && r.endsAsScript(now) {

@@ -166,3 +166,18 @@ func TestAScriptsLastWordOutlivesIt(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyADeathInMidTurnIsACrash(t *testing.T) {
+	for state, want := range map[session.State]session.Reason{session.Running: session.ReasonCrashed, session.Idle: session.ReasonOther} {
+		inRig(t, func(r *rig) {
+			r.arrive(1)
+			r.report(1, state)
+			r.Post(session.Update{Key: key(1), Outbox: &session.Outbox{Queued: 1}})
+			r.die(1)
+			got := r.Status().Sessions[0]
+			if got.State != session.Error || got.Reason != want {
+				t.Errorf("it died %s, and is %s with the reason %q", state, got.State, got.Reason)
+			}
+		})
+	}
+}

@@ -151,3 +151,27 @@ func TestAFocusOnAHostsSessionSelectsIt(t *testing.T) {
 		}
 	})
 }
+
+func TestAFarReasonAndRetryMustSuitTheState(t *testing.T) {
+	inRig(t, func(r *rig) {
+		r.AddHost("build")
+		for _, c := range []struct {
+			state  session.State
+			reason session.Reason
+			label  string
+		}{
+			{state: session.Error, reason: session.ReasonAuth, label: "SIGN IN"},
+			{state: session.Error, reason: "\x1b[2J", label: "ERROR"},
+			{state: session.Running, reason: session.ReasonAuth, label: "RETRYING"},
+		} {
+			theirs := far(c.state)
+			theirs.Sessions[0].Reason = c.reason
+			theirs.Sessions[0].Retrying = true
+			r.merge(theirs)
+			got := r.Status().Sessions[0]
+			if got.Label() != c.label || got.Reason != c.reason.In(c.state) {
+				t.Errorf("%s with %q shows as %s with %q", c.state, c.reason, got.Label(), got.Reason)
+			}
+		}
+	})
+}

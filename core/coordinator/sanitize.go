@@ -88,6 +88,8 @@ func (clean sanitizer) session(theirs *session.Session) session.Session {
 	if theirs.Mode == session.Auto {
 		s.Mode = session.Auto
 	}
+	s.Reason = theirs.Reason.In(s.State)
+	s.Retrying = theirs.Retrying && s.State == session.Running
 	s.Can = s.Offers()
 	s.Asks = theirs.Asks
 	s.ContinueAt = clean.date(theirs.ContinueAt, clean.now.AddDate(1, 0, 0))

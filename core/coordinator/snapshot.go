@@ -67,6 +67,7 @@ func (r *row) session() session.Session {
 		State:    r.verdict.State,
 		Activity: session.Printable(r.verdict.Tool, maxName),
 		Reason:   r.verdict.Failure.In(r.verdict.State),
+		Retrying: r.verdict.Retrying,
 		Source:   r.verdict.Source,
 		Since:    r.tracker.Since,
 		Asks:     r.asks(),

@@ -208,12 +208,12 @@ func (s *screenTracker) update(screen, title session.Claim, now time.Time) (chan
 		now = time.Time{} // found so, since who knows when
 	}
 	lastScreen, lastTitle := s.screen, s.title
-	if screen.States != lastScreen.States {
+	if differs(screen, lastScreen) {
 		screen.At = s.date(screen, lastScreen, lastTitle, now)
 		s.screen = screen
 		changed = append(changed, screen)
 	}
-	if title.States != lastTitle.States {
+	if differs(title, lastTitle) {
 		title.At = s.date(title, lastTitle, lastScreen, now)
 		s.title = title
 		changed = append(changed, title)
@@ -221,9 +221,16 @@ func (s *screenTracker) update(screen, title session.Claim, now time.Time) (chan
 	return changed
 }
 
+func differs(a, b session.Claim) bool {
+	return a.States != b.States || a.Failure != b.Failure || a.Retrying != b.Retrying
+}
+
 // date returns when a claim of the screen or the title began. It replaces last, and other is the other one's.
 // A dialog that is seen late keeps its first time, or it would pass for one that opened after its answer.
 func (s *screenTracker) date(c, last, other session.Claim, now time.Time) time.Time {
+	if c.States == last.States {
+		return last.At
+	}
 	if !c.States.Within(session.Blocked) {
 		return now
 	}

@@ -71,6 +71,13 @@ type CLI struct {
 	// HidesRefusals is set if a headless run leaves refused calls out of its events.
 	HidesRefusals bool
 
+	// Untold lists the failures of which the CLI keeps no status and no error type.
+	Untold []mockmodel.Failure
+	// Endless lists the failures that it retries for as long as they last.
+	Endless []mockmodel.Failure
+	// TellsWindows is set if it keeps a window that is used up, with the time of its reset.
+	TellsWindows bool
+
 	Tools mockmodel.Tools
 	// Activity is the tool name that AgentDeck should show for a shell command.
 	Activity string

@@ -55,6 +55,8 @@ func codex(name string, flags ...string) *CLI {
 		Clear:       enter("/clear"),
 
 		NamesConversations: true,
+		TellsWindows:       true,
+		Untold:             []mockmodel.Failure{mockmodel.Dropped},
 
 		Evidence: Evidence{Files: []string{
 			".codex/sessions/*/*/*/*.jsonl",

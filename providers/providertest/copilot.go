@@ -16,6 +16,7 @@ func Copilot() *CLI {
 		Dialog:    `❯ 1\. Yes`,
 		Launcher:  true,
 		Activity:  "bash",
+		Untold:    []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
 		Tools: mockmodel.Tools{
 			Run:     bash,
 			Guarded: bash,

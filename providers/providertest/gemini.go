@@ -29,6 +29,8 @@ func Gemini() *CLI {
 		Load:       awaitGeminiChat,
 		EndWorker:  killWorker,
 		Activity:   "run_shell_command",
+		Untold:     []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
+		Endless:    []mockmodel.Failure{mockmodel.RateLimited, mockmodel.Overloaded},
 		Tools: mockmodel.Tools{
 			Run:     shell,
 			Guarded: shell,

@@ -24,6 +24,7 @@ func Pi() *CLI {
 		Load:       awaitPiStartup,
 		Dialog:     `→ Yes`,
 		Activity:   "bash",
+		Untold:     []mockmodel.Failure{mockmodel.Dropped},
 		BlindWrite: true,
 		Tools: mockmodel.Tools{
 			Run:     bash,

@@ -91,7 +91,7 @@ func (r *Rule) claim(source session.Source) session.Claim {
 	if r == nil {
 		return session.Claim{Source: source}
 	}
-	return session.Claim{Source: source, States: r.State, Why: "rule " + r.Name}
+	return session.Claim{Source: source, States: r.State, Failure: r.Reason, Retrying: r.Retrying, Why: "rule " + r.Name}
 }
 
 func (r *Rule) matches(text string) bool {

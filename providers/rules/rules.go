@@ -53,6 +53,10 @@ type Rule struct {
 	Lines int `toml:"lines"`
 	// MayBeMenu is set if the CLI draws the menus that the person opens just as it does this dialog.
 	MayBeMenu bool `toml:"may_be_menu"`
+	// Retrying is set if the text shows that the CLI is trying a failed request again.
+	Retrying bool `toml:"retrying"`
+	// Reason is why the session is blocked, for a dialog that the CLI opens only for one kind of failure.
+	Reason session.Reason `toml:"reason"`
 }
 
 const defaultLines = 15
@@ -129,6 +133,23 @@ func complete(kind string, rules []Rule) error {
 		case r.Lines < 0:
 			return fmt.Errorf("%s rule %s: lines must be positive", kind, r.Name)
 		}
+		if err := r.checkFailure(); err != nil {
+			return fmt.Errorf("%s rule %s: %w", kind, r.Name, err)
+		}
+	}
+	return nil
+}
+
+func (r *Rule) checkFailure() error {
+	switch {
+	case r.Retrying && r.State != session.SetOf(session.Running):
+		return errors.New(`retrying needs state = "running"`)
+	case r.Reason == "":
+		return nil
+	case r.Reason.Label() == "":
+		return fmt.Errorf("%q is not a reason; use limit, auth, overloaded, network, context or crashed", r.Reason)
+	case !r.State.Within(session.Blocked | session.SetOf(session.Error)):
+		return errors.New("a reason needs the state error, needs_input or needs_approval")
 	}
 	return nil
 }

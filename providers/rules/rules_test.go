@@ -125,3 +125,16 @@ func TestARuleFileReadsAsPeopleSaveIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAReasonOrARetryMustSuitItsRule(t *testing.T) {
+	for fields, want := range map[string]string{
+		"state = 'done'\nretrying = true":     `retrying needs state = "running"`,
+		"state = 'error'\nreason = 'tired'":   `"tired" is not a reason`,
+		"state = 'running'\nreason = 'limit'": "a reason needs the state error",
+	} {
+		_, err := Parse("robo.toml", []byte("name = 'robo'\n[[screen]]\nall = ['a']\n"+fields))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", fields, err, want)
+		}
+	}
+}

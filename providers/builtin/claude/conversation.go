@@ -162,6 +162,9 @@ func (c *conversation) facts() session.Facts {
 	if c.main.context > 0 {
 		f.Context = &session.Context{Used: c.main.context}
 	}
+	if c.main.usedUp != nil {
+		f.Limits = []session.Limit{*c.main.usedUp}
+	}
 	f.Changes = edits.Changes()
 	return f
 }

@@ -15,9 +15,9 @@ func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 		"amend": "needs_approval", "fetch": "needs_approval", "mcp": "needs_approval",
 		"question": "needs_input", "multi": "needs_input", "review": "needs_input",
 		"theme": "needs_input", "notes": "needs_input", "olderquestion": "needs_input",
-		"running": "running", "retry": "running",
+		"running": "running", "retry": "running retrying",
 		"fresh": "idle|done|error", "done": "idle|done|error",
-		"code": "needs_input", "statusline": "running", "rewind": "", "history": "", "completions": "",
+		"code": "needs_input auth", "statusline": "running", "rewind": "", "history": "", "completions": "",
 		"menu": "", "jobs": "", "error": "", "interrupted": "",
 	})
 }

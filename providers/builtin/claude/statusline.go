@@ -30,7 +30,7 @@ func (s *statusLine) update(n *report.Note) {
 
 // complete adds the figures that no file has. Limits are the account's, and the rest the conversation's.
 func (s *statusLine) complete(f *session.Facts) {
-	f.Limits = s.last.Limits
+	f.Limits = newestLimits(f.Limits, s.last.Limits)
 	if s.last.Conversation != f.Conversation {
 		return
 	}

@@ -36,6 +36,8 @@ type transcript struct {
 	firstSpent   time.Time
 	// context is what the last request sent. No record gives the context's size.
 	context int64
+	// usedUp is the window that stopped the last request, if one did.
+	usedUp *session.Limit
 	// left is set when the process has gone on to another conversation.
 	left bool
 }
@@ -233,7 +235,9 @@ func (t *transcript) end(outcome turn.Outcome, at time.Time) {
 
 func (t *transcript) assistant(r *record) {
 	if r.apiError {
-		t.end(turn.Failed, r.at)
+		t.turn.Fail(failureOf(r), r.at)
+		t.calls = nil
+		t.usedUp = usedUpWindow(r)
 		return
 	}
 	m := parseMessage(r.message)
@@ -244,6 +248,7 @@ func (t *transcript) assistant(r *record) {
 		t.model = strings.Clone(m.model)
 	}
 	t.left = false
+	t.usedUp = nil
 	askedByAnother := r.requester != "" && r.requester != r.Get("sessionId").Text()
 	t.inherited = r.copied || askedByAnother
 	if r.cut { // its counts are placeholders

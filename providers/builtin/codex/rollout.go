@@ -141,7 +141,7 @@ func (r *rollout) legacyEvent(kind string, line []byte) {
 	case "entered_review_mode", "exited_review_mode":
 		r.task.byModel = true
 	case "error":
-		r.task.failed = true
+		r.task.failure = failureOf(gjson.GetBytes(line, "payload.codex_error_info"))
 	case "patch_apply_end":
 		if gjson.GetBytes(line, "payload.success").Bool() {
 			gjson.GetBytes(line, "payload.changes").ForEach(r.edit)

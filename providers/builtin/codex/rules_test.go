@@ -9,8 +9,9 @@ import (
 func TestOnlyALiveDialogAtTheFootOfTheScreenBlocks(t *testing.T) {
 	const approval, input, rest = "needs_approval", "needs_input", "idle|done|error"
 	rulestest.Screens(t, New().Rules(), "────\n› %s\n────\n  GPT default · ~/shop\n  ← for agents · esc to interrupt\n", map[string]string{
-		"command": approval, "edit": approval, "subapproval": approval, "plan": approval, "trust": approval, "hooks": approval,
-		"question": input, "login": input, "streaming": "running", "tool": "running", "retry": "running",
+		"reconnecting": "running retrying",
+		"command":      approval, "edit": approval, "subapproval": approval, "plan": approval, "trust": approval, "hooks": approval,
+		"question": input, "login": input + " auth", "streaming": "running", "tool": "running", "retry": "running",
 		"update": input, "newmodel": input, "browser": input, "apikey": input, "vim": "running",
 		"fresh": rest, "older": rest, "error": rest, "menu": "",
 	})

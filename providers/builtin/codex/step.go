@@ -23,10 +23,11 @@ type task struct {
 	calls    []call    // those without a result
 	// byModel is set once the turn proves to be the model's, and answered while the model has had the last word.
 	byModel, answered bool
-	failed            bool
-	asked             bool // a question that does not block is unanswered
-	planned           bool // it proposed a plan
-	goal              bool // it works on a goal that it has not called finished
+	// failure is set once an error is logged.
+	failure session.Reason
+	asked   bool // a question that does not block is unanswered
+	planned bool // it proposed a plan
+	goal    bool // it works on a goal that it has not called finished
 }
 
 // call is a call of a tool.
@@ -90,8 +91,12 @@ func (r *rollout) userMessage() {
 func (r *rollout) completed(line []byte) {
 	t := &r.task
 	t.byModel = t.byModel || text(line, "payload.last_agent_message") != ""
+	failure := gjson.GetBytes(line, "payload.error")
+	if failure.Type != gjson.Null {
+		t.failure = failureOf(failure.Get("codex_error_info"))
+	}
 	switch {
-	case t.failed || gjson.GetBytes(line, "payload.error").Type != gjson.Null:
+	case t.failure != "":
 		r.finish(turn.Failed)
 	case r.legacy && !t.answered && !t.planned: // older versions log no error, and only leave the answer out
 		r.finish(turn.Failed)
@@ -112,7 +117,11 @@ func (r *rollout) finish(outcome turn.Outcome) {
 	case !r.task.byModel: // or a compaction, which comes to the same
 		r.turn.Reclassify(turn.Shell)
 	}
-	r.turn.End(outcome, r.recorded)
+	if outcome == turn.Failed {
+		r.turn.Fail(r.task.failure, r.recorded)
+	} else {
+		r.turn.End(outcome, r.recorded)
+	}
 	r.task.calls = nil
 	if r.task.goal {
 		r.turn.LineUp(goalTurnWait)

@@ -132,9 +132,12 @@ func (l *events) mainTurn(e *event) {
 	case "assistant.turn_end":
 		l.modelStopped(e.at)
 	case "abort":
-		l.cutShort(turn.Interrupted, e.at)
+		l.reopenIfJustEnded(e.at)
+		l.end(turn.Interrupted, e.at)
 	case "session.error":
-		l.cutShort(turn.Failed, e.at)
+		l.reopenIfJustEnded(e.at)
+		l.turn.Fail(failureOf(e), e.at)
+		l.pending.clear()
 	case "session.resume": // whatever a killed process left open stays so for ever
 		l.turn = turn.Log{}
 		l.pending = pending{}
@@ -172,18 +175,30 @@ func (l *events) modelStopped(at time.Time) {
 	// A subagent of an earlier turn may have been killed, and then never says so. The flag tells.
 }
 
-// cutShort takes an abort or an error, which may follow at once what looked like the turn's end. A later one belongs to no turn.
-func (l *events) cutShort(outcome turn.Outcome, at time.Time) {
+// reopenIfJustEnded prepares for an abort or an error, which may follow at once what looked like the turn's end. A later one belongs to no turn.
+func (l *events) reopenIfJustEnded(at time.Time) {
 	t := l.turn.Latest()
 	if t.Outcome == turn.Finished && at.Sub(t.End) < turn.Settle {
 		l.turn.Reopen(at)
 	}
-	l.end(outcome, at)
+}
+
+// failureOf returns the reason in a session.error.
+func failureOf(e *event) session.Reason {
+	switch e.text("errorType") {
+	case "authentication":
+		return session.ReasonAuth
+	case "rate_limit", "quota":
+		return session.ReasonLimit
+	case "context_limit":
+		return session.ReasonContext
+	}
+	return session.ReasonOfStatus(e.data.Get("statusCode").Int())
 }
 
 func (l *events) end(outcome turn.Outcome, at time.Time) {
 	l.turn.End(outcome, at)
-	l.pending = pending{answeredAt: l.pending.answeredAt}
+	l.pending.clear()
 }
 
 func (l *events) mainFacts(e *event) {

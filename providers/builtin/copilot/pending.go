@@ -18,6 +18,9 @@ type pending struct {
 	answeredAt time.Time // when a dialog last closed
 }
 
+// clear forgets what was open when the turn ended.
+func (p *pending) clear() { *p = pending{answeredAt: p.answeredAt} }
+
 func (p *pending) request(id, callID string, at time.Time) {
 	if len(p.requests) == 0 {
 		p.askedAt = at

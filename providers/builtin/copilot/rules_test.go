@@ -8,7 +8,8 @@ import (
 
 func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 	rulestest.Screens(t, New().Rules(), "────────\n❯ %s\n────────\n Interactive\n", map[string]string{
-		"approval": "needs_approval", "subapproval": "needs_approval", "create": "needs_approval", "edit": "needs_approval",
+		"reconnecting": "running retrying",
+		"approval":     "needs_approval", "subapproval": "needs_approval", "create": "needs_approval", "edit": "needs_approval",
 		"plan": "needs_approval", "trust": "needs_approval",
 		"question": "needs_input",
 		"running":  "running", "background": "running", "shells": "running",

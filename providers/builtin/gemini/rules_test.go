@@ -12,9 +12,10 @@ import (
 func TestOnlyALiveDialogAtTheFootOfTheScreenBlocks(t *testing.T) {
 	const approval, input, rest = "needs_approval", "needs_input", "idle|done|error"
 	rulestest.Screens(t, New().Rules(), "────\n Shift+Tab to accept edits\n > %s\n workspace\n ~/shop\n", map[string]string{
-		"command": approval, "edit": approval, "subapproval": approval, "trust": approval,
+		"reconnecting": "running retrying",
+		"command":      approval, "edit": approval, "subapproval": approval, "trust": approval,
 		"question": input, "login": input, "streaming": "running", "fresh": rest, "error": rest, "menu": "",
-		"quota": input, "apikey": input, "silent": "running", "vim": rest, "compressing": "running",
+		"quota": input + " limit", "apikey": input, "silent": "running", "vim": rest, "compressing": "running",
 	})
 }
 

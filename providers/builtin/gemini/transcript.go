@@ -111,10 +111,10 @@ func (t *transcript) fold(line []byte, at time.Time) bool {
 	case "gemini":
 		t.reply(parseMessage(line), at)
 	case "error":
-		t.finish(turn.Failed, at)
+		t.fail(failureOf(field(line, "content").Str), at)
 	case "info":
 		if saysCancelled(field(line, "content").Str) {
-			t.finish(turn.Interrupted, at)
+			t.interrupt(at)
 		}
 	case "warning":
 	default:
@@ -123,13 +123,34 @@ func (t *transcript) fold(line []byte, at time.Time) bool {
 	return true
 }
 
-// finish ends an open turn. At rest, errors come from slash commands and side requests.
-func (t *transcript) finish(outcome turn.Outcome, at time.Time) {
+// fail ends an open turn. At rest, errors come from slash commands and side requests.
+func (t *transcript) fail(reason session.Reason, at time.Time) {
 	if t.turn.Open() {
-		t.turn.End(outcome, at)
+		t.turn.Fail(reason, at)
 		t.tool = ""
 		t.saved = t.progress
 	}
+}
+
+func (t *transcript) interrupt(at time.Time) {
+	if t.turn.Open() {
+		t.turn.End(turn.Interrupted, at)
+		t.tool = ""
+		t.saved = t.progress
+	}
+}
+
+// failureOf returns the reason in an error's record, which has the response's body if there was one.
+func failureOf(content string) session.Reason {
+	body, _ := strings.CutPrefix(content, "[API Error: ")
+	if !strings.HasPrefix(body, "{") {
+		return session.ReasonOther
+	}
+	failure := gjson.Get(body, "error")
+	if failure.Get(`details.#(reason=="API_KEY_INVALID")`).Exists() { // its status is that of any bad request
+		return session.ReasonAuth
+	}
+	return session.ReasonOfStatus(failure.Get("code").Int())
 }
 
 func saysCancelled(info string) bool { return strings.HasPrefix(info, "Request cancelled") }

@@ -16,10 +16,11 @@ type status struct{ Activities []activity }
 
 // activity is what one session, which may be a subagent's, is doing.
 type activity struct {
-	ID    string
-	Busy  bool
-	Since millis
-	Asks  []request
+	ID       string
+	Busy     bool
+	Retrying bool
+	Since    millis
+	Asks     []request
 }
 
 // waitingRequest returns the first request that has been open too long for OpenCode to answer it by itself, or nil.
@@ -77,8 +78,14 @@ func (s status) with(event gjson.Result, now millis) (next status, matters bool)
 	switch kind {
 	case "session.status":
 		busy := about.Get("status.type").Str != "idle"
-		if i >= 0 && busy == a.Busy {
+		retrying := about.Get("status.type").Str == "retry"
+		sameTurn := i >= 0 && busy == a.Busy
+		if sameTurn && retrying == a.Retrying {
 			return s, false
+		}
+		a.Retrying = retrying
+		if sameTurn {
+			break
 		}
 		a.Busy = busy
 		a.Since = now

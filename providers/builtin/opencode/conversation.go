@@ -42,6 +42,8 @@ type thread struct {
 	context                     int64
 	tool                        tool
 	aside                       aside
+	// reason is why the newest reply failed, if it did.
+	reason session.Reason
 }
 
 // aside is the latest shell command or compaction that the person has run since the last prompt.
@@ -147,6 +149,7 @@ FROM message WHERE session_id = ? AND time_created < ? AND data ->> 'role' = 'us
 	asideEndQuery = `
 SELECT ifnull(data ->> '$.time.completed', 0) FROM message
 WHERE session_id = ? AND time_created >= ? AND time_created < ? AND data ->> 'role' = 'assistant' ORDER BY time_created DESC LIMIT 1`
+	failureQuery = `SELECT ifnull(data ->> '$.error.data.statusCode', 0), data ->> '$.error.data.isRetryable' IS 1 FROM message WHERE id = ?`
 	// A reply's usage arrives at its end, so the one before it gives the context until then.
 	replyQuery = `
 SELECT id, time_created, time_updated, ifnull(data ->> '$.time.completed', 0), ifnull(data ->> 'finish', ''),
@@ -203,6 +206,12 @@ func (c *conversation) readThread(d *database, t *thread) {
 	t.readPrompts(d, cutoff)
 	before := cmp.Or(t.aside.first, cutoff)
 	d.each(replyQuery, []any{t.id, before, 0}, []any{&reply, &t.created, &t.updated, &t.completed, &t.finish, &t.failure, &t.compaction, &model, &t.context}, nil)
+	if t.failure != "" {
+		var status int64
+		var retryable bool
+		d.each(failureQuery, []any{reply}, []any{&status, &retryable}, nil)
+		t.reason = failureOf(t.failure, status, retryable)
+	}
 	if t.id == c.id {
 		c.model = model
 		if t.context == 0 {

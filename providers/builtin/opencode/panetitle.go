@@ -1,10 +1,11 @@
 package opencode
 
 import (
-	"agentdeck/providers/provider"
 	"cmp"
 	"strings"
 	"time"
+
+	"agentdeck/providers/provider"
 )
 
 const (

@@ -12,6 +12,7 @@ interface Client {
 interface Activity {
 	id: string;
 	busy: boolean;
+	retrying: boolean;
 	since: number;
 	asks: { id: string; question: boolean; since: number }[];
 }
@@ -23,13 +24,17 @@ const recent = 16;
 const activities = new Map<string, Activity>();
 let speaker: Client | undefined;
 
-function setBusy(id: string, busy: boolean): void {
-	if (activities.get(id)?.busy === busy) {
+function setStatus(id: string, status: string): void {
+	const busy = status !== "idle";
+	const retrying = status === "retry";
+	const known = activities.get(id);
+	if (known?.busy === busy) {
+		known.retrying = retrying;
 		return;
 	}
 	// A request outlives an aborted turn, with no event to end it.
 	activities.delete(id);
-	activities.set(id, { id, busy, since: Date.now(), asks: [] });
+	activities.set(id, { id, busy, retrying, since: Date.now(), asks: [] });
 	for (const old of [...activities.values()].filter((a) => !a.busy).slice(0, -recent)) {
 		activities.delete(old.id);
 	}
@@ -39,7 +44,7 @@ function setBusy(id: string, busy: boolean): void {
 function note(event: Event): boolean {
 	switch (event.type) {
 		case "session.status":
-			setBusy(event.properties.sessionID, event.properties.status.type !== "idle");
+			setStatus(event.properties.sessionID, event.properties.status.type);
 			return true;
 		case "permission.asked":
 		case "question.asked": {

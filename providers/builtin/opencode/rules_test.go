@@ -11,7 +11,8 @@ const rest = "idle|done|error"
 
 func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 	rulestest.Screens(t, New().Rules(), "  ┃\n  ┃  %s\n  ┃  Build\n  ╹▀▀▀▀▀▀▀▀\n   ~/shop  ctrl+p commands\n", map[string]string{
-		"approval": "needs_approval", "always": "needs_approval", "subapproval": "needs_approval", "subreject": "needs_approval",
+		"reconnecting": "running retrying",
+		"approval":     "needs_approval", "always": "needs_approval", "subapproval": "needs_approval", "subreject": "needs_approval",
 		"question": "needs_input",
 		"running":  "running", "again": "running",
 		"fresh": rest, "done": rest, "denied": rest, "error": rest, "interrupted": rest, "menu": rest,

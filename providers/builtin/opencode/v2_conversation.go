@@ -145,7 +145,7 @@ func (p *summary) add(kind string, created millis, message gjson.Result) {
 			p.context = 0
 		}
 	case "idle":
-		p.log.End(outcomeOf(message.Get("outcome").Str), at)
+		p.end(message, at)
 	case "assistant":
 		p.log.Work(at)
 		used := tokensOf(message.Get("tokens"))
@@ -154,14 +154,16 @@ func (p *summary) add(kind string, created millis, message gjson.Result) {
 	}
 }
 
-func outcomeOf(name string) turn.Outcome {
-	switch name {
+// end takes the message that ends a turn.
+func (p *summary) end(message gjson.Result, at time.Time) {
+	switch message.Get("outcome").Str {
 	case "succeeded":
-		return turn.Finished
+		p.log.End(turn.Finished, at)
 	case "failed":
-		return turn.Failed
+		p.log.Fail(failureOf2(message.Get("error")), at)
+	default:
+		p.log.End(turn.Interrupted, at)
 	}
-	return turn.Interrupted
 }
 
 func (p *summary) addReply(message gjson.Result) {
@@ -170,6 +172,8 @@ func (p *summary) addReply(message gjson.Result) {
 	switch {
 	case message.Get("error.type").Str == "aborted": // after a denial, no other message says that the turn is over
 		p.log.End(turn.Interrupted, cmp.Or(completed.time(), p.log.Last()))
+	case message.Get("retry").Exists():
+		p.log.Retry(p.log.Last())
 	case completed != 0:
 		p.log.Touch(completed.time())
 	default:

@@ -38,6 +38,8 @@ type progress struct {
 	// outcome is zero while it is open, and step is then what it is doing.
 	outcome turn.Outcome
 	step    session.Claim
+	// reason is why it failed, if it did.
+	reason session.Reason
 	// recheck is when time alone may change the step, or zero.
 	recheck time.Time
 }
@@ -57,7 +59,9 @@ func (r reader) log(c *conversation, hidden bool) (log turn.Log, p progress) {
 		log.Begin(turn.Prompt, own.prompted.time())
 		log.Work(p.at)
 	}
-	if p.outcome != 0 {
+	if p.outcome == turn.Failed {
+		log.Fail(p.reason, p.at)
+	} else if p.outcome != 0 {
 		log.End(p.outcome, p.at)
 	}
 	if max(own.prompted, own.created) <= c.lastCopy && c.lastCopy != 0 {
@@ -104,7 +108,7 @@ func (r reader) thread(t thread, hidden bool) progress {
 	case t.failure == "MessageAbortedError", t.denied:
 		return progress{at: completed, outcome: turn.Interrupted}
 	case t.failure != "":
-		return progress{at: completed, outcome: turn.Failed}
+		return progress{at: completed, outcome: turn.Failed, reason: t.reason}
 	case t.prompted > t.created, t.compaction, !slices.Contains([]string{"stop", "length"}, t.finish):
 		return r.between(completed, recordGap, "between steps")
 	}
@@ -158,6 +162,7 @@ func (r reader) status(activities []activity) (c session.Claim, recheck time.Tim
 		if ask != nil {
 			return ask.claim(), recheck
 		}
+		c.Retrying = c.Retrying || a.Retrying
 		if c.States == 0 || a.Since.time().Before(c.At) {
 			c.States = running
 			c.At = a.Since.time()

@@ -11,7 +11,7 @@ func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 	rulestest.Screens(t, New().Rules(), "────────\n%s\n────────\n~/shop\n0.0%%/128k (auto)\n", map[string]string{
 		"approval": "needs_approval",
 		"question": "needs_input", "input": "needs_input", "editor": "needs_input",
-		"running": "running", "retrying": "running",
+		"running": "running", "retrying": "running retrying",
 		"fresh": rest, "done": rest, "denied": rest, "error": rest, "interrupted": rest,
 		"trust": "needs_input", "tall": rest, "ruled": rest, "menu": "", "completions": "",
 	})

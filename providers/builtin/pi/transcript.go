@@ -24,6 +24,10 @@ type transcript struct {
 	forked time.Time
 
 	turn turn.Log
+	// failedStatus is the HTTP status of the latest failed reply, or 0.
+	failedStatus int64
+	// overflowed is set from a reply that failed because the conversation was too long, until that is compacted.
+	overflowed bool
 	// unknownStop is set if the latest reply stopped for a reason that is not known.
 	unknownStop bool
 	last        string // the id of the newest reply
@@ -78,9 +82,13 @@ func (t *transcript) entry(r gjson.Result, at time.Time) bool {
 		return t.message(r, at)
 	case "context_edit": // pi hides a failed reply from the model before it tries again
 		if t.turn.Latest().Outcome == turn.Failed && r.Get("targetId").Str == t.last {
-			t.turn.Reopen(at)
+			t.retryAfterFailure(at)
 		}
 	case "compaction":
+		if t.overflowed {
+			t.overflowed = false
+			t.turn.Reopen(at)
+		}
 		t.context = 0
 		t.count(r.Get("usage"))
 	case "usage", "branch_summary":
@@ -96,6 +104,7 @@ func text(r gjson.Result, path string) string { return strings.Clone(r.Get(path)
 
 func (t *transcript) message(r gjson.Result, at time.Time) bool {
 	m := r.Get("message")
+	t.overflowed = false
 	switch m.Get("role").Str {
 	case "user":
 		if !t.turn.Open() || len(t.calls) > 0 { // with calls open, the last turn was killed
@@ -137,7 +146,9 @@ func (t *transcript) reply(m gjson.Result, at time.Time) bool {
 	case "aborted":
 		t.turn.End(turn.Interrupted, at)
 	case "error":
-		t.turn.End(turn.Failed, at)
+		status, reason := parseFailure(m.Get("errorMessage").Str)
+		t.failedStatus = status
+		t.turn.Fail(reason, at)
 	default:
 		t.unknownStop = true
 	}

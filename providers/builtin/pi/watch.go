@@ -127,7 +127,11 @@ func (w *watcher) verdict(reported *status, now time.Time) turn.Verdict {
 	if t.unknownStop {
 		log = new(turn.Log)
 	}
-	return w.judge.Decide(log, known, now)
+	v := w.judge.Decide(log, known, now)
+	if t.overflowed && reported == nil {
+		return allowForCompaction(v, now)
+	}
+	return v
 }
 
 // facts joins what the transcript says, and the extension if there is one.

@@ -19,17 +19,16 @@ const (
 	UsedUp       Failure = "used-up"  // a subscription's five-hour window is full
 )
 
-// Outage is a stretch of time in which every request fails.
+// Outage is a stretch of time in which the agent's requests fail.
 type Outage struct {
 	// ResetsAt is when a window that is [UsedUp] is said to reset.
 	ResetsAt time.Time
 
 	server  *Server
 	failure Failure
-	failed  int // the agent's requests so far; the server's lock covers it
 }
 
-// StartOutage has every request fail until the outage ends.
+// StartOutage has the agent's requests fail until the outage ends.
 func (s *Server) StartOutage(failure Failure) *Outage {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -44,19 +43,13 @@ func (o *Outage) End() {
 	o.server.outage = nil
 }
 
-// Failed counts the agent's requests that have failed, and not those that the CLI made for its own sake.
-func (o *Outage) Failed() int {
-	o.server.mu.Lock()
-	defer o.server.mu.Unlock()
-	return o.failed
-}
-
-// outageFor returns the outage that a request meets, or nil.
+// outageFor returns the outage that a request meets, or nil. A request that a CLI makes for its own sake,
+// such as to pick a model, is spared, so that the agent's own comes. Only a summary can be too long as well.
 func (s *Server) outageFor(side bool) *Outage {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.outage != nil && !side {
-		s.outage.failed++
+	if s.outage == nil || side && s.outage.failure != TooLong {
+		return nil
 	}
 	return s.outage
 }
@@ -101,7 +94,11 @@ func (o *Outage) write(w http.ResponseWriter, format api) {
 	case anthropic:
 		stream{w}.whole(JSON(`{"type":"error","error":{"type":%s,"message":%s}}`, kind.anthropic, message))
 	case gemini:
-		stream{w}.whole(JSON(`{"error":{"code":%s,"status":%s,"message":%s}}`, kind.status, kind.google, message))
+		details := JSON(`[]`)
+		if o.failure == UsedUp {
+			details = JSON(`[{"@type":"type.googleapis.com/google.rpc.QuotaFailure","violations":[{"quotaId":"RequestsPerDay"}]}]`)
+		}
+		stream{w}.whole(JSON(`{"error":{"code":%s,"status":%s,"message":%s,"details":%s}}`, kind.status, kind.google, message, details))
 	default:
 		stream{w}.whole(JSON(`{"error":{"type":%s,"code":%s,"message":%s}}`, kind.openAI, kind.openAI, message))
 	}

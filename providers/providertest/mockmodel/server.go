@@ -44,7 +44,7 @@ type Server struct {
 	countTitles bool
 	aliases     map[Alias]*Turn
 	log         []Arrival
-	outage      *Outage // nil unless every request is to fail
+	outage      *Outage // nil unless requests are to fail
 }
 
 // api is one vendor's wire format.

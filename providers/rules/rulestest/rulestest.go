@@ -14,7 +14,7 @@ import (
 	"agentdeck/providers/rules"
 )
 
-// Screens checks the states, such as "idle|done", that set gives to each named capture,
+// Screens checks the states, such as "idle|done", "running retrying" or "needs_input auth", that set gives to each named capture,
 // at every width that testdata/screens/NAME-WIDTH.txt has it in. It also checks that no
 // dialog counts when quoted above or inside box, the CLI's input box with %s for a draft.
 func Screens(t *testing.T, set *rules.Set, box string, want map[string]string) {
@@ -25,8 +25,9 @@ func Screens(t *testing.T, set *rules.Set, box string, want map[string]string) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := set.ReadScreen(string(capture)); got.States.String() != states {
-				t.Errorf("%s: got %q by %q, want %q", file, got.States, got.Why, states)
+			read := set.ReadScreen(string(capture))
+			if describe(read) != states {
+				t.Errorf("%s: got %q by %q, want %q", file, describe(read), read.Why, states)
 			}
 			for _, quoted := range []string{string(capture) + fmt.Sprintf(box, ""), fmt.Sprintf(box, capture)} {
 				got := set.ReadScreen(quoted)
@@ -119,4 +120,11 @@ func Commands(t *testing.T, set *rules.Set, want map[string]bool) {
 			t.Errorf("%s: got %v, want %v", line, got, isSession)
 		}
 	}
+}
+
+func describe(c session.Claim) string {
+	if c.Retrying {
+		return c.States.String() + " retrying"
+	}
+	return strings.TrimSpace(c.States.String() + " " + string(c.Failure))
 }

@@ -1,0 +1,159 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"agentdeck/core/deck"
+	"agentdeck/core/session"
+	"agentdeck/providers/providertest"
+	"agentdeck/providers/providertest/mockmodel"
+)
+
+// longestRetries is more than a CLI that gives up goes on retrying one request.
+const longestRetries = 5 * time.Minute
+
+// TestFailures has the model fail in each way until the CLI gives up, and once only until it retries.
+func TestFailures(t *testing.T) {
+	onEach(t, failureCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+		var mu sync.Mutex // guards shown
+		shown := map[string]string{}
+		run := func(name string, play func(*desk, *providertest.Agent) string) {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				s := &stage{cli: cli, rig: newRig(t, program), scenario: name}
+				if cli.Integrated {
+					s.integrate()
+				}
+				a := s.rig.Start(cli, providertest.Options{FewRetries: true})
+				d := s.sitAt(a.Terminal)
+				d.finishTurn(a)
+				result := play(d, a)
+				d.checkPrivacy()
+				mu.Lock()
+				defer mu.Unlock()
+				shown[name] = result
+			})
+		}
+		for _, f := range failures {
+			run(string(f.failure), func(d *desk, a *providertest.Agent) string {
+				if slices.Contains(cli.Endless, f.failure) {
+					return d.retryTurn(a, f.failure)
+				}
+				return d.failTurn(a, f)
+			})
+		}
+		run(retryRow, func(d *desk, a *providertest.Agent) string { return d.retryTurn(a, mockmodel.Dropped) })
+		t.Cleanup(func() { recordFailures(t, cli, shown) })
+	})
+}
+
+// finishTurn runs a turn to its end, which must have no reason and no retry left over from earlier ones.
+func (d *desk) finishTurn(a *providertest.Agent) {
+	turn := a.Prompt(mockmodel.Say)
+	d.rig.Wait("the model to reply", func() bool { return turn.Served().Replies > 0 })
+	d.until("done", func(x *session.Session) bool { return x.State == session.Done && x.Reason == "" && !x.Retrying })
+}
+
+// failTurn wants one alert, when the CLI gives up, with the right reason or with none. It returns the session's label.
+func (d *desk) failTurn(a *providertest.Agent, f failureCase) string {
+	outage := d.rig.Model.StartOutage(f.failure)
+	began := time.Now()
+	a.Prompt(mockmodel.Say)
+	stopped := func(x *session.Session) bool { return x.State == session.Error || x.State.Blocked() }
+	history := d.awaitWithin(longestRetries, func(st *deck.Status) string {
+		if !stopped(d.find(st)) {
+			return "the CLI has not given up"
+		}
+		return ""
+	})
+	time.Sleep(dwell)
+	history = append(history, d.deck.take()...)
+	got := d.find(&history[len(history)-1])
+
+	want := f.reason
+	if slices.Contains(d.cli.Untold, f.failure) {
+		want = session.ReasonOther.In(got.State)
+	}
+	if !stopped(got) || got.Reason != want || got.Retrying {
+		d.fail("it is %s with the reason %q, want %q", got.State, got.Reason, want)
+	}
+	rings := ringsSince(history, began)
+	if len(rings) != 1 {
+		d.fail("want one alert, got %+v", rings)
+	}
+	if f.failure == mockmodel.UsedUp && d.cli.TellsWindows {
+		d.until("with a full five-hour window", func(x *session.Session) bool {
+			return slices.ContainsFunc(x.Limits, func(l session.Limit) bool {
+				return l.WindowMinutes == 300 && l.UsedPercent == 100 && l.ResetsAt.Equal(outage.ResetsAt) && l.At.After(began)
+			})
+		})
+	}
+
+	outage.End()
+	if got.State == session.Error {
+		d.finishTurn(a)
+	}
+	return got.Label()
+}
+
+// retryTurn wants RETRYING and no alert while requests fail, and done once the model has answered after all.
+func (d *desk) retryTurn(a *providertest.Agent, failure mockmodel.Failure) string {
+	outage := d.rig.Model.StartOutage(failure)
+	began := time.Now()
+	a.Prompt(mockmodel.Say)
+	history := d.await(func(st *deck.Status) string {
+		if x := d.find(st); x.State != session.Running || !x.Retrying {
+			return "it is not shown to be retrying"
+		}
+		return ""
+	})
+	label := d.find(&history[len(history)-1]).Label()
+	outage.End()
+	history = append(history, d.awaitWithin(longestRetries, func(st *deck.Status) string {
+		if x := d.find(st); x.State != session.Done || x.Retrying {
+			return "the turn has not finished"
+		}
+		return ""
+	})...)
+	rings := ringsSince(history, began)
+	if len(rings) != 1 || rings[0].Kind != session.Done {
+		d.fail("want only the alert of the finished turn, got %+v", rings)
+	}
+	return label
+}
+
+// ringsSince lists the alerts that have asked for a notification since a time, each once.
+func ringsSince(history []deck.Status, since time.Time) []session.Alert {
+	var rings []session.Alert
+	for _, st := range history {
+		for _, alert := range st.Alerts {
+			known := slices.ContainsFunc(rings, func(a session.Alert) bool { return a.Ring.Equal(alert.Ring) })
+			if alert.Ring.After(since) && !known {
+				rings = append(rings, alert)
+			}
+		}
+	}
+	return rings
+}
+
+// recordFailures saves what was shown, beside what earlier runs showed of the failures that this one left out.
+func recordFailures(t *testing.T, cli *providertest.CLI, shown map[string]string) {
+	if !*record || t.Failed() {
+		return
+	}
+	all := readFailures(t, cli)
+	maps.Copy(all, shown)
+	data, err := json.MarshalIndent(all, "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	save(t, failuresPath(cli), append(data, '\n'))
+	save(t, statesPage, withFailureTable(t))
+}
