@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -156,4 +157,29 @@ func recordFailures(t *testing.T, cli *providertest.CLI, shown map[string]string
 	}
 	save(t, failuresPath(cli), append(data, '\n'))
 	save(t, statesPage, withFailureTable(t))
+}
+
+// TestTaskFailures wants the same reasons of a delegated task, for the failures at which every CLI gives up within seconds.
+func TestTaskFailures(t *testing.T) {
+	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+		d := &delegator{stage: &stage{cli: cli, rig: apptest.New(t, program)}}
+		d.env = append(d.rig.Headless(cli), "CLAUDE_CODE_MAX_RETRIES=1")
+		d.watch()
+		for failure, want := range map[mockmodel.Failure]session.Reason{
+			mockmodel.Unauthorized: session.ReasonAuth,
+			mockmodel.TooLong:      session.ReasonContext,
+		} {
+			if cli.UntoldInTasks || slices.Contains(cli.Untold, failure) {
+				want = session.ReasonOther
+			}
+			outage := d.rig.Model.StartOutage(failure)
+			turn := d.begin("", mockmodel.Say)
+			d.ask("", "wait", taskName, "--timeout", longestRetries.String())
+			d.listed(func(x *session.Session) bool { return x.Reason == want }, "failed with "+string(want))
+			info := d.result(turn, session.Error)
+			d.want(info.Reason == want, "%s gave %+v", failure, info)
+			outage.End()
+		}
+		d.checkPrivacy()
+	})
 }

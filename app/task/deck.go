@@ -48,6 +48,7 @@ func (r *Runner) publish(t *task) {
 	if t.over {
 		claim.States = session.SetOf(stateViews[t.State].state)
 		claim.Tool = ""
+		claim.Failure = t.Reason
 		claim.At = t.Ended
 		facts.TurnEnd = t.Ended
 	}

@@ -213,6 +213,7 @@ func (j *journal) close(how ending) {
 	r.State = protocol.TaskDone
 	if failure != "" {
 		r.State = protocol.TaskFailed
+		r.Reason = outcome.Reason.In(session.Error)
 	}
 }
 

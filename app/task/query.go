@@ -70,6 +70,7 @@ func (r *Runner) info(t *task) protocol.TaskInfo {
 	i.Alive = true
 	i.Ended = time.Time{}
 	i.Error = ""
+	i.Reason = ""
 	i.Stalled = time.Since(i.Heard) >= r.options.Settings().Delegate.StallAfter.Duration
 	return i
 }

@@ -241,5 +241,6 @@ func (t *task) markOver(sawEnd bool) {
 		return
 	}
 	t.State = protocol.TaskFailed
+	t.Reason = session.ReasonCrashed
 	t.Error = "its supervisor was killed, or the machine went down"
 }

@@ -75,6 +75,8 @@ type TaskInfo struct {
 	Notice bool `json:"notice,omitempty"`
 
 	State TaskState `json:"state"`
+	// Reason is set if it has failed.
+	Reason session.Reason `json:"reason,omitempty"`
 	// Alive is set until the task's last process has gone. PID is the CLI's, for as long.
 	Alive bool `json:"alive"`
 	PID   int  `json:"pid,omitempty"`

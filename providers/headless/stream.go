@@ -112,7 +112,6 @@ func (s *Stream) Facts() session.Facts {
 // Tool returns the name of the tool that is running, or "".
 func (s *Stream) Tool() string { return cmp.Or(s.work.Tool(), s.calls.Running) }
 
-// Refusals counts the tool calls that would have needed approval, or is nil if the CLI does not tell.
 func (s *Stream) Refusals() *int {
 	if s.calls.RefusalsUnknown {
 		return nil
@@ -126,6 +125,8 @@ type Outcome struct {
 	Answer string
 	// Why is set if it failed.
 	Why string
+	// Reason is the kind of that failure, if the CLI tells.
+	Reason session.Reason
 	// Turns counts the model's replies, and is zero if the CLI does not tell them apart.
 	Turns int
 }
@@ -134,6 +135,9 @@ type Outcome struct {
 func (s *Stream) Outcome(exit int) Outcome {
 	w := &s.work
 	o := Outcome{Answer: w.Answer, Why: w.Failure, Turns: w.Turns}
+	if reader, ok := s.decoder.(provider.FailureReader); ok && o.Why != "" {
+		o.Reason = reader.Failure()
+	}
 	switch {
 	case o.Why != "":
 	case exit != 0:

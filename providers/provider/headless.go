@@ -38,6 +38,12 @@ type CallReader interface {
 	ReadCalls(ctx context.Context, site Site) Calls
 }
 
+// FailureReader is a [Decoder] whose CLI gives a status or an error type with a failure.
+type FailureReader interface {
+	// Failure returns the reason for the latest failure that no reply has followed, or "".
+	Failure() session.Reason
+}
+
 // Calls is what a run's output does not say of its tool calls.
 type Calls struct {
 	// Running names the tool that runs now, if any.

@@ -73,6 +73,8 @@ type CLI struct {
 
 	// Untold lists the failures of which the CLI keeps no status and no error type.
 	Untold []mockmodel.Failure
+	// UntoldInTasks is set if it gives only a message for any failure when it has no terminal.
+	UntoldInTasks bool
 	// Endless lists the failures that it retries for as long as they last.
 	Endless []mockmodel.Failure
 	// TellsWindows is set if it keeps a window that is used up, with the time of its reset.

@@ -7,24 +7,32 @@ import (
 	"agentdeck/core/session"
 )
 
-// failureOf returns the reason in the record of an API error.
-func failureOf(r *record) session.Reason {
-	switch r.Get("apiError").Text() {
+// recordedFailure returns the reason in the transcript's record of an API error.
+func recordedFailure(r *record) session.Reason {
+	if r.Get("apiErrorType").Text() == "overloaded_error" { // within a stream, it has no status
+		return session.ReasonOverloaded
+	}
+	if r.Get("apiErrorParams").Get("context_full") != "" { // one exchange alone is too long
+		return session.ReasonContext
+	}
+	return failureOf(r.Get("error").Text(), r.Get("apiError").Text(), r.Get("apiErrorStatus").Decode().Int())
+}
+
+// failureOf returns the reason for an API error, given its class, its more exact kind if it has one, and its HTTP status or 0.
+func failureOf(class, kind string, status int64) session.Reason {
+	switch kind {
 	case "prompt_too_long":
 		return session.ReasonContext
 	case "connection_failed":
 		return session.ReasonNetwork
 	}
-	switch r.Get("error").Text() {
+	switch class {
 	case "authentication_failed":
 		return session.ReasonAuth
 	case "rate_limit", "billing_error":
 		return session.ReasonLimit
 	}
-	if r.Get("apiErrorType").Text() == "overloaded_error" { // within a stream, it has no status
-		return session.ReasonOverloaded
-	}
-	return session.ReasonOfStatus(r.Get("apiErrorStatus").Decode().Int())
+	return session.ReasonOfStatus(status)
 }
 
 // windowMinutes has the length of each window that covers the whole account, and not only one model.

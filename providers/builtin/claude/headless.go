@@ -69,7 +69,8 @@ func (cli) Decoder() provider.Decoder { return new(stream) }
 type stream struct {
 	totals
 	// reply is the id of the main agent's newest message.
-	reply string
+	reply   string
+	failure session.Reason
 }
 
 // Decode implements [provider.Decoder].
@@ -98,6 +99,9 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 		s.countEdit(w.Dir, tail.Value(r.Get("tool_use_result").Raw))
 		w.Edits = s.edits
 	case "result":
+		if r.Get("terminal_reason").Str == "prompt_too_long" {
+			s.failure = session.ReasonContext
+		}
 		conclude(r, w)
 	}
 }
@@ -106,7 +110,9 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 func (s *stream) assistant(r gjson.Result, w *provider.Work) {
 	m := parseMessage(tail.Value(r.Get("message").Raw))
 	main := r.Get("parent_tool_use_id").Str == ""
-	if m.model == "<synthetic>" {
+	s.failure = ""
+	if m.model == syntheticModel {
+		s.failure = failureOf(r.Get("error").Str, r.Get("api_error").Str, r.Get("api_error_status").Int())
 		return
 	}
 	s.countUsage(m.id, m.usage)
@@ -149,3 +155,6 @@ func conclude(r gjson.Result, w *provider.Work) {
 	w.Answer = cmp.Or(r.Get("result").Str, w.Answer)
 	w.Succeed()
 }
+
+// Failure implements [provider.FailureReader].
+func (s *stream) Failure() session.Reason { return s.failure }

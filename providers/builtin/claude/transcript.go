@@ -235,7 +235,7 @@ func (t *transcript) end(outcome turn.Outcome, at time.Time) {
 
 func (t *transcript) assistant(r *record) {
 	if r.apiError {
-		t.turn.Fail(failureOf(r), r.at)
+		t.turn.Fail(recordedFailure(r), r.at)
 		t.calls = nil
 		t.usedUp = usedUpWindow(r)
 		return

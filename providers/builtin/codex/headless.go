@@ -145,3 +145,11 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 func (s *stream) ReadCalls(context.Context, provider.Site) provider.Calls {
 	return provider.Calls{RefusalsUnknown: len(s.threads) > 0 && s.threads[0].rollout.legacy}
 }
+
+// Failure implements [provider.FailureReader]. The output has only a message, so it is the rollout's.
+func (s *stream) Failure() session.Reason {
+	if len(s.threads) == 0 {
+		return ""
+	}
+	return s.threads[0].rollout.turn.Latest().Failure
+}

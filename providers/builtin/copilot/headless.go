@@ -60,6 +60,7 @@ func (cli) Decoder() provider.Decoder { return new(stream) }
 // stream has the events of the conversation's log, but for those that count tokens.
 type stream struct {
 	printed events
+	failure session.Reason
 	stored  *conversation
 }
 
@@ -72,6 +73,7 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 		model := e.text("model")
 		if !e.subagent && model != "" { // the CLI writes some messages itself
 			w.Model = model
+			s.failure = ""
 			w.Turns++
 			w.Say(e.text("content"))
 		}
@@ -89,6 +91,7 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 		if e.subagent {
 			w.Warn(e.text("message"))
 		} else {
+			s.failure = failureOf(&e)
 			w.Fail(e.text("message"))
 		}
 	case "user.message": // background work that ends starts another turn
@@ -109,3 +112,6 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 	s.stored.read(ctx)
 	return s.stored.facts()
 }
+
+// Failure implements [provider.FailureReader].
+func (s *stream) Failure() session.Reason { return s.failure }

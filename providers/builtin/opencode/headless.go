@@ -123,7 +123,8 @@ func (*cli) Decoder() provider.Decoder {
 type stream struct {
 	stored conversation
 	// failed is the time of the last error of OpenCode 2, which may tell of a step's start after its failure.
-	failed int64
+	failed  int64
+	failure session.Reason
 }
 
 // rejected reports whether a call's error says that it was not approved, in the words of either version.
@@ -141,6 +142,7 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 		if s.failed == 0 || r.Get("timestamp").Int() > s.failed {
 			w.Ended = false
 			w.Failure = ""
+			s.failure = ""
 		}
 	case "text":
 		w.Say(part.Get("text").Str)
@@ -161,7 +163,10 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 		w.Turns++
 		w.Ended = part.Get("reason").Str != "tool-calls"
 	case "error":
-		if r.Get("error.type").Exists() {
+		failure := r.Get("error")
+		s.failure = failureOf(failure.Get("name").Str, failure.Get("data.statusCode").Int(), failure.Get("data.isRetryable").Bool())
+		if failure.Get("type").Exists() {
+			s.failure = failureOf2(failure)
 			s.failed = r.Get("timestamp").Int()
 		}
 		w.Fail(cmp.Or(r.Get("error.data.message").Str, r.Get("error.message").Str, r.Get("error.name").Str))
@@ -183,3 +188,6 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 func taskDatabase(site provider.Site) string {
 	return databasePath(provider.Agent{Home: site.Home, Env: map[string]string{"OPENCODE_DB": site.Getenv("OPENCODE_DB")}})
 }
+
+// Failure implements [provider.FailureReader].
+func (s *stream) Failure() session.Reason { return s.failure }

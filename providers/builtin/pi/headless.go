@@ -122,3 +122,6 @@ func (s *stream) replied(m gjson.Result, w *provider.Work) {
 		w.Failure = ""
 	}
 }
+
+// Failure implements [provider.FailureReader].
+func (s *stream) Failure() session.Reason { return s.turn.Latest().Failure }
