@@ -148,7 +148,7 @@ func (s *screenTracker) measure(size string, now time.Time) {
 	s.size = size
 }
 
-// screenClaim returns the screen's claim. One that a resize has torn says nothing new. An agent stays at rest
+// screenClaim returns the screen's claim. One that a resize or an answer has torn says nothing new. An agent stays at rest
 // behind the person's menu, between two views, and under a draft, which hides the hints that show it to be at rest.
 func (s *screenTracker) screenClaim(r rules.Reading, screen string, now time.Time) session.Claim {
 	claim := r.Screen
@@ -156,8 +156,10 @@ func (s *screenTracker) screenClaim(r rules.Reading, screen string, now time.Tim
 	if inMenu {
 		claim = session.Claim{Source: session.Screen}
 	}
-	torn := claim.States == 0 || r.Shaped && s.screen.States.Within(session.Blocked)
-	if torn && !inMenu && now.Sub(s.resized).Abs() < redrawTakes {
+	halfDrawn := r.Shaped && s.screen.States.Within(session.Blocked)
+	tornByResize := (claim.States == 0 || halfDrawn) && now.Sub(s.resized).Abs() < redrawTakes
+	tornByAnswer := halfDrawn && now.Sub(s.answered).Abs() < lingers
+	if !inMenu && (tornByResize || tornByAnswer) {
 		return s.screen
 	}
 	covered := inMenu || r.Command || r.Draft || strings.TrimSpace(screen) == ""

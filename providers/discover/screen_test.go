@@ -145,6 +145,17 @@ func TestAHalfRedrawnDialogKeepsItsKind(t *testing.T) {
 	}
 }
 
+func TestAHalfErasedDialogIsNoNewOne(t *testing.T) {
+	approval, question := session.SetOf(session.NeedsApproval), session.SetOf(session.NeedsInput)
+	shaped := rules.Reading{Screen: session.Claim{States: question}, Shaped: true}
+	for after, want := range map[time.Duration]session.StateSet{lingers / 2: approval, lingers: question} {
+		s := screenTracker{screen: session.Claim{States: approval}, answered: time.Now()}
+		if got := s.screenClaim(shaped, "enter confirm", s.answered.Add(after)).States; got != want {
+			t.Errorf("%v after the answer, the shape of a dialog claims %q", after, got)
+		}
+	}
+}
+
 func TestADialogThatTheTitleOrTheScreenShowsLateIsNoNewOne(t *testing.T) {
 	running := session.Claim{States: session.SetOf(session.Running)}
 	dialog := session.Claim{States: session.SetOf(session.NeedsApproval)}
