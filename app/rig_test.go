@@ -20,6 +20,7 @@ func TestMain(m *testing.M) {
 	command := len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") && filepath.Ext(os.Args[0]) == ".test"
 	if command || filepath.Base(os.Args[0]) == "agentdeck" {
 		_ = os.Setenv("AGENTDECK_USB", "off") // even where a test has emptied the environment
+		_ = os.Setenv("AGENTDECK_SEARCH", "off")
 		if os.Getenv(vitalsEnv) != "" {
 			go serveVitals()
 		}

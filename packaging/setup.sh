@@ -105,6 +105,8 @@ conformance() {
 	have vim || system vim vim-enhanced vim vim
 	have script || system bsdutils util-linux-script util-linux
 	have bwrap || system bubblewrap bubblewrap bubblewrap
+	have screen || system screen screen screen screen
+	forge zellij 0.43
 }
 
 # The tests start an sshd of their own on loopback. The marker keeps Debian from starting the system's.

@@ -162,6 +162,9 @@ func statusRow(s session.Session, now time.Time) []string {
 
 // statusNotes says what has no column.
 func statusNotes(s session.Session, now time.Time) (notes []string) {
+	if s.MayBeWaiting {
+		notes = append(notes, "a plain terminal shows no dialogs; to see them, start it with: agentdeck run "+s.Provider)
+	}
 	if !s.QuietSince.IsZero() {
 		notes = append(notes, "QUIET for "+elapsed(s.QuietSince, now))
 	}

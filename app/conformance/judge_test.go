@@ -201,9 +201,9 @@ func pastStartingHooks(_ *agent, got *session.Session) string {
 	return ""
 }
 
-// listedPane returns the pane that AgentDeck should name for the agent. Under the relay it knows of none.
+// listedPane returns the pane that AgentDeck should name for the agent. Under the relay, or in a plain terminal, it knows of none.
 func (a *agent) listedPane() string {
-	if a.stage.cli.Relayed {
+	if a.stage.cli.Relayed || a.stage.plain {
 		return ""
 	}
 	return a.Pane

@@ -18,15 +18,20 @@ import (
 	"agentdeck/providers/providertest/mockmodel"
 )
 
-// TestPlaces runs each CLI where no pane of ours is its own: in a container, an editor or an app.
+// TestPlaces runs each CLI where no pane of ours is its own: in a plain terminal, a container, an editor or an app.
 func TestPlaces(t *testing.T) {
 	onEach(t, providertest.CLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
-		places := map[string]func(*stage){"container": inContainer}
+		places := map[string]func(*stage){"container": inContainer, "plain": inPlainTerminal}
 		switch cli.Name {
 		case "claude":
 			places["two-containers"] = inTwoContainers
 			places["container-terminal"] = onContainersTerminal
 			places["apps"] = claudeInApps
+			places["plain-one-off"] = oneOffInPlainTerminal
+		case "gemini":
+			places["screen"] = inScreen
+		case "opencode":
+			places["zellij"] = inZellij
 		case "codex":
 			places["apps"] = codexInApps
 		case "pi-extension":

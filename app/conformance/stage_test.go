@@ -38,6 +38,8 @@ type stage struct {
 	agents   []*agent
 	started  int
 	scenario string
+	// plain is set if AgentDeck does not know of the rig's tmux.
+	plain bool
 	// slack holds the states that may show in passing, besides running.
 	slack session.StateSet
 	seen  *results

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"os"
 
 	"agentdeck/app/ask"
 	"agentdeck/app/config"
@@ -194,6 +195,7 @@ func newAgents(c *common, files *tail.Watcher, memory coordinator.Memory) (agent
 	discovery := discover.New(files, c.deck, c.Log)
 	discovery.Spool = c.Paths.Reports()
 	discovery.Terminals = kinds
+	discovery.SearchProcesses = os.Getenv("AGENTDECK_SEARCH") != "off" // tests must not look at a contributor's own agents
 	discovery.Conversations = conversations
 	discovery.Foreground = c.foreground
 	for _, r := range memory.Records {

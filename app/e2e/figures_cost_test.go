@@ -9,13 +9,17 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/creack/pty"
 
 	"agentdeck/app/self"
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/providertest"
 )
 
@@ -49,6 +53,8 @@ type crowd struct {
 	doing        activity
 	window       time.Duration
 	percent, mib float64
+	// others is how many other processes run. With any, plain terminals open and close too.
+	others int
 }
 
 // measure runs the whole app, with its icon in a real panel and its window closed.
@@ -58,6 +64,9 @@ func (c crowd) measure(b *testing.B, t *table) {
 	d.startDunst()
 	for range c.agents {
 		c.doing.start(d.StandIn(providertest.Options{}), b)
+	}
+	for range c.others {
+		d.Background(d.Command("sleep", "3600"))
 	}
 	tmux, err := strconv.Atoi(d.Tmux("display-message", "-p", "#{pid}"))
 	d.Must(err)
@@ -82,15 +91,59 @@ func (c crowd) measure(b *testing.B, t *table) {
 	if c.doing.frame == nil {
 		d.Wait("the start to end", func() bool { return d.share(2*time.Second, app.Process.Pid) < 0.1 })
 	}
+	if c.others > 0 {
+		d.openTerminals(b)
+	}
 	percent := d.share(c.window, app.Process.Pid, tmux) - unwatched
 	mib, private := d.mib(app.Process.Pid, "VmRSS"), d.mib(app.Process.Pid, "RssAnon")
 	if !allSeen() {
 		b.Error("the states did not hold")
 	}
-	t.add(fmt.Sprintf("%d %s agents", c.agents, c.doing.name),
+	work := fmt.Sprintf("%d %s agents", c.agents, c.doing.name)
+	if c.others > 0 {
+		work += fmt.Sprintf(", %d others", c.others)
+	}
+	t.add(work,
 		figure{unit: "% of a core", got: percent, target: c.percent, baseline: basePercent},
 		figure{unit: "MiB", got: mib, target: c.mib, baseline: baseMiB},
 		figure{unit: "of it private", got: private, target: none, baseline: none})
+}
+
+// openTerminals opens a plain terminal every 10 s until the benchmark ends. Each prints a line, and closes after 5 s.
+func (r *rig) openTerminals(b *testing.B) {
+	r.Write("terminal.sh", []byte("echo '$ '; sleep 5\n"))
+	var opening sync.WaitGroup
+	b.Cleanup(opening.Wait)
+	opening.Go(func() {
+		for b.Context().Err() == nil {
+			cmd := r.Command("/bin/sh", filepath.Join(r.Home, "terminal.sh"))
+			terminal, err := pty.Start(cmd)
+			if err != nil {
+				b.Error(err)
+				return
+			}
+			_ = cmd.Wait() // how it ends changes no figure
+			_ = terminal.Close()
+			_ = wake.Sleep(b.Context(), 5*time.Second)
+		}
+	})
+}
+
+// measureListing times how long an agent with no files takes to be listed, from its start in a plain terminal.
+func measureListing(b *testing.B, t *table) {
+	r := newRig(b)
+	r.Write(".config/agentdeck/rules/robo.toml", []byte("name = 'robo'\nprocess.names = ['robo']"))
+	r.StartApp("daemon")
+	var listed atomic.Int32
+	r.follow(func(s *deck.Status) { listed.Store(int32(len(s.Sessions))) })
+	var took []time.Duration
+	for n := range int32(10) {
+		began := time.Now()
+		r.Puppet(providertest.Options{Open: r.Bare}, "robo").Print("> ")
+		r.Wait("the agent", func() bool { return listed.Load() > n })
+		took = append(took, time.Since(began))
+	}
+	t.add("listing in a plain terminal", figure{unit: "worst, ms", got: percentile(took, 100), target: 2000, baseline: none})
 }
 
 // start gives the agent some history, and keeps it at the activity until the benchmark ends.

@@ -25,6 +25,8 @@ func BenchmarkFigures(b *testing.B) {
 		{"alert", measureRealAlerts},
 		{"screen", measureScreenAlerts},
 		{"idle", crowd{agents: 6, doing: idle, window: 2 * sweep, percent: 0.05, mib: 35}.measure},
+		{"others", crowd{agents: 6, doing: idle, window: 2 * sweep, percent: 0.05, mib: none, others: 500}.measure},
+		{"listing", measureListing},
 		{"idle60", crowd{agents: 60, doing: idle, window: sweep, percent: 0.1, mib: 45}.measure},
 		{"idle600", crowd{agents: 600, doing: idle, window: sweep, percent: 1, mib: 450}.measure},
 		{"busy", crowd{agents: 6, doing: busy, window: 10 * time.Second, percent: 2, mib: none}.measure},

@@ -40,11 +40,14 @@ func findCLIs(ctx context.Context, c *catalog.Catalog) []CLI {
 func givesInTerminal(cli *catalog.CLI) string {
 	switch {
 	case cli.RulesOnly():
-		return "only what it reports itself"
+		return "a row, and what it reports itself"
 	case cli.Expect.Report != "":
 		return "states, dialogs and numbers"
 	}
-	return "what its files show"
+	if cli.Screen == nil { // nor is anything else known of its dialogs
+		return "what its files show"
+	}
+	return "states, numbers and most approvals"
 }
 
 func givesInTmux(c *catalog.Catalog, cli *catalog.CLI) string {

@@ -76,7 +76,8 @@ func (clean sanitizer) session(theirs *session.Session) session.Session {
 		ID: theirs.ID + "@" + clean.host, Key: session.Key{Host: clean.host, Thread: theirs.ID},
 		Place: session.Place{
 			Provider: sessionID().FindStringSubmatch(theirs.ID)[1], Pane: paneID().FindString(theirs.Pane), Suspended: theirs.Suspended,
-			Dir: HostPath(theirs.Dir), Home: HostPath(theirs.Home), Can: theirs.Can,
+			MayBeWaiting: theirs.MayBeWaiting,
+			Dir:          HostPath(theirs.Dir), Home: HostPath(theirs.Home), Can: theirs.Can,
 			Task: session.Printable(theirs.Task, maxName), DelegatedBy: session.Printable(theirs.DelegatedBy, maxName),
 		},
 		Facts:  clean.facts(&theirs.Facts),

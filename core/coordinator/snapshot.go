@@ -85,6 +85,8 @@ func (r *row) session() session.Session {
 	s.Title = cmp.Or(s.Name, session.Printable(s.Title, maxTitle), session.Printable(s.Window, maxTitle))
 	s.Model = session.Printable(s.Model, maxName)
 	s.Recorded = time.Time{} // it moves with every record, and would wake followers for nothing
+	mayBeAtWork := s.State == session.Running || s.State == session.Unknown
+	s.MayBeWaiting = s.MayBeWaiting && mayBeAtWork && !s.Suspended && !r.ended()
 	s.Can = s.Offers()
 	if r.ended() {
 		markEnded(&s)

@@ -86,6 +86,8 @@ func (c *canvas) state(p screen.Pen, s *session.Session) {
 		detail = ""
 	case s.Ended:
 		detail = endedLabel(s.Outbox)
+	case s.MayBeWaiting:
+		detail = "" // there is no room
 	case s.Outbox != session.Outbox{} && !s.State.Blocked():
 		detail = outboxLabel(s.Outbox)
 	case s.State == session.Running && !s.QuietSince.IsZero():

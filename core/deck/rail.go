@@ -83,7 +83,7 @@ func (c *canvas) needsPerson(s *session.Session) bool {
 // shape is solid for a session that wants the person.
 func (c *canvas) shape(s *session.Session) screen.Icon {
 	switch {
-	case s.State == session.Running && s.QuietSince.IsZero():
+	case s.State == session.Running && s.QuietSince.IsZero() && !s.MayBeWaiting:
 		return runningSteps[c.ticks(stepEvery)%int64(len(runningSteps))]
 	case s.State == session.Done && c.needsPerson(s):
 		return iconDoneUnread

@@ -13,17 +13,18 @@ type Session struct {
 	Host string `json:"host"`
 	PID  int    `json:"pid,omitempty"`
 
-	Provider    string       `json:"provider"`
-	TmuxSocket  string       `json:"tmux_socket,omitempty"`
-	Pane        string       `json:"pane,omitempty"`
-	Dir         string       `json:"dir,omitempty"`
-	Home        string       `json:"home,omitempty"`
-	Mode        session.Mode `json:"mode,omitempty"`
-	App         session.App  `json:"app,omitempty"`
-	Task        string       `json:"task,omitempty"`
-	DelegatedBy string       `json:"delegated_by,omitempty"`
-	Suspended   bool         `json:"suspended,omitempty"`
-	Can         []session.Op `json:"can"`
+	Provider     string       `json:"provider"`
+	TmuxSocket   string       `json:"tmux_socket,omitempty"`
+	Pane         string       `json:"pane,omitempty"`
+	Dir          string       `json:"dir,omitempty"`
+	Home         string       `json:"home,omitempty"`
+	Mode         session.Mode `json:"mode,omitempty"`
+	App          session.App  `json:"app,omitempty"`
+	Task         string       `json:"task,omitempty"`
+	DelegatedBy  string       `json:"delegated_by,omitempty"`
+	Suspended    bool         `json:"suspended,omitempty"`
+	MayBeWaiting bool         `json:"may_be_waiting,omitempty"`
+	Can          []session.Op `json:"can"`
 
 	Title      string           `json:"title,omitempty"`
 	Model      string           `json:"model,omitempty"`
@@ -62,50 +63,51 @@ type Session struct {
 // SessionOf returns what is published of s.
 func SessionOf(s session.Session) Session {
 	return Session{
-		ID:          s.ID,
-		Host:        s.Host,
-		PID:         s.PID,
-		Provider:    s.Provider,
-		TmuxSocket:  s.TmuxSocket,
-		Pane:        s.Pane,
-		Dir:         s.Dir,
-		Home:        s.Home,
-		Mode:        s.Mode,
-		App:         s.App,
-		Task:        s.Task,
-		DelegatedBy: s.DelegatedBy,
-		Suspended:   s.Suspended,
-		Can:         s.Can,
-		Title:       s.Title,
-		Model:       s.Model,
-		Tokens:      s.Tokens,
-		CostUSD:     s.CostUSD,
-		Changes:     changesOf(s.Changes),
-		Context:     s.Context,
-		Limits:      s.Limits,
-		TurnStart:   s.TurnStart,
-		TurnEnd:     s.TurnEnd,
-		Background:  s.Background,
-		Skipped:     s.Skipped,
-		Queued:      s.Queued,
-		Waits:       s.Waits,
-		Unconfirmed: s.Unconfirmed,
-		ContinueAt:  s.ContinueAt,
-		Name:        s.Name,
-		Muted:       s.Muted,
-		State:       s.State,
-		Reason:      s.Reason,
-		Retrying:    s.Retrying,
-		Activity:    s.Activity,
-		Source:      s.Source,
-		Since:       s.Since,
-		Asks:        s.Asks,
-		Snoozed:     s.Snoozed,
-		Offline:     s.Offline,
-		Ended:       s.Ended,
-		Collides:    s.Collides,
-		QuietSince:  s.QuietSince,
-		QuietRing:   s.QuietRing,
+		ID:           s.ID,
+		Host:         s.Host,
+		PID:          s.PID,
+		Provider:     s.Provider,
+		TmuxSocket:   s.TmuxSocket,
+		Pane:         s.Pane,
+		Dir:          s.Dir,
+		Home:         s.Home,
+		Mode:         s.Mode,
+		App:          s.App,
+		Task:         s.Task,
+		DelegatedBy:  s.DelegatedBy,
+		Suspended:    s.Suspended,
+		MayBeWaiting: s.MayBeWaiting,
+		Can:          s.Can,
+		Title:        s.Title,
+		Model:        s.Model,
+		Tokens:       s.Tokens,
+		CostUSD:      s.CostUSD,
+		Changes:      changesOf(s.Changes),
+		Context:      s.Context,
+		Limits:       s.Limits,
+		TurnStart:    s.TurnStart,
+		TurnEnd:      s.TurnEnd,
+		Background:   s.Background,
+		Skipped:      s.Skipped,
+		Queued:       s.Queued,
+		Waits:        s.Waits,
+		Unconfirmed:  s.Unconfirmed,
+		ContinueAt:   s.ContinueAt,
+		Name:         s.Name,
+		Muted:        s.Muted,
+		State:        s.State,
+		Reason:       s.Reason,
+		Retrying:     s.Retrying,
+		Activity:     s.Activity,
+		Source:       s.Source,
+		Since:        s.Since,
+		Asks:         s.Asks,
+		Snoozed:      s.Snoozed,
+		Offline:      s.Offline,
+		Ended:        s.Ended,
+		Collides:     s.Collides,
+		QuietSince:   s.QuietSince,
+		QuietRing:    s.QuietRing,
 	}
 }
 
@@ -115,17 +117,18 @@ func (s Session) Domain() session.Session {
 		ID:  s.ID,
 		Key: session.Key{Host: s.Host, PID: s.PID},
 		Place: session.Place{
-			Provider:    s.Provider,
-			TmuxSocket:  s.TmuxSocket,
-			Pane:        s.Pane,
-			Dir:         s.Dir,
-			Home:        s.Home,
-			Mode:        s.Mode,
-			App:         s.App,
-			Task:        s.Task,
-			DelegatedBy: s.DelegatedBy,
-			Suspended:   s.Suspended,
-			Can:         s.Can,
+			Provider:     s.Provider,
+			TmuxSocket:   s.TmuxSocket,
+			Pane:         s.Pane,
+			Dir:          s.Dir,
+			Home:         s.Home,
+			Mode:         s.Mode,
+			App:          s.App,
+			Task:         s.Task,
+			DelegatedBy:  s.DelegatedBy,
+			Suspended:    s.Suspended,
+			MayBeWaiting: s.MayBeWaiting,
+			Can:          s.Can,
 		},
 		Facts: session.Facts{
 			Title:      s.Title,

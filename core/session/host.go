@@ -42,6 +42,8 @@ func (s *Session) Label() string {
 		return "OFFLINE"
 	case s.Retrying:
 		return "RETRYING"
+	case s.MayBeWaiting:
+		return "MAY BE WAITING"
 	}
 	return s.AlertLabel(s.State)
 }

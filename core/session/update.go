@@ -61,6 +61,8 @@ type Place struct {
 	Seen time.Time
 	// Script is set for a program that only its own reports make known, other than the person's shell.
 	Script bool
+	// MayBeWaiting is set while a tool call is open and silent, and nothing could show a dialog. Under "agentdeck run" the screen would.
+	MayBeWaiting bool
 	// Suspended is set while the process is stopped, which voids its claims.
 	Suspended bool
 	// Can lists what the place allows. In a [Session] it is narrowed to what the state does.

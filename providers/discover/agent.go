@@ -52,21 +52,24 @@ type agent struct {
 	notes        chan report.Note
 	titles       chan string
 	redrawn      wake.Signal
+	callChanged  wake.Signal
 	branch       gitbranch.Reader
 	// firstBindings is what was rebound when that first mattered. Most CLIs read their keys only as they start.
 	firstBindings func() provider.Bindings
 
-	mu         sync.Mutex // guards the rest, and orders the posts
-	ended      bool
-	place      session.Place
-	locations  []location // innermost first
-	layout     nesting.Layout
-	screen     screenTracker
-	foreground bool
-	closing    bool      // the person has asked for its end
-	channel    bool      // the CLI's own channel reaches it
-	lastReport time.Time // by its caller's clock, of the newest report of a state
-	lastHook   time.Time // likewise, of the newest from a hook
+	mu           sync.Mutex // guards the rest, and orders the posts
+	ended        bool
+	place        session.Place
+	locations    []location // innermost first
+	layout       nesting.Layout
+	screen       screenTracker
+	foreground   bool
+	call         openCall
+	reportsState bool      // its CLI keeps saying which state it is in
+	closing      bool      // the person has asked for its end
+	channel      bool      // the CLI's own channel reaches it
+	lastReport   time.Time // by its caller's clock, of the newest report of a state
+	lastHook     time.Time // likewise, of the newest from a hook
 }
 
 // admit returns the agent for c after placing it, and starts to watch it if it is new.
@@ -85,6 +88,7 @@ func (d *Discovery) admit(ctx context.Context, c candidate) *agent {
 	if !known {
 		d.group.Go(func() { a.watch(own, c.cli.Provider) })
 		d.group.Go(func() { a.awaitExit(own) })
+		d.group.Go(func() { a.watchCalls(own) })
 		d.startFinder(ctx, c.cli, a.Home)
 	}
 	return a
@@ -107,6 +111,7 @@ func (d *Discovery) newAgent(c candidate) *agent {
 		notes:        make(chan report.Note, backlog),
 		titles:       make(chan string, 1),
 		redrawn:      wake.NewSignal(),
+		callChanged:  wake.NewSignal(),
 		screen:       screenTracker{seed: maphash.MakeSeed()},
 	}
 	args := proc.Args(c.PID) // before the variables, so that an exec between the two is noticed
@@ -180,7 +185,8 @@ func (a *agent) post(u session.Update) {
 	if u.Facts != nil {
 		a.channel = u.Facts.Channel
 	}
-	a.postLocked(u)
+	a.postLocked(a.followCall(u))
+	a.checkCallSoon()
 }
 
 func (a *agent) postLocked(u session.Update) {

@@ -56,6 +56,8 @@ type Sink interface {
 type Discovery struct {
 	// Terminals are the kinds of terminal to watch. At first that is the system's multiplexer alone.
 	Terminals terminal.Kinds
+	// SearchProcesses has agents looked for among the processes on the user's other terminals.
+	SearchProcesses bool
 	// Spool is the folder in which reports wait that were not taken in time.
 	Spool string
 	// Foreground, if not nil, is told which agents hold their terminals.
@@ -73,6 +75,7 @@ type Discovery struct {
 	group        sync.WaitGroup
 
 	ttys   *ttywatch.Monitor // set by Run
+	search *processSearch    // set by Run, unless it is off
 	noTmux bool              // Run's alone
 
 	mu       sync.Mutex // guards the maps
@@ -139,11 +142,13 @@ func (d *Discovery) Run(ctx context.Context) {
 			call(ctx)
 		case <-sweeps.C:
 			d.refreshServers(ctx, sweep)
+			d.search.request(sweep)
 			d.refreshScreenless()
 			d.stopUnusedFinders(time.Now())
 		case <-d.reconfigured:
 			d.refreshServers(ctx, readAll)
 			d.startFinders(ctx)
+			d.search.request(readAll)
 		}
 	}
 }
@@ -159,6 +164,7 @@ func (d *Discovery) findExisting(ctx context.Context) {
 		}
 	}
 	d.startFinders(ctx)
+	d.startSearch(ctx)
 	for len(d.calls) > 0 {
 		call := <-d.calls
 		call(ctx)

@@ -34,6 +34,9 @@ func (d *Discovery) Gaps(x session.Explanation) []session.Gap {
 	if s.Skipped > 0 {
 		add(fmt.Sprintf("%d of its records were skipped as cut, huge or of unknown format, so its numbers may be low", s.Skipped), update)
 	}
+	if s.MayBeWaiting {
+		add("it may be waiting at a dialog, which nothing shows in a plain terminal", "start it with agentdeck run "+cli.Name)
+	}
 	if a.untitled() {
 		add("its pane title is off, so changes of state show later", cli.Expect.TitleFix)
 	}

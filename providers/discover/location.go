@@ -2,7 +2,6 @@ package discover
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -82,9 +81,7 @@ func setLocations(place *session.Place, locations []location) {
 // locate has each server scan and read the pane that the chain descends from, and returns those panes.
 func (d *Discovery) locate(ctx context.Context, chain lineage.Chain) []location {
 	d.refreshServers(ctx, listIfChanged)
-	d.mu.Lock()
-	monitors := slices.Collect(maps.Values(d.monitors))
-	d.mu.Unlock()
+	monitors := d.allMonitors()
 	answers := make(chan []location, len(monitors))
 	for _, m := range monitors {
 		m.call(func() { answers <- m.locate(ctx, chain) })

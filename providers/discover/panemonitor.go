@@ -25,8 +25,9 @@ type paneMonitor struct {
 	dead    atomic.Bool   // nothing listened at the last listing
 	wake    wake.Signal
 
-	mu      sync.Mutex // guards pending and watches
+	mu      sync.Mutex // guards pending, ttys and watches
 	pending work
+	ttys    []string                      // those of the panes
 	watches map[string]*ttywatch.Terminal // by the pane's id
 
 	// The rest is the goroutine's own.
@@ -235,6 +236,7 @@ func (m *paneMonitor) setPanes(listed []terminal.Pane) (changed []string) {
 		}
 	}
 	m.panes = nil
+	var ttys []string
 	for _, l := range listed {
 		p := kept[l.ID]
 		if p == nil {
@@ -246,7 +248,11 @@ func (m *paneMonitor) setPanes(listed []terminal.Pane) (changed []string) {
 			changed = append(changed, l.ID)
 		}
 		m.panes = append(m.panes, p)
+		ttys = append(ttys, l.TTY)
 	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.ttys = ttys
 	return changed
 }
 

@@ -17,12 +17,7 @@ import (
 func (m *paneMonitor) scan(ctx context.Context, p *pane) (arrived bool) {
 	now := time.Now()
 	found := m.d.catalog().Scan(p.PID)
-	for _, a := range p.agents {
-		// A launcher ends before its program arrives, so that the program gets its number.
-		if a.replacedBy(found) || a.becameShell(found) {
-			a.end()
-		}
-	}
+	endReplaced(p.agents, found)
 	before := p.agents
 	p.agents = nil
 	for _, f := range found {
@@ -102,6 +97,16 @@ func (m *paneMonitor) apply(p *pane, capture terminal.Capture, now time.Time) {
 	id := p.ID
 	readAgain := func() { m.requestRead(id) }
 	p.watch.Describe(front.readScreen(capture, now, readAgain, p.watch.Expect))
+}
+
+// endReplaced ends the agents that a scan of their terminal shows to be none any more.
+// A launcher ends before its program arrives, so that the program gets its number.
+func endReplaced(agents []*agent, found []catalog.Process) {
+	for _, a := range agents {
+		if a.replacedBy(found) || a.becameShell(found) {
+			a.end()
+		}
+	}
 }
 
 // replacedBy reports whether the agent is only the launcher of one of the processes.

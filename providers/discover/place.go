@@ -81,6 +81,7 @@ func (a *agent) updateWith(p proc.Process, edit func([]location) []location) {
 	if !reflect.DeepEqual(place, a.place) {
 		a.place = place
 		a.postLocked(session.Update{Place: &place})
+		a.checkCallSoon()
 	}
 }
 

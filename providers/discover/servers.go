@@ -3,6 +3,8 @@ package discover
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -70,4 +72,10 @@ func (d *Discovery) listServers() map[serverID]terminal.Server {
 		d.sink.Annotate(func(s *session.Snapshot) { s.NoTmux = noTmux })
 	}
 	return servers
+}
+
+func (d *Discovery) allMonitors() []*paneMonitor {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Collect(maps.Values(d.monitors))
 }

@@ -27,3 +27,15 @@ func SignalResize(key session.Key) {
 	}
 	_ = unix.Kill(-p.Group, unix.SIGWINCH) // it may have ended
 }
+
+// ReadsLines reports whether a terminal provably hands its program whole lines, as it does
+// unless that has asked for each key. It neither reads from the terminal nor writes to it.
+func ReadsLines(tty string) bool {
+	fd, err := unix.Open(tty, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	modes, err := unix.IoctlGetTermios(fd, getTermios)
+	return err == nil && modes.Lflag&unix.ICANON != 0
+}

@@ -11,3 +11,9 @@ func LastInput(string) time.Time { return time.Time{} }
 
 // SignalResize does nothing, since no program on a console is suspended and so misses a resize.
 func SignalResize(session.Key) {}
+
+// ReadsLines is false, since Windows does not tell.
+func ReadsLines(string) bool { return false }
+
+// IsOwn reports whether a process is ours to read. Windows lets us read only the user's own.
+func IsOwn(pid int) bool { return len(environ(pid)) > 0 }

@@ -40,7 +40,7 @@ func (r *PIDResolver) Find(pid int, wrote func(proc.Process) bool) []proc.Proces
 func (r *PIDResolver) Contained(innerPID int) []proc.Process {
 	return slices.DeleteFunc(r.table.Contained(innerPID), func(p proc.Process) bool {
 		match, _ := r.Rules.Process.Runs(proc.Args(p.PID))
-		return match == rules.NoMatch || !sameFolder(HomeOf(p.PID, r.Rules, ""), r.Home)
+		return match == rules.NoMatch || !SameFolder(HomeOf(p.PID, r.Rules, ""), r.Home)
 	})
 }
 
@@ -54,7 +54,8 @@ func (a Agent) SharesPID(cli *rules.Set) bool {
 	return slices.ContainsFunc(resolver.Contained(a.InnerPID), func(p proc.Process) bool { return p.PID != a.PID })
 }
 
-func sameFolder(a, b string) bool {
+// SameFolder reports whether two paths lead to one folder that exists.
+func SameFolder(a, b string) bool {
 	first, _ := os.Stat(a) // os.SameFile is false for nil
 	second, _ := os.Stat(b)
 	return os.SameFile(first, second)

@@ -55,6 +55,15 @@ type Agent struct {
 	Heard func()
 }
 
+// HasScreen reports whether the agent's screen is read, so that its dialogs are seen there.
+func (a Agent) HasScreen() bool {
+	if a.Active == nil {
+		return true
+	}
+	_, watched := a.Active()
+	return watched
+}
+
 // OwnPID is the pid that the agent writes into its files and their names. It is never one to signal.
 func (a Agent) OwnPID() int { return cmp.Or(a.InnerPID, a.PID) }
 
@@ -85,6 +94,13 @@ type Finder interface {
 type Hosted interface {
 	// App returns what shows a session of that home, or "" for a terminal.
 	App(key session.Key, home string) session.App
+}
+
+// Immediate is a provider whose transcript shows a call that waits for approval as one that runs.
+// Where no screen shows the dialog, the agent's processes then tell the two apart.
+type Immediate interface {
+	// ImmediateTools names the tools that, once allowed, at once either end or start a process below the agent's.
+	ImmediateTools() []string
 }
 
 // Channel is a provider that can control a session with no keystrokes, while

@@ -37,5 +37,8 @@ func (r *Rig) UnderRelay() string {
 	if _, err := os.Stat(hook); err != nil { // the program is a test's own binary
 		hook = r.Program
 	}
-	return "env -u TMUX -u TMUX_PANE -u TERM_PROGRAM -u TERM_PROGRAM_VERSION TERM=xterm-256color " + quote(hook) + " run sh %s"
+	return WithoutTmux + quote(hook) + " run sh %s"
 }
+
+// WithoutTmux starts an [Options.Inside] whose program must find no trace of tmux.
+const WithoutTmux = "env -u TMUX -u TMUX_PANE -u TERM_PROGRAM -u TERM_PROGRAM_VERSION TERM=xterm-256color "

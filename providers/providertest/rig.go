@@ -77,6 +77,9 @@ func New(t testing.TB) *Rig {
 		"TMPDIR=" + r.path("tmp"), "TMUX_TMPDIR=" + r.path("run"), "XDG_RUNTIME_DIR=" + r.path("run"),
 		"AGENTDECK_USB=off", "TERMINAL=" + r.path("bin", "no-terminal"),
 	}
+	if !isolated() { // the machine's processes may be someone's real agents
+		r.Env = append(r.Env, "AGENTDECK_SEARCH=off")
+	}
 	r.Model = mockmodel.Start(t)
 	r.startTmux = sync.OnceFunc(r.serveTmux)
 	return r

@@ -101,12 +101,14 @@ func (k *kernel) drain() map[int]bool {
 	return wrote
 }
 
-// watches yields the watch of each struct inotify_event in buf.
-func watches(buf []byte) iter.Seq[int] {
-	return func(yield func(int) bool) {
+// watches yields the watch and the mask of each struct inotify_event in buf.
+func watches(buf []byte) iter.Seq2[int, uint32] {
+	return func(yield func(int, uint32) bool) {
 		for len(buf) >= unix.SizeofInotifyEvent {
-			watch, nameLen := int32(binary.NativeEndian.Uint32(buf)), binary.NativeEndian.Uint32(buf[12:])
-			if !yield(int(watch)) {
+			watch := int32(binary.NativeEndian.Uint32(buf))
+			mask := binary.NativeEndian.Uint32(buf[4:])
+			nameLen := binary.NativeEndian.Uint32(buf[12:])
+			if !yield(int(watch), mask) {
 				return
 			}
 			buf = buf[unix.SizeofInotifyEvent+nameLen:]

@@ -35,6 +35,9 @@ func sessions(s *session.Snapshot) (items []Item) {
 	for i := range s.Sessions {
 		agent := &s.Sessions[i]
 		label := agent.ID + " · " + agent.Label()
+		if agent.MayBeWaiting {
+			label += " (agentdeck run would tell)"
+		}
 		if agent.Mode == session.Auto {
 			label += " · AUTO"
 		}

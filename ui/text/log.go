@@ -79,7 +79,7 @@ func firstLines(s *session.Snapshot) []string {
 }
 
 func stateLabel(agent *session.Session) string {
-	if !agent.QuietSince.IsZero() {
+	if !agent.QuietSince.IsZero() && !agent.MayBeWaiting {
 		return "QUIET"
 	}
 	return agent.Label()

@@ -24,7 +24,7 @@ func (c cli) Rules() *rules.Set { return c.rules }
 // Integration implements [provider.Integrator].
 func (cli) Integration(s provider.Site) provider.Integration {
 	return provider.Integration{
-		Adds:  "approvals, questions, errors and sessions outside tmux (unverified)",
+		Adds:  "approvals, questions and errors (unverified)",
 		Then:  "Restart CodeBuddy, and accept the new hooks in /hooks; it ignores them until then.",
 		Path:  filepath.Join(s.Home, "settings.json"),
 		Hooks: codebuddyhook.Events(),

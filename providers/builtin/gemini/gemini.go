@@ -23,3 +23,8 @@ type gemini struct {
 func New() provider.Provider { return &gemini{rules: rules.MustParse(rulesFile)} }
 
 func (g *gemini) Rules() *rules.Set { return g.rules }
+
+// ImmediateTools implements [provider.Immediate].
+func (*gemini) ImmediateTools() []string {
+	return []string{"run_shell_command", "write_file", "replace", "read_file"}
+}

@@ -17,7 +17,7 @@ import (
 // finished turn, and none fires on Esc, so the transcript still judges those.
 func (*gemini) Integration(s provider.Site) provider.Integration {
 	return provider.Integration{
-		Adds:       "sessions outside tmux, and exact numbers for several in one folder",
+		Adds:       "every approval in a plain terminal, and exact numbers for several in one folder",
 		Then:       "Restart any Gemini CLI that is running. It runs hooks only in folders that you trust.",
 		Path:       filepath.Join(s.Home, "settings.json"),
 		Hooks:      []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool"},

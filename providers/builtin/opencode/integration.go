@@ -26,7 +26,7 @@ var (
 func (*cli) Integration(site provider.Site) provider.Integration {
 	config := filepath.Join(cmp.Or(site.Getenv("XDG_CONFIG_HOME"), filepath.Join(site.UserHome, ".config")), "opencode")
 	one := provider.Integration{
-		Adds:    "exact approvals, plain terminals and control with no keystrokes",
+		Adds:    "exact approvals and control with no keystrokes",
 		Then:    "Restart OpenCode.",
 		Path:    filepath.Join(config, "plugins", "agentdeck.ts"),
 		Content: plugin.Bundle(script),

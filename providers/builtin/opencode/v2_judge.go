@@ -50,7 +50,7 @@ func (w *watcher2) decide(c *conversation2, t *thread2, reported *status2, now t
 		if log.Open() {
 			known.Status = refineBusy(known.Status, known.Step, t.latest.updated.time())
 		}
-	case c.id == w.onShow:
+	case c.id == w.onShow && w.agent.HasScreen():
 		t.waiting = 0
 	default:
 		var waits bool
@@ -97,7 +97,7 @@ func statusOf(t *thread2, activities []activity, now time.Time) (c session.Claim
 	return session.Claim{States: running, At: a.Since.time(), Why: "busy"}, recheck
 }
 
-// waitsUnseen reports whether a call in another tab waits for approval, which no screen then shows.
+// waitsUnseen reports whether a call waits for approval where no screen shows that: in another tab, or in a plain terminal.
 // Unless it waits, a file's tool ends at once, and a command gets a file for its output at once.
 func (w *watcher2) waitsUnseen(c *conversation2, t *thread2, now time.Time) (waits bool, recheck time.Time) {
 	p := &t.latest

@@ -45,7 +45,7 @@ type progress struct {
 }
 
 // log returns a conversation's facts, and what its open turn is doing.
-// With no screen to show an approval, a hidden conversation needs the process's log for that.
+// A hidden conversation, whose approvals no screen shows, needs the process's log for that.
 func (r reader) log(c *conversation, hidden bool) (log turn.Log, p progress) {
 	own := c.threads[0]
 	p = r.thread(own, hidden)
@@ -179,7 +179,8 @@ func (r reader) status(activities []activity) (c session.Claim, recheck time.Tim
 
 // verdict gives the judge what the database and the process say of a conversation.
 func (w *watcher) verdict(r reader, c *conversation, reported *status) turn.Verdict {
-	hidden := c.id != w.onShow && reported == nil
+	onScreen := c.id == w.onShow && w.agent.HasScreen()
+	hidden := !onScreen && reported == nil
 	log, p := r.log(c, hidden)
 	report, recheck := r.status(reported.of(c))
 	if log.Open() {

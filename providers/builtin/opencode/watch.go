@@ -159,6 +159,10 @@ func (w *watcher) mostUrgent(r reader, reported *status) (u session.Update, rech
 			shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
 		}
 	}
+	neverPrompted := w.log.run != "" && !w.log.ambiguous && len(w.log.ours) == 0
+	if neverPrompted && reported == nil && !w.agent.HasScreen() {
+		shown.Claims[1] = session.Claim{Source: session.Transcript, States: session.SetOf(session.Idle), Why: "no turn in its log"}
+	}
 	var hidden []session.Update
 	for _, id := range slices.Sorted(maps.Keys(w.held)) {
 		c := w.held[id]

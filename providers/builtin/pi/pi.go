@@ -41,7 +41,7 @@ func (*cli) Integration(site provider.Site) provider.Integration {
 	program, _ := json.Marshal(cmp.Or(site.Program, bare)) // a string always encodes
 	tools := bytes.Replace(delegation, []byte(`program = "`+bare+`"`), append([]byte("program = "), program...), 1)
 	return provider.Integration{
-		Adds:    "the exact conversation, plain terminals, context size, control with no keystrokes, and tools to delegate",
+		Adds:    "the exact conversation, context size, control with no keystrokes, and tools to delegate",
 		Then:    "Restart pi, or run /reload in it.",
 		Path:    filepath.Join(site.Home, "extensions", "agentdeck.ts"),
 		Content: plugin.Bundle(extension, tools),
@@ -62,3 +62,6 @@ func (*cli) Send(ctx context.Context, a provider.Agent, conversation, text strin
 func (*cli) Interrupt(ctx context.Context, a provider.Agent, conversation string) error {
 	return plugin.Execute(ctx, a, plugin.Command{Op: plugin.Interrupt, Conversation: conversation})
 }
+
+// ImmediateTools implements [provider.Immediate].
+func (*cli) ImmediateTools() []string { return []string{"bash", "edit", "write"} }

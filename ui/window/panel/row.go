@@ -18,6 +18,9 @@ func RowOf(s *session.Session, now time.Time) Row {
 	if !s.Since.IsZero() {
 		state += " " + deck.Elapsed(now.Sub(s.Since))
 	}
+	if s.MayBeWaiting {
+		state += " (agentdeck run would tell)"
+	}
 	var muted string
 	if s.Muted {
 		muted = "muted"

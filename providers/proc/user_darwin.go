@@ -1,0 +1,15 @@
+package proc
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+const getTermios = unix.TIOCGETA
+
+// IsOwn reports whether a process runs as our user.
+func IsOwn(pid int) bool {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && int(info.Eproc.Ucred.Uid) == os.Getuid()
+}
