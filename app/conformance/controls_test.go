@@ -104,6 +104,7 @@ var controls = []control{
 			closed.gone()
 			served := turn.Served()
 			turn.Release()
+			other.AwaitRelayEnd()
 			other.Keys("C-u", "echo shell $((6*7))", "Enter")
 			other.WaitFor("shell 42")
 			time.Sleep(dwell)

@@ -42,3 +42,11 @@ func (r *Rig) UnderRelay() string {
 
 // WithoutTmux starts an [Options.Inside] whose program must find no trace of tmux.
 const WithoutTmux = "env -u TMUX -u TMUX_PANE -u TERM_PROGRAM -u TERM_PROGRAM_VERSION TERM=xterm-256color "
+
+// AwaitRelayEnd waits until the shell has its terminal back from a relay, which takes all keys for as long as it runs.
+func (a *Agent) AwaitRelayEnd() {
+	a.rig.T.Helper()
+	a.rig.Wait("the relay to end", func() bool {
+		return !a.CLI.Relayed || a.rig.Tmux("display", "-p", "-t", a.pane(), "#{pane_current_command}") == "sh"
+	})
+}
