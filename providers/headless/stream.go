@@ -112,6 +112,7 @@ func (s *Stream) Facts() session.Facts {
 // Tool returns the name of the tool that is running, or "".
 func (s *Stream) Tool() string { return cmp.Or(s.work.Tool(), s.calls.Running) }
 
+// Refusals counts the tool calls that would have needed approval, or is nil if the CLI does not tell.
 func (s *Stream) Refusals() *int {
 	if s.calls.RefusalsUnknown {
 		return nil
