@@ -3,7 +3,9 @@
 package conformance
 
 import (
+	"fmt"
 	"os"
+	"regexp"
 	"testing"
 	"time"
 
@@ -35,7 +37,10 @@ func TestDay(t *testing.T) {
 		d.desk = s.sitAt(d.agent.Terminal)
 
 		d.finish(d.agent.Prompt(mockmodel.Say), 1)
-		d.compare("the first turn", 0)
+		d.compare("the first turn", wait{})
+		d.finish(d.agent.Prompt(mockmodel.Edit), 4)
+		d.compare("edits", wait{})
+		d.compareLines()
 
 		turn := d.agent.Prompt(mockmodel.Bash)
 		d.agent.WaitFor(cli.Dialog)
@@ -61,18 +66,19 @@ func TestDay(t *testing.T) {
 		d.rig.Wait("the model to reply", func() bool { return turn.Served().Replies == 1 })
 		s.watch()
 		d.finish(turn, 1)
-		d.compare("a turn after a crash", 0)
+		d.compare("a turn after a crash", wait{})
 
 		d.says("Closed", "close", "--yes")
 		d.gone()
 		d.agent = s.rig.Start(cli, providertest.Options{Resume: true})
 		d.desk = s.sitAt(d.agent.Terminal)
 		d.agent.WaitFor("Mock reply")
-		d.compare("a resume", 0)
+		d.compare("a resume", wait{})
 		before := d.served
 		d.finish(d.agent.Prompt(mockmodel.Say), 1)
-		d.compare("a turn after the resume", 0)
+		d.compare("a turn after the resume", wait{})
 
+		d.compareLines()
 		d.checkSessions(d.served.Output - before.Output)
 		if _, err := os.Stat(d.rig.StatePath("history.db")); err != nil {
 			d.fail("there is no history to search: %v", err)
@@ -85,12 +91,20 @@ func TestDay(t *testing.T) {
 	})
 }
 
+// wait is how long a dialog stood. The CLI took the answer at some time between the key and the dialog's leaving the screen.
+type wait struct{ untilKey, untilGone time.Duration }
+
+func (w wait) String() string { return fmt.Sprint(w.untilKey, " to ", w.untilGone) }
+
 // approveLate leaves the open dialog for a while, and returns how long it stood from now.
-func (d *day) approveLate() time.Duration {
+func (d *day) approveLate() wait {
 	opened := time.Now()
 	time.Sleep(scriptedWait)
 	d.cli.Approve(d.agent)
-	return time.Since(opened)
+	untilKey := time.Since(opened)
+	dialog := regexp.MustCompile(d.cli.Dialog)
+	d.rig.Wait("the dialog to go", func() bool { return !dialog.MatchString(d.agent.Screen()) })
+	return wait{untilKey: untilKey, untilGone: time.Since(opened)}
 }
 
 // finish waits for the end of a turn of so many replies, and adds it to the account.
@@ -105,7 +119,7 @@ func (d *day) finish(turn *mockmodel.Turn, replies int) {
 }
 
 // compare wants today to agree with the account, and to have gained the given wait.
-func (d *day) compare(after string, wait time.Duration) {
+func (d *day) compare(after string, scripted wait) {
 	today := d.rig.Today()
 	want := session.Tokens{Input: d.served.Input, Cached: d.served.Cached, Output: d.served.Output}
 	if today.Tokens == nil || *today.Tokens != want || today.Turns != d.turns {
@@ -113,9 +127,18 @@ func (d *day) compare(after string, wait time.Duration) {
 	}
 	gained := time.Duration(today.Waited) - d.waited
 	d.waited = time.Duration(today.Waited)
-	d.rig.T.Logf("after %s: %d turns, %+v, waited %v against the script's %v", after, today.Turns, want, gained, wait)
-	if (gained - wait).Abs() > time.Second {
-		d.fail("after %s, today has gained a wait of %v; want %v", after, gained, wait)
+	d.rig.T.Logf("after %s: %d turns, %+v, waited %v against the script's %v", after, today.Turns, want, gained, scripted)
+	if gained < scripted.untilKey-time.Second || gained > scripted.untilGone+time.Second {
+		d.fail("after %s, today has gained a wait of %v; want %v", after, gained, scripted)
+	}
+}
+
+func (d *day) compareLines() {
+	today := d.rig.Today()
+	same := func(got *int64, want int) bool { return got != nil && *got == int64(want) }
+	removedAgree := d.cli.BlindWrite || same(today.LinesRemoved, d.served.Removed)
+	if !same(today.LinesAdded, d.served.Added) || !removedAgree {
+		d.fail("want the lines of %+v in:\n%s", d.served, d.rig.Run("today"))
 	}
 }
 
