@@ -58,6 +58,7 @@ func TestDelegate(t *testing.T) {
 		d.rig.Append(".config/agentdeck/config.toml", []byte("allow_auto = true\n"))
 		d.watch()
 		d.safe()
+		d.inHistory()
 		d.auto()
 		d.notOffered()
 		d.failure()
@@ -67,6 +68,16 @@ func TestDelegate(t *testing.T) {
 		d.beside()
 		d.checkPrivacy()
 	})
+}
+
+// inHistory wants each task so far counted under its conversation's id, so that a resume adds nothing. pi keeps none.
+func (d *delegator) inHistory() {
+	sessions := d.rig.History()
+	d.want(len(sessions) > 0, "history lists no task")
+	for _, s := range sessions {
+		named := s.Conversation != "" || s.Provider == "pi"
+		d.want(named && s.Turns == 1 && s.Tokens != nil, "history lists %+v", s)
+	}
 }
 
 // delegator is a person who starts tasks, one at a time.

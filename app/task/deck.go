@@ -39,7 +39,7 @@ func (r *Runner) publish(t *task) {
 		place.DelegatedBy = t.StartedBy
 	}
 	facts := session.Facts{Title: t.Name, Model: t.Model, Tokens: t.Tokens, CostUSD: t.CostUSD, TurnStart: t.Started, Recorded: t.Heard}
-	facts.Basis.Since = t.Started
+	facts.Basis = session.Basis{Since: t.Started, Conversation: t.Conversation}
 	if t.Changes != nil {
 		facts.Changes = new(*t.Changes)
 		facts.Changes.Paths = t.Edited

@@ -3,6 +3,7 @@ package task
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -161,6 +162,7 @@ func (j *journal) save() error {
 	r.Turns = j.stream.Outcome(0).Turns
 	r.Refusals = j.stream.Refusals()
 	r.Model = facts.Model
+	r.Conversation = cmp.Or(facts.Conversation, r.Conversation)
 	r.Tokens = facts.Tokens
 	r.CostUSD = facts.CostUSD
 	r.Changes = facts.Changes

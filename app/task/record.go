@@ -35,6 +35,8 @@ type record struct {
 	// Unproven is set if Starter is only the word of an unidentified agent, whose task it stays.
 	Unproven bool `json:"unproven,omitempty"`
 
+	// Conversation is the CLI's own id for the task. By it, history does not count the task again if it is resumed.
+	Conversation string `json:"conversation,omitempty"`
 	// Edited is the paths of Changes.
 	Edited []string `json:"edited,omitempty"`
 	// Logged is the position of the log's end.

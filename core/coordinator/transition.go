@@ -33,7 +33,7 @@ func (r *row) publishTransition(now time.Time) {
 				Dir:          dir,
 				Branch:       session.Printable(branch, maxTitle),
 				Model:        session.Printable(r.facts.Model, maxName),
-				Conversation: r.facts.Conversation,
+				Conversation: cmp.Or(r.facts.Conversation, r.facts.Basis.Conversation),
 			},
 		},
 		State:   r.verdict.State,

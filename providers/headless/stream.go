@@ -89,6 +89,7 @@ func (s *Stream) Facts() session.Facts {
 		Changes: output.Edits.Changes(),
 		Skipped: s.skipped,
 	}
+	f.Conversation = cmp.Or(files.Conversation, output.Conversation)
 	var inputInFiles int64
 	if files.Tokens != nil {
 		inputInFiles = files.Tokens.Input

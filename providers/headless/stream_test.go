@@ -271,3 +271,11 @@ func TestAnOlderCodexsRefusalsAreUnknown(t *testing.T) {
 		}
 	}
 }
+
+// The recordings have no ids.
+func TestATaskNamesItsConversation(t *testing.T) {
+	s, _ := replay("claude", []byte(`{"type":"system","subtype":"init","session_id":"abc"}`))
+	if got := s.Facts().Conversation; got != "abc" {
+		t.Errorf("got %q", got)
+	}
+}

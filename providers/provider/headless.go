@@ -148,7 +148,9 @@ type Event struct {
 
 // Work is what a run's output has said so far.
 type Work struct {
-	Model string
+	// Conversation is the CLI's own id for the task, where no [Accountant] gives it.
+	Conversation string
+	Model        string
 	// Tokens and Cost stay zero unless the CLI gives them.
 	Tokens session.Tokens
 	Cost   float64

@@ -79,6 +79,7 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 	case "system":
 		switch r.Get("subtype").Str {
 		case "init":
+			w.Conversation = r.Get("session_id").Str
 			w.Model = r.Get("model").Str
 			w.Ended = false // background work that ends starts another turn
 		case "permission_denied":
