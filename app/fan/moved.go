@@ -8,14 +8,19 @@ import (
 )
 
 // adoptMoved gives a repository the fans that were made in it before it was renamed or moved.
-// A copy of a repository lists the same worktrees, so the one at the recorded path comes first.
+// The caller holds g.mu.
 func (g *Registry) adoptMoved(repo string) {
 	linked := git.Linked(repo)
 	for _, r := range g.fans {
-		if r.Repo == repo || !r.listedIn(linked) || r.listedIn(git.Linked(r.Repo)) {
+		if r.Repo == repo || !r.listedIn(linked) {
 			continue
 		}
-		for _, namesake := range g.fansOf(repo) { // a fan of a repository that had this path before; the two swap paths
+		stillAtRecordedPath := r.listedIn(git.Linked(r.Repo))
+		if stillAtRecordedPath { // repo is a copy, which lists the same worktrees
+			continue
+		}
+		// A fan of the same name belongs to a repository that had this path before. The two swap paths, so that names stay unique.
+		for _, namesake := range g.fansOf(repo) {
 			if namesake.Name == r.Name {
 				namesake.Repo = r.Repo
 				g.saveOrRetry(namesake)

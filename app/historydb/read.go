@@ -141,7 +141,9 @@ func (r *reader) readUsage() {
 		FROM usage WHERE until >= ?`
 	row := []any{&until, &since, &placeID, &turns, &known, &lacks, &u.Input, &u.Cached, &u.Output, &u.NanoUSD, &u.Added, &u.Removed}
 	r.each(query, []any{r.since}, row, func() {
-		u.From, u.To, u.Turns = timeAt(since), timeAt(until), int(turns)
+		u.From = timeAt(since)
+		u.To = timeAt(until)
+		u.Turns = int(turns)
 		u.Known, u.Lacks = history.Figures(known), history.Figures(lacks)
 		if p, ok := r.places[placeID]; ok {
 			p.session.Usage(p.dir, u)

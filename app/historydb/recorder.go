@@ -187,7 +187,8 @@ func (r *Recorder) write(batch []history.Transition, now time.Time) error {
 		if err != nil {
 			return err
 		}
-		r.db, r.writer = db, &writer{sessions: map[string]*storedSession{}}
+		r.db = db
+		r.writer = &writer{sessions: map[string]*storedSession{}}
 		batch = slices.Concat(r.restatement(batch, now), batch)
 	}
 	if len(batch) == 0 && !reopened {
@@ -311,5 +312,6 @@ func (r *Recorder) close() {
 		r.db.Close()
 		r.whyClosed = history.NotRecorded
 	}
-	r.db, r.writer = nil, nil
+	r.db = nil
+	r.writer = nil
 }

@@ -11,7 +11,7 @@ import (
 // foundWithin is how long a session that lives in a CLI's daemon may take to be listed, after a start or its terminal's end.
 const foundWithin = 5 * time.Second
 
-// conversation is one that a CLI's own channel reaches, and that may so go on under another session.
+// conversation is one that AgentDeck reaches through the CLI's own channel. It can outlive its session, and go on in another.
 type conversation struct {
 	provider, id string
 	// unlisted is when its session left the list, or zero.
@@ -104,12 +104,14 @@ func isLive(s *session.Session, key session.Key, allFound bool) bool {
 	return mayYetBeFound && proc.Alive(key)
 }
 
+// listEnded lists the session that p was queued for as ended, if it still has prompts.
 func (q *Queue) listEnded(p prompt) {
 	queued, unconfirmed := q.outbox.of(p.key())
 	if len(queued)+len(unconfirmed) == 0 {
 		return
 	}
-	place := session.Place{Provider: p.ID[:max(0, strings.LastIndexByte(p.ID, '-'))]}
+	provider := p.ID[:max(0, strings.LastIndexByte(p.ID, '-'))] // a session's id is PROVIDER-NUMBER
+	place := session.Place{Provider: provider}
 	box := session.Outbox{Queued: len(queued), Unconfirmed: len(unconfirmed)}
 	q.deck.Post(session.Update{Key: p.key(), Place: &place, Outbox: &box, Gone: true, Died: true})
 }

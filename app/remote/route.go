@@ -11,6 +11,7 @@ import (
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/providers/viewer"
 	"agentdeck/ui/emulator"
 )
@@ -22,6 +23,8 @@ const (
 	doTimeout = time.Minute
 	// attachWithin is how long a terminal that Focus opened has to log in and attach.
 	attachWithin = 15 * time.Second
+	// attachPoll is how often the host is asked whether it has.
+	attachPoll = 250 * time.Millisecond
 )
 
 // Forward has a host carry out an intent: the host of its target s, or with none, that of its launch.
@@ -106,10 +109,13 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 
 // awaitViewer waits until the host has a terminal on the session's pane.
 func (l *link) awaitViewer(ctx context.Context, id string) error {
-	for began := time.Now(); time.Since(began) < attachWithin && ctx.Err() == nil; time.Sleep(250 * time.Millisecond) {
-		if far, err := l.send(ctx, session.Intent{Op: session.OpFocus, Target: id}); err != nil || len(far.Viewers) > 0 {
+	deadline := time.Now().Add(attachWithin)
+	for time.Now().Before(deadline) && ctx.Err() == nil {
+		far, err := l.send(ctx, session.Intent{Op: session.OpFocus, Target: id})
+		if err != nil || len(far.Viewers) > 0 {
 			return err
 		}
+		_ = wake.Sleep(ctx, attachPoll) // the loop's condition sees the context's end
 	}
 	return message.New("terminal_not_attached", "the terminal that was opened did not attach")
 }

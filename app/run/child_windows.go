@@ -73,7 +73,8 @@ func start(path string, args []string) (*child, error) {
 
 // makeRaw has the console pass UTF-8 and escape sequences both ways.
 func makeRaw() (restore func(), err error) {
-	in, out := int(os.Stdin.Fd()), windows.Handle(os.Stdout.Fd())
+	in := int(os.Stdin.Fd())
+	out := windows.Handle(os.Stdout.Fd())
 	var outMode uint32
 	if err := windows.GetConsoleMode(out, &outMode); err != nil {
 		return nil, err
@@ -161,7 +162,8 @@ func copyInput(r *relay) {
 	for {
 		n, err := os.Stdin.Read(buffer)
 		if errors.Is(err, io.EOF) {
-			n, err = copy(buffer, []byte{ctrlZ}), nil
+			n = copy(buffer, []byte{ctrlZ})
+			err = nil
 		}
 		if err != nil {
 			return

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+
+	"agentdeck/providers/samefile"
 )
 
 // image is how Linux names the running program, even once its file is gone.
@@ -23,7 +25,7 @@ func Command(args ...string) (*exec.Cmd, error) {
 	}
 	if runtime.GOOS == "linux" {
 		cmd := exec.Command(own, args...)
-		if !sameFile(own, image) {
+		if !samefile.Paths(own, image) {
 			cmd.Path = image
 		}
 		return cmd, nil
@@ -48,7 +50,7 @@ func Path() (string, error) {
 	gone := err != nil
 	for _, name := range []string{"agentdeck", os.Args[0]} {
 		link, err := exec.LookPath(name)
-		if err == nil && (gone || sameFile(link, own)) {
+		if err == nil && (gone || samefile.Paths(link, own)) {
 			return filepath.Abs(link)
 		}
 	}
@@ -75,10 +77,4 @@ func HookBeside(program string) string {
 		return program
 	}
 	return hook
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a) // os.SameFile is false for nil
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }

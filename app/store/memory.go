@@ -83,7 +83,7 @@ func timeOf(nanos int64) time.Time {
 	return time.Unix(0, nanos)
 }
 
-func (s *Store) loadSeats() error {
+func (s *Store) loadSessions() error {
 	rows, err := s.db.Query("SELECT * FROM seat")
 	if err != nil {
 		return err

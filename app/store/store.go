@@ -148,7 +148,7 @@ func (s *Store) prepare() error {
 	if _, err := s.db.Exec("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	return s.loadSeats()
+	return s.loadSessions()
 }
 
 func damaged(err error) bool { return sqlitefile.Damaged(err) || errors.Is(err, errDamaged) }

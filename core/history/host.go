@@ -38,7 +38,8 @@ func (r Report) Pages() []Report {
 		s.Lane = s.Lane[max(0, len(s.Lane)-pageSpans):]
 		if len(page.Sessions) == pageEntries || spans+len(s.Lane) > pageSpans {
 			pages = append(pages, page)
-			page, spans = Report{}, 0
+			page = Report{}
+			spans = 0
 		}
 		page.Sessions = append(page.Sessions, s)
 		spans += len(s.Lane)

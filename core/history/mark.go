@@ -46,16 +46,19 @@ func (m *Mark) Advance(r Reading, now time.Time, watched bool) Progress {
 	lacks := allFigures
 	until := notAfter(cmp.Or(r.Recorded, now), now)
 	for i := range m.Missing {
-		figure, missing := Figures(1)<<i, &m.Missing[i]
+		figure := Figures(1) << i
+		missing := &m.Missing[i]
 		if !r.Known.Has(figure) {
 			if m.Known.Has(figure) && missing.IsZero() {
 				*missing = m.Seen
 			}
 			continue
 		}
-		from, late := cmp.Or(*missing, m.Seen), !missing.IsZero()
+		from := cmp.Or(*missing, m.Seen)
+		late := !missing.IsZero()
 		if !m.Known.Has(figure) {
-			from, late = r.Since, true
+			from = r.Since
+			late = true
 		}
 		*missing = time.Time{}
 		if m.cannotCount(figure, &r) {

@@ -1,7 +1,6 @@
 package proc
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -20,10 +19,13 @@ func ListenerBeside(pid, port int) (Process, error) { return listenerIn(path(pid
 func listenerIn(tableFile string, port int) (Process, error) {
 	table, err := os.ReadFile(tableFile)
 	found := sockets(string(table), listeningOn, port)
-	if len(found) == 0 {
-		return Process{}, cmp.Or(err, ErrGone)
+	if len(found) > 0 { // even in a table that was only partly read
+		return holder(found[0])
 	}
-	return holder(found[0])
+	if err != nil {
+		return Process{}, err
+	}
+	return Process{}, ErrGone
 }
 
 // Dialers lists the processes that are connected to a TCP port of IPv4 loopback.

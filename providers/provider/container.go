@@ -1,11 +1,11 @@
 package provider
 
 import (
-	"os"
 	"slices"
 
 	"agentdeck/providers/proc"
 	"agentdeck/providers/rules"
+	"agentdeck/providers/samefile"
 )
 
 // HomeOf returns our path for the folder in which a process of the CLI keeps its files.
@@ -40,7 +40,7 @@ func (r *PIDResolver) Find(pid int, wrote func(proc.Process) bool) []proc.Proces
 func (r *PIDResolver) Contained(innerPID int) []proc.Process {
 	return slices.DeleteFunc(r.table.Contained(innerPID), func(p proc.Process) bool {
 		match, _ := r.Rules.Process.Runs(proc.Args(p.PID))
-		return match == rules.NoMatch || !SameFolder(HomeOf(p.PID, r.Rules, ""), r.Home)
+		return match == rules.NoMatch || !samefile.Paths(HomeOf(p.PID, r.Rules, ""), r.Home)
 	})
 }
 
@@ -52,11 +52,4 @@ func (a Agent) SharesPID(cli *rules.Set) bool {
 	}
 	resolver := PIDResolver{Rules: cli, Home: a.Home}
 	return slices.ContainsFunc(resolver.Contained(a.InnerPID), func(p proc.Process) bool { return p.PID != a.PID })
-}
-
-// SameFolder reports whether two paths lead to one folder that exists.
-func SameFolder(a, b string) bool {
-	first, _ := os.Stat(a) // os.SameFile is false for nil
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }

@@ -55,8 +55,8 @@ type pacer struct {
 	selfReports bool // its program would tell of a dialog
 }
 
-// show notes whether a read found a dialog. The reads that led to one cost nothing, since each needs a person's answer.
-func (p *pacer) show(dialog bool, b *budget) {
+// noteDialog notes whether a read found a dialog. The reads that led to one cost nothing, since each needs a person's answer.
+func (p *pacer) noteDialog(dialog bool, b *budget) {
 	if dialog != p.dialog {
 		p.dialog = dialog
 		p.lastBurst = time.Time{}
@@ -67,8 +67,8 @@ func (p *pacer) show(dialog bool, b *budget) {
 	}
 }
 
-// next is how soon to step again.
-func (p *pacer) next(now time.Time) time.Duration {
+// interval is how soon to step again.
+func (p *pacer) interval(now time.Time) time.Duration {
 	switch {
 	case now.Before(p.expectUntil):
 		return fastTick
@@ -79,6 +79,7 @@ func (p *pacer) next(now time.Time) time.Duration {
 }
 
 // step takes one tick's news: whether it wrote, how many bytes if that is known, and whether the shared read is due.
+// It returns whether to read the screen now, and whether the terminal has stopped being busy.
 func (p *pacer) step(now time.Time, wrote bool, bytes int64, scheduled bool, b *budget) (read, quiet bool) {
 	if wrote {
 		p.lastWrite = now

@@ -13,7 +13,7 @@ func TestWhenABusyTerminalIsRead(t *testing.T) {
 		dialog             bool
 	}{
 		{"a spinner is looked at on the beat", "wwwwwwwwwwwwwwww", ".............L..", false},
-		{"a pause earns a look", "www....", "....L..", false},
+		{"a pause earns a read", "www....", "....L..", false},
 		{"a burst earns one at once, and one when it ends", "wwW....", "..L.L..", false},
 		{"heavy streaming earns no more", "WWWWWWWWWW", "L.........", false},
 		{"a dialog's blinking is no pause", "w...w...w...w..", ".............L.", true},
@@ -23,8 +23,8 @@ func TestWhenABusyTerminalIsRead(t *testing.T) {
 		var got strings.Builder
 		for i, w := range c.writes {
 			bytes := map[rune]int64{'w': 40, 'W': 2000}[w]
-			switch look, quiet := r.step(now.Add(time.Duration(i)*tick), bytes > 0, bytes, i == 13, newBudget()); {
-			case look:
+			switch read, quiet := r.step(now.Add(time.Duration(i)*tick), bytes > 0, bytes, i == 13, newBudget()); {
+			case read:
 				got.WriteByte('L')
 			case quiet:
 				got.WriteByte('Q')
@@ -44,9 +44,9 @@ func TestAnExpectedDialogIsSoughtAsFarAsTheBudgetAllows(t *testing.T) {
 	// seek plays a spinner for a while after a tool opens.
 	seek := func() (looks int, longest time.Duration) {
 		r := pacer{lastRead: now, expectUntil: now.Add(expectFor)}
-		for end := now.Add(2 * time.Second); now.Before(end); now = now.Add(r.next(now)) {
+		for end := now.Add(2 * time.Second); now.Before(end); now = now.Add(r.interval(now)) {
 			last := r.lastRead
-			if look, _ := r.step(now, true, 40, false, p); look {
+			if read, _ := r.step(now, true, 40, false, p); read {
 				looks, longest = looks+1, max(longest, now.Sub(last))
 			}
 		}
@@ -70,10 +70,10 @@ func TestABurstThatFoundADialogLeavesRoomForTheNext(t *testing.T) {
 	now := time.Now()
 	for i := range 3 {
 		now = now.Add(tick)
-		if look, _ := r.step(now, true, 2000, false, newBudget()); !look {
-			t.Fatalf("dialog %d got no look", i)
+		if read, _ := r.step(now, true, 2000, false, newBudget()); !read {
+			t.Fatalf("dialog %d got no read", i)
 		}
-		r.show(true, newBudget())
-		r.show(false, newBudget())
+		r.noteDialog(true, newBudget())
+		r.noteDialog(false, newBudget())
 	}
 }

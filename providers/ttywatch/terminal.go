@@ -45,7 +45,7 @@ func (t *Terminal) Describe(c Content) {
 		t.m.startTick.Notify()
 	}
 	t.selfReports = c.SelfReports
-	t.show(c.Dialog, t.m.budget)
+	t.noteDialog(c.Dialog, t.m.budget)
 }
 
 // Expect says that a dialog may be about to show, or no longer may.
@@ -131,5 +131,5 @@ func (t *Terminal) check(now time.Time, wrote, scheduled bool) time.Duration {
 		t.notify() // a program may have started in silence, or written as the watch moved
 		return 0
 	}
-	return t.next(now)
+	return t.interval(now)
 }

@@ -16,13 +16,13 @@ type Position struct {
 	pane   string
 }
 
-// Positions returns, in a steady order, what each client of the sessions' tmux
-// servers shows, and the terminal of one that was used last, if any.
+// Positions returns what each client of the sessions' tmux servers shows, sorted by the client's PID.
+// last is the terminal of the most recently used client of the first server that has one, or zero.
 func Positions(ctx context.Context, sessions []session.Session) (all []Position, last session.Terminal) {
-	asked := map[string]bool{"": true}
+	asked := map[string]bool{}
 	for i := range sessions {
 		s := &sessions[i]
-		if s.Host != session.Local || asked[s.TmuxSocket] {
+		if s.Host != session.Local || s.TmuxSocket == "" || asked[s.TmuxSocket] {
 			continue
 		}
 		asked[s.TmuxSocket] = true
@@ -43,10 +43,10 @@ func Positions(ctx context.Context, sessions []session.Session) (all []Position,
 // Restore has each client that is still attached show its pane again.
 func Restore(ctx context.Context, positions []Position) error {
 	var errs []error
-	for _, v := range positions {
-		server, err := multiplexer.ServerAt(v.socket)
+	for _, p := range positions {
+		server, err := multiplexer.ServerAt(p.socket)
 		if err == nil {
-			err = server.Restore(ctx, v.client, v.pane)
+			err = server.Restore(ctx, p.client, p.pane)
 		}
 		errs = append(errs, err)
 	}

@@ -72,10 +72,11 @@ func (mac) titles(context.Context, session.Terminal) []string { return nil }
 func (mac) activate(ctx context.Context, id string) (tabErr error) {
 	app, tty, _ := strings.Cut(id, " ")
 	if script := tabScripts[app]; script != "" && tty != "" {
-		if _, tabErr = output(ctx, "osascript", "-e", script, "--", tty); tabErr == nil {
+		_, err := output(ctx, "osascript", "-e", script, "--", tty)
+		if err == nil {
 			return nil
 		}
-		tabErr = message.New("tab_needs_consent", "the tab was not selected; allow AgentDeck under Privacy & Security > Automation: {cause}", tabErr)
+		tabErr = message.New("tab_needs_consent", "the tab was not selected; allow AgentDeck under Privacy & Security > Automation: {cause}", err)
 	}
 	if _, err := output(ctx, "open", "-b", app); err != nil {
 		return err

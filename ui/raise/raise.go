@@ -39,7 +39,8 @@ func Window(ctx context.Context, t session.Terminal) error {
 		err = ErrNoWindow
 		for _, d := range desktops(t) {
 			var id string
-			if id, err = d.find(ctx, t); err == nil {
+			id, err = d.find(ctx, t)
+			if err == nil {
 				return struct{}{}, d.activate(ctx, id)
 			}
 		}

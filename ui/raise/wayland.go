@@ -56,7 +56,8 @@ type gnome struct{}
 
 func (g gnome) list(ctx context.Context) (windows []window, err error) {
 	var text string
-	if err = g.call(ctx, "List", nil, &text); err == nil {
+	err = g.call(ctx, "List", nil, &text)
+	if err == nil {
 		err = json.Unmarshal([]byte(text), &windows)
 	}
 	if err != nil {

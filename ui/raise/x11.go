@@ -65,7 +65,8 @@ func (x xServer) activate(ctx context.Context, id string) error {
 	}
 	defer d.Close()
 	w := parseWindow(id)
-	if _, err = xproto.GetWindowAttributes(d.Conn, w).Reply(); err == nil {
+	_, err = xproto.GetWindowAttributes(d.Conn, w).Reply()
+	if err == nil {
 		err = d.activate(w)
 	}
 	if err != nil {
