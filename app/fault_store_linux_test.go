@@ -48,9 +48,9 @@ func (u *user) stored(id string) attention.Event {
 	defer s.Close()
 	m, _, err := s.Recall()
 	u.Must(err)
-	for _, seat := range m.Records {
-		if seat.ID() == id {
-			return seat.Attention.Event
+	for _, record := range m.Records {
+		if record.ID() == id {
+			return record.Attention.Event
 		}
 	}
 	return attention.Event{}
@@ -163,7 +163,7 @@ func TestFaultFullDisk(t *testing.T) {
 	typist := u.typist()
 	free := u.fillDisk(daemon)
 	u.StandIn(providertest.Options{})
-	u.awaitSession("a visit to store", func(s session.Session) bool { return s.ID == "claude-2" && s.State == session.Idle })
+	u.awaitSession("a run to store", func(s session.Session) bool { return s.ID == "claude-2" && s.State == session.Idle })
 	u.rings(agent, session.Done)
 	u.seesProblem("check that its disk has room")
 	u.Refused("cannot store the prompt", "queue", typist.ID, "refused")

@@ -112,8 +112,8 @@ func TestGrantsHoldAcrossAHostLink(t *testing.T) {
 	u.Sees("claude-1:unknown claude-1@build:idle")
 	u.told(agent, "agentdeck mute claude-1@build", `without the grant "write"`)
 	// A link of its own makes it no other machine's person. Its input stays open until it has the answer.
-	const order = `{"op":"act","params":{"intent":{"op":"mute","target":"claude-1"},"until":"2999-01-01T00:00:00Z"}}`
-	u.told(agent, `: >~/told; (echo '`+order+`'; for _ in $(seq 1200); do grep -q '"ok"' ~/told && break; sleep 0.05; done) | agentdeck link`, "claude-1 may not mute")
+	const request = `{"op":"act","params":{"intent":{"op":"mute","target":"claude-1"},"until":"2999-01-01T00:00:00Z"}}`
+	u.told(agent, `: >~/told; (echo '`+request+`'; for _ in $(seq 1200); do grep -q '"ok"' ~/told && break; sleep 0.05; done) | agentdeck link`, "claude-1 may not mute")
 }
 
 func TestAShellThatReportsIsStillThePersons(t *testing.T) {

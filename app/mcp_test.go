@@ -57,7 +57,7 @@ func (m tools) says(tool, args string, words ...string) {
 	}
 }
 
-// toolsOf has an agent run the server, which keeps it from other orders until the client is closed.
+// toolsOf has an agent run the server, which keeps it from running anything else until the client is closed.
 func (u *user) toolsOf(agent *providertest.Puppet) tools {
 	in, out := filepath.Join(u.Home, "in"), filepath.Join(u.Home, "out")
 	u.Must(syscall.Mkfifo(in, 0o600))

@@ -102,7 +102,7 @@ func TestAPromiseAllowsOnlyAdditions(t *testing.T) {
 }
 
 // replay plays a pinned exchange against a coordinator that has one idle agent.
-// The door that open returns is sent each request, and writes its answers to heard.
+// open connects: it returns the function that sends a request, and has the answers written to heard.
 func replay(t *testing.T, exchange string, open func(u *user, heard *os.File) (send func(string))) {
 	u := newLauncher(t)
 	u.Configure("[deck]\nmotion = false")

@@ -55,8 +55,8 @@ type explorer struct {
 	id string
 	// history is what AgentDeck has said in this step.
 	history []oracle.Status
-	// endChore lets the shell command or the compaction end, and waits for that.
-	endChore func()
+	// endShellOrCompact lets the shell command or the compaction end, and waits for that.
+	endShellOrCompact func()
 	// shellSent reports whether the model has been told of the conversation's latest shell command. It is nil with none.
 	shellSent func() bool
 	// columns is the pane's width, once it has been resized.

@@ -43,8 +43,8 @@ var actions = []*action{
 
 	{name: "shell", weight: 3, possible: all(resting, hasShell), do: (*explorer).shell, watch: dwell},
 	{name: "compact", weight: 6, possible: all(resting, finished(2), hasCompact), do: (*explorer).compact, watch: dwell},
-	{name: "end", weight: 6, possible: inChore, do: (*explorer).end, watch: dwell},
-	{name: "queue-and-end", weight: 4, possible: canQueueInChore, do: (*explorer).queueAndEnd},
+	{name: "end", weight: 6, possible: inShellOrCompact, do: (*explorer).end, watch: dwell},
+	{name: "queue-and-end", weight: 4, possible: canQueueInShellOrCompact, do: (*explorer).queueAndEnd},
 	{name: "clear", weight: 2, possible: all(resting, finished(1)), do: (*explorer).clear, watch: dwell},
 	{name: "rewind", weight: 6, possible: all(resting, finished(2), hasRewind), do: (*explorer).rewind},
 	{name: "fork", weight: 2, possible: all(resting, finished(1), hasFork), do: (*explorer).fork, watch: dwell},
@@ -86,9 +86,9 @@ func resizableTo(columns int) condition {
 }
 
 var (
-	resting = during(oracle.Resting)
-	working = during(oracle.Working)
-	inChore = during(oracle.Compacting, oracle.Shelling)
+	resting          = during(oracle.Resting)
+	working          = during(oracle.Working)
+	inShellOrCompact = during(oracle.Compacting, oracle.Shelling)
 )
 
 func suspended(e *explorer) bool     { return e.oracle.Suspended() }
@@ -102,14 +102,14 @@ func hasRewind(e *explorer) bool     { return e.habits.Rewind != nil }
 func hasFork(e *explorer) bool       { return e.habits.Fork != nil }
 func canTypeAhead(e *explorer) bool  { return working(e) && nothingAhead(e) && e.habits.TypeAhead != "" }
 
-// canQueue leaves chores to "queue-and-end", because a CLI may take a prompt during one or only after it.
-func canQueue(e *explorer) bool { return roomInQueue(e) && !inChore(e) }
+// canQueue leaves shell commands and compactions to "queue-and-end", because a CLI may take a prompt during one or only after it.
+func canQueue(e *explorer) bool { return roomInQueue(e) && !inShellOrCompact(e) }
 
-// canQueueInChore leaves out a race with two right ends. A CLI that keeps a command's output takes a prompt
+// canQueueInShellOrCompact leaves out a race with two right ends. A CLI that keeps a command's output takes a prompt
 // while that runs, and asks the model a second time if the command ends within the turn.
-func canQueueInChore(e *explorer) bool {
+func canQueueInShellOrCompact(e *explorer) bool {
 	races := e.habits.KeptShellOutput != nil && e.oracle.Phase() == oracle.Shelling
-	return inChore(e) && roomInQueue(e) && !races
+	return inShellOrCompact(e) && roomInQueue(e) && !races
 }
 
 // canInterrupt leaves out a race with two right ends. A CLI may begin the prompt that was typed
@@ -229,13 +229,13 @@ func (e *explorer) shell() {
 	e.real.Await("the shell command to start", command.Held)
 	e.oracle.Shell()
 	e.shellSent = e.rig.Model.Expect(command.Prompt)
-	e.endChore = func() {
+	e.endShellOrCompact = func() {
 		reply := e.replyTo(e.habits.ShellOutput)
 		command.Release()
 		if e.habits.AfterShell != nil {
 			e.habits.AfterShell(e.real)
 		}
-		e.oracle.EndChore(reply)
+		e.oracle.EndShellOrCompact(reply)
 		e.awaitRest()
 	}
 }
@@ -264,13 +264,13 @@ func (e *explorer) compact() {
 	if e.habits.CountsSummary {
 		e.oracle.Spend(summary)
 	}
-	e.endChore = func() {
+	e.endShellOrCompact = func() {
 		var reply *oracle.Prompt
 		if keptShell {
 			reply = e.replyTo(e.habits.KeptShellOutput)
 		}
 		summary.Release()
-		e.oracle.EndChore(reply)
+		e.oracle.EndShellOrCompact(reply)
 		e.awaitRest()
 		e.rig.Model.Assign(summaryRequest, nil)
 		e.rig.Model.Assign(mockmodel.Alias{Words: e.habits.KeptShellOutput}, nil)
@@ -285,7 +285,7 @@ func (e *explorer) awaitRest() {
 	}
 }
 
-func (e *explorer) end() { e.endChore() }
+func (e *explorer) end() { e.endShellOrCompact() }
 
 func (e *explorer) queueAndEnd() {
 	queue(mockmodel.Say)(e)

@@ -51,7 +51,7 @@ func plainCLIs() []*providertest.CLI {
 // conform runs the table on one stage, and on a new one after a failure.
 func conform(t *testing.T, program string, cli *providertest.CLI) {
 	seen := newResults(cli)
-	owner := &sitting{TB: t}
+	owner := &sharedTB{TB: t}
 	defer owner.end()
 	var s *stage
 	for _, sc := range applicable(cli) {
@@ -125,15 +125,15 @@ func (live) start(a *agent, o providertest.Options) {
 
 func (live) moment(_ []*agent, judge func()) { judge() }
 
-// sitting lets a rig span subtests: failures go to the one that is running, and clean-up waits for end.
-type sitting struct {
+// sharedTB lets a rig span subtests: failures go to the one that is running, and clean-up waits for end.
+type sharedTB struct {
 	testing.TB
 	cleanups []func()
 }
 
-func (s *sitting) Cleanup(f func()) { s.cleanups = append(s.cleanups, f) }
+func (s *sharedTB) Cleanup(f func()) { s.cleanups = append(s.cleanups, f) }
 
-func (s *sitting) end() {
+func (s *sharedTB) end() {
 	for _, f := range slices.Backward(s.cleanups) {
 		f()
 	}

@@ -12,7 +12,7 @@ import (
 
 func TestControls(t *testing.T) {
 	onEach(t, withRelayed(providertest.CLIs()), func(t *testing.T, program string, cli *providertest.CLI) {
-		owner := &sitting{TB: t}
+		owner := &sharedTB{TB: t}
 		defer owner.end()
 		var d *desk
 		var running *providertest.Agent

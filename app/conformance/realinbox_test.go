@@ -88,7 +88,7 @@ func (d *desk) pick(text, label string) {
 
 func TestAnswers(t *testing.T) {
 	onEach(t, withRelayed(plainCLIs()), func(t *testing.T, program string, cli *providertest.CLI) {
-		owner := &sitting{TB: t}
+		owner := &sharedTB{TB: t}
 		defer owner.end()
 		s := &stage{cli: cli, rig: apptest.New(owner, program)}
 		s.rig.Write(configFile, []byte(answersOn))

@@ -28,7 +28,7 @@ func TestSlash(t *testing.T) {
 
 // trySlashCommands keeps one CLI process until a command fails, or leaves it unfit for the next.
 func trySlashCommands(t *testing.T, program string, cli *providertest.CLI) {
-	owner := &sitting{TB: t}
+	owner := &sharedTB{TB: t}
 	defer owner.end()
 	user := newSlashUser(owner, program, cli)
 	listed := user.table.List(user.real)

@@ -160,7 +160,7 @@ var turnScenarios = []turnScenario{
 // TestTurns holds each real CLI to what done means, and to whose numbers are whose.
 func TestTurns(t *testing.T) {
 	onEach(t, providertest.CLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
-		owner := &sitting{TB: t}
+		owner := &sharedTB{TB: t}
 		defer owner.end()
 		var d *desk
 		var running *providertest.Agent

@@ -61,7 +61,7 @@ func (r *recorder) moment(agents []*agent, judge func()) {
 	for _, a := range agents {
 		open[a] = r.inspect(a, files)
 	}
-	notifications := r.survey()
+	notifications := r.querySocket()
 	r.noteFiles(files)
 	for _, a := range agents {
 		if len(open[a]) > 0 || r.last[fmt.Sprint(holds, a.number)].Kind != "" {

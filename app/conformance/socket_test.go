@@ -25,9 +25,9 @@ type tap struct {
 	notices []gjson.Result
 }
 
-// survey notes the socket's answers, and returns the notifications since the
-// last survey: of those about the same thing, only the newest.
-func (r *recorder) survey() (notifications []json.RawMessage) {
+// querySocket notes the socket's answers, and returns the notifications since the
+// last call: of those about the same thing, only the newest.
+func (r *recorder) querySocket() (notifications []json.RawMessage) {
 	if r.evidence.Socket == "" {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (r *recorder) survey() (notifications []json.RawMessage) {
 		r.dial()
 		r.evidence.Greet(r.call)
 	}
-	r.evidence.Survey(r.call)
+	r.evidence.QueryAll(r.call)
 	subject := func(n gjson.Result) string { return n.Get("[method," + r.evidence.Subject + "]").Raw }
 	for i, n := range r.tap.notices {
 		superseded := slices.ContainsFunc(r.tap.notices[i+1:], func(later gjson.Result) bool { return subject(later) == subject(n) })

@@ -59,9 +59,11 @@ func (c *cable) pull() {
 }
 
 func rawPTY() (master, tty *os.File, err error) {
-	if master, tty, err = pty.Open(); err == nil {
-		_, err = term.MakeRaw(int(tty.Fd()))
+	master, tty, err = pty.Open()
+	if err != nil {
+		return nil, nil, err
 	}
+	_, err = term.MakeRaw(int(tty.Fd()))
 	return master, tty, err
 }
 

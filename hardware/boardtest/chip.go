@@ -54,7 +54,8 @@ func (b *Board) boot(c *cable) error {
 	var display int
 	b.update(func() { display = b.display })
 	cmd := exec.CommandContext(c.ctx, b.micropython, "-i", "-c", simulator, strconv.Itoa(display))
-	cmd.Dir, cmd.Env = b.Flash, []string{"MICROPYPATH=.frozen"}
+	cmd.Dir = b.Flash
+	cmd.Env = []string{"MICROPYPATH=.frozen"}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
 	cmd.ExtraFiles = []*os.File{theirCommands, theirReports}
 	if err := errors.Join(cmd.Start(), tty.Close(), theirCommands.Close(), theirReports.Close()); err != nil {
@@ -74,9 +75,11 @@ func (b *Board) boot(c *cable) error {
 func (b *Board) note(c *chip, report string) {
 	switch kind, value, _ := strings.Cut(report, " "); kind {
 	case "running":
-		b.chip, c.running = c, true
+		b.chip = c
+		c.running = true
 	case "stopped":
-		c.running, c.watchdog = false, value == "1"
+		c.running = false
+		c.watchdog = value == "1"
 		_, _ = c.commands.WriteString("repl\n")
 	case "reset":
 		b.panel = newPanel(b.panel.sh1106)

@@ -17,6 +17,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 	"agentdeck/hardware/boardtest"
 )
 
@@ -37,7 +38,7 @@ type rig struct {
 	stop   func()
 
 	view      atomic.Pointer[deck.View]
-	redraw    chan struct{}
+	redraw    wake.Signal
 	followers atomic.Int32
 	state     atomic.Pointer[session.Board]
 	pressing  sync.Mutex // covers edges
@@ -45,7 +46,7 @@ type rig struct {
 }
 
 func newRig(t testing.TB, board *boardtest.Board, beat time.Duration) *rig {
-	r := &rig{Board: board, t: t, redraw: make(chan struct{}, 1)}
+	r := &rig{Board: board, t: t, redraw: wake.NewSignal()}
 	r.view.Store(new(deck.View))
 	r.state.Store(new(session.Board))
 	r.mirror = Mirror{
@@ -101,10 +102,7 @@ func (r *rig) Press(_ context.Context, e deck.Edge) error {
 
 func (r *rig) show(v deck.View) {
 	r.view.Store(&v)
-	select {
-	case r.redraw <- struct{}{}:
-	default:
-	}
+	r.redraw.Notify()
 }
 
 // mirrors shows the frame, and waits until the panel does.

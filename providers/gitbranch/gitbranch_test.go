@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"agentdeck/core/wake"
 )
 
 // worktree makes a folder whose .git is a file, and returns it with the function that writes its HEAD.
@@ -59,9 +61,10 @@ func FuzzHEAD(f *testing.F) {
 
 func TestAFolderThatHangsHoldsNobodyUp(t *testing.T) {
 	var r Reader
-	answers, told := make(chan string), make(chan struct{}, 1)
+	answers := make(chan string)
+	told := wake.NewSignal()
 	read := func() string {
-		return r.read("/far", func(string) string { return <-answers }, func() { told <- struct{}{} })
+		return r.read("/far", func(string) string { return <-answers }, told.Notify)
 	}
 	for range 3 {
 		if got := read(); got != "" {

@@ -28,7 +28,8 @@ func Build(t testing.TB) string {
 	}
 	dir := t.TempDir()
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", dir, ".", "./app/agentdeck-hook")
-	build.Dir, build.Env = repo, append(os.Environ(), "CGO_ENABLED=0")
+	build.Dir = repo
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}

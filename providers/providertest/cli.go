@@ -119,9 +119,9 @@ type Evidence struct {
 	// Unread lists words of the provider's that also name a table which it never reads.
 	Unread []string
 	// Socket is a Unix socket that speaks JSON-RPC over WebSocket. Greet opens
-	// a connection to it, and Survey asks all that the provider might.
-	Socket        string
-	Greet, Survey func(call Caller)
+	// a connection to it, and QueryAll asks all that the provider might.
+	Socket          string
+	Greet, QueryAll func(call Caller)
 	// Subject lists the paths in a message that say what it is about, as in "params.id".
 	Subject string
 }

@@ -16,7 +16,8 @@ func Codex() *CLI {
 	cli := codex("codex")
 	cli.Outlives = !olderCodex()
 	cli.Evidence.Socket = ".codex/app-server-control/app-server-control.sock"
-	cli.Evidence.Greet, cli.Evidence.Survey = greetCodex, surveyCodex
+	cli.Evidence.Greet = greetCodex
+	cli.Evidence.QueryAll = queryCodex
 	cli.Evidence.Subject = "params.threadId,params.thread.id"
 	return cli
 }
@@ -28,7 +29,8 @@ func codex(name string, flags ...string) *CLI {
 	const dialog = `Would you like to run`
 	model := "gpt-6.2-sol"
 	if olderCodex() {
-		model, flags = "gpt-5.5", nil
+		model = "gpt-5.5"
+		flags = nil
 	}
 	cli := &CLI{
 		Name:     name,
@@ -167,7 +169,7 @@ func greetCodex(call Caller) {
 	call("initialized", nil)
 }
 
-func surveyCodex(call Caller) {
+func queryCodex(call Caller) {
 	for _, id := range gjson.GetBytes(call("thread/loaded/list", []byte(`{}`)), "data").Array() {
 		call("thread/read", mockmodel.JSON(`{"threadId":%s}`, id.Str))
 		call("mcpServerStatus/list", mockmodel.JSON(`{"threadId":%s,"serverName":"codex_tui","detail":"toolsAndAuthOnly"}`, id.Str))

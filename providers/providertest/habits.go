@@ -56,18 +56,23 @@ func (c *CLI) Habits() Habits {
 	}
 	switch c.Provider {
 	case "claude":
-		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued|edit queued messages`, true
+		h.TypeAhead = "Enter"
+		h.LinedUp = `Queued|edit queued messages`
+		h.TakesAheadOnInterrupt = true
 		h.ShellOutput = regexp.MustCompile(`<bash-stdout>`)
 		h.Rewind = steps(command("/rewind"), choose(`\(current\)`, "Up", "Enter"), confirm(`1\. Restore conversation`))
 		h.Fork = command("/branch")
 	case "codex":
-		h.TypeAhead, h.LinedUp = "Tab", `Queued follow-up`
+		h.TypeAhead = "Tab"
+		h.LinedUp = `Queued follow-up`
 		h.CountsSummary = true
 		h.Rewind = steps(choose(`›`, "Escape"), choose(`esc again`, "Escape"), choose(`Browsing|to edit message`, "Enter"))
-		h.Fork, h.Quit = command("/fork"), command("/quit")
+		h.Fork = command("/fork")
+		h.Quit = command("/quit")
 		h.ReachGoal = codexReachGoal()
 	case "copilot":
-		h.TypeAhead, h.LinedUp = "C-q", `Queued \(1\)`
+		h.TypeAhead = "C-q"
+		h.LinedUp = `Queued \(1\)`
 		h.CountsSummary = true
 		h.Rewind = steps(command("/rewind"), choose(`Rewind to a previous`, "Enter"), choose(`Conversation only`, "Enter"),
 			choose(`(?m)^[┃❯] \S.*\n[╹─]`)) // the prompt comes back into the box last
@@ -77,27 +82,36 @@ func (c *CLI) Habits() Habits {
 		h.ResumeHint = regexp.MustCompile(`--resume=([0-9a-f-]{36})`)
 	case "gemini":
 		h.Submit = submitToGemini
-		h.TypeAhead, h.LinedUp, h.TakesAheadOnInterrupt = "Enter", `Queued \(`, true
-		h.AfterShell, h.Suspend = leaveGeminiShell, suspendGemini
-		h.Compact, h.Quit = command("/compress"), command("/quit")
+		h.TypeAhead = "Enter"
+		h.LinedUp = `Queued \(`
+		h.TakesAheadOnInterrupt = true
+		h.AfterShell = leaveGeminiShell
+		h.Suspend = suspendGemini
+		h.Compact = command("/compress")
+		h.Quit = command("/quit")
 		h.Rewind = steps(command("/rewind"), choose(`Stay at current`, "Up", "Enter"), choose(`1\. Rewind conversation`, "Enter"))
 	case "opencode":
-		h.TypeAhead, h.LinedUp = "Enter", `QUEUED`
+		h.TypeAhead = "Enter"
+		h.LinedUp = `QUEUED`
 		h.CountsSummary = true
 		h.Rewind = press(`ctrl\+p`, "C-x", "u")
 		h.Fork = steps(command("/fork"), choose(`Full session`, "Enter"))
 		h.Clear = c.Clear
 		if c.Prefix != "" { // version 2 shows what is typed ahead as it does any prompt
-			h.LinedUp, h.TakesAheadOnInterrupt = `esc interrupt`, true
+			h.LinedUp = `esc interrupt`
+			h.TakesAheadOnInterrupt = true
 			h.Rewind = press(`╹▀`, "C-x", "u")
 			h.KeptShellOutput = regexp.MustCompile(`shell command was executed by the user`)
 			h.Summary = "## Objective\n- Mock summary."
 		}
 	case "pi":
-		h.TypeAhead, h.LinedUp = "M-Enter", `Follow-up:`
+		h.TypeAhead = "M-Enter"
+		h.LinedUp = `Follow-up:`
 		h.CountsSummary = true
 		h.Rewind = steps(command("/tree"), choose(`\(\d+/\d+\)`, "Up", "Enter"), choose(`No summary`, "Enter"))
-		h.Fork, h.Clear, h.Quit = command("/clone"), command("/new"), command("/quit")
+		h.Fork = command("/clone")
+		h.Clear = command("/new")
+		h.Quit = command("/quit")
 		h.SwitchesSilently = !c.Integrated
 	}
 	return h
@@ -185,7 +199,8 @@ func (a *Agent) WaitForRest() {
 	var since time.Time
 	a.Await("a pause", func() bool {
 		if screen := a.Screen(); screen != last {
-			last, since = screen, time.Now()
+			last = screen
+			since = time.Now()
 		}
 		return time.Since(since) > stillFor
 	})

@@ -93,7 +93,8 @@ func (a *actor) step(verb, rest string) error {
 	case "tool", "refuse":
 		id := fmt.Sprint("toolu_", a.replies)
 		a.reply(`{"type":"tool_use","id":%s,"name":%s,"input":{"command":%s}}`, id, rest, mockmodel.Marker)
-		if a.tool = id; verb == "refuse" {
+		a.tool = id
+		if verb == "refuse" {
 			emit(`{"type":"system","subtype":"permission_denied","tool_use_id":%s}`, id)
 		}
 	case "print":
@@ -118,7 +119,8 @@ func (a *actor) reply(block string, values ...any) {
 	if a.tool != "" {
 		emit(`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s}]}}`, a.tool)
 	}
-	a.replies, a.tool = a.replies+1, ""
+	a.replies++
+	a.tool = ""
 	emit(`{"type":"assistant","message":{"id":%s,"model":"stand-in","content":[%s],
 		"usage":{"input_tokens":800,"cache_read_input_tokens":200,"output_tokens":1}}}`, fmt.Sprint("msg_", a.replies), mockmodel.JSON(block, values...))
 	emit(`{"type":"stream_event","event":{"type":"message_delta","usage":{"output_tokens":50}}}`)

@@ -15,9 +15,12 @@ const ownLine = "my own line"
 // claudeStatusLine drives Claude Code with AgentDeck chained to the user's status line.
 func claudeStatusLine() *CLI {
 	cli := Claude()
-	cli.Name, cli.Integrated, cli.SavedCost = "claude-statusline", true, claudeSavedCost
+	cli.Name = "claude-statusline"
+	cli.Integrated = true
+	cli.SavedCost = claudeSavedCost
 	// A status line takes the place of the key hints.
-	cli.Ready, cli.Interrupt = `(?ms)^❯.*`+ownLine, press(ownLine, "Escape")
+	cli.Ready = `(?ms)^❯.*` + ownLine
+	cli.Interrupt = press(ownLine, "Escape")
 	cli.Configure = func(r *Rig, o Options) (env, args []string) {
 		if !r.exists(".claude/settings.json") {
 			r.Write(".claude/settings.json", fmt.Appendf(nil, `{"statusLine":{"type":"command","command":"grep -q session_id && echo '%s' # mine"}}`, ownLine))
@@ -46,6 +49,7 @@ func claudeSavedCost(a *Agent) (cost float64) {
 // geminiHooks drives Gemini CLI with AgentDeck's hooks.
 func geminiHooks() *CLI {
 	cli := Gemini()
-	cli.Name, cli.Integrated = "gemini-hooks", true
+	cli.Name = "gemini-hooks"
+	cli.Integrated = true
 	return cli
 }

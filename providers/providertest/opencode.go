@@ -78,7 +78,8 @@ func openCodePlugin() *CLI {
 // integrated returns a variant of a CLI that has the script which its provider would install.
 func integrated(cli *CLI, name string, p provider.Provider) *CLI {
 	configure := cli.Configure
-	cli.Name, cli.Integrated = name, true
+	cli.Name = name
+	cli.Integrated = true
 	cli.Configure = func(r *Rig, o Options) (env, args []string) {
 		site := provider.Site{Home: p.Rules().Home.Resolve(nil, "", r.Home), UserHome: r.Home, Getenv: r.getenv}
 		script := p.(provider.Integrator).Integration(site)

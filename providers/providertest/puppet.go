@@ -27,8 +27,8 @@ type Puppet struct {
 	answers *json.Decoder
 }
 
-// order is what a puppet is told. The answer says how things then stand.
-type order struct {
+// puppetRequest is what a puppet is told. The answer says how things then stand.
+type puppetRequest struct {
 	Print      string
 	Hold       *[]string
 	Run, Input string
@@ -53,7 +53,8 @@ func (r *Rig) Puppet(o Options, argv ...string) *Puppet {
 	defer listener.Close()
 	p := &Puppet{Terminal: r.launch(o, []string{puppetEnv + "=" + socket}, append([]string{program}, argv[1:]...))}
 	r.Must(listener.SetDeadline(time.Now().Add(testwait.Timeout)))
-	if p.conn, err = listener.Accept(); err != nil {
+	p.conn, err = listener.Accept()
+	if err != nil {
 		r.T.Fatalf("the puppet did not call: %v; TestMain must call providertest.Main", err)
 	}
 	r.T.Cleanup(func() { p.conn.Close() })
@@ -61,9 +62,9 @@ func (r *Rig) Puppet(o Options, argv ...string) *Puppet {
 	return p
 }
 
-func (p *Puppet) do(o order) (a answer) {
+func (p *Puppet) do(req puppetRequest) (a answer) {
 	p.rig.T.Helper()
-	p.rig.Must(json.NewEncoder(p.conn).Encode(o))
+	p.rig.Must(json.NewEncoder(p.conn).Encode(req))
 	p.rig.Must(p.answers.Decode(&a))
 	if a.Error != "" {
 		p.rig.T.Fatal("puppet: " + a.Error)
@@ -72,7 +73,7 @@ func (p *Puppet) do(o order) (a answer) {
 }
 
 // Print writes to the terminal, escape sequences and all.
-func (p *Puppet) Print(text string) { p.do(order{Print: text}) }
+func (p *Puppet) Print(text string) { p.do(puppetRequest{Print: text}) }
 
 // Show replaces the title and the screen. Lines that are too long are cut.
 func (p *Puppet) Show(title, screen string) {
@@ -80,16 +81,16 @@ func (p *Puppet) Show(title, screen string) {
 }
 
 // Hold makes the puppet keep exactly these files open.
-func (p *Puppet) Hold(paths ...string) { p.do(order{Hold: new(append([]string{}, paths...))}) }
+func (p *Puppet) Hold(paths ...string) { p.do(puppetRequest{Hold: new(append([]string{}, paths...))}) }
 
 // Run has the puppet run a shell command with some input, as a CLI runs a hook. It must succeed.
-func (p *Puppet) Run(command, input string) { p.do(order{Run: command, Input: input}) }
+func (p *Puppet) Run(command, input string) { p.do(puppetRequest{Run: command, Input: input}) }
 
 // Typed returns every byte that the puppet has read from its terminal.
-func (p *Puppet) Typed() string { return p.do(order{}).Typed }
+func (p *Puppet) Typed() string { return p.do(puppetRequest{}).Typed }
 
 // Port is the loopback port that the puppet listens on.
-func (p *Puppet) Port() int { return p.do(order{}).Port }
+func (p *Puppet) Port() int { return p.do(puppetRequest{}).Port }
 
 // Start is the process's start time in the system's own unit, as CLIs write it in their files.
 func (t Terminal) Start() int64 {
@@ -116,22 +117,24 @@ func obey(socket string) error {
 	var typed keyLog
 	go io.Copy(&typed, os.Stdin) //nolint:errcheck // it ends with the terminal
 	var held []*os.File
-	for orders := json.NewDecoder(conn); ; {
-		var o order
-		if orders.Decode(&o) != nil {
+	requests := json.NewDecoder(conn)
+	for {
+		var req puppetRequest
+		if err := requests.Decode(&req); err != nil {
 			return nil // the test is over
 		}
 		a := answer{Typed: typed.String(), Port: listener.Addr().(*net.TCPAddr).Port}
-		if o.Hold != nil {
-			if held, err = reopen(held, *o.Hold); err != nil {
+		if req.Hold != nil {
+			held, err = reopen(held, *req.Hold)
+			if err != nil {
 				a.Error = err.Error()
 			}
 		}
-		if o.Run != "" {
-			a.Error = runHook(o)
+		if req.Run != "" {
+			a.Error = runHook(req)
 		}
-		if o.Print != "" {
-			fmt.Print(o.Print)
+		if req.Print != "" {
+			fmt.Print(req.Print)
 		}
 		if err := json.NewEncoder(conn).Encode(a); err != nil {
 			return err
@@ -139,11 +142,12 @@ func obey(socket string) error {
 	}
 }
 
-func runHook(o order) (failure string) {
-	cmd := exec.Command("/bin/sh", "-c", o.Run)
-	cmd.Stdin, cmd.Env = strings.NewReader(o.Input), append(os.Environ(), puppetEnv+"=")
+func runHook(req puppetRequest) (failure string) {
+	cmd := exec.Command("/bin/sh", "-c", req.Run)
+	cmd.Stdin = strings.NewReader(req.Input)
+	cmd.Env = append(os.Environ(), puppetEnv+"=")
 	if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
-		return fmt.Sprintf("%s: %v: %s", o.Run, err, out)
+		return fmt.Sprintf("%s: %v: %s", req.Run, err, out)
 	}
 	return ""
 }

@@ -54,7 +54,8 @@ func New(t testing.TB) *Rig {
 	}
 	r := &Rig{T: t, tmux: tmux, Root: root}
 	r.Must(err)
-	r.Home, r.Dir = r.path("home"), r.path("home", "shop")
+	r.Home = r.path("home")
+	r.Dir = r.path("home", "shop")
 	r.Socket = r.path("run", fmt.Sprint("tmux-", os.Getuid()), "default")
 	endServers := r.guardServers()
 	t.Cleanup(func() {
@@ -113,7 +114,8 @@ func (r *Rig) Must(err error) {
 // Command returns a command with the rig's environment and folder.
 func (r *Rig) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Env, cmd.Dir = r.Env, r.Dir
+	cmd.Env = r.Env
+	cmd.Dir = r.Dir
 	return cmd
 }
 

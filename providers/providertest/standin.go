@@ -47,17 +47,22 @@ func (s *StandIn) Set(state session.State) {
 	}
 	rule := strings.Repeat("─", 60)
 	prompt := rule + "\n❯ \n" + rule + "\n"
-	status, waitingFor, screen := "idle", "", prompt+"  ? for shortcuts"
+	status := "idle"
+	waitingFor := ""
+	screen := prompt + "  ? for shortcuts"
 	switch state {
 	case session.Running:
-		status, screen = "busy", prompt+"  esc to interrupt"
+		status = "busy"
+		screen = prompt + "  esc to interrupt"
 	case session.NeedsApproval:
 		s.openTool("Bash")
-		status, waitingFor = "waiting", "permission prompt"
+		status = "waiting"
+		waitingFor = "permission prompt"
 		screen = rule + "\n Bash command\n\n   touch " + mockmodel.Marker + "\n\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n tab to amend · esc to cancel"
 	case session.NeedsInput:
 		s.openTool("AskUserQuestion")
-		status, waitingFor = "waiting", "input needed"
+		status = "waiting"
+		waitingFor = "input needed"
 		screen = rule + "\nWhich " + mockmodel.Marker + "?\n\n❯ 1. Red\n  2. Blue\n\nenter to select · ↑/↓ to navigate · esc to cancel"
 	case session.Done:
 		s.reply("end_turn", mockmodel.JSON(`{"type":"text","text":%s}`, mockmodel.Marker))

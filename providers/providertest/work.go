@@ -33,7 +33,9 @@ func (s *StandIn) Work(steps int) {
 		called := fmt.Sprintf(`{"type":"tool_use","id":"toolu_ID","name":%q,"input":%s}`, tool, input)
 		return fmt.Sprintf(reply+reply+result, said, called, content, outcome)
 	}
-	file, output, path := strings.Repeat(code, 60), strings.Repeat("ok  \tshop/orders\t0.412s\n", 40), "/home/me/shop/orders.go"
+	file := strings.Repeat(code, 60)
+	output := strings.Repeat("ok  \tshop/orders\t0.412s\n", 40)
+	path := "/home/me/shop/orders.go"
 	j := mockmodel.JSON
 	kinds := []string{
 		step("Read", j(`{"file_path":%s}`, path), j(`%s`, file), j(`{"type":"text","file":{"filePath":%s,"content":%s}}`, path, file)),
@@ -60,7 +62,8 @@ func (s *StandIn) Fill(size int64, results ...int) int64 {
 	for {
 		s.Work(300)
 		info, err := os.Stat(s.Transcript())
-		if s.rig.Must(err); info.Size() >= size {
+		s.rig.Must(err)
+		if info.Size() >= size {
 			return info.Size()
 		}
 	}

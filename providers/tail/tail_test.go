@@ -13,6 +13,8 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 	"github.com/tidwall/gjson"
+
+	"agentdeck/core/wake"
 )
 
 // numbers is a log of {"n": …} records.
@@ -136,7 +138,7 @@ func TestASweepWakesThoseWhoseFilesChangedAndTheRestInTurn(t *testing.T) {
 }
 
 func TestOpeningADatabaseWakesNobody(t *testing.T) {
-	s := &Subscription{C: make(chan struct{}, 1), targets: []target{{"home", "db-wal"}}}
+	s := &Subscription{C: wake.NewSignal(), targets: []target{{"home", "db-wal"}}}
 	w := &Watcher{dirs: map[string]map[*Subscription]bool{"home": {s: true}}}
 	for want, op := range []fsnotify.Op{fsnotify.Chmod, fsnotify.Write} {
 		if w.route(fsnotify.Event{Name: filepath.Join("home", "db-wal"), Op: op}); len(s.C) != want {

@@ -125,7 +125,9 @@ func (a *Agent) Submit(p *Prompt) {
 		a.phase = Asking
 		a.announce(NeedsInput)
 	case mockmodel.Fail:
-		a.phase, a.rest, a.held = Resting, []State{Error}, true
+		a.phase = Resting
+		a.rest = []State{Error}
+		a.held = true
 		a.announce(Error)
 	default:
 		a.Finish()
@@ -143,7 +145,9 @@ func (a *Agent) Finish() {
 		a.takeAhead()
 		return
 	}
-	a.phase, a.rest, a.held = Resting, []State{Done}, false
+	a.phase = Resting
+	a.rest = []State{Done}
+	a.held = false
 	a.announce(Done)
 	a.deliver()
 }
@@ -175,7 +179,9 @@ func (a *Agent) ApprovalStays() {
 
 // Stop is an interrupt or a denial in the pane, after which the CLI rests. A prompt typed ahead is not sent.
 func (a *Agent) Stop() {
-	a.phase, a.rest, a.held = Resting, []State{Idle}, true
+	a.phase = Resting
+	a.rest = []State{Idle}
+	a.held = true
 	a.ahead = nil
 	a.alert.owed = false
 	a.pass(Running)
@@ -223,25 +229,25 @@ func (a *Agent) Continue(p *Prompt) {
 }
 
 // Shell begins the person's own shell command.
-func (a *Agent) Shell() { a.beginChore(Shelling) }
+func (a *Agent) Shell() { a.beginShellOrCompact(Shelling) }
 
 // Compact begins a compaction.
 func (a *Agent) Compact() {
 	a.finished = 0
-	a.beginChore(Compacting)
+	a.beginShellOrCompact(Compacting)
 }
 
 // Spend counts the tokens of a request that answers no prompt.
 func (a *Agent) Spend(turn *mockmodel.Turn) { a.spent = append(a.spent, turn) }
 
-func (a *Agent) beginChore(phase Phase) {
+func (a *Agent) beginShellOrCompact(phase Phase) {
 	a.phase = phase
 	a.atPane()
 }
 
-// EndChore ends a shell command or a compaction. Neither is news, so the agent is as it was before.
+// EndShellOrCompact ends a shell command or a compaction. Neither is news, so the agent is as it was before.
 // But if the CLI has the model reply to it, that is a turn like any other.
-func (a *Agent) EndChore(reply *Prompt) {
+func (a *Agent) EndShellOrCompact(reply *Prompt) {
 	if reply != nil {
 		a.pass(a.states()...)
 		a.Submit(reply)
@@ -263,7 +269,9 @@ func (a *Agent) Rewind() {
 // Clear starts a new conversation.
 func (a *Agent) Clear() {
 	a.pass(a.inPassing()...)
-	a.spent, a.finished, a.rest = nil, 0, []State{Idle}
+	a.spent = nil
+	a.finished = 0
+	a.rest = []State{Idle}
 	a.atPane()
 }
 
@@ -278,7 +286,8 @@ func (a *Agent) Quit() {
 
 // Resume takes the conversation up in a new process.
 func (a *Agent) Resume() {
-	a.phase, a.rest = Resting, append(a.rest, Idle)
+	a.phase = Resting
+	a.rest = append(a.rest, Idle)
 	a.start()
 }
 
@@ -326,7 +335,9 @@ func (a *Agent) Restart() {
 func (a *Agent) FinishUnwatched() {
 	a.Restart()
 	a.finished++
-	a.phase, a.rest, a.held = Resting, []State{Done}, false
+	a.phase = Resting
+	a.rest = []State{Done}
+	a.held = false
 	a.announceQuietly(Done)
 	a.deliver()
 }

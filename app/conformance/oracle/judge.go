@@ -46,7 +46,8 @@ func (a *Agent) announce(state State) {
 func (a *Agent) announceQuietly(state State) {
 	a.pass(state)
 	a.step.news = append(a.step.news, state)
-	a.alert.owed, a.alert.loud = true, false
+	a.alert.owed = true
+	a.alert.loud = false
 }
 
 // Lacks returns how a status and the model's log fall short of what must come of the step, or nil.
@@ -137,13 +138,15 @@ func (a *Agent) forbidsStates(history []Status) error {
 }
 
 func (a *Agent) forbidsRings(history []Status) error {
-	news, last := a.step.news, a.alert.rang
+	news := a.step.news
+	last := a.alert.rang
 	var rung []State
 	for _, got := range history {
 		if !got.Ring.After(last) {
 			continue
 		}
-		last, rung = got.Ring, append(rung, got.Alert)
+		last = got.Ring
+		rung = append(rung, got.Alert)
 		i := slices.Index(news, got.Alert)
 		if i < 0 {
 			return fmt.Errorf("alerts rang for %v, want at most %v", rung, a.step.news)

@@ -122,12 +122,12 @@ func TestEachKindOfFaultIsADisagreement(t *testing.T) {
 		},
 		"the state is idle, want [done]": func(b *bench) {
 			b.Compact()
-			b.EndChore(nil)
+			b.EndShellOrCompact(nil)
 			b.show(Running, Idle)
 		},
 		"alerts rang for [done], want at most []": func(b *bench) {
 			b.Shell()
-			b.EndChore(nil)
+			b.EndShellOrCompact(nil)
 			b.show(Running)
 			b.ringDone()
 		},
@@ -184,7 +184,7 @@ func TestAHeldQueueGoesAfterTheNextDone(t *testing.T) {
 	b := newBench(t)
 	queued := b.stopWithQueue()
 	b.Shell()
-	b.EndChore(nil)
+	b.EndShellOrCompact(nil)
 	b.show(Running, Idle)
 	b.agree()
 

@@ -13,11 +13,14 @@ func (anthropic) write(w stream, r request, reply reply, pause func()) {
 	if reply.side {
 		reply.text = titleJSON
 	}
-	stop, block := "end_turn", JSON(`{"type":"text","text":%s}`, reply.text)
-	start, delta := JSON(`{"type":"text","text":""}`), JSON(`{"type":"text_delta","text":%s}`, reply.text)
+	stop := "end_turn"
+	block := JSON(`{"type":"text","text":%s}`, reply.text)
+	start := JSON(`{"type":"text","text":""}`)
+	delta := JSON(`{"type":"text_delta","text":%s}`, reply.text)
 	if call := reply.call; call.Name != "" {
 		const use = `{"type":"tool_use","id":%s,"name":%s,"input":%s}`
-		stop, block = "tool_use", JSON(use, "toolu_"+reply.id, call.Name, call.Args)
+		stop = "tool_use"
+		block = JSON(use, "toolu_"+reply.id, call.Name, call.Args)
 		start = JSON(use, "toolu_"+reply.id, call.Name, struct{}{})
 		delta = JSON(`{"type":"input_json_delta","partial_json":%s}`, string(call.Args))
 	}

@@ -123,7 +123,9 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 	r := reply{id: fmt.Sprintf("mock%04d", s.replies), text: "Mock reply " + Marker + ".", usage: usageOf(s.replies)}
 	turn := s.aliased(texts, side)
 	if side {
-		r.text, r.side, r.fail = Title, true, s.failSide
+		r.text = Title
+		r.side = true
+		r.fail = s.failSide
 	} else {
 		s.heard = texts
 		turn = cmp.Or(turn, s.prompted(texts))
