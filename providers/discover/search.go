@@ -14,6 +14,7 @@ import (
 	"agentdeck/providers/marker"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
+	"agentdeck/providers/samefile"
 	"agentdeck/providers/ttywatch"
 )
 
@@ -174,7 +175,7 @@ func (s *processSearch) isSession(f catalog.Process) bool {
 // usesOurHome reports whether a process provably keeps its files in one of the folders that we watch for its CLI.
 func (d *Discovery) usesOurHome(f catalog.Process) bool {
 	home := provider.HomeOf(f.PID, f.CLI.Set, "") // which is no whole path if its variables say nothing
-	isHome := func(ours string) bool { return ours == home || provider.SameFolder(ours, home) }
+	isHome := func(ours string) bool { return ours == home || samefile.Paths(ours, home) }
 	return filepath.IsAbs(home) && slices.ContainsFunc(d.options.Load().homes(f.CLI.Name), isHome)
 }
 
