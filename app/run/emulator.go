@@ -72,6 +72,7 @@ func (e *emulator) restart() {
 	e.vt.RegisterOscHandler(0, e.takeTitle)
 	e.vt.RegisterOscHandler(2, e.takeTitle)
 	e.vt.RegisterOscHandler(statusCommand, e.takeStatus)
+	e.vt.RegisterCsiHandler('u', e.restoreCursor)
 	delete(e.modes, ansi.ModeSynchronizedOutput)
 	// The real terminal answers the program's queries.
 	go func(answers io.Reader) { _, _ = io.Copy(io.Discard, answers) }(e.vt)
@@ -85,6 +86,12 @@ func (e *emulator) takeTitle(data []byte) bool {
 
 func (e *emulator) takeStatus(data []byte) bool {
 	e.status = nextStatus(e.status, string(data), e.now)
+	return true
+}
+
+// restoreCursor takes CSI u, which x/vt knows only as ESC 8.
+func (e *emulator) restoreCursor(ansi.Params) bool {
+	_, _ = e.vt.WriteString(ansi.RestoreCursor) // it fails only once closed
 	return true
 }
 
@@ -110,12 +117,24 @@ func (e *emulator) lastUsedRow() int {
 	return max(strings.Count(screen.Text, "\n"), screen.Stamp.Y)
 }
 
+// scrollUp moves the cells themselves. A sequence would obey the program's scroll region, and break one that is half read.
 func (e *emulator) scrollUp(rows int) {
-	_, _ = e.vt.WriteString(ansi.ScrollUp(rows) + ansi.CursorUp(rows)) // it fails only once closed
+	width, height := e.vt.Width(), e.vt.Height()
+	cells := make([]uv.Cell, 0, width*height)
+	for y := rows; y < height; y++ {
+		for x := range width {
+			cells = append(cells, *e.vt.CellAt(x, y))
+		}
+	}
+	// Only a lower screen moves the cursor up.
+	e.vt.Resize(width, max(e.vt.CursorPosition().Y-rows, 0)+1)
+	e.vt.Resize(width, height-rows)
+	for i := range cells {
+		if cells[i].Width > 0 {
+			e.vt.SetCell(i%width, i/width, &cells[i])
+		}
+	}
 }
-
-// inFrame reports whether the program has begun a frame that the terminal is to show only once it is whole.
-func (e *emulator) inFrame() bool { return e.modes[ansi.ModeSynchronizedOutput] }
 
 func (e *emulator) screen(styled bool) *wire.Screen {
 	rows := make([]string, e.vt.Height())

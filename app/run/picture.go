@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,8 +25,13 @@ const (
 	releaseAfter = time.Second
 )
 
-// blankScreen cancels any sequence that is half read, and erases the screen.
-const blankScreen = "\x18" + ansi.CursorHomePosition + ansi.EraseEntireScreen
+// cancelSequence ends any sequence that is half read.
+const cancelSequence = "\x18"
+
+const blankScreen = ansi.CursorHomePosition + ansi.EraseEntireScreen
+
+// maxModeChanges bounds those that are kept of dropped output, and maxModeLength the parameters of each.
+const maxModeChanges, maxModeLength = 64, 64
 
 // picture is the relay's copy of the screen. Output only joins a backlog, which is drawn apart from it,
 // so an emulator that is slow, hangs or panics cannot touch the program.
@@ -36,6 +42,9 @@ type picture struct {
 	backlog []change
 	size    int  // of the backlog's output
 	skipped bool // output before the backlog was dropped
+	// skippedModes has the sequences in that output that set or reset a mode, each at its last place.
+	skippedModes []string
+	changes      uint64 // counts all output and resizes
 
 	drawing  sync.Mutex // guards the emulator
 	emulator *emulator
@@ -73,6 +82,7 @@ func (p *picture) add(output []byte) {
 	last := &p.backlog[len(p.backlog)-1]
 	last.output = append(last.output, output...)
 	p.size += len(output)
+	p.changes++
 	if p.size > maxBacklog {
 		p.dropOldest()
 	}
@@ -87,10 +97,31 @@ func (p *picture) dropOldest() {
 	for i := range p.backlog {
 		output := p.backlog[i].output
 		dropped := min(len(output), p.size-keptBacklog)
+		p.keepModes(output[:dropped])
 		p.backlog[i].output = slices.Delete(output, 0, dropped)
 		p.size -= dropped
 	}
 	p.skipped = true
+}
+
+// keepModes notes the changes of mode in output that is dropped. A paste that lost its brackets would be taken for keys.
+func (p *picture) keepModes(output []byte) {
+	const prefix = "\x1b[?"
+	for {
+		_, output, _ = bytes.Cut(output, []byte(prefix))
+		rest := bytes.TrimLeft(output, "0123456789;")
+		if len(rest) == 0 {
+			return
+		}
+		length := len(output) - len(rest)
+		changesMode := rest[0] == 'h' || rest[0] == 'l'
+		if !changesMode || length > maxModeLength {
+			continue
+		}
+		sequence := prefix + string(output[:length+1])
+		others := slices.DeleteFunc(p.skippedModes, func(kept string) bool { return kept == sequence })
+		p.skippedModes = append(others[max(0, len(others)+1-maxModeChanges):], sequence)
+	}
 }
 
 // resize takes the terminal's new size.
@@ -98,6 +129,7 @@ func (p *picture) resize(width, height int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.backlog = append(p.backlog, change{width: max(width, 1), height: height})
+	p.changes++
 	p.due.Notify()
 }
 
@@ -109,26 +141,33 @@ func (p *picture) screen(styled bool) *wire.Screen {
 	return p.emulator.screen(styled)
 }
 
-// isComplete reports whether all output is drawn, and the program is not in the middle of a frame.
-func (p *picture) isComplete() bool {
+// hasMode reports whether the program had set a mode, when the screen was last drawn.
+func (p *picture) hasMode(mode ansi.Mode) bool {
 	p.drawing.Lock()
 	defer p.drawing.Unlock()
+	return p.emulator.modes[mode]
+}
+
+// version changes with each output and resize. It never waits for the emulator.
+func (p *picture) version() uint64 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return len(p.backlog) == 0 && !p.emulator.inFrame()
+	return p.changes
 }
 
 // drawBacklog needs p.drawing.
 func (p *picture) drawBacklog() {
 	p.mu.Lock()
 	backlog, skipped := p.backlog, p.skipped
+	modes := strings.Join(p.skippedModes, "")
+	p.skippedModes = nil
 	p.backlog = nil
 	p.size = 0
 	p.skipped = false
 	p.mu.Unlock()
 
 	if skipped {
-		p.draw(change{output: []byte(blankScreen)})
+		p.draw(change{output: []byte(cancelSequence + modes + blankScreen)})
 	}
 	for _, c := range backlog {
 		p.draw(c)

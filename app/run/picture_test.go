@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"agentdeck/core/testwait"
 	"agentdeck/providers/terminal/relay/wire"
 )
 
@@ -94,6 +95,80 @@ func TestAnEmulatorThatHangsHoldsNothingBack(t *testing.T) {
 	p.drawing.Unlock()
 	if screen := p.screen(true); screen.Text != "flood\nflood\nflood\nlast" || screen.Width != 30 {
 		t.Errorf("after the flood: %+v", screen)
+	}
+}
+
+func TestModesOutliveOutputThatIsDropped(t *testing.T) {
+	p := newPicture(20, 4)
+	p.drawing.Lock()
+	p.add([]byte("\x1b[?1h\x1b[?2004l\x1b[?25l\x1b[?1004;2004h\x1b[?1l\x1b[?u"))
+	p.add(bytes.Repeat([]byte("flood\r\n"), maxBacklog/6))
+	p.drawing.Unlock()
+	if got := p.screen(false).Stamp; !got.BracketedPaste || !got.CursorHidden || got.ApplicationCursor {
+		t.Errorf("after the flood: %+v", got)
+	}
+}
+
+func TestThePersonsKeysDoNotWaitForTheEmulator(t *testing.T) {
+	pty := new(fakePTY)
+	r := newRelay(pty)
+	hung, released := make(chan struct{}), make(chan struct{})
+	defer close(released)
+	r.picture.emulator.vt.RegisterOscHandler(99, func([]byte) bool {
+		close(hung)
+		<-released
+		return true
+	})
+	r.sawOutput([]byte("\x1b]99;\a"))
+	go r.send(&wire.Keys{Data: "go", Text: ">", Expires: time.Now().Add(time.Hour)})
+	<-hung
+	passed := make(chan error, 1)
+	go func() { passed <- r.passInput([]byte("a")) }()
+	select {
+	case err := <-passed:
+		if err != nil || pty.String() != "a" {
+			t.Errorf("the program got %q: %v", pty.String(), err)
+		}
+	case <-time.After(testwait.Timeout):
+		t.Error("the key never reached the program")
+	}
+}
+
+func TestALowerScreenKeepsItsFoot(t *testing.T) {
+	for name, output := range map[string][2]string{
+		"at rest":              {"1\r\n2\r\n你>\r\nfoot\x1b[3;4H", "好"},
+		"with a scroll region": {"1\r\n2\r\n你>\r\nfoot\x1b[1;2r\x1b[3;4H", "好"},
+		"inside a sequence":    {"1\r\n2\r\n你>\r\nfoot\x1b[3;4H\x1b[3", "1m好"},
+		"inside a character":   {"1\r\n2\r\n你>\r\nfoot\x1b[3;4H" + "好"[:1], "好"[1:]},
+	} {
+		p := newPicture(20, 4)
+		p.add([]byte(output[0]))
+		p.resize(20, 2)
+		p.add([]byte(output[1]))
+		if got := p.screen(false).Text; got != "你>好\nfoot" {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
+func TestTheCursorIsRestoredInBothWays(t *testing.T) {
+	for _, pair := range [][2]string{{"\x1b7", "\x1b8"}, {"\x1b[s", "\x1b[u"}} {
+		if got := drawn("> " + pair[0] + "\r\nfoot\x1b[<u!" + pair[1] + "text").Text; got != "> text\nfoot!" {
+			t.Errorf("%q: %q", pair, got)
+		}
+	}
+}
+
+func TestFocusIsUnknownOnceItIsNoLongerReported(t *testing.T) {
+	r := newRelay(new(fakePTY))
+	r.sawOutput([]byte(ansi.SetModeFocusEvent))
+	r.person.observe([]byte("\x1b[I"), time.Now())
+	if focused := r.read(false).Person.Focused; focused == nil || !*focused {
+		t.Error("the report was not taken")
+	}
+	r.sawOutput([]byte(ansi.ResetModeFocusEvent))
+	if r.read(false).Person.Focused != nil {
+		t.Error("the last report still counts")
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"agentdeck/core/wake"
 	"agentdeck/providers/terminal/relay/wire"
 )
@@ -57,11 +59,19 @@ func (r *relay) passInput(data []byte) error {
 func (r *relay) read(styled bool) *wire.Screen {
 	screen := r.picture.screen(styled)
 	screen.Person = r.person.report()
+	if !r.picture.hasMode(ansi.ModeFocusEvent) { // the person may have left since the last report
+		screen.Person.Focused = nil
+	}
 	return screen
 }
 
 // send types the keys if their conditions hold, or else says which does not.
 func (r *relay) send(keys *wire.Keys) wire.Refusal {
+	// Drawing takes time, so it comes before the person's keys are held back, and before every other check.
+	version := r.picture.version()
+	fits := shows(r.picture.screen(false), keys)
+	halfDrawn := r.picture.hasMode(ansi.ModeSynchronizedOutput)
+
 	r.input.Lock()
 	defer r.input.Unlock()
 	now := time.Now()
@@ -71,9 +81,7 @@ func (r *relay) send(keys *wire.Keys) wire.Refusal {
 	if r.person.typedSince(now.Add(-typingPause)) {
 		return wire.Typing
 	}
-	// Drawing takes time, so output is looked for after it.
-	unchanged := shows(r.picture.screen(false), keys)
-	if !unchanged || r.pty.hasOutput() || !r.picture.isComplete() {
+	if !fits || halfDrawn || r.pty.hasOutput() || r.picture.version() != version {
 		return wire.Changed
 	}
 	if _, err := io.WriteString(r.pty, keys.Data); err != nil {
