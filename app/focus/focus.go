@@ -125,20 +125,20 @@ func (f *Focuser) attach(ctx context.Context, s *session.Session) session.Result
 	return onlyPane(message.New("terminal_not_attached", "the terminal that was opened did not attach"))
 }
 
-// Raise tries the person's command, and then the terminals and desktops that are known. It says "Focused" only of the right tab.
+// Raise selects the tab, and raises its window by the person's command or else as the desktop allows. It says "Focused" only of the right tab.
 func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Terminal) (session.Result, error) {
-	focused := session.Result{Message: message.New("focused", "Focused"), Reached: session.ReachedWindow}
 	var commandErr error
-	if words := f.command(); len(words) > 0 {
-		commandErr = runFocusCommand(ctx, words, s, t)
-		if commandErr == nil {
-			return focused, nil
+	outcome := raise.Focus(ctx, t, func() bool {
+		words := f.command()
+		if len(words) == 0 {
+			return false
 		}
-	}
-	outcome := raise.Focus(ctx, t)
+		commandErr = runFocusCommand(ctx, words, s, t)
+		return commandErr == nil
+	})
 	switch {
 	case outcome.Window == nil && outcome.Tab == nil:
-		return focused, nil
+		return session.Result{Message: message.New("focused", "Focused"), Reached: session.ReachedWindow}, nil
 	case outcome.Window == nil:
 		return session.Result{Message: session.PrintableMessage(message.New("window_raised_only", "Window raised; {cause}", outcome.Tab), maxMessage), Reached: session.ReachedWindow}, nil
 	case outcome.TabSelected:

@@ -48,12 +48,18 @@ func (zellij) selectPane(ctx context.Context, server proc.Process, pid int) (pro
 		}
 	}
 
-	// Zellij does not say which process its client is.
-	clients := clientsOfHost(server, "zellij")
+	return z.client(server, clientsOfHost(server, "zellij"))
+}
+
+// client picks the session's own from all of Zellij's clients, since Zellij does not say which process that is.
+func (z zellijSession) client(server proc.Process, clients []proc.Process) (proc.Process, error) {
+	startedWithIt := slices.DeleteFunc(slices.Clone(clients), func(c proc.Process) bool {
+		return server.Started.Sub(c.Started).Abs() >= startsServerWithin
+	})
 	return firstFitting(clients,
 		func(proc.Process) bool { return len(clients) == 1 },
 		func(c proc.Process) bool { return slices.Contains(proc.Args(c.PID), z.name) },
-		func(c proc.Process) bool { return server.Started.Sub(c.Started).Abs() < startsServerWithin },
+		func(c proc.Process) bool { return len(startedWithIt) == 1 && c.PID == startedWithIt[0].PID },
 	)
 }
 

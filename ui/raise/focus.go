@@ -47,12 +47,19 @@ type Outcome struct {
 }
 
 // Focus brings the terminal's tab and window forward, and returns once the window has the focus.
-func Focus(ctx context.Context, t session.Terminal) Outcome {
+// Once the tab is selected it calls raiseFirst, which reports whether it has raised the window in a way of its own.
+func Focus(ctx context.Context, t session.Terminal, raiseFirst func() bool) Outcome {
 	selected, tabErr := selectTab(ctx, t)
 	if selected.restore != nil {
 		defer selected.restore()
 	}
 	outcome := Outcome{Tab: tabErr, TabSelected: tabErr == nil}
+	if raiseFirst() {
+		if t.OnlyTab || runs(t, tabless...) {
+			outcome.Tab = nil
+		}
+		return outcome
+	}
 	if selected.windowless {
 		return outcome
 	}
