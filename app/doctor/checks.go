@@ -96,7 +96,7 @@ func checkTmux(ctx context.Context, in *inputs) []Finding {
 	_, err := fmt.Sscanf(tmux.Version, "%d.%d", &version[0], &version[1])
 	switch {
 	case tmux.Path == "":
-		return one(Warning, "not installed, so no screen is read and no key is sent", "install tmux 3.2 or later")
+		return one(OK, "not installed; agents have their dialogs and controls under agentdeck run", "")
 	case in.status.NoTmux:
 		return one(Fault, tmux.Path+" is not on the running AgentDeck's PATH", "run agentdeck quit, and start it from this shell")
 	case err == nil && slices.Compare(version[:], []int{3, 2}) < 0:

@@ -140,7 +140,7 @@ func (g *Registry) check(ctx context.Context, p *protocol.FanPlan) error {
 		return message.New("fan_attempt_count", "a fan has 1 to {limit} attempts", MaxAttempts)
 	}
 	if g.deck.Status().NoTmux {
-		return message.New("fan_needs_tmux", "tmux is not installed, and without it no agent can be given a prompt")
+		return message.New("fan_needs_tmux", "a fan runs its agents in tmux, which is not installed")
 	}
 	prompt, err := session.CleanPrompt(p.Prompt)
 	if err != nil {

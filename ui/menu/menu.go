@@ -103,7 +103,7 @@ func notes(s *session.Snapshot) (items []Item) {
 		}
 	}
 	if s.NoTmux {
-		items = append(items, Item{Label: "tmux is not installed, so no pane is watched"})
+		items = append(items, Item{Label: "No tmux; for controls, start agents with agentdeck run"})
 	}
 	if s.HotkeyProblem != "" {
 		items = append(items, Item{Label: shorten(s.HotkeyProblem, 120)})

@@ -71,7 +71,7 @@ func firstLines(s *session.Snapshot) []string {
 	case s.Demo:
 		return []string{"demo: these agents are scripted"}
 	case s.NoTmux:
-		return []string{"tmux is not installed, so no pane is watched"}
+		return []string{"tmux is not installed; for controls, start agents with agentdeck run"}
 	case len(s.Sessions) == 0:
 		return []string{"waiting for agents"}
 	}
