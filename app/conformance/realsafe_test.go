@@ -41,7 +41,7 @@ func TestService(t *testing.T) {
 
 		turn := d.begin("", mockmodel.Bash)
 		info := d.result(turn, session.Done)
-		d.want(info.Refusals != nil && *info.Refusals == 1, "%d refusals, want 1", info.Refusals)
+		d.wantRefusals(info, 1)
 		unrun(turn)
 
 		stopped := d.begin("", mockmodel.Tool, auto)

@@ -70,10 +70,10 @@ func (c *CLI) NamingCommands() []NamingCommand {
 				a.rig.Wait("the menu to close", func() bool { return !a.shows(`Full session`) })
 			}},
 			{Name: "run --title", Do: func(a *Agent) {
-				env := a.rig.Headless(c)
-				run := a.rig.Command(a.rig.installed(c), "run", chatter, "--title", "")
-				run.Env = append(run.Env, env...)
-				a.rig.Must(run.Run())
+				runWithEmptyTitle(a, c)
+				if c.Prefix == "" { // version 2 has no such flag
+					runWithEmptyTitle(a, c, "--command", "init")
+				}
 			}},
 			{Name: "/rename", Title: LastName, Do: func(a *Agent) {
 				if c.Prefix != "" { // version 2 takes the name on the same line
@@ -98,6 +98,14 @@ func (c *CLI) NamingCommands() []NamingCommand {
 		}
 	}
 	return nil
+}
+
+// runWithEmptyTitle runs OpenCode with no terminal, and has it make the title from the message.
+func runWithEmptyTitle(a *Agent, c *CLI, flags ...string) {
+	env := a.rig.Headless(c)
+	run := a.rig.Command(a.rig.installed(c), append([]string{"run", chatter, "--title", ""}, flags...)...)
+	run.Env = append(run.Env, env...)
+	a.rig.Must(run.Run())
 }
 
 // slash returns the gesture of entering a command, and waiting for the screen to match a pattern.

@@ -126,9 +126,13 @@ func geminiSlashTable() SlashTable {
 }
 
 func openCodeSlashTable(version2 bool) SlashTable {
+	compaction := Local // version 1 does not ask for the summary as the agent
+	if version2 {
+		compaction = Aside
+	}
 	commands := slices.Concat(
 		each(Local, "agents connect export help mcps models rename sessions status themes timeline", ""),
-		each(Aside, "compact", ""),
+		each(compaction, "compact", ""),
 		each(StartsTurn, "init", "TEXT"),
 		asFirstInput(each(StartsTurn, "review", "TEXT")),
 		each(Switches, "new undo", ""),
