@@ -133,7 +133,7 @@ func (d *delegator) begin(lead string, k mockmodel.Keyword, flags ...string) *mo
 func (d *delegator) result(turn *mockmodel.Turn, state session.State) protocol.TaskInfo {
 	d.ask("", "wait", taskName, "--timeout", (2 * testwait.Timeout).String())
 	var tokens *session.Tokens
-	if served := turn.Served(); served.Replies > 0 {
+	if served := turn.Served(); served.Input > 0 {
 		tokens = &session.Tokens{Input: served.Input, Cached: served.Cached, Output: served.Output}
 	}
 	d.listed(func(x *session.Session) bool { return x.State == state && reflect.DeepEqual(x.Tokens, tokens) }, fmt.Sprint(state, " with ", tokens))
