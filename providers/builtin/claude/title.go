@@ -27,13 +27,29 @@ func (n *names) record(r *record) {
 	case "custom-title":
 		n.custom = strings.Clone(r.Get("customTitle").Text())
 	case "system":
-		run := r.Get("commandRun")
-		name := strings.TrimSpace(run.Get("args").Text())
-		command := run.Get("command").Text()
+		command, args := commandOf(r)
+		name := strings.TrimSpace(args)
 		if name != "" && (command == "rename" || command == "branch") {
 			n.typed = strings.Clone(name)
 		}
 	}
+}
+
+// commandMarkup matches how older versions record a slash command and its arguments.
+var commandMarkup = lazy.Regexp(`(?s)^<command-name>/(\w+)</command-name>.*?<command-args>(.*)</command-args>`)
+
+// commandOf returns the slash command that a system record tells of, if any.
+func commandOf(r *record) (command, args string) {
+	run := r.Get("commandRun")
+	command = run.Get("command").Text()
+	if command != "" {
+		return command, run.Get("args").Text()
+	}
+	match := commandMarkup().FindStringSubmatch(r.Get("content").Text())
+	if match == nil {
+		return "", ""
+	}
+	return match[1], match[2]
 }
 
 // name weighs a name that Claude Code says is of some origin. The CLI itself names a copy "for the person",

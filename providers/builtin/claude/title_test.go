@@ -18,6 +18,8 @@ func TestATitleShowsOnlyWhereItsOriginIsProved(t *testing.T) {
 	ran := func(command, args string) string {
 		return fmt.Sprintf(`{"type":"system","subtype":"local_command","timestamp":"$T","commandRun":{"command":%q,"args":%q}}`, command, args)
 	}
+	const ranInOlder = `{"type":"system","subtype":"local_command","timestamp":"$T",` +
+		`"content":"<command-name>/branch</command-name>\n <command-message>branch</command-message>\n <command-args>mine</command-args>"}`
 	filler := fmt.Sprintf(`{"type":"attachment","text":%q}`, strings.Repeat("x", 300<<10))
 	for why, c := range map[string]struct {
 		name, source string
@@ -32,6 +34,7 @@ func TestATitleShowsOnlyWhereItsOriginIsProved(t *testing.T) {
 		"/branch and /clear": {"ZEBRA (Branch 2)", "user", []string{custom("ZEBRA (Branch 2)"), own}, ""},
 		"a copy's new form":  {"Copy of ZEBRA", "user", []string{copied, custom("Copy of ZEBRA")}, ""},
 		"/branch NAME":       {"mine", "user", []string{copied, custom("mine"), ran("branch", "mine")}, "mine"},
+		"an older /branch":   {"mine", "user", []string{copied, custom("mine"), ranInOlder}, "mine"},
 		"a renamed branch":   {"mine", "user", []string{copied, filler, ran("rename", "mine"), filler, custom("mine")}, "mine"},
 	} {
 		f := newFixture(t)
