@@ -52,7 +52,7 @@ func TestDelegate(t *testing.T) {
 		d := &delegator{stage: &stage{cli: cli, rig: apptest.New(t, program)}, can: headlessCLIs()[cli.Name]}
 		d.env = append(d.rig.Headless(cli), "COPILOT_ALLOW_ALL=true")
 		if cli.Provider == "claude" { // an older one has a task's conversation named too, and counts that
-			d.rig.Model.CountTitles()
+			d.rig.Model.CountTitles(true)
 		}
 		d.rig.Careless(cli)
 		d.rig.Append(".config/agentdeck/config.toml", []byte("allow_auto = true\n"))
@@ -300,6 +300,9 @@ func (d *delegator) beside() {
 	time.Sleep(dwell)
 	for _, st := range d.deck.take() {
 		d.onlyTasks(&st)
+	}
+	if d.cli.Provider == "claude" { // in a pane it leaves no record of a title's tokens
+		d.rig.Model.CountTitles(false)
 	}
 	pane.completes(a, mockmodel.Say, 1, mockmodel.Ledger{})
 }

@@ -142,11 +142,11 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 	return turn, r
 }
 
-// CountTitles adds the tokens of each request for a title to the ledger of the turn that it quotes, as some CLIs do.
-func (s *Server) CountTitles() {
+// CountTitles sets whether the tokens of a request for a title go into the ledger of the turn that it quotes, as some CLIs do.
+func (s *Server) CountTitles(counted bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.countTitles = true
+	s.countTitles = counted
 }
 
 // countTitle books a reply that belongs to no turn, if it is a title that counts. The caller holds the lock.

@@ -143,7 +143,7 @@ func TestATitleCountsOnlyForACLIThatCountsIt(t *testing.T) {
 	f, s := formats[0], Start(t)
 	turn := s.Turn(Say, tools, t.TempDir())
 	text(t, open(t.Context(), t, s.URL+f.sidePath, f.sideBody, turn.Prompt))
-	s.CountTitles()
+	s.CountTitles(true)
 	text(t, open(t.Context(), t, s.URL+f.sidePath, f.sideBody, turn.Prompt))
 	if got := turn.Served(); got.Replies != 0 || got.Input != usageOf(2).input {
 		t.Errorf("ledger %+v, want the second request's tokens and no reply", got)
