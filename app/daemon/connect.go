@@ -36,7 +36,7 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 	defer group.Wait()
 	ctx, quit := context.WithCancelCause(ctx)
 	defer quit(nil)
-	c := newCommon(o, tunnel.Coordinator, stored, nil, quit)
+	c := newBase(o, tunnel.Coordinator, stored, nil, quit)
 	group.Go(func() { c.keepFiles(ctx, listener, stored.Restore) })
 
 	s, configErr := o.Config.Settings(o.Paths.Rules())

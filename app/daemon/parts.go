@@ -36,7 +36,7 @@ import (
 
 // daemon is every part of a running coordinator.
 type daemon struct {
-	*common
+	*base
 	agents
 	followers
 	files      *tail.Watcher
@@ -87,7 +87,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	}
 	transitions := history.NewFeed()
 	deck := coordinator.New(memory, transitions)
-	c := newCommon(o, deck, stored, foreground, quit)
+	c := newBase(o, deck, stored, foreground, quit)
 	current := c.settings.Load
 	recorder := historydb.NewRecorder(historydb.Options{
 		Path: o.Paths.History(), Feed: transitions, Keep: c.historyKeep,
@@ -166,7 +166,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		Script:      found.script,
 	})
 	return &daemon{
-		common:     c,
+		base:       c,
 		agents:     found,
 		followers:  following,
 		files:      files,
@@ -182,7 +182,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	}, nil
 }
 
-func newAgents(c *common, files *tail.Watcher, memory coordinator.Memory) (agents, error) {
+func newAgents(c *base, files *tail.Watcher, memory coordinator.Memory) (agents, error) {
 	if c.Demo {
 		script := demo.New(catalog.Builtin().Names())
 		return agents{script: script, driver: script}, nil

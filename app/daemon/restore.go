@@ -14,7 +14,7 @@ var errReplaced = message.New("lock_lost", "its lock was deleted, and another Ag
 
 // keepFiles puts back what is deleted from under the running coordinator, until ctx
 // ends. restore does so for all but the socket, and reports whether anything was missing.
-func (c *common) keepFiles(ctx context.Context, listener *paths.Listener, restore func(context.Context) (bool, error)) {
+func (c *base) keepFiles(ctx context.Context, listener *paths.Listener, restore func(context.Context) (bool, error)) {
 	failing := false
 	err := listener.Maintain(ctx, func(err error) error {
 		missing := false

@@ -10,7 +10,7 @@ import (
 
 // terminalKinds returns the kinds of terminal to watch: the multiplexer, and the relays of agentdeck run.
 // keepSocket keeps the relays' socket until ctx ends.
-func (c *common) terminalKinds() (kinds terminal.Kinds, keepSocket func(ctx context.Context)) {
+func (c *base) terminalKinds() (kinds terminal.Kinds, keepSocket func(ctx context.Context)) {
 	listener, err := c.Paths.Relays().Listen()
 	if err != nil {
 		c.problem("agentdeck run", err)

@@ -17,8 +17,8 @@ import (
 	"agentdeck/providers/proc"
 )
 
-// common is the parts that both [Run] and [Connect] have.
-type common struct {
+// base is the parts that both [Run] and [Connect] have.
+type base struct {
 	Options
 	deck       *coordinator.Coordinator
 	store      *store.Store
@@ -29,12 +29,12 @@ type common struct {
 	configRead atomic.Bool                     // until it is set, they are only a fallback
 }
 
-func newCommon(o Options, deck *coordinator.Coordinator, stored *store.Store, foreground *caller.ForegroundLog, quit context.CancelCauseFunc) *common {
-	return &common{Options: o, deck: deck, store: stored, prefs: preferences.New(stored, deck, o.Demo), foreground: foreground, quit: quit}
+func newBase(o Options, deck *coordinator.Coordinator, stored *store.Store, foreground *caller.ForegroundLog, quit context.CancelCauseFunc) *base {
+	return &base{Options: o, deck: deck, store: stored, prefs: preferences.New(stored, deck, o.Demo), foreground: foreground, quit: quit}
 }
 
 // problem shows and logs what is wrong with one part. A nil error clears it.
-func (c *common) problem(part string, err error) {
+func (c *base) problem(part string, err error) {
 	c.deck.SetProblem(part, err)
 	if err != nil {
 		c.Log.Warn(part, "error", err)
@@ -42,7 +42,7 @@ func (c *common) problem(part string, err error) {
 }
 
 // identify says who is behind a process that calls on the control socket.
-func (c *common) identify(pid int) session.Caller {
+func (c *base) identify(pid int) session.Caller {
 	if pid == os.Getpid() { // the app's own tray and window, whoever started it
 		return session.ThePerson()
 	}
@@ -50,15 +50,15 @@ func (c *common) identify(pid int) session.Caller {
 	return caller.Identify(s.Catalog, pid, caller.Known{Sessions: c.deck.Status().Live(), Home: c.Paths.Home, Granted: s.Granted, Foreground: c.foreground})
 }
 
-func (c *common) stop() { c.quit(protocol.ErrQuit) }
+func (c *base) stop() { c.quit(protocol.ErrQuit) }
 
 // isAlive reports whether a session's process runs, or, as one of the demo has none, whether it is listed.
-func (c *common) isAlive(key session.Key) bool {
+func (c *base) isAlive(key session.Key) bool {
 	return proc.Alive(key) || slices.ContainsFunc(c.deck.Status().Live(), func(s session.Session) bool { return s.Key == key })
 }
 
 // historyKeep returns for how long history is kept, unless no config could be read.
-func (c *common) historyKeep() (keep time.Duration, known bool) {
+func (c *base) historyKeep() (keep time.Duration, known bool) {
 	if !c.configRead.Load() {
 		return 0, false
 	}
