@@ -94,7 +94,7 @@ func (c *CLI) Habits() Habits {
 		h.TypeAhead = "Enter"
 		h.LinedUp = `QUEUED`
 		h.CountsSummary = true
-		h.Rewind = press(`ctrl\+p`, "C-x", "u")
+		h.Rewind = steps(press(`ctrl\+p`, "C-x", "u"), choose(`messages? reverted`))
 		h.Fork = steps(command("/fork"), choose(`Full session`, "Enter"))
 		h.Clear = c.Clear
 		if c.Prefix != "" { // version 2 shows what is typed ahead as it does any prompt
