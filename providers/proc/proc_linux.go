@@ -188,3 +188,11 @@ func Wait(ctx context.Context, key session.Key) error {
 	}
 	return nil
 }
+
+// lastPID returns the pid that was given out last, or 0.
+func lastPID() int {
+	load, _ := os.ReadFile("/proc/loadavg") // which ends with it
+	text := strings.TrimSpace(string(load))
+	pid, _ := strconv.Atoi(text[strings.LastIndexByte(text, ' ')+1:])
+	return pid
+}

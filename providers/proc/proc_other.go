@@ -88,3 +88,6 @@ func interruptible(ctx context.Context, interrupt func()) (done func()) {
 		}
 	}
 }
+
+// lastPID is 0, since the system does not tell.
+func lastPID() int { return 0 }

@@ -48,8 +48,8 @@ func listenForActivity(file *os.File, changed func()) {
 		if err != nil {
 			return
 		}
-		for _, mask := range watches(buf[:n]) {
-			if mask&unix.IN_IGNORED == 0 { // which only says that a watch has ended
+		for e := range events(buf[:n]) {
+			if e.mask&unix.IN_IGNORED == 0 { // which only says that a watch has ended
 				changed()
 			}
 		}

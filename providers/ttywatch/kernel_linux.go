@@ -28,7 +28,7 @@ func openKernel() *kernel {
 	k := &kernel{quietFile: os.NewFile(uintptr(quiet), "inotify"), quiet: quiet}
 	k.busy, err = unix.InotifyInit1(flags)
 	if err == nil {
-		k.ptys, err = unix.InotifyAddWatch(quiet, "/dev/pts", unix.IN_CREATE|unix.IN_DELETE)
+		k.ptys, err = unix.InotifyAddWatch(quiet, ptyDir, unix.IN_CREATE|unix.IN_DELETE)
 	}
 	if err != nil {
 		k.close()
@@ -68,18 +68,21 @@ func (k *kernel) forget(watch int, busy bool) {
 }
 
 // listen reports writes to quiet terminals, and terminals coming and going, until k is closed.
-func (k *kernel) listen(wrote func(watch int), changed func()) {
+func (k *kernel) listen(wrote func(watch int), made func(), removed func(path string)) {
 	buf := make([]byte, 4096)
 	for {
 		n, err := k.quietFile.Read(buf)
 		if err != nil {
 			return
 		}
-		for watch := range watches(buf[:n]) {
-			if watch == k.ptys || watch < 0 { // an overflow has no watch
-				changed()
-			} else {
-				wrote(watch)
+		for e := range events(buf[:n]) {
+			switch {
+			case e.watch == k.ptys && e.mask&unix.IN_DELETE != 0:
+				removed(ptyDir + "/" + e.name)
+			case e.watch == k.ptys, e.watch < 0: // an overflow has no watch
+				made()
+			default:
+				wrote(e.watch)
 			}
 		}
 	}
@@ -91,8 +94,8 @@ func (k *kernel) drain() map[int]bool {
 	var buf [4096]byte
 	for k != nil {
 		n, _ := unix.Read(k.busy, buf[:]) // it fails when empty
-		for watch := range watches(buf[:max(n, 0)]) {
-			wrote[watch] = true
+		for e := range events(buf[:max(n, 0)]) {
+			wrote[e.watch] = true
 		}
 		if n < len(buf) {
 			break
@@ -101,17 +104,26 @@ func (k *kernel) drain() map[int]bool {
 	return wrote
 }
 
-// watches yields the watch and the mask of each struct inotify_event in buf.
-func watches(buf []byte) iter.Seq2[int, uint32] {
-	return func(yield func(int, uint32) bool) {
+// event is a struct inotify_event.
+type event struct {
+	watch int
+	mask  uint32
+	name  string
+}
+
+func events(buf []byte) iter.Seq[event] {
+	return func(yield func(event) bool) {
 		for len(buf) >= unix.SizeofInotifyEvent {
-			watch := int32(binary.NativeEndian.Uint32(buf))
-			mask := binary.NativeEndian.Uint32(buf[4:])
-			nameLen := binary.NativeEndian.Uint32(buf[12:])
-			if !yield(int(watch), mask) {
+			end := unix.SizeofInotifyEvent + binary.NativeEndian.Uint32(buf[12:])
+			e := event{
+				watch: int(int32(binary.NativeEndian.Uint32(buf))),
+				mask:  binary.NativeEndian.Uint32(buf[4:]),
+				name:  unix.ByteSliceToString(buf[unix.SizeofInotifyEvent:end]),
+			}
+			if !yield(e) {
 				return
 			}
-			buf = buf[unix.SizeofInotifyEvent+nameLen:]
+			buf = buf[end:]
 		}
 	}
 }

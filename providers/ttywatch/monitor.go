@@ -15,7 +15,7 @@ const listEvery = 2 * time.Second
 
 // Monitor watches terminals. Its methods are safe for concurrent use.
 type Monitor struct {
-	// Changed is notified when a terminal may have been made or removed.
+	// Changed is notified when a terminal may have been made, or a watched one removed.
 	Changed wake.Signal
 
 	kernel    *kernel     // nil where the system reports no writes
@@ -33,7 +33,7 @@ func New(ctx context.Context) *Monitor {
 	m := newMonitor(openKernel())
 	go m.run(ctx)
 	if m.kernel != nil {
-		go m.kernel.listen(m.quietWrote, m.Changed.Notify)
+		go m.kernel.listen(m.quietWrote, m.Changed.Notify, m.removed)
 	}
 	return m
 }
@@ -67,6 +67,17 @@ func (m *Monitor) add(t *Terminal) *Terminal {
 	t.setBusy(true) // its program has probably only just started
 	t.lastWrite = time.Now()
 	return t
+}
+
+// removed takes the kernel's word that a terminal is gone. Most are none that we watch.
+func (m *Monitor) removed(path string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for t := range m.terminals {
+		if t.path == path {
+			m.Changed.Notify()
+		}
+	}
 }
 
 // quietWrote takes the kernel's word of a write to a quiet terminal.
