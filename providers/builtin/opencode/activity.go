@@ -8,6 +8,7 @@ import (
 
 	"agentdeck/core/attention"
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
 )
 
@@ -36,9 +37,13 @@ func (a activity) waitingRequest(now time.Time) (waiting *request, recheck time.
 	return nil, recheck
 }
 
-// refineBusy adds to a report of "busy" what the database knows of the open turn, whose last record is from recorded.
-func refineBusy(report, step session.Claim, recorded time.Time) session.Claim {
+// refineBusy adds to a report of "busy" what the database knows of the turn, whose last record is from recorded.
+func refineBusy(report session.Claim, log *turn.Log, step session.Claim, recorded time.Time) session.Claim {
 	if report.States != running {
+		return report
+	}
+	if !log.Open() { // a dialog from before the turn's end only lingers on screen
+		report.At = provider.Latest(report.At, log.Last())
 		return report
 	}
 	switch step.States {

@@ -90,6 +90,11 @@ func TestADialogThatLingersDoesNotBeatThePlugin(t *testing.T) {
 	if got := f.Verdict(dialog).State; got != session.Running {
 		t.Errorf("it is %s", got)
 	}
+	f.end(abort)
+	f.LookOnce()
+	if got := f.Verdict(dialog).State; got != session.Running {
+		t.Errorf("once the turn has ended, it is %s", got)
+	}
 }
 
 func TestQueuedPromptIsRunningUnlessTheTurnWasInterrupted(t *testing.T) {

@@ -47,9 +47,7 @@ func (w *watcher2) decide(c *conversation2, t *thread2, reported *status2, now t
 	switch {
 	case reported != nil:
 		known.Status, recheck = statusOf(t, reported.Activities, now)
-		if log.Open() {
-			known.Status = refineBusy(known.Status, known.Step, t.latest.updated.time())
-		}
+		known.Status = refineBusy(known.Status, log, known.Step, t.latest.updated.time())
 	case c.id == w.onShow && w.agent.HasScreen():
 		t.waiting = 0
 	default:

@@ -17,4 +17,9 @@ func TestVersion2TakesADialogThatLingersForAnsweredWithThePluginToo(t *testing.T
 	if got := f.Verdict(dialog).State; got != session.Running {
 		t.Errorf("it is %s", got)
 	}
+	f.add("a", "idle", `{"outcome":"succeeded"}`)
+	f.LookOnce()
+	if got := f.Verdict(dialog).State; got != session.Running {
+		t.Errorf("once the turn has ended, it is %s", got)
+	}
 }

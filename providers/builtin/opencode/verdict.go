@@ -183,9 +183,7 @@ func (w *watcher) verdict(r reader, c *conversation, reported *status) turn.Verd
 	hidden := !onScreen && reported == nil
 	log, p := r.log(c, hidden)
 	report, recheck := r.status(reported.of(c))
-	if log.Open() {
-		report = refineBusy(report, p.step, p.at)
-	}
+	report = refineBusy(report, &log, p.step, p.at)
 	// A failure is recorded after its session has stopped being busy.
 	v := c.judge.Decide(&log, turn.Context{Opened: r.started, Step: p.step, Status: report, Lag: recordGap}, r.now)
 	v.Recheck = attention.Earliest(v.Recheck, attention.Earliest(p.recheck, recheck))
