@@ -118,12 +118,6 @@ func TestSixRealCLIsAlertAndAreFocusedInPlainTerminals(t *testing.T) {
 		agent := d.Start(cli, providertest.Options{Open: openers[i], Dir: filepath.Join(d.Home, cli.Provider)})
 		d.Await(id+" to be listed", func(s deck.Status) bool { return s.Find(id) != nil })
 		d.Run("focus", id)
-		if cli.Provider == "pi" { // only an extension asks, and nothing but its screen tells of that
-			d.typePrompt(agent.Turn(mockmodel.Say))
-			d.awaitAlert(id, session.Done)
-			d.focusCovered(id)
-			continue
-		}
 		turn := agent.Turn(mockmodel.Bash)
 		d.typePrompt(turn)
 		d.approveAfterFocus(id, turn)

@@ -34,6 +34,7 @@ func leadSession(args []string) int {
 	}
 	unix.CloseOnExec(fd)
 	control := os.NewFile(uintptr(fd), "control")
+	relay := os.Getppid()
 	signals := catchSignals()
 	pid, err := startInForeground(args[1], args[2:])
 	if err != nil {
@@ -56,6 +57,9 @@ func leadSession(args []string) int {
 		default:
 			// The foreground is hung up on as the leader ends, which must not reach what the program left running.
 			setForeground(ownGroup())
+			if os.Getppid() == relay {
+				_ = syscall.Kill(relay, syscall.SIGCONT) // it is stopped, if the program was ended while suspended
+			}
 			return endLike(status)
 		}
 	}

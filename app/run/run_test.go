@@ -194,6 +194,17 @@ func TestJobControl(t *testing.T) {
 	term.await("Terminated")
 }
 
+func TestASuspendedJobEndsWithItsProgram(t *testing.T) {
+	term := openTerminal(t, "bash", "--norc", "--noprofile", "--noediting", "-i")
+	term.press(`set -b; "$RELAY" run sh -c 'echo $$ >pid; echo sta""rted; exec cat'` + "\n")
+	term.await("started")
+	term.startCoordinator()
+	term.press("\x1a")
+	term.await("Stopped")
+	term.press("kill -KILL $(cat pid)\n")
+	term.await("Killed")
+}
+
 func TestAJobThatNeedsNoTerminalRunsOnInTheBackground(t *testing.T) {
 	term := openTerminal(t, "bash", "--norc", "--noprofile", "--noediting", "-i")
 	term.press(`"$RELAY" run bash -c 'echo sta''rted; while [ ! -e go ]; do :; done; echo fin''ished'` + "\n")
