@@ -11,21 +11,29 @@ import (
 const ringsWithin = time.Minute
 
 // MergeLimits keeps, of the alerts of sessions that one limit has stopped, only the first. It stands for them all.
-// A muted session keeps its own, which never rings.
+// One that was found in silence gives way to one that rings. A muted session keeps its own, which never rings.
 func MergeLimits(sessions []session.Session, alerts []session.Alert) []session.Alert {
 	s := session.Snapshot{Sessions: sessions}
-	var firsts []*session.Session
-	return slices.DeleteFunc(alerts, func(a session.Alert) bool {
+	var ringing, silent []*session.Session
+	for _, a := range alerts {
 		agent := s.Find(a.Session)
-		if agent == nil || agent.Muted || !agent.StoppedAtLimit() {
-			return false
+		switch {
+		case agent == nil || agent.Muted || !agent.StoppedAtLimit():
+		case a.Ring.IsZero():
+			silent = append(silent, agent)
+		default:
+			ringing = append(ringing, agent)
 		}
+	}
+	var firsts []*session.Session
+	for _, agent := range slices.Concat(ringing, silent) {
 		if slices.ContainsFunc(firsts, func(first *session.Session) bool { return s.AtSameLimit(first, agent) }) {
-			return true
+			alerts = slices.DeleteFunc(alerts, func(a session.Alert) bool { return a.Session == agent.ID })
+			continue
 		}
 		firsts = append(firsts, agent)
-		return false
-	})
+	}
+	return alerts
 }
 
 // sharedNotices returns a notice for each other session that the alert stands for.

@@ -87,7 +87,7 @@ func (h *host) merge(clean sanitizer, sessions []session.Session, alerts []sessi
 			merged[s.ID] = last
 			continue
 		}
-		ours := h.localAlert(clean, last, alerts[at])
+		ours := h.localAlert(clean, s, last, alerts[at])
 		ours.Session = s.ID
 		h.alerts = append(h.alerts, ours)
 		merged[s.ID] = mergedAlert{theirs: alerts[at], ours: ours}
@@ -99,7 +99,7 @@ func (h *host) merge(clean sanitizer, sessions []session.Session, alerts []sessi
 
 // localAlert dates an alert by our clock. Of what happened while the link was down, only a
 // dialog rings; at the first snapshot nothing does, since an earlier run may have told of it.
-func (h *host) localAlert(clean sanitizer, last mergedAlert, a session.Alert) session.Alert {
+func (h *host) localAlert(clean sanitizer, s *session.Session, last mergedAlert, a session.Alert) session.Alert {
 	ours := session.Alert{Kind: a.Kind, Since: clean.past(a.Since), Hushed: a.Hushed}
 	online := h.Offline.IsZero()
 	switch {
@@ -107,6 +107,9 @@ func (h *host) localAlert(clean sanitizer, last mergedAlert, a session.Alert) se
 	case a.Ring.Equal(last.theirs.Ring):
 		ours.Ring = last.ours.Ring
 		ours.Since = last.ours.Since
+	case h.stillAtLimit(s): // the alert may have passed to it from another session, and is then no news
+		ours.Ring = clean.past(a.Ring)
+		ours.Since = s.Since
 	case online:
 		ours.Ring = clean.now
 		ours.Since = clean.now
@@ -117,6 +120,13 @@ func (h *host) localAlert(clean sanitizer, last mergedAlert, a session.Alert) se
 		ours.Since = last.ours.Since
 	}
 	return ours
+}
+
+// stillAtLimit reports whether the last snapshot had the same stop of s at a limit.
+func (h *host) stillAtLimit(s *session.Session) bool {
+	return s.StoppedAtLimit() && slices.ContainsFunc(h.sessions, func(was session.Session) bool {
+		return was.ID == s.ID && was.StoppedAtLimit() && was.Since.Equal(s.Since)
+	})
 }
 
 // quietRing lets a session ring as quiet only when it is seen to become so.

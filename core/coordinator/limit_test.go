@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 )
 
@@ -60,5 +61,75 @@ func TestAMutedSessionDoesNotSilenceTheOthersAtItsLimit(t *testing.T) {
 		r.do(r.Mute, "a-1")
 		r.stopAtLimit(2, 3)
 		r.alertsOf("a-1 a-2")
+	})
+}
+
+// tell returns the sessions that the ledger owes a notice of, and settles them.
+func (r *rig) tell(ledger *attention.Ledger) string {
+	status := r.Status()
+	var ids []string
+	for _, n := range ledger.Owed(attention.Notices(&status.Snapshot)) {
+		ids = append(ids, n.Session)
+		ledger.Settle(n)
+	}
+	return strings.Join(ids, " ")
+}
+
+func emptyLedger() *attention.Ledger {
+	return attention.NewLedger(nil, func(map[string]attention.Entry) {})
+}
+
+func TestAStopThatWasFoundInSilenceDoesNotSilenceALaterOne(t *testing.T) {
+	inRig(t, func(r *rig) {
+		ledger := emptyLedger()
+		r.arrive(1)
+		r.report(1, session.Running)
+		r.pass(time.Minute)
+		missed := session.Claim{Source: session.Report, States: session.SetOf(session.Error), Failure: session.ReasonLimit, At: r.now().Add(-10 * time.Second)}
+		r.restart()
+		r.arrive(1)
+		r.Post(session.Update{Key: key(1), Claims: []session.Claim{missed}})
+		r.pass(time.Minute)
+		r.alertsOf("a-1")
+		if told := r.tell(ledger); told != "" {
+			t.Fatalf("told of %q at the start", told)
+		}
+		r.stopAtLimit(2)
+		if told := r.tell(ledger); told != "a-2" {
+			t.Errorf("told of %q, want a-2", told)
+		}
+		r.alertsOf("a-2")
+	})
+}
+
+func TestAFarStopIsToldOnceWhicheverSessionHasTheAlert(t *testing.T) {
+	inRig(t, func(r *rig) {
+		ledger := emptyLedger()
+		r.AddHost("build")
+		r.merge(far(session.Running))
+		stopped := far(session.Error)
+		stopped.Sessions[0].Reason = session.ReasonLimit
+		second := stopped.Sessions[0]
+		second.ID = "a-2"
+		stopped.Sessions = append(stopped.Sessions, second)
+		r.merge(stopped)
+		if told := r.tell(ledger); told != "a-1@build" {
+			t.Fatalf("told of %q", told)
+		}
+
+		r.pass(5 * time.Minute)
+		stopped.Sessions = stopped.Sessions[1:]
+		stopped.Alerts[0].Session = second.ID
+		r.merge(stopped)
+		r.alertsOf("a-2@build")
+		if told := r.tell(ledger); told != "" {
+			t.Errorf("told of %q again", told)
+		}
+
+		stopped.Alerts[0].Ring = time.Now().Add(farClock) // a snooze has ended
+		r.merge(stopped)
+		if told := r.tell(ledger); told != "a-2@build" {
+			t.Errorf("after a snooze, told of %q", told)
+		}
 	})
 }
