@@ -79,7 +79,12 @@ func scheduleAtReset(s *session.Session, p prompt) (due bool, hold string) {
 	if time.Now().Unix() < p.NotBefore {
 		return false, "it waits for the limit to reset at " + session.ClockTime(time.Unix(p.NotBefore, 0).Add(-resetMargin), zone.Now())
 	}
-	return s.StoppedAtLimit(), ""
+	return stillStopped(s, p), ""
+}
+
+// stillStopped reports whether s is at the stop for which p was queued. A later turn may have run while nothing watched.
+func stillStopped(s *session.Session, p prompt) bool {
+	return s.StoppedAtLimit() && !s.TurnStart.After(time.Unix(0, p.at))
 }
 
 // dropOvertaken forgets the Continue of each session that has gone on before the reset, where it would interrupt other work.
@@ -89,7 +94,7 @@ func (q *Queue) dropOvertaken(sessions []session.Session) {
 			continue
 		}
 		s := findKey(sessions, p.key())
-		if s != nil && s.State != session.Unknown && !s.StoppedAtLimit() {
+		if s != nil && s.State != session.Unknown && !stillStopped(s, p) {
 			_ = q.outbox.remove(p) // a file that stays is dropped at the next start
 		}
 	}

@@ -94,6 +94,18 @@ func TestASessionThatWentOnIsNotContinuedAtTheReset(t *testing.T) {
 	})
 }
 
+func TestALaterStopIsNotContinuedThoughItsTurnWasNeverSeenToRun(t *testing.T) {
+	withStop(t, func(q *rig, reset time.Time) {
+		q.do("cli-1", "1 will continue", q.atReset)
+		time.Sleep(time.Minute)
+		later := session.Facts{Channel: true, TurnStart: time.Now(), TurnEnd: time.Now()}
+		q.post(session.Update{Key: inTerminal, Facts: &later})
+		sleepPast(reset)
+		q.wantSent()
+		q.wantHeld("cli-1", session.Outbox{})
+	})
+}
+
 func TestAContinueAtTheResetWaitsOutADraft(t *testing.T) {
 	withStop(t, func(q *rig, reset time.Time) {
 		q.do("cli-1", "1 will continue", q.atReset)
