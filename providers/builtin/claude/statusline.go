@@ -34,7 +34,7 @@ func (s *statusLine) complete(f *session.Facts) {
 	if s.last.Conversation != f.Conversation {
 		return
 	}
-	if s.last.CostUSD != nil {
+	if s.last.CostUSD != nil && *s.last.CostUSD > 0 { // it says 0 until it has counted a reply
 		f.CostUSD = s.last.CostUSD
 	}
 	if f.Context != nil && s.last.Context != nil {
