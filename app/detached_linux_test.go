@@ -29,7 +29,7 @@ var detachings = map[string]string{
 	"nohup":     "nohup %s >/dev/null 2>&1 &",
 	"fork":      "( (%s &) &)",
 	"setsid":    "setsid -f %s </dev/null >/dev/null 2>&1",
-	"bare":      "setsid -f env -i HOME=$HOME PATH=$PATH %s",
+	"bare":      "setsid -f env -i HOME=$HOME PATH=$PATH AGENTDECK_TEST_ROOT=$AGENTDECK_TEST_ROOT %s",
 	"piped":     "echo %s | sh &",
 }
 
@@ -156,7 +156,7 @@ func TestMarksOutlastTheAgentButNotInThePersonsShell(t *testing.T) {
 	u.Daemon()
 	u.enter(pane, "robo")
 	u.Sees("robo-1:unknown")
-	const clean, mute = "setsid -f env -i HOME=$HOME PATH=$PATH ", "agentdeck mute robo-1"
+	const clean, mute = "setsid -f env -i HOME=$HOME PATH=$PATH AGENTDECK_TEST_ROOT=$AGENTDECK_TEST_ROOT ", "agentdeck mute robo-1"
 	const quiet = " %s </dev/null >/dev/null 2>&1"
 	u.detach(pane, "named", clean+"ROBO_PID=$PPID"+quiet, mute).isTold("Muted")
 	u.detach(pane, "mixed", clean+"ROBO_PID=$PPID GEMINI_CLI=1"+quiet, mute).isTold("an unidentified agent may not")

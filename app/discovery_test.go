@@ -16,6 +16,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 )
 
@@ -136,6 +137,7 @@ func TestOddNamesStayText(t *testing.T) {
 	dir := filepath.Join(u.Home, "tab\there")
 	agent := u.StandIn(providertest.Options{Dir: dir})
 	u.Env = []string{"HOME=" + u.Home, "PATH=" + filepath.Join(u.Root, "bin"), "TMUX_TMPDIR=" + filepath.Join(u.Root, "run")}
+	u.Setenv(proc.TestRootVariable, strconv.Itoa(os.Getpid()))
 	u.Daemon()
 	u.Await("the folder as the title", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Title == "tab here" })
 	u.Tmux("rename-window", "-t", agent.Pane, name)

@@ -11,6 +11,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 )
 
@@ -21,6 +22,9 @@ func TestMain(m *testing.M) {
 	if command || filepath.Base(os.Args[0]) == "agentdeck" {
 		_ = os.Setenv("AGENTDECK_USB", "off") // even where a test has emptied the environment
 		_ = os.Setenv("AGENTDECK_SEARCH", "off")
+		if os.Getenv(proc.TestRootVariable) == "" {
+			_ = os.Setenv(proc.TestRootVariable, "self")
+		}
 		if os.Getenv(vitalsEnv) != "" {
 			go serveVitals()
 		}

@@ -69,7 +69,9 @@ type Process struct {
 func (c *Catalog) Lineage(pid int) lineage.Chain {
 	chain := lineage.Read(pid)
 	for i := range chain {
-		chain[i].CLI = c.Recognize(chain[i].Args)
+		if !proc.PredatesTest(chain[i].PID) { // an agent may be running the tests
+			chain[i].CLI = c.Recognize(chain[i].Args)
+		}
 	}
 	return chain
 }

@@ -47,6 +47,9 @@ func send(key session.Key, signal os.Signal) error {
 	if _, err := Again(key); err != nil {
 		return err
 	}
+	if PredatesTest(key.PID) {
+		return errOutsideTest
+	}
 	return p.Signal(signal)
 }
 

@@ -30,12 +30,15 @@ func TerminalLeaders(ttys []string) map[string]Process {
 func newestFirst(yield func(int) bool) {
 	const tries = 32
 	last := lastPID()
+	if _, confined := testRoot(); confined {
+		last = 0
+	}
 	for pid := last; pid > max(last-tries, 0); pid-- {
 		if !yield(pid) {
 			return
 		}
 	}
-	pids := mayHaveTerminal()
+	pids := listPIDs(mayHaveTerminal)
 	slices.Sort(pids)
 	for _, pid := range slices.Backward(pids) {
 		if !yield(pid) {

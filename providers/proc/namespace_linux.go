@@ -47,7 +47,7 @@ func inOtherNamespace(pid int, kind string) bool {
 
 // containedPIDs lists those of the user's processes that are in another pid namespace.
 func containedPIDs() []int {
-	return slices.DeleteFunc(allPIDs(), func(pid int) bool { return !inOtherNamespace(pid, "pid") })
+	return slices.DeleteFunc(listPIDs(allPIDs), func(pid int) bool { return !inOtherNamespace(pid, "pid") })
 }
 
 // ThroughRoot returns a path by which we reach what a process knows by name, even if only its container has that.

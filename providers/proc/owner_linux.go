@@ -63,16 +63,7 @@ func sockets(table string, r relation, port int) (found []string) {
 
 // holder returns the process that opened file, and not a child that has inherited it.
 func holder(file string) (Process, error) {
-	entries, err := os.ReadDir("/proc")
-	if err != nil {
-		return Process{}, err
-	}
-	var pids []int
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			pids = append(pids, pid)
-		}
-	}
+	pids := listPIDs(allPIDs)
 	slices.Sort(pids)
 	for _, pid := range slices.Backward(pids) { // it is most likely new
 		if !slices.Contains(OpenFiles(pid), file) {
@@ -96,6 +87,9 @@ func MayHoldLocks() []int {
 				pids = append(pids, pid)
 			}
 		}
+	}
+	if ours, confined := TestPIDs(); confined {
+		pids = slices.DeleteFunc(pids, func(pid int) bool { return !slices.Contains(ours, pid) })
 	}
 	slices.Sort(pids)
 	return slices.Compact(pids)

@@ -41,7 +41,9 @@ func Dialers(port int) (dialers []Process) {
 func ListenerBeside(_, port int) (Process, error) { return Listener(port) }
 
 // MayHoldLocks lists every process, since the system does not tell which hold a lock.
-func MayHoldLocks() []int {
+func MayHoldLocks() []int { return listPIDs(allPIDs) }
+
+func allPIDs() []int {
 	all, _ := process.Pids() // unreadable is empty
 	pids := make([]int, len(all))
 	for i, pid := range all {

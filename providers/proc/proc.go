@@ -64,7 +64,7 @@ func Lineage(pid int) []Process {
 // InForeground lists the processes that read a terminal.
 func InForeground() []Process {
 	var found []Process
-	for _, pid := range mayHaveTerminal() {
+	for _, pid := range listPIDs(mayHaveTerminal) {
 		p, err := Stat(pid)
 		if err == nil && p.TTY != "" && p.Foreground {
 			found = append(found, p)
@@ -76,6 +76,9 @@ func InForeground() []Process {
 // Env returns the named variables of a process. No others are kept, since they may be credentials.
 func Env(pid int, names ...string) map[string]string {
 	env := map[string]string{}
+	if PredatesTest(pid) && !isAboveTest(pid) {
+		return env
+	}
 	for _, entry := range environ(pid) {
 		name, value, _ := strings.Cut(entry, "=")
 		if slices.Contains(names, name) {

@@ -22,6 +22,10 @@ func TestMain(m *testing.M) {
 	if os.Getenv(childVariable) == "" {
 		os.Exit(m.Run())
 	}
+	if os.Getenv(childVariable) == confinedChild {
+		reportReach()
+		return
+	}
 	_, _ = os.Stdout.WriteString("!")
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }

@@ -22,7 +22,7 @@ func LastInput(tty string) time.Time {
 // SignalResize sends SIGWINCH to the group of a process in the foreground, as its terminal does after a resize.
 func SignalResize(key session.Key) {
 	p, err := Again(key)
-	if err != nil || !p.Foreground || p.Group <= 1 {
+	if err != nil || !p.Foreground || p.Group <= 1 || PredatesTest(p.PID) {
 		return
 	}
 	_ = unix.Kill(-p.Group, unix.SIGWINCH) // it may have ended

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
+
+	"agentdeck/providers/proc"
 )
 
 const (
@@ -24,6 +27,9 @@ func Main(m *testing.M) {
 	}
 	if socket := os.Getenv(puppetEnv); socket != "" {
 		exit(0, obey(socket))
+	}
+	if !isolated() {
+		_ = os.Setenv(proc.TestRootVariable, strconv.Itoa(os.Getpid())) // the name is valid
 	}
 	os.Exit(m.Run())
 }

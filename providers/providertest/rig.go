@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"agentdeck/core/testwait"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest/mockmodel"
 )
 
@@ -79,7 +80,7 @@ func New(t testing.TB) *Rig {
 		"AGENTDECK_USB=off", "TERMINAL=" + r.path("bin", "no-terminal"),
 	}
 	if !isolated() { // the machine's processes may be someone's real agents
-		r.Env = append(r.Env, "AGENTDECK_SEARCH=off")
+		r.Env = append(r.Env, "AGENTDECK_SEARCH=off", fmt.Sprint(proc.TestRootVariable, "=", os.Getpid()))
 	}
 	r.Model = mockmodel.Start(t)
 	r.startTmux = sync.OnceFunc(r.serveTmux)

@@ -42,8 +42,8 @@ func SSHTerminal(ctx context.Context, viewers session.Viewers, via int) *session
 	if !viewers.OverSSH() {
 		return nil
 	}
-	sockets, _ := net.ConnectionsWithoutUidsWithContext(ctx, "tcp") // unreadable is empty
-	family := append(proc.Children(via), via)                       // a jump's socket is a child's
+	sockets := tcpSockets(ctx)
+	family := append(proc.Children(via), via) // a jump's socket is a child's
 	var servers []net.Addr
 	for _, s := range sockets {
 		if s.Status == "ESTABLISHED" && slices.Contains(family, int(s.Pid)) {
@@ -69,6 +69,21 @@ func SSHTerminal(ctx context.Context, viewers session.Viewers, via int) *session
 	}
 	newest := slices.MaxFunc(candidates, func(a, b proc.Process) int { return cmp.Compare(a.Start, b.Start) })
 	return describedTerminal(newest.PID, newest.TTY)
+}
+
+// tcpSockets lists those of every process, or in a test those of its own.
+func tcpSockets(ctx context.Context) []net.ConnectionStat {
+	pids, confined := proc.TestPIDs()
+	if !confined {
+		all, _ := net.ConnectionsWithoutUidsWithContext(ctx, "tcp") // unreadable is empty
+		return all
+	}
+	var sockets []net.ConnectionStat
+	for _, pid := range pids {
+		its, _ := net.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", int32(pid)) // it may have ended
+		sockets = append(sockets, its...)
+	}
+	return sockets
 }
 
 // TunnelTerminal is [SSHTerminal], by way of the ssh process that forwards a port of loopback.
