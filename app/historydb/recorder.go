@@ -14,6 +14,12 @@ import (
 // expireEvery is how often old rows are deleted. That is done along with other work, so it needs no timer.
 const expireEvery = time.Hour
 
+// The waits between tries of a file that could not be written.
+const (
+	firstRetry   = time.Second
+	longestRetry = 30 * time.Second
+)
+
 // Options say what a [Recorder] works with.
 type Options struct {
 	Path string
@@ -27,8 +33,8 @@ type Options struct {
 
 // Recorder stores a coordinator's transitions, and answers queries. Its methods are safe for concurrent use.
 //
-// What cannot be written is dropped, and becomes a gap. Nothing is retried on a timer: the next
-// transition opens the file again, and since readings are totals, it makes up for the lost numbers.
+// What cannot be written is dropped, and becomes a gap. The file is then tried again at growing
+// intervals, and since readings are totals, the next write makes up for the lost numbers.
 type Recorder struct {
 	options Options
 	recheck wake.Signal
@@ -56,17 +62,28 @@ func NewRecorder(o Options) *Recorder {
 
 // Run records until ctx ends. Call [Recorder.Close] once the coordinator has stopped too.
 func (r *Recorder) Run(ctx context.Context) {
+	waits := wake.NewBackoff(firstRetry, longestRetry)
+	var retry <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-r.options.Feed.Ready():
 		case <-r.recheck:
+		case <-retry:
 		}
 		r.mu.Lock()
 		r.record(time.Now())
 		r.expire(ctx, time.Now())
+		failed := r.failure != nil
 		r.mu.Unlock()
+
+		retry = nil
+		if failed {
+			retry = time.After(waits.Next())
+		} else {
+			waits.Reset()
+		}
 	}
 }
 
