@@ -35,6 +35,7 @@ func leadSession(args []string) int {
 	unix.CloseOnExec(fd)
 	control := os.NewFile(uintptr(fd), "control")
 	relay := os.Getppid()
+	takeName(args[2])
 	signals := catchSignals()
 	pid, err := startInForeground(args[1], args[2:])
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime/debug"
 
 	"golang.org/x/term"
@@ -71,12 +72,23 @@ func Main(args []string) int {
 	if err != nil { // the program matters more than watching it
 		return runPlainly(path, args)
 	}
+	takeName(args[0])
 	debug.SetGCPercent(gcPercent)
 	r := newRelay(child)
 	if own, err := paths.Find(); err == nil {
 		go r.stayConnected(context.Background(), own.Relays(), wire.Hello{TTY: child.tty()})
 	}
 	return child.relay(r)
+}
+
+// takeName gives this process its program's name, so that "pkill agentdeck" ends no agent. Only Linux allows that.
+func takeName(program string) {
+	comm, err := os.OpenFile("/proc/self/comm", os.O_WRONLY, 0)
+	if err != nil {
+		return
+	}
+	defer comm.Close()
+	_, _ = comm.WriteString(filepath.Base(program)) // the old name does no other harm
 }
 
 // cannotRun says why a program did not start, and returns the exit code for that.
