@@ -120,7 +120,8 @@ func (p *picture) keepModes(output []byte) {
 		}
 		sequence := prefix + string(output[:length+1])
 		others := slices.DeleteFunc(p.skippedModes, func(kept string) bool { return kept == sequence })
-		p.skippedModes = append(others[max(0, len(others)+1-maxModeChanges):], sequence)
+		p.skippedModes = others[max(0, len(others)+1-maxModeChanges):]
+		p.skippedModes = append(p.skippedModes, sequence)
 	}
 }
 
