@@ -303,6 +303,9 @@ func (e *explorer) clear() {
 func (e *explorer) rewind() {
 	e.habits.Rewind(e.real)
 	e.oracle.Rewind()
+	if e.habits.DeletesRewound {
+		e.oracle.DeleteRewound()
+	}
 	e.shellSent = nil // a command that came after the prompt goes with it
 	e.real.WaitForRest()
 	time.Sleep(2 * dwell) // a CLI puts the prompt back into its box last, and with no other sign

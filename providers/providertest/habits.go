@@ -33,6 +33,9 @@ type Habits struct {
 	// Summary is what the model must answer, if the CLI refuses a summary of another form.
 	Summary string
 
+	// DeletesRewound is set if only the conversation's total, which has its title's tokens too, keeps what a rewind took back.
+	DeletesRewound bool
+
 	// Rewind goes back by one prompt, and Fork goes on in a copy of the conversation.
 	Rewind, Fork, Clear, Quit Gesture
 	// ResumeHint matches the ids that the CLI prints as it quits, the newest last. It is for one that may continue another.
@@ -91,6 +94,7 @@ func (c *CLI) Habits() Habits {
 		h.Quit = command("/quit")
 		h.Rewind = steps(command("/rewind"), choose(`Stay at current`, "Up", "Enter"), choose(`1\. Rewind conversation`, "Enter"))
 	case "opencode":
+		h.DeletesRewound = c.Prefix != "" // version 2
 		h.TypeAhead = "Enter"
 		h.LinedUp = `QUEUED`
 		h.CountsSummary = true

@@ -61,7 +61,6 @@ func configureOpenCode2(r *Rig, o Options) (env, args []string) {
 		r.Write(file, mockmodel.JSON(`{"port":%s}`, free.Addr().(*net.TCPAddr).Port))
 		r.Must(free.Close())
 	}
-	r.Model.CountTitles(true)
 	return configureOpenCode(r, o)
 }
 

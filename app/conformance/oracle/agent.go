@@ -65,6 +65,8 @@ type Agent struct {
 	overlooked []*mockmodel.Turn
 	// spent holds the turns whose tokens the conversation on show has paid for.
 	spent []*mockmodel.Turn
+	// onlyTotalIsWhole is set once a rewind has left the CLI no record but its total, which has the title's tokens too.
+	onlyTotalIsWhole bool
 	// finished counts the turns that ended well since the history was last cut or replaced.
 	finished int
 
@@ -266,10 +268,14 @@ func (a *Agent) Rewind() {
 	a.atPane()
 }
 
+// DeleteRewound says that the CLI deletes the replies that a rewind takes back.
+func (a *Agent) DeleteRewound() { a.onlyTotalIsWhole = true }
+
 // Clear starts a new conversation.
 func (a *Agent) Clear() {
 	a.pass(a.inPassing()...)
 	a.spent = nil
+	a.onlyTotalIsWhole = false
 	a.finished = 0
 	a.rest = []State{Idle}
 	a.atPane()

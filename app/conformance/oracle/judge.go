@@ -65,7 +65,9 @@ func (a *Agent) Lacks(got Status, log []mockmodel.Arrival) error {
 	if got.Queued != len(a.queue) || got.Unconfirmed > 0 {
 		return fmt.Errorf("%d prompts are queued and %d unconfirmed, want %d and none", got.Queued, got.Unconfirmed, len(a.queue))
 	}
-	if want := a.tokens(); a.phase == Resting && !a.suspended && got.Tokens != want {
+	want := a.tokens()
+	isTotal := a.onlyTotalIsWhole && got.Tokens == want.Add(a.titleTokens())
+	if a.phase == Resting && !a.suspended && got.Tokens != want && !isTotal {
 		return fmt.Errorf("the tokens are %+v, but the model served %+v", got.Tokens, want)
 	}
 	var begun time.Time
@@ -180,6 +182,13 @@ func (a *Agent) tokens() mockmodel.Ledger {
 		sum = sum.Add(turn.Served())
 	}
 	return mockmodel.Ledger{Input: sum.Input, Cached: sum.Cached, Output: sum.Output}
+}
+
+func (a *Agent) titleTokens() (sum mockmodel.Ledger) {
+	for _, turn := range a.spent {
+		sum = sum.Add(turn.Titles())
+	}
+	return sum
 }
 
 // replies returns how many the model gives to a prompt whose turn runs to its end.

@@ -27,7 +27,7 @@ type conversation2 struct {
 type thread2 struct {
 	id      string
 	created millis
-	// total is the session's own figure. The messages would give less: they lack its title's request, and what a rewind has deleted.
+	// total is the session's own figure, which has the request for its title, and what a rewind has deleted.
 	total spending
 	// settled has the messages up to seq, and latest the newest one too.
 	seq             int64
@@ -42,7 +42,10 @@ type thread2 struct {
 
 // summary is what a session's messages add up to.
 type summary struct {
-	log     turn.Log
+	log   turn.Log
+	spent spending
+	// least is the input of the smallest reply.
+	least   int64
 	model   string
 	context int64
 	updated millis
@@ -132,7 +135,20 @@ func (t *thread2) settle(seq int64) {
 	t.seq = seq
 }
 
+// spent leaves out the request for the title, as version 1 does. Where the messages lack a whole
+// reply or more, a rewind has deleted some before they were read, and only the session's total is whole.
+func (t *thread2) spent() spending {
+	read := t.latest.spent
+	unread := t.total.tokens.Input - read.tokens.Input
+	if t.latest.least == 0 || unread < t.latest.least {
+		return read
+	}
+	return t.total
+}
+
 func (p *summary) add(kind string, created millis, message gjson.Result) {
+	used := tokensOf(message.Get("tokens"))
+	p.spent = p.spent.plus(spending{tokens: used, cost: message.Get("cost").Num})
 	p.tool = ""
 	p.called = 0
 	at := created.time()
@@ -148,8 +164,10 @@ func (p *summary) add(kind string, created millis, message gjson.Result) {
 		p.end(message, at)
 	case "assistant":
 		p.log.Work(at)
-		used := tokensOf(message.Get("tokens"))
 		p.context = cmp.Or(used.Input+used.Output, p.context)
+		if used.Input > 0 {
+			p.least = min(cmp.Or(p.least, used.Input), used.Input)
+		}
 		p.addReply(message)
 	}
 }
@@ -224,7 +242,7 @@ func (c *conversation2) facts() session.Facts {
 		edits provider.Edits
 	)
 	for _, t := range c.threads {
-		spent = spent.plus(t.total)
+		spent = spent.plus(t.spent())
 		edits.Merge(&t.edits)
 		edits.Merge(&t.newEdits)
 		f.Recorded = provider.Latest(f.Recorded, t.latest.updated.time())

@@ -86,7 +86,6 @@ func (f *fixture2) open(id, title string) {
 
 func (f *fixture2) finish(id string) {
 	f.add(id, "assistant", replied2)
-	f.exec(`UPDATE session_v2 SET tokens_input = tokens_input + 800, tokens_cache_read = tokens_cache_read + 200 WHERE id = ?`, id)
 	f.add(id, "idle", `{"outcome":"succeeded"}`)
 }
 
@@ -186,9 +185,8 @@ func TestVersion2WaitsForThePanesTitleAfterARestart(t *testing.T) {
 func TestVersion2KeepsWhatARewindDeletesAndLeavesOutWhatAForkCopies(t *testing.T) {
 	f := newFixture2(t)
 	f.open("a", "Login")
-	f.exec(`UPDATE session_v2 SET tokens_input = 100`) // the request for its title
 	f.finish("a")
-	f.WantInput(1100)
+	f.WantInput(1000)
 
 	f.create("fork", "Login (fork #1)")
 	f.exec(`UPDATE session_v2 SET fork_session_id = 'a' WHERE id = 'fork'`)
@@ -196,7 +194,8 @@ func TestVersion2KeepsWhatARewindDeletesAndLeavesOutWhatAForkCopies(t *testing.T
 	f.exec(`DELETE FROM session_message WHERE session_id = 'a'`)
 	f.add("a", "user", typed2)
 	f.finish("a")
-	f.WantInput(2100)
+	f.exec(`UPDATE session_v2 SET tokens_input = 2100 WHERE id = 'a'`) // with the request for its title
+	f.WantInput(2000)
 	f.w.held = nil // as when AgentDeck starts again
 	f.WantInput(2100)
 

@@ -149,12 +149,17 @@ func (s *Server) CountTitles(counted bool) {
 	s.countTitles = counted
 }
 
-// countTitle books a reply that belongs to no turn, if it is a title that counts. The caller holds the lock.
+// countTitle books a reply that belongs to no turn, if it is a title. The caller holds the lock.
 func (s *Server) countTitle(texts []string, r reply) {
-	if !s.countTitles || !r.side || r.fail {
+	if !r.side || r.fail {
 		return
 	}
-	if quoted := cmp.Or(s.aliased(texts, false), s.prompted(texts)); quoted != nil {
+	quoted := cmp.Or(s.aliased(texts, false), s.prompted(texts))
+	if quoted == nil {
+		return
+	}
+	quoted.titles = quoted.titles.Add(r.usage.ledger())
+	if s.countTitles {
 		quoted.served = quoted.served.Add(r.usage.ledger())
 	}
 }

@@ -80,6 +80,7 @@ type Turn struct {
 	delay   sync.Mutex // held while no reply may begin
 	step    int
 	served  Ledger
+	titles  Ledger
 }
 
 type step struct {
@@ -166,4 +167,11 @@ func (t *Turn) Served() Ledger {
 		return t.served.Add(t.child.served)
 	}
 	return t.served
+}
+
+// Titles returns what was served in the requests for a title that quote the turn's prompt.
+func (t *Turn) Titles() Ledger {
+	t.server.mu.Lock()
+	defer t.server.mu.Unlock()
+	return t.titles
 }
