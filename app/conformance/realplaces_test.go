@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -74,6 +75,9 @@ func inContainer(s *stage) {
 // inTwoContainers has two agents with one inner pid, and so one status file, into which both write.
 func inTwoContainers(s *stage) {
 	first := s.start(providertest.Options{Container: true})
+	s.rig.Wait("its screen to be read, which is all that tells once the status file is shared", func() bool {
+		return bytes.Contains(s.run("explain", first.id), []byte("rule prompt"))
+	})
 	second := s.start(providertest.Options{Container: true, Dir: filepath.Join(s.rig.Home, "second")})
 	first.turns = append(first.turns, first.real.Prompt(mockmodel.Bash))
 	first.becomes(session.NeedsApproval)
