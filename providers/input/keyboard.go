@@ -22,6 +22,8 @@ const (
 	// drawWithin is how long a screen may lag behind the state, and echoWithin behind a paste.
 	drawWithin = 2 * time.Second
 	echoWithin = 8 * time.Second
+	// stopWithin is how long a turn may take to stop once its CLI has taken the keys.
+	stopWithin = 1500 * time.Millisecond
 	// keyGap parts a key from the paste or key before it, or CLIs take the two for one.
 	keyGap = 150 * time.Millisecond
 	// escapeGap parts the Escape that leaves INSERT from the next. Two within 500 ms can wipe the draft instead.
@@ -119,6 +121,29 @@ func (k *keyboard) interrupt(ctx context.Context) error {
 	if err := k.leaveInsert(ctx); err != nil {
 		return err
 	}
+	if err := k.pressInterrupt(ctx); err != nil {
+		return err
+	}
+	// A CLI that counts presses forgets them on a timer, and that of an earlier press may run out between two of ours.
+	if len(k.keys.interrupt) > 1 && k.keepsWorking(ctx) {
+		_ = k.pressInterrupt(ctx) // the turn may end meanwhile, and the caller sees how it went
+	}
+	return nil
+}
+
+// keepsWorking reports whether both the state and the screen go on showing a turn for as long as one takes to stop.
+func (k *keyboard) keepsWorking(ctx context.Context) bool {
+	err := retry(stopWithin, func() error {
+		v, err := k.server.View(ctx, k.pane)
+		if err == nil && k.state() == session.Running && k.shown(v).Has(session.Running) {
+			return errBusy
+		}
+		return nil
+	})
+	return err != nil
+}
+
+func (k *keyboard) pressInterrupt(ctx context.Context) error {
 	for i, key := range k.keys.interrupt {
 		if i > 0 {
 			time.Sleep(keyGap)
