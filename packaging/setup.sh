@@ -58,12 +58,13 @@ window() {
 	fi
 }
 
-# conda NAME VERSION [PROGRAM]: installs a program from conda-forge into .tools.
+# conda NAME VERSION [PATH]: installs a program from conda-forge into .tools. PATH is its place in the package, if not bin/NAME.
 conda() {
 	echo "Installing $1 $2 from conda-forge into .tools"
 	micromamba create -q -y -p "$tools/$1" --override-channels -c conda-forge "$1=$2" >/dev/null || return
 	mkdir -p "$tools/bin"
-	ln -sf "$tools/$1/bin/${3-$1}" "$tools/bin/${3-$1}"
+	program=${3:-bin/$1}
+	ln -sf "$tools/$1/$program" "$tools/bin/${program##*/}"
 }
 
 # forge NAME VERSION: installs a program that is missing from conda-forge, or without micromamba, from the system.
@@ -125,7 +126,7 @@ e2e() {
 	# Not every release of Debian has these three.
 	forge micropython 1.28 || echo "The tests of the board will be skipped." >&2
 	forge ntfy 2.21 || echo "The test of ntfy will be skipped." >&2
-	have pwsh || conda powershell 7 pwsh || echo "The tests of PowerShell will be skipped." >&2
+	have pwsh || conda powershell 7 powershell/pwsh || echo "The tests of PowerShell will be skipped." >&2
 	forge zellij 0.43 || echo "The test of Zellij will be skipped." >&2
 	debian procps desktop-file-utils zsh fish tcsh libgl1-mesa-dri xvfb xterm openbox dunst xdotool dbus xfce4-panel xfconf fonts-dejavu-core sway foot \
 		kitty konsole gnome-terminal screen
