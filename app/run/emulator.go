@@ -3,6 +3,7 @@ package run
 import (
 	"bytes"
 	"io"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -64,7 +65,10 @@ func (e *emulator) restart() {
 		_ = e.vt.Close() // it only closes a pipe
 	}
 	e.vt = vt.NewEmulator(e.width, e.height)
-	e.vt.SetScrollbackSize(1) // it takes no less
+	screens := screensOf(e.vt)
+	for i := range screens {
+		screens[i].SetScrollback(nil)
+	}
 	e.vt.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { e.modes[mode] = true },
 		DisableMode: func(mode ansi.Mode) { delete(e.modes, mode) },
@@ -73,9 +77,21 @@ func (e *emulator) restart() {
 	e.vt.RegisterOscHandler(2, e.takeTitle)
 	e.vt.RegisterOscHandler(statusCommand, e.takeStatus)
 	e.vt.RegisterCsiHandler('u', e.restoreCursor)
+	e.vt.RegisterCsiHandler('J', ignoreScrollbackErase)
 	delete(e.modes, ansi.ModeSynchronizedOutput)
 	// The real terminal answers the program's queries.
 	go func(answers io.Reader) { _, _ = io.Copy(io.Discard, answers) }(e.vt)
+}
+
+// screensOf returns the main and the alternate screen. x/vt gives no way to the second, whose scrollback could grow to 100 MB.
+func screensOf(e *vt.Emulator) *[2]vt.Screen {
+	return (*[2]vt.Screen)(reflect.ValueOf(e).Elem().FieldByName("scrs").Addr().UnsafePointer())
+}
+
+// ignoreScrollbackErase takes CSI 3 J, at which x/vt would erase the screen too.
+func ignoreScrollbackErase(params ansi.Params) bool {
+	what, _, _ := params.Param(0, 0)
+	return what == 3
 }
 
 func (e *emulator) takeTitle(data []byte) bool {

@@ -241,3 +241,22 @@ func FuzzPicture(f *testing.F) {
 		new(person).observe(data, time.Time{})
 	})
 }
+
+func TestNeitherScreenKeepsWhatScrollsAway(t *testing.T) {
+	e := newEmulator(20, 4)
+	flood := []byte(strings.Repeat("line\r\n", 100) + ansi.EraseEntireScreen)
+	e.write(flood, time.Time{})
+	e.write(append([]byte(ansi.SetModeAltScreenSaveCursor), flood...), time.Time{})
+	screens := screensOf(e.vt)
+	for i := range screens {
+		if kept := screens[i].Scrollback(); kept != nil && kept.Len() > 0 {
+			t.Errorf("screen %d keeps %d rows", i, kept.Len())
+		}
+	}
+}
+
+func TestErasingTheScrollbackLeavesTheScreen(t *testing.T) {
+	if screen := drawn("dialog" + ansi.EraseEntireDisplay); screen.Text != "dialog" {
+		t.Errorf("the screen is %q", screen.Text)
+	}
+}
