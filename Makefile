@@ -85,7 +85,7 @@ e2e-real: conformance-tools
 	$(build_e2e)
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) packaging/test.sh -tags e2e,conformance -count 1 -run RealCLI ./app/e2e
 
-# The figures of docs/performance.md, in about 10 minutes. ROWS narrows them, and CLIS the row "alert".
+# The figures of docs/performance.md, in about 20 minutes. ROWS narrows them, and CLIS the row "alert".
 bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)
 	@packaging/setup.sh e2e
 	$(build_e2e)
