@@ -57,7 +57,7 @@ func leadSession(args []string) int {
 			}
 		default:
 			// The foreground is hung up on as the leader ends, which must not reach what the program left running.
-			setForeground(ownGroup())
+			passForeground(pid, ownGroup())
 			if os.Getppid() == relay {
 				_ = syscall.Kill(relay, syscall.SIGCONT) // it is stopped, if the program was ended while suspended
 			}
@@ -89,15 +89,15 @@ func passSignals(group int, own <-chan os.Signal, messages <-chan byte) {
 		case message, connected := <-messages:
 			switch {
 			case !connected:
-				setForeground(group)
+				passForeground(ownGroup(), group)
 				signalGroup(syscall.SIGHUP)
 				signalGroup(syscall.SIGCONT)
 				messages = nil
 			case message == continueInForeground:
-				setForeground(group)
+				passForeground(ownGroup(), group)
 				signalGroup(syscall.SIGCONT)
 			case message == continueInBackground:
-				setForeground(ownGroup())
+				passForeground(group, ownGroup())
 				signalGroup(syscall.SIGCONT)
 			default:
 				signalGroup(syscall.Signal(message))
@@ -106,6 +106,10 @@ func passSignals(group int, own <-chan os.Signal, messages <-chan byte) {
 	}
 }
 
-func setForeground(group int) {
-	_ = unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCSPGRP, group) // it fails only if the group or the terminal has gone
+// passForeground gives the terminal to a group if another has it. A job that the program has put in front keeps it, and so gets the hangup.
+func passForeground(from, to int) {
+	holder, err := foregroundGroup(unix.Stdin)
+	if err == nil && holder == from {
+		_ = unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCSPGRP, to) // it fails only if the group or the terminal has gone
+	}
 }

@@ -141,6 +141,18 @@ func TestAProgramThatTidiesItsClosedTerminalIsNotLeftStopped(t *testing.T) {
 	})
 }
 
+func TestAHangupReachesAJobThatTheProgramPutInFront(t *testing.T) {
+	term := relayed(t, `set -m; sh -c 'trap "touch hungup; exit" HUP; echo ready; for i in $(seq 600); do sleep 0.2; done'; true`)
+	term.await("ready")
+	if err := term.cmd.Process.Signal(syscall.SIGHUP); err != nil {
+		t.Fatal(err)
+	}
+	testwait.Until(t, "the hangup", func() bool {
+		_, err := os.Stat(filepath.Join(term.home, "hungup"))
+		return err == nil
+	})
+}
+
 func TestWhatTheProgramLeavesRunningLivesOn(t *testing.T) {
 	term := relayed(t, `(while [ ! -e go ]; do sleep 0.02; done; touch alive) & echo bye`)
 	term.await("bye")
