@@ -129,7 +129,7 @@ e2e() {
 	have pwsh || conda powershell 7 powershell/pwsh || echo "The tests of PowerShell will be skipped." >&2
 	forge zellij 0.43 || echo "The test of Zellij will be skipped." >&2
 	debian procps desktop-file-utils zsh fish tcsh libgl1-mesa-dri xvfb xterm openbox dunst xdotool dbus xfce4-panel xfconf fonts-dejavu-core sway foot \
-		kitty konsole gnome-terminal screen
+		kitty konsole gnome-terminal dbus-x11 screen
 }
 
 # The scripts that run inside CLIs are checked against those CLIs' own types.
