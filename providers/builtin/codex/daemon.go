@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"net/url"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +15,9 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+	"agentdeck/providers/samefile"
 )
 
 // mirror copies the daemon's threads into a link, for the life of one connection.
@@ -243,6 +247,9 @@ func (m *mirror) terminal(ctx context.Context, port int) (session.Key, error) {
 	if err != nil {
 		return session.Key{}, err
 	}
+	if !m.mayBeTerminal(p.PID) { // the terminal has ended, and its port was given out again
+		return session.Key{}, proc.ErrGone
+	}
 	m.terminals[port] = p.Key()
 	m.waiters.Go(func() {
 		if proc.Wait(ctx, p.Key()) == nil {
@@ -250,4 +257,13 @@ func (m *mirror) terminal(ctx context.Context, port int) (session.Key, error) {
 		}
 	})
 	return p.Key(), nil
+}
+
+// mayBeTerminal reports whether a process runs Codex, and is not known to do so in another home.
+func (m *mirror) mayBeTerminal(pid int) bool {
+	if m.link.rules.Process.Match(proc.Args(pid)) == rules.NoMatch {
+		return false
+	}
+	dir := provider.HomeOf(pid, m.link.rules, "") // which is no whole path if its variables cannot be read
+	return !filepath.IsAbs(dir) || samefile.Paths(dir, string(m.link.home))
 }

@@ -61,10 +61,12 @@ func newFakeDaemon(t *testing.T) *fakeDaemon {
 	return &fakeDaemon{Rig: watchtest.New(t), provider: New(), threads: map[string]*fakeThread{}}
 }
 
-// spawn starts a process that is the only one to hold a file.
-func (d *fakeDaemon) spawn(file *os.File) child {
+// spawn starts a process of the given name that is the only one to hold a file.
+func (d *fakeDaemon) spawn(name string, file *os.File) child {
 	cmd := exec.Command("cat")
-	cmd.Args[0], cmd.ExtraFiles = "codex", []*os.File{file}
+	cmd.Args[0] = name
+	cmd.ExtraFiles = []*os.File{file}
+	cmd.Env = []string{"CODEX_HOME=" + d.Home}
 	terminal, err := pty.Start(cmd)
 	d.Must(err)
 	file.Close()
@@ -75,13 +77,16 @@ func (d *fakeDaemon) spawn(file *os.File) child {
 	return child{Process: p, kill: kill}
 }
 
-func (d *fakeDaemon) terminal() child {
+func (d *fakeDaemon) terminal() child { return d.listener("codex") }
+
+// listener starts a process of the given name that holds a loopback port.
+func (d *fakeDaemon) listener(name string) child {
 	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	d.Must(err)
 	defer listener.Close()
 	file, err := listener.File()
 	d.Must(err)
-	c := d.spawn(file)
+	c := d.spawn(name, file)
 	c.port = listener.Addr().(*net.TCPAddr).Port
 	return c
 }
@@ -314,6 +319,18 @@ func TestATurnThatOutlivesItsTerminalStaysUntilItIsUnloadedOrResumed(t *testing.
 	d.mu.Unlock()
 	d.watch(b.Key())(session.NeedsApproval)
 	found(provider.Found{Key: b.Key()})
+}
+
+func TestWhoeverGetsThePortOfAnEndedTerminalIsNotThatTerminal(t *testing.T) {
+	d := newFakeDaemon(t)
+	d.start()
+	d.set("a", fakeThread{status: activeStatus, port: d.listener("webserver").port})
+	d.set("b", fakeThread{status: activeStatus, port: newFakeDaemon(t).terminal().port})
+	a := provider.Found{Key: d.process.Key(), Detached: true}
+	a.Thread = "a"
+	b := a
+	b.Thread = "b"
+	d.find()(a, b)
 }
 
 func TestAnEmbeddedTerminalIsFoundByItsLock(t *testing.T) {
