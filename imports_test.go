@@ -157,7 +157,8 @@ func TestLeavesLinkNothingHeavy(t *testing.T) {
 	heavy := []string{
 		"fyne.io/", "modernc.org/", "github.com/spf13/cobra", "github.com/pelletier/", "go.yaml.in/", "github.com/fsnotify/",
 		"github.com/charmbracelet/bubbletea", "charm.land/", "net/http", "crypto/tls",
-		"agentdeck/ui", "agentdeck/hardware", "agentdeck/app/config", "agentdeck/core/coordinator", "agentdeck/providers/catalog",
+		"agentdeck/ui", "agentdeck/hardware", "agentdeck/app/config", "agentdeck/core/coordinator", "agentdeck/core/language",
+		"agentdeck/providers/catalog",
 	}
 	for leaf, more := range map[string][]string{
 		"./app/agentdeck-hook": nil,

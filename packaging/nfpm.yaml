@@ -4,7 +4,7 @@ arch: ${ARCH}
 version: ${VERSION}
 section: devel
 maintainer: The AgentDeck authors
-license: MIT AND OFL-1.1
+license: MIT AND OFL-1.1 AND Apache-2.0
 description: |-
   See which of your AI coding CLIs needs you
   AgentDeck sits in the tray, shows who is running, who is done and who is

@@ -37,7 +37,7 @@ icons() { native ./ui/icon/mkicon "$@"; }
 
 licences() {
 	mkdir -p "$1"
-	cp LICENSE assets/OFL.txt "$1"
+	cp LICENSE assets/OFL.txt assets/Droid-LICENSE.txt "$1"
 }
 
 # completions FOLDER: laid out as below /usr/share.

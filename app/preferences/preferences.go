@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jeandeaual/go-locale"
+
 	"agentdeck/app/self"
 	"agentdeck/app/store"
 	"agentdeck/core/coordinator"
@@ -23,6 +25,8 @@ type Preferences struct {
 	store *store.Store
 	deck  *coordinator.Coordinator
 	demo  bool
+	// locale is the system's, which does not change while a program runs.
+	locale string
 
 	mu       sync.Mutex // guards the rest
 	file     prefs.Prefs
@@ -32,7 +36,8 @@ type Preferences struct {
 
 // New returns preferences that publish nothing until [Preferences.Configure].
 func New(s *store.Store, deck *coordinator.Coordinator, demo bool) *Preferences {
-	return &Preferences{store: s, deck: deck, demo: demo}
+	system, _ := locale.GetLocale() // with none, AgentDeck speaks English
+	return &Preferences{store: s, deck: deck, demo: demo, locale: system}
 }
 
 // Configure puts the config's table in force, over any earlier choice of a key that it changes.
@@ -112,6 +117,7 @@ func (p *Preferences) setLogin(on bool) error {
 func (p *Preferences) publish() error {
 	inForce, err := p.choices.Apply(p.file)
 	inForce.StartAtLogin = !p.demo && login.Enabled()
+	inForce.SystemLanguage = p.locale
 	if p.pauseEnd != nil {
 		p.pauseEnd.Stop()
 	}

@@ -26,14 +26,11 @@ func (c Code) Error() string { return string(c) }
 // {name}, or {name:q} for the value in quotes. A value that is an error becomes a cause.
 // Bytes are text, and any other is printed with [fmt.Sprint].
 func New(code Code, english string, values ...any) Message {
-	m := Message{Code: code, Text: english}
 	if len(values) == 0 {
-		return m
+		return Message{Code: code, Text: english}
 	}
-	names := placeholders(english)
-	for i := range min(len(names), len(values)) {
-		m.set(names[i], values[i])
-	}
+	m := withValues(english, values)
+	m.Code = code
 	m.Text = m.fill(english, Message.Error)
 	return m
 }

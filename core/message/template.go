@@ -16,6 +16,25 @@ func (m Message) Translate(template func(Code) string) string {
 	return m.fill(translated, func(cause Message) string { return cause.Translate(template) })
 }
 
+// Format returns words that need no code, since they never leave the process. The values belong to the placeholders
+// of english, as in [New], and are filled into template, which is english or its translation.
+func Format(english, template string, values []any, write func(cause Message) string) string {
+	if len(values) == 0 {
+		return template
+	}
+	return withValues(english, values).fill(template, write)
+}
+
+// withValues returns a message that has only its arguments.
+func withValues(english string, values []any) Message {
+	var m Message
+	names := placeholders(english)
+	for i := range min(len(names), len(values)) {
+		m.set(names[i], values[i])
+	}
+	return m
+}
+
 // fill replaces each {name} in template with that argument, and each {name:q} with it
 // in quotes. What an argument holds is never taken for a placeholder.
 func (m Message) fill(template string, write func(cause Message) string) string {

@@ -32,6 +32,12 @@ const Quiet = "quiet"
 // Off is the value of quiet hours or a hotkey that there are none of.
 const Off = "off"
 
+// Auto is the language that follows the system's.
+const Auto = "auto"
+
+// Languages lists the values of the language.
+func Languages() []string { return []string{Auto, "en", "zh"} }
+
 // Prefs are the preferences in force. Those with a TOML name are the config's [desktop] table.
 type Prefs struct {
 	Scale      int      `json:"scale" toml:"scale"`
@@ -42,12 +48,15 @@ type Prefs struct {
 	QuietHours string   `json:"quiet_hours" toml:"quiet_hours"`
 	KeepAwake  bool     `json:"keep_awake" toml:"keep_awake"`
 	Hotkey     string   `json:"hotkey" toml:"hotkey"`
+	Language   string   `json:"language" toml:"language"`
 
 	// List is set while the window's list of sessions is folded out.
 	List         bool      `json:"list,omitempty" toml:"-"`
 	Position     *Point    `json:"position,omitempty" toml:"-"`
 	PausedUntil  time.Time `json:"paused_until,omitzero" toml:"-"`
 	StartAtLogin bool      `json:"start_at_login,omitempty" toml:"-"`
+	// SystemLanguage is the system's locale, such as "zh-CN", if it names one.
+	SystemLanguage string `json:"system_language,omitempty" toml:"-"`
 	// Overridden names the config's keys that a choice from the menu now overrides.
 	Overridden []string `json:"overridden,omitempty" toml:"-"`
 }
@@ -66,6 +75,7 @@ func Default() Prefs {
 		Notify:     Kinds(),
 		QuietHours: Off,
 		Hotkey:     "ctrl+alt+j",
+		Language:   Auto,
 	}
 }
 
@@ -80,6 +90,7 @@ func (p Prefs) Check() (key string, err error) {
 		{key: "notify", err: oneOf(Kinds(), p.Notify...)},
 		{key: "quiet_hours", err: parses(parseHours, p.QuietHours)},
 		{key: "hotkey", err: parses(ParseChord, p.Hotkey)},
+		{key: "language", err: oneOf(Languages(), p.Language)},
 	}
 	for _, check := range checks {
 		if check.err != nil {
