@@ -183,3 +183,38 @@ func TestTaskFailures(t *testing.T) {
 		d.checkPrivacy()
 	})
 }
+
+// TestExits ends each CLI in mid-turn. Only one that was killed has crashed.
+func TestExits(t *testing.T) {
+	clis := slices.DeleteFunc(failureCLIs(), func(cli *providertest.CLI) bool { return cli.Outlives })
+	onEach(t, clis, func(t *testing.T, program string, cli *providertest.CLI) {
+		run := func(name string, wantCrash bool, end func(*providertest.Agent)) {
+			t.Run(name, func(t *testing.T) {
+				s := &stage{cli: cli, rig: newRig(t, program), scenario: name}
+				a := s.rig.Start(cli, providertest.Options{})
+				d := s.sitAt(a.Terminal)
+				d.hold(a, mockmodel.Slow)
+				end(a)
+				var got *session.Session
+				d.await(func(st *deck.Status) string {
+					got = d.find(st)
+					if got != nil && !got.Ended {
+						return "it is still alive"
+					}
+					return ""
+				})
+				crashed := got != nil && got.Reason == session.ReasonCrashed
+				if crashed != wantCrash {
+					d.fail("it is left as %+v", got)
+				}
+			})
+		}
+		run("closed", false, func(a *providertest.Agent) { a.Close() })
+		run("killed", true, func(a *providertest.Agent) {
+			if cli.EndWorker != nil {
+				cli.EndWorker(a)
+			}
+			a.Kill()
+		})
+	})
+}

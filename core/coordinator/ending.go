@@ -22,7 +22,7 @@ type Ending struct {
 	At    time.Time
 	// Reported is set if the state is a script's last word. Otherwise the process left its work unfinished.
 	Reported bool
-	// Crashed is set if that work was a turn, and not only prompts that were never sent.
+	// Crashed is set if that work was a turn, and not only prompts that were never sent, and the process was not quit.
 	Crashed bool
 	// Dir is where it worked, which is all that describes it after a restart.
 	Dir string
@@ -67,7 +67,7 @@ func (t *table) end(r *row, u session.Update, now time.Time) {
 	r.apply(u, now)
 	r.place.Dir = cmp.Or(r.place.Dir, r.record.Ending.Dir)
 	if !r.ended() {
-		r.record.Ending = r.ending(now)
+		r.record.Ending = r.ending(u.Quit, now)
 	}
 	if !r.ended() {
 		t.remove(r, now)
@@ -78,11 +78,11 @@ func (t *table) end(r *row, u session.Update, now time.Time) {
 }
 
 // ending returns the news that a process leaves as it exits. A clean exit at rest has none.
-func (r *row) ending(now time.Time) Ending {
+func (r *row) ending(quit bool, now time.Time) Ending {
 	hasPrompts := r.outbox != session.Outbox{}
-	crashed := r.midTurn(now)
-	if hasPrompts || crashed {
-		return Ending{State: session.Error, At: now, Crashed: crashed, Dir: r.place.Dir}
+	midTurn := r.midTurn(now)
+	if hasPrompts || midTurn {
+		return Ending{State: session.Error, At: now, Crashed: midTurn && !quit, Dir: r.place.Dir}
 	}
 	finished := r.verdict.State == session.Done || r.verdict.State == session.Error
 	if finished && r.endsAsScript(now) {

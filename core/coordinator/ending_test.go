@@ -181,3 +181,16 @@ func TestOnlyADeathInMidTurnIsACrash(t *testing.T) {
 		})
 	}
 }
+
+func TestQuittingInMidTurnIsNoCrash(t *testing.T) {
+	inRig(t, func(r *rig) {
+		r.arrive(1)
+		r.report(1, session.Running)
+		r.Post(session.Update{Key: key(1), Gone: true, Died: true, Quit: true})
+		r.pass(time.Millisecond)
+		got := r.Status().Sessions[0]
+		if got.State != session.Error || got.Reason != session.ReasonOther || !got.Ended {
+			t.Errorf("it is %s with the reason %q", got.State, got.Reason)
+		}
+	})
+}

@@ -89,6 +89,10 @@ func (h *host) merge(clean sanitizer, sessions []session.Session, alerts []sessi
 		}
 		ours := h.localAlert(clean, s, last, alerts[at])
 		ours.Session = s.ID
+		silentOnlyHere := ours.Ring.IsZero() && !alerts[at].Ring.IsZero()
+		if silentOnlyHere && h.limitStopsAnother(sessions, s.ID) {
+			ours.Ring = clean.now
+		}
 		h.alerts = append(h.alerts, ours)
 		merged[s.ID] = mergedAlert{theirs: alerts[at], ours: ours}
 	}
@@ -127,6 +131,14 @@ func (h *host) stillAtLimit(s *session.Session) bool {
 	return s.StoppedAtLimit() && slices.ContainsFunc(h.sessions, func(was session.Session) bool {
 		return was.ID == s.ID && was.StoppedAtLimit() && was.Since.Equal(s.Since)
 	})
+}
+
+// limitStopsAnother reports whether the limit that stopped a session is just now seen to stop one more.
+// The host has told of that limit already, so it does not ring again.
+func (h *host) limitStopsAnother(sessions []session.Session, id string) bool {
+	theirs := session.Snapshot{Sessions: sessions}
+	isNew := func(s *session.Session) bool { return !h.stillAtLimit(s) }
+	return h.Offline.IsZero() && slices.ContainsFunc(theirs.LimitStopOf(id).Sessions, isNew)
 }
 
 // quietRing lets a session ring as quiet only when it is seen to become so.

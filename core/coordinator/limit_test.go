@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -130,6 +131,25 @@ func TestAFarStopIsToldOnceWhicheverSessionHasTheAlert(t *testing.T) {
 		r.merge(stopped)
 		if told := r.tell(ledger); told != "a-2@build" {
 			t.Errorf("after a snooze, told of %q", told)
+		}
+	})
+}
+
+func TestAFarStopThatWasFoundInSilenceDoesNotSilenceALaterOne(t *testing.T) {
+	inRig(t, func(r *rig) {
+		ledger := emptyLedger()
+		r.AddHost("build")
+		stopped := far(session.Error)
+		stopped.Sessions[0].Reason = session.ReasonLimit
+		for i, want := range []string{"", "a-1@build", ""} {
+			r.merge(stopped)
+			r.merge(stopped)
+			if told := r.tell(ledger); told != want {
+				t.Errorf("with %d sessions at the limit, told of %q, want %q", i+1, told, want)
+			}
+			next := stopped.Sessions[0]
+			next.ID = fmt.Sprint("a-", i+2)
+			stopped.Sessions = append(stopped.Sessions, next)
 		}
 	})
 }

@@ -31,6 +31,8 @@ type Update struct {
 	// Died adds to Gone that its process has exited, and that no Close asked it to.
 	// The session then stays listed if it leaves news or prompts behind.
 	Died bool
+	// Quit adds to Died that it exited as a program does that is quit, or whose terminal is closed.
+	Quit bool
 }
 
 // Place is what discovery knows of a session without its CLI's help.

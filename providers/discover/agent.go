@@ -51,6 +51,7 @@ type agent struct {
 	cancel       context.CancelFunc
 	notes        chan report.Note
 	titles       chan string
+	exit         chan proc.Exit
 	redrawn      wake.Signal
 	callChanged  wake.Signal
 	branch       gitbranch.Reader
@@ -110,6 +111,7 @@ func (d *Discovery) newAgent(c candidate) *agent {
 		selfReported: c.selfReported,
 		notes:        make(chan report.Note, backlog),
 		titles:       make(chan string, 1),
+		exit:         make(chan proc.Exit, 1),
 		redrawn:      wake.NewSignal(),
 		callChanged:  wake.NewSignal(),
 		screen:       screenTracker{seed: maphash.MakeSeed()},
@@ -169,9 +171,11 @@ func (a *agent) watch(ctx context.Context, p provider.Provider) {
 
 // awaitExit ends the agent when its process does, unless ctx ends first.
 func (a *agent) awaitExit(ctx context.Context) {
-	if err := proc.Wait(ctx, a.Key); err != nil {
+	exit, err := proc.WaitForExit(ctx, a.Key)
+	if err != nil {
 		return
 	}
+	a.exit <- exit
 	if a.selfReported {
 		a.d.callAndWait(ctx, a.d.takeSpooled) // its last report may be there
 	}
@@ -200,7 +204,8 @@ func (a *agent) postLocked(u session.Update) {
 
 func (a *agent) end() {
 	a.noteForeground(proc.Process{PID: a.PID, Start: a.Start}, false)
-	a.post(session.Update{Gone: true, Died: a.died()})
+	died := a.died()
+	a.post(session.Update{Gone: true, Died: died, Quit: died && a.quit()})
 	a.cancel()
 	a.d.mu.Lock()
 	defer a.d.mu.Unlock()
@@ -216,6 +221,18 @@ func (a *agent) died() bool {
 	defer a.mu.Unlock()
 	turnGoesOn := stops && a.channel && !a.detached // in the CLI's daemon
 	return !a.closing && !turnGoesOn && !proc.Alive(a.Key)
+}
+
+// quit reports whether the agent's process, which has gone, was quit. A scan may find it gone before the system has said how.
+func (a *agent) quit() bool {
+	const maxLag = 100 * time.Millisecond
+	select {
+	case exit := <-a.exit:
+		a.exit <- exit // for another who ends it at the same time
+		return exit == proc.Quit
+	case <-time.After(maxLag):
+		return false
+	}
 }
 
 func (a *agent) setClosing(closing bool) {

@@ -1,14 +1,10 @@
 package proc
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"agentdeck/core/session"
 )
 
 // Stat reads a process. A zombie is gone.
@@ -62,32 +58,4 @@ func childrenByParent() map[int][]int {
 		children[parent] = append(children[parent], int(all[i].Proc.P_pid))
 	}
 	return children
-}
-
-// Wait returns nil once the process has ended, or the error of ctx.
-func Wait(ctx context.Context, key session.Key) error {
-	if queue, err := unix.Kqueue(); err == nil {
-		awaitExit(ctx, queue, key)
-		unix.Close(queue)
-	}
-	return poll(ctx, key)
-}
-
-// awaitExit blocks until the process or ctx ends, unless the kernel refuses the watch.
-func awaitExit(ctx context.Context, queue int, key session.Key) {
-	_, err := unix.Kevent(queue, []unix.Kevent_t{
-		{Ident: uint64(key.PID), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT},
-		{Filter: unix.EVFILT_USER, Flags: unix.EV_ADD},
-	}, nil, nil)
-	if err != nil || gone(key) {
-		return
-	}
-	defer interruptible(ctx, func() {
-		_, _ = unix.Kevent(queue, []unix.Kevent_t{{Filter: unix.EVFILT_USER, Fflags: unix.NOTE_TRIGGER}}, nil, nil)
-	})()
-	for {
-		if _, err := unix.Kevent(queue, nil, make([]unix.Kevent_t, 1), nil); !errors.Is(err, unix.EINTR) {
-			return
-		}
-	}
 }

@@ -3,7 +3,6 @@ package proc
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,8 +12,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"agentdeck/core/session"
 )
 
 // tick is the unit of /proc's times, which is fixed for user space.
@@ -61,18 +58,27 @@ func Stat(pid int) (Process, error) {
 	return parseStat(pid, data)
 }
 
+// firstStatField is the number that proc(5) gives the first of [statFields], which is the state.
+const firstStatField = 3
+
+// statFields returns those after the name, which may hold spaces and brackets.
+func statFields(data []byte) []string {
+	return strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
+}
+
+func isZombie(state string) bool { return state == "Z" || state == "X" }
+
 func parseStat(pid int, data []byte) (Process, error) {
-	// The second field is a name, which may hold spaces and brackets.
-	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
+	fields := statFields(data)
 	if len(fields) < 20 {
 		return Process{}, fmt.Errorf("%s has too few fields", path(pid, "stat"))
 	}
 	field := func(n int) int64 { // numbered as in proc(5)
-		v, _ := strconv.ParseInt(fields[n-3], 10, 64)
+		v, _ := strconv.ParseInt(fields[n-firstStatField], 10, 64)
 		return v
 	}
 	state := fields[0]
-	if state == "Z" || state == "X" {
+	if isZombie(state) {
 		return Process{}, ErrGone
 	}
 	var uptime unix.Timespec
@@ -168,25 +174,6 @@ func OpenFiles(pid int) []string {
 		}
 	}
 	return hostPaths(pid, files)
-}
-
-// Wait returns nil once the process has ended, or the error of ctx.
-func Wait(ctx context.Context, key session.Key) error {
-	fd, err := unix.PidfdOpen(key.PID, unix.PIDFD_NONBLOCK)
-	if err != nil { // gone already, or a kernel before 5.10
-		return poll(ctx, key)
-	}
-	file := os.NewFile(uintptr(fd), "pidfd")
-	defer file.Close()
-	defer context.AfterFunc(ctx, func() { file.Close() })()
-	conn, err := file.SyscallConn()
-	if err == nil {
-		err = conn.Read(func(uintptr) bool { return gone(key) })
-	}
-	if err != nil {
-		return poll(ctx, key)
-	}
-	return nil
 }
 
 // lastPID returns the pid that was given out last, or 0.

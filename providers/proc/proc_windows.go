@@ -1,15 +1,12 @@
 package proc
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
-
-	"agentdeck/core/session"
 )
 
 func open(pid int) (windows.Handle, error) {
@@ -57,26 +54,4 @@ func childrenByParent() map[int][]int {
 		children[int(entry.ParentProcessID)] = append(children[int(entry.ParentProcessID)], int(entry.ProcessID))
 	}
 	return children
-}
-
-// Wait returns nil once the process has ended, or the error of ctx.
-func Wait(ctx context.Context, key session.Key) error {
-	if h, err := open(key.PID); err == nil {
-		awaitExit(ctx, h, key)
-		_ = windows.CloseHandle(h)
-	}
-	return poll(ctx, key)
-}
-
-// awaitExit blocks until the process or ctx ends, unless the system refuses the wait.
-func awaitExit(ctx context.Context, process windows.Handle, key session.Key) {
-	cancelled, err := windows.CreateEvent(nil, 1, 0, nil)
-	if err != nil {
-		return
-	}
-	defer windows.CloseHandle(cancelled) //nolint:errcheck // nothing depends on it
-	defer interruptible(ctx, func() { _ = windows.SetEvent(cancelled) })()
-	if !gone(key) {
-		_, _ = windows.WaitForMultipleObjects([]windows.Handle{process, cancelled}, false, windows.INFINITE)
-	}
 }
