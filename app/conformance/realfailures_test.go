@@ -195,6 +195,7 @@ func TestExits(t *testing.T) {
 				d := s.sitAt(a.Terminal)
 				d.hold(a, mockmodel.Slow)
 				end(a)
+				s.agents = nil // a failure can show no screen of it
 				var got *session.Session
 				d.await(func(st *deck.Status) string {
 					got = d.find(st)
@@ -209,7 +210,9 @@ func TestExits(t *testing.T) {
 				}
 			})
 		}
-		run("closed", false, func(a *providertest.Agent) { a.Close() })
+		if !cli.FailsOnHangup {
+			run("closed", false, func(a *providertest.Agent) { a.Close() })
+		}
 		run("killed", true, func(a *providertest.Agent) {
 			if cli.EndWorker != nil {
 				cli.EndWorker(a)

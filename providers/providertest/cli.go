@@ -57,6 +57,8 @@ type CLI struct {
 	Relayed bool
 	// Launcher is set if the program only starts the agent, as its child.
 	Launcher bool
+	// FailsOnHangup is set if the program may exit with an error when its terminal is closed.
+	FailsOnHangup bool
 	// Outlives is set if a turn goes on when its terminal's process is killed.
 	Outlives bool
 	// BlindWrite is set if nothing says what a written file held before, so that removed lines must be absent.

@@ -28,6 +28,7 @@ func Gemini() *CLI {
 		pasteGuard:    400 * time.Millisecond,
 		Load:          awaitGeminiChat,
 		EndWorker:     killWorker,
+		FailsOnHangup: true,
 		Activity:      "run_shell_command",
 		Untold:        []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
 		UntoldInTasks: true,
