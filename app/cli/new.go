@@ -16,6 +16,7 @@ import (
 type launchFlags struct {
 	target
 	host, dir, mode string
+	prompt          string
 	confirm         func(question string) error
 }
 
@@ -51,7 +52,7 @@ func (s *launchFlags) start(cmd *cobra.Command, op session.Op, l session.Launch)
 		}
 		l.Confirmed = true
 	}
-	return s.do(cmd, session.Intent{Op: op, Launch: l})
+	return s.do(cmd, session.Intent{Op: op, Launch: l, Prompt: s.prompt})
 }
 
 func autoQuestion(provider string) string {
@@ -60,18 +61,28 @@ func autoQuestion(provider string) string {
 
 func newCommand() *cobra.Command {
 	var s launchFlags
-	return s.flags(&cobra.Command{
-		Use:   "new PROVIDER --dir DIR",
+	cmd := s.flags(&cobra.Command{
+		Use:   "new PROVIDER --dir DIR [PROMPT]",
 		Short: "Start an agent in a window of the workspace",
-		Long:  "Start an agent in a window of the tmux session agentdeck, or with no tmux, in\na new terminal. PROVIDER is a CLI, or a profile from the config.",
+		Long:  "Start an agent in a window of the tmux session agentdeck, or with no tmux, in\na new terminal. PROVIDER is a CLI, or a profile from the config. A PROMPT\nis queued, and sent as soon as the agent is ready; - reads it from standard input.",
 		Example: `  agentdeck new PROVIDER --dir .
+  agentdeck new PROVIDER --dir . "fix the login test"
   agentdeck new PROVIDER --host build --dir '~/src/shop'`,
-		Args: arguments(1, 1),
+		Args: arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if s.dir == "" {
 				return errors.New("say where with --dir: . for this folder, or on a host a whole path or '~/…'")
 			}
+			if len(args) == 2 {
+				var err error
+				s.prompt, err = readPrompt(cmd, args[1])
+				if err != nil {
+					return err
+				}
+			}
 			return s.start(cmd, session.OpNew, session.Launch{Starter: args[0]})
 		},
 	}, "work in the folder `DIR`")
+	cmd.SetFlagErrorFunc(textFlagError)
+	return cmd
 }

@@ -116,3 +116,28 @@ func (d *desk) closes() {
 	d.gone()
 	d.rig.Wait("its window to close", func() bool { return d.rig.Tmux("list-sessions") == "" })
 }
+
+// TestNewWithAPrompt wants the prompt sent once, with no key pressed.
+func TestNewWithAPrompt(t *testing.T) {
+	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+		s := &stage{cli: cli, rig: apptest.New(t, program)}
+		s.rig.Careless(cli)
+		s.rig.Tmux("set", "-g", "default-size", "100x30")
+		s.watch()
+		turn := s.rig.Model.Turn(mockmodel.Say, cli.Tools, s.rig.Dir)
+		if out, err := s.rig.Command(program, "new", cli.Provider, "--dir", s.rig.Dir, turn.Prompt).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		s.rig.Wait("the model to reply", func() bool { return turn.Served().Replies > 0 })
+		s.await(func(st *deck.Status) string {
+			if len(st.Sessions) != 1 || st.Sessions[0].State != session.Done || st.Sessions[0].Outbox != (session.Outbox{}) {
+				return "want one session, done, with nothing queued"
+			}
+			return ""
+		})
+		if replies := turn.Served().Replies; replies != 1 {
+			t.Errorf("the model replied %d times", replies)
+		}
+		s.checkPrivacy()
+	})
+}

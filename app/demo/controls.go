@@ -28,8 +28,8 @@ func (s *Script) Answer(context.Context, *session.Session, func() session.State,
 }
 
 func (s *Script) signal(target *session.Session, op session.Op) {
-	for _, a := range s.agents {
-		if a.title == target.Thread && len(a.actions) == 0 {
+	for _, a := range s.all() {
+		if a.thread == target.Thread && len(a.actions) == 0 {
 			a.actions <- op
 		}
 	}

@@ -14,21 +14,29 @@ import (
 
 // Script is the demo's agents.
 type Script struct {
+	// clis are those that its agents run.
+	clis  []string
+	began time.Time
+	// arrivals are the agents that New and Resume start.
+	arrivals chan *agent
+
+	mu     sync.Mutex // guards agents
 	agents []*agent
 }
 
 // agent is one scripted agent.
 type agent struct {
 	scenario
+	thread  string
 	actions chan session.Op // what the person has done to it
 }
 
 // New gives each scenario to the next of the known CLIs.
 func New(clis []string) *Script {
-	s := new(Script)
+	s := &Script{clis: clis[:min(len(clis), len(scenarios()))], began: time.Now(), arrivals: make(chan *agent)}
 	for i, a := range scenarios() {
 		a.provider = clis[i%len(clis)]
-		s.agents = append(s.agents, &agent{scenario: a, actions: make(chan session.Op, 1)})
+		s.add(a)
 	}
 	return s
 }
@@ -37,8 +45,9 @@ func New(clis []string) *Script {
 func (s *Script) Run(ctx context.Context, sink discover.Sink) {
 	sink.Annotate(func(s *session.Snapshot) { s.Demo = true })
 	var running sync.WaitGroup
-	for _, a := range s.agents {
-		key := session.Key{Host: session.Local, PID: os.Getpid(), Thread: a.title}
+	defer running.Wait()
+	play := func(a *agent) {
+		key := session.Key{Host: session.Local, PID: os.Getpid(), Thread: a.thread}
 		post := func(u session.Update) {
 			u.Key = key
 			sink.Post(u)
@@ -49,7 +58,23 @@ func (s *Script) Run(ctx context.Context, sink discover.Sink) {
 		post(session.Update{Place: place})
 		running.Go(func() { a.run(ctx, post) })
 	}
-	running.Wait()
+	for _, a := range s.all()[:len(scenarios())] {
+		play(a)
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case a := <-s.arrivals:
+			play(a)
+		}
+	}
+}
+
+func (s *Script) all() []*agent {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.agents
 }
 
 // run goes through the scenario until the agent is closed. A prompt starts its next turn at once.

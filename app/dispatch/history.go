@@ -17,6 +17,9 @@ func (d *Dispatcher) history(ctx context.Context, q history.Query) (history.Repo
 	}
 	d.Deck.Flush() // so that a sleep which has only just ended is known as a gap
 	report, err := d.History.Report(ctx, q)
+	if d.isDemo() && err == nil {
+		report.Merge(d.Script.History(q.Bounded(time.Now())))
+	}
 	if q.Local || len(d.Deck.Status().Hosts) == 0 {
 		return report, err
 	}

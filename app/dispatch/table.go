@@ -44,10 +44,10 @@ func table() []row {
 		{does: onAgent(session.OpClose, (*d).closeAgent), grant: write, to: "close an agent", lock: sessionLock, link: true},
 
 		// Starting agents.
-		{does: intent(session.OpChoices, (*d).choices), grant: read, to: "list what can be started", lock: operationLock, link: true, inDemo: errDemoAgents},
-		{does: intent(session.OpHistory, (*d).pastConversations), grant: read, to: "list past conversations", lock: operationLock, link: true, inDemo: errDemoAgents},
-		{does: intent(session.OpNew, (*d).launch), grant: start, to: "start an agent", lock: operationLock, link: true, inDemo: errDemoAgents},
-		{does: intent(session.OpResume, (*d).launch), grant: start, to: "start an agent", lock: operationLock, link: true, inDemo: errDemoAgents},
+		{does: intent(session.OpChoices, (*d).choices), grant: read, to: "list what can be started", lock: operationLock, link: true},
+		{does: intent(session.OpHistory, (*d).pastConversations), grant: read, to: "list past conversations", lock: operationLock, link: true},
+		{does: intent(session.OpNew, (*d).launch), grant: start, to: "start an agent", lock: operationLock, link: true},
+		{does: intent(session.OpResume, (*d).launch), grant: start, to: "start an agent", lock: operationLock, link: true},
 		{does: intent(session.OpReopen, (*d).reopen), grant: start, to: "start an agent", lock: operationLock, inDemo: errDemoAgents},
 		{does: intent(session.OpDismissLost, (*d).dismissLost), grant: write, to: "hide an alert", lock: operationLock, inDemo: errDemoAgents},
 

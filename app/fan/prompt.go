@@ -15,9 +15,6 @@ import (
 const (
 	// stuckAfter is how long an agent may be unready for its prompt, before the person is told.
 	stuckAfter = 30 * time.Second
-	// settleFor is how long a new agent must be at rest, if only its terminal says so. A CLI may show
-	// its prompt for seconds while it loads, take no Enter there, and then put up a trust screen.
-	settleFor = 10 * time.Second
 
 	// The waits before a prompt that could not be queued is tried again.
 	firstRetry   = 2 * time.Second
@@ -66,7 +63,7 @@ func (s *agentState) noteRest(agent *session.Session, now time.Time) {
 	case !onlyByTerminal:
 		s.settledAt = time.Time{}
 	case s.settledAt.IsZero():
-		s.settledAt = now.Add(settleFor)
+		s.settledAt = now.Add(session.SettleFor)
 	}
 }
 

@@ -115,7 +115,7 @@ func (b *fixture) post(u session.Update) {
 // rest shows a prompt, for long enough to be believed.
 func (b *fixture) rest() {
 	b.post(screen(session.Idle))
-	time.Sleep(settleFor)
+	time.Sleep(session.SettleFor)
 	synctest.Wait()
 }
 

@@ -52,6 +52,9 @@ type contents struct {
 	Text     string `json:"text"`
 	// NotBefore is set, in seconds since 1970, on a Continue that waits for a limit to reset.
 	NotBefore int64 `json:"not_before,omitempty"`
+	// Script is set on the prompt that an agent was started with. With ScriptStart, it names the process that started it.
+	Script      int   `json:"script,omitempty"`
+	ScriptStart int64 `json:"script_start,omitempty"`
 }
 
 func (c contents) key() session.Key {

@@ -47,6 +47,7 @@ func (q *Queue) Run(ctx context.Context) {
 		reset = q.nextReset(time.Now()) // before the prompts are judged, so that no reset falls between the two
 		sessions := q.deck.Status().Sessions
 		q.followConversations(followed, sessions)
+		q.followRestarts(sessions)
 		q.keepUnsent(sessions, followed, allFound)
 		if allFound { // at the start, a session may pass through other states while its records are read
 			q.dropOvertaken(sessions)

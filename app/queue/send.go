@@ -28,6 +28,9 @@ func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold 
 	if slices.ContainsFunc(unconfirmed, func(p prompt) bool { return p.at > lastChange }) {
 		return false, "the last send is unconfirmed"
 	}
+	if queued[0].isFirst() && s.TurnStart.Before(time.Unix(0, queued[0].at)) { // no turn was cut short: what came before was a first-run screen
+		return true, ""
+	}
 	hold = turn.Hold(s, time.Unix(0, newest))
 	return hold == "", hold
 }
@@ -41,6 +44,10 @@ func (q *Queue) sendIfDue(ctx context.Context, s *session.Session) error {
 	}
 	if p, ok := atReset(queued); ok {
 		return q.send(ctx, s, p)
+	}
+	if queued[0].isFirst() && mayBeLoading(s, time.Now()) {
+		q.clearBusy(s.Key, errStarting.Text)
+		return provider.Untouched(errStarting)
 	}
 	return q.send(ctx, s, queued[0])
 }

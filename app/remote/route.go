@@ -51,6 +51,8 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 		return session.Result{Choices: l.sanitizeChoices(far.Choices)}, nil
 	case in.Op == session.OpFocus && s != nil:
 		return hs.show(ctx, l, *s, far.Viewers)
+	case in.Op != session.OpQueue && in.Prompt != "" && far.Message.Code != message.StartedWithPrompt:
+		return session.Result{}, message.New("host_takes_no_first_prompt", "it was started without the prompt; upgrade AgentDeck on {host}", name)
 	}
 	id, _ := coordinator.HostSessionID(far.Session, name) // with none, the target stands
 	return session.Result{Session: id, Message: session.PrintableMessage(far.Message, coordinator.MaxMessage)}, nil

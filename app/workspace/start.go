@@ -82,38 +82,36 @@ func (t launchScript) failure() error {
 	}
 }
 
-// start runs a command in a new window, and waits to see how it goes.
-func (l *Launcher) start(ctx context.Context, command agentCommand) (session.Result, error) {
+// start runs a command in a new window, and waits for a while to see how it goes.
+// It returns the agent, if that is listed by then, and the pid of its script.
+func (l *Launcher) start(ctx context.Context, command agentCommand, wait time.Duration) (agent *session.Session, pid int, _ error) {
 	if err := os.MkdirAll(l.paths.Launch(), 0o700); err != nil {
-		return session.Result{}, err
+		return nil, 0, err
 	}
 	folder, err := os.MkdirTemp(l.paths.Launch(), scriptPrefix)
 	if err != nil {
-		return session.Result{}, err
+		return nil, 0, err
 	}
 	script := launchScript{agentCommand: command, folder: folder}
 	pid, closeWindow, err := script.open(ctx)
 	if err != nil {
 		closeWindow()
 		script.remove(pid)
-		return session.Result{}, err
+		return nil, 0, err
 	}
 	l.updateRuns(func(old []store.Run) []store.Run { // if its agent is listed already, this gives that its profile
 		l.windows = append(l.windows, openWindow{pid: pid, profile: command.profile, dir: command.dir, closeWindow: closeWindow})
 		return slices.Clone(old)
 	})
-	agent, err := l.await(ctx, script, pid, answerWithin)
+	agent, err = l.await(ctx, script, pid, wait)
 	if err != nil {
 		closeWindow()
 		script.remove(pid)
-		return session.Result{}, err
+		return nil, 0, err
 	}
 	l.nameWindows(ctx, l.deck.Status().Live())
 	l.watching.Go(func() { l.reportLateExit(context.WithoutCancel(ctx), script, pid) }) // whoever asked will have gone
-	if agent == nil {
-		return session.Result{Message: message.New("started_unlisted", "Started {starter}", command.name)}, nil
-	}
-	return session.Result{Session: agent.ID, Message: message.New("started", "Started")}, nil
+	return agent, pid, nil
 }
 
 // remove deletes the files of a script that ran as pid, and whose agent failed to start.

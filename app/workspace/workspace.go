@@ -73,7 +73,14 @@ func (l *Launcher) Launch(ctx context.Context, in session.Intent) (session.Resul
 	if err != nil {
 		return session.Result{}, err
 	}
-	return l.start(ctx, command)
+	agent, _, err := l.start(ctx, command, answerWithin)
+	if err != nil {
+		return session.Result{}, err
+	}
+	if agent == nil {
+		return session.Result{Message: message.New("started_unlisted", "Started {starter}", command.name)}, nil
+	}
+	return session.Result{Session: agent.ID, Message: message.New("started", "Started")}, nil
 }
 
 // CheckLaunch returns the provider that a new launch would start, or why it would be refused.

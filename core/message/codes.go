@@ -11,6 +11,9 @@ const (
 	HostOffline Code = "host_offline"
 	Stopped     Code = "stopped"
 
+	// StartedWithPrompt tells a host that took a launch's prompt from an earlier version, which ignores it.
+	StartedWithPrompt Code = "started_with_prompt"
+
 	// AwaitsApproval is the one problem that is no fault: a changed setting waits for agentdeck config apply.
 	AwaitsApproval   Code = "awaits_approval"
 	ConfigNotInForce Code = "config_not_in_force"

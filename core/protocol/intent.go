@@ -29,7 +29,7 @@ const tomorrow = "tomorrow"
 func IntentOf(in session.Intent) Intent {
 	sent := Intent{Op: in.Op, Target: in.Target, Afar: in.Afar, To: in.To, Launch: in.Launch}
 	switch in.Op {
-	case session.OpQueue:
+	case session.OpQueue, session.OpNew, session.OpResume:
 		sent.Text = in.Prompt
 	case session.OpRename:
 		sent.Text = in.Title
@@ -48,7 +48,7 @@ func IntentOf(in session.Intent) Intent {
 func (i Intent) Domain() (session.Intent, error) {
 	in := session.Intent{Op: i.Op, Target: i.Target, Afar: i.Afar, To: i.To, Launch: i.Launch}
 	switch {
-	case i.Op == session.OpQueue:
+	case i.Op == session.OpQueue, i.Op == session.OpNew, i.Op == session.OpResume:
 		in.Prompt = i.Text
 	case i.Op == session.OpRename:
 		in.Title = i.Text

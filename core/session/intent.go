@@ -46,7 +46,7 @@ type Intent struct {
 
 	// Each of the rest is the parameter of the operations that it names.
 
-	// Prompt is for [OpQueue].
+	// Prompt is for [OpQueue]. With [OpNew] or [OpResume], it is the agent's first, if it is set.
 	Prompt string
 	// To is the session that [OpMove] gives the queue to.
 	To string

@@ -17,6 +17,10 @@ func AutoOff(host string) error {
 	return message.New("on_host", "{host}: {cause} there", host, ErrAutoOff)
 }
 
+// SettleFor is how long a new agent must be at rest before it gets a prompt, if only its terminal says so.
+// A CLI may show its prompt for seconds while it loads, take no Enter there, and then put up a trust screen.
+const SettleFor = 10 * time.Second
+
 // Mode is whether an agent asks before it acts.
 type Mode string
 
