@@ -55,6 +55,8 @@ type Focus struct {
 type Inbox struct {
 	// Answers lets a CLI's dialog be answered from its screen in the inbox.
 	Answers bool `toml:"answers"`
+	// Hold names the providers whose requests for approval are answered in the inbox, with no key typed.
+	Hold []string `toml:"hold"`
 }
 
 // Tmux is the [tmux] table.
@@ -154,7 +156,7 @@ func (c Config) check(checkProvider func(string) error) (key string, err error) 
 			return "focus.command", err
 		}
 	}
-	for _, check := range []func(func(string) error) (string, error){c.checkLaunch, c.checkGrants, c.Delegate.check} {
+	for _, check := range []func(func(string) error) (string, error){c.checkLaunch, c.checkGrants, c.Delegate.check, c.Inbox.check} {
 		if key, err := check(checkProvider); err != nil {
 			return key, err
 		}

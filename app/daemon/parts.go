@@ -130,6 +130,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 			c.configRead.Store(read)
 			recorder.Recheck()
 			deck.SetStill(!s.Deck.Motion)
+			deck.HoldFor(s.Inbox.Hold)
 			c.problem("preferences", c.prefs.Configure(s.Desktop, read))
 			following.configure(ctx, s, c.problem)
 			found.configure(o, s)

@@ -64,6 +64,7 @@ var expected = map[string]string{
 	`ask_agent`:    writers,
 
 	`ask_human`: everyAgent,
+	`hold`:      everyAgent,
 	`peek`:      readers,
 	`answer`:    responders,
 

@@ -17,6 +17,10 @@ func (d *Dispatcher) askHuman(ctx context.Context, q session.Question) (session.
 	return d.Deck.Ask(ctx, asker, q)
 }
 
+func (d *Dispatcher) hold(ctx context.Context, r session.Request) (session.Decision, error) {
+	return d.Inbox.Hold(ctx, CallerOf(ctx), r)
+}
+
 // claimedSession returns the session that an unidentified caller says it runs for. That is no proof, and gives no grant.
 func (d *Dispatcher) claimedSession(ctx context.Context) string {
 	return caller.Asker(d.Settings().Catalog, server.PeerPID(ctx), d.Deck.Status().Sessions)
@@ -27,7 +31,7 @@ func (d *Dispatcher) awaitQuestion(ctx context.Context, _ protocol.None) (string
 }
 
 func (d *Dispatcher) peek(ctx context.Context, id string) (session.Peek, error) {
-	return d.Inbox.Peek(ctx, id)
+	return d.Inbox.Peek(ctx, CallerOf(ctx), id)
 }
 
 func (d *Dispatcher) answer(ctx context.Context, a session.Answer) (session.Option, error) {

@@ -65,6 +65,7 @@ func table() []row {
 
 		// The inbox.
 		{does: method(protocol.AskHuman, (*d).askHuman), grant: anyone, waits: true},
+		{does: method(protocol.Hold, (*d).hold), grant: anyone, waits: true},
 		{does: method(protocol.AwaitQuestion, (*d).awaitQuestion), grant: personOnly, to: "be sent the Focus on a question", waits: true},
 		{does: method(protocol.Peek, (*d).peek), grant: read, to: "see a screen or a question"},
 		{does: method(protocol.Answer, (*d).answer), grant: respond, to: "answer a dialog or a question", waits: true},

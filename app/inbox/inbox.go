@@ -1,4 +1,4 @@
-// Package inbox is the coordinator's side of the inbox: it shows a session's screen or question, and passes on the answer.
+// Package inbox is the coordinator's side of the inbox: it shows a session's screen, question or held request, and passes on the answer.
 package inbox
 
 import (
@@ -36,8 +36,8 @@ type Inbox struct{ options Options }
 // New returns an inbox.
 func New(o Options) *Inbox { return &Inbox{options: o} }
 
-// Peek returns the question that a session waits on, or else its screen.
-func (i *Inbox) Peek(ctx context.Context, id string) (session.Peek, error) {
+// Peek returns the question or the held request that a session waits on, or else its screen.
+func (i *Inbox) Peek(ctx context.Context, by session.Caller, id string) (session.Peek, error) {
 	s, err := i.options.Deck.Session(id)
 	if err != nil {
 		return session.Peek{}, err
@@ -45,8 +45,8 @@ func (i *Inbox) Peek(ctx context.Context, id string) (session.Peek, error) {
 	if err := checkLocal(s); err != nil {
 		return session.Peek{}, err
 	}
-	if s.Asks {
-		return i.options.Deck.Question(id)
+	if s.Asks || s.Held {
+		return i.question(by, id)
 	}
 	peek, err := i.options.Screens.Peek(ctx, s)
 	if s.State.Blocked() && !i.options.Settings().Inbox.Answers {
@@ -76,7 +76,7 @@ func (i *Inbox) answer(ctx context.Context, by session.Caller, s *session.Sessio
 	if by.Session == s.ID {
 		return session.Option{}, message.New("answers_itself", "{session} cannot answer for itself", s.ID)
 	}
-	if s.Asks { // a question needs no setting, since nothing is typed for it
+	if s.Asks || s.Held { // nothing is typed for these, so inbox.answers plays no part
 		return i.options.Deck.Reply(by, a)
 	}
 	if !i.options.Settings().Inbox.Answers {

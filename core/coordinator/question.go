@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	// Each waiting question holds a connection, of which the control socket has only so many.
+	// Each waiting question or request holds a connection, of which the control socket has only so many.
 	maxQuestions     = 32
 	maxQuestionsEach = 4
+	maxRequestsEach  = 8
 	// questionProvider is the provider of a session that stands for a question whose asker has none.
 	questionProvider = "question"
 )
@@ -23,11 +24,15 @@ var (
 	errInterrupted = message.New("question_interrupted", "the question was withdrawn, because its turn was interrupted")
 )
 
-// question waits in its asker's row. No revision holds it, so nothing that follows the coordinator can show or store it.
+// question waits in its asker's row, as does a request for approval. No revision holds it, so nothing that follows the coordinator can show or store it.
 type question struct {
 	peek  session.Peek
 	at    time.Time
 	ended chan outcome // takes the one outcome without blocking
+
+	// lingers is as in [session.Request]. Such a one ends at expires, unless its session needs approval.
+	lingers bool
+	expires time.Time
 }
 
 type outcome struct {
@@ -50,7 +55,12 @@ func (c *Coordinator) Ask(ctx context.Context, asker string, q session.Question)
 	if err != nil {
 		return session.Reply{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, q.Timeout, message.New("question_timed_out", "nobody answered within {timeout}", q.Timeout))
+	return c.awaitReply(ctx, asked, q.Timeout)
+}
+
+// awaitReply returns a question's outcome, and withdraws it if ctx or the time ends first.
+func (c *Coordinator) awaitReply(ctx context.Context, asked *question, timeout time.Duration) (session.Reply, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, message.New("question_timed_out", "nobody answered within {timeout}", timeout))
 	defer cancel()
 	select {
 	case e := <-asked.ended:
@@ -59,7 +69,7 @@ func (c *Coordinator) Ask(ctx context.Context, asker string, q session.Question)
 	case <-ctx.Done():
 	}
 	// An answer that came first stands: the person has been told that it was taken.
-	err = c.call(func(s *state, now time.Time) error {
+	err := c.call(func(s *state, now time.Time) error {
 		s.endQuestion(asked, outcome{err: context.Cause(ctx)}, now)
 		return nil
 	})
@@ -70,10 +80,11 @@ func (c *Coordinator) Ask(ctx context.Context, asker string, q session.Question)
 	return e.reply, e.err
 }
 
-func (t *table) ask(id string, q *question, now time.Time) error {
+// admit gives a question its id, if the inbox has room for it.
+func (t *table) admit(q *question, now time.Time) error {
 	waiting := 0
 	for _, r := range t.rows {
-		waiting += len(r.questions)
+		waiting += len(r.questions) + len(r.requests)
 	}
 	if waiting >= maxQuestions {
 		return message.New("inbox_full", "{count} questions wait in the inbox already; ask when some are answered", waiting)
@@ -81,12 +92,23 @@ func (t *table) ask(id string, q *question, now time.Time) error {
 	t.asked++
 	q.at = now
 	q.peek.Fingerprint = fmt.Sprint(now.UnixNano(), "-", t.asked)
+	return nil
+}
+
+func errTooMany(id string, count int) error {
+	return message.New("too_many_questions", "{session} has {count} questions in the inbox already; ask when one is answered", id, count)
+}
+
+func (t *table) ask(id string, q *question, now time.Time) error {
+	if err := t.admit(q, now); err != nil {
+		return err
+	}
 	r, err := t.askerRow(id, q, now)
 	if err != nil {
 		return err
 	}
 	if len(r.questions) >= maxQuestionsEach {
-		return message.New("too_many_questions", "{session} has {count} questions in the inbox already; ask when one is answered", id, len(r.questions))
+		return errTooMany(id, len(r.questions))
 	}
 	r.questions = append(r.questions, q)
 	r.resolve(now)
@@ -106,12 +128,14 @@ func (t *table) askerRow(id string, q *question, now time.Time) (*row, error) {
 
 // endQuestion gives a question its outcome, unless it has one.
 func (t *table) endQuestion(q *question, e outcome, now time.Time) {
-	i := slices.IndexFunc(t.rows, func(r *row) bool { return slices.Contains(r.questions, q) })
+	i := slices.IndexFunc(t.rows, func(r *row) bool { return slices.Contains(r.questions, q) || slices.Contains(r.requests, q) })
 	if i < 0 {
 		return
 	}
 	r := t.rows[i]
-	r.questions = slices.DeleteFunc(r.questions, func(other *question) bool { return other == q })
+	same := func(other *question) bool { return other == q }
+	r.questions = slices.DeleteFunc(r.questions, same)
+	r.requests = slices.DeleteFunc(r.requests, same)
 	q.ended <- e
 	r.resolve(now)
 	if r.questionOnly {
@@ -141,12 +165,23 @@ func (r *row) withQuestions(v session.Verdict) session.Verdict {
 // asks reports whether it is a question that the session waits on.
 func (r *row) asks() bool { return len(r.questions) > 0 && !r.agentState.Blocked() }
 
-// Question returns the oldest question that the session waits on.
+// awaited returns the question or request that the session waits on, or nil.
+func (r *row) awaited() *question {
+	switch {
+	case r.holds():
+		return r.heldRequest()
+	case r.asks():
+		return r.questions[0]
+	}
+	return nil
+}
+
+// Question returns the question or request that the session waits on.
 func (c *Coordinator) Question(id string) (peek session.Peek, err error) {
 	err = c.call(func(s *state, _ time.Time) error {
 		r, err := s.find(id)
-		if err == nil && r.asks() {
-			peek = r.questions[0].peek
+		if err == nil && r.awaited() != nil {
+			peek = r.awaited().peek
 		}
 		return err
 	})
@@ -160,10 +195,10 @@ func (c *Coordinator) Reply(by session.Caller, a session.Answer) (picked session
 		if err != nil {
 			return err
 		}
-		if !r.asks() {
+		q := r.awaited()
+		if q == nil {
 			return session.ErrSwapped
 		}
-		q := r.questions[0]
 		picked, err = q.peek.Pick(a)
 		if err != nil {
 			return err

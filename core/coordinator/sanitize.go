@@ -93,6 +93,7 @@ func (clean sanitizer) session(theirs *session.Session) session.Session {
 	s.Retrying = theirs.Retrying && s.State == session.Running
 	s.Can = s.Offers()
 	s.Asks = theirs.Asks
+	s.Held = theirs.Held
 	s.ContinueAt = clean.date(theirs.ContinueAt, clean.now.AddDate(1, 0, 0))
 	s.Snoozed = clean.date(theirs.Snoozed, clean.now.Add(attention.LongestSnooze))
 	if theirs.Ended {

@@ -71,6 +71,7 @@ func (r *row) session() session.Session {
 		Source:   r.verdict.Source,
 		Since:    r.tracker.Since,
 		Asks:     r.asks(),
+		Held:     r.holds(),
 		Snoozed:  r.tracker.Snoozed(),
 	}
 	s.Dir, s.Branch = r.workingDir()

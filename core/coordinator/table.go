@@ -17,7 +17,8 @@ const maxLauncherLife = 30 * time.Second
 type table struct {
 	rows     []*row   // in order of arrival
 	reserved []Record // of sessions that are not listed, and whose ids are not free yet
-	asked    int      // counts the questions
+	asked    int      // counts the questions and requests
+	holdFor  []string // the providers whose requests are held
 	timeline *history.Timeline
 }
 
@@ -42,6 +43,7 @@ type row struct {
 
 	questions    []*question   // oldest first
 	agentState   session.State // what its state would be without them
+	requests     []*question   // for approval, oldest first
 	questionOnly bool          // it stands for its one question, and no agent
 }
 
@@ -163,7 +165,8 @@ func (r *row) resolve(now time.Time) {
 	r.verdict = r.withQuestions(r.verdict)
 	r.hadState = r.hadState || r.verdict.State != session.Unknown
 	alertDue := r.tracker.Observe(r.verdict, r.facts.Recorded, now)
-	r.due = attention.Earliest(recheck, alertDue)
+	requestDue := r.expireRequests(now)
+	r.due = attention.Earliest(attention.Earliest(recheck, alertDue), requestDue)
 	r.publishTransition(now)
 }
 

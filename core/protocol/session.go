@@ -52,6 +52,7 @@ type Session struct {
 	Source     session.Source `json:"source"`
 	Since      time.Time      `json:"since"`
 	Asks       bool           `json:"asks_in_inbox,omitempty"`
+	Held       bool           `json:"held_in_inbox,omitempty"`
 	Snoozed    time.Time      `json:"snoozed_until,omitzero"`
 	Offline    bool           `json:"offline,omitempty"`
 	Ended      bool           `json:"ended,omitempty"`
@@ -102,6 +103,7 @@ func SessionOf(s session.Session) Session {
 		Source:       s.Source,
 		Since:        s.Since,
 		Asks:         s.Asks,
+		Held:         s.Held,
 		Snoozed:      s.Snoozed,
 		Offline:      s.Offline,
 		Ended:        s.Ended,
@@ -158,6 +160,7 @@ func (s Session) Domain() session.Session {
 		Source:     s.Source,
 		Since:      s.Since,
 		Asks:       s.Asks,
+		Held:       s.Held,
 		Snoozed:    s.Snoozed,
 		Offline:    s.Offline,
 		Ended:      s.Ended,

@@ -17,7 +17,7 @@ const sessionFields = `
 	title model tokens.input tokens.cached tokens.output cost_usd changes.files changes.added changes.removed
 	context.used context.size limits.window_minutes limits.used_percent limits.resets_at limits.at
 	turn_start turn_end background skipped_records queued continue_at queue_waits unconfirmed
-	may_be_waiting name muted state reason retrying activity source since asks_in_inbox snoozed_until offline ended collides_with quiet_since quiet_ring`
+	may_be_waiting name muted state reason retrying activity source since asks_in_inbox held_in_inbox snoozed_until offline ended collides_with quiet_since quiet_ring`
 
 // jsonPaths lists the JSON fields of a type, at every depth.
 func jsonPaths(t reflect.Type, path string) []string {

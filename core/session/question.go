@@ -69,11 +69,13 @@ func (q Question) Clean() (Question, error) {
 }
 
 // Peek is what a session shows the person on request: its pane's screen, or
-// the question that it has put in the inbox. It is never stored or logged.
+// the question or [Request] that it has put in the inbox. It is never stored or logged.
 type Peek struct {
 	// Text is printable, but for its line breaks.
-	Text     string `json:"text"`
-	Question bool   `json:"question,omitempty"`
+	Text string `json:"text"`
+	// Question is set if Text is no screen, and so is read from its top. Held is set too for a [Request].
+	Question bool `json:"question,omitempty"`
+	Held     bool `json:"held,omitempty"`
 	// Options are in the dialog's own words and order.
 	Options []Option `json:"options,omitempty"`
 	// Top is the line of Text, from 0, where what the options answer starts.
@@ -96,6 +98,10 @@ type Option struct {
 	Label string `json:"label"`
 	// Typed is set if it asks for text, which can be given only in the session's own terminal.
 	Typed bool `json:"typed,omitempty"`
+	// Rule, if any, is what it allows from now on. The person must see and confirm that.
+	Rule string `json:"rule,omitempty"`
+	// Unavailable is set if it only keeps the other options at their numbers.
+	Unavailable bool `json:"unavailable,omitempty"`
 }
 
 // Answer picks one of a [Peek]'s options.
@@ -104,17 +110,31 @@ type Answer struct {
 	Fingerprint string `json:"fingerprint"`
 	// Option counts from 1.
 	Option int `json:"option"`
+	// Rule repeats the option's, to say that it was confirmed.
+	Rule string `json:"rule,omitempty"`
 }
+
+// ErrUnconfirmed refuses an option whose rule has not been confirmed.
+var ErrUnconfirmed = message.New("rule_unconfirmed", "that option adds a rule, which must be confirmed first")
 
 // ErrSwapped refuses an answer to a dialog or question that is no longer as it was shown.
 var ErrSwapped = message.New("dialog_changed", "the dialog has changed")
 
-// Pick returns the option that a picks, if p is still what a was given to.
+// Pick is [Peek.Option] for an answer that is to be carried out.
 func (p Peek) Pick(a Answer) (Option, error) {
+	picked, err := p.Option(a)
+	if err == nil && picked.Rule != a.Rule {
+		return Option{}, ErrUnconfirmed
+	}
+	return picked, err
+}
+
+// Option returns the option that a names, if p is still what a was given to.
+func (p Peek) Option(a Answer) (Option, error) {
 	switch {
 	case p.Fingerprint == "" || p.Fingerprint != a.Fingerprint:
 		return Option{}, ErrSwapped
-	case a.Option < 1 || a.Option > len(p.Options):
+	case a.Option < 1 || a.Option > len(p.Options) || p.Options[a.Option-1].Unavailable:
 		return Option{}, message.New("no_option", "there is no option {option}", a.Option)
 	case p.Options[a.Option-1].Typed:
 		return Option{}, message.New("option_takes_text", "option {option} takes text; go to its terminal", a.Option)

@@ -68,6 +68,8 @@ type Session struct {
 	Since time.Time
 	// Asks is set if the input that it needs is for a question in the inbox.
 	Asks bool
+	// Held is set if the approval that it needs is held in the inbox.
+	Held bool
 	// Snoozed is when its hidden alert comes back.
 	Snoozed time.Time
 	// Offline is set while its host does not answer. Its state is then unknown, since it last did.

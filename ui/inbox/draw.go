@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentdeck/core/session"
+	"agentdeck/ui/answer"
 	"agentdeck/ui/text"
 )
 
@@ -69,7 +70,7 @@ func (m *model) rule(arrow string, unseen int) string {
 	if unseen > 0 {
 		count = fmt.Sprintf(" %s %d more ", arrow, unseen)
 	}
-	if m.view != nil && len(m.view.Options) > 0 { // they may be part of what is to be answered
+	if m.view != nil && m.view.Open() { // they may be part of what is to be answered
 		count = yellow.on(count)
 	}
 	return faint.on(strings.Repeat("─", max(0, m.inner()-cells(count)-2))) + count + faint.on("──")
@@ -158,7 +159,7 @@ func (m *model) viewPage() (heading string, rows []string, top int) {
 	sign, colour := mark(e.State)
 	heading = spread(colour.on(sign)+" "+bold.on(e.ID)+"  "+e.Title, colour.on(e.AlertLabel(e.State))+" "+faint.on(age(e.since)), m.inner())
 	rows = m.viewRows()
-	if m.view.Question {
+	if m.view.Peek().Question {
 		return heading, rows, m.view.scroll
 	}
 	return heading, rows, len(rows) - m.bodyHeight() - m.view.scroll
@@ -166,14 +167,20 @@ func (m *model) viewPage() (heading string, rows []string, top int) {
 
 func (m *model) viewRows() (rows []string) {
 	v := m.view
+	peek := v.Peek()
 	switch {
 	case v.err != nil:
 		return m.centred(session.Printable(v.err.Error(), maxNote), "")
-	case !v.Question:
-		return fit(v.Text, m.inner())
+	case !peek.Question:
+		return fit(peek.Text, m.inner())
+	case v.Confirming():
+		return append([]string{bold.on("Allow always adds this rule:"), ""}, wrap(peek.Text, m.inner())...)
 	}
-	rows = append(wrap(m.view.Text, m.inner()), "")
-	for i, o := range m.view.Options {
+	rows = append(wrap(peek.Text, m.inner()), "")
+	for i, o := range peek.Options {
+		if o.Unavailable {
+			continue
+		}
 		lead := number(i, m.answerable())
 		for _, line := range wrap(o.Label, m.inner()-cells(lead)) {
 			rows = append(rows, lead+line)
@@ -194,10 +201,11 @@ func number(i int, live bool) string {
 
 // choices returns the rows that number a dialog's options. The screen above them has their whole labels.
 func (m *model) choices(live bool) (rows []string) {
-	if m.view == nil || m.view.Question || len(m.view.Options) == 0 {
+	if m.view == nil || m.view.Peek().Question || !m.view.Open() {
 		return nil
 	}
-	options := m.view.Options[:min(len(m.view.Options), session.MaxOptions)]
+	options := m.view.Peek().Options
+	options = options[:min(len(options), session.MaxOptions)]
 	for most := m.inner(); len(rows) != 1 && (rows == nil || most >= leastLabel); most-- {
 		rows = nil
 		for i, o := range options {
@@ -224,7 +232,7 @@ func (m *model) notice() (rows []string) {
 		s = faint
 	}
 	if m.view != nil {
-		text = cmp.Or(text, m.view.Refusal)
+		text = cmp.Or(text, m.view.Peek().Refusal)
 	}
 	if text == "" {
 		return nil
@@ -244,24 +252,11 @@ func (m *model) hints() (hints []hint) {
 	put := []hint{{"i", "ignore"}, {"s", "snooze"}}
 	switch {
 	case m.view != nil:
-		scroll := []hint{{"↑↓", "scroll"}}
-		switch {
-		case len(m.view.Options) == 0:
-		case !m.largeEnough():
-			hints = []hint{{"", "too small to answer"}}
-		case m.view.unseen > 0:
-			hints = []hint{{"↑↓", fmt.Sprintf("see %d more to answer", m.view.unseen)}}
-			scroll = nil
-		case m.answerable():
-			hints = []hint{{fmt.Sprint("1-", min(len(m.view.Options), session.MaxOptions)), "answer"}}
-		}
-		hints = append(hints, hint{"esc", "back"})
-		if !e.answeredHere() {
-			hints = append(hints, hint{"enter", "jump"})
-		}
-		return slices.Concat(hints, put, scroll)
+		return m.viewHints(e, put)
 	case chosen && e.Asks:
 		hints = append([]hint{{"enter", "read"}}, put...)
+	case chosen && e.Held:
+		hints = append([]hint{{"enter", "jump"}, {"space", "read"}}, put...)
 	case chosen:
 		hints = append([]hint{{"enter", "jump"}, {"space", "screen"}}, put...)
 	}
@@ -269,6 +264,29 @@ func (m *model) hints() (hints []hint) {
 		hints = append(hints, hint{"a", fmt.Sprint(m.hidden, " hidden")})
 	}
 	return append(hints, hint{"q", "quit"})
+}
+
+// viewHints is [model.hints] for a view, with those that put its alert off.
+func (m *model) viewHints(e entry, put []hint) (hints []hint) {
+	v := m.view
+	scroll := []hint{{"↑↓", "scroll"}}
+	switch {
+	case !v.Open():
+	case !m.largeEnough():
+		hints = []hint{{"", "too small to answer"}}
+	case v.Unseen() > 0:
+		hints = []hint{{"↑↓", fmt.Sprintf("see %d more to answer", v.Unseen())}}
+		scroll = nil
+	case m.answerable() && v.Confirming():
+		hints = []hint{{answer.ConfirmKey, "add the rule"}}
+	case m.answerable():
+		hints = []hint{{fmt.Sprint("1-", min(len(v.Peek().Options), session.MaxOptions)), "answer"}}
+	}
+	hints = append(hints, hint{"esc", "back"})
+	if !e.answeredHere() {
+		hints = append(hints, hint{"enter", "jump"})
+	}
+	return slices.Concat(hints, put, scroll)
 }
 
 // help is as many hints as fit.

@@ -18,6 +18,7 @@ import (
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
+	"agentdeck/ui/answer"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden pages")
@@ -144,7 +145,7 @@ func TestEnterJumpsToTheSessionThatWasChosenAndLeaves(t *testing.T) {
 		b.waiting(all...)
 		b.press("\ris")
 		b.wants()
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.press("is")
 		b.wants("ignore bot-4", "snooze bot-4 1h0m0s")
 		if b.press("\r"); !b.left {
@@ -158,21 +159,21 @@ func TestADigitAnswersOnlyWhatHasBeenOnShow(t *testing.T) {
 	onBench(t, func(b *bench) {
 		b.shows = dialog("ls")
 		b.waiting(crowd()...)
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.press("1 1")
 		b.wants()
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.show(dialog("rm"))
 		for range 100 { // held down
 			b.press("1")
-			time.Sleep(settleFor / 10)
+			time.Sleep(answer.Settle / 10)
 		}
 		b.wants()
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.press("433")
 		b.wants("robo-1 rm 3")
 
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.send(tea.WindowSizeMsg{Width: 72, Height: 6})
 		b.press("1")
 		b.wants()
@@ -190,7 +191,7 @@ func TestADigitAnswersOnlyOnceEveryRowHasBeenOnShow(t *testing.T) {
 			try := func(keys string, asked ...string) {
 				b.t.Helper()
 				b.press(keys)
-				time.Sleep(settleFor)
+				time.Sleep(answer.Settle)
 				b.press("1")
 				b.wants(asked...)
 			}
@@ -217,7 +218,7 @@ func TestWhatIsAboveADialogNeedNotBeRead(t *testing.T) {
 		b.shows.Text, b.shows.Top = strings.Repeat("earlier\n", 30)+b.shows.Text, 30+b.shows.Top
 		b.waiting(crowd()...)
 		b.press(" ")
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.press("1")
 		b.wants("robo-1 ls 1")
 	})
@@ -229,13 +230,13 @@ func TestAViewClosesWithItsAlert(t *testing.T) {
 		b.waiting(crowd()...)
 		b.press(" ")
 		late := b.m.peek(b.m.view)()
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.waiting(crowd()[1:]...)
 		b.press("1\r")
 		b.shows = session.Peek{Text: "another"}
 		b.press(" ")
 		b.send(late)
-		time.Sleep(settleFor)
+		time.Sleep(answer.Settle)
 		b.press("1")
 		b.wants()
 	})
@@ -267,7 +268,7 @@ func TestPages(t *testing.T) {
 	for _, scene := range scenes {
 		onBench(t, func(b *bench) {
 			scene.set(b)
-			time.Sleep(settleFor)
+			time.Sleep(answer.Settle)
 			for _, size := range []tea.WindowSizeMsg{{Width: 72, Height: 14}, {Width: 36, Height: 12}} {
 				b.send(size)
 				fmt.Fprintf(&pages, "== %s, %d×%d\n", scene.name, size.Width, size.Height)

@@ -9,13 +9,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentdeck/core/session"
+	"agentdeck/ui/answer"
 )
 
-var (
-	errListChanged = errors.New("the list has just changed, so that key was dropped")
-	errEarly       = errors.New("the dialog has just changed, so that key was dropped")
-	errUnseen      = errors.New("scroll through all of it first")
-)
+var errListChanged = errors.New("the list has just changed, so that key was dropped")
 
 // allRows is more rows than anything has.
 const allRows = 1 << 20
@@ -35,7 +32,7 @@ func (m *model) press(key string) tea.Cmd {
 	case moves[key] != 0:
 		m.move(moves[key])
 	case m.view != nil && (key == "esc" || key == "space"):
-		m.view = nil
+		return m.back()
 	case m.view == nil && key == "a":
 		m.all = !m.all
 		m.list()
@@ -45,13 +42,24 @@ func (m *model) press(key string) tea.Cmd {
 	return nil
 }
 
+// back leaves a rule for its request, or a view for the list.
+func (m *model) back() tea.Cmd {
+	if !m.view.Confirming() {
+		m.view = nil
+		return nil
+	}
+	m.view.Cancel(time.Now())
+	m.view.scroll = 0
+	return redrawWhenSettled()
+}
+
 func (m *model) move(by int) {
 	v := m.view
 	if v == nil {
 		m.cursor = clamp(m.cursor+by, len(m.entries)-1)
 		return
 	}
-	if !v.Question {
+	if !v.Peek().Question {
 		by = -by
 	}
 	v.scroll = clamp(v.scroll+by, len(m.viewRows())-m.bodyHeight())
@@ -62,7 +70,9 @@ func (m *model) pressOn(e entry, key string) tea.Cmd {
 	digit, _ := strconv.Atoi(key) // zero for any other key
 	switch {
 	case digit > 0 && m.view != nil:
-		return m.answer(e, digit)
+		return m.pick(e, digit)
+	case key == answer.ConfirmKey && m.view != nil:
+		return m.confirm(e)
 	// There is nothing to answer in the asker's own terminal.
 	case key == "space", key == "enter" && e.Asks && m.view == nil:
 		return m.open(e.ID)
@@ -83,7 +93,7 @@ func (m *model) do(in session.Intent, more string) tea.Cmd {
 	switch {
 	case m.busy:
 		return nil
-	case time.Since(m.listChanged) < settleFor:
+	case time.Since(m.listChanged) < answer.Settle:
 		m.say("", errListChanged)
 		return nil
 	}
@@ -95,28 +105,42 @@ func (m *model) do(in session.Intent, more string) tea.Cmd {
 	}
 }
 
-// answer picks an option of the dialog that is shown. A digit that comes too
-// early starts the wait again, so a key that is held down answers only once.
-func (m *model) answer(e entry, option int) tea.Cmd {
+// pick answers with an option of the dialog that is shown, or first shows the rule that it adds.
+func (m *model) pick(e entry, option int) tea.Cmd {
 	v := m.view
-	if !m.answerable() {
-		switch {
-		case len(v.Options) == 0 || m.busy || !m.largeEnough():
-		case v.unseen > 0:
-			m.say("", errUnseen)
-		default:
-			m.say("", errEarly)
-		}
-		return v.ignoreKeysBriefly()
+	if !v.Open() || m.busy || !m.largeEnough() {
+		v.Pause(time.Now())
+		return redrawWhenSettled()
 	}
-	a := session.Answer{Session: e.ID, Fingerprint: v.Fingerprint, Option: option}
-	picked, err := v.Pick(a)
+	a, err := v.Pick(option, time.Now())
 	if err != nil {
 		m.say("", err)
+		return redrawWhenSettled()
+	}
+	if v.Confirming() {
+		v.scroll = 0
+		return redrawWhenSettled()
+	}
+	return m.send(e, a)
+}
+
+// confirm answers with the option whose rule is shown.
+func (m *model) confirm(e entry) tea.Cmd {
+	if !m.view.Confirming() || m.busy || !m.largeEnough() {
 		return nil
 	}
+	a, err := m.view.Confirm(time.Now())
+	if err != nil {
+		m.say("", err)
+		return redrawWhenSettled()
+	}
+	return m.send(e, a)
+}
+
+func (m *model) send(e entry, a session.Answer) tea.Cmd {
+	a.Session = e.ID
 	m.busy = true
-	m.say(fmt.Sprintf("%s: answering “%s”…", e.ID, picked.Label), nil)
+	m.say(fmt.Sprintf("%s: answering “%s”…", e.ID, m.view.Label(a)), nil)
 	return func() tea.Msg {
 		picked, err := m.source.Answer(m.ctx, a)
 		return acted{note: fmt.Sprintf("%s: answered “%s”", e.ID, picked.Label), err: err}

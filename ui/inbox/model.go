@@ -11,10 +11,8 @@ import (
 )
 
 const (
-	// settleFor is how long after a change a key is taken to be meant for what was there before.
-	settleFor = 600 * time.Millisecond
-	noteFor   = 6 * time.Second
-	maxNote   = 400
+	noteFor = 6 * time.Second
+	maxNote = 400
 )
 
 // The messages.
@@ -99,7 +97,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if m.view != nil && msg.Width != m.width { // its rows break elsewhere
-			clear(m.view.seen)
+			m.view.Rewrap()
 		}
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyPressMsg:
@@ -142,7 +140,7 @@ func (m *model) setSnapshot(f statusChanged) tea.Cmd {
 		return nil
 	}
 	m.listChanged = time.Now()
-	return after(settleFor, settled{})
+	return redrawWhenSettled()
 }
 
 // open shows a session's screen or question, if it waits, even where its alert is hidden.
@@ -156,7 +154,7 @@ func (m *model) open(id string) tea.Cmd {
 		return nil
 	}
 	m.cursor = index()
-	m.view = &view{seen: map[int]bool{}}
+	m.view = &view{}
 	m.note = note{}
 	return m.peek(m.view)
 }
@@ -204,7 +202,8 @@ func (m *model) finish(a acted) tea.Cmd {
 	case a.leave && a.err == nil:
 		return tea.Quit
 	case m.view != nil: // the next dialog may look just the same
-		return m.view.ignoreKeysBriefly()
+		m.view.Pause(time.Now())
+		return redrawWhenSettled()
 	}
 	return nil
 }

@@ -6,23 +6,18 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"agentdeck/core/session"
+	"agentdeck/ui/answer"
 )
 
 // peekEvery is the pause between looks at a screen that is shown.
 const peekEvery = 250 * time.Millisecond
 
-// view is one session's screen or question.
+// view is one session's screen, question or held request.
 type view struct {
-	session.Peek
+	answer.Guard
 	err error
-	// changed is when its dialog last did, or a key was pressed too early for it.
-	changed time.Time
 	// scroll is how many rows it is moved from where it starts: a screen's foot, or a question's top.
 	scroll int
-	// seen has the rows, counted from the dialog's top, that have been on show. unseen is how many others have text.
-	seen   map[int]bool
-	unseen int
 }
 
 func (m *model) peek(v *view) tea.Cmd {
@@ -42,44 +37,36 @@ func (m *model) showPeek(p peeked) tea.Cmd {
 	if v != m.view {
 		return nil
 	}
-	if p.peek.Fingerprint != v.Fingerprint {
-		clear(v.seen)
-		v.scroll = 0
-		next = tea.Batch(next, v.ignoreKeysBriefly())
-	}
-	v.Peek = p.peek
 	v.err = p.err
+	changed := v.Show(p.peek, time.Now())
+	if changed {
+		v.scroll = 0
+		return tea.Batch(next, redrawWhenSettled())
+	}
 	return next
 }
 
-func (v *view) ignoreKeysBriefly() tea.Cmd {
-	v.changed = time.Now()
-	return after(settleFor, settled{})
-}
+func redrawWhenSettled() tea.Cmd { return after(answer.Settle, settled{}) }
 
 // countSeen notes which rows of a dialog are now on show.
 func (m *model) countSeen() {
 	v := m.view
-	if v == nil || len(v.Options) == 0 {
+	if v == nil || !v.Open() {
 		return
 	}
 	_, rows, first := m.viewPage()
 	height := m.bodyHeight()
 	first = clamp(first, len(rows)-height)
-	lines := strings.Split(v.Text, "\n")
-	top := len(fit(strings.Join(lines[:clamp(v.Top, len(lines))], "\n"), m.inner()))
-	v.unseen = 0
-	for i := top; i < len(rows); i++ {
-		if m.largeEnough() && i >= first && i < first+height {
-			v.seen[i-top] = true
-		} else if !v.seen[i-top] && rows[i] != "" {
-			v.unseen++
-		}
+	if !m.largeEnough() {
+		height = 0
 	}
+	peek := v.Peek()
+	lines := strings.Split(peek.Text, "\n")
+	top := clamp(len(fit(strings.Join(lines[:clamp(peek.Top, len(lines))], "\n"), m.inner())), len(rows))
+	v.See(rows[top:], first-top, height)
 }
 
-// answerable reports whether a digit would now pick one of the view's options.
+// answerable reports whether a digit would now pick one of the view's options, or its rule could be confirmed.
 func (m *model) answerable() bool {
-	v := m.view
-	return len(v.Options) > 0 && !m.busy && time.Since(v.changed) >= settleFor && m.largeEnough() && v.unseen == 0
+	return !m.busy && m.largeEnough() && m.view.Ready(time.Now())
 }
