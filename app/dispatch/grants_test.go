@@ -84,6 +84,8 @@ var expected = map[string]string{
 	`press`:       noAgent,
 	`button_down`: noAgent,
 	`button_held`: noAgent,
+	`select`:      noAgent,
+	`keep_menu`:   noAgent,
 	`button_up`:   noAgent,
 
 	`cancel`: everyAgent,

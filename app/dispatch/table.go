@@ -25,6 +25,8 @@ func table() []row {
 		{does: byServer(protocol.OpButtonDown), grant: personOnly, to: "press the buttons"},
 		{does: byServer(protocol.OpButtonHeld), grant: personOnly, to: "press the buttons"},
 		{does: byServer(protocol.OpButtonUp), grant: personOnly, to: "press the buttons"},
+		{does: method(protocol.Select, (*d).selectSession), grant: personOnly, to: "press the buttons"},
+		{does: method(protocol.KeepMenu, (*d).keepMenu), grant: personOnly, to: "press the buttons"},
 
 		// How a session is shown.
 		{does: intent(session.OpFocus, (*d).focus), grant: write, to: "move the focus", lock: operationLock, link: true},

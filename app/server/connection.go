@@ -99,7 +99,7 @@ func (c *connection) handleLine(ctx context.Context, line []byte) {
 	case follows:
 		c.following = true
 		c.running.Go(func() { c.follow(ctx, req) })
-	case !c.server.handlers[req.Op].Concurrent:
+	case !c.server.isConcurrent(req):
 		c.respond(ctx, req)
 	case req.ID == 0:
 		c.startInOrder(ctx, req)

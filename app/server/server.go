@@ -51,7 +51,9 @@ type Server struct {
 	policy   Policy
 	deck     Deck
 	handlers map[protocol.Op]Handler
-	maxLine  int
+	// next, if set, answers the operations that have no handler.
+	next    protocol.Caller
+	maxLine int
 	// dropsStrangers closes a connection that has had no request admitted within clientTimeout.
 	dropsStrangers bool
 }
@@ -66,6 +68,20 @@ func New(policy Policy, d Deck, handlers ...Handler) *Server {
 		s.handlers[h.Op] = h
 	}
 	return s
+}
+
+// Forwarding has next answer the operations that have no handler here, each as a concurrent request. It returns s.
+func (s *Server) Forwarding(next protocol.Caller) *Server {
+	s.next = next
+	return s
+}
+
+func (s *Server) isConcurrent(req protocol.Request) bool {
+	if handler, ok := s.handlers[req.Op]; ok {
+		return handler.Concurrent
+	}
+	_, isPress := req.Edge()
+	return s.next != nil && !isPress
 }
 
 // Serve answers the listener's connections until ctx ends.

@@ -73,3 +73,19 @@ func (c *Coordinator) nextIntent() (chan<- ButtonIntent, ButtonIntent) {
 	}
 	return c.intents, c.state.intents[0]
 }
+
+// Pick turns the deck to a session that the person pointed at.
+func (c *Coordinator) Pick(id string) error {
+	return c.call(func(s *state, now time.Time) error {
+		if s.snapshot.Find(id) == nil {
+			return session.NotFound(id)
+		}
+		s.model = s.model.Pick(id, &s.snapshot, now)
+		return nil
+	})
+}
+
+// KeepMenu starts the timeout of the deck's menu again.
+func (c *Coordinator) KeepMenu() {
+	c.send(func(s *state, now time.Time) { s.model = s.model.KeepMenu(now) })
+}

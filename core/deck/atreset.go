@@ -10,7 +10,10 @@ import (
 
 // limitAlertLayout is an alert's, where holding 3 offers to continue at the reset. A menu asks first, since a slow press is a hold.
 var limitAlertLayout = layout{
-	alertLayout[0], alertLayout[1], {tap: focus, icon: iconFocus, hold: openAtReset, holdIcon: iconResume}, alertLayout[3],
+	alertLayout[0],
+	alertLayout[1],
+	{tap: focus, icon: iconFocus, hold: openAtReset, holdIcon: iconResume, caption: Caption{Tap: KeyFocus, Hold: KeyAtReset}},
+	alertLayout[3],
 }
 
 // openAtReset offers to continue the sessions that one limit has stopped, once that resets.

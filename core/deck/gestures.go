@@ -12,6 +12,7 @@ import (
 type gesture struct {
 	tap, hold      action
 	icon, holdIcon screen.Icon
+	caption        Caption
 }
 
 // layout has the gestures of buttons 1 to 4.
@@ -19,25 +20,30 @@ type layout [4]gesture
 
 var (
 	homeLayout = layout{
-		{tap: stepSession(-1), icon: iconUp},
-		{tap: stepSession(+1), icon: iconDown},
-		{tap: openActions, icon: iconMenu, hold: focus, holdIcon: iconFocus},
-		{tap: continueTurn, icon: iconPlay, hold: interrupt, holdIcon: iconStop},
+		{tap: stepSession(-1), icon: iconUp, caption: Caption{Tap: KeyPrevious}},
+		{tap: stepSession(+1), icon: iconDown, caption: Caption{Tap: KeyNext}},
+		{tap: openActions, icon: iconMenu, hold: focus, holdIcon: iconFocus, caption: Caption{Tap: KeyActions, Hold: KeyFocus}},
+		{tap: continueTurn, icon: iconPlay, hold: interrupt, holdIcon: iconStop, caption: Caption{Tap: KeyContinue, Hold: KeyInterrupt}},
 	}
 	alertLayout = layout{
-		{tap: stepAlert(-1), icon: iconUp, hold: goHome, holdIcon: iconHome},
-		{tap: stepAlert(+1), icon: iconDown, hold: goHome, holdIcon: iconHome},
-		{tap: focus, icon: iconFocus},
-		{tap: ignore, icon: iconIgnore, hold: refuse(message.New("deck_interrupt_from_home", "To interrupt, hold 1 for HOME"))},
+		{tap: stepAlert(-1), icon: iconUp, hold: goHome, holdIcon: iconHome, caption: Caption{Tap: KeyPrevious, Hold: KeyHome}},
+		{tap: stepAlert(+1), icon: iconDown, hold: goHome, holdIcon: iconHome, caption: Caption{Tap: KeyNext, Hold: KeyHome}},
+		{tap: focus, icon: iconFocus, caption: Caption{Tap: KeyFocus}},
+		{tap: ignore, icon: iconIgnore, caption: Caption{Tap: KeyIgnore}, hold: refuse(message.New("deck_interrupt_from_home", "To interrupt, hold 1 for HOME"))},
 	}
 	menuLayout = layout{
-		{tap: inMenu(stepItem(-1)), icon: iconUp},
-		{tap: inMenu(stepItem(+1)), icon: iconDown},
-		{tap: inMenu(chooseItem), icon: iconChoose},
-		{tap: inMenu(back), icon: iconBack},
+		{tap: inMenu(stepItem(-1)), icon: iconUp, caption: Caption{Tap: KeyPrevious}},
+		{tap: inMenu(stepItem(+1)), icon: iconDown, caption: Caption{Tap: KeyNext}},
+		{tap: inMenu(chooseItem), icon: iconChoose, caption: Caption{Tap: KeyChoose}},
+		{tap: inMenu(back), icon: iconBack, caption: Caption{Tap: KeyBack}},
 	}
-	emptyLayout     = layout{{tap: openNew, icon: iconNew}, {tap: openResume, icon: iconResume}, {tap: openDemo, icon: iconPlay}, noAgents}
-	emptyLostLayout = layout{emptyLayout[0], emptyLayout[1], {tap: openLost, icon: iconMenu}, noAgents}
+	emptyLayout = layout{
+		{tap: openNew, icon: iconNew, caption: Caption{Tap: KeyNew}},
+		{tap: openResume, icon: iconResume, caption: Caption{Tap: KeyResume}},
+		{tap: openDemo, icon: iconPlay, caption: Caption{Tap: KeyDemo}},
+		noAgents,
+	}
+	emptyLostLayout = layout{emptyLayout[0], emptyLayout[1], {tap: openLost, icon: iconMenu, caption: Caption{Tap: KeyLost}}, noAgents}
 	emptyDemoLayout = layout{noAgents, noAgents, noAgents, noAgents}
 
 	noAgents = gesture{tap: refuse(message.New("deck_no_agents", "No agents yet"))}

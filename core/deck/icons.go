@@ -217,14 +217,15 @@ const (
 #.....#
 ##...##`
 
+	// iconIgnore is a closed eye, since a cross would look like Deny.
 	iconIgnore screen.Icon = `
+.......
 #.....#
-.#...#.
-..#.#..
-...#...
-..#.#..
-.#...#.
-#.....#`
+.#####.
+.......
+.#.#.#.
+#..#..#
+.......`
 
 	iconHome screen.Icon = `
 ...#...

@@ -20,7 +20,7 @@ func openLimits(pc *pressContext) {
 	pc.menu = m
 }
 
-var limitsLayout = layout{menuLayout[0], menuLayout[1], {tap: inMenu(back), icon: iconBack}, menuLayout[3]}
+var limitsLayout = layout{menuLayout[0], menuLayout[1], menuLayout[3], menuLayout[3]}
 
 func limitsButtons(view, *session.Snapshot) *layout { return &limitsLayout }
 

@@ -12,6 +12,23 @@ const slotWidth = iconSize + 5
 
 // rail draws a shape for each session. If they do not all fit, it keeps the selected one in view.
 func (c *canvas) rail(selected int) {
+	all := c.snapshot.Sessions
+	first, slots := railSlots(c.railWords(selected), len(all), selected)
+	if len(all) > slots {
+		c.overflow(slots*slotWidth, all[:first], all[first+slots:])
+	}
+	for i := range min(slots, len(all)) {
+		p := c.Pen(i*slotWidth, railTop, screen.Width)
+		if first+i == selected {
+			p.Icon(iconSelected)
+		}
+		p.X = i*slotWidth + 4
+		p.Icon(c.shape(&all[first+i]))
+	}
+}
+
+// railWords draws the words at the rail's end, and returns the width that they leave.
+func (c *canvas) railWords(selected int) int {
 	right := screen.Width + 1
 	if c.snapshot.Demo {
 		right = c.railWord(right, "DEMO")
@@ -31,21 +48,16 @@ func (c *canvas) rail(selected int) {
 	if selected >= 0 {
 		right = c.railLimit(right, &all[selected])
 	}
-	first := 0
-	slots := right / slotWidth
-	if len(all) > slots {
-		slots = (right - screen.Measure("+00!") - 2) / slotWidth
-		first = max(0, selected-slots+1)
-		c.overflow(slots*slotWidth, all[:first], all[first+slots:])
+	return right
+}
+
+// railSlots returns the first of count sessions that is in view, and how many fit.
+func railSlots(width, count, selected int) (first, slots int) {
+	if count <= width/slotWidth {
+		return 0, width / slotWidth
 	}
-	for i := range min(slots, len(all)) {
-		p := c.Pen(i*slotWidth, railTop, screen.Width)
-		if first+i == selected {
-			p.Icon(iconSelected)
-		}
-		p.X = i*slotWidth + 4
-		p.Icon(c.shape(&all[first+i]))
-	}
+	slots = (width - screen.Measure("+00!") - 2) / slotWidth
+	return max(0, selected-slots+1), slots
 }
 
 // railWord draws a word that ends at right, and returns where the room before it ends.

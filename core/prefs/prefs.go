@@ -50,8 +50,14 @@ type Prefs struct {
 	Hotkey     string   `json:"hotkey" toml:"hotkey"`
 	Language   string   `json:"language" toml:"language"`
 
-	// List is set while the window's list of sessions is folded out.
-	List         bool      `json:"list,omitempty" toml:"-"`
+	// List has no effect. Earlier versions stored it.
+	List bool `json:"list,omitempty" toml:"-"`
+	// Folded is set while the window shows the deck alone.
+	Folded bool `json:"folded,omitempty" toml:"-"`
+	// ByProject groups the window's sessions by their folders, and not by urgency.
+	ByProject bool `json:"by_project,omitempty" toml:"-"`
+	// Size is the width and height that the window was given, before any scaling.
+	Size         *Point    `json:"size,omitempty" toml:"-"`
 	Position     *Point    `json:"position,omitempty" toml:"-"`
 	PausedUntil  time.Time `json:"paused_until,omitzero" toml:"-"`
 	StartAtLogin bool      `json:"start_at_login,omitempty" toml:"-"`

@@ -5,6 +5,14 @@ import (
 	"agentdeck/core/message"
 )
 
+// The methods by which a pointer works the display.
+var (
+	// Select turns the deck to the session with the given id.
+	Select = Method[string, None]{Op: "select"}
+	// KeepMenu starts an open menu's timeout again.
+	KeepMenu = Method[None, None]{Op: "keep_menu"}
+)
+
 // PressRequest returns the request for a button's motion.
 func PressRequest(e deck.Edge) (Request, error) {
 	req := Request{Button: e.Button, At: e.At}

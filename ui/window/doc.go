@@ -1,6 +1,17 @@
-// Package window shows the deck as a small device: a display, four keys, and a
-// drawer with the list of sessions or the menu.
+// Package window opens the window on the desktop. All that it shows is in the packages below, which need
+// no display: frame surrounds the screens, which screens lists, and kit is what they are made of.
 //
 // Fyne ticks at 60 Hz and cannot restart, so the window is meant to have a
 // process of its own.
 package window
+
+import (
+	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
+)
+
+// Client is the coordinator, as the window reaches it.
+type Client interface {
+	deck.Deck
+	protocol.Caller
+}

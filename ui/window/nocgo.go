@@ -5,8 +5,6 @@ package window
 import (
 	"context"
 	"errors"
-
-	"agentdeck/core/deck"
 )
 
 // Check says why no window can open.
@@ -15,4 +13,4 @@ func Check() error {
 }
 
 // Run fails, as this build has no window.
-func Run(context.Context, deck.Deck) error { return Check() }
+func Run(context.Context, Client) error { return Check() }

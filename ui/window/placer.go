@@ -5,35 +5,52 @@ package window
 import (
 	"image"
 	"log/slog"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver"
 
 	"agentdeck/core/prefs"
+	"agentdeck/core/session"
+	"agentdeck/ui/window/kit"
 	"agentdeck/ui/window/place"
 )
 
 // placer keeps the window where it is preferred, and notices where it is moved.
 type placer struct {
-	native *place.Window // nil if the desktop cannot be asked
-	placed bool
-	at     image.Point // where it was last seen
-	onTop  bool
+	env     *kit.Env
+	started time.Time
+	native  *place.Window // nil if the desktop cannot be asked
+	placed  bool
+	at      image.Point // where it was last seen
+	onTop   bool
 }
 
-func newPlacer(w fyne.Window) *placer {
-	native, err := place.Of(handleOf(w))
+func newPlacer(env *kit.Env) *placer {
+	native, err := place.Of(handleOf(env.Window))
 	if err != nil {
 		slog.Warn("the window cannot be placed", "error", err)
 	}
-	return &placer{native: native}
+	return &placer{env: env, native: native, started: time.Now()}
+}
+
+// run looks at the window often until that is placed, and then once a second.
+func (p *placer) run() {
+	if p.native == nil {
+		return
+	}
+	if at, moved := p.update(p.env.Status.Prefs); moved {
+		p.env.Do(session.Prefer("position", prefs.Point(at)), nil)
+	}
+	pause := time.Second
+	if !p.placed && time.Since(p.started) < 5*time.Second {
+		pause = 50 * time.Millisecond
+	}
+	p.env.After(pause, p.run)
 }
 
 // update returns where the window is, and whether that is new.
 func (p *placer) update(preferred prefs.Prefs) (at image.Point, moved bool) {
-	if p.native == nil {
-		return at, false
-	}
 	at, shown := p.native.Position()
 	if !shown { // a window manager heeds no request before
 		return at, false

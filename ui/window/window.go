@@ -12,14 +12,15 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
-	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/theme"
 
 	"agentdeck/core/deck"
 	"agentdeck/ui/icon"
+	"agentdeck/ui/window/frame"
+	"agentdeck/ui/window/kit"
 	"agentdeck/ui/window/mutelog"
-	"agentdeck/ui/window/panel"
+	"agentdeck/ui/window/screens"
 	"agentdeck/ui/x11"
+	"agentdeck/ui/zone"
 )
 
 const title = "AgentDeck"
@@ -42,7 +43,7 @@ func Check() error {
 
 // Run shows the window until it is closed, or ctx or the deck ends.
 // It must be called on the main goroutine, and only once.
-func Run(ctx context.Context, d deck.Deck) error {
+func Run(ctx context.Context, c Client) error {
 	if err := Check(); err != nil {
 		return err
 	}
@@ -53,7 +54,7 @@ func Run(ctx context.Context, d deck.Deck) error {
 	failed := make(chan error, 1)
 	go func() {
 		defer close(views)
-		failed <- follow(ctx, d, views)
+		failed <- follow(ctx, c, views)
 	}()
 	first, ok := <-views // it says how large the window is
 	if !ok {
@@ -62,23 +63,20 @@ func Run(ctx context.Context, d deck.Deck) error {
 
 	a := newApp()
 	w := a.NewWindow(title)
-	keys := panel.NewKeys(ctx, d)
-	defer keys.Close()
-	// The size is not fixed: at some scales, Fyne's rounding makes a fixed window creep larger.
-	w.SetPadded(false)
-	c := newContent(ctx, w, d, keys, first)
-	if canvas, ok := w.Canvas().(desktop.Canvas); ok {
-		canvas.SetOnKeyDown(func(e *fyne.KeyEvent) { c.device.move(keyButton(e), deck.Down) })
-		canvas.SetOnKeyUp(func(e *fyne.KeyEvent) { c.device.move(keyButton(e), deck.Up) })
-	}
-	a.Lifecycle().SetOnExitedForeground(c.device.cancelAll)
+	mouse := &pointer{window: w}
+	platform := kit.Platform{Window: w, Client: c, Now: zone.Now, Schedule: schedule, Pointer: mouse.position}
+	f := frame.New(ctx, platform, screens.All(), first)
+	defer f.Close()
+	a.Lifecycle().SetOnExitedForeground(f.ReleaseKeys)
 	var closed atomic.Bool
 	w.SetOnClosed(func() { closed.Store(true) })
 	a.Lifecycle().SetOnStarted(func() {
-		c.placer = newPlacer(w)
-		c.refresh()
+		mouse.watch()
+		newPlacer(f.Env()).run()
 		go func() {
-			showViews(c, views)
+			for view := range views {
+				fyne.DoAndWait(func() { f.Show(view) }) // waiting lets a slow window skip to the newest
+			}
 			if !closed.Load() {
 				fyne.Do(a.Quit)
 			}
@@ -98,7 +96,7 @@ func newApp() fyne.App {
 	app.SetMetadata(fyne.AppMetadata{Name: title, Migrations: map[string]bool{"fyneDo": true}})
 	a := app.NewWithID("")
 	a.SetIcon(fyne.NewStaticResource("agentdeck.png", icon.PNG(icon.App(128))))
-	a.Settings().SetTheme(caseTheme{theme.DefaultTheme()})
+	a.Settings().SetTheme(kit.Theme{})
 	return a
 }
 
@@ -115,27 +113,10 @@ func follow(ctx context.Context, d deck.Deck, views chan<- deck.View) error {
 	return nil
 }
 
-// showViews shows each view. Between them it lets the waits count up, and looks whether the window has moved.
-func showViews(c *content, views <-chan deck.View) {
-	tick := time.Tick(250 * time.Millisecond)
-	for {
-		select {
-		case view, ok := <-views:
-			if !ok {
-				return
-			}
-			fyne.Do(func() { c.show(view) })
-		case <-tick:
-			fyne.Do(c.refresh)
-			fyne.Do(c.device.repaintAfterResize)
-		}
+func schedule(d time.Duration, f func()) {
+	if d <= 0 {
+		fyne.Do(f)
+		return
 	}
-}
-
-// keyButton returns the button that a key works, which is invalid for most keys.
-func keyButton(e *fyne.KeyEvent) deck.Button {
-	if len(e.Name) != 1 {
-		return 0
-	}
-	return deck.Button(e.Name[0]) - '0'
+	time.AfterFunc(d, func() { fyne.Do(f) })
 }

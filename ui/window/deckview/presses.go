@@ -1,4 +1,4 @@
-package panel
+package deckview
 
 import (
 	"context"
@@ -12,14 +12,14 @@ import (
 // Held says which buttons are down, by their numbers.
 type Held [5]bool
 
-// Presser is the part of [deck.Deck] that keys need.
+// Presser is the part of [deck.Deck] that [Presses] needs.
 type Presser interface {
 	Press(context.Context, deck.Edge) error
 }
 
-// Keys sends the buttons' edges in order, each with its time, and never makes its
+// Presses sends the buttons' edges in order, each with its time, and never makes its
 // caller wait for the deck. Its methods are for one goroutine.
-type Keys struct {
+type Presses struct {
 	send func(deck.Edge)
 	sent sync.WaitGroup
 
@@ -29,12 +29,12 @@ type Keys struct {
 	last  chan struct{}          // closed once every edge so far is sent
 }
 
-// pressTimeout keeps a deck that does not answer from holding up [Keys.Close].
+// pressTimeout keeps a deck that does not answer from holding up [Presses.Close].
 const pressTimeout = 3 * time.Second
 
-// NewKeys returns four keys that are up.
-func NewKeys(ctx context.Context, d Presser) *Keys {
-	return &Keys{send: func(e deck.Edge) {
+// NewPresses starts with all four buttons up.
+func NewPresses(ctx context.Context, d Presser) *Presses {
+	return &Presses{send: func(e deck.Edge) {
 		limited, cancel := context.WithTimeout(ctx, pressTimeout)
 		defer cancel()
 		if err := d.Press(limited, e); err != nil && ctx.Err() == nil {
@@ -44,64 +44,71 @@ func NewKeys(ctx context.Context, d Presser) *Keys {
 }
 
 // Held returns the buttons that are down.
-func (k *Keys) Held() Held {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.held
+func (p *Presses) Held() Held {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.held
 }
 
 // Move sends Down, Up or Cancel, and reports whether it did. It drops a motion
 // that cannot happen, such as a key's repeat or a release after a cancel.
-func (k *Keys) Move(b deck.Button, m deck.Motion) bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (p *Presses) Move(b deck.Button, m deck.Motion) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	down := m == deck.Down
-	if !b.Valid() || k.held[b] == down {
+	if !b.Valid() || p.held[b] == down {
 		return false
 	}
 	now := time.Now()
-	k.held[b] = down
-	k.since[b] = now
-	k.enqueue(deck.Edge{Button: b, Motion: m, At: now})
+	p.held[b] = down
+	p.since[b] = now
+	p.enqueue(deck.Edge{Button: b, Motion: m, At: now})
 	if down {
-		time.AfterFunc(deck.HoldAfter, func() { k.hold(b, now) })
+		time.AfterFunc(deck.HoldAfter, func() { p.hold(b, now) })
 	}
 	return true
 }
 
+// Tap sends a whole press.
+func (p *Presses) Tap(b deck.Button) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.enqueue(deck.Edge{Button: b, Motion: deck.Tap})
+}
+
 // hold sends Held, if the button has not moved since it went down.
-func (k *Keys) hold(b deck.Button, since time.Time) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.held[b] && k.since[b].Equal(since) {
-		k.enqueue(deck.Edge{Button: b, Motion: deck.Held, At: time.Now()})
+func (p *Presses) hold(b deck.Button, since time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.held[b] && p.since[b].Equal(since) {
+		p.enqueue(deck.Edge{Button: b, Motion: deck.Held, At: time.Now()})
 	}
 }
 
-// enqueue sends e after the edges before it. The caller holds k.mu.
-func (k *Keys) enqueue(e deck.Edge) {
-	previous := k.last
+// enqueue sends e after the edges before it. The caller holds p.mu.
+func (p *Presses) enqueue(e deck.Edge) {
+	previous := p.last
 	done := make(chan struct{})
-	k.last = done
-	k.sent.Go(func() {
+	p.last = done
+	p.sent.Go(func() {
 		defer close(done)
 		if previous != nil {
 			<-previous
 		}
-		k.send(e)
+		p.send(e)
 	})
 }
 
 // CancelAll releases every button with no effect.
-func (k *Keys) CancelAll() {
+func (p *Presses) CancelAll() {
 	for b := deck.Button(1); b.Valid(); b++ {
-		k.Move(b, deck.Cancel)
+		p.Move(b, deck.Cancel)
 	}
 }
 
 // Close cancels what is held, so that it does not become a long press, and
 // waits for the edges to be sent.
-func (k *Keys) Close() {
-	k.CancelAll()
-	k.sent.Wait()
+func (p *Presses) Close() {
+	p.CancelAll()
+	p.sent.Wait()
 }

@@ -1,0 +1,153 @@
+package deckview
+
+import (
+	"image"
+	"math"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
+	"agentdeck/core/screen"
+	"agentdeck/core/session"
+	"agentdeck/ui/paint"
+	"agentdeck/ui/window/kit"
+	"agentdeck/ui/words"
+)
+
+const (
+	// glass is the colour around the display's own pixels, and bezel its width.
+	glass = 0x030405
+	bezel = 8
+	// notch is how far one click of a wheel scrolls. A touchpad gets there in many steps.
+	notch = 10
+)
+
+// display is the 128×64 picture, pixel for pixel. A click on its rail selects a session, and the wheel steps through them.
+type display struct {
+	widget.BaseWidget
+	env     *kit.Env
+	presses *Presses
+	raster  *canvas.Raster
+	frame   screen.Frame
+	color   string
+	// pixel is the size at which one of the frame's pixels was last drawn.
+	pixel    float32
+	pointed  string // the session whose shape the pointer is on
+	scrolled float32
+}
+
+func newDisplay(env *kit.Env, presses *Presses) *display {
+	d := &display{env: env, presses: presses, pixel: 1}
+	d.raster = canvas.NewRaster(d.draw)
+	d.raster.ScaleMode = canvas.ImageScalePixels
+	d.ExtendBaseWidget(d)
+	return d
+}
+
+func (d *display) CreateRenderer() fyne.WidgetRenderer {
+	back := &canvas.Rectangle{FillColor: paint.RGB(glass), CornerRadius: bezel, StrokeColor: paint.RGB(0x454b56), StrokeWidth: 1}
+	return &kit.Renderer{
+		Parts: []fyne.CanvasObject{back, d.raster},
+		Place: func(size fyne.Size) {
+			back.Resize(size)
+			kit.Put(d.raster, bezel/2, bezel/2, size.Width-bezel, size.Height-bezel)
+		},
+	}
+}
+
+// sizeAt returns the size that holds the picture at a zoom, which is rounded up to whole pixels of the monitor.
+func (d *display) sizeAt(zoom int) fyne.Size {
+	scale := d.env.Window.Canvas().Scale()
+	pixel := ceil(float32(zoom)*scale) / scale
+	return fyne.NewSize(ceil(screen.Width*pixel)+2*bezel, ceil(screen.Height*pixel)+2*bezel)
+}
+
+func ceil(v float32) float32 { return float32(math.Ceil(float64(v))) }
+
+func (d *display) show(f screen.Frame, color string) {
+	if f == d.frame && color == d.color {
+		return
+	}
+	d.frame = f
+	d.color = color
+	d.raster.Refresh()
+}
+
+func (d *display) draw(width, _ int) image.Image {
+	window := d.env.Window.Canvas()
+	scale := window.Scale()
+	at := kit.PositionOf(d.raster)
+	size := d.raster.Size()
+	density := max(1, float32(math.Round(float64(float32(width)/max(1, size.Width*scale)))))
+	across := newAxis(at.X, size.Width, window.Size().Width, scale, density)
+	down := newAxis(at.Y, size.Height, window.Size().Height, scale, density)
+	img, zoom := enlarge(&d.frame, paint.RGB(litColors[d.color]), across, down)
+	d.pixel = float32(zoom) / (scale * density)
+	return img
+}
+
+func (d *display) sessionAt(at fyne.Position) *session.Session {
+	if d.env.Status.Connect != "" { // a Bridge takes only presses
+		return nil
+	}
+	x := (at.X-d.Size().Width/2)/d.pixel + screen.Width/2
+	y := (at.Y-d.Size().Height/2)/d.pixel + screen.Height/2
+	return d.env.Status.SessionAt(image.Pt(int(x), min(int(y), screen.Height-1)), d.env.Now())
+}
+
+func (d *display) Tapped(e *fyne.PointEvent) {
+	s := d.sessionAt(e.Position)
+	if s == nil {
+		return
+	}
+	kit.Call(d.env, protocol.Select, s.ID, func(_ protocol.None, err error) {
+		if err != nil {
+			d.env.Fail(err)
+		}
+	})
+}
+
+// Scrolled presses 1 or 2, on the pages where those only step.
+func (d *display) Scrolled(e *fyne.ScrollEvent) {
+	d.scrolled += e.Scrolled.DY
+	if d.scrolled > -notch && d.scrolled < notch {
+		return
+	}
+	button := deck.Button(2)
+	if d.scrolled > 0 {
+		button = 1
+	}
+	d.scrolled = 0
+	if d.env.Status.Captions()[0].Tap == deck.KeyPrevious {
+		d.presses.Tap(button)
+	}
+}
+
+func (d *display) MouseIn(e *desktop.MouseEvent) { d.MouseMoved(e) }
+
+func (d *display) MouseMoved(e *desktop.MouseEvent) {
+	s := d.sessionAt(e.Position)
+	switch {
+	case s == nil:
+		d.MouseOut()
+	case s.ID != d.pointed:
+		d.pointed = s.ID
+		d.env.ShowTip(d, words.Join(words.Title(s), words.Standing(d.env.Language, s)))
+	}
+}
+
+func (d *display) MouseOut() {
+	d.pointed = ""
+	d.env.HideTip()
+}
+
+func (d *display) Cursor() desktop.Cursor {
+	if d.pointed != "" {
+		return desktop.PointerCursor
+	}
+	return desktop.DefaultCursor
+}

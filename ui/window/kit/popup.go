@@ -1,0 +1,63 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+)
+
+const confirmationWidth = 420
+
+// Menu opens a menu below an object, flush with its right edge.
+func (e *Env) Menu(under fyne.CanvasObject, items ...*fyne.MenuItem) {
+	e.HideTip()
+	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), e.Window.Canvas())
+	corner := PositionOf(under).Add(under.Size())
+	menu.ShowAtPosition(fyne.NewPos(max(0, corner.X-menu.Size().Width), corner.Y))
+}
+
+// Confirmation is a question that must be answered before anything else is done.
+type Confirmation struct {
+	Title, Text string
+	// Field, if set, is shown below the text and gets the keyboard. Otherwise Cancel does.
+	Field *Entry
+	// Action labels the button that calls OnConfirm. Without it, there is only Close.
+	Action    string
+	Dangerous bool
+	OnConfirm func()
+}
+
+// Confirm asks a question over the window. Esc cancels it.
+func (e *Env) Confirm(c Confirmation) {
+	e.HideTip()
+	var popup *widget.PopUp
+	cancel := e.Button(e.Tr("Cancel"), "", func() { popup.Hide() })
+	confirm := e.Button(c.Action, "", func() {
+		popup.Hide()
+		c.OnConfirm()
+	})
+	confirm.Kind = Primary
+	if c.Dangerous {
+		confirm.Kind = Danger
+	}
+	if c.Action == "" {
+		cancel.Label = e.Tr("Close")
+		confirm.Hide()
+	}
+	title := NewText(c.Title, Heading)
+	title.Shrinks = true
+	body := container.NewVBox(Inset(title, 6, 2), Paragraph(c.Text))
+	var focus fyne.Focusable = cancel
+	if c.Field != nil {
+		c.Field.OnSubmitted = func(string) { confirm.Tapped(nil) }
+		body.Add(Inset(c.Field, 6, 0))
+		focus = c.Field
+	}
+	body.Add(Inset(container.NewHBox(layout.NewSpacer(), cancel, confirm), 6, 6))
+	popup = widget.NewModalPopUp(Inset(body, 6, 4), e.Window.Canvas())
+	popup.Show()
+	popup.Resize(fyne.NewSize(confirmationWidth, 0))
+	popup.Resize(fyne.NewSize(confirmationWidth, popup.MinSize().Height)) // which is known only once the text has wrapped
+	e.Window.Canvas().Focus(focus)
+}

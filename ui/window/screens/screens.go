@@ -1,0 +1,11 @@
+// Package screens lists the window's screens. To add one, give it a package beside this, and a line here.
+package screens
+
+import (
+	"agentdeck/ui/window/frame"
+)
+
+// All returns them.
+func All() frame.Screens {
+	return frame.Screens{}
+}
