@@ -1,12 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,23 +103,62 @@ func TestImportRulesCatchABreach(t *testing.T) {
 	}
 }
 
+// ordinaryWords are the names of CLIs that also mean something else.
+var ordinaryWords = []string{"amp", "crush", "cursor", "goose", "grok", "kilo"}
+
+// namesCLI reports whether a string names a CLI. An ordinary word does so only where it is written as a name is:
+// alone, as a folder, a session's id or a program, or with a capital inside a sentence.
+func namesCLI(text, cli string) bool {
+	if !slices.Contains(ordinaryWords, cli) {
+		words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
+		return slices.Contains(words, cli)
+	}
+	capital := strings.ToUpper(cli[:1]) + cli[1:]
+	asName := fmt.Sprintf(`^%[1]s(-\w*|$)|(^|/)\.%[1]s\b|/%[1]s(/|$)|[a-z,] %[2]s\b|\b%[3]s_[A-Z]`, cli, capital, strings.ToUpper(cli))
+	return regexp.MustCompile(asName).MatchString(text)
+}
+
+func TestANameIsToldFromAnOrdinaryWord(t *testing.T) {
+	for text, want := range map[string]bool{
+		"cursor": true, "cursor-1": true, "~/.cursor/hooks.json": true, "restart Cursor": true, "CURSOR_API_KEY": true, "bin/amp": true,
+		"start pi again": true, "PI_OFFLINE": true,
+		"the cursor and the label": false, "cursor_left_moved": false, "#{cursor_x}": false, "Cursor moved": false, "&amp;": false, "pipe": false,
+	} {
+		got := namesCLI(text, "cursor") || namesCLI(text, "amp") || namesCLI(text, "pi")
+		if got != want {
+			t.Errorf("%q names a CLI: %t, want %t", text, got, want)
+		}
+	}
+}
+
 func TestOnlyItsOwnPackageNamesACLI(t *testing.T) {
 	clis := catalog.Builtin().Names()
 	for name, file := range sources(t) {
 		if name == "providers/builtin/builtin.go" || name == "providers/builtin/hooks/hooks.go" || strings.HasPrefix(name, "providers/providertest/") {
 			continue
 		}
-		ast.Inspect(file, func(n ast.Node) bool {
-			if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				for word := range strings.FieldsFuncSeq(strings.ToLower(literal.Value), func(r rune) bool { return r < 'a' || r > 'z' }) {
-					if slices.Contains(clis, word) && !strings.HasPrefix(name, "providers/builtin/"+word+"/") {
-						t.Errorf("%s names %s in %s", name, word, literal.Value)
-					}
+		for _, text := range stringsIn(file) {
+			for _, cli := range clis {
+				mentioned := strings.Contains(strings.ToLower(text), cli)
+				if mentioned && namesCLI(text, cli) && !strings.HasPrefix(name, "providers/builtin/"+cli+"/") {
+					t.Errorf("%s names %s in %q", name, cli, text)
 				}
 			}
-			return true
-		})
+		}
 	}
+}
+
+// stringsIn returns a file's string literals. Imports have rules of their own, which let a CLI build on its ancestor's package.
+func stringsIn(file *ast.File) (texts []string) {
+	ast.Inspect(file, func(n ast.Node) bool {
+		if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			text, _ := strconv.Unquote(literal.Value) // it was parsed as a string
+			texts = append(texts, text)
+		}
+		_, isImport := n.(*ast.ImportSpec)
+		return !isImport
+	})
+	return texts
 }
 
 func TestNoPatternIsCompiledAsTheProgramStarts(t *testing.T) {

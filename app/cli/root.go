@@ -52,7 +52,7 @@ func rootCommand() *cobra.Command {
 			connectCommand(), linkCommand(),
 		}},
 		{title: "Setting up and checking:", commands: []*cobra.Command{
-			setupCommand(), doctorCommand(), explainCommand(), configCommand(), integrationCommand(), shellInitCommand(), reportCommand(), uninstallCommand(),
+			setupCommand(), doctorCommand(), providersCommand(), explainCommand(), configCommand(), integrationCommand(), shellInitCommand(), reportCommand(), uninstallCommand(),
 		}},
 	}
 	for _, group := range groups {

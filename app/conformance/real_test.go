@@ -22,7 +22,7 @@ var record = flag.Bool("record", false, "write the recording and results of each
 func TestReal(t *testing.T) {
 	onEach(t, withRelayed(providertest.CLIs()), conform)
 	if *record {
-		t.Cleanup(func() { save(t, providersPage, withTable(t)) })
+		t.Cleanup(func() { savePages(t) })
 	}
 }
 

@@ -56,5 +56,5 @@ func recordControls(t *testing.T, cli *providertest.CLI, edit func(*controlResul
 		t.Fatal(err)
 	}
 	save(t, controlsPath(cli), append(data, '\n'))
-	save(t, providersPage, withTable(t))
+	savePages(t)
 }

@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -26,14 +25,4 @@ func TestEachCLIHasUnderTheRelayWhatItHasInTmux(t *testing.T) {
 			t.Errorf("%s (-tmux +run):\n%s", cli.Name, diff)
 		}
 	}
-}
-
-// relayedTable returns the table of the CLIs under agentdeck run.
-func relayedTable(t *testing.T) string {
-	clis := providertest.Relayed()
-	var all []results
-	for _, cli := range clis {
-		all = append(all, readResults(t, cli))
-	}
-	return fmt.Sprintf("\nUnder `agentdeck run`, in a terminal with no tmux:\n\n%s", table(clis, all))
 }

@@ -1,12 +1,8 @@
 package conformance
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"flag"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,29 +67,9 @@ const (
 	tableEnd      = "<!-- conformance: end -->\n"
 )
 
-var update = flag.Bool("update", false, "write the table in docs/providers.md from the results")
+var update = flag.Bool("update", false, "write the tables in the manual from the results")
 
 func resultsPath(cli *providertest.CLI) string { return filepath.Join("testdata", cli.Name+".json") }
-
-func TestProvidersPageShowsTheResults(t *testing.T) {
-	want := withTable(t)
-	if *update {
-		save(t, providersPage, want)
-	}
-	if got, _ := os.ReadFile(providersPage); !bytes.Equal(got, want) {
-		t.Error("docs/providers.md is out of date; run this test with -update")
-	}
-}
-
-// withTable returns the providers page, with a table of the saved results between its markers.
-func withTable(t *testing.T) []byte {
-	clis := providertest.CLIs()
-	var all []results
-	for _, cli := range clis {
-		all = append(all, readResults(t, cli))
-	}
-	return withGenerated(t, providersPage, table(clis, all)+exceptions(clis)+relayedTable(t))
-}
 
 // withGenerated returns a page with text between its markers.
 func withGenerated(t *testing.T, path, text string) []byte {
@@ -117,48 +93,6 @@ func readResults(t *testing.T, cli *providertest.CLI) results {
 		t.Fatal(err)
 	}
 	return r
-}
-
-func table(clis []*providertest.CLI, all []results) string {
-	var b strings.Builder
-	row := func(head string, cell func(i int) string) {
-		b.WriteString("| " + head + " |")
-		for i := range all {
-			b.WriteString(" " + cell(i) + " |")
-		}
-		b.WriteString("\n")
-	}
-	ticks := func(head string, has func(results) bool) {
-		row(head, func(i int) string { return map[bool]string{true: "yes", false: "no"}[has(all[i])] })
-	}
-	row("", func(i int) string { return clis[i].Name })
-	row("---", func(int) string { return "---" })
-	row("Version", func(i int) string { return all[i].Version })
-	row("Scenarios passed", func(i int) string { return fmt.Sprint(len(all[i].Passed), " of ", len(scenarios)) })
-	for state := session.NeedsApproval; state > session.Unknown; state-- {
-		ticks("State: `"+state.String()+"`", func(r results) bool { return r.States.Has(state) })
-	}
-	for _, n := range numbers {
-		ticks("Shows: "+n.name, func(r results) bool { return slices.Contains(r.Numbers, n.name) })
-	}
-	for _, c := range controls {
-		row("Control: "+c.name, func(i int) string {
-			return cmp.Or(map[bool]string{true: "yes"}[slices.Contains(all[i].controls.Passed, c.name)], "not run")
-		})
-	}
-	row("Race trials, none approved", func(i int) string { return fmt.Sprint(all[i].controls.Trials) })
-	return b.String()
-}
-
-func exceptions(clis []*providertest.CLI) string {
-	var b strings.Builder
-	b.WriteString("\n")
-	for _, cli := range clis {
-		for _, name := range slices.Sorted(maps.Keys(cli.Except)) {
-			fmt.Fprintf(&b, "- `%s` does not apply to %s: %s.\n", name, cli.Name, cli.Except[name])
-		}
-	}
-	return b.String()
 }
 
 func save(t *testing.T, path string, data []byte) {

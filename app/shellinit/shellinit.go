@@ -10,6 +10,7 @@ import (
 	"agentdeck/core/message"
 	"agentdeck/core/quote"
 	"agentdeck/providers/catalog"
+	"agentdeck/providers/installed"
 )
 
 // Shell is one that has functions.
@@ -125,17 +126,19 @@ func (s Shell) Loader(program string) string {
 // plainName matches a name that means nothing else in any shell. Names come from rule files too.
 var plainName = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_-]*$`)
 
-// Commands lists the names by which people start the catalog's CLIs. A name from the user's own
-// rule files counts only if it is on PATH, since it may be that of a script or of a shell's keyword.
+// Commands lists the names by which people start the catalog's CLIs. A name from the user's own rule files, or of an
+// unproven CLI, counts only if that CLI is on PATH, since it may be that of another program or of a shell's keyword.
 func Commands(c *catalog.Catalog) []string {
 	var builtin []string
 	for _, cli := range catalog.Builtin().All() {
-		builtin = append(builtin, cli.Process.Names...)
+		if cli.Tested != "" {
+			builtin = append(builtin, cli.Process.Names...)
+		}
 	}
 	var commands []string
 	for _, cli := range c.All() {
 		for _, name := range cli.Process.Names {
-			if plainName().MatchString(name) && (slices.Contains(builtin, name) || onPath(name)) {
+			if plainName().MatchString(name) && (slices.Contains(builtin, name) || isInstalled(cli, name)) {
 				commands = append(commands, name)
 			}
 		}
@@ -147,4 +150,9 @@ func Commands(c *catalog.Catalog) []string {
 func onPath(name string) bool {
 	_, err := exec.LookPath(name)
 	return err == nil
+}
+
+func isInstalled(cli *catalog.CLI, name string) bool {
+	path, err := exec.LookPath(name)
+	return err == nil && installed.Is(cli, path)
 }

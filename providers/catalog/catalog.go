@@ -45,6 +45,9 @@ func Builtin() *Catalog {
 	for _, p := range builtin.All() {
 		c.clis = append(c.clis, &CLI{Set: p.Rules(), Provider: p})
 	}
+	for _, set := range builtin.RuleFiles() {
+		c.clis = append(c.clis, rulesOnly(set))
+	}
 	c.shipped = slices.Clone(c.clis)
 	return c
 }
@@ -177,6 +180,15 @@ func (c *Catalog) UsualHomes(name, userHome string) (usual, named string) {
 
 // All returns the CLIs.
 func (c *Catalog) All() []*CLI { return c.clis }
+
+// Shipped returns a built-in CLI as it is before any rule file, or nil if the name is not that of one.
+func (c *Catalog) Shipped(name string) *CLI {
+	i := slices.IndexFunc(c.shipped, func(k *CLI) bool { return k.Name == name })
+	if i < 0 {
+		return nil
+	}
+	return c.shipped[i]
+}
 
 // WithShipped returns a catalog that also has the built-in CLIs as they are before any rule file, which could hide one.
 func (c *Catalog) WithShipped() *Catalog { return &Catalog{clis: slices.Concat(c.clis, c.shipped)} }

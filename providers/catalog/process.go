@@ -1,7 +1,10 @@
 package catalog
 
 import (
+	"path/filepath"
+
 	"agentdeck/core/session"
+	"agentdeck/providers/cmdline"
 	"agentdeck/providers/lineage"
 	"agentdeck/providers/marker"
 	"agentdeck/providers/proc"
@@ -52,11 +55,32 @@ func (c *Catalog) identify(pid int, args []string) (*CLI, rules.Match) {
 		return k, max(rules.Script, k.Process.Match(args))
 	}
 	for _, k := range c.clis {
-		if match := k.Process.Match(args); match != rules.NoMatch {
+		match := k.Process.Match(args)
+		if match != rules.NoMatch && !k.looksAlike(pid, args) {
 			return k, match
 		}
 	}
 	return nil, rules.NoMatch
+}
+
+// looksAlike reports whether a process with the CLI's command line is another program of that name.
+func (k *CLI) looksAlike(pid int, args []string) bool {
+	if len(k.Process.Files) == 0 {
+		return false
+	}
+	script := cmdline.Script(args)
+	if script <= 0 {
+		return k.Process.LooksAlike(rules.Program, proc.Executable(pid))
+	}
+	file := args[script]
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(proc.Dir(pid), file)
+	}
+	if k.Process.Owns(file) {
+		return false
+	}
+	resolved, _ := filepath.EvalSymlinks(file) // a script in a container has no path here
+	return k.Process.LooksAlike(rules.Script, resolved)
 }
 
 // Process is a process that is an agent.
@@ -69,8 +93,12 @@ type Process struct {
 func (c *Catalog) Lineage(pid int) lineage.Chain {
 	chain := lineage.Read(pid)
 	for i := range chain {
-		if !proc.PredatesTest(chain[i].PID) { // an agent may be running the tests
-			chain[i].CLI = c.Recognize(chain[i].Args)
+		if proc.PredatesTest(chain[i].PID) { // an agent may be running the tests
+			continue
+		}
+		cli := c.Recognize(chain[i].Args)
+		if cli.Name != "" && !c.Named(cli.Name).looksAlike(chain[i].PID, chain[i].Args) {
+			chain[i].CLI = cli
 		}
 	}
 	return chain

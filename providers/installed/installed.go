@@ -4,7 +4,9 @@ package installed
 import (
 	"cmp"
 	"context"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -33,17 +35,43 @@ func Tmux(ctx context.Context) Program {
 // CLI looks for a CLI. Only a built-in one is run, since only those are known to take --version.
 func CLI(ctx context.Context, c *catalog.Catalog, name string) Program {
 	k := c.Named(name)
-	for _, file := range k.Process.Names {
-		path, err := exec.LookPath(file)
-		if err != nil {
-			continue
-		}
-		if k.RulesOnly() {
-			return Program{Path: path}
-		}
-		return Program{Path: path, Version: Version(ctx, "", nil, path, "--version"), Tested: k.Tested}
+	program := Program{Path: Path(k), Tested: k.Tested}
+	if c.Shipped(name) == nil {
+		return Program{Path: program.Path}
 	}
-	return Program{Tested: k.Tested}
+	if program.Path != "" {
+		program.Version = Version(ctx, "", nil, program.Path, "--version")
+	}
+	return program
+}
+
+// Path returns where a CLI is on PATH, or "".
+func Path(k *catalog.CLI) string {
+	for _, name := range k.Process.Names {
+		path, err := exec.LookPath(name)
+		if err == nil && Is(k, path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// Is reports whether a program with one of a CLI's names is that CLI. Where other programs have the name too,
+// it must lie where the CLI is installed, or the CLI must have made its folder, since PATH may hold only a shim.
+func Is(k *catalog.CLI, path string) bool {
+	if !k.Process.SharesName() {
+		return true
+	}
+	resolved, _ := filepath.EvalSymlinks(path) // a broken link is nobody's
+	if k.Process.Owns(resolved) {
+		return true
+	}
+	if k.Process.OnlyFiles {
+		return false
+	}
+	userHome, _ := os.UserHomeDir() // with none, the folder is not found
+	_, err := os.Stat(k.Home.Resolve(map[string]string{k.Home.Env: os.Getenv(k.Home.Env)}, userHome, userHome))
+	return err == nil
 }
 
 // versionWithin is how long a program may take to say its version.

@@ -64,8 +64,12 @@ func TestAHistoryTitleIsNeverAPrompt(t *testing.T) {
 	}
 }
 
-func TestEveryCLIHasBothModesAndAnEmptyHomeHasNoHistory(t *testing.T) {
-	for _, name := range catalog.Builtin().Names() {
+func TestEveryProvedCLIHasBothModesAndAnEmptyHomeHasNoHistory(t *testing.T) {
+	for _, k := range catalog.Builtin().All() {
+		if k.Tested == "" && (k.Launch == nil || k.Launch.Resume == nil) {
+			continue
+		}
+		name := k.Name
 		r := recipeIn(t, name, nil)
 		r.Version = r.cli.Tested
 		safe, safeEnv, err := r.Ready(t.Context(), Opening{Mode: session.Safe, Conversation: "a1", Files: t.TempDir()})

@@ -19,6 +19,16 @@ import (
 // builtinOnce saves parsing all the rules for each case.
 var builtinOnce = sync.OnceValue(catalog.Builtin)
 
+// delegable names the CLIs that take tasks.
+func delegable() (names []string) {
+	for _, k := range builtinOnce().All() {
+		if _, ok := k.Provider.(provider.Headless); ok {
+			names = append(names, k.Name)
+		}
+	}
+	return names
+}
+
 func headless(c *catalog.Catalog, job provider.Job) (Run, error) {
 	recipe, err := NewRecipe(c, job.Provider, nil)
 	if err != nil {
@@ -38,7 +48,7 @@ func TestALimitIsPassedOnOrRefused(t *testing.T) {
 		{provider.Job{Tools: []string{"zebra"}}, "zebra", "--tools", []string{"claude", "copilot", "pi", "codebuddy"}},
 		{provider.Job{Allowed: []string{"zebra"}}, "zebra", "delegate.allow", []string{"claude", "copilot", "opencode", "pi", "gemini", "codebuddy"}},
 	} {
-		for _, cli := range builtinOnce().Names() {
+		for _, cli := range delegable() {
 			c.job.Provider, c.job.Prompt = cli, "Hello."
 			run, err := headless(builtinOnce(), c.job)
 			if slices.Contains(c.by, cli) {
@@ -74,7 +84,7 @@ func TestAnAgentsTaskThatReachesEveryPathMayNotWriteToEveryPath(t *testing.T) {
 }
 
 func TestTheTaskStaysOffTheCommandLineAndIsNoCommand(t *testing.T) {
-	for _, cli := range builtinOnce().Names() {
+	for _, cli := range delegable() {
 		for _, prompt := range []string{"--zebra", " \n/zebra", "@zebra", "zebra 斑马"} {
 			run, err := headless(builtinOnce(), provider.Job{Provider: cli, Prompt: prompt})
 			if err != nil || strings.Contains(fmt.Sprint(run.Args, run.Env), "zebra") || !strings.Contains(run.Stdin, strings.TrimSpace(prompt)) {
@@ -90,7 +100,7 @@ func TestTheTaskStaysOffTheCommandLineAndIsNoCommand(t *testing.T) {
 
 func TestBadJobsAreRefused(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "aider.toml"), []byte("name = 'aider'\nlaunch = {command = ['aider'], safe = {}}"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "robo.toml"), []byte("name = 'robo'\nlaunch = {command = ['robo'], safe = {}}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	c, err := catalog.Load(dir)
@@ -100,7 +110,7 @@ func TestBadJobsAreRefused(t *testing.T) {
 	c.Launches["gemini"] = &rules.Launch{Command: []string{"gemini", "--yolo"}, Unasked: []string{"--yolo"}}
 	for words, job := range map[string]provider.Job{
 		"unknown provider": {Provider: "nope", Prompt: "x"},
-		"no headless mode": {Provider: "aider", Prompt: "x"},
+		"no headless mode": {Provider: "robo", Prompt: "x"},
 		"is not SAFE":      {Provider: "gemini", Prompt: "x"},
 		"1 or more":        {Provider: "pi", Prompt: "x", MaxTurns: -1},
 		`"--yolo" is not`:  {Provider: "pi", Prompt: "x", Tools: []string{"--yolo"}},

@@ -89,7 +89,7 @@ func (l *Launch) check() error {
 	case l == nil:
 		return nil
 	case len(l.Command) == 0 || l.Command[0] == "":
-		return errors.New(`launch.command must name the program, as in ["aider"]`)
+		return errors.New(`launch.command must name the program, as in ["robo"]`)
 	case l.Safe == nil:
 		return errors.New("launch.safe must say what makes the CLI ask first; write safe = {} if it does so anyway")
 	case l.Resume != nil && !slices.ContainsFunc(l.Resume, func(arg string) bool { return strings.Contains(arg, IDMark) }):

@@ -15,10 +15,16 @@ type Process struct {
 	Names []string `toml:"names"`
 	// Paths match the whole path of a program or script whose name says nothing, such as cli.js.
 	Paths []*regexp.Regexp `toml:"paths"`
+	// Files is for a name that other programs have too. A file of that name, and any script that is run by
+	// it, counts only if its real path matches one of these. With OnlyFiles, so does every other program.
+	Files     []*regexp.Regexp `toml:"files"`
+	OnlyFiles bool             `toml:"only_files"`
 	// Launched is set if a script with one of the names only starts the program, and so is no session.
 	Launched bool `toml:"launched"`
 	// Except lists first arguments with which the program is no session, such as "login".
 	Except []string `toml:"except"`
+	// Only lists the first arguments with which it is a session, where any other shows a program of the same name. None is needed.
+	Only []string `toml:"only"`
 	// Env names the variables, besides the home's, that the provider may read.
 	Env []string `toml:"env"`
 	// Conversation names the variable in which the CLI gives its commands their conversation's id.
@@ -64,7 +70,34 @@ func (p *Process) Runs(args []string) (match Match, rest []string) {
 	if !byName && !byPath {
 		return NoMatch, nil
 	}
+	if len(p.Only) > 0 && len(args) > 1 && !slices.Contains(p.Only, args[1]) {
+		return NoMatch, nil
+	}
 	return match, args[1:]
+}
+
+// SharesName reports whether other programs are known to have the CLI's name.
+func (p *Process) SharesName() bool { return len(p.Files)+len(p.Only) > 0 }
+
+// Owns reports whether a real path, with no links in it, is one at which the CLI is known to be installed.
+func (p *Process) Owns(file string) bool {
+	file = filepath.ToSlash(file)
+	return slices.ContainsFunc(slices.Concat(p.Files, p.Paths), func(r *regexp.Regexp) bool { return r.MatchString(file) })
+}
+
+// LooksAlike reports whether a process with the CLI's command line is another program. file is the real
+// path of what it runs, or "" if that is unknown.
+func (p *Process) LooksAlike(match Match, file string) bool {
+	switch {
+	case len(p.Files) == 0 || p.Owns(file):
+		return false
+	case p.OnlyFiles:
+		return true
+	case match == Script:
+		return file != ""
+	}
+	// A program whose file has another name was given this one on purpose, as by Node's process.title.
+	return slices.Contains(p.Names, cmdline.Name(file))
 }
 
 // Home says where the CLI keeps its files.

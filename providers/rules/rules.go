@@ -95,7 +95,7 @@ func Parse(file string, data []byte) (*Set, error) {
 		return nil, err
 	}
 	if !session.ValidName(s.Name) {
-		return nil, fmt.Errorf("%s: name %q must be a short lower-case word, such as \"aider\"", file, s.Name)
+		return nil, fmt.Errorf("%s: name %q must be a short lower-case word, such as \"robo\"", file, s.Name)
 	}
 	s.Label = cmp.Or(s.Label, s.Name)
 	err := errors.Join(
