@@ -57,7 +57,7 @@ type Prefs struct {
 	// ByProject groups the window's sessions by their folders, and not by urgency.
 	ByProject bool `json:"by_project,omitempty" toml:"-"`
 	// Size is the width and height that the window was given, before any scaling.
-	Size         *Point    `json:"size,omitempty" toml:"-"`
+	Size         *Point    `json:"window_size,omitempty" toml:"-"`
 	Position     *Point    `json:"position,omitempty" toml:"-"`
 	PausedUntil  time.Time `json:"paused_until,omitzero" toml:"-"`
 	StartAtLogin bool      `json:"start_at_login,omitempty" toml:"-"`

@@ -89,7 +89,7 @@ func (f *Frame) keepSize() {
 		return
 	}
 	f.sizing.given = size
-	f.env.Do(session.Prefer("size", prefs.Point{X: int(size.Width), Y: int(size.Height)}), nil)
+	f.env.Do(session.Prefer("window_size", prefs.Point{X: int(size.Width), Y: int(size.Height)}), nil)
 }
 
 // isNear allows for Fyne's rounding.
