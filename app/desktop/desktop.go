@@ -118,16 +118,18 @@ func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 		a.group.Go(func() { a.keepWindow(ctx) })
 	}
 	a.group.Go(func() { a.serveOtherStarts(ctx, listener) })
+	shared := sharedDeck{appDeck: a.deck, status: newSharedStatus()}
+	a.group.Go(func() { shared.status.read(ctx, a.deck) })
 	told := ledger.Open(a.Paths.Notified(), a.Log)
-	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, a.deck, a.deck.viewed, told, a.Log)) })
+	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, shared, a.deck.viewed, told, a.Log)) })
 	if !a.Demo {
-		a.group.Go(func() { a.runHotkey(ctx) })
+		a.group.Go(func() { a.runHotkey(ctx, shared) })
 	}
-	a.warn("tray", tray.Run(ctx, a.deck, a.windowed))
+	a.warn("tray", tray.Run(ctx, shared, a.windowed))
 }
 
-func (a *app) runHotkey(ctx context.Context) {
-	hotkey.Run(ctx, a.deck, func() {
+func (a *app) runHotkey(ctx context.Context, d sharedDeck) {
+	hotkey.Run(ctx, d, func() {
 		if _, err := a.deck.Do(ctx, session.Intent{Op: session.OpFocus}); err != nil {
 			a.Log.Info("hotkey", "error", err)
 		}

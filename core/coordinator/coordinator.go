@@ -8,7 +8,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"agentdeck/core/attention"
@@ -16,6 +15,7 @@ import (
 	"agentdeck/core/history"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	"agentdeck/core/wake"
 )
 
 var errStopped = message.New(message.Stopped, "AgentDeck has stopped")
@@ -25,7 +25,7 @@ type Coordinator struct {
 	changes chan change
 	intents chan ButtonIntent
 	stopped chan struct{}
-	latest  atomic.Pointer[revision]
+	latest  wake.Latest[*revision]
 
 	// Only Run touches these.
 	clock clock

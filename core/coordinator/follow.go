@@ -14,22 +14,21 @@ type revision struct {
 	status deck.Status
 	model  deck.Model
 	memory Memory
-	// superseded is closed when there is a newer revision.
-	superseded chan struct{}
 }
 
 func (c *Coordinator) publish() {
 	s := &c.state
 	status := s.model.Status(&s.snapshot)
-	old := c.latest.Swap(&revision{
-		status:     status,
-		model:      s.model,
-		memory:     Memory{Selected: status.Selected, Records: s.records()},
-		superseded: make(chan struct{}),
+	c.latest.Store(&revision{
+		status: status,
+		model:  s.model,
+		memory: Memory{Selected: status.Selected, Records: s.records()},
 	})
-	if old != nil {
-		close(old.superseded)
-	}
+}
+
+func (c *Coordinator) newest() *revision {
+	r, _ := c.latest.Load()
+	return r
 }
 
 // follow yields what view makes of the newest revision, whenever that differs.
@@ -38,7 +37,7 @@ func follow[T any](ctx context.Context, c *Coordinator, view func(*revision) (T,
 	return func(yield func(T, error) bool) {
 		var last, zero T
 		for first := true; ; first = false {
-			latest := c.latest.Load()
+			latest, replaced := c.latest.Load()
 			value, next := view(latest)
 			if first || !reflect.DeepEqual(value, last) {
 				if !yield(value, nil) {
@@ -56,7 +55,7 @@ func follow[T any](ctx context.Context, c *Coordinator, view func(*revision) (T,
 			case <-c.stopped:
 				yield(zero, errStopped)
 				return
-			case <-latest.superseded:
+			case <-replaced:
 			case <-due:
 			}
 		}
@@ -64,7 +63,7 @@ func follow[T any](ctx context.Context, c *Coordinator, view func(*revision) (T,
 }
 
 // Status returns the newest status.
-func (c *Coordinator) Status() deck.Status { return c.latest.Load().status }
+func (c *Coordinator) Status() deck.Status { return c.newest().status }
 
 // Follow yields the status now and after each change. A slow reader skips to the newest.
 func (c *Coordinator) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
@@ -81,7 +80,7 @@ func (c *Coordinator) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
 }
 
 // Memory returns what is to be stored now. It still works after the coordinator has stopped.
-func (c *Coordinator) Memory() Memory { return c.latest.Load().memory }
+func (c *Coordinator) Memory() Memory { return c.newest().memory }
 
 // Memories yields what is to be stored, whenever that changes.
 func (c *Coordinator) Memories(ctx context.Context) iter.Seq2[Memory, error] {

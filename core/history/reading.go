@@ -84,3 +84,13 @@ func (r Reading) Same(other Reading) bool {
 	r.Recorded = other.Recorded
 	return r == other
 }
+
+// grewInto reports whether a later reading differs only in higher totals.
+func (r Reading) grewInto(later Reading) bool {
+	for i := range figureNames {
+		if figure := Figures(1) << i; r.Known.Has(figure) {
+			r.raise(figure, &later.Numbers, new(Numbers))
+		}
+	}
+	return r.Same(later)
+}

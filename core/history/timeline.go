@@ -12,7 +12,7 @@ type Timeline struct {
 	feed *Feed
 	// latest has the last transition of each session that has started and not ended, by its key.
 	latest map[string]Transition
-	// resumed is when the last gap ended, and published is when the feed was last added to.
+	// resumed is when the last gap ended, and published is when the reader of the feed was last woken.
 	resumed, published time.Time
 }
 
@@ -47,6 +47,10 @@ func (t *Timeline) Observe(o Observation, now time.Time) {
 		next.Kind = Started
 	case last.Session == o.Session && last.State == o.State && last.Reading.Same(o.Reading):
 		return
+	case isProgress(&last, &next):
+		t.latest[o.Session.Key] = next
+		t.feed.putProgress(next) // the next checkpoint brings it to the reader, at the latest
+		return
 	case last.State == session.Running && session.AtRest.Has(o.State) && !o.Since.IsZero():
 		// A turn's end is believed only once it has lasted, and that time was no work. Other states are
 		// dated as they are seen: the evidence for running after a dialog is as old as the turn.
@@ -55,6 +59,16 @@ func (t *Timeline) Observe(o Observation, now time.Time) {
 	t.latest[o.Session.Key] = next
 	t.put(next, now)
 }
+
+// isProgress reports whether a working session has only spent more. Each minute
+// starts with a transition of its own, so that nothing is counted on the wrong day.
+func isProgress(last, next *Transition) bool {
+	stillRunning := last.State == session.Running && next.State == session.Running
+	sameMinute := inOneMinute(last.At, next.At) && inOneMinute(last.Reading.Recorded, next.Reading.Recorded)
+	return stillRunning && sameMinute && last.Session == next.Session && last.Reading.grewInto(next.Reading)
+}
+
+func inOneMinute(a, b time.Time) bool { return a.Truncate(time.Minute).Equal(b.Truncate(time.Minute)) }
 
 // End publishes the end of a session in its last state, unless it has not started or has ended.
 func (t *Timeline) End(key string, state session.State, now time.Time) {

@@ -162,10 +162,14 @@ func (m *paneMonitor) round(ctx context.Context) {
 	}
 	var scanned []*pane
 	for _, p := range m.panes {
-		if w.refresh == readAll || w.due[p.ID] {
-			m.scan(ctx, p)
-			scanned = append(scanned, p)
+		if w.refresh != readAll && !w.due[p.ID] {
+			continue
 		}
+		onlyOutput := w.refresh == 0
+		if !onlyOutput || !m.refreshSoleAgent(p) {
+			m.scan(ctx, p)
+		}
+		scanned = append(scanned, p)
 	}
 	m.read(ctx, scanned...)
 }

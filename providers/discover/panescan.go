@@ -41,6 +41,24 @@ func (m *paneMonitor) scan(ctx context.Context, p *pane) (arrived bool) {
 	return arrived
 }
 
+// refreshSoleAgent is a cheaper [paneMonitor.scan] for the usual pane, which one CLI's own program holds: nothing
+// else can start there meanwhile. It reports whether the pane is such a one.
+func (m *paneMonitor) refreshSoleAgent(p *pane) bool {
+	if len(p.agents) != 1 {
+		return false
+	}
+	a := p.agents[0]
+	if a.script || a.selfReported || m.d.agent(a.Key) != a {
+		return false
+	}
+	process, err := proc.Again(a.Key)
+	holdsPane := err == nil && process.Foreground && !process.Stopped && process.TTY == p.TTY
+	if holdsPane {
+		a.update(process, m.locationOf(p))
+	}
+	return holdsPane
+}
+
 // shownAgents returns the agents whose screens are read in the pane. Any others in it have a pane further in.
 func (m *paneMonitor) shownAgents(p *pane) []*agent {
 	here := m.locationOf(p).ref()
