@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what a make target lacks, and says so first. It fails if it cannot.
-# usage: packaging/setup.sh window|test|conformance|e2e|pictures|lint|deb|windows|fyne
+# usage: packaging/setup.sh window|test|conformance|e2e|pictures|lint|deb|windows|root|fyne
 set -eu
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
 PATH=$PATH:$tools/bin
@@ -168,6 +168,7 @@ pictures) e2e; debian fonts-wqy-microhei ;; # the demo has a Chinese title
 lint) lint ;;
 deb) deb ;;
 windows) windows ;;
+root) debian mmdebstrap debian-archive-keyring bubblewrap uidmap ;;
 fyne) go_tool fyne.io/tools/cmd/fyne 1.7.4 ;;
-*) echo "usage: $0 window|test|conformance|e2e|pictures|lint|deb|windows|fyne" >&2; exit 2 ;;
+*) echo "usage: $0 window|test|conformance|e2e|pictures|lint|deb|windows|root|fyne" >&2; exit 2 ;;
 esac
