@@ -32,8 +32,7 @@ type child struct {
 	output sync.Mutex
 	buffer []byte
 
-	// cooked is the terminal's own mode, for as long as the relay has it raw.
-	cooked *term.State
+	keyboard *keyboard
 }
 
 // runPlainly becomes the program.
@@ -63,9 +62,15 @@ func start(path string, args []string) (*child, error) {
 	}
 	defer tty.Close()
 	c := &child{master: master, masterFD: int(master.Fd()), ttyName: tty.Name(), buffer: make([]byte, 32<<10)}
+	c.keyboard, err = newKeyboard(tty.Name())
+	if err != nil {
+		master.Close()
+		return nil, err
+	}
 	c.signals = catchSignals(syscall.SIGWINCH, syscall.SIGCONT)
 	if err := c.startLeader(tty, path, args); err != nil {
 		master.Close()
+		c.keyboard.close()
 		return nil, err
 	}
 	return c, nil
@@ -121,24 +126,31 @@ func (c *child) hasOutput() bool {
 		return true
 	}
 	defer c.output.Unlock()
-	return c.readable(&unix.Timeval{})
+	return readable(c.masterFD, &unix.Timeval{})
+}
+
+func (c *child) hasInput() bool { return inForeground() && readable(unix.Stdin, &unix.Timeval{}) }
+
+func (c *child) foreground() int {
+	group, _ := foregroundGroup(c.masterFD) // there is none once the leader has ended
+	return group
 }
 
 // readable waits until a read would not block, for at most the timeout, or for ever if that is nil. On macOS only select works on a pty.
-func (c *child) readable(timeout *unix.Timeval) bool {
+func readable(fd int, timeout *unix.Timeval) bool {
 	for {
 		var set unix.FdSet
-		set.Set(c.masterFD)
-		n, err := unix.Select(c.masterFD+1, &set, nil, nil, timeout)
+		set.Set(fd)
+		n, err := unix.Select(fd+1, &set, nil, nil, timeout)
 		if !errors.Is(err, unix.EINTR) {
 			return n > 0
 		}
 	}
 }
 
-// copyOutput shows the program's output until it has closed its terminal.
+// copyOutput shows the program's output until its terminal closes.
 func (c *child) copyOutput(r *relay) {
-	for c.readable(nil) {
+	for readable(c.masterFD, nil) {
 		if err := c.flushOutput(r); err != nil {
 			return
 		}
@@ -153,13 +165,14 @@ func (c *child) flushOutput(r *relay) error {
 	c.output.Lock()
 	defer c.output.Unlock()
 	for range flushReads {
-		if !c.readable(&unix.Timeval{}) {
+		if !readable(c.masterFD, &unix.Timeval{}) {
 			return nil
 		}
 		n, err := c.master.Read(c.buffer)
 		if err != nil {
 			return err
 		}
+		c.keyboard.follow() // before the terminal can answer a query
 		r.sawOutput(c.buffer[:n])
 		_, _ = os.Stdout.Write(c.buffer[:n]) // with its terminal gone, the program must still be able to write as it ends
 	}

@@ -113,6 +113,11 @@ func (c *child) size() (width, height int) { return c.width, c.height }
 
 func (c *child) hasOutput() bool { return c.showing.Load() }
 
+// hasInput is false, since the console's input is read as it comes.
+func (c *child) hasInput() bool { return false }
+
+func (c *child) foreground() int { return 0 }
+
 // relay passes bytes until the program ends, and returns its exit code.
 func (c *child) relay(r *relay) int {
 	defer c.restore()

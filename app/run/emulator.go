@@ -25,15 +25,19 @@ const (
 // maxTitle bounds a title, in bytes.
 const maxTitle = 1024
 
+// maxString bounds a sequence such as a title or a status, in bytes. x/vt would set aside 4 MiB, and fill that with an image.
+const maxString = 4096
+
 // emulator is x/vt, with what it does not keep: the title, the modes and the program's status.
 type emulator struct {
 	vt            *vt.Emulator
 	width, height int
 	title         string
 	modes         map[ansi.Mode]bool
-	status        wire.Status
-	// now is when the output that is being drawn came.
-	now time.Time
+	statuses      statusRecords
+	// now is when the output that is being drawn came, and program the process group that was then in front.
+	now     time.Time
+	program int
 }
 
 // keepUTF8InStrings mends x/ansi's parser, which ends a string at the byte 0x9C even inside a character, such as ✳.
@@ -65,11 +69,14 @@ func (e *emulator) restart() {
 		_ = e.vt.Close() // it only closes a pipe
 	}
 	e.vt = vt.NewEmulator(e.width, e.height)
+	(*unexported[*ansi.Parser](e.vt, "parser")).SetDataSize(maxString)
 	screens := screensOf(e.vt)
 	for i := range screens {
 		screens[i].SetScrollback(nil)
 	}
+	e.fitAltScreen(false)
 	e.vt.SetCallbacks(vt.Callbacks{
+		AltScreen:   e.fitAltScreen,
 		EnableMode:  func(mode ansi.Mode) { e.modes[mode] = true },
 		DisableMode: func(mode ansi.Mode) { delete(e.modes, mode) },
 	})
@@ -83,9 +90,24 @@ func (e *emulator) restart() {
 	go func(answers io.Reader) { _, _ = io.Copy(io.Discard, answers) }(e.vt)
 }
 
-// screensOf returns the main and the alternate screen. x/vt gives no way to the second, whose scrollback could grow to 100 MB.
-func screensOf(e *vt.Emulator) *[2]vt.Screen {
-	return (*[2]vt.Screen)(reflect.ValueOf(e).Elem().FieldByName("scrs").Addr().UnsafePointer())
+// unexported returns a field of one of x/vt's structs. It offers no other way to bound its memory.
+func unexported[Field, Struct any](of *Struct, name string) *Field {
+	field := reflect.ValueOf(of).Elem().FieldByName(name)
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Interface().(*Field)
+}
+
+// screensOf returns the main and the alternate screen.
+func screensOf(e *vt.Emulator) *[2]vt.Screen { return unexported[[2]vt.Screen](e, "scrs") }
+
+// fitAltScreen gives the alternate screen its cells, of 112 bytes each, only while it is shown. It always starts blank.
+func (e *emulator) fitAltScreen(shown bool) {
+	alt := &screensOf(e.vt)[1]
+	*unexported[*uv.RenderBuffer](alt, "buf") = nil
+	if shown {
+		alt.Resize(e.width, e.height)
+	} else {
+		alt.Resize(1, 1)
+	}
 }
 
 // ignoreScrollbackErase takes CSI 3 J, at which x/vt would erase the screen too.
@@ -101,7 +123,7 @@ func (e *emulator) takeTitle(data []byte) bool {
 }
 
 func (e *emulator) takeStatus(data []byte) bool {
-	e.status = nextStatus(e.status, string(data), e.now)
+	e.statuses.take(string(data), e.program, e.now)
 	return true
 }
 
@@ -116,42 +138,6 @@ func (e *emulator) write(output []byte, now time.Time) {
 	_, _ = e.vt.Write(output) // it fails only once closed
 }
 
-// resize scrolls the cursor's row into a lower screen, as terminals do. x/vt would cut it off.
-func (e *emulator) resize(width, height int) {
-	e.setSize(width, height)
-	if e.width == e.vt.Width() && e.height == e.vt.Height() {
-		return
-	}
-	if excess := e.lastUsedRow() - (e.height - 1); excess > 0 && !e.vt.IsAltScreen() {
-		e.scrollUp(excess)
-	}
-	e.vt.Resize(e.width, e.height)
-}
-
-func (e *emulator) lastUsedRow() int {
-	screen := e.screen(false)
-	return max(strings.Count(screen.Text, "\n"), screen.Stamp.Y)
-}
-
-// scrollUp moves the cells themselves. A sequence would obey the program's scroll region, and break one that is half read.
-func (e *emulator) scrollUp(rows int) {
-	width, height := e.vt.Width(), e.vt.Height()
-	cells := make([]uv.Cell, 0, width*height)
-	for y := rows; y < height; y++ {
-		for x := range width {
-			cells = append(cells, *e.vt.CellAt(x, y))
-		}
-	}
-	// Only a lower screen moves the cursor up.
-	e.vt.Resize(width, max(e.vt.CursorPosition().Y-rows, 0)+1)
-	e.vt.Resize(width, height-rows)
-	for i := range cells {
-		if cells[i].Width > 0 {
-			e.vt.SetCell(i%width, i/width, &cells[i])
-		}
-	}
-}
-
 func (e *emulator) screen(styled bool) *wire.Screen {
 	rows := make([]string, e.vt.Height())
 	for y := range rows {
@@ -163,7 +149,7 @@ func (e *emulator) screen(styled bool) *wire.Screen {
 		Height: e.vt.Height(),
 		Text:   strings.TrimRight(strings.Join(rows, "\n"), "\n"),
 		Title:  e.title,
-		Status: e.status,
+		Status: e.statuses.status,
 		Stamp: wire.Stamp{
 			X:                 cursor.X,
 			Y:                 cursor.Y,

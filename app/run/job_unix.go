@@ -11,7 +11,8 @@ import (
 
 	ptys "github.com/creack/pty"
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
+
+	"agentdeck/core/wake"
 )
 
 // To the shell, the relay is the job. So it stops, continues and ends as its program does.
@@ -21,6 +22,8 @@ const (
 	stopWithin = 250 * time.Millisecond
 	// foregroundPoll is how often a job in the background looks for fg, since shells send a running job no signal.
 	foregroundPoll = 200 * time.Millisecond
+	// Keys that the program is not ready for are offered again after these pauses, since no event says when it is.
+	firstKeyPause, longestKeyPause = 200 * time.Microsecond, 10 * time.Millisecond
 )
 
 // passedOn lists the signals that the program gets in the relay's place.
@@ -38,12 +41,13 @@ func catchSignals(more ...os.Signal) chan os.Signal {
 func (c *child) relay(r *relay) int {
 	// In the background, a read of the terminal then fails, and the program alone decides whether the job stops.
 	signal.Ignore(syscall.SIGTTIN, syscall.SIGTTOU)
-	c.makeRaw()
+	c.keyboard.take()
 	go c.copyOutput(r)
+	program := readPID(c.control)
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)
-		c.copyInput(r)
+		c.copyInput(r, program)
 	}()
 
 	stops := readMessages(c.control)
@@ -60,7 +64,7 @@ func (c *child) relay(r *relay) int {
 			}
 			_ = c.leader.Wait()  // its state tells how it ended
 			_ = c.flushOutput(r) // it fails at the output's end
-			c.restoreMode()
+			c.keyboard.release()
 			return endLike(c.leader.ProcessState.Sys().(syscall.WaitStatus))
 		}
 	}
@@ -73,6 +77,10 @@ func (c *child) takeSignal(r *relay, sig syscall.Signal) {
 	case syscall.SIGCONT:
 		c.resume(r)
 	default:
+		if key, pressed := c.keyboard.keyBehind(sig); pressed {
+			_ = r.passInput([]byte{key}) // it fails only once the program has gone
+			return
+		}
 		c.tellLeader(byte(sig))
 	}
 }
@@ -92,9 +100,18 @@ func (c *child) copySize(r *relay) {
 }
 
 // copyInput passes the terminal's input on, until the terminal closes.
-func (c *child) copyInput(r *relay) {
+func (c *child) copyInput(r *relay, program int) {
 	buffer := make([]byte, 4096)
+	pauses := wake.NewBackoff(firstKeyPause, longestKeyPause)
+	life := programLife{pid: program}
 	for {
+		readable(unix.Stdin, nil)
+		// A key that has been read cannot be given back to the shell.
+		if inForeground() && (!c.keyboard.wanted() || life.justEnded(time.Now())) {
+			time.Sleep(pauses.Next())
+			continue
+		}
+		pauses.Reset()
 		n, err := os.Stdin.Read(buffer)
 		if err == nil {
 			_ = r.passInput(buffer[:n]) // it fails only once the program has gone
@@ -130,7 +147,7 @@ func (c *child) suspend(r *relay, stoppedBy syscall.Signal) {
 	}
 	_ = c.flushOutput(r) // it fails only once the program has gone
 	r.wrote.Notify()     // so that the coordinator looks, even if the program has stopped in silence
-	c.restoreMode()
+	c.keyboard.release()
 	_ = syscall.Kill(0, syscall.SIGTSTP) // our own group is there
 	select {
 	case sig := <-c.signals:
@@ -149,24 +166,10 @@ func (c *child) resume(r *relay) {
 		c.tellLeader(continueInBackground)
 		return
 	}
-	c.makeRaw()
+	c.keyboard.take()
 	c.copySize(r)
 	c.tellLeader(continueInForeground)
 	r.wrote.Notify()
-}
-
-func (c *child) makeRaw() {
-	before, err := term.MakeRaw(unix.Stdin)
-	if err == nil && c.cooked == nil {
-		c.cooked = before
-	}
-}
-
-func (c *child) restoreMode() {
-	if c.cooked != nil && inForeground() {
-		_ = term.Restore(unix.Stdin, c.cooked) // it fails only if the terminal has closed
-	}
-	c.cooked = nil
 }
 
 func foregroundGroup(tty int) (int, error) { return unix.IoctlGetInt(tty, unix.TIOCGPGRP) }

@@ -3,7 +3,9 @@
 package run
 
 import (
+	"encoding/binary"
 	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"strconv"
@@ -15,7 +17,7 @@ import (
 // The system ignores Ctrl-Z in a program that has no parent in its own session, where a shell usually is.
 // So the relay starts a second process, the session's leader, which stands in for the shell on the pty.
 //
-// The leader sends the relay the number of each signal that stops the program.
+// The leader sends the relay the program's pid, in four bytes, and then the number of each signal that stops the program.
 // The relay sends the number of a signal to pass on, or one of these.
 const (
 	continueInForeground byte = 0xFE
@@ -41,7 +43,8 @@ func leadSession(args []string) int {
 	if err != nil {
 		return cannotRun(args[2], err)
 	}
-	signal.Ignore(syscall.SIGTTOU) // or else it could not take the foreground back
+	_, _ = control.Write(binary.BigEndian.AppendUint32(nil, uint32(pid))) // a relay that has gone is noticed by the reader
+	signal.Ignore(syscall.SIGTTOU)                                        // or else it could not take the foreground back
 	go passSignals(pid, signals, readMessages(control))
 
 	for {
@@ -64,6 +67,13 @@ func leadSession(args []string) int {
 			return endLike(status)
 		}
 	}
+}
+
+// readPID returns the pid that the leader sends, or 0 if it could not start the program.
+func readPID(control *os.File) int {
+	var pid [4]byte
+	_, _ = io.ReadFull(control, pid[:])
+	return int(binary.BigEndian.Uint32(pid[:]))
 }
 
 func startInForeground(path string, args []string) (pid int, err error) {

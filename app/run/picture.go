@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ import (
 const (
 	// drawAt is how much output may wait until somebody reads the screen. Less is not worth a wake-up.
 	drawAt = 16 << 10
+	// drawnAtOnce is how much is drawn before keys and output get the one core again.
+	drawnAtOnce = 4 << 10
 	// maxBacklog bounds the output that waits for the emulator. A program that outruns it is never held back.
 	maxBacklog = 512 << 10
 	// keptBacklog is the end of a full backlog, which is many screens long.
@@ -44,7 +47,9 @@ type picture struct {
 	skipped bool // output before the backlog was dropped
 	// skippedModes has the sequences in that output that set or reset a mode, each at its last place.
 	skippedModes []string
-	changes      uint64 // counts all output and resizes
+	changes      uint64 // counts all output
+	// resized is the terminal's size, if that has changed since the last output.
+	resized change
 
 	drawing  sync.Mutex // guards the emulator
 	emulator *emulator
@@ -54,6 +59,8 @@ type picture struct {
 type change struct {
 	width, height int
 	output        []byte
+	// program is the process group that was in front.
+	program int
 }
 
 func newPicture(width, height int) *picture {
@@ -72,12 +79,13 @@ func (p *picture) drawWhenDue() {
 	}
 }
 
-// add takes the program's output.
-func (p *picture) add(output []byte) {
+// add takes output, and the process group that is in front.
+func (p *picture) add(output []byte, program int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.backlog) == 0 {
-		p.backlog = append(p.backlog, change{})
+	if len(p.backlog) == 0 || p.resized.width != 0 || p.backlog[len(p.backlog)-1].program != program {
+		p.backlog = append(p.backlog, change{width: p.resized.width, height: p.resized.height, program: program})
+		p.resized = change{}
 	}
 	last := &p.backlog[len(p.backlog)-1]
 	last.output = append(last.output, output...)
@@ -125,13 +133,11 @@ func (p *picture) keepModes(output []byte) {
 	}
 }
 
-// resize takes the terminal's new size.
+// resize takes the terminal's new size, which counts from the next output. Until then, the old picture says best what the program shows.
 func (p *picture) resize(width, height int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.backlog = append(p.backlog, change{width: max(width, 1), height: height})
-	p.changes++
-	p.due.Notify()
+	p.resized = change{width: max(width, 1), height: height}
 }
 
 // screen returns the screen after all the output so far.
@@ -149,7 +155,7 @@ func (p *picture) hasMode(mode ansi.Mode) bool {
 	return p.emulator.modes[mode]
 }
 
-// version changes with each output and resize. It never waits for the emulator.
+// version changes with each output. It never waits for the emulator.
 func (p *picture) version() uint64 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -185,5 +191,9 @@ func (p *picture) draw(c change) {
 	if c.width != 0 {
 		p.emulator.resize(c.width, c.height)
 	}
-	p.emulator.write(c.output, time.Now())
+	p.emulator.program = c.program
+	for piece := range slices.Chunk(c.output, drawnAtOnce) {
+		p.emulator.write(piece, time.Now())
+		runtime.Gosched()
+	}
 }

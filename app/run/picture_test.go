@@ -15,16 +15,18 @@ import (
 // fakePTY records what is typed.
 type fakePTY struct {
 	bytes.Buffer
-	unread bool
+	unread, typedAhead bool
 }
 
 func (*fakePTY) size() (width, height int) { return 20, 4 }
 func (p *fakePTY) hasOutput() bool         { return p.unread }
+func (p *fakePTY) hasInput() bool          { return p.typedAhead }
+func (*fakePTY) foreground() int           { return 0 }
 
 func drawn(output ...string) *wire.Screen {
 	p := newPicture(20, 4)
 	for _, chunk := range output {
-		p.add([]byte(chunk))
+		p.add([]byte(chunk), 0)
 		p.screen(true)
 	}
 	return p.screen(true)
@@ -73,9 +75,9 @@ func TestAStatusKeepsNoText(t *testing.T) {
 func TestAPanicOfTheEmulatorCostsOnlyTheScreen(t *testing.T) {
 	p := newPicture(20, 4)
 	p.emulator.vt.RegisterOscHandler(99, func([]byte) bool { panic("a fault in the emulator") })
-	p.add([]byte(ansi.SetModeBracketedPaste + "old\x1b]99;\a"))
+	p.add([]byte(ansi.SetModeBracketedPaste+"old\x1b]99;\a"), 0)
 	p.screen(true)
-	p.add([]byte("new"))
+	p.add([]byte("new"), 0)
 	if screen := p.screen(true); screen.Text != "new" || !screen.Stamp.BracketedPaste {
 		t.Errorf("after the panic: %+v", screen)
 	}
@@ -85,10 +87,10 @@ func TestAnEmulatorThatHangsHoldsNothingBack(t *testing.T) {
 	p := newPicture(20, 4)
 	p.drawing.Lock()
 	for range 200 {
-		p.add(bytes.Repeat([]byte("flood\r\n"), 4000))
+		p.add(bytes.Repeat([]byte("flood\r\n"), 4000), 0)
 	}
 	p.resize(30, 4)
-	p.add([]byte("last"))
+	p.add([]byte("last"), 0)
 	if p.size > maxBacklog {
 		t.Errorf("the backlog has grown to %d bytes", p.size)
 	}
@@ -101,8 +103,8 @@ func TestAnEmulatorThatHangsHoldsNothingBack(t *testing.T) {
 func TestModesOutliveOutputThatIsDropped(t *testing.T) {
 	p := newPicture(20, 4)
 	p.drawing.Lock()
-	p.add([]byte("\x1b[?1h\x1b[?2004l\x1b[?25l\x1b[?1004;2004h\x1b[?1l\x1b[?u"))
-	p.add(bytes.Repeat([]byte("flood\r\n"), maxBacklog/6))
+	p.add([]byte("\x1b[?1h\x1b[?2004l\x1b[?25l\x1b[?1004;2004h\x1b[?1l\x1b[?u"), 0)
+	p.add(bytes.Repeat([]byte("flood\r\n"), maxBacklog/6), 0)
 	p.drawing.Unlock()
 	if got := p.screen(false).Stamp; !got.BracketedPaste || !got.CursorHidden || got.ApplicationCursor {
 		t.Errorf("after the flood: %+v", got)
@@ -142,9 +144,9 @@ func TestALowerScreenKeepsItsFoot(t *testing.T) {
 		"inside a character":   {"1\r\n2\r\n你>\r\nfoot\x1b[3;4H" + "好"[:1], "好"[1:]},
 	} {
 		p := newPicture(20, 4)
-		p.add([]byte(output[0]))
+		p.add([]byte(output[0]), 0)
 		p.resize(20, 2)
-		p.add([]byte(output[1]))
+		p.add([]byte(output[1]), 0)
 		if got := p.screen(false).Text; got != "你>好\nfoot" {
 			t.Errorf("%s: %q", name, got)
 		}
@@ -183,6 +185,7 @@ func TestNothingIsTypedAtTheWrongMoment(t *testing.T) {
 		"the cursor moves":    {func(r *relay, _ *fakePTY) { r.sawOutput([]byte("\r")) }, wire.Changed},
 		"output below":        {func(r *relay, _ *fakePTY) { r.sawOutput([]byte("\x1b7\r\n1. Yes\x1b8")) }, wire.Changed},
 		"output not yet read": {func(_ *relay, p *fakePTY) { p.unread = true }, wire.Changed},
+		"keys not yet read":   {func(_ *relay, p *fakePTY) { p.typedAhead = true }, wire.Typing},
 		"half a frame":        {func(r *relay, _ *fakePTY) { r.sawOutput([]byte(ansi.SetModeSynchronizedOutput)) }, wire.Changed},
 		"the person types":    {func(r *relay, _ *fakePTY) { r.person.observe([]byte("a"), time.Now().Add(time.Hour)) }, wire.Typing},
 	} {
@@ -232,10 +235,10 @@ func FuzzPicture(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, height uint8) {
 		p := &picture{emulator: newEmulator(20, 4)}
 		defer func() { _ = p.emulator.vt.Close() }()
-		p.add(data)
+		p.add(data, 0)
 		p.resize(10, int(height)+1)
-		p.add(data)
-		if screen := p.screen(true); screen.Height != int(height)+1 {
+		p.add(data, 0)
+		if screen := p.screen(true); len(data) > 0 && screen.Height != int(height)+1 {
 			t.Errorf("%d rows, want %d", screen.Height, int(height)+1)
 		}
 		new(person).observe(data, time.Time{})
@@ -258,5 +261,114 @@ func TestNeitherScreenKeepsWhatScrollsAway(t *testing.T) {
 func TestErasingTheScrollbackLeavesTheScreen(t *testing.T) {
 	if screen := drawn("dialog" + ansi.EraseEntireDisplay); screen.Text != "dialog" {
 		t.Errorf("the screen is %q", screen.Text)
+	}
+}
+
+func TestAResizeChangesNothingUntilTheProgramDraws(t *testing.T) {
+	const dialog = "one\ntwo\nRun it? Say [y/n]\n>"
+	p := newPicture(20, 4)
+	p.add([]byte(strings.ReplaceAll(dialog, "\n", "\r\n")), 0)
+	p.resize(8, 1)
+	if got := p.screen(false).Text; got != dialog {
+		t.Errorf("in a smaller terminal: %q", got)
+	}
+	p.resize(20, 4)
+	p.add([]byte("y"), 0)
+	if got := p.screen(false).Text; got != dialog+"y" {
+		t.Errorf("at the first size again: %q", got)
+	}
+}
+
+func TestNothingIsTypedIntoRowsThatAResizeHasCut(t *testing.T) {
+	const spinner = "\x1b7\x1b[H*\x1b8"
+	for name, c := range map[string]struct {
+		before        string
+		width, height int
+	}{
+		"a draft beyond the edge":    {before: "\r\n>           draft\r\x1b[2C", width: 8, height: 4},
+		"a wide one on the edge":     {before: "\r\n>      你\r\x1b[2C", width: 8, height: 4},
+		"a dialog below the new end": {before: ansi.SetModeAltScreenSaveCursor + "\r\n> \x1b7\r\n\r\n1. Yes\x1b8", width: 20, height: 2},
+	} {
+		r := newRelay(new(fakePTY))
+		send := func() (bool, wire.Refusal) {
+			screen := r.read(false)
+			_, box, _ := strings.Cut(screen.Text, "\n")
+			return strings.Contains(box, cutMark), r.send(&wire.Keys{Data: "go", Stamp: screen.Stamp, FirstRow: 1, Text: box, Expires: time.Now().Add(time.Hour)})
+		}
+		r.sawOutput([]byte(c.before))
+		r.picture.resize(c.width, c.height)
+		r.sawOutput([]byte(spinner))
+		if cut, got := send(); !cut || got != wire.Changed {
+			t.Errorf("%s: cut is %v, and the refusal %q", name, cut, got)
+		}
+		r.sawOutput([]byte("\r\x1b[J> "))
+		if cut, got := send(); cut || got != "" {
+			t.Errorf("%s, drawn again: cut is %v, and the refusal %q", name, cut, got)
+		}
+	}
+}
+
+func TestTheAlternateScreenTakesRoomOnlyWhileItIsShown(t *testing.T) {
+	e := newEmulator(20, 4)
+	spare := &screensOf(e.vt)[1]
+	for _, step := range []struct {
+		output, text string
+		width        int
+	}{
+		{output: "main", text: "main", width: 1},
+		{output: ansi.SetModeAltScreenSaveCursor + "\x1b[4;15Hfoot", text: "\n\n\n              foot", width: 20},
+		{output: ansi.ResetModeAltScreenSaveCursor + "!", text: "main!", width: 1},
+	} {
+		e.write([]byte(step.output), time.Time{})
+		if got := e.screen(false).Text; got != step.text || spare.Width() != step.width {
+			t.Errorf("after %q: %q, and %d columns", step.output, got, spare.Width())
+		}
+	}
+}
+
+func TestRecordsWithAnIDAddUpToOneStatus(t *testing.T) {
+	for reports, want := range map[string]string{
+		"state=working state=done:id=a":                                           "working",
+		"state=working state=clear:id=a":                                          "working",
+		"state=blocked:id=a state=working":                                        "blocked",
+		"state=blocked:id=a/b state=working state=clear:id=a":                     "working",
+		"state=blocked:id=ab state=working state=clear:id=a":                      "blocked",
+		"state=blocked:kind=auth state=blocked:kind=permission:id=a":              "blocked permission",
+		"state=working:id=a state=done:id=b":                                      "working",
+		"state=working:id=a state=error:id=b state=done:id=a":                     "error",
+		"state=blocked:id=a state=done state=clear":                               "",
+		"state=idle:app=first state=blocked:id=a state=working:app=second":        "working",
+		"state=working state=blocked:id=" + strings.Repeat("long", maxRecordID/2): "working",
+	} {
+		var output []string
+		for report := range strings.FieldsSeq(reports) {
+			output = append(output, statusPrefix+report+"\a")
+		}
+		status := drawn(output...).Status
+		if got := strings.TrimSpace(status.State + " " + status.Kind); got != want {
+			t.Errorf("%s: %q, want %q", reports, got, want)
+		}
+	}
+}
+
+func TestAStatusIsDatedAnewForAnotherProgramOrAnotherWait(t *testing.T) {
+	var records statusRecords
+	for i, step := range []struct {
+		report  string
+		program int
+		news    bool
+	}{
+		{report: "state=blocked", program: 7, news: true},
+		{report: "state=blocked", program: 7},
+		{report: "state=blocked", program: 8, news: true},
+		{report: "state=blocked:id=a", program: 8, news: true},
+		{report: "state=blocked:id=a", program: 8},
+		{report: "state=working:id=b", program: 8},
+	} {
+		now := time.Unix(int64(i+1), 0)
+		records.take("7501;"+step.report, step.program, now)
+		if news := records.status.Since.Equal(now); news != step.news {
+			t.Errorf("step %d is dated %v", i, records.status.Since)
+		}
 	}
 }

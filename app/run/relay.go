@@ -23,6 +23,10 @@ type pty interface {
 	size() (width, height int)
 	// hasOutput reports whether the program has written something that the relay has not yet shown.
 	hasOutput() bool
+	// hasInput reports whether the person has typed something that the relay has not yet read.
+	hasInput() bool
+	// foreground returns the process group that is in front, or 0 on a system that has none.
+	foreground() int
 }
 
 // relay is the part of the work that is the same on every system.
@@ -43,7 +47,7 @@ func newRelay(p pty) *relay {
 
 // sawOutput takes bytes that are on their way from the program to the terminal.
 func (r *relay) sawOutput(data []byte) {
-	r.picture.add(data)
+	r.picture.add(data, r.pty.foreground())
 	r.wrote.Notify()
 }
 
@@ -78,7 +82,7 @@ func (r *relay) send(keys *wire.Keys) wire.Refusal {
 	if now.After(keys.Expires) {
 		return wire.Expired
 	}
-	if r.person.typedSince(now.Add(-typingPause)) {
+	if r.person.typedSince(now.Add(-typingPause)) || r.pty.hasInput() {
 		return wire.Typing
 	}
 	if !fits || halfDrawn || r.pty.hasOutput() || r.picture.version() != version {
@@ -90,9 +94,9 @@ func (r *relay) send(keys *wire.Keys) wire.Refusal {
 	return ""
 }
 
-// shows reports whether the screen is the one that the keys were meant for.
+// shows reports whether the screen is the one that the keys were meant for, and none of its rows that matter is cut.
 func shows(screen *wire.Screen, keys *wire.Keys) bool {
 	rows := strings.Split(screen.Text, "\n")
 	first := min(max(keys.FirstRow, 0), len(rows))
-	return screen.Stamp == keys.Stamp && strings.Join(rows[first:], "\n") == keys.Text
+	return screen.Stamp == keys.Stamp && strings.Join(rows[first:], "\n") == keys.Text && !hasCut(rows[first:])
 }

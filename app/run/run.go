@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 
 	"golang.org/x/term"
@@ -41,8 +42,8 @@ const (
 // leaderFlag starts the arguments of the relay's second process, the session leader.
 const leaderFlag = "--session-leader"
 
-// gcPercent is low because the emulator sets aside 4 MiB that it hardly uses, and by default as much garbage could pile up.
-const gcPercent = 10
+// By default Go lets 4 MiB of garbage pile up, and keeps caches and threads for every core.
+const gcPercent, cores = 25, 1
 
 // Main runs a command line under the relay, and returns its exit code.
 // It must be called before this process changes its environment or catches a signal, since the program inherits both.
@@ -74,6 +75,7 @@ func Main(args []string) int {
 	}
 	takeName(args[0])
 	debug.SetGCPercent(gcPercent)
+	runtime.GOMAXPROCS(cores)
 	r := newRelay(child)
 	if own, err := paths.Find(); err == nil {
 		go r.stayConnected(context.Background(), own.Relays(), wire.Hello{TTY: child.tty()})

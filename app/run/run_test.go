@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 	ptys "github.com/creack/pty"
 
 	"agentdeck/core/testwait"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/terminal/relay/wire"
 )
 
@@ -287,4 +289,96 @@ func TestOutputIsToldOfOnce(t *testing.T) {
 	if reply := c.next(); reply.ID != 1 {
 		t.Errorf("after output: %+v", reply)
 	}
+}
+
+// thenTheShellReads runs a script under the relay, and then has the shell read a line. The script may wait for the file "go".
+func thenTheShellReads(t *testing.T, script string) *terminal {
+	t.Helper()
+	return openTerminal(t, "sh", "-c", patientVariable+`=1 "$RELAY" run sh -c '`+script+`'; read -r line; echo "the shell got <$line>"`)
+}
+
+const awaitGo = `while [ ! -e go ]; do sleep 0.01; done`
+
+// letGo ends a script's wait, once the relay has had every chance to read what was typed.
+func (term *terminal) letGo(c *coordinator) {
+	term.t.Helper()
+	for range 20 {
+		c.ask(wire.Request{Op: wire.Read})
+	}
+	if err := os.WriteFile(filepath.Join(term.home, "go"), nil, 0o600); err != nil {
+		term.t.Fatal(err)
+	}
+}
+
+func TestKeysTypedAsTheProgramEndsReachTheShell(t *testing.T) {
+	for name, script := range map[string]string{
+		"it never takes keys":  `echo ending; ` + awaitGo,
+		"it has left raw mode": `mode=$(stty -g); stty raw; echo raw; stty $mode; echo ending; ` + awaitGo,
+	} {
+		t.Run(name, func(t *testing.T) {
+			term := thenTheShellReads(t, script)
+			term.await("ending")
+			c := term.startCoordinator()
+			term.press("next commanx\x7fd\r")
+			term.letGo(c)
+			term.await("the shell got <next command>")
+		})
+	}
+}
+
+func TestKeysWaitWhileARawProgramHasSomeUnread(t *testing.T) {
+	term := thenTheShellReads(t, `stty raw; echo raw; `+awaitGo)
+	term.await("raw")
+	c := term.startCoordinator()
+	term.press("q")
+	c.awaitScreen("q") // its echo
+	term.press("next\n")
+	term.letGo(c)
+	term.await("the shell got <next>")
+}
+
+func TestKeysTypedAfterTheProgramDiedReachTheShell(t *testing.T) {
+	term := thenTheShellReads(t, `stty raw; echo $$ $PPID >pids; echo raw; exec cat`)
+	term.await("raw")
+	c := term.startCoordinator()
+	pids, _ := os.ReadFile(filepath.Join(term.home, "pids"))
+	var program, leader int
+	if _, err := fmt.Sscan(string(pids), &program, &leader); err != nil {
+		t.Fatal(err)
+	}
+	_ = syscall.Kill(leader, syscall.SIGSTOP) // as if the machine were busy
+	defer func() { _ = syscall.Kill(leader, syscall.SIGCONT) }()
+	_ = syscall.Kill(program, syscall.SIGKILL)
+	testwait.Until(t, "the program to die", func() bool { return !proc.Exists(program) })
+	term.press("next\n")
+	term.letGo(c)
+	_ = syscall.Kill(leader, syscall.SIGCONT)
+	term.await("the shell got <next>")
+}
+
+func TestKeysThatWaitedReachAProgramThatGoesOn(t *testing.T) {
+	for name, reads := range map[string]string{"keys": "stty raw; head -c 5", "a line": "head -n 1"} {
+		t.Run(name, func(t *testing.T) {
+			term := relayed(t, `stty -echo; echo starting; `+awaitGo+`; echo "got <$(`+reads+`)>"`)
+			term.await("starting")
+			c := term.startCoordinator()
+			term.press("early\r")
+			term.letGo(c)
+			term.await("got <early>")
+		})
+	}
+}
+
+func TestAProgramThatCannotBeSeenStillGetsItsKeys(t *testing.T) {
+	hidden, now := programLife{pid: -1}, time.Now()
+	if !hidden.justEnded(now) || hidden.justEnded(now.Add(lineModeHold)) {
+		t.Error("its keys must wait at first, and then no more")
+	}
+}
+
+func TestCtrlCReachesAProgramThatTakesNoKeys(t *testing.T) {
+	term := openTerminal(t, "sh", "-c", patientVariable+`=1 exec "$RELAY" run sh -c 'trap "echo interrupted; exit" INT; echo starting; `+awaitGo+`'`)
+	term.await("starting")
+	term.press("\x03")
+	term.await("interrupted")
 }

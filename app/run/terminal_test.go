@@ -21,9 +21,15 @@ import (
 	"agentdeck/providers/terminal/relay/wire"
 )
 
+// patientVariable has a relay leave keys unread for as long as a test may take.
+const patientVariable = "PATIENT"
+
 // TestMain lets the test binary be the relay, and its session leader.
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == "run" {
+		if os.Getenv(patientVariable) != "" {
+			lineModeHold = time.Hour
+		}
 		os.Exit(Main(os.Args[2:]))
 	}
 	os.Exit(m.Run())

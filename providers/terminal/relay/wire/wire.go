@@ -95,7 +95,7 @@ type Status struct {
 	Kind string `json:"kind,omitempty"`
 	// App is the name that the program gives itself.
 	App string `json:"app,omitempty"`
-	// Since is when the state or the kind last changed.
+	// Since is when the state, the kind or the program last changed, or another wait began.
 	Since time.Time `json:"since"`
 }
 
