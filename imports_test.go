@@ -202,7 +202,7 @@ func TestLeavesLinkNothingHeavy(t *testing.T) {
 		"agentdeck/providers/catalog",
 	}
 	for leaf, more := range map[string][]string{
-		"./app/agentdeck-hook": nil,
+		"./app/agentdeck-hook": {"agentdeck/core/lazy"},
 		"./app/client":         {"agentdeck/providers", "os/exec"},
 		"./core/protocol":      {"agentdeck/providers", "agentdeck/app", "os/exec", "net"},
 	} {

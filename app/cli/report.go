@@ -15,7 +15,7 @@ func reportCommand() *cobra.Command {
 		Example: `  agentdeck report running --tool make --provider build
   make; agentdeck report done`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return report.Run(cmd.Context(), args, cmd.InOrStdin())
+			return report.Run(args, cmd.InOrStdin())
 		},
 	}
 	report.AddFlags(cmd.Flags())

@@ -2,7 +2,6 @@
 package reportcmd
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,7 +63,7 @@ func Main(args []string) int {
 	c.AddFlags(flags)
 	err := flags.Parse(args)
 	if err == nil {
-		err = c.Run(context.Background(), flags.Args(), os.Stdin)
+		err = c.Run(flags.Args(), os.Stdin)
 	}
 	if err != nil && !errors.Is(err, pflag.ErrHelp) {
 		fmt.Fprintln(os.Stderr, "agentdeck:", session.Printable(err.Error(), maxError))
@@ -74,12 +73,12 @@ func Main(args []string) int {
 }
 
 // Run makes the report. It fails only for arguments that are wrong, and never for a hook.
-func (c *Command) Run(ctx context.Context, args []string, stdin io.Reader) error {
+func (c *Command) Run(args []string, stdin io.Reader) error {
 	began := time.Now()
 	if c.hook != "" {
 		r, isNews := reporter.Hook(c.hook, readPayload(stdin), began)
 		if isNews {
-			send(ctx, r, began)
+			send(r, began)
 		}
 		return nil
 	}
@@ -94,7 +93,7 @@ func (c *Command) Run(ctx context.Context, args []string, stdin io.Reader) error
 	if err != nil {
 		return err
 	}
-	send(ctx, r, began)
+	send(r, began)
 	return nil
 }
 
@@ -115,15 +114,17 @@ func readPayload(stdin io.Reader) []byte {
 }
 
 // send gives r to the coordinator, or leaves it on disk if that is away or late.
-func send(ctx context.Context, r report.Report, began time.Time) {
+func send(r report.Report, began time.Time) {
 	p, err := paths.Find()
 	if err != nil {
 		return
 	}
 	left := max(totalTimeout-time.Since(began), totalTimeout-inputTimeout)
-	ctx, cancel := context.WithTimeout(ctx, left)
-	defer cancel()
-	if _, err := protocol.SendReport.Call(ctx, client.New(p), r); err != nil {
+	request, err := protocol.SendReport.Request(r)
+	if err != nil {
+		return
+	}
+	if err := client.Tell(p, request, time.Now().Add(left)); err != nil {
 		_ = spool.Write(p.Reports(), r) // a hook never complains
 	}
 }

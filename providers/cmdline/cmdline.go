@@ -6,17 +6,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"agentdeck/core/lazy"
 )
 
+// Every hook links this package, so it uses no regular expression.
 var (
-	shell      = lazy.Regexp(`^-?((ba|da|a|z|k|c|tc|fi|pw)?sh|nu|cmd|powershell)$`)
-	inlineFlag = lazy.Regexp(`^(-[a-z]*c|-Command|/[cC])$`)
-	option     = lazy.Regexp(`^(-.*|/[a-zA-Z])$`)
-	// startupOption matches the options with a value by which editors and terminals set a shell up.
-	startupOption = lazy.Regexp(`^(--init-file|--rcfile|--init-command|--execute|-o)$`)
+	shells = []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "csh", "tcsh", "fish", "pwsh", "nu", "cmd", "powershell"}
+	// startupOptions are those with a value by which editors and terminals set a shell up.
+	startupOptions = []string{"--init-file", "--rcfile", "--init-command", "--execute", "-o"}
+	interpreters   = []string{"node", "nodejs", "bun", "deno", "ruby", "perl", "sh", "bash", "dash", "zsh"}
+	extensions     = []string{".exe", ".js", ".mjs", ".cjs", ".py", ".sh"}
 )
+
+const letters = "abcdefghijklmnopqrstuvwxyz"
 
 // Program returns the name of the program, with no folder and no ".exe".
 func Program(args []string) string {
@@ -27,13 +28,20 @@ func Program(args []string) string {
 }
 
 // IsShell reports whether the program is a shell.
-func IsShell(args []string) bool { return shell().MatchString(Program(args)) }
+func IsShell(args []string) bool {
+	return slices.Contains(shells, strings.TrimPrefix(Program(args), "-"))
+}
 
 // IsInlineFlag reports whether a shell takes the argument after this one for its script, as with -c.
-func IsInlineFlag(arg string) bool { return inlineFlag().MatchString(arg) }
+func IsInlineFlag(arg string) bool {
+	return takesCode(arg) || arg == "-Command" || strings.EqualFold(arg, "/c")
+}
 
 // IsOperand reports whether an argument is no option.
-func IsOperand(arg string) bool { return !option().MatchString(arg) }
+func IsOperand(arg string) bool {
+	isSwitch := len(arg) == 2 && arg[0] == '/' && strings.Contains(letters, strings.ToLower(arg[1:])) // as cmd has them
+	return !strings.HasPrefix(arg, "-") && !isSwitch
+}
 
 // IsInteractiveShell reports whether the program is a shell that reads its commands from a person.
 func IsInteractiveShell(args []string) bool {
@@ -45,7 +53,7 @@ func IsInteractiveShell(args []string) bool {
 		switch {
 		case strings.EqualFold(arg, "-NoExit"), strings.EqualFold(arg, "/k"): // whatever follows only comes first
 			return true
-		case startupOption().MatchString(arg):
+		case slices.Contains(startupOptions, arg):
 			i++
 		case IsOperand(arg):
 			return false
@@ -54,12 +62,16 @@ func IsInteractiveShell(args []string) bool {
 	return true
 }
 
-var (
-	interpreter = lazy.Regexp(`^(node(js)?|bun|deno|[Pp]ython[\d.]*|ruby|perl|(ba|da|z)?sh)$`)
-	// inlineCode matches the flags after which an interpreter's argument is code, and no file.
-	inlineCode = lazy.Regexp(`^-[a-z]*c$`)
-	extensions = []string{".exe", ".js", ".mjs", ".cjs", ".py", ".sh"}
-)
+func isInterpreter(name string) bool {
+	unversioned := strings.TrimRight(name, "0123456789.")
+	return slices.Contains(interpreters, name) || unversioned == "python" || unversioned == "Python"
+}
+
+// takesCode reports whether the argument after this one is code, and no file, as after -c or -lc.
+func takesCode(arg string) bool {
+	flags, isFlag := strings.CutPrefix(arg, "-")
+	return isFlag && strings.HasSuffix(flags, "c") && strings.Trim(flags, letters) == ""
+}
 
 // Script returns the index of the word that names what runs: 0 for a program,
 // that of the script after an interpreter, and -1 if there is neither.
@@ -67,11 +79,11 @@ func Script(args []string) int {
 	if len(args) == 0 {
 		return -1
 	}
-	if !interpreter().MatchString(Name(args[0])) {
+	if !isInterpreter(Name(args[0])) {
 		return 0
 	}
 	for i := 1; i < len(args); i++ {
-		if inlineCode().MatchString(args[i]) {
+		if takesCode(args[i]) {
 			return -1
 		}
 		if !strings.HasPrefix(args[i], "-") {

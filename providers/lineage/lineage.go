@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"agentdeck/core/lazy"
 	"agentdeck/core/report"
 	"agentdeck/providers/cmdline"
 	"agentdeck/providers/marker"
@@ -96,9 +95,9 @@ func (c Chain) SpeaksFor(name, claimed string) bool {
 }
 
 var (
-	wrapper = lazy.Regexp(`^(timeout|time|xargs|env|nohup|setsid|flock|sudo)$`)
-	// jobRunner matches the programs that start or adopt all manner of jobs, and outlast them.
-	jobRunner = lazy.Regexp(`^(systemd|tmux)$`)
+	wrappers = []string{"timeout", "time", "xargs", "env", "nohup", "setsid", "flock", "sudo"}
+	// jobRunners are the programs that start or adopt all manner of jobs, and outlast them.
+	jobRunners = []string{"systemd", "tmux"}
 )
 
 // Subject returns the index of the process that a report is about, where no CLI is above it.
@@ -110,7 +109,7 @@ func (c Chain) Subject(r report.Report) int {
 	}
 	// A shell replaces itself with its last command, and one in the background may outlive it.
 	ownTerminal := c[0].TTY != "" && c[0].TTY != c[i].TTY
-	if ownTerminal || c[i].PID == 1 || jobRunner().MatchString(cmdline.Program(c[i].Args)) {
+	if ownTerminal || c[i].PID == 1 || slices.Contains(jobRunners, cmdline.Program(c[i].Args)) {
 		return 0
 	}
 	return i
@@ -130,7 +129,7 @@ func (a Ancestor) passesOn(parent Ancestor) bool {
 	switch {
 	case parent.PID == 1, a.TTY != "" && a.TTY != parent.TTY: // a terminal's first process is nobody's helper
 		return false
-	case wrapper().MatchString(cmdline.Program(a.Args)):
+	case slices.Contains(wrappers, cmdline.Program(a.Args)):
 		return true
 	case !cmdline.IsShell(a.Args):
 		return false
