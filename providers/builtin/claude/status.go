@@ -108,14 +108,13 @@ type statusFile struct {
 
 // registry reads the folder of status files.
 type registry struct {
-	rules *rules.Set
-	home  string
-	dir   string
-	files map[string]statusFile
+	resolver provider.PIDResolver
+	dir      string
+	files    map[string]statusFile
 }
 
 func newRegistry(cli *rules.Set, home string) *registry {
-	return &registry{rules: cli, home: home, dir: filepath.Join(home, "sessions"), files: map[string]statusFile{}}
+	return &registry{resolver: provider.PIDResolver{Rules: cli, Home: home}, dir: filepath.Join(home, "sessions"), files: map[string]statusFile{}}
 }
 
 func (r *registry) path(pid int) string { return filepath.Join(r.dir, strconv.Itoa(pid)+".json") }
@@ -156,7 +155,7 @@ func (r *registry) all(now time.Time) ([]live, provider.Wait) {
 	old := r.files
 	r.files = map[string]statusFile{}
 	var all []live
-	resolver := provider.PIDResolver{Rules: r.rules, Home: r.home}
+	r.resolver.Restart()
 	for _, entry := range entries {
 		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
 		pid, err := strconv.Atoi(name)
@@ -167,7 +166,7 @@ func (r *registry) all(now time.Time) ([]live, provider.Wait) {
 		s, expires := r.read(pid, now)
 		wait.AddDeadline(expires)
 		wrote := func(p proc.Process) bool { return s.PID == pid && s.writtenBy(p.Key(), p.Started) }
-		for _, p := range resolver.Find(pid, wrote) {
+		for _, p := range r.resolver.Find(pid, s.StartedAt.time(), wrote) {
 			all = append(all, live{status: s, key: p.Key()})
 		}
 	}

@@ -114,7 +114,7 @@ func (w *watcher) readStatus(now time.Time) (status, provider.Wait) {
 func (w *watcher) sharesFile(read status) bool {
 	if read != w.checked {
 		w.checked = read
-		w.shared = w.agent.SharesPID(w.registry.rules)
+		w.shared = w.agent.SharesPID(w.registry.resolver.Rules)
 	}
 	return w.shared
 }

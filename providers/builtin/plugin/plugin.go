@@ -88,19 +88,24 @@ func Read[T any](a provider.Agent) (status *T, listening bool) {
 
 // Find is a [provider.Finder] for the processes that keep a status, and whose command lines are a session's.
 func Find(ctx context.Context, cli *rules.Set, home string, files *tail.Watcher, isSession func(args []string) bool, found func([]provider.Found)) error {
+	resolver := provider.PIDResolver{Rules: cli, Home: home}
 	list := func(time.Time) (all []provider.Found, wait provider.Wait) {
 		wait.AddPaths(folder(home))
 		entries, _ := os.ReadDir(folder(home)) // it need not exist
-		resolver := provider.PIDResolver{Rules: cli, Home: home}
+		resolver.Restart()
 		for _, entry := range entries {
 			pid, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
+			if err != nil {
+				continue
+			}
+			info, err := entry.Info()
 			if err != nil {
 				continue
 			}
 			wrote := func(p proc.Process) bool {
 				return current(path(home, pid, ".json"), p.Started) && isSession(proc.Args(p.PID))
 			}
-			for _, p := range resolver.Find(pid, wrote) {
+			for _, p := range resolver.Find(pid, info.ModTime(), wrote) {
 				all = append(all, provider.Found{Key: p.Key()})
 				wait.Exits = append(wait.Exits, p.Key())
 			}
