@@ -40,13 +40,22 @@ func (s Setup) ShellTargets(shell shellinit.Shell) []Target {
 // startupLine is the [Editor] of a shell's start-up file.
 type startupLine string
 
-func isOurLine(line []byte) bool { return bytes.HasSuffix(bytes.TrimSpace(line), []byte(shellMark)) }
+// isOurLine is false for one that the person has commented out, which is then theirs.
+func isOurLine(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return bytes.HasSuffix(line, []byte(shellMark)) && !isComment(line)
+}
+
+func isComment(line []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) }
 
 func (startupLine) In(data []byte) bool {
 	return slices.ContainsFunc(slices.Collect(bytes.Lines(data)), isOurLine)
 }
 
-func (l startupLine) Current(data []byte) bool { return bytes.Contains(data, []byte(l)) }
+func (l startupLine) Current(data []byte) bool {
+	isCurrent := func(line []byte) bool { return isOurLine(line) && bytes.Contains(line, []byte(l)) }
+	return slices.ContainsFunc(slices.Collect(bytes.Lines(data)), isCurrent)
+}
 
 // Add puts the line last, so that the person's own functions are there first. One that is there already keeps its place.
 func (l startupLine) Add(data []byte) ([]byte, error) {
@@ -63,7 +72,7 @@ func (l startupLine) Add(data []byte) ([]byte, error) {
 		newline = "\r\n"
 	}
 	if l.In(data) {
-		return replaceOurLines(data, string(l)+newline), nil
+		return l.update(data, newline), nil
 	}
 	text := string(data)
 	if text != "" && !strings.HasSuffix(text, "\n") {
@@ -79,7 +88,7 @@ func (l startupLine) Remove(data []byte, created bool) ([]byte, error) {
 	if !l.In(data) {
 		return data, nil
 	}
-	left := replaceOurLines(data, "")
+	left := l.takeOut(data)
 	if created && len(left) == 0 {
 		return nil, nil
 	}
@@ -98,14 +107,76 @@ func (startupLine) Hide(data []byte) []byte {
 	return shown
 }
 
-// replaceOurLines never returns nil, which would mean no file.
-func replaceOurLines(data []byte, with string) []byte {
-	out := []byte{}
+// lead returns what the person has put before our part of the line, such as an indent or a condition.
+func (l startupLine) lead(line []byte) []byte {
+	const openingLength = len("if [ -x ") // no loader has its path sooner
+	return line[:max(bytes.LastIndex(line, []byte(l[:openingLength])), 0)]
+}
+
+func (l startupLine) update(data []byte, newline string) (updated []byte) {
 	for line := range bytes.Lines(data) {
 		if isOurLine(line) {
-			line = []byte(with)
+			line = slices.Concat(l.lead(line), []byte(l), []byte(newline))
 		}
-		out = append(out, line...)
+		updated = append(updated, line...)
 	}
-	return out
+	return updated
+}
+
+// takeOut leaves a command that does nothing where the person's own lines need one. It never returns nil, which would mean no file.
+func (l startupLine) takeOut(data []byte) []byte {
+	left := []byte{}
+	lines := slices.Collect(bytes.Lines(data))
+	for i, line := range lines {
+		if !isOurLine(line) {
+			left = append(left, line...)
+			continue
+		}
+		lead := l.lead(line)
+		before := slices.Concat(left, lead)
+		if !needsCommand(before, bytes.Join(lines[i+1:], nil)) && len(bytes.TrimSpace(lead)) == 0 {
+			continue
+		}
+		ending := line[len(bytes.TrimRight(line, "\r\n")):]
+		left = slices.Concat(before, []byte(l.nothing()), ending)
+	}
+	return left
+}
+
+// nothing is the shell's command that does nothing.
+func (l startupLine) nothing() string {
+	if strings.Contains(string(l), "shell-init powershell") {
+		return "$null = 0"
+	}
+	return "true"
+}
+
+// needsCommand reports whether a script would break with no command between two parts: a block may not be empty, nor a list unfinished.
+func needsCommand(before, after []byte) bool {
+	earlier, later := words(before), words(after)
+	if len(earlier) == 0 {
+		return false
+	}
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(earlier[len(earlier)-1], ending) })
+	}
+	continued := bytes.HasSuffix(bytes.TrimRight(before, " \t"), []byte("\\\n"))
+	if continued || endsIn("&&", "|") {
+		return true
+	}
+	opens := endsIn("{", "(") || slices.Contains([]string{"then", "else", "do"}, earlier[len(earlier)-1])
+	return opens && len(later) > 0 && slices.Contains([]string{"fi", "else", "elif", "done", "}", ")"}, later[0])
+}
+
+// words returns a script's words, without its comments and semicolons.
+func words(script []byte) (all []string) {
+	for line := range strings.Lines(string(script)) {
+		for word := range strings.FieldsSeq(strings.ReplaceAll(line, ";", " ")) {
+			if strings.HasPrefix(word, "#") {
+				break
+			}
+			all = append(all, word)
+		}
+	}
+	return all
 }
