@@ -24,10 +24,10 @@ demo: build
 	@./agentdeck demo $(ARGS)
 
 # The race detector needs cgo; the ci tag then spares Fyne its OpenGL.
-# The two variables keep the tests away from your own agents.
+# A process namespace keeps the tests away from your own agents, and so do the two variables on a system that gives none.
 test:
 	@packaging/setup.sh test || true
-	@AGENTDECK_SEARCH=off AGENTDECK_TEST_ROOT=self $(if $(RACE),packaging/test.sh -race -tags ci,CGO_ENABLED=0 packaging/test.sh) -timeout 20m ./...
+	@AGENTDECK_SEARCH=off AGENTDECK_TEST_ROOT=self $(if $(RACE),,CGO_ENABLED=0) packaging/alone.sh packaging/test.sh $(if $(RACE),-race -tags ci) -timeout 20m ./...
 
 # The faults and the soak of make test, at full size. They need Linux.
 soak:

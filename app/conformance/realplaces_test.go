@@ -38,6 +38,10 @@ func TestPlaces(t *testing.T) {
 		case "pi-extension":
 			places["beside-container"] = besideContainer
 		}
+		if asking, ok := askers[cli.Name]; ok {
+			places["plain-edit"] = asking.aboutAnEdit
+			places["plain-other"] = asking.aboutAnotherTool
+		}
 		for name, play := range places {
 			t.Run(name, func(t *testing.T) {
 				s := newStage(t, program, cli, newResults(cli))
