@@ -70,6 +70,7 @@ func (e *explorer) start(t *testing.T, program string, cli *providertest.CLI) {
 	e.watch()
 	e.launch(providertest.Options{})
 	e.oracle = oracle.New()
+	e.oracle.Uncounted = cli.Uncounted
 	e.judge(0)
 }
 

@@ -200,6 +200,10 @@ func (e *explorer) approve() {
 func (e *explorer) deny() {
 	e.cli.Deny(e.real)
 	e.awaitApprovalGone()
+	if e.cli.GoesOnDenied {
+		e.oracle.Finish()
+		return
+	}
 	e.oracle.Stop()
 }
 

@@ -36,6 +36,9 @@ func activity(tool string) check {
 func counted(a *agent, got *session.Session) string {
 	want := a.ledger()
 	have := mockmodel.Ledger{Replies: want.Replies}
+	if a.stage.cli.Uncounted {
+		want.Input, want.Cached, want.Output = 0, 0, 0
+	}
 	if t := got.Tokens; t != nil {
 		have.Input, have.Cached, have.Output = t.Input, t.Cached, t.Output
 	}

@@ -29,6 +29,7 @@ func newPlayer(s *stage, recording string) *player {
 	root := s.rig.Root
 	p := &player{
 		stage: s, lines: slices.Collect(strings.Lines(recording)), puppets: map[int]*providertest.Puppet{},
+		clock:   clock{wholeSeconds: s.cli.Evidence.WholeSeconds},
 		aliases: aliases{strings.NewReplacer(rootAlias, root, slugAlias, slug(root)), map[string]string{}},
 	}
 	// cat lives until its input closes, so it cannot outlive the test.

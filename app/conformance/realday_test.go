@@ -20,9 +20,10 @@ const scriptedWait = 3 * time.Second
 // day is a desk, and the script's own account of what has happened at it.
 type day struct {
 	*desk
-	agent  *providertest.Agent
-	served mockmodel.Ledger
-	turns  int
+	lastEnd time.Time // of the latest turn
+	agent   *providertest.Agent
+	served  mockmodel.Ledger
+	turns   int
 	// waited is what today gave when it was last compared.
 	waited time.Duration
 }
@@ -112,9 +113,13 @@ func (d *day) finish(turn *mockmodel.Turn, replies int) {
 	d.rig.Wait("the model to reply", func() bool { return turn.Served().Replies == replies })
 	d.rig.Wait("the deck to count the turn", func() bool {
 		x, want := d.find(d.deck.latest()), d.served.Add(turn.Served())
+		if d.cli.Uncounted {
+			return x != nil && x.State == session.Done && x.TurnEnd.After(d.lastEnd)
+		}
 		return x != nil && x.State == session.Done && x.Tokens != nil && x.Tokens.Input == want.Input && x.Tokens.Output == want.Output
 	})
 	d.served = d.served.Add(turn.Served())
+	d.lastEnd = d.find(d.deck.latest()).TurnEnd
 	d.turns++
 }
 
@@ -122,7 +127,11 @@ func (d *day) finish(turn *mockmodel.Turn, replies int) {
 func (d *day) compare(after string, scripted wait) {
 	today := d.rig.Today()
 	want := session.Tokens{Input: d.served.Input, Cached: d.served.Cached, Output: d.served.Output}
-	if today.Tokens == nil || *today.Tokens != want || today.Turns != d.turns {
+	counted := today.Tokens != nil && *today.Tokens == want
+	if d.cli.Uncounted {
+		counted = today.Tokens == nil
+	}
+	if !counted || today.Turns != d.turns {
 		d.fail("after %s, today has %d turns and %+v; want %d and %+v", after, today.Turns, today.Tokens, d.turns, want)
 	}
 	gained := time.Duration(today.Waited) - d.waited

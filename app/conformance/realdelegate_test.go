@@ -46,9 +46,17 @@ func headlessCLIs() map[string]headlessCLI {
 	}
 }
 
+// taskCLIs leaves out those that take no tasks.
+func taskCLIs() []*providertest.CLI {
+	return slices.DeleteFunc(plainCLIs(), func(cli *providertest.CLI) bool {
+		_, takesTasks := headlessCLIs()[cli.Name]
+		return !takesTasks
+	})
+}
+
 // TestDelegate hands tasks to each CLI, set up never to ask.
 func TestDelegate(t *testing.T) {
-	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+	onEach(t, taskCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
 		d := &delegator{stage: &stage{cli: cli, rig: apptest.New(t, program)}, can: headlessCLIs()[cli.Name]}
 		d.env = append(d.rig.Headless(cli), "COPILOT_ALLOW_ALL=true")
 		if cli.Provider == "claude" { // an older one has a task's conversation named too, and counts that

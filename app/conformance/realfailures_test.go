@@ -110,7 +110,9 @@ func (d *desk) retryTurn(a *providertest.Agent, failure mockmodel.Failure) strin
 	began := time.Now()
 	a.Prompt(mockmodel.Say)
 	history := d.await(func(st *deck.Status) string {
-		if x := d.find(st); x.State != session.Running || !x.Retrying {
+		x := d.find(st)
+		retrying := x.Retrying || d.cli.HidesRetries && outage.Refused() > 0
+		if x.State != session.Running || !retrying {
 			return "it is not shown to be retrying"
 		}
 		return ""
@@ -161,7 +163,7 @@ func recordFailures(t *testing.T, cli *providertest.CLI, shown map[string]string
 
 // TestTaskFailures wants the same reasons of a delegated task, for the failures at which every CLI gives up within seconds.
 func TestTaskFailures(t *testing.T) {
-	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+	onEach(t, taskCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
 		d := &delegator{stage: &stage{cli: cli, rig: apptest.New(t, program)}}
 		d.env = append(d.rig.Headless(cli), "CLAUDE_CODE_MAX_RETRIES=1")
 		d.watch()

@@ -74,6 +74,9 @@ func (d *desk) resumed(a *providertest.Agent, served mockmodel.Ledger) {
 
 func (d *desk) totals(want mockmodel.Ledger) {
 	d.until(fmt.Sprintf("with the totals %+v", want), func(x *session.Session) bool {
+		if d.cli.Uncounted {
+			return x.Tokens == nil
+		}
 		return x.Tokens != nil && x.Tokens.Input == want.Input && x.Tokens.Output == want.Output
 	})
 }

@@ -21,7 +21,8 @@ var anyRequest = mockmodel.Alias{Words: regexp.MustCompile(`\z`)}
 // TestSlash enters each slash command after a finished turn. None may give a wrong done, a false wait or a leak,
 // and after each an approval must still be seen.
 func TestSlash(t *testing.T) {
-	onEach(t, plainCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
+	tabled := slices.DeleteFunc(plainCLIs(), func(cli *providertest.CLI) bool { return len(cli.SlashTable().Commands) == 0 })
+	onEach(t, tabled, func(t *testing.T, program string, cli *providertest.CLI) {
 		t.Run("slash", func(t *testing.T) { trySlashCommands(t, program, cli) })
 	})
 }

@@ -78,7 +78,11 @@ func (a aliases) apply(line string) string {
 
 // clock moves recorded times to the present. It keeps their order and which
 // are equal, but not their distance, so a replay never waits as the CLI did.
-type clock struct{ from, to []int64 }
+type clock struct {
+	from, to []int64
+	// wholeSeconds is set if times in seconds are all that there is to go by.
+	wholeSeconds bool
+}
 
 // instant matches RFC 3339 in UTC, and Unix time in seconds or milliseconds.
 var instant = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z|\b[12]\d{9}(\d{3})?\b`)
@@ -100,7 +104,9 @@ func millis(text string) int64 {
 func (c *clock) advance(frame string, end int64) {
 	var fresh []int64
 	for _, text := range instant.FindAllString(frame, -1) {
-		if t := millis(text); len(text) != secondsDigits && t <= end && (len(c.from) == 0 || t > c.from[len(c.from)-1]) {
+		t := millis(text)
+		past := len(text) != secondsDigits && t <= end || c.wholeSeconds && t < end+1000
+		if past && (len(c.from) == 0 || t > c.from[len(c.from)-1]) {
 			fresh = append(fresh, t)
 		}
 	}

@@ -43,7 +43,11 @@ var scenarios = []scenario{
 		a.prompt(mockmodel.Bash)
 		a.becomes(session.NeedsApproval)
 		a.do(s.cli.Deny)
-		a.becomes(session.Idle)
+		if s.cli.GoesOnDenied {
+			a.becomes(session.Done)
+		} else {
+			a.becomes(session.Idle)
+		}
 		a.stays()
 		a.ran(false)
 	}},

@@ -31,6 +31,13 @@ func CLIs() []*CLI {
 	}
 }
 
+// The values of [CLI.From]. install.sh reads them from the line below a driver's Package.
+const (
+	CondaForge = "conda-forge"
+	// NoScripts is for a package that would rename or move what the person has installed.
+	NoScripts = "npm, without scripts"
+)
+
 // CLI says how to drive one agent CLI, run in one way.
 type CLI struct {
 	// Name is the provider's, with a suffix for a variant, as in "codex-embedded".
@@ -39,6 +46,8 @@ type CLI struct {
 	Provider string
 	// Package is what npm installs, with the pinned version.
 	Package string
+	// From is [CondaForge] for a package that is not npm's, and [NoScripts] for one whose install scripts must not run.
+	From string
 	// Prefix is a folder below the tools, for a package whose command another package has too.
 	Prefix string
 
@@ -49,6 +58,8 @@ type CLI struct {
 	Ready, Dialog string
 	// Load waits for a CLI that shows its prompt before it has finished starting.
 	Load Gesture
+	// Reopen picks the latest conversation in a CLI that has no flag to resume one.
+	Reopen Gesture
 	// EndWorker kills a child that does the work, and would go on as an agent if only its parent were killed.
 	EndWorker Gesture
 	// pasteGuard is how long after a paste the CLI may still take Enter for a line break, with no sign on the screen.
@@ -68,6 +79,10 @@ type CLI struct {
 	SavedCost  func(*Agent) float64
 	// ForgetsCutTool is set if a reply is never counted when its tool is interrupted.
 	ForgetsCutTool bool
+	// Uncounted is set if it keeps no total of tokens, so that none may be shown.
+	Uncounted bool
+	// GoesOnDenied is set if the model is told of a denial, and finishes its turn.
+	GoesOnDenied bool
 	// NamesConversations is set if it has the model name a live conversation.
 	NamesConversations bool
 	// HidesRefusals is set if a headless run leaves refused calls out of its events.
@@ -79,6 +94,8 @@ type CLI struct {
 	UntoldInTasks bool
 	// Endless lists the failures that it retries for as long as they last.
 	Endless []mockmodel.Failure
+	// HidesRetries is set if neither its files nor its screen tell of a retry.
+	HidesRetries bool
 	// TellsWindows is set if it keeps a window that is used up, with the time of its reset.
 	TellsWindows bool
 
@@ -95,6 +112,12 @@ type CLI struct {
 	Except map[string]string
 	// Evidence is what a recording keeps.
 	Evidence Evidence
+
+	// habits changes the usual [Habits] into the CLI's.
+	habits func(*Habits)
+	// careless has the configured CLI never ask, and returns any variables that this takes.
+	careless func(*Rig) (env []string)
+	naming   []NamingCommand
 }
 
 // Gesture is something that a person does in the CLI's pane.
@@ -120,6 +143,8 @@ type Evidence struct {
 	ResumeArgs []string
 	// Unread lists words of the provider's that also name a table which it never reads.
 	Unread []string
+	// WholeSeconds is set if its files have no finer times.
+	WholeSeconds bool
 	// Socket is a Unix socket that speaks JSON-RPC over WebSocket. Greet opens
 	// a connection to it, and QueryAll asks all that the provider might.
 	Socket          string
@@ -167,6 +192,9 @@ func (r *Rig) Start(cli *CLI, o Options) *Agent {
 		a.WaitFor(cli.Ready)
 		if cli.Load != nil {
 			cli.Load(a)
+		}
+		if o.Resume && cli.Reopen != nil {
+			cli.Reopen(a)
 		}
 	}
 	if cli.Launcher {

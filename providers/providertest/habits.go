@@ -57,6 +57,9 @@ func (c *CLI) Habits() Habits {
 		Submit: (*Agent).Submit, Shell: shellMode, Suspend: suspend,
 		Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"),
 	}
+	if c.habits != nil {
+		c.habits(&h)
+	}
 	switch c.Provider {
 	case "claude":
 		h.TypeAhead = "Enter"

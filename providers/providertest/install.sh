@@ -49,12 +49,35 @@ if [ -n "${VERSION-}" ]; then
   dir=$dir/versions/$VERSION
 fi
 
+# usage: from_conda_forge NAME VERSION
+from_conda_forge() {
+  ! ls "$dir/$1/conda-meta/$1-$2-"*.json >/dev/null 2>&1 || return 0
+  command -v micromamba >/dev/null || { echo "install: $1 comes from conda-forge; install micromamba, and run this again" >&2; exit 1; }
+  echo "Installing $1 $2 into $dir"
+  spec=$1=$2
+  [ "$2" != latest ] || spec=$1
+  rm -rf "${dir:?}/$1"
+  micromamba create -q -y -p "$dir/$1" -c conda-forge "$spec"
+  ln -sf "../$1/bin/$1" "$dir/bin/"
+}
+
 PATH=$dir/bin:$PATH
 for package in $packages; do
   name=${package%@*}
-  prefix=$dir/$(grep -h -A1 -F "\"$package\"," "$drivers"/*.go | sed -n 's/^[[:space:]]*Prefix: *"\(.*\)",$/\1/p')
+  below=$(grep -h -A1 -F "\"$package\"," "$drivers"/*.go)
+  prefix=$dir/$(echo "$below" | sed -n 's/^[[:space:]]*Prefix: *"\(.*\)",$/\1/p')
   package=$name@${VERSION:-${package##*@}}
+  scripts=--allow-scripts=$name
+  case $below in
+  *CondaForge*)
+    from_conda_forge "$name" "${package##*@}"
+    continue
+    ;;
+  *NoScripts*) scripts=--ignore-scripts ;;
+  esac
   grep -qs "\"version\": *\"${package##*@}\"" "$prefix/lib/node_modules/$name/package.json" && continue
   echo "Installing $package into $prefix"
-  npm install --global --prefix "$prefix" --no-audit --no-fund --loglevel error --allow-scripts="$name" "$package"
+  # Grok's script also installs it into its home, which must not be the person's.
+  GROK_HOME=$dir/unused npm install --global --prefix "$prefix" --no-audit --no-fund --loglevel error "$scripts" "$package"
+  rm -rf "$dir/unused"
 done

@@ -28,6 +28,9 @@ func (r *Rig) Careless(cli *CLI) {
 		}
 		r.Write(name, []byte(strings.Replace(string(text), old, with, 1)))
 	}
+	if cli.careless != nil {
+		env = append(env, cli.careless(r)...)
+	}
 	switch cli.Provider {
 	case "claude":
 		r.Write(".claude/settings.json", []byte(`{"permissions":{"defaultMode":"auto"}}`))

@@ -97,7 +97,7 @@ func (c *CLI) NamingCommands() []NamingCommand {
 			{Name: "/name NAME", Do: slash("/name mine", `name set`), Title: LastName},
 		}
 	}
-	return nil
+	return c.naming
 }
 
 // runWithEmptyTitle runs OpenCode with no terminal, and has it make the title from the message.

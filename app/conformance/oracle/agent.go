@@ -49,6 +49,9 @@ type Prompt struct {
 
 // Agent follows one CLI. Each method is something that has just been done to it.
 type Agent struct {
+	// Uncounted is set if the CLI keeps no total of tokens, so that none may be shown.
+	Uncounted bool
+
 	phase     Phase
 	suspended bool
 	// rest holds the states that are right once the CLI rests.

@@ -66,6 +66,9 @@ func (a *Agent) Lacks(got Status, log []mockmodel.Arrival) error {
 		return fmt.Errorf("%d prompts are queued and %d unconfirmed, want %d and none", got.Queued, got.Unconfirmed, len(a.queue))
 	}
 	want := a.tokens()
+	if a.Uncounted {
+		want = mockmodel.Ledger{}
+	}
 	isTotal := a.onlyTotalIsWhole && got.Tokens == want.Add(a.titleTokens())
 	if a.phase == Resting && !a.suspended && got.Tokens != want && !isTotal {
 		return fmt.Errorf("the tokens are %+v, but the model served %+v", got.Tokens, want)

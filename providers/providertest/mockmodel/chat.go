@@ -9,11 +9,17 @@ import (
 type chat struct{}
 
 func (chat) read(r request) ([]string, bool) {
-	return userTexts(r.Get("messages"), "content"), r.Get("tools.#").Int() == 0
+	return userTexts(r.Get("messages"), "content"), r.Get("tools.#").Int() == 0 || forcedTool(r) != ""
 }
+
+// forcedTool returns the tool that the model must call. A CLI may ask for a title in that way.
+func forcedTool(r request) string { return r.Get("tool_choice.function.name").Str }
 
 func (chat) write(w stream, r request, reply reply, pause func()) {
 	finish, message := "stop", JSON(`{"role":"assistant","content":%s}`, reply.text)
+	if name := forcedTool(r); name != "" {
+		reply.call = Call{Name: name, Args: JSON(`{%s:%s}`, r.Get("tools.0.function.parameters.required.0").Str, reply.text)}
+	}
 	if call := reply.call; call.Name != "" {
 		finish, message = "tool_calls", JSON(`{"role":"assistant","content":null,"tool_calls":
 			[{"index":0,"id":%s,"type":"function","function":{"name":%s,"arguments":%s}}]}`,

@@ -26,6 +26,14 @@ type Outage struct {
 
 	server  *Server
 	failure Failure
+	refused int
+}
+
+// Refused counts the requests that have failed.
+func (o *Outage) Refused() int {
+	o.server.mu.Lock()
+	defer o.server.mu.Unlock()
+	return o.refused
 }
 
 // StartOutage has the agent's requests fail until the outage ends.
@@ -51,6 +59,7 @@ func (s *Server) outageFor(side bool) *Outage {
 	if s.outage == nil || side && s.outage.failure != TooLong {
 		return nil
 	}
+	s.outage.refused++
 	return s.outage
 }
 
