@@ -129,6 +129,27 @@ func (r *rig) openTerminals(b *testing.B) {
 	})
 }
 
+// measureSubagents has a busy agent with no subagents as the baseline for one with 3,000.
+func measureSubagents(b *testing.B, t *table) {
+	percent := map[int]float64{}
+	for _, count := range []int{0, 3000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			r := newRig(b)
+			agent := r.StandIn(providertest.Options{})
+			agent.AddSubagents(count)
+			busy.start(agent, b)
+			app := r.StartApp("daemon")
+			r.Wait("every file to be counted", func() bool {
+				sessions := r.Status().Sessions
+				return len(sessions) == 1 && sessions[0].Tokens != nil && sessions[0].Tokens.Output > int64(50*count)
+			})
+			time.Sleep(5 * time.Second) // until the start's memory is freed
+			percent[count] = r.share(sweep, app.Process.Pid)
+		})
+	}
+	t.add("a busy agent, 3,000 subagents", figure{unit: "% of a core", got: percent[3000], target: 2 * percent[0], baseline: percent[0]})
+}
+
 // measureListing times how long an agent with no files takes to be listed, from its start in a plain terminal.
 func measureListing(b *testing.B, t *table) {
 	r := newRig(b)

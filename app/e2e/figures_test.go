@@ -31,6 +31,7 @@ func BenchmarkFigures(b *testing.B) {
 		{"idle600", crowd{agents: 600, doing: idle, window: sweep, percent: 1, mib: 450}.measure},
 		{"busy", crowd{agents: 6, doing: busy, window: 10 * time.Second, percent: 2, mib: none}.measure},
 		{"blocked", crowd{agents: 6, doing: blocked, window: 10 * time.Second, percent: 1, mib: none}.measure},
+		{"subagents", measureSubagents},
 		{"start", measureStart},
 		{"frame", measureFrame},
 		{"report", measureReport},

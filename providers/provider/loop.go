@@ -22,6 +22,8 @@ type Wakeup struct {
 	Title string
 	// Note is the one that caused this look, or nil.
 	Note *report.Note
+	// Written tells what has changed in the folders among [Wait.Paths] since the last look.
+	Written tail.Written
 }
 
 // Wait lists what calls for another look. The first of them to happen ends the wait.
@@ -73,6 +75,7 @@ func Loop(ctx context.Context, files *tail.Watcher, look Look) error {
 	var wakeup Wakeup
 	for {
 		wakeup.Now = time.Now()
+		wakeup.Written = sub.TakeWritten()
 		wait, err := look(ctx, wakeup)
 		if err != nil {
 			return err

@@ -69,6 +69,18 @@ func (s *StandIn) Fill(size int64, results ...int) int64 {
 	}
 }
 
+// AddSubagents gives the agent's conversation so many subagents that have finished.
+func (s *StandIn) AddSubagents(count int) {
+	const answer = `{"type":"assistant","timestamp":%q,"message":{"id":"msg_%d","content":[],"stop_reason":"end_turn",` +
+		`"usage":{"input_tokens":800,"cache_read_input_tokens":200,"output_tokens":50}}}` + "\n"
+	folder := strings.TrimSuffix(s.transcript(), ".jsonl") + "/subagents"
+	now := time.Now().UTC().Format(timestamp)
+	for range count {
+		s.replies++
+		s.rig.Write(fmt.Sprintf("%s/agent-%d.jsonl", folder, s.replies), fmt.Appendf(nil, answer, now, s.replies))
+	}
+}
+
 // Transcript is the path of the agent's transcript.
 func (s *StandIn) Transcript() string { return filepath.Join(s.rig.Home, s.transcript()) }
 

@@ -76,6 +76,15 @@ func (f *File) Read(ctx context.Context, log Log) error {
 	return err
 }
 
+// Unchanged reports whether the file looks as it did at the last read. That costs far less than a read.
+func (f *File) Unchanged() bool {
+	info, err := os.Stat(f.Path)
+	if err != nil || f.seen == nil {
+		return false
+	}
+	return os.SameFile(f.seen, info) && info.Size() == f.seen.Size() && info.ModTime().Equal(f.seen.ModTime())
+}
+
 // replacedBy reports whether an open file no longer holds what has been read.
 func (f *File) replacedBy(file *os.File, info os.FileInfo) bool {
 	if f.seen == nil {

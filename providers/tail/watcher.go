@@ -28,7 +28,7 @@ const (
 type Watcher struct {
 	events *fsnotify.Watcher // nil if everything is polled
 
-	mu   sync.Mutex                        // guards the rest, and each Subscription's targets and stamps
+	mu   sync.Mutex                        // guards the rest, and each Subscription's targets, stamps and written
 	subs []*Subscription                   // in the order of their turns
 	dirs map[string]map[*Subscription]bool // who needs each watched folder
 	seen map[string]os.FileInfo            // which folder had each of those names when its watch was added
@@ -92,8 +92,14 @@ func (w *Watcher) route(event fsnotify.Event) {
 	dir := filepath.Dir(event.Name)
 	name := filepath.Base(event.Name)
 	for s := range w.dirs[dir] {
-		if slices.Contains(s.targets, target{dir: dir, name: name}) || slices.Contains(s.targets, target{dir: dir, name: ""}) {
-			s.C.Notify()
+		for i, t := range s.targets {
+			switch t {
+			case target{dir: dir, name: name}:
+				s.C.Notify()
+			case target{dir: dir, name: ""}:
+				s.written.add(s.stamps[i].path, name)
+				s.C.Notify()
+			}
 		}
 	}
 }
@@ -105,7 +111,7 @@ func (w *Watcher) forget(dir string) {
 		return
 	}
 	for s := range subs {
-		s.C.Notify()
+		s.notifyAll()
 	}
 	delete(w.dirs, dir)
 	delete(w.seen, dir)
@@ -118,7 +124,7 @@ func (w *Watcher) Wake(path string) {
 	defer w.mu.Unlock()
 	for _, s := range w.subs {
 		if slices.ContainsFunc(s.stamps, func(watched *stamp) bool { return watched.path == path }) {
-			s.C.Notify()
+			s.notifyAll()
 		}
 	}
 }
@@ -127,7 +133,7 @@ func (w *Watcher) wakeAll() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, s := range w.subs {
-		s.C.Notify()
+		s.notifyAll()
 	}
 }
 
@@ -139,7 +145,7 @@ func (w *Watcher) sweep() {
 	for i, s := range w.subs {
 		stamps[s] = s.stamps
 		if i < turns {
-			s.C.Notify()
+			s.notifyAll()
 		}
 	}
 	w.subs = slices.Concat(w.subs[turns:], w.subs[:turns])
@@ -150,7 +156,7 @@ func (w *Watcher) sweep() {
 			if *now != *last {
 				last.size = now.size
 				last.modified = now.modified
-				s.C.Notify()
+				s.wake()
 			}
 		}
 	}
@@ -177,7 +183,8 @@ type Subscription struct {
 
 	w       *Watcher
 	targets []target
-	stamps  []*stamp
+	stamps  []*stamp // one for each of targets
+	written Written
 	poll    *time.Timer
 }
 
@@ -187,7 +194,7 @@ type target struct{ dir, name string }
 // Subscribe returns a subscription that watches nothing yet.
 func (w *Watcher) Subscribe() *Subscription {
 	s := &Subscription{C: wake.NewSignal(), w: w}
-	s.poll = time.AfterFunc(pollEvery, s.C.Notify)
+	s.poll = time.AfterFunc(pollEvery, s.wake)
 	s.poll.Stop()
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -224,8 +231,9 @@ func (s *Subscription) Watch(paths ...string) {
 		}
 		getsEvents := w.add(t.dir, folders[i], s)
 		if getsEvents {
-			s.C.Notify() // it may have changed between the read and the watch
+			s.notifyAll() // it may have changed between the read and the watch
 		} else {
+			s.written = Written{}
 			s.poll.Reset(pollEvery)
 		}
 	}

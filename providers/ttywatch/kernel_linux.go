@@ -57,7 +57,11 @@ func (k *kernel) watch(path string, busy bool) int {
 	if k == nil {
 		return 0
 	}
-	watch, _ := unix.InotifyAddWatch(k.instance(busy), path, unix.IN_MODIFY)
+	mask := uint32(unix.IN_MODIFY)
+	if busy {
+		mask |= unix.IN_ACCESS
+	}
+	watch, _ := unix.InotifyAddWatch(k.instance(busy), path, mask)
 	return max(watch, 0)
 }
 
@@ -88,20 +92,26 @@ func (k *kernel) listen(wrote func(watch int), made func(), removed func(path st
 	}
 }
 
-// drain returns the watches of the busy terminals that wrote since the last call.
-func (k *kernel) drain() map[int]bool {
-	wrote := map[int]bool{}
+// drain returns what the busy terminals did since the last call, by their watches.
+func (k *kernel) drain() map[int]activity {
+	activities := map[int]activity{}
 	var buf [4096]byte
 	for k != nil {
 		n, _ := unix.Read(k.busy, buf[:]) // it fails when empty
 		for e := range events(buf[:max(n, 0)]) {
-			wrote[e.watch] = true
+			a := activities[e.watch]
+			if e.mask&unix.IN_ACCESS != 0 {
+				a.input = true
+			} else {
+				a.wrote = true
+			}
+			activities[e.watch] = a
 		}
 		if n < len(buf) {
 			break
 		}
 	}
-	return wrote
+	return activities
 }
 
 // event is a struct inotify_event.

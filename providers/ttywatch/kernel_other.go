@@ -10,4 +10,4 @@ func (*kernel) close()                                 {}
 func (*kernel) watch(string, bool) int                 { return 0 }
 func (*kernel) forget(int, bool)                       {}
 func (*kernel) listen(func(int), func(), func(string)) {}
-func (*kernel) drain() map[int]bool                    { return nil }
+func (*kernel) drain() map[int]activity                { return nil }

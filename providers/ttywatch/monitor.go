@@ -21,11 +21,12 @@ type Monitor struct {
 	kernel    *kernel     // nil where the system reports no writes
 	startTick wake.Signal // a terminal needs a check soon
 
-	mu            sync.Mutex // guards the rest, and each Terminal
-	terminals     map[*Terminal]bool
-	active        map[*Terminal]bool // busy or polled
-	lastScheduled time.Time
-	budget        *budget
+	mu        sync.Mutex // guards the rest, and each Terminal
+	terminals map[*Terminal]bool
+	active    map[*Terminal]bool // busy or polled
+	// lastScheduled is when a shared read was last due, and lastForDialogs when one was that takes in dialogs too.
+	lastScheduled, lastForDialogs time.Time
+	budget                        *budget
 }
 
 // New returns a monitor that works until ctx ends.
@@ -127,14 +128,19 @@ func (m *Monitor) run(ctx context.Context) {
 func (m *Monitor) step(now time.Time) time.Duration {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	wrote := m.kernel.drain()
-	scheduled := now.Sub(m.lastScheduled) >= readEvery
-	if scheduled {
+	activities := m.kernel.drain()
+	var due schedule
+	if now.Sub(m.lastScheduled) >= readEvery {
+		due.output = true
 		m.lastScheduled = now
+	}
+	if due.output && now.Sub(m.lastForDialogs) >= readDialogEvery {
+		due.dialogs = true
+		m.lastForDialogs = now
 	}
 	var wait time.Duration
 	for t := range m.active {
-		next := t.check(now, wrote[t.watch], scheduled)
+		next := t.check(now, activities[t.watch], due)
 		if next > 0 && (wait == 0 || next < wait) {
 			wait = next
 		}

@@ -28,6 +28,8 @@ const (
 	fastReadBurst = 30
 	// readEvery is the longest that new output goes unread. All terminals share one schedule, so that one call reads them all.
 	readEvery = time.Second
+	// A dialog that only blinks, and has had no key for this long, is read this often.
+	readDialogEvery = 5 * time.Second
 	// quietAfter is the silence after which a terminal is quiet again.
 	quietAfter = 1500 * time.Millisecond
 	// pollEvery is for terminals whose writes nothing reports.
@@ -48,6 +50,7 @@ func (b *budget) refill() { b.limiter = rate.NewLimiter(rate.Every(fastReadEvery
 // pacer decides when a busy terminal is worth reading.
 type pacer struct {
 	lastWrite, lastBurst, lastRead time.Time
+	lastInput                      time.Time
 	// expectUntil is until when a dialog is expected.
 	expectUntil time.Time
 	unread      bool // it has written since the last read
@@ -78,20 +81,33 @@ func (p *pacer) interval(now time.Time) time.Duration {
 	return tick
 }
 
-// step takes one tick's news: whether it wrote, how many bytes if that is known, and whether the shared read is due.
-// It returns whether to read the screen now, and whether the terminal has stopped being busy.
-func (p *pacer) step(now time.Time, wrote bool, bytes int64, scheduled bool, b *budget) (read, quiet bool) {
-	if wrote {
+// activity is what a terminal did during one tick.
+type activity struct {
+	wrote bool
+	// bytes is how much it wrote, if that is known.
+	bytes int64
+	// input is set if its program may have read a key.
+	input bool
+}
+
+// schedule says which of the reads that all terminals share are due.
+type schedule struct{ output, dialogs bool }
+
+// step takes one tick. It returns whether to read the screen now, and whether the terminal has stopped being busy.
+func (p *pacer) step(now time.Time, a activity, due schedule, b *budget) (read, quiet bool) {
+	if a.wrote {
 		p.lastWrite = now
 		p.unread = true
 	}
+	if a.input {
+		p.lastInput = now
+	}
 	silence := now.Sub(p.lastWrite)
-	bursting := wrote && bytes > burst && now.Sub(p.lastBurst) >= burstGap
+	bursting := a.wrote && a.bytes > burst && now.Sub(p.lastBurst) >= burstGap
 	if bursting {
 		p.lastBurst = now
 	}
-	paused := silence >= pause && !p.dialog
-	read = p.unread && (scheduled || bursting || paused)
+	read = p.unread && (bursting || p.isDue(now, due))
 	if p.unread && !read && p.expectsDialog(now) {
 		read = b.limiter.AllowN(now, 1)
 	}
@@ -100,6 +116,18 @@ func (p *pacer) step(now time.Time, wrote bool, bytes int64, scheduled bool, b *
 		p.unread = bursting // a burst may be half a frame
 	}
 	return read, silence >= quietAfter && !p.unread
+}
+
+// isDue reports whether output that was no burst is to be read now.
+func (p *pacer) isDue(now time.Time, due schedule) bool {
+	silence := now.Sub(p.lastWrite)
+	switch {
+	case !p.dialog:
+		return due.output || silence >= pause
+	case now.Sub(p.lastInput) < readDialogEvery:
+		return due.output
+	}
+	return due.dialogs || silence >= quietAfter
 }
 
 func (p *pacer) expectsDialog(now time.Time) bool {

@@ -7,7 +7,7 @@ import (
 )
 
 func TestWhenABusyTerminalIsRead(t *testing.T) {
-	// A character is a tick: . silence, w a small write, W a burst. Looks are L, and Q is quiet again.
+	// A character is a tick: . silence, w a small write, W a burst, k a key and its echo. Looks are L, and Q is quiet again.
 	for _, c := range []struct {
 		name, writes, want string
 		dialog             bool
@@ -16,14 +16,19 @@ func TestWhenABusyTerminalIsRead(t *testing.T) {
 		{"a pause earns a read", "www....", "....L..", false},
 		{"a burst earns one at once, and one when it ends", "wwW....", "..L.L..", false},
 		{"heavy streaming earns no more", "WWWWWWWWWW", "L.........", false},
-		{"a dialog's blinking is no pause", "w...w...w...w..", ".............L.", true},
+		{"a dialog's blinking is no pause", "k...w...w...w..", ".............L.", true},
+		{"with no key it waits for the slower beat", "w...w...w...w...w...w...w...", "..........................L.", true},
+		{"unless it is redrawn", "w...W.", "....L.", true},
+		{"or stops blinking", "w....................", "....................L", true},
 		{"silence calms it", "w....................", "..L.................Q", false},
 	} {
 		r, now := pacer{dialog: c.dialog}, time.Now()
 		var got strings.Builder
 		for i, w := range c.writes {
-			bytes := map[rune]int64{'w': 40, 'W': 2000}[w]
-			switch read, quiet := r.step(now.Add(time.Duration(i)*tick), bytes > 0, bytes, i == 13, newBudget()); {
+			bytes := map[rune]int64{'w': 40, 'k': 40, 'W': 2000}[w]
+			a := activity{wrote: bytes > 0, bytes: bytes, input: w == 'k'}
+			due := schedule{output: i == 13 || i == 26, dialogs: i == 26}
+			switch read, quiet := r.step(now.Add(time.Duration(i)*tick), a, due, newBudget()); {
 			case read:
 				got.WriteByte('L')
 			case quiet:
@@ -46,7 +51,7 @@ func TestAnExpectedDialogIsSoughtAsFarAsTheBudgetAllows(t *testing.T) {
 		r := pacer{lastRead: now, expectUntil: now.Add(expectFor)}
 		for end := now.Add(2 * time.Second); now.Before(end); now = now.Add(r.interval(now)) {
 			last := r.lastRead
-			if read, _ := r.step(now, true, 40, false, p); read {
+			if read, _ := r.step(now, activity{wrote: true, bytes: 40}, schedule{}, p); read {
 				looks, longest = looks+1, max(longest, now.Sub(last))
 			}
 		}
@@ -70,7 +75,7 @@ func TestABurstThatFoundADialogLeavesRoomForTheNext(t *testing.T) {
 	now := time.Now()
 	for i := range 3 {
 		now = now.Add(tick)
-		if read, _ := r.step(now, true, 2000, false, newBudget()); !read {
+		if read, _ := r.step(now, activity{wrote: true, bytes: 2000}, schedule{}, newBudget()); !read {
 			t.Fatalf("dialog %d got no read", i)
 		}
 		r.noteDialog(true, newBudget())

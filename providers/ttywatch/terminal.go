@@ -107,7 +107,7 @@ func (t *Terminal) setBusy(busy bool) {
 }
 
 // check returns how long until t must be checked again, or 0.
-func (t *Terminal) check(now time.Time, wrote, scheduled bool) time.Duration {
+func (t *Terminal) check(now time.Time, a activity, due schedule) time.Duration {
 	if t.polled() {
 		if now.Sub(t.lastWrite) >= pollEvery-settle {
 			t.lastWrite = now
@@ -115,13 +115,16 @@ func (t *Terminal) check(now time.Time, wrote, scheduled bool) time.Duration {
 		}
 		return pollEvery
 	}
-	wrote = wrote || t.pending
+	wrote := a.wrote || t.pending
 	t.pending = false
 	before := t.written
 	if (wrote || t.justWoke) && t.writer != 0 {
 		t.written = proc.Written(t.writer)
 	}
-	read, quiet := t.step(now, wrote && !t.justWoke, t.written-before, scheduled, t.m.budget)
+	a.wrote = wrote && !t.justWoke
+	a.bytes = t.written - before
+	a.input = a.input || t.justWoke || t.reported // nothing tells of the keys in those
+	read, quiet := t.step(now, a, due, t.m.budget)
 	if read || t.justWoke {
 		t.notify()
 	}

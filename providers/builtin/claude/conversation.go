@@ -11,7 +11,6 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/session"
-	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
 
@@ -19,7 +18,9 @@ import (
 type conversation struct {
 	id        string
 	main      log
-	subagents map[string]*log // by path
+	subagents subagents
+	// ofSubagents is their sum at the last read.
+	ofSubagents summary
 	// workflows are the folders of its workflows' runs, each with that run's agents.
 	workflows []string
 }
@@ -31,7 +32,9 @@ type log struct {
 
 // newConversation takes an empty path for a transcript that does not exist yet.
 func newConversation(id, path string) *conversation {
-	return &conversation{id: id, main: log{file: tail.File{Path: path}}, subagents: map[string]*log{}}
+	c := &conversation{id: id, main: log{file: tail.File{Path: path}}}
+	c.subagents = newSubagents(&c.main.totals)
+	return c
 }
 
 // locate returns the path of a session's transcript, or "". The folder's name
@@ -78,44 +81,27 @@ func (c *conversation) paths() []string {
 }
 
 // follow is read, after a preview of a long transcript. See [tail.File.Follow].
-func (c *conversation) follow(ctx context.Context) error {
+func (c *conversation) follow(ctx context.Context, written tail.Written) error {
 	if c.main.file.Preview(ctx, &c.main.transcript) {
 		return ctx.Err()
 	}
-	return c.read(ctx)
+	return c.read(ctx, written)
 }
 
 // read takes in the new records. A transcript that cannot be read costs only what it would have said.
-func (c *conversation) read(ctx context.Context) error {
+func (c *conversation) read(ctx context.Context, written tail.Written) error {
 	if c.main.file.Path == "" {
 		return nil
 	}
 	c.main.read(ctx)
-	c.readSubagents(ctx, c.subagentDir())
 	workflows := filepath.Join(c.subagentDir(), "workflows")
-	runs, _ := os.ReadDir(workflows) // no folder, no workflows
 	c.workflows = c.workflows[:0]
-	for _, run := range runs {
-		dir := filepath.Join(workflows, run.Name())
-		c.workflows = append(c.workflows, dir)
-		c.readSubagents(ctx, dir)
+	for _, run := range list(workflows) {
+		c.workflows = append(c.workflows, filepath.Join(workflows, run))
 	}
+	c.subagents.read(ctx, append([]string{c.subagentDir()}, c.workflows...), written)
+	c.ofSubagents = c.subagents.sum()
 	return ctx.Err()
-}
-
-func (c *conversation) readSubagents(ctx context.Context, dir string) {
-	entries, _ := os.ReadDir(dir) // no folder, no subagents
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), "agent-") || filepath.Ext(entry.Name()) != ".jsonl" {
-			continue
-		}
-		path := filepath.Join(dir, entry.Name())
-		if c.subagents[path] == nil {
-			c.subagents[path] = &log{file: tail.File{Path: path}}
-		}
-		c.subagents[path].parent = &c.main.totals
-		c.subagents[path].read(ctx)
-	}
 }
 
 func (l *log) read(ctx context.Context) {
@@ -127,10 +113,7 @@ func (l *log) read(ctx context.Context) {
 // openCalls lists the calls made after since that have no result: the main
 // agent's in order, and then the subagents', newest first.
 func (c *conversation) openCalls(since time.Time) calls {
-	var others calls
-	for _, sub := range c.subagents {
-		others = append(others, sub.calls...)
-	}
+	others := slices.Clone(c.ofSubagents.calls)
 	slices.SortFunc(others, func(a, b call) int { return cmp.Or(b.at.Compare(a.at), strings.Compare(a.id, b.id)) })
 	others.removeBefore(c.main.turn.Latest().Start) // a subagent that is killed leaves its call open
 	all := slices.Concat(c.main.calls, others)
@@ -140,24 +123,19 @@ func (c *conversation) openCalls(since time.Time) calls {
 
 // facts totals the transcripts.
 func (c *conversation) facts() session.Facts {
-	f := session.Facts{Conversation: c.id, Model: c.main.model, CostUSD: c.main.cost}
-	var tokens session.Tokens
-	f.Basis = session.Basis{Since: c.main.firstSpent, SharedCost: c.main.hasInherited}
-	var edits provider.Edits
-	add := func(l *log) {
-		tokens = tokens.Add(l.tokens).Add(l.carried.tokens)
-		edits.Merge(&l.edits)
-		edits.Merge(&l.carried.edits)
-		l.carried.addTo(&f.Basis.Carried)
-		f.Skipped += l.file.Skipped
-		f.Recorded = provider.Latest(f.Recorded, l.recorded)
+	all := c.ofSubagents.clone()
+	all.add(&c.main)
+	f := session.Facts{
+		Conversation: c.id,
+		Model:        c.main.model,
+		CostUSD:      c.main.cost,
+		Basis:        session.Basis{Since: c.main.firstSpent, SharedCost: c.main.hasInherited, Carried: all.carried},
+		Skipped:      all.skipped,
+		Recorded:     all.recorded,
+		Changes:      all.edits.Changes(),
 	}
-	add(&c.main)
-	for _, sub := range c.subagents {
-		add(sub)
-	}
-	if tokens != (session.Tokens{}) {
-		f.Tokens = &tokens
+	if all.tokens != (session.Tokens{}) {
+		f.Tokens = &all.tokens
 	}
 	if c.main.context > 0 {
 		f.Context = &session.Context{Used: c.main.context}
@@ -165,6 +143,5 @@ func (c *conversation) facts() session.Facts {
 	if c.main.usedUp != nil {
 		f.Limits = []session.Limit{*c.main.usedUp}
 	}
-	f.Changes = edits.Changes()
 	return f
 }

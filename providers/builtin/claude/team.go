@@ -97,10 +97,5 @@ func teammatesIdle(team gjson.Result) bool {
 
 // subagentWorks reports whether a subagent has been at work in the latest turn, and has yet to answer.
 func (c *conversation) subagentWorks() bool {
-	for _, sub := range c.subagents {
-		if sub.turn.Open() && !sub.turn.Replied() && sub.turn.Last().After(c.main.turn.Latest().Start) {
-			return true
-		}
-	}
-	return false
+	return c.ofSubagents.lastWork.After(c.main.turn.Latest().Start)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -169,5 +170,20 @@ func TestAMessageRepeatedLaterOrByASubagentCountsOnce(t *testing.T) {
 	f.subagent("1", reply("1", 1))
 	if f.Look(); f.Facts.Tokens.Output != 2*recentMessages {
 		t.Errorf("got %+v", f.Facts.Tokens)
+	}
+}
+
+func TestASubagentThatWasSetAsideCountsOnceWhenItGoesOn(t *testing.T) {
+	f := newFixture(t)
+	f.ask()
+	const many = 2 * maxActive
+	for i := range many {
+		f.subagent(strconv.Itoa(i), reply("first"+strconv.Itoa(i), 1))
+	}
+	f.Want(session.Running, "")
+	f.subagent("7", toolUse("again", "Bash"))
+	f.Want(session.Running, "Bash")
+	if got := f.Facts.Tokens.Output; got != many+50 {
+		t.Errorf("got %d tokens out, want %d", got, many+50)
 	}
 }

@@ -60,7 +60,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	wait.AddDeadline(w.timeline.follow(&w.status, now))
 	wait.Add(w.findTranscript(now))
 
-	if err := w.conv.follow(ctx); err != nil {
+	if err := w.conv.follow(ctx, up.Written); err != nil {
 		return wait, err
 	}
 	wait.AddPaths(w.conv.paths()...)
