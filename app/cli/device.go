@@ -8,6 +8,7 @@ import (
 
 	"agentdeck/app/device"
 	"agentdeck/app/paths"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -80,8 +81,8 @@ For a new board, hold BOOT while you plug it in, and give MicroPython with --uf2
 		if err != nil {
 			return err
 		}
-		installer.Confirm = confirm
-		installer.Progress = func(step string) { cmd.PrintErrln(step) }
+		installer.Confirm = func(question message.Message) error { return confirm(question.Text) }
+		installer.Progress = func(step message.Message) { cmd.PrintErrln(step.Text) }
 		result, err := installer.Install(cmd.Context(), *uf2)
 		if err != nil {
 			return err

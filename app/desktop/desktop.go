@@ -36,6 +36,8 @@ type Options struct {
 	Hidden bool
 	// Demo has closing the window end the app, and leaves the hotkey to the real one.
 	Demo bool
+	// Tests asks for test notifications.
+	Tests notify.Tests
 	// Host runs the coordinator, as soon as no other does, until its context ends or the person quits.
 	Host func(context.Context) error
 }
@@ -121,7 +123,7 @@ func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 	shared := sharedDeck{appDeck: a.deck, status: newSharedStatus()}
 	a.group.Go(func() { shared.status.read(ctx, a.deck) })
 	told := ledger.Open(a.Paths.Notified(), a.Log)
-	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, shared, a.deck.viewed, told, a.Log)) })
+	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, shared, a.deck.viewed, told, a.Tests, a.Log)) })
 	if !a.Demo {
 		a.group.Go(func() { a.runHotkey(ctx, shared) })
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/app/paths"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/ui/login"
 )
@@ -111,14 +112,14 @@ func (a *app) replacesHolder(ctx context.Context) bool {
 // Check says why no app shows a tray icon and notifications on this desktop.
 func Check(ctx context.Context, p paths.Paths) error {
 	if !p.Desktop().InUse() {
-		return errors.New("no app is running to show this")
+		return message.New("no_app", "no app is running to show this")
 	}
 	h, err := askHolder(ctx, p, "")
 	if err != nil {
-		return errors.New("the app that should show this does not answer, or is of another version")
+		return message.New("app_silent", "the app that should show this does not answer, or is of another version")
 	}
 	if login.Current().Beyond(h.Desktop) {
-		return errors.New("the running app belongs to another desktop, as after a logout")
+		return message.New("app_on_other_desktop", "the running app belongs to another desktop, as after a logout")
 	}
 	return nil
 }

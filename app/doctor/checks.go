@@ -12,11 +12,19 @@ import (
 	"agentdeck/app/desktop"
 	"agentdeck/app/integration"
 	"agentdeck/core/message"
+	"agentdeck/core/protocol/local"
 	"agentdeck/core/session"
 	"agentdeck/providers/installed"
 	"agentdeck/ui/notify"
 	"agentdeck/ui/tray"
 	"agentdeck/ui/window"
+)
+
+// What several checks say.
+var (
+	running   = message.New("found_running", "running")
+	usable    = message.New("found_available", "available")
+	applyThem = message.New("fix_apply", "run agentdeck config apply")
 )
 
 type check struct {
@@ -38,9 +46,9 @@ var checks = []check{
 	{name: "grants", run: checkGrants},
 	{name: "host", run: checkHosts},
 	{name: "push", run: checkPush},
-	{name: "tray", run: shownByApp(tray.Check, "run AgentDeck in a desktop session that has a tray; alerts work without one")},
-	{name: "notifications", run: shownByApp(notify.Check, "run AgentDeck in a desktop session with a notification server, such as dunst or mako")},
-	{name: "window", run: available(window.Check, "run the full build in a desktop session, or use agentdeck status")},
+	{name: "tray", run: shownByApp(tray.Check, message.New("fix_tray", "run AgentDeck in a desktop session that has a tray; alerts work without one"))},
+	{name: "notifications", run: shownByApp(notify.Check, message.New("fix_notifications", "run AgentDeck in a desktop session with a notification server, such as dunst or mako"))},
+	{name: "window", run: available(window.Check, message.New("fix_window", "run the full build in a desktop session, or use agentdeck status"))},
 	{name: "focus", run: checkFocus},
 	{name: "hotkey", run: checkHotkey},
 	{name: "board", run: checkBoard},
@@ -48,20 +56,22 @@ var checks = []check{
 
 func checkConfig(_ context.Context, in *inputs) []Finding {
 	if in.configErr != nil {
-		return one(Fault, in.configErr.Error(), "correct the file; it is read again when saved")
+		return found(Fault, in.configErr).
+			fix(local.OpenConfig, message.New("fix_config", "correct the file; it is read again when saved")).only()
 	}
 	if _, err := os.Stat(in.configFile); err != nil {
-		return one(OK, "the defaults; there is no "+in.configFile, "")
+		return found(OK, message.New("found_defaults", "the defaults; there is no {path}", in.configFile)).only()
 	}
-	return one(OK, in.configFile, "")
+	return found(OK, message.Plain(in.configFile)).only()
 }
 
 func checkRules(_ context.Context, in *inputs) (findings []Finding) {
 	if in.rulesErr == nil {
-		return one(OK, "no errors in "+in.Paths.Rules(), "")
+		return found(OK, message.New("found_rules", "no errors in {path}", in.Paths.Rules())).only()
 	}
 	for problem := range strings.Lines(in.rulesErr.Error()) {
-		findings = append(findings, Finding{Level: Fault, Detail: problem, Fix: "correct or remove the file, which is left out until then"})
+		findings = append(findings, found(Fault, message.Plain(problem)).
+			fix(local.OpenRules, message.New("fix_rules", "correct or remove the file, which is left out until then")))
 	}
 	return findings
 }
@@ -69,22 +79,27 @@ func checkRules(_ context.Context, in *inputs) (findings []Finding) {
 func checkCoordinator(_ context.Context, in *inputs) []Finding {
 	switch {
 	case errors.Is(in.statusErr, client.ErrNotRunning):
-		return one(Warning, "not running, so no session is checked", "start agentdeck, or agentdeck daemon")
+		return found(Warning, message.New("found_not_running", "not running, so no session is checked")).
+			fix(local.ByHand, message.New("fix_start", "start agentdeck, or agentdeck daemon")).only()
 	case in.statusErr != nil:
-		return one(Fault, in.statusErr.Error(), "end its process and start it again; its log is "+in.Paths.Log())
+		return found(Fault, in.statusErr).
+			fix(local.OpenLog, message.New("fix_frozen", "end its process and start it again; its log is {path}", in.Paths.Log())).only()
 	}
-	findings := one(OK, "running", "")
+	findings := found(OK, running).only()
 	if in.versionMismatch != "" {
-		findings = one(Warning, in.versionMismatch, "start agentdeck, which takes over from it")
+		findings = found(Warning, message.Plain(in.versionMismatch)).
+			fix(local.ByHand, message.New("fix_take_over", "start agentdeck, which takes over from it")).only()
 	}
 	for _, problem := range in.status.Problems {
 		aboutConfig := problem.Code == message.ConfigNotInForce || problem.Code == message.LastConfigKept
 		switch {
 		case aboutConfig && in.configErr != nil, problem.Code == message.BadRules && in.rulesErr != nil: // other checks tell of these
 		case problem.Code == message.AwaitsApproval:
-			findings = append(findings, Finding{Level: Warning, Detail: problem.Text, Fix: "run it yourself, to see the change and allow it"})
+			findings = append(findings, found(Warning, problem).
+				fix(local.Approval, message.New("fix_review", "run it yourself, to see the change and allow it")))
 		default:
-			findings = append(findings, Finding{Level: Fault, Detail: problem.Text, Fix: "see " + in.Paths.Log()})
+			findings = append(findings, found(Fault, problem).
+				fix(local.OpenLog, message.New("fix_see_log", "see {path}", in.Paths.Log())))
 		}
 	}
 	return findings
@@ -96,39 +111,44 @@ func checkTmux(ctx context.Context, in *inputs) []Finding {
 	_, err := fmt.Sscanf(tmux.Version, "%d.%d", &version[0], &version[1])
 	switch {
 	case tmux.Path == "":
-		return one(OK, "not installed; agents have their dialogs and controls under agentdeck run", "")
+		return found(OK, message.New("found_no_tmux", "not installed; agents have their dialogs and controls under agentdeck run")).only()
 	case in.status.NoTmux:
-		return one(Fault, tmux.Path+" is not on the running AgentDeck's PATH", "run agentdeck quit, and start it from this shell")
+		return found(Fault, message.New("found_tmux_off_path", "{path} is not on the running AgentDeck's PATH", tmux.Path)).
+			fix(local.ByHand, message.New("fix_restart_here", "run agentdeck quit, and start it from this shell")).only()
 	case err == nil && slices.Compare(version[:], []int{3, 2}) < 0:
-		return one(Warning, tmux.Version+" is older than any that is supported", "install tmux 3.2 or later")
+		return found(Warning, message.New("found_old_tmux", "{version} is older than any that is supported", tmux.Version)).
+			fix(local.ByHand, message.New("fix_tmux", "install tmux 3.2 or later")).only()
 	}
-	return one(OK, strings.TrimSpace(tmux.Version+" at "+tmux.Path), "")
+	return found(OK, versionAt(tmux)).only()
 }
 
 func checkCLIs(ctx context.Context, in *inputs) []Finding {
 	return inParallel(in.Catalog.Names(), func(name string) []Finding {
-		f := describeCLI(installed.CLI(ctx, in.Catalog, name))
-		f.Subject = name
-		return []Finding{f}
+		return describeCLI(installed.CLI(ctx, in.Catalog, name)).about(name).only()
 	})
+}
+
+func versionAt(p installed.Program) message.Message {
+	if p.Version == "" {
+		return message.New("found_at", "at {path}", p.Path)
+	}
+	return message.New("found_version_at", "{version} at {path}", p.Version, p.Path)
 }
 
 func describeCLI(cli installed.Program) Finding {
 	switch {
 	case cli.Path == "":
-		return Finding{Level: Note, Detail: "not installed, or not on PATH"}
+		return found(Note, message.New("found_no_cli", "not installed, or not on PATH"))
 	case cli.Tested == "":
-		return Finding{Level: Note, Detail: strings.TrimSpace(cli.Version + " at " + cli.Path + "; no version of it has been tested")}
+		return found(Note, message.New("found_untested", "{program}; no version of it has been tested", versionAt(cli)))
 	case cli.Version == "":
-		return Finding{Level: Warning, Detail: cli.Path + " gives no version", Fix: "run it with --version to see why"}
+		return found(Warning, message.New("found_no_version", "{path} gives no version", cli.Path)).
+			fix(local.ByHand, message.New("fix_no_version", "run it with --version to see why"))
 	case cli.Version != cli.Tested:
-		return Finding{
-			Level:  Note,
-			Detail: fmt.Sprintf("%s at %s; the tested version is %s", cli.Version, cli.Path, cli.Tested),
-			Fix:    "if its states look wrong, update AgentDeck or go back to " + cli.Tested,
-		}
+		return found(Note, message.New("found_other_version", "{program}; the tested version is {tested}", versionAt(cli), cli.Tested)).
+			fix(local.ByHand, message.New("fix_other_version", "if its states look wrong, update AgentDeck or go back to {tested}", cli.Tested))
 	}
-	return Finding{Level: OK, Detail: cli.Version + ", as tested"}
+	return found(OK, message.New("found_tested", "{version}, as tested", cli.Version))
 }
 
 var integrationLevels = map[integration.State]Level{
@@ -146,7 +166,8 @@ func checkIntegrations(_ context.Context, in *inputs) (findings []Finding) {
 		for _, t := range in.Targets(name) {
 			s := t.Status()
 			if s.State != integration.Missing || slices.ContainsFunc(s.Homes, exists) {
-				findings = append(findings, Finding{Subject: name, Level: integrationLevels[s.State], Detail: s.File + ": " + s.Detail, Fix: s.Fix})
+				said := message.New("found_in_file", "{path}: {cause}", s.File, s.Said)
+				findings = append(findings, found(integrationLevels[s.State], said).about(name).fix(local.Integrate, s.Advice))
 			}
 		}
 	}
@@ -158,46 +179,52 @@ func checkSessions(_ context.Context, in *inputs) (findings []Finding) {
 		before := len(findings)
 		for _, gap := range in.gaps {
 			if gap.Session == s.ID {
-				findings = append(findings, Finding{Subject: s.ID, Level: Warning, Detail: gap.Problem, Fix: gap.Fix})
+				findings = append(findings, found(Warning, message.Received(gap.Problem, gap.ProblemDetail)).about(s.ID).
+					fix(local.GoToSession, message.Received(gap.Fix, gap.FixDetail)))
 			}
 		}
 		if len(findings) == before && s.Host == session.Local {
-			findings = append(findings, Finding{Subject: s.ID, Level: OK, Detail: fmt.Sprintf("%s, by %s", s.State, s.Source)})
+			findings = append(findings, found(OK, message.New("found_state", "{state}, by {source}", s.State, s.Source)).about(s.ID))
 		}
 	}
 	return findings
 }
 
-func available(check func() error, fix string) func(context.Context, *inputs) []Finding {
+func available(check func() error, fix message.Message) func(context.Context, *inputs) []Finding {
 	return func(context.Context, *inputs) []Finding {
 		if err := check(); err != nil {
-			return one(Warning, err.Error(), fix)
+			return found(Warning, err).fix(local.ByHand, fix).only()
 		}
-		return one(OK, "available", "")
+		return found(OK, usable).only()
 	}
 }
 
 // shownByApp is [available] for what shows only while the app runs on this desktop.
-func shownByApp(check func() error, fix string) func(context.Context, *inputs) []Finding {
+func shownByApp(check func() error, fix message.Message) func(context.Context, *inputs) []Finding {
 	return func(ctx context.Context, in *inputs) []Finding {
 		if err := check(); err != nil {
-			return one(Warning, err.Error(), fix)
+			return found(Warning, err).fix(local.ByHand, fix).only()
 		}
 		if err := desktop.Check(ctx, in.Paths); err != nil {
-			return one(Warning, err.Error(), "run agentdeck --hidden, or turn on Start at login in its menu")
+			return found(Warning, err).
+				fix(local.Integrate, message.New("fix_start_app", "run agentdeck --hidden, or turn on Start at login in its menu")).only()
 		}
-		return one(OK, "available", "")
+		return found(OK, usable).only()
 	}
 }
 
 func checkBoard(_ context.Context, in *inputs) []Finding {
 	b := in.status.Board
+	said := message.Plain(b.State.Label())
+	if b.Port != "" {
+		said = message.New("found_board", "{state} ({port})", said, b.Port)
+	}
 	switch b.State {
 	case "":
 		return nil
 	case session.BoardConnected, session.BoardYielded:
-		return one(OK, b.Summary(), "")
+		return found(OK, said).only()
 	default:
-		return one(Warning, b.Summary(), b.Fix)
+		return found(Warning, said).fix(local.SetUpBoard, message.Plain(b.Fix)).only()
 	}
 }

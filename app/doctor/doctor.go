@@ -4,10 +4,13 @@ package doctor
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"agentdeck/app/config"
 	"agentdeck/app/paths"
+	"agentdeck/core/message"
+	"agentdeck/core/protocol/local"
 	"agentdeck/core/session"
 )
 
@@ -30,6 +33,10 @@ type Finding struct {
 	Level   Level  `json:"level"`
 	Detail  string `json:"detail"`
 	Fix     string `json:"fix,omitempty"`
+
+	// A check gives Said and Advice, which are Detail and Fix with their codes. Remedy is what the window offers for the fix.
+	Said, Advice message.Message `json:"-"`
+	Remedy       local.Remedy    `json:"-"`
 }
 
 // Options say what [Run] does beyond looking.
@@ -52,8 +59,13 @@ func Run(ctx context.Context, p paths.Paths, file config.File, o Options) ([]Fin
 		for i := range findings {
 			f := &findings[i]
 			f.Check = c.name
-			f.Detail = session.Printable(f.Detail, maxText)
-			f.Fix = session.Printable(f.Fix, maxText)
+			f.Said = session.PrintableMessage(f.Said, maxText)
+			f.Advice = session.PrintableMessage(f.Advice, maxText)
+			f.Detail = f.Said.Text
+			f.Fix = f.Advice.Text
+			if f.Remedy == local.SetUpHost && f.Fix == "" { // a link's failure ends with its fix
+				f.Detail, f.Fix, _ = strings.Cut(f.Detail, "; ")
+			}
 		}
 		return findings
 	}), nil
@@ -70,7 +82,21 @@ func inParallel[T any](subjects []T, checkOne func(T) []Finding) []Finding {
 	return slices.Concat(findings...)
 }
 
-// one returns a single finding, with no subject.
-func one(level Level, detail, fix string) []Finding {
-	return []Finding{{Level: level, Detail: detail, Fix: fix}}
+// found returns a finding that has no subject and no fix.
+func found(level Level, detail error) Finding { return Finding{Level: level, Said: message.Of(detail)} }
+
+// about gives the finding its subject.
+func (f Finding) about(subject string) Finding {
+	f.Subject = subject
+	return f
 }
+
+// fix gives the finding its fix.
+func (f Finding) fix(remedy local.Remedy, advice message.Message) Finding {
+	f.Remedy = remedy
+	f.Advice = advice
+	return f
+}
+
+// only returns the finding as all that a check has found.
+func (f Finding) only() []Finding { return []Finding{f} }

@@ -3,31 +3,35 @@ package doctor
 import (
 	"context"
 
+	"agentdeck/core/message"
 	"agentdeck/core/prefs"
+	"agentdeck/core/protocol/local"
 	"agentdeck/ui/hotkey"
 	"agentdeck/ui/raise"
 )
 
 func checkFocus(ctx context.Context, _ *inputs) []Finding {
 	if err := raise.Check(ctx); err != nil {
-		return one(Warning, err.Error(), "put that right, or set focus.command; without either, Focus selects only the pane")
+		return found(Warning, err).
+			fix(local.OpenConfig, message.New("fix_focus", "put that right, or set focus.command; without either, Focus selects only the pane")).only()
 	}
-	return one(OK, "windows can be raised", "")
+	return found(OK, message.New("found_raises", "windows can be raised")).only()
 }
 
 func checkHotkey(_ context.Context, in *inputs) []Finding {
-	const bind = "bind a key to agentdeck focus, in your desktop or in tmux"
+	bind := message.New("fix_bind", "bind a key to agentdeck focus, in your desktop or in tmux")
 	if err := hotkey.Check(); err != nil {
-		return one(Note, err.Error(), bind)
+		return found(Note, err).fix(local.ByHand, bind).only()
 	}
 	key := in.status.Prefs.Hotkey
 	switch {
 	case in.status.HotkeyProblem != "":
-		return one(Warning, in.status.HotkeyProblem, "set desktop.hotkey, or "+bind)
+		return found(Warning, message.Plain(in.status.HotkeyProblem)).
+			fix(local.ChooseHotkey, message.New("fix_hotkey", "set desktop.hotkey, or {advice}", bind)).only()
 	case key == prefs.Off:
-		return one(Note, "turned off", "")
+		return found(Note, message.New("found_off", "turned off")).only()
 	case key != "":
-		return one(OK, key+", while the app runs", "")
+		return found(OK, message.New("found_hotkey", "{hotkey}, while the app runs", key)).only()
 	}
-	return one(OK, "available", "")
+	return found(OK, usable).only()
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"agentdeck/app/config"
 	"agentdeck/app/push"
 	"agentdeck/app/remote"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
+	"agentdeck/core/protocol/local"
 )
 
 // checkHosts connects to each host afresh, and also says how the running link stands.
@@ -19,35 +20,35 @@ func checkHosts(ctx context.Context, in *inputs) []Finding {
 			return f
 		}
 		if err := remote.Probe(ctx, h); err != nil {
-			f := Finding{Subject: h.Name, Level: Fault}
-			f.Detail, f.Fix, _ = strings.Cut(err.Error(), "; ")
-			return []Finding{f}
+			return found(Fault, err).about(h.Name).fix(local.SetUpHost, message.Message{}).only()
 		}
 		for _, linked := range in.status.Hosts {
 			if linked.Name == h.Name && !linked.Offline.IsZero() {
-				return []Finding{{Subject: h.Name, Level: Warning, Detail: "it answers from here, but " + linked.String(),
-					Fix: "run agentdeck config check to try again now; if it stays so, restart AgentDeck from this shell"}}
+				return found(Warning, message.New("found_link_down", "it answers from here, but {state}", linked.String())).about(h.Name).
+					fix(local.SetUpHost, message.New("fix_link", "run agentdeck config check to try again now; if it stays so, restart AgentDeck from this shell")).only()
 			}
 		}
-		return []Finding{{Subject: h.Name, Level: OK, Detail: "answers"}}
+		return found(OK, message.New("found_answers", "answers")).about(h.Name).only()
 	})
 }
 
 func checkPush(ctx context.Context, in *inputs) []Finding {
 	if in.testPush && len(in.settings.Push) == 0 {
-		return one(Fault, "there is no target to test", "add a [push.NAME] table to the config")
+		return found(Fault, message.New("found_no_push", "there is no target to test")).
+			fix(local.SetUpPush, message.New("fix_add_push", "add a [push.NAME] table to the config")).only()
 	}
 	return inParallel(slices.Sorted(maps.Keys(in.settings.Push)), func(name string) []Finding {
 		if f := in.unapproved("push.", name); f != nil {
 			return f
 		}
 		if !in.testPush {
-			return []Finding{{Subject: name, Level: OK, Detail: "on, after " + in.settings.Push[name].Wait().String() + "; doctor --test-push tries it"}}
+			return found(OK, message.New("found_push", "on, after {delay}; doctor --test-push tries it", in.settings.Push[name].Wait())).about(name).only()
 		}
 		if err := push.Test(ctx, in.settings.Push[name]); err != nil {
-			return []Finding{{Subject: name, Level: Fault, Detail: err.Error(), Fix: "correct push." + name + " in the config; a token_env must be set here and for the app"}}
+			return found(Fault, err).about(name).
+				fix(local.SetUpPush, message.New("fix_push", "correct push.{name} in the config; a token_env must be set here and for the app", name)).only()
 		}
-		return []Finding{{Subject: name, Level: OK, Detail: "a test was sent"}}
+		return found(OK, message.New("found_push_sent", "a test was sent")).about(name).only()
 	})
 }
 
@@ -55,9 +56,10 @@ func checkPush(ctx context.Context, in *inputs) []Finding {
 func (in *inputs) unapproved(table, name string) []Finding {
 	switch {
 	case in.waitingErr != nil:
-		return []Finding{{Subject: name, Level: Warning, Detail: "not tried, since its approval is not known: " + in.waitingErr.Error()}}
+		return found(Warning, message.New("found_approval_unknown", "not tried, since its approval is not known: {cause}", in.waitingErr)).about(name).only()
 	case slices.ContainsFunc(in.waiting, func(c protocol.ConfigChange) bool { return c.Key == table+name }):
-		return []Finding{{Subject: name, Level: Warning, Detail: "not tried, since it waits for approval", Fix: "run agentdeck config apply"}}
+		return found(Warning, message.New("found_unapproved", "not tried, since it waits for approval")).about(name).
+			fix(local.Approval, applyThem).only()
 	}
 	return nil
 }

@@ -2,41 +2,39 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"os/exec"
 	"slices"
 	"strings"
 
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
+	"agentdeck/core/protocol/local"
 	"agentdeck/core/session"
 )
 
 func checkGit(context.Context, *inputs) []Finding {
 	path, err := exec.LookPath("git")
 	if err != nil {
-		return one(Note, "not installed, or not on PATH; only fan needs it", "")
+		return found(Note, message.New("found_no_git", "not installed, or not on PATH; only fan needs it")).only()
 	}
-	return one(OK, path, "")
+	return found(OK, message.Plain(path)).only()
 }
 
 func checkGrants(_ context.Context, in *inputs) []Finding {
 	if len(in.settings.Grants) == 0 {
-		return one(OK, "none; an agent may report, read the status, use mail, ask you and delegate in SAFE", "")
+		return found(OK, message.New("found_no_grants", "none; an agent may report, read the status, use mail, ask you and delegate in SAFE")).only()
 	}
 	return inParallel(slices.Sorted(maps.Keys(in.settings.Grants)), func(name string) []Finding {
 		wanted, _ := session.ParseGrants(in.settings.Grants[name]) // they were checked on loading
-		f := Finding{Subject: name, Level: OK, Detail: wanted.String()}
 		switch {
 		case in.waitingErr != nil:
-			f.Level = Warning
-			f.Detail = fmt.Sprintf("%s, but its approval is not known: %v", wanted, in.waitingErr)
+			return found(Warning, message.New("found_grants_unknown", "{grants}, but its approval is not known: {cause}", wanted, in.waitingErr)).about(name).only()
 		case slices.ContainsFunc(in.waiting, func(c protocol.ConfigChange) bool { return strings.HasPrefix(c.Key, "grants."+name+".") }):
-			f.Level = Warning
-			f.Detail += ", of which some wait for approval"
-			f.Fix = "run agentdeck config apply"
+			return found(Warning, message.New("found_grants_wait", "{grants}, of which some wait for approval", wanted)).about(name).
+				fix(local.Approval, applyThem).only()
 		}
-		return []Finding{f}
+		return found(OK, message.Plain(wanted.String())).about(name).only()
 	})
 }
 
@@ -44,10 +42,10 @@ func checkTasks(_ context.Context, in *inputs) (findings []Finding) {
 	for _, t := range in.tasks {
 		switch {
 		case t.Stalled:
-			findings = append(findings, Finding{Subject: t.Name, Level: Warning, Detail: "it has printed nothing for a while, and may have stalled",
-				Fix: "look with agentdeck delegate status " + t.Name + ", or stop it"})
+			findings = append(findings, found(Warning, message.New("found_stalled", "it has printed nothing for a while, and may have stalled")).about(t.Name).
+				fix(local.ShowSessions, message.New("fix_stalled", "look with agentdeck delegate status {task}, or stop it", t.Name)))
 		case t.Alive:
-			findings = append(findings, Finding{Subject: t.Name, Level: OK, Detail: "running"})
+			findings = append(findings, found(OK, running).about(t.Name))
 		}
 	}
 	return findings

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/atomicfile"
 )
 
@@ -51,7 +51,7 @@ func (t Target) Uninstall() (Change, error) {
 
 // wrapUnchanged adds to an error that the target's file was not changed.
 func (t Target) wrapUnchanged(err error) error {
-	return fmt.Errorf("%s is left alone: %w", t.Path, err)
+	return message.New("file_left_alone", "{path} is left alone: {cause}", t.Path, err)
 }
 
 // original is the file as it was before the install or, if it has been edited since, as it is without our part.
@@ -88,7 +88,7 @@ func (c Change) Apply() error {
 		return c.wrapUnchanged(err)
 	}
 	if !bytes.Equal(current, c.before) {
-		return c.wrapUnchanged(errors.New("it has just been changed by something else; run the command again"))
+		return c.wrapUnchanged(message.New("file_just_changed", "it has just been changed by something else; run the command again"))
 	}
 	if !c.installs {
 		return c.uninstall()
@@ -155,7 +155,7 @@ func (c Change) uninstall() error {
 
 // wrapManualFix adds to an error that the person can make the change by hand.
 func (c Change) wrapManualFix(err error) error {
-	return c.wrapUnchanged(fmt.Errorf("%w; make the change shown above by hand", err))
+	return c.wrapUnchanged(message.New("change_by_hand", "{cause}; make the change shown above by hand", err))
 }
 
 func (c Change) forgetHeard() {

@@ -2,11 +2,11 @@ package integration
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strings"
 
 	"agentdeck/app/shellinit"
+	"agentdeck/core/message"
 	"agentdeck/providers/settings"
 )
 
@@ -29,8 +29,8 @@ func (s Setup) ShellTargets(shell shellinit.Shell) []Target {
 			Provider: name,
 			Homes:    []string{file},
 			Path:     file,
-			Adds:     "exact dialogs and all controls in any terminal, by starting each CLI under agentdeck run",
-			Then:     "Open a new terminal.",
+			Adds:     message.Phrase("exact dialogs and all controls in any terminal, by starting each CLI under agentdeck run"),
+			Then:     message.Phrase("Open a new terminal."),
 			records:  records,
 		})
 	}
@@ -61,9 +61,9 @@ func (l startupLine) Current(data []byte) bool {
 func (l startupLine) Add(data []byte) ([]byte, error) {
 	switch {
 	case bytes.IndexByte(data, 0) >= 0:
-		return nil, errors.New("it is not UTF-8 text; save it as that first")
+		return nil, message.New("startup_file_not_text", "it is not UTF-8 text; save it as that first")
 	case strings.ContainsAny(string(l), "\r\n"):
-		return nil, errors.New("the path of agentdeck has a line break")
+		return nil, message.New("program_path_has_break", "the path of agentdeck has a line break")
 	case l.Current(data):
 		return data, nil
 	}

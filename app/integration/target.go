@@ -4,13 +4,13 @@ package integration
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"time"
 
 	"agentdeck/app/paths"
 	"agentdeck/app/self"
+	"agentdeck/core/message"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/integrate"
 )
@@ -94,7 +94,7 @@ func (t Target) read() ([]byte, error) {
 		return data, err
 	}
 	if to, err := os.Readlink(t.Path); err == nil {
-		return nil, fmt.Errorf("it is a link to %s, which does not exist", to)
+		return nil, message.New("dangling_link", "it is a link to {path}, which does not exist", to)
 	}
 	return nil, nil
 }
@@ -122,16 +122,25 @@ type Status struct {
 	// Detail is the state in words, and Fix what to do about it.
 	Detail string `json:"detail"`
 	Fix    string `json:"fix,omitempty"`
+	// Said and Advice are the same two, with their codes.
+	Said, Advice message.Message `json:"-"`
 }
 
 // Status says whether the integration is installed and has been heard from.
 func (t Target) Status() Status {
-	s := Status{Provider: t.Provider, Homes: t.Homes, File: t.Path, Fix: "agentdeck integration install " + t.Provider}
+	s := t.judge()
+	s.Detail = s.Said.Text
+	s.Fix = s.Advice.Text
+	return s
+}
+
+func (t Target) judge() Status {
+	s := Status{Provider: t.Provider, Homes: t.Homes, File: t.Path, Advice: message.Plain("agentdeck integration install " + t.Provider)}
 	change, err := t.Install()
 	if err != nil {
 		s.State = Unusable
-		s.Detail = err.Error()
-		s.Fix = "correct the file"
+		s.Said = message.Of(err)
+		s.Advice = message.New("fix_file", "correct the file")
 		return s
 	}
 	installed := t.In(change.before)
@@ -139,22 +148,22 @@ func (t Target) Status() Status {
 	switch {
 	case !installed && change.receipt.Homes != nil:
 		s.State = Removed
-		s.Detail = "missing: it was installed, and something has taken it out"
+		s.Said = message.New("integration_removed", "missing: it was installed, and something has taken it out")
 	case !installed:
 		s.State = Missing
-		s.Detail = "missing; it would add " + t.Adds
+		s.Said = message.New("integration_missing", "missing; it would add {gain}", message.Plain(t.Adds))
 	case !t.Current(change.before):
 		s.State = Outdated
-		s.Detail = "installed, but incomplete or for another copy of agentdeck"
+		s.Said = message.New("integration_outdated", "installed, but incomplete or for another copy of agentdeck")
 	case heard.IsZero():
 		s.State = Unheard
-		s.Detail = "installed, but never heard from"
-		s.Fix = "with AgentDeck running, start the CLI afresh and send a prompt"
+		s.Said = message.New("integration_unheard", "installed, but never heard from")
+		s.Advice = message.New("fix_unheard", "with AgentDeck running, start the CLI afresh and send a prompt")
 	default:
 		s.State = Working
 		s.Heard = heard
-		s.Detail = "working; last heard " + heard.Format(time.DateTime)
-		s.Fix = ""
+		s.Said = message.New("integration_working", "working; last heard {time}", heard.Format(time.DateTime))
+		s.Advice = message.Message{}
 	}
 	return s
 }

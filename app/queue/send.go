@@ -26,7 +26,7 @@ func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold 
 	newest := queued[len(queued)-1].at
 	lastChange := max(s.Since.UnixNano(), newest)
 	if slices.ContainsFunc(unconfirmed, func(p prompt) bool { return p.at > lastChange }) {
-		return false, "the last send is unconfirmed"
+		return false, message.Phrase("the last send is unconfirmed")
 	}
 	if queued[0].isFirst() && s.TurnStart.Before(time.Unix(0, queued[0].at)) { // no turn was cut short: what came before was a first-run screen
 		return true, ""

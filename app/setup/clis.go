@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/installed"
 )
@@ -37,26 +38,33 @@ func findCLIs(ctx context.Context, c *catalog.Catalog) []CLI {
 	return slices.DeleteFunc(clis, func(cli CLI) bool { return cli.Path == "" })
 }
 
+// Gives says what a known CLI gives as it is: in a plain terminal, and in tmux or under agentdeck run.
+func Gives(c *catalog.Catalog, name string) (inTerminal, inTmux string) {
+	return givesInTerminal(c.Named(name)), givesInTmux(c, c.Named(name))
+}
+
 func givesInTerminal(cli *catalog.CLI) string {
 	switch {
 	case cli.RulesOnly():
-		return "a row, and what it reports itself"
+		return message.Phrase("a row, and what it reports itself")
 	case cli.Expect.Report != "":
-		return "states, dialogs and numbers"
+		return message.Phrase("states, dialogs and numbers")
 	}
 	if cli.Screen == nil { // nor is anything else known of its dialogs
-		return "what its files show"
+		return message.Phrase("what its files show")
 	}
-	return "states, numbers and most approvals"
+	return message.Phrase("states, numbers and most approvals")
 }
 
 func givesInTmux(c *catalog.Catalog, cli *catalog.CLI) string {
-	shown := "states, dialogs and numbers"
-	if cli.RulesOnly() {
-		shown = "the states that its rules find"
+	controls := c.PromptRule(cli.Name) != nil
+	switch {
+	case cli.RulesOnly() && controls:
+		return message.Phrase("the states that its rules find; all controls")
+	case cli.RulesOnly():
+		return message.Phrase("the states that its rules find")
+	case controls:
+		return message.Phrase("states, dialogs and numbers; all controls")
 	}
-	if c.PromptRule(cli.Name) == nil {
-		return shown
-	}
-	return shown + "; all controls"
+	return message.Phrase("states, dialogs and numbers")
 }

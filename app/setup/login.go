@@ -10,6 +10,7 @@ import (
 
 	"agentdeck/app/client"
 	"agentdeck/app/integration"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/ui/login"
@@ -24,7 +25,7 @@ func hasDesktop() bool {
 
 // planLogin plans to turn start at login on or off.
 func planLogin(s integration.Setup, on bool) Piece {
-	piece := Piece{Kind: Login, Name: string(Login), Gives: "AgentDeck in the tray from when you log in", State: Missing}
+	piece := Piece{Kind: Login, Name: string(Login), Gives: message.Phrase("AgentDeck in the tray from when you log in"), State: Missing}
 	place, content, err := login.Entry(s.Program)
 	if err != nil {
 		piece.State = Unusable

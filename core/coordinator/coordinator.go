@@ -13,6 +13,7 @@ import (
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/history"
+	"agentdeck/core/language"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -181,7 +182,13 @@ func (c *Coordinator) SetProblem(part string, err error) {
 // Annotate edits the snapshot's fields other than its sessions, alerts and
 // problems. The edit may replace what a field points to, but not change it.
 func (c *Coordinator) Annotate(edit func(*session.Snapshot)) {
-	c.send(func(s *state, _ time.Time) { edit(&s.snapshot) })
+	c.send(func(s *state, _ time.Time) {
+		edit(&s.snapshot)
+		s.model.Language = nil
+		if chosen := language.Of(s.snapshot.Prefs); chosen != language.English {
+			s.model.Language = chosen
+		}
+	})
 }
 
 // SetStill stops or starts the deck's animation.

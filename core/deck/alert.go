@@ -1,6 +1,7 @@
 package deck
 
 import (
+	"cmp"
 	"image"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ func drawAlert(c canvas) time.Time {
 func (c *canvas) alert(s *session.Session, i int) {
 	const pitch = screen.LineHeight + 1
 	a := &c.snapshot.Alerts[i]
-	lead, word := bannerWords(a.Kind, s.Reason)
+	lead, word := c.bannerWords(a.Kind, s.Reason)
 	c.banner(lead, word, i+1, len(c.snapshot.Alerts))
 
 	var waitBuf, nameBuf scratch
@@ -56,7 +57,10 @@ func titledByFolder(s *session.Session) bool {
 }
 
 // bannerWords returns the small and the large words that name an alert.
-func bannerWords(kind session.State, reason session.Reason) (lead, word string) {
+func (c *canvas) bannerWords(kind session.State, reason session.Reason) (lead, word string) {
+	if whole := c.Phrase(cmp.Or(reason.In(kind).Label(), kind.Label())); tall(whole) { // it is short, and leaves no room for a lead
+		return "", whole
+	}
 	lead, word, hasLead := strings.Cut(kind.Label(), " ")
 	if !hasLead {
 		word = lead
@@ -78,6 +82,9 @@ func (c *canvas) banner(lead, word string, nth, count int) {
 	const pad, height = 4, 26
 	small := c.Pen(pad, 1, contentWidth)
 	large := c.Pen(pad, 8, contentWidth)
+	if lead == "" {
+		large.Y = (height - 2*screen.LineHeight) / 2
+	}
 	small.Text(lead)
 	large.Large(word)
 	var buf scratch

@@ -23,13 +23,14 @@ func openAtReset(pc *pressContext) {
 		pc.say(message.New("deck_nothing_to_continue", "Nothing to continue"), pc.now)
 		return
 	}
-	hint := "Now: it has reset"
+	l := pc.words()
+	hint := l.Tr("Now: it has reset")
 	if pc.now.Before(stop.ResetsAt) {
-		hint = "In " + Elapsed(stop.ResetsAt.Sub(pc.now))
+		hint = l.Tr("In {time}", Elapsed(stop.ResetsAt.Sub(pc.now)))
 	}
-	pc.menu = menu{page: PageAtReset, title: "Limit", subject: "At the reset", items: []item{
-		{icon: iconPlay, label: "Continue " + strconv.Itoa(len(stop.Sessions)), hint: hint, choose: continueAtReset(pc.view.session)},
-		{icon: iconBack, label: "No, leave it", hint: "Nothing is sent", choose: refuse(message.New("deck_not_queued", "Not queued"))},
+	pc.menu = menu{page: PageAtReset, title: l.Tr("Limit"), subject: l.Tr("At the reset"), items: []item{
+		{icon: iconPlay, label: l.Tr("Continue {count}", len(stop.Sessions)), hint: hint, choose: continueAtReset(pc.view.session)},
+		{icon: iconBack, label: l.Tr("No, leave it"), hint: l.Tr("Nothing is sent"), choose: refuse(message.New("deck_not_queued", "Not queued"))},
 	}}
 }
 
@@ -58,9 +59,9 @@ func (c *canvas) resetLine(y int, reset time.Time) {
 	var buf scratch
 	p := c.line(y)
 	if c.now.Before(reset) {
-		p.Fit(string(c.appendRemaining(append(buf[:0], "Resets in "...), reset)))
+		p.Fit(string(c.appendRemaining(append(append(buf[:0], c.Tr("Resets in")...), ' '), reset)))
 	} else {
-		p.Fit("Limit has reset")
+		p.Fit(c.Tr("Limit has reset"))
 	}
 }
 

@@ -27,31 +27,32 @@ func confirmClose(pc *pressContext) {
 		pc.fail(err, pc.now)
 		return
 	}
-	pc.menu = menu{page: PageClose, session: pc.view.session, title: "Close it?", items: []item{
-		{icon: iconBack, label: "No, keep it", hint: "Nothing changes", choose: refuse(message.New("deck_not_closed", "Not closed"))},
-		{icon: iconClose, label: "Yes, close it", hint: "Ends this agent", choose: control(session.OpClose, message.New("deck_closing", "Closing…"))},
+	l := pc.words()
+	pc.menu = menu{page: PageClose, session: pc.view.session, title: l.Tr("Close it?"), items: []item{
+		{icon: iconBack, label: l.Tr("No, keep it"), hint: l.Tr("Nothing changes"), choose: refuse(message.New("deck_not_closed", "Not closed"))},
+		{icon: iconClose, label: l.Tr("Yes, close it"), hint: l.Tr("Ends this agent"), choose: control(session.OpClose, message.New("deck_closing", "Closing…"))},
 	}}
 }
 
 // outboxLabel is what HOME says of the prompts that are held for a session.
-func outboxLabel(o session.Outbox) string {
+func (c *canvas) outboxLabel(o session.Outbox) string {
 	switch {
 	case o.Unconfirmed > 0:
-		return "UNSENT?"
+		return c.Tr("UNSENT?")
 	case !o.ContinueAt.IsZero():
-		return "AT RESET"
+		return c.Tr("AT RESET")
 	case o.Waits != "":
-		return "HELD"
+		return c.Tr("HELD")
 	case o.Queued > 0:
-		return "QUEUED"
+		return c.Tr("QUEUED")
 	}
 	return ""
 }
 
 // endedLabel is what HOME says of a session whose process has exited.
-func endedLabel(o session.Outbox) string {
+func (c *canvas) endedLabel(o session.Outbox) string {
 	if o == (session.Outbox{}) {
-		return "ENDED"
+		return c.Tr("ENDED")
 	}
-	return "UNSENT"
+	return c.Tr("UNSENT")
 }

@@ -29,7 +29,7 @@ const (
 func (m Model) Draw(f *screen.Frame, s *session.Snapshot, now time.Time) (next time.Time) {
 	*f = screen.Frame{}
 	viewEnds := m.refresh(s, now)
-	c := canvas{Frame: f, snapshot: s, view: m.shown, menu: m.menu, now: now, shownAt: m.shownAt, still: m.Still, next: viewEnds}
+	c := canvas{Frame: f, Language: m.words(), snapshot: s, view: m.shown, menu: m.menu, now: now, shownAt: m.shownAt, still: m.Still, next: viewEnds}
 	page := pages[m.shown.page]
 	c.next = page.draw(c)
 	c.notice(&m.notice)
@@ -41,6 +41,7 @@ func (m Model) Draw(f *screen.Frame, s *session.Snapshot, now time.Time) (next t
 // canvas is a frame while it is drawn. Whatever depends on the time tells it when to redraw.
 type canvas struct {
 	*screen.Frame
+	Language
 	snapshot *session.Snapshot
 	view     view
 	menu     menu
@@ -110,8 +111,8 @@ func (c *canvas) problem() {
 	c.tag(&p, "!")
 	p.X += iconGap
 	if fault, found := c.snapshot.Fault(); found {
-		c.scroll(p, fault.Text)
+		c.scroll(p, c.said(&fault))
 	} else {
-		c.scroll(p, "SETTINGS CHANGED: run agentdeck config apply")
+		c.scroll(p, c.Tr("SETTINGS CHANGED: run agentdeck config apply"))
 	}
 }

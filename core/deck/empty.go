@@ -2,43 +2,43 @@ package deck
 
 import (
 	"agentdeck/core/screen"
-	"agentdeck/core/session"
 )
 
 // empty draws HOME with no sessions: what to do about that.
 func (c *canvas) empty() {
 	const top, pitch = 2*screen.LineHeight + 4, screen.LineHeight + 3
-	heading, advice := emptyText(c.snapshot)
+	heading, advice := c.emptyText()
 	p := c.line(0)
 	p.Large(heading)
 	p = c.line(top)
 	p.Fit(advice)
 	p = c.line(top + pitch)
 	if c.snapshot.Demo {
-		p.Fit("on their way.")
+		p.Fit(c.Tr("on their way."))
 	} else {
-		c.offer(&p, "1", "New")
-		c.offer(&p, "2", "Resume")
+		c.offer(&p, "1", c.Tr("New"))
+		c.offer(&p, "2", c.Tr("Resume"))
 	}
 	p = c.line(footTop)
 	switch {
 	case c.snapshot.Lost > 0: // the rail still shows any problem
-		c.offer(&p, "3", lostLabel(c.snapshot))
+		var buf scratch
+		c.offer(&p, "3", string(appendLost(buf[:0], c.Language, c.snapshot)))
 	case c.hasProblem():
 		c.problem()
 	case !c.snapshot.Demo:
-		c.offer(&p, "3", "Try the demo")
+		c.offer(&p, "3", c.Tr("Try the demo"))
 	}
 }
 
-func emptyText(s *session.Snapshot) (heading, advice string) {
+func (c *canvas) emptyText() (heading, advice string) {
 	switch {
-	case s.Demo:
-		return "Demo", "Scripted agents are"
-	case s.NoTmux:
-		return "No tmux", "Terminals work too."
+	case c.snapshot.Demo:
+		return c.Tr("Demo"), c.Tr("Scripted agents are")
+	case c.snapshot.NoTmux:
+		return c.Tr("No tmux"), c.Tr("Terminals work too.")
 	}
-	return "No agents", "Start one anywhere."
+	return c.Tr("No agents"), c.Tr("Start one anywhere.")
 }
 
 func (c *canvas) offer(p *screen.Pen, button, text string) {

@@ -75,30 +75,30 @@ func (c *canvas) state(p screen.Pen, s *session.Session) {
 		p.Icon(stateIcon(s))
 	}
 	p.X = iconSize + iconGap
-	label := s.Label()
+	label := c.Phrase(s.Label())
 	detail := s.Activity
 	switch {
 	case s.Offline:
 		var buf scratch
 		detail = string(c.appendElapsed(buf[:0], s.Since, rough))
 	case s.Suspended:
-		label = "SUSPENDED"
+		label = c.Tr("SUSPENDED")
 		detail = ""
 	case s.Ended:
-		detail = endedLabel(s.Outbox)
+		detail = c.endedLabel(s.Outbox)
 	case s.MayBeWaiting:
 		detail = "" // there is no room
 	case s.Outbox != session.Outbox{} && !s.State.Blocked():
-		detail = outboxLabel(s.Outbox)
+		detail = c.outboxLabel(s.Outbox)
 	case s.State == session.Running && !s.QuietSince.IsZero():
 		var buf scratch
 		p.Text(label)
-		c.flushRight(p.Y, string(c.appendElapsed(append(buf[:0], "QUIET "...), s.QuietSince, rough)), p.Room())
+		c.flushRight(p.Y, string(c.appendElapsed(append(append(buf[:0], c.Tr("QUIET")...), ' '), s.QuietSince, rough)), p.Room())
 		return
 	case s.State.Blocked():
 		detail = "" // there is no room, so it follows the wait
 	case s.Background && detail == "":
-		detail = "BG shell"
+		detail = c.Tr("BG shell")
 	}
 	p.Text(label)
 	if detail != "" {
@@ -138,7 +138,7 @@ func (c *canvas) timeAndCost(p screen.Pen, s *session.Session, hasTime bool) {
 func (c *canvas) appendTime(b []byte, s *session.Session) []byte {
 	switch {
 	case s.State.Blocked():
-		return c.appendElapsed(append(b, "WAIT "...), s.Since, precise)
+		return c.appendElapsed(append(append(b, c.Tr("WAIT")...), ' '), s.Since, precise)
 	case s.State != session.Running:
 		b, _ = precise.append(b, s.TurnEnd.Sub(s.TurnStart))
 		return b
@@ -163,7 +163,7 @@ func (c *canvas) appendElapsed(b []byte, start time.Time, style durationStyle) [
 func (c *canvas) changes(p screen.Pen, s *session.Session) {
 	var buf scratch
 	if len(s.Collides) > 0 {
-		p = c.flushRight(p.Y, "CLASH", p.Room())
+		p = c.flushRight(p.Y, c.Tr("CLASH"), p.Room())
 	}
 	p.Fit(string(appendChanges(buf[:0], s.Changes)))
 }

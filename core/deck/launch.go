@@ -15,8 +15,8 @@ const (
 	maxHint  = 300
 )
 
-func openNew(pc *pressContext)    { pc.loadFromHost(PageNew, "New", newItems) }
-func openResume(pc *pressContext) { pc.loadFromHost(PageResume, "Resume", resumeItems) }
+func openNew(pc *pressContext)    { pc.loadFromHost(PageNew, pc.words().Tr("New"), newItems) }
+func openResume(pc *pressContext) { pc.loadFromHost(PageResume, pc.words().Tr("Resume"), resumeItems) }
 
 // loadFromHost loads a machine's choices. If there are hosts, it first asks which.
 func (pc *pressContext) loadFromHost(page Page, title string, fill itemMaker) {
@@ -30,12 +30,13 @@ func (pc *pressContext) loadFromHost(page Page, title string, fill itemMaker) {
 		on("")(pc)
 		return
 	}
-	pc.menu = menu{page: PageHost, title: title, subject: "Where?", items: []item{{icon: iconHost, label: "This machine", choose: on("")}}}
+	l := pc.words()
+	pc.menu = menu{page: PageHost, title: title, subject: l.Tr("Where?"), items: []item{{icon: iconHost, label: l.Tr("This machine"), choose: on("")}}}
 	for _, h := range pc.snapshot.Hosts {
 		it := item{icon: iconHost, label: h.Name, choose: on(h.Name)}
 		if !h.Offline.IsZero() {
 			it.icon = iconOffline
-			it.hint = "Offline"
+			it.hint = l.Tr("Offline")
 		}
 		pc.menu.items = append(pc.menu.items, it)
 	}
@@ -48,7 +49,7 @@ func withHost(starter, host string) string { return strings.TrimSuffix(starter+"
 func (pc *pressContext) load(page Page, title string, in session.Intent, fill itemMaker) {
 	pc.intent = &in
 	pc.menu = menu{page: page, title: title, loading: in, fill: fill}
-	pc.menu.items = []item{{icon: iconUnknown, label: "Looking…"}}
+	pc.menu.items = []item{{icon: iconUnknown, label: pc.words().Tr("Looking…")}}
 }
 
 // finishLoading takes the answer to a load. If there is nothing to choose from, it says why and goes back.
@@ -58,7 +59,7 @@ func (m *Model) finishLoading(r session.Result, err error, now time.Time) {
 	case m.menu.page == PageToday:
 		m.finishToday(r.Today)
 	default:
-		m.menu.items, err = m.menu.fill(r.Choices, now)
+		m.menu.items, err = m.menu.fill(m.words(), r.Choices, now)
 	}
 	m.menu.loading = session.Intent{}
 	m.menu.fill = nil
@@ -71,9 +72,9 @@ func (m *Model) finishLoading(r session.Result, err error, now time.Time) {
 
 var errNoCLI = message.New("no_cli_installed", "no agent CLI is on your login shell's PATH")
 
-func newItems(c session.Choices, _ time.Time) (items []item, _ error) {
+func newItems(l Language, c session.Choices, _ time.Time) (items []item, _ error) {
 	for _, s := range c.Starters {
-		items = append(items, item{icon: iconNew, label: s.Name, hint: s.Label, choose: func(pc *pressContext) { pc.menu = folderMenu(s.Name, c) }})
+		items = append(items, item{icon: iconNew, label: s.Name, hint: s.Label, choose: func(pc *pressContext) { pc.menu = folderMenu(l, s.Name, c) }})
 	}
 	if items == nil {
 		return nil, errNoCLI
@@ -81,12 +82,12 @@ func newItems(c session.Choices, _ time.Time) (items []item, _ error) {
 	return items, nil
 }
 
-func folderMenu(starter string, c session.Choices) menu {
-	m := menu{page: PageFolder, title: "New", subject: withHost(starter, c.Host)}
+func folderMenu(l Language, starter string, c session.Choices) menu {
+	m := menu{page: PageFolder, title: l.Tr("New"), subject: withHost(starter, c.Host)}
 	for _, dir := range c.Dirs {
 		in := session.Intent{Op: session.OpNew, Launch: session.Launch{Host: c.Host, Starter: starter, Dir: dir}}
 		name := folderName(dir)
-		m.items = append(m.items, item{icon: iconFolder, label: name, hint: session.Printable(dir, maxHint), choose: openModes(in, name, c.Auto)})
+		m.items = append(m.items, item{icon: iconFolder, label: name, hint: session.Printable(dir, maxHint), choose: openModes(l, in, name, c.Auto)})
 	}
 	return m
 }
@@ -95,12 +96,12 @@ func folderName(dir string) string {
 	return session.Printable(path.Base(strings.ReplaceAll(dir, `\`, "/")), maxLabel)
 }
 
-func resumeItems(c session.Choices, _ time.Time) (items []item, _ error) {
+func resumeItems(l Language, c session.Choices, _ time.Time) (items []item, _ error) {
 	for _, s := range c.Starters {
 		if s.Resumes {
 			in := session.Intent{Op: session.OpHistory, Launch: session.Launch{Host: c.Host, Starter: s.Name}}
 			items = append(items, item{icon: iconResume, label: s.Name, hint: s.Label, choose: func(pc *pressContext) {
-				pc.load(PageHistory, "Resume", in, pastItems)
+				pc.load(PageHistory, l.Tr("Resume"), in, pastItems)
 				pc.menu.subject = withHost(s.Name, c.Host)
 			}})
 		}
@@ -111,12 +112,12 @@ func resumeItems(c session.Choices, _ time.Time) (items []item, _ error) {
 	return items, nil
 }
 
-func pastItems(c session.Choices, now time.Time) (items []item, _ error) {
+func pastItems(l Language, c session.Choices, now time.Time) (items []item, _ error) {
 	for _, p := range c.Past {
 		in := session.Intent{Op: session.OpResume, Launch: session.Launch{Host: c.Host, Starter: cmp.Or(p.Profile, p.Provider), Conversation: p.ID}}
 		age, _ := rough.append(nil, max(0, now.Sub(p.At)))
 		name := cmp.Or(p.Title, folderName(p.Dir))
-		items = append(items, item{icon: iconResume, label: name, hint: string(age) + " ago · " + folderName(p.Dir), choose: openModes(in, name, c.Auto)})
+		items = append(items, item{icon: iconResume, label: name, hint: l.Tr("{time} ago", age) + " · " + folderName(p.Dir), choose: openModes(l, in, name, c.Auto)})
 	}
 	if items == nil {
 		return nil, message.New("deck_no_past_sessions", "it has no past sessions")
@@ -124,25 +125,25 @@ func pastItems(c session.Choices, now time.Time) (items []item, _ error) {
 	return items, nil
 }
 
-func openModes(in session.Intent, what string, autoAllowed bool) action {
+func openModes(l Language, in session.Intent, what string, autoAllowed bool) action {
 	subject := withHost(in.Launch.Starter, in.Launch.Host) + " · " + what
-	safe := item{icon: iconDone, label: "SAFE", hint: "Asks before it acts", choose: start(in, session.Safe)}
-	auto := item{icon: iconApproval, label: "AUTO", hint: "Acts without asking", choose: confirmAuto(in, subject)}
+	safe := item{icon: iconDone, label: l.Tr("SAFE"), hint: l.Tr("Asks before it acts"), choose: start(in, session.Safe)}
+	auto := item{icon: iconApproval, label: l.Tr("AUTO"), hint: l.Tr("Acts without asking"), choose: confirmAuto(l, in, subject)}
 	if !autoAllowed {
-		auto.label = "AUTO (off)"
-		auto.hint = "Needs allow_auto"
+		auto.label = l.Tr("AUTO (off)")
+		auto.hint = l.Tr("Needs allow_auto")
 		auto.choose = func(pc *pressContext) { pc.fail(session.AutoOff(in.Launch.Host), pc.now) }
 	}
 	return func(pc *pressContext) {
-		pc.menu = menu{page: PageMode, title: "Mode", subject: subject, items: []item{safe, auto}}
+		pc.menu = menu{page: PageMode, title: l.Tr("Mode"), subject: subject, items: []item{safe, auto}}
 	}
 }
 
-func confirmAuto(in session.Intent, subject string) action {
+func confirmAuto(l Language, in session.Intent, subject string) action {
 	return func(pc *pressContext) {
-		pc.menu = menu{page: PageDanger, title: "DANGER", subject: subject, warning: "It will act unasked.", items: []item{
-			{icon: iconBack, label: "No, cancel", hint: "Nothing starts", choose: refuse(message.New("deck_not_started", "Not started"))},
-			{icon: iconApproval, label: "Yes, run AUTO", hint: "Edits, runs anything", choose: start(in, session.Auto)},
+		pc.menu = menu{page: PageDanger, title: l.Tr("DANGER"), subject: subject, warning: l.Tr("It will act unasked."), items: []item{
+			{icon: iconBack, label: l.Tr("No, cancel"), hint: l.Tr("Nothing starts"), choose: refuse(message.New("deck_not_started", "Not started"))},
+			{icon: iconApproval, label: l.Tr("Yes, run AUTO"), hint: l.Tr("Edits, runs anything"), choose: start(in, session.Auto)},
 		}}
 	}
 }

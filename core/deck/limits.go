@@ -11,11 +11,11 @@ import (
 
 // openLimits shows the accounts' windows, one at a time. Each is an item, so that the buttons step as in a menu.
 func openLimits(pc *pressContext) {
-	m := menu{page: PageLimits, title: "Limits"}
+	m := menu{page: PageLimits, title: pc.words().Tr("Limits")}
 	for _, l := range pc.snapshot.Limits() {
 		name := l.Account
 		name.Home = Folder(name.Home)
-		m.items = append(m.items, item{label: name.String(), hint: l.Name(), limit: l})
+		m.items = append(m.items, item{label: name.String(), hint: pc.words().Error(l.Called()), limit: l})
 	}
 	pc.menu = m
 }
@@ -45,14 +45,15 @@ func drawLimits(c canvas) time.Time {
 		c.redrawAt(l.Expires())
 		c.usedBar(used, l.Percent())
 	} else {
-		used.Fit("It has reset")
+		used.Fit(c.Tr("It has reset"))
 	}
 	if c.now.Before(l.ResetsAt) {
 		c.resetLine(footTop-pitch, l.ResetsAt)
 	}
 	age := c.line(footTop)
-	age.Text(string(c.appendElapsed(append(buf[:0], "Read "...), l.At, rough)))
-	age.Fit(" ago")
+	age.Text(string(c.appendElapsed(append(append(buf[:0], c.Tr("Read")...), ' '), l.At, rough)))
+	age.Text(" ")
+	age.Fit(c.Tr("ago"))
 	return c.next
 }
 
@@ -106,7 +107,7 @@ func (c *canvas) railLimit(right int, s *session.Session) int {
 	}
 	c.redrawAt(fullest.Expires())
 	var buf scratch
-	return c.railWord(right, string(appendPercent(append(buf[:0], "LIMIT "...), fullest.Percent())))
+	return c.railWord(right, string(appendPercent(append(append(buf[:0], c.Tr("LIMIT")...), ' '), fullest.Percent())))
 }
 
 func appendPercent(b []byte, percent int) []byte {

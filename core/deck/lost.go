@@ -9,9 +9,10 @@ import (
 
 // openLost offers the sessions that died with the machine or with tmux.
 func openLost(pc *pressContext) {
-	pc.menu = menu{page: PageLost, title: "Lost", subject: pc.snapshot.LostSessions(), items: []item{
-		{icon: iconResume, label: "Reopen all", hint: "In SAFE, in their order", choose: reopenLost},
-		{icon: iconClose, label: "Dismiss", hint: "They stay in Resume", choose: dismissLost},
+	l := pc.words()
+	pc.menu = menu{page: PageLost, title: l.Tr("Lost"), subject: l.Error(pc.snapshot.LostCount()), items: []item{
+		{icon: iconResume, label: l.Tr("Reopen all"), hint: l.Tr("In SAFE, in their order"), choose: reopenLost},
+		{icon: iconClose, label: l.Tr("Dismiss"), hint: l.Tr("They stay in Resume"), choose: dismissLost},
 	}}
 }
 
@@ -22,5 +23,9 @@ func dismissLost(pc *pressContext) {
 	pc.request(session.Intent{Op: session.OpDismissLost}, message.New("deck_dismissing", "Dismissing…"))
 }
 
-// lostLabel is as in "Reopen 3 lost".
-func lostLabel(s *session.Snapshot) string { return "Reopen " + strconv.Itoa(s.Lost) + " lost" }
+// appendLost appends, as in "Reopen 3 lost", the offer's label.
+func appendLost(b []byte, l Language, s *session.Snapshot) []byte {
+	b = append(append(b, l.Tr("Reopen")...), ' ')
+	b = strconv.AppendInt(b, int64(s.Lost), 10)
+	return append(append(b, ' '), l.Tr("lost")...)
+}

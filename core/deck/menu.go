@@ -26,7 +26,7 @@ type menu struct {
 }
 
 // itemMaker turns what New or Resume has to offer into the items of a menu.
-type itemMaker func(session.Choices, time.Time) ([]item, error)
+type itemMaker func(Language, session.Choices, time.Time) ([]item, error)
 
 // item is a line of a menu. Choosing it closes the menu, unless its action opens another.
 type item struct {

@@ -20,6 +20,8 @@ const (
 type Model struct {
 	// Still stops all animation.
 	Still bool
+	// Language is nil for English.
+	Language Language
 
 	selected         string // HOME's session
 	position         int    // where that was in the list, for when it ends

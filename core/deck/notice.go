@@ -61,7 +61,7 @@ func (c *canvas) notice(n *notice) {
 	}
 	c.redrawAt(n.until)
 	var lines [5]string
-	count := wrap(lines[:], n.message.Text, contentWidth-2*pad+1)
+	count := wrap(lines[:], c.said(&n.message), contentWidth-2*pad+1)
 	box := image.Rect(0, max(0, contentHeight-count*pitch-5), contentWidth, contentHeight)
 	c.Clear(image.Rect(0, box.Min.Y-1, contentWidth, railTop))
 	for i, line := range lines[:count] {

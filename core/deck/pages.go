@@ -61,26 +61,26 @@ type page struct {
 var menuPage = page{draw: drawMenu, buttons: menuButtons}
 
 // actionsMenu lists what button 3 offers on HOME. Items that come and go are last, so that the others keep their places.
-func actionsMenu(s *session.Snapshot, id string) []item {
+func actionsMenu(l Language, s *session.Snapshot, id string) []item {
 	items := []item{
-		{icon: iconFocus, label: "Focus", hint: "Go to its terminal", choose: focus},
-		{icon: iconNew, label: "New", hint: "Start an agent", choose: openNew},
-		{icon: iconResume, label: "Resume", hint: "Reopen a session", choose: openResume},
-		{icon: iconToday, label: "Today", hint: "Waits, work, cost", choose: openToday},
-		{icon: iconClose, label: "Close", hint: "End this agent", choose: confirmClose},
+		{icon: iconFocus, label: l.Tr("Focus"), hint: l.Tr("Go to its terminal"), choose: focus},
+		{icon: iconNew, label: l.Tr("New"), hint: l.Tr("Start an agent"), choose: openNew},
+		{icon: iconResume, label: l.Tr("Resume"), hint: l.Tr("Reopen a session"), choose: openResume},
+		{icon: iconToday, label: l.Tr("Today"), hint: l.Tr("Waits, work, cost"), choose: openToday},
+		{icon: iconClose, label: l.Tr("Close"), hint: l.Tr("End this agent"), choose: confirmClose},
 	}
 	if s.LimitStopOf(id).OffersContinue() {
-		items = append(items, item{icon: iconPlay, label: "At the reset", hint: "Continue then", choose: openAtReset})
+		items = append(items, item{icon: iconPlay, label: l.Tr("At the reset"), hint: l.Tr("Continue then"), choose: openAtReset})
 	}
 	if len(s.Limits()) > 0 {
-		items = append(items, item{icon: iconLimits, label: "Limits", hint: "Used, and resets", choose: openLimits})
+		items = append(items, item{icon: iconLimits, label: l.Tr("Limits"), hint: l.Tr("Used, and resets"), choose: openLimits})
 	}
 	if s.Lost > 0 {
-		items = append(items, item{icon: iconResume, label: lostLabel(s), hint: "After a restart", choose: openLost})
+		items = append(items, item{icon: iconResume, label: string(appendLost(nil, l, s)), hint: l.Tr("After a restart"), choose: openLost})
 	}
 	return items
 }
 
 func openActions(pc *pressContext) {
-	pc.menu = menu{page: PageActions, session: pc.view.session, title: "Actions", items: actionsMenu(pc.snapshot, pc.view.session)}
+	pc.menu = menu{page: PageActions, session: pc.view.session, title: pc.words().Tr("Actions"), items: actionsMenu(pc.words(), pc.snapshot, pc.view.session)}
 }

@@ -9,12 +9,12 @@ import (
 )
 
 // SessionAt returns the session whose shape in the rail is at a pixel of the display, or nil.
-func (s *Status) SessionAt(at image.Point, now time.Time) *session.Session {
+func (s *Status) SessionAt(l Language, at image.Point, now time.Time) *session.Session {
 	if !at.In(image.Rect(0, contentHeight, screen.Width, screen.Height)) {
 		return nil
 	}
 	selected := sessionIndex(&s.Snapshot, s.view().session)
-	c := canvas{Frame: new(screen.Frame), snapshot: &s.Snapshot, now: now, still: true}
+	c := canvas{Frame: new(screen.Frame), Language: l, snapshot: &s.Snapshot, now: now, still: true}
 	first, slots := railSlots(c.railWords(selected), len(s.Sessions), selected)
 	slot := at.X / slotWidth
 	if slot >= min(slots, len(s.Sessions)) {

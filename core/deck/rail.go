@@ -31,19 +31,19 @@ func (c *canvas) rail(selected int) {
 func (c *canvas) railWords(selected int) int {
 	right := screen.Width + 1
 	if c.snapshot.Demo {
-		right = c.railWord(right, "DEMO")
+		right = c.railWord(right, c.Tr("DEMO"))
 	}
 	if _, found := c.snapshot.Fault(); found {
-		right = c.railWord(right, "FAULT")
+		right = c.railWord(right, c.Tr("FAULT"))
 	} else if c.hasProblem() {
-		right = c.railWord(right, "APPLY")
+		right = c.railWord(right, c.Tr("APPLY"))
 	}
 	all := c.snapshot.Sessions
 	if c.snapshot.Lost > 0 && len(all) > 0 { // Actions has the offer
-		right = c.railWord(right, "LOST")
+		right = c.railWord(right, c.Tr("LOST"))
 	}
 	if selected >= 0 && all[selected].Mode == session.Auto {
-		right = c.railWord(right, "AUTO")
+		right = c.railWord(right, c.Tr("AUTO"))
 	}
 	if selected >= 0 {
 		right = c.railLimit(right, &all[selected])
@@ -64,6 +64,9 @@ func railSlots(width, count, selected int) (first, slots int) {
 func (c *canvas) railWord(right int, word string) int {
 	left := right - screen.Measure(word)
 	p := c.Pen(left, railTop, right)
+	if tall(word) {
+		p.Y--
+	}
 	p.Text(word)
 	return left - iconGap
 }

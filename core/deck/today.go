@@ -1,7 +1,6 @@
 package deck
 
 import (
-	"strconv"
 	"time"
 
 	"agentdeck/core/screen"
@@ -10,7 +9,7 @@ import (
 
 // openToday asks for today's totals. The menu's items are the lines of the page.
 func openToday(pc *pressContext) {
-	pc.load(PageToday, "Today", session.Intent{Op: session.OpToday}, nil)
+	pc.load(PageToday, pc.words().Tr("Today"), session.Intent{Op: session.OpToday}, nil)
 }
 
 // todayLayout has nothing to choose, so every button goes back.
@@ -20,25 +19,26 @@ func todayButtons(view, *session.Snapshot) *layout { return &todayLayout }
 
 // finishToday takes the answer to [openToday]. An item's label goes on the left of its line, and its hint on the right.
 func (m *Model) finishToday(day session.DaySummary) {
-	turns := strconv.Itoa(day.Turns) + " turns"
+	l := m.words()
+	turns := l.Tr("{count} turns", day.Turns)
 	if day.Turns == 1 {
-		turns = "1 turn"
+		turns = l.Tr("1 turn")
 	}
 	cost := "$ ?"
 	if day.CostUSD != nil {
 		cost = string(appendCost(nil, *day.CostUSD)) + plusIf(day.MoreCost)
 	}
 	m.menu.items = []item{
-		{label: "Waited", hint: Elapsed(day.Waited)},
-		{label: "Worked", hint: Elapsed(day.Worked)},
+		{label: l.Tr("Waited"), hint: Elapsed(day.Waited)},
+		{label: l.Tr("Worked"), hint: Elapsed(day.Worked)},
 		{label: turns, hint: cost},
 	}
 	if day.Tokens != nil {
 		tokens := string(appendCount(nil, day.Tokens.Input+day.Tokens.Output))
-		m.menu.items = append(m.menu.items, item{label: "Tokens", hint: tokens + plusIf(day.MoreTokens)})
+		m.menu.items = append(m.menu.items, item{label: l.Tr("Tokens"), hint: tokens + plusIf(day.MoreTokens)})
 	}
 	if day.HostMissing {
-		m.menu.subject = "Host missing"
+		m.menu.subject = l.Tr("Host missing")
 	}
 }
 

@@ -31,7 +31,7 @@ type usage struct {
 	mistakes []string
 }
 
-// read checks each call of message.New and of Tr in a file.
+// read checks each call of message.New, message.Phrase and Tr in a file.
 func (u *usage) read(file *ast.File) {
 	for node := range ast.Preorder(file) {
 		call, ok := node.(*ast.CallExpr)
@@ -41,7 +41,7 @@ func (u *usage) read(file *ast.File) {
 		called := types.ExprString(call.Fun)
 		if called == "message.New" {
 			u.addMessage(call.Args)
-		} else if strings.HasSuffix(called, ".Tr") {
+		} else if called == "message.Phrase" || strings.HasSuffix(called, ".Tr") {
 			text, _ := literal(call.Args[0])
 			u.add(text, call.Args)
 		}
@@ -165,9 +165,6 @@ func TestTheCatalogueHasAllThatIsSaidAndNoMore(t *testing.T) {
 	}
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(missing)) {
-		if strings.HasPrefix(key, "@") { // UNTIL-TRANSLATED
-			continue
-		}
 		lines = append(lines, strings.ReplaceAll(key+" = "+missing[key], "\n", `\n`))
 	}
 	if len(lines) > 0 {

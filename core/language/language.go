@@ -3,12 +3,14 @@
 //
 //	l.Tr("{count} sessions need you", n)
 //	l.Error(err) // by the codes of package message
+//	l.Phrase(board.Fix) // a string that was marked with message.Phrase
 //
 // The Chinese is in the files under zh, a line for each: the English or the code, then " = ", then the translation.
 // The test prints the lines that are missing. Commands and JSON are never translated.
 package language
 
 import (
+	"cmp"
 	"strings"
 
 	"agentdeck/core/message"
@@ -56,6 +58,14 @@ func (l Language) Tr(english string, values ...any) string {
 	return message.Format(english, translated, values, l.message)
 }
 
+// Phrase translates English that was marked with [message.Phrase] where it was written. Any other stays as it is.
+func (l Language) Phrase(english string) string {
+	if l != Chinese {
+		return english
+	}
+	return cmp.Or(chinese()[english], english)
+}
+
 // Error translates a refusal, a problem or a result by its code. Words that have none, such as the system's, stay as they are.
 func (l Language) Error(err error) string { return l.message(message.Of(err)) }
 
@@ -63,5 +73,10 @@ func (l Language) message(m message.Message) string {
 	if l != Chinese {
 		return m.Text
 	}
-	return m.Translate(func(code message.Code) string { return chinese()[codeKey(code)] })
+	return m.Translate(func(m message.Message) string {
+		if m.Code == message.Unexpected { // it may be a phrase
+			return chinese()[m.Text]
+		}
+		return chinese()[codeKey(m.Code)]
+	})
 }

@@ -2,6 +2,7 @@ package language
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"agentdeck/core/message"
@@ -39,5 +40,15 @@ func TestCausesAreTranslatedAndOtherWordsKept(t *testing.T) {
 	}
 	if got := Chinese.Error(nil); got != "" {
 		t.Errorf("no error reads %q", got)
+	}
+}
+
+func TestAPhraseAndAWrappedCodeAreTranslated(t *testing.T) {
+	if got := Chinese.Error(message.Plain("Open a new terminal.")); got != Chinese.Phrase("Open a new terminal.") || got[0] == 'O' {
+		t.Errorf("a phrase reads %q", got)
+	}
+	wrapped := fmt.Errorf("ssh: %w", message.New(message.HostOffline, "{host} is offline", "build"))
+	if got, want := Chinese.Error(wrapped), "ssh: build 已离线"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

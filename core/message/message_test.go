@@ -74,7 +74,7 @@ func TestTranslateFallsBackToEnglish(t *testing.T) {
 	chinese := map[Code]string{Several: "{second}；{first}", HostOffline: "{host} 已离线"}
 	newer := Message{Code: "from_a_newer_version", Text: "something new"}
 	m := overTheWire(t, both(newer, New(HostOffline, "{host} is offline", "build")))
-	got := m.Translate(func(c Code) string { return chinese[c] })
+	got := m.Translate(func(m Message) string { return chinese[m.Code] })
 	if want := "build 已离线；something new"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -8,12 +8,16 @@ import (
 
 // Translate writes the message and its causes with the templates of another language. A template
 // has the placeholders of the code's English, in any order. Where it is empty, the English is used.
-func (m Message) Translate(template func(Code) string) string {
-	translated := template(m.Code)
-	if translated == "" {
-		return m.Text
+func (m Message) Translate(template func(Message) string) string {
+	write := func(cause Message) string { return cause.Translate(template) }
+	if translated := template(m); translated != "" {
+		return m.fill(translated, write)
 	}
-	return m.fill(translated, func(cause Message) string { return cause.Translate(template) })
+	text := m.Text
+	for _, cause := range m.Causes { // words with no code may still wrap some that have one
+		text = strings.Replace(text, cause.Text, write(cause), 1)
+	}
+	return text
 }
 
 // Format returns words that need no code, since they never leave the process. The values belong to the placeholders
@@ -63,3 +67,7 @@ func placeholders(template string) []string {
 	}
 	return names
 }
+
+// Phrase returns its argument, which must be a literal. It marks fixed English that is stored
+// or sent as a plain string, so that the catalogue has it, and whoever shows it can translate it.
+func Phrase(english string) string { return english }

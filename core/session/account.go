@@ -1,9 +1,10 @@
 package session
 
 import (
-	"fmt"
 	"slices"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 const (
@@ -74,17 +75,20 @@ func (s *Snapshot) LimitsOf(account Account) []Limit {
 }
 
 // Name is as in "5-hour limit" or "7-day limit".
-func (l Limit) Name() string {
+func (l Limit) Name() string { return l.Called().Text }
+
+// Called is [Limit.Name] with a code.
+func (l Limit) Called() message.Message {
 	const hour, day = 60, 24 * 60
 	switch {
 	case l.WindowMinutes <= 0:
-		return "rate limit"
+		return message.New("rate_limit", "rate limit")
 	case l.WindowMinutes%day == 0:
-		return fmt.Sprintf("%d-day limit", l.WindowMinutes/day)
+		return message.New("day_limit", "{count}-day limit", l.WindowMinutes/day)
 	case l.WindowMinutes%hour == 0:
-		return fmt.Sprintf("%d-hour limit", l.WindowMinutes/hour)
+		return message.New("hour_limit", "{count}-hour limit", l.WindowMinutes/hour)
 	}
-	return fmt.Sprintf("%d-minute limit", l.WindowMinutes)
+	return message.New("minute_limit", "{count}-minute limit", l.WindowMinutes)
 }
 
 // Percent rounds down, so that 100 means used up.

@@ -1,5 +1,9 @@
 package session
 
+import (
+	"agentdeck/core/message"
+)
+
 // Board is the physical deck, as the computer finds it. The zero value means that there is none.
 type Board struct {
 	State BoardState `json:"state"`
@@ -32,20 +36,23 @@ const (
 )
 
 var boardLabels = map[BoardState]string{
-	"":               "not plugged in",
-	BoardConnected:   "connected",
-	BoardNoDisplay:   "no display",
-	BoardOldFirmware: "old firmware",
-	BoardNewFirmware: "firmware too new",
-	BoardInREPL:      "left in the REPL",
-	BoardSilent:      "no answer",
-	BoardBusy:        "port busy",
-	BoardDenied:      "permission denied",
-	BoardInstalling:  "being installed",
-	BoardYielded:     "left to agentdeck connect",
-	BoardBootsel:     "in BOOTSEL mode",
-	BoardFailed:      "not usable",
+	"":               message.Phrase("not plugged in"),
+	BoardConnected:   message.Phrase("connected"),
+	BoardNoDisplay:   message.Phrase("no display"),
+	BoardOldFirmware: message.Phrase("old firmware"),
+	BoardNewFirmware: message.Phrase("firmware too new"),
+	BoardInREPL:      message.Phrase("left in the REPL"),
+	BoardSilent:      message.Phrase("no answer"),
+	BoardBusy:        message.Phrase("port busy"),
+	BoardDenied:      message.Phrase("permission denied"),
+	BoardInstalling:  message.Phrase("being installed"),
+	BoardYielded:     message.Phrase("left to agentdeck connect"),
+	BoardBootsel:     message.Phrase("in BOOTSEL mode"),
+	BoardFailed:      message.Phrase("not usable"),
 }
+
+// Label is the state in words.
+func (s BoardState) Label() string { return boardLabels[s] }
 
 // Summary is the state in words and the port, such as "port busy (/dev/ttyACM0)".
 func (b Board) Summary() string {

@@ -39,11 +39,11 @@ func SplitID(id string) (own, host string) {
 func (s *Session) Label() string {
 	switch {
 	case s.Offline:
-		return "OFFLINE"
+		return message.Phrase("OFFLINE")
 	case s.Retrying:
-		return "RETRYING"
+		return message.Phrase("RETRYING")
 	case s.MayBeWaiting:
-		return "MAY BE WAITING"
+		return message.Phrase("MAY BE WAITING")
 	}
 	return s.AlertLabel(s.State)
 }

@@ -1,9 +1,10 @@
 package session
 
 import (
-	"fmt"
 	"slices"
 	"time"
+
+	"agentdeck/core/message"
 )
 
 const (
@@ -81,11 +82,13 @@ func (s *Snapshot) LimitStopOf(id string) LimitStop {
 }
 
 // Who is as in "agent-1", or "agent-1 and 4 more".
-func (l LimitStop) Who() string {
+func (l LimitStop) Who() string { return l.who().Text }
+
+func (l LimitStop) who() message.Message {
 	if len(l.Sessions) == 1 {
-		return l.Sessions[0].ID
+		return message.Plain(l.Sessions[0].ID)
 	}
-	return fmt.Sprintf("%s and %d more", l.Sessions[0].ID, len(l.Sessions)-1)
+	return message.New("and_more", "{session} and {count} more", l.Sessions[0].ID, len(l.Sessions)-1)
 }
 
 // OffersContinue reports whether [OpContinueAtReset] has anything left to do.
@@ -99,13 +102,18 @@ func (s *Session) canContinueAtReset() bool {
 
 // News is the headline of a session's alert, as in "agent-1 needs approval", or "agent-1 and 4 more stopped: LIMIT until 15:00".
 func (s *Snapshot) News(agent *Session, kind State, now time.Time) string {
+	return s.NewsOf(agent, kind, now).Text
+}
+
+// NewsOf is [Snapshot.News] with a code.
+func (s *Snapshot) NewsOf(agent *Session, kind State, now time.Time) message.Message {
 	stop := s.LimitStopOf(agent.ID)
 	if kind != Error || stop.Sessions == nil {
-		return agent.ID + " " + agent.Headline(kind)
+		return message.New("news", "{who} {news}", agent.ID, agent.headline(kind))
 	}
-	news := stop.Who() + " " + agent.Headline(kind)
+	news := message.New("news", "{who} {news}", stop.who(), agent.headline(kind))
 	if stop.ResetsAt.IsZero() {
 		return news
 	}
-	return news + " until " + ClockTime(stop.ResetsAt, now)
+	return message.New("news_until", "{news} until {time}", news, ClockTime(stop.ResetsAt, now))
 }

@@ -1,5 +1,9 @@
 package session
 
+import (
+	"agentdeck/core/message"
+)
+
 // Reason says why a session has failed, or is blocked by a failure. It comes from
 // a status code or an error type that the CLI gives, and never from the error's text.
 type Reason string
@@ -23,12 +27,12 @@ const (
 )
 
 var reasonLabels = map[Reason]string{
-	ReasonLimit:      "LIMIT",
-	ReasonAuth:       "SIGN IN",
-	ReasonOverloaded: "OVERLOADED",
-	ReasonNetwork:    "OFFLINE",
-	ReasonContext:    "CONTEXT FULL",
-	ReasonCrashed:    "CRASHED",
+	ReasonLimit:      message.Phrase("LIMIT"),
+	ReasonAuth:       message.Phrase("SIGN IN"),
+	ReasonOverloaded: message.Phrase("OVERLOADED"),
+	ReasonNetwork:    message.Phrase("OFFLINE"),
+	ReasonContext:    message.Phrase("CONTEXT FULL"),
+	ReasonCrashed:    message.Phrase("CRASHED"),
 }
 
 // Label is the reason as the deck spells it, such as "SIGN IN". It is "" for [ReasonOther], and for none.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"time"
 
 	"agentdeck/core/message"
@@ -127,19 +126,21 @@ func (s Snapshot) Live() []Session {
 }
 
 // Headline follows the session's id in the news that it has entered a state.
-func (s *Session) Headline(state State) string {
-	headline := state.Headline()
+func (s *Session) Headline(state State) string { return s.headline(state).Text }
+
+func (s *Session) headline(state State) message.Message {
+	headline := message.Plain(state.Headline())
 	reason := s.Reason.In(state).Label()
 	switch {
 	case s.Ended && s.Source == Detect:
-		headline = "ended with its work unfinished"
+		headline = message.New("news_unfinished", "ended with its work unfinished")
 	case state == Error && reason != "":
-		headline = "stopped"
+		headline = message.New("news_stopped", "stopped")
 	}
 	if reason == "" {
 		return headline
 	}
-	return headline + ": " + reason
+	return message.New("news_reason", "{news}: {reason}", headline, message.Plain(reason))
 }
 
 // Waiting lists the alerts, and among them, hushed, the blocked sessions whose alerts were ignored or snoozed.
@@ -157,11 +158,14 @@ func (s *Snapshot) Waiting() []Alert {
 }
 
 // LostSessions is as in "3 lost sessions".
-func (s *Snapshot) LostSessions() string {
+func (s *Snapshot) LostSessions() string { return s.LostCount().Text }
+
+// LostCount is [Snapshot.LostSessions] with a code.
+func (s *Snapshot) LostCount() message.Message {
 	if s.Lost == 1 {
-		return "1 lost session"
+		return message.New("one_lost", "1 lost session")
 	}
-	return strconv.Itoa(s.Lost) + " lost sessions"
+	return message.New("lost", "{count} lost sessions", s.Lost)
 }
 
 // Blocked counts the sessions that wait for the person, ignored ones included.

@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"agentdeck/core/message"
 )
 
 // State is what an agent is doing. A greater state is more urgent.
@@ -30,12 +32,18 @@ func (s State) String() string { return stateNames[s] }
 // Label is the state as the deck spells it, such as "NEEDS APPROVAL".
 func (s State) Label() string { return stateLabels[s] }
 
-var stateLabels = []string{"UNKNOWN", "IDLE", "RUNNING", "DONE", "ERROR", "NEEDS INPUT", "NEEDS APPROVAL"}
+var stateLabels = []string{
+	message.Phrase("UNKNOWN"), message.Phrase("IDLE"), message.Phrase("RUNNING"), message.Phrase("DONE"),
+	message.Phrase("ERROR"), message.Phrase("NEEDS INPUT"), message.Phrase("NEEDS APPROVAL"),
+}
 
 // Headline follows a session's id in the news of an alert, as in "needs approval". For Running, the news is silence.
 func (s State) Headline() string { return headlines[s] }
 
-var headlines = []string{"", "", "has gone quiet", "is done", "stopped with an error", "needs input", "needs approval"}
+var headlines = []string{
+	"", "", message.Phrase("has gone quiet"), message.Phrase("is done"),
+	message.Phrase("stopped with an error"), message.Phrase("needs input"), message.Phrase("needs approval"),
+}
 
 // Blocked reports whether the agent cannot go on without the person.
 func (s State) Blocked() bool { return Blocked.Has(s) }

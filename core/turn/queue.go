@@ -3,6 +3,7 @@ package turn
 import (
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -14,7 +15,7 @@ func Hold(s *session.Session, lastQueued time.Time) string {
 	case s.State == session.Done, lastQueued.After(s.Since):
 		return ""
 	case s.State == session.Error:
-		return "the last turn failed"
+		return message.Phrase("the last turn failed")
 	}
-	return "the last turn was cut short"
+	return message.Phrase("the last turn was cut short")
 }

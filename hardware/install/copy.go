@@ -3,13 +3,13 @@ package install
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"slices"
 	"strconv"
 
+	"agentdeck/core/message"
 	"agentdeck/firmware"
 )
 
@@ -22,7 +22,7 @@ const (
 	chunkSize = 336 // as base64 and with its call, fits the board's input buffer
 )
 
-var errCorrupt = errors.New("it read back differently")
+var errCorrupt = message.New("board_file_corrupt", "it read back differently")
 
 // keepLoader renames someone else's main.py to a free name, and prints that.
 const keepLoader = `import os
@@ -37,20 +37,20 @@ if 'main.py' in names:
 
 // copyFirmware writes and checks every file before it moves any into place, so
 // that an interruption leaves each file whole. It returns where it kept a foreign main.py.
-func copyFirmware(ctx context.Context, r *repl, progress func(string)) (kept string, err error) {
+func copyFirmware(ctx context.Context, r *repl, progress func(message.Message)) (kept string, err error) {
 	names, err := fs.Glob(firmware.Files, "agentdeck_*.py")
 	if err != nil {
 		return "", err
 	}
 	names = append(names, versioned, loader)
 	for i, name := range names {
-		progress(fmt.Sprintf("Writing %s (%d/%d)", name, i+1, len(names)))
+		progress(message.New("board_writing", "Writing {file} ({step}/{steps})", name, i+1, len(names)))
 		data, err := firmware.Files.ReadFile(name)
 		if err != nil {
 			return "", err
 		}
 		if err := writeFile(ctx, r, name+staging, data); err != nil {
-			return "", fmt.Errorf("write %s: %w", name, err)
+			return "", message.New("board_not_written", "write {file}: {cause}", name, err)
 		}
 	}
 	ourLoader, err := firmware.Files.ReadFile(loader)

@@ -3,12 +3,11 @@ package install
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/firmware"
@@ -34,9 +33,9 @@ type Installer struct {
 	// Lease is the lock file through which the board is borrowed from a mirror.
 	Lease string
 	// Confirm asks the person, and returns an error unless they agree.
-	Confirm func(question string) error
+	Confirm func(question message.Message) error
 	// Progress is told of each step, as a line for the person.
-	Progress func(string)
+	Progress func(message.Message)
 }
 
 // Result is a finished install.
@@ -115,14 +114,14 @@ func (in Installer) Install(ctx context.Context, uf2 string) (Result, error) {
 		if ctx.Err() != nil {
 			return Result{}, ctx.Err()
 		}
-		question := "The board on " + port + " is not running AgentDeck. Stop its program and install? Its main.py is kept as main.py.bak."
+		question := message.New("board_question", "The board on {port} is not running AgentDeck. Stop its program and install? Its main.py is kept as main.py.bak.", port)
 		if err := in.Confirm(question); err != nil {
 			return Result{}, err
 		}
 	}
 	result, err := in.replaceFirmware(ctx, conn, port)
 	if err != nil {
-		return result, fmt.Errorf("install on %s: %w; it is safe to run this again", port, err)
+		return result, message.New("board_install_failed", "install on {port}: {cause}; it is safe to run this again", port, err)
 	}
 	return result, nil
 }
@@ -131,7 +130,7 @@ func (in Installer) onlyPort() (string, error) {
 	ports, err := in.Finder.Ports()
 	switch {
 	case err != nil:
-		return "", fmt.Errorf("list the serial ports: %w; name one with --port", err)
+		return "", message.New("ports_unlisted", "list the serial ports: {cause}; name one with --port", err)
 	case len(ports) == 1:
 		return ports[0].Name, nil
 	case len(ports) > 1:
@@ -139,12 +138,12 @@ func (in Installer) onlyPort() (string, error) {
 		for _, p := range ports {
 			names = append(names, p.Name)
 		}
-		return "", fmt.Errorf("there are boards on %s; choose one with --port", strings.Join(names, " and "))
+		return "", message.New("several_boards", "there are boards on {ports}; choose one with --port", strings.Join(names, " and "))
 	case len(in.bootDrives()) > 0:
-		return "", errors.New("the board is in BOOTSEL mode: " + uf2Advice)
+		return "", message.New("board_in_bootsel", "the board is in BOOTSEL mode: {advice}", message.Plain(uf2Advice))
 	}
-	return "", errors.New("no board with MicroPython was found; check the port and that the cable carries data. " +
-		"For a new board, hold BOOT while you plug it in, " + uf2Advice)
+	return "", message.New("no_board", "no board with MicroPython was found; check the port and that the cable carries data. "+
+		"For a new board, hold BOOT while you plug it in, {advice}", message.Plain(uf2Advice))
 }
 
 // openWhenFree opens the port. It waits for a mirror to let go of it, and for udev to grant access to a new one.
@@ -158,8 +157,10 @@ func openWhenFree(ctx context.Context, port string) (*link.Conn, error) {
 		}
 		board := link.Diagnose(port, err)
 		if !slices.Contains(temporary, board.State) || time.Now().After(deadline) {
-			board.Port = port
-			return nil, errors.New(board.String())
+			if board.Fix == "" {
+				return nil, message.New("board_gone", "not plugged in ({port})", port)
+			}
+			return nil, message.New("board_unusable", "{state} ({port}): {advice}", message.Plain(board.State.Label()), port, message.Plain(board.Fix))
 		}
 		if err := wake.Sleep(ctx, retryEvery); err != nil {
 			return nil, err
@@ -177,16 +178,16 @@ func (in Installer) replaceFirmware(ctx context.Context, conn *link.Conn, port s
 	if err != nil {
 		return result, err
 	}
-	in.Progress("Restarting the board")
+	in.Progress(message.New("board_restarting", "Restarting the board"))
 	if err := r.reboot(ctx); err != nil {
 		return result, err
 	}
 	ready, err := conn.Greet(ctx, probeTimeout)
 	if err != nil {
-		return result, fmt.Errorf("the firmware did not start: %w", err)
+		return result, message.New("firmware_not_started", "the firmware did not start: {cause}", err)
 	}
 	if ready.Protocol != wire.Protocol || ready.Firmware != firmware.Version {
-		return result, fmt.Errorf("the board started firmware %d, not %d", ready.Firmware, firmware.Version)
+		return result, message.New("firmware_other", "the board started firmware {found}, not {wanted}", ready.Firmware, firmware.Version)
 	}
 	result.Board = link.Describe(port, ready)
 	return result, nil

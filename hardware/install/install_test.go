@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 	"agentdeck/firmware"
@@ -25,13 +26,13 @@ import (
 
 var errRefused = errors.New("refused")
 
-func agree(string) error  { return nil }
-func refuse(string) error { return errRefused }
+func agree(message.Message) error  { return nil }
+func refuse(message.Message) error { return errRefused }
 
-func installer(t *testing.T, hub boardtest.Hub, confirm func(string) error) Installer {
+func installer(t *testing.T, hub boardtest.Hub, confirm func(message.Message) error) Installer {
 	return Installer{
 		Finder: hub, Lease: filepath.Join(t.TempDir(), "lease"), Confirm: confirm,
-		Drives: func() []string { return nil }, Progress: func(string) {},
+		Drives: func() []string { return nil }, Progress: func(message.Message) {},
 	}
 }
 
@@ -88,7 +89,7 @@ func TestAnUpgradeAsksNothingAndStopsTheWatchdogFirst(t *testing.T) {
 		t.Errorf("listed %v", got)
 	}
 	steps := 0
-	in.Progress = func(string) {
+	in.Progress = func(message.Message) {
 		if steps++; b.AwaitREPL() {
 			t.Error("the watchdog would reset the board")
 		}
@@ -269,7 +270,7 @@ func TestABoardInBOOTSELGetsTheUF2AndThenTheFirmware(t *testing.T) {
 	}
 
 	in.Confirm = agree
-	in.Progress = func(string) {
+	in.Progress = func(message.Message) {
 		path := filepath.Join(drive, "micropython.uf2")
 		if copied, _ := os.ReadFile(path); bytes.Equal(copied, image) {
 			os.Remove(path)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/hardware/link"
 )
 
@@ -43,7 +44,7 @@ func (r *repl) enter(ctx context.Context) error {
 			return err
 		}
 	}
-	return errors.New("no MicroPython prompt appeared, so plug the board in again")
+	return message.New("board_no_prompt", "no MicroPython prompt appeared, so plug the board in again")
 }
 
 // exec runs code, which must fit the board's 512-byte input buffer, and returns what it printed.

@@ -5,17 +5,17 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/wake"
 )
 
-const uf2Advice = "download MicroPython's UF2 for the RP2040 Zero or the Pico from micropython.org/download, " +
-	"and run `agentdeck device install --uf2 FILE`; this is needed only once"
+var uf2Advice = message.Phrase("download MicroPython's UF2 for the RP2040 Zero or the Pico from micropython.org/download, " +
+	"and run `agentdeck device install --uf2 FILE`; this is needed only once")
 
 func (in Installer) bootDrives() []string {
 	return slices.DeleteFunc(in.Drives(), func(drive string) bool {
@@ -31,26 +31,27 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 		return "", err
 	}
 	if err := checkUF2(image); err != nil {
-		return "", fmt.Errorf("%s %w", file, err)
+		return "", message.New("image_refused", "{file} {cause}", file, err)
 	}
 	drives := in.bootDrives()
 	if len(drives) != 1 {
-		return "", fmt.Errorf("found %d RPI-RP2 drives, and need one; hold BOOT while you plug the board in, and mount its drive", len(drives))
+		return "", message.New("image_needs_one_drive", "found {count} RPI-RP2 drives, and need one; hold BOOT while you plug the board in, and mount its drive", len(drives))
 	}
-	if err := in.Confirm("Replace the program of the board at " + drives[0] + " with " + file + " and AgentDeck's firmware?"); err != nil {
+	question := message.New("image_question", "Replace the program of the board at {drive} with {file} and AgentDeck's firmware?", drives[0], file)
+	if err := in.Confirm(question); err != nil {
 		return "", err
 	}
 	before, err := in.Finder.Ports()
 	if err != nil {
 		return "", err
 	}
-	in.Progress("Copying " + file + " to " + drives[0])
+	in.Progress(message.New("image_copying", "Copying {file} to {drive}", file, drives[0]))
 	// The board restarts on the last block, which can fail a copy that worked.
 	copyErr := os.WriteFile(filepath.Join(drives[0], "micropython.uf2"), image, 0o644)
 	if errors.Is(copyErr, os.ErrPermission) {
 		return "", copyErr
 	}
-	in.Progress("Waiting for MicroPython to start")
+	in.Progress(message.New("image_waiting", "Waiting for MicroPython to start"))
 	deadline := time.Now().Add(bootTime)
 	for time.Now().Before(deadline) {
 		ports, _ := in.Finder.Ports() // the list is unsteady while a device arrives
@@ -66,7 +67,7 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 	if copyErr != nil {
 		return "", copyErr
 	}
-	return "", fmt.Errorf("no new MicroPython port appeared; check that %s is MicroPython, then run `agentdeck device install`", file)
+	return "", message.New("image_no_port", "no new MicroPython port appeared; check that {file} is MicroPython, then run `agentdeck device install`", file)
 }
 
 func checkUF2(image []byte) error {
@@ -81,11 +82,11 @@ func checkUF2(image []byte) error {
 	word := func(offset int) uint32 { return binary.LittleEndian.Uint32(image[offset:]) }
 	switch {
 	case len(image) < blockSize || !bytes.HasPrefix(image, []byte(magic)):
-		return errors.New("is not a UF2 file")
+		return message.New("image_not_one", "is not a UF2 file")
 	case word(familyAt) != rp2040:
-		return errors.New("is for another chip than the RP2040")
+		return message.New("image_other_chip", "is for another chip than the RP2040")
 	case int64(len(image)) < int64(word(blockCountAt))*blockSize:
-		return errors.New("is cut short; download it again")
+		return message.New("image_cut_short", "is cut short; download it again")
 	}
 	return nil
 }

@@ -4,16 +4,17 @@ package link
 
 import (
 	"bytes"
-	"errors"
 	"time"
 
 	"go.bug.st/serial"
+
+	"agentdeck/core/message"
 )
 
 // Errors of an open port.
 var (
-	ErrUnplugged = errors.New("the board was unplugged")
-	ErrSilent    = errors.New("the board does not answer")
+	ErrUnplugged = message.New("board_unplugged", "the board was unplugged")
+	ErrSilent    = message.New("board_silent", "the board does not answer")
 )
 
 // Conn is an open port on which nothing blocks, whatever the device does.

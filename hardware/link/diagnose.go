@@ -7,6 +7,7 @@ import (
 
 	"go.bug.st/serial"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/firmware"
 	"agentdeck/hardware/wire"
@@ -20,13 +21,13 @@ func Describe(port string, r wire.Ready) session.Board {
 	switch {
 	case r.Protocol > wire.Protocol:
 		b.State = session.BoardNewFirmware
-		b.Fix = "upgrade AgentDeck, or run `agentdeck device install`"
+		b.Fix = message.Phrase("upgrade AgentDeck, or run `agentdeck device install`")
 	case r.Protocol < wire.Protocol || r.Firmware < firmware.Version:
 		b.State = session.BoardOldFirmware
-		b.Fix = "run `agentdeck device install`"
+		b.Fix = message.Phrase("run `agentdeck device install`")
 	case r.Display == 0:
 		b.State = session.BoardNoDisplay
-		b.Fix = "check the OLED's wires: SDA to GP0, SCL to GP1, 3V3 and GND"
+		b.Fix = message.Phrase("check the OLED's wires: SDA to GP0, SCL to GP1, 3V3 and GND")
 	}
 	return b
 }
@@ -40,19 +41,19 @@ func Diagnose(port string, err error) session.Board {
 		return session.Board{}
 	case errors.Is(err, errLocked), hasCode(err, serial.PortBusy):
 		b.State = session.BoardBusy
-		b.Fix = "close the program that has the port, such as Thonny or mpremote"
+		b.Fix = message.Phrase("close the program that has the port, such as Thonny or mpremote")
 	case errors.Is(err, fs.ErrPermission), hasCode(err, serial.PermissionDenied):
 		b.State = session.BoardDenied
-		b.Fix = "give your user access to the port"
+		b.Fix = message.Phrase("give your user access to the port")
 		if runtime.GOOS == "linux" {
-			b.Fix = "install the udev rule 70-agentdeck.rules, or join the group dialout (uucp on Arch) and log in again"
+			b.Fix = message.Phrase("install the udev rule 70-agentdeck.rules, or join the group dialout (uucp on Arch) and log in again")
 		}
 	case errors.Is(err, errREPL):
 		b.State = session.BoardInREPL
-		b.Fix = "plug it in again, or run `agentdeck device install` if it has no firmware yet"
+		b.Fix = message.Phrase("plug it in again, or run `agentdeck device install` if it has no firmware yet")
 	case errors.Is(err, ErrSilent):
 		b.State = session.BoardSilent
-		b.Fix = "if it is your deck, plug it in again or run `agentdeck device install`"
+		b.Fix = message.Phrase("if it is your deck, plug it in again or run `agentdeck device install`")
 	}
 	return b
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/hardware/link"
 	"agentdeck/hardware/usb"
@@ -111,7 +112,7 @@ func (s *scanner) scan(ctx context.Context) (retry bool) {
 	})
 	s.installed = taken
 	if held {
-		s.report(session.Board{State: session.BoardInstalling, Fix: "wait for `agentdeck device install` to end"})
+		s.report(session.Board{State: session.BoardInstalling, Fix: message.Phrase("wait for `agentdeck device install` to end")})
 		return true
 	}
 

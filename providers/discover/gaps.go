@@ -1,9 +1,9 @@
 package discover
 
 import (
-	"fmt"
 	"slices"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/provider"
@@ -18,37 +18,40 @@ func (d *Discovery) Gaps(x session.Explanation) []session.Gap {
 		return nil
 	}
 	var gaps []session.Gap
-	add := func(problem, fix string) { gaps = append(gaps, session.Gap{Session: s.ID, Problem: problem, Fix: fix}) }
+	add := func(problem, fix message.Message) {
+		gaps = append(gaps, session.Gap{Session: s.ID, Problem: problem.Text, Fix: fix.Text, ProblemDetail: problem, FixDetail: fix})
+	}
 	silent := func(source session.Source) bool {
 		return !slices.ContainsFunc(x.Claims, func(c session.Claim) bool { return c.Source == source })
 	}
-	update := "if " + cli.Label + " was updated, update AgentDeck too"
+	update := message.New("fix_update", "if {cli} was updated, update AgentDeck too", cli.Label)
 	starting := x.Verdict.Source == session.Screen && s.State.Blocked() // a trust or sign-in screen comes before any file
 	switch {
 	case starting, !silent(session.Report):
 	case cli.Expect.Report != "":
-		add(fmt.Sprintf("its %s is gone or in a new format, so its state rests on %s", cli.Expect.Report, s.Source), "restart the agent; "+update)
+		add(message.New("gap_no_report", "its {report} is gone or in a new format, so its state rests on {source}", cli.Expect.Report, s.Source),
+			message.New("fix_restart_or_update", "restart the agent; {advice}", update))
 	case silent(session.Transcript) && s.Conversation == "":
-		add(fmt.Sprintf("no transcript under %s is known to be its own, so it has no numbers and its state rests on %s", a.Home, s.Source), transcriptFix(cli))
+		add(message.New("gap_no_transcript", "no transcript under {home} is known to be its own, so it has no numbers and its state rests on {source}", a.Home, s.Source), transcriptFix(cli))
 	}
 	if s.Skipped > 0 {
-		add(fmt.Sprintf("%d of its records were skipped as cut, huge or of unknown format, so its numbers may be low", s.Skipped), update)
+		add(message.New("gap_skipped", "{count} of its records were skipped as cut, huge or of unknown format, so its numbers may be low", s.Skipped), update)
 	}
 	if s.MayBeWaiting {
-		add("it may be waiting at a dialog, which nothing shows in a plain terminal", "start it with agentdeck run "+cli.Name)
+		add(message.New("gap_may_wait", "it may be waiting at a dialog, which nothing shows in a plain terminal"),
+			message.New("fix_use_run", "start it with agentdeck run {cli}", cli.Name))
 	}
 	if a.untitled() {
-		add("its pane title is off, so changes of state show later", cli.Expect.TitleFix)
+		add(message.New("gap_no_title", "its pane title is off, so changes of state show later"), message.Plain(cli.Expect.TitleFix))
 	}
 	return gaps
 }
 
-func transcriptFix(cli *catalog.CLI) string {
-	const fix = "send it a first prompt"
+func transcriptFix(cli *catalog.CLI) message.Message {
 	if _, ok := cli.Provider.(provider.Integrator); ok {
-		return fix + ", or run agentdeck integration install " + cli.Name
+		return message.New("fix_prompt_or_integrate", "send it a first prompt, or run agentdeck integration install {cli}", cli.Name)
 	}
-	return fix + ", or restart it"
+	return message.New("fix_prompt_or_restart", "send it a first prompt, or restart it")
 }
 
 func (a *agent) untitled() bool {

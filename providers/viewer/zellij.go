@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/proc"
 )
 
@@ -103,7 +103,7 @@ func (z zellijSession) focus(ctx context.Context, want string) error {
 			return err
 		}
 	}
-	return errors.New("its pane is in none of Zellij's tabs, or it floats")
+	return message.New("zellij_pane_not_found", "its pane is in none of Zellij's tabs, or it floats")
 }
 
 // cycleTo goes round the tab's panes, until it is in the wanted one or back in the first.

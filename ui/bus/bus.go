@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/godbus/dbus/v5"
+
+	"agentdeck/core/message"
 )
 
 // Connect opens a private connection, and never launches a bus. The shared
@@ -13,7 +15,7 @@ import (
 func Connect() (*dbus.Conn, error) {
 	conn, err := dbus.SessionBusPrivateNoAutoStartup()
 	if err != nil {
-		return nil, fmt.Errorf("no D-Bus session bus: %w", err)
+		return nil, message.New("no_session_bus", "no D-Bus session bus: {cause}", err)
 	}
 	err = conn.Auth(nil)
 	if err == nil {

@@ -2,12 +2,13 @@ package notify
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"strings"
 	"unicode"
 
 	"github.com/gen2brain/beeep"
+
+	"agentdeck/core/message"
 )
 
 const appName = "AgentDeck"
@@ -15,7 +16,7 @@ const appName = "AgentDeck"
 // maxUnsent is how many notifications may wait on a notifier before it counts as hung.
 const maxUnsent = 16
 
-var errHung = errors.New("the system's notifier does not answer")
+var errHung = message.New("notifier_hung", "the system's notifier does not answer")
 
 // toaster shows notifications that cannot be clicked, replaced or withdrawn.
 type toaster struct {

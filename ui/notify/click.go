@@ -27,7 +27,7 @@ func clickOn(target string) session.Intent {
 // action names what a click does.
 func (n notice) action() string {
 	if n.session == lostTarget {
-		return "Reopen"
+		return n.language.Tr("Reopen")
 	}
-	return "Focus"
+	return n.language.Tr("Focus")
 }

@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 
+	"agentdeck/core/language"
 	"agentdeck/core/session"
 )
 
@@ -10,7 +11,8 @@ import (
 const configSlot = -1
 
 // tellConfigError shows why the config is not in force, until it is. told is what the last call returned.
-func (n *notifier) tellConfigError(ctx context.Context, told, problem string) string {
+func (n *notifier) tellConfigError(ctx context.Context, told string, s *session.Snapshot) string {
+	problem := s.ConfigUnread
 	if problem == told {
 		return told
 	}
@@ -18,7 +20,8 @@ func (n *notifier) tellConfigError(ctx context.Context, told, problem string) st
 		n.desktop.withdraw(ctx, configSlot)
 		return ""
 	}
-	n.show(ctx, notice{slot: configSlot, state: session.Error, summary: "AgentDeck started without its config", body: problem})
+	l := language.Of(s.Prefs)
+	n.show(ctx, notice{slot: configSlot, state: session.Error, language: l, summary: l.Tr("AgentDeck started without its config"), body: problem})
 	if n.unserved { // as at login, before the server has started
 		return told
 	}

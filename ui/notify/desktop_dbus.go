@@ -121,7 +121,7 @@ const atResetAction = "continue-at-reset"
 func actions(n notice) []string {
 	list := []string{"default", n.action()}
 	if n.offersContinue {
-		list = append(list, atResetAction, "Continue at the reset")
+		list = append(list, atResetAction, n.language.Tr("Continue at the reset"))
 	}
 	return list
 }

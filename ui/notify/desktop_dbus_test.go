@@ -75,7 +75,7 @@ func TestServerMayStartLateAndRestart(t *testing.T) {
 	t.Setenv("WAYLAND_DISPLAY", "")
 	ctx, cancel := context.WithCancel(t.Context())
 	d, log, ended := uitest.NewDeck(), make(logLines, 10), make(chan error)
-	go func() { ended <- Run(ctx, d, nobody, newLedger(), slog.New(slog.NewTextHandler(log, nil))) }()
+	go func() { ended <- Run(ctx, d, nobody, newLedger(), nil, slog.New(slog.NewTextHandler(log, nil))) }()
 	d.Show(session.Snapshot{})
 	alert := session.Alert{Kind: session.NeedsInput}
 	ring := func(title string) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"agentdeck/core/language"
 	"agentdeck/core/session"
 	"agentdeck/ui/zone"
 )
@@ -28,10 +29,11 @@ func (n *notifier) offerLost(ctx context.Context, s *session.Snapshot) time.Dura
 	case more && s.Prefs.Silent(zone.Now()):
 		return offerAgainAfter
 	}
+	l := language.Of(s.Prefs)
 	n.show(ctx, notice{
-		slot: lostSlot, session: lostTarget, state: session.NeedsInput, revision: !more,
-		summary: "Reopen " + s.LostSessions() + "?",
-		body:    "The machine restarted, or tmux ended. Click to reopen in SAFE, or run: agentdeck resume --all",
+		slot: lostSlot, session: lostTarget, state: session.NeedsInput, revision: !more, language: l,
+		summary: l.Tr("Reopen {sessions}?", s.LostCount()),
+		body:    l.Tr("The machine restarted, or tmux ended. Click to reopen in SAFE, or run: agentdeck resume --all"),
 	})
 	if !n.unserved { // as at login, before the server has started
 		n.offered = s.Lost

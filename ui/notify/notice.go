@@ -2,13 +2,13 @@ package notify
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
+	"agentdeck/core/language"
 	"agentdeck/core/session"
 	"agentdeck/ui/zone"
 )
@@ -21,6 +21,7 @@ type event struct {
 	ring     time.Time
 	headline string
 	detail   string
+	language language.Language
 	// atLimit is set for a stop at a limit, and offersContinue if its sessions can be continued at the reset.
 	atLimit, offersContinue bool
 }
@@ -48,14 +49,14 @@ func eventsOf(s *session.Snapshot) map[string]event {
 func eventOf(s *session.Snapshot, n attention.Notice) event {
 	agent := s.Find(n.Session)
 	e := event{session: agent.ID, state: n.Kind, since: n.Since, ring: n.Ring, detail: describe(agent)}
-	e.headline = agent.ID + " " + agent.Headline(n.Kind)
+	e.language = language.Of(s.Prefs)
+	e.headline = e.language.Error(s.NewsOf(agent, n.Kind, zone.Now()))
 	if agent.StoppedAtLimit() {
-		e.headline = s.News(agent, n.Kind, zone.Now())
 		e.atLimit = true
 		e.offersContinue = s.LimitStopOf(agent.ID).OffersContinue()
 	}
 	if s.Demo {
-		e.headline += " (demo)"
+		e.headline = e.language.Tr("{news} (demo)", e.headline)
 	}
 	return e
 }
@@ -75,6 +76,8 @@ type notice struct {
 	state         session.State
 	summary, body string
 	sound         bool
+	// language is that of its buttons.
+	language language.Language
 	// offersContinue adds a button that continues the sessions at their limit's reset, where a desktop has buttons.
 	offersContinue bool
 	// revision is set if it holds no news, and may only reword a notification that still shows.
@@ -90,10 +93,11 @@ func (b *banner) notice() notice {
 		return cmp.Or(cmp.Compare(b.state, a.state), a.since.Compare(b.since), cmp.Compare(a.session, b.session))
 	})
 	first := events[0]
-	n := notice{slot: b.shown.slot, session: first.session, state: first.state, summary: first.headline, body: first.detail}
+	l := first.language
+	n := notice{slot: b.shown.slot, language: l, session: first.session, state: first.state, summary: first.headline, body: first.detail}
 	if first.offersContinue {
 		n.offersContinue = true
-		n.body = strings.TrimPrefix(n.body+"\nTo continue at the reset: agentdeck continue "+first.session+" --at-reset", "\n")
+		n.body = strings.TrimPrefix(n.body+"\n"+l.Tr("To continue at the reset: agentdeck continue {session} --at-reset", first.session), "\n")
 	}
 	if len(events) == 1 {
 		return n
@@ -103,23 +107,23 @@ func (b *banner) notice() notice {
 		lines = append(lines, strings.TrimSuffix(e.headline+": "+e.detail, ": "))
 	}
 	n.body = strings.Join(lines, "\n")
-	n.summary = countEvents(events)
+	n.summary = countEvents(l, events)
 	if b.kind == summaryBanner {
-		n.summary = "While you were away: " + n.summary
+		n.summary = l.Tr("While you were away: {news}", n.summary)
 	}
 	return n
 }
 
 // countEvents is as in "2 agents need you, 1 failed, 3 finished". Only a blocked agent needs the person.
-func countEvents(events []event) string {
+func countEvents(l language.Language, events []event) string {
 	kinds := []struct {
 		states    session.StateSet
 		one, many string
 	}{
-		{states: session.Blocked, one: "needs you", many: "need you"},
-		{states: session.SetOf(session.Error), one: "failed", many: "failed"},
-		{states: session.SetOf(session.Done), one: "finished", many: "finished"},
-		{states: session.SetOf(session.Running), one: "has gone quiet", many: "have gone quiet"},
+		{states: session.Blocked, one: l.Tr("needs you"), many: l.Tr("need you")},
+		{states: session.SetOf(session.Error), one: l.Tr("failed"), many: l.Tr("failed")},
+		{states: session.SetOf(session.Done), one: l.Tr("finished"), many: l.Tr("finished")},
+		{states: session.SetOf(session.Running), one: l.Tr("has gone quiet"), many: l.Tr("have gone quiet")},
 	}
 	var parts []string
 	for _, kind := range kinds {
@@ -129,15 +133,18 @@ func countEvents(events []event) string {
 				count++
 			}
 		}
-		noun, verb := "agents ", kind.many
+		verb := kind.many
 		if count == 1 {
-			noun, verb = "agent ", kind.one
+			verb = kind.one
 		}
-		if len(parts) > 0 {
-			noun = ""
-		}
-		if count > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s%s", count, noun, verb))
+		switch {
+		case count == 0:
+		case len(parts) > 0:
+			parts = append(parts, l.Tr("{count} {verb}", count, verb))
+		case count == 1:
+			parts = append(parts, l.Tr("1 agent {verb}", verb))
+		default:
+			parts = append(parts, l.Tr("{count} agents {verb}", count, verb))
 		}
 	}
 	return strings.Join(parts, ", ")

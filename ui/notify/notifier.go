@@ -24,6 +24,7 @@ const (
 
 // notifier shows what the ledger says is due, and takes it back when its cause ends.
 type notifier struct {
+	tests   Tests
 	desktop desktop
 	viewed  Viewed
 	ledger  *attention.Ledger

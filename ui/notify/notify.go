@@ -3,19 +3,19 @@ package notify
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/ui/presence"
 )
 
 // errNoServer means that a notice was not shown, and can be once a server starts.
-var errNoServer = errors.New("no notification server is running; start one, such as dunst or mako")
+var errNoServer = message.New("no_notification_server", "no notification server is running; start one, such as dunst or mako")
 
 // desktop shows at most one notification in each slot.
 type desktop interface {
@@ -35,8 +35,8 @@ type events struct {
 type Viewed func(ctx context.Context, ids []string) []string
 
 // Run notifies of what the ledger owes until ctx or the deck ends, and then withdraws what still shows.
-func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledger, log *slog.Logger) error {
-	n := notifier{viewed: viewed, ledger: ledger, log: log, absence: absence{presence: presence.Here}}
+func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledger, tests Tests, log *slog.Logger) error {
+	n := notifier{tests: tests, viewed: viewed, ledger: ledger, log: log, absence: absence{presence: presence.Here}}
 	return run(ctx, d, n, openDesktop)
 }
 
@@ -68,14 +68,16 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 		case s = <-changes:
 		case <-retry:
 		case <-again:
+		case outcome := <-n.tests:
+			outcome <- n.showTest(callCtx, &s)
 		case err := <-ended:
 			n.update(callCtx, new(session.Snapshot))
 			n.offerLost(callCtx, new(session.Snapshot))
 			n.warnOfLimits(callCtx, new(session.Snapshot))
-			n.tellConfigError(callCtx, configError, "")
+			n.tellConfigError(callCtx, configError, new(session.Snapshot))
 			return err
 		}
-		configError = n.tellConfigError(callCtx, configError, s.ConfigUnread)
+		configError = n.tellConfigError(callCtx, configError, &s)
 		again = nil
 		lostWait := n.offerLost(callCtx, &s)
 		alertsWait := n.update(callCtx, &s)

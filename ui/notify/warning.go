@@ -2,10 +2,10 @@ package notify
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"time"
 
+	"agentdeck/core/language"
 	"agentdeck/core/session"
 	"agentdeck/ui/zone"
 )
@@ -37,7 +37,7 @@ func (n *notifier) warnOfLimits(ctx context.Context, s *session.Snapshot) time.D
 			return wait
 		}
 		n.slots++
-		n.show(ctx, warningOf(n.slots, l, now))
+		n.show(ctx, warningOf(language.Of(s.Prefs), n.slots, l, now))
 		if n.unserved {
 			return 0 // a server that starts says so
 		}
@@ -50,10 +50,11 @@ func (n *notifier) warnOfLimits(ctx context.Context, s *session.Snapshot) time.D
 	return 0
 }
 
-func warningOf(slot int, l session.AccountLimit, now time.Time) notice {
-	n := notice{slot: slot, state: session.Error, summary: fmt.Sprintf("%s has used %d%% of its %s", l.Account, l.Percent(), l.Name())}
+func warningOf(words language.Language, slot int, l session.AccountLimit, now time.Time) notice {
+	n := notice{slot: slot, state: session.Error, language: words}
+	n.summary = words.Tr("{account} has used {percent}% of its {limit}", l.Account, l.Percent(), l.Called())
 	if !l.ResetsAt.IsZero() {
-		n.body = "It resets at " + session.ClockTime(l.ResetsAt, now) + "."
+		n.body = words.Tr("It resets at {time}.", session.ClockTime(l.ResetsAt, now))
 	}
 	return n
 }

@@ -3,13 +3,13 @@
 package tray
 
 import (
-	"errors"
 	"image"
 	"strings"
 
 	"fyne.io/systray"
 	"github.com/godbus/dbus/v5"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/ui/bus"
 	"agentdeck/ui/icon"
@@ -27,7 +27,7 @@ func Check() error {
 	var hosted bool
 	err = conn.Object(watcher, "/StatusNotifierWatcher").StoreProperty(watcher+".IsStatusNotifierHostRegistered", &hosted)
 	if err != nil || !hosted {
-		return errors.New("the desktop shows no tray icons; on GNOME, enable the AppIndicator extension")
+		return message.New("no_tray", "the desktop shows no tray icons; on GNOME, enable the AppIndicator extension")
 	}
 	return nil
 }

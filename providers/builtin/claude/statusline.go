@@ -3,6 +3,7 @@ package claude
 import (
 	"path/filepath"
 
+	"agentdeck/core/message"
 	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
@@ -11,8 +12,8 @@ import (
 // Integration implements [provider.Integrator]. Hooks would add nothing to the status file.
 func (cli) Integration(s provider.Site) provider.Integration {
 	return provider.Integration{
-		Adds:       "live cost, context size and rate limits",
-		Then:       "With any status line, Claude Code drops the key hints below its prompt.",
+		Adds:       message.Phrase("live cost, context size and rate limits"),
+		Then:       message.Phrase("With any status line, Claude Code drops the key hints below its prompt."),
 		Path:       filepath.Join(s.Home, "settings.json"),
 		StatusLine: true,
 	}

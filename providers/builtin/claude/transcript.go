@@ -270,12 +270,12 @@ func (t *transcript) assistant(r *record) {
 	}
 }
 
-type message struct {
+type chatMessage struct {
 	id, model, stopReason string
 	content, usage        tail.Value
 }
 
-func parseMessage(object tail.Value) (m message) {
+func parseMessage(object tail.Value) (m chatMessage) {
 	for key, value := range object.Members {
 		switch key {
 		case "id":

@@ -6,6 +6,7 @@ import (
 	_ "embed" // for the rules
 	"path/filepath"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/builtin/codebuddy/codebuddyhook"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/rules"
@@ -24,8 +25,8 @@ func (c cli) Rules() *rules.Set { return c.rules }
 // Integration implements [provider.Integrator].
 func (cli) Integration(s provider.Site) provider.Integration {
 	return provider.Integration{
-		Adds:  "approvals, questions and errors (unverified)",
-		Then:  "Restart CodeBuddy, and accept the new hooks in /hooks; it ignores them until then.",
+		Adds:  message.Phrase("approvals, questions and errors (unverified)"),
+		Then:  message.Phrase("Restart CodeBuddy, and accept the new hooks in /hooks; it ignores them until then."),
 		Path:  filepath.Join(s.Home, "settings.json"),
 		Hooks: codebuddyhook.Events(),
 	}

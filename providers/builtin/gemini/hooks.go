@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
@@ -17,8 +18,8 @@ import (
 // finished turn, and none fires on Esc, so the transcript still judges those.
 func (*gemini) Integration(s provider.Site) provider.Integration {
 	return provider.Integration{
-		Adds:       "every approval in a plain terminal, and exact numbers for several in one folder",
-		Then:       "Restart any Gemini CLI that is running. It runs hooks only in folders that you trust.",
+		Adds:       message.Phrase("every approval in a plain terminal, and exact numbers for several in one folder"),
+		Then:       message.Phrase("Restart any Gemini CLI that is running. It runs hooks only in folders that you trust."),
 		Path:       filepath.Join(s.Home, "settings.json"),
 		Hooks:      []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool"},
 		HookName:   "AgentDeck",

@@ -176,14 +176,14 @@ func (t *transcript) user(line []byte, at time.Time) {
 	}
 }
 
-// message is what is read of a reply. Its strings point into the record.
-type message struct {
+// chatMessage is what is read of a reply. Its strings point into the record.
+type chatMessage struct {
 	id, model     string
 	hasText       bool
 	tokens, calls gjson.Result
 }
 
-func parseMessage(line []byte) (m message) {
+func parseMessage(line []byte) (m chatMessage) {
 	for key, value := range tail.Parse(line).ForEach {
 		switch key.Str {
 		case "id":
@@ -201,7 +201,7 @@ func parseMessage(line []byte) (m message) {
 	return m
 }
 
-func (t *transcript) reply(m message, at time.Time) {
+func (t *transcript) reply(m chatMessage, at time.Time) {
 	t.rewriting = m.model == ""
 	if t.rewriting {
 		t.progress = t.saved

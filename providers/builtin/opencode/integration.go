@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/provider"
 )
@@ -26,8 +27,8 @@ var (
 func (*cli) Integration(site provider.Site) provider.Integration {
 	config := filepath.Join(cmp.Or(site.Getenv("XDG_CONFIG_HOME"), filepath.Join(site.UserHome, ".config")), "opencode")
 	one := provider.Integration{
-		Adds:    "exact approvals and control with no keystrokes",
-		Then:    "Restart OpenCode.",
+		Adds:    message.Phrase("exact approvals and control with no keystrokes"),
+		Then:    message.Phrase("Restart OpenCode."),
 		Path:    filepath.Join(config, "plugins", "agentdeck.ts"),
 		Content: plugin.Bundle(script),
 	}

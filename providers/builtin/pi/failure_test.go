@@ -9,7 +9,7 @@ import (
 )
 
 func failedWith(errorMessage string) string {
-	return message(fmt.Sprintf(`"role":"assistant","stopReason":"error","errorMessage":%q`, errorMessage))
+	return chatMessage(fmt.Sprintf(`"role":"assistant","stopReason":"error","errorMessage":%q`, errorMessage))
 }
 
 func TestAFailedTurnHasTheReasonOfItsCodeAndNotOfItsMessage(t *testing.T) {

@@ -109,24 +109,24 @@ func (f *fixture) turn() {
 	f.Want(session.Done, "")
 }
 
-func message(fields string) string {
+func chatMessage(fields string) string {
 	return `{"type":"message","id":"m","timestamp":"$T","message":{` + fields + `}}`
 }
 
 const usage = `"usage":{"input":800,"cacheRead":200,"cacheWrite":10,"output":50,"reasoning":10,"cost":{"total":0.25}}`
 
 var (
-	prompt   = message(`"role":"user","content":"ZEBRA"`)
-	finished = message(`"role":"assistant","model":"gpt","stopReason":"stop","content":[{"type":"text","text":"ZEBRA"}],` + usage)
-	aborted  = message(`"role":"assistant","stopReason":"aborted"`)
-	failed   = message(`"role":"assistant","stopReason":"error","errorMessage":"ZEBRA"`)
+	prompt   = chatMessage(`"role":"user","content":"ZEBRA"`)
+	finished = chatMessage(`"role":"assistant","model":"gpt","stopReason":"stop","content":[{"type":"text","text":"ZEBRA"}],` + usage)
+	aborted  = chatMessage(`"role":"assistant","stopReason":"aborted"`)
+	failed   = chatMessage(`"role":"assistant","stopReason":"error","errorMessage":"ZEBRA"`)
 	retry    = `{"type":"context_edit","timestamp":"$T","targetId":"m"}`
 )
 
 func calls(tool, arguments string) string {
-	return message(fmt.Sprintf(`"role":"assistant","stopReason":"toolUse","content":[{"type":"toolCall","id":"c","name":%q,"arguments":{%s}}]`, tool, arguments))
+	return chatMessage(fmt.Sprintf(`"role":"assistant","stopReason":"toolUse","content":[{"type":"toolCall","id":"c","name":%q,"arguments":{%s}}]`, tool, arguments))
 }
 
 func result(more string) string {
-	return message(`"role":"toolResult","toolCallId":"c","content":"ZEBRA"` + more)
+	return chatMessage(`"role":"toolResult","toolCallId":"c","content":"ZEBRA"` + more)
 }

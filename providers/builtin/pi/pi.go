@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/rules"
@@ -41,8 +42,8 @@ func (*cli) Integration(site provider.Site) provider.Integration {
 	program, _ := json.Marshal(cmp.Or(site.Program, bare)) // a string always encodes
 	tools := bytes.Replace(delegation, []byte(`program = "`+bare+`"`), append([]byte("program = "), program...), 1)
 	return provider.Integration{
-		Adds:    "the exact conversation, context size, control with no keystrokes, and tools to delegate",
-		Then:    "Restart pi, or run /reload in it.",
+		Adds:    message.Phrase("the exact conversation, context size, control with no keystrokes, and tools to delegate"),
+		Then:    message.Phrase("Restart pi, or run /reload in it."),
 		Path:    filepath.Join(site.Home, "extensions", "agentdeck.ts"),
 		Content: plugin.Bundle(extension, tools),
 	}

@@ -82,7 +82,7 @@ func TestResumedTurnOfAKilledProcessIsNotRunning(t *testing.T) {
 
 func TestUnknownFormatIsNeverDone(t *testing.T) {
 	f := newFixture(t)
-	f.write(prompt, message(`"role":"assistant","stopReason":"paused"`), `{"type":"novel"}`)
+	f.write(prompt, chatMessage(`"role":"assistant","stopReason":"paused"`), `{"type":"novel"}`)
 	if f.Want(session.Unknown, ""); f.Facts.Skipped != 2 {
 		t.Errorf("skipped %d records", f.Facts.Skipped)
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/relay/wire"
@@ -18,7 +19,7 @@ import (
 const deadline = 3 * time.Second
 
 // errSuspended is the failure of a call to a relay that is stopped with its program, as by Ctrl-Z.
-var errSuspended = errors.New("it is suspended")
+var errSuspended = message.New("relay_suspended", "it is suspended")
 
 // server is one connected relay.
 type server struct {

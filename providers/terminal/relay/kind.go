@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/wake"
 	"agentdeck/providers/terminal"
 )
@@ -17,7 +18,7 @@ import (
 // acceptPause is the wait after a failure to accept, as when descriptors have run out.
 const acceptPause = 100 * time.Millisecond
 
-var errGone = errors.New("its agentdeck run is no longer connected")
+var errGone = message.New("relay_gone", "its agentdeck run is no longer connected")
 
 // Kind is the relays that are connected.
 type Kind struct {

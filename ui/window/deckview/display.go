@@ -96,7 +96,7 @@ func (d *display) sessionAt(at fyne.Position) *session.Session {
 	}
 	x := (at.X-d.Size().Width/2)/d.pixel + screen.Width/2
 	y := (at.Y-d.Size().Height/2)/d.pixel + screen.Height/2
-	return d.env.Status.SessionAt(image.Pt(int(x), min(int(y), screen.Height-1)), d.env.Now())
+	return d.env.Status.SessionAt(d.env.Language, image.Pt(int(x), min(int(y), screen.Height-1)), d.env.Now())
 }
 
 func (d *display) Tapped(e *fyne.PointEvent) {

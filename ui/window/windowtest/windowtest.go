@@ -17,6 +17,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/language"
 	"agentdeck/core/prefs"
 	"agentdeck/ui/icon"
 	"agentdeck/ui/window/frame"
@@ -108,7 +109,7 @@ func (w *Window) viewOf(status deck.Status) deck.View {
 			status.Prefs.Language = spoken
 		}
 	}
-	model, _, _ := deck.Model{Still: true}.Select(status.Selected).Advance(&status.Snapshot, w.Now())
+	model, _, _ := deck.Model{Still: true, Language: language.Of(status.Prefs)}.Select(status.Selected).Advance(&status.Snapshot, w.Now())
 	view := deck.View{Status: status}
 	if status.Page == "" {
 		view.Status = model.Status(&status.Snapshot)
