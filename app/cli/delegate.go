@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,7 +26,7 @@ func delegateCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(delegateStartCommand(), delegateListCommand(), delegateStatusCommand(), delegateLogsCommand(),
-		delegateWaitCommand(), delegateResultCommand(), delegateStopCommand())
+		delegateWaitCommand(), delegateResultCommand(), delegateStopCommand(), delegateDefaultCommand())
 	return cmd
 }
 
@@ -54,6 +55,28 @@ func delegateListCommand() *cobra.Command {
 				return err
 			}
 			return c.print(cmd, tasks, func(w io.Writer) { printTasks(w, tasks, time.Now()) })
+		},
+	})
+}
+
+func delegateDefaultCommand() *cobra.Command {
+	var c target
+	return c.jsonFlags(&cobra.Command{
+		Use:     "default",
+		Short:   "Name the CLI that does a task without --provider",
+		Example: "  agentdeck delegate default",
+		Args:    arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			provider, err := protocol.TaskDefault.Call(cmd.Context(), &c, protocol.None{})
+			if err != nil {
+				return err
+			}
+			worker := struct {
+				Provider string `json:"provider,omitempty"`
+			}{Provider: provider}
+			return c.print(cmd, worker, func(w io.Writer) {
+				fmt.Fprintln(w, cmp.Or(provider, "There is none. Name one as delegate.default in the config."))
+			})
 		},
 	})
 }

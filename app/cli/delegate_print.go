@@ -23,6 +23,9 @@ func printStarted(w io.Writer, t protocol.TaskInfo) {
 	default:
 		fmt.Fprintln(w, "No notice can reach you, so wait for it: agentdeck delegate wait", t.Name)
 	}
+	if warning := t.Warning(); warning != "" {
+		fmt.Fprintln(w, warning)
+	}
 }
 
 // took is how long a task ran, or has so far.
@@ -32,7 +35,19 @@ func taskHeadline(t protocol.TaskInfo, now time.Time) string {
 	if t.Alive {
 		return fmt.Sprintf("%s: running for %s, alive as pid %d", t.Name, took(t, now), t.PID)
 	}
-	return fmt.Sprintf("%s: %s after %s", t.Name, t.State, took(t, now))
+	headline := fmt.Sprintf("%s: %s after %s", t.Name, t.State, took(t, now))
+	if refusals(t) > 0 {
+		headline += ", with " + session.RefusedCalls(refusals(t)).Text
+	}
+	return headline
+}
+
+// refusals is zero too where the CLI does not tell.
+func refusals(t protocol.TaskInfo) int {
+	if t.Refusals == nil {
+		return 0
+	}
+	return *t.Refusals
 }
 
 func printTasks(w io.Writer, tasks []protocol.TaskInfo, now time.Time) {
@@ -46,6 +61,9 @@ func printTasks(w io.Writer, tasks []protocol.TaskInfo, now time.Time) {
 		state := string(t.State)
 		if t.Stalled {
 			state += ", stalled"
+		}
+		if refusals(t) > 0 {
+			state += fmt.Sprintf(", %d refused", refusals(t))
 		}
 		n := formatNumbers(t.Tokens, t.CostUSD, t.Changes)
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.Name, t.Provider, state, took(t, now), n.columns(), t.StartedBy)
@@ -63,11 +81,11 @@ func printTask(w io.Writer, t protocol.TaskInfo, now time.Time) {
 	}
 	fmt.Fprintf(w, "%s in %s, started by %s in %s\n", cmp.Or(t.Session, t.Provider), strings.ToUpper(string(t.Mode)), t.StartedBy, session.PrintablePath(t.Dir))
 	n := formatNumbers(t.Tokens, t.CostUSD, t.Changes)
-	refusals := "-"
+	refused := "-"
 	if t.Refusals != nil {
-		refusals = strconv.Itoa(*t.Refusals)
+		refused = strconv.Itoa(*t.Refusals)
 	}
-	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %s\n", cmp.Or(t.Model, "-"), n.in, n.out, n.cost, n.changes, refusals)
+	fmt.Fprintf(w, "model %s, in %s, out %s, cost %s, changes %s, refusals %s\n", cmp.Or(t.Model, "-"), n.in, n.out, n.cost, n.changes, refused)
 	for _, e := range t.Events {
 		printEvent(w, e)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -20,21 +21,21 @@ func delegateStartCommand() *cobra.Command {
 	var c target
 	var spec protocol.TaskSpec
 	cmd := c.jsonFlags(&cobra.Command{
-		Use:   "start --provider PROVIDER --name NAME",
+		Use:   "start [--provider PROVIDER] [--name NAME]",
 		Short: "Start a task, given on standard input, and return at once",
 		Long:  "Start a task, given on standard input, and return at once. It runs with your\nenvironment; an agent needs the grant delegate, and its task has your login shell's.\nA limit that the CLI cannot honour is refused.",
 		Example: `  echo "Why does make test fail?" | agentdeck delegate start --provider PROVIDER --name why
   agentdeck delegate start --provider PROVIDER --name review --timeout 10m < review.md`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return errors.New("the task comes on standard input, as in: echo TASK | agentdeck delegate start --provider PROVIDER --name NAME")
+				return errors.New("the task comes on standard input, as in: echo TASK | agentdeck delegate start")
 			}
 			return nil
 		},
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&spec.Provider, "provider", "", "the `PROVIDER` that does it: a CLI, or a profile from the config")
-	flags.StringVar(&spec.Name, "name", "", "the `NAME` by which to ask about it")
+	flags.StringVar(&spec.Provider, "provider", "", "the `PROVIDER` that does it: a CLI, or a profile from the config (default: the config's delegate.default)")
+	flags.StringVar(&spec.Name, "name", "", "the `NAME` by which to ask about it (default task-1, task-2, …)")
 	flags.StringVar(&spec.Dir, "dir", ".", "work in the folder `DIR`")
 	mode := flags.String("mode", string(session.Safe), "the `MODE`: safe refuses what would need approval; auto does not, and needs allow_auto")
 	flags.IntVar(&spec.MaxTurns, "max-turns", 0, "end it after `N` replies of the model")
@@ -51,7 +52,7 @@ func delegateStartCommand() *cobra.Command {
 			if err := client.CheckAuto(cmd.Context(), &c, ""); err != nil {
 				return err
 			}
-			if err := confirmAutoTask(cmd, confirm, spec.Provider); err != nil {
+			if err := confirmAutoTask(cmd, confirm, cmp.Or(spec.Provider, "the default worker")); err != nil {
 				return err
 			}
 			spec.Confirmed = true
@@ -69,8 +70,8 @@ func delegateStartCommand() *cobra.Command {
 func completeSpec(cmd *cobra.Command, spec *protocol.TaskSpec) (err error) {
 	given := cmd.Flags().Changed
 	switch {
-	case spec.Provider == "" || spec.Name == "":
-		return errors.New("say which CLI does the task with --provider, and name it with --name")
+	case given("provider") && spec.Provider == "", given("name") && spec.Name == "":
+		return errors.New("--provider and --name cannot be empty; give a value, or leave the flag out")
 	case given("max-turns") && spec.MaxTurns < 1:
 		return errors.New("--max-turns must be 1 or more")
 	case given("tools") && len(spec.Tools) == 0, given("timeout") && spec.Timeout == "", spec.Dir == "":

@@ -157,6 +157,9 @@ func statusRow(s session.Session, now time.Time) []string {
 	if s.Activity != "" {
 		state += " · " + s.Activity
 	}
+	if s.Refusals > 0 {
+		state += fmt.Sprintf(" · %d refused", s.Refusals)
+	}
 	return []string{s.ID, state, elapsed(s.Since, now), formatNumbers(s.Tokens, s.CostUSD, s.Changes).columns(), s.Title}
 }
 
@@ -171,9 +174,7 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 	if s.App != "" {
 		notes = append(notes, "runs in "+s.App.Label())
 	}
-	if s.DelegatedBy != "" {
-		notes = append(notes, "a task for "+s.DelegatedBy)
-	}
+	notes = append(notes, teamNotes(s)...)
 	if s.Mode == session.Auto {
 		notes = append(notes, "runs in AUTO, and acts without asking")
 	}
@@ -200,6 +201,23 @@ func statusNotes(s session.Session, now time.Time) (notes []string) {
 		notes = append(notes, "has edited the same file as "+strings.Join(s.Collides, ", "))
 	}
 	return append(notes, contextNotes(s.Context)...)
+}
+
+// teamNotes says what a session has to do with tasks and fans.
+func teamNotes(s session.Session) (notes []string) {
+	if s.DelegatedBy != "" {
+		notes = append(notes, "a task for "+s.DelegatedBy)
+	}
+	if s.Tasks == 1 {
+		notes = append(notes, "its task still runs")
+	}
+	if s.Tasks > 1 {
+		notes = append(notes, fmt.Sprintf("%d of its tasks still run", s.Tasks))
+	}
+	if s.FinishedFan != "" {
+		notes = append(notes, "all attempts of "+s.FinishedFan+" have finished; see agentdeck fan compare")
+	}
+	return notes
 }
 
 // contextNotes says how much of the context is used, where its size is known.

@@ -156,7 +156,7 @@ func (c Config) check(checkProvider func(string) error) (key string, err error) 
 			return "focus.command", err
 		}
 	}
-	for _, check := range []func(func(string) error) (string, error){c.checkLaunch, c.checkGrants, c.Delegate.check, c.Inbox.check} {
+	for _, check := range []func(func(string) error) (string, error){c.checkLaunch, c.checkGrants, c.checkDelegate, c.Inbox.check} {
 		if key, err := check(checkProvider); err != nil {
 			return key, err
 		}

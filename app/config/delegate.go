@@ -12,6 +12,8 @@ import (
 
 // Delegate is the [delegate] table.
 type Delegate struct {
+	// Default is the provider or profile that does a task which names none.
+	Default string `toml:"default"`
 	// MaxTasks is how many may run at once.
 	MaxTasks int  `toml:"max_tasks"`
 	Timeout  Span `toml:"timeout"`
@@ -36,7 +38,15 @@ func (d Delegate) Expired(age time.Duration, unread bool) bool {
 	return age > week && !unread
 }
 
-func (d Delegate) check(checkProvider func(string) error) (key string, err error) {
+// checkDelegate returns the first key of the [delegate] table that makes no sense, and why.
+func (c Config) checkDelegate(checkProvider func(string) error) (key string, err error) {
+	d := c.Delegate
+	_, isProfile := c.Profiles[d.Default]
+	if d.Default != "" && !isProfile {
+		if err := checkProvider(d.Default); err != nil {
+			return "delegate.default", err
+		}
+	}
 	if d.MaxTasks < 1 {
 		return "delegate.max_tasks", message.New("config_below_one", "{value} is out of range; use 1 or more", d.MaxTasks)
 	}

@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func TestTeamwork(t *testing.T) {
 		run := func(name string, play func(*desk, *providertest.Agent)) {
 			t.Run(name, func(t *testing.T) {
 				s := &stage{cli: cli, rig: apptest.New(t, program), scenario: name}
-				s.rig.Write(".config/agentdeck/config.toml", []byte("grants.default = ['write', 'delegate']\n"))
+				s.rig.Write(".config/agentdeck/config.toml", []byte("grants.default = ['write', 'delegate']\ndelegate.default = '"+cli.Provider+"'\n"))
 				running := s.rig.Start(equipped(s), providertest.Options{})
 				play(s.sitAt(running.Terminal), running)
 			})
@@ -153,7 +154,7 @@ func askEachOther(d *desk, cli *providertest.Agent) {
 // delegate has an agent start two tasks with its own CLI, read one's result, and stop the other.
 func delegate(d *desk, cli *providertest.Agent, prefix string, whileItRuns func(), work ...mockmodel.Call) {
 	start := func(name string, task *mockmodel.Turn) *mockmodel.Turn {
-		turn := d.calls(prefix+"delegate_start", mockmodel.JSON(`{"provider":%s,"name":%s,"task":%s}`, cli.CLI.Provider, name, task.Prompt))
+		turn := d.calls(prefix+"delegate_start", mockmodel.JSON(`{"name":%s,"task":%s}`, name, task.Prompt))
 		d.rig.Wait("the task "+name, task.Held)
 		return turn
 	}
@@ -182,10 +183,14 @@ func delegate(d *desk, cli *providertest.Agent, prefix string, whileItRuns func(
 }
 
 func delegateFromPi(d *desk, cli *providertest.Agent) {
-	nudged := d.rig.Model.Expect("Delegate mode is on")
+	nudged := d.rig.Model.Expect("The default worker is pi")
 	cli.Submit("/delegate on")
 	cli.WaitFor(`(?m)^delegate mode`)
-	delegate(d, cli, "", func() { cli.WaitFor(`task side · .* tool read`) }, mockmodel.Call{Name: "read", Args: []byte(`{"path":"notes"}`)})
+	var reads []mockmodel.Call
+	for i := range 45 { // more than a screen holds
+		reads = append(reads, mockmodel.Call{Name: "read", Args: mockmodel.JSON(`{"path":%s}`, fmt.Sprint("notes-", i))})
+	}
+	delegate(d, cli, "", func() { watchFromPi(d, cli) }, reads...)
 	if !nudged() {
 		d.fail("the model was not nudged")
 	}
@@ -194,4 +199,20 @@ func delegateFromPi(d *desk, cli *providertest.Agent) {
 		screen := cli.Screen()
 		return !strings.Contains(screen, "delegate mode") && !strings.Contains(screen, "task hung · ")
 	})
+}
+
+// watchFromPi switches to the view of the task side, scrolls it, and switches back.
+func watchFromPi(d *desk, cli *providertest.Agent) {
+	press := func(key string) { d.rig.Tmux("send-keys", "-t", cli.Pane, key) }
+	cli.WaitFor(`task side · .* tool read notes-44`)
+	press("M-t")
+	cli.WaitFor(`(?s)Task side · running *\n.* notes-44 *\n alt\+t back`)
+	if strings.Contains(cli.Screen(), "notes-0") {
+		d.fail("the view does not follow the end:\n%s", cli.Screen())
+	}
+	press("Home")
+	cli.WaitFor(`scrolled up *\n.* notes-0\b`)
+	d.is(session.Running)
+	press("M-t")
+	cli.WaitFor(`(?m)^ ?alt\+t to watch`)
 }

@@ -140,7 +140,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		return nil, err
 	}
 	tasks := task.NewRunner(task.Options{
-		Dir: o.Paths.Tasks(), Deck: deck, Files: files, Settings: current, Locks: locks, Enqueue: prompts.Add,
+		Dir: o.Paths.Tasks(), Deck: deck, Files: files, Settings: current, Locks: locks, Queue: prompts,
 	})
 	boxes := &mail.Boxes{Dir: o.Paths.Mail(), Find: deck.Session, Alive: c.isAlive}
 	dispatcher := dispatch.New(dispatch.Parts{

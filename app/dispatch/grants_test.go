@@ -41,6 +41,7 @@ var expected = map[string]string{
 
 	`task_start {}`:              delegators,
 	`task_start {"mode":"auto"}`: noAgent,
+	`task_default`:               everyAgent,
 	`task_list`:                  everyAgent,
 	`task_status`:                everyAgent,
 	`task_wait`:                  everyAgent,

@@ -74,6 +74,7 @@ func table() []row {
 
 		// Tasks. A task that the caller did not start needs a grant: see tasks.go.
 		{does: method(protocol.TaskStart, (*d).startTask), grant: delegate, to: "start a task", unless: autoTask, inDemo: errDemoTasks},
+		{does: method(protocol.TaskDefault, (*d).defaultWorker), grant: anyone},
 		{does: method(protocol.TaskList, (*d).listTasks), grant: anyone},
 		{does: method(protocol.TaskStatus, (*d).taskStatus), grant: anyone},
 		{does: method(protocol.TaskWait, (*d).awaitTask), grant: anyone},

@@ -20,6 +20,10 @@ func (d *Dispatcher) startTask(ctx context.Context, spec protocol.TaskSpec) (pro
 	return d.Tasks.Start(ctx, by, spec)
 }
 
+func (d *Dispatcher) defaultWorker(context.Context, protocol.None) (string, error) {
+	return d.Settings().Delegate.Default, nil
+}
+
 func (d *Dispatcher) listTasks(context.Context, protocol.None) ([]protocol.TaskInfo, error) {
 	return d.Tasks.List(), nil
 }

@@ -35,8 +35,8 @@ func (s *Server) addDelegation(server *mcp.Server) {
 }
 
 type startInput struct {
-	Provider string   `json:"provider" jsonschema:"the CLI that does the task"`
-	Name     string   `json:"name" jsonschema:"a short name by which to ask about it, such as fix-tests"`
+	Provider string   `json:"provider,omitempty" jsonschema:"the CLI that does the task; by default, the one that the user has chosen"`
+	Name     string   `json:"name,omitempty" jsonschema:"a short name by which to ask about it, such as fix-tests; by default, a number"`
 	Task     string   `json:"task" jsonschema:"the whole task, with all the context that it needs"`
 	Dir      string   `json:"dir,omitempty" jsonschema:"the folder to work in; by default, yours"`
 	MaxTurns int      `json:"max_turns,omitempty" jsonschema:"end it after so many replies of its model"`
@@ -61,7 +61,7 @@ func (s *Server) start(ctx context.Context, in startInput) (string, error) {
 	if info.Notice {
 		next = "Do not poll: carry on, or end your turn. A notice comes once it has ended and your turn is over."
 	}
-	return fmt.Sprintf("The task %s has started. %s", info.Name, next), nil
+	return strings.TrimSpace(fmt.Sprintf("The task %s has started. %s\n%s", info.Name, next, info.Warning())), nil
 }
 
 type statusInput struct {

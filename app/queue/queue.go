@@ -4,6 +4,8 @@ package queue
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -140,6 +142,13 @@ func (q *Queue) Drop(s *session.Session) (int, error) {
 func (q *Queue) DropContinue(s *session.Session) error {
 	defer q.refresh(s)
 	return q.outbox.remove(q.outbox.continues(s.Key)...)
+}
+
+// Withdraw takes back the queued prompts that start with lead.
+func (q *Queue) Withdraw(s *session.Session, lead string) error {
+	defer q.refresh(s)
+	queued, _ := q.outbox.of(s.Key)
+	return q.outbox.remove(slices.DeleteFunc(queued, func(p prompt) bool { return !strings.HasPrefix(p.Text, lead) })...)
 }
 
 // Suspend leaves a session's prompts as they are, whatever becomes of the session, until resume is called.

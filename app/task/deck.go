@@ -2,13 +2,10 @@ package task
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers/proc"
 )
 
 // stateViews has how each state shows as a session's, and reads in a notice.
@@ -37,9 +34,16 @@ func (r *Runner) publish(t *task) {
 	}
 	if !t.Person {
 		place.DelegatedBy = t.StartedBy
+		place.Notice = t.noticeStage()
+	}
+	if t.Starter != (process{}) {
+		place.Starter = t.Starter.key()
 	}
 	facts := session.Facts{Title: t.Name, Model: t.Model, Tokens: t.Tokens, CostUSD: t.CostUSD, TurnStart: t.Started, Recorded: t.Heard}
 	facts.Basis = session.Basis{Since: t.Started, Conversation: t.Conversation}
+	if t.Refusals != nil {
+		facts.Refusals = *t.Refusals
+	}
 	if t.Changes != nil {
 		facts.Changes = new(*t.Changes)
 		facts.Changes.Paths = t.Edited
@@ -79,43 +83,4 @@ func (r *Runner) Control(ctx context.Context, op session.Op, s *session.Session)
 	}
 	r.options.Deck.Flush()
 	return session.Result{Message: message.New("task_stopped", "Stopped")}, nil
-}
-
-// notifyStarter queues a task's notice for the agent that started it, when that agent can take one.
-func (r *Runner) notifyStarter(t *task) {
-	current := r.snapshot(t)
-	if current.Told || current.Starter == (process{}) {
-		return
-	}
-	for range r.options.Deck.Follow(r.ctx) { // after a restart, the starter is not listed at once
-		s := r.sessionOf(current.Starter)
-		switch {
-		case r.ctx.Err() != nil, r.snapshot(t).Told:
-			return
-		case !proc.Alive(current.Starter.key()):
-			r.update(t, func() { t.Told = true })
-			return
-		case s != nil && slices.Contains(s.Can, session.OpQueue) && s.Waits == "": // a new prompt would release the person's prompts that are on hold
-			_ = r.options.Locks.With(r.ctx, s.ID, func(s *session.Session) error { return r.queueNotice(t, s) }) // the starter's status tells of its queue
-			if r.snapshot(t).Told {
-				return
-			}
-		}
-	}
-}
-
-// queueNotice queues a task's notice for its starter. It records that first, so that no notice comes twice.
-func (r *Runner) queueNotice(t *task, s *session.Session) error {
-	var notice string
-	r.update(t, func() {
-		if t.over && !t.Told && t.Starter.key() == s.Key && s.Check(session.OpQueue) == nil {
-			t.Told = true
-			notice = fmt.Sprintf("AgentDeck: the task %s that you delegated %s. To read its result: agentdeck delegate result %[1]s", t.Name, stateViews[t.State].news)
-		}
-	})
-	if notice == "" {
-		return nil
-	}
-	_, err := r.options.Enqueue(r.ctx, s, notice)
-	return err
 }

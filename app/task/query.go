@@ -77,6 +77,9 @@ func (r *Runner) info(t *task) protocol.TaskInfo {
 
 // sessionOf returns the session that is p, or nil.
 func (r *Runner) sessionOf(p process) *session.Session {
+	if p == (process{}) {
+		return nil
+	}
 	sessions := r.options.Deck.Status().Sessions
 	if i := slices.IndexFunc(sessions, func(s session.Session) bool { return s.Key == p.key() }); i >= 0 {
 		return &sessions[i]
@@ -114,9 +117,19 @@ func (r *Runner) Wait(ctx context.Context, req Request) (protocol.TaskInfo, erro
 	if err != nil {
 		return protocol.TaskInfo{}, err
 	}
+	if r.startedBy(t, req.By) {
+		r.countWaiter(t, 1)
+		defer r.countWaiter(t, -1)
+	}
 	r.awaitEnd(ctx, t)
 	r.options.Deck.Flush()
 	return r.info(t), nil
+}
+
+func (r *Runner) countWaiter(t *task, change int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	t.waiters += change
 }
 
 // await returns a copy of the task once it is over or as wanted, or else after [longPoll].

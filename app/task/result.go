@@ -64,7 +64,8 @@ func split(text string) []string {
 	return append(parts, text[start:])
 }
 
-// Acknowledge takes a receipt. Once the person or its starter has had the whole result, the task is read and leaves the deck.
+// Acknowledge takes a receipt. Once the person or its starter has had the whole result, the task is read:
+// it leaves the deck, and its notice is withdrawn.
 func (r *Runner) Acknowledge(req Request, receipt protocol.TaskReceipt) error {
 	t, err := r.findAllowed(req)
 	if err != nil {
@@ -83,8 +84,12 @@ func (r *Runner) Acknowledge(req Request, receipt protocol.TaskReceipt) error {
 		if t.delivered >= receipt.Parts {
 			t.Seen = true
 			t.Read = true
+			t.Told = true
 		}
 	})
+	if r.snapshot(t).Read {
+		r.withdrawNotice(t)
+	}
 	r.options.Deck.Flush()
 	return nil
 }

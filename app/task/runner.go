@@ -31,17 +31,24 @@ type Options struct {
 	Files *tail.Watcher
 	// Settings returns those in force.
 	Settings func() *config.Settings
-	// Enqueue queues a prompt for a session whose lock is held.
-	Enqueue func(ctx context.Context, s *session.Session, text string) (session.Result, error)
-	Locks   *sessionlock.Locks
+	Queue    Queue
+	Locks    *sessionlock.Locks
+}
+
+// Queue takes the notices for a session whose lock is held.
+type Queue interface {
+	Add(ctx context.Context, s *session.Session, text string) (session.Result, error)
+	// Withdraw takes back the prompts that start with lead.
+	Withdraw(s *session.Session, lead string) error
 }
 
 // Runner is the coordinator's side of the tasks. It is safe for concurrent use.
 type Runner struct {
 	options Options
 
-	ctx   context.Context // of the goroutines that follow tasks
-	group sync.WaitGroup
+	ctx    context.Context // of the goroutines that follow tasks
+	group  sync.WaitGroup
+	loaded time.Time
 
 	mu       sync.Mutex // guards the rest, and each task's fields but its folder
 	tasks    []*task    // oldest first
@@ -56,6 +63,11 @@ type task struct {
 	over bool
 	// stopping is set once someone has asked for that.
 	stopping bool
+	// waiters counts its starter's calls that wait for its end, and awaited is set if there was one when that came.
+	waiters int
+	awaited bool
+	// queueing is set while its notice is handed to the queue, and unreachable while its starter cannot be told.
+	queueing, unreachable bool
 	// delivered counts the parts of its result that have reached their reader, from the first on.
 	delivered int
 	// changed is closed, and replaced, whenever the record or over changes.
@@ -68,6 +80,7 @@ func NewRunner(o Options) *Runner { return &Runner{options: o} }
 // Load reads the tasks that earlier runs left, and follows them and all later ones until ctx ends.
 func (r *Runner) Load(ctx context.Context) {
 	r.ctx = ctx
+	r.loaded = time.Now()
 	var found []*task
 	var damage error
 	entries, _ := os.ReadDir(r.options.Dir) // there is none before the first task
@@ -228,6 +241,7 @@ func (r *Runner) finish(t *task, sawEnd bool) {
 // markOver also says how the task ended, if its supervisor did not get to that.
 func (t *task) markOver(sawEnd bool) {
 	t.over = true
+	t.awaited = t.waiters > 0
 	t.Processes = nil
 	if t.State != protocol.TaskRunning {
 		return

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -28,6 +29,8 @@ import (
 
 const (
 	folderPrefix = "task-"
+	// namePrefix starts the name of a task that was given none.
+	namePrefix = "task-"
 	// answerWithin is how long a supervisor may take to start the CLI.
 	answerWithin = 25 * time.Second
 )
@@ -48,6 +51,17 @@ func validName(name string) bool {
 // Start starts a task for a caller whose grants have been checked.
 func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.TaskSpec) (protocol.TaskInfo, error) {
 	settings := r.options.Settings()
+	spec.Provider = cmp.Or(spec.Provider, settings.Delegate.Default)
+	spec.Mode = cmp.Or(spec.Mode, session.Safe)
+	if err := checkSpec(spec, settings.AllowAuto); err != nil {
+		return protocol.TaskInfo{}, err
+	}
+	name, replaced, err := r.reserve(spec.Name, settings.Delegate.MaxTasks)
+	if err != nil {
+		return protocol.TaskInfo{}, err
+	}
+	defer r.release(name)
+	spec.Name = name
 	p := plan{folder: filepath.Join(r.options.Dir, fmt.Sprint(folderPrefix, spec.Name, "-", time.Now().UnixNano()))}
 	if err := p.prepare(ctx, by, spec, settings); err != nil {
 		return protocol.TaskInfo{}, err
@@ -57,11 +71,9 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.Tas
 		p.Record.Starter = processOf(starter.Key)
 		p.Record.Unproven = by.Session == ""
 	}
-	release, err := r.reserve(spec.Name, settings.Delegate.MaxTasks)
-	if err != nil {
-		return protocol.TaskInfo{}, err
+	if replaced != nil { // its notice would be taken for this task's
+		r.withdrawNotice(replaced)
 	}
-	defer release()
 
 	t := &task{folder: p.folder}
 	err = p.startSupervisors(func(first record) {
@@ -74,13 +86,16 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.Tas
 		return protocol.TaskInfo{}, err
 	}
 	info := r.info(t)
+	info.WillRefuse = p.run.Refused
 	info.Notice = starter != nil && slices.Contains(starter.Can, session.OpQueue)
 	return info, nil
 }
 
 func checkSpec(s protocol.TaskSpec, allowAuto bool) error {
 	switch {
-	case !validName(s.Name):
+	case s.Provider == "":
+		return message.New("task_needs_provider", "say which CLI does the task with --provider, or name one for all tasks as delegate.default in the config")
+	case s.Name != "" && !validName(s.Name):
 		return message.New("bad_task_name", `{task:q} cannot name a task; use up to 40 letters, digits and "._-", as in "fix-tests"`, fmt.Sprintf("%.60s", s.Name))
 	case strings.TrimSpace(s.Prompt) == "":
 		return message.New("task_empty", "the task is empty; say what is to be done")
@@ -102,10 +117,6 @@ type plan struct {
 
 // prepare fills in the plan from a spec. It checks all that can be checked without starting the task.
 func (p *plan) prepare(ctx context.Context, by session.Caller, s protocol.TaskSpec, settings *config.Settings) error {
-	s.Mode = cmp.Or(s.Mode, session.Safe)
-	if err := checkSpec(s, settings.AllowAuto); err != nil {
-		return err
-	}
 	timeout := settings.Delegate.Timeout
 	if s.Timeout != "" {
 		if err := timeout.UnmarshalText([]byte(s.Timeout)); err != nil {
@@ -217,8 +228,9 @@ func startPiped(cmd *exec.Cmd) (input, output *os.File, _ error) {
 	return input, output, nil
 }
 
-// reserve holds a name, and a place among the running tasks, while a task starts.
-func (r *Runner) reserve(name string, most int) (release func(), _ error) {
+// reserve holds a name, and a place among the running tasks, until [Runner.release]. If no name
+// is wanted, it chooses one. It also returns the finished task that had the name, if there is one.
+func (r *Runner) reserve(wanted string, most int) (name string, old *task, _ error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	busy := slices.Clone(r.starting)
@@ -227,19 +239,39 @@ func (r *Runner) reserve(name string, most int) (release func(), _ error) {
 			busy = append(busy, t.Name)
 		}
 	}
-	old := r.named(name)
+	name = cmp.Or(wanted, r.nextName())
+	old = r.named(name)
 	switch {
 	case slices.Contains(busy, name):
-		return nil, message.New("task_name_running", "the name {task} is in use by a running task; choose another, or stop that one", name)
+		return "", nil, message.New("task_name_running", "the name {task} is in use by a running task; choose another, or stop that one", name)
 	case old != nil && old.unread():
-		return nil, message.New("task_name_unread", "the name {task} is in use by a task whose result is unread; choose another, or run agentdeck delegate result {task}", name)
+		return "", nil, message.New("task_name_unread", "the name {task} is in use by a task whose result is unread; choose another, or run agentdeck delegate result {task}", name)
 	case len(busy) >= most:
-		return nil, message.New("too_many_tasks", "too many tasks at once: delegate.max_tasks is {limit}; wait for one, or stop one", most)
+		return "", nil, message.New("too_many_tasks", "too many tasks at once: delegate.max_tasks is {limit}; wait for one, or stop one", most)
 	}
 	r.starting = append(r.starting, name)
-	return func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.starting = slices.DeleteFunc(r.starting, func(other string) bool { return other == name })
-	}, nil
+	return name, old, nil
+}
+
+func (r *Runner) release(name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.starting = slices.DeleteFunc(r.starting, func(other string) bool { return other == name })
+}
+
+// nextName returns task-N, with N above that of any task so named. It needs the lock.
+func (r *Runner) nextName() string {
+	names := slices.Clone(r.starting)
+	for _, t := range r.tasks {
+		names = append(names, t.Name)
+	}
+	var highest uint64
+	for _, name := range names {
+		digits, numbered := strings.CutPrefix(name, namePrefix)
+		n, err := strconv.ParseUint(digits, 10, 32)
+		if numbered && err == nil {
+			highest = max(highest, n)
+		}
+	}
+	return fmt.Sprint(namePrefix, highest+1)
 }

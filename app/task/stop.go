@@ -19,7 +19,7 @@ func (r *Runner) Stop(ctx context.Context, req Request) (protocol.TaskInfo, erro
 		return protocol.TaskInfo{}, err
 	}
 	if r.startedBy(t, req.By) { // a starter that stops its task needs no notice
-		r.update(t, func() { t.Told = true })
+		r.withdrawNotice(t)
 	}
 	if err := r.stop(ctx, t); err != nil {
 		return protocol.TaskInfo{}, err

@@ -234,6 +234,21 @@ func (t *Tracker) Ignore() {
 	}
 }
 
+// Ring has the present alert, if there is one, call for a notification now.
+func (t *Tracker) Ring(now time.Time) {
+	if t.hasAlert() {
+		t.notifyAgain(now)
+	}
+}
+
+// Revive is [Tracker.Ring], even if the person has seen or ignored the event.
+func (t *Tracker) Revive(now time.Time) {
+	if t.eventIsCurrent() {
+		t.Event.Dismissed = false
+	}
+	t.Ring(now)
+}
+
 // Silence cancels any notification that is due, so that none comes late.
 func (t *Tracker) Silence() {
 	t.notifyAt = time.Time{}

@@ -94,6 +94,9 @@ func (clean sanitizer) session(theirs *session.Session) session.Session {
 	s.Can = s.Offers()
 	s.Asks = theirs.Asks
 	s.Held = theirs.Held
+	s.Tasks = max(0, theirs.Tasks)
+	s.Refusals = max(0, theirs.Refusals)
+	s.FinishedFan = session.Printable(theirs.FinishedFan, maxName)
 	s.ContinueAt = clean.date(theirs.ContinueAt, clean.now.AddDate(1, 0, 0))
 	s.Snoozed = clean.date(theirs.Snoozed, clean.now.Add(attention.LongestSnooze))
 	if theirs.Ended {

@@ -33,11 +33,12 @@ func (t *table) list() ([]session.Session, []session.Alert) {
 	return sessions, attention.MergeLimits(sessions, alerts)
 }
 
-// alert returns the row's alert. Of a task that an agent started, the person hears only if it is blocked.
+// alert returns the row's alert. Of a task that an agent started, the person hears only if it is blocked, or the agent cannot be told.
 func (r *row) alert() (session.Alert, bool) {
 	a, ok := r.tracker.Alert(r.id)
-	forAgent := r.place.DelegatedBy != "" && !a.Kind.Blocked()
-	if !ok || forAgent {
+	forAgent := r.place.DelegatedBy != "" && r.place.Notice != session.NoticeUnreachable && !a.Kind.Blocked()
+	held := r.team.held && a.Kind == session.Done
+	if !ok || forAgent || held {
 		return session.Alert{}, false
 	}
 	if r.record.Muted {
@@ -75,6 +76,7 @@ func (r *row) session() session.Session {
 		Snoozed:  r.tracker.Snoozed(),
 	}
 	s.Dir, s.Branch = r.workingDir()
+	r.describeTeam(&s)
 	s.QuietSince, s.QuietRing = r.tracker.Quiet()
 	if s.Muted || s.DelegatedBy != "" {
 		s.QuietRing = time.Time{}

@@ -41,6 +41,8 @@ type row struct {
 	rested        bool          // it has been seen at rest
 	hasTranscript bool          // its CLI keeps records, which would show a turn
 
+	team team
+
 	questions    []*question   // oldest first
 	agentState   session.State // what its state would be without them
 	requests     []*question   // for approval, oldest first
@@ -179,6 +181,7 @@ func (t *table) advance(now time.Time) (next time.Time) {
 		}
 		next = attention.Earliest(next, r.due)
 	}
+	t.updateHolds(now)
 	checkpoint := t.timeline.Advance(now)
 	return attention.Earliest(next, checkpoint)
 }

@@ -22,6 +22,9 @@ func (c *canvas) alert(s *session.Session, i int) {
 	const pitch = screen.LineHeight + 1
 	a := &c.snapshot.Alerts[i]
 	lead, word := c.bannerWords(a.Kind, s.Reason)
+	if s.FinishedFan != "" && a.Kind == session.Done {
+		lead = c.Tr("WHOLE FAN")
+	}
 	c.banner(lead, word, i+1, len(c.snapshot.Alerts))
 
 	var waitBuf, nameBuf scratch

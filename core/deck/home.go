@@ -97,14 +97,27 @@ func (c *canvas) state(p screen.Pen, s *session.Session) {
 		return
 	case s.State.Blocked():
 		detail = "" // there is no room, so it follows the wait
-	case s.Background && detail == "":
-		detail = c.Tr("BG shell")
+	case detail == "":
+		detail = c.restLabel(s)
 	}
 	p.Text(label)
 	if detail != "" {
 		p.Text(" · ")
 		p.Fit(detail)
 	}
+}
+
+// restLabel says what more there is to a session that runs no tool.
+func (c *canvas) restLabel(s *session.Session) string {
+	switch {
+	case s.Background && s.Tasks > 0:
+		return c.Tr("BG task")
+	case s.Background:
+		return c.Tr("BG shell")
+	case s.Refusals > 0:
+		return c.Tr("{count} refused", s.Refusals)
+	}
+	return ""
 }
 
 func tokens(p screen.Pen, t *session.Tokens) {

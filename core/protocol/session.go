@@ -36,6 +36,7 @@ type Session struct {
 	TurnStart  time.Time        `json:"turn_start,omitzero"`
 	TurnEnd    time.Time        `json:"turn_end,omitzero"`
 	Background bool             `json:"background,omitempty"`
+	Refusals   int              `json:"refusals,omitempty"`
 	Skipped    int              `json:"skipped_records,omitempty"`
 
 	Queued      int       `json:"queued,omitempty"`
@@ -43,22 +44,24 @@ type Session struct {
 	Unconfirmed int       `json:"unconfirmed,omitempty"`
 	ContinueAt  time.Time `json:"continue_at,omitzero"`
 
-	Name       string         `json:"name,omitempty"`
-	Muted      bool           `json:"muted,omitempty"`
-	State      session.State  `json:"state"`
-	Reason     session.Reason `json:"reason,omitempty"`
-	Retrying   bool           `json:"retrying,omitempty"`
-	Activity   string         `json:"activity,omitempty"`
-	Source     session.Source `json:"source"`
-	Since      time.Time      `json:"since"`
-	Asks       bool           `json:"asks_in_inbox,omitempty"`
-	Held       bool           `json:"held_in_inbox,omitempty"`
-	Snoozed    time.Time      `json:"snoozed_until,omitzero"`
-	Offline    bool           `json:"offline,omitempty"`
-	Ended      bool           `json:"ended,omitempty"`
-	Collides   []string       `json:"collides_with,omitempty"`
-	QuietSince time.Time      `json:"quiet_since,omitzero"`
-	QuietRing  time.Time      `json:"quiet_ring,omitzero"`
+	Name        string         `json:"name,omitempty"`
+	Muted       bool           `json:"muted,omitempty"`
+	State       session.State  `json:"state"`
+	Reason      session.Reason `json:"reason,omitempty"`
+	Retrying    bool           `json:"retrying,omitempty"`
+	Activity    string         `json:"activity,omitempty"`
+	Source      session.Source `json:"source"`
+	Since       time.Time      `json:"since"`
+	Asks        bool           `json:"asks_in_inbox,omitempty"`
+	Held        bool           `json:"held_in_inbox,omitempty"`
+	Snoozed     time.Time      `json:"snoozed_until,omitzero"`
+	Offline     bool           `json:"offline,omitempty"`
+	Ended       bool           `json:"ended,omitempty"`
+	Tasks       int            `json:"tasks_running,omitempty"`
+	FinishedFan string         `json:"finished_fan,omitempty"`
+	Collides    []string       `json:"collides_with,omitempty"`
+	QuietSince  time.Time      `json:"quiet_since,omitzero"`
+	QuietRing   time.Time      `json:"quiet_ring,omitzero"`
 }
 
 // SessionOf returns what is published of s.
@@ -89,6 +92,7 @@ func SessionOf(s session.Session) Session {
 		TurnStart:    s.TurnStart,
 		TurnEnd:      s.TurnEnd,
 		Background:   s.Background,
+		Refusals:     s.Refusals,
 		Skipped:      s.Skipped,
 		Queued:       s.Queued,
 		Waits:        s.Waits,
@@ -107,6 +111,8 @@ func SessionOf(s session.Session) Session {
 		Snoozed:      s.Snoozed,
 		Offline:      s.Offline,
 		Ended:        s.Ended,
+		Tasks:        s.Tasks,
+		FinishedFan:  s.FinishedFan,
 		Collides:     s.Collides,
 		QuietSince:   s.QuietSince,
 		QuietRing:    s.QuietRing,
@@ -143,6 +149,7 @@ func (s Session) Domain() session.Session {
 			TurnStart:  s.TurnStart,
 			TurnEnd:    s.TurnEnd,
 			Background: s.Background,
+			Refusals:   s.Refusals,
 			Skipped:    s.Skipped,
 		},
 		Outbox: session.Outbox{
@@ -151,22 +158,24 @@ func (s Session) Domain() session.Session {
 			Unconfirmed: s.Unconfirmed,
 			ContinueAt:  s.ContinueAt,
 		},
-		Name:       s.Name,
-		Muted:      s.Muted,
-		State:      s.State,
-		Reason:     s.Reason,
-		Retrying:   s.Retrying,
-		Activity:   s.Activity,
-		Source:     s.Source,
-		Since:      s.Since,
-		Asks:       s.Asks,
-		Held:       s.Held,
-		Snoozed:    s.Snoozed,
-		Offline:    s.Offline,
-		Ended:      s.Ended,
-		Collides:   s.Collides,
-		QuietSince: s.QuietSince,
-		QuietRing:  s.QuietRing,
+		Name:        s.Name,
+		Muted:       s.Muted,
+		State:       s.State,
+		Reason:      s.Reason,
+		Retrying:    s.Retrying,
+		Activity:    s.Activity,
+		Source:      s.Source,
+		Since:       s.Since,
+		Asks:        s.Asks,
+		Held:        s.Held,
+		Snoozed:     s.Snoozed,
+		Offline:     s.Offline,
+		Ended:       s.Ended,
+		Tasks:       s.Tasks,
+		FinishedFan: s.FinishedFan,
+		Collides:    s.Collides,
+		QuietSince:  s.QuietSince,
+		QuietRing:   s.QuietRing,
 	}
 }
 

@@ -3,6 +3,7 @@ package protocol
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"agentdeck/core/message"
@@ -13,6 +14,8 @@ import (
 var (
 	// TaskStart starts a task, and returns once its CLI runs.
 	TaskStart = Method[TaskSpec, TaskInfo]{Op: "task_start"}
+	// TaskDefault returns the provider or profile that does a task which names none. It is empty if there is none.
+	TaskDefault = Method[None, string]{Op: "task_default"}
 	// TaskList lists the tasks, with no text of theirs.
 	TaskList = Method[None, []TaskInfo]{Op: "task_list"}
 	// TaskStatus says how a task stands, with its latest events.
@@ -31,6 +34,7 @@ var (
 
 // TaskSpec asks for a task.
 type TaskSpec struct {
+	// Name is the next of task-1, task-2 and so on unless it is set, and Provider the config's default.
 	Name     string `json:"name"`
 	Provider string `json:"provider"`
 	Prompt   string `json:"prompt"`
@@ -73,6 +77,8 @@ type TaskInfo struct {
 	StartedBy string `json:"started_by"`
 	// Notice is set in the answer to a start, if the agent that asked will be told of the end.
 	Notice bool `json:"notice,omitempty"`
+	// WillRefuse has, in the answer to a start, those of its Tools that need an approval which SAFE cannot give.
+	WillRefuse []string `json:"will_refuse,omitempty"`
 
 	State TaskState `json:"state"`
 	// Reason is set if it has failed.
@@ -121,6 +127,15 @@ func (i TaskInfo) Err() error {
 		return message.New("task_was_stopped", "the task {task} was stopped before it was done", i.Name)
 	}
 	return nil
+}
+
+// Warning says which of the task's tools will be refused, and what to do. It is empty if none will.
+func (i TaskInfo) Warning() string {
+	if len(i.WillRefuse) == 0 {
+		return ""
+	}
+	return "Warning: SAFE will refuse each use of " + strings.Join(i.WillRefuse, ", ") + " that needs approval. " +
+		"The user can allow tools under delegate.allow." + i.Provider + " in AgentDeck's config."
 }
 
 // TaskEvent is a step of a task.

@@ -75,6 +75,10 @@ type Session struct {
 	Offline bool
 	// Ended is set once its process has exited. It stays listed until its alert is seen, and no prompt is left for it.
 	Ended bool
+	// Tasks counts the tasks that it has started, and that still run.
+	Tasks int
+	// FinishedFan names a fan, while this session's alert says that all its attempts have finished.
+	FinishedFan string
 	// Collides names the other sessions that have edited a file that this one has.
 	Collides []string
 	// QuietSince is set when a running agent has long written no record.
@@ -136,11 +140,24 @@ func (s *Session) headline(state State) message.Message {
 		headline = message.New("news_unfinished", "ended with its work unfinished")
 	case state == Error && reason != "":
 		headline = message.New("news_stopped", "stopped")
+	case state == Done && s.Refusals > 0:
+		headline = message.New("news_refusals", "{news}, with {refusals}", headline, RefusedCalls(s.Refusals))
 	}
-	if reason == "" {
-		return headline
+	if reason != "" {
+		headline = message.New("news_reason", "{news}: {reason}", headline, message.Plain(reason))
 	}
-	return message.New("news_reason", "{news}: {reason}", headline, message.Plain(reason))
+	if s.FinishedFan != "" {
+		headline = message.New("news_fan_finished", "{news}; all attempts of {fan} have finished", headline, s.FinishedFan)
+	}
+	return headline
+}
+
+// RefusedCalls is as in "2 tool calls refused".
+func RefusedCalls(n int) message.Message {
+	if n == 1 {
+		return message.New("one_call_refused", "1 tool call refused")
+	}
+	return message.New("calls_refused", "{count} tool calls refused", n)
 }
 
 // Waiting lists the alerts, and among them, hushed, the blocked sessions whose alerts were ignored or snoozed.

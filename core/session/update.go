@@ -50,8 +50,11 @@ type Place struct {
 	App App
 	// Task is the name of a delegated task, if the session is one.
 	Task string
-	// DelegatedBy is the agent that started the task. It hears of the end, of which the person then gets no alert.
+	// DelegatedBy names the agent that started the task, and Starter is its key if it is a session.
 	DelegatedBy string
+	Starter     Key
+	// Notice says whether that agent has heard of the task's end. If it cannot, the person gets the alert.
+	Notice NoticeStage
 	// Terminal is where its screen is read, and where keys go.
 	Terminal TerminalRef
 	// NoKeys says why Can lacks a control that the CLI has elsewhere.
@@ -71,6 +74,16 @@ type Place struct {
 	Can []Op
 }
 
+// NoticeStage is how far the news of a task's end has got, on its way to the agent that started the task.
+type NoticeStage uint8
+
+// The stages.
+const (
+	NoticeSettled     NoticeStage = iota // it is in the agent's queue, or has arrived, or is not needed
+	NoticeDue                            // the task runs, or has only just ended
+	NoticeUnreachable                    // the agent cannot be told
+)
+
 // Facts is what a CLI says about its session. What it does not say stays zero or nil.
 type Facts struct {
 	// Title is one that the user set or the model generated, never a prompt.
@@ -84,8 +97,10 @@ type Facts struct {
 	// TurnStart and TurnEnd bound the latest turn. TurnEnd is zero while it lasts.
 	TurnStart time.Time
 	TurnEnd   time.Time
-	// Background is set while a shell that the agent started outlives its turn.
+	// Background is set while a shell that the agent started outlives its turn. In a [Session], a task counts too.
 	Background bool
+	// Refusals counts the tool calls of a task that were refused, since they would have needed approval.
+	Refusals int
 	// Skipped counts the records that could not be read.
 	Skipped int
 	// Recorded is the time of the newest record.

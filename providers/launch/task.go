@@ -24,6 +24,8 @@ type Run struct {
 	// Dir is the folder to start in.
 	Dir   string
 	Stdin string
+	// Refused has those of the job's tools that SAFE will refuse.
+	Refused []string
 
 	folder string
 	files  map[string][]byte
@@ -71,6 +73,7 @@ func (r Recipe) run(job provider.Job, how provider.Invocation) (Run, error) {
 		Args:    slices.Concat(r.Command[1:], how.Args),
 		Dir:     job.Dir,
 		Stdin:   how.Stdin,
+		Refused: how.Refused,
 		folder:  job.Files,
 		files:   how.Files,
 	}

@@ -95,6 +95,25 @@ type Invocation struct {
 	Stdin string
 	// Files are contents by path, to be put in the job's folder of files.
 	Files map[string][]byte
+	// Refused has those of the job's tools that would ask for approval, and so are refused. [Job.Unallowed] finds them.
+	Refused []string
+}
+
+// Unallowed returns those of the job's tools that SAFE will refuse. needs returns the entry of Allowed that
+// a tool needs, or "" if it never asks. An entry with a pattern, as in "Bash(make)", counts too.
+func (j Job) Unallowed(needs func(tool string) string) []string {
+	if j.Mode == session.Auto {
+		return nil
+	}
+	var refused []string
+	for _, tool := range j.Tools {
+		needed := needs(tool)
+		allows := func(entry string) bool { return entry == needed || strings.HasPrefix(entry, needed+"(") }
+		if needed != "" && !slices.ContainsFunc(j.Allowed, allows) {
+			refused = append(refused, tool)
+		}
+	}
+	return refused
 }
 
 // Cannot returns the refusal of a limit, named by its flag.

@@ -43,7 +43,16 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	}
 	prompt, err := json.Marshal(text)
 	input := `{"type":"user","client_composed":true,"message":{"role":"user","content":` + string(prompt) + "}}\n"
-	return provider.Invocation{Args: args, Stdin: input}, err
+	return provider.Invocation{Args: args, Stdin: input, Refused: job.Unallowed(permissionFor)}, err
+}
+
+// permissionFor returns what must be allowed for a tool to run in SAFE. Without that, Bash runs only commands that read.
+func permissionFor(tool string) string {
+	switch tool {
+	case "Bash", "PowerShell", "Edit", "Write", "NotebookEdit", "WebFetch", "WebSearch":
+		return tool
+	}
+	return ""
 }
 
 // trusts reports whether the user has accepted the trust screen for the job's folder, or one above it.

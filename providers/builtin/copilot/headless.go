@@ -3,6 +3,7 @@ package copilot
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,13 +40,19 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	for _, tool := range job.Tools {
 		how.Args = append(how.Args, "--available-tools="+tool)
 	}
+	if job.Untrusted { // with every path allowed, nothing holds such a pattern to the task's folder
+		job.Allowed = slices.DeleteFunc(slices.Clone(job.Allowed), writesAnywhere)
+	}
+	how.Refused = job.Unallowed(func(tool string) string { return permissions[tool] })
 	for _, tool := range job.Allowed {
-		if job.Untrusted && writesAnywhere(tool) { // with every path allowed, nothing holds it to the task's folder
-			continue
-		}
 		how.Args = append(how.Args, "--allow-tool="+tool)
 	}
 	return how, nil
+}
+
+// permissions has what must be allowed for each tool that asks.
+var permissions = map[string]string{
+	"bash": "shell", "powershell": "shell", "create": "write", "edit": "write", "apply_patch": "write", "web_fetch": "url",
 }
 
 // writesAnywhere reports whether a pattern allows writing in any folder. A relative path matches in each, and there is no wildcard.

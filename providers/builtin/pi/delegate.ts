@@ -2,6 +2,8 @@ import { execFile, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { createInterface } from "node:readline";
 import type * as host from "@earendil-works/pi-coding-agent";
+import type * as piTui from "@earendil-works/pi-tui";
+import { type FollowLog, TaskViewer, viewKey } from "./viewer.ts";
 
 /** Installing puts the whole path here. */
 const program = "agentdeck";
@@ -13,6 +15,8 @@ interface Delegation {
 	nudging: boolean;
 	/** What each running task did last, by its name. */
 	tasks: Map<string, string>;
+	/** The task that was started last. It can still be viewed when it has ended. */
+	latest?: string;
 }
 
 /** Runs an agentdeck delegate command. One that prints its answer may still fail, as the result of a failed task does. */
@@ -37,45 +41,89 @@ function says(text: string) {
 	return { content: [{ type: "text" as const, text }], details: undefined };
 }
 
-/** Shows a line for each running task above the prompt. Nothing runs for it while there is none. */
+/** Says who does a task that names no provider, or nothing if the user has chosen nobody. */
+async function defaultWorker(cwd: string): Promise<string> {
+	const answer = await delegate(["default", "--json"], cwd).catch(() => "{}"); // delegate_start says what is wrong
+	const { provider } = JSON.parse(answer) as { provider?: string };
+	return provider ? ` The default worker is ${provider}: leave provider out, unless the user asks for another.` : "";
+}
+
+const followLog: FollowLog = (name, signal, onLine, onEnd) => {
+	const logs = spawn(program, ["delegate", "logs", "--follow", "--", name], { stdio: ["ignore", "pipe", "ignore"], signal });
+	// pi throws on any use of a context that has ended.
+	createInterface(logs.stdout).on("line", (line) => signal.aborted || onLine(line));
+	logs.on("error", () => {}).on("close", () => signal.aborted || onEnd());
+};
+
+/** Shows a line for each running task above the prompt, and on request a whole log. Nothing runs for it while there is no task. */
 class LiveView {
 	private readonly ui: host.ExtensionUIContext;
-	private readonly tasks: Delegation["tasks"];
+	private readonly delegation: Delegation;
 	private readonly closing = new AbortController();
+	private closeViewer: (() => void) | undefined;
 
-	constructor(ui: host.ExtensionUIContext, tasks: Delegation["tasks"]) {
-		[this.ui, this.tasks] = [ui, tasks];
-		for (const name of tasks.keys()) {
+	constructor(ui: host.ExtensionUIContext, delegation: Delegation) {
+		[this.ui, this.delegation] = [ui, delegation];
+		for (const name of delegation.tasks.keys()) {
 			this.follow(name);
 		}
 	}
 
 	follow(name: string): void {
-		const logs = spawn(program, ["delegate", "logs", "--follow", "--", name], {
-			stdio: ["ignore", "pipe", "ignore"],
-			signal: this.closing.signal,
-		});
+		this.delegation.latest = name;
 		this.show(name, "started");
 		// An event's further lines are indented.
-		createInterface(logs.stdout).on("line", (line) => /^\S/.test(line) && this.show(name, line.replace(/\s+/g, " ").slice(0, 70)));
-		logs.on("error", () => {}).on("close", () => this.show(name, undefined));
+		const onLine = (line: string) => /^\S/.test(line) && this.show(name, line.replace(/\s+/g, " ").slice(0, 70));
+		followLog(name, this.closing.signal, onLine, () => this.show(name, undefined));
+	}
+
+	/** It is an overlay and no dialog, so pi works on behind it, and still takes its notices. */
+	openViewer(): void {
+		const { tasks, latest } = this.delegation;
+		if (!latest) {
+			this.ui.notify("No task has been delegated yet.", "info");
+			return;
+		}
+		this.hideViewer();
+		const tui = this.screen();
+		const viewer = new TaskViewer(tui, tasks.size > 0 ? [...tasks.keys()] : [latest], followLog, () => this.hideViewer());
+		const overlay = tui.showOverlay(viewer, { width: "100%", anchor: "top-left" });
+		this.closeViewer = () => {
+			viewer.stop();
+			overlay.hide();
+		};
+	}
+
+	hideViewer(): void {
+		this.closeViewer?.();
+		this.closeViewer = undefined;
 	}
 
 	close(): void {
+		this.hideViewer();
 		this.closing.abort();
 	}
 
+	/** pi hands its screen only to what makes a component. */
+	private screen(): piTui.TUI {
+		let screen!: piTui.TUI;
+		this.ui.setWidget("agentdeck-screen", (tui) => {
+			screen = tui;
+			return { render: () => [], invalidate: () => {} };
+		});
+		this.ui.setWidget("agentdeck-screen", undefined);
+		return screen;
+	}
+
 	private show(name: string, latest: string | undefined): void {
-		if (this.closing.signal.aborted) {
-			return; // pi throws on any use of a context that has ended
-		}
+		const { tasks } = this.delegation;
 		if (latest === undefined) {
-			this.tasks.delete(name);
+			tasks.delete(name);
 		} else {
-			this.tasks.set(name, latest);
+			tasks.set(name, latest);
 		}
-		const lines = [...this.tasks].map(([task, event]) => `task ${task} · ${event}`);
-		this.ui.setWidget("agentdeck", lines.length > 0 ? lines : undefined);
+		const lines = [...tasks].map(([task, event]) => `task ${task} · ${event}`);
+		this.ui.setWidget("agentdeck", lines.length > 0 ? [...lines, `${viewKey} to watch`] : undefined);
 	}
 }
 
@@ -91,10 +139,10 @@ conversation, and is refused whatever would need approval. Do not poll: a notice
 		promptSnippet: "Hand a side task to another coding CLI",
 		parameters: {
 			type: "object",
-			required: ["provider", "name", "task"],
+			required: ["task"],
 			properties: {
-				provider: { type: "string", description: "the CLI that does the task, by the name of its command, such as pi" },
-				name: { type: "string", description: "a short name by which to ask about it, such as fix-tests" },
+				provider: { type: "string", description: "the CLI that does the task, such as pi; by default, the user's default worker" },
+				name: { type: "string", description: "a short name by which to ask about it, such as fix-tests; by default, a number" },
 				task: { type: "string", description: "the whole task, with all the context that it needs" },
 				dir: { type: "string", description: "the folder to work in; by default, yours" },
 				max_turns: { type: "integer", description: "end it after so many replies of its model" },
@@ -106,7 +154,7 @@ conversation, and is refused whatever would need approval. Do not poll: a notice
 			const given = Object.entries({ provider, name, dir, "max-turns": max_turns, tools: tools?.join(","), timeout });
 			const flags = given.filter(([, value]) => value).map(([flag, value]) => `--${flag}=${value}`);
 			const started = await delegate(["start", ...flags], ctx.cwd, task);
-			view.follow(name);
+			view.follow(started.slice(0, started.indexOf(":"))); // the answer starts with its name
 			return says(started);
 		},
 	});
@@ -147,13 +195,18 @@ export function offerDelegation(pi: host.ExtensionAPI): void {
 	pi.on("session_start", (_, ctx) => {
 		// A run with no terminal may be a task itself, and no notice could reach it.
 		if (ctx.mode === "tui") {
-			view = new LiveView(ctx.ui, delegation.tasks);
+			view = new LiveView(ctx.ui, delegation);
 			registerTools(pi, view);
 			showMode(ctx.ui);
 		}
 	});
 	pi.on("session_shutdown", () => view?.close());
-	pi.on("before_agent_start", ({ systemPrompt }) => (delegation.nudging ? { systemPrompt: `${systemPrompt}\n\n${nudge}` } : undefined));
+	pi.on("ui_prompt_start", () => view?.hideViewer()); // a dialog must not take keys unseen
+	pi.on("before_agent_start", async ({ systemPrompt }, ctx) =>
+		delegation.nudging ? { systemPrompt: `${systemPrompt}\n\n${nudge}${await defaultWorker(ctx.cwd)}` } : undefined,
+	);
+	pi.registerShortcut(viewKey, { description: "Watch a delegated task", handler: () => view?.openViewer() });
+	pi.registerCommand("tasks", { description: `Watch a delegated task (${viewKey})`, handler: async () => view?.openViewer() });
 	pi.registerCommand("delegate", {
 		description: "Have pi hand work off to other agents, or stop doing so: /delegate [on|off]",
 		async handler(args, ctx) {

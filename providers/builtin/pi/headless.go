@@ -48,12 +48,24 @@ func (*cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	}
 	b := taskLimits{Turns: job.MaxTurns, Refusal: refusal, Limit: limitEntry}
 	if job.Mode != session.Auto {
-		b.Permitted = append([]string{"read", "grep", "find", "ls"}, job.Allowed...)
+		b.Permitted = slices.Concat(readingTools, job.Allowed)
 	}
 	told, err := json.Marshal(b)
 	return provider.Invocation{
 		Args: args, Env: []string{"AGENTDECK_BOUNDS=" + string(told)}, Stdin: job.Text(), Files: map[string][]byte{file: taskExtension},
+		Refused: job.Unallowed(permissionFor),
 	}, err
+}
+
+// readingTools run in SAFE without being allowed.
+var readingTools = []string{"read", "grep", "find", "ls"}
+
+// permissionFor returns what must be allowed for a tool to run in SAFE.
+func permissionFor(tool string) string {
+	if slices.Contains(readingTools, tool) {
+		return ""
+	}
+	return tool
 }
 
 // Decoder implements [provider.Headless].

@@ -24,6 +24,8 @@ var (
 	extension []byte
 	//go:embed delegate.ts
 	delegation []byte
+	//go:embed viewer.ts
+	viewer []byte
 )
 
 type cli struct {
@@ -45,7 +47,7 @@ func (*cli) Integration(site provider.Site) provider.Integration {
 		Adds:    message.Phrase("the exact conversation, context size, control with no keystrokes, and tools to delegate"),
 		Then:    message.Phrase("Restart pi, or run /reload in it."),
 		Path:    filepath.Join(site.Home, "extensions", "agentdeck.ts"),
-		Content: plugin.Bundle(extension, tools),
+		Content: plugin.Bundle(extension, viewer, tools),
 	}
 }
 

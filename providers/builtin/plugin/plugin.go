@@ -41,7 +41,8 @@ var ownImport = lazy.Regexp(`(?m)^import .* from "\.[./\w]+\.ts";\r?\n`)
 // Bundle returns a script, the bridge and the other modules that it imports as one file, which exports only what the script does.
 func Bundle(script []byte, modules ...[]byte) []byte {
 	imported := bytes.Join(append([][]byte{bridge}, modules...), []byte("\n"))
-	return slices.Concat(bytes.ReplaceAll(imported, []byte("\nexport "), []byte("\n")), []byte("\n"), ownImport().ReplaceAll(script, nil))
+	whole := slices.Concat(bytes.ReplaceAll(imported, []byte("\nexport "), []byte("\n")), []byte("\n"), script)
+	return ownImport().ReplaceAll(whole, nil)
 }
 
 func folder(home string) string { return filepath.Join(home, "agentdeck") }
