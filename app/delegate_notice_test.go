@@ -70,13 +70,7 @@ func TestAnAgentThatRestsWhileItsTaskRunsIsMarkedAndAlertsLater(t *testing.T) {
 	if s := u.Sees("claude-1:done claude-2:running"); !s.Sessions[0].Background || s.Sessions[0].Tasks != 1 || len(s.Alerts) > 0 {
 		t.Errorf("while its task runs: %+v", s)
 	}
-	u.release("go")
-	u.Wait("the notice", func() bool { return strings.Contains(agent.Typed(), "delegate result side") })
-	agent.Set(session.Running)
-	if s := u.Sees("claude-1:running claude-2:done"); len(s.Alerts) > 0 {
-		t.Errorf("during its next turn: %+v", s.Alerts)
-	}
-	agent.Set(session.Done)
+	agent.Run("agentdeck delegate stop side >/dev/null", "")
 	u.Await("its one alert", func(s deck.Status) bool {
 		return len(s.Alerts) == 1 && s.Alerts[0].Session == "claude-1" && !s.Alerts[0].Ring.IsZero() && !s.Sessions[0].Background
 	})

@@ -170,10 +170,11 @@ func TestAFanThatCannotBeMadeSaysWhyAndLeavesNothing(t *testing.T) {
 
 func TestAnAgentThatFailsAfterItsLaunchUndoesTheFanToo(t *testing.T) {
 	u := newFanner(t)
-	u.install("claude", "#!/bin/sh\nuntil grep -q waiting ../fan.json; do sleep 0.1; done; exit 3\n")
+	u.install("claude", "#!/bin/sh\nuntil grep -q waiting ../fan.json; do sleep 0.1; done; echo no licence; exit 3\n")
 	u.Tmux("list-sessions")
 	u.Daemon()
-	u.Refused("claude ended as it started", "fan", "1", "--agent", "claude", "go")
+	_, said, _ := u.Try("fan", "1", "--agent", "claude", "go")
+	u.wants(said, "The last lines of claude: no licence", "claude ended as it started")
 	u.seesProblem("with status 3")
 	u.noFan()
 }

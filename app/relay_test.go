@@ -84,15 +84,21 @@ func TestAProgramThatReportsItsStatusIsASession(t *testing.T) {
 	}
 }
 
-func TestWithNoTmuxNewUsesTheRelay(t *testing.T) {
-	u := newUser(t)
+// useDesktopTerminal hides tmux from AgentDeck, and gives it a terminal emulator. The caller must set PATH.
+func (u *user) useDesktopTerminal() {
 	u.HideTmux()
 	tmux := u.Tmux("display", "-p", "#{socket_path}")
 	u.Write("terminal", []byte("#!/bin/sh\nshift\nPATH=/usr/bin:/bin exec "+u.Root+"/bin/tmux -S "+tmux+" new-session -d env -u TMUX \"$@\"\n"))
-	u.Write("only/claude", []byte("#!/bin/sh\nwhile :; do /bin/sleep 1; done\n"))
-	u.RunProgram("chmod", "+x", u.Home+"/terminal", u.Home+"/only/claude")
+	u.RunProgram("chmod", "+x", u.Home+"/terminal")
 	u.Setenv("TERMINAL", u.Home+"/terminal")
 	u.Setenv("DISPLAY", ":none")
+}
+
+func TestWithNoTmuxNewUsesTheRelay(t *testing.T) {
+	u := newUser(t)
+	u.useDesktopTerminal()
+	u.Write("only/claude", []byte("#!/bin/sh\nwhile :; do /bin/sleep 1; done\n"))
+	u.RunProgram("chmod", "+x", u.Home+"/only/claude")
 	u.Setenv("PATH", u.Home+"/only")
 	u.Login("PATH=" + u.Home + "/only")
 	u.Daemon()

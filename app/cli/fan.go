@@ -35,12 +35,13 @@ func fanCommand() *cobra.Command {
 		Short: "Give one prompt to several agents, each in a git worktree of its own",
 		Long: "Make N worktrees and branches at the commit that is checked out, start an agent in\n" +
 			"each, taking the list in turn, and give each the prompt when it is ready.\n" +
-			"Your checkout is never touched. A PROMPT of - is read from standard input.",
+			"Your checkout is not touched. A PROMPT of - is read from standard input.",
 		Example: `  agentdeck fan 3 --agent PROVIDER,PROVIDER "fix the flaky login test"
   agentdeck fan compare
   agentdeck fan verify -- make test
   agentdeck fan diff 1 3
-  agentdeck fan keep 3`,
+  agentdeck fan keep 3 --merge
+  agentdeck fan clean`,
 		RunE: f.run,
 	}
 	cmd.SetFlagErrorFunc(textFlagError)
@@ -49,7 +50,7 @@ func fanCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.mode, "mode", string(session.Safe), "the `MODE`: safe asks before it acts; auto does not, and needs allow_auto")
 	f.jsonFlag(cmd)
 	f.confirm = confirmFlag(cmd)
-	cmd.AddCommand(fanCompareCommand(), fanVerifyCommand(), fanDiffCommand(), fanKeepCommand())
+	cmd.AddCommand(fanListCommand(), fanCompareCommand(), fanVerifyCommand(), fanDiffCommand(), fanKeepCommand(), fanCleanCommand())
 	return cmd
 }
 
@@ -61,12 +62,17 @@ func (f *fanStart) run(cmd *cobra.Command, args []string) error {
 	request.ConfirmAuto = func() error {
 		return f.confirm("In AUTO, these agents edit files and run commands without asking. Start them?")
 	}
+	request.BeginSetup = func(a protocol.Attempt) io.Writer {
+		fmt.Fprintf(f.progress(cmd), "== Setting up attempt %d\n", a.Number)
+		return &plainWriter{out: f.progress(cmd)}
+	}
 	fans, err := f.openFans(cmd)
 	if err != nil {
 		return err
 	}
 	started, err := fans.Start(cmd.Context(), request)
 	if err != nil {
+		f.showLastLines(cmd, err)
 		return err
 	}
 	return f.print(cmd, started, func(w io.Writer) { printStartedFan(w, started) })
@@ -174,8 +180,8 @@ func (f *chosenFan) attempt(arg string) (*protocol.Attempt, error) {
 }
 
 // progress is where text goes that comes before the result. It must not mix with JSON.
-func (f *chosenFan) progress(cmd *cobra.Command) io.Writer {
-	if f.json {
+func (c *target) progress(cmd *cobra.Command) io.Writer {
+	if c.json {
 		return cmd.ErrOrStderr()
 	}
 	return cmd.OutOrStdout()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,39 +10,66 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentdeck/app/fan/fanclient"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 )
 
 func fanKeepCommand() *cobra.Command {
 	var f chosenFan
+	var choice fanclient.Choice
 	cmd := &cobra.Command{
-		Use:   "keep K",
-		Short: "Keep one attempt's worktree, and remove the others",
+		Use:   "keep K [--merge]",
+		Short: "Keep or merge one attempt, and remove the others' worktrees",
 		Long: "Close the other attempts' agents, commit their unsaved work to their branches, and\n" +
-			"remove their worktrees. Attempt K, its agent and your checkout are not touched.",
-		Example: "  agentdeck fan keep 2",
+			"remove their worktrees. With --merge, first commit attempt K and merge it into the\n" +
+			"branch that the fan started from. A conflict or uncommitted work there changes nothing.",
+		Example: "  agentdeck fan keep 2\n  agentdeck fan keep 2 --merge -m \"Fix the flaky login test\"",
 		Args:    arguments(1, 1),
 	}
+	cmd.Flags().BoolVar(&choice.Merge, "merge", false, "commit the attempt, and merge it into the branch that the fan started from")
+	cmd.Flags().StringVarP(&choice.Message, "message", "m", "", "with --merge, the `TEXT` of the attempt's commit")
 	confirm := confirmFlag(cmd)
-	return f.command(cmd, func(cmd *cobra.Command, args []string) error { return f.keep(cmd, args[0], confirm) })
+	return f.command(cmd, func(cmd *cobra.Command, args []string) error { return f.keep(cmd, args[0], choice, confirm) })
 }
 
-func (f *chosenFan) keep(cmd *cobra.Command, arg string, confirm func(string) error) error {
+func (f *chosenFan) keep(cmd *cobra.Command, arg string, choice fanclient.Choice, confirm func(string) error) error {
+	if choice.Message != "" && !choice.Merge {
+		return errors.New("--message is for the commit that --merge makes; pass both, or neither")
+	}
 	attempt, err := f.attempt(arg)
 	if err != nil {
 		return err
 	}
-	_ = os.Chdir(f.fans.GitDir()) // Windows removes no folder that a process is in
-	kept, err := f.fans.Keep(cmd.Context(), f.fan, *attempt, func(removals []fanclient.Removal) error {
-		for _, r := range removals {
-			printRemoval(f.progress(cmd), r)
+	choice.Attempt = *attempt
+	choice.Confirm = func(plan fanclient.Plan) error {
+		printPlan(f.progress(cmd), *attempt, plan)
+		if choice.Merge {
+			return confirm(fmt.Sprintf("Merge attempt %d of %s, and keep only that?", attempt.Number, f.fan.Name))
 		}
 		return confirm(fmt.Sprintf("Keep only attempt %d of %s?", attempt.Number, f.fan.Name))
-	})
+	}
+	_ = os.Chdir(f.fans.GitDir()) // Windows removes no folder that a process is in
+	kept, err := f.fans.Keep(cmd.Context(), f.fan, choice)
 	if err != nil {
 		return err
 	}
 	return f.print(cmd, kept, func(w io.Writer) { printKept(w, kept) })
+}
+
+func printPlan(w io.Writer, kept protocol.Attempt, plan fanclient.Plan) {
+	if plan.MergeInto != "" {
+		into := plan.MergeInto
+		if plan.Checkout != "" {
+			into += ", in " + plan.Checkout
+		}
+		fmt.Fprintf(w, "Attempt %d: commit its work, and merge it into %s\n", kept.Number, session.PrintablePath(into))
+		if !kept.Finished() {
+			fmt.Fprintln(w, "  its agent has not finished, so this takes its files as they are now")
+		}
+	}
+	for _, r := range plan.Removals {
+		printRemoval(w, r)
+	}
 }
 
 func printRemoval(w io.Writer, r fanclient.Removal) {
@@ -58,8 +86,12 @@ func printRemoval(w io.Writer, r fanclient.Removal) {
 		steps = append(steps, fmt.Sprintf("commit its work to %s, and remove %s", session.PrintablePath(r.Branch), dir))
 	}
 	fmt.Fprintf(w, "Attempt %d: %s\n", r.Number, strings.Join(steps, ", "))
-	printPaths(w, "ignored files that go with it", r.Unsaved.Ignored)
-	printPaths(w, "nested repositories that go with it, all pushed", r.Unsaved.Clones)
+	printUnsaved(w, r.Unsaved.Ignored, r.Unsaved.Clones)
+}
+
+func printUnsaved(w io.Writer, ignored, clones []string) {
+	printPaths(w, "ignored files that go with it", ignored)
+	printPaths(w, "nested repositories that go with it, all pushed", clones)
 }
 
 func printPaths(w io.Writer, what string, paths []string) {
@@ -75,8 +107,23 @@ func printPaths(w io.Writer, what string, paths []string) {
 }
 
 func printKept(w io.Writer, k fanclient.Kept) {
+	if k.MergedInto == "" {
+		printHowToMerge(w, k)
+	} else {
+		fmt.Fprintf(w, "Merged attempt %d of %s into %s, which is now at %.8s.\n", k.Number, k.Fan, session.PrintablePath(k.MergedInto), k.Commit)
+	}
+	fmt.Fprintf(w, "When you have done with its folder:\n  agentdeck fan clean --fan %s\n", k.Fan)
+	for _, d := range k.Dropped {
+		printDropped(w, d)
+	}
+	if k.RemovedOwnFolder {
+		fmt.Fprintln(w, "The folder that you are in is gone; cd out of it.")
+	}
+}
+
+func printHowToMerge(w io.Writer, k fanclient.Kept) {
 	gitThere := session.PrintableCommand("git", "-C", k.Dir)
-	fmt.Fprintf(w, "Kept attempt %d of %s. To merge it, run in your checkout:\n", k.Number, k.Fan)
+	fmt.Fprintf(w, "Kept attempt %d of %s. To merge it, run this again with --merge, or in your checkout:\n", k.Number, k.Fan)
 	if k.Uncommitted {
 		message := fmt.Sprintf("Attempt %d of %s", k.Number, k.Fan)
 		fmt.Fprintf(w, "  %s add --all\n", gitThere)
@@ -86,13 +133,6 @@ func printKept(w io.Writer, k fanclient.Kept) {
 		fmt.Fprintf(w, "  git merge \"$(%s rev-parse HEAD)\"\n", gitThere)
 	} else {
 		fmt.Fprintf(w, "  %s\n", session.PrintableCommand("git", "merge", k.Branch))
-	}
-	fmt.Fprintf(w, "When you have done with its folder:\n  %s\n", session.PrintableCommand("git", "worktree", "remove", k.Dir))
-	for _, d := range k.Dropped {
-		printDropped(w, d)
-	}
-	if k.RemovedOwnFolder {
-		fmt.Fprintln(w, "The folder that you are in is gone; cd out of it.")
 	}
 }
 

@@ -52,7 +52,23 @@ func (s *launchFlags) start(cmd *cobra.Command, op session.Op, l session.Launch)
 		}
 		l.Confirmed = true
 	}
-	return s.do(cmd, session.Intent{Op: op, Launch: l, Prompt: s.prompt})
+	err := s.do(cmd, session.Intent{Op: op, Launch: l, Prompt: s.prompt})
+	if err != nil && l.Host == "" {
+		s.showLastLines(cmd, err)
+	}
+	return err
+}
+
+// showLastLines prints what an agent left on its screen, if the failure is that it exited as it started.
+func (c *target) showLastLines(cmd *cobra.Command, failure error) {
+	starter, lines := client.LastLines(cmd.Context(), c, failure)
+	if len(lines) == 0 {
+		return
+	}
+	cmd.PrintErrf("The last lines of %s:\n", starter)
+	for _, line := range lines {
+		cmd.PrintErrln("  " + line)
+	}
 }
 
 func autoQuestion(provider string) string {

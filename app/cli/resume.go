@@ -44,7 +44,11 @@ func resumeCommand() *cobra.Command {
 		if *list || len(past) == 0 {
 			return s.print(cmd, append([]session.Past{}, past...), func(w io.Writer) { printPast(w, past) })
 		}
-		return client.Reopen(cmd.Context(), &s, s.host, past, func(result session.Result) error { return s.printResult(cmd, result) })
+		err = client.Reopen(cmd.Context(), &s, s.host, past, func(result session.Result) error { return s.printResult(cmd, result) })
+		if err != nil && s.host == "" {
+			s.showLastLines(cmd, err)
+		}
+		return err
 	}
 	return cmd
 }

@@ -33,6 +33,7 @@ type Config struct {
 	Profiles   map[string]Profile  `toml:"profiles"`
 	Grants     Grants              `toml:"grants"`
 	Delegate   Delegate            `toml:"delegate"`
+	Fan        Fan                 `toml:"fan"`
 	History    History             `toml:"history"`
 	Hosts      []Host              `toml:"hosts"`
 	Push       map[string]Push     `toml:"push"`
@@ -140,6 +141,7 @@ func (f File) Load(checkProvider func(string) error) (Config, error) {
 		return Default(), tomldoc.Blame(f.Path, data, key, err)
 	}
 	expandProgram(c.Focus.Command)
+	expandProgram(c.Fan.Setup)
 	for _, target := range c.Push {
 		expandProgram(target.Command)
 	}
@@ -161,7 +163,7 @@ func (c Config) check(checkProvider func(string) error) (key string, err error) 
 			return key, err
 		}
 	}
-	for _, check := range []func() (string, error){c.Device.check, c.checkHosts, c.checkPush} {
+	for _, check := range []func() (string, error){c.Device.check, c.Fan.check, c.checkHosts, c.checkPush} {
 		if key, err := check(); err != nil {
 			return key, err
 		}

@@ -36,6 +36,7 @@ func (s *Settings) guard(r *review) {
 	guardHold(r, &s.Inbox.Hold)
 	guardEach("profiles.", &s.Profiles, func(key string, p *Profile) { guardProfile(r, key, p) })
 	guardEach("providers.", &s.Providers, func(key string, p *Provider) { guardSecret(r, key+".command", &p.Command, hideCommand) })
+	guardSecret(r, FanSetupKey, &s.Fan.Setup, hideCommand)
 	guardGrants(r, &s.Grants)
 	guardEach(toolsKey, &s.Delegate.Allow, func(key string, tools *[]string) { guardTools(r, key, tools) })
 	guardHosts(r, &s.Hosts)

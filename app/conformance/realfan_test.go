@@ -18,7 +18,7 @@ import (
 	"agentdeck/providers/providertest/mockmodel"
 )
 
-// TestFan gives one prompt to three CLIs in SAFE, through their trust screens, and then keeps one attempt.
+// TestFan gives one prompt to three CLIs in SAFE, through their trust screens, and then merges one attempt.
 func TestFan(t *testing.T) {
 	clis := []*providertest.CLI{providertest.Claude(), providertest.Codex(), providertest.OpenCode()}
 	s := &stage{rig: apptest.New(t, providertest.Build(t)), scenario: "fan"}
@@ -40,8 +40,17 @@ func TestFan(t *testing.T) {
 
 	t.Logf("%s", s.run("fan", "3", "--agent", strings.Join(names, ","), turns[0].Prompt))
 	for i, cli := range clis {
+		if slices.ContainsFunc(s.deck.latest().Alerts, func(a session.Alert) bool { return a.Kind == session.Done }) {
+			t.Errorf("with %s unfinished, the alerts are %+v", cli.Name, s.deck.latest().Alerts)
+		}
 		s.seeThrough(cli, turns[i])
 	}
+	s.await(func(st *deck.Status) string {
+		if len(st.Alerts) != 1 || st.Find(st.Alerts[0].Session).FinishedFan != "fan-1" {
+			return fmt.Sprintf("want the one alert of the fan, got %+v", st.Alerts)
+		}
+		return ""
+	})
 	t.Logf("%s", s.run("fan", "compare"))
 	if out, err := s.rig.Command(s.rig.Program, "fan", "verify", "--", "grep", "by "+names[2], "answer").CombinedOutput(); err == nil || !strings.Contains(string(out), "attempt 1, 2\n") {
 		t.Errorf("verify: %v: %s", err, out)
@@ -56,7 +65,20 @@ func TestFan(t *testing.T) {
 		t.Errorf("the checkout went from\n%s\nto\n%s", before, after)
 	}
 	t.Logf("%s", s.run("fan", "compare"))
+	s.mergeKept(names[2])
 	s.checkPrivacy()
+}
+
+// mergeKept commits the person's own work, merges the third attempt on top of that, and cleans up.
+func (s *stage) mergeKept(provider string) {
+	s.rig.Refused("uncommitted work in a", "fan", "keep", "3", "--merge", "--yes")
+	s.shell("git -c user.name=A -c user.email=a@b commit -qam mine")
+	s.rig.T.Logf("%s", s.run("fan", "keep", "3", "--merge", "--yes"))
+	s.rig.T.Logf("%s", s.run("fan", "clean", "--yes"))
+	got := s.shell("git show HEAD:answer HEAD:a; git status --porcelain; git worktree list | sed 1d; git branch --list 'fan*'")
+	if want := "by " + provider + "\none\nmine\n  fan-1/1\n  fan-1/2\n"; got != want {
+		s.fail("after the merge, git says:\n%s\nwant:\n%s", got, want)
+	}
 }
 
 // recoverDropped checks each attempt once the last is kept, and brings the others back from git.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"agentdeck/app/apptest"
+	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
@@ -175,11 +176,35 @@ func delegate(d *desk, cli *providertest.Agent, prefix string, whileItRuns func(
 	d.is(session.Done)
 	d.finish(d.calls(prefix+"delegate_status", []byte(`{"name":"side"}`), `\nThe sum is 42.\n`))
 
+	restWhileItRuns(d, start)
+
 	d.finish(start("hung", cli.Turn(mockmodel.Slow)))
 	d.finish(d.calls(prefix+"delegate_stop", []byte(`{"name":"hung"}`)))
 	if status := d.run("delegate", "status", "hung", "--json"); !bytes.Contains(status, []byte(`"state":"stopped"`)) {
 		d.fail("after delegate_stop, the status is %s", status)
 	}
+}
+
+// restWhileItRuns has the agent end its turn before its task, and wants no alert until it has dealt with the notice.
+func restWhileItRuns(d *desk, start func(name string, task *mockmodel.Turn) *mockmodel.Turn) {
+	noticed := d.rig.Model.Expect("the task late that you delegated")
+	task := d.rig.Model.Script()
+	d.finish(start("late", task))
+	if s := d.deck.latest(); !s.Find(d.id).Background || len(s.Alerts) > 0 {
+		d.fail("while its task runs, the agent is %+v, and the alerts are %+v", s.Find(d.id), s.Alerts)
+	}
+	released := time.Now()
+	task.Release()
+	d.await(func(s *deck.Status) string {
+		if len(s.Alerts) == 0 {
+			return "want an alert"
+		}
+		if len(s.Alerts) > 1 || s.Alerts[0].Session != d.id || s.Alerts[0].Since.Before(released) || !noticed() {
+			d.fail("want one alert, for the turn that the notice began; got %+v", s.Alerts)
+		}
+		return ""
+	})
+	d.holds(session.Outbox{})
 }
 
 func delegateFromPi(d *desk, cli *providertest.Agent) {

@@ -98,7 +98,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	if err != nil {
 		return nil, err
 	}
-	launcher, err := workspace.NewLauncher(o.Paths, stored, deck, current)
+	launcher, err := workspace.NewLauncher(o.Paths, stored, deck, current, found.terminals)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,9 @@ package dispatch
 
 import (
 	"context"
+	"slices"
 
+	"agentdeck/app/config"
 	"agentdeck/app/server"
 	"agentdeck/core/protocol"
 )
@@ -33,4 +35,18 @@ func (d *Dispatcher) noteAttempt(_ context.Context, note protocol.AttemptNote) (
 
 func (d *Dispatcher) stopFan(ctx context.Context, ref protocol.FanRef) (protocol.None, error) {
 	return protocol.None{}, d.Fans.Stop(ctx, ref, CallerOf(ctx))
+}
+
+func (d *Dispatcher) closeAttempt(ctx context.Context, ref protocol.FanRef) (protocol.None, error) {
+	return protocol.None{}, d.Fans.Close(ctx, ref, CallerOf(ctx))
+}
+
+func (d *Dispatcher) fanSettings(context.Context, protocol.None) (protocol.FanPreparation, error) {
+	waiting, _ := d.Reloader.Review(protocol.Approval{}) // a config with a mistake is a problem already, and the last good one holds
+	settings := d.Settings().Fan
+	return protocol.FanPreparation{
+		Copy:       settings.Copy,
+		Setup:      settings.Setup,
+		SetupWaits: slices.ContainsFunc(waiting, func(c protocol.ConfigChange) bool { return c.Key == config.FanSetupKey }),
+	}, nil
 }

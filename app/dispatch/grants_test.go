@@ -54,9 +54,10 @@ var expected = map[string]string{
 	`history_clear`:     admins,
 	`do {"op":"today"}`: readers,
 
-	`explain`: readers,
-	`prompts`: readers,
-	`viewed`:  readers,
+	`last_lines`: readers,
+	`explain`:    readers,
+	`prompts`:    readers,
+	`viewed`:     readers,
 
 	`mail_address`: everyAgent,
 	`mail_send`:    everyAgent,
@@ -77,6 +78,8 @@ var expected = map[string]string{
 	`fan_release`:               starters,
 	`fan_forget`:                starters,
 	`fan_note`:                  starters,
+	`fan_close`:                 starters,
+	`fan_settings`:              starters,
 	`fan_stop`:                  starters,
 
 	`hotkey_problem`: admins,

@@ -38,3 +38,7 @@ func (d *Dispatcher) reopen(ctx context.Context, in session.Intent, _ *session.S
 func (d *Dispatcher) dismissLost(context.Context, session.Intent, *session.Session) (session.Result, error) {
 	return d.Launcher.DismissLost(), nil
 }
+
+func (d *Dispatcher) lastLines(_ context.Context, starter string) ([]string, error) {
+	return d.Launcher.TakeLastLines(starter), nil
+}

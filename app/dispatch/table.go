@@ -51,6 +51,7 @@ func table() []row {
 		{does: intent(session.OpNew, (*d).launch), grant: start, to: "start an agent", lock: operationLock, link: true},
 		{does: intent(session.OpResume, (*d).launch), grant: start, to: "start an agent", lock: operationLock, link: true},
 		{does: intent(session.OpReopen, (*d).reopen), grant: start, to: "start an agent", lock: operationLock, inDemo: errDemoAgents},
+		{does: method(protocol.LastLines, (*d).lastLines), grant: read, to: "see a screen", inDemo: errDemoAgents},
 		{does: intent(session.OpDismissLost, (*d).dismissLost), grant: write, to: "hide an alert", lock: operationLock, inDemo: errDemoAgents},
 
 		// Evidence.
@@ -90,6 +91,8 @@ func table() []row {
 		{does: method(protocol.FanRelease, (*d).releaseFan), grant: start, to: "make a fan", inDemo: errDemoAgents},
 		{does: method(protocol.FanForget, (*d).forgetFan), grant: start, to: "undo a fan", inDemo: errDemoAgents},
 		{does: method(protocol.FanNote, (*d).noteAttempt), grant: start, to: "work with fans", inDemo: errDemoAgents},
+		{does: method(protocol.FanSettings, (*d).fanSettings), grant: start, to: "make a fan", inDemo: errDemoAgents},
+		{does: method(protocol.FanClose, (*d).closeAttempt), grant: start, to: "close a fan's agents", inDemo: errDemoAgents},
 		{does: method(protocol.FanStop, (*d).stopFan), grant: start, to: "close a fan's agents", inDemo: errDemoAgents},
 
 		// Mail and asks.

@@ -65,7 +65,8 @@ func (g *Registry) observeAttempt(r *record, i int, sessions []session.Session) 
 		}
 		return
 	}
-	starting := state.PID == 0 && len(g.agents.Windows(attempt.Dir)) > 0
+	// The window of an agent that fails as it starts stays until its last lines have been read. Undoing the fan would close it.
+	starting := (state.PID == 0 || r.Made.IsZero()) && len(g.agents.Windows(attempt.Dir)) > 0
 	if starting || g.agents.Alive(state.key()) {
 		return
 	}
@@ -88,8 +89,20 @@ func (g *Registry) bindAgent(r *record, i int, sessions []session.Session) *sess
 		state.PID = s.PID
 		state.Start = s.Start
 		// Its folder is only a number, and the models give every attempt the same title.
-		_, _ = g.deck.Rename(s.ID, r.Attempts[i].Branch)
+		_, _ = g.deck.Rename(s.ID, g.title(r, i))
 		return &s
 	}
 	return nil
+}
+
+// title is attempt i's branch, after its project if another repository's fan of that name has agents too. It needs the lock.
+func (g *Registry) title(r *record, i int) string {
+	live := func(a protocol.Attempt) bool { return a.Live() }
+	namesake := func(other *record) bool {
+		return other != r && other.Name == r.Name && slices.ContainsFunc(other.Attempts, live)
+	}
+	if slices.ContainsFunc(g.fans, namesake) {
+		return Project(r.Repo) + " " + r.Attempts[i].Branch
+	}
+	return r.Attempts[i].Branch
 }

@@ -34,6 +34,8 @@ type record struct {
 	Text string `json:"text,omitempty"`
 	// Creator is the pid of the command that is making it.
 	Creator int `json:"maker,omitempty"`
+	// Awaited is set until the person has been told that all attempts have finished.
+	Awaited bool `json:"awaited,omitempty"`
 	// AgentStates has an entry for each attempt.
 	AgentStates []agentState `json:"seats"`
 
@@ -49,11 +51,12 @@ type agentState struct {
 	PID   int   `json:"pid,omitempty"`
 	Start int64 `json:"start,omitempty"`
 
-	seen         bool      // this run of AgentDeck has listed it
-	queueing     bool      // its prompt is being handed to the queue
-	waitingSince time.Time // since then it has neither asked for the person nor taken its prompt
-	settledAt    time.Time // by then its terminal will have shown it at rest for long enough
-	problemShown bool      // a problem says that it is stuck
+	held         session.Key // the session whose done alert the deck holds back
+	seen         bool        // this run of AgentDeck has listed it
+	queueing     bool        // its prompt is being handed to the queue
+	waitingSince time.Time   // since then it has neither asked for the person nor taken its prompt
+	settledAt    time.Time   // by then its terminal will have shown it at rest for long enough
+	problemShown bool        // a problem says that it is stuck
 
 	queueErr   error         // why its prompt could not be queued
 	retryAt    time.Time     // when to try that again
@@ -66,17 +69,22 @@ func (s *agentState) key() session.Key {
 
 // repoFolder is the folder of one repository's fans.
 func repoFolder(root, repo string) string {
-	project := strings.TrimSuffix(repo, ".git")
 	sum := sha256.Sum256([]byte(repo))
-	return filepath.Join(root, fmt.Sprintf("%s-%x", session.Printable(filepath.Base(project), 40), sum[:4]))
+	return filepath.Join(root, fmt.Sprintf("%s-%x", Project(repo), sum[:4]))
+}
+
+// Project names the repository that has the given .git folder.
+func Project(repo string) string {
+	return session.Printable(filepath.Base(strings.TrimSuffix(repo, ".git")), 40)
 }
 
 // newRecord lays out the plan's fan in a folder.
 func newRecord(p protocol.FanPlan, folder string, creator int) *record {
 	r := &record{
-		Fan:         protocol.Fan{Name: p.Name, Repo: p.Repo, Base: p.Base},
+		Fan:         protocol.Fan{Name: p.Name, Repo: p.Repo, Base: p.Base, From: p.From},
 		Text:        p.Prompt,
 		Creator:     creator,
+		Awaited:     true,
 		AgentStates: make([]agentState, len(p.Starters)),
 		folder:      folder,
 	}

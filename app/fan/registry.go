@@ -54,13 +54,17 @@ func NewRegistry(root string, deck *coordinator.Coordinator, agents Agents) *Reg
 	return &Registry{root: root, deck: deck, agents: agents, changed: wake.NewSignal(), saveFailed: wake.NewSignal(), fans: fans}
 }
 
-// List returns a repository's fans, oldest first.
+// List returns a repository's fans, or with no repository all of them, oldest first.
 func (g *Registry) List(repo string) []protocol.Fan {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.adoptMoved(repo)
+	records := g.fans
+	if repo != "" {
+		g.adoptMoved(repo)
+		records = g.fansOf(repo)
+	}
 	var fans []protocol.Fan
-	for _, r := range g.fansOf(repo) {
+	for _, r := range records {
 		fans = append(fans, g.view(r))
 	}
 	slices.SortStableFunc(fans, func(a, b protocol.Fan) int { return a.Made.Compare(b.Made) })
@@ -138,9 +142,6 @@ func (g *Registry) sharingNames(repo, parent string) []*record {
 func (g *Registry) check(ctx context.Context, p *protocol.FanPlan) error {
 	if len(p.Starters) < 1 || len(p.Starters) > MaxAttempts {
 		return message.New("fan_attempt_count", "a fan has 1 to {limit} attempts", MaxAttempts)
-	}
-	if g.deck.Status().NoTmux {
-		return message.New("fan_needs_tmux", "a fan runs its agents in tmux, which is not installed")
 	}
 	prompt, err := session.CleanPrompt(p.Prompt)
 	if err != nil {
@@ -263,7 +264,7 @@ func (g *Registry) checkAgents(r *record) error {
 	g.observe(r, sessions)
 	for i, a := range r.Attempts {
 		if !a.Live() {
-			return message.New("attempt_ended_at_start", "{starter} ended as it started; run it yourself to see why", a.Starter)
+			return message.New(message.EndedAtStart, "{starter} ended as it started; run it yourself to see more", a.Starter)
 		}
 		agent := r.agent(i, sessions)
 		if agent == nil {
@@ -287,6 +288,8 @@ func (g *Registry) Note(n protocol.AttemptNote) error {
 			a.Branch = n.Branch
 			a.Saved = n.Saved
 		}
+		a.Kept = a.Kept || n.Kept
+		a.MergedInto = cmp.Or(n.MergedInto, a.MergedInto)
 		if n.Check != nil {
 			a.Check = *n.Check
 		}
@@ -294,63 +297,10 @@ func (g *Registry) Note(n protocol.AttemptNote) error {
 	})
 }
 
-// Stop closes every agent in the fan's folders, but for those of the attempt that ref names.
-func (g *Registry) Stop(ctx context.Context, ref protocol.FanRef, by session.Caller) error {
-	unlock := g.lockLaunches(ref)
-	defer unlock()
-	var ids, dirs []string
-	err := g.withFan(ref, func(r *record) error {
-		for _, a := range g.view(r).Attempts {
-			if a.Number != ref.Attempt {
-				ids = append(ids, a.Open...)
-				dirs = append(dirs, a.Dir)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	if slices.Contains(ids, by.Session) {
-		return message.New("caller_in_attempt", "{session} works in an attempt that would be removed; run this from elsewhere", by.Session)
-	}
-	if err := g.closeSessions(ctx, ids); err != nil {
-		return err
-	}
-	for _, dir := range dirs {
-		for _, closeWindow := range g.agents.Windows(dir) { // of an agent that is not listed yet
-			closeWindow()
-		}
-	}
-	return nil
-}
-
-// closeSessions closes the sessions side by side, and returns the first failure.
-func (g *Registry) closeSessions(ctx context.Context, ids []string) error {
-	failures := make([]error, len(ids))
-	var closing sync.WaitGroup
-	for i, id := range ids {
-		closing.Go(func() { failures[i] = g.closeSession(ctx, id) })
-	}
-	closing.Wait()
-	return cmp.Or(failures...)
-}
-
-// closeSession fails only if the session is still listed afterwards.
-func (g *Registry) closeSession(ctx context.Context, id string) error {
-	closeErr := g.agents.CloseSession(ctx, id)
-	_, err := g.deck.Session(id)
-	stillListed := err == nil
-	if closeErr != nil && stillListed {
-		return message.New("attempt_not_closed", "{cause}; end it yourself, and try again", closeErr)
-	}
-	return nil
-}
-
-// Forget deletes the record of a fan that was never released.
+// Forget deletes the record of a fan that was never released, or has no worktree left.
 func (g *Registry) Forget(ref protocol.FanRef) error {
 	return g.withFan(ref, func(r *record) error {
-		if !r.Made.IsZero() {
+		if !r.Made.IsZero() && !r.usedUp() {
 			return message.New("fan_under_way", "{fan} is under way", r.Name)
 		}
 		g.fans = slices.DeleteFunc(g.fans, func(other *record) bool { return other == r })

@@ -57,6 +57,7 @@ func (g *Registry) update(ctx context.Context, group *sync.WaitGroup) (anyLive b
 	now := time.Now()
 	for _, r := range g.fans {
 		g.observe(r, sessions)
+		g.holdAlerts(r, sessions)
 		released := !r.Made.IsZero()
 		for i := range r.Attempts {
 			if r.Attempts[i].Live() {
@@ -69,6 +70,9 @@ func (g *Registry) update(ctx context.Context, group *sync.WaitGroup) (anyLive b
 			promptDue := g.advancePrompt(ctx, group, r, i, agent, now)
 			checkDue := g.reportIfStuck(r, i, agent, now)
 			next = attention.Earliest(next, attention.Earliest(promptDue, checkDue))
+		}
+		if released {
+			next = attention.Earliest(next, g.announceIfFinished(r, now))
 		}
 	}
 	return anyLive, next

@@ -2,11 +2,10 @@ package task
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"agentdeck/app/config"
@@ -57,13 +56,7 @@ func recipeFor(ctx context.Context, by session.Caller, s protocol.TaskSpec, sett
 	for _, name := range git.Redirections() {
 		recipe.Env[name] = ""
 	}
-	count, _ := strconv.Atoi(env["GIT_CONFIG_COUNT"]) // the person's own stay
-	for _, setting := range gitOverrides(ctx, s.Dir) {
-		recipe.Env[fmt.Sprint("GIT_CONFIG_KEY_", count)] = setting.key
-		recipe.Env[fmt.Sprint("GIT_CONFIG_VALUE_", count)] = setting.value
-		count++
-	}
-	recipe.Env["GIT_CONFIG_COUNT"] = strconv.Itoa(count)
+	maps.Copy(recipe.Env, git.ConfigVariables(env["GIT_CONFIG_COUNT"], gitOverrides(ctx, s.Dir)))
 	return recipe, nil
 }
 
@@ -73,23 +66,18 @@ func absoluteOnly(path string) string {
 	return strings.Join(folders, string(filepath.ListSeparator))
 }
 
-type gitSetting struct{ key, value string }
-
 // gitPrograms matches the keys with which git's config names a program for status, diff or log to run.
 const gitPrograms = `^(filter\..*\.(clean|smudge|process)|diff\.(external|.*\.(textconv|command))|gpg\..*program)$`
 
 // gitOverrides returns the settings that keep a repository's config from running a program. Every CLI runs git as it starts.
-func gitOverrides(ctx context.Context, dir string) []gitSetting {
-	overrides := []gitSetting{
-		{key: "core.fsmonitor", value: "false"},
-		{key: "core.hooksPath", value: os.DevNull},
-	}
+func gitOverrides(ctx context.Context, dir string) []git.Setting {
+	overrides := append(git.NoHooks(ctx, dir), git.Setting{Key: "core.fsmonitor", Value: "false"})
 	list := git.Command(ctx, dir, "git", "config", "--null", "--show-scope", "--name-only", "--get-regexp", gitPrograms)
 	out, _ := list.Output() // it fails if there is none
 	fields := strings.Split(string(out), "\x00")
 	for i := 0; i+1 < len(fields); i += 2 {
 		if scope := fields[i]; scope == "local" || scope == "worktree" {
-			overrides = append(overrides, gitSetting{key: fields[i+1], value: "false"})
+			overrides = append(overrides, git.Setting{Key: fields[i+1], Value: "false"})
 		}
 	}
 	return overrides

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"agentdeck/core/bom"
 	"agentdeck/core/quote"
@@ -20,8 +21,11 @@ func LoginEnv(context.Context, string) (env map[string]string, answered bool) {
 func (t launchScript) writeScript() ([]string, error) {
 	var b strings.Builder
 	b.WriteString(bom.Mark) // or PowerShell 5 would not read UTF-8
-	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; Set-Content -LiteralPath (%s + $PID) '' -ErrorAction Ignore; exit }\n",
+	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; Set-Content -LiteralPath (%s + $PID) '' -ErrorAction Ignore; linger; exit }\n",
 		quote.PowerShell(t.path(exitFile)), quote.PowerShell(t.exitedPath()))
+	// The window stays until its last lines have been read.
+	fmt.Fprintf(&b, "function linger { for ($n = %d; $n -gt 0 -and (Test-Path -LiteralPath %s); $n--) { Start-Sleep -Milliseconds 100 } }\n",
+		lingerFor/(100*time.Millisecond), quote.PowerShell(t.path(exitFile)))
 	fmt.Fprintf(&b, "Set-Content -LiteralPath %s $PID\n", quote.PowerShell(t.path(pidFile)))
 	fmt.Fprintf(&b, "Set-Location -LiteralPath %s; if (!$?) { leave %s }\n", quote.PowerShell(t.dir), noFolder)
 	for name, value := range t.env {

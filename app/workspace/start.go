@@ -27,7 +27,9 @@ const (
 	// until watchFor is still reported, as a problem that lasts as long.
 	answerWithin = 4 * time.Second
 	watchFor     = 30 * time.Second
-	pollEvery    = 50 * time.Millisecond
+	// endWithin is how long a CLI that is not listed has to end, before it is killed.
+	endWithin = 3 * time.Second
+	pollEvery = 50 * time.Millisecond
 
 	scriptPrefix = "start-"
 )
@@ -78,8 +80,15 @@ func (t launchScript) failure() error {
 	case status == noProgram:
 		return notInstalled(t.argv[0])
 	default:
-		return message.New("exited_at_once", "{starter} exited at once, with status {status}; run it yourself to see why", t.name, status)
+		return message.New(message.ExitedAtOnce, "{starter} exited at once, with status {status}; run it yourself to see more", t.name, status)
 	}
+}
+
+// exitedByItself reports whether the CLI ran and has exited, other than by a signal as from Close.
+func (t launchScript) exitedByItself() bool {
+	status, ended := t.read(exitFile)
+	code, err := strconv.Atoi(status)
+	return ended && err == nil && code < 128
 }
 
 // start runs a command in a new window, and waits for a while to see how it goes.
@@ -105,6 +114,7 @@ func (l *Launcher) start(ctx context.Context, command agentCommand, wait time.Du
 	})
 	agent, err = l.await(ctx, script, pid, wait)
 	if err != nil {
+		l.keepLastLines(ctx, script, pid)
 		closeWindow()
 		script.remove(pid)
 		return nil, 0, err
@@ -141,7 +151,20 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 	if pid == 0 {
 		err = message.New("login_shell_stuck", "your login shell never started {starter}; do its start-up files wait, exit or exec?", t.name)
 	}
+	if shell == 0 && pid != 0 {
+		closeWindow = endScript(context.WithoutCancel(ctx), pid)
+	}
 	return pid, closeWindow, err
+}
+
+// endScript returns a function that ends the script pid and its CLI. A terminal emulator then closes the window.
+func endScript(ctx context.Context, pid int) func() {
+	script, err := proc.KeyOf(pid)
+	return func() {
+		if err == nil {
+			_ = proc.End(ctx, endWithin, proc.Trees(script)...) // what does not end is listed, and can be closed
+		}
+	}
 }
 
 // openTerminal runs a command in a window of the workspace, or with no multiplexer, in a terminal emulator, whose process is not known.
@@ -182,6 +205,7 @@ func (l *Launcher) await(ctx context.Context, script launchScript, pid int, with
 // reportLateExit reports an agent that is slow to start, and then fails.
 func (l *Launcher) reportLateExit(ctx context.Context, t launchScript, pid int) {
 	_, err := l.await(ctx, t, pid, watchFor)
+	l.keepLastLines(ctx, t, pid) // for a fan, which waits longer than a launch
 	status, _ := t.read(exitFile)
 	_ = os.RemoveAll(t.folder)      // or else at the next start
 	code, _ := strconv.Atoi(status) // it is 0 while the agent runs

@@ -22,28 +22,34 @@ import (
 	"agentdeck/core/wake"
 	"agentdeck/providers/launch"
 	"agentdeck/providers/marker"
+	"agentdeck/providers/terminal"
 )
 
 // Launcher carries out New and Resume. It is safe for concurrent use.
 type Launcher struct {
-	paths    paths.Paths
-	store    *store.Store
-	deck     *coordinator.Coordinator
-	settings func() *config.Settings
+	paths     paths.Paths
+	store     *store.Store
+	deck      *coordinator.Coordinator
+	settings  func() *config.Settings
+	terminals terminal.Kinds
 
 	watching   sync.WaitGroup // on agents that are slow to start
 	stopped    atomic.Bool
 	recount    wake.Signal // asks for the lost sessions to be counted again
 	saveFailed wake.Signal
 
-	mu      sync.Mutex // guards the rest
-	windows []openWindow
-	runs    []store.Run // newest first; replaced, never changed
+	mu        sync.Mutex // guards the rest
+	windows   []openWindow
+	lastLines map[string]*lastLines // by starter
+	runs      []store.Run           // newest first; replaced, never changed
 }
 
 // NewLauncher returns a launcher that knows what the last run left. settings returns those in force.
-func NewLauncher(p paths.Paths, s *store.Store, deck *coordinator.Coordinator, settings func() *config.Settings) (*Launcher, error) {
-	l := &Launcher{paths: p, store: s, deck: deck, settings: settings, recount: wake.NewSignal(), saveFailed: wake.NewSignal()}
+func NewLauncher(p paths.Paths, s *store.Store, deck *coordinator.Coordinator, settings func() *config.Settings, terminals terminal.Kinds) (*Launcher, error) {
+	l := &Launcher{
+		paths: p, store: s, deck: deck, settings: settings, terminals: terminals,
+		recount: wake.NewSignal(), saveFailed: wake.NewSignal(), lastLines: map[string]*lastLines{},
+	}
 	if err := l.load(); err != nil {
 		return nil, err
 	}

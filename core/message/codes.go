@@ -2,6 +2,11 @@ package message
 
 // The codes that some program tests for. Any other is written where its message is made.
 const (
+	// NotInRepository is of a folder that git knows no repository for.
+	NotInRepository Code = "not_in_repository"
+	// ExitedAtOnce and EndedAtStart are of an agent that failed to start. Each names it as "starter".
+	ExitedAtOnce Code = "exited_at_once"
+	EndedAtStart Code = "attempt_ended_at_start"
 	// Unexpected is a failure that has no code of its own, such as one from the system.
 	Unexpected Code = "unexpected"
 	// Several is two failures at once, as [errors.Join] makes them.

@@ -8,6 +8,8 @@ var (
 	AllowsAuto = Method[None, bool]{Op: "allows_auto"}
 	// Viewed returns those of the given ids whose sessions the person is provably looking at.
 	Viewed = Method[[]string, []string]{Op: "viewed"}
+	// LastLines returns, once, what a provider or profile printed before it failed to start just now. That may quote a conversation.
+	LastLines = Method[string, []string]{Op: "last_lines"}
 	// HotkeyProblem says why the app could not take its hotkey, or with no text, that it could.
 	HotkeyProblem = Method[string, None]{Op: "hotkey_problem"}
 	// Quit stops AgentDeck.

@@ -10,7 +10,7 @@ import (
 
 // The methods for fans. Git runs in the caller's process, between them.
 var (
-	// FanList lists the fans of the repository with the given .git folder.
+	// FanList lists the fans of the repository with the given .git folder, or with none, of every repository.
 	FanList = Method[string, []Fan]{Op: "fan_list"}
 	// FanOpen records a new fan, and reserves it for the calling process.
 	FanOpen = Method[FanPlan, Fan]{Op: "fan_open"}
@@ -24,13 +24,28 @@ var (
 	FanNote = Method[AttemptNote, None]{Op: "fan_note"}
 	// FanStop closes a fan's agents, but for the attempt that is named.
 	FanStop = Method[FanRef, None]{Op: "fan_stop"}
+	// FanClose closes the agents of the attempt that is named, and no other's.
+	FanClose = Method[FanRef, None]{Op: "fan_close"}
+	// FanSettings returns how the config has a new worktree prepared.
+	FanSettings = Method[None, FanPreparation]{Op: "fan_settings"}
 )
+
+// FanPreparation is what is done in each new worktree, before its agent starts.
+type FanPreparation struct {
+	// Copy has patterns for the ignored files to copy from the checkout.
+	Copy []string `json:"copy,omitempty"`
+	// Setup is the command to run, and SetupWaits is set if the config has another, which is not approved yet.
+	Setup      []string `json:"setup,omitempty"`
+	SetupWaits bool     `json:"setup_waits,omitempty"`
+}
 
 // FanPlan asks for a fan.
 type FanPlan struct {
 	// Repo is the repository's .git folder, and Base the commit to start from.
 	Repo string `json:"repo"`
 	Base string `json:"base"`
+	// From is the branch that is checked out, if one is.
+	From string `json:"from,omitempty"`
 	// Name, unless it is empty, must be none of the Branches, nor a folder of them.
 	Name     string   `json:"name,omitempty"`
 	Branches []string `json:"branches,omitempty"`
@@ -56,6 +71,8 @@ type Fan struct {
 	Name string `json:"name"`
 	Repo string `json:"repo"`
 	Base string `json:"base"`
+	// From is the branch that it started from, if that is known.
+	From string `json:"from,omitempty"`
 	// Made is when its last agent had started, and zero until then.
 	Made time.Time `json:"made,omitzero"`
 	// Abandoned is set if the command that was making it has died.
@@ -73,6 +90,9 @@ type Attempt struct {
 	Moved bool `json:"moved,omitempty"`
 	// Saved is set once keep has committed its files to the branch, to remove its worktree.
 	Saved bool `json:"saved,omitempty"`
+	// Kept is set once keep has chosen it, and MergedInto once that has merged it.
+	Kept       bool   `json:"kept,omitempty"`
+	MergedInto string `json:"merged_into,omitempty"`
 	// Session and State are set while its agent is listed.
 	Session string        `json:"session,omitempty"`
 	State   session.State `json:"state,omitzero"`
@@ -134,6 +154,9 @@ type AttemptNote struct {
 	// Branch is where its work went, and Saved is as in [Attempt].
 	Branch string `json:"branch,omitempty"`
 	Saved  bool   `json:"saved,omitempty"`
+	// Kept and MergedInto are as in [Attempt]. They count where they are set.
+	Kept       bool   `json:"kept,omitempty"`
+	MergedInto string `json:"merged_into,omitempty"`
 }
 
 // Ref names the fan's attempt n, or with zero, the whole.
@@ -155,6 +178,11 @@ func (a *Attempt) Holds(dir string) bool {
 
 // Live reports whether its agent has been started, and has not ended.
 func (a *Attempt) Live() bool { return a.Prompt != "" && !a.Ended }
+
+// Finished reports whether its agent has ended, or has had the prompt and is at rest.
+func (a *Attempt) Finished() bool {
+	return !a.Live() || a.Prompt == PromptGiven && session.AtRest.Has(a.State)
+}
 
 // AwaitsPrompt reports whether its agent is yet to be given the prompt.
 func (a *Attempt) AwaitsPrompt() bool { return a.Live() && a.Prompt != PromptGiven }

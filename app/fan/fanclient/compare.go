@@ -97,6 +97,6 @@ func treeOf(ctx context.Context, repo git.Repo, a protocol.Attempt) (tree string
 	if err != nil {
 		return "", false, err
 	}
-	tree, err = worktree.Snapshot(ctx)
+	tree, err = worktree.View(ctx)
 	return tree, false, err
 }

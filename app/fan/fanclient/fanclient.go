@@ -1,4 +1,4 @@
-// Package fanclient is the caller's half of a fan: it starts, compares, verifies and keeps attempts.
+// Package fanclient is the caller's half of a fan: it starts, compares, verifies, keeps, merges and cleans up attempts.
 //
 // It runs git and the checks in the calling process, inside any sandbox that the process has.
 // It asks the coordinator's [fan.Registry] only for the records and the agents.
@@ -43,6 +43,12 @@ func (c *Client) List(ctx context.Context) ([]protocol.Fan, error) {
 		return nil, err
 	}
 	return fans, nil
+}
+
+// ListAll returns the fans of every repository, oldest first. It runs no git, so it follows no move.
+func ListAll(ctx context.Context, coordinator protocol.Caller) ([]protocol.Fan, error) {
+	fans, err := protocol.FanList.Call(ctx, coordinator, "")
+	return slices.DeleteFunc(fans, func(f protocol.Fan) bool { return f.Made.IsZero() }), err
 }
 
 // Find returns the fan with a name. With no name, it is the one that the client was opened in, or else the latest.

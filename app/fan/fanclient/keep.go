@@ -17,9 +17,12 @@ type Kept struct {
 	Number int    `json:"kept"`
 	Dir    string `json:"dir"`
 	// Branch is the one that its worktree is on, unless HEAD is detached.
-	Branch      string    `json:"branch,omitempty"`
-	Uncommitted bool      `json:"uncommitted,omitempty"`
-	Dropped     []Dropped `json:"dropped"`
+	Branch      string `json:"branch,omitempty"`
+	Uncommitted bool   `json:"uncommitted,omitempty"`
+	// MergedInto is the branch that now has its work, and Commit the tip of that.
+	MergedInto string    `json:"merged_into,omitempty"`
+	Commit     string    `json:"commit,omitempty"`
+	Dropped    []Dropped `json:"dropped"`
 	// RemovedOwnFolder is set if the client was opened in a worktree that is now gone.
 	RemovedOwnFolder bool `json:"-"`
 }
@@ -36,49 +39,98 @@ type Removal struct {
 	Unsaved git.Unsaved
 }
 
-// Keep closes the agents of every attempt but one, commits their work to their branches, and removes their worktrees.
-// It refuses if work would be lost. Unless there is nothing to do, it first calls confirm, and stops if that fails.
+// Choice says which attempt to keep, and how.
+type Choice struct {
+	Attempt protocol.Attempt
+	// Merge commits it, and merges it into the branch that the fan started from.
+	Merge bool
+	// Message is that commit's. By default it names the attempt.
+	Message string
+	// Confirm is shown what will happen, unless that is nothing. If it fails, nothing does.
+	Confirm func(Plan) error
+}
+
+// Plan is what keeping an attempt will do.
+type Plan struct {
+	// MergeInto is the branch that gets the attempt's work, if any, and Checkout the folder that has that checked out.
+	MergeInto, Checkout string
+	Removals            []Removal
+}
+
+// Keep merges the chosen attempt, if that is wanted. It then closes the agents of the others, commits their work to
+// their branches, and removes their worktrees. It changes nothing if work would be lost, or the merge cannot be made.
 //
 // Windows removes no folder that a process is in, so the caller must have left the worktrees.
-func (c *Client) Keep(ctx context.Context, f protocol.Fan, attempt protocol.Attempt, confirm func([]Removal) error) (Kept, error) {
+func (c *Client) Keep(ctx context.Context, f protocol.Fan, choice Choice) (Kept, error) {
+	attempt := choice.Attempt
 	kept, err := c.describeKept(ctx, f, attempt)
 	if err != nil {
 		return Kept{}, err
 	}
 	others := slices.DeleteFunc(slices.Clone(f.Attempts), func(a protocol.Attempt) bool { return a.Number == attempt.Number })
-	removals, err := c.planRemovals(ctx, others)
-	if err != nil {
+	if err := c.confirmKeep(ctx, f, choice, others); err != nil {
 		return Kept{}, err
 	}
-	if len(removals) > 0 {
-		if err := confirm(removals); err != nil {
+	if choice.Merge {
+		if err := c.merge(ctx, f, choice, &kept); err != nil {
 			return Kept{}, err
 		}
 	}
-	if _, err := protocol.FanStop.Call(ctx, c.coordinator, f.Ref(attempt.Number)); err != nil {
-		return Kept{}, err
+	err = c.dropOthers(ctx, f, others, &kept)
+	if err != nil && choice.Merge {
+		return Kept{}, message.New("merged_but", "attempt {attempt} is merged into {branch}, but: {cause}", attempt.Number, kept.MergedInto, err)
+	}
+	return kept, err
+}
+
+// confirmKeep fails if the choice cannot be carried out, or is not confirmed.
+func (c *Client) confirmKeep(ctx context.Context, f protocol.Fan, choice Choice, others []protocol.Attempt) error {
+	var plan Plan
+	var err error
+	if choice.Merge {
+		plan.MergeInto, plan.Checkout, err = c.tryMerge(ctx, f, choice)
+		if err != nil {
+			return err
+		}
+	}
+	plan.Removals, err = c.planRemovals(ctx, others)
+	if err != nil {
+		return err
+	}
+	if !choice.Merge && len(plan.Removals) == 0 {
+		return nil
+	}
+	return choice.Confirm(plan)
+}
+
+// dropOthers records the choice, and drops the other attempts.
+func (c *Client) dropOthers(ctx context.Context, f protocol.Fan, others []protocol.Attempt, kept *Kept) error {
+	note := protocol.AttemptNote{FanRef: f.Ref(kept.Number), Kept: true, MergedInto: kept.MergedInto}
+	if kept.MergedInto != "" {
+		note.Branch = kept.Branch
+	}
+	if _, err := protocol.FanStop.Call(ctx, c.coordinator, f.Ref(kept.Number)); err != nil {
+		return err
+	}
+	if _, err := protocol.FanNote.Call(ctx, c.coordinator, note); err != nil {
+		return err
 	}
 	for _, a := range others {
 		dropped, err := c.drop(ctx, f, a)
 		if err != nil {
-			return Kept{}, message.New("attempt_not_removed", "cannot remove attempt {attempt}: {cause}", a.Number, err)
+			return message.New("attempt_not_removed", "cannot remove attempt {attempt}: {cause}", a.Number, err)
 		}
 		kept.Dropped = append(kept.Dropped, dropped)
 		if !a.Moved && a.Holds(c.repo.Checkout) {
 			kept.RemovedOwnFolder = true
 		}
 	}
-	return kept, nil
+	return nil
 }
 
 // describeKept says how the attempt to keep stands.
 func (c *Client) describeKept(ctx context.Context, f protocol.Fan, a protocol.Attempt) (Kept, error) {
-	repo, discard, err := c.repo.WithTempObjects()
-	if err != nil {
-		return Kept{}, err
-	}
-	defer discard()
-	worktree, err := repo.Worktree(ctx, a.Dir)
+	worktree, err := c.repo.Worktree(ctx, a.Dir)
 	if errors.Is(err, git.ErrGone) {
 		restore := session.PrintableCommand("git", "worktree", "add", "--force", a.Dir, a.Branch)
 		return Kept{}, message.New("attempt_has_no_worktree", "attempt {attempt} has no worktree any more; if you moved it, run git worktree repair in it, or else bring it back with: {command}",
@@ -87,7 +139,7 @@ func (c *Client) describeKept(ctx context.Context, f protocol.Fan, a protocol.At
 	if err != nil {
 		return Kept{}, err
 	}
-	tree, err := worktree.Snapshot(ctx)
+	uncommitted, err := c.hasUncommitted(ctx, a)
 	if err != nil {
 		return Kept{}, err
 	}
@@ -96,7 +148,7 @@ func (c *Client) describeKept(ctx context.Context, f protocol.Fan, a protocol.At
 		Number:      a.Number,
 		Dir:         a.Dir,
 		Branch:      worktree.Branch(ctx),
-		Uncommitted: tree != worktree.Committed(ctx),
+		Uncommitted: uncommitted,
 		Dropped:     []Dropped{},
 	}, nil
 }

@@ -2,6 +2,7 @@ package fanclient
 
 import (
 	"context"
+	"io"
 	"slices"
 	"time"
 
@@ -31,6 +32,8 @@ type Request struct {
 	Mode     session.Mode
 	// ConfirmAuto asks the person, and fails unless they agree. It is called only where AUTO is wanted and allowed, before anything is made.
 	ConfirmAuto func() error
+	// BeginSetup is called before the config's set-up command runs in a worktree, and returns where its output goes. It may be nil.
+	BeginSetup func(protocol.Attempt) io.Writer
 }
 
 // Started is a new fan.
@@ -50,7 +53,7 @@ func (c *Client) Start(ctx context.Context, r Request) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	made, err := c.build(ctx, opened, plan.StartMode)
+	made, err := c.build(ctx, opened, plan.StartMode, r.BeginSetup)
 	if err == nil {
 		return Started{Fan: made, Dirty: c.repo.Dirty(ctx)}, nil
 	}
@@ -76,7 +79,7 @@ func (c *Client) plan(ctx context.Context, r Request) (protocol.FanPlan, error) 
 	if err != nil {
 		return protocol.FanPlan{}, err
 	}
-	plan := protocol.FanPlan{Repo: c.repo.Dir, Base: base, Name: r.Name, Branches: branches, Starters: r.Starters, Prompt: r.Prompt}
+	plan := protocol.FanPlan{Repo: c.repo.Dir, Base: base, From: c.repo.Branch(ctx), Name: r.Name, Branches: branches, Starters: r.Starters, Prompt: r.Prompt}
 	plan.Mode = r.Mode
 	if r.Mode != session.Auto || r.ConfirmAuto == nil { // the coordinator refuses an AUTO that is not confirmed
 		return plan, nil
@@ -92,11 +95,14 @@ func (c *Client) plan(ctx context.Context, r Request) (protocol.FanPlan, error) 
 }
 
 // build makes the worktrees and starts the agents. It cuts no request short, so that it knows what there is to undo.
-func (c *Client) build(ctx context.Context, f protocol.Fan, manner protocol.StartMode) (protocol.Fan, error) {
+func (c *Client) build(ctx context.Context, f protocol.Fan, manner protocol.StartMode, beginSetup func(protocol.Attempt) io.Writer) (protocol.Fan, error) {
 	for _, a := range f.Attempts {
 		if err := c.repo.Add(ctx, a.Dir, a.Branch, f.Base); err != nil {
 			return protocol.Fan{}, err
 		}
+	}
+	if err := c.prepare(ctx, f, beginSetup); err != nil {
+		return protocol.Fan{}, err
 	}
 	for _, a := range f.Attempts {
 		_, err := protocol.FanStart.Call(context.WithoutCancel(ctx), c.coordinator, protocol.AttemptStart{FanRef: f.Ref(a.Number), StartMode: manner})

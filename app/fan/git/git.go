@@ -1,5 +1,5 @@
-// Package git makes, reads and removes a repository's linked worktrees. It runs no hook, signs
-// nothing, and writes neither the user's checkout nor the index of a worktree that exists.
+// Package git makes, reads, merges and removes a repository's linked worktrees. It runs no hook and signs
+// nothing. Only a merge writes the user's checkout, or the index of a worktree that exists.
 package git
 
 import (
@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/app/detach"
 	"agentdeck/core/message"
 )
 
@@ -43,6 +44,8 @@ type runner struct {
 	env    []string
 	config []string
 	input  string
+	// detached keeps git out of reach of the signals that end this process.
+	detached bool
 }
 
 // with returns a runner that also has these variables.
@@ -51,13 +54,13 @@ func (r runner) with(env ...string) runner {
 	return r
 }
 
-// fixedConfig overrides the user's config in every run: no hook or monitor runs, and output has one form.
+// fixedConfig overrides the user's config in every run: no hook file, monitor or maintenance runs, and output has one form.
 var fixedConfig = []string{
 	"core.hooksPath=" + os.DevNull, "core.fsmonitor=", "core.ignoreStat=false", "core.quotePath=false",
-	"core.safecrlf=false", "core.splitIndex=false",
+	"core.safecrlf=false", "core.splitIndex=false", "maintenance.auto=false", "gc.auto=0",
 }
 
-// run returns git's output, without its last line break.
+// run returns git's output, without its last line break. It does so even if git fails.
 func (r runner) run(ctx context.Context, args ...string) (string, error) {
 	var settings []string
 	for _, setting := range slices.Concat(r.config, fixedConfig) {
@@ -66,19 +69,31 @@ func (r runner) run(ctx context.Context, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := Command(ctx, r.dir, "git", append(settings, args...)...)
 	cmd.Env = slices.Concat(cmd.Env, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=0", "LC_ALL=C"}, r.env)
+	if r.detached {
+		cmd.SysProcAttr = detach.Attr()
+	}
 	cmd.Stdin = strings.NewReader(r.input)
 	cmd.Stderr = &stderr
-	out, err := cmd.Output()
+	printed, err := cmd.Output()
+	out := strings.TrimSuffix(string(printed), "\n")
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return strings.TrimSuffix(string(out), "\n"), nil
+		return out, nil
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
 		return "", message.New("no_git", "git is not installed, or not on your PATH")
 	}
 	said := strings.Join(strings.Fields(stderr.String()), " ")
-	return "", message.New("git_failed", "git {command}: {detail}", args[0], cmp.Or(said, err.Error()))
+	return out, message.New("git_failed", "git {command}: {detail}", args[0], cmp.Or(said, err.Error()))
+}
+
+// write runs a command that takes git's locks. It runs to its end even if this
+// process is interrupted or killed, so that it leaves no lock and nothing half done.
+func (r runner) write(ctx context.Context, args ...string) error {
+	r.detached = true
+	_, err := r.run(context.WithoutCancel(ctx), args...)
+	return err
 }
 
 // list runs a command that ends each item of its output with NUL, and returns the items.
@@ -91,4 +106,10 @@ func (r runner) list(ctx context.Context, args ...string) ([]string, error) {
 func (r runner) resolve(ctx context.Context, name string) string {
 	object, _ := r.run(ctx, "rev-parse", "--quiet", "--verify", name) // it fails if there is none
 	return object
+}
+
+// branch returns the branch that is checked out, or nothing if HEAD is detached.
+func (r runner) branch(ctx context.Context) string {
+	ref, _ := r.run(ctx, "symbolic-ref", "--quiet", "HEAD") // it fails if HEAD is detached
+	return strings.TrimPrefix(ref, heads)
 }

@@ -25,6 +25,8 @@ type Repo struct {
 
 	here   runner // runs git in the folder
 	shared runner // runs git in Dir, outside any worktree
+	// tempObjects is the store of [Repo.WithTempObjects], if it has one.
+	tempObjects string
 }
 
 // Find returns the repository that dir is in.
@@ -36,13 +38,15 @@ func Find(ctx context.Context, dir string) (Repo, error) {
 	here := runner{dir: resolved}
 	gitDir, err := here.path(ctx, "--git-common-dir")
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
-		return Repo{}, message.New("not_in_repository", "{folder} is not in a git repository; go to one, or run git init", dir)
+		return Repo{}, message.New(message.NotInRepository, "{folder} is not in a git repository; go to one, or run git init", dir)
 	}
 	if err != nil {
 		return Repo{}, err
 	}
 	checkout, _ := here.path(ctx, "--show-toplevel") // a bare repository has none
-	shared := runner{dir: gitDir}.with("GIT_DIR=" + gitDir)
+	here = here.withoutHooks(ctx)
+	shared := here.with("GIT_DIR=" + gitDir)
+	shared.dir = gitDir
 	return Repo{Dir: gitDir, Checkout: checkout, here: here, shared: shared}, nil
 }
 
@@ -65,6 +69,25 @@ func (r Repo) Head(ctx context.Context) (string, error) {
 		return "", message.New("no_commit", "there is no commit yet to start from; make one first")
 	}
 	return commit, nil
+}
+
+// Branch returns the branch that is checked out, or nothing if HEAD is detached.
+func (r Repo) Branch(ctx context.Context) string { return r.here.branch(ctx) }
+
+// Tip returns the commit of a branch, or nothing if there is no such branch.
+func (r Repo) Tip(ctx context.Context, branch string) string {
+	return r.shared.resolve(ctx, heads+branch)
+}
+
+// Contains reports whether a branch has a commit in its history.
+func (r Repo) Contains(ctx context.Context, branch, commit string) bool {
+	return r.shared.isAncestor(ctx, commit, heads+branch)
+}
+
+// isAncestor is true too of a commit and itself, and false if git cannot tell.
+func (r runner) isAncestor(ctx context.Context, older, newer string) bool {
+	_, err := r.run(ctx, "merge-base", "--is-ancestor", older, newer)
+	return err == nil
 }
 
 // Dirty reports whether the checkout has work that is not committed.
@@ -110,7 +133,7 @@ func (r Repo) Remove(ctx context.Context, dir string) error {
 	if err != nil && exists(dir) {
 		return err
 	}
-	_, _ = r.shared.run(ctx, "worktree", "remove", "--force", "--force", "--", dir) // it may know of none there
+	_ = r.shared.write(ctx, "worktree", "remove", "--force", "--force", "--", dir) // it may know of none there
 	return removeAll(aside)
 }
 
@@ -137,8 +160,7 @@ func (r Repo) DeleteUnchangedBranch(ctx context.Context, branch, commit string) 
 	if len(worktrees) > 0 || r.shared.resolve(ctx, heads+branch) != commit {
 		return nil
 	}
-	_, err = r.shared.run(ctx, "update-ref", "--no-deref", "-d", heads+branch, commit)
-	return err
+	return r.shared.write(ctx, "update-ref", "--no-deref", "-d", heads+branch, commit)
 }
 
 // WithTempObjects returns the repository with a temporary store for new objects, so that
@@ -149,21 +171,24 @@ func (r Repo) WithTempObjects() (_ Repo, discard func(), _ error) {
 		return Repo{}, nil, err
 	}
 	discard = func() { _ = os.RemoveAll(dir) } // what stays goes with the system's other temporary files
-	if err := writeAlternates(dir, filepath.Join(r.Dir, "objects")); err != nil {
+	if err := addAlternate(dir, filepath.Join(r.Dir, "objects")); err != nil {
 		discard()
 		return Repo{}, nil, err
 	}
 	r.shared = r.shared.with("GIT_OBJECT_DIRECTORY=" + dir)
+	r.here = r.here.with("GIT_OBJECT_DIRECTORY=" + dir)
+	r.tempObjects = dir
 	return r, discard, nil
 }
 
-// writeAlternates has the object store in dir also read the objects of another.
-func writeAlternates(dir, other string) error {
-	info := filepath.Join(dir, "info")
-	if err := os.Mkdir(info, 0o700); err != nil {
+// addAlternate has the object store in dir also read the objects of another.
+func addAlternate(dir, other string) error {
+	path := filepath.Join(dir, "info", "alternates")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(info, "alternates"), []byte(other+"\n"), 0o600)
+	earlier, _ := os.ReadFile(path) // missing at first
+	return os.WriteFile(path, append(earlier, other+"\n"...), 0o600)
 }
 
 // Changes is how two trees differ. A binary file has no lines.
@@ -192,6 +217,11 @@ func (r Repo) Changes(ctx context.Context, from, to string) (*Changes, error) {
 }
 
 // Diff compares two trees or commits, in the format that a flag of git diff gives.
+// It looks into each submodule whose commits are at hand, as they are after [Worktree.View].
 func (r Repo) Diff(ctx context.Context, from, to, format string) (string, error) {
-	return r.shared.run(ctx, "diff-tree", "-r", "--find-renames", format, from, to, "--")
+	from, to, err := r.openSubmodules(ctx, from, to)
+	if err != nil {
+		return "", err
+	}
+	return r.shared.run(ctx, "diff-tree", "-r", "--ignore-submodules=none", "--find-renames", format, from, to, "--")
 }

@@ -24,8 +24,25 @@ func (w Worktree) Save(ctx context.Context, branch, message string) (string, err
 	if slices.ContainsFunc(worktrees, stays) {
 		return w.Save(ctx, branch+"-saved", message)
 	}
-	_, err = w.repo.shared.run(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tip, old)
-	return branch, err
+	return branch, w.repo.shared.write(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tip, old)
+}
+
+// Commit is [Worktree.Save] for a worktree that stays: it is then on the branch, with nothing left to commit. Its files are not touched.
+func (w Worktree) Commit(ctx context.Context, branch, message string) (string, error) {
+	branch, err := w.Save(ctx, branch, message)
+	if err != nil {
+		return "", err
+	}
+	on, err := w.repo.worktreesOn(ctx, branch)
+	if err != nil {
+		return "", err
+	}
+	if len(on) == 0 {
+		if err := w.write(ctx, "symbolic-ref", "-m", message, "HEAD", heads+branch); err != nil {
+			return "", err
+		}
+	}
+	return branch, w.write(ctx, "read-tree", "--reset", "--no-recurse-submodules", "HEAD")
 }
 
 // commitFiles returns a commit that has the worktree's files, and descends from HEAD, from what is staged and from old.
@@ -41,11 +58,13 @@ func (w Worktree) commitFiles(ctx context.Context, old, message string) (string,
 			return "", err
 		}
 	}
-	tips, err := w.tips(ctx, w.resolve(ctx, "HEAD^{commit}"), old)
+	tips, err := w.tips(ctx, w.Head(ctx), old)
 	if err != nil {
 		return "", err
 	}
-	if staged != w.Committed(ctx) && staged != files {
+	// The index is one commit behind if an earlier save was cut short.
+	inHistory := staged == w.Committed(ctx) || staged == w.resolve(ctx, "HEAD~^{tree}")
+	if !inHistory && staged != files {
 		commit, err := w.commit(ctx, staged, tips, message+", as staged")
 		if err != nil {
 			return "", err
@@ -77,8 +96,7 @@ func (w Worktree) SaveLoose(ctx context.Context, name, message string) (string, 
 	for n := 2; w.resolve(ctx, heads+branch) != ""; n++ {
 		branch = fmt.Sprint(name, "-", n)
 	}
-	_, err = w.repo.shared.run(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tip, "")
-	return branch, err
+	return branch, w.repo.shared.write(ctx, "update-ref", "--no-deref", "-m", message, heads+branch, tip, "")
 }
 
 // looseTips returns the fewest commits that hold all those which the worktree reaches, and the main one does not.
@@ -116,16 +134,16 @@ func (w Worktree) tips(ctx context.Context, a, b string) ([]string, error) {
 }
 
 // commit makes a commit, which is AgentDeck's own if git does not know the user.
-func (w Worktree) commit(ctx context.Context, tree string, parents []string, message string) (string, error) {
+func (r runner) commit(ctx context.Context, tree string, parents []string, message string) (string, error) {
 	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, tree}
 	for _, parent := range parents {
 		args = append(args, "-p", parent)
 	}
-	commit, err := w.run(ctx, args...)
+	commit, err := r.run(ctx, args...)
 	if err == nil {
 		return commit, nil
 	}
-	return w.with(
+	return r.with(
 		"GIT_AUTHOR_NAME=AgentDeck", "GIT_AUTHOR_EMAIL=agentdeck@localhost",
 		"GIT_COMMITTER_NAME=AgentDeck", "GIT_COMMITTER_EMAIL=agentdeck@localhost",
 	).run(ctx, args...)

@@ -118,14 +118,13 @@ func (w Worktree) nestedRepos(ctx context.Context) ([]string, error) {
 }
 
 func (w Worktree) nonEmptySubmodules(ctx context.Context) ([]string, error) {
-	const submoduleMode = "160000 "
 	entries, err := w.list(ctx, "ls-files", "-z", "--stage")
 	if err != nil {
 		return nil, err
 	}
 	var paths []string
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry, submoduleMode) {
+		if !strings.HasPrefix(entry, submoduleMode+" ") {
 			continue
 		}
 		_, path, _ := strings.Cut(entry, "\t")

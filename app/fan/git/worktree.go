@@ -61,10 +61,10 @@ func (r Repo) WorktreeOrRemains(ctx context.Context, dir string) (Worktree, erro
 }
 
 // Branch returns the branch that is checked out, or nothing if HEAD is detached.
-func (w Worktree) Branch(ctx context.Context) string {
-	ref, _ := w.run(ctx, "symbolic-ref", "--quiet", "HEAD") // it fails if HEAD is detached
-	return strings.TrimPrefix(ref, heads)
-}
+func (w Worktree) Branch(ctx context.Context) string { return w.branch(ctx) }
+
+// Head returns the commit that is checked out, or nothing on a branch with no commit.
+func (w Worktree) Head(ctx context.Context) string { return w.resolve(ctx, "HEAD^{commit}") }
 
 // Locked reports whether git worktree lock guards it from removal.
 func (w Worktree) Locked() bool { return exists(filepath.Join(w.gitDir, "locked")) }
