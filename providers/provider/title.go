@@ -98,6 +98,9 @@ func spells(text, wanted string) bool {
 	return spelled[len(wanted)]
 }
 
+// Copied reports whether the name may have been made from one of the prompts so far.
+func (c *NameCheck) Copied() bool { return c.copied }
+
 // Name returns the name with its origin. complete says that Compare has had every such prompt.
 func (c *NameCheck) Name(complete bool) Name {
 	shortened := strings.HasSuffix(c.Text, "…") || strings.HasSuffix(c.Text, "...")

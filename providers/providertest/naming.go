@@ -63,7 +63,7 @@ func (c *CLI) NamingCommands() []NamingCommand {
 			{Name: "/clear", Do: c.Clear},
 		}
 	case "opencode":
-		return []NamingCommand{
+		commands := []NamingCommand{
 			{Name: "/fork", Do: func(a *Agent) {
 				slash("/fork", `Full session`)(a)
 				a.Keys("Enter")
@@ -85,6 +85,10 @@ func (c *CLI) NamingCommands() []NamingCommand {
 				a.Submit("mine")
 			}},
 		}
+		if c.Prefix != "" {
+			commands = append(commands, NamingCommand{Name: "/goal TEXT, undone and cleared", Do: undoGoal})
+		}
+		return commands
 	case "pi":
 		return []NamingCommand{
 			{Name: "/clone", Do: slash("/clone", `Cloned`)},
@@ -106,6 +110,23 @@ func runWithEmptyTitle(a *Agent, c *CLI, flags ...string) {
 	run := a.rig.Command(a.rig.installed(c), append([]string{"run", chatter, "--title", ""}, flags...)...)
 	run.Env = append(run.Env, env...)
 	a.rig.Must(run.Run())
+}
+
+// undoGoal sets a goal in the third turn of a new conversation, which that names if the model has not, and then leaves no other trace of it.
+func undoGoal(a *Agent) {
+	a.CLI.Clear(a)
+	for range 2 {
+		turn := a.Prompt(mockmodel.Say)
+		a.rig.Wait("the model to reply", func() bool { return turn.Served().Replies > 0 })
+		a.WaitForRest()
+	}
+	slash("/goal "+chatter, `(?i)goal paused`)(a)
+	a.WaitForRest()
+	press(`╹▀`, "C-x", "u")(a)
+	a.WaitFor(`messages? reverted`)
+	a.EmptyBox()
+	slash("/goal clear", `╹▀`)(a)
+	a.rig.Wait("the goal to be cleared", func() bool { return !a.shows(`(?i)goal paused`) })
 }
 
 // slash returns the gesture of entering a command, and waiting for the screen to match a pattern.

@@ -86,3 +86,59 @@ func TestVersion2ShowsTheNameGivenToAGoal(t *testing.T) {
 		t.Errorf("got %+v", f.Facts)
 	}
 }
+
+// A goal names a session whose request for a title has failed. An undo and /goal clear then leave only the title.
+func TestVersion2HidesATitleWhereAGoalMayHaveBeenUndone(t *testing.T) {
+	const sequence = `CREATE TABLE event_sequence (aggregate_id, seq); INSERT INTO event_sequence VALUES ('a', 12)`
+	for name, change := range map[string]func(*fixture2){
+		"between turns": func(f *fixture2) {
+			f.finish("a")
+			f.add("a", "user", typed2)
+			f.exec(`UPDATE session_message SET seq = 15 WHERE seq = 4`)
+		},
+		"before the next prompt is stored": func(f *fixture2) {
+			f.finish("a")
+			f.exec(sequence)
+		},
+		"from the middle of a turn": func(f *fixture2) {
+			f.add("a", "assistant", replied2)
+			f.add("a", "user", typed2)
+			f.exec(`UPDATE session_message SET seq = 30, time_created = time_created + 9000 WHERE seq = 3`)
+		},
+		"cleared before it was delivered": func(f *fixture2) {
+			f.exec(`CREATE TABLE session_inbox (session_id, payload)`)
+			f.exec(`INSERT INTO session_inbox VALUES ('a', '{"metadata":{"source":"goal"},"description":"Goal: ZEBRA goal"}')`)
+		},
+	} {
+		f := newFixture2(t)
+		f.create("a", "ZEBRA goal")
+		f.add("a", "user", `{"text":"Other"}`)
+		change(f)
+		f.show(titlePrefix + "ZEBRA goal")
+		f.Look()
+		past, err := f.w.History(t.Context(), f.w.agent, provider.Query{Limit: 9})
+		if err != nil || len(past) != 1 || past[0].Title+f.Facts.Title != "" {
+			t.Errorf("%s: got %q and %+v: %v", name, f.Facts.Title, past, err)
+		}
+	}
+}
+
+func TestVersion2RemembersWhatItSawOfATitle(t *testing.T) {
+	f := newFixture2(t)
+	f.create("a", "goal")
+	f.add("a", "user", typed2)
+	f.add("a", "synthetic", `{"metadata":{"source":"goal"},"description":"Goal: goal"}`)
+	f.show(titlePrefix + "goal")
+	f.exec(`DELETE FROM session_message WHERE type = 'synthetic'`)
+	f.Look()
+	if f.Facts.Title != "" {
+		t.Errorf("once the goal is gone, the title is %q", f.Facts.Title)
+	}
+
+	f.exec(`UPDATE session_message SET seq = 15; UPDATE session_v2 SET title = 'Login'`)
+	f.show(titlePrefix + "Login")
+	f.Look()
+	if f.Facts.Title != "Login" {
+		t.Errorf("renamed after an undo, the title is %q", f.Facts.Title)
+	}
+}

@@ -14,9 +14,8 @@ import (
 
 // conversation2 is a session of OpenCode 2, along with those of its subagents.
 type conversation2 struct {
-	id, title, dir, project string
-	// proved is the title once it is known to be no prompt.
-	proved string
+	id, dir, project string
+	title            title2
 	// threads are the sessions, its own first. It is empty if the conversation is gone, or is a subagent's.
 	threads []*thread2
 	// opened is when the process took it up.
@@ -69,6 +68,7 @@ func (c *conversation2) read(d *database) {
 	}
 	var (
 		id, title, dir, project string
+		ownTitle                string
 		created                 millis
 		total                   spending
 		threads                 []*thread2
@@ -76,7 +76,7 @@ func (c *conversation2) read(d *database) {
 	row := []any{&id, &title, &dir, &project, &created, &total.cost, &total.tokens.Input, &total.tokens.Cached, &total.tokens.Output}
 	d.each(treeQuery2, []any{c.id}, row, func() {
 		if id == c.id {
-			c.title = title
+			ownTitle = title
 			c.dir = dir
 			c.project = project
 		}
@@ -91,9 +91,7 @@ func (c *conversation2) read(d *database) {
 	for _, t := range threads {
 		t.read(d, c.dir)
 	}
-	if c.proved != c.title {
-		c.proved = provedTitle2(d, c.id, c.title)
-	}
+	c.title.update(d, c.id, ownTitle)
 }
 
 // messageQuery2 leaves out what a fork has copied, which is older than the fork. A prompt's text is not read.
@@ -235,7 +233,7 @@ func countEdits2(edits *provider.Edits, dir string, message gjson.Result) {
 
 func (c *conversation2) facts() session.Facts {
 	own := &c.threads[0].latest
-	f := session.Facts{Title: c.proved, Model: own.model, Conversation: c.id}
+	f := session.Facts{Title: c.title.proved, Model: own.model, Conversation: c.id}
 	f.Basis.Since = c.threads[0].created.time()
 	var (
 		spent spending

@@ -1,57 +1,11 @@
 package opencode
 
 import (
-	"strings"
-
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
-
-// ancestry2 gives a session, and each that it was forked from.
-const ancestry2 = `
-WITH RECURSIVE line(id) AS (VALUES (?) UNION SELECT fork_session_id FROM session_v2 JOIN line USING (id))`
-
-const (
-	// titleSourceQuery2 gives all that OpenCode copies titles from: the first prompt, and any goal, which names a session that has no title yet.
-	titleSourceQuery2 = ancestry2 + `
-SELECT prompt FROM (
-	SELECT (SELECT data ->> 'text' FROM session_message WHERE session_id = line.id AND type = 'user' ORDER BY seq LIMIT 1) AS prompt FROM line
-	UNION ALL
-	SELECT data ->> iif(type = 'user', 'text', 'description') FROM line JOIN session_message ON session_id = line.id
-	WHERE type IN ('user', 'synthetic') AND data ->> '$.metadata.source' = 'goal')
-WHERE prompt IS NOT NULL`
-	// goalQuery2 gives the goal that is set, which is stored before the title and so before its message.
-	goalQuery2 = ancestry2 + `
-SELECT ifnull(value ->> 'objective', '') FROM line JOIN kv ON key GLOB 'plugin:*:session:' || line.id`
-	// firstSeqQuery2 gives the place of the first message among the events of the session that is no fork.
-	firstSeqQuery2 = ancestry2 + `
-SELECT ifnull((SELECT min(seq) FROM session_message WHERE session_id = line.id), 0) FROM line JOIN session_v2 USING (id)
-WHERE fork_session_id IS NULL`
-)
-
-// maxFirstSeq tells whether an undo has deleted a session's first prompt, of which nothing else is left.
-// A first message is the fourth or fifth event, and one after an undone turn is at least the twelfth.
-const maxFirstSeq = 10
-
-// provedTitle2 returns a session's title unless it may be a prompt, or is the placeholder that version 1 wrote.
-func provedTitle2(d *database, id, title string) string {
-	if title == "" || strings.HasPrefix(title, "New session - ") {
-		return ""
-	}
-	check := provider.NameCheck{Text: forkSuffix().ReplaceAllString(title, "")}
-	var prompt string
-	compare := func() { check.Compare(prompt) }
-	d.each(titleSourceQuery2, []any{id}, []any{&prompt}, compare)
-	if d.hasTable("kv") {
-		d.each(goalQuery2, []any{id}, []any{&prompt}, compare)
-	}
-	var firstSeq int
-	d.each(firstSeqQuery2, []any{id}, []any{&firstSeq}, nil)
-	complete := d.err == nil && firstSeq <= maxFirstSeq
-	return provider.Title(provider.Name{Text: title, Origin: check.Name(complete).Origin})
-}
 
 // historyQuery2 leaves out tasks, whose agent exists nowhere else.
 const historyQuery2 = `
@@ -70,7 +24,9 @@ func history2(d *database, q provider.Query) []session.Past {
 		found = append(found, past)
 	})
 	for i := range found {
-		found[i].Title = provedTitle2(d, found[i].ID, found[i].Title)
+		var title title2
+		title.update(d, found[i].ID, found[i].Title)
+		found[i].Title = title.proved
 	}
 	return found
 }
