@@ -177,3 +177,26 @@ func TestATerminalIsKnownByItsWindowWhereNothingElseIsInherited(t *testing.T) {
 	u.Sees("robo-1:unknown")
 	u.detach(xterm, "job", detachings["setsid"], apply).isTold(refusal)
 }
+
+func TestATerminalThatSetsNoVariableIsKnownByAllTheOthers(t *testing.T) {
+	u, _ := withRunner(t)
+	u.Daemon()
+	const plain = "exec env -u TMUX -u TMUX_PANE sh -i"
+	tab, otherTab := u.pane(plain), u.pane(plain)
+	before := u.detach(tab, "before", detachings["setsid"], apply)
+	u.enter(tab, "cd "+u.Dir+"; robo")
+	u.Sees("robo-1:unknown")
+	u.detach(tab, "job", detachings["setsid"], apply).isTold(refusal + ", and this runs under robo-1")
+	u.detach(tab, "moved", "cd /; PAGER=cat MORE=1 "+detachings["setsid"], apply).isTold(refusal)
+	late := u.detach(tab, "late", detachings["setsid"], apply)
+
+	u.detach(otherTab, "shell", "%s", apply).isThePerson()
+	u.detach(otherTab, "background", detachings["fork"], apply).isThePerson()
+	u.detach(otherTab, "hotkey", "env -u TERM "+detachings["setsid"], apply).isThePerson()
+	u.detach(otherTab, "bar", "cd /; cd /; "+detachings["setsid"], apply).isThePerson()
+	before.isThePerson()
+
+	u.enter(tab, "exit")
+	u.Sees("")
+	late.isTold(refusal)
+}

@@ -159,7 +159,8 @@ func fromTerminal(a lineage.Ancestor) bool {
 		return strings.HasPrefix(file, "/dev/pts/") || strings.HasPrefix(file, "/dev/tty")
 	}
 	mayHaveClosed := a.Session > 0 && !proc.Exists(a.Session)
-	return a.TTY != "" || mayHaveClosed || terminalDigest(a.PID) != "" || slices.ContainsFunc(proc.OpenFiles(a.PID), isTerminal)
+	hasVariables := hasTerminalType(a.PID) || terminalDigest(a.PID) != ""
+	return a.TTY != "" || mayHaveClosed || hasVariables || slices.ContainsFunc(proc.OpenFiles(a.PID), isTerminal)
 }
 
 // startedIn reports whether the oldest process that came from a span's terminal began during the span.
@@ -178,6 +179,9 @@ func startedIn(chain lineage.Chain, s span, byVariables bool) bool {
 
 func inherits(a lineage.Ancestor, s span) bool {
 	if s.Variables != "" && terminalDigest(a.PID) == s.Variables {
+		return true
+	}
+	if a.TTY == "" && s.Environment.passedTo(a.PID) { // what has a terminal of its own is another tab's
 		return true
 	}
 	return s.TTY != "" && slices.Contains(proc.OpenFiles(a.PID), s.TTY)

@@ -1,9 +1,7 @@
 package caller
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"sync"
@@ -29,6 +27,8 @@ type span struct {
 	Session   int    `json:"session"`
 	TTY       string `json:"tty,omitempty"`
 	Variables string `json:"variables,omitempty"`
+	// Environment takes the place of Variables in a terminal that sets none.
+	Environment environment `json:"environment,omitzero"`
 
 	From time.Time `json:"from"`
 	// Until is zero while the span lasts.
@@ -36,11 +36,15 @@ type span struct {
 }
 
 func newSpan(p proc.Process, provider string) span {
-	return span{
+	s := span{
 		Provider: provider, PID: p.PID, Start: p.Start,
 		Session: p.Session, TTY: p.TTY, Variables: terminalDigest(p.PID),
 		From: p.Started.Round(0).Add(halfTick),
 	}
+	if s.Variables == "" {
+		s.Environment = environmentOf(p.PID)
+	}
+	return s
 }
 
 // wallClock returns the time with no monotonic reading. That clock stands still while
@@ -51,20 +55,6 @@ func (s span) key() session.Key { return session.Key{Host: session.Local, PID: s
 
 func (s span) covers(t time.Time) bool {
 	return !t.Before(s.From) && (s.Until.IsZero() || t.Before(s.Until))
-}
-
-// terminalDigest stands for the variables by which terminals tell their tabs and panes apart. It is empty if a process has none.
-func terminalDigest(pid int) string {
-	env := proc.Env(pid,
-		"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID", "SSH_TTY", "TERM_SESSION_ID", "KITTY_PID",
-		"KITTY_WINDOW_ID", "WEZTERM_PANE", "ALACRITTY_WINDOW_ID", "GNOME_TERMINAL_SCREEN", "KONSOLE_DBUS_SERVICE", "KONSOLE_DBUS_SESSION",
-		"WINDOWID", "TILIX_ID", "TERMINATOR_UUID", "WT_SESSION",
-	)
-	if len(env) == 0 {
-		return ""
-	}
-	sum := sha256.Sum256(fmt.Append(nil, env)) // a map is printed in the order of its keys
-	return fmt.Sprintf("%x", sum[:8])
 }
 
 // ForegroundLog remembers which agent held which terminal, and when, so that what an agent has left

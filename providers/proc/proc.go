@@ -87,3 +87,13 @@ func Env(pid int, names ...string) map[string]string {
 	}
 	return env
 }
+
+// EnvNames returns the names of a process's variables.
+func EnvNames(pid int) []string {
+	var names []string
+	for _, entry := range environ(pid) {
+		name, _, _ := strings.Cut(entry, "=")
+		names = append(names, strings.Clone(name))
+	}
+	return names
+}
