@@ -259,3 +259,15 @@ func TestLaunchSupervisesOneDaemonUntilQuit(t *testing.T) {
 	}
 	u.Run("quit")
 }
+
+func TestAProfilesVariablesNeverReachTheStateFolder(t *testing.T) {
+	u := newLauncher(t)
+	u.Append(".profile", []byte(`find "$HOME/.local/state" -type f -exec grep -l SECRET {} + >>"$HOME/found"`+"\n"))
+	u.Configure("profiles.work = {provider = 'claude', env = {PROXY = 'SECRET'}}")
+	u.Daemon()
+	u.Run("new", "work", "--dir", ".")
+	u.started(u.Dir, "SECRET", "", "--permission-mode", "manual")
+	if found := u.read("found"); found != "" {
+		t.Errorf("as the login shell started, they were in %s", found)
+	}
+}

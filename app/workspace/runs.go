@@ -30,6 +30,7 @@ const (
 func (l *Launcher) load() error {
 	leftovers, _ := filepath.Glob(filepath.Join(l.paths.Launch(), scriptPrefix+"*")) // from a crash
 	for _, dir := range leftovers {
+		abandonScript(dir)
 		_ = os.RemoveAll(dir)
 	}
 	runs, err := l.store.Runs()

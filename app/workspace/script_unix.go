@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"agentdeck/core/quote"
@@ -44,9 +46,42 @@ set -m
 finish $?
 `
 
-// writeScript returns the command that runs the script. It stays as the CLI's parent, to report the exit status.
-// The command's variables are set for the CLI alone, so that what the person runs beside it stays theirs.
+// scriptFile is a named pipe, since the script has a profile's variables, which must not reach the disk.
+const scriptFile = "script"
+
+// writeScript returns the command that runs the script, which waits for [launchScript.offerScript].
 func (t launchScript) writeScript() ([]string, error) {
+	argv := inLoginShell(`eval "$(command -p cat `+quote.POSIX(t.path(scriptFile))+`)"`, marker.ScriptArgument(t.mode))
+	if limit, ok := t.env[session.LimitVariable]; ok { // on the script too, where no wrapper can clean it away
+		argv = slices.Concat([]string{"/usr/bin/env", session.LimitVariable + "=" + limit}, argv)
+	}
+	return argv, syscall.Mkfifo(t.path(scriptFile), 0o600)
+}
+
+// offerScript hands the script over, if the login shell waits for it by now.
+func (t launchScript) offerScript() {
+	feed(t.path(scriptFile), "{\n"+t.text()+"}\n") // in braces, no part of it runs unless all has arrived
+}
+
+// abandonScript lets a shell end that waits for the script in a folder, which an earlier run never gave it.
+func abandonScript(folder string) { feed(filepath.Join(folder, scriptFile), "") }
+
+// feed writes to a named pipe and removes it, if it has a reader.
+func feed(path, text string) {
+	fd, err := syscall.Open(path, syscall.O_WRONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return
+	}
+	_ = syscall.SetNonblock(fd, false) // it is open
+	pipe := os.NewFile(uintptr(fd), path)
+	defer pipe.Close()
+	_ = os.Remove(path)           // or else with its folder
+	_, _ = pipe.WriteString(text) // the script then never starts, and that is reported
+}
+
+// text returns the script. It stays as the CLI's parent, to report the exit status.
+// The command's variables are set for the CLI alone, so that what the person runs beside it stays theirs.
+func (t launchScript) text() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "unset AGENTDECK_RUN\nagentdeck_name=%s\n", quote.POSIX(t.name))
 	fmt.Fprintf(&b, "leave() { { echo \"$1\" >%s; echo >%s$$; } 2>/dev/null; linger; exit; }\n", quote.POSIX(t.path(exitFile)), quote.POSIX(t.exitedPath()))
@@ -66,11 +101,5 @@ func (t launchScript) writeScript() ([]string, error) {
 	fmt.Fprintf(&b, "(variables; command -v %s >/dev/null) || leave %s\n", quote.POSIX(t.argv[0]), noProgram)
 	fmt.Fprintf(&b, "cli() { variables; exec %s; }\n", quote.POSIX(t.argv...))
 	b.WriteString(runAsJob)
-
-	script := t.path("script")
-	argv := inLoginShell(". "+quote.POSIX(script), marker.ScriptArgument(t.mode))
-	if limit, ok := t.env[session.LimitVariable]; ok { // on the script too, where no wrapper can clean it away
-		argv = slices.Concat([]string{"/usr/bin/env", session.LimitVariable + "=" + limit}, argv)
-	}
-	return argv, os.WriteFile(script, []byte(b.String()), 0o600)
+	return b.String()
 }

@@ -20,7 +20,8 @@ func LoginEnv(context.Context, string) (env map[string]string, answered bool) {
 // writeScript returns the command that runs the script, after the user's PowerShell profile.
 func (t launchScript) writeScript() ([]string, error) {
 	var b strings.Builder
-	b.WriteString(bom.Mark) // or PowerShell 5 would not read UTF-8
+	b.WriteString(bom.Mark)                                                        // or PowerShell 5 would not read UTF-8
+	b.WriteString("Remove-Item -LiteralPath $PSCommandPath -ErrorAction Ignore\n") // it has a profile's variables, and has been read whole
 	fmt.Fprintf(&b, "function leave($why) { Set-Content -LiteralPath %s $why -ErrorAction Ignore; Set-Content -LiteralPath (%s + $PID) '' -ErrorAction Ignore; linger; exit }\n",
 		quote.PowerShell(t.path(exitFile)), quote.PowerShell(t.exitedPath()))
 	// The window stays until its last lines have been read.
@@ -40,5 +41,10 @@ func (t launchScript) writeScript() ([]string, error) {
 	argv := []string{"powershell.exe", "-NoLogo", "-ExecutionPolicy", "Bypass", "-File", script, marker.ScriptArgument(t.mode)}
 	return argv, os.WriteFile(script, []byte(b.String()), 0o600)
 }
+
+// offerScript and abandonScript have nothing to do, since the script is a plain file.
+func (launchScript) offerScript() {}
+
+func abandonScript(string) {}
 
 func withEnv(_ []string, argv []string) []string { return argv }

@@ -142,6 +142,7 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 		return 0, func() {}, err
 	}
 	poll(ctx, shellWithin, func() bool {
+		t.offerScript()
 		gone := shell != 0 && !proc.Exists(shell)
 		if text, whole := t.read(pidFile); whole {
 			pid, _ = strconv.Atoi(text)
