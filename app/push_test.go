@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 
@@ -60,4 +61,20 @@ func TestAnAlertReachesAWebhookAndACommandPastATargetThatHangs(t *testing.T) {
 	if out, _, _ := u.Try("doctor", "--test-push"); !strings.HasSuffix(u.read("ran"), "店\nA test from AgentDeck: \n") {
 		t.Errorf("the command got %q, and doctor said %s", u.read("ran"), out)
 	}
+}
+
+func TestFaultWhatWasToldComesBack(t *testing.T) {
+	u := newUser(t)
+	u.Configure("[push.run]\ndelay = '0s'\ncommand = ['sh', '-c', 'echo told >>~/ran']\n")
+	agent := u.StandIn(providertest.Options{})
+	u.Daemon()
+	u.Sees("claude-1:idle")
+	agent.Set(session.NeedsApproval)
+	const ledger = ".local/state/agentdeck/pushed-run.json"
+	u.Wait("the push", func() bool {
+		return u.read("ran") != "" && u.read(ledger) != "" && !strings.Contains(u.read(ledger), `"owed"`)
+	})
+	told := u.read(ledger)
+	u.Must(os.Remove(u.StatePath("pushed-run.json")))
+	u.Wait("the file to be back", func() bool { return u.read(ledger) == told })
 }

@@ -71,6 +71,7 @@ type followers struct {
 	board  *board
 	hosts  *remote.Hosts
 	push   *push.Targets
+	pushed *ledger.Files
 }
 
 // newDaemon builds each part from those before it. None runs yet.
@@ -115,12 +116,14 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 			Launcher: launcher, discovery: found.discovery, locks: locks, queue: prompts, control: controller,
 		})
 	}
+	pushed := new(ledger.Files)
 	following := followers{
+		pushed: pushed,
 		bridge: newBridge(o.Paths.Bridge(), deck, o.Demo),
 		board:  newBoard(o, deck, deck, false),
 		hosts:  remote.NewHosts(deck, o.Log, focuser.Raise),
 		push: push.NewTargets(deck, c.problem, func(target string) *attention.Ledger {
-			return ledger.Open(o.Paths.Pushed(target), o.Log)
+			return pushed.Open(o.Paths.Pushed(target), o.Log)
 		}),
 	}
 	reloader, err := settings.NewReloader(settings.Options{

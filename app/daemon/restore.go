@@ -50,7 +50,8 @@ func (d *daemon) restoreFiles(ctx context.Context) (missing bool, err error) {
 	bridgeGone, bridgeErr := d.bridge.restore()
 	queueGone, queueErr := d.queue.Restore()
 	foregroundErr := d.foreground.Restore()
-	return logGone || storeGone || bridgeGone || queueGone, errors.Join(storeErr, bridgeErr, queueErr, foregroundErr)
+	pushedErr := d.pushed.Restore()
+	return logGone || storeGone || bridgeGone || queueGone, errors.Join(storeErr, bridgeErr, queueErr, foregroundErr, pushedErr)
 }
 
 // reopenLog reports whether the log's file is gone. The next line then makes a new one.

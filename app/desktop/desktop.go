@@ -74,7 +74,9 @@ func Run(ctx context.Context, o Options) error {
 		a.start(func() error { return a.runTerminal(ctx) })
 	}
 	if listener != nil {
-		a.start(func() error { return listener.Maintain(ctx, nil) })
+		a.start(func() error {
+			return listener.Maintain(ctx, func(error) error { return a.told.Restore() }, a.Paths.State)
+		})
 		a.runDesktop(ctx, listener)
 	}
 	a.group.Wait()
@@ -89,6 +91,7 @@ type app struct {
 	desktop       login.Desktop
 	end           context.CancelCauseFunc
 	group         sync.WaitGroup
+	told          ledger.Files
 }
 
 // start runs a part without which the app ends.
@@ -122,7 +125,7 @@ func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 	a.group.Go(func() { a.serveOtherStarts(ctx, listener) })
 	shared := sharedDeck{appDeck: a.deck, status: newSharedStatus()}
 	a.group.Go(func() { shared.status.read(ctx, a.deck) })
-	told := ledger.Open(a.Paths.Notified(), a.Log)
+	told := a.told.Open(a.Paths.Notified(), a.Log)
 	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, shared, a.deck.viewed, told, a.Tests, a.Log)) })
 	if !a.Demo {
 		a.group.Go(func() { a.runHotkey(ctx, shared) })
