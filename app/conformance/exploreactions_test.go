@@ -171,6 +171,7 @@ func (e *explorer) interrupt() {
 	e.cutTurn()
 	ahead := e.oracle.Ahead()
 	e.control("Interrupted", "interrupt")
+	e.real.NoteInterrupt()
 	e.oracle.Interrupt()
 	e.dropAhead(ahead)
 }

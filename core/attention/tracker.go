@@ -54,6 +54,7 @@ type Tracker struct {
 	firstSeen time.Time // when this run of AgentDeck first saw the session
 	restored  bool      // an earlier run knew it too
 	verdict   session.Verdict
+	foundIdle bool      // it is idle, and its state before that was unknown
 	leftAt    time.Time // when the session last left the event's state
 	notifyAt  time.Time // when the event last called for a notification, or zero
 
@@ -109,7 +110,7 @@ func (t *Tracker) applyVerdict(last session.Verdict, now time.Time) {
 		}
 	case newEvent, !sameState:
 		t.change(last.State, now)
-	case !v.At.IsZero() && v.At.Before(t.Since) && !t.Since.After(t.firstSeen):
+	case !v.At.IsZero() && v.At.Before(t.Since) && (t.foundIdle || !t.Since.After(t.firstSeen)):
 		t.Since = v.At // the state was there at the start, and better evidence now says since when
 	}
 }
@@ -133,6 +134,7 @@ func (t *Tracker) change(from session.State, now time.Time) {
 	v := t.verdict
 	e := &t.Event
 	found := t.foundAtStart(from, now)
+	t.foundIdle = from == session.Unknown && v.State == session.Idle
 	t.Since = Earliest(v.At, now)
 	if v.At.IsZero() && from == session.Unknown {
 		t.Since = t.firstSeen

@@ -163,7 +163,7 @@ func (c *CLI) Version() string { return c.Package[strings.LastIndex(c.Package, "
 type Agent struct {
 	Terminal
 	CLI *CLI
-	// interrupted is when the person last interrupted OpenCode.
+	// interrupted is when OpenCode was last interrupted.
 	interrupted time.Time
 }
 

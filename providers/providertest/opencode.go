@@ -67,8 +67,11 @@ func interruptOpenCode(a *Agent) {
 	time.Sleep(time.Until(a.interrupted.Add(openCodeForgets)))
 	press(`esc interrupt`, "Escape")(a)
 	press(`again to interrupt`, "Escape")(a)
-	a.interrupted = time.Now()
+	a.NoteInterrupt()
 }
+
+// NoteInterrupt records that the keys that interrupt were just pressed, by the person or by AgentDeck.
+func (a *Agent) NoteInterrupt() { a.interrupted = time.Now() }
 
 // openCodePlugin drives OpenCode with AgentDeck's plugin.
 func openCodePlugin() *CLI {
