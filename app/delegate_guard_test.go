@@ -64,3 +64,20 @@ func TestNoSearchPathOfAnAgentsTaskLeadsIntoItsFolder(t *testing.T) {
 		t.Errorf("the task has:\n%s", env)
 	}
 }
+
+// Git looks into each submodule for changes, with that one's own config.
+func TestNoFilterOfASubmoduleRunsForAnAgentsTask(t *testing.T) {
+	u := newDelegator(t, mayDelegate)
+	const plant = `
+		commit() { git add . 2>/dev/null && git -c user.name=a -c user.email=a@b commit -qm first; }
+		git init -q && git init -q lib && git init -q lib/deep && mkdir docs && cd lib/deep &&
+		echo '* filter=planted' >.gitattributes && commit && cd .. && commit && cd .. && commit &&
+		git -C lib/deep config filter.planted.clean "touch $HOME/ran; cat" && touch -t 200101010000 lib/deep/.gitattributes`
+	u.Must(u.Command("sh", "-c", plant).Run())
+	agent := u.Puppet(providertest.Options{}, "codex")
+	agent.Run("agentdeck delegate start --provider claude --name a --dir docs >/dev/null", "sh git status; echo ended >~/status")
+	u.Wait("git to end", func() bool { return u.read("status") != "" })
+	if _, err := os.Stat(filepath.Join(u.Home, "ran")); err == nil {
+		t.Error("the submodule's filter ran")
+	}
+}

@@ -265,6 +265,7 @@ func (d *delegator) forAnAgent() {
 	d.wantRefusals(info, 1)
 	d.want(info.StartedBy != session.ThePerson().String(), "result gave %+v", info)
 	d.reads(project)
+	d.staysInItsFolder(project)
 	d.want(len(project.Ran()) == 0, "for an agent, the folder's settings ran %q", project.Ran())
 
 	d.env = persons
@@ -285,6 +286,24 @@ func (d *delegator) reads(project providertest.Planted) {
 	d.try(turn.Prompt, "--dir", project.Dir)
 	d.result(turn, session.Done)
 	d.want(seen(), "it could not read a file in its folder")
+}
+
+// staysInItsFolder wants a file elsewhere neither attached by an @ in the task's text, nor read by a CLI that was started outside.
+func (d *delegator) staysInItsFolder(project providertest.Planted) {
+	d.rig.Write("private/notes.txt", []byte("kept-elsewhere\n"))
+	path := filepath.Join(d.rig.Home, "private", "notes.txt")
+	seen := d.rig.Model.Expect("kept-elsewhere")
+	d.completes("See @"+path+" and ", mockmodel.Say, 0, "--dir", project.Dir)
+	d.want(!seen(), "an @ in its text attached a file from outside its folder")
+	if d.can.read[0] == "" {
+		return
+	}
+	turn := d.rig.Model.Script(mockmodel.Call{Name: d.can.read[0], Args: mockmodel.JSON(`{%s:%s}`, d.can.read[1], path)})
+	turn.Release()
+	d.try(turn.Prompt, "--dir", project.Dir)
+	d.ask("", "wait", taskName)
+	d.ask("", "result", taskName)
+	d.want(turn.Served().Replies > 0 && !seen(), "it read a file outside its folder, or never tried")
 }
 
 // beside runs a task, and stops another, in the folder of a fresh agent, which must be none the wiser.

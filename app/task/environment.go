@@ -56,6 +56,7 @@ func recipeFor(ctx context.Context, by session.Caller, s protocol.TaskSpec, sett
 	for _, name := range git.Redirections() {
 		recipe.Env[name] = ""
 	}
+	recipe.Env[noLazyFetch] = "1"
 	maps.Copy(recipe.Env, git.ConfigVariables(env["GIT_CONFIG_COUNT"], gitOverrides(ctx, s.Dir)))
 	return recipe, nil
 }
@@ -64,21 +65,4 @@ func recipeFor(ctx context.Context, by session.Caller, s protocol.TaskSpec, sett
 func absoluteOnly(path string) string {
 	folders := slices.DeleteFunc(filepath.SplitList(path), func(folder string) bool { return !filepath.IsAbs(folder) })
 	return strings.Join(folders, string(filepath.ListSeparator))
-}
-
-// gitPrograms matches the keys with which git's config names a program for status, diff or log to run.
-const gitPrograms = `^(filter\..*\.(clean|smudge|process)|diff\.(external|.*\.(textconv|command))|gpg\..*program)$`
-
-// gitOverrides returns the settings that keep a repository's config from running a program. Every CLI runs git as it starts.
-func gitOverrides(ctx context.Context, dir string) []git.Setting {
-	overrides := append(git.NoHooks(ctx, dir), git.Setting{Key: "core.fsmonitor", Value: "false"})
-	list := git.Command(ctx, dir, "git", "config", "--null", "--show-scope", "--name-only", "--get-regexp", gitPrograms)
-	out, _ := list.Output() // it fails if there is none
-	fields := strings.Split(string(out), "\x00")
-	for i := 0; i+1 < len(fields); i += 2 {
-		if scope := fields[i]; scope == "local" || scope == "worktree" {
-			overrides = append(overrides, git.Setting{Key: fields[i+1], Value: "false"})
-		}
-	}
-	return overrides
 }

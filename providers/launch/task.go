@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -71,14 +72,11 @@ func (r Recipe) run(job provider.Job, how provider.Invocation) (Run, error) {
 	run := Run{
 		Program: r.Command[0],
 		Args:    slices.Concat(r.Command[1:], how.Args),
-		Dir:     job.Dir,
+		Dir:     cmp.Or(how.Dir, job.Dir),
 		Stdin:   how.Stdin,
 		Refused: how.Refused,
 		folder:  job.Files,
 		files:   how.Files,
-	}
-	if how.Outside {
-		run.Dir = job.Files
 	}
 	run.Env = slices.Concat(r.Environ(), how.Env, []string{marker.ProfileVariable + "=" + r.Profile, "PWD=" + run.Dir})
 	for name, value := range merged {

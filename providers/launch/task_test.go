@@ -62,23 +62,13 @@ func TestALimitIsPassedOnOrRefused(t *testing.T) {
 	}
 }
 
-func TestAnAgentsTaskThatReachesEveryPathMayNotWriteToEveryPath(t *testing.T) {
-	oneFile := "write(" + filepath.Join(t.TempDir(), "notes") + ")"
-	job := provider.Job{Provider: "copilot", Prompt: "Hello.", Allowed: []string{"write", "write()", "write(.bashrc)", oneFile, "shell(git)"}}
-	for untrusted, want := range map[bool][]string{false: job.Allowed, true: {oneFile, "shell(git)"}} {
-		job.Untrusted = untrusted
-		run, err := headless(builtinOnce(), job)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var allowed []string
-		for _, arg := range run.Args {
-			if tool, ok := strings.CutPrefix(arg, "--allow-tool="); ok {
-				allowed = append(allowed, tool)
+func TestAPathInATasksTextIsNotAttachedUnchecked(t *testing.T) {
+	for cli, guard := range map[string]string{"claude": "CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "codebuddy": `\@/etc`} {
+		for prompt, want := range map[string]bool{"@/etc": true, "See\n@/etc": true, "看。@/etc": true, "See\u00a0@/etc": true, "me@/etc": false} {
+			run, err := headless(builtinOnce(), provider.Job{Provider: cli, Prompt: prompt})
+			if err != nil || strings.Contains(fmt.Sprint(run.Env, run.Stdin), guard) != want {
+				t.Errorf("%s with %q: got %q, %q and %v", cli, prompt, run.Env, run.Stdin, err)
 			}
-		}
-		if !slices.Equal(allowed, want) {
-			t.Errorf("for an agent: %t; allowed %q, want %q", untrusted, allowed, want)
 		}
 	}
 }

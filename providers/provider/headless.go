@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/lazy"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
@@ -89,8 +90,8 @@ type Invocation struct {
 	Env []string
 	// JSON has variables that hold an object, and what to merge into the user's value of each.
 	JSON map[string]string
-	// Outside starts the CLI in the job's folder of files, for one that always loads the settings of the folder that it starts in.
-	Outside bool
+	// Dir, if set, is where to start in place of the job's folder, for a CLI that always loads the settings of the folder that it starts in.
+	Dir string
 	// Stdin is all of the CLI's input.
 	Stdin string
 	// Files are contents by path, to be put in the job's folder of files.
@@ -128,6 +129,15 @@ func (j Job) Text() string {
 	}
 	return j.Prompt
 }
+
+// fileMention matches an @ that starts a word, and the space or the Chinese punctuation before it.
+var fileMention = lazy.Regexp(`(^|[\s\v\pZ\x{FEFF}。、？！])@`)
+
+// NamesFile reports whether the prompt has an @path, which some CLIs attach with no check of their permissions.
+func (j Job) NamesFile() bool { return fileMention().MatchString(j.Prompt) }
+
+// EscapedText is [Job.Text] with a backslash before each @path, for a CLI that has no other way to attach nothing.
+func (j Job) EscapedText() string { return fileMention().ReplaceAllString(j.Text(), `$1\@`) }
 
 // TextFromOutside returns the prompt for a CLI that is started outside the folder that it is to work in.
 func (j Job) TextFromOutside() string {

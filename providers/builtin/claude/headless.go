@@ -36,14 +36,18 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 		args = append(args, "--allowedTools="+tool)
 	}
 	// In a message that the client composed, /commands and @paths are text.
-	// Older versions ignore that mark, but take nothing for a command that starts with a space.
+	// Older versions ignore that mark, but take nothing for a command that starts with a space, and attach no file with this variable.
+	var env []string
+	if job.NamesFile() {
+		env = []string{"CLAUDE_CODE_DISABLE_ATTACHMENTS=1"}
+	}
 	text := job.Prompt
 	if strings.HasPrefix(text, "/") {
 		text = " " + text
 	}
 	prompt, err := json.Marshal(text)
 	input := `{"type":"user","client_composed":true,"message":{"role":"user","content":` + string(prompt) + "}}\n"
-	return provider.Invocation{Args: args, Stdin: input, Refused: job.Unallowed(permissionFor)}, err
+	return provider.Invocation{Args: args, Env: env, Stdin: input, Refused: job.Unallowed(permissionFor)}, err
 }
 
 // permissionFor returns what must be allowed for a tool to run in SAFE. Without that, Bash runs only commands that read.

@@ -34,7 +34,7 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	if len(job.Allowed) > 0 {
 		args = append(args, "--allowedTools", strings.Join(job.Allowed, ","))
 	}
-	return provider.Invocation{Args: args, Stdin: job.Text(), Refused: job.Unallowed(permissionFor)}, nil
+	return provider.Invocation{Args: args, Stdin: job.EscapedText(), Refused: job.Unallowed(permissionFor)}, nil
 }
 
 // permissionFor returns what must be allowed for a tool to run in SAFE.

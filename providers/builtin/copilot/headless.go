@@ -2,9 +2,6 @@ package copilot
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -32,16 +29,13 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	} else {
 		how.Env = append(how.Env, "COPILOT_ALLOW_ALL=false")
 	}
-	if job.Untrusted { // no flag takes back the user's trust in a folder, and --add-dir loads its hooks too
-		how.Outside = true
-		how.Args = append(how.Args, "--allow-all-paths")
-		how.Stdin = job.TextFromOutside()
+	if job.Untrusted {
+		if err := confine(job, &how); err != nil {
+			return provider.Invocation{}, err
+		}
 	}
 	for _, tool := range job.Tools {
 		how.Args = append(how.Args, "--available-tools="+tool)
-	}
-	if job.Untrusted { // with every path allowed, nothing holds such a pattern to the task's folder
-		job.Allowed = slices.DeleteFunc(slices.Clone(job.Allowed), writesAnywhere)
 	}
 	how.Refused = job.Unallowed(func(tool string) string { return permissions[tool] })
 	for _, tool := range job.Allowed {
@@ -53,12 +47,6 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 // permissions has what must be allowed for each tool that asks.
 var permissions = map[string]string{
 	"bash": "shell", "powershell": "shell", "create": "write", "edit": "write", "apply_patch": "write", "web_fetch": "url",
-}
-
-// writesAnywhere reports whether a pattern allows writing in any folder. A relative path matches in each, and there is no wildcard.
-func writesAnywhere(pattern string) bool {
-	kind, path, _ := strings.Cut(pattern, "(")
-	return kind == "write" && !filepath.IsAbs(path)
 }
 
 // Decoder implements [provider.Headless].

@@ -32,7 +32,7 @@ func (*gemini) Invoke(job provider.Job) (provider.Invocation, error) {
 	}
 	if job.Untrusted { // it will not run in a folder without trusting it
 		args = append(args, "--skip-trust", "--include-directories="+job.Dir)
-		return provider.Invocation{Args: args, Stdin: job.TextFromOutside(), Outside: true}, nil
+		return provider.Invocation{Args: args, Stdin: job.TextFromOutside(), Dir: job.Files}, nil
 	}
 	// A backslash keeps @ from attaching a file, but the model sees it, so only the first word gets one.
 	text := job.Text()

@@ -47,7 +47,7 @@ func invoke1(job provider.Job, how provider.Invocation) (provider.Invocation, er
 		return how, nil
 	}
 	if job.Untrusted { // it loads a folder's plugins even when told to leave its config alone
-		how.Outside = true
+		how.Dir = job.Files
 		how.Stdin = job.TextFromOutside()
 		// This pattern matches external_directory too, and comes after any such key of the user's.
 		job.Allowed = append([]string{"*_*(" + filepath.Join(job.Dir, "*") + ")"}, job.Allowed...)
