@@ -35,7 +35,7 @@ func TestTheInboxListsAHostsAlertsAndLeavesItsScreensThere(t *testing.T) {
 	u.Daemon()
 	inbox.WaitFor("NEEDS APPROVAL +claude-1@build")
 	inbox.Keys("Space")
-	inbox.WaitFor("its screen stays on build")
+	inbox.WaitFor("build: its screens and questions stay there")
 	u.pressUntil(inbox, "s", "the snooze to show here", func() bool { return strings.Contains(inbox.Screen(), "1 hidden") })
 	far.Await("the snooze", func(s deck.Status) bool { return len(s.Alerts) == 0 && !s.Sessions[0].Snoozed.IsZero() })
 	u.Refused("nobody answered within 1ms", "ask-human", "--timeout", "1ms", "Sure?", "Yes", "No")

@@ -58,6 +58,8 @@ type Inbox struct {
 	Answers bool `toml:"answers"`
 	// Hold names the providers whose requests for approval are answered in the inbox, with no key typed.
 	Hold []string `toml:"hold"`
+	// Remote lets a machine that has this one as a host see its screens and questions, and answer them.
+	Remote bool `toml:"remote"`
 }
 
 // Tmux is the [tmux] table.

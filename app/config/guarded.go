@@ -33,6 +33,7 @@ func (s *Settings) guard(r *review) {
 	guardValue(r, "allow_auto", &s.AllowAuto)
 	guardSecret(r, "focus.command", &s.Focus.Command, hideCommand)
 	guardValue(r, "inbox.answers", &s.Inbox.Answers)
+	guardValue(r, "inbox.remote", &s.Inbox.Remote)
 	guardHold(r, &s.Inbox.Hold)
 	guardEach("profiles.", &s.Profiles, func(key string, p *Profile) { guardProfile(r, key, p) })
 	guardEach("providers.", &s.Providers, func(key string, p *Provider) { guardSecret(r, key+".command", &p.Command, hideCommand) })

@@ -36,6 +36,8 @@ type Hosts interface {
 	Forward(context.Context, session.Intent, *session.Session) (session.Result, error)
 	History(context.Context, history.Query) []history.Report
 	ClearHistory(ctx context.Context, host string) error
+	Peek(ctx context.Context, by session.Caller, id string) (session.Peek, error)
+	Answer(ctx context.Context, by session.Caller, a session.Answer) (session.Option, error)
 }
 
 // Parts are what the operations act on.
@@ -185,9 +187,11 @@ func OperationLock(in session.Intent) string {
 	return string(in.Op) + " " + in.Target + "@" + in.Launch.Host
 }
 
-func forAnotherHost(in session.Intent) bool {
-	_, host := session.SplitID(in.Target)
-	return host != "" || in.Launch.Host != ""
+func forAnotherHost(in session.Intent) bool { return onAnotherHost(in.Target) || in.Launch.Host != "" }
+
+func onAnotherHost(id string) bool {
+	_, host := session.SplitID(id)
+	return host != ""
 }
 
 func (d *Dispatcher) run(ctx context.Context, r row, in session.Intent) (session.Result, error) {

@@ -65,10 +65,12 @@ var expected = map[string]string{
 	`mail_discard`: everyAgent,
 	`ask_agent`:    writers,
 
-	`ask_human`: everyAgent,
-	`hold`:      everyAgent,
-	`peek`:      readers,
-	`answer`:    responders,
+	`ask_human`:   everyAgent,
+	`hold`:        everyAgent,
+	`peek`:        readers,
+	`answer`:      responders,
+	`link_peek`:   noAgent,
+	`link_answer`: noAgent,
 
 	`fan_list`:                  starters,
 	`fan_open`:                  starters,

@@ -31,9 +31,23 @@ func (d *Dispatcher) awaitQuestion(ctx context.Context, _ protocol.None) (string
 }
 
 func (d *Dispatcher) peek(ctx context.Context, id string) (session.Peek, error) {
+	if onAnotherHost(id) {
+		return d.Hosts.Peek(ctx, CallerOf(ctx), id)
+	}
 	return d.Inbox.Peek(ctx, CallerOf(ctx), id)
 }
 
 func (d *Dispatcher) answer(ctx context.Context, a session.Answer) (session.Option, error) {
+	if onAnotherHost(a.Session) {
+		return d.Hosts.Answer(ctx, CallerOf(ctx), a)
+	}
 	return d.Inbox.Answer(ctx, CallerOf(ctx), a)
+}
+
+func (d *Dispatcher) peekForLink(ctx context.Context, p protocol.FarPeek) (session.Peek, error) {
+	return d.Inbox.PeekForLink(ctx, p)
+}
+
+func (d *Dispatcher) answerForLink(ctx context.Context, a protocol.FarAnswer) (session.Option, error) {
+	return d.Inbox.AnswerForLink(ctx, a)
 }

@@ -70,8 +70,11 @@ func table() []row {
 		{does: method(protocol.AskHuman, (*d).askHuman), grant: anyone, waits: true},
 		{does: method(protocol.Hold, (*d).hold), grant: anyone, waits: true},
 		{does: method(protocol.AwaitQuestion, (*d).awaitQuestion), grant: personOnly, to: "be sent the Focus on a question", waits: true},
-		{does: method(protocol.Peek, (*d).peek), grant: read, to: "see a screen or a question"},
+		{does: method(protocol.Peek, (*d).peek), grant: read, to: "see a screen or a question", waits: true},
 		{does: method(protocol.Answer, (*d).answer), grant: respond, to: "answer a dialog or a question", waits: true},
+		// A link says who asks, which an agent may not.
+		{does: method(protocol.LinkPeek, (*d).peekForLink), grant: personOnly, to: "speak for another machine", waits: true, link: true},
+		{does: method(protocol.LinkAnswer, (*d).answerForLink), grant: personOnly, to: "speak for another machine", waits: true, link: true},
 
 		// Tasks. A task that the caller did not start needs a grant: see tasks.go.
 		{does: method(protocol.TaskStart, (*d).startTask), grant: delegate, to: "start a task", unless: autoTask, inDemo: errDemoTasks},

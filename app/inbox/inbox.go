@@ -85,12 +85,10 @@ func (i *Inbox) answer(ctx context.Context, by session.Caller, s *session.Sessio
 	return i.options.Screens.Answer(ctx, s, i.options.Deck.StateOf(s), a)
 }
 
+// checkLocal keeps a link from reaching this machine's own hosts.
 func checkLocal(s *session.Session) error {
-	switch {
-	case s.Host == session.Local:
+	if s.Host == session.Local {
 		return nil
-	case s.Asks:
-		return message.New("question_stays_on_host", "its question stays on {host}; answer it with agentdeck inbox there", s.Host)
 	}
 	return message.New("screen_stays_on_host", "its screen stays on {host}, and is never sent here", s.Host)
 }

@@ -44,7 +44,7 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 	in.Launch.Host = ""
 	far, err := l.send(ctx, in)
 	if err != nil {
-		return session.Result{}, message.New("host_refused", "{host}: {cause}", name, session.PrintableMessage(message.Of(err), coordinator.MaxMessage))
+		return session.Result{}, refusedBy(name, err)
 	}
 	switch {
 	case in.Op == session.OpChoices, in.Op == session.OpHistory:
@@ -60,20 +60,30 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 
 // send has the host carry out an intent, at most once.
 func (l *link) send(ctx context.Context, in session.Intent) (session.Result, error) {
+	var result protocol.Result
+	err := l.once(ctx, cmp.Or(in.Asked, time.Now()), func(ctx context.Context, until time.Time) (err error) {
+		result, err = doInTime.Call(ctx, l, timedIntent{Intent: protocol.IntentOf(in), Until: until})
+		return err
+	})
+	return result.Domain(), err
+}
+
+// once makes a call that acts on the host, unless that is silent. It gives call the time, by the host's clock, at which it expires.
+func (l *link) once(ctx context.Context, asked time.Time, call func(ctx context.Context, until time.Time) error) error {
 	ctx, cancel := context.WithTimeout(ctx, doTimeout)
 	defer cancel()
-	until := cmp.Or(in.Asked, time.Now()).Add(intentLifetime)
+	until := asked.Add(intentLifetime)
 	soon, cancel := context.WithDeadline(ctx, until)
 	defer cancel()
 	theirs, err := heartbeat.Call(soon, l, protocol.None{})
 	if err != nil {
-		return session.Result{}, message.New("host_silent", "no answer, so nothing was sent")
+		return message.New("host_silent", "no answer, so nothing was sent")
 	}
-	result, err := doInTime.Call(ctx, l, timedIntent{Intent: protocol.IntentOf(in), Until: theirs.Add(time.Until(until))})
+	err = call(ctx, theirs.Add(time.Until(until)))
 	if errors.Is(err, client.ErrClosed) || err != nil && ctx.Err() != nil {
-		err = message.New("host_outcome_unknown", "no answer came, so it may or may not have been done")
+		return message.New("host_outcome_unknown", "no answer came, so it may or may not have been done")
 	}
-	return result.Domain(), err
+	return err
 }
 
 // show raises the terminal of this machine that shows a session whose pane was just selected, or opens one.

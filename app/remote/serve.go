@@ -27,7 +27,10 @@ import (
 // startWithin is how long a coordinator that the link starts has to open its socket.
 const startWithin = 20 * time.Second
 
-var errNotOverLink = message.New("not_over_link", "that cannot be asked over a link")
+var (
+	errNotOverLink = message.New("not_over_link", "that cannot be asked over a link")
+	errTooLate     = message.New("arrived_too_late", "the command arrived too late, and was dropped")
+)
 
 // Serve is the far end of a link, until its input or ctx ends. If no coordinator
 // runs, it runs this program with the arguments in start, and leaves that running.
@@ -65,6 +68,12 @@ func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out
 			result, err := doForLink(ctx, local, sent)
 			return protocol.ResultOf(result), err
 		}),
+		server.Await(protocol.LinkPeek, func(ctx context.Context, p protocol.FarPeek) (session.Peek, error) {
+			return protocol.LinkPeek.Call(ctx, local, p)
+		}),
+		server.Await(answerInTime, func(ctx context.Context, sent timedAnswer) (session.Option, error) {
+			return answerForLink(ctx, local, sent)
+		}),
 	).ServeStream(ctx, stream{in, out})
 	return nil
 }
@@ -82,7 +91,7 @@ func doForLink(ctx context.Context, d deck.Deck, sent timedIntent) (session.Resu
 		return session.Result{}, errNotOverLink
 	}
 	if time.Now().After(sent.Until) {
-		return session.Result{}, message.New("arrived_too_late", "the command arrived too late, and was dropped")
+		return session.Result{}, errTooLate
 	}
 	var dir config.Path
 	if err := dir.UnmarshalText([]byte(in.Launch.Dir)); err == nil {
@@ -90,6 +99,13 @@ func doForLink(ctx context.Context, d deck.Deck, sent timedIntent) (session.Resu
 	}
 	in.Afar = true
 	return d.Do(ctx, in)
+}
+
+func answerForLink(ctx context.Context, local protocol.Caller, sent timedAnswer) (session.Option, error) {
+	if time.Now().After(sent.Until) {
+		return session.Option{}, errTooLate
+	}
+	return protocol.LinkAnswer.Call(ctx, local, sent.FarAnswer)
 }
 
 func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.Conn, error) {

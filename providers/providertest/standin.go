@@ -81,7 +81,7 @@ func (s *StandIn) Set(state session.State) {
 	now := time.Now().UnixMilli()
 	s.rig.Write(fmt.Sprintf(".claude/sessions/%d.json", s.PID), mockmodel.JSON(`{"pid":%s,"procStart":%s,"sessionId":%s,"cwd":%s,
 		"kind":"interactive","entrypoint":"cli","startedAt":%s,"status":%s,"waitingFor":%s,"statusUpdatedAt":%s,"updatedAt":%s}`,
-		s.PID, strconv.FormatInt(s.start, 10), s.id(), s.Dir, s.started.UnixMilli(), status, waitingFor, now, now))
+		s.PID, strconv.FormatInt(s.start, 10), s.Conversation(), s.Dir, s.started.UnixMilli(), status, waitingFor, now, now))
 }
 
 // TakeTypedAhead ends the running turn as an interrupt does, and at once begins another.
@@ -90,9 +90,12 @@ func (s *StandIn) TakeTypedAhead() {
 	s.record("user", `"origin":{"kind":"human"},"message":{"role":"user","content":%s}`, "SAY "+mockmodel.Marker)
 }
 
-func (s *StandIn) id() string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", s.PID) }
+// Conversation returns the id of its conversation.
+func (s *StandIn) Conversation() string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", s.PID) }
 
-func (s *StandIn) transcript() string { return ".claude/projects/stand-in/" + s.id() + ".jsonl" }
+func (s *StandIn) transcript() string {
+	return ".claude/projects/stand-in/" + s.Conversation() + ".jsonl"
+}
 
 func (s *StandIn) openTool(name string) {
 	s.tool = fmt.Sprint("toolu_", s.records)
@@ -108,7 +111,7 @@ func (s *StandIn) reply(stop string, block json.RawMessage) {
 // record appends a record to the transcript. Its fields are a [mockmodel.JSON] template.
 func (s *StandIn) record(kind, fields string, values ...any) {
 	s.records++
-	head := []any{kind, fmt.Sprint("record-", s.records), s.id(), time.Now().UTC().Format(timestamp)}
+	head := []any{kind, fmt.Sprint("record-", s.records), s.Conversation(), time.Now().UTC().Format(timestamp)}
 	line := mockmodel.JSON(`{"type":%s,"uuid":%s,"sessionId":%s,"timestamp":%s,`+fields+`}`, append(head, values...)...)
 	s.rig.Append(s.transcript(), append(line, '\n'))
 }
