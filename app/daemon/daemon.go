@@ -12,6 +12,7 @@ import (
 
 	"agentdeck/app/client"
 	"agentdeck/app/config"
+	"agentdeck/app/demo"
 	"agentdeck/app/dispatch"
 	"agentdeck/app/paths"
 	"agentdeck/app/server"
@@ -112,6 +113,7 @@ func (d *daemon) run(ctx context.Context, listener *paths.Listener) error {
 	d.deck.Flush()
 	d.bridge.admitClients()
 	d.mail.ReturnUnread() // now that the agents which still run are listed
+	start(func(ctx context.Context) { d.mail.ReturnAsSessionsEnd(ctx, d.deck) })
 	start(d.queue.Run)
 	start(freeStartupMemory)
 	d.Log.Info("coordinator started", "pid", os.Getpid())
@@ -137,6 +139,7 @@ func (d *daemon) run(ctx context.Context, listener *paths.Listener) error {
 func (d *daemon) startAgents(start func(func(context.Context))) {
 	if d.Demo {
 		start(func(ctx context.Context) { d.script.Run(ctx, d.deck) })
+		start(func(ctx context.Context) { demo.WriteToPerson(ctx, d.deck, d.mail) })
 		return
 	}
 	start(func(ctx context.Context) { d.focuser.ClearViewedAlerts(ctx, d.deck) })

@@ -145,7 +145,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	tasks := task.NewRunner(task.Options{
 		Dir: o.Paths.Tasks(), Deck: deck, Files: files, Settings: current, Locks: locks, Queue: prompts,
 	})
-	boxes := &mail.Boxes{Dir: o.Paths.Mail(), Find: deck.Session, Alive: c.isAlive}
+	boxes := &mail.Boxes{Dir: o.Paths.Mail(), Find: deck.Session, Alive: c.isAlive, Counted: deck.SetUnread}
 	dispatcher := dispatch.New(dispatch.Parts{
 		Deck:        deck,
 		Preferences: c.prefs,
@@ -157,7 +157,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		Control:     controller,
 		Focuser:     focuser,
 		Cycle:       focus.NewCycle(deck),
-		Inbox:       inbox.New(inbox.Options{Deck: deck, Locks: locks, Screens: found.driver, Settings: current, Log: o.Log}),
+		Inbox:       inbox.New(inbox.Options{Deck: deck, Locks: locks, Screens: found.driver, Settings: current, Demo: o.Demo, Log: o.Log}),
 		Launcher:    launcher,
 		Hosts:       following.hosts,
 		History:     recorder,

@@ -7,24 +7,15 @@ import (
 	"agentdeck/core/session"
 )
 
-var errNoScreen = message.New("demo_has_no_screens", "the demo's agents are scripted, and have no screens")
-
 // Focus plays the person, who goes to the pane and answers.
 func (s *Script) Focus(target *session.Session) session.Result {
+	if target.Asks {
+		return session.Result{Message: message.New("demo_asks", "Demo: run agentdeck inbox --demo")}
+	}
 	if target.State.Blocked() {
 		s.signal(target, session.OpFocus)
 	}
 	return session.Result{Message: message.New("demo_focused", "Demo: you would be in its pane")}
-}
-
-// Peek has nothing to show.
-func (s *Script) Peek(context.Context, *session.Session) (session.Peek, error) {
-	return session.Peek{}, errNoScreen
-}
-
-// Answer has no dialog to answer.
-func (s *Script) Answer(context.Context, *session.Session, func() session.State, session.Answer) (session.Option, error) {
-	return session.Option{}, errNoScreen
 }
 
 func (s *Script) signal(target *session.Session, op session.Op) {

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/coordinator"
 	"agentdeck/core/session"
-	"agentdeck/providers/discover"
 )
 
 // Script is the demo's agents.
@@ -42,7 +42,7 @@ func New(clis []string) *Script {
 }
 
 // Run plays the script over and over until ctx ends.
-func (s *Script) Run(ctx context.Context, sink discover.Sink) {
+func (s *Script) Run(ctx context.Context, sink *coordinator.Coordinator) {
 	sink.Annotate(func(s *session.Snapshot) { s.Demo = true })
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -52,11 +52,8 @@ func (s *Script) Run(ctx context.Context, sink discover.Sink) {
 			u.Key = key
 			sink.Post(u)
 		}
-		place := &session.Place{Provider: a.provider, Dir: a.dir, Can: []session.Op{
-			session.OpFocus, session.OpContinue, session.OpInterrupt, session.OpQueue, session.OpClose,
-		}}
-		post(session.Update{Place: place})
-		running.Go(func() { a.run(ctx, post) })
+		post(session.Update{Place: a.place()})
+		running.Go(func() { a.run(ctx, sink, post) })
 	}
 	for _, a := range s.all()[:len(scenarios())] {
 		play(a)
@@ -77,8 +74,35 @@ func (s *Script) all() []*agent {
 	return s.agents
 }
 
+func (a *agent) place() *session.Place {
+	place := &session.Place{Provider: a.provider, Dir: a.dir, Branch: a.branch, Mode: a.mode, Task: a.task}
+	place.Can = []session.Op{session.OpFocus, session.OpInterrupt, session.OpClose}
+	if a.task == "" {
+		place.Can = append(place.Can, session.OpContinue, session.OpQueue)
+	}
+	return place
+}
+
+// await returns what the person does to the agent during a step, or nothing once that is over.
+func (a *agent) await(ctx context.Context, d *coordinator.Coordinator, s step) session.Op {
+	ctx, cancel := context.WithTimeout(ctx, s.lasts)
+	defer cancel()
+	if s.tool == askTool {
+		go func() {
+			defer cancel()
+			a.ask(ctx, d, s.lasts)
+		}()
+	}
+	select {
+	case <-ctx.Done():
+		return ""
+	case action := <-a.actions:
+		return action
+	}
+}
+
 // run goes through the scenario until the agent is closed. A prompt starts its next turn at once.
-func (a *agent) run(ctx context.Context, post func(session.Update)) {
+func (a *agent) run(ctx context.Context, d *coordinator.Coordinator, post func(session.Update)) {
 	facts := session.Facts{Title: a.title, Model: a.model, Basis: session.Basis{Since: time.Now()}}
 	i := 0
 	step := a.steps[i]
@@ -88,12 +112,9 @@ func (a *agent) run(ctx context.Context, post func(session.Update)) {
 		post(session.Update{Facts: new(facts), Claims: []session.Claim{
 			{Source: session.Report, States: session.SetOf(step.state), Tool: step.tool, At: now, Why: "the demo's script"},
 		}})
-		var action session.Op
-		select {
-		case <-ctx.Done():
+		action := a.await(ctx, d, step)
+		if ctx.Err() != nil {
 			return
-		case action = <-a.actions:
-		case <-time.After(step.lasts):
 		}
 		switch action {
 		case session.OpClose:
@@ -132,6 +153,10 @@ func (a *agent) after(f session.Facts, s step, now time.Time) session.Facts {
 		tokens = tokens.Add(*f.Tokens)
 	}
 	f.Tokens = &tokens
+	f.Context = &session.Context{Used: 60_000 + tokens.Input%120_000, Size: 200_000}
+	if a.limited {
+		f.Limits = []session.Limit{{WindowMinutes: 300, UsedPercent: 62, ResetsAt: now.Truncate(time.Hour).Add(2 * time.Hour), At: now}}
+	}
 	if a.priced {
 		f.CostUSD = new(float64(tokens.Output) / 2500)
 	}

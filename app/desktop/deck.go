@@ -12,13 +12,16 @@ import (
 // appDeck is the deck as the tray and the window get it: the intents that are about the app itself stop here.
 type appDeck struct {
 	*client.Client
-	show, quit func()
+	show func(target string)
+	quit func()
+	// targets has what the window is to show next: a session's id, or [session.Human].
+	targets chan string
 }
 
 func (d appDeck) Do(ctx context.Context, in session.Intent) (session.Result, error) {
 	switch in.Op {
 	case session.OpShowWindow:
-		d.show()
+		d.show(in.Target)
 	case session.OpQuit:
 		d.quit()
 	default:

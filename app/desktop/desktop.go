@@ -53,7 +53,7 @@ func Run(ctx context.Context, o Options) error {
 	defer stop()
 	defer end(nil)
 	a := &app{Options: o, end: end, showRequested: wake.NewSignal()}
-	a.deck = appDeck{Client: client.NewPersistent(o.Paths), show: a.showWindow, quit: func() { end(nil) }}
+	a.deck = appDeck{Client: client.NewPersistent(o.Paths), show: a.showWindowAt, quit: func() { end(nil) }, targets: make(chan string, 1)}
 	a.windowed = window.Check() == nil
 
 	var listener *paths.Listener
@@ -121,6 +121,7 @@ func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 			a.showWindow()
 		}
 		a.group.Go(func() { a.keepWindow(ctx) })
+		a.group.Go(func() { a.offerWindow(ctx) })
 	}
 	a.group.Go(func() { a.serveOtherStarts(ctx, listener) })
 	shared := sharedDeck{appDeck: a.deck, status: newSharedStatus()}

@@ -61,7 +61,8 @@ func openWindow(ctx context.Context, deck appDeck) (*child, error) {
 	}
 	c := &child{pid: cmd.Process.Pid, closed: make(chan error, 1)}
 	go func() {
-		server.New(allowWindow, deck, server.HandleIntents(deck.Do)).Forwarding(deck).ServeStream(ctx, stdio{out, in})
+		handlers := []server.Handler{server.HandleIntents(deck.Do), server.Await(protocol.AwaitWindow, deck.awaitTarget)}
+		server.New(allowWindow, deck, handlers...).Forwarding(deck).ServeStream(ctx, stdio{out, in})
 		stuck := time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() })
 		defer stuck.Stop()
 		if err := cmd.Wait(); err != nil && ctx.Err() == nil {

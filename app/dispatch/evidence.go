@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"agentdeck/app/server"
+	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/report"
 	"agentdeck/core/session"
@@ -37,6 +38,18 @@ func (d *Dispatcher) explain(_ context.Context, id string) (protocol.Explanation
 
 func (d *Dispatcher) prompts(_ context.Context, id string) ([]session.Prompt, error) {
 	return d.Queue.Prompts(id)
+}
+
+func (d *Dispatcher) removePrompt(ctx context.Context, p protocol.PromptRef) (protocol.None, error) {
+	return protocol.None{}, d.Queue.Remove(ctx, p.Session, p.At)
+}
+
+func (d *Dispatcher) refusals(_ context.Context, id string) (map[session.Op]message.Message, error) {
+	s, err := d.Deck.Session(id)
+	if err != nil {
+		return nil, err
+	}
+	return s.Refusals(), nil
 }
 
 func (d *Dispatcher) viewed(ctx context.Context, ids []string) ([]string, error) {

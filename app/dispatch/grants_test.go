@@ -59,6 +59,9 @@ var expected = map[string]string{
 	`prompts`:    readers,
 	`viewed`:     readers,
 
+	`refusals`:      readers,
+	`prompt_remove`: writers,
+
 	`mail_address`: everyAgent,
 	`mail_send`:    everyAgent,
 	`mail_read`:    everyAgent,
@@ -96,7 +99,9 @@ var expected = map[string]string{
 
 	`cancel`: everyAgent,
 
-	`await_question`: noAgent,
+	`await_question`:  noAgent,
+	`await_window`:    noAgent,
+	`mail_for_person`: noAgent,
 
 	`review {}`:             everyAgent,
 	`review {"apply":true}`: noAgent,

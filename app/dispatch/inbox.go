@@ -30,6 +30,10 @@ func (d *Dispatcher) awaitQuestion(ctx context.Context, _ protocol.None) (string
 	return d.Focuser.AwaitQuestion(ctx, server.PeerPID(ctx))
 }
 
+func (d *Dispatcher) awaitWindow(ctx context.Context, _ protocol.None) (string, error) {
+	return d.Focuser.AwaitWindow(ctx)
+}
+
 func (d *Dispatcher) peek(ctx context.Context, id string) (session.Peek, error) {
 	if onAnotherHost(id) {
 		return d.Hosts.Peek(ctx, CallerOf(ctx), id)

@@ -19,6 +19,10 @@ func (d *Dispatcher) readMail(ctx context.Context, address string) ([]protocol.M
 	return d.Mail.Read(CallerOf(ctx), address)
 }
 
+func (d *Dispatcher) personsMail(context.Context, protocol.None) ([]protocol.Mail, error) {
+	return d.Mail.ReadAsPerson()
+}
+
 func (d *Dispatcher) discardMail(ctx context.Context, lastID int64) (protocol.None, error) {
 	return protocol.None{}, d.Mail.Discard(CallerOf(ctx), lastID)
 }

@@ -66,7 +66,7 @@ func onAgent(op session.Op, f intentFunc) handler {
 		switch {
 		case s == nil:
 			return session.Result{}, notAnOperation(in.Op)
-		case s.Task != "":
+		case s.Task != "" && !d.isDemo():
 			return d.Tasks.Control(ctx, in.Op, s)
 		}
 		return f(d, ctx, in, s)

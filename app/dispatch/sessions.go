@@ -14,11 +14,31 @@ func (d *Dispatcher) focus(ctx context.Context, in session.Intent, s *session.Se
 			return d.Do(ctx, session.Intent{Op: session.OpFocus, Target: id})
 		})
 	case s.Task != "":
-		return d.Tasks.Control(ctx, in.Op, s)
+		return d.focusTask(ctx, in, s)
 	case d.isDemo():
-		return d.Script.Focus(s), nil
+		return d.focusInDemo(in, s), nil
 	}
 	return d.Focuser.Focus(ctx, s, in.Afar)
+}
+
+func (d *Dispatcher) focusTask(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
+	if d.isDemo() {
+		return d.focusInDemo(in, s), nil
+	}
+	if result, shown := d.Focuser.ShowInWindow(s, in.Afar); shown {
+		return result, nil
+	}
+	return d.Tasks.Control(ctx, in.Op, s)
+}
+
+func (d *Dispatcher) focusInDemo(in session.Intent, s *session.Session) session.Result {
+	if s.Task == "" && !s.Asks {
+		return d.Script.Focus(s)
+	}
+	if result, shown := d.Focuser.ShowInWindow(s, in.Afar); shown {
+		return result
+	}
+	return d.Script.Focus(s)
 }
 
 func (d *Dispatcher) ignore(_ context.Context, in session.Intent, _ *session.Session) (session.Result, error) {

@@ -59,6 +59,8 @@ func table() []row {
 		{does: method(protocol.Gaps, (*d).gaps), grant: anyone},
 		{does: method(protocol.Explain, (*d).explain), grant: read, to: "have a state explained"},
 		{does: method(protocol.Prompts, (*d).prompts), grant: read, to: "read a queue"},
+		{does: method(protocol.RemovePrompt, (*d).removePrompt), grant: write, to: "clear a queue", waits: true},
+		{does: method(protocol.Refusals, (*d).refusals), grant: read, to: "have a state explained"},
 		{does: method(protocol.Viewed, (*d).viewed), grant: read, to: "ask what the person is looking at"},
 
 		// History.
@@ -70,6 +72,7 @@ func table() []row {
 		{does: method(protocol.AskHuman, (*d).askHuman), grant: anyone, waits: true},
 		{does: method(protocol.Hold, (*d).hold), grant: anyone, waits: true},
 		{does: method(protocol.AwaitQuestion, (*d).awaitQuestion), grant: personOnly, to: "be sent the Focus on a question", waits: true},
+		{does: method(protocol.AwaitWindow, (*d).awaitWindow), grant: personOnly, to: "be sent the Focus on a question", waits: true},
 		{does: method(protocol.Peek, (*d).peek), grant: read, to: "see a screen or a question", waits: true},
 		{does: method(protocol.Answer, (*d).answer), grant: respond, to: "answer a dialog or a question", waits: true},
 		// A link says who asks, which an agent may not.
@@ -102,6 +105,7 @@ func table() []row {
 		{does: method(protocol.MailAddress, (*d).mailAddress), grant: anyone},
 		{does: method(protocol.SendMail, (*d).sendMail), grant: anyone},
 		{does: method(protocol.ReadMail, (*d).readMail), grant: anyone},
+		{does: method(protocol.PersonsMail, (*d).personsMail), grant: personOnly, to: "read the person's mail"},
 		{does: method(protocol.DiscardMail, (*d).discardMail), grant: anyone},
 		{does: method(protocol.AskAgent, (*d).askAgent), grant: write, to: "ask an agent", waits: true, inDemo: errDemoAnswers},
 

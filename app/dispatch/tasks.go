@@ -37,6 +37,9 @@ func (d *Dispatcher) awaitTask(ctx context.Context, name string) (protocol.TaskI
 }
 
 func (d *Dispatcher) taskResult(ctx context.Context, s protocol.TaskSelection) (protocol.TaskInfo, error) {
+	if d.isDemo() {
+		return d.Script.TaskResult(d.Deck.Status(), s.Name)
+	}
 	return d.Tasks.Result(toRead(ctx, s.Name), s.Part)
 }
 
@@ -45,6 +48,9 @@ func (d *Dispatcher) markTaskRead(ctx context.Context, receipt protocol.TaskRece
 }
 
 func (d *Dispatcher) taskLog(ctx context.Context, c protocol.TaskCursor) (protocol.TaskLogPart, error) {
+	if d.isDemo() {
+		return d.Script.TaskLog(ctx, d.Deck.Status(), c)
+	}
 	return d.Tasks.Log(ctx, toRead(ctx, c.Name), c)
 }
 

@@ -33,11 +33,13 @@ type Focuser struct {
 	terminals terminal.Kinds
 	command   func() []string
 	inboxes   inboxes
+	// window takes a session's id while an app waits for one.
+	window chan string
 }
 
 // New returns a focuser. command gives the program and arguments that are tried first to raise a window, if any.
 func New(terminals terminal.Kinds, command func() []string) *Focuser {
-	return &Focuser{terminals: terminals, command: command}
+	return &Focuser{terminals: terminals, command: command, window: make(chan string)}
 }
 
 // Focus goes to a session. It opens and raises no window for a person who is afar, at another machine.

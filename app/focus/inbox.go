@@ -60,7 +60,7 @@ func (f *Focuser) AwaitQuestion(ctx context.Context, pid int) (string, error) {
 }
 
 // focusQuestion goes to where the session's question can be answered: an inbox
-// that is open, or else a new one, beside the session's pane or in a new terminal.
+// that is open, the app's window, or else a new inbox, beside the session's pane or in a new terminal.
 func (f *Focuser) focusQuestion(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
 	for _, i := range slices.Backward(f.inboxes.list()) {
 		result, err := f.focusTerminal(ctx, i.terminal, afar)
@@ -71,6 +71,9 @@ func (f *Focuser) focusQuestion(ctx context.Context, s *session.Session, afar bo
 		case i.show <- s.ID:
 		default: // another Focus has just come first
 		}
+		return result, nil
+	}
+	if result, shown := f.ShowInWindow(s, afar); shown {
 		return result, nil
 	}
 	result, err := f.openInbox(ctx, s, afar)

@@ -27,7 +27,9 @@ type Options struct {
 	Screens Screens
 	// Settings returns those in force.
 	Settings func() *config.Settings
-	Log      *slog.Logger
+	// Demo lets dialogs be answered whatever the settings say, since they are scripted.
+	Demo bool
+	Log  *slog.Logger
 }
 
 // Inbox is safe for concurrent use.
@@ -49,7 +51,7 @@ func (i *Inbox) Peek(ctx context.Context, by session.Caller, id string) (session
 		return i.question(by, id)
 	}
 	peek, err := i.options.Screens.Peek(ctx, s)
-	if s.State.Blocked() && !i.options.Settings().Inbox.Answers {
+	if s.State.Blocked() && !i.answersDialogs() {
 		peek = peek.Refused(errAnswersOff)
 	}
 	return peek, err
@@ -79,7 +81,7 @@ func (i *Inbox) answer(ctx context.Context, by session.Caller, s *session.Sessio
 	if s.Asks || s.Held { // nothing is typed for these, so inbox.answers plays no part
 		return i.options.Deck.Reply(by, a)
 	}
-	if !i.options.Settings().Inbox.Answers {
+	if !i.answersDialogs() {
 		return session.Option{}, errAnswersOff
 	}
 	return i.options.Screens.Answer(ctx, s, i.options.Deck.StateOf(s), a)
@@ -92,3 +94,5 @@ func checkLocal(s *session.Session) error {
 	}
 	return message.New("screen_stays_on_host", "its screen stays on {host}, and is never sent here", s.Host)
 }
+
+func (i *Inbox) answersDialogs() bool { return i.options.Demo || i.options.Settings().Inbox.Answers }

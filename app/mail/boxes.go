@@ -20,6 +20,8 @@ type Boxes struct {
 	Find func(id string) (*session.Session, error)
 	// Alive reports whether a session may still read its mail.
 	Alive func(session.Key) bool
+	// Counted, if set, is told how much waits whenever that may have changed.
+	Counted func(person session.Mailbox, sessions map[session.Key]int)
 
 	mu     sync.Mutex // guards the rest, and the files
 	recent []sent     // those within rateWindow, oldest first
@@ -97,6 +99,7 @@ func (bs *Boxes) Send(by session.Caller, l protocol.Letter) (protocol.MailReceip
 		return protocol.MailReceipt{}, message.New("mail_not_stored", "cannot store the message: {cause}", err)
 	}
 	bs.recent = append(bs.recent, sent{by: by, at: now})
+	bs.count()
 	return protocol.MailReceipt{To: l.To, Unread: len(ids) + 1}, nil
 }
 
@@ -117,8 +120,20 @@ func (bs *Boxes) rateLimitWait(by session.Caller, now time.Time) time.Duration {
 	return own[0].at.Add(rateWindow).Sub(now)
 }
 
-// Read returns the messages in the caller's box, oldest first, and leaves them there. Only the person may name another box.
+// Read returns the messages in the caller's box, oldest first and fenced, and leaves them there. Only the person may name another box.
 func (bs *Boxes) Read(by session.Caller, of string) ([]protocol.Mail, error) {
+	return bs.read(by, of, fenced)
+}
+
+// ReadAsPerson is [Boxes.Read] for a view that sets each of the person's messages apart by itself.
+func (bs *Boxes) ReadAsPerson() ([]protocol.Mail, error) {
+	return bs.read(session.Caller{Person: true}, "", func(m protocol.Mail) protocol.Mail {
+		m.Text = session.PrintableLines(m.Text)
+		return m
+	})
+}
+
+func (bs *Boxes) read(by session.Caller, of string, present func(protocol.Mail) protocol.Mail) ([]protocol.Mail, error) {
 	if of == "" {
 		of = Address(by)
 	}
@@ -142,7 +157,7 @@ func (bs *Boxes) Read(by session.Caller, of string) ([]protocol.Mail, error) {
 		if err != nil {
 			return nil, err
 		}
-		messages = append(messages, fenced(m))
+		messages = append(messages, present(m))
 	}
 	return messages, nil
 }
@@ -159,6 +174,7 @@ func (bs *Boxes) Discard(by session.Caller, through int64) error {
 	if err != nil {
 		return err
 	}
+	defer bs.count()
 	var failures []error
 	for _, id := range ids {
 		if id > through {
@@ -175,6 +191,7 @@ func (bs *Boxes) Discard(by session.Caller, through int64) error {
 func (bs *Boxes) ReturnUnread() {
 	bs.mu.Lock()
 	defer bs.mu.Unlock()
+	defer bs.count()
 	entries, _ := os.ReadDir(bs.Dir) // it need not exist
 	for _, entry := range entries {
 		owner, ok := ownerOf(entry.Name())

@@ -27,8 +27,8 @@ const (
 	rateWindow = time.Minute
 )
 
-// Human is the address of the person's box. No session's id is a bare word.
-const Human = "human"
+// Human is the address of the person's box.
+const Human = session.Human
 
 // fenced returns the message with its text marked as untrusted, and labelled with its sender.
 func fenced(m protocol.Mail) protocol.Mail {

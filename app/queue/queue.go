@@ -138,6 +138,20 @@ func (q *Queue) Drop(s *session.Session) (int, error) {
 	return len(queued) + len(unconfirmed), q.outbox.remove(append(queued, unconfirmed...)...)
 }
 
+// Remove takes the session's lock, and forgets the prompt that [Queue.Prompts] listed at a time.
+func (q *Queue) Remove(ctx context.Context, id string, at time.Time) error {
+	return q.locks.With(ctx, id, func(s *session.Session) error {
+		defer q.refresh(s)
+		queued, unconfirmed := q.outbox.of(s.Key)
+		for _, p := range append(queued, unconfirmed...) {
+			if p.at == at.UnixNano() {
+				return q.outbox.remove(p)
+			}
+		}
+		return message.New("prompt_gone", "that prompt has been sent or removed meanwhile")
+	})
+}
+
 // DropContinue takes back a queued Continue.
 func (q *Queue) DropContinue(s *session.Session) error {
 	defer q.refresh(s)

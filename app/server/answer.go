@@ -21,8 +21,7 @@ func (s *Server) answer(ctx context.Context, req protocol.Request) (protocol.Res
 	}
 	handler, ok := s.handlers[req.Op]
 	if !ok && s.next != nil {
-		// Only the client knows how long this may take, and it can cancel.
-		return s.next.Call(ctx, protocol.Request{Op: req.Op, Params: req.Params, Wait: protocol.Wait{Unbounded: true}})
+		return s.next.Call(ctx, protocol.Request{Op: req.Op, Params: req.Params})
 	}
 	if !ok {
 		return protocol.Response{}, protocol.Unknown(req.Op)

@@ -129,3 +129,11 @@ func (c *Coordinator) Viewed(id string) {
 		}
 	})
 }
+
+// SetUnread says how much mail waits for the person, and for each session. The map is not changed afterwards.
+func (c *Coordinator) SetUnread(person session.Mailbox, sessions map[session.Key]int) {
+	c.send(func(s *state, _ time.Time) {
+		s.snapshot.Mail = person
+		s.unread = sessions
+	})
+}

@@ -92,6 +92,8 @@ func (clean sanitizer) session(theirs *session.Session) session.Session {
 	s.Reason = theirs.Reason.In(s.State)
 	s.Retrying = theirs.Retrying && s.State == session.Running
 	s.Can = s.Offers()
+	s.Branch = session.Printable(theirs.Branch, maxName)
+	s.Unread = max(0, theirs.Unread)
 	s.Asks = theirs.Asks
 	s.Held = theirs.Held
 	s.Tasks = max(0, theirs.Tasks)

@@ -23,6 +23,7 @@ func (t *table) list() ([]session.Session, []session.Alert) {
 	alerts := []session.Alert{}
 	for i, r := range t.rows {
 		sessions[i] = r.session()
+		sessions[i].Unread = t.unread[r.record.Key]
 		if a, ok := r.alert(); ok {
 			alerts = append(alerts, a)
 		}
@@ -76,6 +77,7 @@ func (r *row) session() session.Session {
 		Snoozed:  r.tracker.Snoozed(),
 	}
 	s.Dir, s.Branch = r.workingDir()
+	s.Branch = session.Printable(s.Branch, maxName)
 	r.describeTeam(&s)
 	s.QuietSince, s.QuietRing = r.tracker.Quiet()
 	if s.Muted || s.DelegatedBy != "" {
@@ -111,7 +113,7 @@ func nameByFolder(sessions []session.Session) {
 		differ := slices.ContainsFunc(group, func(s *session.Session) bool { return s.Branch != group[0].Branch })
 		for _, s := range group {
 			if differ && s.Branch != "" {
-				s.Title += " (" + session.Printable(s.Branch, maxName) + ")"
+				s.Title += " (" + s.Branch + ")"
 			}
 		}
 	}

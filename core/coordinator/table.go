@@ -15,10 +15,11 @@ const maxLauncherLife = 30 * time.Second
 
 // table is the sessions and their alerts.
 type table struct {
-	rows     []*row   // in order of arrival
-	reserved []Record // of sessions that are not listed, and whose ids are not free yet
-	asked    int      // counts the questions and requests
-	holdFor  []string // the providers whose requests are held
+	rows     []*row              // in order of arrival
+	reserved []Record            // of sessions that are not listed, and whose ids are not free yet
+	asked    int                 // counts the questions and requests
+	holdFor  []string            // the providers whose requests are held
+	unread   map[session.Key]int // counts the mail for each session
 	timeline *history.Timeline
 }
 

@@ -13,24 +13,6 @@ func Elapsed(d time.Duration) string {
 	return string(b)
 }
 
-// Figures writes those of a session's numbers that are known, as the deck does: "IN 25.4k  OUT 5.5k  $6.96  F3 +120 -20".
-func Figures(s *session.Session) string {
-	var parts []string
-	if t := s.Tokens; t != nil {
-		parts = append(parts, "IN "+string(appendCount(nil, t.Input)), "OUT "+string(appendCount(nil, t.Output)))
-	}
-	if s.CostUSD != nil {
-		parts = append(parts, string(appendCost(nil, *s.CostUSD)))
-	}
-	if s.Changes != nil {
-		parts = append(parts, string(appendChanges(nil, s.Changes)))
-	}
-	if percent, ok := s.Context.Percent(); ok {
-		parts = append(parts, "CTX "+string(appendPercent(nil, percent)))
-	}
-	return strings.Join(parts, "  ")
-}
-
 // Folder is the last part of dir, safe to show. dir may be a path of another system.
 func Folder(dir string) string {
 	trimmed := strings.TrimRight(dir, `/\`)
@@ -39,3 +21,9 @@ func Folder(dir string) string {
 	}
 	return session.PrintablePath(trimmed[strings.LastIndexAny(trimmed, `/\`)+1:])
 }
+
+// Count writes a number as the deck does: "25.4k".
+func Count(n int64) string { return string(appendCount(nil, n)) }
+
+// Cost writes an amount as the deck does: "$6.96".
+func Cost(usd float64) string { return string(appendCost(nil, usd)) }

@@ -38,9 +38,11 @@ func (s *Status) InMenu() bool { return s.Page != PageHome && s.Page != PageAler
 // Pick shows a session that the person pointed at: its alert if it has one, and otherwise its HOME.
 func (m Model) Pick(id string, s *session.Snapshot, now time.Time) Model {
 	m = m.Select(id)
-	m.leftAlerts = alertIndex(s, id) < 0
-	if !m.leftAlerts {
+	m.leftAlerts = false
+	if alertIndex(s, id) >= 0 {
 		m.browsed = id
+	} else {
+		m.leftAlerts = len(s.Alerts) > 0
 	}
 	m.lastMotion = now
 	picked, _ := m.pickView(s, now)

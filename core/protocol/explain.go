@@ -1,6 +1,11 @@
 package protocol
 
-import "agentdeck/core/session"
+import (
+	"time"
+
+	"agentdeck/core/message"
+	"agentdeck/core/session"
+)
 
 // The methods that say more about sessions than the status does.
 var (
@@ -10,7 +15,17 @@ var (
 	Gaps = Method[None, []session.Gap]{Op: "gaps"}
 	// Prompts lists what is queued or unconfirmed for the session with the given id.
 	Prompts = Method[string, []session.Prompt]{Op: "prompts"}
+	// RemovePrompt takes one of those away.
+	RemovePrompt = Method[PromptRef, None]{Op: "prompt_remove"}
+	// Refusals says why the session with the given id cannot take each control that it lacks now.
+	Refusals = Method[string, map[session.Op]message.Message]{Op: "refusals"}
 )
+
+// PromptRef names a prompt by the time that [Prompts] gave it.
+type PromptRef struct {
+	Session string    `json:"session"`
+	At      time.Time `json:"at"`
+}
 
 // Explanation is the published form of a [session.Explanation].
 type Explanation struct {

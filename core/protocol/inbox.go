@@ -12,6 +12,8 @@ var (
 	Hold = Method[session.Request, session.Decision]{Op: "hold", Wait: Wait{Unbounded: true}}
 	// AwaitQuestion makes the calling inbox the place that a Focus on a question goes to. It answers with the asker's id.
 	AwaitQuestion = Method[None, string]{Op: "await_question", Wait: Wait{Unbounded: true}}
+	// AwaitWindow is how the app offers its window for a Focus on a question or a task. It answers with that session's id.
+	AwaitWindow = Method[None, string]{Op: "await_window", Wait: Wait{Unbounded: true}}
 	// Peek returns the screen, the question or the held request of the session with the given id.
 	Peek = Method[string, session.Peek]{Op: "peek"}
 	// Answer picks one of the options that [Peek] gave.

@@ -13,6 +13,8 @@ var (
 	SendMail = Method[Letter, MailReceipt]{Op: "mail_send"}
 	// ReadMail lists the messages in the box with the given address, or with none, in the caller's.
 	ReadMail = Method[string, []Mail]{Op: "mail_read"}
+	// PersonsMail lists the messages in the person's box, with their text printable and not fenced.
+	PersonsMail = Method[None, []Mail]{Op: "mail_for_person"}
 	// DiscardMail deletes the caller's messages, up to the one with the given id.
 	DiscardMail = Method[int64, None]{Op: "mail_discard"}
 	// AskAgent waits for a session's answer.

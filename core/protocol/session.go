@@ -17,6 +17,7 @@ type Session struct {
 	TmuxSocket   string       `json:"tmux_socket,omitempty"`
 	Pane         string       `json:"pane,omitempty"`
 	Dir          string       `json:"dir,omitempty"`
+	Branch       string       `json:"branch,omitempty"`
 	Home         string       `json:"home,omitempty"`
 	Mode         session.Mode `json:"mode,omitempty"`
 	App          session.App  `json:"app,omitempty"`
@@ -54,6 +55,7 @@ type Session struct {
 	Since       time.Time      `json:"since"`
 	Asks        bool           `json:"asks_in_inbox,omitempty"`
 	Held        bool           `json:"held_in_inbox,omitempty"`
+	Unread      int            `json:"unread_mail,omitempty"`
 	Snoozed     time.Time      `json:"snoozed_until,omitzero"`
 	Offline     bool           `json:"offline,omitempty"`
 	Ended       bool           `json:"ended,omitempty"`
@@ -74,6 +76,7 @@ func SessionOf(s session.Session) Session {
 		TmuxSocket:   s.TmuxSocket,
 		Pane:         s.Pane,
 		Dir:          s.Dir,
+		Branch:       s.Branch,
 		Home:         s.Home,
 		Mode:         s.Mode,
 		App:          s.App,
@@ -107,6 +110,7 @@ func SessionOf(s session.Session) Session {
 		Source:       s.Source,
 		Since:        s.Since,
 		Asks:         s.Asks,
+		Unread:       s.Unread,
 		Held:         s.Held,
 		Snoozed:      s.Snoozed,
 		Offline:      s.Offline,
@@ -129,6 +133,7 @@ func (s Session) Domain() session.Session {
 			TmuxSocket:   s.TmuxSocket,
 			Pane:         s.Pane,
 			Dir:          s.Dir,
+			Branch:       s.Branch,
 			Home:         s.Home,
 			Mode:         s.Mode,
 			App:          s.App,
@@ -168,6 +173,7 @@ func (s Session) Domain() session.Session {
 		Since:       s.Since,
 		Asks:        s.Asks,
 		Held:        s.Held,
+		Unread:      s.Unread,
 		Snoozed:     s.Snoozed,
 		Offline:     s.Offline,
 		Ended:       s.Ended,

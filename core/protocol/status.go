@@ -22,6 +22,7 @@ type Status struct {
 	Connect       string           `json:"connect,omitempty"`
 	ConfigUnread  string           `json:"config_unread,omitempty"`
 	Lost          int              `json:"lost_sessions,omitempty"`
+	Mail          session.Mailbox  `json:"mail,omitzero"`
 	Demo          bool             `json:"demo,omitempty"`
 	Board         session.Board    `json:"board,omitzero"`
 	Prefs         prefs.Prefs      `json:"preferences,omitzero"`
@@ -49,6 +50,7 @@ func StatusOf(s deck.Status) Status {
 		Connect:        s.Connect,
 		ConfigUnread:   s.ConfigUnread,
 		Lost:           s.Lost,
+		Mail:           s.Mail,
 		Demo:           s.Demo,
 		Board:          s.Board,
 		Prefs:          s.Prefs,
@@ -75,6 +77,7 @@ func (s Status) Domain() deck.Status {
 			Connect:       s.Connect,
 			ConfigUnread:  s.ConfigUnread,
 			Lost:          s.Lost,
+			Mail:          s.Mail,
 			Demo:          s.Demo,
 			Board:         s.Board,
 			Prefs:         s.Prefs,

@@ -13,11 +13,11 @@ import (
 
 // sessionFields is all that leaves the coordinator of a session. Add to it only what can never hold conversation text.
 const sessionFields = `
-	id host pid provider tmux_socket pane dir home mode task delegated_by app suspended can
+	id host pid provider tmux_socket pane dir branch home mode task delegated_by app suspended can
 	title model tokens.input tokens.cached tokens.output cost_usd changes.files changes.added changes.removed
 	context.used context.size limits.window_minutes limits.used_percent limits.resets_at limits.at
 	turn_start turn_end background refusals tasks_running finished_fan skipped_records queued continue_at queue_waits unconfirmed
-	may_be_waiting name muted state reason retrying activity source since asks_in_inbox held_in_inbox snoozed_until offline ended collides_with quiet_since quiet_ring`
+	may_be_waiting name muted state reason retrying activity source since asks_in_inbox held_in_inbox unread_mail snoozed_until offline ended collides_with quiet_since quiet_ring`
 
 // jsonPaths lists the JSON fields of a type, at every depth.
 func jsonPaths(t reflect.Type, path string) []string {

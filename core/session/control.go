@@ -74,6 +74,17 @@ func (s *Session) Check(op Op) error {
 	return s.takesNoKeys(dependsOnState)
 }
 
+// Refusals is [Session.Check] for each control that it refuses.
+func (s *Session) Refusals() map[Op]message.Message {
+	refusals := map[Op]message.Message{}
+	for _, c := range controls {
+		if err := s.Check(c.op); err != nil {
+			refusals[c.op] = message.Of(err)
+		}
+	}
+	return refusals
+}
+
 // takesNoKeys says why.
 func (s *Session) takesNoKeys(dependsOnState bool) error {
 	switch {

@@ -15,7 +15,7 @@ const (
 
 // The operations that the app carries out itself. A coordinator refuses them.
 const (
-	OpShowWindow Op = "show_window"
+	OpShowWindow Op = "show_window" // at the mail, if the intent's Target is [Human]
 	OpQuit       Op = "quit"
 )
 

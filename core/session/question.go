@@ -93,6 +93,9 @@ func (p Peek) Refused(why error) Peek {
 	return Peek{Text: p.Text, Refusal: why.Error(), RefusalDetail: message.Of(why)}
 }
 
+// Why returns the refusal, with its code if that was sent.
+func (p Peek) Why() message.Message { return message.Received(p.Refusal, p.RefusalDetail) }
+
 // Option is one choice in a dialog.
 type Option struct {
 	Label string `json:"label"`

@@ -30,6 +30,8 @@ type Snapshot struct {
 	ConfigUnread string
 	// Lost counts the sessions that died with the machine or with tmux, and can be reopened.
 	Lost int
+	// Mail is what waits in the person's own box.
+	Mail Mailbox
 	// Demo is set when the agents are scripted.
 	Demo bool
 	// Board is the physical deck, if one is plugged in.
@@ -69,6 +71,8 @@ type Session struct {
 	Asks bool
 	// Held is set if the approval that it needs is held in the inbox.
 	Held bool
+	// Unread counts the mail that waits for it.
+	Unread int
 	// Snoozed is when its hidden alert comes back.
 	Snoozed time.Time
 	// Offline is set while its host does not answer. Its state is then unknown, since it last did.
@@ -95,6 +99,16 @@ func (Session) MarshalJSON() ([]byte, error) { return nil, errNotForJSON }
 // UnmarshalJSON always fails too.
 func (*Session) UnmarshalJSON([]byte) error { return errNotForJSON }
 
+// Human is the address of the person's mailbox. No session's id is a bare word.
+const Human = "human"
+
+// Mailbox says how much mail waits, and nothing of what it says.
+type Mailbox struct {
+	Unread int `json:"unread"`
+	// Newest is when the last of it arrived.
+	Newest time.Time `json:"newest"`
+}
+
 // Alert is an event that waits for the person.
 type Alert struct {
 	Session string    `json:"session"`
@@ -114,6 +128,11 @@ func (s *Snapshot) Find(id string) *Session {
 		}
 	}
 	return nil
+}
+
+// HasAlert reports whether the session with the given id has one.
+func (s *Snapshot) HasAlert(id string) bool {
+	return slices.ContainsFunc(s.Alerts, func(a Alert) bool { return a.Session == id })
 }
 
 // FindLive is like Find, but returns nil for a session that has ended.

@@ -11,6 +11,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/ui/answer"
+	"agentdeck/ui/reflow"
 	"agentdeck/ui/text"
 )
 
@@ -20,7 +21,7 @@ const (
 	// A dialog is not answered where fewer rows or columns of it show.
 	leastRows    = 3
 	leastColumns = 20
-	// leastLabel is how allRows a label or a title is cut to make room for something beside it.
+	// leastLabel is how short a label or a title is cut to make room for something beside it.
 	leastLabel = 16
 )
 
@@ -82,7 +83,7 @@ func (m *model) listPage() (heading string, rows []string, top int) {
 	if m.snapshot.Demo {
 		heading += " (demo)"
 	}
-	if n := len(m.snapshot.Alerts); n > 0 {
+	if n := len(m.snapshot.Alerts) + min(1, m.snapshot.Mail.Unread); n > 0 {
 		heading += fmt.Sprintf("  %d waiting", n)
 	}
 	heading = spread(heading, red.on(strings.Join(text.Offline(&m.snapshot), ", ")), m.inner())
@@ -117,7 +118,7 @@ func (m *model) row(e entry, chosen bool, idWidth int) string {
 		text = bold
 	}
 	if m.width >= labelsFrom {
-		sign += " " + fill(e.AlertLabel(e.State), cells(session.NeedsApproval.Label())+1)
+		sign += " " + fill(e.label(), cells(session.NeedsApproval.Label())+1)
 	}
 	left := cursor + colour.on(sign) + " " + text.on(fill(e.ID, idWidth)) + "  "
 	room := m.inner() - cells(left) - ageWidth
@@ -146,7 +147,7 @@ func (e entry) detail() string {
 // centred returns a message, with a lesser one below it, in the middle of the body.
 func (m *model) centred(message, lesser string) (rows []string) {
 	for i, text := range []string{message, lesser} {
-		for _, line := range wrap(text, m.inner()) {
+		for _, line := range reflow.Wrap(text, m.inner()) {
 			rows = append(rows, strings.Repeat(" ", max(0, m.inner()-cells(line))/2)+[]style{plain, faint}[i].on(line))
 		}
 	}
@@ -157,7 +158,7 @@ func (m *model) centred(message, lesser string) (rows []string) {
 func (m *model) viewPage() (heading string, rows []string, top int) {
 	e := m.entries[m.cursor]
 	sign, colour := mark(e.State)
-	heading = spread(colour.on(sign)+" "+bold.on(e.ID)+"  "+e.Title, colour.on(e.AlertLabel(e.State))+" "+faint.on(age(e.since)), m.inner())
+	heading = spread(colour.on(sign)+" "+bold.on(e.ID)+"  "+e.Title, colour.on(e.label())+" "+faint.on(age(e.since)), m.inner())
 	rows = m.viewRows()
 	if m.view.Peek().Question {
 		return heading, rows, m.view.scroll
@@ -172,17 +173,17 @@ func (m *model) viewRows() (rows []string) {
 	case v.err != nil:
 		return m.centred(session.Printable(v.err.Error(), maxNote), "")
 	case !peek.Question:
-		return fit(peek.Text, m.inner())
+		return reflow.Fit(peek.Text, m.inner())
 	case v.Confirming():
-		return append([]string{bold.on("Allow always adds this rule:"), ""}, wrap(peek.Text, m.inner())...)
+		return append([]string{bold.on("Allow always adds this rule:"), ""}, reflow.Wrap(peek.Text, m.inner())...)
 	}
-	rows = append(wrap(peek.Text, m.inner()), "")
+	rows = append(reflow.Wrap(peek.Text, m.inner()), "")
 	for i, o := range peek.Options {
 		if o.Unavailable {
 			continue
 		}
 		lead := number(i, m.answerable())
-		for _, line := range wrap(o.Label, m.inner()-cells(lead)) {
+		for _, line := range reflow.Wrap(o.Label, m.inner()-cells(lead)) {
 			rows = append(rows, lead+line)
 			lead = strings.Repeat(" ", cells(lead))
 		}
@@ -237,7 +238,7 @@ func (m *model) notice() (rows []string) {
 	if text == "" {
 		return nil
 	}
-	for _, line := range wrap(text, m.inner()) {
+	for _, line := range reflow.Wrap(text, m.inner()) {
 		rows = append(rows, s.on(line))
 	}
 	return rows[:min(len(rows), max(1, m.height/5))]
@@ -251,6 +252,8 @@ func (m *model) hints() (hints []hint) {
 	e, chosen := m.chosen()
 	put := []hint{{"i", "ignore"}, {"s", "snooze"}}
 	switch {
+	case e.mail:
+		return m.mailHints()
 	case m.view != nil:
 		return m.viewHints(e, put)
 	case chosen && e.Asks:

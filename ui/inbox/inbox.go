@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 )
@@ -24,6 +25,7 @@ const (
 
 // Source is the coordinator, as the inbox uses it.
 type Source interface {
+	protocol.Caller
 	// Follow is as in [deck.Deck]. It is called again after an error.
 	Follow(ctx context.Context) iter.Seq2[deck.Status, error]
 	Do(ctx context.Context, in session.Intent) (session.Result, error)

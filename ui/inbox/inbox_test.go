@@ -19,6 +19,7 @@ import (
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/ui/answer"
+	"agentdeck/ui/reflow"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden pages")
@@ -316,7 +317,7 @@ func TestANarrowScreenLosesNoWord(t *testing.T) {
 	screen := dialog("echo 清理构建目录 " + strings.Repeat("x", 50) + " -- end").Text
 	letters := strings.NewReplacer(" ", "", "\n", "", "─", "", "│", "")
 	for width := leastColumns; width < 110; width++ {
-		rows := fit(screen, width)
+		rows := reflow.Fit(screen, width)
 		for i, row := range rows {
 			rows[i] = cut(row, width)
 		}

@@ -36,6 +36,8 @@ func (m *model) press(key string) tea.Cmd {
 	case m.view == nil && key == "a":
 		m.all = !m.all
 		m.list()
+	case len(m.entries) > 0 && m.entries[m.cursor].mail:
+		return m.pressOnMail(m.entries[m.cursor], key)
 	case len(m.entries) > 0:
 		return m.pressOn(m.entries[m.cursor], key)
 	}

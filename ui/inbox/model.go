@@ -23,9 +23,10 @@ type (
 	}
 	// peeked is a look for a view, which may have been closed since.
 	peeked struct {
-		view *view
-		peek session.Peek
-		err  error
+		view     *view
+		peek     session.Peek
+		lastMail int64
+		err      error
 	}
 	peekDue struct{ view *view }
 	// showRequested is a session that the person has asked to see from outside the inbox.
@@ -68,6 +69,8 @@ type entry struct {
 	*session.Session
 	since  time.Time
 	hidden bool
+	// mail is set for the one entry that is no session, but the person's mail.
+	mail bool
 	// atLimit counts the sessions that its limit has stopped, if one has. They share its row.
 	atLimit int
 }
@@ -174,6 +177,9 @@ func (m *model) list() {
 		if waits && !slices.ContainsFunc(alerted, func(e entry) bool { return e.Session == s }) {
 			hidden = append(hidden, entry{Session: s, since: s.Since, hidden: true})
 		}
+	}
+	if m.snapshot.Mail.Unread > 0 {
+		alerted = append(alerted, mailEntry(m.snapshot.Mail))
 	}
 	m.entries = alerted
 	m.hidden = len(hidden)

@@ -1,12 +1,12 @@
 package inbox
 
 import (
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"agentdeck/ui/answer"
+	"agentdeck/ui/reflow"
 )
 
 // peekEvery is the pause between looks at a screen that is shown.
@@ -18,11 +18,16 @@ type view struct {
 	err error
 	// scroll is how many rows it is moved from where it starts: a screen's foot, or a question's top.
 	scroll int
+	// lastMail is the id of the newest message that it shows, if it shows mail.
+	lastMail int64
 }
 
 func (m *model) peek(v *view) tea.Cmd {
 	if v != m.view {
 		return nil
+	}
+	if m.entries[m.cursor].mail {
+		return func() tea.Msg { return m.readMail(v) }
 	}
 	id := m.entries[m.cursor].ID
 	return func() tea.Msg {
@@ -38,6 +43,7 @@ func (m *model) showPeek(p peeked) tea.Cmd {
 		return nil
 	}
 	v.err = p.err
+	v.lastMail = p.lastMail
 	changed := v.Show(p.peek, time.Now())
 	if changed {
 		v.scroll = 0
@@ -61,8 +67,7 @@ func (m *model) countSeen() {
 		height = 0
 	}
 	peek := v.Peek()
-	lines := strings.Split(peek.Text, "\n")
-	top := clamp(len(fit(strings.Join(lines[:clamp(peek.Top, len(lines))], "\n"), m.inner())), len(rows))
+	top := clamp(reflow.RowOf(peek.Text, peek.Top, m.inner()), len(rows))
 	v.See(rows[top:], first-top, height)
 }
 

@@ -6,7 +6,7 @@ import (
 	"agentdeck/core/session"
 )
 
-// A desktop hands back a target when a notification is clicked: a session's id, or one of these. No id has such a form.
+// A desktop hands back a target when a notification is clicked: a session's id, [session.Human], or one of these. No id has such a form.
 const (
 	lostTarget = "lost"
 	// atResetTarget comes before the id of a session that a limit has stopped.
@@ -17,6 +17,9 @@ const (
 func clickOn(target string) session.Intent {
 	if target == lostTarget {
 		return session.Intent{Op: session.OpReopen}
+	}
+	if target == session.Human {
+		return session.Intent{Op: session.OpShowWindow, Target: target}
 	}
 	if id, ok := strings.CutPrefix(target, atResetTarget); ok {
 		return session.Intent{Op: session.OpContinueAtReset, Target: id}

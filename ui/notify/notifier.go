@@ -38,6 +38,8 @@ type notifier struct {
 	warnings map[int]time.Time
 	// offered is how many lost sessions the person was last offered.
 	offered int
+	// showsMail is set while the notification of mail stands.
+	showsMail bool
 	// unserved is set while the lack of a server has been logged.
 	unserved bool
 }

@@ -75,6 +75,7 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 			n.offerLost(callCtx, new(session.Snapshot))
 			n.warnOfLimits(callCtx, new(session.Snapshot))
 			n.tellConfigError(callCtx, configError, new(session.Snapshot))
+			n.tellOfMail(callCtx, new(session.Snapshot))
 			return err
 		}
 		configError = n.tellConfigError(callCtx, configError, &s)
@@ -82,7 +83,8 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 		lostWait := n.offerLost(callCtx, &s)
 		alertsWait := n.update(callCtx, &s)
 		warningsWait := n.warnOfLimits(callCtx, &s)
-		if wait := soonest(lostWait, alertsWait, warningsWait); wait > 0 {
+		mailWait := n.tellOfMail(callCtx, &s)
+		if wait := soonest(lostWait, alertsWait, warningsWait, mailWait); wait > 0 {
 			again = time.After(wait)
 		}
 	}

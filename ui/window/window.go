@@ -72,6 +72,7 @@ func Run(ctx context.Context, c Client) error {
 	w.SetOnClosed(func() { closed.Store(true) })
 	a.Lifecycle().SetOnStarted(func() {
 		mouse.watch()
+		f.FollowFocus()
 		newPlacer(f.Env()).run()
 		go func() {
 			for view := range views {

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"agentdeck/core/deck"
@@ -19,8 +20,7 @@ import (
 )
 
 const (
-	// glass is the colour around the display's own pixels, and bezel its width.
-	glass = 0x030405
+	// bezel is the width of the glass around the display's own pixels.
 	bezel = 8
 	// notch is how far one click of a wheel scrolls. A touchpad gets there in many steps.
 	notch = 10
@@ -49,7 +49,7 @@ func newDisplay(env *kit.Env, presses *Presses) *display {
 }
 
 func (d *display) CreateRenderer() fyne.WidgetRenderer {
-	back := &canvas.Rectangle{FillColor: paint.RGB(glass), CornerRadius: bezel, StrokeColor: paint.RGB(0x454b56), StrokeWidth: 1}
+	back := kit.NewBox(kit.ColorGlass, theme.ColorNameInputBorder, bezel)
 	return &kit.Renderer{
 		Parts: []fyne.CanvasObject{back, d.raster},
 		Place: func(size fyne.Size) {

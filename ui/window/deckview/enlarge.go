@@ -7,6 +7,7 @@ import (
 
 	"agentdeck/core/screen"
 	"agentdeck/ui/paint"
+	"agentdeck/ui/window/kit"
 )
 
 // litColors has a colour for each that can be preferred.
@@ -57,7 +58,7 @@ func enlarge(f *screen.Frame, lit color.RGBA, across, down axis) (img *image.RGB
 	rows := down.cells(screen.Height, zoom)
 	img = image.NewRGBA(image.Rect(0, 0, len(columns), len(rows)))
 	dark := paint.RGB(0x000000)
-	margin := paint.RGB(glass)
+	margin := paint.RGB(kit.Glass)
 	for y, row := range rows {
 		if y > 0 && row == rows[y-1] {
 			copy(img.Pix[y*img.Stride:], img.Pix[(y-1)*img.Stride:y*img.Stride])

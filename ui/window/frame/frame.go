@@ -11,6 +11,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/language"
+	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/ui/window/deckview"
 	"agentdeck/ui/window/kit"
@@ -22,6 +23,8 @@ type Screens struct {
 	Sessions, Today, Settings kit.NewScreen
 	// The pages that start an agent.
 	New, Resume kit.NewScreen
+	// Peek returns the page that shows a session's screen, question or task, or for [session.Human], the mail.
+	Peek func(id string) kit.NewScreen
 	// Welcome is a page that opens with the window, if WantsWelcome says so.
 	Welcome      kit.NewScreen
 	WantsWelcome func(*kit.Env) bool
@@ -165,6 +168,7 @@ func (f *Frame) mount() {
 // Open implements [kit.Frame].
 func (f *Frame) Open(page kit.NewScreen) {
 	f.page = page
+	f.toast.dismiss()
 	f.mount()
 }
 
@@ -176,6 +180,17 @@ func (f *Frame) OpenNew() { f.Open(f.screens.New) }
 
 // OpenResume implements [kit.Frame].
 func (f *Frame) OpenResume() { f.Open(f.screens.Resume) }
+
+// FollowFocus opens each question, task or mail that the person goes to from outside the window, as by a notification.
+func (f *Frame) FollowFocus() {
+	kit.Call(f.env, protocol.AwaitWindow, protocol.None{}, func(id string, err error) {
+		if err != nil { // the app has gone, and the window ends with it
+			return
+		}
+		f.Open(f.screens.Peek(id))
+		f.FollowFocus()
+	})
+}
 
 // ShowTab implements [kit.Frame].
 func (f *Frame) ShowTab(tab kit.Tab) {

@@ -116,6 +116,9 @@ func (e *Env) Child() (child *Env, end func()) {
 // Lasting returns an environment for work that must go on after the screen is left.
 func (e *Env) Lasting() *Env { return &Env{Shared: e.Shared, ctx: e.windowCtx} }
 
+// Left reports whether the screen has been left.
+func (e *Env) Left() bool { return e.ctx.Err() != nil }
+
 // After runs f on Fyne's thread once d has passed. Any goroutine may call it.
 func (e *Env) After(d time.Duration, f func()) {
 	e.Schedule(d, func() {
@@ -148,6 +151,11 @@ func (e *Env) Working() bool { return e.working > 0 }
 // Call is [Go] for one of the coordinator's methods.
 func Call[P, V any](e *Env, m protocol.Method[P, V], params P, done func(V, error)) {
 	Go(e, func(ctx context.Context) (V, error) { return m.Call(ctx, e.Client, params) }, done)
+}
+
+// Tell is [Env.Do], and then says what came of it.
+func (e *Env) Tell(in session.Intent) {
+	e.Lasting().Do(in, func(result session.Result) { e.Say(e.Error(result.Message)) })
 }
 
 // Do has an intent carried out, even if the screen is left meanwhile, and shows why if it fails.

@@ -11,9 +11,13 @@ const confirmationWidth = 420
 
 // Menu opens a menu below an object, flush with its right edge.
 func (e *Env) Menu(under fyne.CanvasObject, items ...*fyne.MenuItem) {
+	e.MenuAt(PositionOf(under).Add(under.Size()), items...)
+}
+
+// MenuAt opens a menu with its top right corner at a place in the window.
+func (e *Env) MenuAt(corner fyne.Position, items ...*fyne.MenuItem) {
 	e.HideTip()
 	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), e.Window.Canvas())
-	corner := PositionOf(under).Add(under.Size())
 	menu.ShowAtPosition(fyne.NewPos(max(0, corner.X-menu.Size().Width), corner.Y))
 }
 

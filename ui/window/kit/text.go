@@ -15,6 +15,7 @@ type Style struct {
 	Size  fyne.ThemeSizeName
 	Color fyne.ThemeColorName
 	Bold  bool
+	Mono  bool
 	Align fyne.TextAlign
 }
 
@@ -41,7 +42,7 @@ func (s Style) Trailing() Style {
 
 // Measure returns the room that text takes.
 func (s Style) Measure(text string) fyne.Size {
-	return fyne.MeasureText(text, theme.Size(s.Size), fyne.TextStyle{Bold: s.Bold})
+	return fyne.MeasureText(text, theme.Size(s.Size), fyne.TextStyle{Bold: s.Bold, Monospace: s.Mono})
 }
 
 // fit ends text with an ellipsis where it would be wider than width.
@@ -98,7 +99,7 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	r.Style = func() {
 		line.Color = colorOf(t.style.Color)
 		line.TextSize = theme.Size(t.style.Size)
-		line.TextStyle.Bold = t.style.Bold
+		line.TextStyle = fyne.TextStyle{Bold: t.style.Bold, Monospace: t.style.Mono}
 		line.Alignment = t.style.Align
 	}
 	r.Place = func(size fyne.Size) {

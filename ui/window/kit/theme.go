@@ -15,10 +15,17 @@ const (
 	ColorCard     fyne.ThemeColorName = "card"
 	ColorMuted    fyne.ThemeColorName = "muted"
 	ColorQuestion fyne.ThemeColorName = "question"
+	// ColorGlass is [Glass].
+	ColorGlass fyne.ThemeColorName = "glass"
+	// ColorScreen is behind an agent's text.
+	ColorScreen fyne.ThemeColorName = "screen"
 	// ColorHeld is the face of a key that is down, and ColorOnHeld its text.
 	ColorHeld   fyne.ThemeColorName = "held"
 	ColorOnHeld fyne.ThemeColorName = "onHeld"
 )
+
+// Glass is the colour around the deck's display, as 0xRRGGBB.
+const Glass = 0x030405
 
 // palette has each colour as 0xRRGGBBAA. Those of text have a contrast of at least 4.5 on a card.
 var palette = map[fyne.ThemeColorName]struct{ light, dark uint32 }{
@@ -47,6 +54,8 @@ var palette = map[fyne.ThemeColorName]struct{ light, dark uint32 }{
 	theme.ColorNameError:               {light: 0xc62a30ff, dark: 0xff8589ff},
 	theme.ColorNameSuccess:             {light: 0x187a4aff, dark: 0x5fd39aff},
 	ColorQuestion:                      {light: 0x0a6da3ff, dark: 0x6fd0ffff},
+	ColorGlass:                         {light: Glass<<8 | 0xff, dark: Glass<<8 | 0xff},
+	ColorScreen:                        {light: 0xfefefeff, dark: 0x14161aff},
 	ColorHeld:                          {light: 0xffc247ff, dark: 0xffc247ff},
 	ColorOnHeld:                        {light: 0x1b1e24ff, dark: 0x1b1e24ff},
 }

@@ -3,9 +3,14 @@ package screens
 
 import (
 	"agentdeck/ui/window/frame"
+	"agentdeck/ui/window/peek"
+	"agentdeck/ui/window/sessions"
 )
 
 // All returns them.
 func All() frame.Screens {
-	return frame.Screens{}
+	return frame.Screens{
+		Sessions: sessions.Tab(),
+		Peek:     peek.Page,
+	}
 }

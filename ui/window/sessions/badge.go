@@ -1,0 +1,32 @@
+package sessions
+
+import (
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+
+	"agentdeck/ui/window/kit"
+)
+
+// badge shows a [mark].
+type badge struct {
+	tip  *kit.Tipped
+	box  *kit.Box
+	text *kit.Text
+}
+
+func newBadge(env *kit.Env) *badge {
+	b := &badge{box: kit.NewBox("", "", 4), text: kit.NewText("", kit.Small)}
+	b.tip = env.Tip(container.NewStack(b.box, kit.Inset(b.text, 5, 0)), "")
+	return b
+}
+
+func (b *badge) set(m mark) {
+	ink, border := kit.ColorMuted, theme.ColorNameInputBorder
+	if m.warns {
+		ink = theme.ColorNameWarning
+		border = ink
+	}
+	b.box.SetColors("", border)
+	b.text.Set(m.text, kit.Small.In(ink))
+	b.tip.Tip = m.tip
+}

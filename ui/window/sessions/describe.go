@@ -1,0 +1,190 @@
+package sessions
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"agentdeck/core/deck"
+	"agentdeck/core/history"
+	"agentdeck/core/session"
+	"agentdeck/ui/window/kit"
+	"agentdeck/ui/words"
+)
+
+// maxMarks is how many marks a row has room for.
+const maxMarks = 3
+
+// face is all that a row shows. Two that are equal look the same.
+type face struct {
+	// state gives the shape, unless there is an icon.
+	state session.State
+	icon  fyne.ThemeIconName
+	title string
+	marks [maxMarks]mark
+	// standing is the state in words, and elapsed how long that has lasted.
+	standing, elapsed string
+	color             fyne.ThemeColorName
+	details           string
+	// context is a percentage, with its text, or else none.
+	context     int
+	contextText string
+	contextFull bool
+	actions     [2]action
+	hasMenu     bool
+	dimmed      bool
+}
+
+// mark is a word in a box beside the title.
+type mark struct {
+	text, tip string
+	warns     bool
+}
+
+func describe(env *kit.Env, e entry) face {
+	switch e.kind {
+	case live:
+		return describeLive(env, e.session)
+	case ended:
+		return describeEnded(env, e.past)
+	case mail:
+		return face{
+			icon: theme.IconNameMailCompose, title: env.Tr("Mail for you"), details: env.Tr("From your agents. It stays here until you delete it."),
+			standing: env.Tr("{count} unread", env.Status.Mail.Unread), color: kit.ColorQuestion, elapsed: since(env, env.Status.Mail.Newest),
+			actions: [2]action{1: readMail},
+		}
+	case lost:
+		return face{
+			icon: theme.IconNameHistory, title: env.Tr("Sessions lost in a restart: {count}", env.Status.Lost),
+			details: env.Tr("The machine restarted, or tmux ended."), actions: [2]action{reopenLost, dismissLost},
+		}
+	case nothing:
+		return describeNothing(env, e.label)
+	}
+	return face{icon: theme.IconNameContentRemove, title: e.label, standing: env.Tr("Gone"), color: kit.ColorMuted, dimmed: true}
+}
+
+func describeNothing(env *kit.Env, query string) face {
+	if query != "" {
+		return face{icon: theme.IconNameSearch, title: env.Tr("Nothing matches “{query}”", query), details: env.Tr("The search looks at titles, folders, branches, models and states.")}
+	}
+	return face{
+		icon: theme.IconNameInfo, title: env.Tr("No agents are running"),
+		details: env.Tr("Start one in any terminal, and it appears here."), actions: [2]action{startNew, tryDemo},
+	}
+}
+
+func since(env *kit.Env, start time.Time) string {
+	if start.IsZero() {
+		return ""
+	}
+	return words.Elapsed(env.Language, env.Now().Sub(start))
+}
+
+func describeLive(env *kit.Env, s *session.Session) face {
+	f := face{
+		state: s.State, title: words.Title(s), color: kit.StateColor(s.State), elapsed: since(env, s.Since),
+		standing: words.Standing(env.Language, s), actions: actionsOf(s), hasMenu: true, dimmed: s.Offline,
+		details: words.Join(s.ID, deck.Folder(s.Dir), s.Branch, s.Model, figures(env, s.Tokens, s.CostUSD), changes(s.Changes)),
+	}
+	if !s.Asks {
+		f.standing = words.Join(f.standing, s.Activity)
+	}
+	copy(f.marks[:], marksOf(env, s))
+	if percent, known := s.Context.Percent(); known {
+		f.context = percent
+		f.contextText = env.Tr("{percent}% context", percent)
+		f.contextFull = s.Context.NearlyFull()
+	}
+	return f
+}
+
+func describeEnded(env *kit.Env, p *history.SessionReport) face {
+	f := face{
+		icon: theme.IconNameHistory, title: cmp.Or(p.Title, deck.Folder(p.Dir), p.ID), color: kit.ColorMuted,
+		standing: env.Tr("Ended at {time}", words.Clock(env.Language, p.Ended, env.Now())),
+		details:  words.Join(p.Provider, place(p.Dir, p.Host), p.Branch, p.Model, figures(env, p.Tokens, p.CostUSD)),
+	}
+	if _, can := p.Resume(); can {
+		f.actions[1] = resume
+	}
+	return f
+}
+
+// figures leaves out what is not known.
+func figures(env *kit.Env, tokens *session.Tokens, cost *float64) string {
+	var parts []string
+	if tokens != nil {
+		parts = append(parts, env.Tr("{in} in, {out} out", deck.Count(tokens.Input), deck.Count(tokens.Output)))
+	}
+	if cost != nil {
+		parts = append(parts, deck.Cost(*cost))
+	}
+	return words.Join(parts...)
+}
+
+func changes(c *session.Changes) string {
+	if c == nil || c.Added == nil || c.Removed == nil {
+		return ""
+	}
+	return "+" + deck.Count(int64(*c.Added)) + " −" + deck.Count(int64(*c.Removed))
+}
+
+// marksOf lists what matters most first.
+func marksOf(env *kit.Env, s *session.Session) []mark {
+	clock := func(t time.Time) string { return words.Clock(env.Language, t, env.Now()) }
+	ignored := s.State.Blocked() && s.Snoozed.IsZero() && !env.Status.HasAlert(s.ID)
+	candidates := []struct {
+		applies bool
+		mark
+	}{
+		{s.Mode == session.Auto, mark{"AUTO", env.Tr("It acts without asking."), true}},
+		{s.Ended, mark{env.Tr("Ended"), env.Tr("Its process has exited."), false}},
+		{s.Task != "", mark{env.Tr("Task"), env.Tr("It runs in the background, with no terminal."), false}},
+		{s.Unconfirmed > 0, mark{env.Tr("Unsent?"), env.Tr("A prompt was sent, but not seen to arrive."), true}},
+		{!s.ContinueAt.IsZero(), mark{env.Tr("Continues at {time}", clock(s.ContinueAt)), env.Tr("It is told to carry on once its limit has reset."), false}},
+		{s.Queued > 0, mark{env.Tr("{count} queued", s.Queued), env.Tr("Prompts wait for its turn to end. Its menu shows them."), s.Waits != ""}},
+		{s.Unread > 0, mark{env.Tr("{count} mail", s.Unread), env.Tr("Mail waits that this agent has not read."), false}},
+		{len(s.Collides) > 0, mark{env.Tr("Same files"), env.Tr("It has edited a file that {others} has too.", strings.Join(s.Collides, ", ")), true}},
+		{!s.QuietSince.IsZero(), mark{env.Tr("Quiet"), env.Tr("It has given no sign of work since {time}.", clock(s.QuietSince)), true}},
+		{s.MayBeWaiting, mark{env.Tr("No screen"), env.Tr("Start it with agentdeck run, and AgentDeck can tell."), false}},
+		{!s.Snoozed.IsZero(), mark{env.Tr("Snoozed"), env.Tr("Its alert comes back at {time}.", clock(s.Snoozed)), false}},
+		{ignored, mark{env.Tr("Ignored"), env.Tr("Its alert is hidden, but it still waits."), false}},
+		{s.Muted, mark{env.Tr("Muted"), env.Tr("It sends no notifications."), false}},
+	}
+	var marks []mark
+	for _, c := range candidates {
+		if c.applies {
+			marks = append(marks, c.mark)
+		}
+	}
+	return marks
+}
+
+// actionsOf returns the two that are most likely to be wanted. The menu has the rest.
+func actionsOf(s *session.Session) [2]action {
+	can := func(op session.Op) bool { return slices.Contains(s.Can, op) }
+	switch {
+	case s.Offline:
+		return [2]action{}
+	case s.Task != "" && s.State == session.Running:
+		return [2]action{showLog, stop}
+	case s.Task != "":
+		return [2]action{showResult, remove}
+	case s.Asks:
+		return [2]action{1: answerIt}
+	case s.Ended:
+		return [2]action{goTo, remove}
+	case s.Held:
+		return [2]action{goTo, answerIt}
+	case s.State == session.Running && can(session.OpInterrupt):
+		return [2]action{goTo, stop}
+	case s.State != session.Running && can(session.OpContinue):
+		return [2]action{goTo, continueIt}
+	}
+	return [2]action{goTo, peekAt}
+}
