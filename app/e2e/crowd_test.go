@@ -40,9 +40,9 @@ func TestSixRealCLIsAtOnceShowInTheWindowTheTrayAndOnTheBoard(t *testing.T) {
 		d.AwaitState(clis[i].Provider+"-1", session.NeedsApproval)
 	}
 	d.awaitIcon(approvalIcon)
-	d.xdotool("windowmove", d.deckWindow(), 380, 200) // where its list has room
-	d.clickTab(listTab)
-	d.buttons(8) // Rename and Mute, for the rows in view
+	d.xdotool("windowmove", d.deckWindow(), 380, 80)
+	d.activate(d.deckWindow())
+	d.read("Needs you")
 	d.awaitMirror(board)
 	d.screenshot("six-waiting")
 

@@ -90,6 +90,7 @@ func (d *desktop) logIn() {
 	d.SpawnProgram("openbox", "--startup", "touch "+ready)
 	d.Wait("openbox to start", func() bool { _, err := os.Stat(ready); return err == nil })
 	d.bus = d.connect()
+	d.parkPointer()
 }
 
 func (d *desktop) connect() (conn *dbus.Conn) {

@@ -7,9 +7,10 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
+	"agentdeck/ui/window/kit"
 )
 
-// Above the drawer, nothing in the window but the display has these colours.
+// The colours of the display's pixels.
 const whitePixel, darkPixel = 0xffffff, 0x000000
 
 func (d *desktop) deckWindow() window {
@@ -24,9 +25,8 @@ func (d *desktop) awaitFrame() (display image.Rectangle) {
 	w := d.deckWindow()
 	d.activate(w)
 	d.Wait("the window to show the Bridge's frame", func() bool {
-		area := d.bounds(w)
-		area.Max.Y = min(area.Max.Y, area.Min.Y+area.Dx()*2/5)
-		frame, img := d.frame(), d.grab(area)
+		frame, img := d.frame(), d.grab(d.bounds(w))
+		img = img.SubImage(extent(img, kit.Glass)).(*image.RGBA)
 		display = extent(img, darkPixel).Union(extent(img, d.lit))
 		return frame != screen.Frame{} && enlarges(img, display, &frame, d.lit)
 	})
@@ -56,14 +56,21 @@ func enlarges(img *image.RGBA, display image.Rectangle, f *screen.Frame, lit int
 func (d *desktop) pointAt(b deck.Button) {
 	d.T.Helper()
 	display := d.awaitFrame()
-	// In display pixels from the display's corner.
-	centres := map[deck.Button]image.Point{1: {155, 15}, 3: {188, 15}, 2: {155, 48}, 4: {188, 48}}
-	at := display.Min.Add(centres[b].Mul(display.Dx() / screen.Width))
-	d.xdotool("mousemove", at.X, at.Y)
+	// The keys are to the right of the display, 1 3 over 2 4.
+	column, row := int(b-1)/2, int(b-1)%2
+	room := d.bounds(d.deckWindow()).Intersect(image.Rect(display.Max.X, 0, screenWidth, screenHeight))
+	d.xdotool("mousemove", room.Min.X+room.Dx()*(1+2*column)/4, display.Min.Y+display.Dy()*(1+2*row)/5)
+}
+
+// parkPointer takes it where no window is.
+func (d *desktop) parkPointer() {
+	d.T.Helper()
+	d.xdotool("mousemove", 0, screenHeight-1)
 }
 
 func (d *desktop) click(b deck.Button) {
 	d.T.Helper()
 	d.pointAt(b)
 	d.xdotool("click", 1)
+	d.parkPointer()
 }

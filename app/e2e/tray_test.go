@@ -5,8 +5,10 @@ package e2e
 import (
 	"bytes"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"agentdeck/core/prefs"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 )
@@ -14,7 +16,7 @@ import (
 func TestTrayIconFollowsTheMostUrgentState(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
-	d.StartApp("--hidden")
+	app := d.StartApp("--hidden")
 	agents := d.threeAgents()
 	d.awaitIcon(plainIcon)
 	for _, step := range []struct {
@@ -39,6 +41,22 @@ func TestTrayIconFollowsTheMostUrgentState(t *testing.T) {
 		two := d.trayIcon()
 		return !bytes.Equal(one.Pix, two.Pix) && extent(two, approvalIcon) == extent(one, approvalIcon)
 	})
+
+	var labels []string
+	d.Wait("the menu to list the longest wait first", func() bool {
+		labels = nil
+		for _, it := range d.layout(app) {
+			labels = append(labels, it.label)
+		}
+		return len(labels) > 2 && strings.HasPrefix(labels[0], "claude-3 · Needs approval · ") && strings.HasPrefix(labels[2], "claude-2 · Error · ")
+	})
+	if !strings.Contains(labels[0], " min · ") {
+		t.Errorf("%q does not say how long it has waited", labels[0])
+	}
+	two := d.trayIcon()
+	d.prefer(app, func(p prefs.Prefs) bool { return !p.PausedUntil.IsZero() }, "Pause notifications", "1 hour")
+	d.Wait("the icon to show the pause", func() bool { return extent(two, whitePixel) != extent(d.trayIcon(), whitePixel) })
+	d.screenshot("tray-paused")
 }
 
 func TestTrayMenuFocusesAndQuits(t *testing.T) {
@@ -54,8 +72,8 @@ func TestTrayMenuFocusesAndQuits(t *testing.T) {
 	d.AwaitState("claude-2", session.Idle)
 	d.awaitIcon(plainIcon)
 
-	d.choose(app, func() bool { return d.active() == first }, "claude-1 · IDLE · fix__login")
-	d.choose(app, func() bool { return d.active() == second }, "claude-2 · IDLE · shop")
+	d.choose(app, func() bool { return d.active() == first }, "claude-1 · Idle · fix__login")
+	d.choose(app, func() bool { return d.active() == second }, "claude-2 · Idle · shop")
 	d.choose(app, func() bool { return !app.Running() }, "Quit")
 	if app.Wait() != nil || app.Printed() != "" {
 		t.Errorf("the app ended with %v, and printed %q", app.Wait(), app.Printed())

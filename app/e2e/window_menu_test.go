@@ -41,53 +41,64 @@ func (d *desktop) kill(w window) {
 
 func TestTheListFocusesRenamesAndMutes(t *testing.T) {
 	d := newDesktop(t)
-	d.Setenv("FYNE_SCALE", "1.25")
 	d.StartApp()
-	d.xdotool("windowmove", d.deckWindow(), 500, 40)
+	d.xdotool("windowmove", d.deckWindow(), 600, 40)
 	var first, second window
-	d.StandIn(d.inXterm("First", &first))
+	options := d.inXterm("First", &first)
+	options.Dir = filepath.Join(d.Home, "billing")
+	d.StandIn(options)
 	d.AwaitState("claude-1", session.Idle)
 	d.StandIn(d.inXterm("Second", &second))
 	d.AwaitState("claude-2", session.Idle)
-	folded := d.bounds(d.deckWindow()).Size()
 
-	d.clickTab(listTab)
-	buttons := d.buttons(4) // Rename and Mute, twice
-	d.clickAt(buttons[0].Sub(image.Pt(200, 0)))
+	d.activate(d.deckWindow())
+	d.clickAt(d.readBeside("Go to it", d.read("billing")))
 	d.awaitActive(first)
 
 	d.activate(d.deckWindow())
-	d.clickAt(buttons[2])
+	d.openMenuOf("billing")
+	d.read("Rename…")
+	d.screenshot("row-menu")
+	d.clickOn("Rename…")
+	d.read("Cancel")
 	d.xdotool("type", "--delay", 50, "step 2")
 	d.screenshot("renaming")
 	d.xdotool("key", "Return")
-	d.clickAt(buttons[1])
+	d.openMenuOf("step 2")
+	d.clickOn("Mute")
+	d.read("Muted")
 	// Had the digit reached the deck, it would have selected the next session.
 	d.Await("a mute and a name", func(s deck.Status) bool {
-		return s.Sessions[0].Muted && s.Sessions[1].Title == "step 2" && s.Selected == "claude-1"
+		return s.Sessions[0].Muted && s.Sessions[0].Title == "step 2" && s.Selected == "claude-1"
 	})
 	d.screenshot("list")
 	d.xdotool("key", 2)
 	d.awaitPage(deck.PageHome, "claude-2")
 
-	d.clickTab(listTab)
-	d.Wait("the list to fold away", func() bool { return d.bounds(d.deckWindow()).Size() == folded })
+	unfolded := d.bounds(d.deckWindow()).Size()
+	d.xdotool("key", "ctrl+d")
+	d.Wait("the list to fold away", func() bool { return d.bounds(d.deckWindow()).Dy() < 300 })
+	d.awaitFrame()
+	d.screenshot("folded")
+	d.xdotool("key", "ctrl+d")
+	d.Wait("it to return", func() bool { return d.bounds(d.deckWindow()).Size() == unfolded })
 }
 
-func TestTheWindowHasTheTraysMenuAndKillingItLosesNothing(t *testing.T) {
+func TestKillingTheWindowLosesNothing(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
 	app := d.StartApp()
 	d.awaitIcon(plainIcon)
+	d.xdotool("windowmove", d.deckWindow(), 10, 60)
 	other := d.xterm("Other", "sh")
-	d.clickTab(menuTab)
-	d.pick(app, "2×")
+	d.prefer(app, func(p prefs.Prefs) bool { return p.Scale == 2 }, "Display size", "2×")
 	d.awaitZoom(2)
-	d.screenshot("menu-small")
-	d.pick(app, "Amber")
+	d.prefer(app, func(p prefs.Prefs) bool { return p.Color == "amber" }, "Display colour", "Amber")
 	d.lit = amberPixel
-	d.pick(app, "Keep on top")
-	d.awaitPrefs("keep on top", func(p prefs.Prefs) bool { return p.OnTop })
+	d.prefer(app, func(p prefs.Prefs) bool { return p.OnTop }, "Keep on top")
+	size := image.Pt(740, 520)
+	d.xdotool("windowsize", "--sync", d.deckWindow(), size.X, size.Y)
+	d.awaitPrefs("the size", func(p prefs.Prefs) bool { return p.Size != nil && *p.Size == prefs.Point(size) })
 	d.xdotool("windowmove", "--sync", d.deckWindow(), 123, 234)
 	d.awaitPrefs("the position", func(p prefs.Prefs) bool {
 		return p.Position != nil && *p.Position == prefs.Point(d.bounds(d.deckWindow()).Min)
@@ -96,7 +107,7 @@ func TestTheWindowHasTheTraysMenuAndKillingItLosesNothing(t *testing.T) {
 
 	asItWas := func() {
 		t.Helper()
-		d.Wait("the window to be as it was", func() bool { return d.awaitFrame() == display })
+		d.Wait("the window to be as it was", func() bool { return d.awaitFrame() == display && d.bounds(d.deckWindow()).Size() == size })
 		d.Wait("it to stay above a terminal", func() bool {
 			d.activate(other)
 			frame := d.frame()
@@ -108,9 +119,7 @@ func TestTheWindowHasTheTraysMenuAndKillingItLosesNothing(t *testing.T) {
 	d.showWindow(app)
 	asItWas()
 
-	d.clickTab(menuTab)
-	d.pick(app, "Quit")
-	d.Wait("the app to end", func() bool { return !app.Running() })
+	d.choose(app, func() bool { return !app.Running() }, "Quit")
 	if app.Wait() != nil {
 		t.Errorf("the app ended with %v", app.Wait())
 	}
@@ -125,23 +134,21 @@ func TestTheLaterOfTheMenuAndTheConfigWins(t *testing.T) {
 	d.startPanel()
 	app := d.StartApp()
 	d.awaitIcon(plainIcon)
-	d.xdotool("windowmove", d.deckWindow(), 10, 200)
+	d.xdotool("windowmove", d.deckWindow(), 10, 60)
 	d.awaitZoom(2)
 
 	scale := func(n int) func(prefs.Prefs) bool { return func(p prefs.Prefs) bool { return p.Scale == n } }
-	d.prefer(app, scale(6), "Window size", "6×")
+	d.prefer(app, scale(6), "Display size", "6×")
 	d.awaitZoom(6)
 	if text, _ := os.ReadFile(filepath.Join(d.Home, file)); string(text) != "[desktop]\nscale = 2\n" {
 		t.Errorf("the config became %q", text)
 	}
 	d.Write(file, []byte("[desktop]\nscale = 4\n"))
 	d.awaitZoom(4)
-	d.prefer(app, scale(5), "Window size", "5×")
+	d.prefer(app, scale(5), "Display size", "5×")
 	d.awaitZoom(5)
-	d.clickTab(menuTab)
 	d.prefer(app, scale(4), "Reset to config: scale")
 	d.awaitZoom(4)
-	d.screenshot("menu")
 
 	d.prefer(app, func(p prefs.Prefs) bool { return p.StartAtLogin }, "Start at login")
 	if _, err := os.Stat(filepath.Join(d.Home, ".config/autostart/agentdeck.desktop")); err != nil {

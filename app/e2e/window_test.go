@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"image"
 	"testing"
+	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/screen"
@@ -11,7 +13,7 @@ import (
 	"agentdeck/providers/providertest"
 )
 
-const heldKey = 0xffb020
+const heldKey = 0xffc247
 
 func TestWindowShowsTheBridgeFrameAtEveryScale(t *testing.T) {
 	for scale, zoom := range map[string]int{"1": 3, "1.1": 4, "1.2": 4, "1.25": 4, "2": 6} {
@@ -38,14 +40,16 @@ func TestWindowShowsTheBridgeFrameAtEveryScale(t *testing.T) {
 	}
 }
 
-func TestEnlargedWindowStaysExactAndClickable(t *testing.T) {
+func TestFoldedAndEnlargedWindowStaysExactAndClickable(t *testing.T) {
 	d := newDesktop(t)
 	d.Setenv("FYNE_SCALE", "1.25")
 	d.StartApp()
 	d.threeAgents()
 	d.awaitPage(deck.PageHome, "claude-1")
 	d.awaitFrame()
-	d.xdotool("windowmove", d.deckWindow(), 10, 40, "windowsize", d.deckWindow(), 1237, 611)
+	d.xdotool("key", "ctrl+d")
+	d.Wait("the window to fold", func() bool { return d.bounds(d.deckWindow()).Dy() < 400 })
+	d.xdotool("windowmove", d.deckWindow(), 10, 40, "windowsize", d.deckWindow(), 1237, 411)
 	d.awaitZoom(5)
 	d.click(2)
 	d.awaitPage(deck.PageHome, "claude-2")
@@ -85,7 +89,7 @@ func TestSlidingOffAButtonAbandonsThePress(t *testing.T) {
 	d.StartApp()
 	d.threeAgents()
 	d.awaitPage(deck.PageHome, "claude-1")
-	lit := func() bool { return !extent(d.grab(d.bounds(d.deckWindow())), heldKey).Empty() }
+	lit := func() bool { return extent(d.grab(d.bounds(d.deckWindow())), heldKey).Dx() > 100 }
 
 	d.pointAt(2)
 	d.xdotool("mousedown", 1)
@@ -136,4 +140,25 @@ func TestLosingTheWindowStopsNoAlert(t *testing.T) {
 		d.showWindow(app)
 	}
 	d.awaitFrame()
+}
+
+func TestTheDisplayTakesTheMouse(t *testing.T) {
+	d := newDesktop(t)
+	d.StartApp()
+	d.threeAgents()
+	d.awaitPage(deck.PageHome, "claude-1")
+	display := d.awaitFrame()
+	thirdShape := display.Min.Add(image.Pt(31, 59).Mul(display.Dx() / screen.Width))
+	d.xdotool("mousemove", thirdShape.X, thirdShape.Y, "click", 1)
+	d.awaitPage(deck.PageHome, "claude-3")
+	const wheelUp = 4
+	d.xdotool("click", wheelUp)
+	d.awaitPage(deck.PageHome, "claude-2")
+
+	d.xdotool("key", 3)
+	d.awaitPage(deck.PageActions, "")
+	time.Sleep(17 * time.Second) // a menu waits for 15
+	if page := d.Status().Page; page != deck.PageActions {
+		t.Errorf("with the pointer in the window, the menu gave way to %s", page)
+	}
 }
