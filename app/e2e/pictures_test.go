@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"image"
 	"image/color"
 	"image/gif"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"agentdeck/core/screen"
+	"agentdeck/ui/window/kit"
 )
 
 const picturesDir = "../../docs/images/"
@@ -25,7 +27,7 @@ func TestPictures(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
 	notifications := d.startDunst()
-	area := image.Rect(360, 0, screenWidth, 632)
+	area := image.Rect(280, 0, screenWidth, 776)
 
 	// The demo's script starts with it, so a first run arranges the window, which the second remembers.
 	first := d.Spawn("demo")
@@ -33,18 +35,17 @@ func TestPictures(t *testing.T) {
 	d.xdotool("windowmove", "--sync", w, area.Min.X+20, 68)
 	var display image.Rectangle
 	d.Wait("the window to draw", func() bool {
-		display = extent(d.grab(d.bounds(w)), darkPixel)
-		return display.Dx() == 3*screen.Width
+		display = extent(d.grab(d.bounds(w)), kit.Glass)
+		return display.Dx() > 3*screen.Width
 	})
-	d.clickAt(display.Min.Add(listTab.Mul(3)))
-	d.Wait("the list and the position to be kept", func() bool {
-		return bytes.Contains([]byte(d.RunProgram(d.Program, "status", "--demo", "--json")), []byte(`"list":true,"position"`))
+	d.Wait("the position to be kept", func() bool {
+		return bytes.Contains([]byte(d.RunProgram(d.Program, "status", "--demo", "--json")), fmt.Appendf(nil, `"position":{"x":%d,`, d.bounds(w).Min.X))
 	})
 	first.Stop()
 	d.awaitNoWindow()
 	notifications.await(0)
 	d.Spawn("demo")
-	d.Wait("the window to return", func() bool { return extent(d.grab(display), darkPixel) == display })
+	d.Wait("the window to return", func() bool { return extent(d.grab(display), kit.Glass) == display })
 
 	var f film
 	record := func(length time.Duration) {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"slices"
 	"strconv"
 
 	"agentdeck/core/session"
@@ -14,36 +15,70 @@ import (
 
 const size = 64
 
-// Draw returns the icon of a state. A blocked state shows how many sessions
-// wait, or a mark if blocked is 0. Idle and unknown get the four keys.
+// The colours that several icons share.
+const dark, light, plain, grey = 0x16181d, 0xffffff, 0xc9d1dc, 0x838c9b
+
+// Draw returns the icon of a state, which has the deck's shape for it. A blocked state
+// shows how many sessions wait, or a mark if blocked is 0.
 func Draw(state session.State, blocked int) *image.RGBA {
-	c := paint.Canvas{Image: image.NewRGBA(image.Rect(0, 0, size, size)), Scale: 1}
-	dark := paint.RGB(0x16181d)
-	light := paint.RGB(0xffffff)
+	c := blank()
 	switch state {
 	case session.NeedsApproval:
-		c.Fill(polygon(19, 1, 45, 1, 63, 19, 63, 45, 45, 63, 19, 63, 1, 45, 1, 19), paint.RGB(0xffb020))
-		count(c, blocked, "!", 32)
+		c.Fill(polygon(28, 1, 36, 1, 64, 55, 60, 62, 4, 62, 0, 55), paint.RGB(0xffb020))
+		count(c, blocked, "!", 39, 46)
 	case session.NeedsInput:
-		c.Fill(paint.Rounded(1, 1, 62, 50, 12), paint.RGB(0x5cc8ff))
-		c.Fill(polygon(10, 48, 32, 48, 10, 64), paint.RGB(0x5cc8ff))
-		count(c, blocked, "?", 26)
+		c.Fill(paint.Rounded(2, 2, 60, 60, 12), paint.RGB(0x5cc8ff))
+		count(c, blocked, "?", 32, 54)
 	case session.Error:
-		c.Fill(polygon(29, 3, 35, 3, 64, 56, 61, 61, 3, 61, 0, 56), paint.RGB(0xe5484d))
-		c.Label("!", paint.Point{X: 32, Y: 38}, 46, light)
+		c.Fill(polygon(3, 15, 15, 3, 32, 20, 49, 3, 61, 15, 44, 32, 61, 49, 49, 61, 32, 44, 15, 61, 3, 49, 20, 32), paint.RGB(0xe5484d))
 	case session.Done:
 		c.Fill(paint.Circle(32, 32, 31), paint.RGB(0x30a46c))
-		c.Fill(polygon(13, 34, 19, 28, 27, 36, 45, 17, 51, 23, 27, 48), light)
+		c.Fill(polygon(13, 34, 19, 28, 27, 36, 45, 17, 51, 23, 27, 48), paint.RGB(light))
 	case session.Running:
-		c.Fill(polygon(8, 1, 63, 32, 8, 63), dark)
-		c.Fill(polygon(12, 8, 55, 32, 12, 56), paint.RGB(0xc9d1dc))
+		for i, height := range []float64{26, 56, 42, 18} {
+			c.Fill(paint.Rounded(2+16*float64(i), 60-height, 12, height, 3), paint.RGB(0x4c8dea))
+		}
+	case session.Idle:
+		inner := paint.Circle(32, 32, 16)
+		slices.Reverse(inner) // which makes it a hole
+		outer := paint.Circle(32, 32, 24)
+		c.Fill(slices.Concat(outer, outer[:1], inner, inner[:1]), paint.RGB(grey))
 	default:
-		c.Fill(paint.Rounded(2, 2, 60, 60, 13), dark)
-		for _, key := range polygon(11, 11, 11, 35, 35, 11, 35, 35) {
-			c.Fill(paint.Rounded(key.X, key.Y, 18, 18, 4), paint.RGB(0xc9d1dc))
+		for _, dot := range polygon(22, 8, 42, 8, 56, 22, 56, 42, 42, 56, 22, 56, 8, 42, 8, 22) {
+			c.Fill(paint.Circle(dot.X, dot.Y, 5), paint.RGB(grey))
 		}
 	}
 	return c.Image
+}
+
+// Look is all that the tray's icon shows.
+type Look struct {
+	State   session.State
+	Blocked int
+	Paused  bool
+}
+
+// Tray is [Draw] with the four keys for when nothing goes on, and two bars in a corner while notifications are paused.
+func Tray(look Look) *image.RGBA {
+	c := blank()
+	if look.State > session.Idle {
+		c.Image = Draw(look.State, look.Blocked)
+	} else {
+		c.Fill(paint.Rounded(2, 2, 60, 60, 13), paint.RGB(dark))
+		for _, key := range polygon(11, 11, 11, 35, 35, 11, 35, 35) {
+			c.Fill(paint.Rounded(key.X, key.Y, 18, 18, 4), paint.RGB(plain))
+		}
+	}
+	if look.Paused {
+		c.Fill(paint.Circle(49, 15, 15), paint.RGB(dark))
+		c.Fill(paint.Rounded(41, 7, 6, 16, 1), paint.RGB(light))
+		c.Fill(paint.Rounded(51, 7, 6, 16, 1), paint.RGB(light))
+	}
+	return c.Image
+}
+
+func blank() paint.Canvas {
+	return paint.Canvas{Image: image.NewRGBA(image.Rect(0, 0, size, size)), Scale: 1}
 }
 
 // PNG encodes an icon.
@@ -53,17 +88,17 @@ func PNG(img image.Image) []byte {
 	return buf.Bytes()
 }
 
-func count(c paint.Canvas, n int, mark string, y float64) {
+func count(c paint.Canvas, n int, mark string, y, em float64) {
 	text := strconv.Itoa(n)
-	em := 52.0
 	switch {
 	case n == 0:
 		text = mark
 	case n > 9:
 		text = "9+"
-		em = 42
+		em *= 0.75
+		y += 3
 	}
-	c.Label(text, paint.Point{X: size / 2, Y: y}, em, paint.RGB(0x16181d))
+	c.Label(text, paint.Point{X: size / 2, Y: y}, em, paint.RGB(dark))
 }
 
 func polygon(xy ...float64) []paint.Point {

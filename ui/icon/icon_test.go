@@ -1,6 +1,7 @@
 package icon
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 
 func TestEachStateHasItsOwnOutline(t *testing.T) {
 	outlines := map[session.State][]bool{}
-	for state := session.Idle; state <= session.NeedsApproval; state++ {
+	for state := session.Unknown; state <= session.NeedsApproval; state++ {
 		pixels := Draw(state, 1).Pix
 		var outline []bool
 		for alpha := 3; alpha < len(pixels); alpha += 4 {
@@ -39,6 +40,14 @@ func TestBlockedIconsCountToNineAndMore(t *testing.T) {
 				t.Errorf("%s looks like %s", name, other)
 			}
 			seen[picture] = name
+		}
+	}
+}
+
+func TestAPauseShowsOnEveryIcon(t *testing.T) {
+	for state := range session.NeedsApproval + 1 {
+		if bytes.Equal(Tray(Look{State: state}).Pix, Tray(Look{State: state, Paused: true}).Pix) {
+			t.Errorf("%v looks the same while paused", state)
 		}
 	}
 }

@@ -32,5 +32,8 @@ func (n notice) action() string {
 	if n.session == lostTarget {
 		return n.language.Tr("Reopen")
 	}
+	if n.session == session.Human {
+		return n.language.Tr("Read")
+	}
 	return n.language.Tr("Focus")
 }

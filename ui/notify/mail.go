@@ -26,7 +26,7 @@ func (n *notifier) tellOfMail(ctx context.Context, s *session.Snapshot) time.Dur
 	}
 	l := language.Of(s.Prefs)
 	n.show(ctx, notice{
-		slot: mailSlot, session: session.Human, state: session.NeedsInput, sound: s.Prefs.Sound && !n.showsMail,
+		language: l, slot: mailSlot, session: session.Human, state: session.NeedsInput, sound: s.Prefs.Sound && !n.showsMail,
 		summary: l.Tr("Mail for you: {count} unread", s.Mail.Unread),
 		body:    l.Tr("Read it in the window, or run: agentdeck inbox"),
 	})

@@ -10,7 +10,6 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentdeck/core/message"
-	"agentdeck/core/session"
 	"agentdeck/ui/bus"
 	"agentdeck/ui/icon"
 )
@@ -41,7 +40,7 @@ func serve(follow func(alive func() bool)) {
 		return
 	}
 	systray.SetTitle("AgentDeck")
-	systray.SetIcon(encode(icon.Draw(session.Idle, 0)))
+	systray.SetIcon(encode(icon.Tray(icon.Look{})))
 	// systray.Run would call back while still starting, and lose an icon set then.
 	start, end := systray.RunWithExternalLoop(nil, nil)
 	start()

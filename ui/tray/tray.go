@@ -7,14 +7,18 @@ import (
 	"log/slog"
 	"reflect"
 	"slices"
+	"time"
 
 	"fyne.io/systray"
 
 	"agentdeck/core/deck"
+	"agentdeck/core/language"
 	"agentdeck/core/session"
 	"agentdeck/ui/icon"
 	"agentdeck/ui/menu"
 	"agentdeck/ui/text"
+	"agentdeck/ui/words"
+	"agentdeck/ui/zone"
 )
 
 // Run keeps the tray up to date until ctx or the deck ends. It must be called
@@ -24,25 +28,53 @@ func Run(ctx context.Context, d deck.Deck, windowed bool) error {
 	t := &tray{deck: d, windowed: windowed}
 	var err error
 	serve(func(alive func() bool) {
-		for status, followErr := range d.Follow(ctx) {
+		err = t.follow(ctx, alive)
+	})
+	return err
+}
+
+// follow shows each status, and the last again whenever a wait in its menu has grown by a minute.
+func (t *tray) follow(ctx context.Context, alive func() bool) error {
+	snapshots := make(chan session.Snapshot)
+	var failure error // set before snapshots is closed
+	go func() {
+		defer close(snapshots)
+		for status, err := range t.deck.Follow(ctx) {
 			if ctx.Err() != nil {
 				return
 			}
-			err = followErr
-			if err == nil && alive() {
-				t.show(ctx, &status.Snapshot)
+			failure = err
+			if err == nil {
+				snapshots <- status.Snapshot
 			}
 		}
-	})
-	return err
+	}()
+	var latest session.Snapshot
+	var grown <-chan time.Time
+	for {
+		select {
+		case s, open := <-snapshots:
+			if !open {
+				return failure
+			}
+			latest = s
+		case <-grown:
+		}
+		if alive() {
+			t.show(ctx, &latest)
+		}
+		grown = nil
+		if next := menu.NextChange(&latest, time.Now()); !next.IsZero() {
+			grown = time.After(time.Until(next))
+		}
+	}
 }
 
 type tray struct {
 	deck     deck.Deck
 	windowed bool
 
-	state   session.State
-	blocked int
+	look    icon.Look
 	tooltip string
 	menu    []menu.Item
 	items   []*systray.MenuItem // one for each of menu; nil for a separator
@@ -50,20 +82,16 @@ type tray struct {
 
 // show changes only what differs, since hosts flicker and leak on each update.
 func (t *tray) show(ctx context.Context, s *session.Snapshot) {
-	state := text.State(s)
-	blocked := s.Blocked()
-	if state != t.state || blocked != t.blocked {
-		t.state = state
-		t.blocked = blocked
-		systray.SetIcon(encode(icon.Draw(state, blocked)))
+	if look := (icon.Look{State: text.State(s), Blocked: s.Blocked(), Paused: !s.Prefs.PausedUntil.IsZero()}); look != t.look {
+		t.look = look
+		systray.SetIcon(encode(icon.Tray(look)))
 	}
-	// It quotes no title, since some hosts read a tooltip as markup.
-	if tooltip := "AgentDeck: " + text.Counts(s); tooltip != t.tooltip {
+	if tooltip := tooltipOf(s); tooltip != t.tooltip {
 		t.tooltip = tooltip
 		systray.SetTooltip(tooltip)
 	}
 	// An item never changes its meaning, so a click on a menu that is out of date goes nowhere wrong.
-	next := menu.Of(s, t.windowed)
+	next := menu.Of(s, t.windowed, zone.Now())
 	if !slices.EqualFunc(next, t.menu, sameMeaning) {
 		t.rebuild(ctx, next)
 	} else {
@@ -74,6 +102,16 @@ func (t *tray) show(ctx context.Context, s *session.Snapshot) {
 		}
 	}
 	t.menu = next
+}
+
+// tooltipOf quotes no title, since some hosts read a tooltip as markup.
+func tooltipOf(s *session.Snapshot) string {
+	l := language.Of(s.Prefs)
+	tooltip := "AgentDeck: " + words.Counts(l, s)
+	if s.Prefs.PausedUntil.IsZero() {
+		return tooltip
+	}
+	return words.Join(tooltip, l.Tr("Notifications paused until {time}", words.Clock(l, s.Prefs.PausedUntil, zone.Now())))
 }
 
 func sameMeaning(a, b menu.Item) bool {

@@ -4,6 +4,7 @@ package words
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -99,15 +100,41 @@ func Clock(l language.Language, t, now time.Time) string {
 	return t.Format(l.Tr("Jan 2 15:04")) // the layout is what is translated
 }
 
-// Limit is as in "agent: 82% of the 5 h limit, resets 16:00".
+// Usage is as in "agent: 82% of its 5 h limit".
+func Usage(l language.Language, limit session.AccountLimit) string {
+	if limit.WindowMinutes <= 0 {
+		return l.Tr("{account}: {percent}% of its limit", limit.String(), limit.Percent())
+	}
+	window := Elapsed(l, time.Duration(limit.WindowMinutes)*time.Minute)
+	return l.Tr("{account}: {percent}% of its {window} limit", limit.String(), limit.Percent(), window)
+}
+
+// Limit is [Usage], and when that resets.
 func Limit(l language.Language, limit session.AccountLimit, now time.Time) string {
-	used := l.Tr("{account}: {percent}% of its limit", limit.String(), limit.Percent())
-	if limit.WindowMinutes > 0 {
-		window := Elapsed(l, time.Duration(limit.WindowMinutes)*time.Minute)
-		used = l.Tr("{account}: {percent}% of its {window} limit", limit.String(), limit.Percent(), window)
-	}
 	if limit.ResetsAt.IsZero() {
-		return used
+		return Usage(l, limit)
 	}
-	return l.Tr("{usage}, resets {time}", used, Clock(l, limit.ResetsAt, now))
+	return l.Tr("{usage}, resets {time}", Usage(l, limit), Clock(l, limit.ResetsAt, now))
+}
+
+// Counts says how many sessions are in each state, as in "Needs approval 1 · Running 2".
+func Counts(l language.Language, s *session.Snapshot) string {
+	var counts [session.NeedsApproval + 1]int
+	for i := range s.Sessions {
+		if !s.Sessions[i].Offline {
+			counts[s.Sessions[i].State]++
+		}
+	}
+	var parts []string
+	for state, n := range slices.Backward(counts[:]) {
+		if n > 0 {
+			parts = append(parts, State(l, session.State(state))+" "+strconv.Itoa(n))
+		}
+	}
+	for _, host := range s.Hosts {
+		if !host.Offline.IsZero() {
+			parts = append(parts, l.Tr("{host} is offline", host.Name))
+		}
+	}
+	return cmp.Or(Join(parts...), l.Tr("No agents are running"))
 }

@@ -13,7 +13,7 @@ const (
 	footerHeight = 32
 	// The least and the usual room for a screen.
 	leastWidth, leastHeight = 680, 230
-	usualWidth, usualHeight = 820, 410
+	usualWidth, usualHeight = 820, 390
 )
 
 // arrangement is the frame's [fyne.Layout]. A screen's own minimum does not count, so that no text can enlarge the window.

@@ -88,7 +88,7 @@ func (p *page) show(prompts []session.Prompt, err error) {
 	case len(prompts) == 0:
 		p.list.Add(kit.Card(kit.Paragraph(p.env.Tr("Nothing is queued."))))
 	case p.fetched.Waits != "":
-		p.list.Add(kit.Paragraph(p.env.Tr("The queue is on hold: {cause}", p.fetched.Waits)))
+		p.list.Add(kit.Paragraph(p.env.Tr("The queue is on hold: {cause}", p.env.Phrase(p.fetched.Waits))))
 	}
 	for _, prompt := range prompts {
 		p.list.Add(p.card(prompt))
