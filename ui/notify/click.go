@@ -33,7 +33,7 @@ func (n notice) action() string {
 		return n.language.Tr("Reopen")
 	}
 	if n.session == session.Human {
-		return n.language.Tr("Read")
+		return n.language.Tr("Read it")
 	}
 	return n.language.Tr("Focus")
 }

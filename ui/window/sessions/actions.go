@@ -50,7 +50,7 @@ func (a action) wording(l language.Language) (label, tip string) {
 		showResult:  {l.Tr("Result"), l.Tr("The last that the task said.")},
 		remove:      {l.Tr("Remove"), l.Tr("Takes it off the list.")},
 		resume:      {l.Tr("Resume"), l.Tr("Reopens this conversation in a terminal.")},
-		readMail:    {l.Tr("Read"), ""},
+		readMail:    {l.Tr("Read it"), ""},
 		reopenLost:  {l.Tr("Reopen"), l.Tr("Resumes all of them, in their order.")},
 		dismissLost: {l.Tr("Dismiss"), l.Tr("They can still be found under Resume.")},
 		startNew:    {l.Tr("New…"), l.Tr("Starts an agent.")},
