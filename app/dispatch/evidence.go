@@ -44,12 +44,12 @@ func (d *Dispatcher) removePrompt(ctx context.Context, p protocol.PromptRef) (pr
 	return protocol.None{}, d.Queue.Remove(ctx, p.Session, p.At)
 }
 
-func (d *Dispatcher) refusals(_ context.Context, id string) (map[session.Op]message.Message, error) {
+func (d *Dispatcher) unavailable(_ context.Context, id string) (map[session.Op]message.Message, error) {
 	s, err := d.Deck.Session(id)
 	if err != nil {
 		return nil, err
 	}
-	return s.Refusals(), nil
+	return s.Unavailable(), nil
 }
 
 func (d *Dispatcher) viewed(ctx context.Context, ids []string) ([]string, error) {

@@ -59,7 +59,7 @@ var expected = map[string]string{
 	`prompts`:    readers,
 	`viewed`:     readers,
 
-	`refusals`:      readers,
+	`unavailable`:   readers,
 	`prompt_remove`: writers,
 
 	`mail_address`: everyAgent,

@@ -60,7 +60,7 @@ func table() []row {
 		{does: method(protocol.Explain, (*d).explain), grant: read, to: "have a state explained"},
 		{does: method(protocol.Prompts, (*d).prompts), grant: read, to: "read a queue"},
 		{does: method(protocol.RemovePrompt, (*d).removePrompt), grant: write, to: "clear a queue", waits: true},
-		{does: method(protocol.Refusals, (*d).refusals), grant: read, to: "have a state explained"},
+		{does: method(protocol.Unavailable, (*d).unavailable), grant: read, to: "have a state explained"},
 		{does: method(protocol.Viewed, (*d).viewed), grant: read, to: "ask what the person is looking at"},
 
 		// History.

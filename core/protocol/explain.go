@@ -17,8 +17,8 @@ var (
 	Prompts = Method[string, []session.Prompt]{Op: "prompts"}
 	// RemovePrompt takes one of those away.
 	RemovePrompt = Method[PromptRef, None]{Op: "prompt_remove"}
-	// Refusals says why the session with the given id cannot take each control that it lacks now.
-	Refusals = Method[string, map[session.Op]message.Message]{Op: "refusals"}
+	// Unavailable says why the session with the given id cannot take each control that it lacks now.
+	Unavailable = Method[string, map[session.Op]message.Message]{Op: "unavailable"}
 )
 
 // PromptRef names a prompt by the time that [Prompts] gave it.

@@ -74,8 +74,8 @@ func (s *Session) Check(op Op) error {
 	return s.takesNoKeys(dependsOnState)
 }
 
-// Refusals is [Session.Check] for each control that it refuses.
-func (s *Session) Refusals() map[Op]message.Message {
+// Unavailable is [Session.Check] for each control that it refuses.
+func (s *Session) Unavailable() map[Op]message.Message {
 	refusals := map[Op]message.Message{}
 	for _, c := range controls {
 		if err := s.Check(c.op); err != nil {

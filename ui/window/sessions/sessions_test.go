@@ -175,7 +175,7 @@ func TestAMissingControlSaysWhyAndWhatWouldGiveIt(t *testing.T) {
 	plain.Pane = ""
 	plain.Can = []session.Op{session.OpFocus}
 	w := open(t, plain)
-	windowtest.Handle(w.Client, protocol.Refusals, func(string) (map[session.Op]message.Message, error) { return plain.Refusals(), nil })
+	windowtest.Handle(w.Client, protocol.Unavailable, func(string) (map[session.Op]message.Message, error) { return plain.Unavailable(), nil })
 	windowtest.Handle(w.Client, protocol.Explain, func(string) (protocol.Explanation, error) {
 		claim := session.Claim{Source: session.Report, States: session.AtRest, Why: "its status file"}
 		return protocol.Explanation{Verdict: session.Verdict{State: session.Idle, Reason: "the report ranks highest"}, Claims: []session.Claim{claim}}, nil

@@ -69,7 +69,7 @@ func (p *page) fetch() {
 	kit.Call(p.env, protocol.Explain, p.id, func(x protocol.Explanation, err error) {
 		p.fill(p.state, p.env.Tr("Why this state"), p.stateLines(x), err)
 	})
-	kit.Call(p.env, protocol.Refusals, p.id, func(refusals map[session.Op]message.Message, err error) {
+	kit.Call(p.env, protocol.Unavailable, p.id, func(refusals map[session.Op]message.Message, err error) {
 		p.fill(p.controls, p.env.Tr("What it cannot do now"), p.controlLines(refusals), err)
 	})
 }
