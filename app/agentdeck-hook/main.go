@@ -1,11 +1,13 @@
-// Agentdeck-hook is the small executable for the two commands that start often, or once for each agent: report and run.
+// Agentdeck-hook is the small executable for the commands that start often, or once for each agent: report, hold and run.
 // It starts in a fraction of agentdeck's time and memory, because it links little; imports_test.go keeps it so.
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 
+	"agentdeck/app/holdcmd"
 	"agentdeck/app/reportcmd"
 	"agentdeck/app/run"
 )
@@ -26,6 +28,9 @@ func dispatch(args []string) int {
 		return run.Main(args[1:])
 	case "report":
 		return reportcmd.Main(args[1:])
+	case "hold":
+		holdcmd.Run(context.Background(), args[1:], os.Stdin, os.Stdout)
+		return 0
 	case "--help", "-h":
 		fmt.Print(usage)
 		return 0
@@ -34,8 +39,9 @@ func dispatch(args []string) int {
 	return exitUsage
 }
 
-const usage = `agentdeck-hook has two of agentdeck's commands, and starts faster:
+const usage = `agentdeck-hook has three of agentdeck's commands, and starts faster:
   agentdeck-hook ` + reportcmd.Usage + `
+  agentdeck-hook ` + holdcmd.Usage + `
   agentdeck-hook ` + run.Usage + `
 For all others, use agentdeck.
 `

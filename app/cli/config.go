@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"agentdeck/app/approval"
 	"agentdeck/app/config"
+	"agentdeck/app/integration"
 	"agentdeck/app/paths"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
@@ -90,14 +92,39 @@ func configApplyCommand() *cobra.Command {
 		}
 		if !outcome.Applied {
 			fmt.Fprintln(w, "Nothing waits for approval.")
-			return nil
+			return installForHold(cmd, p, file, confirm)
 		}
 		fmt.Fprintln(w, "Applied.")
 		if len(outcome.StillWaiting) > 0 {
 			return fmt.Errorf("%s was edited meanwhile, and that still waits; run agentdeck config apply again", outcome.StillWaiting[0].Key)
 		}
-		return nil
+		return installForHold(cmd, p, file, confirm)
 	})
+}
+
+// installForHold offers each integration that inbox.hold lacks.
+func installForHold(cmd *cobra.Command, p paths.Paths, file config.File, confirm func(string) error) error {
+	setup, err := integration.LoadSetup(cmd.Context(), p, file)
+	if err != nil {
+		return err
+	}
+	w := cmd.OutOrStdout()
+	for _, name := range setup.CannotHold() {
+		fmt.Fprintf(w, "%s cannot hand its approvals to the inbox, so inbox.hold does nothing for it. Use inbox.answers.\n", name)
+	}
+	var failures []error
+	for _, t := range setup.NeededForHold() {
+		fmt.Fprintf(w, "inbox.hold needs the integration for %s:\n", t.Provider)
+		change, err := t.Install()
+		if err == nil {
+			err = makeChange(w, "install", change, confirm)
+		}
+		if errors.Is(err, errNotConfirmed) {
+			err = fmt.Errorf("%s's approvals are not held until you run agentdeck integration install %[1]s", t.Provider)
+		}
+		failures = append(failures, err)
+	}
+	return errors.Join(failures...)
 }
 
 func printChanges(w io.Writer, changes []protocol.ConfigChange) {

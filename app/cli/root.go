@@ -62,7 +62,7 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	root.AddCommand(windowCommand(), superviseCommand(), superviseTaskCommand())
+	root.AddCommand(windowCommand(), superviseCommand(), superviseTaskCommand(), holdCommand())
 	return root
 }
 

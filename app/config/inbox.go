@@ -11,15 +11,15 @@ func (i Inbox) check(checkProvider func(string) error) (key string, err error) {
 	return "", nil
 }
 
-// HoldKey starts the key of each provider in inbox.hold, as it waits for approval.
-const HoldKey = "inbox.hold."
+// holdKey starts the key of each provider in inbox.hold, as it waits for approval.
+const holdKey = "inbox.hold."
 
 // guardHold guards each provider by itself, so that taking one out needs no approval.
 func guardHold(r *review, providers *[]string) {
 	wanted := slices.Compact(slices.Sorted(slices.Values(*providers)))
 	*providers = nil
 	for _, name := range wanted {
-		if r.allows(HoldKey + name) {
+		if r.allows(holdKey + name) {
 			*providers = append(*providers, name)
 		}
 	}

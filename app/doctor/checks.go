@@ -165,11 +165,19 @@ func checkIntegrations(_ context.Context, in *inputs) (findings []Finding) {
 	for _, name := range in.Catalog.Names() {
 		for _, t := range in.Targets(name) {
 			s := t.Status()
-			if s.State != integration.Missing || slices.ContainsFunc(s.Homes, exists) {
+			level := integrationLevels[s.State]
+			if s.State == integration.Missing && t.Needed {
+				level = Warning
+			}
+			if level != Note || slices.ContainsFunc(s.Homes, exists) {
 				said := message.New("found_in_file", "{path}: {cause}", s.File, s.Said)
-				findings = append(findings, found(integrationLevels[s.State], said).about(name).fix(local.Integrate, s.Advice))
+				findings = append(findings, found(level, said).about(name).fix(local.Integrate, s.Advice))
 			}
 		}
+	}
+	for _, name := range in.CannotHold() {
+		said := message.New("cannot_hold", "it cannot hand its approvals to the inbox; take it out of inbox.hold, and use inbox.answers")
+		findings = append(findings, found(Warning, said).about(name))
 	}
 	return findings
 }

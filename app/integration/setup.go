@@ -14,6 +14,7 @@ import (
 	"agentdeck/app/self"
 	"agentdeck/core/session"
 	"agentdeck/providers/catalog"
+	"agentdeck/providers/provider"
 )
 
 // LoadSetup reads the rules and the config, and asks a running coordinator for its agents' homes.
@@ -36,31 +37,52 @@ func NewSetup(p paths.Paths, clis *catalog.Catalog, settings config.Config, sess
 		}
 	}
 	program, err := self.Path()
-	return Setup{Paths: p, Catalog: clis, Homes: homes, Program: program}, err
+	return Setup{Paths: p, Catalog: clis, Homes: homes, Program: program, Hold: settings.Inbox.Hold}, err
 }
 
-// Select returns one CLI's integration in one home. With no home it takes all that are known, and with no provider, every CLI.
-func (s Setup) Select(provider, home string) ([]Target, error) {
+// Select returns one CLI's integration in one home. With no home it takes all that are known, and with no CLI, every one.
+func (s Setup) Select(cli, home string) ([]Target, error) {
 	offered := slices.DeleteFunc(s.Catalog.Names(), func(name string) bool { return s.Targets(name) == nil })
 	switch {
-	case provider == "" && home != "":
+	case cli == "" && home != "":
 		return nil, errors.New("--home needs a provider")
-	case provider == "":
+	case cli == "":
 		var targets []Target
 		for _, name := range offered {
 			targets = append(targets, s.Targets(name)...)
 		}
 		return targets, nil
-	case s.Catalog.Check(provider) != nil:
-		return nil, fmt.Errorf("unknown provider %q; use one of %s", provider, strings.Join(offered, ", "))
-	case !slices.Contains(offered, provider):
-		return nil, fmt.Errorf("%s needs no integration; there is one for %s", provider, strings.Join(offered, ", "))
+	case s.Catalog.Check(cli) != nil:
+		return nil, fmt.Errorf("unknown provider %q; use one of %s", cli, strings.Join(offered, ", "))
+	case !slices.Contains(offered, cli):
+		return nil, fmt.Errorf("%s needs no integration; there is one for %s", cli, strings.Join(offered, ", "))
 	case home == "":
-		return s.Targets(provider), nil
+		return s.Targets(cli), nil
 	}
 	dir, err := filepath.Abs(home)
 	if err != nil {
 		return nil, err
 	}
-	return s.TargetsIn(provider, []string{dir}), nil
+	return s.TargetsIn(cli, []string{dir}), nil
+}
+
+// NeededForHold returns the integrations that inbox.hold needs, and that are missing or out of date.
+func (s Setup) NeededForHold() (targets []Target) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(s.Hold))) {
+		for _, t := range s.Targets(name) {
+			state := t.Status().State
+			if t.Needed && state != Working && state != Unheard {
+				targets = append(targets, t)
+			}
+		}
+	}
+	return targets
+}
+
+// CannotHold returns the CLIs in inbox.hold that have no way to hand their approvals over.
+func (s Setup) CannotHold() []string {
+	return slices.DeleteFunc(slices.Clone(s.Hold), func(name string) bool {
+		_, byChannel := s.Catalog.Named(name).Provider.(provider.Holder)
+		return byChannel || slices.ContainsFunc(s.Targets(name), func(t Target) bool { return t.Needed })
+	})
 }

@@ -23,6 +23,8 @@ type Setup struct {
 	Homes map[string][]string
 	// Program is the path of agentdeck. The CLIs call the agentdeck-hook beside it, where they can.
 	Program string
+	// Hold is the config's inbox.hold.
+	Hold []string
 }
 
 // Editor adds AgentDeck's part to a file's content, and takes it out. Nil content means no file.
@@ -46,6 +48,8 @@ type Target struct {
 	Path     string
 	// Adds says what the person gains, and Then what to do once it is installed.
 	Adds, Then string
+	// Needed is set if inbox.hold does nothing for the CLI without it.
+	Needed bool
 
 	records Records
 }
@@ -64,6 +68,10 @@ func (s Setup) Targets(provider string) []Target {
 // TargetsIn returns a CLI's integration in exactly these homes.
 func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
 	programs := integrate.Programs{Main: s.Program, Hook: self.HookBeside(s.Program)}
+	hold := slices.Contains(s.Hold, provider)
+	if hold {
+		programs.Hold = programs.Hook
+	}
 	for _, in := range integrate.List(s.Catalog, provider, homes, s.Paths.Home, programs) {
 		slices.Sort(in.Homes)
 		targets = append(targets, Target{
@@ -73,6 +81,7 @@ func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
 			Path:     in.Path,
 			Adds:     in.Adds,
 			Then:     in.Then,
+			Needed:   hold && in.Holds,
 			records:  NewRecords(s.Paths),
 		})
 	}
@@ -149,6 +158,9 @@ func (t Target) judge() Status {
 	case !installed && change.receipt.Homes != nil:
 		s.State = Removed
 		s.Said = message.New("integration_removed", "missing: it was installed, and something has taken it out")
+	case !installed && t.Needed:
+		s.State = Missing
+		s.Said = message.New("integration_needed", "missing, and inbox.hold needs it")
 	case !installed:
 		s.State = Missing
 		s.Said = message.New("integration_missing", "missing; it would add {gain}", message.Plain(t.Adds))

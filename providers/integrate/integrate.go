@@ -27,8 +27,10 @@ type Integration struct {
 
 // Programs are the paths of AgentDeck's executables.
 type Programs struct {
-	// Main has all commands. Hook has only report and run, unless it is Main.
+	// Main has all commands. Hook has only report, hold and run, unless it is Main.
 	Main, Hook string
+	// Hold is Hook if inbox.hold names the CLI, and otherwise empty.
+	Hold string
 }
 
 // List returns a CLI's integration for each of its homes, or nil if it has none.
@@ -38,7 +40,7 @@ func List(c *catalog.Catalog, name string, homes []string, userHome string, prog
 		return nil
 	}
 	for _, home := range homes {
-		first := integrator.Integration(provider.Site{Home: home, UserHome: userHome, Program: programs.Main, Getenv: os.Getenv})
+		first := integrator.Integration(provider.Site{Home: home, UserHome: userHome, Program: programs.Main, HoldProgram: programs.Hold, Getenv: os.Getenv})
 		for _, in := range append([]provider.Integration{first}, first.Also...) {
 			if i := slices.IndexFunc(all, func(other Integration) bool { return other.Path == in.Path }); i >= 0 {
 				all[i].Homes = append(all[i].Homes, home)
@@ -56,7 +58,7 @@ func (in Integration) In(data []byte) bool {
 	if in.Content != nil {
 		return bytes.Contains(data, []byte(provider.Mark))
 	}
-	return settings.Holds(data, in.command)
+	return settings.Holds(data, in.command) || settings.Holds(data, in.command.Holding())
 }
 
 // Current reports whether the file holds all of the integration, and calls one of this AgentDeck's executables.
@@ -73,6 +75,14 @@ func (in Integration) Current(data []byte) bool {
 
 // Add returns the file with the integration in it.
 func (in Integration) Add(data []byte) ([]byte, error) {
+	added, err := in.addReports(data)
+	if err != nil || in.HoldEvent == "" {
+		return added, err
+	}
+	return settings.AddHooks(added, in.command.Holding(), []string{in.HoldEvent})
+}
+
+func (in Integration) addReports(data []byte) ([]byte, error) {
 	switch {
 	case in.StatusLine:
 		return settings.ChainStatusLine(data, in.command)
@@ -87,7 +97,7 @@ func (in Integration) Add(data []byte) ([]byte, error) {
 // Hide returns the file with a mark in place of all that AgentDeck did not write and that can be a secret.
 func (in Integration) Hide(data []byte) []byte {
 	if in.Content == nil {
-		return settings.Hide(data, in.command)
+		return settings.Hide(data, in.command, in.command.Holding())
 	}
 	ours := slices.Collect(bytes.Lines(in.Content))
 	var shown []byte
@@ -109,6 +119,9 @@ func (in Integration) Remove(data []byte, created bool) (left []byte, err error)
 		left, err = settings.UnchainStatusLine(data, in.command)
 	case in.Hooks != nil:
 		left, err = settings.RemoveHooks(data, in.command)
+	}
+	if err == nil && settings.Holds(left, in.command.Holding()) { // whatever inbox.hold says by now
+		left, err = settings.RemoveHooks(left, in.command.Holding())
 	}
 	switch {
 	case err == nil && !in.In(data):

@@ -13,6 +13,8 @@ type Site struct {
 	Home, UserHome string
 	// Program is the path of this program.
 	Program string
+	// HoldProgram is the path of the one to run for hold. It is empty unless inbox.hold names the CLI.
+	HoldProgram string
 	// Getenv reads the user's variables.
 	Getenv func(name string) string
 }
@@ -30,6 +32,10 @@ type Integration struct {
 	Hooks []string
 	// StatusLine chains the "statusLine" command of a JSON settings file.
 	StatusLine bool
+	// HoldEvent, if set, is the event in that file whose hook runs "agentdeck hold --hook NAME".
+	HoldEvent string
+	// Holds is set if, given a HoldProgram, it hands the CLI's requests for approval to the inbox.
+	Holds bool
 	// HookName, if the CLI takes one, is what it shows in place of a running hook's command.
 	HookName string
 	// PowerShell is set if that, and no POSIX shell, runs the CLI's hooks on Windows.

@@ -17,10 +17,26 @@ type Command struct {
 	Name string
 	// PowerShell runs it, and no POSIX shell.
 	PowerShell bool
+	// Holds makes it the call that waits for the inbox, and not the one that reports.
+	Holds bool
+}
+
+// holdTimeout is how many seconds a CLI is asked to let that call wait: as long as the inbox holds a request.
+const holdTimeout = "86400"
+
+// Holding returns the call that waits for the inbox.
+func (c Command) Holding() Command {
+	c.Holds = true
+	return c
 }
 
 // arguments are what marks a command as ours, wherever the program was.
-func (c Command) arguments() string { return "report --hook " + c.Provider }
+func (c Command) arguments() string {
+	if c.Holds {
+		return "hold --hook " + c.Provider
+	}
+	return "report --hook " + c.Provider
+}
 
 // is reports whether a hook or status line runs c.
 func (c Command) is(hook *hujson.Value) bool {
@@ -40,6 +56,9 @@ func (c Command) entry() string {
 	entry := `"type": "command", "command": ` + string(quoted(c.standalone()))
 	if c.Name != "" {
 		entry = `"name": ` + string(quoted(c.Name)) + ", " + entry
+	}
+	if c.Holds {
+		entry += `, "timeout": ` + holdTimeout
 	}
 	return "{" + entry + "}"
 }

@@ -17,19 +17,23 @@ var (
 	settingName = lazy.Regexp(`^\$?[A-Za-z_.]*$`)
 )
 
-// Hide returns the settings with [Hidden] for each value and comment but those of c.
+// Hide returns the settings with [Hidden] for each value and comment but those of our commands.
 // Their shape stays, so that two versions can be compared. Of a file that does not parse, nothing is left.
-func Hide(data []byte, c Command) []byte {
+func Hide(data []byte, commands ...Command) []byte {
 	d, err := parse(data)
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return nil
 	}
 	ours := map[*hujson.Value]string{}
 	for v := range d.root.All() {
-		if c.is(v) {
+		for _, c := range commands {
+			if !c.is(v) {
+				continue
+			}
 			ours[member(v, "command")] = c.hideTheirs(text(member(v, "command")))
 			ours[member(v, "type")] = "command"
 			ours[member(v, "name")] = c.Name
+			ours[member(v, "timeout")] = ""
 		}
 	}
 	hide(&d.root, ours)
@@ -65,10 +69,10 @@ func hide(v *hujson.Value, ours map[*hujson.Value]string) {
 	case *hujson.Array:
 		hideComments(&value.AfterExtra)
 	case hujson.Literal:
-		shown := ours[v]
+		shown, isOurs := ours[v]
 		if shown != "" {
 			v.Value = quoted(shown)
-		} else if value.Kind() == '"' || value.Kind() == '0' {
+		} else if value.Kind() == '"' || value.Kind() == '0' && !isOurs {
 			v.Value = quoted(Hidden)
 		}
 	}

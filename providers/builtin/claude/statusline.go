@@ -6,17 +6,24 @@ import (
 	"agentdeck/core/message"
 	"agentdeck/core/report"
 	"agentdeck/core/session"
+	"agentdeck/providers/builtin/claude/claudehook"
 	"agentdeck/providers/provider"
 )
 
-// Integration implements [provider.Integrator]. Hooks would add nothing to the status file.
+// Integration implements [provider.Integrator]. Hooks would add nothing to the status file, so the only one is for inbox.hold.
 func (cli) Integration(s provider.Site) provider.Integration {
-	return provider.Integration{
+	in := provider.Integration{
 		Adds:       message.Phrase("live cost, context size and rate limits"),
 		Then:       message.Phrase("With any status line, Claude Code drops the key hints below its prompt."),
 		Path:       filepath.Join(s.Home, "settings.json"),
 		StatusLine: true,
 	}
+	if s.HoldProgram != "" {
+		in.Adds = message.Phrase("approvals in the inbox, live cost, context size and rate limits")
+		in.HoldEvent = claudehook.ApprovalEvent
+		in.Holds = true
+	}
+	return in
 }
 
 // statusLine is the newest note from the status line.

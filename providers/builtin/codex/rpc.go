@@ -71,7 +71,7 @@ func (c *conn) close() {
 }
 
 // receive handles a message that no call waits for. The daemon's own requests,
-// which are approvals and questions, are never answered.
+// which are approvals and questions, are answered only in hold.go.
 func (c *conn) receive(message gjson.Result) {
 	method := message.Get("method").Str
 	if method != "" {

@@ -17,3 +17,11 @@ func Trimmer(name string) hookinput.Trim {
 		"gemini":    geminihook.Trim,
 	}[name]
 }
+
+// ApprovalReader returns what reads a CLI's request for approval, or nil if its hooks make none. With no name, it is a script's.
+func ApprovalReader(name string) hookinput.ReadApproval {
+	return map[string]hookinput.ReadApproval{
+		"":       hookinput.ScriptApproval,
+		"claude": claudehook.ReadApproval,
+	}[name]
+}

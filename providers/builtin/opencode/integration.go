@@ -20,7 +20,14 @@ var (
 	// script2 runs in each terminal of version 2, since its service does not know them.
 	//go:embed tui.ts
 	script2 []byte
+	//go:embed approval.ts
+	approvals []byte
 )
+
+// bundle returns a plugin as one file. It holds approvals through the hook program, if that is given.
+func bundle(script []byte, hook string) []byte {
+	return plugin.Bundle(script, plugin.HoldModule(hook), approvals)
+}
 
 // Integration implements [provider.Integrator]. All of a user's homes share one folder of plugins.
 // Neither version loads the other's, so that of version 1 is kept beside that of 2 only if it is there already.
@@ -30,11 +37,12 @@ func (*cli) Integration(site provider.Site) provider.Integration {
 		Adds:    message.Phrase("exact approvals and control with no keystrokes"),
 		Then:    message.Phrase("Restart OpenCode."),
 		Path:    filepath.Join(config, "plugins", "agentdeck.ts"),
-		Content: plugin.Bundle(script),
+		Content: bundle(script, site.HoldProgram),
+		Holds:   true,
 	}
 	two := one
 	two.Path = filepath.Join(config, "plugins", "agentdeck", "tui.ts")
-	two.Content = plugin.Bundle(script2)
+	two.Content = bundle(script2, site.HoldProgram)
 	hasTwo := slices.ContainsFunc(filepath.SplitList(site.Getenv("PATH")), func(dir string) bool {
 		_, err := exec.LookPath(filepath.Join(dir, "opencode2"))
 		return err == nil

@@ -1,11 +1,14 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Event } from "@opencode-ai/sdk/v2";
+import type { Event, PermissionRequest } from "@opencode-ai/sdk/v2";
 import { type Command, openBridge } from "../plugin/bridge.ts";
+import { Holds } from "../plugin/hold.ts";
+import { describePermission, installedToo, replyTo } from "./approval.ts";
 
 /** The part of OpenCode's client that is used. */
 interface Client {
 	session: Record<"promptAsync" | "abort", (call: { path: { id: string }; body?: object }) => Promise<{ error?: unknown }>>;
+	postSessionIdPermissionsPermissionId(call: { path: { id: string; permissionID: string }; body: { response: string } }): Promise<unknown>;
 }
 
 /** What one conversation or subagent of this process is doing. Times are Unix milliseconds. */
@@ -23,6 +26,9 @@ const recent = 16;
 // OpenCode may start the plugin more than once in a process.
 const activities = new Map<string, Activity>();
 let speaker: Client | undefined;
+const holds = new Holds();
+/** The tool calls that have not ended, by their ids. */
+const calls = new Map<string, { sessionID: string; input: object }>();
 
 function setStatus(id: string, status: string): void {
 	const busy = status !== "idle";
@@ -34,6 +40,11 @@ function setStatus(id: string, status: string): void {
 	}
 	// A request outlives an aborted turn, with no event to end it.
 	activities.delete(id);
+	for (const [callID, call] of calls) {
+		if (!busy && call.sessionID === id) {
+			calls.delete(callID);
+		}
+	}
 	activities.set(id, { id, busy, retrying, since: Date.now(), asks: [] });
 	for (const old of [...activities.values()].filter((a) => !a.busy).slice(0, -recent)) {
 		activities.delete(old.id);
@@ -66,6 +77,18 @@ function note(event: Event): boolean {
 	}
 }
 
+function holdPermission(client: Client, request: PermissionRequest): void {
+	const { id, sessionID, permission: action, patterns: resources, metadata, always, tool } = request;
+	const input = tool && calls.get(tool.callID)?.input;
+	if (tool && !input) {
+		return; // it could not be shown whole
+	}
+	const approval = describePermission({ action, resources, metadata, input, always, lasts: "until OpenCode is restarted" });
+	holds.add(id, approval, (decision) =>
+		client.postSessionIdPermissionsPermissionId({ path: { id: sessionID, permissionID: id }, body: { response: replyTo(decision) } }),
+	);
+}
+
 async function execute(client: Client, command: Command): Promise<string | undefined> {
 	if ([...activities.values()].some((a) => a.asks.length > 0)) {
 		return "a dialog is open";
@@ -84,6 +107,9 @@ async function execute(client: Client, command: Command): Promise<string | undef
 }
 
 export default async function agentdeck({ client }: { client: Client }) {
+	if (installedToo("agentdeck.ts")) {
+		return {};
+	}
 	const home = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
 	const bridge = openBridge(home, (command) => execute(speaker ?? client, command));
 	const publish = () => bridge.publish({ activities: [...activities.values()] });
@@ -94,10 +120,20 @@ export default async function agentdeck({ client }: { client: Client }) {
 				if (note(event)) {
 					speaker = client;
 					publish();
+					if (event.type === "permission.asked") {
+						holdPermission(client, event.properties);
+					}
+					holds.keep([...activities.values()].flatMap((a) => a.asks.map((ask) => ask.id)));
 				}
 			} catch {
 				// AgentDeck then does with the database.
 			}
+		},
+		async "tool.execute.before"({ sessionID, callID }: { sessionID: string; callID: string }, { args }: { args: object }): Promise<void> {
+			calls.set(callID, { sessionID, input: args });
+		},
+		async "tool.execute.after"({ callID }: { callID: string }): Promise<void> {
+			calls.delete(callID);
 		},
 	};
 }

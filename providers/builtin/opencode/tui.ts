@@ -3,6 +3,23 @@ import { join } from "node:path";
 // @ts-expect-error OpenCode gives its plugins this module, whose types are not installed.
 import { createEffect, createRoot } from "solid-js";
 import { type Command, openBridge } from "../plugin/bridge.ts";
+import { Holds } from "../plugin/hold.ts";
+import { describePermission, forOneLaunch, installedToo, replyTo } from "./approval.ts";
+
+interface PermissionRequest {
+	id: string;
+	sessionID: string;
+	action: string;
+	resources: string[];
+	save?: string[];
+	metadata?: object;
+	message?: string;
+	source?: { messageID: string; id: string };
+}
+
+interface Message {
+	content?: { id?: string; state?: { status: string; input?: object } }[];
+}
 
 /** The part of the context of a plugin in OpenCode 2's terminal that is used. Each reader in it is reactive. */
 interface Context {
@@ -12,11 +29,13 @@ interface Context {
 			root(id: string): string;
 			family(id: string): string[];
 			status(id: string): string;
-			permission: { list(id: string): { id: string }[] | undefined };
+			permission: { list(id: string): PermissionRequest[] | undefined };
+			message: { get(sessionID: string, id: string): Message | undefined };
 			form: { list(id: string): { id: string }[] | undefined };
 		};
 	};
 	client: {
+		permission: { reply(reply: { sessionID: string; requestID: string; decision: string }): Promise<unknown> };
 		session: {
 			prompt(prompt: { sessionID: string; text: string }): Promise<unknown>;
 			interrupt(session: { sessionID: string; resume: boolean }): Promise<{ interrupted: boolean }>;
@@ -64,6 +83,19 @@ function currentStatus(ctx: Context): object {
 	return { shown, conversations, activities };
 }
 
+function holdPermissions({ client, data: { session } }: Context, holds: Holds): void {
+	const requests = activities.filter(({ busy }) => busy).flatMap(({ id }) => session.permission.list(id) ?? []);
+	holds.keep(requests.map(({ id }) => id));
+	for (const { id: requestID, sessionID, action, resources, save: always, metadata, message, source } of requests) {
+		const call = source && session.message.get(sessionID, source.messageID)?.content?.find(({ id }) => id === source.id)?.state;
+		if (source && (!call || call.status === "streaming")) {
+			continue; // until it can be shown whole
+		}
+		const permission = { action, resources, metadata: { ...metadata, ...(message && { message }) }, input: call?.input, always, lasts: "in this project, from now on" };
+		holds.add(requestID, describePermission(permission), (decision) => client.permission.reply({ sessionID, requestID, decision: replyTo(decision) }));
+	}
+}
+
 async function execute({ client }: Context, { op, conversation: sessionID, text }: Command): Promise<string | undefined> {
 	if (op !== "stop" && activities.some((activity) => activity.busy && activity.asks.length > 0)) {
 		return "a dialog is open";
@@ -82,19 +114,27 @@ async function execute({ client }: Context, { op, conversation: sessionID, text 
 }
 
 export default {
-	id: "agentdeck",
+	id: forOneLaunch ? "agentdeck.channel" : "agentdeck",
 	setup(ctx: Context): () => void {
+		if (installedToo("agentdeck", "tui.ts")) {
+			return () => {};
+		}
+		const holds = new Holds();
 		const home = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
 		const bridge = openBridge(home, (command) => execute(ctx, command));
 		return createRoot((dispose: () => void) => {
 			createEffect(() => {
 				try {
 					bridge.publish(currentStatus(ctx));
+					holdPermissions(ctx, holds);
 				} catch {
 					// AgentDeck then does with the database.
 				}
 			});
-			return dispose;
+			return () => {
+				dispose();
+				holds.keep([]);
+			};
 		});
 	},
 };

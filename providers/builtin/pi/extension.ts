@@ -1,5 +1,6 @@
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { type Bridge, type Command, openBridge } from "../plugin/bridge.ts";
+import { holdConfirmations, type OpenCall } from "./confirm.ts";
 import { offerDelegation } from "./delegate.ts";
 
 type Outcome = "idle" | "done" | "error";
@@ -11,7 +12,7 @@ class Activity {
 	compacting = false;
 	outcome: Outcome = "idle";
 	dialog: Dialog | undefined;
-	readonly tools = new Map<string, string>();
+	readonly tools = new Map<string, OpenCall>();
 
 	/** The states that it may be in, as AgentDeck spells them. */
 	states(): string {
@@ -49,7 +50,7 @@ export default function agentdeck(pi: ExtensionAPI): void {
 			transcript: live.sessionManager.getSessionFile(),
 			states,
 			since,
-			tool: [...activity.tools.values()].at(-1),
+			tool: [...activity.tools.values()].at(-1)?.tool,
 			model: live.model?.id,
 			size: live.model?.contextWindow,
 		});
@@ -92,6 +93,7 @@ export default function agentdeck(pi: ExtensionAPI): void {
 			if (ctx.mode === "tui") {
 				[live, activity, states, settled] = [ctx, new Activity(), "", 0];
 				bridge = openBridge(getAgentDir(), execute);
+				holdConfirmations(ctx.ui, () => [...activity.tools.values()]);
 			}
 		}),
 	);
@@ -119,7 +121,7 @@ export default function agentdeck(pi: ExtensionAPI): void {
 	);
 	pi.on(
 		"tool_execution_start",
-		note(({ toolCallId, toolName }) => activity.tools.set(toolCallId, toolName)),
+		note(({ toolCallId, toolName, args }) => activity.tools.set(toolCallId, { tool: toolName, input: args })),
 	);
 	pi.on(
 		"tool_execution_end",

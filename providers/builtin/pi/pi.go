@@ -26,6 +26,8 @@ var (
 	delegation []byte
 	//go:embed viewer.ts
 	viewer []byte
+	//go:embed confirm.ts
+	confirmation []byte
 )
 
 type cli struct {
@@ -47,7 +49,8 @@ func (*cli) Integration(site provider.Site) provider.Integration {
 		Adds:    message.Phrase("the exact conversation, context size, control with no keystrokes, and tools to delegate"),
 		Then:    message.Phrase("Restart pi, or run /reload in it."),
 		Path:    filepath.Join(site.Home, "extensions", "agentdeck.ts"),
-		Content: plugin.Bundle(extension, viewer, tools),
+		Content: plugin.Bundle(extension, viewer, tools, plugin.HoldModule(site.HoldProgram), confirmation),
+		Holds:   true,
 	}
 }
 

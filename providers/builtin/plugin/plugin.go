@@ -36,6 +36,16 @@ const (
 //go:embed bridge.ts
 var bridge []byte
 
+//go:embed hold.ts
+var hold []byte
+
+// HoldModule returns hold.ts, for [Bundle], with the path of the program that it runs. With none, it holds nothing.
+func HoldModule(program string) []byte {
+	quoted, _ := json.Marshal(program) // a string always encodes
+	const declaration = "holdProgram: string = "
+	return bytes.Replace(hold, []byte(declaration+`""`), append([]byte(declaration), quoted...), 1)
+}
+
 var ownImport = lazy.Regexp(`(?m)^import .* from "\.[./\w]+\.ts";\r?\n`)
 
 // Bundle returns a script, the bridge and the other modules that it imports as one file, which exports only what the script does.
