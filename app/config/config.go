@@ -65,6 +65,8 @@ type Inbox struct {
 // Tmux is the [tmux] table.
 type Tmux struct {
 	Sockets []Path `toml:"sockets"`
+	// ShowState puts each state's shape in a user option of its pane and window.
+	ShowState bool `toml:"show_state"`
 }
 
 // Bridge is the [bridge] table.

@@ -150,6 +150,7 @@ func (d *daemon) startAgents(start func(func(context.Context))) {
 	start(d.discovery.Run)
 	<-d.discovery.Ready()
 	start(func(ctx context.Context) { d.dispatcher.Inbox.HoldFromChannels(ctx, d.discovery) })
+	start(d.paneState.Run)
 	start(d.launcher.Run)
 	start(d.fans.Run)
 }

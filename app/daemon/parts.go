@@ -16,6 +16,7 @@ import (
 	"agentdeck/app/integration"
 	"agentdeck/app/ledger"
 	"agentdeck/app/mail"
+	"agentdeck/app/panestate"
 	"agentdeck/app/push"
 	"agentdeck/app/queue"
 	"agentdeck/app/remote"
@@ -63,6 +64,7 @@ type agents struct {
 		inbox.Screens
 	}
 	keepRelaySocket func(context.Context)
+	paneState       *panestate.Publisher
 }
 
 // followers are the parts that the settings start and stop.
@@ -207,7 +209,7 @@ func newAgents(c *base, files *tail.Watcher, memory coordinator.Memory) (agents,
 			discovery.Recall(r.Key, r.Provider, r.Report)
 		}
 	}
-	return agents{discovery: discovery, driver: discovery, terminals: kinds, keepRelaySocket: keepRelaySocket}, nil
+	return agents{discovery: discovery, driver: discovery, terminals: kinds, keepRelaySocket: keepRelaySocket, paneState: panestate.New(c.deck)}, nil
 }
 
 func (a agents) configure(o Options, s config.Settings) {
@@ -221,6 +223,7 @@ func (a agents) configure(o Options, s config.Settings) {
 		}
 	}
 	a.discovery.Configure(options)
+	a.paneState.Configure(s.Tmux.ShowState, terminal.Search{TmuxDir: options.TmuxDir, Sockets: options.Sockets})
 }
 
 func (f followers) configure(ctx context.Context, s config.Settings, problem func(part string, err error)) {

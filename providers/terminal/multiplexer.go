@@ -26,6 +26,19 @@ type Multiplexer interface {
 	JoinCommand(session, inside string) []string
 }
 
+// ShapeShower is a [Server] whose panes and windows can carry a shape, for the person's own formats to show.
+type ShapeShower interface {
+	// ShowShapes gives these panes their shapes, by id, and each window the most urgent of its panes'. All others lose theirs.
+	ShowShapes(ctx context.Context, panes map[string]Shape) error
+}
+
+// Shape stands for a state. The zero value is none.
+type Shape struct {
+	Text string
+	// Urgency is greater than zero.
+	Urgency int
+}
+
 // Window is one to open.
 type Window struct {
 	// Name, if set, is a plain word.

@@ -29,13 +29,13 @@ const (
 func mark(s session.State) (string, style) {
 	switch s {
 	case session.NeedsApproval:
-		return "!", yellow
+		return text.Shape(s), yellow
 	case session.NeedsInput:
-		return "?", cyan
+		return text.Shape(s), cyan
 	case session.Error:
-		return "✗", red
+		return text.Shape(s), red
 	}
-	return "✓", green
+	return text.Shape(session.Done), green
 }
 
 // inner is the width inside the margins.

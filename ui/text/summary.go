@@ -25,6 +25,14 @@ func State(s *session.Snapshot) session.State {
 	return most
 }
 
+// Shape returns the character that stands for a state in a terminal.
+func Shape(s session.State) string {
+	return [...]string{
+		session.Unknown: "·", session.Idle: "○", session.Running: "●", session.Done: "✓",
+		session.Error: "✗", session.NeedsInput: "?", session.NeedsApproval: "!",
+	}[s]
+}
+
 // Counts says how many sessions are in each state, as in "1 needs approval, 2 running".
 func Counts(s *session.Snapshot) string {
 	var counts [session.NeedsApproval + 1]int

@@ -1,5 +1,5 @@
 // Package tmux talks to the user's tmux servers with one-shot commands. It never
-// attaches a client or pipes a pane, so watching leaves no trace on a server.
+// attaches a client or pipes a pane, so watching leaves no trace on a server, but for shapes that are asked for.
 package tmux
 
 import (
