@@ -110,9 +110,6 @@ var heldCases = []control{
 		d.is(session.Done)
 	}},
 	{"subagent", func(d *desk, cli *providertest.Agent) {
-		if cli.CLI.Tools.Subagent == nil {
-			return
-		}
 		child := cli.Turn(mockmodel.Bash)
 		parent := d.rig.Model.Script(cli.CLI.Tools.Subagent(child.Prompt)...)
 		parent.Release()
@@ -129,10 +126,7 @@ var heldCases = []control{
 		d.rig.Wait("the command to run", func() bool { return ran(child.Proof) })
 		d.is(session.Done)
 	}},
-	{"edit", func(d *desk, cli *providertest.Agent) {
-		if cli.CLI.Provider != "codex" { // whose request names a patch, and does not hold it
-			return
-		}
+	{"patch", func(d *desk, cli *providertest.Agent) {
 		path := filepath.Join(d.rig.Dir, ".codex", "notes.txt") // which its sandbox protects
 		turn := d.rig.Model.Script(cli.CLI.Tools.Create(path, mockmodel.Marker+" patched\n"))
 		turn.Release()
@@ -175,6 +169,9 @@ func TestHeld(t *testing.T) {
 		defer owner.end()
 		d, running := newHoldingDesk(owner, program, cli)
 		for _, c := range heldCases {
+			if cli.Except[c.name] != "" || c.name == "patch" && cli.Provider != "codex" { // only its request names a patch, and does not hold it
+				continue
+			}
 			ok := t.Run(c.name, func(t *testing.T) {
 				owner.TB, d.scenario = t, c.name
 				c.play(d, running)
