@@ -49,7 +49,7 @@ var grantsFor = map[string][]string{
 // notRun has the commands that have no need of their own, under the reason.
 var notRun = map[string][]string{
 	"it asks for nothing, or only what anyone may": {
-		"run", "report", "doctor", "providers", "config init", "integration install", "integration uninstall", "integration status", "device list", "device install",
+		"run", "report", "hold", "doctor", "providers", "config init", "integration install", "integration uninstall", "integration status", "device list", "device install",
 		"setup", "uninstall", "shell-init",
 	},
 	"it passes on requests, which are checked one by one": {"inbox", "link", "mcp"},

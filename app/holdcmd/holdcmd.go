@@ -6,13 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 
 	"agentdeck/app/client"
 	"agentdeck/app/paths"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
-	"agentdeck/providers/builtin/hooks"
+	"agentdeck/providers/reporter"
 )
 
 // Usage describes the command.
@@ -30,15 +29,11 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer) 
 	} else if len(args) > 0 {
 		return
 	}
-	read := hooks.ApprovalReader(name)
-	if read == nil {
-		return
-	}
 	var payload json.RawMessage
 	if err := json.NewDecoder(io.LimitReader(stdin, maxInput)).Decode(&payload); err != nil {
 		return
 	}
-	approval, ok := read(payload, os.Getenv)
+	approval, ok := reporter.Approval(name, payload)
 	if !ok {
 		return
 	}

@@ -1,13 +1,15 @@
-// Package reporter makes the report of "agentdeck report", in the process of the script or hook that runs it.
+// Package reporter makes the report of "agentdeck report" and the request of "agentdeck hold", in the process of the script or hook that runs it.
 package reporter
 
 import (
 	"fmt"
+	"os"
 	"time"
 
 	"agentdeck/core/report"
 	"agentdeck/core/session"
 	"agentdeck/providers/builtin/hooks"
+	"agentdeck/providers/hookinput"
 	"agentdeck/providers/marker"
 )
 
@@ -38,4 +40,13 @@ func Hook(name string, payload []byte, now time.Time) (report.Report, bool) {
 	}
 	news := note.Event != "" || note.Conversation != ""
 	return report.Report{Provider: name, Hook: true, Note: note, Label: marker.OwnLabel()}, news
+}
+
+// Approval reads the request that a CLI gave its hook, or with no name, a script's. It returns false if that is not to be held.
+func Approval(name string, payload []byte) (hookinput.Approval, bool) {
+	read := hooks.ApprovalReader(name)
+	if read == nil {
+		return hookinput.Approval{}, false
+	}
+	return read(payload, os.Getenv)
 }
