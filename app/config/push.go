@@ -57,14 +57,18 @@ func (p Push) Takes(kind session.State) bool {
 
 func (c Config) checkPush() (key string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Push)) {
-		if !session.ValidName(name) {
-			return "push." + name, message.New("config_bad_push_name", `the name must be a short lower-case word, such as "phone"`)
-		}
-		if err := c.Push[name].check(); err != nil {
+		if err := cmp.Or(checkPushName(name), c.Push[name].check()); err != nil {
 			return "push." + name, err
 		}
 	}
 	return "", nil
+}
+
+func checkPushName(name string) error {
+	if !session.ValidName(name) {
+		return message.New("config_bad_push_name", `the name must be a short lower-case word, such as "phone"`)
+	}
+	return nil
 }
 
 func (p Push) check() error {

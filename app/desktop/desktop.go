@@ -16,6 +16,7 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/ledger"
 	"agentdeck/app/paths"
+	"agentdeck/app/server"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -36,6 +37,8 @@ type Options struct {
 	Hidden bool
 	// Demo has closing the window end the app, and leaves the hotkey to the real one.
 	Demo bool
+	// Local answers the window's questions about this machine's set-up.
+	Local []server.Handler
 	// Tests asks for test notifications.
 	Tests notify.Tests
 	// Host runs the coordinator, as soon as no other does, until its context ends or the person quits.
@@ -165,7 +168,7 @@ func (a *app) join(ctx context.Context) error {
 	if err == nil && h.Windowed {
 		return nil
 	}
-	w, err := openWindow(ctx, a.deck)
+	w, err := openWindow(ctx, a.Local, a.deck)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,7 +45,7 @@ type child struct {
 }
 
 // openWindow starts the window's process, and serves it the deck.
-func openWindow(ctx context.Context, deck appDeck) (*child, error) {
+func openWindow(ctx context.Context, local []server.Handler, deck appDeck) (*child, error) {
 	cmd, err := self.Command(WindowCommand)
 	if err != nil {
 		return nil, err
@@ -62,7 +63,7 @@ func openWindow(ctx context.Context, deck appDeck) (*child, error) {
 	c := &child{pid: cmd.Process.Pid, closed: make(chan error, 1)}
 	go func() {
 		handlers := []server.Handler{server.HandleIntents(deck.Do), server.Await(protocol.AwaitWindow, deck.awaitTarget)}
-		server.New(allowWindow, deck, handlers...).Forwarding(deck).ServeStream(ctx, stdio{out, in})
+		server.New(allowWindow, deck, slices.Concat(handlers, local)...).Forwarding(deck).ServeStream(ctx, stdio{out, in})
 		stuck := time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() })
 		defer stuck.Stop()
 		if err := cmd.Wait(); err != nil && ctx.Err() == nil {
@@ -108,7 +109,7 @@ func (a *app) keepWindow(ctx context.Context) {
 				open.raise(ctx)
 				continue
 			}
-			opened, err := openWindow(ctx, a.deck)
+			opened, err := openWindow(ctx, a.Local, a.deck)
 			if err != nil {
 				a.warn("window", err)
 				continue

@@ -91,8 +91,10 @@ func BenchmarkAMillionTransitions(b *testing.B) {
 	// A whole day is the most that today can be.
 	since := now.Add(-day)
 	for name, query := range map[string]history.Query{
-		"today":  {Since: since},
-		"window": {Since: since, Lanes: true, Days: history.LastDays(now, 14)},
+		"today": {Since: since},
+		"lanes": {Since: since, Lanes: true},
+		// The window asks for its bars once, after it has drawn the lanes.
+		"bars": {Since: since, Days: history.LastDays(now, 14)},
 	} {
 		b.Run(name, func(b *testing.B) {
 			recorder, _ := openRecorder(b, full, now)

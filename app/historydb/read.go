@@ -113,8 +113,9 @@ func (r *reader) readSpans() {
 	)
 	// Only a lane needs the states that count toward no total.
 	const query = `SELECT until, place, since, state FROM span
-		WHERE until > ?1 AND (state IN ('running', 'needs_input', 'needs_approval') OR ?2 AND until > ?3) ORDER BY until`
-	r.each(query, []any{r.since, r.query.Lanes, millis(r.query.Since)}, []any{&until, &placeID, &since, &state}, func() {
+		WHERE until > ?1 AND since < ?4 AND (state IN ('running', 'needs_input', 'needs_approval') OR ?2 AND until > ?3) ORDER BY until`
+	args := []any{r.since, r.query.Lanes, millis(r.query.Since), millis(r.query.Until) + 1}
+	r.each(query, args, []any{&until, &placeID, &since, &state}, func() {
 		if p, ok := r.places[placeID]; ok {
 			p.session.Span(p.dir, history.Span{State: r.state(state), From: timeAt(since), To: timeAt(until)})
 		}
@@ -138,9 +139,9 @@ func (r *reader) readUsage() {
 		u                                          history.Usage
 	)
 	const query = `SELECT until, since, place, turns, known, lacks, input, cached, output, nano_usd, added, removed
-		FROM usage WHERE until >= ?`
+		FROM usage WHERE until >= ? AND since <= ?`
 	row := []any{&until, &since, &placeID, &turns, &known, &lacks, &u.Input, &u.Cached, &u.Output, &u.NanoUSD, &u.Added, &u.Removed}
-	r.each(query, []any{r.since}, row, func() {
+	r.each(query, []any{r.since, millis(r.query.Until)}, row, func() {
 		u.From = timeAt(since)
 		u.To = timeAt(until)
 		u.Turns = int(turns)

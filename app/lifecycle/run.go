@@ -9,8 +9,11 @@ import (
 	"agentdeck/app/client"
 	"agentdeck/app/config"
 	"agentdeck/app/daemon"
+	"agentdeck/app/demo"
 	"agentdeck/app/desktop"
 	"agentdeck/app/remote"
+	"agentdeck/app/windowapi"
+	"agentdeck/ui/notify"
 )
 
 // RunApp runs the tray, the notifications and the deck, and the coordinator too whenever no other runs.
@@ -40,7 +43,14 @@ func (o Options) runDesktop(ctx context.Context, d daemon.Options, host func(con
 	if err := takeOver(ctx, d, o.Warn); err != nil {
 		return err
 	}
-	return desktop.Run(ctx, desktop.Options{Paths: d.Paths, Log: d.Log, Hidden: o.Hidden, Demo: o.Demo, Host: host})
+	var machine windowapi.Machine = &windowapi.Real{Paths: d.Paths, File: d.Config}
+	if o.Demo {
+		machine = demo.NewMachine()
+	}
+	tests := make(notify.Tests)
+	return desktop.Run(ctx, desktop.Options{
+		Paths: d.Paths, Log: d.Log, Hidden: o.Hidden, Demo: o.Demo, Host: host, Local: windowapi.Handlers(machine, tests), Tests: tests,
+	})
 }
 
 var errWaiting = errors.New("another coordinator is running; waiting for it to end")

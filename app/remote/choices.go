@@ -13,7 +13,7 @@ func (l *link) sanitizeChoices(far session.Choices) session.Choices {
 	name := func(text string) string { return session.Printable(text, maxName) }
 	c := session.Choices{Host: l.host.Name, Auto: far.Auto}
 	for _, s := range far.Starters[:min(len(far.Starters), maxItems)] {
-		c.Starters = append(c.Starters, session.Starter{Name: name(s.Name), Label: name(s.Label), Resumes: s.Resumes})
+		c.Starters = append(c.Starters, session.Starter{Name: name(s.Name), Label: name(s.Label), Profile: s.Profile, Resumes: s.Resumes})
 	}
 	for _, dir := range far.Dirs[:min(len(far.Dirs), maxItems)] {
 		c.Dirs = append(c.Dirs, coordinator.HostPath(dir))

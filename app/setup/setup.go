@@ -13,6 +13,7 @@ import (
 	"agentdeck/app/paths"
 	"agentdeck/app/shellinit"
 	"agentdeck/core/message"
+	"agentdeck/providers/installed"
 )
 
 // Kind is a kind of piece.
@@ -104,26 +105,39 @@ func Install(ctx context.Context, p paths.Paths, file config.File, names []strin
 	if err := checkNames(s, names); err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{CLIs: findCLIs(ctx, s.Catalog), Pieces: []Piece{}}
+	return Plan{CLIs: findCLIs(ctx, s.Catalog), Pieces: planPieces(s, names)}, nil
+}
+
+// Suitable is the pieces of [Install] with no names. It is quick, since it asks no CLI for its version.
+func Suitable(ctx context.Context, p paths.Paths, file config.File) ([]Piece, error) {
+	s, err := integration.LoadSetup(ctx, p, file)
+	if err != nil {
+		return nil, err
+	}
+	return planPieces(s, nil), nil
+}
+
+func planPieces(s integration.Setup, names []string) []Piece {
+	pieces := []Piece{}
 	wanted := func(kind Kind, name string, suits bool) bool {
 		kindWanted := len(names) == 0 || slices.Contains(names, string(kind))
 		return slices.Contains(names, name) || kindWanted && suits
 	}
 	for _, shell := range shellinit.Shells() {
 		if wanted(Shell, shell.Name, shell.InUse(s.Paths.Home)) {
-			plan.Pieces = append(plan.Pieces, planInstalls(Shell, shell.Name, s.ShellTargets(shell))...)
+			pieces = append(pieces, planInstalls(Shell, shell.Name, s.ShellTargets(shell))...)
 		}
 	}
 	for _, name := range s.Catalog.Names() {
-		found := slices.ContainsFunc(plan.CLIs, func(c CLI) bool { return c.Name == name })
+		found := installed.Path(s.Catalog.Named(name)) != ""
 		if wanted(Integration, name, found) {
-			plan.Pieces = append(plan.Pieces, planInstalls(Integration, name, s.Targets(name))...)
+			pieces = append(pieces, planInstalls(Integration, name, s.Targets(name))...)
 		}
 	}
 	if wanted(Login, string(Login), hasDesktop()) {
-		plan.Pieces = append(plan.Pieces, planLogin(s, true))
+		pieces = append(pieces, planLogin(s, true))
 	}
-	return plan, nil
+	return pieces
 }
 
 func checkNames(s integration.Setup, names []string) error {

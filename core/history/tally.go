@@ -1,6 +1,7 @@
 package history
 
 import (
+	"sort"
 	"time"
 
 	"agentdeck/core/session"
@@ -76,13 +77,13 @@ func (s *SessionTally) Span(dir string, span Span) {
 	}
 	switch {
 	case span.State == session.Running:
-		s.count(dir, func(in period) Totals { return s.worked(p.within(in)) })
+		s.count(dir, p, func(in period) Totals { return s.worked(p.within(in)) })
 	case span.State.Blocked():
 		if !s.wait.to.Equal(p.from) {
 			s.wait.from = p.from
 		}
 		s.wait.to = p.to
-		s.count(dir, func(in period) Totals { return s.waited(p, in) })
+		s.count(dir, p, func(in period) Totals { return s.waited(p, in) })
 	}
 }
 
@@ -104,7 +105,7 @@ func (s *SessionTally) waited(p, in period) Totals {
 // Usage adds what the session spent in a folder. Where only a part of its time
 // was asked about, nothing says how much of it belongs there, so the total is incomplete.
 func (s *SessionTally) Usage(dir string, u Usage) {
-	s.count(dir, func(in period) Totals {
+	s.count(dir, period{from: u.From, to: u.To}, func(in period) Totals {
 		switch {
 		case in.length() == 0, u.To.Before(in.from), !u.From.Before(in.to):
 			return Totals{}
@@ -115,10 +116,12 @@ func (s *SessionTally) Usage(dir string, u Usage) {
 	})
 }
 
-// count adds something's share of the whole, and of each day.
-func (s *SessionTally) count(dir string, share func(in period) Totals) {
-	for i, day := range s.tally.days {
-		s.tally.report.Days[i].Add(share(day))
+// count adds something's share of the whole, and of each day that its time touches.
+func (s *SessionTally) count(dir string, when period, share func(in period) Totals) {
+	days := s.tally.days
+	first := sort.Search(len(days), func(i int) bool { return days[i].to.After(when.from) })
+	for i := first; i < len(days) && !when.to.Before(days[i].from); i++ {
+		s.tally.report.Days[i].Add(share(days[i]))
 	}
 	part := share(s.tally.whole)
 	if part == (Totals{}) {

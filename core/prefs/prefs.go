@@ -61,6 +61,8 @@ type Prefs struct {
 	Position     *Point    `json:"position,omitempty" toml:"-"`
 	PausedUntil  time.Time `json:"paused_until,omitzero" toml:"-"`
 	StartAtLogin bool      `json:"start_at_login,omitempty" toml:"-"`
+	// Welcomed is set once the window has shown its welcome.
+	Welcomed bool `json:"welcomed,omitempty" toml:"-"`
 	// SystemLanguage is the system's locale, such as "zh-CN", if it names one.
 	SystemLanguage string `json:"system_language,omitempty" toml:"-"`
 	// Overridden names the config's keys that a choice from the menu now overrides.

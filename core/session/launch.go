@@ -64,6 +64,8 @@ type Starter struct {
 	Name string `json:"name"`
 	// Label is the CLI's full name.
 	Label string `json:"label"`
+	// Profile is set if Name is a profile's.
+	Profile bool `json:"profile,omitempty"`
 	// Resumes is set for a CLI whose history can be listed.
 	Resumes bool `json:"resumes,omitempty"`
 }

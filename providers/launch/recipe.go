@@ -44,7 +44,7 @@ func NewRecipe(c *catalog.Catalog, name string, login map[string]string) (Recipe
 // Starter returns how the recipe is offered.
 func (r Recipe) Starter() session.Starter {
 	resumes := r.HasHistory() && r.rule.Resume != nil && r.Profile == ""
-	return session.Starter{Name: cmp.Or(r.Profile, r.Provider), Label: r.cli.Label, Resumes: resumes}
+	return session.Starter{Name: cmp.Or(r.Profile, r.Provider), Label: r.cli.Label, Profile: r.Profile != "", Resumes: resumes}
 }
 
 // Environment returns the variables that the CLI would have, of those that are known.

@@ -138,3 +138,24 @@ func Counts(l language.Language, s *session.Snapshot) string {
 	}
 	return cmp.Or(Join(parts...), l.Tr("No agents are running"))
 }
+
+// Match reports whether each word of a search is in one of the fields, in any case.
+func Match(search string, fields ...string) bool {
+	text := strings.ToLower(strings.Join(fields, " "))
+	for word := range strings.FieldsSeq(strings.ToLower(search)) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return true
+}
+
+// Hotkey writes "ctrl+alt+j" as "Ctrl+Alt+J".
+func Hotkey(chord string) string {
+	keys := strings.Split(strings.ReplaceAll(chord, " ", ""), "+")
+	for i, name := range keys {
+		first := min(1, len(name))
+		keys[i] = strings.ToUpper(name[:first]) + name[first:]
+	}
+	return strings.Join(keys, "+")
+}

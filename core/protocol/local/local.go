@@ -3,6 +3,8 @@
 package local
 
 import (
+	"time"
+
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
@@ -27,7 +29,8 @@ type Config struct {
 	Problem message.Message
 
 	AllowAuto, InboxAnswers, Motion, Bridge, FlipBoard bool
-	Continue, KeepHistory, BoardController             string
+	Continue, BoardController                          string
+	KeepHistory                                        time.Duration
 
 	Push, Hosts []Target
 	Waiting     []protocol.ConfigChange
@@ -43,9 +46,20 @@ type Target struct {
 	Token string `json:",omitempty"`
 }
 
+// The keys that the window edits.
+const (
+	KeyAllowAuto       = "allow_auto"
+	KeyInboxAnswers    = "inbox.answers"
+	KeyMotion          = "deck.motion"
+	KeyContinue        = "deck.continue"
+	KeyBridge          = "bridge.enabled"
+	KeyKeepHistory     = "history.keep"
+	KeyFlipBoard       = "device.flip"
+	KeyBoardController = "device.controller"
+)
+
 // Edit is one change to the config: a key with either Switch or Text, or one of the last four.
 type Edit struct {
-	// Key is dotted, as in "inbox.answers".
 	Key    string
 	Switch *bool
 	Text   string
@@ -58,6 +72,8 @@ type Edit struct {
 var (
 	// TestPush sends a test to the approved push target with that name.
 	TestPush = protocol.Method[string, protocol.None]{Op: "local_test_push"}
+	// CheckTray fails if this desktop shows no tray icon.
+	CheckTray = protocol.Method[protocol.None, protocol.None]{Op: "local_check_tray"}
 	// TestNotification shows a notification that says that it is a test.
 	TestNotification = protocol.Method[protocol.None, protocol.None]{Op: "local_test_notification"}
 )
@@ -91,6 +107,7 @@ const (
 	Shell       PieceKind = "shell"
 	Integration PieceKind = "integration"
 	Login       PieceKind = "login"
+	Gnome       PieceKind = "gnome"
 )
 
 // Piece is an optional piece of AgentDeck.
@@ -114,11 +131,18 @@ var Health = protocol.Method[protocol.None, []Finding]{Op: "local_health"}
 // Finding is a line of doctor's report.
 type Finding struct {
 	Check, Subject string
-	// Level is ok, note, warning or fault.
-	Level       string
-	Detail, Fix message.Message
-	Remedy      Remedy
+	Level          string
+	Detail, Fix    message.Message
+	Remedy         Remedy
 }
+
+// The levels of a finding.
+const (
+	LevelOK      = "ok"
+	LevelNote    = "note"
+	LevelWarning = "warning"
+	LevelFault   = "fault"
+)
 
 // Remedy is what the window offers for a finding's fix.
 type Remedy string
@@ -164,4 +188,27 @@ type BoardResult struct {
 	Question message.Message
 	// Kept is the name under which the board's own program was saved, if any.
 	Kept string
+}
+
+// ListFolder lists a folder for a picker.
+var ListFolder = protocol.Method[FolderQuery, Folder]{Op: "local_list_folder"}
+
+// FolderQuery is the parameters of [ListFolder].
+type FolderQuery struct {
+	// Path is the folder, or something near it. With none, it is the home folder.
+	Path string
+	// Suffix, if set, has the files that end in it listed too.
+	Suffix string
+}
+
+// Folder is a whole path, and what is in it by name.
+type Folder struct {
+	Path    string
+	Entries []Entry
+}
+
+// Entry is a folder or a file.
+type Entry struct {
+	Name string
+	File bool
 }

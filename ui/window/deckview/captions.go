@@ -7,6 +7,7 @@ import (
 	"agentdeck/core/language"
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
+	"agentdeck/ui/words"
 )
 
 // wording is an action's label, and a sentence that explains it.
@@ -63,10 +64,5 @@ func hint(l language.Language, s *session.Snapshot) string {
 	if s.Demo || s.HotkeyProblem != "" || s.Prefs.Hotkey == prefs.Off || s.Prefs.Hotkey == "" {
 		return l.Tr("Click a key, or type its number")
 	}
-	keys := strings.Split(strings.ReplaceAll(s.Prefs.Hotkey, " ", ""), "+")
-	for i, name := range keys {
-		first := min(1, len(name))
-		keys[i] = strings.ToUpper(name[:first]) + name[first:]
-	}
-	return l.Tr("{hotkey} goes to whoever waits", strings.Join(keys, "+"))
+	return l.Tr("{hotkey} goes to whoever waits", words.Hotkey(s.Prefs.Hotkey))
 }

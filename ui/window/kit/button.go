@@ -33,10 +33,13 @@ type Button struct {
 	Kind       Kind
 	// Selected marks the tab or the choice in force.
 	Selected bool
+	// Leading puts the label at the left.
+	Leading  bool
 	OnTapped func()
 
 	env              *Env
 	hovered, focused bool
+	iconLast         bool
 }
 
 // Button returns a plain button. Its tip, which may be empty, says what the label has no room for.
@@ -52,6 +55,12 @@ func (e *Env) IconButton(icon fyne.Resource, tip string, tapped func()) *Button 
 	b.Icon = icon
 	b.Kind = Quiet
 	return b
+}
+
+// OpensMenu puts an arrow after the label.
+func (b *Button) OpensMenu() {
+	b.Icon = theme.MenuDropDownIcon()
+	b.iconLast = true
 }
 
 // SetLabel repaints only if that changes it.
@@ -103,6 +112,7 @@ func (b *Button) TypedKey(key *fyne.KeyEvent) {
 func (b *Button) FocusGained() {
 	b.focused = true
 	b.Refresh()
+	b.env.Reveal(b)
 	if b.Label == "" {
 		b.env.ShowTip(b, b.Tip)
 	}
@@ -192,8 +202,15 @@ func (b *Button) CreateRenderer() fyne.WidgetRenderer {
 		Put(ring, -2, -2, size.Width+4, size.Height+4)
 		labelWidth := max(0, min(Body.Measure(b.Label).Width, size.Width-b.iconWidth()-buttonPadding))
 		left := (size.Width - labelWidth - b.iconWidth()) / 2
+		if b.Leading {
+			left = buttonPadding
+		}
 		Put(icon, left, (size.Height-theme.IconInlineSize())/2, theme.IconInlineSize(), theme.IconInlineSize())
 		Put(label, left+b.iconWidth(), 0, labelWidth, size.Height)
+		if b.iconLast {
+			label.Move(fyne.NewPos(left, 0))
+			icon.Move(icon.Position().AddXY(labelWidth+iconGap, 0))
+		}
 	}
 	r.Least = func() fyne.Size {
 		if b.Label == "" {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/language"
@@ -99,7 +100,8 @@ type Shared struct {
 // Env is a screen's access to the window. Once the screen is left, its calls are cancelled, and none of its callbacks runs.
 type Env struct {
 	*Shared
-	ctx context.Context
+	ctx     context.Context
+	scrolls []*container.Scroll
 }
 
 // NewEnv returns the environment of a whole window, which lasts as long as ctx.

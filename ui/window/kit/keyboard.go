@@ -35,12 +35,13 @@ type Entry struct {
 	// OnKey, if set, is offered each key first, and reports whether it has used it.
 	OnKey func(*fyne.KeyEvent) bool
 
+	env    *Env
 	window Keyboard
 }
 
 // Entry returns a field of one line.
 func (e *Env) Entry() *Entry {
-	entry := &Entry{window: e.Keyboard()}
+	entry := &Entry{env: e, window: e.Keyboard()}
 	entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	entry.ExtendBaseWidget(entry)
 	return entry
@@ -52,6 +53,12 @@ func (e *Env) MultiLineEntry() *Entry {
 	entry.MultiLine = true
 	entry.Wrapping = fyne.TextWrapWord
 	return entry
+}
+
+// FocusGained implements [fyne.Focusable].
+func (e *Entry) FocusGained() {
+	e.Entry.FocusGained()
+	e.env.Reveal(e)
 }
 
 // AcceptsTab implements [fyne.Tabbable].

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-const confirmationWidth = 420
+const confirmationWidth, wideConfirmationWidth = 420, 560
 
 // Menu opens a menu below an object, flush with its right edge.
 func (e *Env) Menu(under fyne.CanvasObject, items ...*fyne.MenuItem) {
@@ -21,19 +21,28 @@ func (e *Env) MenuAt(corner fyne.Position, items ...*fyne.MenuItem) {
 	menu.ShowAtPosition(fyne.NewPos(max(0, corner.X-menu.Size().Width), corner.Y))
 }
 
+// MenuBelow is [Env.Menu], flush with the object's left edge.
+func (e *Env) MenuBelow(object fyne.CanvasObject, items ...*fyne.MenuItem) {
+	e.HideTip()
+	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), e.Window.Canvas(), PositionOf(object).AddXY(0, object.Size().Height))
+}
+
 // Confirmation is a question that must be answered before anything else is done.
 type Confirmation struct {
 	Title, Text string
 	// Field, if set, is shown below the text and gets the keyboard. Otherwise Cancel does.
 	Field *Entry
+	// Body, if set, is shown below the text too. Focus is the control in it that gets the keyboard, if any.
+	Body  fyne.CanvasObject
+	Focus fyne.Focusable
 	// Action labels the button that calls OnConfirm. Without it, there is only Close.
 	Action    string
 	Dangerous bool
 	OnConfirm func()
 }
 
-// Confirm asks a question over the window. Esc cancels it.
-func (e *Env) Confirm(c Confirmation) {
+// Confirm asks a question over the window. Esc cancels it, and so does the function that it returns.
+func (e *Env) Confirm(c Confirmation) (dismiss func()) {
 	e.HideTip()
 	var popup *widget.PopUp
 	cancel := e.Button(e.Tr("Cancel"), "", func() { popup.Hide() })
@@ -51,8 +60,16 @@ func (e *Env) Confirm(c Confirmation) {
 	}
 	title := NewText(c.Title, Heading)
 	title.Shrinks = true
-	body := container.NewVBox(Inset(title, 6, 2), Paragraph(c.Text))
+	body := container.NewVBox(Inset(title, 6, 2), Inset(NewWrapped(c.Text, Body), 6, 2))
 	var focus fyne.Focusable = cancel
+	width := float32(confirmationWidth)
+	if c.Body != nil {
+		body.Add(Inset(c.Body, 6, 2))
+		width = wideConfirmationWidth
+	}
+	if c.Focus != nil {
+		focus = c.Focus
+	}
 	if c.Field != nil {
 		c.Field.OnSubmitted = func(string) { confirm.Tapped(nil) }
 		body.Add(Inset(c.Field, 6, 0))
@@ -61,7 +78,8 @@ func (e *Env) Confirm(c Confirmation) {
 	body.Add(Inset(container.NewHBox(layout.NewSpacer(), cancel, confirm), 6, 6))
 	popup = widget.NewModalPopUp(Inset(body, 6, 4), e.Window.Canvas())
 	popup.Show()
-	popup.Resize(fyne.NewSize(confirmationWidth, 0))
-	popup.Resize(fyne.NewSize(confirmationWidth, popup.MinSize().Height)) // which is known only once the text has wrapped
+	popup.Resize(fyne.NewSize(width, 0))
+	popup.Resize(fyne.NewSize(width, popup.MinSize().Height)) // which is known only once the text has wrapped
 	e.Window.Canvas().Focus(focus)
+	return popup.Hide
 }

@@ -15,6 +15,8 @@ const (
 	ColorCard     fyne.ThemeColorName = "card"
 	ColorMuted    fyne.ThemeColorName = "muted"
 	ColorQuestion fyne.ThemeColorName = "question"
+	// ColorWaiting fills the time that an agent waited, in a chart.
+	ColorWaiting fyne.ThemeColorName = "waiting"
 	// ColorGlass is [Glass].
 	ColorGlass fyne.ThemeColorName = "glass"
 	// ColorScreen is behind an agent's text.
@@ -54,6 +56,7 @@ var palette = map[fyne.ThemeColorName]struct{ light, dark uint32 }{
 	theme.ColorNameError:               {light: 0xc62a30ff, dark: 0xff8589ff},
 	theme.ColorNameSuccess:             {light: 0x187a4aff, dark: 0x5fd39aff},
 	ColorQuestion:                      {light: 0x0a6da3ff, dark: 0x6fd0ffff},
+	ColorWaiting:                       {light: 0xe08700ff, dark: 0xffbf47ff},
 	ColorGlass:                         {light: Glass<<8 | 0xff, dark: Glass<<8 | 0xff},
 	ColorScreen:                        {light: 0xfefefeff, dark: 0x14161aff},
 	ColorHeld:                          {light: 0xffc247ff, dark: 0xffc247ff},

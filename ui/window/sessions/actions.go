@@ -11,6 +11,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/ui/raise"
 	"agentdeck/ui/window/kit"
+	"agentdeck/ui/window/launch"
 	"agentdeck/ui/window/peek"
 	"agentdeck/ui/window/prompts"
 	"agentdeck/ui/window/why"
@@ -96,11 +97,8 @@ func perform(env *kit.Env, a action, e entry) {
 
 // resumePast ends with the terminal in front.
 func resumePast(env *kit.Env, e entry) {
-	launch, _ := e.past.Resume()
-	env.Say(env.Tr("Resuming…"))
-	env.Lasting().Do(session.Intent{Op: session.OpResume, Launch: launch}, func(result session.Result) {
-		env.Tell(session.Intent{Op: session.OpFocus, Target: result.Session})
-	})
+	want, _ := e.past.Resume()
+	launch.Reopen(env, want, func() {})
 }
 
 // closeSession asks first, unless that loses nothing.

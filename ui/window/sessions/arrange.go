@@ -77,15 +77,7 @@ func (a arrangement) entries() []entry {
 }
 
 // matches reports whether each word of the query is in one of the fields.
-func (a arrangement) matches(fields ...string) bool {
-	text := strings.ToLower(strings.Join(fields, " "))
-	for word := range strings.FieldsSeq(strings.ToLower(a.query)) {
-		if !strings.Contains(text, word) {
-			return false
-		}
-	}
-	return true
-}
+func (a arrangement) matches(fields ...string) bool { return words.Match(a.query, fields...) }
 
 // urgency is a group of the list. The most urgent comes first.
 type urgency int

@@ -187,7 +187,9 @@ func (w *Window) Advance(d time.Duration) {
 
 // Capture draws the window.
 func (w *Window) Capture() image.Image {
-	w.layOut()
+	for range 3 { // wrapped text knows its height only once it has its width
+		w.layOut()
+	}
 	return w.canvas.Capture()
 }
 

@@ -1,0 +1,53 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+)
+
+// Scroll scrolls content up and down, and keeps in view whichever of this environment's controls has the keyboard.
+func (e *Env) Scroll(content fyne.CanvasObject) *container.Scroll {
+	scroll := container.NewVScroll(content)
+	e.scrolls = append(e.scrolls, scroll)
+	return scroll
+}
+
+// Reveal scrolls to an object, if it is inside an [Env.Scroll].
+func (e *Env) Reveal(object fyne.CanvasObject) {
+	const around = 16
+	for _, scroll := range e.scrolls {
+		top, inside := depthOf(object, scroll.Content)
+		if !inside {
+			continue
+		}
+		offset := max(scroll.Offset.Y, top+object.Size().Height+around-scroll.Size().Height)
+		offset = max(0, min(offset, top-around))
+		if offset != scroll.Offset.Y && scroll.Size().Height > 0 {
+			scroll.ScrollToOffset(fyne.NewPos(0, offset))
+		}
+	}
+}
+
+// depthOf returns how far an object is below the top of another.
+func depthOf(object, within fyne.CanvasObject) (depth float32, inside bool) {
+	parent, isContainer := within.(*fyne.Container)
+	if object == within || !isContainer {
+		return 0, object == within
+	}
+	for _, child := range parent.Objects {
+		if depth, inside := depthOf(object, child); inside {
+			return child.Position().Y + depth, true
+		}
+	}
+	return 0, false
+}
+
+// StepFocus has the up and down arrows move the keyboard from one control to the next. It is for a screen's OtherKey.
+func (e *Env) StepFocus(key *fyne.KeyEvent) {
+	switch key.Name {
+	case fyne.KeyDown:
+		e.Window.Canvas().FocusNext()
+	case fyne.KeyUp:
+		e.Window.Canvas().FocusPrevious()
+	}
+}
