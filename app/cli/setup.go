@@ -32,9 +32,10 @@ func setupCommand() *cobra.Command {
 		Use:   "setup [PIECE…]",
 		Short: "List the CLIs found, and offer each optional piece",
 		Long: `List the CLIs that are installed, and what each gives as it is. Then offer each optional
-piece, showing what it will write: shell functions, integrations, and start at login.
+piece, showing what it will write: shell functions, integrations, start at login,
+and on GNOME, a small extension.
 
-A PIECE is a shell or a CLI, or one of shell, integration and login.
+A PIECE is a shell or a CLI, or one of shell, integration, login and gnome.
 agentdeck uninstall takes them all out again.`,
 		Example: "  agentdeck setup\n  agentdeck setup zsh login --yes",
 	}

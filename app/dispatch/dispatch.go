@@ -164,7 +164,7 @@ func (d *Dispatcher) Do(ctx context.Context, in session.Intent) (session.Result,
 	if result.Session == "" {
 		result.Session = in.Target
 	}
-	if in.Op == session.OpFocus { // on whichever host
+	if in.Op == session.OpFocus && !in.Tentative && !result.Unseen { // on whichever host
 		err = d.Deck.Focused(in.Target, result.Viewers)
 	}
 	return result, err

@@ -18,7 +18,7 @@ func (d *Dispatcher) focus(ctx context.Context, in session.Intent, s *session.Se
 	case d.isDemo():
 		return d.focusInDemo(in, s), nil
 	}
-	return d.Focuser.Focus(ctx, s, in.Afar)
+	return d.Focuser.Focus(ctx, s, in)
 }
 
 func (d *Dispatcher) focusTask(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {

@@ -43,17 +43,17 @@ func New(terminals terminal.Kinds, command func() []string) *Focuser {
 }
 
 // Focus goes to a session. It opens and raises no window for a person who is afar, at another machine.
-func (f *Focuser) Focus(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+func (f *Focuser) Focus(ctx context.Context, s *session.Session, in session.Intent) (session.Result, error) {
 	if s.Asks {
-		return f.focusQuestion(ctx, s, afar)
+		return f.focusQuestion(ctx, s, in)
 	}
 	if err := s.Check(session.OpFocus); err != nil {
 		return session.Result{}, err
 	}
-	return f.focusTerminal(ctx, s, afar)
+	return f.focusTerminal(ctx, s, in)
 }
 
-func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, in session.Intent) (session.Result, error) {
 	shown, err := viewer.Select(ctx, f.terminals, s)
 	if err != nil && s.Ended { // no failure, so that it counts as seen
 		return session.Result{Message: message.New("terminal_gone", "It has ended; its terminal is gone")}, nil
@@ -61,15 +61,19 @@ func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, afar bo
 	if err != nil {
 		return session.Result{}, err
 	}
+	if shown != nil {
+		shown.ActivationToken = in.ActivationToken
+	}
 	viewers := viewer.List(ctx, s)
-	result := onlyPane(nil)
-	if !afar {
+	result := onlyPane()
+	if !in.Afar {
 		result, err = f.show(ctx, s, shown)
 	}
 	if err != nil && viewers.OverSSH() { // the machine at the other end may yet raise it
 		return session.Result{Message: message.New("terminal_elsewhere", "Its terminal is on another machine"), Viewers: viewers}, nil
 	}
 	result.Viewers = viewers
+	result.Unseen = result.Unseen && !viewers.OverSSH()
 	return result, err
 }
 
@@ -83,22 +87,24 @@ func (f *Focuser) show(ctx context.Context, s *session.Session, shown *session.T
 		return result, nil
 	case s.Pane == "":
 		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
-	case errors.Is(err, raise.ErrNoWindow):
-		return onlyPane(nil), nil
+	case !shown.OnDesktop(): // the pane is all that there is to select
+		return onlyPane(), nil
 	}
-	return onlyPane(err), nil
+	return unseenPane(err), nil
 }
 
 // maxMessage bounds a result, which may quote another program.
 const maxMessage = 200
 
-// onlyPane is the result of a Focus that reached no window, with the cause if there is one to tell.
-func onlyPane(cause error) session.Result {
-	said := message.New("pane_selected", "Pane selected")
-	if cause != nil {
-		said = message.New("pane_selected_only", "Pane selected; {cause}", cause)
-	}
-	return session.Result{Message: session.PrintableMessage(said, maxMessage), Reached: session.ReachedPane}
+// onlyPane is the result of a Focus that had no window to raise.
+func onlyPane() session.Result {
+	return session.Result{Message: message.New("pane_selected", "Pane selected"), Reached: session.ReachedPane}
+}
+
+// unseenPane is the result of a Focus that failed to bring the pane into view.
+func unseenPane(cause error) session.Result {
+	said := message.New("pane_selected_only", "Pane selected; {cause}", cause)
+	return session.Result{Message: session.PrintableMessage(said, maxMessage), Reached: session.ReachedPane, Unseen: true}
 }
 
 // attach opens a terminal on the session's pane.
@@ -108,10 +114,10 @@ func (f *Focuser) attach(ctx context.Context, s *session.Session) session.Result
 		err = emulator.Open(command...)
 	}
 	if errors.Is(err, emulator.ErrNoDesktop) {
-		return onlyPane(message.New("tmux_not_attached", "tmux is not attached"))
+		return unseenPane(message.New("tmux_not_attached", "tmux is not attached"))
 	}
 	if err != nil {
-		return onlyPane(err)
+		return unseenPane(err)
 	}
 	deadline := time.Now().Add(attachTimeout)
 	for time.Now().Before(deadline) {
@@ -124,7 +130,7 @@ func (f *Focuser) attach(ctx context.Context, s *session.Session) session.Result
 			break
 		}
 	}
-	return onlyPane(message.New("terminal_not_attached", "the terminal that was opened did not attach"))
+	return unseenPane(message.New("terminal_not_attached", "the terminal that was opened did not attach"))
 }
 
 // Raise selects the tab, and raises its window by the person's command or else as the desktop allows. It says "Focused" only of the right tab.
@@ -144,7 +150,7 @@ func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Termi
 	case outcome.Window == nil:
 		return session.Result{Message: session.PrintableMessage(message.New("window_raised_only", "Window raised; {cause}", outcome.Tab), maxMessage), Reached: session.ReachedWindow}, nil
 	case outcome.TabSelected:
-		return session.Result{Message: session.PrintableMessage(message.New("tab_selected_only", "Tab selected; {cause}", outcome.Window), maxMessage), Reached: session.ReachedPane}, nil
+		return session.Result{Message: session.PrintableMessage(message.New("tab_selected_only", "Tab selected; {cause}", outcome.Window), maxMessage), Reached: session.ReachedPane, Unseen: true}, nil
 	case commandErr != nil:
 		return session.Result{}, message.New("focus_command_failed", "focus.command: {cause}", commandErr)
 	}

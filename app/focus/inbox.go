@@ -61,9 +61,9 @@ func (f *Focuser) AwaitQuestion(ctx context.Context, pid int) (string, error) {
 
 // focusQuestion goes to where the session's question can be answered: an inbox
 // that is open, the app's window, or else a new inbox, beside the session's pane or in a new terminal.
-func (f *Focuser) focusQuestion(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+func (f *Focuser) focusQuestion(ctx context.Context, s *session.Session, in session.Intent) (session.Result, error) {
 	for _, i := range slices.Backward(f.inboxes.list()) {
-		result, err := f.focusTerminal(ctx, i.terminal, afar)
+		result, err := f.focusTerminal(ctx, i.terminal, in)
 		if err != nil {
 			continue
 		}
@@ -73,17 +73,17 @@ func (f *Focuser) focusQuestion(ctx context.Context, s *session.Session, afar bo
 		}
 		return result, nil
 	}
-	if result, shown := f.ShowInWindow(s, afar); shown {
+	if result, shown := f.ShowInWindow(s, in.Afar); shown {
 		return result, nil
 	}
-	result, err := f.openInbox(ctx, s, afar)
+	result, err := f.openInbox(ctx, s, in)
 	if err != nil {
 		return result, message.New("inbox_not_opened", "answer {session} in agentdeck inbox, which cannot be opened: {cause}", s.ID, err)
 	}
 	return result, nil
 }
 
-func (f *Focuser) openInbox(ctx context.Context, s *session.Session, afar bool) (session.Result, error) {
+func (f *Focuser) openInbox(ctx context.Context, s *session.Session, in session.Intent) (session.Result, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return session.Result{}, err
@@ -95,8 +95,8 @@ func (f *Focuser) openInbox(ctx context.Context, s *session.Session, afar bool) 
 		if err != nil {
 			return session.Result{}, err
 		}
-		return f.focusTerminal(ctx, terminal, afar)
-	case afar:
+		return f.focusTerminal(ctx, terminal, in)
+	case in.Afar:
 		return session.Result{}, emulator.ErrNoDesktop
 	}
 	return session.Result{Message: message.New("inbox_opened", "Inbox opened"), Reached: session.ReachedWindow}, emulator.Open(command...)

@@ -42,6 +42,9 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 	in.Target = own
 	in.To = to
 	in.Launch.Host = ""
+	token := in.ActivationToken
+	in.ActivationToken = "" // it is this desktop's
+	in.Tentative = in.Op == session.OpFocus
 	far, err := l.send(ctx, in)
 	if err != nil {
 		return session.Result{}, refusedBy(name, err)
@@ -50,7 +53,7 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 	case in.Op == session.OpChoices, in.Op == session.OpHistory:
 		return session.Result{Choices: l.sanitizeChoices(far.Choices)}, nil
 	case in.Op == session.OpFocus && s != nil:
-		return hs.show(ctx, l, *s, far.Viewers)
+		return hs.focus(ctx, l, *s, far.Viewers, token)
 	case in.Op != session.OpQueue && in.Prompt != "" && far.Message.Code != message.StartedWithPrompt:
 		return session.Result{}, message.New("host_takes_no_first_prompt", "it was started without the prompt; upgrade AgentDeck on {host}", name)
 	}
@@ -86,13 +89,26 @@ func (l *link) once(ctx context.Context, asked time.Time, call func(ctx context.
 	return err
 }
 
+// focus shows a session whose pane was just selected, and only then has its host silence the alert.
+func (hs *Hosts) focus(ctx context.Context, l *link, s session.Session, viewers session.Viewers, token string) (session.Result, error) {
+	result, err := hs.show(ctx, l, s, viewers, token)
+	if err != nil || result.Unseen {
+		return result, err
+	}
+	own, _ := session.SplitID(s.ID)
+	_, _ = l.send(ctx, session.Intent{Op: session.OpFocus, Target: own}) // if that fails, the alert stands
+	return result, nil
+}
+
 // show raises the terminal of this machine that shows a session whose pane was just selected, or opens one.
-func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers session.Viewers) (session.Result, error) {
+func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers session.Viewers, token string) (session.Result, error) {
 	inTmux := s.Pane != ""
 	s.Pane = "" // it is no pane of ours
 	var err error
-	switch terminal := viewer.SSHTerminal(ctx, viewers, l.process.Process.Pid); {
+	terminal := viewer.SSHTerminal(ctx, viewers, l.process.Process.Pid)
+	switch {
 	case terminal != nil:
+		terminal.ActivationToken = token
 		var result session.Result
 		result, err = hs.raise(ctx, &s, *terminal)
 		if err == nil {
@@ -116,14 +132,15 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
 	}
 	said := message.New("pane_selected_only", "Pane selected; {cause}", err)
-	return session.Result{Message: session.PrintableMessage(said, coordinator.MaxMessage), Reached: session.ReachedPane}, nil
+	inView := len(viewers) > 0 && (terminal == nil || !terminal.OnDesktop()) // as far as can be told
+	return session.Result{Message: session.PrintableMessage(said, coordinator.MaxMessage), Reached: session.ReachedPane, Unseen: !inView}, nil
 }
 
 // awaitViewer waits until the host has a terminal on the session's pane.
 func (l *link) awaitViewer(ctx context.Context, id string) error {
 	deadline := time.Now().Add(attachWithin)
 	for time.Now().Before(deadline) && ctx.Err() == nil {
-		far, err := l.send(ctx, session.Intent{Op: session.OpFocus, Target: id})
+		far, err := l.send(ctx, session.Intent{Op: session.OpFocus, Target: id, Tentative: true})
 		if err != nil || len(far.Viewers) > 0 {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"agentdeck/app/shellinit"
 	"agentdeck/core/message"
 	"agentdeck/providers/installed"
+	"agentdeck/ui/gnome"
 )
 
 // Kind is a kind of piece.
@@ -24,6 +25,7 @@ const (
 	Shell       Kind = "shell"
 	Integration Kind = "integration"
 	Login       Kind = "login"
+	Gnome       Kind = "gnome"
 )
 
 // State says how a piece stands.
@@ -40,7 +42,7 @@ const (
 // Piece is one optional piece, with the change that is planned for it.
 type Piece struct {
 	Kind Kind `json:"kind"`
-	// Name is the shell's or the CLI's, or "login". A CLI with several folders has a piece for each.
+	// Name is the shell's or the CLI's, or else the kind. A CLI with several folders has a piece for each.
 	Name  string `json:"name"`
 	Gives string `json:"gives"`
 	// File is where it is written.
@@ -96,7 +98,7 @@ type Plan struct {
 }
 
 // Install plans the install of the pieces with the given names or kinds.
-// With none, it plans those that suit this machine: its shells, its CLIs, and on a desktop, start at login.
+// With none, it plans those that suit this machine: its shells, its CLIs, and on a desktop, start at login and GNOME's extension.
 func Install(ctx context.Context, p paths.Paths, file config.File, names []string) (Plan, error) {
 	s, err := integration.LoadSetup(ctx, p, file)
 	if err != nil {
@@ -138,10 +140,14 @@ func planPieces(s integration.Setup, names []string) []Piece {
 		pieces = append(pieces, planLogin(s, true))
 	}
 	return pieces
+	if wanted(Gnome, string(Gnome), gnome.Current()) {
+		plan.Pieces = append(plan.Pieces, planGnome(ctx))
+	}
+	return plan, nil
 }
 
 func checkNames(s integration.Setup, names []string) error {
-	known := append([]string{string(Shell), string(Integration), string(Login)}, shellinit.Names()...)
+	known := append([]string{string(Shell), string(Integration), string(Login), string(Gnome)}, shellinit.Names()...)
 	for _, name := range s.Catalog.Names() {
 		if s.Targets(name) != nil {
 			known = append(known, name)

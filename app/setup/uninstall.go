@@ -43,6 +43,9 @@ func Uninstall(ctx context.Context, p paths.Paths, file config.File) (Removal, e
 	if login.Stored() != "" {
 		removal.Pieces = append(removal.Pieces, planLogin(s, false))
 	}
+	if hasGnomeExtension() {
+		removal.Pieces = append(removal.Pieces, planGnomeRemoval(ctx))
+	}
 	for _, folder := range []Kept{
 		{Path: s.Paths.Config, Holds: "your config and rule files"},
 		{Path: s.Paths.State, Holds: "history, queued prompts, mail and the results of tasks"},

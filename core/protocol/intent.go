@@ -13,10 +13,11 @@ var Do = Method[Intent, Result]{Op: "do"}
 
 // Intent is a [session.Intent] as it is sent.
 type Intent struct {
-	Op     session.Op `json:"op"`
-	Target string     `json:"target,omitempty"`
-	Afar   bool       `json:"afar,omitempty"`
-	// Text is the operation's own parameter: a prompt, a title, a time such as "15m" or "tomorrow", or key=JSON.
+	Op        session.Op `json:"op"`
+	Target    string     `json:"target,omitempty"`
+	Afar      bool       `json:"afar,omitempty"`
+	Tentative bool       `json:"tentative,omitempty"`
+	// Text is the operation's own parameter: a prompt, a title, a time such as "15m" or "tomorrow", key=JSON, or an activation token.
 	Text   string         `json:"text,omitempty"`
 	To     string         `json:"to,omitempty"`
 	Launch session.Launch `json:"launch,omitzero"`
@@ -27,10 +28,12 @@ const tomorrow = "tomorrow"
 
 // IntentOf returns in as it is sent.
 func IntentOf(in session.Intent) Intent {
-	sent := Intent{Op: in.Op, Target: in.Target, Afar: in.Afar, To: in.To, Launch: in.Launch}
+	sent := Intent{Op: in.Op, Target: in.Target, Afar: in.Afar, Tentative: in.Tentative, To: in.To, Launch: in.Launch}
 	switch in.Op {
 	case session.OpQueue, session.OpNew, session.OpResume:
 		sent.Text = in.Prompt
+	case session.OpFocus:
+		sent.Text = in.ActivationToken
 	case session.OpRename:
 		sent.Text = in.Title
 	case session.OpSnooze, session.OpPause:
@@ -46,10 +49,12 @@ func IntentOf(in session.Intent) Intent {
 
 // Domain returns the intent with its text decoded, or why that does not suit the operation.
 func (i Intent) Domain() (session.Intent, error) {
-	in := session.Intent{Op: i.Op, Target: i.Target, Afar: i.Afar, To: i.To, Launch: i.Launch}
+	in := session.Intent{Op: i.Op, Target: i.Target, Afar: i.Afar, Tentative: i.Tentative, To: i.To, Launch: i.Launch}
 	switch {
 	case i.Op == session.OpQueue, i.Op == session.OpNew, i.Op == session.OpResume:
 		in.Prompt = i.Text
+	case i.Op == session.OpFocus:
+		in.ActivationToken = i.Text
 	case i.Op == session.OpRename:
 		in.Title = i.Text
 	case i.Op == session.OpPrefer:

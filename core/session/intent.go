@@ -46,6 +46,10 @@ type Intent struct {
 
 	// Each of the rest is the parameter of the operations that it names.
 
+	// ActivationToken is for [OpFocus]. A desktop gives one with a click, as its leave to raise a window.
+	ActivationToken string
+	// Tentative has [OpFocus] leave the alert as it is, since another machine has yet to raise the window.
+	Tentative bool
 	// Prompt is for [OpQueue]. With [OpNew] or [OpResume], it is the agent's first, if it is set.
 	Prompt string
 	// To is the session that [OpMove] gives the queue to.
@@ -69,6 +73,8 @@ type Result struct {
 	Message message.Message
 	// Reached says how far a Focus got.
 	Reached Reach
+	// Unseen is set if a Focus has left the session where the person cannot see it.
+	Unseen bool
 	// Viewers show the session after a Focus.
 	Viewers Viewers
 	// Choices answers a request for a list.

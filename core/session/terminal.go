@@ -1,6 +1,9 @@
 package session
 
-import "time"
+import (
+	"runtime"
+	"time"
+)
 
 // Terminal describes the program that shows a session: a tmux client, or the
 // agent itself. It holds what is needed to find that program's window.
@@ -23,8 +26,16 @@ type Terminal struct {
 	TTY string
 	// LastInput is when something was last typed into it, or zero if that is not known.
 	LastInput time.Time
+	// ActivationToken is the desktop's leave to raise one window, if the person's click gave one.
+	ActivationToken string
 	// Env holds those of its variables that [TerminalEnv] names.
 	Env map[string]string
+}
+
+// OnDesktop reports whether the terminal has a desktop, unlike a console or a plain login over ssh.
+func (t *Terminal) OnDesktop() bool {
+	hasDisplay := t.Env["DISPLAY"]+t.Env["WAYLAND_DISPLAY"]+t.Env["__CFBundleIdentifier"] != ""
+	return hasDisplay || runtime.GOOS == "windows"
 }
 
 // TerminalEnv names the variables that say which window a program is in.
@@ -33,7 +44,6 @@ func TerminalEnv() []string {
 		"DISPLAY", "XAUTHORITY", "WINDOWID", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "SWAYSOCK", "__CFBundleIdentifier",
 		"KITTY_LISTEN_ON", "KITTY_WINDOW_ID", "WEZTERM_UNIX_SOCKET", "WEZTERM_PANE", "KONSOLE_DBUS_SERVICE", "KONSOLE_DBUS_SESSION",
 		"GNOME_TERMINAL_SERVICE", "GNOME_TERMINAL_SCREEN", "GHOSTTY_SURFACE_ID", "WARP_FOCUS_URL",
-		// The rest are for focus.command.
 		"HYPRLAND_INSTANCE_SIGNATURE", "NIRI_SOCKET",
 	}
 }

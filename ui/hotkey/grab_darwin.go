@@ -99,3 +99,5 @@ func grab(chord prefs.Chord, press func()) (release func(), err error) {
 	}
 	return func() { c.post(func() { c.unregister(ref) }) }, nil
 }
+
+func mayWork() bool { return Check() == nil }

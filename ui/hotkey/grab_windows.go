@@ -68,3 +68,5 @@ func grab(c prefs.Chord, press func()) (release func(), err error) {
 		}, nil
 	}
 }
+
+func mayWork() bool { return Check() == nil }

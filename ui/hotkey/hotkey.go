@@ -13,9 +13,9 @@ import (
 var errTaken = message.New("hotkey_taken", "another program has it; choose another with desktop.hotkey")
 
 // Run listens for the preferred key until ctx or the deck ends, and calls pressed for one press at a time.
-// It calls report when the status is wrong about why the key cannot be had. Where [Check] fails, it does nothing.
+// It calls report when the status is wrong about why the key cannot be had. On a desktop that can have none, it does nothing.
 func Run(ctx context.Context, d deck.Deck, pressed func(), report func(problem string)) {
-	if Check() != nil {
+	if !mayWork() {
 		return
 	}
 	presses := make(chan struct{}, 4)

@@ -36,7 +36,7 @@ func openDesktop(on events, log *slog.Logger) desktop {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			if session, ok := c.sessions[identifier]; ok {
-				go on.clicked(session)
+				go on.clicked(session, "")
 			}
 		},
 	}, {

@@ -16,6 +16,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentdeck/ui/bus"
+	"agentdeck/ui/gnome"
 	"agentdeck/ui/icon"
 )
 
@@ -51,6 +52,8 @@ type posted struct {
 	id     uint32
 	// session is where a click goes.
 	session string
+	// token is what the server sent just before a click, as its leave to raise a window.
+	token string
 }
 
 // freedesktop speaks to the notification server itself: no library offers
@@ -85,6 +88,10 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 	if slices.Contains(abilities, "body-markup") {
 		n.body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(n.body)
 	}
+	onGnome := f.isGnome(ctx, server)
+	if n.revision && onGnome && !n.state.Blocked() {
+		return nil // GNOME would show the banner again
+	}
 	var replaces uint32
 	if old := f.forget(n.slot); old.server == server {
 		replaces = old.id
@@ -97,7 +104,7 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 	}
 	p := posted{server: server, session: n.session}
 	err = f.conn.Object(server, servicePath).CallWithContext(ctx, service+".Notify", 0,
-		appName, replaces, "", n.summary, n.body, actions(n), hints(n), expiry).Store(&p.id)
+		appName, replaces, "", n.summary, n.body, actions(n), hints(n, f.urgency(ctx, server, onGnome, n)), expiry).Store(&p.id)
 	if err != nil {
 		return fmt.Errorf("show a notification: %w", err)
 	}
@@ -134,7 +141,37 @@ func (p posted) target(action string) string {
 	return p.session
 }
 
-func hints(n notice) map[string]dbus.Variant {
+// The urgencies of the specification.
+const (
+	normal   byte = 1
+	critical byte = 2
+)
+
+// urgency is critical for an agent that is blocked: nothing else keeps a banner up on GNOME.
+// That would also break through Do Not Disturb, so it is normal meanwhile.
+func (f *freedesktop) urgency(ctx context.Context, server string, onGnome bool, n notice) byte {
+	if !n.state.Blocked() || onGnome && gnome.DoNotDisturb(ctx) {
+		return normal
+	}
+	var inhibited bool // only KDE has this property
+	call := f.conn.Object(server, servicePath).CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, service, "Inhibited")
+	if err := call.Store(&inhibited); err == nil && inhibited {
+		return normal
+	}
+	return critical
+}
+
+func (f *freedesktop) isGnome(ctx context.Context, server string) bool {
+	var name, vendor, version, specification string
+	call := f.conn.Object(server, servicePath).CallWithContext(ctx, service+".GetServerInformation", 0)
+	err := call.Store(&name, &vendor, &version, &specification)
+	return err == nil && name == "gnome-shell"
+}
+
+// desktopEntry names the file agentdeck.desktop. GNOME gives a click a token only if it finds that.
+const desktopEntry = "agentdeck"
+
+func hints(n notice, urgency byte) map[string]dbus.Variant {
 	img := icon.Draw(n.state, 0)
 	hints := map[string]dbus.Variant{"suppress-sound": dbus.MakeVariant(!n.sound), "image-data": dbus.MakeVariant(struct {
 		Width, Height, Stride int32
@@ -142,6 +179,8 @@ func hints(n notice) map[string]dbus.Variant {
 		Bits, Channels        int32
 		Pixels                []byte
 	}{int32(img.Rect.Dx()), int32(img.Rect.Dy()), int32(img.Stride), true, 8, 4, img.Pix})}
+	hints["desktop-entry"] = dbus.MakeVariant(desktopEntry)
+	hints["urgency"] = dbus.MakeVariant(urgency)
 	if n.sound {
 		hints["sound-name"] = dbus.MakeVariant(soundName)
 	}
@@ -207,10 +246,15 @@ func (f *freedesktop) connect(ctx context.Context) error {
 func (f *freedesktop) listen(signals <-chan *dbus.Signal) {
 	for s := range signals {
 		var id, reason uint32
-		var action, name, oldOwner, newOwner string
+		var action, token, name, oldOwner, newOwner string
 		switch {
+		case s.Name == service+".ActivationToken" && dbus.Store(s.Body, &id, &token) == nil:
+			f.with(s.Sender, id, func(slot int, p posted) {
+				p.token = token
+				f.open[slot] = p
+			})
 		case s.Name == service+".ActionInvoked" && dbus.Store(s.Body, &id, &action) == nil:
-			f.with(s.Sender, id, func(_ int, p posted) { go f.events.clicked(p.target(action)) })
+			f.with(s.Sender, id, func(_ int, p posted) { go f.events.clicked(p.target(action), p.token) })
 		case s.Name == service+".NotificationClosed" && dbus.Store(s.Body, &id, &reason) == nil:
 			f.with(s.Sender, id, func(slot int, _ posted) { delete(f.open, slot) }) // so that no revision brings it back
 		case dbus.Store(s.Body, &name, &oldOwner, &newOwner) == nil && newOwner != "":

@@ -132,7 +132,7 @@ func TestOnlyAClickOnOurNotificationCounts(t *testing.T) {
 	uitest.Bus(t)
 	s := startServer(t)
 	clicks := make(chan string, 10)
-	f := openDesktop(events{clicked: func(id string) { clicks <- id }}, silent)
+	f := openDesktop(events{clicked: func(id, _ string) { clicks <- id }}, silent)
 	defer f.close()
 	if err := f.show(t.Context(), notice{session: "agent-1"}); err != nil {
 		t.Fatal(err)
@@ -151,7 +151,7 @@ func TestOnlyItsOwnButtonContinuesAtTheReset(t *testing.T) {
 	uitest.Bus(t)
 	s := startServer(t)
 	clicks := make(chan string, 10)
-	f := openDesktop(events{clicked: func(target string) { clicks <- target }}, silent)
+	f := openDesktop(events{clicked: func(target, _ string) { clicks <- target }}, silent)
 	defer f.close()
 	offer := notice{session: "agent-1", offersContinue: true}
 	if err := f.show(t.Context(), offer); err != nil {

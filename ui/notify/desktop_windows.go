@@ -19,7 +19,7 @@ func openDesktop(on events, log *slog.Logger) desktop {
 	if err := wintoast.SetAppData(wintoast.AppData{AppID: appName, GUID: activator}); err != nil {
 		log.Warn("cannot register for notifications", "error", err)
 	}
-	wintoast.SetActivationCallback(func(_, session string, _ []wintoast.UserData) { go on.clicked(session) })
+	wintoast.SetActivationCallback(func(_, session string, _ []wintoast.UserData) { go on.clicked(session, "") })
 	queue := make(toasts, maxUnsent)
 	go func() {
 		runtime.LockOSThread() // COM is set up on the first thread that pushes

@@ -27,7 +27,8 @@ type desktop interface {
 
 // events is how a desktop calls back, from any goroutine.
 type events struct {
-	clicked       func(session string)
+	// clicked is given the activation token that came with the click, if any.
+	clicked       func(target, token string)
 	serverStarted func()
 }
 
@@ -43,10 +44,17 @@ func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledg
 func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.Logger) desktop) error {
 	log := n.log
 	retry := wake.NewSignal()
+	misses := make(chan message.Message)
 	n.desktop = open(events{
-		clicked: func(id string) {
-			if _, err := d.Do(ctx, clickOn(id)); err != nil {
-				log.Warn("click on a notification", "session", id, "error", err)
+		clicked: func(target, token string) {
+			why, missed := click(ctx, d, target, token)
+			if !missed {
+				return
+			}
+			log.Warn("click on a notification", "session", target, "error", why.Text)
+			select {
+			case misses <- why:
+			case <-ctx.Done():
 			}
 		},
 		serverStarted: retry.Notify,
@@ -66,6 +74,8 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	for {
 		select {
 		case s = <-changes:
+		case why := <-misses:
+			n.tellMiss(callCtx, why)
 		case <-retry:
 		case <-again:
 		case outcome := <-n.tests:

@@ -4,12 +4,14 @@ package raise
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
 
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	gnomeshell "agentdeck/ui/gnome"
 	"agentdeck/ui/x11"
 )
 
@@ -26,12 +28,46 @@ func desktops(t session.Terminal) (all []desktop) {
 	return all
 }
 
+// compositor returns the terminal's, if it is a known one. Variables outlive a login in a tmux server, so the desktop's name counts first.
 func compositor(t session.Terminal) lister {
+	names := variable(t, "XDG_CURRENT_DESKTOP")
+	wayland := variable(t, "WAYLAND_DISPLAY") != ""
+	switch {
+	case wayland && gnomeshell.Named(names):
+		return gnome{}
+	case wayland && slices.Contains(strings.Split(names, ":"), "KDE"):
+		return kwin{}
+	}
 	if socket := variable(t, "SWAYSOCK"); socket != "" {
 		return sway{socket}
 	}
-	if variable(t, "WAYLAND_DISPLAY") != "" && strings.Contains(variable(t, "XDG_CURRENT_DESKTOP"), "GNOME") {
-		return gnome{}
+	if signature := variable(t, "HYPRLAND_INSTANCE_SIGNATURE"); signature != "" {
+		return hyprland{signature}
+	}
+	if socket := variable(t, "NIRI_SOCKET"); socket != "" {
+		return niri{socket}
+	}
+	if wayland {
+		return unknownCompositor{}
+	}
+	return nil
+}
+
+type unknownCompositor struct{}
+
+var errUnknownCompositor = message.New("compositor_unknown", "AgentDeck cannot raise windows on this Wayland desktop: set focus.command")
+
+func (unknownCompositor) list(context.Context) ([]window, error) { return nil, errUnknownCompositor }
+func (unknownCompositor) focus(context.Context, uint64) error    { return errUnknownCompositor }
+
+// outputJSON runs a compositor's own command, and decodes what it printed.
+func outputJSON[T any](ctx context.Context, env []string, into *T, program string, args ...string) error {
+	text, err := outputWith(ctx, env, program, args...)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal([]byte(text), into); err != nil {
+		return message.New("program_failed", "{program}: {cause}", program, err)
 	}
 	return nil
 }
@@ -43,9 +79,6 @@ func Check(ctx context.Context) error {
 	if c := compositor(session.Terminal{}); c != nil {
 		_, err := c.list(ctx)
 		return err
-	}
-	if os.Getenv("WAYLAND_DISPLAY") != "" {
-		return message.New("compositor_unknown", "of the Wayland compositors, only sway and GNOME are known")
 	}
 	d, err := x11.Open(os.Getenv("DISPLAY"))
 	if err == nil {

@@ -24,6 +24,8 @@ type selection struct {
 	title string
 	// windowless is set if the tab is in no window that could be found, such as a browser's.
 	windowless bool
+	// raised is set if the emulator has spent an activation token to raise its own window.
+	raised bool
 	// restore, if not nil, is called once the window has been looked for.
 	restore func()
 }
@@ -64,6 +66,10 @@ func Focus(ctx context.Context, t session.Terminal, raiseFirst func() bool) Outc
 		return outcome
 	}
 	t.WindowTitle = selected.title
+	if selected.raised {
+		_ = Window(ctx, t) // in case the desktop refused the token
+		return outcome
+	}
 	outcome.Window = Window(ctx, t)
 	if outcome.Tab != nil && windowShowsTab(ctx, t) {
 		outcome.Tab = nil

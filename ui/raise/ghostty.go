@@ -39,5 +39,5 @@ func (ghostty) selectTab(ctx context.Context, t session.Terminal) (selection, er
 	}
 	arguments := []dbus.Variant{dbus.MakeVariant(surface)}
 	app := conn.Object(name, "/com/mitchellh/ghostty")
-	return selection{}, app.CallWithContext(ctx, "org.gtk.Actions.Activate", 0, "present-surface", arguments, map[string]dbus.Variant{}).Err
+	return selection{}, app.CallWithContext(ctx, "org.gtk.Actions.Activate", 0, "present-surface", arguments, platformData(t)).Err
 }

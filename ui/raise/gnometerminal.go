@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/godbus/dbus/v5"
 
 	"agentdeck/core/message"
 	"agentdeck/core/session"
@@ -31,6 +32,9 @@ func (gnomeTerminal) shows(t session.Terminal) bool { return runs(t, "gnome-term
 
 func (g gnomeTerminal) selectTab(ctx context.Context, t session.Terminal) (selection, error) {
 	selectErr := g.activateResult(ctx, t)
+	if selectErr == nil && t.ActivationToken != "" {
+		return selection{raised: true}, nil
+	}
 	if t.OnlyTab {
 		return selection{}, selectErr
 	}
@@ -64,7 +68,22 @@ func (gnomeTerminal) activateResult(ctx context.Context, t session.Terminal) err
 		return err
 	}
 	defer conn.Close()
+	if t.ActivationToken != "" { // it keeps the token for the window that it shows next
+		app := conn.Object(t.Env["GNOME_TERMINAL_SERVICE"], "/org/gnome/Terminal")
+		if err := app.CallWithContext(ctx, "org.freedesktop.Application.Activate", 0, platformData(t)).Err; err != nil {
+			return err
+		}
+	}
 	id := strings.ReplaceAll(path.Base(t.Env["GNOME_TERMINAL_SCREEN"]), "_", "-")
 	search := conn.Object(t.Env["GNOME_TERMINAL_SERVICE"], "/org/gnome/Terminal/SearchProvider")
 	return search.CallWithContext(ctx, "org.gnome.Shell.SearchProvider2.ActivateResult", 0, id, []string{}, uint32(0)).Err
+}
+
+// platformData is what a call to a GTK application takes last. With a token, that application may raise its window.
+func platformData(t session.Terminal) map[string]dbus.Variant {
+	if t.ActivationToken == "" {
+		return map[string]dbus.Variant{}
+	}
+	token := dbus.MakeVariant(t.ActivationToken)
+	return map[string]dbus.Variant{"activation-token": token, "desktop-startup-id": token}
 }

@@ -21,7 +21,7 @@ type listed struct{ lister }
 func (l listed) find(ctx context.Context, t session.Terminal) (string, error) {
 	windows, err := l.list(ctx)
 	if err != nil {
-		return "", message.New("no_window_because", "{cause}: {why}", ErrNoWindow, err)
+		return "", err
 	}
 	id, err := nearest(windows, t, 0)
 	return strconv.FormatUint(id, 10), err

@@ -21,7 +21,7 @@ const patience = 5 * time.Second
 
 // desktop is a window system. Its values are comparable, and its ids are its own.
 type desktop interface {
-	// find gives ErrNoWindow to let the next desktop try.
+	// find fails to let the next desktop try: with ErrNoWindow, or with why this one cannot tell.
 	find(context.Context, session.Terminal) (id string, err error)
 	// titles lists those of the windows of the terminal's emulator.
 	titles(context.Context, session.Terminal) []string
@@ -35,18 +35,21 @@ type desktop interface {
 
 // Window raises the terminal's window, and returns once it has the focus.
 func Window(ctx context.Context, t session.Terminal) error {
-	_, err := bounded(ctx, func(ctx context.Context) (_ struct{}, err error) {
-		err = ErrNoWindow
-		for _, d := range desktops(t) {
-			var id string
-			id, err = d.find(ctx, t)
-			if err == nil {
-				return struct{}{}, d.activate(ctx, id)
-			}
-		}
-		return struct{}{}, err
-	})
+	_, err := bounded(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, findAndActivate(ctx, t) })
 	return err
+}
+
+// findAndActivate fails with the first desktop's reason, since a compositor knows more than its XWayland.
+func findAndActivate(ctx context.Context, t session.Terminal) error {
+	var first error
+	for _, d := range desktops(t) {
+		id, err := d.find(ctx, t)
+		if err == nil {
+			return d.activate(ctx, id)
+		}
+		first = cmp.Or(first, err)
+	}
+	return cmp.Or(first, error(ErrNoWindow))
 }
 
 // InFront reports whether the terminal's window provably has the focus.
@@ -125,7 +128,7 @@ func anyWindowHasTitle(ctx context.Context, t session.Terminal, text string) boo
 	})
 }
 
-// window is one on a desktop. It has the names that GNOME's extension gives its fields.
+// window is one on a desktop. It has the names that GNOME's extension and KWin's script give its fields.
 type window struct {
 	ID      uint64 `json:"id"`
 	PID     int    `json:"pid"`

@@ -26,7 +26,8 @@ func Check() error {
 	var hosted bool
 	err = conn.Object(watcher, "/StatusNotifierWatcher").StoreProperty(watcher+".IsStatusNotifierHostRegistered", &hosted)
 	if err != nil || !hosted {
-		return message.New("no_tray", "the desktop shows no tray icons; on GNOME, enable the AppIndicator extension")
+		return message.New("no_tray",
+			"the desktop shows no tray icons; on GNOME, install gnome-shell-extension-appindicator and turn it on, and elsewhere add a tray to your panel")
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -24,7 +25,7 @@ func Open(name string) (Display, error) {
 	}
 	// xgb logs to stderr even when all is well, as with no .Xauthority.
 	xgb.Logger.SetOutput(io.Discard)
-	conn, err := xgb.NewConnDisplay(name)
+	conn, err := connect(name)
 	if err != nil {
 		return Display{}, err
 	}
@@ -34,6 +35,36 @@ func Open(name string) (Display, error) {
 		return Display{}, errors.New("no such screen: " + name)
 	}
 	return Display{conn, screens[conn.DefaultScreen].Root}, nil
+}
+
+// connectTimeout allows for an XWayland that starts on demand.
+const connectTimeout = 4 * time.Second
+
+// connect gives up on a server that takes the connection and never answers, which xgb would wait on for ever.
+func connect(name string) (*xgb.Conn, error) {
+	type result struct {
+		conn *xgb.Conn
+		err  error
+	}
+	connected := make(chan result)
+	gaveUp := make(chan struct{})
+	go func() {
+		conn, err := xgb.NewConnDisplay(name)
+		select {
+		case connected <- result{conn, err}:
+		case <-gaveUp:
+			if err == nil {
+				conn.Close()
+			}
+		}
+	}()
+	select {
+	case r := <-connected:
+		return r.conn, r.err
+	case <-time.After(connectTimeout):
+		close(gaveUp)
+		return nil, errors.New("the X server at " + name + " does not answer")
+	}
 }
 
 // Request sends the window manager a message of up to five values.

@@ -13,11 +13,7 @@ import (
 	"agentdeck/ui/x11"
 )
 
-// Check says why this desktop can have no hotkey.
-func Check() error {
-	if os.Getenv("WAYLAND_DISPLAY") != "" {
-		return message.New("hotkey_under_wayland", "under Wayland, only the compositor can have a hotkey")
-	}
+func checkX11() error {
 	d, err := x11.Open(os.Getenv("DISPLAY"))
 	if err == nil {
 		d.Close()
@@ -25,7 +21,7 @@ func Check() error {
 	return err
 }
 
-func grab(c prefs.Chord, press func()) (release func(), err error) {
+func grabX11(c prefs.Chord, press func()) (release func(), err error) {
 	d, err := x11.Open(os.Getenv("DISPLAY"))
 	if err != nil {
 		return nil, err
