@@ -3,7 +3,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 PYTHON := $(wildcard firmware/*.py hardware/boardtest/*.py)
 TYPESCRIPT := $(wildcard providers/*/*.ts providers/builtin/*/*.ts)
 
-.PHONY: build bench run demo test soak fuzz e2e e2e-real pictures conformance conformance-tools race explore lint package clean
+.PHONY: build bench run demo test soak fuzz e2e e2e-real e2e-desktops pictures conformance conformance-tools race explore lint package clean
 
 # agentdeck-hook is always built without cgo, so that it starts sooner.
 build_e2e = CGO_ENABLED=1 go build -o .tools/e2e/ . && CGO_ENABLED=0 go build -o .tools/e2e/ ./app/agentdeck-hook
@@ -84,6 +84,11 @@ e2e-real: conformance-tools
 	@packaging/setup.sh e2e
 	$(build_e2e)
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) packaging/test.sh -tags e2e,conformance -count 1 -run RealCLI ./app/e2e
+
+# Real GNOME Shell and Plasma on Wayland, in a Debian 13 of their own. DESKTOPS narrows the run.
+e2e-desktops:
+	@providers/providertest/install.sh .tools claude
+	@packaging/desktops.sh '$(call any_of,$(DESKTOPS))'
 
 # The figures of docs/performance.md, in about 20 minutes. ROWS narrows them, and CLIS the row "alert".
 bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)

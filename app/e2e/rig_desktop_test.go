@@ -60,6 +60,17 @@ func (d *desktop) logOutAndIn() {
 }
 
 func (d *desktop) logIn() {
+	d.T.Helper()
+	d.servers = []*apptest.Process{d.startX(), d.SpawnProgram("dbus-daemon", "--session", "--address", d.busAddress())}
+	ready := filepath.Join(d.Root, "openbox-ready")
+	d.SpawnProgram("openbox", "--startup", "touch "+ready)
+	d.Wait("openbox to start", func() bool { _, err := os.Stat(ready); return err == nil })
+	d.bus = d.connect()
+	d.parkPointer()
+}
+
+// startX starts an X server with no window manager, and makes it the rig's display.
+func (d *desktop) startX() *apptest.Process {
 	t := d.T
 	t.Helper()
 	server := d.SpawnProgram("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
@@ -84,13 +95,7 @@ func (d *desktop) logIn() {
 	t.Cleanup(d.x.Close)
 	xproto.ChangeWindowAttributes(d.x, d.root(), xproto.CwBackPixel, []uint32{wallpaper})
 	d.Must(xproto.ClearAreaChecked(d.x, false, d.root(), 0, 0, 0, 0).Check())
-
-	d.servers = []*apptest.Process{server, d.SpawnProgram("dbus-daemon", "--session", "--address", d.busAddress())}
-	ready := filepath.Join(d.Root, "openbox-ready")
-	d.SpawnProgram("openbox", "--startup", "touch "+ready)
-	d.Wait("openbox to start", func() bool { _, err := os.Stat(ready); return err == nil })
-	d.bus = d.connect()
-	d.parkPointer()
+	return server
 }
 
 func (d *desktop) connect() (conn *dbus.Conn) {
