@@ -2,6 +2,7 @@
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 PYTHON := $(wildcard firmware/*.py hardware/boardtest/*.py)
 TYPESCRIPT := $(wildcard providers/*/*.ts providers/builtin/*/*.ts)
+JAVASCRIPT := ui/raise/kwin.js ui/gnome/extension/extension.js
 
 .PHONY: build bench run demo test soak fuzz e2e e2e-real e2e-desktops pictures conformance conformance-tools race explore lint package clean
 
@@ -109,7 +110,7 @@ lint:
 	ruff format --no-cache --config firmware/pyproject.toml --diff $(PYTHON)
 	mypy --cache-dir .tools/mypy-cache --config-file firmware/pyproject.toml $(PYTHON)
 	.tools/typescript/node_modules/.bin/tsc -p providers
-	.tools/typescript/node_modules/.bin/biome ci --error-on-warnings --line-width 140 $(TYPESCRIPT)
+	.tools/typescript/node_modules/.bin/biome ci --error-on-warnings --line-width 140 $(TYPESCRIPT) $(JAVASCRIPT)
 	shellcheck packaging/*.sh providers/providertest/*.sh .ci/run
 	actionlint .github/workflows/*.yml
 

@@ -159,3 +159,24 @@ func TestAFailureIsSeenOnlyAfterInputThatFollowsIt(t *testing.T) {
 	}
 	typeUntilSeen()
 }
+
+func TestAFocusThatRaisesNoWindowLeavesTheAlertAndSaysWhy(t *testing.T) {
+	u := newUser(t)
+	agent := u.StandIn(providertest.Options{})
+	u.Daemon()
+	u.Sees("claude-1:idle")
+	agent.Set(session.NeedsApproval)
+	u.Await("the alert", func(s deck.Status) bool { return len(s.Alerts) == 1 })
+	leavesAlert := func(said string) {
+		t.Helper()
+		u.prints("claude-1: Pane selected; "+said, "focus", "claude-1")
+		if alerts := u.Status().Alerts; len(alerts) != 1 || alerts[0].Hushed {
+			t.Errorf("after %q the alerts are %+v", said, alerts)
+		}
+	}
+	leavesAlert("tmux is not attached")
+
+	u.Setenv("WAYLAND_DISPLAY", "none")
+	u.attach(agent.Pane)
+	leavesAlert("AgentDeck cannot raise windows on this Wayland desktop: set focus.command")
+}

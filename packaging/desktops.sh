@@ -22,7 +22,7 @@ echo 0123456789abcdef0123456789abcdef >"$work/machine-id"
 # The root has a network and processes of its own already, so the rig is told that it is isolated.
 "$repo/packaging/debian-root.sh" enter "$root" --uid 1000 --gid 1000 \
 	--ro-bind "$work/passwd" /etc/passwd --ro-bind "$work/machine-id" /etc/machine-id \
-	--ro-bind "$work" /tmp/bin --ro-bind "$tools" /tmp/tools --ro-bind "$repo" /tmp/repo --bind "$shots" /tmp/shots --chdir /tmp/repo/app/e2e \
+	--ro-bind "$work" /tmp/bin --ro-bind "$tools" /tmp/tools --ro-bind "$repo" /tmp/repo --bind "$shots" /tmp/shots \
 	--setenv AGENTDECK_RIG_STAGE tests --setenv AGENTDECK_TOOLS /tmp/tools --setenv AGENTDECK_BIN /tmp/bin/agentdeck \
 	--setenv AGENTDECK_SCREENSHOTS /tmp/shots \
-	/tmp/bin/e2e.test -test.v -test.timeout 30m -test.run "^TestWayland$/$1"
+	env -C /tmp/repo/app/e2e /tmp/bin/e2e.test -test.v -test.timeout 30m -test.run "^TestWayland$/$1"

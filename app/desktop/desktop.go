@@ -127,10 +127,12 @@ func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 		a.group.Go(func() { a.offerWindow(ctx) })
 	}
 	a.group.Go(func() { a.serveOtherStarts(ctx, listener) })
-	shared := sharedDeck{appDeck: a.deck, status: newSharedStatus()}
+	shared := sharedDeck{appDeck: a.deck, status: newSharedStatus(), misses: notify.NewMisses()}
 	a.group.Go(func() { shared.status.read(ctx, a.deck) })
 	told := a.told.Open(a.Paths.Notified(), a.Log)
-	a.group.Go(func() { a.warn("notifications", notify.Run(ctx, shared, a.deck.viewed, told, a.Tests, a.Log)) })
+	a.group.Go(func() {
+		a.warn("notifications", notify.Run(ctx, shared, a.deck.viewed, told, a.Tests, shared.misses, a.Log))
+	})
 	if !a.Demo {
 		a.group.Go(func() { a.runHotkey(ctx, shared) })
 	}
@@ -139,7 +141,7 @@ func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 
 func (a *app) runHotkey(ctx context.Context, d sharedDeck) {
 	hotkey.Run(ctx, d, func() {
-		if _, err := a.deck.Do(ctx, session.Intent{Op: session.OpFocus}); err != nil {
+		if _, err := d.Do(ctx, session.Intent{Op: session.OpFocus}); err != nil {
 			a.Log.Info("hotkey", "error", err)
 		}
 	}, func(problem string) {

@@ -60,14 +60,3 @@ func (s *sharedStatus) Follow(ctx context.Context) iter.Seq2[deck.Status, error]
 		}
 	}
 }
-
-// sharedDeck is an [appDeck] whose followers share one stream.
-type sharedDeck struct {
-	appDeck
-	status *sharedStatus
-}
-
-// Follow implements [deck.Follower].
-func (d sharedDeck) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
-	return d.status.Follow(ctx)
-}

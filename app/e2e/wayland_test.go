@@ -157,7 +157,7 @@ func (w *wayland) startAgent() {
 func (w *wayland) everyWayReaches() {
 	w.awaitService(trayHost, true)
 	w.startAgent()
-	w.StartApp("--hidden")
+	app := w.StartApp("--hidden")
 	w.reaches("a click", w.clickNotification)
 	w.reaches("the tray", func() {
 		w.clickIcon(w.panel)
@@ -166,11 +166,15 @@ func (w *wayland) everyWayReaches() {
 		w.input("key", "Return")
 	})
 	w.reaches("the command", func() {
-		if said := w.Run("focus", "claude-1"); said != "claude-1: Focused" {
+		if said := w.Run("focus", "claude-1"); said != "claude-1: Focused\n" {
 			w.T.Errorf("focus said %q", said)
 		}
 	})
-	w.reaches("the hotkey", func() { w.input("key", "ctrl+alt+j") })
+	hotkey := func() { w.input("key", "ctrl+alt+j") }
+	w.reaches("the hotkey", hotkey)
+	app.Stop()
+	w.StartApp("--hidden")
+	w.reaches("the hotkey after a restart", hotkey)
 }
 
 // reaches has the agent ask for an approval behind another window. After the gesture, Enter must approve it.
@@ -239,5 +243,10 @@ func (w *wayland) clickNotification() {
 	w.T.Helper()
 	at := w.awaitIconIn(w.banner)
 	towardsMiddle := (w.banner.Min.X+w.banner.Max.X)/2 - at.X
-	w.input("mousemove", at.X+towardsMiddle/2, at.Y, "sleep", 0.5, "click", 1, "sleep", 0.5, "mousemove", screenWidth-100, screenHeight/2)
+	w.input("mousemove", at.X+towardsMiddle/2, at.Y)
+	w.Wait("the notification to take a click", func() bool {
+		w.input("sleep", 1, "click", 1, "sleep", 3)
+		return extent(w.grab(w.banner), approvalIcon).Empty()
+	})
+	w.input("mousemove", screenWidth-100, screenHeight/2)
 }

@@ -86,7 +86,7 @@ func (f *Focuser) show(ctx context.Context, s *session.Session, shown *session.T
 	case err == nil:
 		return result, nil
 	case s.Pane == "":
-		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
+		return session.Result{}, message.New(message.TerminalNotRaised, "cannot raise the terminal of {session}: {cause}", s.ID, err)
 	case !shown.OnDesktop(): // the pane is all that there is to select
 		return onlyPane(), nil
 	}

@@ -129,7 +129,7 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 		}
 	}
 	if !inTmux {
-		return session.Result{}, message.New("terminal_not_raised", "cannot raise the terminal of {session}: {cause}", s.ID, err)
+		return session.Result{}, message.New(message.TerminalNotRaised, "cannot raise the terminal of {session}: {cause}", s.ID, err)
 	}
 	said := message.New("pane_selected_only", "Pane selected; {cause}", err)
 	inView := len(viewers) > 0 && (terminal == nil || !terminal.OnDesktop()) // as far as can be told

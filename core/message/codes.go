@@ -16,6 +16,9 @@ const (
 	HostOffline Code = "host_offline"
 	Stopped     Code = "stopped"
 
+	// TerminalNotRaised is a Focus that found the terminal, and could not bring it forward.
+	TerminalNotRaised Code = "terminal_not_raised"
+
 	// StartedWithPrompt tells a host that took a launch's prompt from an earlier version, which ignores it.
 	StartedWithPrompt Code = "started_with_prompt"
 

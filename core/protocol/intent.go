@@ -77,6 +77,7 @@ type Result struct {
 	Message string          `json:"message"`
 	Detail  message.Message `json:"message_detail,omitzero"`
 	Reached session.Reach   `json:"reached,omitempty"`
+	Unseen  bool            `json:"unseen,omitempty"`
 	Viewers session.Viewers `json:"ssh_ports,omitempty"`
 	Choices session.Choices `json:"choices,omitzero"`
 }
@@ -88,6 +89,7 @@ func ResultOf(r session.Result) Result {
 		Message: r.Message.Text,
 		Detail:  r.Message,
 		Reached: r.Reached,
+		Unseen:  r.Unseen,
 		Viewers: r.Viewers,
 		Choices: r.Choices,
 	}
@@ -99,6 +101,7 @@ func (r Result) Domain() session.Result {
 		Session: r.Session,
 		Message: message.Received(r.Message, r.Detail),
 		Reached: r.Reached,
+		Unseen:  r.Unseen,
 		Viewers: r.Viewers,
 		Choices: r.Choices,
 	}

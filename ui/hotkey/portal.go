@@ -85,27 +85,44 @@ func bindShortcut(conn *dbus.Conn, signals <-chan *dbus.Signal, trigger string) 
 	if err != nil {
 		return err
 	}
-	var session string
 	results, err := awaitResponse(ctx, signals)
 	if err != nil {
 		return err
 	}
-	if err := results["session_handle"].Store(&session); err != nil {
-		return err
-	}
+	session, _ := results["session_handle"].Value().(string) // without one, the next call fails
 
 	// A desktop remembers the key by the shortcut's id, so another key needs another id.
-	shortcuts := []struct {
-		ID      string
-		Options options
-	}{{
-		ID: "focus-" + strings.ToLower(strings.ReplaceAll(trigger, "+", "-")),
-		Options: options{
-			"description":       dbus.MakeVariant("Go to the agent that waits"),
-			"preferred_trigger": dbus.MakeVariant(trigger),
-		},
+	id := "focus-" + strings.ToLower(strings.ReplaceAll(trigger, "+", "-"))
+	if os.Getenv("KDE_SESSION_VERSION") != "" && isBound(ctx, portal, signals, dbus.ObjectPath(session), id) {
+		return nil // it works as it is, and Plasma before 6.4 would open its settings at each binding
+	}
+	wanted := shortcut{ID: id, Options: options{
+		"description":       dbus.MakeVariant("Go to the agent that waits"),
+		"preferred_trigger": dbus.MakeVariant(trigger),
 	}}
-	return portal.CallWithContext(ctx, globalShortcuts+".BindShortcuts", 0, dbus.ObjectPath(session), shortcuts, "", options{}).Err
+	return portal.CallWithContext(ctx, globalShortcuts+".BindShortcuts", 0, dbus.ObjectPath(session), []shortcut{wanted}, "", options{}).Err
+}
+
+type shortcut struct {
+	ID      string
+	Options options
+}
+
+// isBound reports whether the desktop remembers that shortcut of ours, and no other.
+func isBound(ctx context.Context, portal dbus.BusObject, signals <-chan *dbus.Signal, session dbus.ObjectPath, id string) bool {
+	if err := portal.CallWithContext(ctx, globalShortcuts+".ListShortcuts", 0, session, options{}).Err; err != nil {
+		return false
+	}
+	results, err := awaitResponse(ctx, signals)
+	if err != nil {
+		return false
+	}
+	listed, found := results["shortcuts"]
+	var bound []shortcut
+	if !found || listed.Store(&bound) != nil {
+		return false
+	}
+	return len(bound) == 1 && bound[0].ID == id
 }
 
 // awaitResponse returns the results of the one request that is under way.

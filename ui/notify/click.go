@@ -1,11 +1,8 @@
 package notify
 
 import (
-	"context"
 	"strings"
 
-	"agentdeck/core/deck"
-	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -39,23 +36,4 @@ func (n notice) action() string {
 		return n.language.Tr("Read it")
 	}
 	return n.language.Tr("Focus")
-}
-
-// click carries a click out. If that fails, or brings no window forward, it says why.
-func click(ctx context.Context, d deck.Deck, target, token string) (why message.Message, missed bool) {
-	in := clickOn(target)
-	in.ActivationToken = token
-	result, err := d.Do(ctx, in)
-	if err != nil {
-		return message.Of(err), true
-	}
-	return result.Message, result.Reached == session.ReachedPane
-}
-
-// missSlot is below those of the alerts.
-const missSlot = -9
-
-// tellMiss says why a click did nothing that the person could see.
-func (n *notifier) tellMiss(ctx context.Context, why message.Message) {
-	n.show(ctx, notice{slot: missSlot, state: session.Error, summary: "AgentDeck could not take you there", body: why.Text})
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/godbus/dbus/v5"
+	"github.com/godbus/dbus/v5/prop"
 
 	"agentdeck/core/session"
 	"agentdeck/core/testwait"
@@ -75,7 +76,7 @@ func TestServerMayStartLateAndRestart(t *testing.T) {
 	t.Setenv("WAYLAND_DISPLAY", "")
 	ctx, cancel := context.WithCancel(t.Context())
 	d, log, ended := uitest.NewDeck(), make(logLines, 10), make(chan error)
-	go func() { ended <- Run(ctx, d, nobody, newLedger(), nil, slog.New(slog.NewTextHandler(log, nil))) }()
+	go func() { ended <- Run(ctx, d, nobody, newLedger(), nil, nil, slog.New(slog.NewTextHandler(log, nil))) }()
 	d.Show(session.Snapshot{})
 	alert := session.Alert{Kind: session.NeedsInput}
 	ring := func(title string) {
@@ -166,4 +167,43 @@ func TestOnlyItsOwnButtonContinuesAtTheReset(t *testing.T) {
 			t.Errorf("%s asks for %+v, want %s", key, got, op)
 		}
 	}
+}
+
+// hinted is a [server] that tells of each notification's urgency and desktop entry.
+type hinted struct{ server }
+
+func (s hinted) Notify(_ string, _ uint32, _, _, _ string, _ []string, hints map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+	s.calls <- fmt.Sprint(hints["urgency"].Value(), " ", hints["desktop-entry"].Value())
+	return 7, nil
+}
+
+func TestOnlyABlockedAgentIsCriticalAndAClickKeepsItsToken(t *testing.T) {
+	uitest.Bus(t)
+	s := startServer(t)
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	must(s.conn.Export(hinted{s}, servicePath, service))
+	tokens := make(chan string, 1)
+	f := openDesktop(events{clicked: func(_, token string) { tokens <- token }}, silent)
+	defer f.close()
+
+	must(f.show(t.Context(), notice{state: session.Done}))
+	s.expect(t, "1 agentdeck")
+	must(f.show(t.Context(), notice{state: session.NeedsApproval}))
+	s.expect(t, "2 agentdeck")
+
+	must(s.conn.Emit(servicePath, service+".ActivationToken", uint32(7), "leave"))
+	must(s.conn.Emit(servicePath, service+".ActionInvoked", uint32(7), "default"))
+	if got := testwait.Next(t, tokens); got != "leave" {
+		t.Errorf("the click had the token %q", got)
+	}
+
+	_, err := prop.Export(s.conn, servicePath, prop.Map{service: {"Inhibited": {Value: true}}})
+	must(err)
+	must(f.show(t.Context(), notice{state: session.NeedsApproval}))
+	s.expect(t, "1 agentdeck")
 }

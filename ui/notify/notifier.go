@@ -25,6 +25,7 @@ const (
 // notifier shows what the ledger says is due, and takes it back when its cause ends.
 type notifier struct {
 	tests   Tests
+	misses  Misses
 	desktop desktop
 	viewed  Viewed
 	ledger  *attention.Ledger

@@ -36,25 +36,20 @@ type events struct {
 type Viewed func(ctx context.Context, ids []string) []string
 
 // Run notifies of what the ledger owes until ctx or the deck ends, and then withdraws what still shows.
-func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledger, tests Tests, log *slog.Logger) error {
-	n := notifier{tests: tests, viewed: viewed, ledger: ledger, log: log, absence: absence{presence: presence.Here}}
+func Run(ctx context.Context, d deck.Deck, viewed Viewed, ledger *attention.Ledger, tests Tests, misses Misses, log *slog.Logger) error {
+	n := notifier{tests: tests, misses: misses, viewed: viewed, ledger: ledger, log: log, absence: absence{presence: presence.Here}}
 	return run(ctx, d, n, openDesktop)
 }
 
 func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.Logger) desktop) error {
 	log := n.log
 	retry := wake.NewSignal()
-	misses := make(chan message.Message)
 	n.desktop = open(events{
 		clicked: func(target, token string) {
-			why, missed := click(ctx, d, target, token)
-			if !missed {
-				return
-			}
-			log.Warn("click on a notification", "session", target, "error", why.Text)
-			select {
-			case misses <- why:
-			case <-ctx.Done():
+			in := clickOn(target)
+			in.ActivationToken = token
+			if _, err := d.Do(ctx, in); err != nil {
+				log.Warn("click on a notification", "session", target, "error", err)
 			}
 		},
 		serverStarted: retry.Notify,
@@ -74,8 +69,8 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	for {
 		select {
 		case s = <-changes:
-		case why := <-misses:
-			n.tellMiss(callCtx, why)
+		case why := <-n.misses:
+			n.tellMiss(callCtx, why, &s)
 		case <-retry:
 		case <-again:
 		case outcome := <-n.tests:

@@ -2,6 +2,7 @@ package raise
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -13,7 +14,7 @@ import (
 	"agentdeck/ui/uitest"
 )
 
-// windowCalls answers as GNOME's extension is documented to. Window n belongs to process 10n.
+// windowCalls answers as the extension Window Calls is documented to. Window n belongs to process 10n.
 type windowCalls struct{ focused *atomic.Uint32 }
 
 func (w windowCalls) List() (string, *dbus.Error) {
@@ -30,13 +31,13 @@ func (w windowCalls) Activate(id uint32) *dbus.Error {
 	return nil
 }
 
-func TestGNOMEIsRaisedThroughItsExtension(t *testing.T) {
+func TestGNOMEIsRaisedThroughWindowCallsWhereOurExtensionIsMissing(t *testing.T) {
 	uitest.Bus(t)
-	for name, value := range map[string]string{"DISPLAY": "", "SWAYSOCK": "", "WAYLAND_DISPLAY": "none", "XDG_CURRENT_DESKTOP": "ubuntu:GNOME"} {
+	for name, value := range map[string]string{"DISPLAY": "", "XDG_DATA_HOME": t.TempDir(), "WAYLAND_DISPLAY": "none", "XDG_CURRENT_DESKTOP": "ubuntu:GNOME"} {
 		t.Setenv(name, value)
 	}
 	ctx := t.Context()
-	if err := Check(ctx); err == nil || !strings.Contains(err.Error(), "Window Calls") {
+	if err := Check(ctx); err == nil || !strings.Contains(err.Error(), "agentdeck setup gnome") {
 		t.Errorf("with no extension, Check gave %v", err)
 	}
 	shell := windowCalls{new(atomic.Uint32)}
@@ -63,6 +64,41 @@ func TestGNOMEIsRaisedThroughItsExtension(t *testing.T) {
 	}
 	if err := origin.Return(ctx); err != nil || shell.focused.Load() != 1 || InFront(ctx, terminal) {
 		t.Errorf("came back to window %d: %v", shell.focused.Load(), err)
+	}
+}
+
+func TestHyprlandAndNiriAreAskedInTheirOwnWords(t *testing.T) {
+	const (
+		hyprctl = `case "$*" in
+			"-j clients") echo '[{"address":"0xa1","pid":10},{"address":"0xb2","pid":20,"title":"shop"}]' ;;
+			"-j activewindow") [ -e "$0.focused" ] && echo '{"address":"0xb2"}' || echo '{}' ;;
+			'dispatch %s') : >"$0.focused"; echo ok ;;
+			*) echo "Invalid dispatcher" ;;
+			esac`
+		niri = `case "$*" in
+			"msg --json windows") [ -e "$0.focused" ] && is=true || is=false
+				echo '[{"id":1,"pid":null,"title":null,"is_focused":false},{"id":7,"pid":20,"title":"shop","is_focused":'$is'}]' ;;
+			"msg action focus-window --id 7") : >"$0.focused" ;;
+			esac`
+	)
+	for name, c := range map[string]struct{ variable, program, script string }{
+		"Hyprland":          {"HYPRLAND_INSTANCE_SIGNATURE", "hyprctl", fmt.Sprintf(hyprctl, "focuswindow address:0xb2")},
+		"Hyprland with Lua": {"HYPRLAND_INSTANCE_SIGNATURE", "hyprctl", fmt.Sprintf(hyprctl, `hl.dsp.focus({ window = "address:0xb2" })`)},
+		"niri":              {"NIRI_SOCKET", "niri", niri},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, ours := range session.TerminalEnv() {
+				t.Setenv(ours, "")
+			}
+			said := uitest.Programs(t, map[string]string{c.program: `[ "$` + c.variable + `" = theirs ] || exit 1; ` + c.script})
+			terminal := session.Terminal{PIDs: []int{21, 20}, Emulator: 20, Env: map[string]string{"WAYLAND_DISPLAY": "w", c.variable: "theirs"}}
+			if InFront(t.Context(), terminal) {
+				t.Error("it is in front before it was raised")
+			}
+			if err := Window(t.Context(), terminal); err != nil || !InFront(t.Context(), terminal) {
+				t.Errorf("%v, after\n%s", err, said())
+			}
+		})
 	}
 }
 

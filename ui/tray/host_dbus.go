@@ -33,20 +33,30 @@ func Check() error {
 }
 
 // serve runs follow with the tray up. systray panics if it is used without a
-// bus, so follow must leave it alone unless alive says otherwise.
-func serve(follow func(alive func() bool)) {
+// bus, so follow must make each change through update.
+func serve(follow func(update func(change func()))) {
 	conn, err := sharedBus()
 	if err != nil {
-		follow(func() bool { return false })
+		follow(func(func()) {})
 		return
 	}
 	systray.SetTitle("AgentDeck")
 	systray.SetIcon(encode(icon.Tray(icon.Look{})))
 	// systray.Run would call back while still starting, and lose an icon set then.
 	start, end := systray.RunWithExternalLoop(nil, nil)
-	start()
-	follow(conn.Connected)
-	if conn.Connected() {
+	started := false
+	follow(func(change func()) {
+		if !conn.Connected() {
+			return
+		}
+		change()
+		// GNOME reads the menu as the icon appears. If that is empty, it never opens and is never read again.
+		if !started {
+			started = true
+			start()
+		}
+	})
+	if started && conn.Connected() {
 		end()
 	}
 }

@@ -8,11 +8,11 @@ import "fyne.io/systray"
 func Check() error { return nil }
 
 // serve runs follow with the tray up, and the system's event loop on this thread.
-func serve(follow func(alive func() bool)) {
+func serve(follow func(update func(change func()))) {
 	systray.Run(func() {
 		go func() {
 			defer systray.Quit()
-			follow(func() bool { return true })
+			follow(func(change func()) { change() })
 		}()
 	}, nil)
 }

@@ -27,14 +27,14 @@ import (
 func Run(ctx context.Context, d deck.Deck, windowed bool) error {
 	t := &tray{deck: d, windowed: windowed}
 	var err error
-	serve(func(alive func() bool) {
-		err = t.follow(ctx, alive)
+	serve(func(update func(change func())) {
+		err = t.follow(ctx, update)
 	})
 	return err
 }
 
 // follow shows each status, and the last again whenever a wait in its menu has grown by a minute.
-func (t *tray) follow(ctx context.Context, alive func() bool) error {
+func (t *tray) follow(ctx context.Context, update func(change func())) error {
 	snapshots := make(chan session.Snapshot)
 	var failure error // set before snapshots is closed
 	go func() {
@@ -60,9 +60,7 @@ func (t *tray) follow(ctx context.Context, alive func() bool) error {
 			latest = s
 		case <-grown:
 		}
-		if alive() {
-			t.show(ctx, &latest)
-		}
+		update(func() { t.show(ctx, &latest) })
 		grown = nil
 		if next := menu.NextChange(&latest, time.Now()); !next.IsZero() {
 			grown = time.After(time.Until(next))
