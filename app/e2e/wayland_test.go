@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/app/apptest"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
@@ -93,19 +94,25 @@ func newWayland(t *testing.T, name string) *wayland {
 }
 
 // startCompositor starts a program on the X display, and has the services that the bus starts know of the desktop.
-func (w *wayland) startCompositor(desktop string, command ...string) {
+func (w *wayland) startCompositor(desktop string, command ...string) *apptest.Process {
 	w.Setenv("XDG_CURRENT_DESKTOP", desktop)
 	w.RunProgram("dbus-update-activation-environment", "--all")
 	display := w.xEnv[slices.IndexFunc(w.xEnv, func(v string) bool { return strings.HasPrefix(v, "DISPLAY=") })]
-	w.SpawnProgram("env", append([]string{"-u", "WAYLAND_DISPLAY", display}, command...)...)
+	compositor := w.SpawnProgram("env", append([]string{"-u", "WAYLAND_DISPLAY", display}, command...)...)
+	w.T.Cleanup(func() {
+		if w.T.Failed() {
+			w.T.Logf("the compositor printed:\n%s", compositor.Printed())
+		}
+	})
+	return compositor
 }
 
 func (w *wayland) startGnome() {
 	w.RunProgram("gsettings", "set", "org.gnome.shell", "welcome-dialog-last-shown-version", "999")
 	w.RunProgram("gsettings", "set", "org.gnome.desktop.interface", "enable-animations", "false")
 	size := fmt.Sprintf("MUTTER_DEBUG_DUMMY_MODE_SPECS=%dx%d", screenWidth, screenHeight)
-	w.startCompositor("GNOME", size, "gnome-shell", "--nested", "--wayland", "--no-x11", "--wayland-display", "wayland-0")
-	w.awaitService("org.gnome.Shell", true)
+	compositor := w.startCompositor("GNOME", size, "gnome-shell", "--nested", "--wayland", "--no-x11", "--wayland-display", "wayland-0")
+	w.Wait("GNOME Shell to start", func() bool { return strings.Contains(compositor.Printed(), "GNOME Shell started") })
 	w.awaitService("org.freedesktop.Notifications", true)
 	shell := w.bus.Object("org.gnome.Shell", "/org/gnome/Shell")
 	inOverview := func() (active bool) {
