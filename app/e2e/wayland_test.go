@@ -17,6 +17,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/providertest/mockmodel"
+	"agentdeck/ui/gnome"
 )
 
 // wayland is a compositor that fills the rig's X display, through which the test has its mouse, keyboard and screen.
@@ -49,7 +50,9 @@ func TestWayland(t *testing.T) {
 		w.reaches("a click", w.clickNotification)
 
 		turn := w.askBehindAnotherWindow()
-		w.Refused("run agentdeck setup gnome", "focus", "claude-1")
+		if said := w.Run("focus", "claude-1"); !strings.Contains(said, "run agentdeck setup gnome") {
+			w.T.Errorf("with no extension, focus said %q", said)
+		}
 		if alerts := w.Status().Alerts; len(alerts) != 1 || alerts[0].Hushed {
 			w.T.Errorf("a Focus that raised nothing left the alerts %+v", alerts)
 		}
@@ -57,11 +60,18 @@ func TestWayland(t *testing.T) {
 		w.approve(turn)
 	})
 	run("gnome", func(w *wayland) {
-		w.Setenv("XDG_CURRENT_DESKTOP", "GNOME")
-		w.RunProgram("gsettings", "set", "org.gnome.shell", "enabled-extensions", "['ubuntu-appindicators@ubuntu.com']")
+		const withTray = "['ubuntu-appindicators@ubuntu.com']"
+		w.RunProgram("gsettings", "set", "org.gnome.shell", "enabled-extensions", withTray)
 		w.Run("setup", "gnome", "--yes")
 		w.startGnome()
 		w.everyWayReaches()
+
+		w.Run("uninstall", "--yes")
+		w.awaitService(gnome.Service, false)
+		left, _ := os.ReadDir(filepath.Join(w.Home, ".local/share/gnome-shell/extensions")) // missing is empty
+		if enabled := w.RunProgram("gsettings", "get", "org.gnome.shell", "enabled-extensions"); enabled != withTray || len(left) > 0 {
+			w.T.Errorf("uninstall left the files %v, and the extensions %s", left, enabled)
+		}
 	})
 	run("plasma", func(w *wayland) {
 		w.startPlasma()
