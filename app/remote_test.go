@@ -74,6 +74,11 @@ func TestAHostsAgentsAreListedAndControlled(t *testing.T) {
 	u.Refused("build: claude-1 waits for your answer", "interrupt", "claude-1@build")
 	u.Refused("stays on build", "explain", "claude-1@build")
 	u.prints("claude-1@build: Pane selected", "focus")
+	if far.Status().Alerts[0].Hushed {
+		t.Error("a Focus that showed the pane to nobody silenced its alert")
+	}
+	far.attach(agent.Pane)
+	u.prints("claude-1@build: Pane selected", "focus", "claude-1@build")
 	u.Run("rename", "claude-1@build", "远方")
 	far.Await("the name and the hush", func(s deck.Status) bool { return s.Sessions[0].Title == "远方" && s.Alerts[0].Hushed })
 

@@ -87,7 +87,7 @@ func (f *Focuser) show(ctx context.Context, s *session.Session, shown *session.T
 		return result, nil
 	case s.Pane == "":
 		return session.Result{}, message.New(message.TerminalNotRaised, "cannot raise the terminal of {session}: {cause}", s.ID, err)
-	case !shown.OnDesktop(): // the pane is all that there is to select
+	case !shown.OnDesktop() && message.Of(err).Code != message.FocusCommandFailed: // the pane is all that there is to select
 		return onlyPane(), nil
 	}
 	return unseenPane(err), nil
@@ -152,7 +152,7 @@ func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Termi
 	case outcome.TabSelected:
 		return session.Result{Message: session.PrintableMessage(message.New("tab_selected_only", "Tab selected; {cause}", outcome.Window), maxMessage), Reached: session.ReachedPane, Unseen: true}, nil
 	case commandErr != nil:
-		return session.Result{}, message.New("focus_command_failed", "focus.command: {cause}", commandErr)
+		return session.Result{}, message.New(message.FocusCommandFailed, "focus.command: {cause}", commandErr)
 	}
 	return session.Result{}, outcome.Window
 }

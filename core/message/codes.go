@@ -17,7 +17,8 @@ const (
 	Stopped     Code = "stopped"
 
 	// TerminalNotRaised is a Focus that found the terminal, and could not bring it forward.
-	TerminalNotRaised Code = "terminal_not_raised"
+	TerminalNotRaised  Code = "terminal_not_raised"
+	FocusCommandFailed Code = "focus_command_failed"
 
 	// StartedWithPrompt tells a host that took a launch's prompt from an earlier version, which ignores it.
 	StartedWithPrompt Code = "started_with_prompt"

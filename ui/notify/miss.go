@@ -30,7 +30,7 @@ func (m Misses) Note(result session.Result, err error) {
 }
 
 // missSlot is below those of the alerts.
-const missSlot = -9
+const missSlot = -4
 
 func (n *notifier) tellMiss(ctx context.Context, why message.Message, s *session.Snapshot) {
 	l := language.Of(s.Prefs)
