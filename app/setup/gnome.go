@@ -8,6 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"agentdeck/core/message"
 	"agentdeck/providers/atomicfile"
 	"agentdeck/ui/gnome"
 )
@@ -21,7 +22,7 @@ func gnomePiece() Piece {
 	return Piece{
 		Kind:  Gnome,
 		Name:  string(Gnome),
-		Gives: "a small GNOME extension, through which Focus raises the terminal and the hotkey works",
+		Gives: message.Phrase("a small GNOME extension, through which Focus raises the terminal and the hotkey works"),
 		File:  gnome.Folder(),
 	}
 }
@@ -30,7 +31,7 @@ func gnomePiece() Piece {
 func planGnome(ctx context.Context) Piece {
 	piece := gnomePiece()
 	piece.goal = Installed
-	piece.Then = "Log out and in again: GNOME loads an extension only then."
+	piece.Then = message.Phrase("Log out and in again: GNOME loads an extension only then.")
 	piece.change = installGnome
 	for _, file := range gnome.Files() {
 		path := filepath.Join(piece.File, file.Name)

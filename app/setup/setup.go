@@ -107,7 +107,7 @@ func Install(ctx context.Context, p paths.Paths, file config.File, names []strin
 	if err := checkNames(s, names); err != nil {
 		return Plan{}, err
 	}
-	return Plan{CLIs: findCLIs(ctx, s.Catalog), Pieces: planPieces(s, names)}, nil
+	return Plan{CLIs: findCLIs(ctx, s.Catalog), Pieces: planPieces(ctx, s, names)}, nil
 }
 
 // Suitable is the pieces of [Install] with no names. It is quick, since it asks no CLI for its version.
@@ -116,10 +116,10 @@ func Suitable(ctx context.Context, p paths.Paths, file config.File) ([]Piece, er
 	if err != nil {
 		return nil, err
 	}
-	return planPieces(s, nil), nil
+	return planPieces(ctx, s, nil), nil
 }
 
-func planPieces(s integration.Setup, names []string) []Piece {
+func planPieces(ctx context.Context, s integration.Setup, names []string) []Piece {
 	pieces := []Piece{}
 	wanted := func(kind Kind, name string, suits bool) bool {
 		kindWanted := len(names) == 0 || slices.Contains(names, string(kind))
@@ -139,11 +139,10 @@ func planPieces(s integration.Setup, names []string) []Piece {
 	if wanted(Login, string(Login), hasDesktop()) {
 		pieces = append(pieces, planLogin(s, true))
 	}
-	return pieces
 	if wanted(Gnome, string(Gnome), gnome.Current()) {
-		plan.Pieces = append(plan.Pieces, planGnome(ctx))
+		pieces = append(pieces, planGnome(ctx))
 	}
-	return plan, nil
+	return pieces
 }
 
 func checkNames(s integration.Setup, names []string) error {
