@@ -74,6 +74,19 @@ func TestAMergeGoesToTheBranchThatTheFanStartedFrom(t *testing.T) {
 	}
 }
 
+// A record from before fans could be merged names no branch either.
+func TestAFanThatStartedFromNoBranchMergesIntoTheOneThatYouAreOn(t *testing.T) {
+	u := newFanner(t)
+	u.shell("git commit -qam mine; git checkout -q --detach")
+	u.Daemon()
+	u.fanOut("1", "--agent", "claude", "go")
+	u.seesFanAlert("fan-1")
+	u.Refused("not known which branch fan-1 started from", "fan", "keep", "1", "--merge", "--yes")
+	u.shell("git checkout -q main")
+	u.wants(u.Run("fan", "keep", "1", "--merge", "--yes"), "Merged attempt 1 of fan-1 into main")
+	u.wants(u.shell("cat ../answer"), "go by 1")
+}
+
 func TestCleanRemovesOnlyWhatIsMergedOrSaved(t *testing.T) {
 	u, f := withFan(t, "5")
 	u.seesFanAlert("fan-1")

@@ -8,8 +8,12 @@ import (
 	"agentdeck/core/session"
 )
 
-// idleFor is how long an agent must be idle to count as finished. It may pass through that state on its way to done.
-const idleFor = 3 * time.Second
+const (
+	// idleFor is how long an agent must be idle to count as finished. It may pass through that state on its way to done.
+	idleFor = 3 * time.Second
+	// unclearAfter is how long the others' alerts wait for an agent that has no known state, or takes no prompt.
+	unclearAfter = 2 * time.Minute
+)
 
 // progress is how near an attempt is to its end. A fan is as near as its least.
 type progress int
@@ -35,7 +39,7 @@ func progressOf(a protocol.Attempt, agent *session.Session, now time.Time) (prog
 	case agent == nil: // it is on its way in or out, and its exit raises no event if it is no longer listed
 		return working, now.Add(idleFor)
 	case agent.State == session.Unknown, a.AwaitsPrompt() && session.AtRest.Has(agent.State):
-		return after(stuckAfter, unclear)
+		return after(unclearAfter, unclear)
 	case !session.AtRest.Has(agent.State), agent.Tasks > 0, agent.Queued > 0 && agent.Waits == "":
 		return working, time.Time{}
 	case agent.State == session.Idle:
@@ -77,9 +81,12 @@ func (g *Registry) announceIfFinished(r *record, now time.Time) (next time.Time)
 	switch {
 	case least == working:
 		return next
-	case least == finished && announcer != nil:
+	case least == unclear: // no wait may go untold, so each alerts for itself from now on
+		g.deck.LeaveFan(r.agentKeys())
+		return next
+	case announcer != nil:
 		g.deck.FinishFan(r.Name, r.agentKeys(), announcer.Key)
-	default: // no wait may go untold, so each alerts for itself
+	default:
 		g.deck.LeaveFan(r.agentKeys())
 	}
 	r.Awaited = false

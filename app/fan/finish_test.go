@@ -12,7 +12,7 @@ func TestWhenAnAttemptHasFinished(t *testing.T) {
 	now := time.Now()
 	given := protocol.Attempt{Prompt: protocol.PromptGiven}
 	waiting := protocol.Attempt{Prompt: protocol.PromptWaiting}
-	long := now.Add(-stuckAfter)
+	long := now.Add(-unclearAfter)
 	for name, c := range map[string]struct {
 		attempt protocol.Attempt
 		agent   *session.Session
@@ -21,6 +21,7 @@ func TestWhenAnAttemptHasFinished(t *testing.T) {
 		"ended":               {protocol.Attempt{Prompt: protocol.PromptGiven, Ended: true}, nil, finished},
 		"not listed yet":      {waiting, nil, working},
 		"before its prompt":   {waiting, &session.Session{State: session.Done, Since: now}, working},
+		"slow to start":       {waiting, &session.Session{Since: now.Add(-stuckAfter)}, working},
 		"takes no prompt":     {waiting, &session.Session{State: session.Idle, Since: long}, unclear},
 		"blocked":             {given, &session.Session{State: session.NeedsApproval, Since: long}, working},
 		"failed":              {given, &session.Session{State: session.Error, Since: now}, finished},
@@ -42,6 +43,7 @@ func TestAFanIsAnnouncedOnceEvenAcrossRestarts(t *testing.T) {
 		b.rest()
 		b.given()
 		b.restart()
+		time.Sleep(2 * unclearAfter) // with no known state
 		b.post(screen(session.Running))
 		b.post(screen(session.Done))
 		if announced() != "fan-1" {
