@@ -25,7 +25,7 @@ func TestPagesInChineseMatchTheirGoldenFrames(t *testing.T) {
 		"alert":   inChinese(scenes()["alert-approval"]),
 		"limit":   inChinese(atLimit()),
 		"actions": inChinese(home(func(*session.Session) {})).tap(3),
-		"notice":  inChinese(home(waiting)).tap(2),
+		"notice":  inChinese(newRig()).tap(4),
 	} {
 		path, got := filepath.Join("testdata", "zh-"+name+".txt"), r.frame().String()
 		if got != string(golden(t, path, []byte(got))) {

@@ -1,12 +1,14 @@
 package font
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
 	"unicode"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 	"golang.org/x/image/font/sfnt"
 )
@@ -44,11 +46,34 @@ func TestEveryTranslationIsDrawnWithoutASystemFont(t *testing.T) {
 	}
 }
 
-func TestLatinAndTheSpaceAreLeftToFyne(t *testing.T) {
+func TestLatinIsLeftToFyne(t *testing.T) {
 	inHan := glyphsOf(t, For(fyne.TextStyle{Monospace: true}))
-	for r := ' '; r <= '~'; r++ {
+	for r := '!'; r <= '~'; r++ {
 		if inHan(r) {
 			t.Errorf("%q would lose its style and its width", r)
+		}
+	}
+}
+
+// withHan is Fyne's theme with this package's font.
+type withHan struct{ fyne.Theme }
+
+func (withHan) Font(style fyne.TextStyle) fyne.Resource { return For(style) }
+
+func TestASpaceAndALineAreTheSameBesideChinese(t *testing.T) {
+	const size = 13
+	app := test.NewTempApp(t)
+	for _, style := range []fyne.TextStyle{{}, {Monospace: true}} {
+		spaceAfter := func(letter string) fyne.Size {
+			with := fyne.MeasureText(letter+" "+letter, size, style)
+			return fyne.NewSize(with.Width-fyne.MeasureText(letter+letter, size, style).Width, with.Height)
+		}
+		app.Settings().SetTheme(theme.DefaultTheme())
+		want := spaceAfter("l")
+		app.Settings().SetTheme(withHan{theme.DefaultTheme()})
+		got := spaceAfter("中")
+		if math.Hypot(float64(got.Width-want.Width), float64(got.Height-want.Height)) > 0.2 {
+			t.Errorf("in %+v, a space is %v, want %v", style, got, want)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 #!/bin/sh
 # Makes han.ttf from Debian's fonts-droid-fallback. It needs python3-fonttools.
-# The space is left out: Fyne takes a line's height from the font that has it, and in a terminal's text its width too.
+# Of ASCII it keeps only the space, which Fyne takes from the font of the character before it.
 set -eu
 source=${1:-/usr/share/fonts-droid-fallback/truetype/DroidSansFallback.ttf}
 /usr/bin/python3 -m fontTools.subset "$source" --output-file="$(dirname "$0")/han.ttf" \
-	--unicodes=3000-30FF,3100-312F,4E00-9FFF,F900-FAFF,FE30-FE4F,FF00-FFEF \
+	--unicodes=20,3000-30FF,3100-312F,4E00-9FFF,F900-FAFF,FE30-FE4F,FF00-FFEF \
 	--no-hinting --layout-features= --drop-tables+=vhea,vmtx --name-IDs='*'
