@@ -10,7 +10,7 @@ import (
 	"agentdeck/providers/proc"
 )
 
-var errStarting = message.New("still_starting", "it is still starting")
+var errStarting = message.Plain(message.Phrase("it is still starting"))
 
 // CheckFirst refuses a prompt that no new agent of a provider could be given.
 func (q *Queue) CheckFirst(provider, text string) error {

@@ -72,7 +72,7 @@ func (c *carbon) onMain(job func()) error {
 	case <-done:
 		return nil
 	case <-time.After(5 * time.Second):
-		return message.New("hotkey_needs_cgo", "it needs the build that has a menu bar icon")
+		return message.Plain(message.Phrase("it needs the build that has a menu bar icon"))
 	}
 }
 

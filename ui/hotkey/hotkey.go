@@ -10,7 +10,7 @@ import (
 	"agentdeck/core/prefs"
 )
 
-var errTaken = message.New("hotkey_taken", "another program has it; choose another with desktop.hotkey")
+var errTaken = message.Plain(message.Phrase("another program has it; choose another with desktop.hotkey"))
 
 // Run listens for the preferred key until ctx or the deck ends, and calls pressed for one press at a time.
 // It calls report when the status is wrong about why the key cannot be had. On a desktop that can have none, it does nothing.

@@ -24,7 +24,7 @@ const (
 	callTimeout = 20 * time.Second
 )
 
-var errNoPortal = message.New("hotkey_under_wayland", "under Wayland, this desktop lets no program ask for a hotkey")
+var errNoPortal = message.Plain(message.Phrase("under Wayland, this desktop lets no program ask for a hotkey"))
 
 func checkPortal() error {
 	// Hyprland has the portal, but gives a shortcut no key until the person binds one.

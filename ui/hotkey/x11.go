@@ -59,7 +59,7 @@ func keycode(d x11.Display, c prefs.Chord) (xproto.Keycode, error) {
 	}
 	i := slices.Index(layout.Keysyms, symbol)
 	if i < 0 {
-		return 0, message.New("hotkey_no_such_key", "the keyboard has no such key")
+		return 0, message.Plain(message.Phrase("the keyboard has no such key"))
 	}
 	return setup.MinKeycode + xproto.Keycode(i/int(layout.KeysymsPerKeycode)), nil
 }

@@ -196,7 +196,7 @@ func (b builder) notes() (items []Item) {
 		note(b.Tr("No tmux; for controls, start agents with agentdeck run"))
 	}
 	if s.HotkeyProblem != "" {
-		note(shorten(s.HotkeyProblem, 120))
+		note(shorten(words.HotkeyProblem(b.Language, s.HotkeyProblem), 120))
 	}
 	for _, problem := range s.Problems {
 		note(shorten(b.Error(problem), 120))

@@ -324,3 +324,12 @@ func TestAServerThatHangsLosesNoAlertAndIsToldOfNoneTwice(t *testing.T) {
 		}
 	})
 }
+
+func TestNotificationsSpeakTheChosenLanguage(t *testing.T) {
+	inRig(t, func(r *rig) {
+		r.Prefs.Language = "zh"
+		r.ring("a-1", session.Done)
+		r.ring("a-2", session.NeedsApproval)
+		r.after(time.Second, "1 1 个智能体在等你, 1 个已完成: a-2 等待批准\na-1 已完成")
+	})
+}

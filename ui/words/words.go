@@ -159,3 +159,12 @@ func Hotkey(chord string) string {
 	}
 	return strings.Join(keys, "+")
 }
+
+// HotkeyProblem translates a status's, which is the hotkey and then a phrase.
+func HotkeyProblem(l language.Language, problem string) string {
+	chord, cause, ok := strings.Cut(strings.TrimPrefix(problem, "hotkey "), ": ")
+	if !ok {
+		return problem
+	}
+	return l.Tr("hotkey {hotkey}: {cause}", chord, l.Phrase(cause))
+}

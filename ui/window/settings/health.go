@@ -100,7 +100,11 @@ func (h *healthPane) show() {
 func (h *healthPane) rows(findings []local.Finding) fyne.CanvasObject {
 	var rows []fyne.CanvasObject
 	for _, f := range findings {
-		text := kit.Column(1, kit.Clipped(words.Join(h.checkName(f.Check), f.Subject), kit.Strong), kit.NewWrapped(h.Error(f.Detail), kit.Body))
+		detail := h.Error(f.Detail)
+		if f.Remedy == local.ChooseHotkey {
+			detail = words.HotkeyProblem(h.Language, detail)
+		}
+		text := kit.Column(1, kit.Clipped(words.Join(h.checkName(f.Check), f.Subject), kit.Strong), kit.NewWrapped(detail, kit.Body))
 		if !f.Fix.IsZero() {
 			text.Add(kit.NewWrapped(h.Tr("Fix: {advice}", f.Fix), kit.Small))
 		}

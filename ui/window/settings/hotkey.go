@@ -27,7 +27,7 @@ func (p *pane) hotkey() fyne.CanvasObject {
 			inForce.SetText(words.Hotkey(now.Hotkey))
 		}
 		if p.Status.HotkeyProblem != "" {
-			note.Set(p.Tr("It does not work: {cause}", p.Status.HotkeyProblem), kit.Small.In(theme.ColorNameError))
+			note.Set(words.HotkeyProblem(p.Language, p.Status.HotkeyProblem), kit.Small.In(theme.ColorNameError))
 			return
 		}
 		note.Set(p.Tr("From any program, it goes to the agent that most needs you."), kit.Small)

@@ -24,7 +24,7 @@ type figure struct {
 }
 
 func figures(env *kit.Env) []figure {
-	fromCLI := env.Tr("As the CLIs report it. A dash means that none did, and ≥ that some did not.")
+	fromCLI := env.Tr("As the CLIs report it. A dash means that none did, and > that some did not.")
 	return []figure{
 		{name: env.Tr("Waited on you"), tip: env.Tr("How long agents stood at an approval or a question. Two that wait at once count twice."),
 			of: func(t history.Totals) string { return length(env, t.Waited) }},
@@ -49,7 +49,7 @@ func length(env *kit.Env, s history.Seconds) string {
 
 func atLeast(t history.Totals, figure history.Figures, text string) string {
 	if t.Incomplete.Has(figure) {
-		return "≥ " + text
+		return "> " + text
 	}
 	return text
 }
