@@ -64,6 +64,9 @@ func TestRaceHeld(t *testing.T) {
 			}
 			r.finish()
 			r.count(kind.name, fmt.Sprintf("%s; ran: %v", outcome, ran(trial.first)))
+			if (i+1)%30 == 0 {
+				t.Logf("%d trials so far", i+1)
+			}
 		}
 		r.checkPrivacy()
 		t.Logf("%d trials in %s ran nothing that was not allowed", *trials, time.Since(began).Round(time.Second))

@@ -36,7 +36,8 @@ func newHoldingDesk(t testing.TB, program string, cli *providertest.CLI) (*desk,
 	s.rig.Wait("the setting to wait", func() bool { return strings.Contains(s.rig.Run("status"), "config apply: inbox.hold") })
 	s.rig.Run("config", "apply", "--yes")
 	running := s.rig.Start(cli, providertest.Options{Inside: providertest.WithoutTmux + "sh %s"})
-	running.Prompt(mockmodel.Say) // some CLIs write no file before their first prompt
+	first := running.Prompt(mockmodel.Say) // some CLIs write no file before their first prompt, and are slow to start on it
+	s.rig.Wait("the first reply", func() bool { return first.Served().Replies > 0 })
 	s.await(func(st *deck.Status) string {
 		if len(st.Sessions) != 1 || st.Sessions[0].State != session.Done {
 			return "want one session, done"
