@@ -60,7 +60,7 @@ pictures:
 # VERSION, such as latest or 2.1.201, is run in place of each CLI's pinned version, from a folder of its own.
 real_clis = CGO_ENABLED=0 $(if $(AGENTDECK_TOOLS),,$(if $(VERSION),AGENTDECK_TOOLS='$(CURDIR)/.tools/versions/$(VERSION)'))
 any_of = ^($(or $(subst $() ,|,$(strip $1)),.*))
-suites = Real|Controls|Turns|Setups|Failures|Exits|Places$(if $(SCENARIOS),|Slash,|Launch|LaunchChannel|Limit|Day|Titles|Answers|Held|Delegate|TaskFailures|Grants|Teamwork|Team$(if $(CLIS),,|Fan|Search.*))
+suites = Real|Controls|Turns|Setups|Failures|Exits|Places$(if $(SCENARIOS),|Slash,|Launch|LaunchChannel|Limit|Day|Titles|Answers|Held|HeldInEditor|Delegate|TaskFailures|Grants|Teamwork|Team$(if $(CLIS),,|Fan|Search.*))
 conformance: conformance-tools
 	@packaging/setup.sh conformance
 	$(real_clis) go test -tags conformance -count 1 ./providers/providertest -skip '^Test(Channel|Script)'

@@ -25,8 +25,8 @@ func holdingCLIs() []*providertest.CLI {
 	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return !slices.Contains(names, cli.Name) })
 }
 
-// newHoldingDesk turns inbox.hold on as a person would, and starts the CLI in a terminal that AgentDeck cannot read or type into.
-func newHoldingDesk(t testing.TB, program string, cli *providertest.CLI) (*desk, *providertest.Agent) {
+// newHoldingStage turns inbox.hold on as a person would.
+func newHoldingStage(t testing.TB, program string, cli *providertest.CLI) *stage {
 	s := &stage{cli: cli, rig: newRig(t, program), plain: true}
 	s.rig.HideTmux()
 	s.rig.Version(cli) // which puts its commands on the PATH
@@ -35,6 +35,12 @@ func newHoldingDesk(t testing.TB, program string, cli *providertest.CLI) (*desk,
 	s.rig.Write(configFile, fmt.Appendf(nil, "inbox.hold = [%q]\n", cli.Provider))
 	s.rig.Wait("the setting to wait", func() bool { return strings.Contains(s.rig.Run("status"), "config apply: inbox.hold") })
 	s.rig.Run("config", "apply", "--yes")
+	return s
+}
+
+// newHoldingDesk starts the CLI in a terminal that AgentDeck cannot read or type into.
+func newHoldingDesk(t testing.TB, program string, cli *providertest.CLI) (*desk, *providertest.Agent) {
+	s := newHoldingStage(t, program, cli)
 	running := s.rig.Start(cli, providertest.Options{Inside: providertest.WithoutTmux + "sh %s"})
 	first := running.Prompt(mockmodel.Say) // some CLIs write no file before their first prompt, and are slow to start on it
 	s.rig.Wait("the first reply", func() bool { return first.Served().Replies > 0 })
@@ -182,5 +188,25 @@ func TestHeld(t *testing.T) {
 				break
 			}
 		}
+	})
+}
+
+// TestHeldInEditor wants the inbox and the editor each to be able to answer.
+func TestHeldInEditor(t *testing.T) {
+	onEach(t, []*providertest.CLI{providertest.Claude()}, func(t *testing.T, program string, cli *providertest.CLI) {
+		s := newHoldingStage(t, program, cli)
+		editor := s.rig.StartClaudeApp("CLAUDE_CODE_ENTRYPOINT=claude-vscode")
+		d := s.sitAt(providertest.Terminal{PID: editor.PID})
+
+		turn := editor.Prompt(mockmodel.Bash)
+		d.awaitHeld()
+		editor.Approve()
+		d.rig.Wait("the editor to allow the command", func() bool { return ran(turn.Proof) })
+		d.rests()
+
+		turn = editor.Prompt(mockmodel.Bash)
+		d.answerHeld(touchOf(turn), "1", "Allow once")
+		d.rig.Wait("the inbox to allow the command", func() bool { return ran(turn.Proof) })
+		d.rests()
 	})
 }
