@@ -180,6 +180,7 @@ func (s *Slot[T]) Show(data T) {
 	}
 	s.Object.Hidden = s.Object.Objects == nil
 	s.Object.Refresh()
+	repaint(s.Object)
 }
 
 // Rows stacks objects on a card, with a rule between each two.

@@ -64,8 +64,16 @@ func SetVisible(object fyne.CanvasObject, visible bool) {
 	case visible == object.Visible():
 	case visible:
 		object.Show()
+		repaint(object)
 	default:
 		object.Hide()
+	}
+}
+
+// repaint is for an object that may have been hidden from the start. Fyne does not know its window, so its own Refresh paints nothing.
+func repaint(object fyne.CanvasObject) {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		window.Canvas().Refresh(object)
 	}
 }
 

@@ -39,6 +39,7 @@ func (w *Wrapped) Set(text string, style Style) {
 	w.style = style
 	w.Hidden = text == ""
 	w.Refresh()
+	repaint(w)
 }
 
 // CreateRenderer implements [fyne.Widget].

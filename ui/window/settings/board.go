@@ -174,7 +174,7 @@ func (b *boardPane) showStep(step message.Message) {
 	b.step.Set(b.Error(step), kit.Body)
 	if b.progress.Hidden {
 		b.progress.SetValue(0)
-		b.progress.Show()
+		kit.SetVisible(b.progress, true)
 	}
 	done, _ := strconv.ParseFloat(step.Args["step"], 64) // only the writing counts its steps
 	all, _ := strconv.ParseFloat(step.Args["steps"], 64)

@@ -87,7 +87,7 @@ func (h *healthPane) show() {
 		h.summary.SetText(h.Tr("{count} things need attention", len(amiss)))
 	}
 	h.toDo.Show(amiss)
-	h.unfold.Show()
+	kit.SetVisible(h.unfold, true)
 	if h.unfolded {
 		h.unfold.SetLabel(h.Tr("Hide the other checks"))
 		h.rest.Show(rest)
