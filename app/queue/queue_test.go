@@ -245,3 +245,16 @@ func TestTheNextRunHasThePromptsAndNamesADamagedFile(t *testing.T) {
 		}
 	})
 }
+
+func TestOnePromptCanBeRemoved(t *testing.T) {
+	withSession(t, func(q *rig) {
+		q.add("cli-1", "one")
+		q.add("cli-1", "two")
+		prompts, _ := q.queue.Prompts("cli-1")
+		first := q.queue.Remove(q.t.Context(), "cli-1", prompts[0].At)
+		again := q.queue.Remove(q.t.Context(), "cli-1", prompts[0].At)
+		if left, _ := q.queue.Prompts("cli-1"); first != nil || again == nil || len(left) != 1 || left[0].Text != "two" {
+			q.t.Errorf("got %v, then %v, and %+v is left", first, again, left)
+		}
+	})
+}
