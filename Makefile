@@ -44,8 +44,10 @@ fuzz:
 
 e2e:
 	@packaging/setup.sh e2e
+	@$(MAKE) -s conformance-tools CLIS=claude
 	$(build_e2e)
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 ./app/e2e
+	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) packaging/test.sh -tags e2e,conformance -count 1 -run FromNewToResume ./app/e2e
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run FaultExhausted ./app
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run ShellFunctions ./app
 

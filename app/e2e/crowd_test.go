@@ -42,6 +42,7 @@ func TestSixRealCLIsAtOnceShowInTheWindowTheTrayAndOnTheBoard(t *testing.T) {
 	d.awaitIcon(approvalIcon)
 	d.xdotool("windowmove", d.deckWindow(), 380, 80)
 	d.activate(d.deckWindow())
+	d.clickOn("Get started")
 	d.read("Needs you")
 	d.awaitMirror(board)
 	d.screenshot("six-waiting")

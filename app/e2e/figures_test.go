@@ -29,6 +29,8 @@ func BenchmarkFigures(b *testing.B) {
 		{"listing", measureListing},
 		{"idle60", crowd{agents: 60, doing: idle, window: sweep, percent: 0.1, mib: 45}.measure},
 		{"idle600", crowd{agents: 600, doing: idle, window: sweep, percent: 1, mib: 450}.measure},
+		{"window", openWindow{agents: 6, percent: 1.5}.measure},
+		{"window600", openWindow{agents: 600, percent: none}.measure},
 		{"busy", crowd{agents: 6, doing: busy, window: 10 * time.Second, percent: 2, mib: none}.measure},
 		{"blocked", crowd{agents: 6, doing: blocked, window: 10 * time.Second, percent: 1, mib: none}.measure},
 		{"subagents", measureSubagents},

@@ -171,5 +171,10 @@ func (d *desktop) clickOn(text string) {
 // openMenuOf clicks the dots at the end of a session's row.
 func (d *desktop) openMenuOf(title string) {
 	d.T.Helper()
-	d.clickAt(image.Pt(d.bounds(d.deckWindow()).Max.X-36, d.read(title).Y+10))
+	d.clickDots(d.read(title).Y + 10)
+}
+
+func (d *desktop) clickDots(y int) {
+	d.T.Helper()
+	d.clickAt(image.Pt(d.bounds(d.deckWindow()).Max.X-36, y))
 }

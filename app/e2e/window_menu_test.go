@@ -43,6 +43,7 @@ func TestTheListFocusesRenamesAndMutes(t *testing.T) {
 	d := newDesktop(t)
 	d.StartApp()
 	d.xdotool("windowmove", d.deckWindow(), 600, 40)
+	d.clickOn("Get started")
 	var first, second window
 	options := d.inXterm("First", &first)
 	options.Dir = filepath.Join(d.Home, "billing")
