@@ -26,7 +26,9 @@ func (o openWindow) measure(b *testing.B, t *table) {
 		d.StandIn(providertest.Options{})
 	}
 	app := d.StartApp()
-	d.Await("every agent", func(s deck.Status) bool { return len(s.Sessions) == o.agents && s.Sessions[o.agents-1].State == session.Idle })
+	d.Await("every agent", func(s deck.Status) bool {
+		return len(s.Sessions) == o.agents && s.Sessions[o.agents-1].State == session.Idle
+	})
 	d.awaitFrame()
 	var took []time.Duration
 	for range 5 {

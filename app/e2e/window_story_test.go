@@ -46,7 +46,9 @@ func workThroughTheWindow(d *desktop, p person) {
 	window := d.deckWindow()
 	d.xdotool("windowmove", window, 20, 60) // clear of the notifications
 	d.activate(window)
-	shot := func(step string) { d.screenshot(strings.TrimPrefix(d.T.Name(), "TestRealCLIFromNewToResume") + "-" + step) }
+	shot := func(step string) {
+		d.screenshot(strings.TrimPrefix(d.T.Name(), "TestRealCLIFromNewToResume") + "-" + step)
+	}
 	p.dismissWelcome()
 
 	turn := d.Model.Turn(mockmodel.Bash, cli.Tools, d.Dir)
@@ -78,7 +80,9 @@ func workThroughTheWindow(d *desktop, p person) {
 	d.activate(window)
 	p.backToSessions()
 	p.continueIt()
-	d.Await("a second turn to end", func(s deck.Status) bool { return s.Sessions[0].TurnEnd.After(firstEnd) && s.Sessions[0].State == session.Done })
+	d.Await("a second turn to end", func(s deck.Status) bool {
+		return s.Sessions[0].TurnEnd.After(firstEnd) && s.Sessions[0].State == session.Done
+	})
 	shot("continued")
 	p.closeIt()
 	d.Await("the agent to end", func(s deck.Status) bool { return len(s.Sessions) == 0 })
