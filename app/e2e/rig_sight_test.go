@@ -5,6 +5,7 @@ package e2e
 import (
 	"image"
 	"image/color"
+	"path/filepath"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -13,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"agentdeck/ui/window/kit"
+	_ "agentdeck/ui/window/mutelog" // this program also plays the agents, whose screens Fyne must not write on
 )
 
 // The tests find a control as a person does: by reading its label off the screen, at a scale of 1.
@@ -24,8 +26,9 @@ type imprint struct {
 }
 
 // printsOf draws a text as the window would, with room around it, so that "Resume" is not found in "Resume…".
-func printsOf(text string) (prints []imprint) {
+func (d *desktop) printsOf(text string) (prints []imprint) {
 	const margin = 3
+	d.T.Setenv("XDG_CACHE_HOME", filepath.Join(d.Root, "cache")) // where Fyne indexes the system's fonts
 	if _, ready := fyne.CurrentApp().Settings().Theme().(kit.Theme); !ready {
 		test.NewApp().Settings().SetTheme(kit.Theme{})
 	}
@@ -130,7 +133,7 @@ func (d *desktop) readBeside(text string, row image.Point) image.Point {
 
 func (d *desktop) readWhere(text string, fits func(image.Point) bool) (at image.Point) {
 	d.T.Helper()
-	prints := printsOf(text)
+	prints := d.printsOf(text)
 	defer func() {
 		if d.T.Failed() {
 			d.screenshot("failed")
@@ -152,7 +155,7 @@ func (d *desktop) readWhere(text string, fits func(image.Point) bool) (at image.
 // awaitGone waits until the window no longer shows a text below its deck.
 func (d *desktop) awaitGone(text string) {
 	d.T.Helper()
-	prints := printsOf(text)
+	prints := d.printsOf(text)
 	d.Wait("the window to drop "+strconv.Quote(text), func() bool { return len(sightings(d.belowDeck(), prints)) == 0 })
 }
 

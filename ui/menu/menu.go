@@ -110,7 +110,7 @@ func (b builder) label(agent *session.Session, waits bool) string {
 	if agent.Context.NearlyFull() {
 		parts = append(parts, b.Tr("context nearly full"))
 	}
-	parts = append(parts, shorten(agent.Title, 40))
+	parts = append(parts, words.Shorten(agent.Title, 40))
 	if agent.Muted {
 		parts = append(parts, b.Tr("Muted"))
 	}
@@ -171,7 +171,7 @@ func (b builder) dated(t time.Time) string { return t.In(b.now.Location()).Forma
 
 func (b builder) notes() (items []Item) {
 	s := b.snapshot
-	note := func(text string) { items = append(items, Item{Label: shorten(text, 200)}) }
+	note := func(text string) { items = append(items, Item{Label: words.Shorten(text, 200)}) }
 	for _, l := range s.Limits() {
 		used := b.Tr("{usage} at {time}", words.Usage(b.Language, l), b.dated(l.At))
 		if !l.ResetsAt.IsZero() {
@@ -196,10 +196,10 @@ func (b builder) notes() (items []Item) {
 		note(b.Tr("No tmux; for controls, start agents with agentdeck run"))
 	}
 	if s.HotkeyProblem != "" {
-		note(shorten(words.HotkeyProblem(b.Language, s.HotkeyProblem), 120))
+		note(words.Shorten(words.HotkeyProblem(b.Language, s.HotkeyProblem), 120))
 	}
 	for _, problem := range s.Problems {
-		note(shorten(b.Error(problem), 120))
+		note(words.Shorten(b.Error(problem), 120))
 	}
 	return items
 }
@@ -209,11 +209,4 @@ func (b builder) commands() (items []Item) {
 		items = append(items, Item{Label: b.Tr("Show window"), Intent: session.Intent{Op: session.OpShowWindow}})
 	}
 	return append(items, Item{Label: b.Tr("Quit"), Intent: session.Intent{Op: session.OpQuit}})
-}
-
-func shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }

@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/prefs"
 	"agentdeck/core/session"
+	"agentdeck/ui/words"
 )
 
 func (b builder) settings() []Item {
@@ -37,7 +38,7 @@ func (b builder) settings() []Item {
 	}
 	if len(p.Overridden) > 0 {
 		label := b.Tr("Reset to config: {keys}", strings.Join(p.Overridden, ", "))
-		items = append(items, Item{Label: shorten(label, 34), Intent: session.Intent{Op: session.OpResetPrefs}})
+		items = append(items, Item{Label: words.Shorten(label, 34), Intent: session.Intent{Op: session.OpResetPrefs}})
 	}
 	return items
 }

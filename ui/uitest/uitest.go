@@ -123,3 +123,12 @@ func Programs(t testing.TB, scripts map[string]string) (said func() string) {
 		return string(text)
 	}
 }
+
+// OwnCache keeps what a library caches, such as Fyne's index of the system's fonts, out of the real home folder.
+func OwnCache(t testing.TB) {
+	t.Helper()
+	dir := t.TempDir()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		t.Setenv(name, dir)
+	}
+}

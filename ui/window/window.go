@@ -63,13 +63,13 @@ func Run(ctx context.Context, c Client) error {
 
 	a := newApp()
 	w := a.NewWindow(title)
+	var closed atomic.Bool
+	w.SetOnClosed(func() { closed.Store(true) })
 	mouse := &pointer{window: w}
-	platform := kit.Platform{Window: w, Client: c, Now: zone.Now, Schedule: schedule, Pointer: mouse.position}
+	platform := kit.Platform{Window: w, Client: c, Now: zone.Now, Schedule: scheduler(&closed), Pointer: mouse.position}
 	f := frame.New(ctx, platform, screens.All(), first)
 	defer f.Close()
 	a.Lifecycle().SetOnExitedForeground(f.ReleaseKeys)
-	var closed atomic.Bool
-	w.SetOnClosed(func() { closed.Store(true) })
 	a.Lifecycle().SetOnStarted(func() {
 		mouse.watch()
 		f.FollowFocus()
@@ -114,10 +114,18 @@ func follow(ctx context.Context, d deck.Deck, views chan<- deck.View) error {
 	return nil
 }
 
-func schedule(d time.Duration, f func()) {
-	if d <= 0 {
-		fyne.Do(f)
-		return
+// scheduler drops what comes due once the window has closed, which Fyne would run on the caller's goroutine.
+func scheduler(closed *atomic.Bool) func(time.Duration, func()) {
+	post := func(f func()) {
+		if !closed.Load() {
+			fyne.Do(f)
+		}
 	}
-	time.AfterFunc(d, func() { fyne.Do(f) })
+	return func(d time.Duration, f func()) {
+		if d <= 0 {
+			post(f)
+			return
+		}
+		time.AfterFunc(d, func() { post(f) })
+	}
 }

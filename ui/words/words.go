@@ -17,6 +17,14 @@ func Join(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
+// Shorten ends a text that has more than limit characters in an ellipsis.
+func Shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
 // Title is what a session is called.
 func Title(s *session.Session) string { return cmp.Or(s.Title, s.ID) }
 

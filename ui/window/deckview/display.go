@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"agentdeck/core/deck"
 	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
@@ -19,29 +18,24 @@ import (
 	"agentdeck/ui/words"
 )
 
-const (
-	// bezel is the width of the glass around the display's own pixels.
-	bezel = 8
-	// notch is how far one click of a wheel scrolls. A touchpad gets there in many steps.
-	notch = 10
-)
+// bezel is the width of the glass around the display's own pixels.
+const bezel = 8
 
 // display is the 128×64 picture, pixel for pixel. A click on its rail selects a session, and the wheel steps through them.
 type display struct {
 	widget.BaseWidget
-	env     *kit.Env
-	presses *Presses
-	raster  *canvas.Raster
-	frame   screen.Frame
-	color   string
+	env    *kit.Env
+	wheel  *wheel
+	raster *canvas.Raster
+	frame  screen.Frame
+	color  string
 	// pixel is the size at which one of the frame's pixels was last drawn.
-	pixel    float32
-	pointed  string // the session whose shape the pointer is on
-	scrolled float32
+	pixel   float32
+	pointed string // the session whose shape the pointer is on
 }
 
 func newDisplay(env *kit.Env, presses *Presses) *display {
-	d := &display{env: env, presses: presses, pixel: 1}
+	d := &display{env: env, wheel: newWheel(env, presses), pixel: 1}
 	d.raster = canvas.NewRaster(d.draw)
 	d.raster.ScaleMode = canvas.ImageScalePixels
 	d.ExtendBaseWidget(d)
@@ -51,9 +45,10 @@ func newDisplay(env *kit.Env, presses *Presses) *display {
 func (d *display) CreateRenderer() fyne.WidgetRenderer {
 	back := kit.NewBox(kit.ColorGlass, theme.ColorNameInputBorder, bezel)
 	return &kit.Renderer{
-		Parts: []fyne.CanvasObject{back, d.raster},
+		Parts: []fyne.CanvasObject{back, d.raster, d.wheel},
 		Place: func(size fyne.Size) {
 			back.Resize(size)
+			d.wheel.Resize(size)
 			kit.Put(d.raster, bezel/2, bezel/2, size.Width-bezel, size.Height-bezel)
 		},
 	}
@@ -109,22 +104,6 @@ func (d *display) Tapped(e *fyne.PointEvent) {
 			d.env.Fail(err)
 		}
 	})
-}
-
-// Scrolled presses 1 or 2, on the pages where those only step.
-func (d *display) Scrolled(e *fyne.ScrollEvent) {
-	d.scrolled += e.Scrolled.DY
-	if d.scrolled > -notch && d.scrolled < notch {
-		return
-	}
-	button := deck.Button(2)
-	if d.scrolled > 0 {
-		button = 1
-	}
-	d.scrolled = 0
-	if d.env.Status.Captions()[0].Tap == deck.KeyPrevious {
-		d.presses.Tap(button)
-	}
 }
 
 func (d *display) MouseIn(e *desktop.MouseEvent) { d.MouseMoved(e) }

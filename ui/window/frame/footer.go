@@ -62,7 +62,6 @@ func newFooter(env *kit.Env) *footer {
 		f.limits[i] = &gauge{meter: kit.NewMeter(), text: text, tip: env.Tip(text, "")}
 	}
 	f.action = env.Button("", "", f.act)
-	f.action.Kind = kit.Quiet
 	f.ExtendBaseWidget(f)
 	return f
 }
@@ -159,7 +158,7 @@ func (f *footer) place(size fyne.Size) {
 	if f.action.Visible() {
 		width := f.action.MinSize().Width
 		right -= width
-		kit.Put(f.action, right, 2, width, size.Height-4)
+		kit.Put(f.action, right, 4, width, size.Height-8)
 	}
 	var left float32
 	for i, g := range f.limits {
@@ -173,5 +172,5 @@ func (f *footer) place(size fyne.Size) {
 			left += lead + width + gap
 		}
 	}
-	kit.Put(f.note, left, 0, max(0, right-left-4), size.Height)
+	kit.Put(f.note, left, 0, max(0, right-left-8), size.Height)
 }

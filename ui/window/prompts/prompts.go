@@ -150,7 +150,7 @@ func (p *page) offerMove() {
 	var items []*fyne.MenuItem
 	for _, s := range p.receivers() {
 		in := session.Intent{Op: session.OpMove, Target: p.id, To: s.ID}
-		items = append(items, fyne.NewMenuItem(session.Printable(words.Join(s.ID, s.Title), maxLabel), func() { p.env.Tell(in) }))
+		items = append(items, fyne.NewMenuItem(words.Shorten(words.Join(s.ID, s.Title), maxLabel), func() { p.env.Tell(in) }))
 	}
 	p.env.Menu(p.move, items...)
 }

@@ -27,6 +27,7 @@ const (
 	peekAt
 	answerIt
 	stop
+	stopTask
 	continueIt
 	showLog
 	showResult
@@ -46,6 +47,7 @@ func (a action) wording(l language.Language) (label, tip string) {
 		peekAt:      {l.Tr("Peek"), l.Tr("Shows its screen here.")},
 		answerIt:    {l.Tr("Answer…"), l.Tr("Shows what it asks, and the answers that you can give.")},
 		stop:        {l.Tr("Stop"), l.Tr("Interrupts the turn. The agent stays open.")},
+		stopTask:    {l.Tr("Stop"), l.Tr("Ends the task before it is done.")},
 		continueIt:  {l.Tr("Continue"), l.Tr("Tells this agent to carry on. It never approves anything.")},
 		showLog:     {l.Tr("Log"), l.Tr("What the task has done, step by step.")},
 		showResult:  {l.Tr("Result"), l.Tr("The last that the task said.")},
@@ -61,7 +63,9 @@ func (a action) wording(l language.Language) (label, tip string) {
 }
 
 // changesSomething reports whether a click that was meant for another button would do harm.
-func (a action) changesSomething() bool { return a == stop || a == continueIt || a == remove }
+func (a action) changesSomething() bool {
+	return a == stop || a == stopTask || a == continueIt || a == remove
+}
 
 // opensText reports whether the action shows a page of the agent's text.
 func (a action) opensText() bool {
@@ -69,7 +73,7 @@ func (a action) opensText() bool {
 }
 
 var operations = map[action]session.Op{
-	goTo: session.OpFocus, stop: session.OpInterrupt, continueIt: session.OpContinue,
+	goTo: session.OpFocus, stop: session.OpInterrupt, stopTask: session.OpInterrupt, continueIt: session.OpContinue,
 	reopenLost: session.OpReopen, dismissLost: session.OpDismissLost, tryDemo: session.OpDemo,
 }
 
@@ -161,6 +165,10 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 	if env.Status.LimitStopOf(s.ID).OffersContinue() {
 		items = append(items, item(env.Tr("Continue at the reset"), true, tell(session.OpContinueAtReset)))
 	}
+	explain := func() { env.Open(why.Page(s.ID)) }
+	if !can(session.OpQueue) || s.State.Blocked() {
+		items = append(items, item(env.Tr("Why are some greyed?"), true, explain))
+	}
 	mute := item(env.Tr("Mute"), !s.Offline, tell(session.OpMute))
 	if s.Muted {
 		mute = item(env.Tr("Unmute"), !s.Offline, tell(session.OpUnmute))
@@ -173,7 +181,7 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 		mute,
 		item(env.Tr("Rename…"), !s.Offline, func() { rename(env, s) }),
 		item(env.Tr("Open its folder"), s.Host == session.Local && s.Dir != "" && !env.Status.Demo, func() { openFolder(env, s.Dir) }),
-		item(env.Tr("Why this state, and why greyed?"), true, func() { env.Open(why.Page(s.ID)) }),
+		item(env.Tr("Why this state"), true, explain),
 		fyne.NewMenuItemSeparator(),
 		item(env.Tr("Close the agent…"), can(session.OpClose), func() { closeSession(env, s) }),
 	)

@@ -19,6 +19,9 @@ import (
 // maxMarks is how many marks a row has room for.
 const maxMarks = 3
 
+// maxActivity keeps a tool's long name from crowding out the title.
+const maxActivity = 12
+
 // face is all that a row shows. Two that are equal look the same.
 type face struct {
 	// state gives the shape, unless there is an icon.
@@ -92,7 +95,7 @@ func describeLive(env *kit.Env, s *session.Session) face {
 		details: words.Join(s.ID, deck.Folder(s.Dir), s.Branch, s.Model, figures(env, s.Tokens, s.CostUSD), changes(s.Changes)),
 	}
 	if !s.Asks {
-		f.standing = words.Join(f.standing, s.Activity)
+		f.standing = words.Join(f.standing, words.Shorten(s.Activity, maxActivity))
 	}
 	copy(f.marks[:], marksOf(env, s))
 	if percent, known := s.Context.Percent(); known {
@@ -175,7 +178,7 @@ func actionsOf(s *session.Session) [2]action {
 	case s.Offline:
 		return [2]action{}
 	case s.Task != "" && s.State == session.Running:
-		return [2]action{showLog, stop}
+		return [2]action{showLog, stopTask}
 	case s.Task != "":
 		return [2]action{showResult, remove}
 	case s.Asks:

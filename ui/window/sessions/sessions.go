@@ -100,7 +100,7 @@ func (s *screen) Update() {
 		s.byProject = s.env.Status.Prefs.ByProject
 		s.grouping.SetLabel(s.groupingName(s.byProject))
 		s.rearrange()
-	case s.list.underPointer():
+	case s.list.underPointer() && len(s.list.entries) > 1: // an empty list's one line only says so
 		s.list.set(keepPlaces(s.list.entries, s.entries(), s.env.Tr("Just arrived")))
 	default:
 		s.rearrange()

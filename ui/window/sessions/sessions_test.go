@@ -24,7 +24,7 @@ var agent = windowtest.Agent
 
 func openWith(t testing.TB, o windowtest.Options) *windowtest.Window {
 	t.Helper()
-	o.Screens = frame.Screens{Sessions: Tab()}
+	o.Screens = frame.Screens{Sessions: Tab(), Today: Tab(), Settings: Tab()} // the others only take their room in the bar
 	w := windowtest.Open(t, o)
 	w.Settle()
 	return w
@@ -184,7 +184,7 @@ func TestAMissingControlSaysWhyAndWhatWouldGiveIt(t *testing.T) {
 	w.Shot("sessions-menu")
 	w.Tap("Continue")
 	wantIntents(t, w)
-	w.Tap("Why this state, and why greyed?")
+	w.Tap("Why are some greyed?")
 	w.AwaitText("Continue: a-1 is not in tmux or under agentdeck run")
 	w.AwaitText("To get these, start the agent with New")
 	w.AwaitText("Its own report says: Idle / Done / Error · its status file")

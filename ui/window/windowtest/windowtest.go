@@ -20,6 +20,7 @@ import (
 	"agentdeck/core/language"
 	"agentdeck/core/prefs"
 	"agentdeck/ui/icon"
+	"agentdeck/ui/uitest"
 	"agentdeck/ui/window/frame"
 	"agentdeck/ui/window/kit"
 )
@@ -75,6 +76,7 @@ func (t fixedTheme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.C
 // Open returns a window that has drawn its first screen.
 func Open(t testing.TB, o Options) *Window {
 	t.Helper()
+	uitest.OwnCache(t)
 	app := test.NewApp()
 	colors := fixedTheme{variant: theme.VariantLight}
 	if o.Dark {
