@@ -220,6 +220,19 @@ func extent(img *image.RGBA, colour int) (box image.Rectangle) {
 	return box
 }
 
+// Wait is the rig's, and takes a screenshot if it gives up.
+func (d *desktop) Wait(what string, done func() bool) {
+	d.T.Helper()
+	gaveUp := true
+	defer func() {
+		if gaveUp {
+			d.screenshot("gave-up")
+		}
+	}()
+	d.rig.Wait(what, done)
+	gaveUp = false
+}
+
 // screenshot saves the screen, if AGENTDECK_SCREENSHOTS names a folder.
 func (d *desktop) screenshot(name string) {
 	d.T.Helper()

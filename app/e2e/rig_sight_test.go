@@ -134,11 +134,6 @@ func (d *desktop) readBeside(text string, row image.Point) image.Point {
 func (d *desktop) readWhere(text string, fits func(image.Point) bool) (at image.Point) {
 	d.T.Helper()
 	prints := d.printsOf(text)
-	defer func() {
-		if d.T.Failed() {
-			d.screenshot("failed")
-		}
-	}()
 	d.Wait("the window to show "+strconv.Quote(text), func() bool {
 		for _, found := range sightings(d.belowDeck(), prints) {
 			if fits(found) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"image"
 	"os"
 	"strings"
 	"testing"
@@ -62,7 +63,7 @@ func workThroughTheWindow(d *desktop, p person) {
 	d.read("Needs you")
 	shot("alerted")
 	p.peek()
-	d.read("Bash command")
+	d.read("Do you want to proceed?")
 	shot("peek")
 	p.goThere()
 	d.awaitActive(terminal)
@@ -108,9 +109,10 @@ func (m mouse) dismissWelcome() { m.clickOn("Get started") }
 func (m mouse) start(prompt string) {
 	m.clickOn("New…")
 	m.read("Claude Code")
-	m.clickOn("Optional. It is sent as soon as the agent is ready.")
+	field := m.read("Optional. It is sent as soon as the agent is ready.")
+	m.clickAt(field)
 	m.xdotool("type", prompt)
-	m.clickOn("Start")
+	m.clickAt(m.readWhere("Start", func(at image.Point) bool { return at.Y > field.Y }))
 }
 
 func (m mouse) peek() { m.clickOn("Peek") }

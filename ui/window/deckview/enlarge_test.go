@@ -25,7 +25,7 @@ func TestTheDisplayIsExactAtEveryScaleAndSizeOfWindow(t *testing.T) {
 		scale := float32(tenths) / 10
 		want := int(math.Ceil(float64(2 * scale)))
 		width, height := ceil(screen.Width*float32(want)/scale)+bezel, ceil(screen.Height*float32(want)/scale)+bezel
-		for extra := range float32(5) {
+		for _, extra := range []float32{0, 1, 2, 3, 4} {
 			across, down := newAxis(16, width, width+33+extra, scale, 1), newAxis(16, height, height+33+extra, scale, 1)
 			img, zoom := enlarge(&f, lit, across, down)
 			if zoom != want {

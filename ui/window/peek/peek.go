@@ -46,7 +46,7 @@ func (r reading) OtherKey(key *fyne.KeyEvent) { r.view.scrollByKey(key) }
 func remark(text string, columns int) []row {
 	rows := plainRows(reflow.Wrap(session.PrintableLines(text), columns))
 	for i := range rows {
-		rows[i].faint = true
+		rows[i].remark = true
 	}
 	return rows
 }

@@ -24,8 +24,8 @@ const (
 // row is one line on the page.
 type row struct {
 	text string
-	// faint is for what AgentDeck says about the text, which an agent's own cannot imitate.
-	faint bool
+	// remark is set for what AgentDeck says about the text, which an agent's own cannot imitate.
+	remark bool
 }
 
 func plainRows(lines []string) []row {
@@ -146,23 +146,32 @@ func (v *textView) draw() {
 	cell := cellWidth()
 	v.page.Objects = nil
 	for i := max(0, first-1); i < min(len(v.rows), first+count+1); i++ {
-		ink := theme.ColorNameForeground
-		if v.rows[i].faint {
-			ink = theme.ColorNamePrimary
-		}
-		column := 0
-		for _, run := range runs(lookAlikes.Replace(v.rows[i].text)) {
-			text := &canvas.Text{Text: run, Color: theme.Color(ink), TextSize: theme.CaptionTextSize(), TextStyle: fyne.TextStyle{Monospace: true}}
-			cells := ansi.StringWidth(run)
-			kit.Put(text, float32(column)*cell, float32(i)*rowHeight, float32(cells)*cell, rowHeight)
-			v.page.Objects = append(v.page.Objects, text)
-			column += cells
-		}
+		v.page.Objects = append(v.page.Objects, v.rows[i].draw(float32(i)*rowHeight, cell)...)
 	}
 	canvas.Refresh(v.page)
 	if v.onMoved != nil {
 		v.onMoved()
 	}
+}
+
+func (r row) draw(top, cell float32) (texts []fyne.CanvasObject) {
+	ink := theme.ColorNameForeground
+	if r.remark {
+		ink = theme.ColorNamePrimary
+	}
+	end := 0
+	for _, run := range runs(lookAlikes.Replace(r.text)) {
+		end += ansi.StringWidth(run)
+		run = strings.TrimLeft(run, " ")
+		if run == "" {
+			continue
+		}
+		cells := ansi.StringWidth(run)
+		text := &canvas.Text{Text: run, Color: theme.Color(ink), TextSize: theme.CaptionTextSize(), TextStyle: fyne.TextStyle{Monospace: true}}
+		kit.Put(text, float32(end-cells)*cell, top, float32(cells)*cell, rowHeight)
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 // lookAlikes stand in for signs that CLIs draw, and that few fonts have.
