@@ -59,6 +59,7 @@ func workThroughTheWindow(d *desktop, p person) {
 	d.activate(window)
 
 	d.AwaitState("claude-1", session.NeedsApproval)
+	d.activate(window) // again, since the terminal is raised once more when it has attached
 	notifications.await(1)
 	d.read("Needs you")
 	shot("alerted")
