@@ -65,7 +65,7 @@ func TestAForwardedRequestHoldsUpNoOtherAndCanBeCancelled(t *testing.T) {
 		return protocol.Response{Value: req.Params}, nil
 	})
 	ours, theirs := net.Pipe()
-	go New(Only(protocol.Explain.Op, protocol.Viewed.Op), nil).Forwarding(next).serveConn(t.Context(), theirs)
+	go New(Only(protocol.Explain.Op, protocol.Viewed.Op, protocol.OpCancel), nil).Forwarding(next).serveConn(t.Context(), theirs)
 	conn := client.NewConn(ours)
 	defer conn.Close()
 

@@ -15,7 +15,7 @@ func (r *rig) pointAt(t *testing.T, x, y int) *rig {
 	if s := status.SessionAt(language.English, image.Pt(x, y), r.now); s != nil {
 		r.model = r.model.Pick(s.ID, &r.Snapshot, r.now)
 	}
-	return r.wait(ms)
+	return r.advance()
 }
 
 func TestAClickOnTheRailShowsThatSessionOrItsAlert(t *testing.T) {
