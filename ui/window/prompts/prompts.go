@@ -30,7 +30,7 @@ type page struct {
 // Page returns the page for a session.
 func Page(id string) kit.NewScreen {
 	return func(env *kit.Env) kit.Screen {
-		p := &page{env: env, id: id, list: container.NewVBox(), entry: env.MultiLineEntry()}
+		p := &page{env: env, id: id, list: kit.Column(8), entry: env.MultiLineEntry()}
 		p.entry.PlaceHolder = env.Tr("A prompt. It is sent once the agent's turn is over.")
 		p.entry.SetMinRowsVisible(2)
 		p.entry.OnSubmitted = func(string) { p.add.Tapped(nil) }
@@ -39,7 +39,7 @@ func Page(id string) kit.NewScreen {
 		p.add.Kind = kit.Primary
 		p.move = env.Button(env.Tr("Move to…"), env.Tr("Gives the queued prompts to another session."), p.offerMove)
 		compose := container.NewBorder(nil, nil, nil, container.NewCenter(p.add), p.entry)
-		p.content = kit.Inset(container.NewBorder(nil, compose, nil, nil, container.NewVScroll(p.list)), kit.Margin, 0)
+		p.content = kit.Inset(container.NewBorder(nil, compose, nil, nil, env.Scroll(p.list)), kit.Margin, 0)
 		p.fetch()
 		return p
 	}

@@ -120,6 +120,7 @@ func (r *row) CreateRenderer() fyne.WidgetRenderer {
 func (r *row) style() {
 	f := &r.face
 	r.paintBack()
+	r.rule.Hidden = r.entry.kind == nothing || r.entry.kind == lost // which have no heading above them
 	r.shape.Hidden = f.icon != ""
 	r.shape.SetState(f.state)
 	r.icon.Hidden = f.icon == ""

@@ -35,7 +35,7 @@ type standing struct {
 func Page(id string) kit.NewScreen {
 	return func(env *kit.Env) kit.Screen {
 		p := &page{env: env, id: id, state: container.NewVBox(), controls: container.NewVBox()}
-		p.content = container.NewVScroll(kit.Inset(container.NewVBox(kit.Card(p.state), kit.Card(p.controls)), kit.Margin, 0))
+		p.content = env.Scroll(kit.Inset(kit.Column(8, kit.Card(p.state), kit.Card(p.controls)), kit.Margin, 0))
 		p.fetch()
 		return p
 	}
