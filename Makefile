@@ -2,9 +2,9 @@
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 PYTHON := $(wildcard firmware/*.py hardware/boardtest/*.py)
 TYPESCRIPT := $(wildcard providers/*/*.ts providers/builtin/*/*.ts)
-JAVASCRIPT := ui/raise/kwin.js ui/gnome/extension/extension.js
+JAVASCRIPT := ui/raise/kwin.js ui/gnome/extension/extension.js $(wildcard hardware/boardtest/rp2040/*.mjs)
 
-.PHONY: build bench run demo test soak fuzz e2e e2e-real e2e-desktops pictures conformance conformance-tools race explore lint package clean
+.PHONY: build bench run demo test soak fuzz e2e e2e-real e2e-board case-picture e2e-desktops pictures conformance conformance-tools race explore lint package clean
 
 # agentdeck-hook is always built without cgo, so that it starts sooner.
 build_e2e = CGO_ENABLED=1 go build -o .tools/e2e/ . && CGO_ENABLED=0 go build -o .tools/e2e/ ./app/agentdeck-hook
@@ -50,6 +50,16 @@ e2e:
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) packaging/test.sh -tags e2e,conformance -count 1 -run FromNewToResume ./app/e2e
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run FaultExhausted ./app
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run ShellFunctions ./app
+
+# The firmware on an emulated RP2040, and the checks of the case. It needs Debian.
+e2e-board:
+	@packaging/setup.sh board
+	AGENTDECK_RP2040=$(CURDIR)/.tools/rp2040 CGO_ENABLED=0 go test -tags e2e -count 1 -timeout 60m -v ./hardware/mirror -run RP2040
+	CGO_ENABLED=0 go test -tags e2e -count 1 -v ./hardware/case
+
+case-picture:
+	@packaging/setup.sh case-picture
+	xvfb-run -a openscad -D 'show="picture"' --imgsize 1600,700 --camera 0,0,8,36,0,-8,245 --colorscheme Tomorrow -o docs/images/case.png hardware/case/case.scad
 
 # Records the README's animation and the manual's picture from the demo.
 pictures:
@@ -113,7 +123,7 @@ lint:
 	mypy --cache-dir .tools/mypy-cache --config-file firmware/pyproject.toml $(PYTHON)
 	.tools/typescript/node_modules/.bin/tsc -p providers
 	.tools/typescript/node_modules/.bin/biome ci --error-on-warnings --line-width 140 $(TYPESCRIPT) $(JAVASCRIPT)
-	shellcheck packaging/*.sh providers/providertest/*.sh .ci/run
+	shellcheck packaging/*.sh providers/providertest/*.sh hardware/boardtest/rp2040/*.sh .ci/run
 	actionlint .github/workflows/*.yml
 
 # Packages go to dist/. KINDS narrows them: see packaging/package.sh.

@@ -10,7 +10,7 @@ from agentdeck_link import Link
 from agentdeck_panel import PAGES, WIDTH, Panel
 
 PROTOCOL = 1
-VERSION = 1  # equals Version in firmware.go
+VERSION = 2  # equals Version in firmware.go
 
 PASS_MS = 5  # the longest that the loop sleeps
 WAIT_LIT_MS = 60_000  # then USB WAIT goes dark, to spare the panel

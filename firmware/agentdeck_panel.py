@@ -9,6 +9,8 @@ PAGES = 8
 ALL_PAGES = (1 << PAGES) - 1
 ADDRESSES = (0x3C, 0x3D)
 PROBE_MS = 500
+# Has the last host's flip and controller, which USB WAIT needs before any host is there.
+MOUNTING_FILE = "agentdeck_panel.txt"
 
 COMMANDS = b"\x00"
 DATA = b"\x40"
@@ -23,6 +25,24 @@ UPRIGHT = b"\xa1\xc8"
 FLIPPED = b"\xa0\xc0"
 
 
+def load_mounting() -> tuple[bool, bool]:
+    """Returns whether the panel is flipped, and whether it is an SH1106."""
+    try:
+        with open(MOUNTING_FILE, "rb") as file:
+            saved = file.read(32)
+    except OSError:  # no host has asked for either
+        saved = b""
+    return b"flip" in saved, b"sh1106" in saved
+
+
+def save_mounting(flip: bool, sh1106: bool) -> None:
+    try:
+        with open(MOUNTING_FILE, "w") as file:
+            file.write(("flip " if flip else "") + ("sh1106" if sh1106 else "ssd1306"))
+    except OSError:  # on a full flash they still hold until the power goes
+        pass
+
+
 class Panel:
     """Holds what the panel should show. Each step brings it one transfer closer."""
 
@@ -31,8 +51,7 @@ class Panel:
         self.address = 0  # 0 while no panel answers
         self.frame = bytearray(WIDTH * PAGES)
         self.contrast = 0x40
-        self.flip = False
-        self.sh1106 = False
+        self.flip, self.sh1106 = load_mounting()
         self.lit = True
         self.needs_setup = True
         self.needs_light = True
@@ -49,7 +68,9 @@ class Panel:
                 self.dirty |= 1 << page
 
     def configure(self, contrast: int, flip: bool, sh1106: bool) -> None:
-        self.needs_setup |= flip != self.flip or sh1106 != self.sh1106
+        if flip != self.flip or sh1106 != self.sh1106:
+            self.needs_setup = True
+            save_mounting(flip, sh1106)
         self.needs_light |= contrast != self.contrast
         self.contrast, self.flip, self.sh1106 = contrast, flip, sh1106
 

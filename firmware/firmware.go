@@ -5,7 +5,7 @@ import "embed"
 
 // Version equals VERSION in agentdeck.py. Raise both with any change to the
 // firmware, so that boards are offered the upgrade.
-const Version = 1
+const Version = 2
 
 // Files are the program, as it lies in the root of the board's flash.
 //

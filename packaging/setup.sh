@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what a make target lacks, and says so first. It fails if it cannot.
-# usage: packaging/setup.sh window|test|conformance|e2e|pictures|lint|deb|windows|root|fyne
+# usage: packaging/setup.sh window|test|conformance|e2e|board|case-picture|pictures|lint|deb|windows|root|fyne
 set -eu
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
 PATH=$PATH:$tools/bin
@@ -132,6 +132,17 @@ e2e() {
 		kitty konsole gnome-terminal dbus-x11 screen
 }
 
+# MicroPython for the RP2040, an emulator of that chip, and OpenSCAD for the case.
+board() {
+	debian make cmake gcc libc6-dev python3 xz-utils debian-archive-keyring gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib openscad
+	"$tools/../hardware/boardtest/rp2040/build.sh" "$tools/rp2040"
+	have npm || system npm
+	emulator=1.4.1
+	grep -qs "\"version\": \"$emulator\"" "$tools/rp2040/node_modules/rp2040js/package.json" && return
+	echo "Installing rp2040js $emulator from npm into .tools"
+	npm install --prefix "$tools/rp2040" --ignore-scripts --no-audit --no-fund --loglevel error "rp2040js@$emulator"
+}
+
 # The scripts that run inside CLIs are checked against those CLIs' own types.
 typescript() {
 	pins="typescript@7.1.2 @biomejs/biome@2.6.11 @types/node@24.19.3 @opencode-ai/sdk@1.19.3 @earendil-works/pi-coding-agent@1.10.0"
@@ -165,10 +176,12 @@ test) tests ;;
 conformance) conformance ;;
 e2e) e2e ;;
 pictures) e2e; debian fonts-wqy-microhei ;; # the demo has a Chinese title
+board) board ;;
+case-picture) debian openscad xvfb xauth libgl1-mesa-dri ;;
 lint) lint ;;
 deb) deb ;;
 windows) windows ;;
 root) debian mmdebstrap debian-archive-keyring bubblewrap uidmap ;;
 fyne) go_tool fyne.io/tools/cmd/fyne 1.7.4 ;;
-*) echo "usage: $0 window|test|conformance|e2e|pictures|lint|deb|windows|root|fyne" >&2; exit 2 ;;
+*) echo "usage: $0 window|test|conformance|e2e|board|case-picture|pictures|lint|deb|windows|root|fyne" >&2; exit 2 ;;
 esac

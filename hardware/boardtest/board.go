@@ -1,13 +1,15 @@
 // Package boardtest simulates a board for tests: the shipped firmware,
-// unchanged, on MicroPython's unix port, behind a pseudo-terminal.
+// unchanged, on MicroPython's unix port or on an emulated RP2040, behind a pseudo-terminal.
 package boardtest
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -25,8 +27,12 @@ type Board struct {
 	// SH1106 chooses that controller over the SSD1306, from the next Plug on.
 	SH1106 bool
 
-	t           testing.TB
-	micropython string
+	t testing.TB
+	// program returns the process that is the chip, with a display at the given address.
+	program func(ctx context.Context, display int) *exec.Cmd
+	// hasUSB is set if that takes Ctrl-C as a byte, as a board does, and not as a signal.
+	hasUSB   bool
+	patience time.Duration
 
 	mu      sync.Mutex // covers all below
 	changed *sync.Cond
@@ -47,7 +53,15 @@ func Blank(t testing.TB) *Board {
 	if err != nil {
 		t.Skip("micropython is not installed")
 	}
-	b := &Board{Flash: t.TempDir(), Port: filepath.Join(t.TempDir(), "ttyACM0"), t: t, micropython: micropython, display: 0x3c}
+	return newBoard(t, func(ctx context.Context, display int) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, micropython, "-i", "-c", simulator, strconv.Itoa(display))
+		cmd.Env = []string{"MICROPYPATH=.frozen"}
+		return cmd
+	})
+}
+
+func newBoard(t testing.TB, program func(context.Context, int) *exec.Cmd) *Board {
+	b := &Board{Flash: t.TempDir(), Port: filepath.Join(t.TempDir(), "ttyACM0"), t: t, program: program, patience: 30 * time.Second, display: 0x3c}
 	b.changed = sync.NewCond(&b.mu)
 	t.Cleanup(func() {
 		b.Unplug()
@@ -165,7 +179,7 @@ func (b *Board) awaitChip() (c *chip) {
 func (b *Board) await(what string, ok func() bool) {
 	b.t.Helper()
 	late := false
-	timer := time.AfterFunc(30*time.Second, func() { b.update(func() { late = true }) })
+	timer := time.AfterFunc(b.patience, func() { b.update(func() { late = true }) })
 	defer timer.Stop()
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -99,7 +99,7 @@ func (b *Board) admit(c *cable, data []byte) (*chip, []byte) {
 	}
 	if _, after, found := bytes.Cut(data, []byte{3}); found {
 		b.traffic.Interrupts++
-		if b.chip.running {
+		if b.chip.running && !b.hasUSB {
 			_ = b.chip.process.Signal(os.Interrupt)
 			data = after
 		}

@@ -6,8 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"os"
-	"os/exec"
-	"strconv"
 	"strings"
 )
 
@@ -53,9 +51,8 @@ func (b *Board) boot(c *cable) error {
 
 	var display int
 	b.update(func() { display = b.display })
-	cmd := exec.CommandContext(c.ctx, b.micropython, "-i", "-c", simulator, strconv.Itoa(display))
+	cmd := b.program(c.ctx, display)
 	cmd.Dir = b.Flash
-	cmd.Env = []string{"MICROPYPATH=.frozen"}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
 	cmd.ExtraFiles = []*os.File{theirCommands, theirReports}
 	if err := errors.Join(cmd.Start(), tty.Close(), theirCommands.Close(), theirReports.Close()); err != nil {

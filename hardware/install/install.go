@@ -3,6 +3,7 @@ package install
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -182,7 +183,7 @@ func (in Installer) replaceFirmware(ctx context.Context, conn *link.Conn, port s
 	if err := r.reboot(ctx); err != nil {
 		return result, err
 	}
-	ready, err := conn.Greet(ctx, probeTimeout)
+	ready, err := awaitFirmware(ctx, conn)
 	if err != nil {
 		return result, message.New("firmware_not_started", "the firmware did not start: {cause}", err)
 	}
@@ -191,4 +192,15 @@ func (in Installer) replaceFirmware(ctx context.Context, conn *link.Conn, port s
 	}
 	result.Board = link.Describe(port, ready)
 	return result, nil
+}
+
+// awaitFirmware greets a board that is restarting. It compiles the firmware first, and answers nothing meanwhile.
+func awaitFirmware(ctx context.Context, conn *link.Conn) (wire.Ready, error) {
+	deadline := time.Now().Add(bootTime)
+	for {
+		ready, err := conn.Greet(ctx, probeTimeout)
+		if !errors.Is(err, link.ErrSilent) || time.Now().After(deadline) {
+			return ready, err
+		}
+	}
 }

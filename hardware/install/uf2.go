@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -47,7 +48,7 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 	}
 	in.Progress(message.New("image_copying", "Copying {file} to {drive}", file, drives[0]))
 	// The board restarts on the last block, which can fail a copy that worked.
-	copyErr := os.WriteFile(filepath.Join(drives[0], "micropython.uf2"), image, 0o644)
+	copyErr := writeThrough(filepath.Join(drives[0], "micropython.uf2"), image)
 	if errors.Is(copyErr, os.ErrPermission) {
 		return "", copyErr
 	}
@@ -68,6 +69,19 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 		return "", copyErr
 	}
 	return "", message.New("image_no_port", "no new MicroPython port appeared; check that {file} is MicroPython, then run `agentdeck device install`", file)
+}
+
+// writeThrough writes a file, and returns only when the drive has it. The system would otherwise
+// keep it in memory for up to half a minute, and the board would not restart until then.
+func writeThrough(path string, data []byte) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, writeErr := file.Write(data)
+	syncErr := file.Sync()
+	closeErr := file.Close()
+	return cmp.Or(writeErr, syncErr, closeErr)
 }
 
 func checkUF2(image []byte) error {

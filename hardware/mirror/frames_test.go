@@ -61,6 +61,17 @@ func TestControllerFlipAndContrastAreSettings(t *testing.T) {
 	if p := r.mirrors(noise()); !p.Flipped || p.Contrast != 200 {
 		t.Errorf("flipped %v, contrast %d", p.Flipped, p.Contrast)
 	}
+	r.keepsMounting()
+}
+
+// keepsMounting checks that USB WAIT suits a flipped SH1106 after a loss of power, with no host there.
+func (r *rig) keepsMounting() {
+	r.stop()
+	r.Unplug()
+	r.Plug()
+	if p := r.Await("USB WAIT, in the middle of an SH1106", showsUSBWait); !p.Flipped {
+		r.t.Error("at power-up, USB WAIT is not flipped")
+	}
 }
 
 func TestWithoutAHostTheBoardShowsUSBWaitAndThenGoesDark(t *testing.T) {
