@@ -4,7 +4,7 @@ PYTHON := $(wildcard firmware/*.py hardware/boardtest/*.py)
 TYPESCRIPT := $(wildcard providers/*/*.ts providers/builtin/*/*.ts)
 JAVASCRIPT := ui/raise/kwin.js ui/gnome/extension/extension.js $(wildcard hardware/boardtest/rp2040/*.mjs)
 
-.PHONY: build bench run demo test soak fuzz e2e e2e-real e2e-board case-picture e2e-desktops pictures conformance conformance-tools race explore lint package clean
+.PHONY: build bench run demo test soak fuzz e2e e2e-real e2e-board case-picture e2e-desktops e2e-windows pictures conformance conformance-tools race explore lint package clean
 
 # agentdeck-hook is always built without cgo, so that it starts sooner.
 build_e2e = CGO_ENABLED=1 go build -o .tools/e2e/ . && CGO_ENABLED=0 go build -o .tools/e2e/ ./app/agentdeck-hook
@@ -50,6 +50,7 @@ e2e:
 	@AGENTDECK_BIN=$(CURDIR)/.tools/e2e/agentdeck $(real_clis) packaging/test.sh -tags e2e,conformance -count 1 -run FromNewToResume ./app/e2e
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run FaultExhausted ./app
 	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run ShellFunctions ./app
+	@CGO_ENABLED=0 packaging/test.sh -tags e2e -count 1 -run PowerShell ./providers/settings
 
 # The firmware on an emulated RP2040, and the checks of the case. It needs Debian.
 e2e-board:
@@ -103,6 +104,10 @@ e2e-desktops:
 	@providers/providertest/install.sh .tools claude
 	@packaging/desktops.sh '$(call any_of,$(DESKTOPS))'
 
+# The Windows build, under Wine.
+e2e-windows:
+	@packaging/e2e-windows.sh
+
 # The figures of docs/performance.md, in about 20 minutes. ROWS narrows them, and CLIS the row "alert".
 bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)
 	@packaging/setup.sh e2e
@@ -117,6 +122,7 @@ conformance-tools:
 lint:
 	@packaging/setup.sh lint
 	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags e2e,conformance,pictures ./... || exit; done
+	CGO_ENABLED=0 go run ./packaging/typecheck
 	GOLANGCI_LINT_CACHE=$(CURDIR)/.tools/golangci-lint-cache CGO_ENABLED=1 .tools/bin/golangci-lint run --build-tags e2e,conformance,pictures
 	ruff check --no-cache --config firmware/pyproject.toml $(PYTHON)
 	ruff format --no-cache --config firmware/pyproject.toml --diff $(PYTHON)

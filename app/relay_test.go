@@ -92,6 +92,7 @@ func (u *user) useDesktopTerminal() {
 	u.RunProgram("chmod", "+x", u.Home+"/terminal")
 	u.Setenv("TERMINAL", u.Home+"/terminal")
 	u.Setenv("DISPLAY", ":none")
+	u.Setenv("SSH_CONNECTION", "")
 }
 
 func TestWithNoTmuxNewUsesTheRelay(t *testing.T) {

@@ -38,7 +38,7 @@ func (u *user) settled(others string) {
 func TestAScriptThatReportsIsASessionUntilItEnds(t *testing.T) {
 	u := newUser(t)
 	u.Daemon()
-	pane := u.pane(u.script("job", `(timeout 60 agentdeck report done); read x
+	pane := u.pane(u.script("job", `(echo done | xargs agentdeck report); read x
 agentdeck report needs_approval --tool deploy; read x; agentdeck report unknown; read x`) + "; cat")
 	status := u.Sees("agent-1:done")
 	if s := status.Sessions[0]; s.Pane != pane || len(status.Alerts) != 1 || status.Alerts[0].Ring.IsZero() {

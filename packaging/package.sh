@@ -132,6 +132,7 @@ package_macos() {
 	plutil -replace LSApplicationCategoryType -string public.app-category.developer-tools "$app/Contents/Info.plist"
 	plutil -insert LSUIElement -bool true "$app/Contents/Info.plist"
 	plutil -insert NSAppleEventsUsageDescription -string "AgentDeck brings forward the terminal tab of the agent that needs you." "$app/Contents/Info.plist"
+	plutil -insert NSLocalNetworkUsageDescription -string "AgentDeck reaches the hosts and the push server that you have set up." "$app/Contents/Info.plist"
 	codesign --force --sign - "$app"
 	ditto -c -k --keepParent "$app" "$dist/agentdeck_${version}_macos_$arch.zip"
 }
@@ -148,3 +149,4 @@ for kind; do
 	*) echo "usage: $0 [deb] [tar] [server] [windows] [macos]" >&2; exit 2 ;;
 	esac
 done
+packaging/manifests.sh "$dist" "$version"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what a make target lacks, and says so first. It fails if it cannot.
-# usage: packaging/setup.sh window|test|conformance|e2e|board|case-picture|pictures|lint|deb|windows|root|fyne
+# usage: packaging/setup.sh window|test|conformance|e2e|board|case-picture|pictures|lint|deb|windows|wine|root|fyne
 set -eu
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
 PATH=$PATH:$tools/bin
@@ -181,7 +181,8 @@ case-picture) debian openscad xvfb xauth libgl1-mesa-dri ;;
 lint) lint ;;
 deb) deb ;;
 windows) windows ;;
+wine) windows; debian clang; have npm || system npm npm npm node ;;
 root) debian mmdebstrap debian-archive-keyring bubblewrap uidmap ;;
 fyne) go_tool fyne.io/tools/cmd/fyne 1.7.4 ;;
-*) echo "usage: $0 window|test|conformance|e2e|board|case-picture|pictures|lint|deb|windows|root|fyne" >&2; exit 2 ;;
+*) echo "usage: $0 window|test|conformance|e2e|board|case-picture|pictures|lint|deb|windows|wine|root|fyne" >&2; exit 2 ;;
 esac

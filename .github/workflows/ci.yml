@@ -43,10 +43,7 @@ jobs:
         with:
           go-version-file: go.mod
       - run: go vet ./... # with cgo, and so with the window and the menu bar
-      - run: >-
-          go test . ./core/... ./app/{paths,startup} ./providers/{proc,pulse}
-          ./ui/login ./ui/{digest,icon,menu} ./hardware/wire
-      - run: go test -run 'BeingRead|Psmux' ./providers/{tail,terminal/tmux}
+      - run: xargs go test . <packaging/portable.txt
 
   package:
     if: github.ref_type == 'tag'
@@ -83,10 +80,17 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
       - uses: actions/download-artifact@v5
         with:
           merge-multiple: true
+          path: dist
+      - name: Write the Homebrew formula and the Scoop manifest for all the downloads
+        run: packaging/manifests.sh dist "${GITHUB_REF_NAME#v}"
+        env:
+          RELEASE_URL: ${{ github.server_url }}/${{ github.repository }}/releases/download/${{ github.ref_name }}
       - run: sha256sum agentdeck* >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes agentdeck* SHA256SUMS
+        working-directory: dist
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -20,7 +20,9 @@ func Tell(p paths.Paths, req protocol.Request, deadline time.Time) error {
 	if err != nil {
 		return err
 	}
-	conn, err := p.Control().Dial(context.Background()) // which never waits for the coordinator
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	defer cancel()
+	conn, err := p.Control().Dial(ctx)
 	if err != nil {
 		return err
 	}

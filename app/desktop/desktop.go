@@ -22,6 +22,7 @@ import (
 	"agentdeck/core/wake"
 	"agentdeck/ui/hotkey"
 	"agentdeck/ui/login"
+	"agentdeck/ui/macapp"
 	"agentdeck/ui/notify"
 	"agentdeck/ui/termdeck"
 	"agentdeck/ui/text"
@@ -60,7 +61,7 @@ func Run(ctx context.Context, o Options) error {
 	a.windowed = window.Check() == nil
 
 	var listener *paths.Listener
-	if a.windowed || notify.Check() == nil {
+	if a.windowed || showsWithoutWindow() {
 		a.desktop = login.Current()
 		var err error
 		listener, err = a.listen(ctx)
@@ -136,6 +137,7 @@ func (a *app) runDesktop(ctx context.Context, listener *paths.Listener) {
 	if !a.Demo {
 		a.group.Go(func() { a.runHotkey(ctx, shared) })
 	}
+	a.group.Go(func() { macapp.Run(ctx, shared, a.showWindow) })
 	a.warn("tray", tray.Run(ctx, shared, a.windowed))
 }
 

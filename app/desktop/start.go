@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"agentdeck/app/detach"
 	"agentdeck/app/paths"
@@ -22,8 +23,7 @@ func StartInTray(ctx context.Context, p paths.Paths, flags ...string) error {
 	if !login.Graphical() {
 		return ErrNoDesktop
 	}
-	canShow := window.Check() == nil || notify.Check() == nil
-	if !canShow {
+	if window.Check() != nil && !showsWithoutWindow() {
 		return ErrNoDesktop
 	}
 	if Check(ctx, p) == nil {
@@ -41,4 +41,12 @@ func StartInTray(ctx context.Context, p paths.Paths, flags ...string) error {
 	}
 	go func() { _ = cmd.Wait() }() // it reports to the log
 	return nil
+}
+
+// showsWithoutWindow reports whether a tray icon or notifications can show. macOS and Windows have a tray on every desktop.
+func showsWithoutWindow() bool {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return login.Graphical()
+	}
+	return notify.Check() == nil
 }

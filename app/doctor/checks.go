@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -47,8 +48,8 @@ var checks = []check{
 	{name: "host", run: checkHosts},
 	{name: "push", run: checkPush},
 	{name: "tray", run: shownByApp(tray.Check, message.New("fix_tray", "run AgentDeck in a desktop session that has a tray; alerts work without one"))},
-	{name: "notifications", run: shownByApp(notify.Check, message.New("fix_notifications", "run AgentDeck in a desktop session with a notification server, such as dunst or mako"))},
-	{name: "window", run: available(window.Check, message.New("fix_window", "run the full build in a desktop session, or use agentdeck status"))},
+	{name: "notifications", run: shownByApp(notify.Check, advice.notifications)},
+	{name: "window", run: available(window.Check, advice.window)},
 	{name: "focus", run: checkFocus},
 	{name: "hotkey", run: checkHotkey},
 	{name: "board", run: checkBoard},
@@ -111,11 +112,11 @@ func checkTmux(ctx context.Context, in *inputs) []Finding {
 	_, err := fmt.Sscanf(tmux.Version, "%d.%d", &version[0], &version[1])
 	switch {
 	case tmux.Path == "":
-		return found(OK, message.New("found_no_tmux", "not installed; agents have their dialogs and controls under agentdeck run")).only()
+		return found(OK, advice.noMultiplexer).only()
 	case in.status.NoTmux:
 		return found(Fault, message.New("found_tmux_off_path", "{path} is not on the running AgentDeck's PATH", tmux.Path)).
 			fix(local.ByHand, message.New("fix_restart_here", "run agentdeck quit, and start it from this shell")).only()
-	case err == nil && slices.Compare(version[:], []int{3, 2}) < 0:
+	case err == nil && runtime.GOOS != "windows" && slices.Compare(version[:], []int{3, 2}) < 0:
 		return found(Warning, message.New("found_old_tmux", "{version} is older than any that is supported", tmux.Version)).
 			fix(local.ByHand, message.New("fix_tmux", "install tmux 3.2 or later")).only()
 	}

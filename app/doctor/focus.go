@@ -19,7 +19,7 @@ func checkFocus(ctx context.Context, _ *inputs) []Finding {
 }
 
 func checkHotkey(_ context.Context, in *inputs) []Finding {
-	bind := message.New("fix_bind", "bind a key to agentdeck focus, in your desktop or in tmux")
+	bind := advice.bindKey
 	if err := hotkey.Check(); err != nil {
 		return found(Note, err).fix(local.ByHand, bind).only()
 	}

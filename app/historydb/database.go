@@ -133,7 +133,7 @@ func (d *database) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	d.file, err = os.Stat(d.path)
+	d.file, err = paths.Identify(d.path)
 	return err
 }
 

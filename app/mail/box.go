@@ -73,7 +73,7 @@ func (b box) get(id int64) (protocol.Mail, error) {
 		return m, nil
 	}
 	aside := b.path(id) + ".damaged"
-	if err := os.Rename(b.path(id), aside); err != nil {
+	if err := atomicfile.Rename(b.path(id), aside); err != nil {
 		return protocol.Mail{}, err
 	}
 	return protocol.Mail{}, message.New("mail_damaged", "a damaged message was set aside as {path}; read again for the others", aside)

@@ -13,10 +13,7 @@ const pollEvery = 5 * time.Second
 
 // IsAt reports whether a file is still at a path.
 func IsAt(file os.FileInfo, path string) bool {
-	there, err := os.Lstat(path)
-	if err == nil && there.Mode()&os.ModeSymlink != 0 {
-		there, err = os.Stat(path)
-	}
+	there, err := Identify(path)
 	return err == nil && os.SameFile(file, there)
 }
 

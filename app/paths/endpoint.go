@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"agentdeck/core/wake"
+	"agentdeck/providers/localsocket"
 )
 
 // ErrInUse means that another process holds the endpoint.
@@ -24,14 +25,7 @@ func (e Endpoint) Dial(ctx context.Context) (net.Conn, error) {
 	if err := checkOwner(filepath.Dir(e.socket)); err != nil {
 		return nil, err
 	}
-	conn, err := new(net.Dialer).DialUnix(ctx, "unix", nil, &net.UnixAddr{Name: e.socket, Net: "unix"}) // DialContext would link DNS
-	if errors.Is(err, errRefused) {
-		return nil, &os.PathError{Op: "dial", Path: e.socket, Err: os.ErrNotExist}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return conn, nil
+	return localsocket.Dial(ctx, e.socket)
 }
 
 // AwaitDial connects to the endpoint's holder, as soon as there is one. It fails only when ctx ends.

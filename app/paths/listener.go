@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"agentdeck/core/wake"
+	"agentdeck/providers/localsocket"
 )
 
 // Listener is a [net.Listener] on an endpoint that this process holds.
@@ -22,7 +23,7 @@ type Listener struct {
 
 	mu       sync.Mutex // guards the rest
 	lock     *flock.Flock
-	listener *net.UnixListener
+	listener net.Listener
 	socket   os.FileInfo // the listener's file
 	closed   bool
 	released bool
@@ -42,24 +43,19 @@ func (l *Listener) listen() error {
 		return err
 	}
 	_ = os.Remove(path) // left by a crash, if it is there; listening reports any trouble
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+	listener, err := localsocket.Listen(path)
 	if err != nil {
 		return err
 	}
-	if err := os.Chmod(path, 0o600); err != nil {
-		listener.Close()
-		return err
-	}
-	listener.SetUnlinkOnClose(false) // by then the path may be another's
 	if l.listener != nil {
 		l.listener.Close()
 	}
 	l.listener = listener
-	l.socket, _ = os.Lstat(path) // if it has gone already, it is made again
+	l.socket, _ = Identify(path) // if it has gone already, it is made again
 	return nil
 }
 
-func (l *Listener) current() *net.UnixListener {
+func (l *Listener) current() net.Listener {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.listener

@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"agentdeck/providers/localsocket"
 )
 
-// maxSocket is the longest socket path that every system takes.
-const maxSocket = 103
+// shortDir holds the sockets whose paths would be too long. It is not TMPDIR, which differs between launches.
+const shortDir = "/tmp"
 
 // Paths are one user's files and folders.
 type Paths struct {
@@ -169,9 +171,9 @@ func (p Paths) Takeover() Endpoint { return p.endpoint("upgrade") }
 
 func (p Paths) endpoint(name string) Endpoint {
 	e := Endpoint{home: p.Home, lock: filepath.Join(p.runDir, name+".lock"), socket: filepath.Join(p.runDir, name+".sock")}
-	if len(e.socket) > maxSocket {
+	if len(e.socket) > localsocket.MaxPath {
 		sum := sha256.Sum256([]byte(p.runDir))
-		e.socket = filepath.Join(shortDir(), fmt.Sprintf("agentdeck-%d-%x", os.Getuid(), sum[:8]), name+".sock")
+		e.socket = filepath.Join(shortDir, fmt.Sprintf("agentdeck-%d-%x", os.Getuid(), sum[:8]), name+".sock")
 	}
 	return e
 }

@@ -11,12 +11,7 @@ import (
 const (
 	configVariable, configDefault = "XDG_CONFIG_HOME", ".config"
 	stateVariable, stateDefault   = "XDG_STATE_HOME", ".local/state"
-
-	errRefused = syscall.ECONNREFUSED
 )
-
-// shortDir is not TMPDIR, which differs between launches.
-func shortDir() string { return "/tmp" }
 
 // checkOwner refuses a folder that another user made, as anyone can in /tmp.
 func checkOwner(dir string) error {
@@ -29,3 +24,6 @@ func checkOwner(dir string) error {
 	}
 	return nil
 }
+
+// Identify returns the file that is at a path now, for [IsAt].
+func Identify(path string) (os.FileInfo, error) { return os.Stat(path) }

@@ -13,6 +13,7 @@ import (
 
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	"agentdeck/providers/atomicfile"
 )
 
 // maxQueued is how many prompts one session's queue takes.
@@ -180,7 +181,7 @@ func (o *outbox) markSent(p prompt) (prompt, error) {
 func (o *outbox) move(from, to prompt) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	err := os.Rename(o.path(from), o.path(to))
+	err := atomicfile.Rename(o.path(from), o.path(to))
 	if errors.Is(err, os.ErrNotExist) && slices.Contains(o.prompts, from) {
 		err = o.write(to)
 	}

@@ -16,6 +16,7 @@ import (
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/wake"
+	"agentdeck/providers/localsocket"
 )
 
 // connection is the server's side of one client.
@@ -220,8 +221,7 @@ func (c *connection) write(data []byte) bool {
 
 // abandoned reports whether a client of the control socket has closed it, and not only its sending side.
 func (c *connection) abandoned() bool {
-	_, local := c.conn.(*net.UnixConn)
-	return local && !c.write(nil)
+	return localsocket.Is(c.conn) && !c.write(nil)
 }
 
 // awaitHangUp waits until a client that has stopped writing has all its answers, or stops reading too.

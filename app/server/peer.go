@@ -10,7 +10,7 @@ import (
 type peerKey struct{}
 
 // PeerPID returns the process that made the request being answered, as the
-// kernel names it, or 0 if it did not come over a Unix socket.
+// kernel names it, or 0 if it did not come over a local socket.
 func PeerPID(ctx context.Context) int {
 	pid, _ := ctx.Value(peerKey{}).(int)
 	return pid

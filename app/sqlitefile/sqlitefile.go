@@ -11,6 +11,8 @@ import (
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"agentdeck/providers/atomicfile"
 )
 
 // Suffixes end the names of a database's files. The main one is last, so that no log outlives it.
@@ -57,7 +59,7 @@ func Damaged(err error) bool {
 
 // Rename moves a database that is closed.
 func Rename(path, to string) error {
-	return eachFile(func(suffix string) error { return os.Rename(path+suffix, to+suffix) })
+	return eachFile(func(suffix string) error { return atomicfile.Rename(path+suffix, to+suffix) })
 }
 
 // Remove deletes a database that is closed, if there is one.

@@ -7,11 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/windows"
+
+	"agentdeck/providers/proc"
 )
 
 // Prepare lets Explorer start the program, and keeps its children from flashing a console.
 // It must be called before any goroutine starts.
 func Prepare() {
+	proc.ServeInterrupts()
 	cobra.MousetrapHelpText = ""
 	if page, _ := windows.GetConsoleCP(); page == 0 {
 		borrowConsole()

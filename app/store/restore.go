@@ -10,13 +10,14 @@ import (
 
 	"agentdeck/app/paths"
 	"agentdeck/app/sqlitefile"
+	"agentdeck/providers/atomicfile"
 )
 
 // noteFiles remembers which files the open store has.
 func (s *Store) noteFiles() {
 	s.files = map[string]os.FileInfo{}
 	for _, suffix := range sqlitefile.Suffixes {
-		if info, err := os.Stat(s.path + suffix); err == nil {
+		if info, err := paths.Identify(s.path + suffix); err == nil {
 			s.files[s.path+suffix] = info
 		}
 	}
@@ -75,7 +76,7 @@ func (s *Store) rewrite(ctx context.Context) error {
 	var renameErr error
 	_ = conn.Raw(func(old any) error {
 		_ = old.(driver.Conn).Close() // the draft has all that it could still write
-		renameErr = os.Rename(draft, s.path)
+		renameErr = atomicfile.Rename(draft, s.path)
 		return driver.ErrBadConn // which takes it out of the pool
 	})
 	return renameErr

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,11 @@ func sample() coordinator.Memory {
 }
 
 func TestMemorySurvivesARestart(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "odd ?#%名.db")
+	name := "odd ?#%名.db"
+	if runtime.GOOS == "windows" { // where no name has a question mark
+		name = "odd #%名.db"
+	}
+	path := filepath.Join(t.TempDir(), name)
 	s, now := open(t, path), time.Now()
 	crowded := sample()
 	crowded.Records = append(crowded.Records, coordinator.Record{Provider: "b", Number: 1})

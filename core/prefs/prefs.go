@@ -7,6 +7,7 @@
 package prefs
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -82,9 +83,17 @@ func Default() Prefs {
 		Color:      "white",
 		Notify:     Kinds(),
 		QuietHours: Off,
-		Hotkey:     "ctrl+alt+j",
+		Hotkey:     defaultHotkey(),
 		Language:   Auto,
 	}
+}
+
+// defaultHotkey differs on macOS, where Ctrl+Alt+J moves a window for everyone who has Rectangle.
+func defaultHotkey() string {
+	if runtime.GOOS == "darwin" {
+		return "ctrl+alt+super+j"
+	}
+	return "ctrl+alt+j"
 }
 
 // Check returns the first key with a bad value, and what is wrong with it.

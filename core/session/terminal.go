@@ -24,6 +24,8 @@ type Terminal struct {
 	Link string
 	// TTY is its terminal device, such as /dev/pts/3.
 	TTY string
+	// ControlledPane is the pane to show, if the program is a tmux in control mode, whose emulator draws each pane itself.
+	ControlledPane string
 	// LastInput is when something was last typed into it, or zero if that is not known.
 	LastInput time.Time
 	// ActivationToken is the desktop's leave to raise one window, if the person's click gave one.

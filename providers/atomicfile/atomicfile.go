@@ -53,7 +53,7 @@ const (
 func commit(draft *os.File, path string, data []byte, d durability) error {
 	err := writeAndClose(draft, data, d)
 	if err == nil {
-		err = os.Rename(draft.Name(), path)
+		err = Rename(draft.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name()) // the first failure is the one to report

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/atomicfile"
 	"agentdeck/providers/proc"
 )
 
@@ -136,7 +137,7 @@ func (l *ForegroundLog) Save() error {
 	if err := os.WriteFile(l.path+".new", data, 0o600); err != nil {
 		return err
 	}
-	return os.Rename(l.path+".new", l.path)
+	return atomicfile.Rename(l.path+".new", l.path)
 }
 
 // Restore writes the file again if it was deleted.

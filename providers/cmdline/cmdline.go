@@ -24,7 +24,11 @@ func Program(args []string) string {
 	if len(args) == 0 {
 		return ""
 	}
-	return strings.TrimSuffix(filepath.Base(args[0]), ".exe")
+	name := filepath.Base(args[0])
+	if strings.EqualFold(filepath.Ext(name), ".exe") { // Windows spells one name in any case
+		return strings.TrimSuffix(strings.ToLower(name), ".exe")
+	}
+	return name
 }
 
 // IsShell reports whether the program is a shell.

@@ -80,7 +80,7 @@ func (d *Discovery) Close(ctx context.Context, s *session.Session) error {
 	if a.App == "" { // or its terminal is the app's
 		proc.RestoreTerminal(ctx, p)
 	}
-	if err := proc.End(ctx, exitWithin, proc.TerminalTree(p)...); err != nil {
+	if err := proc.EndTerminalTree(ctx, exitWithin, p); err != nil {
 		a.setClosing(false)
 		return err
 	}

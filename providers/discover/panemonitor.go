@@ -64,8 +64,8 @@ type pane struct {
 	watch    *ttywatch.Terminal
 	agents   []*agent
 	lastRead time.Time // when it was last scanned and, if it has agents, read
-	// lastStatus is the time of the last status that was taken.
-	lastStatus time.Time
+	// lastStatus is the last status that was taken.
+	lastStatus terminal.Status
 }
 
 func newPaneMonitor(d *Discovery, kind string, server terminal.Server) *paneMonitor {

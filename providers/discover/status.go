@@ -21,10 +21,16 @@ const startSlack = 2 * time.Second
 // takeStatus takes what the program in front of a pane has reported by OSC 7501, which makes any program a session.
 // A built-in CLI's own package knows better: it can tell a turn from a compaction.
 func (m *paneMonitor) takeStatus(ctx context.Context, p *pane, status terminal.Status) {
-	if status.Since.Equal(p.lastStatus) {
+	if status.Since.IsZero() { // its terminal does not date it
+		status.Since = p.lastStatus.Since
+		if status.States != p.lastStatus.States {
+			status.Since = time.Now()
+		}
+	}
+	if status.Since.Equal(p.lastStatus.Since) {
 		return
 	}
-	p.lastStatus = status.Since
+	p.lastStatus = status
 	a := m.frontAgent(p)
 	if a == nil {
 		a = m.admitReporter(ctx, p, status)

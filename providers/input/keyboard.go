@@ -278,7 +278,7 @@ func (k *keyboard) checkKeysReachAgent(v terminal.View) error {
 	switch {
 	case err != nil:
 		return err
-	case !p.Foreground || p.Stopped || p.TTY == "" || v.TTY == "":
+	case !nesting.InFront(p, v.TTY):
 		return message.New("not_in_front", "it is not the program in front in its pane")
 	case nesting.Of(p, v.TTY).Opaque:
 		return errNested

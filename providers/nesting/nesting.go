@@ -24,7 +24,7 @@ type Layout struct {
 // Of returns the layout of a process in the pane with the given terminal.
 func Of(p proc.Process, paneTTY string) Layout {
 	if p.TTY == paneTTY || p.TTY == "" || paneTTY == "" {
-		return Layout{}
+		return Layout{Opaque: hiddenFromRelay(p)}
 	}
 	n := Layout{inner: proc.SizeOf(p.TTY), pane: proc.SizeOf(paneTTY)}
 	sameSize := n.inner == n.pane && n.inner != proc.Size{}

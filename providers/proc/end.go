@@ -21,6 +21,15 @@ func End(ctx context.Context, grace time.Duration, keys ...session.Key) error {
 	return signalAndWait(ctx, grace, keys, os.Kill)
 }
 
+// EndTerminalTree is [End] for a process's [TerminalTree]. On Windows, where that can only kill, it first asks as Ctrl-C does.
+func EndTerminalTree(ctx context.Context, grace time.Duration, p Process) error {
+	keys := TerminalTree(p)
+	if interrupt(ctx, keys) {
+		_ = waitAll(ctx, grace, keys) // End takes those that are left
+	}
+	return End(ctx, grace, keys...)
+}
+
 var errStillRuns = message.New("does_not_end", "does not end")
 
 func signalAndWait(ctx context.Context, within time.Duration, keys []session.Key, signal os.Signal) error {

@@ -1,15 +1,11 @@
 package proc
 
-import (
-	"unsafe"
+import "net"
 
-	"golang.org/x/sys/windows"
-)
-
-func peerOf(fd uintptr) int {
-	const getPeerPID = 0x58000100 // SIO_AF_UNIX_GETPEERPID
-	var pid, size uint32
-	// A failure leaves it 0.
-	_ = windows.WSAIoctl(windows.Handle(fd), getPeerPID, nil, 0, (*byte)(unsafe.Pointer(&pid)), 4, &size, nil, 0)
-	return int(pid)
+// Peer returns the process at the other end of a named pipe, as the system names it, or 0 for any other connection.
+func Peer(conn net.Conn) int {
+	if pipe, ok := conn.(interface{ PeerPID() int }); ok {
+		return pipe.PeerPID()
+	}
+	return 0
 }

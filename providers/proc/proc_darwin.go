@@ -59,3 +59,8 @@ func childrenByParent() map[int][]int {
 	}
 	return children
 }
+
+func environ(pid int) []string {
+	block, _ := unix.SysctlRaw("kern.procargs2", pid) // unreadable is empty
+	return variablesIn(block)
+}

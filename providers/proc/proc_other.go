@@ -6,7 +6,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -14,16 +13,6 @@ import (
 )
 
 func handle(pid int) *process.Process { return &process.Process{Pid: int32(pid)} }
-
-func environ(pid int) []string {
-	env, _ := handle(pid).Environ() // unreadable is empty
-	for _, entry := range env {
-		if home, ok := strings.CutPrefix(entry, "USERPROFILE="); ok { // which is what Windows's CLIs take for HOME
-			return append(env, "HOME="+home)
-		}
-	}
-	return env
-}
 
 // Args returns the command line. It may hold a prompt, so it must not be shown.
 func Args(pid int) []string {

@@ -3,6 +3,7 @@ package proc
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -17,7 +18,7 @@ func open(pid int) (windows.Handle, error) {
 	return h, err
 }
 
-// Stat reads a process. Windows has no terminal's path, and does not say which process reads a console.
+// Stat reads a process. Windows has no terminal's path, and no background: every process on a console can read it.
 func Stat(pid int) (Process, error) {
 	h, err := open(pid)
 	if err != nil {
@@ -37,7 +38,7 @@ func Stat(pid int) (Process, error) {
 		return Process{}, fmt.Errorf("read process %d: %w", pid, err)
 	}
 	started := time.Unix(0, created.Nanoseconds())
-	return Process{PID: pid, Parent: int(info.InheritedFromUniqueProcessId), Start: started.UnixMicro(), Started: started}, nil
+	return Process{PID: pid, Parent: int(info.InheritedFromUniqueProcessId), Start: started.UnixMicro(), Started: started, Foreground: true}, nil
 }
 
 func mayHaveTerminal() []int { return nil }
@@ -51,7 +52,20 @@ func childrenByParent() map[int][]int {
 	children := map[int][]int{}
 	entry := windows.ProcessEntry32{Size: uint32(unsafe.Sizeof(windows.ProcessEntry32{}))}
 	for err := windows.Process32First(list, &entry); err == nil; err = windows.Process32Next(list, &entry) {
-		children[int(entry.ParentProcessID)] = append(children[int(entry.ParentProcessID)], int(entry.ProcessID))
+		name := strings.ToLower(windows.UTF16ToString(entry.ExeFile[:]))
+		if name != "conhost.exe" && name != "openconsole.exe" { // the system's part of a console, and no program of its parent's
+			children[int(entry.ParentProcessID)] = append(children[int(entry.ParentProcessID)], int(entry.ProcessID))
+		}
 	}
 	return children
+}
+
+func environ(pid int) []string {
+	env, _ := handle(pid).Environ() // unreadable is empty
+	for _, entry := range env {
+		if home, ok := strings.CutPrefix(entry, "USERPROFILE="); ok { // which is what Windows's CLIs take for HOME
+			return append(env, "HOME="+home)
+		}
+	}
+	return env
 }

@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"context"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -39,3 +40,8 @@ func ReadsLines(tty string) bool {
 	modes, err := unix.IoctlGetTermios(fd, getTermios)
 	return err == nil && modes.Lflag&unix.ICANON != 0
 }
+
+func staysOnTerminal(child, parent Process) bool { return parent.TTY != "" && child.TTY == parent.TTY }
+
+// interrupt does nothing, since [End] asks first by a signal.
+func interrupt(context.Context, []session.Key) (asked bool) { return false }

@@ -63,7 +63,7 @@ func Trees(roots ...session.Key) []session.Key {
 func TerminalTree(p Process) []session.Key {
 	keys := []session.Key{p.Key()}
 	for _, child := range liveChildren(p.PID) {
-		if p.TTY != "" && child.TTY == p.TTY {
+		if staysOnTerminal(child, p) {
 			keys = append(keys, TerminalTree(child)...)
 		}
 	}

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,7 +23,11 @@ const Unknown = -1
 
 // Add counts one edit of the file at path, which may be relative to dir.
 func (e *Edits) Add(dir, path string, added, removed int) {
-	if !filepath.IsAbs(path) {
+	switch {
+	case filepath.IsAbs(path):
+	case path != "" && os.IsPathSeparator(path[0]): // on Windows, from the root of the folder's drive
+		path = filepath.VolumeName(dir) + path
+	default:
 		path = filepath.Join(dir, path)
 	}
 	e.Merge(&Edits{

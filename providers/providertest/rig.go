@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -78,6 +79,9 @@ func New(t testing.TB) *Rig {
 		"HOME=" + r.Home, "PATH=" + path + ":/usr/bin:/bin", "SHELL=/bin/sh", "LANG=C.UTF-8", "TERM=xterm-256color",
 		"TMPDIR=" + r.path("tmp"), "TMUX_TMPDIR=" + r.path("run"), "XDG_RUNTIME_DIR=" + r.path("run"),
 		"AGENTDECK_USB=off", "TERMINAL=" + r.path("bin", "no-terminal"),
+	}
+	if runtime.GOOS == "darwin" { // where only this says that there is no desktop to show anything on
+		r.Env = append(r.Env, "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22")
 	}
 	if !isolated() { // the machine's processes may be someone's real agents
 		r.Env = append(r.Env, "AGENTDECK_SEARCH=off", fmt.Sprint(proc.TestRootVariable, "=", os.Getpid()))

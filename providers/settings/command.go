@@ -46,9 +46,13 @@ func (c Command) is(hook *hujson.Value) bool {
 // standalone is silent and succeeds even if the program is gone, since a hook that fails may block a tool.
 func (c Command) standalone() string {
 	if c.PowerShell {
-		return "try { & " + quote.PowerShell(c.Program) + " " + c.arguments() + " } catch {}; exit 0"
+		return "try { " + c.inPowerShell() + " } catch {}; exit 0"
 	}
 	return quote.POSIX(filepath.ToSlash(c.Program)) + " " + c.arguments() + " 2>/dev/null || true"
+}
+
+func (c Command) inPowerShell() string {
+	return "& " + quote.PowerShell(c.Program) + " " + c.arguments()
 }
 
 // entry is the JSON that has a CLI run c.
@@ -63,25 +67,55 @@ func (c Command) entry() string {
 	return "{" + entry + "}"
 }
 
-// The parts of a chain. The line break ends any comment in the user's command.
+// chainForm is how one shell gives the same input to two commands. The line break in its end closes any comment in the second.
+type chainForm struct {
+	start, middle, end string
+	// standalone and call are patterns for our command, alone and in a chain. ARGUMENTS stands for its arguments.
+	standalone, call string
+}
+
 const (
-	chainStart  = `agentdeck_input=$(cat); printf '%s\n' "$agentdeck_input" | `
-	chainMiddle = `; printf '%s\n' "$agentdeck_input" | (` + " "
-	chainEnd    = "\n)"
+	posixCall      = `'(?:[^']|'\\'')*' ARGUMENTS 2>/dev/null \|\| true`
+	powerShellCall = `& '(?:[^']|'')*' ARGUMENTS`
+)
+
+var (
+	posixChain = chainForm{
+		start:  `agentdeck_input=$(cat); printf '%s\n' "$agentdeck_input" | `,
+		middle: `; printf '%s\n' "$agentdeck_input" | (` + " ",
+		end:    "\n)",
+
+		standalone: posixCall,
+		call:       posixCall,
+	}
+	// Only another PowerShell gives a whole script an input, as the CLI would have.
+	powerShellChain = chainForm{
+		start: `$OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false); ` +
+			`$agentdeck_input = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd(); try { $agentdeck_input | `,
+		middle: ` } catch {}; $agentdeck_input | & (Get-Process -Id $PID).Path -NoProfile -InputFormat Text -OutputFormat Text -Command { `,
+		end:    "\n}",
+
+		standalone: `try \{ ` + powerShellCall + ` \} catch \{\}; exit 0`,
+		call:       powerShellCall,
+	}
 )
 
 // chain gives the same input to c and to the user's command, which stays verbatim and needs nothing of ours.
 func (c Command) chain(theirs string) string {
-	return chainStart + c.standalone() + chainMiddle + theirs + chainEnd
+	if c.PowerShell {
+		return powerShellChain.start + c.inPowerShell() + powerShellChain.middle + theirs + powerShellChain.end
+	}
+	return posixChain.start + c.standalone() + posixChain.middle + theirs + posixChain.end
 }
 
-// unchain returns the user's part of a command. It fails if ours is there in a shape that we did not write.
+// unchain returns the user's part of a command, for either shell. It fails if ours is there in a shape that we did not write.
 func (c Command) unchain(command string) (theirs string, ok bool) {
-	ours := `'(?:[^']|'\\'')*' ` + regexp.QuoteMeta(c.arguments()+" 2>/dev/null || true")
-	chained := regexp.QuoteMeta(chainStart) + ours + regexp.QuoteMeta(chainMiddle) + `(.*)` + regexp.QuoteMeta(chainEnd)
-	m := regexp.MustCompile(`(?s)^(?:` + ours + `|` + chained + `)$`).FindStringSubmatch(command)
-	if m != nil {
-		return m[1], true
+	for _, form := range []chainForm{posixChain, powerShellChain} {
+		chained := regexp.QuoteMeta(form.start) + form.call + regexp.QuoteMeta(form.middle) + `(.*)` + regexp.QuoteMeta(form.end)
+		pattern := strings.ReplaceAll(`(?s)^(?:`+form.standalone+`|`+chained+`)$`, "ARGUMENTS", regexp.QuoteMeta(c.arguments()))
+		if m := regexp.MustCompile(pattern).FindStringSubmatch(command); m != nil {
+			return m[1], true
+		}
 	}
 	return command, !strings.Contains(command, " "+c.arguments())
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -49,8 +50,8 @@ func (c Command) hideTheirs(command string) string {
 	case !ok:
 		return Hidden + " " + c.arguments() + " " + Hidden
 	}
-	end := len(command) - len(theirs+chainEnd)
-	return command[:end] + Hidden + chainEnd
+	end := strings.LastIndexByte(command, '\n') // which starts the end of either shell's chain
+	return command[:end-len(theirs)] + Hidden + command[end:]
 }
 
 // hide hides all in v. ours has the text that is shown in place of some of its values.

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"agentdeck/core/report"
+	"agentdeck/providers/atomicfile"
 	"agentdeck/providers/cmdline"
 	"agentdeck/providers/lineage"
 	"agentdeck/providers/proc"
@@ -101,7 +102,7 @@ func (e Entry) write(path string) error {
 	if err := os.WriteFile(draft, data, 0o600); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return atomicfile.Rename(draft, path)
 }
 
 // hasRoom reports whether the spool takes another file. In a full one, it first
@@ -148,7 +149,7 @@ func Take(dir string) ([]Entry, error) {
 // takeFile reads a file and deletes it. It moves the file first, so that a newer one is never deleted unread.
 func takeFile(path string) (Entry, error) {
 	taken := path + ".taken"
-	if err := os.Rename(path, taken); err != nil {
+	if err := atomicfile.Rename(path, taken); err != nil {
 		return Entry{}, err
 	}
 	data, readErr := os.ReadFile(taken)

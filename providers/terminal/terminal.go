@@ -102,6 +102,8 @@ type Client struct {
 	TTY string
 	// Pane is the one that it shows.
 	Pane string
+	// Controlled is set if its terminal draws each pane itself, as iTerm2 does under tmux -CC.
+	Controlled bool
 	// Focused means something only if ReportsFocus is set.
 	Focused, ReportsFocus bool
 	// LastInput is zero if it has never had any.

@@ -19,7 +19,8 @@ type Status struct {
 	States session.StateSet
 	// Program is the name that it gave itself, if any.
 	Program string
-	Since   time.Time
+	// Since is zero if the terminal does not say.
+	Since time.Time
 }
 
 // View is a pane at one moment, read so that keys may follow. It holds conversation text.

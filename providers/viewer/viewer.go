@@ -36,7 +36,11 @@ func Select(ctx context.Context, kinds terminal.Kinds, s *session.Session) (*ses
 	if err != nil || client == nil {
 		return nil, err
 	}
-	return selectOutwards(ctx, s, client.PID, client.TTY)
+	shown, err := selectOutwards(ctx, s, client.PID, client.TTY)
+	if err == nil && client.Controlled {
+		shown.ControlledPane = ref.Pane
+	}
+	return shown, err
 }
 
 // outermost returns the pane whose clients are the person's terminals. A multiplexer's may hold a pane of another kind.

@@ -21,18 +21,6 @@ var known = [][]string{
 	{"xfce4-terminal", "-x"}, {"ghostty", "-e"}, {"kitty"}, {"wezterm", "start", "--"}, {"alacritty", "-e"}, {"foot"}, {"xterm", "-e"},
 }
 
-// inTerminalApp gets the words as arguments, and quotes each for the shell.
-const inTerminalApp = `on run argv
-	set theLine to "exec"
-	repeat with theWord in argv
-		set theLine to theLine & " " & quoted form of (theWord as text)
-	end repeat
-	tell application "Terminal"
-		do script theLine
-		activate
-	end tell
-end run`
-
 // Open runs a program and its arguments in a new terminal window, which outlives
 // AgentDeck. The variable TERMINAL names the emulator to use.
 func Open(command ...string) error {
@@ -40,17 +28,14 @@ func Open(command ...string) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(words[0], slices.Concat(words[1:], command)...)
 	// The window is not inside the tmux or the terminal that AgentDeck was started from.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
-		return name == "TMUX" || name == "TMUX_PANE" || name == "WINDOWID"
+		return name == "TMUX" || name == "TMUX_PANE" || name == "WINDOWID" || name == "PSMUX_SESSION"
 	})
-	detach(cmd)
-	if err := cmd.Start(); err != nil {
+	if err := start(slices.Concat(words, command), env); err != nil {
 		return message.New("terminal_not_opened", "cannot open a terminal: {cause}", err)
 	}
-	go func() { _ = cmd.Wait() }() // the person ends it
 	return nil
 }
 
@@ -58,10 +43,12 @@ func Open(command ...string) error {
 func opener(system string) ([]string, error) {
 	chosen := os.Getenv("TERMINAL")
 	switch {
+	case (system == "darwin" || system == "windows") && os.Getenv("SSH_CONNECTION") != "":
+		return nil, ErrNoDesktop
 	case system == "darwin" && chosen == "":
-		return []string{"osascript", "-e", inTerminalApp, "--"}, nil
+		return macOpener(), nil
 	case system == "windows" && chosen == "":
-		return []string{"conhost.exe"}, nil
+		return nil, nil // a new console opens in the terminal that the person has chosen
 	case system != "darwin" && system != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
 		return nil, ErrNoDesktop
 	case chosen != "":

@@ -3,6 +3,7 @@ package emulator
 import (
 	"errors"
 	"os"
+	"slices"
 	"testing"
 
 	"agentdeck/core/testwait"
@@ -25,5 +26,16 @@ func TestTheEmulatorGetsEachWordWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		testwait.Until(t, want, func() bool { return said() == want })
+	}
+}
+
+func TestAMacOpensTheTerminalThatIsRunning(t *testing.T) {
+	t.Setenv("TERMINAL", "")
+	t.Setenv("SSH_CONNECTION", "")
+	for running, want := range map[string]string{"com.googlecode.iterm2": inITerm, "net.kovidgoyal.kitty": "net.kovidgoyal.kitty", "none": inTerminalApp} {
+		uitest.Programs(t, map[string]string{"lsappinfo": `[ "$2" != bundleid=` + running + ` ] || echo ASN:0x0-0x1`})
+		if words, err := opener("darwin"); err != nil || !slices.Contains(words, want) {
+			t.Errorf("beside %s: %q, %v", running, words, err)
+		}
 	}
 }

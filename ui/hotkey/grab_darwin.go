@@ -87,10 +87,11 @@ func grab(chord prefs.Chord, press func()) (release func(), err error) {
 		code = functionKeys[chord.F-1]
 	}
 	const command, shift, option, control = 1 << 8, 1 << 9, 1 << 11, 1 << 12
+	const exclusive = 1 // or else two programs could have one key, and neither be told
 	var ref uintptr
 	var status int32
 	if err := c.onMain(func() {
-		status = c.register(code, mask(chord, control, option, shift, command), 1, c.target(), 0, &ref)
+		status = c.register(code, mask(chord, control, option, shift, command), 1, c.target(), exclusive, &ref)
 	}); err != nil {
 		return nil, err
 	}

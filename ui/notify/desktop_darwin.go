@@ -2,19 +2,80 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"log/slog"
-	"runtime"
+	"os"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
+	"time"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 	"github.com/ebitengine/purego/objc"
+
+	"agentdeck/ui/cocoa"
 )
 
-// Check says why no notification can show. This system always has a notifier.
-func Check() error { return nil }
+// The values of UNAuthorizationOptions and UNNotificationPresentationOptions.
+const (
+	allowSound, allowAlert                  uint = 1 << 1, 1 << 2
+	withSound, inNotificationList, asBanner uint = 1 << 1, 1 << 3, 1 << 4
+)
 
-// center is NSUserNotificationCenter. Its successor aborts a process outside a bundle, and refuses an unsigned one.
+// settingsWithin is how long the system may take to say whether notifications are allowed.
+const settingsWithin = 2 * time.Second
+
+// Check says why no notification of AgentDeck's own can show.
+func Check() error {
+	if !inBundle() {
+		if linkedIntoBundle() { // the app that shows them is in it, and only that can ask
+			return nil
+		}
+		return errors.New("outside AgentDeck.app, they come in another app's name and cannot be clicked")
+	}
+	const denied = 1
+	status := make(chan int, 1)
+	answer := objc.NewBlock(func(_ objc.Block, settings objc.ID) {
+		status <- objc.Send[int](settings, objc.RegisterName("authorizationStatus"))
+	})
+	defer answer.Release()
+	cocoa.WithPool(func() { cocoa.Send(currentCenter(), "getNotificationSettingsWithCompletionHandler:", answer) })
+	select {
+	case got := <-status:
+		if got == denied {
+			return errors.New("they are turned off for AgentDeck")
+		}
+		return nil
+	case <-time.After(settingsWithin):
+		return errHung
+	}
+}
+
+// inBundle must hold before the centre is asked for, which aborts any other process.
+func inBundle() (in bool) {
+	if cocoa.Load("Foundation") != nil || cocoa.Load("UserNotifications") != nil {
+		return false
+	}
+	cocoa.WithPool(func() {
+		bundle := cocoa.Send(cocoa.Class("NSBundle"), "mainBundle")
+		in = cocoa.Send(bundle, "bundleIdentifier") != 0 && strings.HasSuffix(cocoa.Text(cocoa.Send(bundle, "bundlePath")), ".app")
+	})
+	return in
+}
+
+func linkedIntoBundle() bool {
+	own, _ := os.Executable()             // no file is in no bundle
+	file, _ := filepath.EvalSymlinks(own) // likewise
+	return strings.Contains(file, ".app/Contents/MacOS/")
+}
+
+func currentCenter() objc.ID {
+	return cocoa.Send(cocoa.Class("UNUserNotificationCenter"), "currentNotificationCenter")
+}
+
+// center is UNUserNotificationCenter. A notification's identifier is its slot.
 type center struct {
 	id objc.ID
 
@@ -24,37 +85,61 @@ type center struct {
 
 // openDesktop falls back on notifications without a click outside the app bundle.
 func openDesktop(on events, log *slog.Logger) desktop {
-	_, err := purego.Dlopen("/System/Library/Frameworks/Foundation.framework/Foundation", purego.RTLD_GLOBAL|purego.RTLD_LAZY)
-	if err != nil || send(send(class("NSBundle"), "mainBundle"), "bundleIdentifier") == 0 {
+	if !inBundle() {
 		return newToaster(log)
 	}
-	c := &center{id: send(class("NSUserNotificationCenter"), "defaultUserNotificationCenter"), sessions: map[string]string{}}
+	c := &center{id: currentCenter(), sessions: map[string]string{}}
 	delegate, err := objc.RegisterClass("AgentDeckNotifications", objc.GetClass("NSObject"), nil, nil, []objc.MethodDef{{
-		Cmd: objc.RegisterName("userNotificationCenter:didActivateNotification:"),
-		Fn: func(_ objc.ID, _ objc.SEL, _, notification objc.ID) {
-			identifier := objc.Send[string](send(notification, "identifier"), objc.RegisterName("UTF8String"))
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			if session, ok := c.sessions[identifier]; ok {
+		Cmd: objc.RegisterName("userNotificationCenter:didReceiveNotificationResponse:withCompletionHandler:"),
+		Fn: func(_ objc.ID, _ objc.SEL, _, response objc.ID, done unsafe.Pointer) {
+			if session, ok := c.sessionOf(response); ok {
 				go on.clicked(session, "")
 			}
+			callBlock(done, 0)
 		},
 	}, {
-		Cmd: objc.RegisterName("userNotificationCenter:shouldPresentNotification:"),
-		Fn:  func(objc.ID, objc.SEL, objc.ID, objc.ID) bool { return true },
+		Cmd: objc.RegisterName("userNotificationCenter:willPresentNotification:withCompletionHandler:"),
+		Fn: func(_ objc.ID, _ objc.SEL, _, _ objc.ID, done unsafe.Pointer) {
+			callBlock(done, withSound|inNotificationList|asBanner)
+		},
 	}})
-	if err != nil || c.id == 0 {
+	if err != nil {
 		return newToaster(log)
 	}
-	send(c.id, "setDelegate:", send(objc.ID(delegate), "new"))
+	cocoa.Send(c.id, "setDelegate:", cocoa.Send(objc.ID(delegate), "new"))
+	answer := objc.NewBlock(func(_ objc.Block, granted bool, _ objc.ID) {
+		if !granted {
+			log.Warn("notifications are not allowed; see System Settings > Notifications")
+		}
+	})
+	cocoa.WithPool(func() {
+		cocoa.Send(c.id, "requestAuthorizationWithOptions:completionHandler:", allowSound|allowAlert, answer)
+	})
 	return c
 }
 
-// show only redirects the click for a revision, since to deliver it would ring again.
-func (c *center) show(ctx context.Context, n notice) error {
+// callBlock calls a block of the system's that takes one number, or nothing. [objc.Block.Invoke] calls only those made in Go.
+func callBlock(block unsafe.Pointer, argument uint) {
+	type header struct {
+		class           uintptr
+		flags, reserved int32
+		invoke          uintptr
+	}
+	purego.SyscallN((*header)(block).invoke, uintptr(block), uintptr(argument))
+}
+
+func (c *center) sessionOf(response objc.ID) (session string, shown bool) {
+	request := cocoa.Send(cocoa.Send(response, "notification"), "request")
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	session, shown = c.sessions[cocoa.Text(cocoa.Send(request, "identifier"))]
+	return session, shown
+}
+
+// show only redirects the click for a revision, since to deliver it would show a banner again.
+func (c *center) show(_ context.Context, n notice) error {
 	if !n.revision {
-		c.withdraw(ctx, n.slot)
-		c.tell("deliverNotification:", n)
+		cocoa.WithPool(func() { c.deliver(n) })
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -62,35 +147,27 @@ func (c *center) show(ctx context.Context, n notice) error {
 	return nil
 }
 
+// deliver replaces any notification in the same slot.
+func (c *center) deliver(n notice) {
+	content := cocoa.Send(cocoa.Send(cocoa.Class("UNMutableNotificationContent"), "new"), "autorelease")
+	cocoa.Send(content, "setTitle:", cocoa.String(n.summary))
+	cocoa.Send(content, "setBody:", cocoa.String(n.body))
+	if n.sound {
+		cocoa.Send(content, "setSound:", cocoa.Send(cocoa.Class("UNNotificationSound"), "defaultSound"))
+	}
+	const none objc.ID = 0
+	request := cocoa.Send(cocoa.Class("UNNotificationRequest"), "requestWithIdentifier:content:trigger:", cocoa.String(strconv.Itoa(n.slot)), content, none)
+	cocoa.Send(c.id, "addNotificationRequest:withCompletionHandler:", request, none)
+}
+
 func (c *center) withdraw(_ context.Context, slot int) {
-	c.tell("removeDeliveredNotification:", notice{slot: slot})
+	cocoa.WithPool(func() {
+		identifiers := cocoa.Send(cocoa.Class("NSArray"), "arrayWithObject:", cocoa.String(strconv.Itoa(slot)))
+		cocoa.Send(c.id, "removeDeliveredNotificationsWithIdentifiers:", identifiers)
+	})
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.sessions, strconv.Itoa(slot))
 }
 
-func (c *center) close() { send(c.id, "setDelegate:", objc.ID(0)) }
-
-// tell sends the centre a notification, which it knows by the identifier.
-func (c *center) tell(selector string, n notice) {
-	runtime.LockOSThread() // a pool is its thread's
-	defer runtime.UnlockOSThread()
-	defer send(send(class("NSAutoreleasePool"), "new"), "drain")
-	notification := send(send(class("NSUserNotification"), "new"), "autorelease")
-	set := func(setter, text string) {
-		send(notification, setter, send(class("NSString"), "stringWithUTF8String:", text))
-	}
-	set("setIdentifier:", strconv.Itoa(n.slot))
-	set("setTitle:", n.summary)
-	set("setInformativeText:", n.body)
-	if n.sound {
-		set("setSoundName:", "DefaultSoundName")
-	}
-	send(c.id, selector, notification)
-}
-
-func class(name string) objc.ID { return objc.ID(objc.GetClass(name)) }
-
-func send(to objc.ID, selector string, args ...any) objc.ID {
-	return to.Send(objc.RegisterName(selector), args...)
-}
+func (c *center) close() { cocoa.Send(c.id, "setDelegate:", objc.ID(0)) }

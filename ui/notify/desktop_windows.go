@@ -2,14 +2,50 @@ package notify
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"runtime"
 
 	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
+	"github.com/go-ole/go-ole"
+	"golang.org/x/sys/windows/registry"
 )
 
-// Check says why no notification can show. This system always has a notifier.
-func Check() error { return nil }
+// Check says why no notification can show.
+func Check() error {
+	if err := findToastManager(); err != nil {
+		return fmt.Errorf("this Windows has no notifications: %w", err)
+	}
+	settings := `Software\Microsoft\Windows\CurrentVersion\`
+	if isOff(settings+"PushNotifications", "ToastEnabled") || isOff(settings+`Notifications\Settings\`+appName, "Enabled") {
+		return errors.New("notifications are turned off in Windows' settings")
+	}
+	return nil
+}
+
+func findToastManager() error {
+	runtime.LockOSThread() // COM is set up for a thread
+	defer runtime.UnlockOSThread()
+	const multithreaded = 1
+	_ = ole.RoInitialize(multithreaded) // it may be set up already
+	factory, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotificationManager", ole.IID_IInspectable)
+	if err != nil {
+		return err
+	}
+	factory.Release()
+	return nil
+}
+
+func isOff(path, name string) bool {
+	key, err := registry.OpenKey(registry.CURRENT_USER, path, registry.QUERY_VALUE)
+	if err != nil {
+		return false
+	}
+	defer key.Close()
+	value, _, err := key.GetIntegerValue(name)
+	return err == nil && value == 0
+}
 
 // toasts can be clicked, but neither replaced nor withdrawn.
 type toasts chan notice

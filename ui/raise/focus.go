@@ -90,7 +90,7 @@ func selectTab(ctx context.Context, t session.Terminal) (selection, error) {
 
 // windowShowsTab reports whether raising the terminal's window is enough to show it.
 func windowShowsTab(ctx context.Context, t session.Terminal) bool {
-	if app := t.Env["__CFBundleIdentifier"]; app != "" {
+	if app := macApp(ctx, t); app != "" {
 		return t.OnlyTab || t.TTY != "" && tabScripts[app] != ""
 	}
 	if runs(t, tabless...) {

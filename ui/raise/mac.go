@@ -2,6 +2,8 @@ package raise
 
 import (
 	"context"
+	"path/filepath"
+	"strconv"
 	"strings"
 
 	"agentdeck/core/lazy"
@@ -10,10 +12,12 @@ import (
 )
 
 // mac is macOS. A window's id is its app's bundle id, a space, and its tab's tty if that is known.
+// For a program in no bundle, it is a pid alone.
 type mac struct{}
 
 // tabScripts are constant: a tty reaches one as its argument. Given one, a script
 // selects that tab. Given none, it prints the tty of the tab in front.
+// iTerm2 shows the panes of tmux -CC as tabs with no tty, and so also takes a pane's id.
 var tabScripts = map[string]string{
 	"com.apple.Terminal": `on run argv
 	tell application id "com.apple.Terminal"
@@ -38,13 +42,14 @@ end run`,
 		focus (first terminal whose tty is item 1 of argv)
 	end tell
 end run`,
-	"com.googlecode.iterm2": `on run argv
+	iTerm: `on run argv
 	tell application id "com.googlecode.iterm2"
 		if (count of argv) is 0 then return tty of current session of current window
 		repeat with w in windows
 			repeat with t in tabs of w
 				repeat with s in sessions of t
-					if tty of s is item 1 of argv then
+					tell s to set thePane to (variable named "tmuxWindowPane")
+					if tty of s is item 1 of argv or "%" & thePane is item 1 of argv then
 						select s
 						select t
 						select w
@@ -59,18 +64,54 @@ end run`,
 end run`,
 }
 
-func (mac) find(_ context.Context, t session.Terminal) (string, error) {
-	if app := t.Env["__CFBundleIdentifier"]; app != "" {
+// activateProcess brings the program with a pid forward, with all its windows. It needs no consent.
+const activateProcess = `function run(argv) {
+	ObjC.import("AppKit");
+	$.NSRunningApplication.runningApplicationWithProcessIdentifier(Number(argv[0])).activateWithOptions(3);
+}`
+
+const iTerm = "com.googlecode.iterm2"
+
+func (mac) find(ctx context.Context, t session.Terminal) (string, error) {
+	app := macApp(ctx, t)
+	switch {
+	case app == iTerm && t.ControlledPane != "":
+		return app + " " + t.ControlledPane, nil
+	case app != "":
 		return app + " " + t.TTY, nil
+	case t.TTY == "" && t.Programs == nil && len(t.PIDs) == 1: // no terminal, but our own window
+		return strconv.Itoa(t.PIDs[0]), nil
 	}
 	return "", ErrNoWindow
+}
+
+// macApp returns the bundle id of the terminal's app, or "". The system hides the
+// variables of its own programs, such as zsh and ssh, and then the emulator's file tells.
+func macApp(ctx context.Context, t session.Terminal) string {
+	if app := t.Env["__CFBundleIdentifier"]; app != "" {
+		return app
+	}
+	for _, program := range t.Programs {
+		if strings.HasPrefix(filepath.Base(program), "iTermServer") { // which is copied out of the bundle
+			return iTerm
+		}
+		if bundle, _, found := strings.Cut(program, ".app/Contents/"); found { // the outermost, since helpers are bundles too
+			app, _ := output(ctx, "plutil", "-extract", "CFBundleIdentifier", "raw", bundle+".app/Contents/Info.plist") // a failure names none
+			return app
+		}
+	}
+	return ""
 }
 
 func (mac) titles(context.Context, session.Terminal) []string { return nil }
 
 // activate raises the app even where it fails for the tab, as when the person has not allowed scripting.
 func (mac) activate(ctx context.Context, id string) (tabErr error) {
-	app, tty, _ := strings.Cut(id, " ")
+	app, tty, inBundle := strings.Cut(id, " ")
+	if !inBundle {
+		_, err := output(ctx, "osascript", "-l", "JavaScript", "-e", activateProcess, "--", id)
+		return err
+	}
 	if script := tabScripts[app]; script != "" && tty != "" {
 		_, err := output(ctx, "osascript", "-e", script, "--", tty)
 		if err == nil {

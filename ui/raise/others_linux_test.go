@@ -103,7 +103,7 @@ func TestHyprlandAndNiriAreAskedInTheirOwnWords(t *testing.T) {
 }
 
 func TestMacGetsTheTTYAsAnArgumentAndFallsBackToTheApp(t *testing.T) {
-	const iTerm, tty = "com.googlecode.iterm2", `/dev/ttys001" & (do shell script "x") & "`
+	const tty = `/dev/ttys001" & (do shell script "x") & "`
 	byTab := "osascript|-e|" + tabScripts[iTerm] + "|--|" + tty + "|\n"
 	for _, c := range []struct{ app, osascript, want, failure string }{
 		{iTerm, "", byTab, ""},
@@ -126,5 +126,28 @@ func TestMacRemembersTheTabInFront(t *testing.T) {
 	var m desktop = mac{}
 	if got := m.front(t.Context()); got != "com.apple.Terminal /dev/ttys004" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestMacFindsTheAppWithNoVariables(t *testing.T) {
+	const plist = "/Applications/Code.app/Contents/Info.plist"
+	uitest.Programs(t, map[string]string{"plutil": `[ "$4" = ` + plist + ` ] && echo com.example.code`})
+	for want, terminal := range map[string]session.Terminal{
+		"com.example.code /dev/ttys1": {TTY: "/dev/ttys1", Programs: []string{"/Applications/Code.app/Contents/Frameworks/Helper.app/Contents/MacOS/Helper"}},
+		iTerm + " /dev/ttys1":         {TTY: "/dev/ttys1", Programs: []string{"/Users/a/Library/Application Support/iTerm2/iTermServer-3.5"}},
+		iTerm + " %7":                 {TTY: "/dev/ttys1", ControlledPane: "%7", Env: map[string]string{"__CFBundleIdentifier": iTerm}},
+		"42":                          {PIDs: []int{42}},
+		"":                            {TTY: "/dev/ttys1", PIDs: []int{42}, Programs: []string{"/usr/sbin/sshd"}},
+	} {
+		if got, err := (mac{}).find(t.Context(), terminal); got != want || (err != nil) != (want == "") {
+			t.Errorf("found %q, want %q: %v", got, want, err)
+		}
+	}
+}
+
+func TestMacRaisesOurOwnWindowByItsProcess(t *testing.T) {
+	said := uitest.Programs(t, map[string]string{"osascript": ""})
+	if err := (mac{}).activate(t.Context(), "42"); err != nil || said() != "osascript|-l|JavaScript|-e|"+activateProcess+"|--|42|\n" {
+		t.Errorf("%v, after\n%s", err, said())
 	}
 }

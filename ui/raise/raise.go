@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -35,7 +36,7 @@ type desktop interface {
 
 // Window raises the terminal's window, and returns once it has the focus.
 func Window(ctx context.Context, t session.Terminal) error {
-	_, err := bounded(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, findAndActivate(ctx, t) })
+	_, err := boundedBy(ctx, raisePatience(), func(ctx context.Context) (struct{}, error) { return struct{}{}, findAndActivate(ctx, t) })
 	return err
 }
 
@@ -89,8 +90,20 @@ func (s Spot) Return(ctx context.Context) error {
 }
 
 // bounded stops waiting for f, some of whose calls to the desktop cannot be cancelled.
-func bounded[T any](ctx context.Context, f func(context.Context) (T, error)) (none T, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func bounded[T any](ctx context.Context, f func(context.Context) (T, error)) (T, error) {
+	return boundedBy(ctx, patience, f)
+}
+
+// raisePatience leaves time to read the dialog in which macOS asks for consent, at the first Focus.
+func raisePatience() time.Duration {
+	if runtime.GOOS == "darwin" {
+		return time.Minute
+	}
+	return patience
+}
+
+func boundedBy[T any](ctx context.Context, limit time.Duration, f func(context.Context) (T, error)) (none T, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var value T
 	done := make(chan error, 1)

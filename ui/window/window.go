@@ -4,6 +4,7 @@ package window
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -15,6 +16,7 @@ import (
 
 	"agentdeck/core/deck"
 	"agentdeck/ui/icon"
+	"agentdeck/ui/login"
 	"agentdeck/ui/window/frame"
 	"agentdeck/ui/window/kit"
 	"agentdeck/ui/window/mutelog"
@@ -31,6 +33,9 @@ func init() { mutelog.End() }
 // Check says why no window can open. It does not start Fyne, which panics without a display.
 func Check() error {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		if !login.Graphical() {
+			return errors.New("no display over ssh")
+		}
 		return nil
 	}
 	conn, err := x11.Open(os.Getenv("DISPLAY"))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func TestFindListsTheLiveProcessesThatTheLogsName(t *testing.T) {
 	none := func(found []provider.Found) bool { return len(found) == 0 }
 	await(none)
 	start := func(name string, logAge time.Duration) *exec.Cmd {
-		cmd := exec.Command("cat") // it waits for its input to end
+		cmd := exec.Command(readsToTheEnd())
 		cmd.Args[0] = name
 		_, err := cmd.StdinPipe()
 		r.Must(err)
@@ -72,4 +73,12 @@ func TestWatchWakesForFilesThatDidNotExist(t *testing.T) {
 	await(func(u session.Update) bool { return u.Facts.Conversation == "second" })
 	f.write(prompt, tool("a", "bash"))
 	await(func(u session.Update) bool { return u.Claims[1].Tool == "bash" })
+}
+
+// readsToTheEnd names a program of the system's that waits for its input to end.
+func readsToTheEnd() string {
+	if runtime.GOOS == "windows" {
+		return "cmd"
+	}
+	return "cat"
 }

@@ -3,6 +3,7 @@ package gemini
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -32,7 +33,7 @@ func TestASuccessfulEditCountsOnceAndSubagentsCountToo(t *testing.T) {
 	f.Append("tmp/shop/chats/"+f.id+"/child.jsonl", prompt, edit, answer("last"))
 	f.Want(session.Running, "invoke_agent")
 	f.WantInput(4000)
-	if diff := cmp.Diff(&session.Changes{Files: 1, Added: new(4), Removed: new(2), Paths: []string{"/src/a"}}, f.Facts.Changes); diff != "" {
+	if diff := cmp.Diff(&session.Changes{Files: 1, Added: new(4), Removed: new(2), Paths: []string{filepath.Clean("/src/a")}}, f.Facts.Changes); diff != "" {
 		t.Error(diff)
 	}
 }

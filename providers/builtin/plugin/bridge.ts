@@ -2,6 +2,7 @@
 //
 // It keeps a status file, which holds no conversation text, and takes commands on a socket.
 // Both are in a folder that only their owner can enter. A failure here must never reach the CLI.
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import * as net from "node:net";
 import * as path from "node:path";
@@ -24,6 +25,9 @@ export interface Bridge {
 
 /** A prompt has at most 1 MiB, and JSON makes a byte at most six. */
 const maxCommand = 7 << 20;
+
+/** A longer path would be cut short, and so lie outside the folder. */
+const maxSocketPath = 103;
 
 function quietly(action: () => void): void {
 	try {
@@ -52,7 +56,7 @@ function createBridge(folder: string, execute: Execute): Bridge {
 				const text = JSON.stringify({ ...status, pidNamespace });
 				if (text !== published) {
 					fs.writeFileSync(`${base}.new`, text, { mode: 0o600 });
-					fs.renameSync(`${base}.new`, `${base}.json`);
+					replace(`${base}.new`, `${base}.json`);
 					published = text;
 				}
 			}),
@@ -105,15 +109,27 @@ function alive(pid: number): boolean {
 }
 
 function listen(socket: string, bridge: Bridge): void {
-	// A longer path would be cut short, and so lie outside the folder.
-	if (process.platform === "win32" || Buffer.byteLength(socket) > 103) {
-		return;
+	const server = net.createServer((peer) => serve(peer, bridge)).on("error", () => {});
+	if (process.platform === "win32") {
+		// There the file names a pipe, to which other users cannot write.
+		const pipe = `\\\\.\\pipe\\agentdeck-${randomUUID()}`;
+		server.listen(pipe, () => quietly(() => fs.writeFileSync(socket, pipe))).unref();
+	} else if (Buffer.byteLength(socket) <= maxSocketPath) {
+		server.listen(socket, () => quietly(() => fs.chmodSync(socket, 0o600))).unref();
 	}
-	net
-		.createServer((peer) => serve(peer, bridge))
-		.on("error", () => {})
-		.listen(socket, () => quietly(() => fs.chmodSync(socket, 0o600)))
-		.unref();
+}
+
+/** Windows replaces no file while it is being read, which takes a moment. */
+function replace(draft: string, file: string): void {
+	for (let left = process.platform === "win32" ? 10 : 0; left > 0; left--) {
+		try {
+			fs.renameSync(draft, file);
+			return;
+		} catch {
+			Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+		}
+	}
+	fs.renameSync(draft, file);
 }
 
 /** Answers one line of JSON with another. After a failure, it hangs up with no answer. */

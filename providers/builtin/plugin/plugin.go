@@ -8,7 +8,6 @@ import (
 	_ "embed" // for the script
 	"encoding/json"
 	"errors"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +19,7 @@ import (
 
 	"agentdeck/core/lazy"
 	"agentdeck/core/message"
+	"agentdeck/providers/localsocket"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/rules"
@@ -144,7 +144,7 @@ const (
 func Execute(ctx context.Context, a provider.Agent, command Command) error {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", path(a.Home, a.OwnPID(), ".sock"))
+	conn, err := localsocket.Dial(ctx, path(a.Home, a.OwnPID(), ".sock"))
 	if err != nil {
 		return provider.Untouched(err)
 	}

@@ -17,19 +17,22 @@ type paneRow struct {
 	terminal.Pane
 	title, window string
 	active        bool
+	status        terminal.Status
 }
 
 // rows lists the session's live panes. psmux may answer for a session other than the one asked for.
 func (s server) rows(ctx context.Context) (panes []paneRow, err error) {
 	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-panes", "-s", "-t", s.session}, "#{session_name}", "#{pane_id}",
-		"#{pane_pid}", "#{pane_dead}", "#{pane_title}", "#{window_index}", "#{window_active}#{pane_active}")
+		"#{pane_pid}", "#{pane_dead}", "#{pane_title}", "#{window_index}", "#{window_active}#{pane_active}", "#{pane_ps_state}", "#{pane_ps_kind}")
 	for _, row := range rows {
 		if row[0] != s.session && row[0] != s.namespace+"__"+s.session {
 			return nil, message.New("psmux_wrong_session", "psmux at {socket} answered for another session", s.portFile)
 		}
 		pid, _ := strconv.Atoi(row[2])
 		if pid > 0 && row[3] != "1" {
-			panes = append(panes, paneRow{Pane: terminal.Pane{ID: row[1], PID: pid}, title: row[4], window: row[5], active: row[6] == "11"})
+			status := terminal.Status{States: terminal.ReportedStates(row[7], row[8])} // older versions have neither
+			pane := terminal.Pane{ID: row[1], PID: pid, HasStatus: status.States != 0}
+			panes = append(panes, paneRow{Pane: pane, title: row[4], window: row[5], active: row[6] == "11", status: status})
 		}
 	}
 	return panes, err
@@ -61,7 +64,7 @@ func (s server) Capture(ctx context.Context, panes ...string) (map[string]termin
 	rows, err := s.rows(ctx)
 	for _, row := range rows {
 		if screen, ok := screens[row.ID]; ok {
-			captures[row.ID] = terminal.Capture{Title: row.title, Screen: screen}
+			captures[row.ID] = terminal.Capture{Title: row.title, Screen: screen, Status: row.status}
 		}
 	}
 	return captures, err

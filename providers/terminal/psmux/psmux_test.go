@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentdeck/core/session"
 	"agentdeck/providers/providertest"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmuxcmd"
@@ -41,6 +42,7 @@ type fakeSession struct {
 	Name           string
 	Screens        []string // pane %1 in window 0, and so on
 	Window, Active int
+	State, Kind    string // of every pane
 }
 
 func (w *world) obey(args []string) string {
@@ -91,6 +93,7 @@ func (s *fakeSession) list(format string) string {
 		active := map[bool]string{true: "1", false: "0"}[i == s.Active]
 		out.WriteString(strings.NewReplacer("#{session_name}", s.Name, "#{pane_id}", fmt.Sprint("%", i+1), "#{pane_pid}", fmt.Sprint(100+i),
 			"#{pane_dead}", "0", "#{pane_title}", "HOST", "#{window_index}", fmt.Sprint(i), "#{window_active}", active, "#{pane_active}", "1",
+			"#{pane_ps_state}", s.State, "#{pane_ps_kind}", s.Kind,
 		).Replace(format) + "\r\n")
 	}
 	return out.String()
@@ -216,5 +219,22 @@ func TestPsmuxOpensAWindowAndClosesNoOther(t *testing.T) {
 	s.Kill(t.Context(), pane)
 	if got := load(file).Sessions["new"].Screens; len(got) != 0 {
 		t.Errorf("after closing, the session has %q", got)
+	}
+}
+
+func TestPsmuxGivesWhatAProgramReports(t *testing.T) {
+	plain, _, file := standIn(t)
+	for report, want := range map[[2]string]session.StateSet{
+		{"blocked", "permission"}:               session.SetOf(session.NeedsApproval),
+		{"working", ""}:                         session.SetOf(session.Running),
+		{"#{pane_ps_state}", "#{pane_ps_kind}"}: 0, // a version that knows neither
+	} {
+		w := load(file)
+		w.Sessions["shop"].State, w.Sessions["shop"].Kind = report[0], report[1]
+		w.save(file)
+		got := must(plain.Capture(t.Context(), "%1"))["%1"].Status.States
+		if listed := must(plain.Panes(t.Context()))[0]; got != want || listed.HasStatus != (want != 0) {
+			t.Errorf("%q gave %v, and the pane %+v", report, got, listed)
+		}
 	}
 }

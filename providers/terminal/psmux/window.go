@@ -42,7 +42,7 @@ func (s server) Open(ctx context.Context, _ string, w terminal.Window) (terminal
 // Kill looks first, since psmux may close another pane in place of one that is gone.
 func (s server) Kill(ctx context.Context, pane terminal.Pane) {
 	panes, _ := s.Panes(ctx) // no session, no pane
-	if slices.Contains(panes, pane) {
+	if slices.ContainsFunc(panes, func(p terminal.Pane) bool { return p.ID == pane.ID && p.PID == pane.PID }) {
 		_, _ = s.run(ctx, "kill-pane", "-t", s.target(pane.ID))
 	}
 }

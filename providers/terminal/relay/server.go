@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/terminal"
@@ -86,23 +85,7 @@ func (s *server) Capture(ctx context.Context, _ ...string) (map[string]terminal.
 func sizeOf(screen *wire.Screen) string { return fmt.Sprintf("%dx%d", screen.Width, screen.Height) }
 
 func statusOf(reported wire.Status) terminal.Status {
-	status := terminal.Status{Program: reported.App, Since: reported.Since}
-	switch reported.State {
-	case "idle":
-		status.States = session.SetOf(session.Idle)
-	case "working":
-		status.States = session.SetOf(session.Running)
-	case "done":
-		status.States = session.SetOf(session.Done)
-	case "error":
-		status.States = session.SetOf(session.Error)
-	case "blocked":
-		status.States = session.SetOf(session.NeedsInput)
-		if reported.Kind == "permission" {
-			status.States = session.SetOf(session.NeedsApproval)
-		}
-	}
-	return status
+	return terminal.Status{States: terminal.ReportedStates(reported.State, reported.Kind), Program: reported.App, Since: reported.Since}
 }
 
 // Clients implements [terminal.Server]. The one client is the relay itself, in the person's terminal.

@@ -17,7 +17,6 @@ import (
 type client struct {
 	terminal.Client
 	name, session string
-	controlMode   bool
 	activity      int64
 }
 
@@ -40,9 +39,9 @@ func (s Server) clients(ctx context.Context) ([]client, error) {
 	}
 	slices.SortStableFunc(clients, func(a, b client) int {
 		switch {
-		case a.controlMode == b.controlMode:
+		case a.Controlled == b.Controlled:
 			return cmp.Compare(b.activity, a.activity)
-		case a.controlMode:
+		case a.Controlled:
 			return 1
 		}
 		return -1
@@ -52,12 +51,14 @@ func (s Server) clients(ctx context.Context) ([]client, error) {
 
 func parseClient(row []string) client {
 	flags := strings.Split(row[6], ",")
-	c := client{name: row[2], session: row[3], controlMode: slices.Contains(flags, "control-mode")}
+	c := client{name: row[2], session: row[3]}
+	controlled := slices.Contains(flags, "control-mode")
 	c.Client = terminal.Client{
 		TTY:          row[1],
 		Pane:         row[4],
 		Focused:      slices.Contains(flags, "focused"),
-		ReportsFocus: row[7] == "1" && !c.controlMode,
+		ReportsFocus: row[7] == "1" && !controlled,
+		Controlled:   controlled,
 	}
 	c.PID, _ = strconv.Atoi(row[0])
 	c.activity, _ = strconv.ParseInt(row[5], 10, 64)

@@ -1,3 +1,5 @@
+//go:build unix
+
 package proc
 
 import "net"

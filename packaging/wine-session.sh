@@ -1,0 +1,13 @@
+#!/bin/sh
+# Starts a Windows desktop under Wine, runs a command beside it, and ends it. It is for the root that e2e-windows.sh makes.
+set -eu
+export DISPLAY=:0 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LIBGL_ALWAYS_SOFTWARE=1
+
+Xvfb "$DISPLAY" -screen 0 1280x800x24 -nolisten tcp 2>/dev/null &
+until xdotool getmouselocation >/dev/null 2>&1; do sleep 0.1; done
+openbox 2>/dev/null &
+wineboot --init >/dev/null 2>&1
+wineserver --wait
+wineserver --persistent
+wineboot >/dev/null 2>&1 # so that Windows' own services hold no test's output open
+"$@"
