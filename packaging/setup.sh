@@ -135,7 +135,7 @@ e2e() {
 # MicroPython for the RP2040, an emulator of that chip, and OpenSCAD for the case.
 board() {
 	debian make cmake gcc libc6-dev python3 xz-utils debian-archive-keyring gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib openscad
-	"$tools/../hardware/boardtest/rp2040/build.sh" "$tools/rp2040"
+	"${tools%/*}/hardware/boardtest/rp2040/build.sh" "$tools/rp2040"
 	have npm || system npm
 	emulator=1.4.1
 	grep -qs "\"version\": \"$emulator\"" "$tools/rp2040/node_modules/rp2040js/package.json" && return
