@@ -44,22 +44,25 @@ func workThroughTheWindow(d *desktop, p person) {
 	d.Setenv("TERMINAL", "xterm")
 	notifications := d.startDunst()
 	app := d.StartApp()
-	window := d.deckWindow()
-	d.xdotool("windowmove", window, 20, 60) // clear of the notifications
-	d.activate(window)
+	deckWindow := d.deckWindow()
+	d.xdotool("windowmove", deckWindow, 20, 60) // clear of the notifications
+	d.activate(deckWindow)
 	shot := func(step string) {
 		d.screenshot(strings.TrimPrefix(d.T.Name(), "TestRealCLIFromNewToResume") + "-" + step)
 	}
 	p.dismissWelcome()
 
 	turn := d.Model.Turn(mockmodel.Bash, cli.Tools, d.Dir)
-	p.start(turn.Prompt)
-	terminal := d.awaitWindow("--class", "^XTerm$")
-	d.awaitActive(terminal)
-	d.activate(window)
+	var terminal window
+	turn.After(func() { // the person looks away before the model replies, and so is owed an alert
+		p.start(turn.Prompt)
+		terminal = d.awaitWindow("--class", "^XTerm$")
+		d.awaitActive(terminal)
+		d.RunProgram(d.Program, "focus", "claude-1") // only to wait for the window's own Focus, behind which it queues
+		d.activate(deckWindow)
+	})
 
 	d.AwaitState("claude-1", session.NeedsApproval)
-	d.activate(window) // again, since the terminal is raised once more when it has attached
 	notifications.await(1)
 	d.read("Needs you")
 	shot("alerted")
@@ -79,7 +82,7 @@ func workThroughTheWindow(d *desktop, p person) {
 	d.AwaitState("claude-1", session.Done)
 	firstEnd := d.Status().Sessions[0].TurnEnd
 
-	d.activate(window)
+	d.activate(deckWindow)
 	p.backToSessions()
 	p.continueIt()
 	d.Await("a second turn to end", func(s deck.Status) bool {
@@ -88,7 +91,7 @@ func workThroughTheWindow(d *desktop, p person) {
 	shot("continued")
 	p.closeIt()
 	d.Await("the agent to end", func(s deck.Status) bool { return len(s.Sessions) == 0 })
-	d.activate(window)
+	d.activate(deckWindow)
 	d.read("Ended today")
 
 	p.resumeFromToday()

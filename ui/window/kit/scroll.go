@@ -51,3 +51,10 @@ func (e *Env) StepFocus(key *fyne.KeyEvent) {
 		e.Window.Canvas().FocusPrevious()
 	}
 }
+
+// ScrollTo goes as near to an offset as it can. It first makes room for content that has grown, without which Fyne goes to the top.
+func ScrollTo(s *container.Scroll, offset float32) {
+	s.Content.Resize(s.Content.MinSize().Max(s.Size()))
+	s.Offset.Y = max(0, min(offset, s.Content.Size().Height-s.Size().Height))
+	s.Refresh()
+}

@@ -141,6 +141,7 @@ func TestAKeyMeantForOneDialogDoesNotAnswerTheNext(t *testing.T) {
 
 func TestAllOfALongRequestMustHaveBeenInView(t *testing.T) {
 	b := open(t, dialog(strings.Repeat("echo a line;\n", 70)))
+	b.AwaitText("Do you want to proceed?") // a screen opens at its foot
 	b.Advance(settled)
 	b.Key(fyne.KeyHome) // which skips the middle
 	b.Tap("Yes")

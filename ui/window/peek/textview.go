@@ -127,8 +127,7 @@ func (v *textView) setRows(rows []row, wasAtFoot bool) {
 }
 
 func (v *textView) scrollTo(offset float32) {
-	v.scroll.Offset.Y = max(0, min(offset, v.length()-v.scroll.Size().Height))
-	v.scroll.Refresh()
+	kit.ScrollTo(v.scroll, offset)
 	v.draw()
 }
 

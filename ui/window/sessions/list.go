@@ -98,9 +98,8 @@ func (l *list) scrollTo(offset float32) {
 	if l.scroll.Size().IsZero() {
 		return
 	}
-	l.memory.offset = max(0, min(offset, l.length()-l.scroll.Size().Height))
-	l.scroll.Offset.Y = l.memory.offset
-	l.scroll.Refresh()
+	kit.ScrollTo(l.scroll, offset)
+	l.memory.offset = l.scroll.Offset.Y
 	l.draw()
 }
 

@@ -253,7 +253,9 @@ func TestTheKeyboardReachesEveryRowAndKeepsItsPlace(t *testing.T) {
 	w.Key(fyne.KeySpace)
 	w.AwaitText("the screen of a-59")
 	w.Key(fyne.KeyEscape)
-	w.AwaitText("work 60")
+	if at := w.Find("work 60"); at.Y > w.Env.Window.Canvas().Size().Height {
+		t.Errorf("the last row is out of sight, at %v", at)
+	}
 	w.Key(fyne.KeyReturn)
 	w.Settle()
 	w.Key(fyne.KeyRight)
