@@ -21,7 +21,7 @@ func wordings(l language.Language) map[deck.KeyAction]wording {
 		deck.KeyFocus:     {l.Tr("Go to it"), l.Tr("Brings this session's terminal to the front.")},
 		deck.KeyContinue:  {l.Tr("Continue"), l.Tr("Tells this agent to carry on. It never approves anything.")},
 		deck.KeyInterrupt: {l.Tr("Stop"), l.Tr("Interrupts the turn. The agent stays open.")},
-		deck.KeyHome:      {l.Tr("All sessions"), l.Tr("Leaves the alerts standing, and shows all sessions.")},
+		deck.KeyHome:      {l.Tr("Overview"), l.Tr("Leaves the alerts standing, and shows all sessions.")},
 		deck.KeyIgnore:    {l.Tr("Ignore"), l.Tr("Hides this alert. Nothing is sent to the agent, and nothing is denied.")},
 		deck.KeyAtReset:   {l.Tr("At the reset"), l.Tr("Offers to continue once the limit has reset.")},
 		deck.KeyChoose:    {l.Tr("Choose"), l.Tr("Chooses the marked line.")},
@@ -64,5 +64,5 @@ func hint(l language.Language, s *session.Snapshot) string {
 	if s.Demo || s.HotkeyProblem != "" || s.Prefs.Hotkey == prefs.Off || s.Prefs.Hotkey == "" {
 		return l.Tr("Click a key, or type its number")
 	}
-	return l.Tr("{hotkey} goes to whoever waits", words.Hotkey(s.Prefs.Hotkey))
+	return l.Tr("{hotkey} jumps to a waiting agent", words.Hotkey(s.Prefs.Hotkey))
 }

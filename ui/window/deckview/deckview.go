@@ -2,6 +2,7 @@
 package deckview
 
 import (
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -71,8 +72,10 @@ func (v *View) Redraw() { v.display.raster.Refresh() }
 // Update follows the status, and reports whether the view now needs another size.
 func (v *View) Update(folded bool) (resized bool) {
 	status := &v.env.Status
+	shown := status.Find(status.Selected)
+	takesContinue := shown != nil && slices.Contains(shown.Can, session.OpContinue)
 	for i, caption := range status.Captions() {
-		v.keys[i].setCaption(caption)
+		v.keys[i].setCaption(caption, caption.Tap == deck.KeyContinue && !takesContinue)
 	}
 	v.hint.SetText(hint(v.env.Language, &status.Snapshot))
 	v.keepMenu()

@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"agentdeck/core/protocol"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 	"agentdeck/ui/paint"
@@ -95,15 +94,9 @@ func (d *display) sessionAt(at fyne.Position) *session.Session {
 }
 
 func (d *display) Tapped(e *fyne.PointEvent) {
-	s := d.sessionAt(e.Position)
-	if s == nil {
-		return
+	if s := d.sessionAt(e.Position); s != nil {
+		d.env.TurnDeckTo(s.ID)
 	}
-	kit.Call(d.env, protocol.Select, s.ID, func(_ protocol.None, err error) {
-		if err != nil {
-			d.env.Fail(err)
-		}
-	})
 }
 
 func (d *display) MouseIn(e *desktop.MouseEvent) { d.MouseMoved(e) }

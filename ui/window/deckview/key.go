@@ -22,6 +22,8 @@ type key struct {
 	presses *Presses
 	button  deck.Button
 	caption deck.Caption
+	// refused is set if the session that is shown cannot take what a press does. The press then says why.
+	refused bool
 	hovered bool
 	grabbed bool // the pointer holds it down
 }
@@ -32,11 +34,12 @@ func newKey(env *kit.Env, presses *Presses, button deck.Button) *key {
 	return k
 }
 
-func (k *key) setCaption(c deck.Caption) {
-	if c == k.caption {
+func (k *key) setCaption(c deck.Caption, refused bool) {
+	if c == k.caption && refused == k.refused {
 		return
 	}
 	k.caption = c
+	k.refused = refused
 	k.Refresh()
 	if k.hovered { // its tooltip is about the last page
 		k.env.HideTip()
@@ -124,7 +127,7 @@ func (k *key) colors() (fill, ink, lesser fyne.ThemeColorName) {
 	switch {
 	case k.presses.Held()[k.button]:
 		return kit.ColorHeld, kit.ColorOnHeld, kit.ColorOnHeld
-	case k.caption.Tap == deck.KeyNothing:
+	case k.caption.Tap == deck.KeyNothing, k.refused:
 		return theme.ColorNameDisabledButton, theme.ColorNameDisabled, theme.ColorNameDisabled
 	}
 	return theme.ColorNameButton, theme.ColorNameForeground, kit.ColorMuted

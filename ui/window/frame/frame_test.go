@@ -36,7 +36,7 @@ func open(t *testing.T, status deck.Status) *windowtest.Window {
 func TestKeysSayWhatTheyDoOnEachPage(t *testing.T) {
 	w := open(t, windowtest.StatusOf(windowtest.Agent("a-1", "work", session.Idle, 1)))
 	w.AwaitText("Continue Hold: Stop")
-	w.AwaitText("Ctrl+Alt+J goes to whoever waits")
+	w.AwaitText("Ctrl+Alt+J jumps to a waiting agent")
 	w.Show(windowtest.StatusOf(windowtest.Agent("a-1", "work", session.NeedsApproval, 1)))
 	w.Point(w.Find("Ignore"))
 	w.Advance(kit.TipDelay)

@@ -155,6 +155,13 @@ func Call[P, V any](e *Env, m protocol.Method[P, V], params P, done func(V, erro
 	Go(e, func(ctx context.Context) (V, error) { return m.Call(ctx, e.Client, params) }, done)
 }
 
+// TurnDeckTo has the deck show a session, if that is still there and the deck is not a Bridge's, which takes only presses.
+func (e *Env) TurnDeckTo(id string) {
+	if e.Status.Connect == "" {
+		Call(e, protocol.Select, id, func(protocol.None, error) {})
+	}
+}
+
 // Tell is [Env.Do], and then says what came of it.
 func (e *Env) Tell(in session.Intent) {
 	e.Lasting().Do(in, func(result session.Result) { e.Say(e.Error(result.Message)) })

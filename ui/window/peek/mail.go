@@ -89,7 +89,7 @@ func (p *mailPage) heading(m protocol.Mail) string {
 	}
 	heading := p.env.Tr("From {sender}, {time}", sender, words.Clock(p.env.Language, m.At, p.env.Now()))
 	if m.Returned {
-		return words.Join(heading, p.env.Tr("{session} ended without reading it", cmp.Or(m.To, "?")))
+		return words.Join(heading, p.env.Tr("passed on to you, since {session} ended before reading it", cmp.Or(m.To, "?")))
 	}
 	return heading
 }

@@ -17,6 +17,7 @@ func Page(id string) kit.NewScreen {
 		if id == session.Human {
 			return newMailPage(env)
 		}
+		env.TurnDeckTo(id) // so that its keys act on the session that is shown
 		if s := env.Status.Find(id); s != nil && s.Task != "" {
 			return newTaskPage(env, s)
 		}

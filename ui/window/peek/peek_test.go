@@ -225,7 +225,7 @@ func TestDeletingMailSparesWhatCameMeanwhile(t *testing.T) {
 		return protocol.None{}, nil
 	})
 	w.Env.Open(Page(session.Human))
-	w.AwaitText("robo-3 ended without reading it")
+	w.AwaitText("robo-3 ended before reading it")
 	w.Shot("peek-mail")
 	w.Tap("Delete these…")
 	box = append(box, protocol.Mail{ID: 3, Text: "late"})
@@ -240,7 +240,7 @@ func TestDeletingMailSparesWhatCameMeanwhile(t *testing.T) {
 }
 
 func TestATasksLogIsFollowedToItsResult(t *testing.T) {
-	w := windowtest.Open(t, windowtest.Options{Status: windowtest.StatusOf(windowtest.Crowd(6)...)})
+	w := windowtest.Open(t, windowtest.Options{Status: windowtest.StatusOf(windowtest.Crowd(4)[3])})
 	parts := make(chan protocol.TaskLogPart, 1)
 	windowtest.Handle(w.Client, protocol.TaskLog, func(protocol.TaskCursor) (protocol.TaskLogPart, error) { return <-parts, nil })
 	windowtest.Handle(w.Client, protocol.TaskResult, func(protocol.TaskSelection) (protocol.TaskInfo, error) {

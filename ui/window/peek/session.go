@@ -1,6 +1,7 @@
 package peek
 
 import (
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -71,7 +72,8 @@ func (p *sessionPage) Toolbar() fyne.CanvasObject { return container.NewHBox(p.i
 
 func (p *sessionPage) Update() {
 	s := p.env.Status.Find(p.id)
-	p.goTo.SetEnabled(s != nil && !s.Asks && !s.Offline)
+	kit.SetVisible(p.goTo, s == nil || !s.Asks) // a question is answered here
+	p.goTo.SetEnabled(s != nil && !s.Offline)
 	p.ignore.SetEnabled(p.env.Status.HasAlert(p.id))
 }
 
@@ -106,7 +108,7 @@ func (p *sessionPage) rows(columns int) []row {
 	case p.failure != nil:
 		return remark(p.env.Error(p.failure), columns)
 	case p.guard.Confirming():
-		return append(remark(p.env.Tr("Allow always adds this rule:")+"\n", columns), plainRows(reflow.Wrap(peek.Text, columns))...)
+		return append(remark(p.env.Tr("This allows the request, and from now on all that matches this rule, without asking:")+"\n", columns), plainRows(reflow.Wrap(peek.Text, columns))...)
 	case peek.Question:
 		return plainRows(reflow.Wrap(peek.Text+p.options.spelledOut(), columns))
 	}
@@ -131,6 +133,9 @@ func (p *sessionPage) see() {
 	p.options.enable(!p.sending && p.guard.Ready(p.env.Now()))
 	n := p.currentNote()
 	style := kit.Small
+	if p.guard.Open() {
+		style = style.In(theme.ColorNameForeground)
+	}
 	if n.warns {
 		style = style.In(theme.ColorNameWarning)
 	}
@@ -149,6 +154,8 @@ func (p *sessionPage) currentNote() note {
 		return note{text: p.env.Tr("To answer, go to its terminal. To answer here, turn on inbox.answers in the config.")}
 	case peek.Refusal != "":
 		return note{text: p.env.Error(peek.Why())}
+	case slices.ContainsFunc(peek.Options, func(o session.Option) bool { return o.Typed }):
+		return note{text: p.env.Tr("Answer with a button, not a number key. A greyed one takes text: go to its terminal.")}
 	case p.guard.Open():
 		return note{text: p.env.Tr("Answer with a button. The number keys never answer.")}
 	case p.failure != nil:
@@ -159,7 +166,7 @@ func (p *sessionPage) currentNote() note {
 
 func (p *sessionPage) choices() (choices []choice) {
 	if p.guard.Confirming() {
-		return []choice{{label: p.env.Tr("Do not add it"), choose: p.cancelRule, unguarded: true}, {label: p.env.Tr("Add the rule"), choose: p.confirmRule, apart: true}}
+		return []choice{{label: p.env.Tr("Back to the request"), choose: p.cancelRule, unguarded: true}, {label: p.env.Tr("Add the rule"), choose: p.confirmRule, apart: true}}
 	}
 	peek := p.guard.Peek()
 	for i, o := range peek.Options {

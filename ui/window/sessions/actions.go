@@ -128,7 +128,7 @@ func rename(env *kit.Env, s *session.Session) {
 	field.SetText(s.Name)
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 	env.Confirm(kit.Confirmation{
-		Title: env.Tr("Rename {session}", s.ID), Text: env.Tr("With no name, it has its own title again."), Field: field,
+		Title: env.Tr("Rename “{title}”", words.Title(s)), Text: env.Tr("Leave it empty to use the agent's own title."), Field: field,
 		Action: env.Tr("Rename"), OnConfirm: func() { env.Do(session.Intent{Op: session.OpRename, Target: s.ID, Title: field.Text}, nil) },
 	})
 }
@@ -188,7 +188,7 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 }
 
 func snoozeItem(env *kit.Env, id string, enabled bool) *fyne.MenuItem {
-	item := &fyne.MenuItem{Label: env.Tr("Snooze"), Disabled: !enabled}
+	item := &fyne.MenuItem{Label: env.Tr("Snooze for"), Disabled: !enabled}
 	if !enabled {
 		return item
 	}

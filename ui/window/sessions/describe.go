@@ -92,7 +92,7 @@ func describeLive(env *kit.Env, s *session.Session) face {
 	f := face{
 		state: s.State, title: words.Title(s), color: kit.StateColor(s.State), elapsed: since(env, s.Since),
 		standing: words.Standing(env.Language, s), actions: actionsOf(s), hasMenu: true, dimmed: s.Offline,
-		details: words.Join(s.ID, deck.Folder(s.Dir), s.Branch, s.Model, figures(env, s.Tokens, s.CostUSD), changes(s.Changes)),
+		details: words.Join(s.ID, deck.Folder(s.Dir), s.Branch, s.Model, figures(env, s.Tokens, s.CostUSD), changes(env, s.Changes)),
 	}
 	if !s.Asks {
 		f.standing = words.Join(f.standing, words.Shorten(s.Activity, maxActivity))
@@ -100,7 +100,7 @@ func describeLive(env *kit.Env, s *session.Session) face {
 	copy(f.marks[:], marksOf(env, s))
 	if percent, known := s.Context.Percent(); known {
 		f.context = percent
-		f.contextText = env.Tr("{percent}% context", percent)
+		f.contextText = env.Tr("context {percent}% full", percent)
 		f.contextFull = s.Context.NearlyFull()
 	}
 	return f
@@ -122,7 +122,7 @@ func describeEnded(env *kit.Env, p *history.SessionReport) face {
 func figures(env *kit.Env, tokens *session.Tokens, cost *float64) string {
 	var parts []string
 	if tokens != nil {
-		parts = append(parts, env.Tr("{in} in, {out} out", deck.Count(tokens.Input), deck.Count(tokens.Output)))
+		parts = append(parts, env.Tr("{in} tokens in, {out} out", deck.Count(tokens.Input), deck.Count(tokens.Output)))
 	}
 	if cost != nil {
 		parts = append(parts, deck.Cost(*cost))
@@ -130,11 +130,11 @@ func figures(env *kit.Env, tokens *session.Tokens, cost *float64) string {
 	return words.Join(parts...)
 }
 
-func changes(c *session.Changes) string {
+func changes(env *kit.Env, c *session.Changes) string {
 	if c == nil || c.Added == nil || c.Removed == nil {
 		return ""
 	}
-	return "+" + deck.Count(int64(*c.Added)) + " −" + deck.Count(int64(*c.Removed))
+	return env.Tr("+{added} −{removed} lines", deck.Count(int64(*c.Added)), deck.Count(int64(*c.Removed)))
 }
 
 // marksOf lists what matters most first.
@@ -154,8 +154,8 @@ func marksOf(env *kit.Env, s *session.Session) []mark {
 		{s.Unconfirmed > 0, mark{env.Tr("Unsent?"), env.Tr("A prompt was sent, but not seen to arrive."), true}},
 		{!s.ContinueAt.IsZero(), mark{env.Tr("Continues at {time}", clock(s.ContinueAt)), env.Tr("It is told to carry on once its limit has reset."), false}},
 		{s.Queued > 0, mark{env.Tr("{count} queued", s.Queued), env.Tr("Prompts wait for its turn to end. Its menu shows them."), s.Waits != ""}},
-		{s.Unread > 0, mark{env.Tr("{count} mail", s.Unread), env.Tr("Mail waits that this agent has not read."), false}},
-		{len(s.Collides) > 0, mark{env.Tr("Same files"), env.Tr("It has edited a file that {others} has too.", strings.Join(s.Collides, ", ")), true}},
+		{s.Unread > 0, mark{env.Tr("{count} unread mail", s.Unread), env.Tr("Mail waits that this agent has not read."), false}},
+		{len(s.Collides) > 0, mark{env.Tr("Edits clash"), env.Tr("It has edited a file that {others} has too.", strings.Join(s.Collides, ", ")), true}},
 		{!s.QuietSince.IsZero(), mark{env.Tr("Quiet"), env.Tr("It has given no sign of work since {time}.", clock(s.QuietSince)), true}},
 		{s.MayBeWaiting, mark{env.Tr("No screen"), env.Tr("Start it with agentdeck run, and AgentDeck can tell."), false}},
 		{!s.Snoozed.IsZero(), mark{env.Tr("Snoozed"), env.Tr("Its alert comes back at {time}.", clock(s.Snoozed)), false}},

@@ -11,7 +11,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"agentdeck/core/protocol"
 	"agentdeck/ui/window/kit"
 )
 
@@ -195,8 +194,8 @@ func (l *list) click(e entry) {
 		l.onToggleEnded()
 	case first.opensText():
 		perform(l.env, first, e)
-	case e.kind == live && l.env.Status.Connect == "":
-		kit.Call(l.env, protocol.Select, e.session.ID, func(protocol.None, error) {}) // it fails only for a session that has just ended
+	case e.kind == live:
+		l.env.TurnDeckTo(e.session.ID)
 	}
 }
 
