@@ -104,7 +104,10 @@ func (d *daemon) run(ctx context.Context, listener *paths.Listener) error {
 	start(d.saveMemory)
 	start(d.dispatcher.RunButtons)
 	d.showStoreProblems()
-	d.deck.Annotate(func(s *session.Snapshot) { s.AppVersion = d.Version })
+	d.deck.Annotate(func(s *session.Snapshot) {
+		s.AppVersion = d.Version
+		s.Demo = d.Demo // before any client can ask
+	})
 	followSettings := d.reloader.Start(ctx)
 	group.Go(followSettings)
 	start(d.recorder.Run)

@@ -43,7 +43,6 @@ func New(clis []string) *Script {
 
 // Run plays the script over and over until ctx ends.
 func (s *Script) Run(ctx context.Context, sink *coordinator.Coordinator) {
-	sink.Annotate(func(s *session.Snapshot) { s.Demo = true })
 	var running sync.WaitGroup
 	defer running.Wait()
 	play := func(a *agent) {

@@ -73,7 +73,7 @@ func TestWhatAPauseOrALookHeldBackNotifiesLaterAndWhatIsMutedNever(t *testing.T)
 	if sent := notifications.sent(); len(sent) > 0 {
 		t.Errorf("during the pause it notified %q", sent)
 	}
-	d.prefer(app, func(p prefs.Prefs) bool { return p.PausedUntil.IsZero() }, "Paused until "+d.Status().Prefs.PausedUntil.Format("15:04"), "Resume")
+	d.prefer(app, func(p prefs.Prefs) bool { return p.PausedUntil.IsZero() }, "Paused until "+d.Status().Prefs.PausedUntil.Format("15:04"), "End the pause")
 	notifications.await(1)
 	agents[0].Set(session.Running)
 	notifications.await(0)

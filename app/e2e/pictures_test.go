@@ -27,7 +27,7 @@ func TestPictures(t *testing.T) {
 	d := newDesktop(t)
 	d.startPanel()
 	notifications := d.startDunst()
-	area := image.Rect(280, 0, screenWidth, 776)
+	area := image.Rect(210, 0, screenWidth, 776)
 
 	// The demo's script starts with it, so a first run arranges the window, which the second remembers.
 	first := d.Spawn("demo")

@@ -84,7 +84,7 @@ func TestAFrozenLinkComesBackAndRepeatsNoNotificationOrCommand(t *testing.T) {
 		t.Error("a frozen link took a command")
 	}
 	d.awaitIcon(plainIcon)
-	d.Wait("the tray to say so", func() bool { return strings.Contains(fmt.Sprint(d.layout(app)), "claude-1@build · OFFLINE") })
+	d.Wait("the tray to say so", func() bool { return strings.Contains(fmt.Sprint(d.layout(app)), "claude-1@build · Host offline") })
 	d.awaitFrame()
 	d.screenshot("host-offline")
 
@@ -147,7 +147,7 @@ func TestConnectPressesAFarDeckAndRaisesTheLocalTerminal(t *testing.T) {
 	app := d.Spawn("connect", port, "--token-file", far.StatePath("bridge.json")) // before the tunnel is there
 	terminal := d.attachOverSSH(far, "Agent", agent.Pane, "-L", "127.0.0.1:"+port+":"+bridge.Address)
 	d.xterm("Other", "sh")
-	d.Wait("the far session", func() bool { return strings.Contains(fmt.Sprint(d.layout(app)), "claude-1@remote · IDLE") })
+	d.Wait("the far session", func() bool { return strings.Contains(fmt.Sprint(d.layout(app)), "claude-1@remote · Idle") })
 	agent.Set(session.NeedsApproval)
 	d.awaitIcon(approvalIcon)
 	notifications.await(1)
