@@ -34,6 +34,10 @@ func (p *pointer) watch() {
 	})
 	native.SetCursorEnterCallback(func(w *glfw.Window, entered bool) {
 		p.inside = entered
+		if entered { // GLFW tells of no move if it comes back where it left, as when the window is raised under it
+			x, y := w.GetCursorPos()
+			tellFyne(w, x, y)
+		}
 		if !entered && w.GetMouseButton(glfw.MouseButtonLeft) != glfw.Press {
 			tellFyne(w, -1, -1) // which ends a hover, and its tooltip
 		}
