@@ -127,6 +127,44 @@ func TestHooksMakeACLIKnownOutsideTmux(t *testing.T) {
 	u.integrations("codebuddy", `["working"]`)
 }
 
+func TestTheHooksOfAnUnprovenCLIGiveItsStatesAndComeOutAgain(t *testing.T) {
+	for _, c := range []struct{ name, program, file, command, event, start, stop string }{
+		{"droid", "droid", ".factory/settings.json", "0.hooks.0.command", "hook_event_name", "UserPromptSubmit", "Stop"},
+		{"goose", "goose", ".agents/plugins/agentdeck/hooks/hooks.json", "0.hooks.0.command", "event", "UserPromptSubmit", "Stop"},
+		{"cursor", "cursor-agent", ".cursor/hooks.json", "0.command", "hook_event_name", "beforeSubmitPrompt", "stop"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			u := newUser(t)
+			u.Daemon()
+			u.Run("integration", "install", c.name, "--yes")
+			cli := u.Puppet(providertest.Options{Open: u.Bare}, c.program)
+			for _, step := range [][2]string{{c.start, "running"}, {c.stop, "done"}} {
+				cli.Run(u.setting(c.file, "hooks."+step[0]+"."+c.command), fmt.Sprintf(`{%q:%q,"status":"completed"}`, c.event, step[0]))
+				u.Sees(c.name + "-1:" + step[1])
+			}
+			u.Run("integration", "uninstall", c.name, "--yes")
+			if left, _ := os.ReadFile(filepath.Join(u.Home, c.file)); strings.Trim(string(left), "{} \n") != "" {
+				t.Errorf("uninstall left %s", left)
+			}
+		})
+	}
+}
+
+func TestProvidersListsWhatIsInstalledAndWhatIsProved(t *testing.T) {
+	u := newcomer(t)
+	u.Write(".config/agentdeck/rules/robo.toml", []byte("name = 'robo'\ntested = '1.0'"))
+	listed := gjson.Parse(u.Run("providers", "--json"))
+	for query, want := range map[string]string{
+		`#(name=="gemini").[installed,version,proved]`: `[true,"1.2.3",true]`,
+		`#(name=="amp").[installed,built_in,proved]`:   `[false,true,false]`,
+		`#(name=="robo").[built_in,proved]`:            `[false,false]`,
+	} {
+		if got := listed.Get(query).Raw; got != want {
+			t.Errorf("%s is %s, want %s", query, got, want)
+		}
+	}
+}
+
 func TestAPluginIsHeardThroughItsStatusFile(t *testing.T) {
 	u := newUser(t)
 	u.Daemon()

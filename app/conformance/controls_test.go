@@ -56,9 +56,9 @@ var controls = []control{
 		cli.WaitFor("xyz")
 		d.says("", "queue", turn.Prompt) // a channel goes around the draft, and the keyboard waits for it
 		time.Sleep(dwell)
-		cli.WaitFor(`(?m)xyz *$`)
+		cli.WaitFor(`(?m)xyz[ \x{200b}]*$`)
 		cli.Keys("BSpace")
-		cli.WaitFor(`(?m)xy *$`)
+		cli.WaitFor(`(?m)xy[ \x{200b}]*$`)
 		cli.Keys("C-u")
 		d.heard(turn.Prompt, 1)
 		d.heard("xy", 0)
@@ -73,6 +73,7 @@ var controls = []control{
 			d.says("Interrupted", "interrupt")
 			d.is(session.Idle)
 			d.holds(session.Outbox{Queued: 1, Waits: "the last turn was cut short"})
+			gesture(cli, cli.CLI.TakeBackPrompt)
 			turn.Release() // Continue takes it up again
 			d.says("Sent", "continue")
 			d.heard(next.Prompt, 1)
@@ -164,4 +165,10 @@ func readControls(t *testing.T, cli *providertest.CLI) (r controlResults) {
 		}
 	}
 	return r
+}
+
+func gesture(cli *providertest.Agent, g providertest.Gesture) {
+	if g != nil {
+		g(cli)
+	}
 }

@@ -172,6 +172,7 @@ func (e *explorer) interrupt() {
 	ahead := e.oracle.Ahead()
 	e.control("Interrupted", "interrupt")
 	e.real.NoteInterrupt()
+	gesture(e.real, e.cli.TakeBackPrompt)
 	e.oracle.Interrupt()
 	e.dropAhead(ahead)
 }

@@ -40,7 +40,9 @@ const (
 // failureCLIs has each CLI, and the variants whose own word on a turn could hide a reason or a retry.
 func failureCLIs() []*providertest.CLI {
 	same := []string{"claude-statusline", "codex-embedded", "gemini-hooks"}
-	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return slices.Contains(same, cli.Name) })
+	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool {
+		return slices.Contains(same, cli.Name) || cli.ReasonsUnproved
+	})
 }
 
 func failuresPath(cli *providertest.CLI) string {

@@ -124,6 +124,9 @@ func (r *results) controlsShown() string {
 }
 
 func unprovenStates(k *catalog.CLI) string {
+	if _, reads := k.Provider.(provider.Explainer); reads {
+		return "from its files"
+	}
 	if _, hooked := k.Provider.(provider.Integrator); hooked {
 		return "dialogs; more with hooks"
 	}

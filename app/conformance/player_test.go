@@ -55,6 +55,7 @@ func (p *player) start(a *agent, o providertest.Options) {
 	n := int64(a.number)
 	p.aliases.add(pidAlias+n, int64(puppet.PID))
 	p.aliases.add(startAlias+n, puppet.Start())
+	p.aliases.add(leaderAlias+n, leaderOf(puppet.PID))
 	p.aliases.add(portAlias+n, int64(puppet.Port()))
 }
 

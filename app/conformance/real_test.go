@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"flag"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -106,7 +105,7 @@ func newStage(t testing.TB, program string, cli *providertest.CLI, seen *results
 		s.integrate()
 	}
 	if *record && !cli.Relayed { // it leaves the same evidence as its twin
-		words, err := readVocabulary(filepath.Join(repository, "providers", "builtin", cli.Provider))
+		words, err := readVocabulary(cli.Provider, cmp.Or(cli.Evidence.Ancestor, cli.Provider))
 		if err != nil {
 			t.Fatal(err)
 		}

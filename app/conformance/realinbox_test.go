@@ -72,12 +72,6 @@ var picks = []control{
 	}},
 }
 
-func gesture(cli *providertest.Agent, g providertest.Gesture) {
-	if g != nil {
-		g(cli)
-	}
-}
-
 // pick answers the dialog that shows a text, in an inbox of its own.
 func (d *desk) pick(text, label string) {
 	in := d.openInbox()

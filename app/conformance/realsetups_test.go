@@ -72,6 +72,7 @@ func everyControl(d *desk, cli *providertest.Agent) {
 	time.Sleep(dwell) // so that the CLI has taken in the start of the reply
 	d.says("Interrupted", "interrupt")
 	d.is(session.Idle)
+	gesture(cli, cli.CLI.TakeBackPrompt)
 	slow.Release()
 	d.delivers(steps(12), steps(12))
 

@@ -15,6 +15,8 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/session"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 )
 
@@ -89,11 +91,25 @@ func ownTitle(title string) string {
 	return title
 }
 
+// leaderOf returns the pid of the process that leads an agent's terminal.
+func leaderOf(pid int) int64 {
+	p, _ := proc.Stat(pid) // with none, no file is named after it
+	return int64(p.Session)
+}
+
 // inspect learns the numbers that stand for an agent, and returns which of the files it has open.
 func (r *recorder) inspect(a *agent, files map[string][]byte) (open []string) {
 	n := int64(a.number)
 	r.aliases.add(int64(a.PID), pidAlias+n)
 	r.aliases.add(a.Start(), startAlias+n)
+	if r.evidence.OfTerminal {
+		r.aliases.add(leaderOf(a.PID), leaderAlias+n)
+	}
+	if r.evidence.OfWorker {
+		for _, worker := range proc.Trees(session.Key{PID: a.PID, Start: a.Start()}) {
+			r.aliases.add(int64(worker.PID), pidAlias+n)
+		}
+	}
 	p := &process.Process{Pid: int32(a.PID)}
 	connections, err := p.Connections()
 	r.check(err)

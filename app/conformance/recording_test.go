@@ -52,7 +52,7 @@ const (
 	rootAlias = "/RIG"
 	slugAlias = "RIG-AS-SLUG"
 	// The agent's number is added to these. Agent 0 stands for any other process.
-	pidAlias, startAlias, portAlias = 9100000, 9200000, 9300000
+	pidAlias, startAlias, portAlias, leaderAlias = 9100000, 9200000, 9300000, 9400000
 )
 
 // aliases translates between a run's values and a recording's, in one direction.
@@ -65,14 +65,15 @@ func slug(root string) string { return strings.ReplaceAll(root[1:], "/", "-") }
 
 func (a aliases) add(from, to int64) { a.numbers[fmt.Sprint(from)] = fmt.Sprint(to) }
 
-var number = regexp.MustCompile(`\b\d{5,}\b`)
+var number = regexp.MustCompile(`\b\d{5,}(\b|_)`)
 
 func (a aliases) apply(line string) string {
-	return number.ReplaceAllStringFunc(a.paths.Replace(line), func(n string) string {
+	return number.ReplaceAllStringFunc(a.paths.Replace(line), func(match string) string {
+		n := strings.TrimSuffix(match, "_")
 		if to, ok := a.numbers[n]; ok {
-			return to
+			return to + match[len(n):]
 		}
-		return n
+		return match
 	})
 }
 

@@ -21,11 +21,15 @@ type vocabulary map[string]bool
 
 var word = regexp.MustCompile(`[\w$]+`)
 
-func readVocabulary(dir string) (vocabulary, error) {
+func readVocabulary(providers ...string) (vocabulary, error) {
 	v := vocabulary{}
-	files, _ := filepath.Glob(filepath.Join(dir, "*.go")) // the pattern is valid
-	if len(files) == 0 {
-		return nil, fmt.Errorf("%s has no Go files", dir)
+	var files []string
+	for _, name := range providers {
+		own, _ := filepath.Glob(filepath.Join(repository, "providers", "builtin", name, "*.go")) // the pattern is valid
+		if len(own) == 0 {
+			return nil, fmt.Errorf("the provider %s has no Go files", name)
+		}
+		files = append(files, own...)
 	}
 	for _, name := range files {
 		if strings.HasSuffix(name, "_test.go") {

@@ -26,7 +26,7 @@ func TestSixRealCLIsAtOnceShowInTheWindowTheTrayAndOnTheBoard(t *testing.T) {
 	d.awaitBoard(session.BoardConnected)
 
 	var agents []*providertest.Agent
-	clis := slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return cli.Name != cli.Provider })
+	clis := slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return cli.Name != cli.Provider })[:6]
 	for _, cli := range clis {
 		dir := filepath.Join(d.Home, "shop-"+cli.Name)
 		d.Must(os.Mkdir(dir, 0o700))

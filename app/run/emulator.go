@@ -169,7 +169,7 @@ func (e *emulator) row(y int, styled bool) string {
 		if cell == nil || cell.Width == 0 { // the second half of a wide character
 			continue
 		}
-		style := uv.Style{Bg: cell.Style.Bg, Attrs: cell.Style.Attrs & (uv.AttrFaint | uv.AttrReverse)}
+		style := uv.Style{Fg: cell.Style.Fg, Bg: cell.Style.Bg, Underline: cell.Style.Underline, Attrs: cell.Style.Attrs & (uv.AttrFaint | uv.AttrReverse)}
 		if styled && !style.Equal(&last) {
 			row.WriteString(ansi.ResetStyle + style.String())
 			last = style

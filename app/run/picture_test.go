@@ -49,9 +49,9 @@ func TestQueriesDoNotStallThePicture(t *testing.T) {
 	}
 }
 
-func TestOnlyFaintReverseAndBackgroundAreKept(t *testing.T) {
-	screen := drawn("\x1b[1;31m> \x1b[2mhint\x1b[22;44m x\x1b[m")
-	if want := "> \x1b[m\x1b[2mhint\x1b[m\x1b[44m x\x1b[m\x1b[m"; screen.Text != want {
+func TestOnlyTheStylesThatTellAHintOrABoxAreKept(t *testing.T) {
+	screen := drawn("\x1b[1m> \x1b[2mhint\x1b[22;44m x\x1b[m\x1b[4mN\x1b[0;90mext\x1b[m")
+	if want := "> \x1b[m\x1b[2mhint\x1b[m\x1b[44m x\x1b[m\x1b[4mN\x1b[m\x1b[90mext\x1b[m\x1b[m"; screen.Text != want {
 		t.Errorf("got %q, want %q", screen.Text, want)
 	}
 }

@@ -6,9 +6,15 @@ import (
 	"agentdeck/providers/builtin/codebuddy"
 	"agentdeck/providers/builtin/codex"
 	"agentdeck/providers/builtin/copilot"
+	"agentdeck/providers/builtin/cursor"
+	"agentdeck/providers/builtin/droid"
 	"agentdeck/providers/builtin/gemini"
+	"agentdeck/providers/builtin/goose"
+	"agentdeck/providers/builtin/kilo"
+	"agentdeck/providers/builtin/omp"
 	"agentdeck/providers/builtin/opencode"
 	"agentdeck/providers/builtin/pi"
+	"agentdeck/providers/builtin/qwen"
 	"agentdeck/providers/provider"
 )
 
@@ -21,6 +27,12 @@ func All() []provider.Provider {
 		opencode.New(),
 		pi.New(),
 		gemini.New(),
+		kilo.New(),
+		qwen.New(),
+		omp.New(),
 		codebuddy.New(),
+		cursor.New(),
+		droid.New(),
+		goose.New(),
 	}
 }

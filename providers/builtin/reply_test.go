@@ -57,6 +57,12 @@ var dialects = map[string]struct {
 		"reply":  `{"id":"$","message":{"role":"assistant","stopReason":"stop","content":[{"type":"thinking"},{"type":"text","text":"$"}]}}`,
 		"cut":    `{"id":"$","message":{"role":"assistant","stopReason":"aborted","content":[{"type":"text","text":"$"}]}}`,
 	}},
+	"qwen": {"projects/-shop/chats/" + thread + ".jsonl", map[string]string{
+		"prompt": `{"type":"user","message":{"parts":[{"text":"$"}]}}`,
+		"call":   `{"type":"assistant","usageMetadata":{},"message":{"parts":[{"text":"$"},{"functionCall":{}}]}}`,
+		"reply":  `{"type":"assistant","usageMetadata":{},"message":{"parts":[{"text":"hm","thought":true},{"text":"$"}]}}`,
+		"cut":    `{"type":"assistant","message":{"parts":[{"text":"$"}]}}`,
+	}},
 	"codebuddy": {"projects/shop/" + thread + ".jsonl", map[string]string{
 		"prompt": `{"type":"message","role":"user","content":[{"text":"$"}]}`,
 		"call": `{"type":"message","role":"assistant","status":"completed","content":[{"text":"$"}]}
@@ -81,7 +87,7 @@ func TestAReplyIsNeverAnotherTurnsOrAPartOfOne(t *testing.T) {
 	for _, p := range All() {
 		replier, ok := p.(provider.Replier)
 		dialect, spelled := dialects[p.Rules().Name]
-		if !ok {
+		if !ok && p.Rules().Tested != "" {
 			t.Errorf("%s cannot be asked", p.Rules().Name)
 		}
 		if !ok || !spelled {

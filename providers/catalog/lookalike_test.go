@@ -31,6 +31,26 @@ var installs = []install{
 	{file: "src/digits/pi", command: "pi"},
 	{file: "src/pi.py", interpreter: "python3", command: "pi.py"},
 	{file: "src/pi.js", interpreter: "node", command: "pi.js"},
+
+	{file: "lib/node_modules/@oh-my-pi/pi-coding-agent/dist/cli.js", interpreter: "bun", command: "omp", want: "omp"},
+	{file: "usr/bin/omp", command: "omp --get-tasks"},
+	{file: "lib/node_modules/@kilocode/cli/bin/.kilo", command: ".kilo", want: "kilo"},
+	{file: "home/.kilo/bin/kilo", command: "kilo", want: "kilo"},
+	{file: "src/kilo/kilo", command: "kilo kilo.c"},
+	{file: "home/.amp/bin/amp", command: "amp", want: "amp"},
+	{file: "home/.cargo/bin/amp", command: "amp notes.txt"},
+	{file: "usr/bin/amp", command: "amp"},
+	{file: "home/.local/bin/goose", command: "goose", want: "goose"},
+	{file: "home/.local/bin/goose", command: "goose session --resume", want: "goose"},
+	{file: "home/go/bin/goose", command: "goose postgres dbname=shop up"},
+	{file: "home/go/bin/goose", command: "goose -dir migrations status"},
+	{file: "home/.local/share/cursor-agent/versions/1/node", command: "agent", want: "cursor"},
+	{file: "opt/datadog-agent/bin/agent", command: "agent run"},
+	{file: "opt/other/other", command: "agent"},
+	{file: "src/agent.py", interpreter: "python3", command: "agent.py"},
+	{file: "usr/share/cursor/cursor", command: "cursor ."},
+	{file: "home/.local/bin/droid", command: "droid", want: "droid"},
+	{file: "opt/droid/droid.sh", interpreter: "sh", command: "droid.sh"},
 }
 
 func TestAShortNameMatchesNoOtherProgramOfThatName(t *testing.T) {

@@ -70,7 +70,7 @@ func (k *CLI) looksAlike(pid int, args []string) bool {
 	}
 	script := cmdline.Script(args)
 	if script <= 0 {
-		return k.Process.LooksAlike(rules.Program, proc.Executable(pid))
+		return k.Process.LooksAlike(rules.Program, args[0], proc.Executable(pid))
 	}
 	file := args[script]
 	if !filepath.IsAbs(file) {
@@ -80,7 +80,7 @@ func (k *CLI) looksAlike(pid int, args []string) bool {
 		return false
 	}
 	resolved, _ := filepath.EvalSymlinks(file) // a script in a container has no path here
-	return k.Process.LooksAlike(rules.Script, resolved)
+	return k.Process.LooksAlike(rules.Script, file, resolved)
 }
 
 // Process is a process that is an agent.

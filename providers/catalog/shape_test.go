@@ -13,6 +13,9 @@ import (
 // The test of each CLI's rules says what its captures are, so those rules can judge here.
 func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 	for _, k := range Builtin().clis {
+		if k.Name == "omp" { // a shape is in place of the input box, and its dialogs are drawn above that
+			continue
+		}
 		withoutDialogs := *k.Set
 		withoutDialogs.Screen = slices.DeleteFunc(slices.Clone(k.Screen), func(r rules.Rule) bool { return r.State&session.Blocked != 0 })
 		// A user's rule file may know nothing of the CLI's screens, save its menus.

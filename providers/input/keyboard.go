@@ -246,7 +246,11 @@ func (k *keyboard) inputBox(v terminal.View, states session.StateSet) (rules.Inp
 	if !states.Has(state) {
 		return rules.Input{}, message.New("state_changed", "it is now {state}", state.Label())
 	}
-	in, found := k.prompt.Read(v.Screen, v.Solid)
+	solid := v.Solid
+	if k.prompt.GreyHints {
+		solid = v.Vivid
+	}
+	in, found := k.prompt.Read(v.Screen, solid)
 	shown := k.shown(v)
 	switch {
 	case shown&session.Blocked != 0:

@@ -57,7 +57,7 @@ func Path(k *catalog.CLI) string {
 }
 
 // Is reports whether a program with one of a CLI's names is that CLI. Where other programs have the name too,
-// it must lie where the CLI is installed, or the CLI must have made its folder, since PATH may hold only a shim.
+// it must lie where the CLI is installed, or be a script that may start it, or the CLI must have made its folder.
 func Is(k *catalog.CLI, path string) bool {
 	if !k.Process.SharesName() {
 		return true
@@ -66,12 +66,26 @@ func Is(k *catalog.CLI, path string) bool {
 	if k.Process.Owns(resolved) {
 		return true
 	}
-	if k.Process.OnlyFiles {
+	if k.Process.IsGeneric(path) {
 		return false
+	}
+	if isScript(path) {
+		return true
 	}
 	userHome, _ := os.UserHomeDir() // with none, the folder is not found
 	_, err := os.Stat(k.Home.Resolve(map[string]string{k.Home.Env: os.Getenv(k.Home.Env)}, userHome, userHome))
 	return err == nil
+}
+
+func isScript(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var start [2]byte
+	_, _ = file.Read(start[:]) // a shorter file is none
+	return string(start[:]) == "#!" || strings.EqualFold(filepath.Ext(path), ".cmd")
 }
 
 // versionWithin is how long a program may take to say its version.

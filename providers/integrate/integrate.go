@@ -47,6 +47,7 @@ func List(c *catalog.Catalog, name string, homes []string, userHome string, prog
 				continue
 			}
 			command := settings.Command{Program: programs.Hook, Provider: name, Name: in.HookName, PowerShell: in.PowerShell && runtime.GOOS == "windows"}
+			command.Flat = in.FlatHooks
 			all = append(all, Integration{Integration: in, Provider: name, Homes: []string{home}, command: command, mainProgram: programs.Main})
 		}
 	}

@@ -66,7 +66,7 @@ func TestAHistoryTitleIsNeverAPrompt(t *testing.T) {
 
 func TestEveryProvedCLIHasBothModesAndAnEmptyHomeHasNoHistory(t *testing.T) {
 	for _, k := range catalog.Builtin().All() {
-		if k.Tested == "" && (k.Launch == nil || k.Launch.Resume == nil) {
+		if k.Tested == "" && (k.Launch == nil || k.Launch.Resume == nil || k.Launch.Auto == nil) {
 			continue
 		}
 		name := k.Name

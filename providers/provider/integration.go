@@ -30,6 +30,8 @@ type Integration struct {
 	Content []byte
 	// Hooks names events in the "hooks" object of a JSON settings file.
 	Hooks []string
+	// FlatHooks is set if each event lists its commands with no groups around them, in a file of "version" 1.
+	FlatHooks bool
 	// StatusLine chains the "statusLine" command of a JSON settings file.
 	StatusLine bool
 	// HoldEvent, if set, is the event in that file whose hook runs "agentdeck hold --hook NAME".

@@ -28,6 +28,7 @@ func CLIs() []*CLI {
 		piExtension(),
 		Gemini(),
 		geminiHooks(),
+		OhMyPi(),
 	}
 }
 
@@ -46,6 +47,8 @@ type CLI struct {
 	Provider string
 	// Package is what npm installs, with the pinned version.
 	Package string
+	// Runtime is a package that it needs to run, with the pinned version.
+	Runtime string
 	// From is [CondaForge] for a package that is not npm's, and [NoScripts] for one whose install scripts must not run.
 	From string
 	// Prefix is a folder below the tools, for a package whose command another package has too.
@@ -77,6 +80,8 @@ type CLI struct {
 	// Integrated has "agentdeck integration install" run first. SavedCost ends an agent, and returns its own figure.
 	Integrated bool
 	SavedCost  func(*Agent) float64
+	// TakeBackPrompt empties the input box of a CLI that puts an interrupted prompt back there, where it is a draft.
+	TakeBackPrompt Gesture
 	// ForgetsCutTool is set if a reply is never counted when its tool is interrupted.
 	ForgetsCutTool bool
 	// Uncounted is set if it keeps no total of tokens, so that none may be shown.
@@ -90,6 +95,8 @@ type CLI struct {
 
 	// Untold lists the failures of which the CLI keeps no status and no error type.
 	Untold []mockmodel.Failure
+	// ReasonsUnproved is set if it has yet to pass the test of failures, as its page must say.
+	ReasonsUnproved bool
 	// UntoldInTasks is set if it gives only a message for any failure when it has no terminal.
 	UntoldInTasks bool
 	// Endless lists the failures that it retries for as long as they last.
@@ -139,6 +146,12 @@ type Evidence struct {
 	// Files are replayed in this order, so a status file comes after the log that it sums up.
 	// One that ends in .db or .sqlite is a database.
 	Files []string
+	// Ancestor is the provider whose package reads them, if that is not the CLI's own.
+	Ancestor string
+	// OfWorker is set if they name a process below the agent's, which a replay takes for the agent.
+	OfWorker bool
+	// OfTerminal is set if they name the process that leads the agent's terminal.
+	OfTerminal bool
 	// ResumeArgs are the arguments by which the provider knows a resumed session, if it reads any.
 	ResumeArgs []string
 	// Unread lists words of the provider's that also name a table which it never reads.

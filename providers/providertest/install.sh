@@ -10,7 +10,7 @@ shift
 node=24
 tmux=3.6a
 
-pins() { sed -n 's/^[[:space:]]*Package: *"\(.*\)",$/\1/p' "$@"; }
+pins() { sed -n -E 's/^[[:space:]]*(Package|Runtime): *"(.*)",$/\2/p' "$@"; }
 
 packages=
 [ $# -gt 0 ] || packages=$(pins "$drivers"/*.go)
@@ -66,7 +66,7 @@ for package in $packages; do
   name=${package%@*}
   below=$(grep -h -A1 -F "\"$package\"," "$drivers"/*.go)
   prefix=$dir/$(echo "$below" | sed -n 's/^[[:space:]]*Prefix: *"\(.*\)",$/\1/p')
-  package=$name@${VERSION:-${package##*@}}
+  grep -q "Runtime: *\"$package\"" "$drivers"/*.go || package=$name@${VERSION:-${package##*@}}
   scripts=--allow-scripts=$name
   case $below in
   *CondaForge*)

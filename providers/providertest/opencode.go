@@ -97,10 +97,7 @@ func integrated(cli *CLI, name string, p provider.Provider) *CLI {
 }
 
 func configureOpenCode(r *Rig, o Options) (env, args []string) {
-	r.Write(".config/opencode/opencode.json", mockmodel.JSON(`{"model":"mock/mock-model","enabled_providers":["mock"],
-		"autoupdate":false,"share":"disabled","permission":{"bash":{"*":"ask","cat *":"allow"},"external_directory":"allow"},
-		"provider":{"mock":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":%s,"apiKey":"dummy"},
-		"models":{"mock-model":{"limit":{"context":1000000,"output":4000},"cost":{"input":1,"output":10,"cache_read":0.05}}}}}}`, r.Model.URL+"/v1"))
+	r.Write(".config/opencode/opencode.json", openCodeSettings(r, "ask"))
 	if o.Resume {
 		args = []string{"--continue"}
 	}
@@ -108,6 +105,14 @@ func configureOpenCode(r *Rig, o Options) (env, args []string) {
 		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
 		"npm_config_offline=true", // it installs its plugin SDK as it starts
 	}, args
+}
+
+// openCodeSettings returns the settings of OpenCode 1, with the permission that commands have.
+func openCodeSettings(r *Rig, commands string) []byte {
+	return mockmodel.JSON(`{"model":"mock/mock-model","enabled_providers":["mock"],
+		"autoupdate":false,"share":"disabled","permission":{"bash":{"*":%s,"cat *":"allow"},"external_directory":"allow"},
+		"provider":{"mock":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":%s,"apiKey":"dummy"},
+		"models":{"mock-model":{"limit":{"context":1000000,"output":4000},"cost":{"input":1,"output":10,"cache_read":0.05}}}}}}`, commands, r.Model.URL+"/v1")
 }
 
 func (r *Rig) getenv(name string) string {

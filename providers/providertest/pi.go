@@ -71,8 +71,7 @@ func piExtension() *CLI {
 
 func configurePi(r *Rig, o Options) (env, args []string) {
 	r.Write(".pi/agent/extensions/dialogs.ts", piDialogs)
-	r.Write(".pi/agent/models.json", mockmodel.JSON(`{"providers":{"mock":{"baseUrl":%s,"api":"openai-completions","apiKey":"dummy",
-		"models":[{"id":"mock-model","cost":{"input":1,"output":10,"cacheRead":0.1,"cacheWrite":0}}]}}}`, r.Model.URL+"/v1"))
+	r.Write(".pi/agent/models.json", piModels(r))
 	// By default it keeps more than a test ever says, and so finds nothing to compact.
 	r.Write(".pi/agent/settings.json", []byte(`{"defaultProvider":"mock","defaultModel":"mock-model","enableInstallTelemetry":false,
 		"compaction":{"keepRecentTokens":1}}`))
@@ -80,4 +79,9 @@ func configurePi(r *Rig, o Options) (env, args []string) {
 		args = []string{"--continue"}
 	}
 	return []string{"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1"}, args
+}
+
+func piModels(r *Rig) []byte {
+	return mockmodel.JSON(`{"providers":{"mock":{"baseUrl":%s,"api":"openai-completions","apiKey":"dummy",
+		"models":[{"id":"mock-model","cost":{"input":1,"output":10,"cacheRead":0.1,"cacheWrite":0}}]}}}`, r.Model.URL+"/v1")
 }

@@ -16,9 +16,10 @@ type Process struct {
 	// Paths match the whole path of a program or script whose name says nothing, such as cli.js.
 	Paths []*regexp.Regexp `toml:"paths"`
 	// Files is for a name that other programs have too. A file of that name, and any script that is run by
-	// it, counts only if its real path matches one of these. With OnlyFiles, so does every other program.
-	Files     []*regexp.Regexp `toml:"files"`
-	OnlyFiles bool             `toml:"only_files"`
+	// it, counts only if its real path matches one of these.
+	Files []*regexp.Regexp `toml:"files"`
+	// Generic lists the names that say nothing at all. Whatever is started by one must match Files.
+	Generic []string `toml:"generic"`
 	// Launched is set if a script with one of the names only starts the program, and so is no session.
 	Launched bool `toml:"launched"`
 	// Except lists first arguments with which the program is no session, such as "login".
@@ -79,19 +80,24 @@ func (p *Process) Runs(args []string) (match Match, rest []string) {
 // SharesName reports whether other programs are known to have the CLI's name.
 func (p *Process) SharesName() bool { return len(p.Files)+len(p.Only) > 0 }
 
+// IsGeneric reports whether a program's name says nothing of what it is.
+func (p *Process) IsGeneric(program string) bool {
+	return slices.Contains(p.Generic, cmdline.Name(program))
+}
+
 // Owns reports whether a real path, with no links in it, is one at which the CLI is known to be installed.
 func (p *Process) Owns(file string) bool {
 	file = filepath.ToSlash(file)
 	return slices.ContainsFunc(slices.Concat(p.Files, p.Paths), func(r *regexp.Regexp) bool { return r.MatchString(file) })
 }
 
-// LooksAlike reports whether a process with the CLI's command line is another program. file is the real
-// path of what it runs, or "" if that is unknown.
-func (p *Process) LooksAlike(match Match, file string) bool {
+// LooksAlike reports whether a process with the CLI's command line is another program. started is what that
+// line names, and file the real path of what it runs, or "" if that is unknown.
+func (p *Process) LooksAlike(match Match, started, file string) bool {
 	switch {
 	case len(p.Files) == 0 || p.Owns(file):
 		return false
-	case p.OnlyFiles:
+	case p.IsGeneric(started):
 		return true
 	case match == Script:
 		return file != ""

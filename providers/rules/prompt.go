@@ -25,6 +25,8 @@ type Prompt struct {
 	Margin *regexp.Regexp `toml:"margin" json:"margin,omitempty"`
 	// Placeholder matches what an empty box shows, where that is not drawn faint.
 	Placeholder *regexp.Regexp `toml:"placeholder" json:"placeholder,omitempty"`
+	// GreyHints is set if an empty box may suggest any prompt, in a grey in which typed text is never drawn.
+	GreyHints bool `toml:"grey_hints" json:"grey_hints,omitempty"`
 	// Chip matches what the box shows in place of a long paste.
 	Chip *regexp.Regexp `toml:"chip" json:"chip,omitempty"`
 	// Command matches text that the CLI would obey, and not take as a prompt.
@@ -59,6 +61,9 @@ func (p *Prompt) Read(screen, solid string) (in Input, found bool) {
 	text := p.inner(screen[start:end])
 	in.Row = strings.Count(screen[:m[0]], "\n")
 	in.readings = []string{text, screen[start:end], screen[start:]}
+	if p.GreyHints { // one may complete the last word
+		in.readings = append(in.readings, p.inner(solid[start:end]))
+	}
 	in.chip = whole(p.Chip, text)
 	in.Empty = !in.chip && (p.inner(solid[start:end]) == "" || whole(p.Placeholder, text))
 	footer := screen[end:]

@@ -88,6 +88,26 @@ func (s *Set) With(other *Set) *Set {
 	return &merged
 }
 
+// Inherit returns s with an ancestor's rules for the screen, wherever it has none of its own.
+// Those by which keys are sent pass only to a CLI that was tested.
+func (s *Set) Inherit(ancestor *Set) *Set {
+	heir := *s
+	if s.Screen == nil {
+		heir.Screen = ancestor.Screen
+	}
+	if s.Menu == nil {
+		heir.Menu = ancestor.Menu
+	}
+	if s.Tested == "" {
+		return &heir
+	}
+	heir.Prompt = cmp.Or(s.Prompt, ancestor.Prompt)
+	if s.Answer == nil {
+		heir.Answer = ancestor.Answer
+	}
+	return &heir
+}
+
 // Parse reads a rule file.
 func Parse(file string, data []byte) (*Set, error) {
 	s := new(Set)

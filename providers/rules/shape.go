@@ -13,6 +13,8 @@ var (
 	confirmHint = lazy.Regexp(`(?i)(\b(enter|return|any key)\b|[↵⏎])(/\S+)?\]?:? (to )?(confirm|continue|accept|approve|proceed|select|choose)\b`)
 	submitHint  = lazy.Regexp(`(?i)(\b(enter|return)\b|[↵⏎])\]?:? (to )?(submit|save|apply)\b`)
 	cancelHint  = lazy.Regexp(`(?i)(\besc(ape)?|\bctrl[+-]\w|\^\w)\b(/\S+)?\]?:? (to )?(cancel|dismiss|reject|deny|decline|close|(go )?back|skip|exit|quit|interrupt)\b`)
+	// waiting is a last line that says as much, below a dialog that has no hints of its own.
+	waiting = lazy.Regexp(`(?i)^\S{0,3} *waiting for (user )?(confirmation|approval)[.…]*$`)
 	// bareKeys is a row of hints in a pane so narrow that their verbs have wrapped or been cut.
 	bareKeys = lazy.Regexp(`[↑↓⇆←→].*\benter\b`)
 	// yesOrNo ends a question that has no answer yet: [y/N], (yes/no/all), or (Y)es/(N)o [Yes]:
@@ -46,7 +48,7 @@ func (s *Set) ShowsDialog(capture string) bool {
 
 func endsInQuestion(panel []line) bool {
 	last := panel[len(panel)-1].text
-	return yesOrNo().MatchString(last) && !inputLine().MatchString(last)
+	return (yesOrNo().MatchString(last) || waiting().MatchString(last)) && !inputLine().MatchString(last)
 }
 
 func endsInHints(panel []line) bool {

@@ -17,6 +17,8 @@ type Command struct {
 	Name string
 	// PowerShell runs it, and no POSIX shell.
 	PowerShell bool
+	// Flat is set if an event lists its hooks with no groups around them, in a file that needs a version.
+	Flat bool
 	// Holds makes it the call that waits for the inbox, and not the one that reports.
 	Holds bool
 }

@@ -16,6 +16,9 @@ func AddHooks(data []byte, c Command, events []string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.Flat && member(&d.root, "version") == nil {
+		d.add(&d.root, 0, "version", literal("1"))
+	}
 	hooks, err := d.ensure(&d.root, 0, "hooks", new(hujson.Object))
 	if err != nil {
 		return nil, err
@@ -25,20 +28,29 @@ func AddHooks(data []byte, c Command, events []string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		found := false
-		for _, group := range children(groups) {
-			for _, hook := range children(member(group, "hooks")) {
-				if c.is(hook) {
-					found = true
-					setCommand(hook, c.standalone())
-				}
-			}
-		}
-		if !found {
-			d.add(groups, 2, "", literal(`{"hooks": [`+c.entry()+`]}`))
-		}
+		d.addHook(groups, c)
 	}
 	return d.bytes(), nil
+}
+
+// addHook puts c into one event's list, or brings it up to date there.
+func (d *document) addHook(groups *hujson.Value, c Command) {
+	found := false
+	for _, group := range children(groups) {
+		for _, hook := range append(children(member(group, "hooks")), group) {
+			if c.is(hook) {
+				found = true
+				setCommand(hook, c.standalone())
+			}
+		}
+	}
+	switch {
+	case found:
+	case c.Flat:
+		d.add(groups, 2, "", literal(c.entry()))
+	default:
+		d.add(groups, 2, "", literal(`{"hooks": [`+c.entry()+`]}`))
+	}
 }
 
 // RemoveHooks takes c from every event, with whatever held nothing else.
@@ -50,10 +62,14 @@ func RemoveHooks(data []byte, c Command) ([]byte, error) {
 	emptied := func(container *hujson.Value, unwanted func(*hujson.Value) bool) bool {
 		return drop(container, unwanted) && isEmpty(container)
 	}
-	group := func(v *hujson.Value) bool { return emptied(member(v, "hooks"), c.is) }
+	group := func(v *hujson.Value) bool { return c.is(v) || emptied(member(v, "hooks"), c.is) }
 	event := func(v *hujson.Value) bool { return emptied(v, group) }
 	hooks := member(&d.root, "hooks")
 	drop(&d.root, func(v *hujson.Value) bool { return v == hooks && emptied(v, event) })
+	if c.Flat && len(children(&d.root)) == 1 { // a version alone says nothing
+		version := member(&d.root, "version")
+		drop(&d.root, func(v *hujson.Value) bool { return v == version })
+	}
 	return d.bytes(), nil
 }
 

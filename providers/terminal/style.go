@@ -8,9 +8,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// unstyle returns a styled capture's text, as it is and with its faint parts blank, and its backgrounds.
+// unstyle returns a styled capture's text: as it is, with its faint parts blank, and with its grey parts blank too.
 // No line ends in a space, and the screen ends with its last character.
-func unstyle(styled string) (screen, solid string, backgrounds []byte) {
+func unstyle(styled string) plainText {
 	text := plainText{numbers: map[color.Color]byte{}}
 	var current style
 	for styled != "" {
@@ -27,7 +27,7 @@ func unstyle(styled string) (screen, solid string, backgrounds []byte) {
 		}
 	}
 	text.trimEnd(" \n")
-	return string(text.screen), string(text.solid), text.backgrounds
+	return text
 }
 
 // cutToken takes one character or escape sequence from the start of styled.
@@ -43,13 +43,15 @@ func cutToken(styled string) (token, rest string) {
 	return styled[:size], styled[size:]
 }
 
-// plainText is a capture without its styles. Its three slices have the same length.
+// plainText is a capture without its styles. Its slices have the same length.
 type plainText struct {
-	screen, solid, backgrounds []byte
+	screen, solid, vivid, backgrounds []byte
 	// numbers has the number of each background so far.
 	numbers map[color.Color]byte
 	// cursorSize is the size in bytes of the last character if that was drawn in reverse, and otherwise zero.
 	cursorSize int
+	// underlineSize is the same for one that was underlined, which is another way to draw a cursor.
+	underlineSize int
 }
 
 func (t *plainText) add(char string, s style) {
@@ -60,7 +62,16 @@ func (t *plainText) add(char string, s style) {
 		size := t.cursorSize + len(char)
 		copy(t.solid[len(t.solid)-size:], strings.Repeat(" ", size))
 	}
+	t.vivid = append(t.vivid, char...)
+	if s.faint || s.isGrey() {
+		size := max(t.cursorSize, t.underlineSize) + len(char)
+		copy(t.vivid[len(t.vivid)-size:], strings.Repeat(" ", size))
+	}
 	t.cursorSize = 0
+	t.underlineSize = 0
+	if s.underline {
+		t.underlineSize = len(char)
+	}
 	if s.reverse {
 		t.cursorSize = len(char)
 	}
@@ -76,20 +87,34 @@ func (t *plainText) endLine() {
 	t.trimEnd(" ")
 	t.screen = append(t.screen, '\n')
 	t.solid = append(t.solid, '\n')
+	t.vivid = append(t.vivid, '\n')
 	t.backgrounds = append(t.backgrounds, 0)
 	t.cursorSize = 0
+	t.underlineSize = 0
 }
 
 func (t *plainText) trimEnd(blanks string) {
 	size := len(bytes.TrimRight(t.screen, blanks))
 	t.screen = t.screen[:size]
 	t.solid = t.solid[:size]
+	t.vivid = t.vivid[:size]
 	t.backgrounds = t.backgrounds[:size]
 }
 
 type style struct {
-	faint, reverse bool
-	background     color.Color // nil is the terminal's own
+	faint, reverse, underline bool
+	foreground, background    color.Color // nil is the terminal's own
+}
+
+// isGrey reports whether the text has hardly any hue, and is far from both black and white.
+func (s style) isGrey() bool {
+	if s.foreground == nil {
+		return false
+	}
+	const level = 0x101 // one of 255
+	r, g, b, _ := s.foreground.RGBA()
+	darkest, lightest := min(r, g, b), max(r, g, b)
+	return lightest-darkest <= 40*level && darkest >= 80*level && lightest <= 180*level
 }
 
 // with applies an SGR sequence.
@@ -119,14 +144,10 @@ func (s style) withFirst(params ansi.Params) (next style, used int) {
 		s.faint = true
 	case code == ansi.AttrReverse:
 		s.reverse = true
-	case code == ansi.AttrDefaultBackgroundColor:
-		s.background = nil
-	case code == ansi.AttrExtendedBackgroundColor:
-		used = ansi.ReadStyleColor(params, &s.background)
-	case code == ansi.AttrExtendedForegroundColor, code == ansi.AttrExtendedUnderlineColor:
-		used = ansi.ReadStyleColor(params, new(color.Color))
-	case isBasicBackground(code):
-		s.background = ansi.BasicColor(code)
+	case code == ansi.AttrUnderline, code == ansi.AttrNoUnderline:
+		s.underline = code == ansi.AttrUnderline
+	default:
+		s, used = s.withColor(code, params)
 	}
 	used = max(used, 1)
 	for used < len(params) && params[used-1].HasMore() { // as the 3 in 4:3, a curly underline
@@ -134,6 +155,29 @@ func (s style) withFirst(params ansi.Params) (next style, used int) {
 	}
 	return s, used
 }
+
+// withColor applies an attribute that may be a colour, and returns how many params that is if it has several.
+func (s style) withColor(code int, params ansi.Params) (next style, used int) {
+	switch {
+	case code == ansi.AttrDefaultBackgroundColor:
+		s.background = nil
+	case code == ansi.AttrExtendedBackgroundColor:
+		used = ansi.ReadStyleColor(params, &s.background)
+	case isBasicBackground(code):
+		s.background = ansi.BasicColor(code)
+	case code == ansi.AttrExtendedForegroundColor:
+		used = ansi.ReadStyleColor(params, &s.foreground)
+	case code == ansi.AttrBrightBlackForegroundColor:
+		s.foreground = ansi.BrightBlack
+	case code == ansi.AttrDefaultForegroundColor, isBasicBackground(code + basicBackgroundOffset): // no other basic colour is grey
+		s.foreground = nil
+	case code == ansi.AttrExtendedUnderlineColor:
+		used = ansi.ReadStyleColor(params, new(color.Color))
+	}
+	return s, used
+}
+
+const basicBackgroundOffset = ansi.AttrBlackBackgroundColor - ansi.AttrBlackForegroundColor
 
 func isBasicBackground(code int) bool {
 	plain := ansi.AttrBlackBackgroundColor <= code && code <= ansi.AttrWhiteBackgroundColor

@@ -20,6 +20,20 @@ func TestStylesAndLinksLeaveOnlyTheirText(t *testing.T) {
 	}
 }
 
+func TestASuggestionInGreyIsNotVividAndADraftIs(t *testing.T) {
+	for styled, want := range map[string]string{
+		"> \x1b[4mN\x1b[0;38;2;108;112;134mext\x1b[34m.":      ">     .",
+		"> \x1b[38;5;245mNext\x1b[39m.":                       ">     .",
+		"> \x1b[4mD\x1b[0mraft":                               "> Draft",
+		"\x1b[38;2;229;229;231mlight \x1b[38;2;30;30;30mdark": "light dark",
+		"\x1b[4m@\x1b[0;38;2;137;180;250mfile":                "@file",
+	} {
+		if got := NewView("%1", "", styled).Vivid; got != want {
+			t.Errorf("%q is vivid as %q, want %q", styled, got, want)
+		}
+	}
+}
+
 func TestBackgroundsAreNumberedByColour(t *testing.T) {
 	v := NewView("%1", "", "a\x1b[48;2;1;2;3mb\x1b[41mc\x1b[48;2;1;2;3md\x1b[101me\x1b[49mf")
 	want := []byte{0, 1, 2, 1, 3, 0}

@@ -28,6 +28,8 @@ type View struct {
 	Capture
 	// Solid is the screen with a space in place of each faint byte, as of a placeholder.
 	Solid string
+	// Vivid has a space for each grey byte too.
+	Vivid string
 	// Backgrounds has a number for each byte of the screen, which is the same where their backgrounds are.
 	Backgrounds []byte
 	Pane, TTY   string
@@ -40,6 +42,10 @@ type View struct {
 // NewView returns the view of a pane whose screen has SGR sequences in it, as from capture-pane -e.
 func NewView(pane, title, styled string) View {
 	v := View{Capture: Capture{Title: title}, Pane: pane}
-	v.Screen, v.Solid, v.Backgrounds = unstyle(styled)
+	text := unstyle(styled)
+	v.Screen = string(text.screen)
+	v.Solid = string(text.solid)
+	v.Vivid = string(text.vivid)
+	v.Backgrounds = text.backgrounds
 	return v
 }

@@ -28,6 +28,6 @@ func (cli) Integration(s provider.Site) provider.Integration {
 		Adds:  message.Phrase("approvals, questions and errors (unverified)"),
 		Then:  message.Phrase("Restart CodeBuddy, and accept the new hooks in /hooks; it ignores them until then."),
 		Path:  filepath.Join(s.Home, "settings.json"),
-		Hooks: codebuddyhook.Events(),
+		Hooks: codebuddyhook.Events.Names(),
 	}
 }

@@ -97,6 +97,8 @@ func (w *watcher) applyHook(n *report.Note) []session.Claim {
 		return nil
 	case n.States == w.hook.States && n.States.Has(session.NeedsInput): // one question fires two hooks
 		return nil
+	case n.Event == "Notification" && w.hook.States.Within(session.Blocked): // it tells of the same dialog
+		return nil
 	case n.States.Has(session.Error) && w.hook.States.Within(session.AtRest): // a side query failed
 		return nil
 	}

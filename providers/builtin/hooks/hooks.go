@@ -5,7 +5,10 @@ package hooks
 import (
 	"agentdeck/providers/builtin/claude/claudehook"
 	"agentdeck/providers/builtin/codebuddy/codebuddyhook"
+	"agentdeck/providers/builtin/cursor/cursorhook"
+	"agentdeck/providers/builtin/droid/droidhook"
 	"agentdeck/providers/builtin/gemini/geminihook"
+	"agentdeck/providers/builtin/goose/goosehook"
 	"agentdeck/providers/hookinput"
 )
 
@@ -14,6 +17,9 @@ func Trimmer(name string) hookinput.Trim {
 	return map[string]hookinput.Trim{
 		"claude":    claudehook.Trim,
 		"codebuddy": codebuddyhook.Trim,
+		"cursor":    cursorhook.Trim,
+		"droid":     droidhook.Trim,
+		"goose":     goosehook.Trim,
 		"gemini":    geminihook.Trim,
 	}[name]
 }

@@ -24,8 +24,8 @@ type database struct {
 }
 
 // databasePath returns the real path of the agent's database, beside which its -wal file is.
-func databasePath(a provider.Agent) string {
-	path := cmp.Or(a.Env["OPENCODE_DB"], databaseName(a))
+func (b Brand) databasePath(a provider.Agent) string {
+	path := cmp.Or(a.Env[b.variable("_DB")], b.databaseName(a))
 	if filepath.IsAbs(path) {
 		path = proc.HostPath(a.PID, path)
 	} else {
@@ -38,11 +38,11 @@ func databasePath(a provider.Agent) string {
 }
 
 // databaseName picks among those of the release channels: the one that the process has open, or else the last written.
-func databaseName(a provider.Agent) string {
-	names, _ := fs.Glob(os.DirFS(a.Home), "opencode*.db") // the pattern is valid
+func (b Brand) databaseName(a provider.Agent) string {
+	names, _ := fs.Glob(os.DirFS(a.Home), b.Name+"*.db") // the pattern is valid
 	switch len(names) {
 	case 0:
-		return "opencode.db"
+		return b.Name + ".db"
 	case 1:
 		return names[0]
 	}

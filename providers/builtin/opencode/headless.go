@@ -186,7 +186,7 @@ func (s *stream) Account(ctx context.Context, site provider.Site, _ string) sess
 }
 
 func taskDatabase(site provider.Site) string {
-	return databasePath(provider.Agent{Home: site.Home, Env: map[string]string{"OPENCODE_DB": site.Getenv("OPENCODE_DB")}})
+	return ownBrand.databasePath(provider.Agent{Home: site.Home, Env: map[string]string{"OPENCODE_DB": site.Getenv("OPENCODE_DB")}})
 }
 
 // Failure implements [provider.FailureReader].

@@ -12,10 +12,11 @@ import (
 )
 
 // Bindings implements [provider.Rebinder]. The keys of an action replace its usual ones, and a later file wins.
-func (*cli) Bindings(a provider.Agent) provider.Bindings {
-	env := proc.Env(a.PID, "XDG_CONFIG_HOME", "OPENCODE_TUI_CONFIG")
+func (c *cli) Bindings(a provider.Agent) provider.Bindings {
+	fileVariable := c.brand.variable("_TUI_CONFIG")
+	env := proc.Env(a.PID, "XDG_CONFIG_HOME", fileVariable)
 	config := cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(a.Env["HOME"], ".config"))
-	folder := proc.HostPath(a.PID, filepath.Join(config, "opencode"))
+	folder := proc.HostPath(a.PID, filepath.Join(config, c.brand.Name))
 	var b provider.Bindings
 	apply := func(path, submitName, interruptName string) {
 		keybinds := provider.ReadJSON(path).Get("keybinds")
@@ -28,7 +29,7 @@ func (*cli) Bindings(a provider.Agent) provider.Bindings {
 			b.Interrupt = keyNames(interrupt)
 		}
 	}
-	for _, path := range []string{filepath.Join(folder, "tui.json"), filepath.Join(folder, "tui.jsonc"), env["OPENCODE_TUI_CONFIG"]} {
+	for _, path := range []string{filepath.Join(folder, "tui.json"), filepath.Join(folder, "tui.jsonc"), env[fileVariable]} {
 		apply(path, "input_submit", "session_interrupt")
 	}
 	// Version 2 has a file and names of its own, and moves the keys of version 1 there.

@@ -8,6 +8,7 @@ package opencode
 import (
 	"context"
 	_ "embed" // for the rules
+	"sync"
 
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/provider"
@@ -18,13 +19,17 @@ import (
 //go:embed rules.toml
 var ruleFile []byte
 
+// ownRules are parsed once, for OpenCode and its descendants.
+var ownRules = sync.OnceValue(func() *rules.Set { return rules.MustParse(ruleFile) })
+
 type cli struct {
 	rules *rules.Set
+	brand Brand
 	peers provider.Peers[peer]
 }
 
 // New returns the provider for OpenCode.
-func New() provider.Provider { return &versions{cli: &cli{rules: rules.MustParse(ruleFile)}} }
+func New() provider.Provider { return &versions{cli: &cli{rules: ownRules(), brand: ownBrand}} }
 
 func (c *cli) Rules() *rules.Set { return c.rules }
 

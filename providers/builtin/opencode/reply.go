@@ -18,9 +18,9 @@ WHERE session.id = ? AND message.time_created >= ? AND message.data ->> 'summary
 ORDER BY message.time_created, message.id, part.id`
 
 // Reply implements [provider.Replier]. The mark finds the conversation, even where nothing else says whose it is.
-func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (reply provider.Reply, err error) {
+func (c *cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (reply provider.Reply, err error) {
 	since := q.Asked.UnixMilli()
-	err = read(ctx, databasePath(a), func(d *database) {
+	err = read(ctx, c.brand.databasePath(a), func(d *database) {
 		var id string
 		var updated []string
 		d.each(`SELECT id FROM session WHERE parent_id IS NULL AND time_updated >= ?`, []any{since}, []any{&id}, func() {

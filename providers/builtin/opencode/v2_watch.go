@@ -54,7 +54,7 @@ func (w *watcher2) watch(ctx context.Context) error {
 // look fails only when ctx ends.
 func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
-	path := databasePath(w.agent)
+	path := ownBrand.databasePath(w.agent)
 	wait := w.db.observe(path, now)
 	wait.Signal = w.changed
 	wait.Titles = w.agent.Titles

@@ -37,7 +37,7 @@ func tables(d *database) (one, two bool) {
 // versionOf returns the major version of a process, or 0 while the database says nothing. A terminal of version 2 never
 // opens that itself. It is not sure during start-up, when version 1 may not have opened it yet, or version 2 added its tables.
 func versionOf(ctx context.Context, a provider.Agent, now time.Time) (major int, sure bool) {
-	path := databasePath(a)
+	path := ownBrand.databasePath(a)
 	open := proc.OpenFiles(a.PID)
 	started := now.Sub(a.Started) > startupWindow
 	err := read(ctx, path, func(d *database) {
@@ -111,7 +111,7 @@ func provesOtherVersion(ctx context.Context, a provider.Agent, two bool) bool {
 	errSure := errors.New("the version is sure")
 	var db databaseState
 	err := provider.Loop(ctx, a.Files, func(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
-		wait := db.observe(databasePath(a), up.Now)
+		wait := db.observe(ownBrand.databasePath(a), up.Now)
 		wait.AddPaths(a.Home)
 		major, sure := versionOf(ctx, a, up.Now)
 		switch {
@@ -152,7 +152,7 @@ func (r *titleRelay) run(ctx context.Context, to chan<- string) {
 func (v *versions) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
 	var found []session.Past
 	var two bool
-	err := read(ctx, databasePath(a), func(d *database) {
+	err := read(ctx, ownBrand.databasePath(a), func(d *database) {
 		two = twoUsedLast(d)
 		if two {
 			found = history2(d, q)
@@ -190,7 +190,7 @@ func (v *versions) Reply(ctx context.Context, a provider.Agent, q provider.Quest
 		return v.cli.Reply(ctx, a, q)
 	}
 	var reply provider.Reply
-	err := read(ctx, databasePath(a), func(d *database) { reply = reply2(d, q) })
+	err := read(ctx, ownBrand.databasePath(a), func(d *database) { reply = reply2(d, q) })
 	return reply, err
 }
 

@@ -63,13 +63,13 @@ func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 // look fails only when ctx ends.
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
-	path := databasePath(w.agent)
+	path := w.brand.databasePath(w.agent)
 	wait := w.db.observe(path, now)
 	wait.Signal = w.changed
 	wait.Titles = w.agent.Titles
 	wait.AddPaths(w.log.path)
 	wait.AddPaths(plugin.Paths(w.agent)...)
-	w.noteTitle(up.Title, now)
+	w.noteTitle(w.brand.paneTitle(up.Title), now)
 	if w.awaitsTitle(now) {
 		wait.AddDeadline(w.titleDue())
 	}

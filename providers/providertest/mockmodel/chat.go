@@ -3,14 +3,20 @@ package mockmodel
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 )
 
 // chat is the OpenAI chat completions API.
 type chat struct{}
 
 func (chat) read(r request) ([]string, bool) {
-	return userTexts(r.Get("messages"), "content"), r.Get("tools.#").Int() == 0 || forcedTool(r) != ""
+	texts := userTexts(r.Get("messages"), "content")
+	aside := len(texts) > 0 && sideQuestion.MatchString(texts[len(texts)-1])
+	return texts, r.Get("tools.#").Int() == 0 || forcedTool(r) != "" || aside
 }
+
+// sideQuestion matches what a CLI adds to a copy of the whole conversation, tools and all, as to have the next prompt guessed.
+var sideQuestion = regexp.MustCompile(`^(\[SUGGESTION MODE|<composer-prediction>|<title-request>|You are the component that summarizes)`)
 
 // forcedTool returns the tool that the model must call. A CLI may ask for a title in that way.
 func forcedTool(r request) string { return r.Get("tool_choice.function.name").Str }

@@ -14,47 +14,35 @@ import (
 // QuestionTool blocks until the person answers.
 const QuestionTool = "AskUserQuestion"
 
-// events are the hooks that are installed, and the state that each means.
-var events = []struct {
-	name  string
-	state session.State
-}{
-	{"SessionStart", session.Idle},
-	{"UserPromptSubmit", session.Running},
-	{"PreToolUse", session.Running},
-	{"PermissionRequest", session.NeedsApproval},
-	{"PostToolUse", session.Running},
-	{"Stop", session.Done},
-	{"StopFailure", session.Error},
-}
-
-// Events lists the hooks to install.
-func Events() []string {
-	var names []string
-	for _, e := range events {
-		names = append(names, e.name)
-	}
-	return names
+// Events are the hooks that are installed. What a Notification means depends on its type.
+var Events = hookinput.Events{
+	{Name: "SessionStart", State: session.Idle},
+	{Name: "UserPromptSubmit", State: session.Running},
+	{Name: "PreToolUse", State: session.Running},
+	{Name: "PermissionRequest", State: session.NeedsApproval},
+	{Name: "PermissionDenied", State: session.Running},
+	{Name: "Notification"},
+	{Name: "PostToolUse", State: session.Running},
+	{Name: "PostToolUseFailure", State: session.Running},
+	{Name: "Stop", State: session.Done},
+	{Name: "StopFailure", State: session.Error},
 }
 
 // Trim is the [hookinput.Trim] of a hook's input.
 func Trim(payload []byte, _ time.Time) report.Note {
 	hook := gjson.ParseBytes(payload)
-	n := hookinput.CommonFields(hook)
 	if hook.Get("agent_id").Str != "" { // a subagent's
 		return report.Note{}
 	}
-	for _, e := range events {
-		if e.name == n.Event {
-			n.States = session.SetOf(e.state)
-		}
-	}
+	n := Events.Apply(hookinput.CommonFields(hook), hook)
+	notice := hook.Get("notification_type").Str
 	switch {
-	case n.Event == "PreToolUse", n.Event == "PermissionRequest":
-		n.Tool = hook.Get("tool_name").Str
-		if n.Tool == QuestionTool {
-			n.States = session.SetOf(session.NeedsInput)
-		}
+	case n.Tool == QuestionTool, notice == "elicitation_dialog":
+		n.States = session.SetOf(session.NeedsInput)
+	case notice == "permission_prompt":
+		n.States = session.SetOf(session.NeedsApproval)
+	case hook.Get("is_interrupt").Bool():
+		n.States = session.SetOf(session.Idle)
 	case n.Event == "SessionStart" && hook.Get("source").Str == "compact":
 		n.States = 0
 	}

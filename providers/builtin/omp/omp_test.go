@@ -1,0 +1,37 @@
+package omp
+
+import (
+	"testing"
+
+	"agentdeck/providers/rules/rulestest"
+)
+
+func TestScreens(t *testing.T) {
+	const rest = "idle|done|error"
+	rulestest.Screens(t, New().Rules(), "\n π > ◒ mock-model ▶─1%%───128K─\n╰─ %s\n π > ◒ mock-model ▶─1%%───128K─\n╰─\n", map[string]string{
+		"approval": "needs_approval", "question": "needs_input", "working": "running", "shell": "running",
+		"done": rest, "fresh": rest, "draft": rest, "model": "",
+	})
+}
+
+func TestDialogs(t *testing.T) {
+	rulestest.Dialogs(t, New().Rules(), nil, map[string]string{
+		"approval": ">Approve | Approve bash for this session | Deny", "question": ">Red | Blue | ~Other: type your own", "done": "",
+	})
+}
+
+func TestANameThatMayBeAPromptIsNotShown(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"title":"Sign-in work","source":"auto"`:                          "Sign-in work",
+		`"title":"Mend the","source":"user"`:                              "Mend the",
+		`"title":"Mend the login","source":"auto"`:                        "",
+		`"title":"Any prompt","source":"auto","trigger":"another-import"`: "",
+	} {
+		var log transcript
+		log.Record([]byte(`{"type":"message","message":{"role":"user","content":[{"text":"Mend the login page"}]}}`))
+		log.Record([]byte(`{"type":"title_change",` + fields + `}`))
+		if got := log.title(); got != want {
+			t.Errorf("%s shows as %q, want %q", fields, got, want)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package pi
+
+import (
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/provider"
+)
+
+// Transcript folds pi's records for a CLI that descends from it, and adds records of its own.
+type Transcript struct{ transcript }
+
+// Turn returns the turns so far.
+func (t *Transcript) Turn() *turn.Log { return &t.turn }
+
+// Edits returns the edits so far.
+func (t *Transcript) Edits() *provider.Edits { return &t.edits }
+
+// Dir returns the conversation's folder.
+func (t *Transcript) Dir() string { return t.dir }
+
+// Copying reports whether the records so far are a fork's copies of older ones.
+func (t *Transcript) Copying() bool { return !t.forked.IsZero() }
+
+// Step says what an open turn is doing.
+func (t *Transcript) Step() session.Claim { return t.step() }
+
+// Facts returns the conversation's numbers.
+func (t *Transcript) Facts() session.Facts { return t.facts() }
+
+// TranscriptID returns the conversation's id that a transcript's name holds.
+func TranscriptID(path string) string { return transcriptID(path) }
+
+// FoldReply is the [provider.Fold] of pi's records.
+func FoldReply(x *provider.Exchange, r gjson.Result) { foldReply(x, r) }

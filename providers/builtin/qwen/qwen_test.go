@@ -1,0 +1,95 @@
+package qwen
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules/rulestest"
+)
+
+func TestScreens(t *testing.T) {
+	const rest = "idle|done|error"
+	rulestest.Screens(t, New().Rules(), "────────\n> %s\n────────\n  ➜ shop · mock-model\n", map[string]string{
+		"approval": "needs_approval", "edit": "needs_approval", "question": "needs_input",
+		"working": "running", "tool": "running", "done": rest, "failed": rest, "draft": rest, "model": "",
+	})
+}
+
+var began = time.Date(2026, 1, 2, 15, 0, 0, 0, time.UTC)
+
+// read folds records, each a second after the last.
+func read(records ...string) *watcher {
+	w := &watcher{opened: began, title: provider.TitleStatus{Rules: New().Rules(), Lag: writeLag}}
+	for i, fields := range records {
+		w.log.Record(fmt.Appendf(nil, `{"timestamp":%q,%s}`, began.Add(time.Duration(i+1)*time.Second).Format(time.RFC3339), fields))
+	}
+	return w
+}
+
+const prompt = `"type":"user","message":{"parts":[{"text":"Mend the\nlogin page"}]}`
+
+func named(name, source string) string {
+	return fmt.Sprintf(`"type":"system","subtype":"custom_title","systemPayload":{"customTitle":%q,"titleSource":%q}`, name, source)
+}
+
+func TestANameThatMayBeAPromptIsNotShown(t *testing.T) {
+	const copied = prompt + `,"forkedFrom":{}`
+	for _, c := range []struct{ first, name, source, want string }{
+		{prompt, "Sign-in work", "auto", "Sign-in work"},
+		{copied, "mine(1)", "manual", "mine(1)"},
+		{copied, "A later prompt(1)", "auto", ""},
+		{copied, "Mend the login page(2)", "manual", ""},
+	} {
+		if got := read(c.first, named(c.name, c.source)).log.title(); got != c.want {
+			t.Errorf("%s name %q shows as %q, want %q", c.source, c.name, got, c.want)
+		}
+	}
+}
+
+func TestATurnWithNoClosingRecordEndsOnlyOnceTheRecordsHaveHadTheirTime(t *testing.T) {
+	const overloaded = `"type":"system","subtype":"ui_telemetry","systemPayload":{"uiEvent":
+		{"event.name":"qwen-code.api_error","prompt_id":"a########0","status_code":503}}`
+	rested := began.Add(time.Minute)
+	for want, records := range map[session.State][]string{session.Idle: {prompt}, session.Error: {prompt, overloaded}} {
+		w := read(records...)
+		w.title.Note("◐︎ Qwen - shop", began)
+		w.title.Note("Qwen - shop", rested)
+		early, _ := w.verdict(rested.Add(writeLag - time.Second)).Rank()
+		late, _ := w.verdict(rested.Add(writeLag)).Rank()
+		if early != session.Running || late != want {
+			t.Errorf("it is %s and then %s, want running and then %s", early, late, want)
+		}
+	}
+}
+
+func TestAnOldDoneDoesNotShowBetweenClearAndTheNewConversation(t *testing.T) {
+	w := read(prompt, `"type":"assistant","usageMetadata":{}`)
+	cleared := began.Add(time.Minute)
+	w.title.Note("◐︎ Qwen - shop", cleared)
+	w.title.Note("Qwen - shop", cleared.Add(time.Second))
+	early, _ := w.verdict(cleared.Add(2 * time.Second)).Rank()
+	late, _ := w.verdict(cleared.Add(writeLag)).Rank()
+	if early != session.Running || late != session.Done {
+		t.Errorf("it is %s and then %s, want running and then done", early, late)
+	}
+}
+
+func TestATitleThatNeverHadAMarkEndsNoTurn(t *testing.T) {
+	w := read(prompt)
+	w.title.Note("Qwen - shop", began.Add(time.Minute))
+	if state, _ := w.verdict(began.Add(time.Hour)).Rank(); state != session.Running {
+		t.Errorf("it is %s", state)
+	}
+}
+
+func TestAProjectsFolderIsSpelledAsQwenCodeDoes(t *testing.T) {
+	got := filepath.ToSlash(transcriptPath(provider.Agent{}, "/a b/店😀", "../id"))
+	if !strings.HasSuffix(got, "projects/-a-b----/chats/id.jsonl") {
+		t.Errorf("got %s", got)
+	}
+}
