@@ -81,9 +81,7 @@ func (s *Snapshot) LimitStopOf(id string) LimitStop {
 	return stop
 }
 
-// Who is as in "agent-1", or "agent-1 and 4 more".
-func (l LimitStop) Who() string { return l.who().Text }
-
+// who is as in "agent-1", or "agent-1 and 4 more".
 func (l LimitStop) who() message.Message {
 	if len(l.Sessions) == 1 {
 		return message.Plain(l.Sessions[0].ID)

@@ -64,7 +64,7 @@ func (w *Wrapped) CreateRenderer() fyne.WidgetRenderer {
 			Put(line, 0, float32(i)*lineHeight(), size.Width, lineHeight())
 			r.Parts = append(r.Parts, line)
 		}
-		canvas.Refresh(w) // so that the window makes room for another number of lines
+		repaint(w) // so that the window makes room for another number of lines
 	}
 	r.Least = func() fyne.Size { return fyne.NewSize(0, float32(max(1, len(lines)))*lineHeight()) }
 	return r
