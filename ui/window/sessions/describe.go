@@ -134,7 +134,7 @@ func changes(env *kit.Env, c *session.Changes) string {
 	if c == nil || c.Added == nil || c.Removed == nil {
 		return ""
 	}
-	return env.Tr("+{added} −{removed} lines", deck.Count(int64(*c.Added)), deck.Count(int64(*c.Removed)))
+	return env.Tr("+{added} -{removed} lines", deck.Count(int64(*c.Added)), deck.Count(int64(*c.Removed)))
 }
 
 // marksOf lists what matters most first.

@@ -86,7 +86,7 @@ func wantResumed(t *testing.T, w *windowtest.Window, conversation string) {
 
 func TestTheDayIsSummedUpAndAnEndedSessionResumed(t *testing.T) {
 	w, _ := open(t, 2, windowtest.Options{})
-	for _, figure := range []string{"10 min", "1 h", "84.0k", "+240 −14", "—", "api", "Go"} { // no CLI gave a cost
+	for _, figure := range []string{"10 min", "1 h", "84.0k", "+240 -14", "—", "api", "Go"} { // no CLI gave a cost
 		w.Find(figure)
 	}
 	w.Tap("Resume")

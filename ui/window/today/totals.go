@@ -78,7 +78,7 @@ func lines(t history.Totals) string {
 		}
 		return deck.Count(*n)
 	}
-	return atLeast(t, history.LinesAdded|history.LinesRemoved, "+"+count(t.LinesAdded)+" −"+count(t.LinesRemoved))
+	return atLeast(t, history.LinesAdded|history.LinesRemoved, "+"+count(t.LinesAdded)+" -"+count(t.LinesRemoved))
 }
 
 // totals shows a day's figures.
