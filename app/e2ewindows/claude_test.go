@@ -56,6 +56,7 @@ func TestClaudeCodeIsFollowedFocusedAndClosed(t *testing.T) {
 	_, appEnded := u.startApp()
 	u.awaitWindow("", "AgentDeck")
 	tray := u.awaitWindow("Shell_TrayWnd", "")
+	moveAside(tray)
 
 	u.startClaude(model)
 	pid := u.awaitState("claude-1", session.Idle).PID
@@ -73,7 +74,7 @@ func TestClaudeCodeIsFollowedFocusedAndClosed(t *testing.T) {
 	u.prompt(pid, editing)
 	u.awaitState("claude-1", session.NeedsApproval)
 	u.screenshot("approval")
-	u.refused("takes no keys", "continue", "claude-1")
+	u.refused("waits for your answer", "continue", "claude-1")
 
 	u.cover()
 	if said := u.run("focus"); windows.GetForegroundWindow() != console {

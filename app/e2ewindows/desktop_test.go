@@ -84,6 +84,12 @@ func (u *user) screenshot(name string) {
 	})
 }
 
+// moveAside puts a small window where no other opens.
+func moveAside(window windows.HWND) {
+	const x, y, keepSize = 900, 60, 1
+	_, _, _ = user32.NewProc("SetWindowPos").Call(uintptr(window), 0, x, y, 0, 0, keepSize)
+}
+
 // clickAt clicks a point of a window, counted from its top left corner.
 func clickAt(window windows.HWND, x, y int32, button uintptr) {
 	var frame windows.Rect

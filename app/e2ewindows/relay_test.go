@@ -48,14 +48,14 @@ func actAsRobo(args []string) {
 		heard = append(heard, line)
 		_ = os.WriteFile("heard", []byte(strings.Join(heard, "|")), 0o600)
 	}
-	lines := make(chan string)
-	go func() {
-		for input := bufio.NewScanner(keyboard); input.Scan(); {
-			lines <- input.Text()
-		}
-	}()
+	lines, input := make(chan string), bufio.NewScanner(keyboard)
 	for prompt := "robo> "; ; {
 		fmt.Fprint(screen, prompt)
+		go func() { // only now, since a read echoes from where it began
+			if input.Scan() {
+				lines <- input.Text()
+			}
+		}()
 		select {
 		case <-interrupts:
 			note("Ctrl-C")
