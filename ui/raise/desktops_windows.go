@@ -2,6 +2,8 @@ package raise
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -32,11 +34,30 @@ var collect = sync.OnceValue(func() uintptr {
 		var pid uint32
 		root := windows.HWND(call("GetAncestor", uintptr(w), rootOwner))
 		if _, err := windows.GetWindowThreadProcessId(w, &pid); err == nil && windows.IsWindowVisible(w) && windows.IsWindowVisible(root) && !isShell(pid) {
-			*all = append(*all, window{ID: uint64(root), PID: int(pid), Title: titleOf(root), Focused: root == windows.GetForegroundWindow()})
+			*all = append(*all, window{ID: uint64(root), PID: int(consoleClient(pid)), Title: titleOf(root), Focused: root == windows.GetForegroundWindow()})
 		}
 		return more
 	})
 })
+
+// consoleClient returns the program that a console's host was started for, where the window names the host. Any other pid stays.
+func consoleClient(pid uint32) uint32 {
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, pid)
+	if err != nil {
+		return pid
+	}
+	defer windows.CloseHandle(process) //nolint:errcheck // nothing depends on it
+	path, size := make([]uint16, windows.MAX_PATH), uint32(windows.MAX_PATH)
+	err = windows.QueryFullProcessImageName(process, 0, &path[0], &size)
+	if err != nil || !strings.EqualFold(filepath.Base(windows.UTF16ToString(path)), "conhost.exe") {
+		return pid
+	}
+	var info windows.PROCESS_BASIC_INFORMATION
+	if windows.NtQueryInformationProcess(process, windows.ProcessBasicInformation, unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil) != nil {
+		return pid
+	}
+	return uint32(info.InheritedFromUniqueProcessId)
+}
 
 func titleOf(w windows.HWND) string {
 	title := make([]uint16, 512)
