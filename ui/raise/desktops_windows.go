@@ -26,15 +26,21 @@ func call(name string, args ...uintptr) uintptr {
 	return result
 }
 
+// listing has what [collect] has found. A pointer that is passed through Windows would go stale when the stack moves.
+var listing struct {
+	sync.Mutex
+	windows []window
+}
+
 // collect is made once, since a callback is never freed. A console's window names the shell
 // in it as its process, and is owned by Windows Terminal's window where that is the host.
 var collect = sync.OnceValue(func() uintptr {
-	return windows.NewCallback(func(w windows.HWND, all *[]window) uintptr {
+	return windows.NewCallback(func(w windows.HWND, _ uintptr) uintptr {
 		const rootOwner, more = 3, 1
 		var pid uint32
 		root := windows.HWND(call("GetAncestor", uintptr(w), rootOwner))
 		if _, err := windows.GetWindowThreadProcessId(w, &pid); err == nil && windows.IsWindowVisible(w) && windows.IsWindowVisible(root) && !isShell(pid) {
-			*all = append(*all, window{ID: uint64(root), PID: int(consoleClient(pid)), Title: titleOf(root), Focused: root == windows.GetForegroundWindow()})
+			listing.windows = append(listing.windows, window{ID: uint64(root), PID: int(consoleClient(pid)), Title: titleOf(root), Focused: root == windows.GetForegroundWindow()})
 		}
 		return more
 	})
@@ -72,9 +78,12 @@ func isShell(pid uint32) bool {
 	return err == nil && pid == shell
 }
 
-func (win32) list(context.Context) (all []window, err error) {
-	err = windows.EnumWindows(collect(), unsafe.Pointer(&all))
-	return all, err
+func (win32) list(context.Context) ([]window, error) {
+	listing.Lock()
+	defer listing.Unlock()
+	listing.windows = nil
+	err := windows.EnumWindows(collect(), nil)
+	return listing.windows, err
 }
 
 func (win32) focus(_ context.Context, id uint64) error {
