@@ -56,9 +56,9 @@ var controls = []control{
 		cli.WaitFor("xyz")
 		d.says("", "queue", turn.Prompt) // a channel goes around the draft, and the keyboard waits for it
 		time.Sleep(dwell)
-		cli.WaitFor(`(?m)xyz[ \x{200b}]*$`)
+		cli.WaitFor(`(?m)xyz[ │\x{200b}]*$`)
 		cli.Keys("BSpace")
-		cli.WaitFor(`(?m)xy[ \x{200b}]*$`)
+		cli.WaitFor(`(?m)xy[ │\x{200b}]*$`)
 		cli.Keys("C-u")
 		d.heard(turn.Prompt, 1)
 		d.heard("xy", 0)

@@ -46,11 +46,15 @@ func (in *inbox) key(text, label string) string {
 		}
 		return answerHint.MatchString(screen)
 	})
-	m := regexp.MustCompile(` (\d)  (` + label + `)`).FindStringSubmatch(screen[strings.LastIndex(screen, "──\n"):])
-	if m == nil {
-		in.desk.fail("no option is %s:\n%s", label, screen)
+	options := screen[strings.LastIndex(screen, "──\n"):]
+	for wording := range strings.SplitSeq(label, "|") { // the earlier is preferred
+		m := regexp.MustCompile(` (\d)  ` + wording).FindStringSubmatch(options)
+		if m != nil {
+			return m[1]
+		}
 	}
-	return m[1]
+	in.desk.fail("no option is %s:\n%s", label, screen)
+	return ""
 }
 
 // pickTooLate has swap replace the dialog on show, and then presses a key that was meant for that.

@@ -158,7 +158,11 @@ func (d *day) checkSessions(resumedOutput int64) {
 		d.fail("history lists %+v", sessions)
 	}
 	last := sessions[len(sessions)-1]
-	if last.Turns != 1 || last.Tokens == nil || last.Tokens.Output != resumedOutput || last.Conversation != sessions[0].Conversation {
+	counted := last.Tokens != nil && last.Tokens.Output == resumedOutput
+	if d.cli.Uncounted {
+		counted = last.Tokens == nil
+	}
+	if last.Turns != 1 || !counted || last.Conversation != sessions[0].Conversation {
 		d.fail("history lists %+v", sessions)
 	}
 }

@@ -50,7 +50,11 @@ func TestFailures(t *testing.T) {
 				return d.failTurn(a, f)
 			})
 		}
-		run(retryRow, func(d *desk, a *providertest.Agent) string { return d.retryTurn(a, mockmodel.Dropped) })
+		retried := mockmodel.Dropped
+		if cli.HidesRetries { // only the mock can tell, and not every such CLI retries that
+			retried = mockmodel.RateLimited
+		}
+		run(retryRow, func(d *desk, a *providertest.Agent) string { return d.retryTurn(a, retried) })
 		t.Cleanup(func() { recordFailures(t, cli, shown) })
 	})
 }

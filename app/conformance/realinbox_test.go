@@ -14,7 +14,7 @@ import (
 	"agentdeck/providers/providertest/mockmodel"
 )
 
-const allow, refuse = "Yes|Allow once", "No|Reject"
+const allow, refuse = `Yes, proceed|Yes|Allow once|Allow|Approve once|Approve`, "No|Reject|Deny"
 
 // picks are played in the real inbox. Each gets an agent at rest, and leaves one.
 var picks = []control{
@@ -32,9 +32,16 @@ var picks = []control{
 		gesture(cli, cli.CLI.BeforeAsk)
 		cli.Prompt(mockmodel.Ask)
 		d.is(session.NeedsInput)
+		told := d.rig.Model.Expect(cli.CLI.AnsweredBlue)
 		d.pick("Which "+mockmodel.Marker, "Blue")
+		if cli.CLI.ReviewsAnswers {
+			d.pick("Review your answer", "Submit")
+		}
 		d.is(session.Done)
 		d.rig.Wait("the CLI to show Blue alone as the answer", func() bool {
+			if cli.CLI.AnsweredBlue != "" {
+				return told()
+			}
 			screen := cli.Screen()
 			return strings.Contains(screen, "Blue") && !strings.Contains(screen, "Red")
 		})
@@ -89,6 +96,9 @@ func TestAnswers(t *testing.T) {
 		running := s.rig.Start(cli, providertest.Options{})
 		d := s.sitAt(running.Terminal)
 		for _, c := range picks {
+			if cli.Except[c.name] != "" {
+				continue
+			}
 			ok := t.Run(c.name, func(t *testing.T) {
 				owner.TB, d.scenario = t, c.name
 				c.play(d, running)

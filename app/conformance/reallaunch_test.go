@@ -26,25 +26,53 @@ func TestLaunch(t *testing.T) {
 		s.rig.Append(".config/agentdeck/config.toml", []byte("allow_auto = true\n"))
 		s.watch()
 
+		if cli.RefusesSafe {
+			s.refusesSafe("new", cli.Provider, "--dir", s.rig.Dir)
+			s.rig.Careful(cli)
+		}
 		d, a := s.launch("new", cli.Provider, "--dir", s.rig.Dir)
 		served := d.completes(a, mockmodel.Say, 1, mockmodel.Ledger{})
 		served = d.asks(a, served)
 		d.closes()
 
+		if cli.Reopen != nil { // it has no flag to resume with
+			d, a = s.launch("new", cli.Provider, "--dir", s.rig.Dir, "--mode", "auto", "--yes")
+			d.completes(a, mockmodel.Bash, 2, mockmodel.Ledger{})
+			d.closes()
+			s.checkPrivacy()
+			return
+		}
+		if cli.RefusesSafe {
+			d, a = s.launch("resume", cli.Provider)
+			served = d.asks(a, served)
+			d.closes()
+		}
 		d, a = s.launch("resume", cli.Provider, "--mode", "auto", "--yes")
 		d.resumed(a, served)
 		served = d.completes(a, mockmodel.Bash, 2, served)
 		d.closes()
 
-		d, a = s.launch("resume", cli.Provider)
-		d.resumed(a, served)
-		d.asks(a, served)
-		d.closes()
+		if cli.RefusesSafe {
+			s.refusesSafe("resume", cli.Provider)
+		} else {
+			d, a = s.launch("resume", cli.Provider)
+			d.resumed(a, served)
+			d.asks(a, served)
+			d.closes()
+		}
 		if out, _ := s.rig.Command(program, "resume", cli.Provider, "--list").Output(); strings.Count(string(out), s.rig.Dir) != 1 || strings.Contains(string(out), mockmodel.Marker) {
 			t.Errorf("want one past session, and no conversation text, in:\n%s", out)
 		}
 		s.checkPrivacy()
 	})
+}
+
+// refusesSafe runs a command that must start nothing, because the CLI would not ask.
+func (s *stage) refusesSafe(args ...string) {
+	out, err := s.rig.Command(s.rig.Program, args...).CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "not SAFE") || s.rig.Tmux("list-sessions") != "" {
+		s.rig.T.Fatalf("%s was not refused: %v: %s", args, err, out)
+	}
 }
 
 // launch runs a command that starts the only agent, and waits until that takes a prompt.

@@ -57,6 +57,9 @@ func nameConversations(t *testing.T, program string, cli *providertest.CLI, fail
 	a.Close()
 	d.gone()
 	d.checkTitles()
+	if cli.Reopen != nil { // it has no flag to resume with, and so no list
+		kept = nil
+	}
 	s.await(func(*deck.Status) string {
 		list := string(s.run("resume", cli.Provider, "--list"))
 		for _, title := range kept {

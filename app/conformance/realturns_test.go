@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -154,7 +155,7 @@ var turnScenarios = []turnScenario{
 		main.Release()
 		d.is(session.Done)
 	}},
-	{name: "twins", on: []string{"gemini", "pi"}, play: twins},
+	{name: "twins", on: []string{"gemini", "pi", "kimi", "cline", "crush"}, play: twins},
 }
 
 // TestTurns holds each real CLI to what done means, and to whose numbers are whose.
@@ -297,7 +298,7 @@ func (d *desk) transcript() (largest string) {
 		paths, _ := filepath.Glob(filepath.Join(d.rig.Home, pattern)) // the pattern is valid
 		for _, path := range paths {
 			info, err := os.Stat(path)
-			if ext := filepath.Ext(path); err == nil && info.Size() > size && (ext == ".jsonl" || ext == ".db") {
+			if ext := filepath.Ext(path); err == nil && info.Size() > size && (ext == ".jsonl" || ext == ".db" || strings.HasSuffix(path, ".messages.json")) {
 				largest, size = path, info.Size()
 			}
 		}

@@ -3,14 +3,18 @@ package builtin
 
 import (
 	"agentdeck/providers/builtin/claude"
+	"agentdeck/providers/builtin/cline"
 	"agentdeck/providers/builtin/codebuddy"
 	"agentdeck/providers/builtin/codex"
 	"agentdeck/providers/builtin/copilot"
+	"agentdeck/providers/builtin/crush"
 	"agentdeck/providers/builtin/cursor"
 	"agentdeck/providers/builtin/droid"
 	"agentdeck/providers/builtin/gemini"
 	"agentdeck/providers/builtin/goose"
+	"agentdeck/providers/builtin/grok"
 	"agentdeck/providers/builtin/kilo"
+	"agentdeck/providers/builtin/kimi"
 	"agentdeck/providers/builtin/omp"
 	"agentdeck/providers/builtin/opencode"
 	"agentdeck/providers/builtin/pi"
@@ -27,6 +31,10 @@ func All() []provider.Provider {
 		opencode.New(),
 		pi.New(),
 		gemini.New(),
+		grok.New(),
+		kimi.New(),
+		cline.New(),
+		crush.New(),
 		kilo.New(),
 		qwen.New(),
 		omp.New(),

@@ -63,6 +63,24 @@ var dialects = map[string]struct {
 		"reply":  `{"type":"assistant","usageMetadata":{},"message":{"parts":[{"text":"hm","thought":true},{"text":"$"}]}}`,
 		"cut":    `{"type":"assistant","message":{"parts":[{"text":"$"}]}}`,
 	}},
+	"grok": {"sessions/%2Fshop/" + thread + "/updates.jsonl", map[string]string{
+		"prompt": `{"params":{"update":{"sessionUpdate":"user_message_chunk","content":{"text":"$"}}}}`,
+		"call": `{"params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"text":"$"}}}}
+			{"params":{"update":{"sessionUpdate":"tool_call"}}}`,
+		"reply": `{"params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"text":"$"}}}}
+			{"params":{"update":{"sessionUpdate":"turn_completed","stop_reason":"end_turn"}}}`,
+		"cut": `{"params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"text":"$"}}}}
+			{"params":{"update":{"sessionUpdate":"turn_completed","stop_reason":"cancelled"}}}`,
+	}},
+	"kimi": {"sessions/wd_shop_26315ce1e935/" + thread + "/agents/main/wire.jsonl", map[string]string{
+		"prompt": `{"type":"turn.prompt","origin":{"kind":"user"},"input":[{"text":"$"}]}`,
+		"call": `{"type":"context.append_loop_event","event":{"type":"content.part","part":{"text":"$"}}}
+			{"type":"context.append_loop_event","event":{"type":"tool.call"}}`,
+		"reply": `{"type":"context.append_loop_event","event":{"type":"content.part","part":{"text":"$"}}}
+			{"type":"turn.ended","reason":"completed"}`,
+		"cut": `{"type":"context.append_loop_event","event":{"type":"content.part","part":{"text":"$"}}}
+			{"type":"turn.ended","reason":"cancelled"}`,
+	}},
 	"codebuddy": {"projects/shop/" + thread + ".jsonl", map[string]string{
 		"prompt": `{"type":"message","role":"user","content":[{"text":"$"}]}`,
 		"call": `{"type":"message","role":"assistant","status":"completed","content":[{"text":"$"}]}

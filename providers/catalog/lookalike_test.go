@@ -51,6 +51,24 @@ var installs = []install{
 	{file: "usr/share/cursor/cursor", command: "cursor ."},
 	{file: "home/.local/bin/droid", command: "droid", want: "droid"},
 	{file: "opt/droid/droid.sh", interpreter: "sh", command: "droid.sh"},
+
+	{file: ".grok/bin/grok-1.0.41", command: "grok", want: "grok"},
+	{file: "lib/node_modules/@xai-official/grok/bin/grok-native", command: "grok", want: "grok"},
+	{file: "usr/bin/grok", command: "grok -f patterns"},
+	{file: "lib/node_modules/@vibe-kit/grok-cli/dist/index.js", interpreter: "node", command: "grok"},
+
+	{file: "lib/node_modules/@moonshot-ai/kimi-code/dist/main.mjs", interpreter: "node", command: "kimi", want: "kimi"},
+	{file: "usr/bin/node", command: "kimi-code", want: "kimi"},
+	{file: "uv/tools/kimi-cli/bin/kimi", interpreter: "python3", command: "kimi"},
+	{file: "usr/bin/kimi", command: "kimi"},
+
+	{file: "lib/node_modules/cline/node_modules/@cline/cli-linux-x64/bin/cline", command: "cline", want: "cline"},
+	{file: "lib/node_modules/cline/bin/cline", interpreter: "node", command: "cline"}, // it only starts the program
+	{file: "usr/bin/cline", command: "cline"},
+
+	{file: "usr/bin/crush", command: "crush", want: "crush"},
+	{file: ".cargo/bin/crush", command: "crush"},
+	{file: "venv/bin/crush", interpreter: "python3", command: "crush analyze"},
 }
 
 func TestAShortNameMatchesNoOtherProgramOfThatName(t *testing.T) {

@@ -65,7 +65,7 @@ func (c *Catalog) identify(pid int, args []string) (*CLI, rules.Match) {
 
 // looksAlike reports whether a process with the CLI's command line is another program of that name.
 func (k *CLI) looksAlike(pid int, args []string) bool {
-	if len(k.Process.Files) == 0 {
+	if len(k.Process.Files)+len(k.Process.ExceptFiles) == 0 {
 		return false
 	}
 	script := cmdline.Script(args)

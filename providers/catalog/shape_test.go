@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"agentdeck/core/session"
@@ -24,6 +25,9 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 			dialogs, missed := 0, []string{}
 			for file, screen := range captures(t, k.Name) {
 				isDialog, found := k.ReadScreen(screen).States.Within(session.Blocked), set.Read(screen, "").Shaped
+				if isDialog && k.Prompt != nil && k.Prompt.Covered != nil && k.Prompt.Box.MatchString(strings.TrimSpace(screen)) {
+					continue // a shape is in place of the input box, and this dialog is drawn above it
+				}
 				if isDialog {
 					dialogs++
 				}

@@ -72,8 +72,12 @@ func TestEveryProvedCLIHasBothModesAndAnEmptyHomeHasNoHistory(t *testing.T) {
 		name := k.Name
 		r := recipeIn(t, name, nil)
 		r.Version = r.cli.Tested
-		safe, safeEnv, err := r.Ready(t.Context(), Opening{Mode: session.Safe, Conversation: "a1", Files: t.TempDir()})
-		auto, autoEnv, autoErr := r.Ready(t.Context(), Opening{Mode: session.Auto, Conversation: "a1", Files: t.TempDir()})
+		conversation := ""
+		if k.Launch.Resume != nil {
+			conversation = "a1"
+		}
+		safe, safeEnv, err := r.Ready(t.Context(), Opening{Mode: session.Safe, Conversation: conversation, Files: t.TempDir()})
+		auto, autoEnv, autoErr := r.Ready(t.Context(), Opening{Mode: session.Auto, Conversation: conversation, Files: t.TempDir()})
 		if err != nil || autoErr != nil || fmt.Sprint(safe, safeEnv) == fmt.Sprint(auto, autoEnv) {
 			t.Errorf("%s: SAFE is %q (%v), and AUTO is %q (%v)", name, safe, err, auto, autoErr)
 		}

@@ -48,6 +48,9 @@ func (r Recipe) Ready(ctx context.Context, o Opening) (argv []string, env map[st
 	default:
 		args = slices.Concat(r.rule.Resume, args)
 	}
+	if err := r.checkSettings(ctx, o); err != nil {
+		return nil, nil, err
+	}
 	if l, ok := r.cli.Provider.(provider.Launcher); ok {
 		if err := writeFiles(o.Files, l.LaunchFiles()); err != nil {
 			return nil, nil, err
@@ -67,6 +70,15 @@ func (r Recipe) Ready(ctx context.Context, o Opening) (argv []string, env map[st
 	env[marker.ProfileVariable] = r.Profile
 	env[provider.ResumedVariable] = o.Conversation
 	return argv, env, nil
+}
+
+// checkSettings refuses SAFE for a CLI that has been set not to ask, where no flag overrules that.
+func (r Recipe) checkSettings(ctx context.Context, o Opening) error {
+	checker, ok := r.cli.Provider.(provider.SafeChecker)
+	if !ok || o.Mode == session.Auto {
+		return nil
+	}
+	return checker.CheckSafe(ctx, r.Home(), o.Conversation)
 }
 
 // Origin returns the profile that an agent was started with, and the conversation that it was to resume, if any.

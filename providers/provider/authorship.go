@@ -72,39 +72,44 @@ type growth struct {
 	writer        Writer
 	// due is when a pending growth, to pendingState, is judged.
 	due          time.Time
-	pendingState fileState
+	pendingState FileState
 	// score rises with each growth that may be the process's, and falls twice as fast with each that is not.
 	score int
 }
 
-// fileState is what a look finds of a file.
-type fileState struct {
-	size     int64
-	modified time.Time
+// FileState is what a look finds of a file.
+type FileState struct {
+	Size     int64
+	Modified time.Time
 }
 
 // activityTest says whether a process was active while a file grew.
 type activityTest struct {
-	wasActive func(g *growth, to fileState) bool
+	wasActive func(g *growth, to FileState) bool
 	// delay is how long after the growth its answer may still change.
 	delay time.Duration
 }
 
 func byBytesWritten(count int64) activityTest {
-	wasActive := func(g *growth, to fileState) bool { return count-g.written >= min(to.size-g.size, enoughBytes) }
+	wasActive := func(g *growth, to FileState) bool { return count-g.written >= min(to.Size-g.size, enoughBytes) }
 	return activityTest{wasActive: wasActive, delay: countDelay}
 }
 
 func byScreen(active time.Time) activityTest {
-	wasActive := func(_ *growth, to fileState) bool { return to.modified.Sub(active) <= drawsBefore }
+	wasActive := func(_ *growth, to FileState) bool { return to.Modified.Sub(active) <= drawsBefore }
 	return activityTest{wasActive: wasActive, delay: drawsAfter}
 }
 
 // Observe looks at the files of a folder. To be exact it must also be called after the process has drawn on its screen.
 // It returns when a [Pending] growth is due to be judged, or zero.
 func (a *Authorship) Observe(folder string, now time.Time) (recheck time.Time) {
+	return a.ObserveFiles(func() map[string]FileState { return statesIn(folder) }, now)
+}
+
+// ObserveFiles is [Authorship.Observe] for the files, or whatever else grows, that list returns by name.
+func (a *Authorship) ObserveFiles(list func() map[string]FileState, now time.Time) (recheck time.Time) {
 	before := a.Written()
-	states := statesIn(folder)
+	states := list()
 	after := a.Written()
 	counted := before != 0 && after != 0
 	test, found := a.activityTest(counted, after)
@@ -117,18 +122,18 @@ func (a *Authorship) Observe(folder string, now time.Time) (recheck time.Time) {
 		g := a.files[path]
 		switch {
 		case a.files == nil:
-			g = &growth{size: state.size}
+			g = &growth{size: state.Size}
 		case g == nil:
 			g = &growth{written: a.lastCount}
 		}
-		if !counted && state.size > g.size && a.Unshown != nil && a.Unshown(path) {
-			g.size = state.size
+		if !counted && state.Size > g.size && a.Unshown != nil && a.Unshown(path) {
+			g.size = state.Size
 		}
 		g.judge(state, test, now)
 		if g.writer == Pending && Upcoming(g.due, now) {
 			recheck = attention.Earliest(recheck, g.due)
 		} else {
-			g.size = state.size
+			g.size = state.Size
 			g.written = before
 		}
 		files[path] = g
@@ -151,11 +156,11 @@ func (a *Authorship) activityTest(counted bool, count int64) (activityTest, bool
 }
 
 // judge updates what the file's growth says of the process.
-func (g *growth) judge(state fileState, test activityTest, now time.Time) {
+func (g *growth) judge(state FileState, test activityTest, now time.Time) {
 	if g.writer == Pending {
 		state = g.pendingState
 	}
-	if state.size <= g.size {
+	if state.Size <= g.size {
 		return
 	}
 	switch {
@@ -172,13 +177,13 @@ func (g *growth) judge(state fileState, test activityTest, now time.Time) {
 	}
 }
 
-func statesIn(folder string) map[string]fileState {
+func statesIn(folder string) map[string]FileState {
 	entries, _ := os.ReadDir(folder) // missing is empty
-	states := make(map[string]fileState, len(entries))
+	states := make(map[string]FileState, len(entries))
 	for _, entry := range entries {
 		info, err := entry.Info()
 		if err == nil && info.Mode().IsRegular() {
-			states[filepath.Join(folder, entry.Name())] = fileState{size: info.Size(), modified: info.ModTime()}
+			states[filepath.Join(folder, entry.Name())] = FileState{Size: info.Size(), Modified: info.ModTime()}
 		}
 	}
 	return states

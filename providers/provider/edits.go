@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"agentdeck/core/session"
 )
 
@@ -73,6 +75,11 @@ func CountLines(content string) int {
 		n++
 	}
 	return n
+}
+
+// CountChange returns the lines that are added and removed when one text takes the place of another.
+func CountChange(before, after string) (added, removed int) {
+	return CountDiff(udiff.Unified("before", "after", before, after))
 }
 
 // CountDiff returns the lines that the unified diff of one file adds and removes.

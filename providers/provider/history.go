@@ -21,6 +21,12 @@ type Launcher interface {
 	LaunchFiles() map[string][]byte
 }
 
+// SafeChecker is a provider whose CLI has no flag that overrules a setting, or a conversation's mode, by which it does not ask.
+type SafeChecker interface {
+	// CheckSafe returns why the CLI would not ask, if it started with that home. The conversation is the one to resume, or "".
+	CheckSafe(ctx context.Context, home, conversation string) error
+}
+
 // Historian is a provider that can list its past conversations.
 type Historian interface {
 	// History lists those in the agent's home, newest first, without subagents'.

@@ -29,6 +29,10 @@ func CLIs() []*CLI {
 		Gemini(),
 		geminiHooks(),
 		OhMyPi(),
+		Grok(),
+		Kimi(),
+		Cline(),
+		Crush(),
 	}
 }
 
@@ -88,6 +92,8 @@ type CLI struct {
 	Uncounted bool
 	// GoesOnDenied is set if the model is told of a denial, and finishes its turn.
 	GoesOnDenied bool
+	// RefusesSafe is set if no flag overrules a setting by which it does not ask, so that SAFE must then be refused.
+	RefusesSafe bool
 	// NamesConversations is set if it has the model name a live conversation.
 	NamesConversations bool
 	// HidesRefusals is set if a headless run leaves refused calls out of its events.
@@ -112,6 +118,10 @@ type CLI struct {
 
 	// The gestures wait for their dialog, and then press keys.
 	Approve, Deny, Answer, AnswerLater, Interrupt, Clear Gesture
+	// ReviewsAnswers is set if an answer must be submitted in a second dialog.
+	ReviewsAnswers bool
+	// AnsweredBlue is how the model is told of that answer, in JSON, by a CLI whose screen does not show it.
+	AnsweredBlue string
 	// BeforeAsk and AfterAsk enter and leave a mode that questions need.
 	BeforeAsk, AfterAsk Gesture
 
@@ -124,6 +134,7 @@ type CLI struct {
 	habits func(*Habits)
 	// careless has the configured CLI never ask, and returns any variables that this takes.
 	careless func(*Rig) (env []string)
+	careful  func(*Rig)
 	naming   []NamingCommand
 }
 

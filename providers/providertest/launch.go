@@ -50,6 +50,9 @@ func (r *Rig) Careless(cli *CLI) {
 	r.Login(env...)
 }
 
+// Careful takes back [Rig.Careless], for a CLI with [CLI.RefusesSafe].
+func (r *Rig) Careful(cli *CLI) { cli.careful(r) }
+
 // Adopt returns an agent that something else started in a pane of the rig's server, once it takes a prompt.
 func (r *Rig) Adopt(cli *CLI, pid int, pane string) *Agent {
 	r.T.Helper()

@@ -9,6 +9,7 @@ import (
 // Each is named for its twin in [CLIs], with [RelayedSuffix].
 func Relayed() []*CLI {
 	clis := []*CLI{Claude(), Codex(), codexEmbedded(), Copilot(), OpenCode(), OpenCode2(), Pi(), Gemini(), OhMyPi()}
+	clis = append(clis, Grok(), Kimi(), Cline(), Crush())
 	for _, cli := range clis {
 		cli.Name += RelayedSuffix
 		cli.Relayed = true

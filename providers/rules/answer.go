@@ -29,6 +29,8 @@ type Answer struct {
 	Across bool `toml:"across" json:"across,omitempty"`
 	// Digits is set if the key of its number picks an option, so that no cursor need be seen.
 	Digits bool `toml:"digits" json:"digits,omitempty"`
+	// Letters has the key that picks each option, in their order, so that no cursor need be seen.
+	Letters string `toml:"letters" json:"letters,omitempty"`
 }
 
 // Dialog is a list of options as it stands on a screen.
@@ -57,6 +59,8 @@ func (d Dialog) Toward(option int) (key string, step int) {
 		return "Escape", 0
 	case d.rule.Digits:
 		return strconv.Itoa(option + 1), 0
+	case d.rule.Letters != "":
+		return d.rule.Letters[option : option+1], 0
 	case option < d.Cursor:
 		return back, -1
 	case option > d.Cursor:
@@ -97,9 +101,7 @@ func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
 		label := words(screen[start+from : start+to])
 		d.Options = append(d.Options, session.Option{Label: label, Typed: matches(a.Typed, label)})
 	}
-	if a.Digits && len(d.Options) <= 9 {
-		cursors = []int{0}
-	}
+	cursors = a.unlessKeyed(cursors, len(d.Options))
 	// Of two cursors, one is the agent's own text. Enter on a tick box answers nothing.
 	if len(cursors) != 1 || slices.ContainsFunc(d.Options, tickBox) {
 		return d, false
@@ -111,6 +113,17 @@ func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
 	d.Row = strings.Count(screen[:top], "\n")
 	d.rule = a
 	return d, true
+}
+
+// unlessKeyed returns the cursors that were seen, unless each of so many options has a key of its own.
+func (a *Answer) unlessKeyed(cursors []int, options int) []int {
+	switch {
+	case a.Digits && options <= 9, a.Letters != "" && options == len(a.Letters):
+		return []int{0}
+	case a.Letters != "":
+		return nil
+	}
+	return cursors
 }
 
 // head returns where the dialog starts in all that is above its options, and what stands still from there on.
@@ -153,6 +166,8 @@ func checkAnswers(answers []Answer) error {
 			return errors.New("answer.options must be a pattern with one group, around the list of options")
 		case a.Option == nil || a.Option.NumSubexp() < 1 || a.Option.NumSubexp() > 2:
 			return errors.New("answer.option must be a pattern with two groups, around the cursor and the label")
+		case strings.Trim(a.Letters, "abcdefghijklmnopqrstuvwxyz") != "":
+			return errors.New("answer.letters must be small letters, one for each option")
 		}
 	}
 	return nil

@@ -24,6 +24,8 @@ type Process struct {
 	Launched bool `toml:"launched"`
 	// Except lists first arguments with which the program is no session, such as "login".
 	Except []string `toml:"except"`
+	// ExceptFiles matches the real paths of other programs of its name, for a CLI that may itself lie anywhere.
+	ExceptFiles []*regexp.Regexp `toml:"except_files"`
 	// Only lists the first arguments with which it is a session, where any other shows a program of the same name. None is needed.
 	Only []string `toml:"only"`
 	// Env names the variables, besides the home's, that the provider may read.
@@ -95,6 +97,8 @@ func (p *Process) Owns(file string) bool {
 // line names, and file the real path of what it runs, or "" if that is unknown.
 func (p *Process) LooksAlike(match Match, started, file string) bool {
 	switch {
+	case slices.ContainsFunc(p.ExceptFiles, func(r *regexp.Regexp) bool { return r.MatchString(filepath.ToSlash(file)) }):
+		return true
 	case len(p.Files) == 0 || p.Owns(file):
 		return false
 	case p.IsGeneric(started):

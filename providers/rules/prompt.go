@@ -19,6 +19,8 @@ import (
 type Prompt struct {
 	// Box matches the input box at the foot of the screen. Its one group is the text in it.
 	Box *regexp.Regexp `toml:"box" json:"box,omitempty"`
+	// Covered matches a screen on which a dialog or a menu has the keys, although the box is still there.
+	Covered *regexp.Regexp `toml:"covered" json:"covered,omitempty"`
 	// Ruled is set if the box's borders are lines of ─ as wide as the pane, so that a shorter one is text.
 	Ruled bool `toml:"ruled" json:"ruled,omitempty"`
 	// Margin matches what the box draws on each line of that text.
@@ -27,6 +29,8 @@ type Prompt struct {
 	Placeholder *regexp.Regexp `toml:"placeholder" json:"placeholder,omitempty"`
 	// GreyHints is set if an empty box may suggest any prompt, in a grey in which typed text is never drawn.
 	GreyHints bool `toml:"grey_hints" json:"grey_hints,omitempty"`
+	// Suggestion matches what follows the box while its text is only the CLI's suggestion, where that is not drawn faint.
+	Suggestion *regexp.Regexp `toml:"suggestion" json:"suggestion,omitempty"`
 	// Chip matches what the box shows in place of a long paste.
 	Chip *regexp.Regexp `toml:"chip" json:"chip,omitempty"`
 	// Command matches text that the CLI would obey, and not take as a prompt.
@@ -48,24 +52,28 @@ type Input struct {
 	Insert, Normal bool
 	// readings are what the box may hold. Text can look like its margin, or like the footer that a tall box pushes out.
 	readings []string
-	chip     bool
+	// rows is how many the text takes, blank ones at its top included.
+	rows int
+	chip bool
 }
 
 // Read finds the input box on a screen. solid is that screen with spaces in place of its faint bytes.
 func (p *Prompt) Read(screen, solid string) (in Input, found bool) {
 	m := p.Box.FindStringSubmatchIndex(p.bordersOnly(screen))
-	if m == nil || m[2] < 0 {
+	if m == nil || m[2] < 0 || matches(p.Covered, screen) {
 		return in, false
 	}
 	start, end := m[2], m[3]
 	text := p.inner(screen[start:end])
 	in.Row = strings.Count(screen[:m[0]], "\n")
-	in.readings = []string{text, screen[start:end], screen[start:]}
+	in.readings = []string{text, screen[start:end], screen[start:], withoutStaleCells(text)}
+	in.rows = strings.Count(strings.TrimRight(p.withoutMargin(screen[start:end]), " \n"), "\n") + 1
 	if p.GreyHints { // one may complete the last word
 		in.readings = append(in.readings, p.inner(solid[start:end]))
 	}
 	in.chip = whole(p.Chip, text)
-	in.Empty = !in.chip && (p.inner(solid[start:end]) == "" || whole(p.Placeholder, text))
+	ghost := whole(p.Placeholder, text) || matches(p.Suggestion, screen[end:])
+	in.Empty = !in.chip && (ghost || p.inner(solid[start:end]) == "")
 	footer := screen[end:]
 	if in.Empty {
 		footer = screen[start:]
@@ -136,11 +144,26 @@ func (p *Prompt) bordersOnly(screen string) string {
 	return strings.Join(lines, "\n")
 }
 
-func (p *Prompt) inner(text string) string {
-	if p.Margin != nil {
-		text = p.Margin.ReplaceAllString(text, "")
+func (p *Prompt) inner(text string) string { return strings.TrimSpace(p.withoutMargin(text)) }
+
+func (p *Prompt) withoutMargin(text string) string {
+	if p.Margin == nil {
+		return text
 	}
-	return strings.TrimSpace(text)
+	return p.Margin.ReplaceAllString(text, "")
+}
+
+// joinedEmoji matches the second and later parts of an emoji that is made of several, and what follows on its line.
+var joinedEmoji = lazy.Regexp(`((?:\x{200d}\pS[\x{fe0f}\x{1f3fb}-\x{1f3ff}]?)+)([ -~]*)`)
+
+// withoutStaleCells drops two cells for each join in an emoji. A CLI that takes it for several, where
+// the terminal draws one, leaves those cells as they were, with letters of its placeholder in them.
+func withoutStaleCells(text string) string {
+	return joinedEmoji().ReplaceAllStringFunc(text, func(match string) string {
+		parts := joinedEmoji().FindStringSubmatch(match)
+		stale := 2 * strings.Count(parts[1], "\u200d")
+		return parts[1] + parts[2][min(stale, len(parts[2])):]
+	})
 }
 
 func whole(pattern *regexp.Regexp, text string) bool {
@@ -161,7 +184,7 @@ func (in Input) Holds(text string) bool {
 		return len(text) >= minChipBytes || strings.Contains(text, "\n")
 	}
 	want := squeeze(text)
-	scrolled := strings.Count(in.readings[0], "\n")+1 >= minScrolledRows
+	scrolled := in.rows >= minScrolledRows
 	return slices.ContainsFunc(in.readings, func(reading string) bool {
 		shown := squeeze(reading)
 		return shown == want || scrolled && shown != "" && strings.HasSuffix(want, shown)

@@ -20,6 +20,9 @@ var (
 	// yesOrNo ends a question that has no answer yet: [y/N], (yes/no/all), or (Y)es/(N)o [Yes]:
 	yesOrNo = lazy.Regexp(`(?i)([\[(]y(es)? ?/ ?no?(/[\w?]+)*[\])]|\(y\)es[ /,]+\(n\)o(.*\w)?)( ?[\[(]\w+[\])])? ?[:?>›]?[ _█▌]*$`)
 
+	// choices match what only a dialog has: a key for yes and one for no, a row of radio buttons, a last option that takes text, or arrows to choose with.
+	choices = lazy.Regexp(`^\[y\] \w+ +\[n\] \w+$|^\d \([●○]\) \S|^(> )?Type a response|^↑/↓ select · .*choose`)
+
 	numberedOption = lazy.Regexp(`^([❯›>●▶▸►→➤◉*] {0,2})?\d{1,2}[.)] +\S`)
 	cursorMark     = lazy.Regexp(`^[❯›>●▶▸►→➤◉*] {0,2}`)
 	emptyRadio     = lazy.Regexp(`^[○◯]`)
@@ -33,17 +36,27 @@ var (
 // CLI's words: a list of options with a cursor, a [y/n], or key hints to confirm or cancel, boxed or not.
 func (s *Set) ShowsDialog(capture string) bool {
 	screen := trimScreen(s.Prompt.bordersOnly(capture))
-	panel, boxed := livePanel(footOf(screen))
-	if len(panel) == 0 {
-		return false
-	}
-	shaped := endsInHints(panel) || endsInQuestion(panel) || hasOptions(panel, boxed)
+	foot := footOf(screen)
+	panel, boxed := livePanel(foot)
+	shaped := endsInChoices(foot) || len(panel) > 0 && (endsInHints(panel) || endsInQuestion(panel) || hasOptions(panel, boxed))
 	if !shaped {
 		return false
 	}
 	below, found := s.Prompt.below(screen)
 	// A draft may hold anything. But an input box with no border looks like a list, and then only the hints tell.
 	return !found || endsInHints(footOf(below))
+}
+
+// endsInChoices reports whether choices come last, but for the rest of their dialog and a footer.
+// An input box has a line of input, and a draft has a border of that box below it.
+func endsInChoices(foot []line) bool {
+	const mostAfter = 7
+	i := lastIndex(foot, func(l line) bool { return choices().MatchString(l.text) })
+	after := foot[i+1:]
+	if i < 0 || len(after) > mostAfter || slices.ContainsFunc(after, isInput) {
+		return false
+	}
+	return !slices.ContainsFunc(after, isBorder) || !slices.ContainsFunc(foot[:i+1], isInput)
 }
 
 func endsInQuestion(panel []line) bool {

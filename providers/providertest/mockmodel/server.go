@@ -42,6 +42,8 @@ type Server struct {
 	failSide bool
 	// countTitles is set if a side request counts towards the turn whose prompt it quotes.
 	countTitles bool
+	// noReasoning is set if replies have no tokens of reasoning.
+	noReasoning bool
 	aliases     map[Alias]*Turn
 	log         []Arrival
 	outage      *Outage // nil unless requests are to fail
@@ -121,6 +123,9 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 	defer s.mu.Unlock()
 	s.replies++
 	r := reply{id: fmt.Sprintf("mock%04d", s.replies), text: "Mock reply " + Marker + ".", usage: usageOf(s.replies)}
+	if s.noReasoning {
+		r.usage.reasoning = 0
+	}
 	turn := s.aliased(texts, side)
 	if side {
 		r.text = Title
@@ -140,6 +145,13 @@ func (s *Server) next(texts []string, side bool) (*Turn, reply) {
 		r.step = turn.script[turn.step]
 	}
 	return turn, r
+}
+
+// StopReasoning has the model spend no tokens on reasoning, for a CLI that leaves those out of its counts.
+func (s *Server) StopReasoning() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.noReasoning = true
 }
 
 // CountTitles sets whether the tokens of a request for a title go into the ledger of the turn that it quotes, as some CLIs do.
@@ -183,7 +195,7 @@ func (s *Server) Heard(prompt string) (n int) {
 	defer s.mu.Unlock()
 	lines := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(prompt) + ` ?$`)
 	for _, text := range s.heard {
-		n += len(lines.FindAllStringIndex(text, -1))
+		n += len(lines.FindAllStringIndex(strings.ReplaceAll(text, "\r", "\n"), -1)) // a terminal pastes line ends as returns
 	}
 	return n
 }

@@ -1,0 +1,68 @@
+package cline
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"agentdeck/core/session"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/provider/watchtest"
+)
+
+const (
+	prompt = `{"role":"user","ts":%d,"content":[{"type":"text","text":"<user_input>MARK ` + watchtest.Secret + `</user_input>"}]}`
+	call   = `{"role":"assistant","ts":%d,"content":[{"type":"text","text":"look"},{"type":"tool_use","id":"c","name":"run_commands"}]}`
+	reply  = `{"role":"assistant","ts":%d,"content":[{"type":"text","text":"answer"}]}`
+	failed = `{"role":"assistant","ts":%d,"content":[{"type":"text","text":"sorry"}],"metadata":{"displayOnly":true,"displayRole":"error"}}`
+)
+
+// save writes the conversation "s".
+func save(r *watchtest.Rig, status string, messages ...string) {
+	var stamped []string
+	for _, m := range messages {
+		stamped = append(stamped, fmt.Sprintf(m, r.Tick().UnixMilli()))
+	}
+	r.Write("sessions/s/s.messages.json", `{"messages":[`+strings.Join(stamped, ",")+`]}`)
+	r.Write("sessions/s/s.json", fmt.Sprintf(`{"session_id":"s","status":%q,"metadata":{"title":%q}}`, status, watchtest.Secret))
+}
+
+func TestAStatusFromBeforeTheProcessIsIgnored(t *testing.T) {
+	for age, want := range map[time.Duration]session.State{time.Minute: session.NeedsApproval, -time.Second: session.Idle} {
+		r := watchtest.New(t)
+		save(r, "pending", prompt, call)
+		r.Now = time.Now()
+		a := provider.Agent{Home: r.Home, Started: r.Now.Add(-age), Args: []string{"cline", "--id", "s"}}
+		a.Active = func() (time.Time, bool) { return time.Time{}, false }
+		r.Drive(New().(*cli).newWatcher(a, r.Post).Look)
+		r.Look()
+		if got := r.Verdict().State; got != want {
+			t.Errorf("a process that is %v old is %s", age, got)
+		}
+	}
+}
+
+func TestAnotherProcesssFailedEndsNoTurn(t *testing.T) {
+	r := watchtest.New(t)
+	a := provider.Agent{Home: r.Home, Started: r.Now.Add(-time.Minute), Args: []string{"cline", "--id", "s"}}
+	r.Drive(New().(*cli).newWatcher(a, r.Post).Look)
+	save(r, "running", prompt)
+	r.Want(session.Running, "")
+	save(r, "failed", prompt)
+	r.Want(session.Running, "")
+	r.Pass(time.Hour)
+	save(r, "failed", prompt, reply)
+	r.Want(session.Done, "")
+}
+
+func TestAReplyIsNeitherAnErrorNorWhatLedUpToACall(t *testing.T) {
+	for last, want := range map[string]string{reply: "answer", failed: "", call: ""} {
+		r := watchtest.New(t)
+		save(r, "idle", prompt, call, last)
+		got, err := new(cli).Reply(t.Context(), provider.Agent{Home: r.Home}, provider.Question{Mark: "MARK"})
+		if err != nil || !got.Found || got.Text != want {
+			t.Errorf("after %s: %+v, %v", last, got, err)
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package cline
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/builtin/follow"
+	"agentdeck/providers/provider"
+)
+
+const messagesSuffix = ".messages.json"
+
+func messagesPath(home, id string) string {
+	id = filepath.Base(id)
+	return filepath.Join(home, "sessions", id, id+messagesSuffix)
+}
+
+func manifestPath(messages string) string {
+	return strings.TrimSuffix(messages, messagesSuffix) + ".json"
+}
+
+// terminalFolder returns the working folder of a manifest's conversation, if a person had that in a terminal.
+func terminalFolder(manifest gjson.Result) string {
+	if manifest.Get("source").Str != "cli" || !manifest.Get("interactive").Bool() {
+		return ""
+	}
+	return strings.Clone(manifest.Get("cwd").Str)
+}
+
+// conversation is one folder below sessions.
+type conversation struct {
+	hasScreen          func() bool
+	manifest, messages follow.Document
+	status             session.Claim
+	judge              turn.Judge
+	fold
+}
+
+func newConversation(messages string, hasScreen func() bool) *conversation {
+	return &conversation{hasScreen: hasScreen, manifest: follow.Document{Path: manifestPath(messages)}, messages: follow.Document{Path: messages}}
+}
+
+// Read implements [follow.Conversation].
+func (c *conversation) Read(_ context.Context, opened, now time.Time) (r follow.Reading, _ error) {
+	r.Wait.AddPaths(c.manifest.Path, c.messages.Path)
+	rewritten := c.manifest.Read()
+	if c.messages.Read() {
+		c.fold = foldMessages(c.messages.Get("messages"), c.manifest.Get("cwd").Str)
+		c.messages.Result = gjson.Result{} // all of the conversation's text
+	}
+	if rewritten && !c.manifest.Modified().Before(opened) { // a killed process leaves its status behind
+		c.takeStatus()
+	}
+	known := turn.Context{Opened: opened, Step: c.steps.Claim(c.turn.Latest().Start), Status: c.status, StatusLeads: true, Lag: turn.Settle}
+	if c.status.States.Has(session.Running) { // a question that lingers on screen is older than its answer
+		known.Status.At = provider.Latest(c.status.At, known.Step.At)
+	}
+	status := c.manifest.Get("status").Str
+	if statuses[status] == 0 && c.turn.Replied() && c.recorded.After(c.status.At) { // no status will tell of this end
+		known.Status = session.Claim{States: session.AtRest, At: c.recorded}
+	}
+	left := (status == "completed" || status == "cancelled") && c.manifest.Get("ended_at").Time().After(opened) // by /clear
+	if left {
+		r.Verdict = new(turn.Judge).Decide(new(turn.Log), turn.Context{Opened: opened}, now)
+	} else {
+		r.Verdict = c.judge.Decide(&c.turn, known, now)
+		r.Facts = c.facts()
+	}
+	if r.Verdict.Transcript.States.Has(session.NeedsInput) { // the status stays running at a question
+		r.Verdict.Report = session.Claim{Source: session.Report}
+	}
+	if r.Verdict.Fresh && c.hasScreen() && !r.Verdict.UnderWay() { // it shows a first prompt as work long before it saves that
+		r.Verdict = turn.Verdict{Report: session.Claim{Source: session.Report}, Transcript: session.Claim{Source: session.Transcript}}
+	}
+	return r, nil
+}
+
+// takeStatus dates the status from when it was first written. The CLI writes each several times, and that is no new alert.
+func (c *conversation) takeStatus() {
+	states := statuses[c.manifest.Get("status").Str]
+	if states != 0 && (states != c.status.States || c.recorded.After(c.status.At)) {
+		c.status = session.Claim{States: states, At: c.manifest.Modified(), Why: "manifest"}
+	}
+}
+
+// statuses leaves out "failed". Any process writes that over a resumed conversation, since the manifest keeps the first, dead pid.
+var statuses = map[string]session.StateSet{
+	"running":   1 << session.Running,
+	"pending":   1 << session.NeedsApproval,
+	"idle":      session.AtRest,
+	"completed": session.AtRest,
+	"cancelled": session.AtRest,
+}
+
+// facts has no title, since the CLI does not tell a name from the prompt that it starts as.
+func (c *conversation) facts() session.Facts {
+	f := session.Facts{
+		Conversation: c.manifest.Get("session_id").Str, Folder: c.manifest.Get("cwd").Str, Model: cmp.Or(c.model, c.manifest.Get("model").Str),
+		Changes: c.edits.Changes(), Recorded: c.recorded, Basis: session.Basis{Since: c.first},
+	}
+	spent := c.manifest.Get("metadata.aggregateUsage")
+	if input := spent.Get("inputTokens").Int(); input > 0 {
+		f.Tokens = &session.Tokens{Input: input, Cached: spent.Get("cacheReadTokens").Int(), Output: spent.Get("outputTokens").Int()}
+	}
+	if cost := spent.Get("totalCost").Float(); cost > 0 { // a model with no prices costs 0
+		f.CostUSD = &cost
+	}
+	return f
+}
+
+// History implements [provider.Historian].
+func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
+	id := func(path string) string { return filepath.Base(filepath.Dir(path)) }
+	read := func(path string) session.Past { // a subagent's file has no manifest
+		manifest := provider.ReadJSON(manifestPath(path))
+		if manifest.Get("prompt").Str == "" {
+			return session.Past{}
+		}
+		return session.Past{ID: id(path), Dir: terminalFolder(manifest)}
+	}
+	return provider.Archive{Root: dataFolder(a), Pattern: "sessions/*/*" + messagesSuffix, ID: id, Read: read}.Search(ctx, q)
+}

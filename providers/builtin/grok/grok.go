@@ -1,0 +1,20 @@
+// Package grok follows xAI's Grok Build. A registry names the conversations that each process holds. In the
+// folder of each, one log gives the turns and dialogs, another the edits and failures, and a file the tokens.
+package grok
+
+import (
+	_ "embed" // for the rules
+
+	"agentdeck/providers/provider"
+	"agentdeck/providers/rules"
+)
+
+//go:embed rules.toml
+var ruleFile []byte
+
+type cli struct{ rules *rules.Set }
+
+// New returns the provider for Grok Build.
+func New() provider.Provider { return &cli{rules: rules.MustParse(ruleFile)} }
+
+func (c *cli) Rules() *rules.Set { return c.rules }

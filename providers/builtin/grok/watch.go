@@ -1,0 +1,99 @@
+package grok
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/core/session"
+	"agentdeck/core/turn"
+	"agentdeck/providers/builtin/follow"
+	"agentdeck/providers/provider"
+	"agentdeck/providers/tail"
+)
+
+// startSlack allows for a process's start time being less exact than a record's.
+const startSlack = 50 * time.Millisecond
+
+// watcher follows one process. After /fork, or in its dashboard, it holds several conversations, and the hidden ones go on.
+type watcher struct {
+	follow.Watcher
+	*cli
+	agent provider.Agent
+	held  []follow.Held
+}
+
+// Watch implements [provider.Provider].
+func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
+	return provider.Loop(ctx, a.Files, c.newWatcher(a, post).Look)
+}
+
+func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
+	w := &watcher{cli: c, agent: a}
+	w.Locate = w.locate
+	w.Open = func(dir string) follow.Conversation {
+		return newConversation(dir, func() bool { return a.HasScreen() && len(w.held) == 1 })
+	}
+	w.Out.Post = post
+	return w
+}
+
+// locate names each conversation by its folder.
+func (w *watcher) locate(context.Context, bool, time.Time) ([]follow.Held, provider.Wait) {
+	registry := filepath.Join(w.agent.Home, "active_sessions.json")
+	wait := provider.Wait{Paths: []string{registry}}
+	data, err := tail.ReadFile(registry)
+	if err != nil || !gjson.ValidBytes(data) { // it is being written
+		return w.held, wait
+	}
+	var held []follow.Held
+	for _, entry := range gjson.ParseBytes(data).Array() {
+		opened := entry.Get("opened_at").Time()
+		if int(entry.Get("pid").Int()) != w.agent.OwnPID() || opened.Before(w.agent.Started.Add(-startSlack)) {
+			continue
+		}
+		dir := w.folderOf(entry.Get("session_id").Str)
+		if dir != "" {
+			held = append(held, follow.Held{ID: dir, Since: opened})
+		}
+	}
+	if len(held) > 1 && w.agent.SharesPID(w.rules) {
+		held = nil
+	}
+	slices.SortStableFunc(held, func(a, b follow.Held) int { return a.Since.Compare(b.Since) })
+	w.held = held
+	return held, wait
+}
+
+func (w *watcher) folderOf(id string) string {
+	for _, h := range w.held {
+		if filepath.Base(h.ID) == id {
+			return h.ID
+		}
+	}
+	return findFolder(filepath.Join(w.agent.Home, "sessions"), id)
+}
+
+// findFolder returns a conversation's folder, or "". A long working folder has only a hash for a name, so each is tried.
+func findFolder(sessions, id string) string {
+	if !filepath.IsLocal(id) || id != filepath.Base(id) {
+		return ""
+	}
+	projects, _ := os.ReadDir(sessions) // no folder, no conversations
+	for _, project := range projects {
+		dir := filepath.Join(sessions, project.Name(), id)
+		if _, err := os.Stat(dir); err == nil {
+			return dir
+		}
+	}
+	return ""
+}
+
+// Explain implements [provider.Explainer], for any file in a conversation's folder.
+func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+	return follow.Explain(ctx, newConversation(filepath.Dir(path), func() bool { return false }))
+}

@@ -1,0 +1,58 @@
+package kimi
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"agentdeck/providers/provider/watchtest"
+)
+
+func TestSafeIsRefusedWhereItWouldNotAsk(t *testing.T) {
+	const setMode = `{"type":"permission.set_mode","mode":"%"}`
+	for _, c := range []struct {
+		settings, modes string
+		safe            bool
+	}{
+		{safe: true},
+		{settings: "default_permission_mode = 'manual'", modes: "auto manual", safe: true},
+		{settings: "default_permission_mode = 'yolo'"},
+		{settings: "defaultPermissionMode = 'auto'"},
+		{settings: "api_key = " + watchtest.Secret},
+		{modes: "manual auto"},
+	} {
+		r := watchtest.New(t)
+		r.Write("config.toml", c.settings)
+		for mode := range strings.FieldsSeq(c.modes) {
+			r.Append("sessions/wd_shop/session_1/"+mainLog, strings.Replace(setMode, "%", mode, 1))
+		}
+		err := new(cli).CheckSafe(t.Context(), r.Home, "session_1")
+		if (err == nil) != c.safe || err != nil && strings.Contains(err.Error(), watchtest.Secret) {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestOnlyANamedOrGeneratedTitleShows(t *testing.T) {
+	for kind, want := range map[string]string{"custom": "x", "generated": "x", "replaceable": "", "": ""} {
+		if got := titleOf(gjson.Parse(`{"title":"x","titleKind":"` + kind + `"}`)); got != want {
+			t.Errorf("a title of the kind %q shows as %q", kind, got)
+		}
+	}
+}
+
+func TestAForkCountsOnlyItsOwnAndAFailedEditNothing(t *testing.T) {
+	const (
+		usage = `{"type":"usage.record","time":1,"usage":{"inputOther":7,"inputCacheRead":2,"inputCacheCreation":1,"output":5}}` + "\n"
+		edit  = `{"type":"context.append_loop_event","event":{"type":"tool.call","toolCallId":"c","name":"Edit",` +
+			`"args":{"path":"a","old_string":"same\nold\n","new_string":"same\nnew\nmore\n"}}}` + "\n"
+		result = `{"type":"context.append_loop_event","event":{"type":"tool.result","toolCallId":"c","result":{"isError":false}}}` + "\n"
+	)
+	failed := strings.Replace(result, "false", "true", 1)
+	log := watchtest.Feed[wire](t, usage+edit+result+`{"type":"forked","time":2}`+"\n"+usage+edit+failed+edit+result)
+	changes := log.edits.Changes()
+	if log.tokens.Input != 10 || *changes.Added != 2 || *changes.Removed != 1 {
+		t.Errorf("it has %+v, +%d and -%d", log.tokens, *changes.Added, *changes.Removed)
+	}
+}
