@@ -27,18 +27,19 @@ func (p *pointer) watch() {
 	}
 	p.inside = native.GetAttrib(glfw.Hovered) == glfw.True
 	var tellFyne glfw.CursorPosCallback
+	var lastX, lastY float64
 	tellFyne = native.SetCursorPosCallback(func(w *glfw.Window, x, y float64) {
+		lastX, lastY = x, y
 		scale := p.window.Canvas().Scale()
 		p.at = fyne.NewPos(float32(x)/scale, float32(y)/scale)
 		tellFyne(w, x, y)
 	})
 	native.SetCursorEnterCallback(func(w *glfw.Window, entered bool) {
 		p.inside = entered
-		if entered { // GLFW tells of no move if it comes back where it left, as when the window is raised under it
-			x, y := w.GetCursorPos()
-			tellFyne(w, x, y)
-		}
-		if !entered && w.GetMouseButton(glfw.MouseButtonLeft) != glfw.Press {
+		switch {
+		case entered:
+			tellFyne(w, lastX, lastY) // GLFW tells of no position that is the same as the last
+		case w.GetMouseButton(glfw.MouseButtonLeft) != glfw.Press:
 			tellFyne(w, -1, -1) // which ends a hover, and its tooltip
 		}
 	})

@@ -121,11 +121,11 @@ func describeEnded(env *kit.Env, p *history.SessionReport) face {
 // figures leaves out what is not known.
 func figures(env *kit.Env, tokens *session.Tokens, cost *float64) string {
 	var parts []string
-	if tokens != nil {
-		parts = append(parts, env.Tr("{in} tokens in, {out} out", deck.Count(tokens.Input), deck.Count(tokens.Output)))
-	}
 	if cost != nil {
 		parts = append(parts, deck.Cost(*cost))
+	}
+	if tokens != nil {
+		parts = append(parts, env.Tr("{in} tokens in, {out} out", deck.Count(tokens.Input), deck.Count(tokens.Output)))
 	}
 	return words.Join(parts...)
 }

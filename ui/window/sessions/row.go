@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -93,7 +94,7 @@ func (r *row) TappedSecondary(e *fyne.PointEvent) { r.list.openMenu(r.entry, e.A
 func (r *row) MouseIn(*desktop.MouseEvent) {
 	r.hovered = true
 	r.paintBack()
-	if r.title.MinSize().Width > r.title.Size().Width+1 || r.details.MinSize().Width > r.details.Size().Width+1 {
+	if r.title.MinSize().Width > r.title.Size().Width+1 || kit.Small.Measure(r.face.details).Width > r.details.Size().Width+1 {
 		r.list.env.ShowTip(r.details, words.Join(r.face.title, r.face.details))
 	}
 }
@@ -132,7 +133,6 @@ func (r *row) style() {
 		titleStyle = kit.Muted
 	}
 	r.title.Set(f.title, titleStyle)
-	r.details.SetText(f.details)
 	r.standing.Set(f.standing, kit.Body.In(cmp.Or(f.color, kit.ColorMuted)).Trailing())
 	r.elapsed.SetText(f.elapsed)
 	r.meter.Hidden = f.contextText == ""
@@ -178,7 +178,18 @@ func (r *row) place(size fyne.Size) {
 		left -= kit.MeterWidth
 		kit.Put(r.meter, left+4, lower, kit.MeterWidth, line)
 	}
-	kit.Put(r.details, textLeft, lower, max(0, left-gap-textLeft), line)
+	room := max(0, left-gap-textLeft)
+	r.details.SetText(partsThatFit(r.face.details, room))
+	kit.Put(r.details, textLeft, lower, room, line)
+}
+
+// partsThatFit leaves out whole parts from the end, since a figure that is cut short reads as another. It keeps the id and the folder.
+func partsThatFit(details string, width float32) string {
+	parts := strings.Split(details, " · ")
+	for len(parts) > 2 && kit.Small.Measure(strings.Join(parts, " · ")).Width > width {
+		parts = parts[:len(parts)-1]
+	}
+	return strings.Join(parts, " · ")
 }
 
 // placeBefore ends a text at right, and returns where the room before it ends.
