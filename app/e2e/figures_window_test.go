@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
@@ -32,15 +33,15 @@ func (o openWindow) measure(b *testing.B, t *table) {
 	d.awaitFrame()
 	var took []time.Duration
 	for range 5 {
+		closing := d.windowProcess()
 		d.xdotool("key", "alt+F4")
-		d.awaitNoWindow()
+		d.Wait("the window's process to end", func() bool { return syscall.Kill(closing, 0) != nil })
 		began := time.Now()
 		d.Spawn() // a second start has the app show its window
 		d.awaitFrame()
 		took = append(took, time.Since(began))
 	}
-	pid, err := strconv.Atoi(d.xdotool("getwindowpid", d.deckWindow()))
-	d.Must(err)
+	pid := d.windowProcess()
 	time.Sleep(6 * time.Second) // until it has settled into its place
 	work := fmt.Sprintf("the window, %d idle agents", o.agents)
 	t.add(work,
@@ -57,4 +58,10 @@ func (d *desktop) scrollCost(pid int) float64 {
 	d.xdotool("mousemove", area.Min.X+200, area.Max.Y-100)
 	d.SpawnProgram("xdotool", "click", "--repeat", strconv.Itoa(notches), "--delay", "200", wheelDown)
 	return d.share(while, pid) / 100 * ms(while) / notches
+}
+
+func (d *desktop) windowProcess() int {
+	pid, err := strconv.Atoi(d.xdotool("getwindowpid", d.deckWindow()))
+	d.Must(err)
+	return pid
 }
