@@ -7,9 +7,31 @@ import (
 
 // Scroll scrolls content up and down, and keeps in view whichever of this environment's controls has the keyboard.
 func (e *Env) Scroll(content fyne.CanvasObject) *container.Scroll {
-	scroll := container.NewVScroll(content)
+	scroll := container.NewVScroll(container.New(settling{}, content))
 	e.scrolls = append(e.scrolls, scroll)
 	return scroll
+}
+
+// settling lays out all of its one object again whenever that one's least size changes.
+// Wrapped text grows as it is laid out, and Fyne can then miss a container that must make room.
+type settling struct{}
+
+func (settling) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects[0].MinSize() }
+
+func (settling) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	objects[0].Resize(size)
+	layOutAgain(objects[0])
+}
+
+func layOutAgain(object fyne.CanvasObject) {
+	parent, isContainer := object.(*fyne.Container)
+	if !isContainer || parent.Layout == nil || !parent.Visible() {
+		return
+	}
+	parent.Layout.Layout(parent.Objects, parent.Size())
+	for _, child := range parent.Objects {
+		layOutAgain(child)
+	}
 }
 
 // Reveal scrolls to an object, if it is inside an [Env.Scroll].
