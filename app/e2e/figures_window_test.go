@@ -48,7 +48,9 @@ func (o openWindow) measure(b *testing.B, t *table) {
 		figure{unit: "opens, ms", got: percentile(took, 50), target: 1000, baseline: none},
 		figure{unit: "% of a core", got: d.share(sweep, app.Process.Pid, pid), target: o.percent, baseline: none},
 		figure{unit: "MiB", got: d.mib(pid, "VmRSS"), target: none, baseline: none})
-	t.add(work, figure{unit: "CPU for a notch of the wheel, ms", got: d.scrollCost(pid), target: none, baseline: none})
+	if o.agents >= 100 { // fewer would not scroll for long enough
+		t.add(work, figure{unit: "CPU for a notch of the wheel, ms", got: d.scrollCost(pid), target: none, baseline: none})
+	}
 }
 
 // scrollCost turns the wheel slowly enough for each notch to be painted.

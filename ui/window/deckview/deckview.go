@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package deckview is the top of the window: the deck's display, and its four keys with what each does in words.
 package deckview
 

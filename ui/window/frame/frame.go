@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package frame is what surrounds the window's screens: the deck above them, the tabs, the footer and the messages.
 // It needs no display, and only Fyne's thread may touch it.
 package frame

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package kit is what the window's screens are made of: the [Env] through which each reaches
 // the coordinator and the frame, the theme, and the widgets that they share.
 //

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 package kit
 
 import "fyne.io/fyne/v2"

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package launch has the window's pages New and Resume. Both end with the agent's terminal in front.
 package launch
 

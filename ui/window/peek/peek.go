@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package peek is the window's pages that show an agent's text: a session's screen, question or held request,
 // a task's log and result, and the person's mail. Each asks for that only while it is open, and keeps nothing.
 package peek

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package pieces shows what agentdeck setup does: the CLIs that were found, and the optional pieces. Settings and the welcome both have it.
 package pieces
 

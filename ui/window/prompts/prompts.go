@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package prompts is the window's page for a session's queue: it lists what waits, removes it, and adds more.
 package prompts
 

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package screens lists the window's screens. To add one, give it a package beside this, and a line here.
 package screens
 

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package sessions is the window's first tab: every session, grouped and searchable, with the controls that each can take.
 package sessions
 

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package settings is the window's tab for preferences, the config, the optional pieces, the board and doctor's findings.
 // Each of its panes has a file.
 package settings

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package today is the window's tab that draws the history: a day's totals, a lane for
 // each of its sessions, its projects, and a bar for each of the last 14 days.
 package today

@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 package today
 
 import (

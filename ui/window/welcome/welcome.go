@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package welcome is the page that opens with the window the first time. It does what agentdeck setup does.
 package welcome
 

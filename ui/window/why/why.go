@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package why is the window's page that says why a session is in its state, and why it lacks a control.
 package why
 

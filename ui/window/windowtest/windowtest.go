@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package windowtest opens the window in memory, with Fyne's software renderer, a stand-in for the coordinator
 // and a clock that the test moves. The test's goroutine is Fyne's thread, so such tests cannot run in parallel.
 package windowtest
