@@ -81,7 +81,7 @@ func TestClaudeCodeIsFollowedFocusedAndClosed(t *testing.T) {
 		t.Fatalf("focus said %q, and another window is in front", said)
 	}
 	u.cover()
-	clickAt(tray, 12, 12, rightButton)
+	clickAt(tray, 12, 40, rightButton) // the first icon, below the title of the window that Wine has for a tray
 	menu := u.awaitWindow("#32768", "")
 	u.screenshot("tray")
 	clickAt(menu, 60, 12, leftButton)

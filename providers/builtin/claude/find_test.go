@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
@@ -24,6 +25,7 @@ func TestFindListsLiveSessionsAndJobsThatNoTerminalShows(t *testing.T) {
 		await(func(got []provider.Found) bool { return slices.Equal(got, found) })
 	}
 	want()
+	f.Now = time.Now().Add(time.Hour) // off Linux, a status must not be older than its process
 	for _, hidden := range []fields{{"entrypoint": "sdk-cli"}, {"kind": "bg", "spare": true}, {"procStart": "1", "startedAt": 1}} {
 		p, _ := f.spawn()
 		f.save(f.statusOf(p), hidden)
