@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 // Package font lets the window draw Chinese on a system that has no font for it.
 package font
 

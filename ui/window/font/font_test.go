@@ -1,3 +1,5 @@
+//go:build !darwin || cgo
+
 package font
 
 import (
@@ -11,6 +13,8 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 	"golang.org/x/image/font/sfnt"
+
+	"agentdeck/ui/uitest"
 )
 
 // glyphsOf returns a test for whether the font draws a character.
@@ -62,6 +66,7 @@ func (withHan) Font(style fyne.TextStyle) fyne.Resource { return For(style) }
 
 func TestASpaceAndALineAreTheSameBesideChinese(t *testing.T) {
 	const size = 13
+	uitest.OwnCache(t)
 	app := test.NewTempApp(t)
 	for _, style := range []fyne.TextStyle{{}, {Monospace: true}} {
 		spaceAfter := func(letter string) fyne.Size {

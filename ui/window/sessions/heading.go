@@ -57,7 +57,7 @@ func (h *headingRow) CreateRenderer() fyne.WidgetRenderer {
 	arrow := widget.NewIcon(nil)
 	r := &kit.Renderer{Parts: []fyne.CanvasObject{back, label, count, arrow}}
 	r.Style = func() {
-		back.SetColors(backOf(h.selected, false))
+		back.SetColors(backOf(h.selected, false), "")
 		label.SetText(h.entry.label)
 		count.SetText(strconv.Itoa(h.entry.count))
 		count.Hidden = h.entry.count == 0

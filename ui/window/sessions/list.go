@@ -168,15 +168,15 @@ func (l *list) underPointer() bool {
 
 func (l *list) showsEnded() bool { return l.memory.showEnded || l.memory.query != "" }
 
-// backOf returns the colours behind a line.
-func backOf(selected, hovered bool) (fill, border fyne.ThemeColorName) {
+// backOf returns the colour behind a line.
+func backOf(selected, hovered bool) fyne.ThemeColorName {
 	switch {
 	case selected:
-		return theme.ColorNameSelection, ""
+		return theme.ColorNameSelection
 	case hovered:
-		return theme.ColorNameHover, ""
+		return theme.ColorNameHover
 	}
-	return "", ""
+	return ""
 }
 
 func (l *list) selectKey(key string) {

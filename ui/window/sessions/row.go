@@ -109,7 +109,7 @@ func (r *row) MouseOut() {
 	r.list.env.HideTip()
 }
 
-func (r *row) paintBack() { r.back.SetColors(backOf(r.selected, r.hovered)) }
+func (r *row) paintBack() { r.back.SetColors(backOf(r.selected, r.hovered), "") }
 
 func (r *row) CreateRenderer() fyne.WidgetRenderer {
 	parts := []fyne.CanvasObject{r.rule, r.back, r.shape, r.icon, r.title, r.details, r.standing, r.elapsed, r.meter, r.used}
