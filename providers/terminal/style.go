@@ -50,8 +50,10 @@ type plainText struct {
 	numbers map[color.Color]byte
 	// cursorSize is the size in bytes of the last character if that was drawn in reverse, and otherwise zero.
 	cursorSize int
-	// underlineSize is the same for one that was underlined, which is another way to draw a cursor.
-	underlineSize int
+	// markedSize is the same for one that was underlined, or alone given a background, which are other ways to draw a cursor.
+	markedSize int
+	// followsPlain is set if the last character had no background.
+	followsPlain bool
 }
 
 func (t *plainText) add(char string, s style) {
@@ -64,14 +66,15 @@ func (t *plainText) add(char string, s style) {
 	}
 	t.vivid = append(t.vivid, char...)
 	if s.faint || s.isGrey() {
-		size := max(t.cursorSize, t.underlineSize) + len(char)
+		size := max(t.cursorSize, t.markedSize) + len(char)
 		copy(t.vivid[len(t.vivid)-size:], strings.Repeat(" ", size))
 	}
 	t.cursorSize = 0
-	t.underlineSize = 0
-	if s.underline {
-		t.underlineSize = len(char)
+	t.markedSize = 0
+	if s.underline || s.background != nil && t.followsPlain {
+		t.markedSize = len(char)
 	}
+	t.followsPlain = s.background == nil
 	if s.reverse {
 		t.cursorSize = len(char)
 	}
@@ -90,7 +93,7 @@ func (t *plainText) endLine() {
 	t.vivid = append(t.vivid, '\n')
 	t.backgrounds = append(t.backgrounds, 0)
 	t.cursorSize = 0
-	t.underlineSize = 0
+	t.markedSize = 0
 }
 
 func (t *plainText) trimEnd(blanks string) {

@@ -23,6 +23,7 @@ func TestStylesAndLinksLeaveOnlyTheirText(t *testing.T) {
 func TestASuggestionInGreyIsNotVividAndADraftIs(t *testing.T) {
 	for styled, want := range map[string]string{
 		"> \x1b[4mN\x1b[0;38;2;108;112;134mext\x1b[34m.":      ">     .",
+		"> \x1b[48;5;252mN\x1b[0;38;5;103mext\x1b[34m.":       ">     .",
 		"> \x1b[38;5;245mNext\x1b[39m.":                       ">     .",
 		"> \x1b[4mD\x1b[0mraft":                               "> Draft",
 		"\x1b[38;2;229;229;231mlight \x1b[38;2;30;30;30mdark": "light dark",

@@ -79,6 +79,16 @@ func TestAnOldDoneDoesNotShowBetweenClearAndTheNewConversation(t *testing.T) {
 	}
 }
 
+func TestAQuestionInTheTranscriptWaitsForTheScreenToShowIt(t *testing.T) {
+	w := read(prompt, `"type":"assistant","usageMetadata":{},"message":{"parts":[{"functionCall":{"name":"ask_user_question"}}]}`)
+	for hasScreen, want := range map[bool]session.State{true: session.Running, false: session.NeedsInput} {
+		w.agent.Active = func() (time.Time, bool) { return began, hasScreen }
+		if state, _ := w.verdict(began.Add(time.Minute)).Rank(); state != want {
+			t.Errorf("with a screen: %t; it is %s, want %s", hasScreen, state, want)
+		}
+	}
+}
+
 func TestATitleThatNeverHadAMarkEndsNoTurn(t *testing.T) {
 	w := read(prompt)
 	w.title.Note("Qwen - shop", began.Add(time.Minute))

@@ -106,6 +106,9 @@ func (w *watcher) findListing() string {
 
 func (w *watcher) verdict(now time.Time) turn.Verdict {
 	known := turn.Context{Opened: w.cutoffs.Adjust(w.opened, now), Step: w.log.step()}
+	if known.Step.States.Has(session.NeedsInput) && w.agent.HasScreen() { // a question may be recorded after its answer
+		known.Step.States |= session.SetOf(session.Running)
+	}
 	log := w.log.turn
 	if w.log.awaitsSubagent(known.Opened) { // the title is at rest meanwhile
 		log.Reopen(log.Last())
