@@ -113,7 +113,7 @@ func (q *Queue) Add(ctx context.Context, s *session.Session, text string) (sessi
 	}
 	err = q.sendIfDue(ctx, s)
 	if errors.Is(err, provider.ErrUntouched) {
-		return session.Result{Message: message.New("queued_and_held", "QUEUED; it waits because {obstacle}", q.progressOf(s.Key).obstacle)}, nil
+		return session.Result{Message: message.New("queued_and_held", "QUEUED; it waits because {obstacle}", err)}, nil
 	}
 	if err != nil {
 		return session.Result{}, err
@@ -168,7 +168,7 @@ func (q *Queue) Withdraw(s *session.Session, lead string) error {
 // Suspend leaves a session's prompts as they are, whatever becomes of the session, until resume is called.
 func (q *Queue) Suspend(s *session.Session) (resume func()) {
 	q.setBusy(s.Key)
-	return func() { q.clearBusy(s.Key, "") }
+	return func() { q.clearBusy(s.Key, nil) }
 }
 
 // Move puts a session's queued prompts at the end of another's queue. Unconfirmed ones stay, since they may have arrived.
@@ -226,6 +226,10 @@ func (q *Queue) Prompts(id string) ([]session.Prompt, error) {
 	prompts := []session.Prompt{}
 	for _, p := range append(unconfirmed, queued...) {
 		prompts = append(prompts, session.Prompt{Text: p.Text, At: time.Unix(0, p.at), Unconfirmed: p.sent})
+	}
+	obstacle := q.progressOf(s.Key).obstacle
+	if obstacle != nil && len(queued) > 0 {
+		prompts[len(unconfirmed)].Obstacle = obstacle
 	}
 	return prompts, nil
 }

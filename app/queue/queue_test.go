@@ -15,6 +15,7 @@ import (
 
 	"agentdeck/app/sessionlock"
 	"agentdeck/core/coordinator"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
@@ -186,10 +187,13 @@ func TestContinueIsQueuedOnceAndNeverAnswersADialog(t *testing.T) {
 func TestAPromptThatMeetsAnObstacleSaysSoAndGoesWhenThatHas(t *testing.T) {
 	withSession(t, func(q *rig) {
 		q.enter(session.Done)
-		draft := fmt.Errorf("a draft: %w", provider.ErrUntouched)
+		draft := provider.Untouched(message.New("prompt_has_draft", "a draft"))
 		q.behave(draft, false)
 		q.do("cli-1", "QUEUED; it waits because a draft", q.adding("first"))
 		q.wantHeld("cli-1", session.Outbox{Queued: 1, Waits: draft.Error()})
+		if held, _ := q.queue.Prompts("cli-1"); held[0].Obstacle.Code != "prompt_has_draft" {
+			t.Errorf("the obstacle has lost its code, by which it is translated: %+v", held[0].Obstacle)
+		}
 		q.behave(nil, false)
 		time.Sleep(2 * retryAfter)
 		q.wantSent("cli-1 first")

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 )
@@ -18,8 +19,8 @@ type progress struct {
 	delivering bool
 	// busy is set during a send or a Close, whose outcome is not known yet.
 	busy bool
-	// obstacle is why the last try sent nothing.
-	obstacle string
+	// obstacle is why the last try sent nothing, or nil.
+	obstacle *message.Message
 }
 
 // Run sends each prompt when its time comes, until ctx ends.
@@ -90,8 +91,8 @@ func (q *Queue) publish(s *session.Session) bool {
 	}
 	queued, unconfirmed := q.outbox.of(s.Key)
 	due, hold := schedule(s, queued, unconfirmed)
-	if due {
-		hold = p.obstacle
+	if due && p.obstacle != nil {
+		hold = p.obstacle.Text
 	}
 	counts := session.Outbox{Queued: len(queued), Waits: hold, Unconfirmed: len(unconfirmed)}
 	if waiting, ok := atReset(queued); ok {
@@ -135,9 +136,12 @@ func (q *Queue) setBusy(key session.Key) {
 	q.updateProgress(key, func(p *progress) { p.busy = true })
 }
 
-func (q *Queue) clearBusy(key session.Key, obstacle string) {
+func (q *Queue) clearBusy(key session.Key, obstacle error) {
 	q.updateProgress(key, func(p *progress) {
 		p.busy = false
-		p.obstacle = obstacle
+		p.obstacle = nil
+		if obstacle != nil {
+			p.obstacle = new(message.Of(obstacle))
+		}
 	})
 }

@@ -46,7 +46,7 @@ func (q *Queue) sendIfDue(ctx context.Context, s *session.Session) error {
 		return q.send(ctx, s, p)
 	}
 	if queued[0].isFirst() && mayBeLoading(s, time.Now()) {
-		q.clearBusy(s.Key, errStarting.Text)
+		q.clearBusy(s.Key, errStarting)
 		return provider.Untouched(errStarting)
 	}
 	return q.send(ctx, s, queued[0])
@@ -54,17 +54,17 @@ func (q *Queue) sendIfDue(ctx context.Context, s *session.Session) error {
 
 // send sends a stored prompt once. It stays in the queue only if nothing reached the agent.
 func (q *Queue) send(ctx context.Context, s *session.Session, p prompt) error {
-	var obstacle string
+	var obstacle error
 	q.setBusy(s.Key)
 	defer func() { q.clearBusy(s.Key, obstacle) }()
 	sent, err := q.outbox.markSent(p)
 	if err != nil {
-		obstacle = err.Error()
+		obstacle = err
 		return err
 	}
 	err = q.sender.Send(ctx, s, q.deck.StateOf(s), p.Text)
 	if errors.Is(err, provider.ErrUntouched) {
-		obstacle = err.Error()
+		obstacle = err
 		return errors.Join(message.New("nothing_sent_to", "nothing sent to {session}: {cause}", s.ID, err), q.outbox.move(sent, p))
 	}
 	if err == nil {

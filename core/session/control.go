@@ -24,6 +24,8 @@ type Prompt struct {
 	// At is when it was queued, or else sent.
 	At          time.Time `json:"at"`
 	Unconfirmed bool      `json:"unconfirmed,omitempty"`
+	// Obstacle says why the last try to send it failed.
+	Obstacle *message.Message `json:"obstacle,omitempty"`
 }
 
 const anyState = ^StateSet(0)

@@ -4,6 +4,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -122,7 +123,10 @@ func Untouched(cause error) error { return untouched{error: cause} }
 
 type untouched struct{ error }
 
-func (u untouched) Unwrap() []error { return []error{u.error, ErrUntouched} }
+// Unwrap gives the cause alone, so that it keeps its code.
+func (u untouched) Unwrap() error { return u.error }
+
+func (untouched) Is(target error) bool { return errors.Is(ErrUntouched, target) }
 
 // Stopper is a provider whose turns outlive the agent's process.
 type Stopper interface {

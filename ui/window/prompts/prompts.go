@@ -82,6 +82,15 @@ func (p *page) fetch() {
 	kit.Call(p.env, protocol.Prompts, p.id, p.show)
 }
 
+func (p *page) whyHeld(prompts []session.Prompt) string {
+	for _, prompt := range prompts {
+		if prompt.Obstacle != nil && prompt.Obstacle.Text == p.fetched.Waits {
+			return p.env.Error(*prompt.Obstacle)
+		}
+	}
+	return p.env.Phrase(p.fetched.Waits)
+}
+
 func (p *page) show(prompts []session.Prompt, err error) {
 	p.list.Objects = nil
 	switch {
@@ -90,7 +99,7 @@ func (p *page) show(prompts []session.Prompt, err error) {
 	case len(prompts) == 0:
 		p.list.Add(kit.Card(kit.Paragraph(p.env.Tr("Nothing is queued."))))
 	case p.fetched.Waits != "":
-		p.list.Add(kit.Paragraph(p.env.Tr("The queue is on hold: {cause}", p.env.Phrase(p.fetched.Waits))))
+		p.list.Add(kit.Paragraph(p.env.Tr("The queue is on hold: {cause}", p.whyHeld(prompts))))
 	}
 	for _, prompt := range prompts {
 		p.list.Add(p.card(prompt))
