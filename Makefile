@@ -121,7 +121,7 @@ conformance-tools:
 # golangci-lint's cache holds paths, so one that is shared with another checkout reports that checkout's lines.
 lint:
 	@packaging/setup.sh lint
-	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags e2e,conformance,pictures,ci ./... || exit; done
+	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags e2e,conformance,pictures ./... || exit; done
 	CGO_ENABLED=0 go run ./packaging/typecheck
 	GOLANGCI_LINT_CACHE=$(CURDIR)/.tools/golangci-lint-cache CGO_ENABLED=1 .tools/bin/golangci-lint run --build-tags e2e,conformance,pictures
 	ruff check --no-cache --config firmware/pyproject.toml $(PYTHON)

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,18 +12,18 @@ import (
 // Answer says how to read one kind of a CLI's dialogs. Without one, none is ever answered.
 type Answer struct {
 	// Options matches the foot of the screen. Its one group is the list of options.
-	Options *regexp.Regexp `toml:"options" json:"options"`
+	Options *Pattern `toml:"options" json:"options"`
 	// Option matches each of those. Its groups are the cursor and the label, or with no cursor
 	// to read, the label alone: the option that is drawn on a background of its own then has it.
-	Option *regexp.Regexp `toml:"option" json:"option"`
+	Option *Pattern `toml:"option" json:"option"`
 	// Top matches where the dialog starts. The last match above the options counts. Without it, the dialog fills the screen.
-	Top *regexp.Regexp `toml:"top" json:"top,omitempty"`
+	Top *Pattern `toml:"top" json:"top,omitempty"`
 	// Restless matches what moves above the options while the dialog stays the same, such as a spinner.
-	Restless *regexp.Regexp `toml:"restless" json:"restless,omitempty"`
+	Restless *Pattern `toml:"restless" json:"restless,omitempty"`
 	// Typed matches the label of an option that asks for text.
-	Typed *regexp.Regexp `toml:"typed" json:"typed,omitempty"`
+	Typed *Pattern `toml:"typed" json:"typed,omitempty"`
 	// Escape matches the label of an option that Escape picks, where Enter would ask for text.
-	Escape *regexp.Regexp `toml:"escape" json:"escape,omitempty"`
+	Escape *Pattern `toml:"escape" json:"escape,omitempty"`
 	// Across is set if the cursor moves left and right, not up and down.
 	Across bool `toml:"across" json:"across,omitempty"`
 	// Digits is set if the key of its number picks an option, so that no cursor need be seen.
@@ -80,14 +79,14 @@ func ReadDialog(answers []Answer, screen string, ground []byte) (Dialog, bool) {
 }
 
 func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
-	list := a.Options.FindStringSubmatchIndex(screen)
+	list := a.Options.compiled().FindStringSubmatchIndex(screen)
 	if list == nil || list[2] < 0 {
 		return d, false
 	}
 	start, end := list[2], list[3]
 	rest := []byte(screen[start:end])
 	var cursors []int
-	for i, m := range a.Option.FindAllStringSubmatchIndex(screen[start:end], -1) {
+	for i, m := range a.Option.compiled().FindAllStringSubmatchIndex(screen[start:end], -1) {
 		from, to := m[len(m)-2], m[len(m)-1]
 		if from < 0 {
 			return d, false
@@ -129,13 +128,13 @@ func (a *Answer) unlessKeyed(cursors []int, options int) []int {
 // head returns where the dialog starts in all that is above its options, and what stands still from there on.
 func (a *Answer) head(above string) (top int, head string) {
 	if a.Top != nil {
-		for _, m := range a.Top.FindAllStringIndex(above, -1) {
+		for _, m := range a.Top.compiled().FindAllStringIndex(above, -1) {
 			top = m[1]
 		}
 	}
 	head = above[top:]
 	if a.Restless != nil {
-		head = a.Restless.ReplaceAllString(head, "")
+		head = a.Restless.compiled().ReplaceAllString(head, "")
 	}
 	return top, head
 }
@@ -145,7 +144,7 @@ func highlighted(ground []byte, option, label int) bool {
 	return option > 0 && label < len(ground) && ground[label] != ground[option-1]
 }
 
-func matches(pattern *regexp.Regexp, text string) bool {
+func matches(pattern *Pattern, text string) bool {
 	return pattern != nil && pattern.MatchString(text)
 }
 

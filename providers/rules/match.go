@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -95,7 +94,7 @@ func (r *Rule) claim(source session.Source) session.Claim {
 }
 
 func (r *Rule) matches(text string) bool {
-	found := func(p *regexp.Regexp) bool { return p.MatchString(text) }
-	missing := func(p *regexp.Regexp) bool { return !found(p) }
+	found := func(p *Pattern) bool { return p.MatchString(text) }
+	missing := func(p *Pattern) bool { return !found(p) }
 	return !slices.ContainsFunc(r.All, missing) && !slices.ContainsFunc(r.None, found)
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,10 +13,10 @@ type Process struct {
 	// Names are the program's or script's file names, without an extension.
 	Names []string `toml:"names"`
 	// Paths match the whole path of a program or script whose name says nothing, such as cli.js.
-	Paths []*regexp.Regexp `toml:"paths"`
+	Paths []*Pattern `toml:"paths"`
 	// Files is for a name that other programs have too. A file of that name, and any script that is run by
 	// it, counts only if its real path matches one of these.
-	Files []*regexp.Regexp `toml:"files"`
+	Files []*Pattern `toml:"files"`
 	// Generic lists the names that say nothing at all. Whatever is started by one must match Files.
 	Generic []string `toml:"generic"`
 	// Launched is set if a script with one of the names only starts the program, and so is no session.
@@ -25,7 +24,7 @@ type Process struct {
 	// Except lists first arguments with which the program is no session, such as "login".
 	Except []string `toml:"except"`
 	// ExceptFiles matches the real paths of other programs of its name, for a CLI that may itself lie anywhere.
-	ExceptFiles []*regexp.Regexp `toml:"except_files"`
+	ExceptFiles []*Pattern `toml:"except_files"`
 	// Only lists the first arguments with which it is a session, where any other shows a program of the same name. None is needed.
 	Only []string `toml:"only"`
 	// Env names the variables, besides the home's, that the provider may read.
@@ -69,7 +68,7 @@ func (p *Process) Runs(args []string) (match Match, rest []string) {
 	file := filepath.ToSlash(args[0])
 	onlyLaunches := match == Script && p.Launched
 	byName := slices.Contains(p.Names, cmdline.Name(file)) && !onlyLaunches
-	byPath := slices.ContainsFunc(p.Paths, func(r *regexp.Regexp) bool { return r.MatchString(file) })
+	byPath := slices.ContainsFunc(p.Paths, func(r *Pattern) bool { return r.MatchString(file) })
 	if !byName && !byPath {
 		return NoMatch, nil
 	}
@@ -90,14 +89,14 @@ func (p *Process) IsGeneric(program string) bool {
 // Owns reports whether a real path, with no links in it, is one at which the CLI is known to be installed.
 func (p *Process) Owns(file string) bool {
 	file = filepath.ToSlash(file)
-	return slices.ContainsFunc(slices.Concat(p.Files, p.Paths), func(r *regexp.Regexp) bool { return r.MatchString(file) })
+	return slices.ContainsFunc(slices.Concat(p.Files, p.Paths), func(r *Pattern) bool { return r.MatchString(file) })
 }
 
 // LooksAlike reports whether a process with the CLI's command line is another program. started is what that
 // line names, and file the real path of what it runs, or "" if that is unknown.
 func (p *Process) LooksAlike(match Match, started, file string) bool {
 	switch {
-	case slices.ContainsFunc(p.ExceptFiles, func(r *regexp.Regexp) bool { return r.MatchString(filepath.ToSlash(file)) }):
+	case slices.ContainsFunc(p.ExceptFiles, func(r *Pattern) bool { return r.MatchString(filepath.ToSlash(file)) }):
 		return true
 	case len(p.Files) == 0 || p.Owns(file):
 		return false

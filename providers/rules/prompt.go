@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,27 +17,27 @@ import (
 // Prompt says how to type into a CLI. Without one, nothing is ever typed.
 type Prompt struct {
 	// Box matches the input box at the foot of the screen. Its one group is the text in it.
-	Box *regexp.Regexp `toml:"box" json:"box,omitempty"`
+	Box *Pattern `toml:"box" json:"box,omitempty"`
 	// Covered matches a screen on which a dialog or a menu has the keys, although the box is still there.
-	Covered *regexp.Regexp `toml:"covered" json:"covered,omitempty"`
+	Covered *Pattern `toml:"covered" json:"covered,omitempty"`
 	// Ruled is set if the box's borders are lines of ─ as wide as the pane, so that a shorter one is text.
 	Ruled bool `toml:"ruled" json:"ruled,omitempty"`
 	// Margin matches what the box draws on each line of that text.
-	Margin *regexp.Regexp `toml:"margin" json:"margin,omitempty"`
+	Margin *Pattern `toml:"margin" json:"margin,omitempty"`
 	// Placeholder matches what an empty box shows, where that is not drawn faint.
-	Placeholder *regexp.Regexp `toml:"placeholder" json:"placeholder,omitempty"`
+	Placeholder *Pattern `toml:"placeholder" json:"placeholder,omitempty"`
 	// GreyHints is set if an empty box may suggest any prompt, in a grey in which typed text is never drawn.
 	GreyHints bool `toml:"grey_hints" json:"grey_hints,omitempty"`
 	// Suggestion matches what follows the box while its text is only the CLI's suggestion, where that is not drawn faint.
-	Suggestion *regexp.Regexp `toml:"suggestion" json:"suggestion,omitempty"`
+	Suggestion *Pattern `toml:"suggestion" json:"suggestion,omitempty"`
 	// Chip matches what the box shows in place of a long paste.
-	Chip *regexp.Regexp `toml:"chip" json:"chip,omitempty"`
+	Chip *Pattern `toml:"chip" json:"chip,omitempty"`
 	// Command matches text that the CLI would obey, and not take as a prompt.
-	Command *regexp.Regexp `toml:"command" json:"command,omitempty"`
+	Command *Pattern `toml:"command" json:"command,omitempty"`
 	// Insert and Normal match the footer, or an empty box, in those modes of vim keys. A CLI needs Insert
 	// if its interrupt then only leaves the mode, and Normal if it then takes no paste.
-	Insert *regexp.Regexp `toml:"insert" json:"insert,omitempty"`
-	Normal *regexp.Regexp `toml:"normal" json:"normal,omitempty"`
+	Insert *Pattern `toml:"insert" json:"insert,omitempty"`
+	Normal *Pattern `toml:"normal" json:"normal,omitempty"`
 	// Interrupt lists the keys that end a turn, by their names in tmux.
 	Interrupt []string `toml:"interrupt" json:"interrupt,omitempty"`
 }
@@ -59,7 +58,7 @@ type Input struct {
 
 // Read finds the input box on a screen. solid is that screen with spaces in place of its faint bytes.
 func (p *Prompt) Read(screen, solid string) (in Input, found bool) {
-	m := p.Box.FindStringSubmatchIndex(p.bordersOnly(screen))
+	m := p.Box.compiled().FindStringSubmatchIndex(p.bordersOnly(screen))
 	if m == nil || m[2] < 0 || matches(p.Covered, screen) {
 		return in, false
 	}
@@ -88,7 +87,7 @@ func (p *Prompt) below(screen string) (footer string, found bool) {
 	if p == nil {
 		return "", false
 	}
-	m := p.Box.FindStringSubmatchIndex(screen)
+	m := p.Box.compiled().FindStringSubmatchIndex(screen)
 	if m == nil || m[3] < 0 {
 		return "", false
 	}
@@ -150,7 +149,7 @@ func (p *Prompt) withoutMargin(text string) string {
 	if p.Margin == nil {
 		return text
 	}
-	return p.Margin.ReplaceAllString(text, "")
+	return p.Margin.compiled().ReplaceAllString(text, "")
 }
 
 // joinedEmoji matches the second and later parts of an emoji that is made of several, and what follows on its line.
@@ -166,8 +165,8 @@ func withoutStaleCells(text string) string {
 	})
 }
 
-func whole(pattern *regexp.Regexp, text string) bool {
-	return pattern != nil && text != "" && pattern.FindString(text) == text
+func whole(pattern *Pattern, text string) bool {
+	return pattern != nil && text != "" && pattern.compiled().FindString(text) == text
 }
 
 // Holds reports whether the box shows a paste of text and nothing else: all of

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"agentdeck/core/session"
 	"agentdeck/core/tomldoc"
@@ -39,16 +38,16 @@ type Expect struct {
 	// Report names the CLI's standing report, such as "status file".
 	Report string `toml:"report"`
 	// Title matches each title that the CLI sets, and TitleFix says how to have them back.
-	Title    *regexp.Regexp `toml:"title"`
-	TitleFix string         `toml:"title_fix"`
+	Title    *Pattern `toml:"title"`
+	TitleFix string   `toml:"title_fix"`
 }
 
 // Rule gives a state to text that matches all of some patterns and none of others.
 type Rule struct {
 	Name  string           `toml:"name"`
 	State session.StateSet `toml:"state"`
-	All   []*regexp.Regexp `toml:"all"`
-	None  []*regexp.Regexp `toml:"none"`
+	All   []*Pattern       `toml:"all"`
+	None  []*Pattern       `toml:"none"`
 	// Lines is how many of the screen's last lines are searched, not counting blank ones.
 	Lines int `toml:"lines"`
 	// MayBeMenu is set if the CLI draws the menus that the person opens just as it does this dialog.
