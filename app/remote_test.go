@@ -29,11 +29,6 @@ exec `+far.environment()+` sh -c "exec $3"`)
 
 func (u *user) environment() string { return "env -i '" + strings.Join(u.Env, "' '") + "'" }
 
-func (u *user) read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(u.Home, name)) // missing is empty
-	return string(data)
-}
-
 // linked returns two users, the second of whom is the first's host "build". Neither runs AgentDeck yet.
 func linked(t *testing.T, more string) (u, far *user) {
 	u, far = newUser(t), anotherUser(t)

@@ -66,3 +66,8 @@ func (u *user) seesProblem(want string) {
 		return strings.Contains(strings.Join(message.Texts(s.Problems), "\n"), want) && (want != "" || s.Problems == nil)
 	})
 }
+
+func (u *user) read(name string) string {
+	data, _ := os.ReadFile(filepath.Join(u.Home, name)) // missing is empty
+	return string(data)
+}

@@ -21,10 +21,16 @@ export interface Permission {
 export function describePermission({ action, resources, metadata, input, always = [], lasts }: Permission): Approval {
 	const repeatsInput = ([name, value]: [string, unknown]) => (input as Record<string, unknown> | undefined)?.[name] === value;
 	const more = Object.entries(metadata ?? {}).filter((entry) => !repeatsInput(entry));
-	const rules = always.map((pattern) => (pattern === "*" ? `Allow every ${action}, ${lasts}.` : `Allow ${action} for “${pattern}”, ${lasts}.`));
+	const rules = always.map((pattern) =>
+		pattern === "*" ? `Allow every ${action}, ${lasts}.` : `Allow ${action} for “${pattern}”, ${lasts}.`,
+	);
 	return {
 		heading: `Permission: ${action}`,
-		details: { for: resources.length === 1 ? resources[0] : resources, input, ...(more.length > 0 && { details: Object.fromEntries(more) }) },
+		details: {
+			for: resources.length === 1 ? resources[0] : resources,
+			input,
+			...(more.length > 0 && { details: Object.fromEntries(more) }),
+		},
 		rule: rules.join("\n"),
 	};
 }

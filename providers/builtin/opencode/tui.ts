@@ -91,8 +91,17 @@ function holdPermissions({ client, data: { session } }: Context, holds: Holds): 
 		if (source && (!call || call.status === "streaming")) {
 			continue; // until it can be shown whole
 		}
-		const permission = { action, resources, metadata: { ...metadata, ...(message && { message }) }, input: call?.input, always, lasts: "in this project, from now on" };
-		holds.add(requestID, describePermission(permission), (decision) => client.permission.reply({ sessionID, requestID, decision: replyTo(decision) }));
+		const permission = {
+			action,
+			resources,
+			metadata: { ...metadata, ...(message && { message }) },
+			input: call?.input,
+			always,
+			lasts: "in this project, from now on",
+		};
+		holds.add(requestID, describePermission(permission), (decision) =>
+			client.permission.reply({ sessionID, requestID, decision: replyTo(decision) }),
+		);
 	}
 }
 
