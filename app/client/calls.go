@@ -13,7 +13,9 @@ import (
 
 func statusRequest() protocol.Request { return protocol.Request{Op: protocol.OpStatus, NoFrame: true} }
 
-func framesRequest() protocol.Request { return protocol.Request{Op: protocol.OpStatus, Follow: true} }
+func framesRequest() protocol.Request {
+	return protocol.Request{Op: protocol.OpStatus, Follow: true, OmitSameStatus: true}
+}
 
 func followRequest() protocol.Request {
 	return protocol.Request{Op: protocol.OpStatus, Follow: true, NoFrame: true}
@@ -34,7 +36,7 @@ func View(ctx context.Context, c protocol.Caller) (deck.View, error) {
 	if err != nil {
 		return deck.View{}, err
 	}
-	return viewIn(r)
+	return new(viewDecoder).decode(r)
 }
 
 // Do has an intent carried out.
@@ -68,15 +70,24 @@ func statusIn(r protocol.Response) (deck.Status, error) {
 	return r.Status.Domain(), nil
 }
 
-func viewIn(r protocol.Response) (deck.View, error) {
+// viewDecoder reads one stream of frames, in which a frame with no status has that of the one before.
+type viewDecoder struct{ status *deck.Status }
+
+func (d *viewDecoder) decode(r protocol.Response) (deck.View, error) {
 	var view deck.View
 	if len(r.Frame) != len(view.Frame) {
 		return view, fmt.Errorf("got a frame of %d bytes, not %d", len(r.Frame), len(view.Frame))
 	}
 	copy(view.Frame[:], r.Frame)
-	status, err := statusIn(r)
-	view.Status = status
-	return view, err
+	if r.Status != nil || d.status == nil {
+		status, err := statusIn(r)
+		if err != nil {
+			return view, err
+		}
+		d.status = &status
+	}
+	view.Status = *d.status
+	return view, nil
 }
 
 // first returns the first response. There is none only if ctx has ended.

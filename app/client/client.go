@@ -71,7 +71,7 @@ func (c *Client) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
 
 // Frames implements [deck.Deck].
 func (c *Client) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
-	return decodeEach(c.retrying(ctx, c.followRetry, c.pingThenSend(ctx, framesRequest())), viewIn)
+	return decodeEach(c.retrying(ctx, c.followRetry, c.pingThenSend(ctx, framesRequest())), new(viewDecoder).decode)
 }
 
 // Press implements [deck.Deck].

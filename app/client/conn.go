@@ -75,7 +75,7 @@ func (c *Conn) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
 
 // Frames implements [deck.Deck].
 func (c *Conn) Frames(ctx context.Context) iter.Seq2[deck.View, error] {
-	return decodeEach(c.responses(ctx, framesRequest()), viewIn)
+	return decodeEach(c.responses(ctx, framesRequest()), new(viewDecoder).decode)
 }
 
 // Press implements [deck.Deck].

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"reflect"
 
+	"agentdeck/core/deck"
 	"agentdeck/core/protocol"
 )
 
@@ -46,8 +48,14 @@ func (s *Server) statuses(ctx context.Context, req protocol.Request) iter.Seq2[p
 		}
 	}
 	return func(yield func(protocol.Response, error) bool) {
+		var sent *deck.Status
 		for view, err := range s.deck.Frames(ctx) {
-			if !yield(protocol.Response{Status: new(protocol.StatusOf(view.Status)), Frame: view.Frame[:]}, err) {
+			response := protocol.Response{Frame: view.Frame[:]}
+			if !req.OmitSameStatus || !reflect.DeepEqual(sent, &view.Status) {
+				response.Status = new(protocol.StatusOf(view.Status))
+			}
+			sent = &view.Status
+			if !yield(response, err) {
 				return
 			}
 		}

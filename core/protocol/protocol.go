@@ -36,6 +36,8 @@ type Request struct {
 	// Follow asks for the status again on each change, and NoFrame for the status without its picture.
 	Follow  bool `json:"follow,omitempty"`
 	NoFrame bool `json:"no_frame,omitempty"`
+	// OmitSameStatus lets a frame come alone while the status is as it was last sent.
+	OmitSameStatus bool `json:"omit_same_status,omitempty"`
 
 	Button deck.Button `json:"button,omitempty"`
 	Long   bool        `json:"long,omitempty"`

@@ -98,13 +98,9 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 	} else if n.revision {
 		return nil
 	}
-	expiry := int32(-1) // the server's choice
-	if n.state.Blocked() {
-		expiry = 0 // until withdrawn
-	}
 	p := posted{server: server, session: n.session}
 	err = f.conn.Object(server, servicePath).CallWithContext(ctx, service+".Notify", 0,
-		appName, replaces, "", n.summary, n.body, actions(n), hints(n, f.urgency(ctx, server, onGnome, n)), expiry).Store(&p.id)
+		appName, replaces, "", n.summary, n.body, actions(n), hints(n, f.urgency(ctx, server, onGnome, n)), expiry(n)).Store(&p.id)
 	if err != nil {
 		return fmt.Errorf("show a notification: %w", err)
 	}
@@ -119,6 +115,14 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 	defer f.mu.Unlock()
 	f.open[n.slot] = p
 	return nil
+}
+
+func expiry(n notice) int32 {
+	const serversChoice, untilWithdrawn = -1, 0
+	if n.state.Blocked() {
+		return untilWithdrawn
+	}
+	return serversChoice
 }
 
 // atResetAction is the key of the button that continues at the reset. A click on the notification itself only focuses.

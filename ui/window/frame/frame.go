@@ -6,6 +6,7 @@ package frame
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -51,6 +52,8 @@ type Frame struct {
 	screen    kit.Screen // nil while folded
 	endScreen func()
 	sizing    sizing
+	// shown is set once it has had a status.
+	shown bool
 }
 
 // New fills the platform's window, and keeps it up to date with the time until ctx ends.
@@ -91,6 +94,11 @@ func (f *Frame) build() {
 
 // Show takes a new status and picture.
 func (f *Frame) Show(view deck.View) {
+	if f.shown && reflect.DeepEqual(view.Status, f.env.Status) { // as each second, when only the deck's clock has moved
+		f.deck.ShowFrame(view.Frame)
+		return
+	}
+	f.shown = true
 	wasFolded := f.folded()
 	if view.Status.Prefs.Folded && !f.env.Status.Prefs.Folded {
 		f.page = nil
