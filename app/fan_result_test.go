@@ -19,17 +19,17 @@ import (
 const checkoutState = `git for-each-ref; git worktree list; git count-objects; cat ../.git/index ../.git/worktrees/*/index | cksum
 	for dir in .. ~/.local/state/agentdeck/fans/*/*/*/; do GIT_OPTIONAL_LOCKS=0 git -C "$dir" status --porcelain; done`
 
-// seesFanAlert waits for the one alert of a fan, and for its agents to be at rest.
-func (u *user) seesFanAlert(name string) {
+// seesFanAlert waits for the one alert of the first fan, and for its agents to be at rest.
+func (u *user) seesFanAlert() {
 	u.T.Helper()
-	u.Await("the alert of "+name, func(s deck.Status) bool {
-		return len(s.Alerts) == 1 && !s.Alerts[0].Ring.IsZero() && s.Find(s.Alerts[0].Session).FinishedFan == name
+	u.Await("the alert of fan-1", func(s deck.Status) bool {
+		return len(s.Alerts) == 1 && !s.Alerts[0].Ring.IsZero() && s.Find(s.Alerts[0].Session).FinishedFan == "fan-1"
 	})
 }
 
 func TestAMergeIsMadeWholeOrNotAtAll(t *testing.T) {
 	u, f := withFan(t, "2")
-	u.seesFanAlert("fan-1")
+	u.seesFanAlert()
 	u.wants(u.Run("fan", "list"), "fan-1 商店 shop", "main 2 of 2 finished claude,claude")
 	refused := func(why string) {
 		t.Helper()
@@ -80,7 +80,7 @@ func TestAFanThatStartedFromNoBranchMergesIntoTheOneThatYouAreOn(t *testing.T) {
 	u.shell("git commit -qam mine; git checkout -q --detach")
 	u.Daemon()
 	u.fanOut("1", "--agent", "claude", "go")
-	u.seesFanAlert("fan-1")
+	u.seesFanAlert()
 	u.Refused("not known which branch fan-1 started from", "fan", "keep", "1", "--merge", "--yes")
 	u.shell("git checkout -q main")
 	u.wants(u.Run("fan", "keep", "1", "--merge", "--yes"), "Merged attempt 1 of fan-1 into main")
@@ -89,7 +89,7 @@ func TestAFanThatStartedFromNoBranchMergesIntoTheOneThatYouAreOn(t *testing.T) {
 
 func TestCleanRemovesOnlyWhatIsMergedOrSaved(t *testing.T) {
 	u, f := withFan(t, "5")
-	u.seesFanAlert("fan-1")
+	u.seesFanAlert()
 	u.Setenv("FAN", filepath.Dir(f.Attempts[0].Dir))
 	for _, a := range f.Attempts[:3] {
 		u.Run("close", a.Session, "--yes")
@@ -130,7 +130,7 @@ func TestAKillAtAnyStepOfAMergeLosesNoWork(t *testing.T) {
 	u.install("claude", strings.Replace(fanCLI, "trap ", "# ", 1))
 	daemon := u.Daemon()
 	f := u.fanOut("2", "--agent", "claude", "go")
-	u.seesFanAlert("fan-1")
+	u.seesFanAlert()
 	u.Setenv("FAN", filepath.Dir(f.Attempts[0].Dir))
 	u.shell("git commit -qam mine; touch ~/steps")
 	git, err := exec.LookPath("git")
@@ -206,7 +206,7 @@ func TestAFanNeedsNoTmux(t *testing.T) {
 	u.Sees("")
 
 	u.Run("fan", "2", "--agent", "claude", "go")
-	u.seesFanAlert("fan-1")
+	u.seesFanAlert()
 	u.Run("fan", "keep", "2", "--merge", "--yes")
 	u.wants(u.shell("cat ../answer"), "go by 2")
 }

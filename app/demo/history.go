@@ -3,6 +3,7 @@ package demo
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"agentdeck/core/history"
@@ -63,7 +64,7 @@ func laneUntil(end time.Time, random *rand.Rand) []history.Span {
 		{state: session.Done, mostMinutes: 9},
 	}
 	lane := make([]history.Span, len(turn)*(1+random.IntN(2)))
-	for i := len(lane) - 1; i >= 0; i-- {
+	for i := range slices.Backward(lane) {
 		part := turn[i%len(turn)]
 		start := end.Add(-time.Duration(1+random.IntN(part.mostMinutes)) * time.Minute)
 		lane[i] = history.Span{State: part.state, From: start, To: end}

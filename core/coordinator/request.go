@@ -70,7 +70,7 @@ func (t *table) hold(r *row, q *question, now time.Time) error {
 
 // HoldFor names the providers whose requests are held, and lets go of all others.
 func (c *Coordinator) HoldFor(providers []string) {
-	_ = c.call(func(s *state, now time.Time) error { // it fails only once the coordinator has stopped
+	_ = c.call(func(s *state, _ time.Time) error { // it fails only once the coordinator has stopped
 		s.holdFor = providers
 		for _, r := range s.rows {
 			if !slices.Contains(providers, r.place.Provider) {

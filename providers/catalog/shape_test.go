@@ -25,8 +25,9 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 			dialogs, missed := 0, []string{}
 			for file, screen := range captures(t, k.Name) {
 				isDialog, found := k.ReadScreen(screen).States.Within(session.Blocked), set.Read(screen, "").Shaped
-				if isDialog && k.Prompt != nil && k.Prompt.Covered != nil && k.Prompt.Box.MatchString(strings.TrimSpace(screen)) {
-					continue // a shape is in place of the input box, and this dialog is drawn above it
+				if isDialog && keepsItsBox(k, screen) {
+					t.Logf("%s: %s is drawn above the input box, and a shape is in place of that", k.Name, file)
+					continue
 				}
 				if isDialog {
 					dialogs++
@@ -44,6 +45,10 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 			}
 		}
 	}
+}
+
+func keepsItsBox(k *CLI, screen string) bool {
+	return k.Prompt != nil && k.Prompt.Covered != nil && k.Prompt.Box.MatchString(strings.TrimSpace(screen))
 }
 
 // captures returns the recorded screens of a CLI, by their files' names.

@@ -140,14 +140,14 @@ func (s style) with(sequence string) style {
 // withFirst applies the attribute that params start with, and returns how many of them that is.
 func (s style) withFirst(params ansi.Params) (next style, used int) {
 	code := params[0].Param(0)
-	switch {
-	case code == ansi.AttrReset:
+	switch code {
+	case ansi.AttrReset:
 		s = style{}
-	case code == ansi.AttrFaint:
+	case ansi.AttrFaint:
 		s.faint = true
-	case code == ansi.AttrReverse:
+	case ansi.AttrReverse:
 		s.reverse = true
-	case code == ansi.AttrUnderline, code == ansi.AttrNoUnderline:
+	case ansi.AttrUnderline, ansi.AttrNoUnderline:
 		s.underline = code == ansi.AttrUnderline
 	default:
 		s, used = s.withColor(code, params)

@@ -5,6 +5,7 @@ package hotkey
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"agentdeck/core/prefs"
 	"agentdeck/ui/gnome"
@@ -39,20 +40,20 @@ func underWayland() bool { return os.Getenv("WAYLAND_DISPLAY") != "" }
 
 // spell returns the chord's modifiers in the given words, followed by the name of its keysym.
 func spell(c prefs.Chord, ctrl, alt, shift, super string) string {
-	var text string
+	var text strings.Builder
 	for _, modifier := range []struct {
 		held bool
 		word string
 	}{{c.Ctrl, ctrl}, {c.Alt, alt}, {c.Shift, shift}, {c.Super, super}} {
 		if modifier.held {
-			text += modifier.word
+			text.WriteString(modifier.word)
 		}
 	}
 	switch c.Char {
 	case 0:
-		return fmt.Sprint(text, "F", c.F)
+		return fmt.Sprint(text.String(), "F", c.F)
 	case ' ':
-		return text + "space"
+		return text.String() + "space"
 	}
-	return text + string(c.Char)
+	return text.String() + string(c.Char)
 }

@@ -2,6 +2,7 @@ package grok
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -23,14 +24,14 @@ const (
 func open(t *testing.T, ids ...string) *watchtest.Rig {
 	r := watchtest.New(t)
 	a := provider.Agent{Key: session.Key{PID: 7}, Home: r.Home, Started: r.Now, Active: func() (time.Time, bool) { return time.Time{}, false }}
-	entries := watchtest.Stamp(fmt.Sprintf(registered, "earlier", 7), r.Now.Add(-time.Hour)) + "," + fmt.Sprintf(registered, "other", 8)
+	entries := []string{watchtest.Stamp(fmt.Sprintf(registered, "earlier", 7), r.Now.Add(-time.Hour)), fmt.Sprintf(registered, "other", 8)}
 	for _, id := range append(ids, "earlier", "other") {
 		r.Write(folder+id+"/summary.json", "{}")
 	}
 	for _, id := range ids {
-		entries += "," + fmt.Sprintf(registered, id, 7)
+		entries = append(entries, fmt.Sprintf(registered, id, 7))
 	}
-	r.Write("active_sessions.json", watchtest.Stamp("["+entries+"]", r.Tick()))
+	r.Write("active_sessions.json", watchtest.Stamp("["+strings.Join(entries, ",")+"]", r.Tick()))
 	r.Drive(New().(*cli).newWatcher(a, r.Post).Look)
 	return r
 }

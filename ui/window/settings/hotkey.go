@@ -79,13 +79,14 @@ func (r *recorder) KeyDown(key *fyne.KeyEvent) {
 	if key.Name == fyne.KeyEscape || key.Name == fyne.KeyTab {
 		return
 	}
-	chord := ""
+	var keys []string
 	for _, name := range []string{"ctrl", "alt", "shift", "super"} {
 		if r.held[name] {
-			chord += name + "+"
+			keys = append(keys, name)
 		}
 	}
-	chord += strings.ToLower(string(key.Name))
+	keys = append(keys, strings.ToLower(string(key.Name)))
+	chord := strings.Join(keys, "+")
 	if _, err := prefs.ParseChord(chord); err != nil {
 		r.text.Set(r.env.Error(err), kit.Body.In(theme.ColorNameError))
 		return

@@ -5,7 +5,9 @@
 package today
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -82,13 +84,13 @@ func (s *screen) problemText() string {
 	if s.err != nil {
 		return s.env.Error(s.err)
 	}
-	text := ""
+	var text strings.Builder
 	if s.report != nil {
 		for _, m := range s.report.Missing {
-			text += s.env.Tr("{host} is not counted: {cause}", m.Host, m.Why) + "\n"
+			fmt.Fprintln(&text, s.env.Tr("{host} is not counted: {cause}", m.Host, m.Why))
 		}
 	}
-	return text
+	return text.String()
 }
 
 func (s *screen) found() []history.SessionReport {
