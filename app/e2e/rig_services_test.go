@@ -134,7 +134,14 @@ func (d *desktop) clickItem(app *apptest.Process, path []string) {
 	d.xdotool(append([]any{"key", "--delay", 50}, keys...)...)
 	d.screenshot("tray-menu")
 	d.xdotool("key", "Return", "mousemove", 0, screenHeight-1)
-	d.Wait("the tray menu to close", func() bool { return !open() })
+	// Keys that came before a submenu was drawn are lost, and leave the menu open with nothing chosen.
+	chosen := time.Now()
+	d.Wait("the tray menu to close", func() bool {
+		if open() && time.Since(chosen) > 5*time.Second {
+			d.xdotool("key", "Escape", "sleep", 0.3)
+		}
+		return !open()
+	})
 }
 
 // choose picks an item of the tray menu, which has the given effect. The host may still show
