@@ -62,6 +62,7 @@ func TestConnectShowsAndPressesAFarDeckAndReconnects(t *testing.T) {
 	far.Write(".config/agentdeck/config.toml", []byte("[bridge]\nport = "+port))
 	far.Daemon()
 	logs("claude-1@remote NEEDS INPUT")
+	far.attach(agent.Pane)
 	far.Wait("a click to focus it", func() bool {
 		_, _ = window.Do(t.Context(), session.Intent{Op: session.OpFocus, Target: "claude-1@remote"}) // a new page drops presses
 		return strings.Contains(far.Run("status", "--json"), `"hushed":true`)

@@ -37,6 +37,7 @@ var grantsFor = map[string][]string{
 	},
 	"fan admin": {
 		"new p --dir .", "resume p", "fan 2 --agent p hello", "fan compare", "fan verify -- true", "fan diff 1 2", "fan keep 1 --yes",
+		"fan list", "fan clean",
 	},
 	"admin":    {"quit", "history clear"},
 	"delegate": {"delegate start --provider p --name n"},
@@ -50,7 +51,7 @@ var grantsFor = map[string][]string{
 var notRun = map[string][]string{
 	"it asks for nothing, or only what anyone may": {
 		"run", "report", "hold", "doctor", "providers", "config init", "integration install", "integration uninstall", "integration status", "device list", "device install",
-		"setup", "uninstall", "shell-init",
+		"setup", "uninstall", "shell-init", "delegate default",
 	},
 	"it passes on requests, which are checked one by one": {"inbox", "link", "mcp"},
 	"it starts AgentDeck, or a part of it":                {"daemon", "demo", "launch", "connect", "window", "supervise", "supervise-task"},

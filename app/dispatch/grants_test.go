@@ -175,7 +175,9 @@ func TestEveryRequestUnderEveryGrant(t *testing.T) {
 func declared(t *testing.T, dir, pattern string) (names []string) {
 	find := regexp.MustCompile(pattern)
 	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || filepath.Base(filepath.Dir(path)) == "remote" {
+		// A link, and the app for its own window, answer these. They never reach the coordinator's table.
+		answeredElsewhere := slices.Contains([]string{"remote", "local"}, filepath.Base(filepath.Dir(path)))
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || answeredElsewhere {
 			return err
 		}
 		source, err := os.ReadFile(path)

@@ -73,7 +73,8 @@ func (f *Focuser) focusTerminal(ctx context.Context, s *session.Session, in sess
 		return session.Result{Message: message.New("terminal_elsewhere", "Its terminal is on another machine"), Viewers: viewers}, nil
 	}
 	result.Viewers = viewers
-	result.Unseen = result.Unseen && !viewers.OverSSH()
+	// Over ssh the pane is all that there is to show, and an agent that has ended waits for nobody.
+	result.Unseen = result.Unseen && !viewers.OverSSH() && !s.Ended
 	return result, err
 }
 

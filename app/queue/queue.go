@@ -113,7 +113,7 @@ func (q *Queue) Add(ctx context.Context, s *session.Session, text string) (sessi
 	}
 	err = q.sendIfDue(ctx, s)
 	if errors.Is(err, provider.ErrUntouched) {
-		return session.Result{Message: message.New("queued_and_held", "QUEUED; it waits because {obstacle}", err)}, nil
+		return session.Result{Message: message.New("queued_and_held", "QUEUED; it waits because {obstacle}", q.obstacleOf(s.Key))}, nil
 	}
 	if err != nil {
 		return session.Result{}, err
@@ -227,9 +227,8 @@ func (q *Queue) Prompts(id string) ([]session.Prompt, error) {
 	for _, p := range append(unconfirmed, queued...) {
 		prompts = append(prompts, session.Prompt{Text: p.Text, At: time.Unix(0, p.at), Unconfirmed: p.sent})
 	}
-	obstacle := q.progressOf(s.Key).obstacle
-	if obstacle != nil && len(queued) > 0 {
-		prompts[len(unconfirmed)].Obstacle = obstacle
+	if len(queued) > 0 {
+		prompts[len(unconfirmed)].Obstacle = q.progressOf(s.Key).obstacle
 	}
 	return prompts, nil
 }

@@ -120,6 +120,15 @@ func (q *Queue) progressOf(key session.Key) progress {
 	return q.progress[key]
 }
 
+// obstacleOf says why the last try sent nothing.
+func (q *Queue) obstacleOf(key session.Key) message.Message {
+	obstacle := q.progressOf(key).obstacle
+	if obstacle == nil {
+		return message.Message{}
+	}
+	return *obstacle
+}
+
 func (q *Queue) updateProgress(key session.Key, edit func(*progress)) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -181,7 +181,7 @@ func inherits(a lineage.Ancestor, s span) bool {
 	if s.Variables != "" && terminalDigest(a.PID) == s.Variables {
 		return true
 	}
-	if a.TTY == "" && s.Environment.passedTo(a.PID) { // what has a terminal of its own is another tab's
+	if isDetached(a) && s.Environment.passedTo(a.PID) {
 		return true
 	}
 	return s.TTY != "" && slices.Contains(proc.OpenFiles(a.PID), s.TTY)
@@ -200,4 +200,11 @@ func knowsAs(viewer int, value string, want int) bool {
 	}
 	p, err := proc.SeenBy(viewer, pid)
 	return err == nil && p.PID == want
+}
+
+// isDetached reports whether a process has no terminal, and is outside its parent's session. One with a
+// terminal is another tab's, and one in its parent's session got its variables from that parent.
+func isDetached(a lineage.Ancestor) bool {
+	parent, err := proc.Stat(a.Parent)
+	return a.TTY == "" && (err != nil || parent.Session != a.Session)
 }
