@@ -94,10 +94,10 @@ func (f *form) chooseMode(mode session.Mode) {
 	f.mode = mode
 	f.modeChoice.Show(string(mode))
 	if mode == session.Auto {
-		f.modeNote.Set(f.env.Tr("Edits files and runs commands without asking"), kit.Body.In(theme.ColorNameWarning))
+		f.modeNote.Set(f.env.Tr("In Auto, it edits and runs commands unasked"), kit.Body.In(theme.ColorNameWarning))
 		return
 	}
-	f.modeNote.Set(f.env.Tr("Asks before it acts"), kit.Muted)
+	f.modeNote.Set(f.env.Tr("In Safe, the agent asks before it acts"), kit.Muted)
 }
 
 func (f *form) explainAutoOff() {
