@@ -127,7 +127,7 @@ func pastItems(l Language, c session.Choices, now time.Time) (items []item, _ er
 
 func openModes(l Language, in session.Intent, what string, autoAllowed bool) action {
 	subject := withHost(in.Launch.Starter, in.Launch.Host) + " · " + what
-	safe := item{icon: iconDone, label: l.Tr("SAFE"), hint: l.Tr("In Safe, the agent asks before it acts"), choose: start(in, session.Safe)}
+	safe := item{icon: iconDone, label: l.Tr("SAFE"), hint: l.Tr("Asks before it acts"), choose: start(in, session.Safe)}
 	auto := item{icon: iconApproval, label: l.Tr("AUTO"), hint: l.Tr("Acts without asking"), choose: confirmAuto(l, in, subject)}
 	if !autoAllowed {
 		auto.label = l.Tr("AUTO (off)")
