@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/deck"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
 	"agentdeck/providers/proc"
@@ -34,7 +35,8 @@ func TestTasksSurviveARestart(t *testing.T) {
 	u.Wait("the first to end", func() bool { return len(proc.Trees(early...)) == 0 })
 
 	u.Daemon()
-	if s := u.Sees("claude-1:running claude-2:done claude-3:idle"); len(s.Alerts) != 1 {
+	u.Sees("claude-1:running claude-2:done claude-3:idle")
+	if s := u.Await("an alert", func(s deck.Status) bool { return len(s.Alerts) > 0 }); len(s.Alerts) != 1 {
 		t.Errorf("the alerts are %+v", s.Alerts)
 	}
 	u.release("second")

@@ -24,6 +24,8 @@ type connection struct {
 	server  *Server
 	conn    net.Conn
 	writing sync.Mutex
+	// stopCause says why the server is stopping, or nil. The coordinator may stop before a request's own context knows that.
+	stopCause func() error
 
 	running sync.WaitGroup // the follower, and the concurrent requests
 	cancels sync.Map       // from a concurrent request's id to its [context.CancelFunc]
@@ -38,9 +40,10 @@ func newConnection(s *Server, conn net.Conn) *connection {
 	return &connection{server: s, conn: conn, buttonsDown: map[deck.Button]bool{}}
 }
 
-// serve answers requests until the client or ctx ends.
-func (c *connection) serve(ctx context.Context) {
-	ctx, cancel := context.WithCancel(ctx)
+// serve answers requests until the client or the server ends.
+func (c *connection) serve(serving context.Context) {
+	c.stopCause = func() error { return context.Cause(serving) }
+	ctx, cancel := context.WithCancel(serving)
 	defer c.running.Wait()
 	defer cancel()
 	if c.server.dropsStrangers {
@@ -134,10 +137,7 @@ func (c *connection) respond(ctx context.Context, req protocol.Request) {
 func (c *connection) follow(ctx context.Context, req protocol.Request) {
 	for r, err := range c.server.statuses(ctx, req) {
 		if err != nil {
-			if ctx.Err() != nil {
-				err = context.Cause(ctx)
-			}
-			c.refuse(req, err)
+			c.refuse(req, cmp.Or(c.stopCause(), context.Cause(ctx), err))
 			return
 		}
 		if !c.reply(req, r) {
