@@ -28,7 +28,7 @@ demo: build
 # A process namespace keeps the tests away from your own agents, and so do the two variables on a system that gives none.
 test:
 	@packaging/setup.sh test || true
-	@AGENTDECK_SEARCH=off AGENTDECK_TEST_ROOT=self $(if $(RACE),,CGO_ENABLED=0) packaging/alone.sh packaging/test.sh $(if $(RACE),-race -tags ci) -timeout 20m ./...
+	@AGENTDECK_SEARCH=off AGENTDECK_TEST_ROOT=self $(if $(RACE),,CGO_ENABLED=0) packaging/alone.sh packaging/test.sh $(if $(RACE),-race -tags ci) -parallel 4 -timeout 20m ./...
 
 # The faults and the soak of make test, at full size. They need Linux.
 soak:
@@ -118,10 +118,10 @@ bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)
 conformance-tools:
 	@$(if $(AGENTDECK_TOOLS),,VERSION='$(VERSION)' providers/providertest/install.sh .tools $(CLIS))
 
-# golangci-lint's cache holds paths, so one that is shared with another checkout reports that checkout's lines.
+# golangci-lint runs go vet for this system. Its cache holds paths, so one that is shared with another checkout reports that checkout's lines.
 lint:
 	@packaging/setup.sh lint
-	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags e2e,conformance,pictures ./... || exit; done
+	for os in darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags e2e,conformance,pictures ./... || exit; done
 	CGO_ENABLED=0 go run ./packaging/typecheck
 	GOLANGCI_LINT_CACHE=$(CURDIR)/.tools/golangci-lint-cache CGO_ENABLED=1 .tools/bin/golangci-lint run --build-tags e2e,conformance,pictures
 	ruff check --no-cache --config firmware/pyproject.toml $(PYTHON)

@@ -110,7 +110,7 @@ func (i install) start(t *testing.T) int {
 	placeSelf(t, file)
 	must(t, os.MkdirAll(filepath.Dir(link), 0o700))
 	must(t, os.Symlink(file, link))
-	cmd := &exec.Cmd{Path: program, Args: args, Env: []string{lookalikeVariable + "=1"}}
+	cmd := &exec.Cmd{Path: program, Args: args, Env: []string{lookalikeVariable + "=1", "GORACE=atexit_sleep_ms=0"}}
 	input, err := cmd.StdinPipe()
 	must(t, err)
 	must(t, cmd.Start())
