@@ -7,18 +7,12 @@ import (
 
 	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/provider"
-	"agentdeck/providers/rules"
 )
 
 //go:embed rules.toml
 var ruleFile []byte
 
-type cli struct {
-	rules *rules.Set
-	peers follow.Peers
-}
+type cli struct{ *follow.CLI }
 
 // New returns the provider for Cline.
-func New() provider.Provider { return &cli{rules: rules.MustParse(ruleFile)} }
-
-func (c *cli) Rules() *rules.Set { return c.rules }
+func New() provider.Provider { return cli{follow.NewCLI(ruleFile, watch)} }

@@ -35,7 +35,7 @@ func TestAStatusFromBeforeTheProcessIsIgnored(t *testing.T) {
 		r.Now = time.Now()
 		a := provider.Agent{Home: r.Home, Started: r.Now.Add(-age), Args: []string{"cline", "--id", "s"}}
 		a.Active = func() (time.Time, bool) { return time.Time{}, false }
-		r.Drive(New().(*cli).newWatcher(a, r.Post).Look)
+		r.Drive(New().(cli).Look(a, r.Post))
 		r.Look()
 		if got := r.Verdict().State; got != want {
 			t.Errorf("a process that is %v old is %s", age, got)
@@ -46,7 +46,7 @@ func TestAStatusFromBeforeTheProcessIsIgnored(t *testing.T) {
 func TestAnotherProcesssFailedEndsNoTurn(t *testing.T) {
 	r := watchtest.New(t)
 	a := provider.Agent{Home: r.Home, Started: r.Now.Add(-time.Minute), Args: []string{"cline", "--id", "s"}}
-	r.Drive(New().(*cli).newWatcher(a, r.Post).Look)
+	r.Drive(New().(cli).Look(a, r.Post))
 	save(r, "running", prompt)
 	r.Want(session.Running, "")
 	save(r, "failed", prompt)

@@ -3,7 +3,6 @@ package cline
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -17,10 +16,7 @@ import (
 
 const messagesSuffix = ".messages.json"
 
-func messagesPath(home, id string) string {
-	id = filepath.Base(id)
-	return filepath.Join(home, "sessions", id, id+messagesSuffix)
-}
+func messagesName(id string) string { return id + messagesSuffix }
 
 func manifestPath(messages string) string {
 	return strings.TrimSuffix(messages, messagesSuffix) + ".json"
@@ -116,14 +112,13 @@ func (c *conversation) facts() session.Facts {
 }
 
 // History implements [provider.Historian].
-func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
-	id := func(path string) string { return filepath.Base(filepath.Dir(path)) }
+func (cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
 	read := func(path string) session.Past { // a subagent's file has no manifest
 		manifest := provider.ReadJSON(manifestPath(path))
 		if manifest.Get("prompt").Str == "" {
 			return session.Past{}
 		}
-		return session.Past{ID: id(path), Dir: terminalFolder(manifest)}
+		return session.Past{ID: follow.FolderName(path), Dir: terminalFolder(manifest)}
 	}
-	return provider.Archive{Root: dataFolder(a), Pattern: "sessions/*/*" + messagesSuffix, ID: id, Read: read}.Search(ctx, q)
+	return provider.Archive{Root: dataFolder(a), Pattern: "sessions/*/*" + messagesSuffix, ID: follow.FolderName, Read: read}.Search(ctx, q)
 }

@@ -2,7 +2,6 @@ package cline
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -20,13 +19,12 @@ type fold struct {
 	turn            turn.Log
 	steps           follow.Steps
 	model           string
-	edits           provider.Edits
+	edits           follow.Edits
 	first, recorded time.Time
 }
 
 func foldMessages(messages gjson.Result, dir string) fold {
 	var f fold
-	editing := map[string]gjson.Result{} // the input of each call of the editor
 	for _, m := range messages.ForEach {
 		at := time.UnixMilli(m.Get("ts").Int())
 		f.recorded = provider.Latest(f.recorded, at)
@@ -34,14 +32,15 @@ func foldMessages(messages gjson.Result, dir string) fold {
 		case isPrompt(m):
 			f.turn.Begin(turn.Prompt, at)
 			f.steps = follow.Steps{}
+			f.edits.Abandon()
 			f.first = provider.FirstSpent(f.first, at, true)
 		case isError(m):
 			f.turn.Fail(session.ReasonOther, at)
 		case m.Get("metadata.displayOnly").Bool():
 		case m.Get("role").Str == "assistant":
-			f.reply(m, at, editing)
+			f.reply(m, at)
 		default:
-			f.results(m, at, editing, dir)
+			f.results(m, at, dir)
 		}
 	}
 	return f
@@ -58,7 +57,7 @@ func isPrompt(m gjson.Result) bool {
 
 func isError(m gjson.Result) bool { return m.Get("metadata.displayRole").Str == "error" }
 
-func (f *fold) reply(m gjson.Result, at time.Time, editing map[string]gjson.Result) {
+func (f *fold) reply(m gjson.Result, at time.Time) {
 	f.model = strings.Clone(m.Get("modelInfo.id").Str)
 	calls := callsOf(m)
 	if len(calls) == 0 {
@@ -73,37 +72,28 @@ func (f *fold) reply(m gjson.Result, at time.Time, editing map[string]gjson.Resu
 		case "ask_question":
 			f.steps.Ask(id, tool, session.NeedsInput, at)
 		case "editor":
-			editing[id] = call.Get("input")
+			input := call.Get("input") // with no old text it creates the file, or inserts into it
+			added, removed := provider.CountChange(input.Get("old_text").Str, input.Get("new_text").Str)
+			f.edits.Plan(id, input.Get("path").Str, added, removed)
 		}
 	}
 }
 
-func (f *fold) results(m gjson.Result, at time.Time, editing map[string]gjson.Result, dir string) {
+func (f *fold) results(m gjson.Result, at time.Time, dir string) {
 	for _, result := range m.Get(`content.#(type=="tool_result")#`).Array() {
 		id := result.Get("tool_use_id").Str
 		f.turn.Touch(at)
 		f.steps.Answer(id, at)
 		f.steps.Result(id)
-		input, edits := editing[id]
-		outcome := gjson.Parse(result.Get("content").String())
-		if !edits || !outcome.Get("success").Bool() {
-			continue
-		}
-		// With no old text it creates the file, or inserts into it.
-		added, removed := provider.CountChange(input.Get("old_text").Str, input.Get("new_text").Str)
-		f.edits.Add(dir, strings.Clone(input.Get("path").Str), added, removed)
+		f.edits.Result(id, dir, gjson.Get(result.Get("content").String(), "success").Bool())
 	}
 }
 
 // Reply implements [provider.Replier]. The question itself may be what first shows which conversation is the agent's.
-func (*cli) Reply(_ context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
-	const clockSlack = 2 * time.Second // file times are coarse
-	home := dataFolder(a)
-	entries, _ := os.ReadDir(filepath.Join(home, "sessions")) // it need not exist
-	for _, entry := range entries {
-		file := follow.Document{Path: messagesPath(home, entry.Name())}
-		info, err := os.Stat(file.Path)
-		if err != nil || info.ModTime().Before(q.Asked.Add(-clockSlack)) || !file.Read() {
+func (cli) Reply(_ context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
+	for _, log := range follow.Logs(filepath.Join(dataFolder(a), "sessions"), messagesName) {
+		file := follow.Document{Path: log.Path}
+		if !log.WrittenSince(q.Asked) || !file.Read() {
 			continue
 		}
 		x := provider.Exchange{Mark: q.Mark}

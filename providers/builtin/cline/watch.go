@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -20,37 +19,24 @@ import (
 
 // watcher follows one process through the conversations that it shows.
 type watcher struct {
-	follow.Watcher
-	agent   provider.Agent
+	*follow.Process
 	owner   *follow.Owner
 	logFile tail.File
 	log     log
 	// folders has the working folder of each conversation that was written since the agent started.
 	folders map[string]string
+	looked  bool
 }
 
-// Watch implements [provider.Provider].
-func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	w := c.newWatcher(a, post)
-	defer w.owner.Close()
-	return provider.Loop(ctx, a.Files, w.Look)
-}
-
-func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	a.Home = dataFolder(a)
-	resumed, _ := a.Option("--id")
-	a.Recalled = cmp.Or(a.Recalled, resumed)
-	w := &watcher{
-		agent: a, owner: follow.NewOwner(a, &c.peers), folders: map[string]string{},
-		logFile: tail.File{Path: filepath.Join(a.Home, "logs", "cline.log")},
-		log:     log{pid: []byte(`"pid":` + strconv.Itoa(a.OwnPID()) + ","), started: a.Started},
-	}
-	w.Locate = w.locate
-	w.Open = func(id string) follow.Conversation {
-		return newConversation(messagesPath(a.Home, id), a.HasScreen)
-	}
-	w.Out.Post = post
-	return w
+func watch(p *follow.Process) provider.Look {
+	p.Home = dataFolder(p.Agent)
+	resumed, _ := p.Option("--id")
+	p.Recalled = cmp.Or(p.Recalled, resumed)
+	return p.Follow(&watcher{
+		Process: p, owner: follow.NewOwner(p), folders: map[string]string{},
+		logFile: tail.File{Path: filepath.Join(p.Home, "logs", "cline.log")},
+		log:     log{pid: []byte(`"pid":` + strconv.Itoa(p.OwnPID()) + ","), started: p.Started},
+	})
 }
 
 // dataFolder returns the agent's home, which flags and a second variable move too.
@@ -69,33 +55,37 @@ func dataFolder(a provider.Agent) string {
 	return proc.HostPath(a.PID, moved)
 }
 
-func (w *watcher) locate(ctx context.Context, busy bool, now time.Time) ([]follow.Held, provider.Wait) {
-	first := w.log.opened == "" && w.agent.Recalled != "" && w.Out.Last.Facts == nil
+// Open implements [follow.Source].
+func (w *watcher) Open(id string) follow.Conversation {
+	id = filepath.Base(id)
+	return newConversation(filepath.Join(w.Home, "sessions", id, messagesName(id)), w.HasScreen)
+}
+
+// Locate implements [follow.Source].
+func (w *watcher) Locate(ctx context.Context, busy bool, now time.Time) ([]follow.Held, provider.Wait) {
 	before := w.log.opened
-	_ = w.logFile.Read(ctx, &w.log) // without it, the writer tells
-	if w.log.opened != before && !first {
+	_ = w.logFile.Read(ctx, &w.log)           // without it, the writer tells
+	outdated := !w.looked && w.Recalled != "" // the log tells of no resume
+	w.looked = true
+	if w.log.opened != before && !outdated {
 		w.owner.Name(w.log.opened)
 	}
 	held, wait := w.owner.Locate(w.list, busy, now)
-	wait.AddPaths(w.logFile.Path, filepath.Join(w.agent.Home, "sessions"))
+	wait.AddPaths(w.logFile.Path, filepath.Join(w.Home, "sessions"))
 	return held, wait
 }
 
 func (w *watcher) list() map[string]provider.FileState {
 	states := map[string]provider.FileState{}
-	entries, _ := os.ReadDir(filepath.Join(w.agent.Home, "sessions")) // it need not exist
-	for _, entry := range entries {
-		id := entry.Name()
-		path := messagesPath(w.agent.Home, id)
-		info, err := os.Stat(path)
-		if err != nil || info.ModTime().Before(w.agent.Started) {
+	for _, file := range follow.Logs(filepath.Join(w.Home, "sessions"), messagesName) {
+		if file.Modified.Before(w.Started) {
 			continue
 		}
-		if w.folders[id] == "" {
-			w.folders[id] = terminalFolder(provider.ReadJSON(manifestPath(path)))
+		if w.folders[file.ID] == "" {
+			w.folders[file.ID] = terminalFolder(provider.ReadJSON(manifestPath(file.Path)))
 		}
-		if w.folders[id] == w.agent.Dir {
-			states[id] = provider.FileState{Size: info.Size(), Modified: info.ModTime()}
+		if w.folders[file.ID] == w.Dir {
+			states[file.ID] = file.FileState
 		}
 	}
 	return states
@@ -125,6 +115,6 @@ func (l *log) Record(line []byte) bool {
 }
 
 // Explain implements [provider.Explainer], for a conversation's file of messages.
-func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
 	return follow.Explain(ctx, newConversation(path, func() bool { return false }))
 }

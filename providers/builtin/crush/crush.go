@@ -7,21 +7,15 @@ import (
 
 	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/provider"
-	"agentdeck/providers/rules"
 )
 
 //go:embed rules.toml
 var ruleFile []byte
 
-type cli struct {
-	rules *rules.Set
-	peers follow.Peers
-}
+type cli struct{ *follow.CLI }
 
 // New returns the provider for Crush.
-func New() provider.Provider { return &cli{rules: rules.MustParse(ruleFile)} }
-
-func (c *cli) Rules() *rules.Set { return c.rules }
+func New() provider.Provider { return cli{follow.NewCLI(ruleFile, watch)} }
 
 // ImmediateTools implements [provider.Immediate].
-func (*cli) ImmediateTools() []string { return []string{"bash", "edit", "multiedit", "write"} }
+func (cli) ImmediateTools() []string { return []string{"bash", "edit", "multiedit", "write"} }

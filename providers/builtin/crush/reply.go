@@ -10,7 +10,7 @@ import (
 )
 
 // Reply implements [provider.Replier]. The question itself may be what first shows which conversation is the agent's.
-func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
+func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
 	db, err := sqlite.OpenReadOnly(databasePath(a))
 	if err != nil {
 		return provider.Reply{}, err

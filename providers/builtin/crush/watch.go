@@ -16,76 +16,55 @@ import (
 	"agentdeck/providers/provider"
 )
 
-const (
-	// readGap is the least time between two readings. The CLI saves a reply anew for each word.
-	readGap = 100 * time.Millisecond
-	// commitDelay is how long after its file has changed a commit may become visible.
-	commitDelay = 2 * time.Second
-)
-
 // watcher follows one process through the conversations that it shows.
 type watcher struct {
-	follow.Watcher
-	agent provider.Agent
+	*follow.Process
 	owner *follow.Owner
-	// db is open during a look, if the project has a database.
-	db   *sql.DB
-	path string
+	read  provider.Look
+	// db is open only during a look.
+	db      *sql.DB
+	path    string
+	changes sqlite.Changes
 	// states is the last list that could be read.
 	states map[string]provider.FileState
-	readAt time.Time
-	wait   provider.Wait // of the last reading
 }
 
-// Watch implements [provider.Provider].
-func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	w := c.newWatcher(a, post)
-	defer w.owner.Close()
-	return provider.Loop(ctx, a.Files, w.look)
-}
-
-func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	w := &watcher{agent: a, owner: follow.NewOwner(a, &c.peers)}
-	w.Locate = func(ctx context.Context, busy bool, now time.Time) ([]follow.Held, provider.Wait) {
-		return w.owner.Locate(func() map[string]provider.FileState { return w.list(ctx) }, busy, now)
-	}
-	w.Open = func(id string) follow.Conversation { return &conversation{id: id, db: func() *sql.DB { return w.db }} }
-	w.Out.Post = post
-	return w
+func watch(p *follow.Process) provider.Look {
+	w := &watcher{Process: p, owner: follow.NewOwner(p)}
+	w.read = p.Follow(w)
+	return sqlite.Throttled(w.look)
 }
 
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
-	if next := w.readAt.Add(readGap); provider.Upcoming(next, up.Now) {
-		return provider.Wait{Paths: w.wait.Paths, Deadline: next}, nil
+	if _, err := os.Stat(w.path); err != nil {
+		w.path = databasePath(w.Agent)
 	}
-	w.readAt = up.Now
-	if w.path == "" || written(w.path).IsZero() {
-		w.path = databasePath(w.agent)
-	}
+	changes := w.changes.Observe(w.path, up.Now)
 	db, err := sqlite.OpenReadOnly(w.path)
 	if err != nil {
 		return provider.Wait{}, err
 	}
 	defer db.Close()
 	w.db = db
-	w.wait, err = w.Look(ctx, up)
-	w.wait.AddPaths(w.path, w.path+"-wal", registryPath(w.agent))
-	age := up.Now.Sub(provider.Latest(written(w.path), written(w.path+"-wal"))).Abs()
-	if age < commitDelay {
-		w.wait.AddDeadline(up.Now.Add(max(readGap, 2*age)))
-		if ctx.Err() == nil { // the CLI may be opening or closing it
-			return w.wait, nil
-		}
+	wait, err := w.read(ctx, up)
+	wait.Add(changes)
+	wait.AddPaths(registryPath(w.Agent))
+	retry := w.changes.RetryAt(err, up.Now)
+	if retry.IsZero() {
+		return wait, err
 	}
-	return w.wait, err
+	wait.AddDeadline(retry)
+	return wait, nil
 }
 
-func written(path string) time.Time {
-	info, err := os.Stat(path)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
+// Locate implements [follow.Source].
+func (w *watcher) Locate(ctx context.Context, busy bool, now time.Time) ([]follow.Held, provider.Wait) {
+	return w.owner.Locate(func() map[string]provider.FileState { return w.list(ctx) }, busy, now)
+}
+
+// Open implements [follow.Source].
+func (w *watcher) Open(id string) follow.Conversation {
+	return &conversation{id: id, db: func() *sql.DB { return w.db }}
 }
 
 func registryPath(a provider.Agent) string { return filepath.Join(a.Home, "projects.json") }
@@ -114,7 +93,7 @@ const messageSize = 4096
 // list gives each conversation a size that grows with its messages.
 func (w *watcher) list(ctx context.Context) map[string]provider.FileState {
 	rows, err := w.db.QueryContext(ctx, `SELECT id, message_count, updated_at FROM sessions
-		WHERE parent_session_id IS NULL AND updated_at >= ? AND message_count > 0`, w.agent.Started.Unix())
+		WHERE parent_session_id IS NULL AND updated_at >= ? AND message_count > 0`, w.Started.Unix())
 	if err != nil {
 		return w.states
 	}
@@ -134,7 +113,7 @@ func (w *watcher) list(ctx context.Context) map[string]provider.FileState {
 }
 
 // Explain implements [provider.Explainer], for the conversation that was last used.
-func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
 	db, err := sqlite.OpenReadOnly(path)
 	if err != nil {
 		return turn.Verdict{}, session.Facts{}, err

@@ -1,5 +1,5 @@
-// Package follow has what the watchers of several CLIs share: the loop over the conversations that a process
-// holds, the calls and dialogs of an open turn, and the search for a process's conversation in files that name none.
+// Package follow has what the providers of several CLIs share: the loop over the conversations that a process holds,
+// the calls, dialogs and edits of a turn, and the search for a process's conversation in files that name none.
 package follow
 
 import (
@@ -27,34 +27,42 @@ type Reading struct {
 
 // Held is a conversation that a process has open.
 type Held struct {
-	// ID is whatever [Watcher.Open] needs.
+	// ID is whatever [Source.Open] needs.
 	ID    string
 	Since time.Time
 }
 
-// Watcher follows one process.
-type Watcher struct {
-	// Locate returns the conversations that the process holds, the one on show last, and what may change that.
+// Source has the conversations of one process.
+type Source interface {
+	// Locate returns those that the process holds, the one on show last, and what may change that.
 	// busy says that the last look found a turn under way.
-	Locate func(ctx context.Context, busy bool, now time.Time) ([]Held, provider.Wait)
-	Open   func(id string) Conversation
-	Out    provider.Publisher
+	Locate(ctx context.Context, busy bool, now time.Time) ([]Held, provider.Wait)
+	Open(id string) Conversation
+}
 
+// Follow returns the look that posts the news of the conversation that most needs the person.
+func (p *Process) Follow(source Source) provider.Look {
+	w := &watcher{source: source, out: provider.Publisher{Post: p.post}}
+	return w.look
+}
+
+type watcher struct {
+	source  Source
+	out     provider.Publisher
 	open    map[string]Conversation
 	busy    bool
 	cutoffs provider.Cutoffs
 }
 
-// Look is a [provider.Look]. It posts the news of the conversation that most needs the person.
-func (w *Watcher) Look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
-	held, wait := w.Locate(ctx, w.busy, up.Now)
+func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
+	held, wait := w.source.Locate(ctx, w.busy, up.Now)
 	open := make(map[string]Conversation, len(held))
 	var updates []session.Update
 	w.busy = false
 	for _, h := range held {
 		c := w.open[h.ID]
 		if c == nil {
-			c = w.Open(h.ID)
+			c = w.source.Open(h.ID)
 		}
 		open[h.ID] = c
 		r, err := c.Read(ctx, w.cutoffs.Adjust(h.Since, up.Now), up.Now)
@@ -69,11 +77,11 @@ func (w *Watcher) Look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	}
 	w.open = open
 	if len(held) == 0 {
-		w.Out.Publish(provider.NoConversation())
+		w.out.Publish(provider.NoConversation())
 		return wait, nil
 	}
 	shown := len(held) - 1
-	w.Out.Publish(provider.MostUrgent(updates[shown], held[shown].Since, updates))
+	w.out.Publish(provider.MostUrgent(updates[shown], held[shown].Since, updates))
 	return wait, nil
 }
 

@@ -5,15 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"agentdeck/core/wake"
 	"agentdeck/providers/provider"
 )
 
-// Peers is shared by the watchers of one CLI.
-type Peers = provider.Peers[Peer]
-
-// Peer is a process as the others in its folder see it.
-type Peer struct {
+// peer is a process as the others in its folder see it.
+type peer struct {
 	started time.Time
 	own     string
 	// busy is set in a turn, when it cannot move to another conversation.
@@ -25,10 +21,8 @@ type Peer struct {
 // Owner works out which of a folder's conversations a process shows, where the CLI's files name no process.
 // A conversation that grows belongs to the only process that was not silent meanwhile, and not busy with another.
 type Owner struct {
-	Peer
-	agent   provider.Agent
-	peers   *Peers
-	changed wake.Signal
+	peer
+	process *Process
 	author  provider.Authorship
 
 	// judged holds the size of each conversation when its writer was last decided. It is nil before the first look.
@@ -42,17 +36,13 @@ type Owner struct {
 }
 
 // NewOwner starts from the conversation that AgentDeck last saw the agent show, or resumed it on.
-func NewOwner(a provider.Agent, peers *Peers) *Owner {
-	known := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable])
+func NewOwner(p *Process) *Owner {
+	known := cmp.Or(p.Recalled, p.Env[provider.ResumedVariable])
 	return &Owner{
-		Peer: Peer{started: a.Started, own: known}, named: known != "",
-		agent: a, peers: peers, changed: wake.NewSignal(),
-		author: provider.Authorship{Written: provider.WrittenBy(a.Key), Active: a.Active},
+		peer: peer{started: p.Started, own: known}, named: known != "", process: p,
+		author: provider.Authorship{Written: provider.WrittenBy(p.Key), Active: p.Active},
 	}
 }
-
-// Close tells the others that the process is gone.
-func (o *Owner) Close() { o.peers.Leave(o.changed) }
 
 // Name takes the CLI's own word on which conversation the process has moved to.
 func (o *Owner) Name(id string) {
@@ -60,7 +50,7 @@ func (o *Owner) Name(id string) {
 	o.named = true
 }
 
-// Locate is [Watcher.Locate]. list returns, by id, the conversations of the agent's
+// Locate is [Source.Locate]. list returns, by id, the conversations of the agent's
 // folder that have been written since it started. Where the answer is in doubt, there is none.
 func (o *Owner) Locate(list func() map[string]provider.FileState, busy bool, now time.Time) ([]Held, provider.Wait) {
 	var states map[string]provider.FileState
@@ -89,14 +79,17 @@ func (o *Owner) Locate(list func() map[string]provider.FileState, busy bool, now
 		}
 	}
 	o.share()
-	wait := provider.Wait{Deadline: recheck, Signal: o.changed, Redrawn: o.agent.Redrawn}
+	wait := provider.Wait{Deadline: recheck, Signal: o.process.changed, Redrawn: o.process.Redrawn}
 	if o.own == "" || inDoubt {
 		return nil, wait
 	}
 	return []Held{{ID: o.own, Since: o.started}}, wait
 }
 
-func (o *Owner) share() []Peer { return o.peers.Share(o.changed, o.agent.Home, o.agent.Dir, o.Peer) }
+func (o *Owner) share() []peer {
+	p := o.process
+	return p.peers.Share(p.changed, p.Home, p.Dir, o.peer)
+}
 
 // guess takes the newest conversation at the first look, when no writer has been seen.
 func (o *Owner) guess(states map[string]provider.FileState) {
@@ -112,8 +105,8 @@ func (o *Owner) guess(states map[string]provider.FileState) {
 }
 
 // takeBack gives up a conversation that has turned out to be another's, or that was guessed and may be.
-func (o *Owner) takeBack(others []Peer) {
-	rival := func(p Peer) bool { return p.started.Before(o.guessedAt) }
+func (o *Owner) takeBack(others []peer) {
+	rival := func(p peer) bool { return p.started.Before(o.guessedAt) }
 	if !o.named && o.author.Foreign(o.own) || slices.ContainsFunc(others, rival) {
 		o.own = o.previous
 		o.previous = ""
@@ -130,7 +123,7 @@ const (
 )
 
 // judge decides whether a conversation's latest growth shows that the process has moved to it.
-func (o *Owner) judge(id string, state provider.FileState, others []Peer) ruling {
+func (o *Owner) judge(id string, state provider.FileState, others []peer) ruling {
 	writer := o.author.Of(id)
 	switch {
 	case writer == provider.Pending:
@@ -141,13 +134,13 @@ func (o *Owner) judge(id string, state provider.FileState, others []Peer) ruling
 		o.guessedAt = time.Time{}
 		return decided
 	}
-	others = slices.DeleteFunc(slices.Clone(others), func(p Peer) bool { return p.excluded.Covers(id) || p.started.After(state.Modified) })
-	if o.busy || slices.ContainsFunc(others, func(p Peer) bool { return p.own == id }) {
+	others = slices.DeleteFunc(slices.Clone(others), func(p peer) bool { return p.excluded.Covers(id) || p.started.After(state.Modified) })
+	if o.busy || slices.ContainsFunc(others, func(p peer) bool { return p.own == id }) {
 		return decided
 	}
 	// Of two that were not silent, one that has no conversation yet is far likelier to have begun it.
-	fresh := func(p Peer) bool { return p.own == "" }
-	free := func(p Peer) bool { return !p.busy }
+	fresh := func(p peer) bool { return p.own == "" }
+	free := func(p peer) bool { return !p.busy }
 	switch hasFresh := slices.ContainsFunc(others, fresh); {
 	case o.own != "" && hasFresh:
 		return tooEarly

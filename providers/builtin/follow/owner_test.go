@@ -12,7 +12,7 @@ import (
 type folder struct {
 	*testing.T
 	now       time.Time
-	peers     Peers
+	cli       CLI
 	states    map[string]provider.FileState
 	processes []*process
 }
@@ -31,7 +31,7 @@ func newFolder(t *testing.T) *folder {
 // join adds a process that AgentDeck has not looked at yet.
 func (f *folder) join(a provider.Agent) *process {
 	a.Started = time.Unix(1e9, 0)
-	p := &process{Owner: NewOwner(a, &f.peers), written: 1}
+	p := &process{Owner: NewOwner(f.cli.newProcess(a, nil)), written: 1}
 	p.author.Written = func() int64 { return p.written }
 	f.processes = append(f.processes, p)
 	return p

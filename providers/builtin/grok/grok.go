@@ -5,16 +5,14 @@ package grok
 import (
 	_ "embed" // for the rules
 
+	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/provider"
-	"agentdeck/providers/rules"
 )
 
 //go:embed rules.toml
 var ruleFile []byte
 
-type cli struct{ rules *rules.Set }
+type cli struct{ *follow.CLI }
 
 // New returns the provider for Grok Build.
-func New() provider.Provider { return &cli{rules: rules.MustParse(ruleFile)} }
-
-func (c *cli) Rules() *rules.Set { return c.rules }
+func New() provider.Provider { return cli{follow.NewCLI(ruleFile, watch)} }

@@ -14,7 +14,7 @@ import (
 const summaryName = "summary.json"
 
 // History implements [provider.Historian]. A conversation has no updates until its first prompt.
-func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
+func (cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
 	id := func(path string) string { return filepath.Base(filepath.Dir(path)) }
 	read := func(path string) session.Past {
 		dir := filepath.Dir(path)

@@ -10,7 +10,7 @@ import (
 )
 
 // Reply implements [provider.Replier].
-func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
+func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
 	dir := findFolder(filepath.Join(a.Home, "sessions"), q.Conversation)
 	if dir == "" {
 		return provider.Reply{}, nil

@@ -21,30 +21,20 @@ const startSlack = 50 * time.Millisecond
 
 // watcher follows one process. After /fork, or in its dashboard, it holds several conversations, and the hidden ones go on.
 type watcher struct {
-	follow.Watcher
-	*cli
-	agent provider.Agent
-	held  []follow.Held
+	*follow.Process
+	held []follow.Held
 }
 
-// Watch implements [provider.Provider].
-func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	return provider.Loop(ctx, a.Files, c.newWatcher(a, post).Look)
+func watch(p *follow.Process) provider.Look { return p.Follow(&watcher{Process: p}) }
+
+// Open implements [follow.Source].
+func (w *watcher) Open(dir string) follow.Conversation {
+	return newConversation(dir, func() bool { return w.HasScreen() && len(w.held) == 1 })
 }
 
-func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	w := &watcher{cli: c, agent: a}
-	w.Locate = w.locate
-	w.Open = func(dir string) follow.Conversation {
-		return newConversation(dir, func() bool { return a.HasScreen() && len(w.held) == 1 })
-	}
-	w.Out.Post = post
-	return w
-}
-
-// locate names each conversation by its folder.
-func (w *watcher) locate(context.Context, bool, time.Time) ([]follow.Held, provider.Wait) {
-	registry := filepath.Join(w.agent.Home, "active_sessions.json")
+// Locate implements [follow.Source]. It names each conversation by its folder.
+func (w *watcher) Locate(context.Context, bool, time.Time) ([]follow.Held, provider.Wait) {
+	registry := filepath.Join(w.Home, "active_sessions.json")
 	wait := provider.Wait{Paths: []string{registry}}
 	data, err := tail.ReadFile(registry)
 	if err != nil || !gjson.ValidBytes(data) { // it is being written
@@ -53,7 +43,7 @@ func (w *watcher) locate(context.Context, bool, time.Time) ([]follow.Held, provi
 	var held []follow.Held
 	for _, entry := range gjson.ParseBytes(data).Array() {
 		opened := entry.Get("opened_at").Time()
-		if int(entry.Get("pid").Int()) != w.agent.OwnPID() || opened.Before(w.agent.Started.Add(-startSlack)) {
+		if int(entry.Get("pid").Int()) != w.OwnPID() || opened.Before(w.Started.Add(-startSlack)) {
 			continue
 		}
 		dir := w.folderOf(entry.Get("session_id").Str)
@@ -61,7 +51,7 @@ func (w *watcher) locate(context.Context, bool, time.Time) ([]follow.Held, provi
 			held = append(held, follow.Held{ID: dir, Since: opened})
 		}
 	}
-	if len(held) > 1 && w.agent.SharesPID(w.rules) {
+	if len(held) > 1 && w.SharesPID(w.Rules) {
 		held = nil
 	}
 	slices.SortStableFunc(held, func(a, b follow.Held) int { return a.Since.Compare(b.Since) })
@@ -75,7 +65,7 @@ func (w *watcher) folderOf(id string) string {
 			return h.ID
 		}
 	}
-	return findFolder(filepath.Join(w.agent.Home, "sessions"), id)
+	return findFolder(filepath.Join(w.Home, "sessions"), id)
 }
 
 // findFolder returns a conversation's folder, or "". A long working folder has only a hash for a name, so each is tried.
@@ -94,6 +84,6 @@ func findFolder(sessions, id string) string {
 }
 
 // Explain implements [provider.Explainer], for any file in a conversation's folder.
-func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
 	return follow.Explain(ctx, newConversation(filepath.Dir(path), func() bool { return false }))
 }

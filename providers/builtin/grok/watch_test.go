@@ -32,7 +32,7 @@ func open(t *testing.T, ids ...string) *watchtest.Rig {
 		entries = append(entries, fmt.Sprintf(registered, id, 7))
 	}
 	r.Write("active_sessions.json", watchtest.Stamp("["+strings.Join(entries, ",")+"]", r.Tick()))
-	r.Drive(New().(*cli).newWatcher(a, r.Post).Look)
+	r.Drive(New().(cli).Look(a, r.Post))
 	return r
 }
 

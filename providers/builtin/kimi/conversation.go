@@ -62,7 +62,7 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 		r.Facts.Tokens = provider.Sum(r.Facts.Tokens, a.tokens)
 		r.Facts.Skipped += a.file.Skipped
 		r.Facts.Recorded = provider.Latest(r.Facts.Recorded, a.recorded)
-		edits.Merge(&a.edits)
+		edits.Merge(&a.edits.Edits)
 	}
 	r.Facts.Model = c.main.model
 	r.Facts.Basis.Since = c.main.firstSpent
@@ -103,14 +103,13 @@ func titleOf(state gjson.Result) string {
 }
 
 // History implements [provider.Historian].
-func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
-	id := func(path string) string { return filepath.Base(filepath.Dir(path)) }
+func (cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
 	read := func(path string) session.Past {
 		state := provider.ReadJSON(path)
 		if state.Get("archived").Bool() || !state.Get("lastPrompt").Exists() {
 			return session.Past{}
 		}
-		return session.Past{ID: id(path), Dir: state.Get("cwd").Str, Title: titleOf(state)}
+		return session.Past{ID: follow.FolderName(path), Dir: state.Get("cwd").Str, Title: titleOf(state)}
 	}
-	return provider.Archive{Root: a.Home, Pattern: "sessions/*/*/" + stateName, ID: id, Read: read}.Search(ctx, q)
+	return provider.Archive{Root: a.Home, Pattern: "sessions/*/*/" + stateName, ID: follow.FolderName, Read: read}.Search(ctx, q)
 }

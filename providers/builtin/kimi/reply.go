@@ -2,8 +2,6 @@ package kimi
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 
 	"github.com/tidwall/gjson"
 
@@ -11,14 +9,12 @@ import (
 )
 
 // Reply implements [provider.Replier]. The question itself may be what first shows which conversation is the agent's.
-func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
-	workspace := findWorkspace(a)
-	entries, _ := os.ReadDir(workspace) // it need not exist
-	var logs []string
-	for _, entry := range entries {
-		logs = append(logs, filepath.Join(workspace, entry.Name(), mainLog))
+func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
+	var paths []string
+	for _, log := range logsIn(findWorkspace(a)) {
+		paths = append(paths, log.Path)
 	}
-	return q.Search(ctx, foldReply, logs...)
+	return q.Search(ctx, foldReply, paths...)
 }
 
 func foldReply(x *provider.Exchange, r gjson.Result) {

@@ -17,7 +17,7 @@ import (
 const askingMode = "manual"
 
 // CheckSafe implements [provider.SafeChecker]. A conversation keeps its own mode, and a new one gets that of the settings.
-func (*cli) CheckSafe(ctx context.Context, home, conversation string) error {
+func (cli) CheckSafe(ctx context.Context, home, conversation string) error {
 	if err := checkSettings(filepath.Join(home, "config.toml")); err != nil {
 		return err
 	}

@@ -24,8 +24,7 @@ const (
 
 // watcher follows one process through the conversations that it shows.
 type watcher struct {
-	follow.Watcher
-	agent provider.Agent
+	*follow.Process
 	owner *follow.Owner
 	// workspace holds the conversations of the agent's folder. It is empty until there is one.
 	workspace string
@@ -33,27 +32,20 @@ type watcher struct {
 	newestLog string
 }
 
-// Watch implements [provider.Provider].
-func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Update)) error {
-	w := c.newWatcher(a, post)
-	defer w.owner.Close()
-	return provider.Loop(ctx, a.Files, w.Look)
+func watch(p *follow.Process) provider.Look {
+	return p.Follow(&watcher{Process: p, owner: follow.NewOwner(p)})
 }
 
-func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
-	w := &watcher{agent: a, owner: follow.NewOwner(a, &c.peers)}
-	w.Locate = w.locate
-	w.Open = func(id string) follow.Conversation {
-		return newConversation(filepath.Join(w.workspace, filepath.Base(id)))
-	}
-	w.Out.Post = post
-	return w
+// Open implements [follow.Source].
+func (w *watcher) Open(id string) follow.Conversation {
+	return newConversation(filepath.Join(w.workspace, filepath.Base(id)))
 }
 
-func (w *watcher) locate(_ context.Context, busy bool, now time.Time) ([]follow.Held, provider.Wait) {
-	sessions := filepath.Join(w.agent.Home, "sessions")
+// Locate implements [follow.Source].
+func (w *watcher) Locate(_ context.Context, busy bool, now time.Time) ([]follow.Held, provider.Wait) {
+	sessions := filepath.Join(w.Home, "sessions")
 	if w.workspace == "" {
-		w.workspace = findWorkspace(w.agent)
+		w.workspace = findWorkspace(w.Agent)
 	}
 	held, wait := w.owner.Locate(w.list, busy, now)
 	// Each prompt leaves a mark in .index-dirty, whichever conversation it is for.
@@ -95,23 +87,20 @@ func worksIn(workspace, dir string) bool {
 	return samefile.Paths(state.Get("cwd").Str, dir)
 }
 
+func logsIn(workspace string) []follow.Log {
+	return follow.Logs(workspace, func(string) string { return mainLog })
+}
+
 func (w *watcher) list() map[string]provider.FileState {
 	states := map[string]provider.FileState{}
-	entries, _ := os.ReadDir(w.workspace) // it need not exist
 	var newest time.Time
-	for _, entry := range entries {
-		dir := filepath.Join(w.workspace, entry.Name())
-		log := filepath.Join(dir, mainLog)
-		info, err := os.Stat(log)
-		if err != nil {
-			continue
+	for _, log := range logsIn(w.workspace) {
+		if log.Modified.After(newest) {
+			newest = log.Modified
+			w.newestLog = log.Path
 		}
-		if info.ModTime().After(newest) {
-			newest = info.ModTime()
-			w.newestLog = log
-		}
-		if info.ModTime().After(w.agent.Started) && inUse(dir) {
-			states[entry.Name()] = provider.FileState{Size: info.Size(), Modified: info.ModTime()}
+		if log.Modified.After(w.Started) && inUse(filepath.Join(w.workspace, log.ID)) {
+			states[log.ID] = log.FileState
 		}
 	}
 	return states
@@ -127,7 +116,7 @@ func inUse(dir string) bool {
 }
 
 // Explain implements [provider.Explainer], for the main agent's log.
-func (*cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
+func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
 	c := newConversation(filepath.Join(path, "..", "..", ".."))
 	c.main.file.Path = path
 	return follow.Explain(ctx, c)

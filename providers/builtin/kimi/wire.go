@@ -22,15 +22,8 @@ type wire struct {
 	// model is the one last asked, and mode the permission mode that a resume restores.
 	model, mode          string
 	tokens               *session.Tokens
-	edits                provider.Edits
-	editing              map[string]edit // by call
+	edits                follow.Edits
 	firstSpent, recorded time.Time
-}
-
-// edit is what a call changes if it succeeds.
-type edit struct {
-	path           string
-	added, removed int
 }
 
 // Reset implements [tail.Log].
@@ -65,7 +58,7 @@ func (l *wire) turnEvent(kind string, r gjson.Result, at time.Time) {
 	case "turn.prompt":
 		l.turn.Begin(turn.Prompt, at)
 		l.steps = follow.Steps{}
-		l.editing = nil
+		l.edits.Abandon()
 	case "turn.step.retrying":
 		l.turn.Retry(at)
 	case "turn.ended":
@@ -137,31 +130,26 @@ func (l *wire) loopEvent(e gjson.Result, at time.Time) {
 		l.planEdit(id, e.Get("name").Str, e.Get("args"))
 	case "tool.result":
 		l.steps.Result(id)
-		planned, edits := l.editing[id]
-		if edits && !e.Get("result.isError").Bool() {
-			l.edits.Add(l.dir, planned.path, planned.added, planned.removed)
-		}
-		delete(l.editing, id)
+		l.edits.Result(id, l.dir, !e.Get("result.isError").Bool())
 	}
 }
 
 func (l *wire) planEdit(id, tool string, args gjson.Result) {
-	planned := edit{path: strings.Clone(args.Get("path").Str), added: provider.Unknown, removed: provider.Unknown}
-	switch {
-	case tool == "Write":
-		planned.added = provider.CountLines(args.Get("content").Str)
+	added, removed := provider.Unknown, provider.Unknown
+	switch tool {
+	case "Write":
+		added = provider.CountLines(args.Get("content").Str)
 		if args.Get("mode").Str == "append" {
-			planned.removed = 0
+			removed = 0
 		}
-	case tool != "Edit":
+	case "Edit":
+		if !args.Get("replace_all").Bool() {
+			added, removed = provider.CountChange(args.Get("old_string").Str, args.Get("new_string").Str)
+		}
+	default:
 		return
-	case !args.Get("replace_all").Bool():
-		planned.added, planned.removed = provider.CountChange(args.Get("old_string").Str, args.Get("new_string").Str)
 	}
-	if l.editing == nil {
-		l.editing = map[string]edit{}
-	}
-	l.editing[strings.Clone(id)] = planned
+	l.edits.Plan(id, args.Get("path").Str, added, removed)
 }
 
 // countUsage takes the end of a request that the model has answered.

@@ -51,10 +51,7 @@ func (b Brand) databaseName(a provider.Agent) string {
 			return filepath.Base(open)
 		}
 	}
-	written := func(name string) int64 {
-		path := filepath.Join(a.Home, name)
-		return max(stampOf(path).written, stampOf(path+"-wal").written)
-	}
+	written := func(name string) int64 { return sqlite.Written(filepath.Join(a.Home, name)) }
 	return slices.MaxFunc(names, func(a, b string) int { return cmp.Compare(written(a), written(b)) })
 }
 
@@ -116,17 +113,4 @@ func (m millis) time() time.Time {
 		return time.Time{}
 	}
 	return time.UnixMilli(int64(m))
-}
-
-// stamp changes when a file does.
-type stamp struct {
-	size, written int64
-}
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
-	}
-	return stamp{size: info.Size(), written: info.ModTime().UnixNano()}
 }

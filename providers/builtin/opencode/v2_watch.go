@@ -9,6 +9,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/builtin/sqlite"
 	"agentdeck/providers/provider"
 )
 
@@ -23,7 +24,7 @@ type watcher2 struct {
 
 	paneTitle
 
-	db databaseState
+	db sqlite.Changes
 
 	// held has the conversations that are followed, and recent their ids, the last shown last.
 	held   map[string]*conversation2
@@ -48,14 +49,14 @@ func (v *versions) newWatcher2(a provider.Agent, post func(session.Update)) *wat
 func (w *watcher2) watch(ctx context.Context) error {
 	defer w.terminals.Leave(w.changed)
 	defer w.openTurns.Delete(w.agent.Key)
-	return provider.Loop(ctx, w.agent.Files, throttled(w.look))
+	return provider.Loop(ctx, w.agent.Files, sqlite.Throttled(w.look))
 }
 
 // look fails only when ctx ends.
 func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
 	path := ownBrand.databasePath(w.agent)
-	wait := w.db.observe(path, now)
+	wait := w.db.Observe(path, now)
 	wait.Signal = w.changed
 	wait.Titles = w.agent.Titles
 	wait.AddPaths(plugin.Paths(w.agent)...)
@@ -70,7 +71,7 @@ func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait,
 	if ctx.Err() != nil {
 		return wait, ctx.Err()
 	}
-	retry := w.db.retryAt(err, now)
+	retry := w.db.RetryAt(err, now)
 	if !retry.IsZero() && w.out.Last.Facts != nil {
 		wait.AddDeadline(retry)
 		return wait, nil

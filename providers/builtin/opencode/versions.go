@@ -11,6 +11,7 @@ import (
 	"agentdeck/core/turn"
 	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/builtin/sqlite"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 )
@@ -108,10 +109,11 @@ func (v *versions) watchAs(ctx context.Context, a provider.Agent, two bool, post
 
 // provesOtherVersion waits until a process shows itself to be the other version, or its version is sure.
 func provesOtherVersion(ctx context.Context, a provider.Agent, two bool) bool {
+	const pause = 200 * time.Millisecond
 	errSure := errors.New("the version is sure")
-	var db databaseState
+	var db sqlite.Changes
 	err := provider.Loop(ctx, a.Files, func(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
-		wait := db.observe(ownBrand.databasePath(a), up.Now)
+		wait := db.Observe(ownBrand.databasePath(a), up.Now)
 		wait.AddPaths(a.Home)
 		major, sure := versionOf(ctx, a, up.Now)
 		switch {
@@ -120,7 +122,7 @@ func provesOtherVersion(ctx context.Context, a provider.Agent, two bool) bool {
 		case sure:
 			return wait, errSure
 		}
-		return wait, wake.Sleep(ctx, longestPause)
+		return wait, wake.Sleep(ctx, pause)
 	})
 	return errors.Is(err, errOtherVersion)
 }

@@ -14,6 +14,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
+	"agentdeck/providers/builtin/sqlite"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 )
@@ -31,7 +32,7 @@ type watcher struct {
 
 	paneTitle
 
-	db databaseState
+	db sqlite.Changes
 
 	held   map[string]*conversation
 	onShow string
@@ -46,7 +47,7 @@ func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upd
 		w.link.run(ctx, a, w.changed)
 		return ctx.Err()
 	}
-	read := func() error { return provider.Loop(ctx, a.Files, throttled(w.look)) }
+	read := func() error { return provider.Loop(ctx, a.Files, sqlite.Throttled(w.look)) }
 	group.Go(func() error { return provider.Recover(follow) })
 	group.Go(func() error { return provider.Recover(read) })
 	return group.Wait()
@@ -64,7 +65,7 @@ func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
 	path := w.brand.databasePath(w.agent)
-	wait := w.db.observe(path, now)
+	wait := w.db.Observe(path, now)
 	wait.Signal = w.changed
 	wait.Titles = w.agent.Titles
 	wait.AddPaths(w.log.path)
@@ -86,7 +87,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	if ctx.Err() != nil {
 		return wait, ctx.Err()
 	}
-	retry := w.db.retryAt(err, now)
+	retry := w.db.RetryAt(err, now)
 	if !retry.IsZero() && w.out.Last.Facts != nil {
 		wait.AddDeadline(retry)
 		return wait, nil

@@ -1,4 +1,4 @@
-// Package sqlite opens a CLI's database without changing it.
+// Package sqlite opens a CLI's database without changing it, and says when to read it again.
 package sqlite
 
 import (

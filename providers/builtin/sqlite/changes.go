@@ -1,7 +1,8 @@
-package opencode
+package sqlite
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"agentdeck/core/wake"
@@ -14,15 +15,15 @@ const (
 	lastReread  = time.Second
 )
 
-// databaseState says when a watcher must read the database again.
-type databaseState struct {
+// Changes says when a watcher must read a database again.
+type Changes struct {
 	stamps [2]stamp
 	// changed is when its files last did, and failing since when it cannot be read, or zero.
 	changed, failing time.Time
 }
 
-// observe notes a change of the database at path, and returns what to wait for.
-func (s *databaseState) observe(path string, now time.Time) provider.Wait {
+// Observe notes a change of the database at path, and returns what to wait for.
+func (s *Changes) Observe(path string, now time.Time) provider.Wait {
 	stamps := [2]stamp{stampOf(path), stampOf(path + "-wal")}
 	if stamps != s.stamps {
 		s.stamps = stamps
@@ -37,8 +38,8 @@ func (s *databaseState) observe(path string, now time.Time) provider.Wait {
 	return wait
 }
 
-// retryAt takes the result of a reading. After a failure that may only be a lock, it returns when to try again, and otherwise zero.
-func (s *databaseState) retryAt(err error, now time.Time) time.Time {
+// RetryAt takes the result of a reading. After a failure that may only be a lock, it returns when to try again, and otherwise zero.
+func (s *Changes) RetryAt(err error, now time.Time) time.Time {
 	if err == nil {
 		s.failing = time.Time{}
 		return time.Time{}
@@ -53,14 +54,14 @@ func (s *databaseState) retryAt(err error, now time.Time) time.Time {
 	return retry
 }
 
-// A turn writes to the database without pause, so each look is followed by a pause in proportion to its cost.
+// A turn writes to the database without pause, so a watcher must make its own.
 const (
 	pauseFactor  = 10
 	longestPause = 200 * time.Millisecond
 )
 
-// throttled adds that pause to a look.
-func throttled(look provider.Look) provider.Look {
+// Throttled follows each look with a pause in proportion to its cost.
+func Throttled(look provider.Look) provider.Look {
 	return func(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 		wait, err := look(ctx, up)
 		if err != nil {
@@ -68,4 +69,20 @@ func throttled(look provider.Look) provider.Look {
 		}
 		return wait, wake.Sleep(ctx, min(pauseFactor*time.Since(up.Now), longestPause))
 	}
+}
+
+// Written returns when the database at path last changed, in Unix nanoseconds, or 0 if there is none.
+func Written(path string) int64 { return max(stampOf(path).written, stampOf(path+"-wal").written) }
+
+// stamp changes when a file does.
+type stamp struct {
+	size, written int64
+}
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{size: info.Size(), written: info.ModTime().UnixNano()}
 }
