@@ -123,7 +123,7 @@ func (r *rig) timeAlerts(t *table, a asker) {
 		return figure{unit: unit, got: percentile(ours[from:to], p), target: target, baseline: percentile(baseline[from:to], p)}
 	}
 	t.add("dialog to alert, "+a.name,
-		at("p95", 0, plainDialogs, 95, 100), at("worst", 0, plainDialogs, 100, 300), at("streaming, ms", plainDialogs, len(ours), 100, 300))
+		at("p95", 0, plainDialogs, 95, 50), at("worst", 0, plainDialogs, 100, 300), at("streaming, ms", plainDialogs, len(ours), 100, 300))
 }
 
 // paintingOf calls cause, and returns the last moment at which the dialog provably did not show.

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -49,82 +50,126 @@ var (
 
 // crowd is a number of agents, and what watching them may cost.
 type crowd struct {
-	agents       int
-	doing        activity
-	window       time.Duration
-	percent, mib float64
-	// others is how many other processes run. With any, plain terminals open and close too.
-	others int
+	agents int
+	doing  activity
+	// plain puts the agents in plain terminals, and server runs the daemon of the build without a window.
+	plain, server bool
+	// others is how many other processes run, and opensEvery how often a plain terminal opens, if at all.
+	others     int
+	opensEvery time.Duration
+	// window is how long the figures are taken for.
+	window time.Duration
+	// These are the targets, where they are not zero.
+	percent, mib, private float64
 }
 
-// measure runs the whole app, with its icon in a real panel and its window closed.
+func (c crowd) String() string {
+	work := fmt.Sprintf("%d %s agents", c.agents, c.doing.name)
+	switch {
+	case c.plain:
+		return work + ", plain terminals"
+	case c.server:
+		return work + ", server build"
+	case c.others > 0:
+		return work + fmt.Sprintf(", %d others", c.others)
+	case c.opensEvery > 0:
+		return work + fmt.Sprintf(", a new tty each %v", c.opensEvery)
+	}
+	return work
+}
+
 func (c crowd) measure(b *testing.B, t *table) {
 	d := newDesktop(b)
-	d.startPanel()
-	d.startDunst()
-	for range c.agents {
-		c.doing.start(d.StandIn(providertest.Options{}), b)
-	}
-	for range c.others {
-		d.Background(d.Command("sleep", "3600"))
-	}
-	tmux, err := strconv.Atoi(d.Tmux("display-message", "-p", "#{pid}"))
-	d.Must(err)
+	tmux := c.startAgents(b, d)
 	var unwatched float64
 	if c.doing.frame != nil {
 		time.Sleep(time.Second) // until tmux has caught up with their start
-		unwatched = d.share(5*time.Second, tmux)
+		unwatched = d.share(5*time.Second, tmux...)
+	}
+	basePercent, baseMiB := float64(none), float64(none)
+	if !c.plain {
+		loop, stop := d.startBaseline(nil)
+		basePercent = d.share(3*time.Second, append(tmux, loop)...) - unwatched
+		baseMiB = d.mib(loop, "VmRSS")
+		stop()
 	}
 
-	loop, stop := d.startBaseline(nil)
-	basePercent, baseMiB := d.share(3*time.Second, loop, tmux)-unwatched, d.mib(loop, "VmRSS")
-	stop()
-
-	app := d.StartApp("--hidden")
+	app := c.startApp(b, d)
 	allSeen := func() bool {
 		sessions := d.Status().Sessions
 		return len(sessions) == c.agents && !slices.ContainsFunc(sessions, func(s session.Session) bool { return s.State != c.doing.state })
 	}
 	d.Wait("every agent to be "+c.doing.name, allSeen)
-	d.awaitService(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", app.Process.Pid), true)
 	time.Sleep(3 * time.Second) // until the terminals that are quiet count as such
 	if c.doing.frame == nil {
-		d.Wait("the start to end", func() bool { return d.share(2*time.Second, app.Process.Pid) < 0.1 })
+		d.Wait("the start to end", func() bool { return d.share(2*time.Second, app) < 0.1 })
 	}
-	if c.others > 0 {
-		d.openTerminals(b)
+	if c.opensEvery > 0 {
+		d.openTerminals(b, c.opensEvery)
 	}
-	percent := d.share(c.window, app.Process.Pid, tmux) - unwatched
-	mib, private := d.mib(app.Process.Pid, "VmRSS"), d.mib(app.Process.Pid, "RssAnon")
+	percent := d.share(c.window, append(tmux, app)...) - unwatched
+	mib, private := d.mib(app, "VmRSS"), d.mib(app, "RssAnon")
 	if !allSeen() {
 		b.Error("the states did not hold")
 	}
-	work := fmt.Sprintf("%d %s agents", c.agents, c.doing.name)
-	if c.others > 0 {
-		work += fmt.Sprintf(", %d others", c.others)
-	}
-	t.add(work,
-		figure{unit: "% of a core", got: percent, target: c.percent, baseline: basePercent},
-		figure{unit: "MiB", got: mib, target: c.mib, baseline: baseMiB},
-		figure{unit: "of it private", got: private, target: none, baseline: none})
+	t.add(c.String(),
+		figure{unit: "% of a core", got: percent, target: cmp.Or(c.percent, none), baseline: basePercent},
+		figure{unit: "MiB", got: mib, target: cmp.Or(c.mib, none), baseline: baseMiB},
+		figure{unit: "of it private", got: private, target: cmp.Or(c.private, none), baseline: none})
 }
 
-// openTerminals opens a plain terminal every 10 s until the benchmark ends. Each prints a line, and closes after 5 s.
-func (r *rig) openTerminals(b *testing.B) {
+// startAgents starts the agents and the other processes. It returns the pid of the tmux server, if there is one.
+func (c crowd) startAgents(b *testing.B, d *desktop) (tmux []int) {
+	var options providertest.Options
+	if c.plain {
+		options.Open = d.Bare
+	}
+	for range c.agents {
+		c.doing.start(d.StandIn(options), b)
+	}
+	for range c.others {
+		d.Background(d.Command("sleep", "3600"))
+	}
+	if c.plain {
+		return nil
+	}
+	pid, err := strconv.Atoi(d.Tmux("display-message", "-p", "#{pid}"))
+	d.Must(err)
+	return []int{pid}
+}
+
+// startApp returns the pid of the server build's daemon, or else of the whole app, with its icon in a real panel and its window closed.
+func (c crowd) startApp(b *testing.B, d *desktop) int {
+	if c.server {
+		d.Program = providertest.Build(b)
+		return d.StartApp("daemon").Process.Pid
+	}
+	d.startPanel()
+	d.startDunst()
+	pid := d.StartApp("--hidden").Process.Pid
+	d.awaitService(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", pid), true)
+	return pid
+}
+
+// openTerminals opens a plain terminal in each period, until the benchmark ends. Each prints a line, and closes after 5 s.
+func (r *rig) openTerminals(b *testing.B, period time.Duration) {
 	r.Write("terminal.sh", []byte("echo '$ '; sleep 5\n"))
-	var opening sync.WaitGroup
-	b.Cleanup(opening.Wait)
-	opening.Go(func() {
+	var open sync.WaitGroup
+	b.Cleanup(open.Wait)
+	openOne := func() {
+		cmd := r.Command("/bin/sh", filepath.Join(r.Home, "terminal.sh"))
+		terminal, err := pty.Start(cmd)
+		if err != nil {
+			b.Error(err)
+			return
+		}
+		_ = cmd.Wait() // how it ends changes no figure
+		_ = terminal.Close()
+	}
+	open.Go(func() {
 		for b.Context().Err() == nil {
-			cmd := r.Command("/bin/sh", filepath.Join(r.Home, "terminal.sh"))
-			terminal, err := pty.Start(cmd)
-			if err != nil {
-				b.Error(err)
-				return
-			}
-			_ = cmd.Wait() // how it ends changes no figure
-			_ = terminal.Close()
-			_ = wake.Sleep(b.Context(), 5*time.Second)
+			open.Go(openOne)
+			_ = wake.Sleep(b.Context(), period)
 		}
 	})
 }
@@ -278,7 +323,7 @@ func measureReport(b *testing.B, t *table) {
 	nothing := median(empty)
 	server := providertest.Build(b)
 	t.add("report, median",
-		figure{unit: "hook", got: median(self.HookBeside(server), report...), target: 5, baseline: nothing},
+		figure{unit: "hook", got: median(self.HookBeside(server), report...), target: 2 * nothing, baseline: nothing},
 		figure{unit: "server", got: median(server, report...), target: 5, baseline: nothing},
 		figure{unit: "desktop build, ms", got: median(r.Program, report...), target: 15, baseline: nothing})
 	r.AwaitState("bench-1", session.Running)
