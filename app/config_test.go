@@ -21,7 +21,7 @@ func (u *user) prints(want string, args ...string) {
 
 func TestInitNeverOverwrites(t *testing.T) {
 	u := newUser(t)
-	u.Refused("is there already", "config", "init")
+	u.Refused("already exists", "config", "init")
 	u.prints("Wrote", "config", "init", "--config", "new/a b.toml")
 	u.prints("No mistakes", "config", "check", "--config", "new/a b.toml")
 	u.Configure("allow_atuo = true")

@@ -35,7 +35,7 @@ func TestAnAgentsEnvironmentChoosesNothingOfItsTask(t *testing.T) {
 		t.Errorf("the task has:\n%s", env)
 	}
 	agent.Run("agentdeck delegate start --provider local --name b 2>refusal || true", "hang")
-	u.prints(u.written("refusal"), "must give its whole path")
+	u.prints(u.written("refusal"), "must give its absolute path")
 	if _, err := os.Stat(filepath.Join(u.Dir, "planted")); err == nil {
 		t.Error("the program in its folder ran")
 	}

@@ -243,7 +243,7 @@ func TestWithItsTitleOffASessionRestsOnItsScreen(t *testing.T) {
 	u.Await("the title", func(s deck.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Source == session.OSC })
 	gemini.Show("laptop", working)
 	u.Must(u.diagnosis("session", doctor.Warning, "title is off"))
-	u.Must(u.diagnosis("session", doctor.Warning, "its state rests on screen"))
+	u.Must(u.diagnosis("session", doctor.Warning, "its state comes only from: screen"))
 	u.Sees("gemini-1:running")
 	gemini.Show("laptop", "a new look")
 	u.Sees("gemini-1:unknown")

@@ -133,7 +133,7 @@ func TestABadHostSaysWhyAndHarmsNoOther(t *testing.T) {
 		"down":     {"echo 'ssh: connect to host x port 22: No route to host' >&2; exit 255", "No route to host"},
 		"old":      {`echo 'agentdeck: unknown command "link"' >&2; exit 1`, "too old"},
 		"newer":    {"echo agentdeck-link 2; exec cat", "protocol version 2"},
-		"chatty":   {"exec yes", "its login prints over"},
+		"chatty":   {"exec yes", "logging in there prints over"},
 		"garbled":  {greet + "echo '{nonsense'; exec cat", "malformed"},
 		"endless":  {greet + "exec cat /dev/zero", "too large"},
 		"crowded":  {greet + `echo '{"id":2,"ok":true,"status":{"sessions":[` + strings.Repeat("{},", 30000) + `{}]}}'; exec cat`, "too large"},

@@ -163,7 +163,7 @@ func TestUninstallKeepsLaterEditsAndGetsPastWhatIsBroken(t *testing.T) {
 	u.save(bashrc(), u.homeFiles()[bashrc()]+"alias later=1\n")
 	u.save(".gemini/settings.json", "{ broken")
 	u.save(".config/agentdeck/config.toml", "= broken")
-	u.Refused("settings.json is left alone", "uninstall", "--yes")
+	u.Refused("settings.json was not changed", "uninstall", "--yes")
 	files := u.homeFiles()
 	if files[bashrc()] != ownBashrc+"\nalias later=1\n" || files[".gemini/settings.json"] != "{ broken" {
 		t.Errorf("the home holds %q", files)

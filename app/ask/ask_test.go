@@ -237,7 +237,7 @@ func TestOnlySoManyAsksWait(t *testing.T) {
 		for range maxWaits {
 			w.ask(w.Context(), agent(2), 1)
 		}
-		w.ask(w.Context(), agent(3), 1)("which is the most")
+		w.ask(w.Context(), agent(3), 1)("waiting questions has been reached")
 	})
 }
 

@@ -39,7 +39,7 @@ func (w *waits) add(by session.Caller, on string) (remove func(), _ error) {
 		return nil, message.New("ask_chain", "{cause}: {chain}; answer first, or send mail", errCycle, strings.Join(chain, link))
 	}
 	if len(w.open) >= maxWaits {
-		return nil, message.New("too_many_asks", "{count} asks are waiting, which is the most; try again later", maxWaits)
+		return nil, message.New("too_many_asks", "the limit of {count} waiting questions has been reached; try again later", maxWaits)
 	}
 	own := &wait{by: by, on: on}
 	w.open = append(w.open, own)

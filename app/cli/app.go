@@ -11,14 +11,18 @@ func appCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "agentdeck",
 		Short: "See which of your coding agents needs you, and jump to it",
-		Long: `AgentDeck watches the AI coding CLIs in your tmux panes and terminals, shows who
-is running, who is done and who is waiting for you, and takes you there.
+		Long: `AgentDeck watches your AI coding agents. It shows which are working, which have
+finished and which are waiting for you, and it takes you to their terminals.
 
-With no command it starts the app: the tray icon, notifications and the deck's
-window, or with no display, the deck in this terminal.
+With no command, it starts the app: the tray icon, notifications and the window.
+If there is no display, the app is drawn in this terminal.
 
-An ID is a session's, as agentdeck status lists it. A PROVIDER is a CLI's name,
-as agentdeck doctor lists it.`,
+Words used below:
+  session    one running agent, task or script
+  ID         a session's id, as agentdeck status lists it
+  PROVIDER   the name of an agent CLI, as agentdeck providers lists it
+  turn       an agent's work on one prompt
+  deck       the small display with four buttons, in the window or on a USB board`,
 		Args: subcommandsOnly,
 	}
 	o := appFlags(cmd)
@@ -29,9 +33,10 @@ as agentdeck doctor lists it.`,
 func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Try the app on scripted agents",
-		Long:  "Try the app on scripted agents. The demo has its own socket and store;\nother commands reach it with --demo.",
-		Args:  arguments(0, 0),
+		Short: "Try the app on simulated agents",
+		Long: `Try the app on simulated agents. The demo does not touch your real agents or
+your history. To use another command on the demo, add --demo to that command.`,
+		Args: arguments(0, 0),
 	}
 	o := appFlags(cmd)
 	o.Demo = true

@@ -15,12 +15,12 @@ func askAgentCommand() *cobra.Command {
 	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "ask-agent ID [TEXT]",
-		Short: "Ask a session something when it is at rest, and print its answer",
-		Long: `Wait until the session is at rest, give it the question, and print the last reply of
-that turn. With no TEXT, or -, the question is read from standard input.
+		Short: "Ask an agent a question after its turn, and print the answer",
+		Long: `Wait until the agent has finished its turn, send it the question, and print its answer.
+If TEXT is - or is left out, the question is read from standard input.
 
-If the session waits for the person before it is asked, this fails with agent_blocked.
-A question that is cancelled or times out before then is never typed.`,
+If the agent is waiting for an approval or for input, this fails with agent_blocked.
+If you cancel the command or it times out first, the question is never sent.`,
 		Example: `  agentdeck ask-agent ID "which port does your test server use?"
   agentdeck ask-agent ID --timeout 2m < question.txt`,
 		Args: arguments(1, 2),

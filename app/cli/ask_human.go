@@ -16,13 +16,14 @@ func askHumanCommand() *cobra.Command {
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "ask-human QUESTION OPTION OPTION…",
 		Short: "Put a multiple-choice question in the inbox, and wait for the answer",
-		Long: "Put a multiple-choice question in the inbox, wait, and print the option that was picked.\n" +
-			"The deck shows only NEEDS INPUT. A QUESTION of - is read from standard input.",
+		Long: `Put a multiple-choice question in the inbox, wait, and print the option that was picked.
+Notifications and the deck say only NEEDS INPUT, without the question's text.
+If QUESTION is -, it is read from standard input.`,
 		Example: `  agentdeck ask-human "Which database should the tests use?" SQLite Postgres
   agentdeck ask-human --timeout 5m --json "Deploy now?" --option Yes --option "Not today"`,
 		Args: arguments(1, math.MaxInt),
 	})
-	options := cmd.Flags().StringArray("option", nil, "offer `TEXT` too, after the options given as arguments")
+	options := cmd.Flags().StringArray("option", nil, "add `TEXT` as one more option")
 	timeout := cmd.Flags().Duration("timeout", session.QuestionWait, "give up after `TIME`, at most 24h")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		text, err := readArgument(cmd, args[0], "question")

@@ -30,7 +30,7 @@ type configAction func(cmd *cobra.Command, p paths.Paths, file config.File) erro
 
 // withConfig gives cmd the flag --config, and has it call run.
 func withConfig(cmd *cobra.Command, run configAction) *cobra.Command {
-	name := cmd.Flags().String("config", "", "use the settings in `FILE`")
+	name := cmd.Flags().String("config", "", "read the settings from `FILE`")
 	cmd.Args = arguments(0, 0)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		p, file, err := config.Locate(*name)
@@ -43,7 +43,7 @@ func withConfig(cmd *cobra.Command, run configAction) *cobra.Command {
 }
 
 func configInitCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "init", Short: "Write a commented example, unless there is a config"}
+	cmd := &cobra.Command{Use: "init", Short: "Write an example config file, unless you already have one"}
 	return withConfig(cmd, func(cmd *cobra.Command, _ paths.Paths, file config.File) error {
 		if err := file.Init(); err != nil {
 			return err
@@ -79,7 +79,7 @@ func configCheckCommand() *cobra.Command {
 }
 
 func configApplyCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "apply", Short: "Approve the edits that widen what may happen"}
+	cmd := &cobra.Command{Use: "apply", Short: "Approve changed settings that give agents or other programs more rights"}
 	confirm := confirmFlag(cmd)
 	return withConfig(cmd, func(cmd *cobra.Command, p paths.Paths, file config.File) error {
 		w := cmd.OutOrStdout()

@@ -13,7 +13,7 @@ var errNotConfirmed = errors.New("nothing was changed; answer y, or pass --yes")
 
 // confirmFlag gives cmd the flag --yes, and returns how it asks the person.
 func confirmFlag(cmd *cobra.Command) func(question string) error {
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask for confirmation")
 	// One reader serves all questions, since it reads ahead.
 	input := sync.OnceValue(func() *bufio.Reader { return bufio.NewReader(cmd.InOrStdin()) })
 	return func(question string) error {

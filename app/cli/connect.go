@@ -10,10 +10,11 @@ import (
 func connectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "connect ADDRESS",
-		Short: "Show and press another machine's deck, through a forwarded Bridge",
-		Long: `Show and press another machine's deck in this one's window, tray and board.
-ADDRESS is where ssh -L forwards its Bridge, on loopback. The token comes from
---token-file, or from the variable ` + remote.TokenVariable + `.`,
+		Short: "Use another machine's deck through an ssh tunnel",
+		Long: `Show another machine's deck in this machine's window and tray, and on its board.
+
+First forward the other machine's Bridge port with ssh -L. ADDRESS is the local end
+of that tunnel. Give the Bridge's token with --token-file, or in AGENTDECK_TOKEN.` + remote.TokenVariable + `.`,
 		Example: `  ssh -L 8766:127.0.0.1:8765 build
   agentdeck connect 127.0.0.1:8766 --token-file bridge.json`,
 		Args: arguments(1, 1),

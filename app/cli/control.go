@@ -10,7 +10,7 @@ func continueCommand() *cobra.Command {
 	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "continue ID",
-		Short: "Tell a session to go on, now or when its turn is over",
+		Short: "Tell an agent to continue, now or when its turn is over",
 		Args:  arguments(1, 1),
 	})
 	atReset := cmd.Flags().Bool("at-reset", false, "wait until its usage limit has reset, and continue every session that the limit stopped")
@@ -25,18 +25,18 @@ func continueCommand() *cobra.Command {
 }
 
 func interruptCommand() *cobra.Command {
-	return controlCommand(session.OpInterrupt, "End a session's turn, and keep the session")
+	return controlCommand(session.OpInterrupt, "Stop an agent's turn, and leave the agent open")
 }
 
 func closeCommand() *cobra.Command {
-	cmd := controlCommand(session.OpClose, "Stop a session's turn, and end its agent")
+	cmd := controlCommand(session.OpClose, "Stop an agent's turn, and quit the agent")
 	confirm := confirmFlag(cmd)
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error { return confirm("Close " + args[0] + "?") }
 	return cmd
 }
 
 func muteCommand() *cobra.Command {
-	return controlCommand(session.OpMute, "Keep a session from notifying, and from taking over the deck")
+	return controlCommand(session.OpMute, "Stop a session from sending notifications and taking over the deck")
 }
 
 func unmuteCommand() *cobra.Command {

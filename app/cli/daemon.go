@@ -9,9 +9,12 @@ import (
 func daemonCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "daemon",
-		Short: "Run the coordinator alone, in the foreground",
-		Long:  "Run the coordinator alone, in the foreground, with no tray, window or\nnotifications. Beside another coordinator it waits, and takes over when that ends.\nFrom one of another version it takes over at once.",
-		Args:  arguments(0, 0),
+		Short: "Watch agents with no tray, window or notifications",
+		Long: `Watch agents in the foreground, with no tray, window or notifications.
+
+If AgentDeck is already running, this waits, and takes over when the other one ends.
+If the running one is a different version, this takes over at once.`,
+		Args: arguments(0, 0),
 	}
 	o := startFlags(cmd)
 	supervised := cmd.Flags().Bool("supervised", false, "fail if ended by a signal")

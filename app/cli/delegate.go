@@ -19,7 +19,7 @@ import (
 func delegateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "delegate",
-		Short: "Hand a side task to a headless CLI, and watch or stop it",
+		Short: "Give a task to an agent that runs in the background",
 		Example: `  echo "Why does make test fail?" | agentdeck delegate start --provider PROVIDER --name why
   agentdeck delegate wait why && agentdeck delegate result why`,
 		Args: subcommandsOnly,
@@ -63,7 +63,7 @@ func delegateDefaultCommand() *cobra.Command {
 	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:     "default",
-		Short:   "Name the CLI that does a task without --provider",
+		Short:   "Show which CLI does a task when --provider is left out",
 		Example: "  agentdeck delegate default",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -75,14 +75,14 @@ func delegateDefaultCommand() *cobra.Command {
 				Provider string `json:"provider,omitempty"`
 			}{Provider: provider}
 			return c.print(cmd, worker, func(w io.Writer) {
-				fmt.Fprintln(w, cmp.Or(provider, "There is none. Name one as delegate.default in the config."))
+				fmt.Fprintln(w, cmp.Or(provider, "No default is set. Name a CLI as delegate.default in the config."))
 			})
 		},
 	})
 }
 
 func delegateStatusCommand() *cobra.Command {
-	return taskCommand("status", "Say whether a task is alive, and what it did last", func(c *target, cmd *cobra.Command, name string) error {
+	return taskCommand("status", "Show whether a task is running, and what it did last", func(c *target, cmd *cobra.Command, name string) error {
 		info, err := protocol.TaskStatus.Call(cmd.Context(), c, name)
 		if err != nil {
 			return err
@@ -103,7 +103,7 @@ func delegateStopCommand() *cobra.Command {
 
 func delegateResultCommand() *cobra.Command {
 	var part int
-	cmd := taskCommand("result", "Print a finished task's answer; fails if the task did", func(c *target, cmd *cobra.Command, name string) error {
+	cmd := taskCommand("result", "Print a task's answer; exit with 1 if it failed or was stopped", func(c *target, cmd *cobra.Command, name string) error {
 		info, err := client.ReadTaskResult(cmd.Context(), c, protocol.TaskSelection{Name: name, Part: part}, func(info protocol.TaskInfo) error {
 			out := bufio.NewWriter(cmd.OutOrStdout()) // which remembers a write that failed
 			cmd.SetOut(out)
@@ -120,13 +120,13 @@ func delegateResultCommand() *cobra.Command {
 		}
 		return info.Err()
 	})
-	cmd.Flags().IntVar(&part, "part", 0, "print only part `N` of it, counting from 1, for a reader that cuts long output")
+	cmd.Flags().IntVar(&part, "part", 0, "print only part `N` of a long answer, counting from 1")
 	return cmd
 }
 
 func delegateWaitCommand() *cobra.Command {
 	var limit time.Duration
-	cmd := taskCommand("wait", "Wait until a task ends; fails if the task does", func(c *target, cmd *cobra.Command, name string) error {
+	cmd := taskCommand("wait", "Wait until a task ends; exit with 1 if it failed or was stopped", func(c *target, cmd *cobra.Command, name string) error {
 		var info protocol.TaskInfo
 		var err error
 		if cmd.Flags().Changed("timeout") {
@@ -140,7 +140,7 @@ func delegateWaitCommand() *cobra.Command {
 		printErr := c.print(cmd, info, func(w io.Writer) { fmt.Fprintln(w, taskHeadline(info, time.Now())) })
 		return errors.Join(printErr, info.Err())
 	})
-	cmd.Flags().DurationVar(&limit, "timeout", 0, "give up waiting after `TIME`, such as 90s; the task carries on")
+	cmd.Flags().DurationVar(&limit, "timeout", 0, "stop waiting after `TIME`, such as 90s, and leave the task running")
 	return cmd
 }
 
@@ -153,7 +153,7 @@ func delegateLogsCommand() *cobra.Command {
 		}
 		return err
 	})
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on printing until the task ends")
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing until the task ends")
 	return cmd
 }
 

@@ -22,8 +22,12 @@ func delegateStartCommand() *cobra.Command {
 	var spec protocol.TaskSpec
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "start [--provider PROVIDER] [--name NAME]",
-		Short: "Start a task, given on standard input, and return at once",
-		Long:  "Start a task, given on standard input, and return at once. It runs with your\nenvironment; an agent needs the grant delegate, and its task has your login shell's.\nA limit that the CLI cannot honour is refused.",
+		Short: "Start a task, reading its prompt from standard input",
+		Long: `Start a task in the background. The task's prompt is read from standard input.
+
+A task that you start has your environment. An agent needs the grant "delegate" to
+start one, and its task has the environment of your login shell.
+If the CLI does not support --max-turns or --tools, the task is not started.`,
 		Example: `  echo "Why does make test fail?" | agentdeck delegate start --provider PROVIDER --name why
   agentdeck delegate start --provider PROVIDER --name review --timeout 10m < review.md`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -34,13 +38,13 @@ func delegateStartCommand() *cobra.Command {
 		},
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&spec.Provider, "provider", "", "the `PROVIDER` that does it: a CLI, or a profile from the config (default: the config's delegate.default)")
-	flags.StringVar(&spec.Name, "name", "", "the `NAME` by which to ask about it (default task-1, task-2, …)")
+	flags.StringVar(&spec.Provider, "provider", "", "run it with `PROVIDER`, a CLI or a profile (default: delegate.default in the config)")
+	flags.StringVar(&spec.Name, "name", "", "call the task `NAME` (default task-1, task-2, …)")
 	flags.StringVar(&spec.Dir, "dir", ".", "work in the folder `DIR`")
-	mode := flags.String("mode", string(session.Safe), "the `MODE`: safe refuses what would need approval; auto does not, and needs allow_auto")
+	mode := flags.String("mode", string(session.Safe), "`MODE` safe refuses tool calls that need approval; auto allows them, which needs allow_auto in the config")
 	flags.IntVar(&spec.MaxTurns, "max-turns", 0, "end it after `N` replies of the model")
-	flags.StringSliceVar(&spec.Tools, "tools", nil, "give the model only these `TOOLS`, by the CLI's own names, with commas between")
-	flags.StringVar(&spec.Timeout, "timeout", "", "end it after `TIME`, such as 90s or 2h (default: the config's, or 30m)")
+	flags.StringSliceVar(&spec.Tools, "tools", nil, "give the model only these `TOOLS`: the CLI's own tool names, separated by commas")
+	flags.StringVar(&spec.Timeout, "timeout", "", "end it after `TIME`, such as 90s or 2h (default: delegate.timeout in the config, or 30m)")
 	confirm := confirmFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		spec.Mode = session.Mode(strings.ToLower(*mode))

@@ -14,7 +14,7 @@ import (
 
 func deviceCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "device", Short: "List boards, and install the firmware on one", Args: subcommandsOnly,
+		Use: "device", Short: "List USB boards, and install the firmware on one", Args: subcommandsOnly,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(deviceListCommand(), deviceInstallCommand())
@@ -29,7 +29,7 @@ type deviceFlags struct {
 
 func (d *deviceFlags) flags(cmd *cobra.Command) {
 	d.jsonFlag(cmd)
-	cmd.Flags().StringVar(&d.port, "port", "", "use the board on `PORT`, whatever its USB id")
+	cmd.Flags().StringVar(&d.port, "port", "", "use the board on the serial `PORT`, even if its USB id is unknown")
 }
 
 func deviceListCommand() *cobra.Command {
@@ -62,9 +62,9 @@ func deviceInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Install or upgrade the board's firmware",
-		Long: `Install or upgrade the firmware on an RP2040 that has MicroPython. A running
-AgentDeck lends the port. It asks before it replaces another program, and is safe
-to run again if it was cut.
+		Long: `Install or upgrade the firmware on an RP2040 that has MicroPython. AgentDeck can keep
+running meanwhile. You are asked before another program on the board is replaced.
+If the install is interrupted, it is safe to run it again.
 
 For a new board, hold BOOT while you plug it in, and give MicroPython with --uf2.`,
 		Args: arguments(0, 0),

@@ -21,8 +21,9 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to fix what is wrong",
-		Long:  "Check the config, tmux, git, each CLI, the integrations, each session's sources, the\ntasks, grants, hosts and push targets, the desktop and the board. It fails on a fault alone.",
-		Args:  arguments(0, 0),
+		Long: `Check your settings, tools, agents, other machines, desktop and board, and say how to fix
+each problem. The exit status is 1 only if a finding is marked "fault".`,
+		Args: arguments(0, 0),
 	}
 	configFlag(cmd, &configFile)
 	out.jsonFlag(cmd)

@@ -24,14 +24,17 @@ func explainCommand() *cobra.Command {
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "explain ID",
 		Short: "Say why a session is in its state",
-		Long:  "Show each source's claim about a session, and why the winner won. With --provider\nand --screen, show what that CLI's screen rules make of a capture instead. With\n--provider and --transcript, show the state and numbers that one transcript gives.",
+		Long: `Show what each source of evidence says about a session, and which one decided its state.
+
+With --provider and --screen, show the state that a saved screen would give.
+With --provider and --transcript, show the state and numbers that a transcript gives.`,
 		Example: `  agentdeck explain ID
   tmux capture-pane -p -t %3 | agentdeck explain --provider PROVIDER --screen -
   agentdeck explain --provider PROVIDER --transcript FILE --json`,
 		Args: arguments(0, 1),
 	})
 	provider := cmd.Flags().String("provider", "", "use the rules of this `PROVIDER`")
-	screen := cmd.Flags().String("screen", "", "read a capture from `FILE`, or - for standard input")
+	screen := cmd.Flags().String("screen", "", "read a saved screen from `FILE`, or - for standard input")
 	transcript := cmd.Flags().String("transcript", "", "read the transcript in `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("screen", "transcript")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

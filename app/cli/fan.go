@@ -32,10 +32,11 @@ func fanCommand() *cobra.Command {
 	var f fanStart
 	cmd := &cobra.Command{
 		Use:   "fan N --agent PROVIDER[,PROVIDER…] PROMPT",
-		Short: "Give one prompt to several agents, each in a git worktree of its own",
-		Long: "Make N worktrees and branches at the commit that is checked out, start an agent in\n" +
-			"each, taking the list in turn, and give each the prompt when it is ready.\n" +
-			"Your checkout is not touched. A PROMPT of - is read from standard input.",
+		Short: "Try one prompt with several agents, each in its own git worktree",
+		Long: `Try one prompt with N agents at once. Each attempt gets its own git worktree and branch,
+starting from the current commit. Your own checkout is not changed.
+
+The CLIs in --agent are used in rotation. If PROMPT is -, it is read from standard input.`,
 		Example: `  agentdeck fan 3 --agent PROVIDER,PROVIDER "fix the flaky login test"
   agentdeck fan compare
   agentdeck fan verify -- make test
@@ -45,9 +46,9 @@ func fanCommand() *cobra.Command {
 		RunE: f.run,
 	}
 	cmd.SetFlagErrorFunc(textFlagError)
-	cmd.Flags().StringSliceVar(&f.agents, "agent", nil, "the CLIs or profiles to start, as a `LIST` with commas")
+	cmd.Flags().StringSliceVar(&f.agents, "agent", nil, "a `LIST` of the CLIs or profiles to start, separated by commas")
 	cmd.Flags().StringVar(&f.name, "name", "", "call the fan `NAME`, and its branches NAME/1 and so on (default fan-1, fan-2, …)")
-	cmd.Flags().StringVar(&f.mode, "mode", string(session.Safe), "the `MODE`: safe asks before it acts; auto does not, and needs allow_auto")
+	cmd.Flags().StringVar(&f.mode, "mode", string(session.Safe), "in `MODE` safe the agent asks before it acts; in auto it does not, which needs allow_auto in the config")
 	f.jsonFlag(cmd)
 	f.confirm = confirmFlag(cmd)
 	cmd.AddCommand(fanListCommand(), fanCompareCommand(), fanVerifyCommand(), fanDiffCommand(), fanKeepCommand(), fanCleanCommand())
@@ -122,7 +123,7 @@ func printStartedFan(w io.Writer, f fanclient.Started) {
 			fmt.Fprintf(w, "%s asks you something first: agentdeck focus %[1]s\n", a.Session)
 		}
 	}
-	fmt.Fprintln(w, "See how they do with: agentdeck fan compare")
+	fmt.Fprintln(w, "To see how they are doing, run: agentdeck fan compare")
 }
 
 // agentOf names an attempt's session while there is one, and otherwise its CLI.
@@ -146,7 +147,7 @@ type chosenFan struct {
 
 // command gives cmd the flags that choose a fan, and has it call run once that is found.
 func (f *chosenFan) command(cmd *cobra.Command, run func(*cobra.Command, []string) error) *cobra.Command {
-	name := cmd.Flags().String("fan", "", "the fan `NAME`, if not the one that you are in, or else the latest")
+	name := cmd.Flags().String("fan", "", "use the fan `NAME` (default: the fan that you are in, or else the latest)")
 	f.jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := f.find(cmd, *name)

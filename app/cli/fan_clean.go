@@ -25,13 +25,13 @@ func fanCleanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clean",
 		Short: "Remove the worktrees whose work is merged or saved, and the merged branches",
-		Long: "Remove each worktree of this repository's fans whose work is all merged or on its\n" +
-			"branch, and delete the branches that are merged. All else stays, and it says why.",
+		Long: `Remove the worktrees whose work is all merged or committed, and delete the merged branches.
+Everything else stays, and you are told why.`,
 		Example: "  agentdeck fan clean\n  agentdeck fan clean --fan fan-2 --yes",
 		Args:    arguments(0, 0),
 		RunE:    f.run,
 	}
-	cmd.Flags().StringVar(&f.name, "fan", "", "only the fan `NAME`")
+	cmd.Flags().StringVar(&f.name, "fan", "", "clean only the fan `NAME`")
 	f.jsonFlag(cmd)
 	f.confirm = confirmFlag(cmd)
 	return cmd

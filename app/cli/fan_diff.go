@@ -20,7 +20,7 @@ func fanDiffCommand() *cobra.Command {
 		Example: "  agentdeck fan diff 1 3\n  agentdeck fan diff 2 --stat",
 		Args:    arguments(1, 2),
 	}
-	stat := cmd.Flags().Bool("stat", false, "only count the lines of each file")
+	stat := cmd.Flags().Bool("stat", false, "show only how many lines changed in each file")
 	return f.command(cmd, func(cmd *cobra.Command, args []string) error {
 		if *stat {
 			return f.diff(cmd, args, fanclient.Stat)

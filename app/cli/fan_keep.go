@@ -20,14 +20,16 @@ func fanKeepCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "keep K [--merge]",
 		Short: "Keep or merge one attempt, and remove the others' worktrees",
-		Long: "Close the other attempts' agents, commit their unsaved work to their branches, and\n" +
-			"remove their worktrees. With --merge, first commit attempt K and merge it into the\n" +
-			"branch that the fan started from. A conflict or uncommitted work there changes nothing.",
+		Long: `Keep attempt K. The other attempts' agents are closed, their work is committed to their
+branches, and their worktrees are removed.
+
+With --merge, attempt K is first committed and merged into the branch that the fan started
+from. If that would conflict, or your checkout has uncommitted work, nothing is changed.`,
 		Example: "  agentdeck fan keep 2\n  agentdeck fan keep 2 --merge -m \"Fix the flaky login test\"",
 		Args:    arguments(1, 1),
 	}
 	cmd.Flags().BoolVar(&choice.Merge, "merge", false, "commit the attempt, and merge it into the branch that the fan started from")
-	cmd.Flags().StringVarP(&choice.Message, "message", "m", "", "with --merge, the `TEXT` of the attempt's commit")
+	cmd.Flags().StringVarP(&choice.Message, "message", "m", "", "with --merge, use `TEXT` as the commit message")
 	confirm := confirmFlag(cmd)
 	return f.command(cmd, func(cmd *cobra.Command, args []string) error { return f.keep(cmd, args[0], choice, confirm) })
 }

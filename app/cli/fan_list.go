@@ -21,7 +21,7 @@ func fanListCommand() *cobra.Command {
 	var c target
 	cmd := &cobra.Command{
 		Use:     "list",
-		Short:   "List this repository's fans, or outside one, all of them",
+		Short:   "List this repository's fans, or all fans if you are not in a repository",
 		Example: "  agentdeck fan list\n  agentdeck fan list --json",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -20,7 +20,7 @@ func historyCommand() *cobra.Command {
 	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:     "history",
-		Short:   "List the sessions, ended ones too, with their waits, work and cost",
+		Short:   "List past and present sessions, with their waiting time, work and cost",
 		Example: "  agentdeck history --since 7d\n  agentdeck history --since 2026-03-01 --csv > march.csv",
 		Args:    subcommandsOnly,
 	})
@@ -51,8 +51,8 @@ func historyCommand() *cobra.Command {
 
 func historyClearCommand() *cobra.Command {
 	var c target
-	cmd := c.flags(&cobra.Command{Use: "clear", Short: "Delete this machine's history, or a host's", Args: arguments(0, 0)})
-	host := cmd.Flags().String("host", "", "delete that of the host `NAME`, and not this machine's")
+	cmd := c.flags(&cobra.Command{Use: "clear", Short: "Delete the history, without asking first", Args: arguments(0, 0)})
+	host := cmd.Flags().String("host", "", "delete the history of the host `NAME` instead")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		p, err := c.paths()
 		if err != nil {

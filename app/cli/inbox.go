@@ -17,10 +17,12 @@ func inboxCommand() *cobra.Command {
 	var o inbox.Options
 	cmd := c.flags(&cobra.Command{
 		Use:   "inbox [ID]",
-		Short: "List all that waits for you, and jump to it, look at it or put it off",
-		Long: "List all that waits for you, on every host. Enter jumps to it, i ignores it, s snoozes it,\n" +
-			"and Space shows its screen. There a digit answers a question from ask-human, or with\n" +
-			"inbox.answers = true in the config, the agent's own dialog. With an ID, it opens on that session.",
+		Short: "Show a live list of the sessions that are waiting for you",
+		Long: `Show a live list of the sessions that are waiting for you. With an ID, open that session.
+
+Keys: Enter goes to the session, Space shows its screen or question, i ignores the alert,
+and s snoozes it. While a question is shown, a digit answers it. To answer an agent's own
+dialogs in this way, set inbox.answers or inbox.hold in the config.`,
 		Example: `  agentdeck inbox
   tmux bind-key i display-popup -E -w 80% -h 70% agentdeck inbox`,
 		Args: arguments(0, 1),
@@ -39,7 +41,7 @@ func inboxCommand() *cobra.Command {
 			return inbox.Run(cmd.Context(), source, o)
 		},
 	})
-	cmd.Flags().DurationVar(&o.Snooze, "snooze", 15*time.Minute, "have s put an alert off for `TIME`")
-	cmd.Flags().BoolVar(&o.Stay, "stay", false, "stay open after a jump, as in a pane of its own")
+	cmd.Flags().DurationVar(&o.Snooze, "snooze", 15*time.Minute, "make the s key snooze an alert for `TIME`")
+	cmd.Flags().BoolVar(&o.Stay, "stay", false, "keep the inbox open after you go to a session")
 	return cmd
 }

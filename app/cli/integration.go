@@ -16,15 +16,15 @@ import (
 func integrationCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "integration",
-		Short: "Add or remove the optional hook or plugin through which a CLI says more",
+		Short: "Add or remove a CLI's optional hook or plugin",
 		Example: `  agentdeck integration status
   agentdeck integration install PROVIDER`,
 		Args: subcommandsOnly,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
-		changeCommand("install", "Show the change to a CLI's settings, and make it", integration.Target.Install),
-		changeCommand("uninstall", "Put a CLI's settings back as they were", integration.Target.Uninstall),
+		changeCommand("install", "Add a CLI's hook or plugin, after showing the change", integration.Target.Install),
+		changeCommand("uninstall", "Remove a CLI's hook or plugin, and restore its settings", integration.Target.Uninstall),
 		integrationStatusCommand(),
 	)
 	return cmd
@@ -34,7 +34,7 @@ func integrationCommand() *cobra.Command {
 func targetFlags(cmd *cobra.Command) func(args []string) ([]integration.Target, error) {
 	var configFile string
 	configFlag(cmd, &configFile)
-	home := cmd.Flags().String("home", "", "only the CLI's folder `DIR`, in place of all that are known")
+	home := cmd.Flags().String("home", "", "use only the CLI's settings folder `DIR` (default: all that are known)")
 	return func(args []string) ([]integration.Target, error) {
 		if slices.Contains(args, "") { // which must not pass for every CLI
 			return nil, fmt.Errorf("usage: %s", cmd.UseLine())
@@ -94,7 +94,7 @@ func makeChange(w io.Writer, verb string, c integration.Change, confirm func(str
 
 func integrationStatusCommand() *cobra.Command {
 	var out printer
-	cmd := &cobra.Command{Use: "status [PROVIDER]", Short: "Say whether each integration is missing, never heard from, or working", Args: arguments(0, 1)}
+	cmd := &cobra.Command{Use: "status [PROVIDER]", Short: "Show whether each hook or plugin is installed and working", Args: arguments(0, 1)}
 	out.jsonFlag(cmd)
 	find := targetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -16,12 +16,14 @@ import (
 func launchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "launch",
-		Short: "Make or join the tmux workspace, which keeps the coordinator running",
-		Long:  "Make or join the tmux session agentdeck. Its window 0 keeps the coordinator\nrunning, and each new agent gets a window. On a desktop this also starts the tray\nand notifications. Running this twice changes nothing.",
-		Args:  arguments(0, 0),
+		Short: "Open a tmux session that keeps AgentDeck running",
+		Long: `Open the tmux session "agentdeck", and create it if needed. Its window 0 keeps AgentDeck
+running, and each agent that you start with agentdeck new gets a window there.
+On a desktop, this also starts the tray icon and notifications.`,
+		Args: arguments(0, 0),
 	}
 	o := startFlags(cmd)
-	detach := cmd.Flags().BoolP("detach", "d", false, "leave the workspace in the background")
+	detach := cmd.Flags().BoolP("detach", "d", false, "do not attach this terminal to the tmux session")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		w, err := lifecycle.Launch(cmd.Context(), *o)
 		if err != nil {

@@ -12,9 +12,9 @@ import (
 func linkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "link",
-		Short: "Serve this machine's agents to another's deck, which runs this over ssh",
-		Long: `The far end of a [[hosts]] entry, on standard input and output. It joins this
-machine's coordinator, or starts one that outlives it.`,
+		Short: "Serve this machine's sessions to another AgentDeck, which runs this over ssh",
+		Long: `Another machine runs this over ssh when its config lists this machine under [[hosts]].
+You do not need to run it yourself. It starts AgentDeck here if that is not running.`,
 		Args: arguments(0, 0),
 	}
 	o := startFlags(cmd)

@@ -16,7 +16,7 @@ import (
 func mailCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mail",
-		Short: "Leave a message in a session's box, or read your own",
+		Short: "Leave a message for a session, or read your own messages",
 		Args:  subcommandsOnly,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -28,10 +28,12 @@ func mailSendCommand() *cobra.Command {
 	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "send ID [TEXT]",
-		Short: "Put a message of up to 8 KiB in a box; nothing is typed",
-		Long: `Put a message of up to 8 KiB in the box of a session, or with the ID "` + mail.Human + `", of the
-person. Nothing is typed, and nobody is alerted. With no TEXT, or -, it is read from
-standard input. The sender is the agent that this command runs under, or else the person.`,
+		Short: "Leave a message for a session, or for the user",
+		Long: `Leave a message of up to 8 KiB for a session. To write to the user, give the ID "` + mail.Human + `".
+If TEXT is - or is left out, the message is read from standard input.
+
+An agent is not told that it has mail, so ask it to run agentdeck mail read.
+Mail to the user shows in the inbox, and sends a notification.`,
 		Example: `  agentdeck mail send ID "the schema has changed; rebase first"
   git diff --stat | agentdeck mail send ` + mail.Human,
 		Args: arguments(1, 2),
@@ -70,17 +72,18 @@ func mailReadCommand() *cobra.Command {
 	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "read [ID]",
-		Short: "Print the messages in your box, and empty it",
-		Long: `Print the messages in your box, oldest first and each fenced as untrusted data, and
-delete them. With an ID, the person looks into that session's box, and nothing is deleted.
-An agent gets as many as its CLI will show whole, and is told how many more there are.`,
+		Short: "Print your messages, and delete them",
+		Long: `Print your messages, oldest first, and delete them. Each is marked as untrusted data.
+An agent gets only as much as its CLI can show, and is told how many messages are left.
+
+With an ID, you see that session's messages, and nothing is deleted. Agents cannot do this.`,
 		Example: `  agentdeck mail read
   agentdeck mail read --limit 1 --keep`,
 		Args: arguments(0, 1),
 	})
 	var selection mail.Selection
-	cmd.Flags().BoolVar(&selection.Keep, "keep", false, "leave the messages in the box")
-	cmd.Flags().UintVar(&selection.Limit, "limit", 0, "read only the oldest `N`")
+	cmd.Flags().BoolVar(&selection.Keep, "keep", false, "do not delete the messages")
+	cmd.Flags().UintVar(&selection.Limit, "limit", 0, "read only the oldest `N` messages")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		selection.Box = optional(args, 0)
 		return mail.Receive(cmd.Context(), &c, selection, func(messages []protocol.Mail, more int) error {

@@ -12,9 +12,9 @@ import (
 func mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   marker.ToolsCommand,
-		Short: "Offer delegation, mail and asks to an agent, as an MCP server",
-		Long: `Serve MCP on standard input and output. An agent's CLI starts this, and the tools then act
-as that agent, with its grants: list_agents, delegate_start, delegate_status,
+		Short: "Give an agent MCP tools for tasks, mail and questions",
+		Long: `Run an MCP server on standard input and output, for an agent's CLI to start. Its tools have
+the same rights as that agent. They are list_agents, delegate_start, delegate_status,
 delegate_stop, mail_send, mail_read, ask_agent and ask_human.`,
 		Example: "  CLI mcp add agentdeck -- agentdeck mcp",
 		Args:    arguments(0, 0),

@@ -22,8 +22,8 @@ type launchFlags struct {
 
 func (s *launchFlags) flags(cmd *cobra.Command, dirUsage string) *cobra.Command {
 	cmd.Flags().StringVar(&s.dir, "dir", "", dirUsage)
-	cmd.Flags().StringVar(&s.mode, "mode", string(session.Safe), "the `MODE`: safe asks before it acts; auto does not, and needs allow_auto")
-	cmd.Flags().StringVar(&s.host, "host", "", "on the machine `NAME`, one of the config's hosts")
+	cmd.Flags().StringVar(&s.mode, "mode", string(session.Safe), "in `MODE` safe the agent asks before it acts; in auto it does not, which needs allow_auto in the config")
+	cmd.Flags().StringVar(&s.host, "host", "", "start it on the host `NAME` from the config")
 	s.confirm = confirmFlag(cmd)
 	return s.jsonFlags(cmd)
 }
@@ -79,15 +79,18 @@ func newCommand() *cobra.Command {
 	var s launchFlags
 	cmd := s.flags(&cobra.Command{
 		Use:   "new PROVIDER --dir DIR [PROMPT]",
-		Short: "Start an agent in a window of the workspace",
-		Long:  "Start an agent in a window of the tmux session agentdeck, or with no tmux, in\na new terminal. PROVIDER is a CLI, or a profile from the config. A PROMPT\nis queued, and sent as soon as the agent is ready; - reads it from standard input.",
+		Short: "Start an agent in a new tmux window or terminal",
+		Long: `Start an agent in a new window of the tmux session "agentdeck". If tmux is not installed,
+a new terminal opens. PROVIDER is a CLI, or a profile from the config.
+
+PROMPT is sent as soon as the agent is ready. If it is -, it is read from standard input.`,
 		Example: `  agentdeck new PROVIDER --dir .
   agentdeck new PROVIDER --dir . "fix the login test"
   agentdeck new PROVIDER --host build --dir '~/src/shop'`,
 		Args: arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if s.dir == "" {
-				return errors.New("say where with --dir: . for this folder, or on a host a whole path or '~/…'")
+				return errors.New("--dir is required; use --dir . for this folder, or with --host, an absolute path or '~/…'")
 			}
 			if len(args) == 2 {
 				var err error

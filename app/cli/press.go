@@ -13,7 +13,7 @@ import (
 func pressCommand() *cobra.Command {
 	var c target
 	cmd := c.flags(&cobra.Command{Use: "press N", Short: "Press one of the deck's buttons, 1 to 4", Args: arguments(1, 1)})
-	long := cmd.Flags().Bool("long", false, "hold it")
+	long := cmd.Flags().Bool("long", false, "hold the button down")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		n, _ := strconv.Atoi(args[0]) // no number is button 0
 		if !deck.Button(n).Valid() {

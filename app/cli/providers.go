@@ -18,8 +18,9 @@ func providersCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "providers",
 		Short: "List the CLIs that AgentDeck knows",
-		Long:  "List each CLI, the version that is installed here, and the version that AgentDeck\nwas proved on. An unproven CLI is known only from its makers' documentation.",
-		Args:  arguments(0, 0),
+		Long: `List each CLI, the version that is installed here, and the version that AgentDeck was
+tested with. "Unproven" means that AgentDeck has not been tested with the real program.`,
+		Args: arguments(0, 0),
 	}
 	out.jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -15,7 +15,7 @@ func queueCommand() *cobra.Command {
 	var c target
 	cmd := c.jsonFlags(&cobra.Command{
 		Use:   "queue ID [TEXT]",
-		Short: "Give a session a prompt when its turn is over, or list its queue",
+		Short: "Send an agent a prompt when its turn is over, or list its queue",
 		Example: `  agentdeck queue ID "now run the tests"
   agentdeck queue ID - < prompt.txt
   agentdeck queue ID -- "- a prompt that starts with a dash"
@@ -23,9 +23,9 @@ func queueCommand() *cobra.Command {
 		Args: arguments(1, 2),
 	})
 	cmd.SetFlagErrorFunc(textFlagError)
-	list := cmd.Flags().Bool("list", false, "list what is queued or unconfirmed, as without TEXT")
-	forget := cmd.Flags().Bool("clear", false, "forget what is queued or unconfirmed")
-	to := cmd.Flags().String("move", "", "give what is queued to the session `OTHER`, as when this one has ended")
+	list := cmd.Flags().Bool("list", false, "list the queued prompts, and those that may not have arrived (the default without TEXT)")
+	forget := cmd.Flags().Bool("clear", false, "empty the queue")
+	to := cmd.Flags().String("move", "", "move the queued prompts to the session `OTHER`")
 	cmd.MarkFlagsMutuallyExclusive("list", "clear", "move")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {

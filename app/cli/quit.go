@@ -12,9 +12,10 @@ func quitCommand() *cobra.Command {
 	var c target
 	return c.flags(&cobra.Command{
 		Use:   "quit",
-		Short: "Stop AgentDeck; the agents carry on",
-		Long:  "Stop AgentDeck; the agents carry on. If only agentdeck connect runs, stop that.",
-		Args:  arguments(0, 0),
+		Short: "Stop AgentDeck, and leave your agents running",
+		Long: `Stop AgentDeck. Your agents keep running.
+If agentdeck connect is all that is running, this stops it.`,
+		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			p, err := c.paths()
 			if err != nil {

@@ -13,7 +13,7 @@ func renameCommand() *cobra.Command {
 	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:     "rename ID [NAME]",
-		Short:   "Give a session a title of your own, or with none, take it away",
+		Short:   "Set a session's title, or remove it if NAME is left out",
 		Example: `  agentdeck rename ID fix the login`,
 		Args:    arguments(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -10,7 +10,7 @@ func reportCommand() *cobra.Command {
 	var report reportcmd.Command
 	cmd := &cobra.Command{
 		Use:   reportcmd.Usage,
-		Short: "Let an agent or a script give its own state",
+		Short: "Report the state of a script or an agent",
 		Long:  reportcmd.Help,
 		Example: `  agentdeck report running --tool make --provider build
   make; agentdeck report done`,

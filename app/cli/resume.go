@@ -17,15 +17,16 @@ func resumeCommand() *cobra.Command {
 	var s launchFlags
 	cmd := s.flags(&cobra.Command{
 		Use:   "resume PROVIDER [SESSION]",
-		Short: "Reopen a past session, or all that died with the machine or with tmux",
-		Long:  "Reopen a past session, in its own folder and with its own profile. SESSION is\nits id, or the start of that; without one, it is the latest.",
+		Short: "Reopen a past conversation, or all that were open before a reboot",
+		Long: `Reopen a past conversation, with the folder and profile that it last had.
+SESSION is its id from --list, or the start of that id. The default is the latest one.`,
 		Example: `  agentdeck resume PROVIDER --list
   agentdeck resume PROVIDER 3f2a
   agentdeck resume --all`,
 		Args: arguments(0, 2),
 	}, "work in the folder `DIR`, not the session's own")
 	list := cmd.Flags().Bool("list", false, "only list the sessions, newest first")
-	all := cmd.Flags().Bool("all", false, "reopen, in SAFE, the sessions that died with the machine or with tmux")
+	all := cmd.Flags().Bool("all", false, "reopen, in SAFE mode, the sessions that a reboot or the end of tmux closed")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		l := session.Launch{Host: s.host, Starter: optional(args, 0), Conversation: optional(args, 1)}
 		switch {

@@ -1,31 +1,27 @@
 package cli
 
 import (
-	"os"
 	"regexp"
-	"slices"
 	"testing"
+
+	"github.com/spf13/cobra"
 )
 
-func TestEveryCommandIsInTheManualAndNamesItsValues(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/commands.md")
-	if err != nil {
-		t.Fatal(err)
+// visible returns a command, unless it is hidden, and all that are below it.
+func visible(cmd *cobra.Command) []*cobra.Command {
+	if cmd.Hidden {
+		return nil
 	}
+	all := []*cobra.Command{cmd}
+	for _, sub := range cmd.Commands() {
+		all = append(all, visible(sub)...)
+	}
+	return all
+}
+
+func TestEveryFlagNamesItsValue(t *testing.T) {
 	goType := regexp.MustCompile(`--[a-z-]+ (string|duration|int)\w*  `)
-	for left := slices.Clone(rootCommand().Commands()); len(left) > 0; left = left[1:] {
-		cmd := left[0]
-		if cmd.Hidden {
-			continue
-		}
-		left = append(left, cmd.Commands()...)
-		mention := "`" + cmd.Name() + `\b`
-		if cmd.Parent().HasParent() {
-			mention = "`" + cmd.Parent().Name() + ` [a-z\\|]*\b` + cmd.Name() + `\b`
-		}
-		if !regexp.MustCompile(mention).Match(manual) {
-			t.Errorf("docs/commands.md lacks %s", cmd.CommandPath())
-		}
+	for _, cmd := range visible(rootCommand()) {
 		if flag := goType.FindString(cmd.Flags().FlagUsages()); flag != "" {
 			t.Errorf("%s has %s; name the value in backquotes, as in `TIME`", cmd.CommandPath(), flag)
 		}

@@ -12,7 +12,7 @@ import (
 func runCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:                run.Usage,
-		Short:              "Run an agent in this terminal, with all that it would have in tmux",
+		Short:              "Run an agent so that AgentDeck can read and control it without tmux",
 		Long:               run.Help,
 		DisableFlagParsing: true,
 		RunE: func(*cobra.Command, []string) error {

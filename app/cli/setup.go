@@ -30,13 +30,13 @@ func newSetupFlags(cmd *cobra.Command) *setupFlags {
 func setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "setup [PIECE…]",
-		Short: "List the CLIs found, and offer each optional piece",
-		Long: `List the CLIs that are installed, and what each gives as it is. Then offer each optional
-piece, showing what it will write: shell functions, integrations, start at login,
-and on GNOME, a small extension.
+		Short: "Add optional extras, such as starting at login",
+		Long: `List the agent CLIs that are installed, and then offer each optional extra: shell functions,
+hooks and plugins for the CLIs, starting at login, and on GNOME a small extension.
+Each change is shown before it is made, and agentdeck uninstall undoes them all.
 
-A PIECE is a shell or a CLI, or one of shell, integration, login and gnome.
-agentdeck uninstall takes them all out again.`,
+To set up only some, name them. A PIECE is the name of a shell or a CLI, or one of
+shell, integration, login and gnome.`,
 		Example: "  agentdeck setup\n  agentdeck setup zsh login --yes",
 	}
 	f := newSetupFlags(cmd)
@@ -65,7 +65,7 @@ func printCLIs(w io.Writer, clis []setup.CLI) {
 		fmt.Fprintln(w, "No known CLI is on your PATH. To see what AgentDeck does, run: agentdeck demo")
 		return
 	}
-	fmt.Fprintln(w, "What your CLIs give with nothing set up:")
+	fmt.Fprintln(w, "What AgentDeck can show for your CLIs with nothing set up:")
 	for _, cli := range clis {
 		fmt.Fprintf(w, "\n%s (%s)\n", session.PrintablePath(strings.TrimSpace(cli.Label+" "+cli.Version)), session.PrintablePath(cli.Path))
 		fmt.Fprintln(w, "  in a plain terminal:            ", cli.InTerminal)

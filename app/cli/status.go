@@ -124,7 +124,7 @@ func printStatus(w io.Writer, status deck.Status, now time.Time) {
 		fmt.Fprintln(w, "No agents. Start one in tmux or a terminal, and it shows here.")
 	}
 	if status.NoTmux {
-		fmt.Fprintln(w, "tmux is not installed. Agents in any terminal show here; for their dialogs and controls, start them with agentdeck run.")
+		fmt.Fprintln(w, "tmux is not installed. Agents are still listed. To see all their dialogs and control them, start them with agentdeck run.")
 	}
 	for _, s := range status.Sessions {
 		for _, note := range statusNotes(s, now) {

@@ -20,7 +20,7 @@ type target struct {
 }
 
 func (c *target) flags(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVar(&c.demo, "demo", false, "talk to the running demo")
+	cmd.Flags().BoolVar(&c.demo, "demo", false, "use the running demo, not your real agents")
 	return cmd
 }
 

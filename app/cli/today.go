@@ -18,7 +18,7 @@ func todayCommand() *cobra.Command {
 	var c target
 	return c.jsonFlags(&cobra.Command{
 		Use:   "today",
-		Short: "Show how long agents waited for you since midnight, and what they did and cost",
+		Short: "Show today's waiting time, work and cost",
 		Args:  arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			report, err := c.readHistory(cmd, history.Today(time.Now()))

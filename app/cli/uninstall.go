@@ -15,9 +15,9 @@ import (
 func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
-		Short: "Take out all that setup added; your work and settings stay",
-		Long: `Take out the shell functions, the integrations and start at login, after showing each change.
-The config, the history, the worktrees of fans and the program itself are left alone.`,
+		Short: "Undo what setup added, and keep your work and settings",
+		Long: `Undo what agentdeck setup and agentdeck integration install added. You see each change first.
+Your config, your history, the worktrees of fans and the program itself are not removed.`,
 		Args: arguments(0, 0),
 	}
 	f := newSetupFlags(cmd)

@@ -216,7 +216,7 @@ func parsePath(text string) (string, error) {
 		name = home + name[1:]
 	}
 	if !filepath.IsAbs(name) {
-		return "", message.New("config_path_not_absolute", "{path:q} is not a whole path; start it with / or ~/", text)
+		return "", message.New("config_path_not_absolute", "{path:q} is not an absolute path; start it with / or ~/", text)
 	}
 	return filepath.Clean(name), nil
 }

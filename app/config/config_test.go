@@ -42,7 +42,7 @@ func TestABadConfigNamesFileLineAndKey(t *testing.T) {
 		"[bridge]\nport = {}":                 "config.toml:2: bridge.port: want a single value, not this table",
 		"[grants]\nclaude = ['wirte']":        `config.toml:2: grants.claude: there is no grant "wirte"; use read, write`,
 		"[grants]\ncluade = ['read']":         `config.toml:2: grants.cluade: unknown provider "cluade"`,
-		"[tmux]\nsockets = ['work']":          `config.toml:2: tmux.sockets: "work" is not a whole path`,
+		"[tmux]\nsockets = ['work']":          `config.toml:2: tmux.sockets: "work" is not an absolute path`,
 		"\n[providers.cluade]\nhomes=[]":      `config.toml:2: providers.cluade: unknown provider "cluade"; use one of claude`,
 		"[providers.claude]\nhome = '/a'":     `config.toml:2: unknown key "providers.claude.home"; did you mean "providers.claude.homes"?`,
 	} {

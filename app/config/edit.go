@@ -43,7 +43,7 @@ func (f File) Edit(e local.Edit, checkProvider func(string) error) error {
 		return message.New("bad_preference", "{key}: {cause}", key, err)
 	}
 	if err := atomicfile.WritePreserving(f.Path, edited); err != nil {
-		return message.New("file_left_alone", "{path} is left alone: {cause}", f.Path, err)
+		return message.New("file_left_alone", "{path} was not changed: {cause}", f.Path, err)
 	}
 	return nil
 }

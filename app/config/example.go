@@ -19,7 +19,7 @@ func (f File) Init() error {
 	}
 	file, err := os.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, os.ErrExist) {
-		return message.New("config_exists", "{path} is there already, and was left as it is", f.Path)
+		return message.New("config_exists", "{path} already exists, and was not changed", f.Path)
 	}
 	if err != nil {
 		return err

@@ -60,7 +60,7 @@ func (c Config) checkHosts() (key string, err error) {
 func (h Host) check() error {
 	switch {
 	case (h.SSH == "") == (h.WSL == ""):
-		return message.New("config_host_ssh_or_wsl", "give it either ssh or wsl")
+		return message.New("config_host_ssh_or_wsl", "set either ssh or wsl for this host")
 	case h.SSH != "" && !destination().MatchString(h.SSH):
 		return message.New("config_bad_ssh", "ssh is not a destination, such as user@host; it takes no password, and options belong in ~/.ssh/config")
 	case withPort().MatchString(h.SSH):

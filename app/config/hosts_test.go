@@ -24,7 +24,7 @@ func TestADestinationCarriesNoOptions(t *testing.T) {
 func TestABadHostOrPushIsNamedWithoutItsSecrets(t *testing.T) {
 	const host, push = "[[hosts]]\nname = 'a'\n", "[push.p]\n"
 	for doc, want := range map[string]string{
-		host:                                   "hosts.a: give it either ssh or wsl",
+		host:                                   "hosts.a: set either ssh or wsl",
 		host + "wsl = '--shutdown'":            "not the name of a distribution",
 		host + "ssh = 'a'\ncommand = '-v'":     "starts with a program",
 		host + "ssh = 'a'\ntimeout = '30'":     "not a length of time",

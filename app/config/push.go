@@ -37,7 +37,7 @@ type TokenPath Path
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (p *TokenPath) UnmarshalText(text []byte) error {
 	if err := (*Path)(p).UnmarshalText(text); err != nil {
-		return message.New("config_secret_path_not_absolute", "it is not a whole path; start it with / or ~/")
+		return message.New("config_secret_path_not_absolute", "it is not an absolute path; start it with / or ~/")
 	}
 	return nil
 }
@@ -83,9 +83,9 @@ func (p Push) check() error {
 	tokens := countTrue(p.Token != "", p.TokenFile.Name != "", p.TokenEnv != "")
 	switch {
 	case destinations != 1:
-		return message.New("config_push_needs_target", "give it one of ntfy, webhook and command")
+		return message.New("config_push_needs_target", "set exactly one of ntfy, webhook and command")
 	case tokens > 1:
-		return message.New("config_push_one_token", "give it only one of token, token_file and token_env")
+		return message.New("config_push_one_token", "set only one of token, token_file and token_env")
 	case p.Wait() < 0:
 		return message.New("config_bad_delay", `delay: {value:q} is not a length of time; write it as in "0s", "90s" or "10m"`, p.Delay)
 	case p.Command != nil && tokens > 0:

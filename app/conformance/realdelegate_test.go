@@ -223,12 +223,12 @@ func (d *delegator) limits() {
 		info := d.result(turn, session.Error)
 		d.want(turn.Served().Replies == 2 && strings.Contains(info.Error, "maximum number of turns"), "after %+v, result gave %+v", turn.Served(), info)
 	} else {
-		d.refused("cannot honour --max-turns", "--max-turns=2")
+		d.refused("does not support --max-turns", "--max-turns=2")
 	}
 	if d.can.reader != "" {
 		d.completes("", mockmodel.Bash, 0, auto, "--tools="+d.can.reader)
 	} else {
-		d.refused("cannot honour --tools", "--tools=read")
+		d.refused("does not support --tools", "--tools=read")
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"agentdeck/core/message"
 )
 
-var errReplaced = message.New("lock_lost", "its lock was deleted, and another AgentDeck has started since")
+var errReplaced = message.New("lock_lost", "this AgentDeck's lock file was deleted, and another AgentDeck has started since")
 
 // keepFiles puts back what is deleted from under the running coordinator, until ctx
 // ends. restore does so for all but the socket, and reports whether anything was missing.

@@ -213,5 +213,5 @@ func (d *Dispatcher) run(ctx context.Context, r row, in session.Intent) (session
 }
 
 func notAnOperation(op session.Op) error {
-	return message.New("not_an_operation", "{op:q} is no operation, or needs a session", op)
+	return message.New("not_an_operation", "{op:q} is not an operation, or needs a session", op)
 }

@@ -72,7 +72,7 @@ func checkRules(_ context.Context, in *inputs) (findings []Finding) {
 	}
 	for problem := range strings.Lines(in.rulesErr.Error()) {
 		findings = append(findings, found(Fault, message.Plain(problem)).
-			fix(local.OpenRules, message.New("fix_rules", "correct or remove the file, which is left out until then")))
+			fix(local.OpenRules, message.New("fix_rules", "correct or remove the file; it is ignored until then")))
 	}
 	return findings
 }
@@ -97,7 +97,7 @@ func checkCoordinator(_ context.Context, in *inputs) []Finding {
 		case aboutConfig && in.configErr != nil, problem.Code == message.BadRules && in.rulesErr != nil: // other checks tell of these
 		case problem.Code == message.AwaitsApproval:
 			findings = append(findings, found(Warning, problem).
-				fix(local.Approval, message.New("fix_review", "run it yourself, to see the change and allow it")))
+				fix(local.Approval, message.New("fix_review", "run that command yourself, to see the change and approve it")))
 		default:
 			findings = append(findings, found(Fault, problem).
 				fix(local.OpenLog, message.New("fix_see_log", "see {path}", in.Paths.Log())))
@@ -143,7 +143,7 @@ func describeCLI(cli installed.Program) Finding {
 	case cli.Tested == "":
 		return found(Note, message.New("found_untested", "{program}; no version of it has been tested", versionAt(cli)))
 	case cli.Version == "":
-		return found(Warning, message.New("found_no_version", "{path} gives no version", cli.Path)).
+		return found(Warning, message.New("found_no_version", "{path} prints no version", cli.Path)).
 			fix(local.ByHand, message.New("fix_no_version", "run it with --version to see why"))
 	case cli.Version != cli.Tested:
 		return found(Note, message.New("found_other_version", "{program}; the tested version is {tested}", versionAt(cli), cli.Tested)).

@@ -13,7 +13,7 @@ import (
 func checkFocus(ctx context.Context, _ *inputs) []Finding {
 	if err := raise.Check(ctx); err != nil {
 		return found(Warning, err).
-			fix(local.OpenConfig, message.New("fix_focus", "put that right, or set focus.command; without either, Focus selects only the pane")).only()
+			fix(local.OpenConfig, message.New("fix_focus", "fix that, or set focus.command; until then, Focus selects the pane but cannot raise its window")).only()
 	}
 	return found(OK, message.New("found_raises", "windows can be raised")).only()
 }

@@ -24,7 +24,7 @@ func checkHosts(ctx context.Context, in *inputs) []Finding {
 		}
 		for _, linked := range in.status.Hosts {
 			if linked.Name == h.Name && !linked.Offline.IsZero() {
-				return found(Warning, message.New("found_link_down", "it answers from here, but {state}", linked.String())).about(h.Name).
+				return found(Warning, message.New("found_link_down", "ssh reaches it from this shell, but {state}", linked.String())).about(h.Name).
 					fix(local.SetUpHost, message.New("fix_link", "run agentdeck config check to try again now; if it stays so, restart AgentDeck from this shell")).only()
 			}
 		}

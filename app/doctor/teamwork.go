@@ -23,7 +23,7 @@ func checkGit(context.Context, *inputs) []Finding {
 
 func checkGrants(_ context.Context, in *inputs) []Finding {
 	if len(in.settings.Grants) == 0 {
-		return found(OK, message.New("found_no_grants", "none; an agent may report, read the status, use mail, ask you and delegate in SAFE")).only()
+		return found(OK, message.New("found_no_grants", "none; an agent may only report its state, read the status, use mail and ask you questions")).only()
 	}
 	return inParallel(slices.Sorted(maps.Keys(in.settings.Grants)), func(name string) []Finding {
 		wanted, _ := session.ParseGrants(in.settings.Grants[name]) // they were checked on loading

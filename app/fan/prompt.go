@@ -145,7 +145,7 @@ func (g *Registry) reportIfStuck(r *record, i int, agent *session.Session, now t
 	case !attempt.AwaitsPrompt() || blocked:
 		state.waitingSince = time.Time{}
 	case state.queueErr != nil:
-		problem = message.New("attempt_prompt_refused", "{branch} has not got its prompt: {cause}", attempt.Branch, state.queueErr)
+		problem = message.New("attempt_prompt_refused", "the agent of {branch} has not received its prompt: {cause}", attempt.Branch, state.queueErr)
 	case state.waitingSince.IsZero():
 		state.waitingSince = now
 	case now.Sub(state.waitingSince) < stuckAfter:

@@ -181,7 +181,7 @@ func readRecord(folder string) (*record, error) {
 	r := &record{folder: folder}
 	err = json.Unmarshal(data, r)
 	if err != nil || len(r.AgentStates) != len(r.Attempts) {
-		return nil, message.New("fan_record_damaged", "{path} is damaged; remove it, and that fan's worktrees and branches stay", path)
+		return nil, message.New("fan_record_damaged", "{path} is damaged; remove it, which does not affect that fan's worktrees and branches", path)
 	}
 	return r, nil
 }
@@ -198,7 +198,7 @@ func (r *record) save() error {
 		return nil
 	}
 	if err != nil {
-		return message.New("fan_not_stored", "cannot keep the record of {fan}: {cause}", r.Name, err)
+		return message.New("fan_not_stored", "cannot save the record of {fan}: {cause}", r.Name, err)
 	}
 	return nil
 }

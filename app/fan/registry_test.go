@@ -323,7 +323,7 @@ func TestAFanWhoseReleaseCannotBeKeptCanStillBeUndone(t *testing.T) {
 		b.must(b.fans.Start(t.Context(), protocol.AttemptStart{FanRef: b.fan.Ref(1)}, session.ThePerson()))
 		synctest.Wait()
 		b.must(os.Mkdir(filepath.Join(b.fan.Attempts[0].Dir, "..", recordFile+".new"), 0o700))
-		if _, err := b.fans.Release(b.fan.Ref(0)); err == nil || !strings.Contains(err.Error(), "cannot keep the record") {
+		if _, err := b.fans.Release(b.fan.Ref(0)); err == nil || !strings.Contains(err.Error(), "cannot save the record") {
 			t.Errorf("got %v", err)
 		}
 		b.must(b.fans.Forget(b.fan.Ref(0)))
@@ -358,7 +358,7 @@ func TestAPromptThatFallsDueOnAFullDiskArrivesOnceThereIsRoom(t *testing.T) {
 			}
 			b.rest()
 			time.Sleep(time.Minute)
-			if problems := strings.Join(message.Texts(b.deck.Status().Problems), "\n"); !strings.Contains(problems, "has not got its prompt") {
+			if problems := strings.Join(message.Texts(b.deck.Status().Problems), "\n"); !strings.Contains(problems, "has not received its prompt") {
 				t.Errorf("with no room for the %s, the problems are %q", part, problems)
 			}
 			b.must(os.Remove(obstacle))

@@ -16,8 +16,8 @@ import (
 const settledAfter = 5 * time.Minute
 
 var (
-	errNobodyWaits = message.New("nobody_waits", "no session is waiting for you; name one to go to")
-	errOnlyMuted   = message.New("only_muted_wait", "only muted sessions are waiting for you; name one to go to")
+	errNobodyWaits = message.New("nobody_waits", "no session is waiting for you; to go to one anyway, give its id")
+	errOnlyMuted   = message.New("only_muted_wait", "only muted sessions are waiting for you; to go to one, give its id")
 )
 
 // Cycle is Focus without a target: one key goes to each alert in turn, and then back. Its calls must not overlap.

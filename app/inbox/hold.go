@@ -8,7 +8,7 @@ import (
 	"agentdeck/core/session"
 )
 
-var errNobodyToAsk = message.New("request_has_no_session", "the request comes from no session that a person attends")
+var errNobodyToAsk = message.New("request_has_no_session", "the request does not come from an interactive session")
 
 // Hold offers the caller's request in the inbox, and returns the decision. After an error there is none.
 func (i *Inbox) Hold(ctx context.Context, by session.Caller, r session.Request) (session.Decision, error) {

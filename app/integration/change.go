@@ -51,7 +51,7 @@ func (t Target) Uninstall() (Change, error) {
 
 // wrapUnchanged adds to an error that the target's file was not changed.
 func (t Target) wrapUnchanged(err error) error {
-	return message.New("file_left_alone", "{path} is left alone: {cause}", t.Path, err)
+	return message.New("file_left_alone", "{path} was not changed: {cause}", t.Path, err)
 }
 
 // original is the file as it was before the install or, if it has been edited since, as it is without our part.

@@ -72,7 +72,7 @@ func Clean(text string) (string, error) {
 	text = strings.TrimRight(text, " \t\r\n")
 	switch {
 	case len(text) > maxText:
-		return "", message.New("mail_too_long", "the text is over 8 KiB; put it in a file, and name the file")
+		return "", message.New("mail_too_long", "the text is over 8 KiB; put it in a file, and send the file's path")
 	case !utf8.ValidString(text):
 		return "", message.New("mail_not_text", "the text is not UTF-8")
 	case text == "":

@@ -133,7 +133,7 @@ func parseTimeout(text string) (time.Duration, error) {
 	}
 	d, err := time.ParseDuration(text)
 	if err != nil || d <= 0 {
-		return 0, fmt.Errorf("%q is no timeout; give one such as 90s or 10m", text)
+		return 0, fmt.Errorf("%q is not a length of time; write it as in 90s or 10m", text)
 	}
 	return d, nil
 }

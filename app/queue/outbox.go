@@ -120,7 +120,7 @@ func (o *outbox) nowLocked() int64 {
 func (o *outbox) add(s *session.Session, c contents) (prompt, error) {
 	queued, _ := o.of(s.Key)
 	if len(queued) >= maxQueued {
-		return prompt{}, message.New("queue_full", "{session} has {limit} prompts queued, which is the most", s.ID, maxQueued)
+		return prompt{}, message.New("queue_full", "the queue of {session} is full, with {limit} prompts; wait, or clear it", s.ID, maxQueued)
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()

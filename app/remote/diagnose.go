@@ -70,7 +70,7 @@ func diagnose(h config.Host, stderr string) error {
 	for line := range strings.Lines(stderr) { // a ProxyCommand or a start-up file may miss a program too
 		names := func(word string) bool { return strings.Contains(line, path.Base(word)) }
 		if notFound().MatchString(line) && slices.ContainsFunc(strings.Fields(h.Program()), names) {
-			return permanentError{message.New("not_found_on_host", "AgentDeck was not found there; install it, or set the host's command to its whole path")}
+			return permanentError{message.New("not_found_on_host", "AgentDeck was not found there; install it, or set the host's command to its absolute path")}
 		}
 	}
 	if !strings.HasPrefix(last, "agentdeck: ") && repeatsArgument(h, last) {

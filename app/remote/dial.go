@@ -131,7 +131,7 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 	for {
 		line, err := lines.ReadString('\n')
 		if err != nil && banner.N == 0 {
-			return nil, permanentError{message.New("host_login_noisy", "its login prints over {limit} KiB; quieten the shell's start-up files", maxBanner>>10)}
+			return nil, permanentError{message.New("host_login_noisy", "logging in there prints over {limit} KiB; make the shell's start-up files print less", maxBanner>>10)}
 		}
 		if err != nil {
 			return nil, client.ErrClosed

@@ -115,9 +115,9 @@ func (hs *Hosts) show(ctx context.Context, l *link, s session.Session, viewers s
 			return result, nil
 		}
 	case !inTmux:
-		err = message.New("no_local_terminal", "none on this machine shows it")
+		err = message.New("no_local_terminal", "no terminal on this machine shows it")
 	case l.host.WSL != "" && len(viewers) > 0:
-		err = message.New("window_ambiguous", "its window cannot be told from the others")
+		err = message.New("window_ambiguous", "AgentDeck cannot tell which window shows it")
 	default:
 		own, _ := session.SplitID(s.ID)
 		err = emulator.Open(l.mode.command(l.host, true, "link", "--attach", own)...)

@@ -24,12 +24,14 @@ import (
 // Usage and Help describe the command.
 const (
 	Usage = "report STATE"
-	Help  = `Give the state of the agent that this command runs under. If there is none, the
-script or shell that runs it becomes a session. STATE is running, done, error,
-idle, needs_input or needs_approval; unknown takes back the last report.
+	Help  = `Report the state of the agent that this command runs under. If there is no such
+agent, the script or shell that runs the command is listed as a session.
 
-It prints nothing and succeeds even if AgentDeck is not running, which then hears
-the report when it starts. A script's last done or error outlives the script.`
+STATE is running, done, error, idle, needs_input or needs_approval.
+The state unknown withdraws the last report.
+
+This prints nothing. If AgentDeck is not running, it still succeeds, and the report
+arrives later. A script's last done or error stays listed after the script exits.`
 )
 
 // A CLI waits for its hooks, so these bound the wait for input, and that for everything.

@@ -29,7 +29,7 @@ const (
 The agent looks and works as it always does, and keeps working when AgentDeck is not running.
 For example: agentdeck run my-agent --some-flag
 
-To go on typing only the agent's name, see agentdeck shell-init.`
+To have your shell add "agentdeck run" for you, see agentdeck setup.`
 )
 
 // The exit codes are a shell's.

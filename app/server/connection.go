@@ -99,7 +99,7 @@ func (c *connection) handleLine(ctx context.Context, line []byte) {
 	case req.Op == protocol.OpCancel:
 		c.cancel(req.ID)
 	case follows && c.following:
-		c.refuse(req, message.New("follows_already", "this connection follows already"))
+		c.refuse(req, message.New("follows_already", "this connection is already following the status"))
 	case follows:
 		c.following = true
 		c.running.Go(func() { c.follow(ctx, req) })

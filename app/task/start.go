@@ -100,7 +100,7 @@ func checkSpec(s protocol.TaskSpec, allowAuto bool) error {
 	case strings.TrimSpace(s.Prompt) == "":
 		return message.New("task_empty", "the task is empty; say what is to be done")
 	case len(s.Prompt) > session.MaxPrompt:
-		return message.New("task_too_long", "the task is over 1 MiB; put the bulk in a file, and name the file")
+		return message.New("task_too_long", "the task is over 1 MiB; put the text in a file, and mention the file in the task")
 	}
 	if err := workspace.CheckMode(session.Launch{Mode: s.Mode, Confirmed: s.Confirmed}, allowAuto); err != nil {
 		return err
@@ -155,7 +155,7 @@ func (p *plan) startSupervisors(list func(record)) error {
 		return message.New("task_supervisor_missing", "cannot find the task's supervisor: {cause}", err)
 	}
 	if err := p.run.Prepare(); err != nil {
-		return message.New("task_not_stored", "cannot keep the task: {cause}", err)
+		return message.New("task_not_stored", "cannot save the task: {cause}", err)
 	}
 	cmd.Dir = p.run.Dir
 	cmd.Env = p.run.Env

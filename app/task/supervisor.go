@@ -107,7 +107,7 @@ func supervise(ctx context.Context, folder string) error {
 	j := req.newJournal(folder, t)
 	if err := announce(j); err != nil {
 		t.end()
-		return message.New("task_not_stored", "cannot keep the task: {cause}", err)
+		return message.New("task_not_stored", "cannot save the task: {cause}", err)
 	}
 
 	var readers sync.WaitGroup

@@ -178,7 +178,7 @@ func (inv *inventory) find(ctx context.Context, want session.Launch) (session.Pa
 	case len(all) == 0:
 		return session.Past{}, message.New("no_such_conversation", "{starter} has no session {conversation:q}; agentdeck resume {starter} --list lists them", want.Starter, want.Conversation)
 	case len(all) > 1:
-		return session.Past{}, message.New("ambiguous_conversation", "{conversation:q} starts more than one id; give more of it", want.Conversation)
+		return session.Past{}, message.New("ambiguous_conversation", "more than one id starts with {conversation:q}; type more of the id", want.Conversation)
 	}
 	if id := inv.sessionWith(all[0]); id != "" {
 		return session.Past{}, message.New("conversation_open", "it is open already, as {session}", id)

@@ -150,7 +150,7 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 		return gone || pid != 0
 	})
 	if pid == 0 {
-		err = message.New("login_shell_stuck", "your login shell never started {starter}; do its start-up files wait, exit or exec?", t.name)
+		err = message.New("login_shell_stuck", "your login shell never started {starter}; check whether its start-up files wait for input, exit or call exec", t.name)
 	}
 	if shell == 0 && pid != 0 {
 		closeWindow = endScript(context.WithoutCancel(ctx), pid)

@@ -160,7 +160,7 @@ func CheckFolder(dir string) error {
 	info, err := os.Stat(dir)
 	switch {
 	case !filepath.IsAbs(dir):
-		return message.New("folder_not_absolute", "the folder {folder:q} is not a whole path", dir)
+		return message.New("folder_not_absolute", "the folder {folder:q} is not an absolute path", dir)
 	case errors.Is(err, os.ErrNotExist):
 		return message.New("no_such_folder", "no such folder: {folder}", dir)
 	case err != nil:

@@ -22,7 +22,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "
 // refuses other control characters, with which text could act as keys in a terminal.
 func CleanPrompt(text string) (string, error) {
 	if len(text) > MaxPrompt {
-		return "", message.New("prompt_too_long", "the prompt is over 1 MiB; put it in a file, and name the file")
+		return "", message.New("prompt_too_long", "the prompt is over 1 MiB; put the text in a file, and mention the file in the prompt")
 	}
 	if !utf8.ValidString(text) {
 		return "", message.New("prompt_not_text", "the prompt is not UTF-8 text")

@@ -26,7 +26,7 @@ func (a *agent) ownsProcess(cli *catalog.CLI, args []string) bool {
 func (d *Discovery) CheckPrompt(s *session.Session, text string) error {
 	rule := d.catalog().PromptRule(s.Provider)
 	if rule != nil && rule.Command != nil && rule.Command.MatchString(session.Visible(text)) {
-		return message.New("prompt_is_command", "{session} would take that for a command of its own; put a word in front", s.ID)
+		return message.New("prompt_is_command", "{session} would run that as a command of its own; put an ordinary word in front of it", s.ID)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ const (
 var (
 	errUnread   = message.New("dialog_not_read", "no rule reads this dialog's options")
 	errTooTall  = message.New("dialog_too_tall", "the dialog is taller than its pane; go to its terminal")
-	errNotTaken = message.New("key_not_shown", "{screen} does not show that it took the key", errNotYet)
+	errNotTaken = message.New("key_not_shown", "{screen} did not react to the key", errNotYet)
 )
 
 // dialog is one that a pane showed at one moment.

@@ -35,13 +35,13 @@ var (
 	errDialog     = message.New("dialog_open", "a dialog is open")
 	errTakesNoKey = message.New("no_keys", "it takes no keys")
 	errNested     = message.New("inside_another_program", "it runs inside another program, such as an editor, which may not hand keys on")
-	errUnbound    = message.New("action_has_no_key", "that action has no key that can be sent; see the CLI's key bindings")
+	errUnbound    = message.New("action_has_no_key", "you have bound that action to a key that AgentDeck cannot send; see the CLI's key bindings")
 	errDraft      = message.New("prompt_has_draft", "its prompt holds a draft")
 	errNotYet     = message.New("its_screen", "its screen")
 	errNoBox      = message.New("shows_no_prompt", "{screen} shows no prompt", errNotYet)
 	errBusy       = message.New("shows_a_turn", "{screen} shows a turn under way", errNotYet)
 	errVimMode    = message.New("shows_other_vim_mode", "{screen} shows another mode of its vim keys", errNotYet)
-	errNoEcho     = message.New("text_not_shown", "{screen} does not show the text alone", errNotYet)
+	errNoEcho     = message.New("text_not_shown", "{screen} does not show exactly the text that was pasted", errNotYet)
 )
 
 // keyboard is the one way in which anything is typed into an agent. Before each

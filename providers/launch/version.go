@@ -66,7 +66,7 @@ func (r Recipe) checkProven(rule *rules.Launch) error {
 	case !rule.Safe.SetsVariables():
 		return nil
 	case len(proven) == 0:
-		return message.New("safe_needs_tested_version", "SAFE for {cli} rests on a variable, which another version may ignore; set tested in its rule file to a version on which you saw it ask, and run agentdeck config apply",
+		return message.New("safe_needs_tested_version", "SAFE for {cli} depends on a variable, which another version may ignore; set tested in its rule file to a version on which you saw it ask, and run agentdeck config apply",
 			r.cli.Label)
 	}
 	return message.New("no_version", "{program} --version gave no version, so SAFE may not hold for {cli}; run that yourself to see why", filepath.Base(r.Command[0]), r.cli.Label)

@@ -119,7 +119,7 @@ func (j Job) Unallowed(needs func(tool string) string) []string {
 
 // Cannot returns the refusal of a limit, named by its flag.
 func (j Job) Cannot(flag string) error {
-	return message.New("option_unsupported", "{provider} cannot honour {flag}; leave it out, or use another provider", j.Provider, flag)
+	return message.New("option_unsupported", "{provider} does not support {flag}; leave it out, or use another provider", j.Provider, flag)
 }
 
 // Text returns the prompt for a CLI that would take one for a command by its first character.

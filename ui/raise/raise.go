@@ -163,7 +163,7 @@ func nearest(windows []window, t session.Terminal, named uint64) (uint64, error)
 		case len(owned) == 1:
 			return owned[0], nil
 		case len(owned) > 1:
-			return 0, message.New("several_windows", "{cause}: it has {count}, and does not say which is this one", ErrNoWindow, len(owned))
+			return 0, message.New("several_windows", "{cause}: it has {count} windows, and does not say which one shows this session", ErrNoWindow, len(owned))
 		}
 	}
 	return 0, ErrNoWindow

@@ -77,7 +77,7 @@ func (c *Client) inspect(ctx context.Context, a protocol.Attempt) (git.Worktree,
 	}
 	if worktree.Locked() {
 		unlock := session.PrintableCommand("git", "worktree", "unlock", a.Dir)
-		return worktree, git.Unsaved{}, message.New("attempt_locked", "attempt {attempt} is locked; to let it go, run: {command}", a.Number, unlock)
+		return worktree, git.Unsaved{}, message.New("attempt_locked", "attempt {attempt} is locked; to unlock it, run: {command}", a.Number, unlock)
 	}
 	unsaved, err := worktree.Unsaved(ctx)
 	if err != nil {

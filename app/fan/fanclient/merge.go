@@ -22,7 +22,7 @@ func (c *Client) target(ctx context.Context, f protocol.Fan) (string, error) {
 	branch := c.repo.Branch(ctx)
 	own := slices.ContainsFunc(f.Attempts, func(a protocol.Attempt) bool { return a.Branch == branch || a.Holds(c.repo.Checkout) })
 	if branch == "" || own || !c.repo.Contains(ctx, branch, f.Base) {
-		return "", message.New("fan_has_no_branch", "it is not known which branch {fan} started from; run this in a checkout of the branch that is to get it", f.Name)
+		return "", message.New("fan_has_no_branch", "it is not known which branch {fan} started from; check out the branch to merge into, and run this there", f.Name)
 	}
 	return branch, nil
 }

@@ -18,12 +18,14 @@ var ruleFile []byte
 func New() provider.Provider {
 	return hooked.New(ruleFile, func(s provider.Site) provider.Integration {
 		plugin := filepath.Join(s.UserHome, ".agents", "plugins", "agentdeck")
+		adds := message.Phrase("running, done and the tool (unproven)")
 		manifest := provider.Integration{
+			Adds:    adds,
 			Path:    filepath.Join(plugin, "plugin.json"),
 			Content: []byte(`{"name": "agentdeck", "version": "1.0.0", "description": "` + provider.Mark + `"}` + "\n"),
 		}
 		return provider.Integration{
-			Adds:  message.Phrase("running, done and the tool (unproven)"),
+			Adds:  adds,
 			Path:  filepath.Join(plugin, "hooks", "hooks.json"),
 			Hooks: goosehook.Events.Names(),
 			Also:  []provider.Integration{manifest},

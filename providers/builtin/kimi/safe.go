@@ -56,7 +56,7 @@ func checkSettings(path string) error {
 	}
 	for _, mode := range []string{settings.Mode, settings.CamelMode} {
 		if mode != "" && mode != askingMode {
-			return message.New("settings_not_safe", "no flag overrules {setting} in {path}, so it is not SAFE; take that out, or use AUTO", "default_permission_mode", path)
+			return message.New("settings_not_safe", "{setting} in {path} lets it act without asking, so it is not SAFE; remove that setting, or use AUTO", "default_permission_mode", path)
 		}
 	}
 	return nil
