@@ -34,14 +34,15 @@ import (
 
 var pin = flag.String("pin", "", "write the store of this folder in testdata, unless it has one")
 
-// eachRelease runs test on each version's folder of frozen files. testdata/README.md describes them.
-func eachRelease(t *testing.T, test func(t *testing.T, dir string)) {
+// eachRelease runs test on each version's folder that has the named file. testdata/README.md describes them.
+func eachRelease(t *testing.T, name string, test func(t *testing.T, dir string)) {
 	t.Parallel()
-	dirs, _ := filepath.Glob("testdata/v*")
-	if len(dirs) == 0 {
+	files, _ := filepath.Glob("testdata/v*/" + name)
+	if len(files) == 0 {
 		t.Fatal("nothing is pinned")
 	}
-	for _, dir := range dirs {
+	for _, file := range files {
+		dir := filepath.Dir(file)
 		t.Run(filepath.Base(dir), func(t *testing.T) { test(t, dir) })
 	}
 }
@@ -151,7 +152,7 @@ func (u *user) pipe(heard *os.File, args ...string) io.Writer {
 }
 
 func TestPinnedStatusKeepsEveryField(t *testing.T) {
-	eachRelease(t, func(t *testing.T, dir string) {
+	eachRelease(t, "status.json", func(t *testing.T, dir string) {
 		var status protocol.Status
 		old := pinned(t, dir, "status.json")
 		if err := json.Unmarshal([]byte(old), &status); err != nil {
@@ -164,7 +165,7 @@ func TestPinnedStatusKeepsEveryField(t *testing.T) {
 }
 
 func TestPinnedStatusCommand(t *testing.T) {
-	eachRelease(t, func(t *testing.T, dir string) {
+	eachRelease(t, "command.txt", func(t *testing.T, dir string) {
 		replay(t, pinned(t, dir, "command.txt"), func(u *user, heard *os.File) func(string) {
 			return func(args string) { u.pipe(heard, strings.Fields(args)...) }
 		})
@@ -172,7 +173,7 @@ func TestPinnedStatusCommand(t *testing.T) {
 }
 
 func TestPinnedBridge(t *testing.T) {
-	eachRelease(t, func(t *testing.T, dir string) {
+	eachRelease(t, "bridge.txt", func(t *testing.T, dir string) {
 		replay(t, pinned(t, dir, "bridge.txt"), func(u *user, heard *os.File) func(string) {
 			b := u.bridge()
 			u.Must(b.conn.SetDeadline(time.Time{}))
@@ -183,7 +184,7 @@ func TestPinnedBridge(t *testing.T) {
 }
 
 func TestPinnedLinkIsServed(t *testing.T) {
-	eachRelease(t, func(t *testing.T, dir string) {
+	eachRelease(t, "link.txt", func(t *testing.T, dir string) {
 		replay(t, pinned(t, dir, "link.txt"), func(u *user, heard *os.File) func(string) {
 			in := u.pipe(heard, "link")
 			return func(line string) { fmt.Fprintln(in, line) }
@@ -200,7 +201,7 @@ while read -r line; do
 done`
 
 func TestPinnedHostIsLinked(t *testing.T) {
-	eachRelease(t, func(t *testing.T, dir string) {
+	eachRelease(t, "link.txt", func(t *testing.T, dir string) {
 		u := newUser(t)
 		exchange := pinned(t, dir, "link.txt")
 		u.Write("link.txt", []byte(exchange))
@@ -233,7 +234,7 @@ func (u *user) unpack(dir string, here *strings.Replacer) {
 
 // The agent's state stays unknown, so nothing is delivered to it.
 func TestPinnedPromptsMailTasksAndFans(t *testing.T) {
-	eachRelease(t, func(t *testing.T, dir string) {
+	eachRelease(t, "state.txt", func(t *testing.T, dir string) {
 		u := newFanner(t)
 		u.Configure(`delegate.keep = "1000000h"`)
 		agent, err := proc.KeyOf(u.Puppet(providertest.Options{}, "claude").PID)
@@ -268,12 +269,13 @@ type stored struct {
 	Choices prefs.Choices
 }
 
-func pinnedContents() stored {
+// pinnedContents returns what the store in a release's folder holds.
+func pinnedContents(dir string) stored {
 	at := func(second int) time.Time { return time.Date(2026, 1, 2, 15, 4, second, 0, time.UTC) }
 	key := session.Key{Host: session.Local, PID: 4711, Start: 1, Thread: "thread"}
 	event := attention.Event{Kind: session.NeedsApproval, At: at(3), Since: at(4), RemindAt: at(5), Over: true, Hushed: true}
 	choices, _ := prefs.Choices{}.Choose(prefs.Default(), "color", json.RawMessage(`"amber"`))
-	return stored{
+	contents := stored{
 		Memory: coordinator.Memory{Selected: "codex-2", Records: []coordinator.Record{{
 			Key: key, Provider: "codex", Number: 2, Arrived: at(1), Left: at(2), Name: "修复 login", Muted: true,
 			Attention: attention.Memory{Event: event, QuietTold: at(6)},
@@ -286,17 +288,27 @@ func pinnedContents() stored {
 		}},
 		Choices: choices,
 	}
+	if filepath.Base(dir) == "v1" {
+		return contents
+	}
+	contents.Memory.Records[0].Ending = coordinator.Ending{State: session.Error, At: at(10), Reported: true, Crashed: true, Dir: "/src/shop"}
+	run := &contents.Runs[0]
+	run.Arrival = 3
+	run.Server = session.Key{Host: session.Local, PID: 4700, Start: 4}
+	run.Script = 4710
+	run.Name = "checkout"
+	return contents
 }
 
 // No coordinator runs here, since the config names hosts and push targets.
 func TestPinnedStoresAndConfigs(t *testing.T) {
-	eachRelease(t, func(t *testing.T, dir string) {
+	eachRelease(t, "config", func(t *testing.T, dir string) {
 		u := newUser(t)
 		config, frozen, path := filepath.Join(u.Home, ".config/agentdeck"), filepath.Join(dir, "agentdeck.db"), u.StatePath("agentdeck.db")
 		u.Must(os.RemoveAll(config))
 		u.Must(os.CopyFS(config, os.DirFS(filepath.Join(dir, "config"))))
 		if _, missing := os.Stat(frozen); missing != nil && *pin == filepath.Base(dir) {
-			u.writeStore(pinnedContents())
+			u.writeStore(pinnedContents(dir))
 			u.Must(os.WriteFile(frozen, []byte(pinned(t, path)), 0o600))
 		}
 		u.Write(".local/state/agentdeck/agentdeck.db", []byte(pinned(t, frozen)))
@@ -312,7 +324,7 @@ func TestPinnedStoresAndConfigs(t *testing.T) {
 		u.Must(err)
 		got.Choices, err = s.Choices()
 		u.Must(err)
-		if diff := cmp.Diff(pinnedContents(), got); diff != "" {
+		if diff := cmp.Diff(pinnedContents(dir), got); diff != "" {
 			t.Errorf("the store (-written +read):\n%s", diff)
 		}
 	})
