@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -68,17 +66,6 @@ func ApprovalOf(key, value string) (string, Approval) {
 		approval.Plain = value
 	}
 	return key, approval
-}
-
-// ID is what the file's approvals are kept under. It outlasts a move of the home folder.
-// Links are not followed, since a dotfile manager may point one elsewhere at each edit.
-func (f File) ID() string {
-	home, _ := os.UserHomeDir() // with none, no path is inside it
-	inside, err := filepath.Rel(home, f.Path)
-	if err != nil || !filepath.IsLocal(inside) {
-		return f.Path
-	}
-	return "~/" + filepath.ToSlash(inside)
 }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

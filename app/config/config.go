@@ -2,19 +2,9 @@
 package config
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
-	"agentdeck/app/paths"
-	"agentdeck/core/message"
 	"agentdeck/core/prefs"
-	"agentdeck/core/session"
-	"agentdeck/core/tomldoc"
-	"agentdeck/providers/catalog"
 )
 
 // Config is the user's settings, over the defaults. Each key is also in
@@ -104,54 +94,6 @@ func Fallback() Config {
 	return c
 }
 
-// File is a config file.
-type File struct {
-	Path string
-	// Optional is set if a missing file means the defaults.
-	Optional bool
-}
-
-// FindFile returns the file that the person has named, or with no name, the usual one.
-func FindFile(p paths.Paths, name string) (File, error) {
-	if name == "" {
-		return File{Path: p.ConfigFile(), Optional: true}, nil
-	}
-	path, err := filepath.Abs(name)
-	return File{Path: path}, err
-}
-
-// Flags returns the arguments that give another AgentDeck process this file.
-func (f File) Flags() []string {
-	if f.Optional {
-		return nil
-	}
-	return []string{"--config", f.Path}
-}
-
-// Load reads the file. checkProvider refuses the name of a CLI that is not known.
-func (f File) Load(checkProvider func(string) error) (Config, error) {
-	c := Default()
-	data, err := os.ReadFile(f.Path)
-	if f.Optional && errors.Is(err, os.ErrNotExist) {
-		return c, nil
-	}
-	if err != nil {
-		return c, message.New("config_unreadable", "cannot read the config: {cause}", err)
-	}
-	if err := tomldoc.Decode(f.Path, data, &c); err != nil {
-		return Default(), err
-	}
-	if key, err := c.check(checkProvider); err != nil {
-		return Default(), tomldoc.Blame(f.Path, data, key, err)
-	}
-	expandProgram(c.Focus.Command)
-	expandProgram(c.Fan.Setup)
-	for _, target := range c.Push {
-		expandProgram(target.Command)
-	}
-	return c, nil
-}
-
 // check returns the first key that makes no sense, and why.
 func (c Config) check(checkProvider func(string) error) (key string, err error) {
 	if key, err := c.Desktop.Check(); err != nil {
@@ -173,95 +115,4 @@ func (c Config) check(checkProvider func(string) error) (key string, err error) 
 		}
 	}
 	return "", nil
-}
-
-// expandProgram lets a command's program start with ~, as a path may.
-func expandProgram(command []string) {
-	if len(command) == 0 {
-		return
-	}
-	if program, err := parsePath(command[0]); err == nil {
-		command[0] = program
-	}
-}
-
-// Settings reads the file, and the rule files in rulesDir. With an error, it has the defaults in the file's place.
-func (f File) Settings(rulesDir string) (s Settings, err error) {
-	s.Catalog, s.RulesErr = catalog.Load(rulesDir)
-	s.Config, err = f.Load(s.Catalog.Check)
-	return s, err
-}
-
-// Path is an absolute path. In the file it may start with ~.
-type Path struct{ Name string }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (p *Path) UnmarshalText(text []byte) error {
-	name, err := parsePath(string(text))
-	if err != nil {
-		return err
-	}
-	p.Name = name
-	return nil
-}
-
-// parsePath expands a leading ~, and refuses a relative path.
-func parsePath(text string) (string, error) {
-	name := text
-	if name == "~" || strings.HasPrefix(filepath.ToSlash(name), "~/") {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		name = home + name[1:]
-	}
-	if !filepath.IsAbs(name) {
-		return "", message.New("config_path_not_absolute", "{path:q} is not an absolute path; start it with / or ~/", text)
-	}
-	return filepath.Clean(name), nil
-}
-
-// AbsPath makes a folder that the person has typed absolute. It also takes
-// a ~ that the shell left alone, as in --dir=~/src. An empty one stays empty.
-func AbsPath(dir string) (string, error) {
-	if dir == "" {
-		return "", nil
-	}
-	if path, err := parsePath(dir); err == nil {
-		return path, nil
-	}
-	return filepath.Abs(dir)
-}
-
-// MarshalText implements [encoding.TextMarshaler].
-func (p Path) MarshalText() ([]byte, error) { return []byte(p.Name), nil }
-
-func names(paths []Path) []string {
-	names := make([]string, len(paths))
-	for i, p := range paths {
-		names[i] = p.Name
-	}
-	return names
-}
-
-// Port is a TCP port, or 0 for any free one.
-type Port struct{ Number uint16 }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (p *Port) UnmarshalText(text []byte) error {
-	n, err := strconv.ParseUint(string(text), 0, 16)
-	if err != nil {
-		return message.New("config_bad_port", "{port} is not a port; use a number from 0 to 65535", text)
-	}
-	p.Number = uint16(n)
-	return nil
-}
-
-// Prompt is text that is fit to send to an agent.
-type Prompt struct{ Text string }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (p *Prompt) UnmarshalText(text []byte) (err error) {
-	p.Text, err = session.CleanPrompt(string(text))
-	return err
 }

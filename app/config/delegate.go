@@ -63,27 +63,3 @@ func (c Config) checkDelegate(checkProvider func(string) error) (key string, err
 	}
 	return "", nil
 }
-
-// guardTools guards each tool by itself, so that one is taken away at once while others stay.
-func guardTools(r *review, key string, tools *[]string) {
-	wanted := slices.Compact(slices.Sorted(slices.Values(*tools)))
-	*tools = nil
-	for _, tool := range wanted {
-		if r.allows(key + "." + toolKey(tool)) {
-			*tools = append(*tools, tool)
-		}
-	}
-}
-
-// Span is a length of time above zero.
-type Span struct{ time.Duration }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (s *Span) UnmarshalText(text []byte) error {
-	d := duration(string(text))
-	if d <= 0 {
-		return message.New("config_bad_duration", `{value:q} is not a length of time above zero; write it as in "90s", "10m" or "1h"`, text)
-	}
-	s.Duration = d
-	return nil
-}

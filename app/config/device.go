@@ -3,7 +3,6 @@ package config
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/lazy"
@@ -93,15 +92,6 @@ func (p SerialPort) Finder(system usb.Finder) usb.Finder {
 		return usb.Named(p.Name)
 	}
 	return system
-}
-
-// duration is negative unless text is a length of time, as in "90s" or "1h30m".
-func duration(text string) time.Duration {
-	d, err := time.ParseDuration(text)
-	if err != nil {
-		return -1
-	}
-	return d
 }
 
 func badTime(value string) error {

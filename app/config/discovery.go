@@ -15,10 +15,10 @@ func TmuxDir() string { return cmp.Or(os.Getenv("TMUX_TMPDIR"), "/tmp") }
 func (c Config) Discovery(catalog *catalog.Catalog, home string) discover.Options {
 	o := discover.Options{
 		Catalog: catalog, Home: home, Homes: map[string][]string{},
-		TmuxDir: TmuxDir(), Sockets: names(c.Tmux.Sockets),
+		TmuxDir: TmuxDir(), Sockets: pathNames(c.Tmux.Sockets),
 	}
 	for name, p := range c.Providers {
-		o.Homes[name] = names(p.Homes)
+		o.Homes[name] = pathNames(p.Homes)
 	}
 	for _, p := range c.Profiles {
 		if p.Home.Name != "" {

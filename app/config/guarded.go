@@ -17,6 +17,8 @@ const (
 	rulesKey = "rules."
 	// toolsKey starts the keys of the tools that tasks may use.
 	toolsKey = "delegate.allow."
+	// holdKey starts the keys of the providers in inbox.hold.
+	holdKey = "inbox.hold."
 )
 
 // Settings is all that the user's files say.
@@ -34,12 +36,14 @@ func (s *Settings) guard(r *review) {
 	guardSecret(r, "focus.command", &s.Focus.Command, hideCommand)
 	guardValue(r, "inbox.answers", &s.Inbox.Answers)
 	guardValue(r, "inbox.remote", &s.Inbox.Remote)
-	guardHold(r, &s.Inbox.Hold)
+	s.Inbox.Hold = r.allowed(s.Inbox.Hold, func(provider string) string { return holdKey + provider })
 	guardEach("profiles.", &s.Profiles, func(key string, p *Profile) { guardProfile(r, key, p) })
 	guardEach("providers.", &s.Providers, func(key string, p *Provider) { guardSecret(r, key+".command", &p.Command, hideCommand) })
 	guardSecret(r, FanSetupKey, &s.Fan.Setup, hideCommand)
 	guardGrants(r, &s.Grants)
-	guardEach(toolsKey, &s.Delegate.Allow, func(key string, tools *[]string) { guardTools(r, key, tools) })
+	guardEach(toolsKey, &s.Delegate.Allow, func(key string, tools *[]string) {
+		*tools = r.allowed(*tools, func(tool string) string { return key + "." + toolKey(tool) })
+	})
 	guardHosts(r, &s.Hosts)
 	guardEach("push.", &s.Push, func(key string, p *Push) { guardPush(r, key, p) })
 	guardEach(rulesKey, &s.Catalog.Prompts, func(key string, p **rules.Prompt) { guardValue(r, key+".prompt", p) })
@@ -93,6 +97,17 @@ func (r *review) allows(key string) bool {
 	allowed := true
 	guardValue(r, key, &allowed)
 	return allowed
+}
+
+// allowed returns those of a list's entries that are approved, sorted. Each is
+// guarded by itself, under its own key, so that taking one out needs no approval.
+func (r *review) allowed(entries []string, keyOf func(entry string) string) (approved []string) {
+	for _, entry := range slices.Compact(slices.Sorted(slices.Values(entries))) {
+		if r.allows(keyOf(entry)) {
+			approved = append(approved, entry)
+		}
+	}
+	return approved
 }
 
 // guardValue guards a setting that can hold no secret.

@@ -43,7 +43,7 @@ func NewInstaller(p paths.Paths, portName string) (install.Installer, error) {
 func choosePort(p paths.Paths, name string) (config.SerialPort, error) {
 	if name == "" {
 		clis, _ := catalog.Load(p.Rules()) // a bad rule file does not concern the board
-		c, err := config.File{Path: p.ConfigFile(), Optional: true}.Load(clis.Check)
+		c, err := config.UsualFile(p).Load(clis.Check)
 		return c.Device.Port, err
 	}
 	var port config.SerialPort

@@ -22,7 +22,7 @@ func Read(ctx context.Context, p paths.Paths, q history.Query) (history.Report, 
 	if !errors.Is(err, client.ErrNotRunning) {
 		return report, err
 	}
-	s, err := usualSettings(p)
+	s, err := config.UsualFile(p).Settings(p.Rules())
 	if err != nil {
 		return history.Report{}, err
 	}
@@ -45,13 +45,9 @@ func Clear(ctx context.Context, p paths.Paths, host string) error {
 	if host != "" || !errors.Is(err, client.ErrNotRunning) {
 		return err
 	}
-	s, _ := usualSettings(p) // the rules alone say who is an agent, and a mistake in the config leaves those
+	s, _ := config.UsualFile(p).Settings(p.Rules()) // the rules alone say who is an agent, and a mistake in the config leaves those
 	if err := dispatch.Permit(protocol.ClearHistory, settings.IdentifySelf(p, s, nil), ""); err != nil {
 		return err
 	}
 	return historydb.Clear(ctx, p.History(), time.Now())
-}
-
-func usualSettings(p paths.Paths) (config.Settings, error) {
-	return config.File{Path: p.ConfigFile(), Optional: true}.Settings(p.Rules())
 }

@@ -37,8 +37,9 @@ func Launch(ctx context.Context, o Options) (multiplexer.Workspace, error) {
 	if _, err := d.Config.Settings(d.Paths.Rules()); err != nil {
 		o.Warn(err)
 	}
-	err = desktop.StartInTray(ctx, d.Paths, configFlags(d.Config)...)
-	trayExpected := t != nil && t.hadApp || !errors.Is(err, desktop.ErrNoDesktop)
+	err = desktop.StartInTray(ctx, d.Paths, d.Config.Flags()...)
+	replacedApp := t != nil && t.hadApp
+	trayExpected := replacedApp || !errors.Is(err, desktop.ErrNoDesktop)
 	if err != nil && trayExpected {
 		o.Warn(fmt.Errorf("the tray and notifications are not started: %w", err))
 	}
@@ -63,7 +64,7 @@ func openWorkspace(ctx context.Context, d daemon.Options) error {
 	if err != nil {
 		return err
 	}
-	argv := append([]string{program, "supervise", "--", program, "daemon", "--supervised"}, configFlags(d.Config)...)
+	argv := append([]string{program, "supervise", "--", program, "daemon", "--supervised"}, d.Config.Flags()...)
 	if err := workspace.Open(ctx, w, d.Paths, argv); err != nil {
 		return err
 	}

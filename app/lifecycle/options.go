@@ -81,11 +81,3 @@ func (o Options) daemonOptions(policy configPolicy, tunnel uint16) (daemon.Optio
 		OpenDemo: desktop.OpenDemo,
 	}, nil
 }
-
-// configFlags give another process the same config.
-func configFlags(file config.File) []string {
-	if file.Optional {
-		return nil
-	}
-	return []string{"--config", file.Path}
-}

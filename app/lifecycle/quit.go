@@ -31,8 +31,7 @@ func Quit(ctx context.Context, p paths.Paths) (connectsLeft bool, err error) {
 // stop ends one coordinator, and returns once it has closed its store and its app has let go of the desktop.
 func stop(ctx context.Context, p paths.Paths) error {
 	_, err := protocol.Quit.Call(ctx, client.New(p), protocol.None{})
-	_, denied := errors.AsType[protocol.DeniedError](err)
-	if denied || errors.Is(err, client.ErrFrozen) {
+	if protocol.IsDenied(err) || errors.Is(err, client.ErrFrozen) {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, client.StartTimeout)

@@ -92,5 +92,5 @@ func ServeLink(ctx context.Context, o Options, in io.Reader, out io.WriteCloser)
 			return configErr
 		}
 	}
-	return remote.Serve(ctx, p, append([]string{"daemon"}, configFlags(file)...), in, out)
+	return remote.Serve(ctx, p, append([]string{"daemon"}, file.Flags()...), in, out)
 }

@@ -77,7 +77,7 @@ func (t *takeover) finish(ctx context.Context, d daemon.Options) error {
 		workspaceErr = openWorkspace(ctx, d)
 	}
 	if t.hadApp && !d.Paths.Desktop().InUse() {
-		trayErr = desktop.StartInTray(ctx, d.Paths, configFlags(d.Config)...)
+		trayErr = desktop.StartInTray(ctx, d.Paths, d.Config.Flags()...)
 	}
 	return errors.Join(workspaceErr, trayErr)
 }

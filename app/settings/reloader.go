@@ -105,7 +105,7 @@ func (r *Reloader) Review(a protocol.Approval) ([]protocol.ConfigChange, error) 
 	if a.File == "" || a.File == own {
 		return r.reload(a.Changes)
 	}
-	onlyLooks := !a.Apply && !a.Strict && len(a.Changes) == 0
+	onlyLooks := !a.Approves() && !a.Strict
 	if onlyLooks {
 		return nil, nil // nothing in that file is in force, or waits to be
 	}
@@ -132,7 +132,7 @@ func (r *Reloader) reload(approve []protocol.ConfigChange) (waiting []protocol.C
 	o.Problem("rules", badRules(s.RulesErr))
 	o.Problem("config", configErr)
 	o.Problem("approval", saveErr)
-	o.Problem("settings", waits(waiting))
+	o.Problem("settings", awaitsApproval(waiting))
 	o.Deck.Flush()
 	return waiting, errors.Join(configErr, saveErr)
 }
@@ -177,7 +177,8 @@ func badRules(err error) error {
 	return message.New(message.BadRules, "{cause}", err)
 }
 
-func waits(changes []protocol.ConfigChange) error {
+// awaitsApproval returns the problem that names the changes, or nil if there are none.
+func awaitsApproval(changes []protocol.ConfigChange) error {
 	if len(changes) == 0 {
 		return nil
 	}
