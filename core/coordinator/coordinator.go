@@ -129,7 +129,8 @@ func (s *state) advance(now time.Time) time.Time {
 func (s *state) refresh() {
 	s.snapshot.Sessions, s.snapshot.Alerts = s.list()
 	s.listHosts()
-	s.snapshot.Problems = slices.SortedFunc(maps.Values(s.problems), func(a, b message.Message) int { return cmp.Compare(a.Text, b.Text) })
+	byText := func(a, b message.Message) int { return cmp.Compare(a.Text, b.Text) }
+	s.snapshot.Problems = slices.SortedFunc(maps.Values(s.problems), byText)
 }
 
 // send queues a change.
@@ -157,6 +158,17 @@ func (c *Coordinator) call(apply func(s *state, now time.Time) error) error {
 	case <-c.stopped:
 		return errStopped
 	}
+}
+
+// callOn is call for a change to one of this machine's sessions.
+func (c *Coordinator) callOn(id string, apply func(s *state, r *row, now time.Time) error) error {
+	return c.call(func(s *state, now time.Time) error {
+		r, err := s.find(id)
+		if err != nil {
+			return err
+		}
+		return apply(s, r, now)
+	})
 }
 
 // Flush returns once all that was sent before is published.

@@ -11,13 +11,7 @@ import (
 
 // edit changes one of this machine's sessions, waits until that is published, and returns said as the result.
 func (c *Coordinator) edit(id string, said message.Message, apply func(r *row, now time.Time) error) (session.Result, error) {
-	err := c.call(func(s *state, now time.Time) error {
-		r, err := s.find(id)
-		if err != nil {
-			return err
-		}
-		return apply(r, now)
-	})
+	err := c.callOn(id, func(_ *state, r *row, now time.Time) error { return apply(r, now) })
 	if err != nil {
 		return session.Result{}, err
 	}

@@ -51,8 +51,8 @@ func (r *row) ended() bool { return r.record.Ending.State != session.Unknown }
 
 // end takes the update with which a session's process has gone.
 func (t *table) end(r *row, u session.Update, now time.Time) {
-	r.withdraw(errAskerGone)
-	r.endRequests(errAskerGone, func(*question) bool { return true })
+	r.withdrawQuestions(errAskerGone)
+	r.withdrawRequests(errAskerGone)
 	if !u.Died {
 		t.remove(r, now)
 		return

@@ -67,8 +67,13 @@ func (c *Coordinator) SetHostOffline(name string, heard time.Time, cause error) 
 		h.alerts = nil
 		for i, was := range h.sessions {
 			h.sessions[i] = session.Session{
-				ID: was.ID, Key: was.Key, Place: session.Place{Provider: was.Provider, Dir: was.Dir, Can: []session.Op{}},
-				Facts: session.Facts{Title: was.Title}, Source: session.Stall, Since: h.Offline, Offline: true,
+				ID:      was.ID,
+				Key:     was.Key,
+				Place:   session.Place{Provider: was.Provider, Dir: was.Dir, Can: []session.Op{}},
+				Facts:   session.Facts{Title: was.Title},
+				Source:  session.Stall,
+				Since:   h.Offline,
+				Offline: true,
 			}
 		}
 	})

@@ -59,11 +59,7 @@ func (c *Coordinator) Await(ctx context.Context, id string, timeout time.Duratio
 // Explain says why a session is in its state.
 func (c *Coordinator) Explain(id string) (session.Explanation, error) {
 	var x session.Explanation
-	err := c.call(func(s *state, _ time.Time) error {
-		r, err := s.find(id)
-		if err != nil {
-			return err
-		}
+	err := c.callOn(id, func(s *state, r *row, _ time.Time) error {
 		s.refresh()
 		x = session.Explanation{Session: *s.snapshot.Find(id), Claims: []session.Claim{}, Verdict: r.verdict}
 		x.Verdict.Tool = x.Session.Activity

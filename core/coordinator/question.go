@@ -24,7 +24,8 @@ var (
 	errInterrupted = message.New("question_interrupted", "the question was withdrawn, because its turn was interrupted")
 )
 
-// question waits in its asker's row, as does a request for approval. No revision holds it, so nothing that follows the coordinator can show or store it.
+// question waits in its asker's row, as does a request for approval.
+// No revision holds it, so nothing that follows the coordinator can show or store it.
 type question struct {
 	peek  session.Peek
 	at    time.Time
@@ -143,7 +144,7 @@ func (t *table) endQuestion(q *question, e outcome, now time.Time) {
 	}
 }
 
-func (r *row) withdraw(why error) {
+func (r *row) withdrawQuestions(why error) {
 	for _, q := range r.questions {
 		q.ended <- outcome{err: why}
 	}
@@ -153,7 +154,7 @@ func (r *row) withdraw(why error) {
 // withQuestions returns the verdict once the row's questions are counted. A dialog of the CLI's own comes first.
 func (r *row) withQuestions(v session.Verdict) session.Verdict {
 	if r.agentState == session.Running && v.State == session.Idle { // some CLIs leave a command running when they are interrupted
-		r.withdraw(errInterrupted)
+		r.withdrawQuestions(errInterrupted)
 	}
 	r.agentState = v.State
 	if !r.asks() {
@@ -178,23 +179,18 @@ func (r *row) awaited() *question {
 
 // Question returns the question or request that the session waits on.
 func (c *Coordinator) Question(id string) (peek session.Peek, err error) {
-	err = c.call(func(s *state, _ time.Time) error {
-		r, err := s.find(id)
-		if err == nil && r.awaited() != nil {
-			peek = r.awaited().peek
+	err = c.callOn(id, func(_ *state, r *row, _ time.Time) error {
+		if q := r.awaited(); q != nil {
+			peek = q.peek
 		}
-		return err
+		return nil
 	})
 	return peek, err
 }
 
 // Reply gives the asker an answer to what [Coordinator.Question] returned.
 func (c *Coordinator) Reply(by session.Caller, a session.Answer) (picked session.Option, err error) {
-	err = c.call(func(s *state, now time.Time) error {
-		r, err := s.find(a.Session)
-		if err != nil {
-			return err
-		}
+	err = c.callOn(a.Session, func(s *state, r *row, now time.Time) (err error) {
 		q := r.awaited()
 		if q == nil {
 			return session.ErrSwapped

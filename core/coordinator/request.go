@@ -13,8 +13,8 @@ import (
 const (
 	// maxHold is how long a request is held. The CLI's own dialog stays after that.
 	maxHold = 24 * time.Hour
-	// A request and the state of its session arrive by different ways, in either order. So one that lingers
-	// is given dialogWithin for its session to wait, and outlasts by stateLag the end of the dialog before its own.
+	// A request and the state of its session arrive by different ways, in either order. So a request that lingers
+	// waits up to dialogWithin for its session to need approval. A dialog that begins within stateLag of it is its own.
 	dialogWithin = 10 * time.Second
 	stateLag     = time.Second
 )
@@ -32,13 +32,7 @@ func (c *Coordinator) Hold(ctx context.Context, id string, request session.Reque
 		return "", err
 	}
 	held := &question{peek: peek, lingers: request.Lingers, ended: make(chan outcome, 1)}
-	err = c.call(func(s *state, now time.Time) error {
-		r, err := s.find(id)
-		if err != nil {
-			return err
-		}
-		return s.hold(r, held, now)
-	})
+	err = c.callOn(id, func(s *state, r *row, now time.Time) error { return s.hold(r, held, now) })
 	if err != nil {
 		return "", err
 	}
@@ -74,11 +68,16 @@ func (c *Coordinator) HoldFor(providers []string) {
 		s.holdFor = providers
 		for _, r := range s.rows {
 			if !slices.Contains(providers, r.place.Provider) {
-				r.endRequests(errNotHeld, func(*question) bool { return true })
+				r.withdrawRequests(errNotHeld)
 			}
 		}
 		return nil
 	})
+}
+
+// withdrawRequests ends all the row's requests, with no decision.
+func (r *row) withdrawRequests(why error) {
+	r.endRequests(why, func(*question) bool { return true })
 }
 
 // endRequests ends, with no decision, the requests that match.

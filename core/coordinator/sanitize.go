@@ -73,34 +73,34 @@ func (clean sanitizer) sessions(theirs *session.Snapshot) ([]session.Session, er
 
 func (clean sanitizer) session(theirs *session.Session) session.Session {
 	s := session.Session{
-		ID: theirs.ID + "@" + clean.host, Key: session.Key{Host: clean.host, Thread: theirs.ID},
-		Place: session.Place{
-			Provider: sessionID().FindStringSubmatch(theirs.ID)[1], Pane: paneID().FindString(theirs.Pane), Suspended: theirs.Suspended,
-			MayBeWaiting: theirs.MayBeWaiting,
-			Dir:          HostPath(theirs.Dir), Home: HostPath(theirs.Home), Can: theirs.Can,
-			Task: session.Printable(theirs.Task, maxName), DelegatedBy: session.Printable(theirs.DelegatedBy, maxName),
+		ID:    theirs.ID + "@" + clean.host,
+		Key:   session.Key{Host: clean.host, Thread: theirs.ID},
+		Place: hostPlace(theirs),
+		Facts: clean.facts(&theirs.Facts),
+		Outbox: session.Outbox{
+			Queued:      theirs.Queued,
+			Waits:       session.Printable(theirs.Waits, MaxMessage),
+			Unconfirmed: theirs.Unconfirmed,
+			ContinueAt:  clean.date(theirs.ContinueAt, clean.now.AddDate(1, 0, 0)),
 		},
-		Facts:  clean.facts(&theirs.Facts),
-		Outbox: session.Outbox{Queued: theirs.Queued, Unconfirmed: theirs.Unconfirmed, Waits: session.Printable(theirs.Waits, MaxMessage)},
-		Name:   session.Printable(theirs.Name, maxTitle), Muted: theirs.Muted,
-		State: theirs.State, Activity: session.Printable(theirs.Activity, maxName), Source: theirs.Source,
-		Since: clean.past(theirs.Since), QuietSince: clean.past(theirs.QuietSince), QuietRing: clean.past(theirs.QuietRing),
+		Name:        session.Printable(theirs.Name, maxTitle),
+		Muted:       theirs.Muted,
+		State:       theirs.State,
+		Reason:      theirs.Reason.In(theirs.State),
+		Retrying:    theirs.Retrying && theirs.State == session.Running,
+		Activity:    session.Printable(theirs.Activity, maxName),
+		Source:      theirs.Source,
+		Since:       clean.past(theirs.Since),
+		Asks:        theirs.Asks,
+		Held:        theirs.Held,
+		Unread:      max(0, theirs.Unread),
+		Snoozed:     clean.date(theirs.Snoozed, clean.now.Add(attention.LongestSnooze)),
+		Tasks:       max(0, theirs.Tasks),
+		FinishedFan: session.Printable(theirs.FinishedFan, maxName),
+		QuietSince:  clean.past(theirs.QuietSince),
+		QuietRing:   clean.past(theirs.QuietRing),
 	}
-	if theirs.Mode == session.Auto {
-		s.Mode = session.Auto
-	}
-	s.Reason = theirs.Reason.In(s.State)
-	s.Retrying = theirs.Retrying && s.State == session.Running
 	s.Can = s.Offers()
-	s.Branch = session.Printable(theirs.Branch, maxName)
-	s.Unread = max(0, theirs.Unread)
-	s.Asks = theirs.Asks
-	s.Held = theirs.Held
-	s.Tasks = max(0, theirs.Tasks)
-	s.Refusals = max(0, theirs.Refusals)
-	s.FinishedFan = session.Printable(theirs.FinishedFan, maxName)
-	s.ContinueAt = clean.date(theirs.ContinueAt, clean.now.AddDate(1, 0, 0))
-	s.Snoozed = clean.date(theirs.Snoozed, clean.now.Add(attention.LongestSnooze))
 	if theirs.Ended {
 		markEnded(&s)
 	}
@@ -112,11 +112,39 @@ func (clean sanitizer) session(theirs *session.Session) session.Session {
 	return s
 }
 
+// hostPlace returns what may be kept of the place of a host's session, whose id has been checked.
+func hostPlace(theirs *session.Session) session.Place {
+	place := session.Place{
+		Provider:     sessionID().FindStringSubmatch(theirs.ID)[1],
+		Pane:         paneID().FindString(theirs.Pane),
+		Dir:          HostPath(theirs.Dir),
+		Home:         HostPath(theirs.Home),
+		Task:         session.Printable(theirs.Task, maxName),
+		DelegatedBy:  session.Printable(theirs.DelegatedBy, maxName),
+		Branch:       session.Printable(theirs.Branch, maxName),
+		MayBeWaiting: theirs.MayBeWaiting,
+		Suspended:    theirs.Suspended,
+		Can:          theirs.Can,
+	}
+	if theirs.Mode == session.Auto {
+		place.Mode = session.Auto
+	}
+	return place
+}
+
 func (clean sanitizer) facts(theirs *session.Facts) session.Facts {
 	f := session.Facts{
-		Title: session.Printable(theirs.Title, maxTitle), Model: session.Printable(theirs.Model, maxName),
-		Tokens: theirs.Tokens, Changes: theirs.Changes, Context: theirs.Context, Limits: bounded(theirs.Limits),
-		TurnStart: clean.past(theirs.TurnStart), TurnEnd: clean.past(theirs.TurnEnd), Background: theirs.Background, Skipped: theirs.Skipped,
+		Title:      session.Printable(theirs.Title, maxTitle),
+		Model:      session.Printable(theirs.Model, maxName),
+		Tokens:     theirs.Tokens,
+		Changes:    theirs.Changes,
+		Context:    theirs.Context,
+		Limits:     bounded(theirs.Limits),
+		TurnStart:  clean.past(theirs.TurnStart),
+		TurnEnd:    clean.past(theirs.TurnEnd),
+		Background: theirs.Background,
+		Refusals:   max(0, theirs.Refusals),
+		Skipped:    theirs.Skipped,
 	}
 	cost := theirs.CostUSD
 	if cost != nil && *cost >= 0 && *cost < maxCost {

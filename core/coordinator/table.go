@@ -63,6 +63,16 @@ func (t *table) find(id string) (*row, error) {
 	return nil, session.NotFound(id)
 }
 
+// findKey returns the row of a session, or nil if it is not listed.
+func (t *table) findKey(key session.Key) *row {
+	for _, r := range t.rows {
+		if r.record.Key == key {
+			return r
+		}
+	}
+	return nil
+}
+
 func (t *table) apply(u session.Update, now time.Time) {
 	r := t.rowFor(u, now)
 	if r == nil {
@@ -82,10 +92,8 @@ func (t *table) apply(u session.Update, now time.Time) {
 // rowFor returns the row that an update is about, and adds it if it is new.
 // It returns nil for late news of a session that is no longer listed.
 func (t *table) rowFor(u session.Update, now time.Time) *row {
-	for _, r := range t.rows {
-		if r.record.Key == u.Key {
-			return r
-		}
+	if r := t.findKey(u.Key); r != nil {
+		return r
 	}
 	closed := u.Gone && !u.Died
 	if u.Place == nil || closed {

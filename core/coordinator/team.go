@@ -114,7 +114,7 @@ func (c *Coordinator) FinishFan(name string, agents []session.Key, announcer ses
 func (c *Coordinator) editKeys(keys []session.Key, edit func(r *row, now time.Time)) {
 	c.send(func(s *state, now time.Time) {
 		for _, key := range keys {
-			r := s.rowFor(session.Update{Key: key}, now)
+			r := s.findKey(key)
 			if r != nil {
 				edit(r, now)
 			}
