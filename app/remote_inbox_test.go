@@ -71,8 +71,8 @@ func TestAHostsHeldRequestIsForWhoeverMayAnswerItWhileTheHostAllows(t *testing.T
 	}()
 	u.Await("the request", func(s deck.Status) bool { return s.Sessions[0].Held })
 
-	reader := protocol.FarCallerOf(session.Caller{Session: "codex-1", Grants: session.GrantRead})
-	if _, err := protocol.LinkPeek.Call(t.Context(), far.socket(), protocol.FarPeek{By: reader, Session: "claude-1"}); err == nil {
+	reader := protocol.RemoteCallerOf(session.Caller{Session: "codex-1", Grants: session.GrantRead})
+	if _, err := protocol.LinkPeek.Call(t.Context(), far.socket(), protocol.RemotePeek{By: reader, Session: "claude-1"}); err == nil {
 		t.Error("an agent without respond saw the request")
 	}
 	request := u.peek(farAgent)

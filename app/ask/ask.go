@@ -52,7 +52,7 @@ type Broker struct {
 	waits waits
 }
 
-// Ask waits until the session is at rest, asks, and waits for the answer.
+// Ask waits until the session is at rest, asks, and waits for the answer, which is fenced for any caller but the person.
 func (b *Broker) Ask(ctx context.Context, by session.Caller, q protocol.AgentQuestion) (protocol.AgentAnswer, error) {
 	text, err := mail.Clean(q.Text)
 	if err != nil {
@@ -129,7 +129,8 @@ func (b *Broker) findTarget(id string) (*session.Session, error) {
 	return s, s.Check(session.OpQueue)
 }
 
-// prompt says who asks. Its first line also keeps the text from being a command of the CLI's.
+// prompt returns what is typed: the question, under a line that says who asks.
+// That line also keeps the text from being a command of the CLI's.
 func prompt(by session.Caller, mark, text string) string {
 	who := "the person"
 	if !by.Person {

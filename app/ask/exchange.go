@@ -62,12 +62,12 @@ func (x *exchange) send(ctx context.Context, prompt string) error {
 
 // collect waits for the question's turn to end. It waits through a dialog too, of which the person is told.
 func (x *exchange) collect(ctx context.Context) (string, error) {
-	now, err := x.Deck.Session(x.target.ID)
-	if err != nil || now.Ended {
+	current, err := x.Deck.Session(x.target.ID)
+	if err != nil || current.Ended {
 		return "", x.endedError()
 	}
 	before := x.target
-	x.target = now
+	x.target = current
 	return x.readAnswer(ctx, before)
 }
 
@@ -146,8 +146,8 @@ func (x *exchange) await(ctx context.Context, pause time.Duration) error {
 	return context.Cause(ctx)
 }
 
-func stateChanged(was, now *session.Session) bool {
-	return now.State != was.State || !now.Since.Equal(was.Since)
+func stateChanged(before, after *session.Session) bool {
+	return after.State != before.State || !after.Since.Equal(before.Since)
 }
 
 func (x *exchange) endedError() error {

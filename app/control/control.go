@@ -69,9 +69,9 @@ func (c *Controller) stopTurns(ctx context.Context, s *session.Session) error {
 		ctx = context.WithoutCancel(ctx)
 		// Waiting also keeps a second Esc from following the first, which opens a menu.
 		anotherBegan := false
-		c.deck.Await(ctx, s.ID, interruptTimeout, func(now *session.Session) bool {
-			anotherBegan = now != nil && now.State == session.Running && now.TurnStart.After(told)
-			return anotherBegan || stopped(now)
+		c.deck.Await(ctx, s.ID, interruptTimeout, func(current *session.Session) bool {
+			anotherBegan = current != nil && current.State == session.Running && current.TurnStart.After(told)
+			return anotherBegan || stopped(current)
 		})
 		if !anotherBegan {
 			break
@@ -98,7 +98,7 @@ func (c *Controller) Close(ctx context.Context, s *session.Session) (session.Res
 	if err := c.agents.Close(ctx, s); err != nil {
 		return session.Result{}, message.New("not_closed", "{session} not closed: {cause}", s.ID, err)
 	}
-	c.deck.Await(ctx, s.ID, closeTimeout, func(now *session.Session) bool { return now == nil })
+	c.deck.Await(ctx, s.ID, closeTimeout, func(current *session.Session) bool { return current == nil })
 	return c.remove(s)
 }
 
@@ -121,5 +121,5 @@ func (c *Controller) remove(s *session.Session) (session.Result, error) {
 	if dropped == 0 {
 		return session.Result{Message: message.New("closed", "Closed")}, nil
 	}
-	return session.Result{Message: message.New("closed_and_dropped", "Closed; {prompts} dropped", queue.Count(dropped))}, err
+	return session.Result{Message: message.New("closed_and_dropped", "Closed; {prompts} dropped", queue.PromptCount(dropped))}, err
 }

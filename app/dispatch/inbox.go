@@ -48,10 +48,10 @@ func (d *Dispatcher) answer(ctx context.Context, a session.Answer) (session.Opti
 	return d.Inbox.Answer(ctx, CallerOf(ctx), a)
 }
 
-func (d *Dispatcher) peekForLink(ctx context.Context, p protocol.FarPeek) (session.Peek, error) {
+func (d *Dispatcher) peekForLink(ctx context.Context, p protocol.RemotePeek) (session.Peek, error) {
 	return d.Inbox.PeekForLink(ctx, p)
 }
 
-func (d *Dispatcher) answerForLink(ctx context.Context, a protocol.FarAnswer) (session.Option, error) {
+func (d *Dispatcher) answerForLink(ctx context.Context, a protocol.RemoteAnswer) (session.Option, error) {
 	return d.Inbox.AnswerForLink(ctx, a)
 }

@@ -166,8 +166,12 @@ func (r *Recorder) record(now time.Time) {
 	batch := r.options.Feed.Take()
 	defer r.follow(batch)
 	keep, known := r.options.Keep()
-	if !known || keep == 0 {
-		r.suspend(known)
+	if !known {
+		r.close()
+		return
+	}
+	if keep == 0 {
+		r.deleteFile()
 		return
 	}
 	err := r.write(batch, now)
@@ -178,12 +182,9 @@ func (r *Recorder) record(now time.Time) {
 	r.setFailure(err)
 }
 
-// suspend closes the file, and deletes it if none is to be kept.
-func (r *Recorder) suspend(deleted bool) {
+// deleteFile is for when no history is to be kept.
+func (r *Recorder) deleteFile() {
 	r.close()
-	if !deleted {
-		return
-	}
 	r.setFailure(remove(r.options.Path))
 	if r.damage != nil {
 		r.damage = nil

@@ -11,7 +11,7 @@ import (
 var errNotShared = message.New("inbox_not_shared", "its screens and questions stay there; on that host, set inbox.remote = true and run agentdeck config apply")
 
 // PeekForLink is [Inbox.Peek] for another machine, if the config allows that.
-func (i *Inbox) PeekForLink(ctx context.Context, p protocol.FarPeek) (session.Peek, error) {
+func (i *Inbox) PeekForLink(ctx context.Context, p protocol.RemotePeek) (session.Peek, error) {
 	if !i.options.Settings().Inbox.Remote {
 		return session.Peek{}, errNotShared
 	}
@@ -19,7 +19,7 @@ func (i *Inbox) PeekForLink(ctx context.Context, p protocol.FarPeek) (session.Pe
 }
 
 // AnswerForLink is [Inbox.Answer] for another machine, if the config allows that.
-func (i *Inbox) AnswerForLink(ctx context.Context, a protocol.FarAnswer) (session.Option, error) {
+func (i *Inbox) AnswerForLink(ctx context.Context, a protocol.RemoteAnswer) (session.Option, error) {
 	if !i.options.Settings().Inbox.Remote {
 		return session.Option{}, errNotShared
 	}

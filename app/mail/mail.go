@@ -47,7 +47,8 @@ func fenced(m protocol.Mail) protocol.Mail {
 	return m
 }
 
-// Batch returns the oldest messages that every CLI shows its model whole, as the result of one tool. That is at least one.
+// Batch returns the oldest messages that every CLI shows its model whole, as the result of one tool.
+// That is at least one. If that one is too long, its marks for control characters are shortened.
 func Batch(messages []protocol.Mail) []protocol.Mail {
 	if len(messages) == 0 {
 		return messages
@@ -67,6 +68,7 @@ func Batch(messages []protocol.Mail) []protocol.Mail {
 }
 
 // Clean returns text as it is sent: with plain line ends, and no space at its end.
+// It refuses text that is empty, too long, or not UTF-8.
 func Clean(text string) (string, error) {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	text = strings.TrimRight(text, " \t\r\n")

@@ -21,7 +21,7 @@ func (q *Queue) CheckFirst(provider, text string) error {
 	return q.sender.CheckPrompt(&session.Session{ID: provider, Place: session.Place{Provider: provider}}, text)
 }
 
-// AddFirst takes the session's lock, and queues the prompt that it was started with, by the process script.
+// AddFirst takes the session's lock, and queues the prompt that it was started with. script is the pid of its launch script.
 // That prompt waits through any first-run screen, and follows a CLI that starts itself again.
 func (q *Queue) AddFirst(ctx context.Context, id, text string, script int) error {
 	text, err := session.CleanPrompt(text)

@@ -108,9 +108,10 @@ func (o *outbox) read(p prompt) (contents, error) {
 	return c, nil
 }
 
-func (o *outbox) nowLocked() int64 {
+// nextTime returns the present time, or a later one if that was given out already. It needs the lock.
+func (o *outbox) nextTime() int64 {
 	if len(o.prompts) == 0 && session.Ahead(time.Unix(0, o.last), time.Now()) {
-		o.last = 0 // nothing is left to stay behind
+		o.last = 0 // the clock was set back, and no prompt needs its order kept
 	}
 	o.last = max(o.last+1, time.Now().UnixNano())
 	return o.last
@@ -128,7 +129,7 @@ func (o *outbox) add(s *session.Session, c contents) (prompt, error) {
 	c.PID = s.PID
 	c.Start = s.Start
 	c.Thread = s.Thread
-	p := prompt{contents: c, at: o.nowLocked()}
+	p := prompt{contents: c, at: o.nextTime()}
 	if err := o.write(p); err != nil {
 		return p, message.New("prompt_not_stored", "cannot store the prompt: {cause}", err)
 	}
@@ -173,7 +174,7 @@ func (o *outbox) restore() (missing bool, _ error) {
 // markSent moves a prompt out of the queue, before anything is sent: a crash then leaves it unconfirmed.
 func (o *outbox) markSent(p prompt) (prompt, error) {
 	o.mu.Lock()
-	sent := prompt{contents: p.contents, at: o.nowLocked(), sent: true}
+	sent := prompt{contents: p.contents, at: o.nextTime(), sent: true}
 	o.mu.Unlock()
 	return sent, o.move(p, sent)
 }

@@ -64,6 +64,7 @@ func New(o Options) *Queue {
 }
 
 // Continue sends its text to a session at rest, and queues it once for one that runs.
+// Once it is sent, any earlier Continue and the unconfirmed prompts are forgotten.
 func (q *Queue) Continue(ctx context.Context, s *session.Session) (session.Result, error) {
 	defer q.refresh(s)
 	if err := s.Check(session.OpContinue); err != nil {
@@ -92,7 +93,8 @@ func (q *Queue) Continue(ctx context.Context, s *session.Session) (session.Resul
 	if err != nil { // also if it could not be marked as sent, so that it is not left in the queue
 		return session.Result{}, errors.Join(err, q.outbox.remove(append(earlier, p)...))
 	}
-	return session.Result{Message: message.New("sent", "Sent")}, q.outbox.remove(append(earlier, unconfirmed...)...)
+	err = q.outbox.remove(append(earlier, unconfirmed...)...)
+	return session.Result{Message: message.New("sent", "Sent")}, err
 }
 
 // Add puts a prompt at the end of the session's queue. If the session is at rest, the queue's first goes at once.
@@ -125,17 +127,18 @@ func (q *Queue) Add(ctx context.Context, s *session.Session, text string) (sessi
 	return session.Result{Message: message.New("queued", "QUEUED")}, nil
 }
 
-// Clear forgets all that is held for a session.
+// Clear forgets the session's prompts, queued and unconfirmed.
 func (q *Queue) Clear(s *session.Session) (session.Result, error) {
 	n, err := q.Drop(s)
-	return session.Result{Message: message.New("cleared", "Cleared {prompts}", Count(n))}, err
+	return session.Result{Message: message.New("cleared", "Cleared {prompts}", PromptCount(n))}, err
 }
 
 // Drop is like [Queue.Clear], but returns how many prompts that was.
 func (q *Queue) Drop(s *session.Session) (int, error) {
 	defer q.refresh(s)
 	queued, unconfirmed := q.outbox.of(s.Key)
-	return len(queued) + len(unconfirmed), q.outbox.remove(append(queued, unconfirmed...)...)
+	all := slices.Concat(queued, unconfirmed)
+	return len(all), q.outbox.remove(all...)
 }
 
 // Remove takes the session's lock, and forgets the prompt that [Queue.Prompts] listed at a time.
@@ -158,11 +161,12 @@ func (q *Queue) DropContinue(s *session.Session) error {
 	return q.outbox.remove(q.outbox.continues(s.Key)...)
 }
 
-// Withdraw takes back the queued prompts that start with lead.
-func (q *Queue) Withdraw(s *session.Session, lead string) error {
+// Withdraw takes back the queued prompts that start with prefix.
+func (q *Queue) Withdraw(s *session.Session, prefix string) error {
 	defer q.refresh(s)
 	queued, _ := q.outbox.of(s.Key)
-	return q.outbox.remove(slices.DeleteFunc(queued, func(p prompt) bool { return !strings.HasPrefix(p.Text, lead) })...)
+	matching := slices.DeleteFunc(queued, func(p prompt) bool { return !strings.HasPrefix(p.Text, prefix) })
+	return q.outbox.remove(matching...)
 }
 
 // Suspend leaves a session's prompts as they are, whatever becomes of the session, until resume is called.
@@ -186,11 +190,12 @@ func (q *Queue) Move(from *session.Session, toID string) (session.Result, error)
 	}
 	moved, err := q.moveAll(from.Key, to)
 	if err != nil {
-		return session.Result{}, message.New("moved_some", "moved {prompts}, and the rest stay: {cause}", Count(moved), err)
+		return session.Result{}, message.New("moved_some", "moved {prompts}, and the rest stay: {cause}", PromptCount(moved), err)
 	}
-	return session.Result{Message: message.New("moved", "Moved {prompts} to {session}", Count(moved), to.ID)}, nil
+	return session.Result{Message: message.New("moved", "Moved {prompts} to {session}", PromptCount(moved), to.ID)}, nil
 }
 
+// moveAll moves the queued prompts in their order, and stops at the first that fails.
 func (q *Queue) moveAll(from session.Key, to *session.Session) (moved int, _ error) {
 	defer q.publish(to)
 	queued, _ := q.outbox.of(from)
@@ -236,8 +241,8 @@ func (q *Queue) Prompts(id string) ([]session.Prompt, error) {
 // Restore writes each prompt again whose file has been deleted, and reports whether there was one.
 func (q *Queue) Restore() (missing bool, _ error) { return q.outbox.restore() }
 
-// Count is as in "3 prompts".
-func Count(n int) message.Message {
+// PromptCount words a number of prompts, as in "3 prompts".
+func PromptCount(n int) message.Message {
 	if n == 1 {
 		return message.New("one_prompt", "1 prompt")
 	}

@@ -75,7 +75,7 @@ func atReset(queued []prompt) (prompt, bool) {
 }
 
 // scheduleAtReset is [schedule] for a queue in which p waits for a reset.
-func scheduleAtReset(s *session.Session, p prompt) (due bool, hold string) {
+func scheduleAtReset(s *session.Session, p prompt) (due bool, whyWait string) {
 	if time.Now().Unix() < p.NotBefore {
 		return false, "it waits for the limit to reset at " + session.ClockTime(time.Unix(p.NotBefore, 0).Add(-resetMargin), zone.Now())
 	}

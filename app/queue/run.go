@@ -90,11 +90,11 @@ func (q *Queue) publish(s *session.Session) bool {
 		return false
 	}
 	queued, unconfirmed := q.outbox.of(s.Key)
-	due, hold := schedule(s, queued, unconfirmed)
+	due, whyWait := schedule(s, queued, unconfirmed)
 	if due && p.obstacle != nil {
-		hold = p.obstacle.Text
+		whyWait = p.obstacle.Text
 	}
-	counts := session.Outbox{Queued: len(queued), Waits: hold, Unconfirmed: len(unconfirmed)}
+	counts := session.Outbox{Queued: len(queued), Waits: whyWait, Unconfirmed: len(unconfirmed)}
 	if waiting, ok := atReset(queued); ok {
 		counts.ContinueAt = time.Unix(waiting.NotBefore, 0)
 	}

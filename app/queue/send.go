@@ -15,8 +15,8 @@ import (
 // confirmTimeout is how long a session may take to show that a prompt has started a turn.
 const confirmTimeout = 10 * time.Second
 
-// schedule reports whether the queue's first prompt is due, or else what holds it though the session is at rest.
-func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold string) {
+// schedule reports whether the queue's first prompt is due, or else why it waits though the session is at rest.
+func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, whyWait string) {
 	if len(queued) == 0 || !session.AtRest.Has(s.State) || s.Ended {
 		return false, ""
 	}
@@ -28,11 +28,13 @@ func schedule(s *session.Session, queued, unconfirmed []prompt) (due bool, hold 
 	if slices.ContainsFunc(unconfirmed, func(p prompt) bool { return p.at > lastChange }) {
 		return false, message.Phrase("the last send is unconfirmed")
 	}
-	if queued[0].isFirst() && s.TurnStart.Before(time.Unix(0, queued[0].at)) { // no turn was cut short: what came before was a first-run screen
+	next := queued[0]
+	if next.isFirst() && s.TurnStart.Before(time.Unix(0, next.at)) {
+		// No turn was cut short: what came before was a first-run screen.
 		return true, ""
 	}
-	hold = turn.Hold(s, time.Unix(0, newest))
-	return hold == "", hold
+	whyWait = turn.WhyWait(s, time.Unix(0, newest))
+	return whyWait == "", whyWait
 }
 
 // sendIfDue sends the first prompt of the queue, if its time has come.
@@ -91,14 +93,14 @@ func (q *Queue) SendNow(ctx context.Context, target *session.Session, text strin
 // awaitTurn waits until a turn has begun since the session was as given. A short one may be over already.
 // The text has gone by then, so the wait goes on even if the caller has left.
 func (q *Queue) awaitTurn(ctx context.Context, before *session.Session) error {
-	began := q.deck.Await(context.WithoutCancel(ctx), before.ID, confirmTimeout, func(now *session.Session) bool {
-		if now == nil {
+	began := q.deck.Await(context.WithoutCancel(ctx), before.ID, confirmTimeout, func(current *session.Session) bool {
+		if current == nil {
 			return false
 		}
-		if session.AtRest.Has(now.State) {
-			return now.State != session.Idle && !now.Since.Equal(before.Since)
+		if session.AtRest.Has(current.State) {
+			return current.State != session.Idle && !current.Since.Equal(before.Since)
 		}
-		return now.State != session.Unknown
+		return current.State != session.Unknown
 	})
 	if !began {
 		return message.New("no_turn_began", "no turn began")

@@ -18,7 +18,7 @@ var answerInTime = protocol.Method[timedAnswer, session.Option]{Op: protocol.Lin
 
 // timedAnswer expires as a [timedIntent] does, since a later dialog may look just the same.
 type timedAnswer struct {
-	protocol.FarAnswer
+	protocol.RemoteAnswer
 	Until time.Time `json:"until"`
 }
 
@@ -31,7 +31,7 @@ func (hs *Hosts) Peek(ctx context.Context, by session.Caller, id string) (sessio
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, peekTimeout, silence(peekTimeout))
 	defer cancel()
-	far, err := protocol.LinkPeek.Call(ctx, l, protocol.FarPeek{By: protocol.FarCallerOf(by), Session: own})
+	far, err := protocol.LinkPeek.Call(ctx, l, protocol.RemotePeek{By: protocol.RemoteCallerOf(by), Session: own})
 	if err != nil {
 		return session.Peek{}, refusedBy(name, err)
 	}
@@ -49,7 +49,7 @@ func (hs *Hosts) Answer(ctx context.Context, by session.Caller, a session.Answer
 	a.Session = own
 	var picked session.Option
 	err = l.once(ctx, time.Now(), func(ctx context.Context, until time.Time) (err error) {
-		picked, err = answerInTime.Call(ctx, l, timedAnswer{FarAnswer: protocol.FarAnswer{By: protocol.FarCallerOf(by), Answer: a}, Until: until})
+		picked, err = answerInTime.Call(ctx, l, timedAnswer{RemoteAnswer: protocol.RemoteAnswer{By: protocol.RemoteCallerOf(by), Answer: a}, Until: until})
 		return err
 	})
 	if err != nil {

@@ -68,7 +68,7 @@ func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out
 			result, err := doForLink(ctx, local, sent)
 			return protocol.ResultOf(result), err
 		}),
-		server.Await(protocol.LinkPeek, func(ctx context.Context, p protocol.FarPeek) (session.Peek, error) {
+		server.Await(protocol.LinkPeek, func(ctx context.Context, p protocol.RemotePeek) (session.Peek, error) {
 			return protocol.LinkPeek.Call(ctx, local, p)
 		}),
 		server.Await(answerInTime, func(ctx context.Context, sent timedAnswer) (session.Option, error) {
@@ -105,7 +105,7 @@ func answerForLink(ctx context.Context, local protocol.Caller, sent timedAnswer)
 	if time.Now().After(sent.Until) {
 		return session.Option{}, errTooLate
 	}
-	return protocol.LinkAnswer.Call(ctx, local, sent.FarAnswer)
+	return protocol.LinkAnswer.Call(ctx, local, sent.RemoteAnswer)
 }
 
 func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.Conn, error) {

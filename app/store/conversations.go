@@ -9,9 +9,9 @@ func (s *Store) Conversations() (map[session.Key]string, error) {
 		return nil, err
 	}
 	open := map[session.Key]string{}
-	for _, v := range runs {
-		if v.Status == Live {
-			open[v.Key] = v.ID
+	for _, run := range runs {
+		if run.Status == Live {
+			open[run.Key] = run.ID
 		}
 	}
 	return open, nil

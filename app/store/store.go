@@ -47,7 +47,7 @@ func Open(path string) (*Store, error) {
 	s := &Store{path: path, First: Unused(path)}
 	if err := s.openOrReplace(); err != nil {
 		if s.First { // so that the next start is the first again
-			removeFiles(path)
+			_ = sqlitefile.Remove(path) // the failure to open is the one to tell
 		}
 		return nil, s.wrapError("open", err)
 	}
@@ -67,12 +67,6 @@ func (s *Store) openOrReplace() error {
 		return err
 	}
 	return s.open()
-}
-
-func removeFiles(path string) {
-	for _, suffix := range sqlitefile.Suffixes {
-		_ = os.Remove(path + suffix) // it may not have been made
-	}
 }
 
 // remedies are by SQLite's primary result code.

@@ -55,7 +55,7 @@ func NewLedger(entries map[string]Entry, save func(map[string]Entry)) *Ledger {
 	return l
 }
 
-// Owed takes the present notices, and returns those that the person has not been told of.
+// Owed records and saves the present notices, and returns those that the person has not been told of.
 func (l *Ledger) Owed(current []Notice) (owed []Notice) {
 	changed := false
 	l.shared = nil

@@ -40,8 +40,7 @@ func MergeLimits(sessions []session.Session, alerts []session.Alert) []session.A
 func sharedNotices(s *session.Snapshot, a session.Alert) []Notice {
 	var notices []Notice
 	for _, other := range s.LimitStopOf(a.Session).Sessions {
-		hasOwn := slices.ContainsFunc(s.Alerts, func(own session.Alert) bool { return own.Session == other.ID })
-		if !hasOwn {
+		if !s.HasAlert(other.ID) {
 			notices = append(notices, Notice{Session: other.ID, Kind: a.Kind, Since: other.Since, ToldBy: a.Session})
 		}
 	}

@@ -81,9 +81,9 @@ func (n *Numbers) fields(figure Figures) []*int64 {
 	}
 }
 
-// raise lifts one figure to its value in now, and adds the difference to growth. It never lowers it.
-func (n *Numbers) raise(figure Figures, now, growth *Numbers) {
-	values, gains := now.fields(figure), growth.fields(figure)
+// raise lifts one figure to its value in latest, and adds the difference to growth. It never lowers it.
+func (n *Numbers) raise(figure Figures, latest, growth *Numbers) {
+	values, gains := latest.fields(figure), growth.fields(figure)
 	for i, highest := range n.fields(figure) {
 		if *values[i] > *highest {
 			*gains[i] += *values[i] - *highest

@@ -69,15 +69,15 @@ func shift(t time.Time, by time.Duration) time.Time {
 
 // FromHost returns a host's report under that host's name, by our clock, and safe to show. Nothing in it is trusted.
 func (r Report) FromHost(host string, ahead time.Duration) Report {
-	ours := Report{Totals: r.sound()}
+	ours := Report{Totals: r.plausible()}
 	for _, day := range r.Days {
-		ours.Days = append(ours.Days, Day{Totals: day.sound()})
+		ours.Days = append(ours.Days, Day{Totals: day.plausible()})
 	}
 	for _, p := range r.Projects {
-		ours.Projects = append(ours.Projects, Project{Host: host, Dir: boundedPath(p.Dir), Totals: p.sound()})
+		ours.Projects = append(ours.Projects, Project{Host: host, Dir: boundedPath(p.Dir), Totals: p.plausible()})
 	}
 	for _, p := range r.Providers {
-		ours.Providers = append(ours.Providers, Provider{Name: printable(p.Name), Totals: p.sound()})
+		ours.Providers = append(ours.Providers, Provider{Name: printable(p.Name), Totals: p.plausible()})
 	}
 	for _, g := range r.Gaps {
 		if g.Host == session.Local {
@@ -108,7 +108,7 @@ func (s *SessionReport) fromHost(host string, ahead time.Duration) SessionReport
 		Task:         printable(s.Task),
 		Started:      shift(s.Started, -ahead),
 		Ended:        shift(s.Ended, -ahead),
-		Totals:       s.sound(),
+		Totals:       s.plausible(),
 	}
 	for _, span := range s.Lane {
 		ours.Lane = append(ours.Lane, Span{State: span.State, From: shift(span.From, -ahead), To: shift(span.To, -ahead)})
@@ -116,8 +116,8 @@ func (s *SessionReport) fromHost(host string, ahead time.Duration) SessionReport
 	return ours
 }
 
-// sound returns t without a cost that no CLI can have meant. A sum of such would be more than JSON can write.
-func (t Totals) sound() Totals {
+// plausible returns t without a cost that no CLI can have meant. A sum of such would be more than JSON can write.
+func (t Totals) plausible() Totals {
 	if t.CostUSD != nil && (*t.CostUSD <= 0 || *t.CostUSD >= maxCost) {
 		t.CostUSD = nil
 		t.Incomplete |= Cost

@@ -69,9 +69,11 @@ func (m *Mark) Advance(r Reading, now time.Time, watched bool) Progress {
 		if late {
 			p.Settled |= figure
 		}
-		m.raise(figure, &r.Numbers, &p.between(notAfter(from, until), until).Numbers)
+		usage := p.between(notAfter(from, until), until)
+		m.raise(figure, &r.Numbers, &usage.Numbers)
 	}
-	if m.countTurn(&r, now) {
+	newTurn := m.countTurn(&r, now)
+	if newTurn {
 		ended := notAfter(r.TurnEnd, now)
 		p.between(ended, ended).Turns++
 	}
@@ -87,7 +89,7 @@ func (m *Mark) cannotCount(figure Figures, r *Reading) bool {
 	return shared || m.exceeds(figure, &r.Numbers)
 }
 
-// countTurn reports whether the reading ends a turn that is not counted yet.
+// countTurn notes the turn that the reading ends, and reports whether that was not counted yet.
 // A turn that is retried, or whose subagent ends after it, moves its end but keeps its start.
 func (m *Mark) countTurn(r *Reading, now time.Time) bool {
 	if r.TurnEnd.IsZero() {

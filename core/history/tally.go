@@ -63,10 +63,13 @@ func (t *Tally) Session(s SessionReport, uncounted bool) *SessionTally {
 
 // Gap adds a time in which nothing was watched.
 func (t *Tally) Gap(g Gap) {
-	if p := (period{from: g.From, to: g.To}).within(t.whole); p.length() > 0 {
-		g.From, g.To = p.from, p.to
-		t.report.Gaps = append(t.report.Gaps, g)
+	p := period{from: g.From, to: g.To}.within(t.whole)
+	if p.length() == 0 {
+		return
 	}
+	g.From = p.from
+	g.To = p.to
+	t.report.Gaps = append(t.report.Gaps, g)
 }
 
 // Span adds a time that the session spent in one state, in a folder. Its spans must come in order.

@@ -54,7 +54,8 @@ func (t *Timeline) Observe(o Observation, now time.Time) {
 	case last.State == session.Running && session.AtRest.Has(o.State) && !o.Since.IsZero():
 		// A turn's end is believed only once it has lasted, and that time was no work. Other states are
 		// dated as they are seen: the evidence for running after a dialog is as old as the turn.
-		next.At = notAfter(notBefore(o.Since, notBefore(last.At, t.resumed)), now)
+		earliest := notBefore(last.At, t.resumed)
+		next.At = notAfter(notBefore(o.Since, earliest), now)
 	}
 	t.latest[o.Session.Key] = next
 	t.put(next, now)

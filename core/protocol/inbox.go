@@ -19,36 +19,36 @@ var (
 	// Answer picks one of the options that [Peek] gave.
 	Answer = Method[session.Answer, session.Option]{Op: "answer"}
 	// LinkPeek and LinkAnswer are [Peek] and [Answer] as a link passes them on from another machine. The config must allow that.
-	LinkPeek   = Method[FarPeek, session.Peek]{Op: "link_peek"}
-	LinkAnswer = Method[FarAnswer, session.Option]{Op: "link_answer"}
+	LinkPeek   = Method[RemotePeek, session.Peek]{Op: "link_peek"}
+	LinkAnswer = Method[RemoteAnswer, session.Option]{Op: "link_answer"}
 )
 
-// FarPeek asks for what one of this machine's sessions shows.
-type FarPeek struct {
-	By      FarCaller `json:"by"`
-	Session string    `json:"session"`
+// RemotePeek asks for what one of this machine's sessions shows.
+type RemotePeek struct {
+	By      RemoteCaller `json:"by"`
+	Session string       `json:"session"`
 }
 
-// FarAnswer answers one of this machine's sessions.
-type FarAnswer struct {
-	By     FarCaller      `json:"by"`
+// RemoteAnswer answers one of this machine's sessions.
+type RemoteAnswer struct {
+	By     RemoteCaller   `json:"by"`
 	Answer session.Answer `json:"answer"`
 }
 
-// FarCaller is who asks, as the machine on which they do has found.
-type FarCaller struct {
+// RemoteCaller is who asks, as their own machine has identified them.
+type RemoteCaller struct {
 	Person  bool           `json:"person,omitempty"`
 	Session string         `json:"session,omitempty"`
 	Grants  session.Grants `json:"grants"`
 }
 
-// FarCallerOf returns a caller as it is sent to a host.
-func FarCallerOf(c session.Caller) FarCaller {
-	return FarCaller{Person: c.Person, Session: c.Session, Grants: c.Grants}
+// RemoteCallerOf returns a caller as it is sent to a host.
+func RemoteCallerOf(c session.Caller) RemoteCaller {
+	return RemoteCaller{Person: c.Person, Session: c.Session, Grants: c.Grants}
 }
 
 // Caller returns the caller, with an id that no session of this machine has.
-func (c FarCaller) Caller() session.Caller {
+func (c RemoteCaller) Caller() session.Caller {
 	const maxID = 60
 	caller := session.Caller{Person: c.Person, Grants: c.Grants}
 	if c.Session != "" {

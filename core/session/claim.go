@@ -52,8 +52,8 @@ type Claim struct {
 	Why string `json:"why,omitempty"`
 }
 
-// dialog reports whether the claim says that a dialog is visible now.
-func (c Claim) dialog() bool {
+// isDialog reports whether the claim says that a dialog is visible now.
+func (c Claim) isDialog() bool {
 	return (c.Source == OSC || c.Source == Screen) && c.States.Within(Blocked)
 }
 
@@ -72,10 +72,14 @@ type Evidence struct {
 // standing one, and lapses when newer evidence contradicts it.
 func (e *Evidence) Put(c Claim) {
 	report := &e.claims[Report]
-	if c.Source >= Detect || c.Source == Report && report.outlasts(c, e.Now) {
+	if c.Source >= Detect { // these are verdicts, and never claims
 		return
 	}
-	if last := e.claims[c.Source]; last.States != 0 && (last.States != c.States || !last.At.Equal(c.At)) {
+	if c.Source == Report && report.outlasts(c, e.Now) {
+		return
+	}
+	last := e.claims[c.Source]
+	if last.States != 0 && (last.States != c.States || !last.At.Equal(c.At)) {
 		e.changedAt[c.Source] = e.Now
 	}
 	e.claims[c.Source] = c
@@ -95,7 +99,7 @@ func (c Claim) outlasts(next Claim, now time.Time) bool {
 // endedBy reports whether newer evidence contradicts c. A dialog that opens during a turn does not.
 func (c Claim) endedBy(other Claim, now time.Time) bool {
 	contradicts := other.States != 0 && other.States&c.States == 0 && later(other.At, c.At, now)
-	return contradicts && (!other.dialog() || !c.States.Has(Running))
+	return contradicts && (!other.isDialog() || !c.States.Has(Running))
 }
 
 // Claims lists the claims in force, best first.

@@ -73,7 +73,7 @@ func (s *Session) Check(op Op) error {
 	case op == OpInterrupt && AtRest.Has(s.State):
 		return message.New("not_running", "{session} is not running", s.ID)
 	}
-	return s.takesNoKeys(dependsOnState)
+	return s.whyNoKeys(dependsOnState)
 }
 
 // Unavailable is [Session.Check] for each control that it refuses.
@@ -87,8 +87,8 @@ func (s *Session) Unavailable() map[Op]message.Message {
 	return refusals
 }
 
-// takesNoKeys says why.
-func (s *Session) takesNoKeys(dependsOnState bool) error {
+// whyNoKeys returns the reason why nothing can be typed into the session.
+func (s *Session) whyNoKeys(dependsOnState bool) error {
 	switch {
 	case s.Task != "":
 		return message.New("task_takes_no_prompts", "{session} is a task, so it takes no prompts", s.ID)

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,24 +32,6 @@ func (h Host) String() string {
 func SplitID(id string) (own, host string) {
 	own, host, _ = strings.Cut(id, "@")
 	return own, host
-}
-
-// Label is the state as the deck spells it, or a more exact word: OFFLINE for its host, RETRYING, or why it failed.
-func (s *Session) Label() string {
-	switch {
-	case s.Offline:
-		return message.Phrase("OFFLINE")
-	case s.Retrying:
-		return message.Phrase("RETRYING")
-	case s.MayBeWaiting:
-		return message.Phrase("MAY BE WAITING")
-	}
-	return s.AlertLabel(s.State)
-}
-
-// AlertLabel names the news that the session has entered a state: by its reason if that has a label, and otherwise by the state.
-func (s *Session) AlertLabel(state State) string {
-	return cmp.Or(s.Reason.In(state).Label(), state.Label())
 }
 
 // Viewers are the terminals that show a session: for each, the port from which

@@ -46,7 +46,7 @@ type Intent struct {
 
 	// Each of the rest is the parameter of the operations that it names.
 
-	// ActivationToken is for [OpFocus]. A desktop gives one with a click, as its leave to raise a window.
+	// ActivationToken is for [OpFocus]. A desktop gives one with a click, as permission to raise a window.
 	ActivationToken string
 	// Tentative has [OpFocus] leave the alert as it is, since another machine has yet to raise the window.
 	Tentative bool

@@ -97,21 +97,3 @@ func (l LimitStop) OffersContinue() bool {
 func (s *Session) canContinueAtReset() bool {
 	return s.ContinueAt.IsZero() && slices.Contains(s.Can, OpContinue)
 }
-
-// News is the headline of a session's alert, as in "agent-1 needs approval", or "agent-1 and 4 more stopped: LIMIT until 15:00".
-func (s *Snapshot) News(agent *Session, kind State, now time.Time) string {
-	return s.NewsOf(agent, kind, now).Text
-}
-
-// NewsOf is [Snapshot.News] with a code.
-func (s *Snapshot) NewsOf(agent *Session, kind State, now time.Time) message.Message {
-	stop := s.LimitStopOf(agent.ID)
-	if kind != Error || stop.Sessions == nil {
-		return message.New("news", "{who} {news}", agent.ID, agent.headline(kind))
-	}
-	news := message.New("news", "{who} {news}", stop.who(), agent.headline(kind))
-	if stop.ResetsAt.IsZero() {
-		return news
-	}
-	return message.New("news_until", "{news} until {time}", news, ClockTime(stop.ResetsAt, now))
-}

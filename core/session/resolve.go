@@ -9,7 +9,7 @@ import (
 const (
 	// dialogGrace is how long a dialog may linger on screen after its answer.
 	dialogGrace = 2 * time.Second
-	// stallAfter is how long a running that nothing still proves is believed.
+	// stallAfter is how long the state running is believed with no sign of life and no proof.
 	stallAfter = 30 * time.Second
 )
 
@@ -37,7 +37,7 @@ func (e *Evidence) Resolve(now time.Time) (v Verdict, recheck time.Time) {
 		return Verdict{Source: Detect, Decider: Detect, Reason: "no source has an opinion"}, recheck
 	}
 	v = rank(claims)
-	dialog := slices.IndexFunc(claims, Claim.dialog)
+	dialog := slices.IndexFunc(claims, Claim.isDialog)
 	switch {
 	case dialog >= 0 && !v.State.Blocked():
 		v, recheck = e.yieldToDialog(v, claims[dialog:], now)
@@ -102,7 +102,7 @@ func (e *Evidence) yieldToDialog(v Verdict, claims []Claim, now time.Time) (Verd
 	return v, time.Time{}
 }
 
-// stall ends a running that has been silent for too long, and that nothing still proves.
+// stall turns the state running into unknown once the agent has been silent for too long, unless a claim still proves it.
 func (e *Evidence) stall(v Verdict, claims []Claim, now time.Time) (Verdict, time.Time) {
 	if slices.ContainsFunc(claims, provesRunning) {
 		return v, time.Time{}

@@ -148,44 +148,12 @@ func (s Snapshot) Live() []Session {
 	return slices.DeleteFunc(slices.Clone(s.Sessions), func(x Session) bool { return x.Ended })
 }
 
-// Headline follows the session's id in the news that it has entered a state.
-func (s *Session) Headline(state State) string { return s.headline(state).Text }
-
-func (s *Session) headline(state State) message.Message {
-	headline := message.Plain(state.Headline())
-	reason := s.Reason.In(state).Label()
-	switch {
-	case s.Ended && s.Source == Detect:
-		headline = message.New("news_unfinished", "ended with its work unfinished")
-	case state == Error && reason != "":
-		headline = message.New("news_stopped", "stopped")
-	case state == Done && s.Refusals > 0:
-		headline = message.New("news_refusals", "{news}, with {refusals}", headline, RefusedCalls(s.Refusals))
-	}
-	if reason != "" {
-		headline = message.New("news_reason", "{news}: {reason}", headline, message.Plain(reason))
-	}
-	if s.FinishedFan != "" {
-		headline = message.New("news_fan_finished", "{news}; all attempts of {fan} have finished", headline, s.FinishedFan)
-	}
-	return headline
-}
-
-// RefusedCalls is as in "2 tool calls refused".
-func RefusedCalls(n int) message.Message {
-	if n == 1 {
-		return message.New("one_call_refused", "1 tool call refused")
-	}
-	return message.New("calls_refused", "{count} tool calls refused", n)
-}
-
 // Waiting lists the alerts, and among them, hushed, the blocked sessions whose alerts were ignored or snoozed.
 func (s *Snapshot) Waiting() []Alert {
 	waiting := slices.Clone(s.Alerts)
 	for i := range s.Sessions {
 		agent := &s.Sessions[i]
-		listed := slices.ContainsFunc(s.Alerts, func(a Alert) bool { return a.Session == agent.ID })
-		if agent.State.Blocked() && !listed {
+		if agent.State.Blocked() && !s.HasAlert(agent.ID) {
 			waiting = append(waiting, Alert{Session: agent.ID, Kind: agent.State, Since: agent.Since, Hushed: true})
 		}
 	}

@@ -28,7 +28,7 @@ type Terminal struct {
 	ControlledPane string
 	// LastInput is when something was last typed into it, or zero if that is not known.
 	LastInput time.Time
-	// ActivationToken is the desktop's leave to raise one window, if the person's click gave one.
+	// ActivationToken is the desktop's permission to raise one window, if the person's click gave one.
 	ActivationToken string
 	// Env holds those of its variables that [TerminalEnv] names.
 	Env map[string]string

@@ -19,7 +19,7 @@ type value struct {
 
 // flatten lists v and every value within it, parents first.
 func flatten(v value) []value {
-	table, isTable := v.data.(map[string]any)
+	table, isTable := v.data.(tree)
 	// The library takes a single table for a list of one.
 	if v.target.Kind() == reflect.Pointer || v.target.Kind() == reflect.Slice && isTable && !isScalar(v.target.Elem()) {
 		v.target = v.target.Elem()
@@ -77,7 +77,7 @@ func checkTextValues(document any, t reflect.Type) error {
 		if parser == nil {
 			continue
 		}
-		if _, isTable := v.data.(map[string]any); isTable {
+		if _, isTable := v.data.(tree); isTable {
 			return valueError{key: v.key, error: errors.New("want a single value, not this table")}
 		}
 		if v.target.Kind() == reflect.Struct {
@@ -137,7 +137,7 @@ func tomlType(data any) string {
 		return "boolean"
 	case []any:
 		return "array"
-	case map[string]any:
+	case tree:
 		return "table"
 	}
 	return "date or time"

@@ -1,5 +1,5 @@
 // Package turn is the one model of a turn. A provider reports what its CLI did to a [Log], and a [Judge]
-// decides from that what state the conversation is in. [Hold] decides when a queued prompt may be sent.
+// decides from that what state the conversation is in. [WhyWait] decides when a queued prompt may be sent.
 //
 // A turn is done when the model has finished and nothing more will happen without the person.
 // The person's own shell command and a compaction do not change the outcome: while one runs the

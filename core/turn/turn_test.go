@@ -220,8 +220,8 @@ func TestACompactionNeitherReleasesNorStrandsAQueue(t *testing.T) {
 		k.End(Finished, k.tick())
 		s := new(session.Session)
 		s.State, s.Since = k.settles(states[outcome]).Rank()
-		if (Hold(s, early) != "") != held || Hold(s, meanwhile) != "" {
-			t.Errorf("%v: a prompt from the turn waits for %q, and one from the compaction for %q", s.State, Hold(s, early), Hold(s, meanwhile))
+		if (WhyWait(s, early) != "") != held || WhyWait(s, meanwhile) != "" {
+			t.Errorf("%v: a prompt from the turn waits for %q, and one from the compaction for %q", s.State, WhyWait(s, early), WhyWait(s, meanwhile))
 		}
 	}
 }
