@@ -4,19 +4,20 @@ PYTHON := $(wildcard firmware/*.py hardware/boardtest/*.py)
 TYPESCRIPT := $(wildcard providers/*/*.ts providers/builtin/*/*.ts)
 JAVASCRIPT := ui/raise/kwin.js ui/gnome/extension/extension.js $(wildcard hardware/boardtest/rp2040/*.mjs)
 
-.PHONY: build bench run demo test soak fuzz e2e e2e-real e2e-board case-picture e2e-desktops e2e-windows pictures conformance conformance-tools race explore lint package clean
+.PHONY: build install bench run demo test soak fuzz e2e e2e-real e2e-board case-picture e2e-desktops e2e-windows pictures conformance conformance-tools race explore lint package clean
 
 # agentdeck-hook is always built without cgo, so that it starts sooner.
 build_e2e = CGO_ENABLED=1 go build -o .tools/e2e/ . && CGO_ENABLED=0 go build -o .tools/e2e/ ./app/agentdeck-hook
 
+# build leaves both programs here, and install puts them in Go's bin folder.
 # The window needs cgo. With no display, or no right to install headers, the deck uses the terminal.
-build:
+build install:
 	@if { [ "$$(uname)" != Linux ] || [ -n "$$DISPLAY" ]; } && packaging/setup.sh window; then \
-		echo "Building with the window; the first build takes a few minutes."; CGO_ENABLED=1 go build; \
+		echo "Building with the window; the first build takes a few minutes."; CGO_ENABLED=1 go $@; \
 	else \
-		echo "Building without the window."; CGO_ENABLED=0 go build; \
+		echo "Building without the window."; CGO_ENABLED=0 go $@; \
 	fi
-	@CGO_ENABLED=0 go build ./app/agentdeck-hook
+	@CGO_ENABLED=0 go $@ ./app/agentdeck-hook
 
 run: build
 	@./agentdeck $(ARGS)

@@ -26,7 +26,7 @@ func (u *user) seesShapes(want string, panes ...string) {
 
 // sourceManual gives tmux the lines that the manual tells the person to add.
 func (u *user) sourceManual() {
-	manual, err := os.ReadFile("../docs/focus.md")
+	manual, err := os.ReadFile("../docs/alerts.md")
 	u.Must(err)
 	lines := regexp.MustCompile(`(?m)^set .*@agentdeck_.*$`).FindAllString(string(manual), -1)
 	u.Write("shapes.conf", []byte(strings.Join(lines, "\n")+"\n"))

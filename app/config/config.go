@@ -1,4 +1,4 @@
-// Package config reads the optional config file. docs/config.md describes each key.
+// Package config reads the optional config file. example.toml describes each key, and docs/config.md is generated from it.
 package config
 
 import (

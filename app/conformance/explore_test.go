@@ -196,7 +196,7 @@ func namedActions(t *testing.T, names string) []*action {
 	for name := range strings.FieldsSeq(names) {
 		i := slices.IndexFunc(actions, func(a *action) bool { return a.name == name })
 		if i < 0 {
-			t.Fatalf("%q is no action; docs/conformance.md lists them", name)
+			t.Fatalf("%q is not an action; exploreactions_test.go lists them", name)
 		}
 		named = append(named, actions[i])
 	}

@@ -23,7 +23,7 @@ import (
 	"agentdeck/providers/providertest/mockmodel"
 )
 
-// headlessCLI is what docs/delegate.md says of one CLI.
+// headlessCLI is what docs/teamwork.md says of one CLI.
 type headlessCLI struct {
 	maxTurns, cost bool
 	// reader is a tool that runs no command, if --tools is honoured.

@@ -33,7 +33,7 @@ type check struct {
 	run  func(context.Context, *inputs) []Finding
 }
 
-// checks are in the order of the report. docs/troubleshooting.md lists them.
+// checks are in the order of the report.
 var checks = []check{
 	{name: "config", run: checkConfig},
 	{name: "rules", run: checkRules},

@@ -1,5 +1,11 @@
 // Package boardtest simulates a board for tests: the shipped firmware,
 // unchanged, on MicroPython's unix port or on an emulated RP2040, behind a pseudo-terminal.
+//
+// On the unix port, the module "machine" is simulated, and the panel's memory is decoded from the I2C traffic.
+// Interrupts fire only where the firmware reads the clock, so this says nothing of the board's speed.
+//
+// The emulator is rp2040js, running MicroPython 1.25 for the Pico, built from Debian 13's sources. A short script
+// stands in for the boot ROM. Nothing electrical is emulated, nor the time that flash takes, nor BOOTSEL mode.
 package boardtest
 
 import (
