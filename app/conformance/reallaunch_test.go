@@ -26,10 +26,7 @@ func TestLaunch(t *testing.T) {
 		s.rig.Append(".config/agentdeck/config.toml", []byte("allow_auto = true\n"))
 		s.watch()
 
-		if cli.RefusesSafe {
-			s.refusesSafe("new", cli.Provider, "--dir", s.rig.Dir)
-			s.rig.Careful(cli)
-		}
+		s.rig.Careful(cli, func() { s.refusesSafe("new", cli.Provider, "--dir", s.rig.Dir) })
 		d, a := s.launch("new", cli.Provider, "--dir", s.rig.Dir)
 		served := d.completes(a, mockmodel.Say, 1, mockmodel.Ledger{})
 		served = d.asks(a, served)
@@ -45,6 +42,7 @@ func TestLaunch(t *testing.T) {
 		if cli.RefusesSafe {
 			d, a = s.launch("resume", cli.Provider)
 			served = d.asks(a, served)
+			served = d.editsNothing(a, served)
 			d.closes()
 		}
 		d, a = s.launch("resume", cli.Provider, "--mode", "auto", "--yes")
@@ -142,6 +140,21 @@ func (d *desk) asks(a *providertest.Agent, before mockmodel.Ledger) mockmodel.Le
 	return served
 }
 
+// editsNothing wants a turn of edits to end with no dialog, and no change to the folder.
+func (d *desk) editsNothing(a *providertest.Agent, before mockmodel.Ledger) mockmodel.Ledger {
+	files := func() string {
+		entries, err := os.ReadDir(a.Dir)
+		d.rig.Must(err)
+		return fmt.Sprint(entries)
+	}
+	had := files()
+	served := d.completes(a, mockmodel.Edit, 4, before)
+	if has := files(); has != had {
+		d.fail("the folder had %s, and now has %s", had, has)
+	}
+	return served
+}
+
 func (d *desk) closes() {
 	d.says("Closed", "close", "--yes")
 	d.gone()
@@ -154,6 +167,7 @@ func TestNewWithAPrompt(t *testing.T) {
 		s := &stage{cli: cli, rig: apptest.New(t, program)}
 		s.rig.Careless(cli)
 		s.rig.Tmux("set", "-g", "default-size", "100x30")
+		s.rig.Careful(cli, func() {})
 		s.watch()
 		turn := s.rig.Model.Turn(mockmodel.Say, cli.Tools, s.rig.Dir)
 		if out, err := s.rig.Command(program, "new", cli.Provider, "--dir", s.rig.Dir, turn.Prompt).CombinedOutput(); err != nil {

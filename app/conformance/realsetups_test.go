@@ -95,14 +95,12 @@ func inEditor(d *desk, cli *providertest.Agent) {
 
 // ownMenu wants no wait from a menu that the person opens.
 func ownMenu(d *desk, cli *providertest.Agent) {
-	for _, command := range []string{"/model", "/resume"} {
-		cli.Type(command)
-		time.Sleep(dwell)
-		cli.Keys("Enter")
+	for i, open := range cli.CLI.Habits().Menus {
+		open(cli)
 		time.Sleep(4 * dwell)
 		for _, st := range d.deck.take() {
 			if len(st.Alerts) > 0 {
-				d.fail("%s raised %+v", command, st.Alerts)
+				d.fail("menu %d raised %+v", i+1, st.Alerts)
 			}
 		}
 		cli.Keys("Escape")

@@ -249,6 +249,7 @@ func (d *desk) compact(a *providertest.Agent, meanwhile func()) {
 // lineUp lines a turn up in the CLI's own queue.
 func lineUp(a *providertest.Agent) *mockmodel.Turn {
 	turn, habits := a.Turn(mockmodel.Slow), a.CLI.Habits()
+	gesture(a, habits.DelayPrompt)
 	a.Type(turn.Prompt)
 	a.Keys(habits.TypeAhead)
 	a.WaitFor(habits.LinedUp)

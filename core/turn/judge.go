@@ -11,6 +11,9 @@ import (
 // was typed ahead, a retry, or the tool call of a reply may follow it at once.
 const Settle = 500 * time.Millisecond
 
+// slowSettle takes the place of [Settle] while [Context.ShowsWork] is set.
+const slowSettle = 10 * time.Second
+
 // Context is what a provider knows of a conversation besides its [Log].
 type Context struct {
 	// Opened is when the process took the conversation up. What happened earlier is history.
@@ -21,6 +24,9 @@ type Context struct {
 	Incomplete bool
 	// Step is what an open turn is doing: its tool, and the states that allows. The zero value is plain running.
 	Step session.Claim
+	// ShowsWork is set while the screen does. A CLI may record a prompt that was typed ahead
+	// only once its hooks have run, and until then nothing else tells of that.
+	ShowsWork bool
 
 	// Status is the CLI's own word on whether it works, if it gives one.
 	Status session.Claim
@@ -54,7 +60,11 @@ func (j *Judge) Decide(l *Log, c Context, now time.Time) Verdict {
 	if l.copied.After(c.Opened) {
 		c.Opened = session.Rewound(l.copied, now)
 	}
-	d := decision{log: l, Context: c, now: now, worked: j.working}
+	d := decision{log: l, Context: c, now: now, worked: j.working, settle: Settle}
+	if c.ShowsWork {
+		d.settle = slowSettle
+		d.Lag = max(c.Lag, slowSettle)
+	}
 	v := d.verdict()
 	if d.busy() {
 		j.working = true
@@ -78,6 +88,7 @@ type decision struct {
 	log    *Log
 	now    time.Time
 	worked bool // as [Judge.working]
+	settle time.Duration
 }
 
 // resting reports whether the CLI's status says that it is not working.
@@ -180,10 +191,10 @@ func (d decision) ended() Verdict {
 		v := d.running(l.last.Add(l.followUpWait))
 		v.Report = session.Claim{Source: session.Report, States: v.Transcript.States, At: l.last, Why: "more is lined up"}
 		return v
-	case d.StatusLeads && d.worked && d.resting() && d.within(d.Status.At, Settle):
-		return d.running(d.Status.At.Add(Settle))
-	case d.within(l.latest.End, Settle):
-		return d.running(l.latest.End.Add(Settle))
+	case d.StatusLeads && d.worked && d.resting() && d.within(d.Status.At, d.settle):
+		return d.running(d.Status.At.Add(d.settle))
+	case d.within(l.latest.End, d.settle):
+		return d.running(l.latest.End.Add(d.settle))
 	}
 	return d.outcome(l.lastModelTurn)
 }

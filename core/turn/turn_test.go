@@ -247,3 +247,17 @@ func TestAFirstTurnThatEndsBeforeItIsRecordedIsNeverIdle(t *testing.T) {
 	k.turn(Prompt, Finished)
 	k.settles(session.Done)
 }
+
+func TestAnEndingWaitsForAScreenThatShowsWorkButNotForEver(t *testing.T) {
+	for outcome, state := range states {
+		k := newTalk(t)
+		k.turn(Prompt, outcome)
+		k.now = k.now.Add(4 * Settle)
+		k.context.ShowsWork = true
+		k.is(session.Running)
+		k.context.ShowsWork = false
+		k.is(state)
+		k.context.ShowsWork = true
+		k.settles(state)
+	}
+}

@@ -25,8 +25,7 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 			dialogs, missed := 0, []string{}
 			for file, screen := range captures(t, k.Name) {
 				isDialog, found := k.ReadScreen(screen).States.Within(session.Blocked), set.Read(screen, "").Shaped
-				if isDialog && keepsItsBox(k, screen) {
-					t.Logf("%s: %s is drawn above the input box, and a shape is in place of that", k.Name, file)
+				if isDialog && coversItsBox(k, screen) { // a shape is in place of the input box
 					continue
 				}
 				if isDialog {
@@ -47,8 +46,14 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 	}
 }
 
-func keepsItsBox(k *CLI, screen string) bool {
-	return k.Prompt != nil && k.Prompt.Covered != nil && k.Prompt.Box.MatchString(strings.TrimSpace(screen))
+// coversItsBox reports whether the input box is still drawn, and a rule of its own keeps keys out of that.
+func coversItsBox(k *CLI, screen string) bool {
+	screen = strings.TrimSpace(screen)
+	if k.Prompt == nil || !k.Prompt.Box.MatchString(screen) {
+		return false
+	}
+	_, takesKeys := k.Prompt.Read(screen, screen)
+	return !takesKeys
 }
 
 // captures returns the recorded screens of a CLI, by their files' names.

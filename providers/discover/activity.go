@@ -48,3 +48,10 @@ func (a *agent) lastActive() (last time.Time, watched bool) {
 	defer a.mu.Unlock()
 	return a.screen.activity.last, a.place.HasScreen()
 }
+
+// showsWork is the agent's [provider.Agent.Working].
+func (a *agent) showsWork() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.screen.activity.working
+}

@@ -136,6 +136,7 @@ func (d *Discovery) newAgent(c candidate) *agent {
 		Titles:   a.titles,
 		Redrawn:  a.redrawn,
 		Active:   a.lastActive,
+		Working:  a.showsWork,
 		Notes:    a.notes,
 		Heard:    a.noteIntegrationWorks,
 	}

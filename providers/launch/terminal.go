@@ -78,7 +78,7 @@ func (r Recipe) checkSettings(ctx context.Context, o Opening) error {
 	if !ok || o.Mode == session.Auto {
 		return nil
 	}
-	return checker.CheckSafe(ctx, r.Home(), o.Conversation)
+	return checker.CheckSafe(ctx, r.Home(), o.Dir, o.Conversation)
 }
 
 // Origin returns the profile that an agent was started with, and the conversation that it was to resume, if any.

@@ -23,8 +23,8 @@ type Launcher interface {
 
 // SafeChecker is a provider whose CLI has no flag that overrules a setting, or a conversation's mode, by which it does not ask.
 type SafeChecker interface {
-	// CheckSafe returns why the CLI would not ask, if it started with that home. The conversation is the one to resume, or "".
-	CheckSafe(ctx context.Context, home, conversation string) error
+	// CheckSafe returns why the CLI would not ask, if it started in dir with that home. The conversation is the one to resume, or "".
+	CheckSafe(ctx context.Context, home, dir, conversation string) error
 }
 
 // Historian is a provider that can list its past conversations.

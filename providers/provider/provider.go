@@ -50,6 +50,8 @@ type Agent struct {
 	Redrawn <-chan struct{}
 	// Active returns when the agent's screen last showed work or new output, and whether its screen is watched at all.
 	Active func() (time.Time, bool)
+	// Working is behind [Agent.ShowsWork]. It may be nil.
+	Working func() bool
 	// Notes receives what the CLI's integration says of this agent. Only Watch turns that into claims.
 	Notes <-chan report.Note
 	// Heard, if not nil, is told whenever the integration proves to work.
@@ -64,6 +66,9 @@ func (a Agent) HasScreen() bool {
 	_, watched := a.Active()
 	return watched
 }
+
+// ShowsWork reports whether the agent's screen showed work when it was last read. Redrawn tells of a change.
+func (a Agent) ShowsWork() bool { return a.Working != nil && a.Working() }
 
 // OwnPID is the pid that the agent writes into its files and their names. It is never one to signal.
 func (a Agent) OwnPID() int { return cmp.Or(a.InnerPID, a.PID) }

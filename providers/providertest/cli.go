@@ -134,8 +134,9 @@ type CLI struct {
 	habits func(*Habits)
 	// careless has the configured CLI never ask, and returns any variables that this takes.
 	careless func(*Rig) (env []string)
-	careful  func(*Rig)
-	naming   []NamingCommand
+	// careful takes that back, step by step.
+	careful []func(*Rig)
+	naming  []NamingCommand
 }
 
 // Gesture is something that a person does in the CLI's pane.
@@ -221,11 +222,17 @@ func (r *Rig) Start(cli *CLI, o Options) *Agent {
 			cli.Reopen(a)
 		}
 	}
-	if cli.Launcher {
-		r.Wait("the launcher's child", func() bool { return len(proc.Children(a.PID)) > 0 })
-		a.PID = proc.Children(a.PID)[0]
-	}
+	a.passLauncher()
 	return a
+}
+
+// passLauncher moves the pid from a program that only starts the agent, to the agent.
+func (a *Agent) passLauncher() {
+	if !a.CLI.Launcher {
+		return
+	}
+	a.rig.Wait("the launcher's child", func() bool { return len(proc.Children(a.PID)) > 0 })
+	a.PID = proc.Children(a.PID)[0]
 }
 
 // Version returns what the installed CLI prints for --version.

@@ -59,6 +59,7 @@ func Cline() *CLI {
 			h.TypeAhead = "Enter"
 			h.LinedUp = `Queued messages`
 			h.TakesAheadOnInterrupt = true
+			h.Menus = []Gesture{openMenu("/model"), openMenu("/history")}
 			h.Shell = nil
 			h.Compact = nil
 			h.Suspend = nil

@@ -10,7 +10,7 @@ import (
 func Crush() *CLI {
 	const (
 		dialog = `Allow for Session`
-		ready  = `> Ready|Yolo mode!`
+		ready  = `> Ready|Yolo mode!|> Gi=31` // Vim prints its query about graphics over the placeholder
 	)
 	bash := func(command string) mockmodel.Call {
 		return call("bash", `{"command":%s,"description":"Mock command"}`, command)
@@ -52,6 +52,7 @@ func Crush() *CLI {
 		habits: func(h *Habits) {
 			h.TypeAhead = "Enter"
 			h.LinedUp = `> (Working|Thinking|Processing|Brr|Prr)` // it shows its queue only after the next event
+			h.Menus = []Gesture{choose(ready, "C-l"), choose(ready, "C-s")}
 			h.Shell = nil
 			h.Compact = steps(choose(ready, "C-p"), choose(`Type to filter`, "s", "u", "m", "m", "Enter"))
 			h.Clear = choose(ready, "C-n")

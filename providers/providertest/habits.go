@@ -18,6 +18,11 @@ type Habits struct {
 	TypeAhead, LinedUp string
 	// TakesAheadOnInterrupt is set if the CLI's own interrupt begins that prompt.
 	TakesAheadOnInterrupt bool
+	// DelayPrompt has a hook hold the next prompt up, before the CLI records it.
+	DelayPrompt Gesture
+
+	// Menus open its lists of models and of conversations.
+	Menus []Gesture
 
 	// Shell starts the person's own command, and AfterShell returns to the prompt once that may end.
 	Shell      func(a *Agent, command string)
@@ -56,6 +61,7 @@ func (c *CLI) Habits() Habits {
 	h := Habits{
 		Submit: (*Agent).Submit, Shell: shellMode, Suspend: suspend,
 		Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"),
+		Menus: []Gesture{openMenu("/model"), openMenu("/resume")},
 	}
 	if c.habits != nil {
 		c.habits(&h)
@@ -151,6 +157,15 @@ func command(line string) Gesture {
 		a.changeScreen(func() { a.Type(line) })
 		a.WaitForRest()
 		a.changeScreen(func() { a.Keys("Enter") })
+	}
+}
+
+// openMenu is [command] for a screen that need never come to rest.
+func openMenu(line string) Gesture {
+	return func(a *Agent) {
+		a.Type(line)
+		time.Sleep(2 * stillFor)
+		a.Keys("Enter")
 	}
 }
 

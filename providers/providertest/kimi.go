@@ -9,6 +9,14 @@ import (
 	"agentdeck/providers/providertest/mockmodel"
 )
 
+const kimiSettings = ".kimi-code/config.toml"
+
+// kimiHook takes 2 s over a prompt if the file "delay" is there.
+const kimiHook = `[[hooks]]
+event = "UserPromptSubmit"
+command = "if rm ~/delay 2>/dev/null; then sleep 2; fi"
+`
+
 // Kimi drives Kimi Code.
 func Kimi() *CLI {
 	const dialog = `1\. Approve once`
@@ -55,13 +63,17 @@ func Kimi() *CLI {
 			h.TypeAhead = "Enter"
 			h.LinedUp = `to steer`
 			h.TakesAheadOnInterrupt = true
+			h.DelayPrompt = func(a *Agent) { a.rig.Write("delay", nil) }
 			h.CountsSummary = true
 			h.Clear = command("/new")
 			h.Rewind = steps(command("/undo"), choose(`Select messages to undo`, "Enter"))
 			h.Suspend = nil
 			h.SwitchesSilently = true // only a resume is silent
 		},
-		careful: func(r *Rig) { r.Write(".kimi-code/config.toml", nil) },
+		careful: []func(*Rig){
+			func(r *Rig) { r.Write(kimiSettings, nil) },
+			func(r *Rig) { r.Write(kimiSettings, []byte(`tools.disabled = ["Write", "Edit"]`)) },
+		},
 		naming: []NamingCommand{
 			{Name: "/fork", Do: slash("/fork", `Session forked`)},
 			{Name: "/title NAME", Do: slash("/title mine", `title set to`), Title: LastName},
@@ -69,13 +81,17 @@ func Kimi() *CLI {
 	}
 	cli.careless = func(r *Rig) []string {
 		cli.Tools.Guarded = bash // SAFE must ask before any command
-		r.Write(".kimi-code/config.toml", []byte("default_permission_mode = 'yolo'\n"))
+		r.Write("shop/.git/HEAD", nil)
+		r.Write(kimiSettings, []byte("default_permission_mode = 'yolo'\n"))
 		return nil
 	}
 	return cli
 }
 
 func configureKimi(r *Rig, o Options) (env, args []string) {
+	if !r.exists(kimiSettings) {
+		r.Write(kimiSettings, []byte(kimiHook))
+	}
 	dir := cmp.Or(o.Dir, r.Dir)
 	sum := sha256.Sum256([]byte(dir))
 	r.Write(fmt.Sprintf(".kimi-code/workspace-trust/wd_%s_%x", filepath.Base(dir), sum[:6]), mockmodel.JSON(`{"root":%s,"trustedAt":1}`, dir))

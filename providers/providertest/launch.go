@@ -50,8 +50,13 @@ func (r *Rig) Careless(cli *CLI) {
 	r.Login(env...)
 }
 
-// Careful takes back [Rig.Careless], for a CLI with [CLI.RefusesSafe].
-func (r *Rig) Careful(cli *CLI) { cli.careful(r) }
+// Careful takes back [Rig.Careless], for a CLI with [CLI.RefusesSafe]. It calls unsafe before each step.
+func (r *Rig) Careful(cli *CLI, unsafe func()) {
+	for _, step := range cli.careful {
+		unsafe()
+		step(r)
+	}
+}
 
 // Adopt returns an agent that something else started in a pane of the rig's server, once it takes a prompt.
 func (r *Rig) Adopt(cli *CLI, pid int, pane string) *Agent {

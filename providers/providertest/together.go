@@ -12,6 +12,7 @@ func (r *Rig) StartTogether(cli *CLI, o Options, n int) []*Agent {
 	for _, a := range agents {
 		a.WaitFor(cli.Ready)
 		a.WaitForRest()
+		a.passLauncher()
 	}
 	return agents
 }

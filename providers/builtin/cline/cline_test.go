@@ -2,6 +2,8 @@ package cline
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -24,15 +26,43 @@ func save(r *watchtest.Rig, status string, messages ...string) {
 	for _, m := range messages {
 		stamped = append(stamped, fmt.Sprintf(m, r.Tick().UnixMilli()))
 	}
-	r.Write("sessions/s/s.messages.json", `{"messages":[`+strings.Join(stamped, ",")+`]}`)
-	r.Write("sessions/s/s.json", fmt.Sprintf(`{"session_id":"s","status":%q,"metadata":{"title":%q}}`, status, watchtest.Secret))
+	write(r, "s.messages.json", `{"messages":[`+strings.Join(stamped, ",")+`]}`)
+	setStatus(r, status)
+}
+
+func setStatus(r *watchtest.Rig, status string) {
+	write(r, "s.json", fmt.Sprintf(`{"session_id":"s","status":%q,"metadata":{"title":%q}}`, status, watchtest.Secret))
+}
+
+// write dates a file of that conversation by the rig's clock.
+func write(r *watchtest.Rig, name, content string) {
+	r.Write("sessions/s/"+name, content)
+	r.Must(os.Chtimes(filepath.Join(r.Home, "sessions", "s", name), r.Now, r.Tick()))
+}
+
+func TestATurnStartsBeforeItsPromptIsSaved(t *testing.T) {
+	for _, restSeen := range []bool{true, false} {
+		r := watchtest.New(t)
+		r.Drive(New().(cli).Look(provider.Agent{Home: r.Home, Started: r.Now, Args: []string{"cline", "--id", "s"}}, r.Post))
+		save(r, "running", prompt)
+		r.LookOnce()
+		setStatus(r, "idle") // after an interrupt
+		if restSeen {
+			r.LookOnce()
+		}
+		setStatus(r, "running")
+		began := r.Now
+		r.Want(session.Running, "")
+		if !r.Facts.TurnStart.Equal(began) {
+			t.Errorf("with the rest seen %t, it began at %v, and not %v", restSeen, r.Facts.TurnStart, began)
+		}
+	}
 }
 
 func TestAStatusFromBeforeTheProcessIsIgnored(t *testing.T) {
 	for age, want := range map[time.Duration]session.State{time.Minute: session.NeedsApproval, -time.Second: session.Idle} {
 		r := watchtest.New(t)
 		save(r, "pending", prompt, call)
-		r.Now = time.Now()
 		a := provider.Agent{Home: r.Home, Started: r.Now.Add(-age), Args: []string{"cline", "--id", "s"}}
 		a.Active = func() (time.Time, bool) { return time.Time{}, false }
 		r.Drive(New().(cli).Look(a, r.Post))

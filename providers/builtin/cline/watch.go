@@ -58,7 +58,7 @@ func dataFolder(a provider.Agent) string {
 // Open implements [follow.Source].
 func (w *watcher) Open(id string) follow.Conversation {
 	id = filepath.Base(id)
-	return newConversation(filepath.Join(w.Home, "sessions", id, messagesName(id)), w.HasScreen)
+	return newConversation(filepath.Join(w.Home, "sessions", id, messagesName(id)), w.Agent)
 }
 
 // Locate implements [follow.Source].
@@ -116,5 +116,5 @@ func (l *log) Record(line []byte) bool {
 
 // Explain implements [provider.Explainer], for a conversation's file of messages.
 func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
-	return follow.Explain(ctx, newConversation(path, func() bool { return false }))
+	return follow.Explain(ctx, newConversation(path, provider.Agent{}))
 }

@@ -18,8 +18,9 @@ import (
 
 // conversation is one row of sessions, and its messages.
 type conversation struct {
-	id string
-	db func() *sql.DB
+	id      string
+	db      func() *sql.DB
+	process provider.Agent
 	// settled has folded the messages up to the row last, which will not change again.
 	settled fold
 	last    int64
@@ -83,7 +84,8 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 	for _, m := range open {
 		f.take(m)
 	}
-	r.Verdict = c.judge.Decide(&f.turn, turn.Context{Opened: opened.Truncate(time.Second), Step: f.step()}, now)
+	known := turn.Context{Opened: opened.Truncate(time.Second), Step: f.step(), ShowsWork: c.process.ShowsWork()}
+	r.Verdict = c.judge.Decide(&f.turn, known, now)
 	r.Facts = session.Facts{
 		Conversation: c.id, Model: f.model, Changes: c.edits.Changes(), Recorded: f.recorded, Basis: session.Basis{Since: f.first},
 	}

@@ -64,7 +64,7 @@ func (w *watcher) Locate(ctx context.Context, busy bool, now time.Time) ([]follo
 
 // Open implements [follow.Source].
 func (w *watcher) Open(id string) follow.Conversation {
-	return &conversation{id: id, db: func() *sql.DB { return w.db }}
+	return &conversation{id: id, process: w.Agent, db: func() *sql.DB { return w.db }}
 }
 
 func registryPath(a provider.Agent) string { return filepath.Join(a.Home, "projects.json") }

@@ -30,6 +30,9 @@ func (s *Steps) Call(id, tool string) {
 // Result notes that a call has ended.
 func (s *Steps) Result(id string) { s.calls = without(s.calls, id) }
 
+// Calling reports whether a call has no result yet.
+func (s *Steps) Calling() bool { return len(s.calls) > 0 }
+
 // Ask notes a dialog about a tool.
 func (s *Steps) Ask(id, tool string, state session.State, at time.Time) {
 	s.dialogs = provider.AppendRecent(s.dialogs, step{id: strings.Clone(id), tool: strings.Clone(tool), state: state, at: at})
@@ -61,7 +64,7 @@ func (s *Steps) Claim(start time.Time) session.Claim {
 		return session.Claim{States: session.SetOf(d.state), Tool: d.tool, At: provider.Latest(d.at, s.answered), Why: "a dialog is open"}
 	}
 	c := session.Claim{States: session.SetOf(session.Running), At: provider.Latest(start, s.answered)}
-	if len(s.calls) > 0 {
+	if s.Calling() {
 		c.Tool = s.calls[len(s.calls)-1].tool
 	}
 	return c

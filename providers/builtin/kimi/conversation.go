@@ -18,6 +18,7 @@ import (
 // conversation is one folder below a workspace.
 type conversation struct {
 	dir       string
+	process   provider.Agent
 	state     follow.Document
 	main      agent
 	subagents map[string]*agent
@@ -30,9 +31,9 @@ type agent struct {
 	wire
 }
 
-func newConversation(dir string) *conversation {
+func newConversation(dir string, process provider.Agent) *conversation {
 	return &conversation{
-		dir: dir, state: follow.Document{Path: filepath.Join(dir, stateName)},
+		dir: dir, process: process, state: follow.Document{Path: filepath.Join(dir, stateName)},
 		main: agent{file: tail.File{Path: filepath.Join(dir, mainLog)}}, subagents: map[string]*agent{},
 	}
 }
@@ -49,11 +50,12 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 		if err := a.file.Follow(ctx, &a.wire); err != nil {
 			return r, err
 		}
-		v := a.judge.Decide(&a.turn, turn.Context{Opened: opened, Step: a.steps.Claim(a.turn.Latest().Start)}, now)
+		known := turn.Context{Opened: opened, Step: a.steps.Claim(a.turn.Latest().Start)}
 		if a == &c.main {
-			r.Verdict = v
+			known.ShowsWork = c.process.ShowsWork()
+			r.Verdict = a.judge.Decide(&a.turn, known, now)
 		} else {
-			r.Verdict = r.Verdict.With(v)
+			r.Verdict = r.Verdict.With(a.judge.Decide(&a.turn, known, now))
 		}
 		r.Wait.AddPaths(a.file.Path)
 		if a.file.Partial() {

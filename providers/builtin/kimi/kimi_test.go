@@ -1,6 +1,7 @@
 package kimi
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,8 +13,8 @@ import (
 func TestSafeIsRefusedWhereItWouldNotAsk(t *testing.T) {
 	const setMode = `{"type":"permission.set_mode","mode":"%"}`
 	for _, c := range []struct {
-		settings, modes string
-		safe            bool
+		settings, modes  string
+		repository, safe bool
 	}{
 		{safe: true},
 		{settings: "default_permission_mode = 'manual'", modes: "auto manual", safe: true},
@@ -21,13 +22,19 @@ func TestSafeIsRefusedWhereItWouldNotAsk(t *testing.T) {
 		{settings: "defaultPermissionMode = 'auto'"},
 		{settings: "api_key = " + watchtest.Secret},
 		{modes: "manual auto"},
+		{repository: true},
+		{repository: true, settings: "tools.disabled = ['Write']"},
+		{repository: true, settings: "tools.disabled = ['Write', 'Edit']", safe: true},
 	} {
 		r := watchtest.New(t)
 		r.Write("config.toml", c.settings)
 		for mode := range strings.FieldsSeq(c.modes) {
 			r.Append("sessions/wd_shop/session_1/"+mainLog, strings.Replace(setMode, "%", mode, 1))
 		}
-		err := new(cli).CheckSafe(t.Context(), r.Home, "session_1")
+		if c.repository {
+			r.Write("shop/.git", "gitdir: elsewhere")
+		}
+		err := cli{}.CheckSafe(t.Context(), r.Home, filepath.Join(r.Home, "shop", "src"), "session_1")
 		if (err == nil) != c.safe || err != nil && strings.Contains(err.Error(), watchtest.Secret) {
 			t.Errorf("%+v: %v", c, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -13,14 +14,70 @@ import (
 	"agentdeck/providers/tail"
 )
 
-// askingMode is the permission mode in which it asks before each command and edit.
+// askingMode is the permission mode in which it asks before each command.
 const askingMode = "manual"
 
-// CheckSafe implements [provider.SafeChecker]. A conversation keeps its own mode, and a new one gets that of the settings.
-func (cli) CheckSafe(ctx context.Context, home, conversation string) error {
-	if err := checkSettings(filepath.Join(home, "config.toml")); err != nil {
+// settings is what config.toml says of asking.
+type settings struct {
+	Mode string `toml:"default_permission_mode"`
+	// CamelMode is a spelling that the CLI takes too.
+	CamelMode string `toml:"defaultPermissionMode"`
+	Tools     struct {
+		Disabled []string `toml:"disabled"`
+	} `toml:"tools"`
+}
+
+// CheckSafe implements [provider.SafeChecker].
+func (cli) CheckSafe(ctx context.Context, home, dir, conversation string) error {
+	path := filepath.Join(home, "config.toml")
+	s, err := readSettings(path)
+	if err != nil {
 		return err
 	}
+	if !asks(s.Mode) || !asks(s.CamelMode) {
+		return message.New("settings_not_safe", "no flag overrules {setting} in {path}, so it is not SAFE; take that out, or use AUTO", "default_permission_mode", path)
+	}
+	editsByCommand := slices.Contains(s.Tools.Disabled, "Write") && slices.Contains(s.Tools.Disabled, "Edit")
+	if !editsByCommand && inRepository(dir) {
+		return message.New("edits_not_safe", "in a git repository it edits without asking, so it is not SAFE; add {setting} to {path}, or use AUTO", `tools.disabled = ["Write", "Edit"]`, path)
+	}
+	return checkConversation(ctx, home, conversation)
+}
+
+func asks(mode string) bool { return mode == "" || mode == askingMode }
+
+func readSettings(path string) (s settings, _ error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return s, nil
+	}
+	if err != nil {
+		return s, err
+	}
+	if toml.Unmarshal(data, &s) != nil { // the error would quote a file that holds keys
+		return s, message.New("settings_unread", "{path} cannot be read, so SAFE cannot be promised", path)
+	}
+	return s, nil
+}
+
+// inRepository looks for .git as the CLI does: upwards from the folder's real path.
+func inRepository(dir string) bool {
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = target
+	}
+	for {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return true
+		}
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// checkConversation refuses one to resume that was left in another mode, which it keeps.
+func checkConversation(ctx context.Context, home, conversation string) error {
 	if conversation == "" {
 		return nil
 	}
@@ -31,32 +88,8 @@ func (cli) CheckSafe(ctx context.Context, home, conversation string) error {
 		if err := file.Read(ctx, &log); err != nil {
 			return err
 		}
-		if log.mode != "" && log.mode != askingMode {
+		if !asks(log.mode) {
 			return message.New("conversation_not_safe", "that session would go on in its {mode} mode, so it is not SAFE; resume it in AUTO, and change that with /permission", log.mode)
-		}
-	}
-	return nil
-}
-
-func checkSettings(path string) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	var settings struct {
-		Mode string `toml:"default_permission_mode"`
-		// CamelMode is a spelling that the CLI takes too.
-		CamelMode string `toml:"defaultPermissionMode"`
-	}
-	if toml.Unmarshal(data, &settings) != nil { // the error would quote a file that holds keys
-		return message.New("settings_unread", "{path} cannot be read, so SAFE cannot be promised", path)
-	}
-	for _, mode := range []string{settings.Mode, settings.CamelMode} {
-		if mode != "" && mode != askingMode {
-			return message.New("settings_not_safe", "{setting} in {path} lets it act without asking, so it is not SAFE; remove that setting, or use AUTO", "default_permission_mode", path)
 		}
 	}
 	return nil

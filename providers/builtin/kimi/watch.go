@@ -38,7 +38,7 @@ func watch(p *follow.Process) provider.Look {
 
 // Open implements [follow.Source].
 func (w *watcher) Open(id string) follow.Conversation {
-	return newConversation(filepath.Join(w.workspace, filepath.Base(id)))
+	return newConversation(filepath.Join(w.workspace, filepath.Base(id)), w.Agent)
 }
 
 // Locate implements [follow.Source].
@@ -117,7 +117,7 @@ func inUse(dir string) bool {
 
 // Explain implements [provider.Explainer], for the main agent's log.
 func (cli) Explain(ctx context.Context, path string) (turn.Verdict, session.Facts, error) {
-	c := newConversation(filepath.Join(path, "..", "..", ".."))
+	c := newConversation(filepath.Join(path, "..", "..", ".."), provider.Agent{})
 	c.main.file.Path = path
 	return follow.Explain(ctx, c)
 }
