@@ -65,7 +65,7 @@ func Kimi() *CLI {
 			h.TakesAheadOnInterrupt = true
 			h.DelayPrompt = func(a *Agent) { a.rig.Write("delay", nil) }
 			h.CountsSummary = true
-			h.Clear = command("/new")
+			h.Clear = steps(command("/new"), choose(`context: 0% \(0/`)) // until then, a prompt goes to the old conversation
 			h.Rewind = steps(command("/undo"), choose(`Select messages to undo`, "Enter"))
 			h.Suspend = nil
 			h.SwitchesSilently = true // only a resume is silent
