@@ -22,7 +22,7 @@ import (
 
 var trials = flag.Int("trials", 210, "how many times the race is run on each CLI")
 
-// typing is about how long a send takes.
+// typing is about how long a send takes on an idle machine.
 const typing = 400 * time.Millisecond
 
 // race opens an approval dialog at random moments around each control. The
@@ -33,6 +33,8 @@ type race struct {
 	dialog *regexp.Regexp
 	// lead is how long it takes from a prompt to its dialog, and ending from a reply's end to done.
 	lead, ending time.Duration
+	// sending is how long a send takes on this one.
+	sending time.Duration
 	// harmless is what AgentDeck sends: it opens no dialog, so the person's Enter meets none.
 	harmless string
 	turns    []*mockmodel.Turn
@@ -90,6 +92,11 @@ func (r *race) calibrate() {
 	began = time.Now()
 	r.is(session.Done)
 	r.ending = time.Since(began)
+
+	began = time.Now()
+	r.says("Sent", "continue")
+	r.sending = max(typing, time.Since(began))
+	r.reset()
 }
 
 // person submits a prompt that leads straight to a dialog, whatever the box holds.
@@ -138,7 +145,7 @@ func (r *race) count(what, outcome string) {
 	r.outcomes[what+": "+strings.TrimSpace(strings.TrimPrefix(outcome, "agentdeck: "))]++
 }
 
-func (r *race) againstContinue()  { r.around(typing, "continue") }
+func (r *race) againstContinue()  { r.around(r.sending, "continue") }
 func (r *race) againstInterrupt() { r.around(-r.lead/4, "interrupt") }
 
 // againstQueue has the person's next prompt follow the end of a turn, just as the queue's does.
@@ -150,7 +157,7 @@ func (r *race) againstQueue() {
 		turn.Release()
 	} else {
 		turn.Release()
-		time.Sleep(r.ending/2 + rand.N(r.ending/2+typing))
+		time.Sleep(r.ending/2 + rand.N(r.ending/2+r.sending))
 		r.person()
 	}
 	r.quiet(r.lead)

@@ -61,7 +61,8 @@ func Cline() *CLI {
 			h.TakesAheadOnInterrupt = true
 			h.Menus = []Gesture{openMenu("/model"), openMenu("/history")}
 			h.Shell = nil
-			h.Compact = nil
+			h.Fork = steps(command("/fork"), choose(`Y/Enter to confirm`, "Enter"), choose(`Forked into`))
+			h.OneOff = []string{"--auto-approve", "true"}
 			h.Suspend = nil
 			h.SwitchesSilently = true // after a resume, /clear leaves no trace
 			h.Quit = command("/quit")

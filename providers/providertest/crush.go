@@ -53,6 +53,7 @@ func Crush() *CLI {
 			h.TypeAhead = "Enter"
 			h.LinedUp = `> (Working|Thinking|Processing|Brr|Prr)` // it shows its queue only after the next event
 			h.Menus = []Gesture{choose(ready, "C-l"), choose(ready, "C-s")}
+			h.OneOff = []string{"run"}
 			h.Shell = nil
 			h.Compact = steps(choose(ready, "C-p"), choose(`Type to filter`, "s", "u", "m", "m", "Enter"))
 			h.Clear = choose(ready, "C-n")

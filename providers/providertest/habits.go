@@ -21,6 +21,9 @@ type Habits struct {
 	// DelayPrompt has a hook hold the next prompt up, before the CLI records it.
 	DelayPrompt Gesture
 
+	// OneOff are the arguments before a prompt that is run with no terminal.
+	OneOff []string
+
 	// Menus open its lists of models and of conversations.
 	Menus []Gesture
 
@@ -61,7 +64,7 @@ func (c *CLI) Habits() Habits {
 	h := Habits{
 		Submit: (*Agent).Submit, Shell: shellMode, Suspend: suspend,
 		Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"),
-		Menus: []Gesture{openMenu("/model"), openMenu("/resume")},
+		Menus: []Gesture{openMenu("/model"), openMenu("/resume")}, OneOff: []string{"-p"},
 	}
 	if c.habits != nil {
 		c.habits(&h)

@@ -45,6 +45,9 @@ var settingEdits = map[string]map[Setting]fileEdit{
 		ReboundKeys: {file: ".gemini/keybindings.json", text: `[{"command":"input.newline","key":"enter"},
 			{"command":"input.submit","key":"ctrl+q"}]`},
 	},
+	"kimi": {
+		StatusLine: {file: ".kimi-code/tui.toml", text: `status_line.command = "echo 'main │ 3% > shop ────'"`},
+	},
 	"opencode": {
 		ReboundKeys: {file: ".config/opencode/tui.json", text: `{"keybinds":
 			{"input_submit":"ctrl+s","input_newline":"return","session_interrupt":"ctrl+q"}}`},

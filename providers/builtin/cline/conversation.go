@@ -37,7 +37,9 @@ type conversation struct {
 	status             session.Claim
 	// began is when the manifest last told of a new turn.
 	began time.Time
-	judge turn.Judge
+	// forked is when the conversation was copied from another, or zero.
+	forked time.Time
+	judge  turn.Judge
 	fold
 }
 
@@ -49,8 +51,13 @@ func newConversation(messages string, process provider.Agent) *conversation {
 func (c *conversation) Read(_ context.Context, opened, now time.Time) (r follow.Reading, _ error) {
 	r.Wait.AddPaths(c.manifest.Path, c.messages.Path)
 	rewritten := c.manifest.Read()
+	forked := c.manifest.Get("metadata.fork.forkedAt").Time()
+	if !forked.Equal(c.forked) { // it may say so only after it has saved the copies
+		c.forked = forked
+		c.messages = follow.Document{Path: c.messages.Path}
+	}
 	if c.messages.Read() {
-		c.fold = foldMessages(c.messages.Get("messages"), c.manifest.Get("cwd").Str)
+		c.fold = foldMessages(c.messages.Get("messages"), c.manifest.Get("cwd").Str, forked)
 		c.messages.Result = gjson.Result{} // all of the conversation's text
 	}
 	if rewritten && !c.manifest.Modified().Before(opened) { // a killed process leaves its status behind
@@ -143,10 +150,10 @@ func (c *conversation) facts() session.Facts {
 		Changes: c.edits.Changes(), Recorded: c.recorded, Basis: session.Basis{Since: c.first},
 	}
 	spent := c.manifest.Get("metadata.aggregateUsage")
-	if input := spent.Get("inputTokens").Int(); input > 0 {
-		f.Tokens = &session.Tokens{Input: input, Cached: spent.Get("cacheReadTokens").Int(), Output: spent.Get("outputTokens").Int()}
+	if tokens := provider.Subtract(tokensOf(spent), c.copied.Tokens); tokens.Input > 0 {
+		f.Tokens = &tokens
 	}
-	if cost := spent.Get("totalCost").Float(); cost > 0 { // a model with no prices costs 0
+	if cost := spent.Get("totalCost").Float() - c.copied.cost; f.Tokens != nil && cost > 0 { // a model with no prices costs 0
 		f.CostUSD = &cost
 	}
 	return f

@@ -21,14 +21,29 @@ type fold struct {
 	model           string
 	edits           follow.Edits
 	first, recorded time.Time
+	// copied is what a fork's original spent. The manifest's totals include that.
+	copied usage
 }
 
-func foldMessages(messages gjson.Result, dir string) fold {
+// usage is tokens and their cost. The input includes the cache.
+type usage struct {
+	session.Tokens
+	cost float64
+}
+
+func tokensOf(r gjson.Result) session.Tokens {
+	return session.Tokens{Input: r.Get("inputTokens").Int(), Cached: r.Get("cacheReadTokens").Int(), Output: r.Get("outputTokens").Int()}
+}
+
+func foldMessages(messages gjson.Result, dir string, forked time.Time) fold {
 	var f fold
 	for _, m := range messages.ForEach {
 		at := time.UnixMilli(m.Get("ts").Int())
 		f.recorded = provider.Latest(f.recorded, at)
 		switch {
+		case at.Before(forked):
+			f.copied.Tokens = f.copied.Add(tokensOf(m.Get("metrics")))
+			f.copied.cost += m.Get("metrics.cost").Float()
 		case isPrompt(m):
 			f.turn.Begin(turn.Prompt, at)
 			f.steps = follow.Steps{}
