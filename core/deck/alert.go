@@ -61,7 +61,9 @@ func titledByFolder(s *session.Session) bool {
 
 // bannerWords returns the small and the large words that name an alert.
 func (c *canvas) bannerWords(kind session.State, reason session.Reason) (lead, word string) {
-	if whole := c.Phrase(cmp.Or(reason.In(kind).Label(), kind.Label())); tall(whole) { // it is short, and leaves no room for a lead
+	label := reason.In(kind).Label()
+	whole := c.Phrase(cmp.Or(label, kind.Label()))
+	if tall(whole) { // it is short, and leaves no room for a lead
 		return "", whole
 	}
 	lead, word, hasLead := strings.Cut(kind.Label(), " ")
@@ -70,7 +72,6 @@ func (c *canvas) bannerWords(kind session.State, reason session.Reason) (lead, w
 		lead = "TURN"
 	}
 	const largeLetters = 8 // as many as fit
-	label := reason.In(kind).Label()
 	switch {
 	case label == "":
 		return lead, word

@@ -59,7 +59,7 @@ func (c *canvas) resetLine(y int, reset time.Time) {
 	var buf scratch
 	p := c.line(y)
 	if c.now.Before(reset) {
-		p.Fit(string(c.appendRemaining(append(append(buf[:0], c.Tr("Resets in")...), ' '), reset)))
+		p.Fit(string(c.appendRemaining(appendWord(buf[:0], c.Tr("Resets in")), reset)))
 	} else {
 		p.Fit(c.Tr("Limit has reset"))
 	}

@@ -28,9 +28,11 @@ func confirmClose(pc *pressContext) {
 		return
 	}
 	l := pc.words()
+	keep := refuse(message.New("deck_not_closed", "Not closed"))
+	closeAgent := control(session.OpClose, message.New("deck_closing", "Closing…"))
 	pc.menu = menu{page: PageClose, session: pc.view.session, title: l.Tr("Close it?"), items: []item{
-		{icon: iconBack, label: l.Tr("No, keep it"), hint: l.Tr("Nothing changes"), choose: refuse(message.New("deck_not_closed", "Not closed"))},
-		{icon: iconClose, label: l.Tr("Yes, close it"), hint: l.Tr("Ends this agent"), choose: control(session.OpClose, message.New("deck_closing", "Closing…"))},
+		{icon: iconBack, label: l.Tr("No, keep it"), hint: l.Tr("Nothing changes"), choose: keep},
+		{icon: iconClose, label: l.Tr("Yes, close it"), hint: l.Tr("Ends this agent"), choose: closeAgent},
 	}}
 }
 

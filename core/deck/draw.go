@@ -4,6 +4,7 @@ import (
 	"image"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/screen"
 	"agentdeck/core/session"
 )
@@ -29,7 +30,17 @@ const (
 func (m Model) Draw(f *screen.Frame, s *session.Snapshot, now time.Time) (next time.Time) {
 	*f = screen.Frame{}
 	viewEnds := m.refresh(s, now)
-	c := canvas{Frame: f, Language: m.words(), snapshot: s, view: m.shown, menu: m.menu, now: now, shownAt: m.shownAt, still: m.Still, next: viewEnds}
+	c := canvas{
+		Frame:    f,
+		Language: m.words(),
+		snapshot: s,
+		view:     m.shown,
+		menu:     m.menu,
+		now:      now,
+		shownAt:  m.shownAt,
+		still:    m.Still,
+		next:     viewEnds,
+	}
 	page := pages[m.shown.page]
 	c.next = page.draw(c)
 	c.notice(&m.notice)
@@ -51,7 +62,7 @@ type canvas struct {
 	next     time.Time
 }
 
-func (c *canvas) redrawAt(at time.Time) { c.next = sooner(c.next, at) }
+func (c *canvas) redrawAt(at time.Time) { c.next = attention.Earliest(c.next, at) }
 
 // ticks counts periods of absolute time, so that all displays move together. It is 0 when still.
 func (c *canvas) ticks(period time.Duration) int64 {
@@ -72,6 +83,14 @@ func (c *canvas) tag(p *screen.Pen, text string) {
 	p.Text(text)
 	p.X += tagPad - 1
 	c.Highlight(image.Rect(left, p.Y, p.X, p.Y+screen.LineHeight))
+}
+
+// heading starts the top line with a tag, and returns a pen for the rest of it.
+func (c *canvas) heading(tag string) screen.Pen {
+	p := c.line(0)
+	c.tag(&p, tag)
+	p.X += iconGap
+	return p
 }
 
 func tagWidth(text string) int { return screen.Measure(text) + 2*tagPad - 1 }

@@ -14,6 +14,9 @@ import (
 // string of it without allocating.
 type scratch [32]byte
 
+// appendWord appends a word and a space.
+func appendWord(b []byte, word string) []byte { return append(append(b, word...), ' ') }
+
 // splitID takes "agent-2@build" apart. The host keeps its "@".
 func splitID(id string) (provider, number, host string) {
 	if at := strings.IndexByte(id, '@'); at >= 0 {
@@ -115,7 +118,12 @@ const (
 var durationUnits = [...]struct {
 	size   time.Duration
 	letter byte
-}{{24 * time.Hour, 'd'}, {time.Hour, 'h'}, {time.Minute, 'm'}, {time.Second, 's'}}
+}{
+	{size: 24 * time.Hour, letter: 'd'},
+	{size: time.Hour, letter: 'h'},
+	{size: time.Minute, letter: 'm'},
+	{size: time.Second, letter: 's'},
+}
 
 // append writes d, rounded down to the unit that it returns.
 func (style durationStyle) append(b []byte, d time.Duration) (_ []byte, unit time.Duration) {
@@ -129,4 +137,8 @@ func (style durationStyle) append(b []byte, d time.Duration) (_ []byte, unit tim
 	}
 	n := byte(d % units[0].size / units[1].size)
 	return append(b, '0'+n/10, '0'+n%10, units[1].letter), units[1].size
+}
+
+func appendPercent(b []byte, percent int) []byte {
+	return append(strconv.AppendInt(b, int64(percent), 10), '%')
 }

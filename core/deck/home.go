@@ -93,7 +93,8 @@ func (c *canvas) state(p screen.Pen, s *session.Session) {
 	case s.State == session.Running && !s.QuietSince.IsZero():
 		var buf scratch
 		p.Text(label)
-		c.flushRight(p.Y, string(c.appendElapsed(append(append(buf[:0], c.Tr("QUIET")...), ' '), s.QuietSince, rough)), p.Room())
+		quiet := c.appendElapsed(appendWord(buf[:0], c.Tr("QUIET")), s.QuietSince, rough)
+		c.flushRight(p.Y, string(quiet), p.Room())
 		return
 	case s.State.Blocked():
 		detail = "" // there is no room, so it follows the wait
@@ -151,7 +152,7 @@ func (c *canvas) timeAndCost(p screen.Pen, s *session.Session, hasTime bool) {
 func (c *canvas) appendTime(b []byte, s *session.Session) []byte {
 	switch {
 	case s.State.Blocked():
-		return c.appendElapsed(append(append(b, c.Tr("WAIT")...), ' '), s.Since, precise)
+		return c.appendElapsed(appendWord(b, c.Tr("WAIT")), s.Since, precise)
 	case s.State != session.Running:
 		b, _ = precise.append(b, s.TurnEnd.Sub(s.TurnStart))
 		return b

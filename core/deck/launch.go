@@ -31,7 +31,9 @@ func (pc *pressContext) loadFromHost(page Page, title string, fill itemMaker) {
 		return
 	}
 	l := pc.words()
-	pc.menu = menu{page: PageHost, title: title, subject: l.Tr("Where?"), items: []item{{icon: iconHost, label: l.Tr("This machine"), choose: on("")}}}
+	pc.menu = menu{page: PageHost, title: title, subject: l.Tr("Where?"), items: []item{
+		{icon: iconHost, label: l.Tr("This machine"), choose: on("")},
+	}}
 	for _, h := range pc.snapshot.Hosts {
 		it := item{icon: iconHost, label: h.Name, choose: on(h.Name)}
 		if !h.Offline.IsZero() {
@@ -45,36 +47,12 @@ func (pc *pressContext) loadFromHost(page Page, title string, fill itemMaker) {
 // withHost names a starter with its host, as a session's id does.
 func withHost(starter, host string) string { return strings.TrimSuffix(starter+"@"+host, "@") }
 
-// load opens a menu at once, and asks for what fill makes its items from.
-func (pc *pressContext) load(page Page, title string, in session.Intent, fill itemMaker) {
-	pc.intent = &in
-	pc.menu = menu{page: page, title: title, loading: in, fill: fill}
-	pc.menu.items = []item{{icon: iconUnknown, label: pc.words().Tr("Looking…")}}
-}
-
-// finishLoading takes the answer to a load. If there is nothing to choose from, it says why and goes back.
-func (m *Model) finishLoading(r session.Result, err error, now time.Time) {
-	switch {
-	case err != nil:
-	case m.menu.page == PageToday:
-		m.finishToday(r.Today)
-	default:
-		m.menu.items, err = m.menu.fill(m.words(), r.Choices, now)
-	}
-	m.menu.loading = session.Intent{}
-	m.menu.fill = nil
-	m.lastMotion = now
-	if err != nil {
-		m.closeMenu()
-		m.fail(err, now)
-	}
-}
-
 var errNoCLI = message.New("no_cli_installed", "no agent CLI is on your login shell's PATH")
 
 func newItems(l Language, c session.Choices, _ time.Time) (items []item, _ error) {
 	for _, s := range c.Starters {
-		items = append(items, item{icon: iconNew, label: s.Name, hint: s.Label, choose: func(pc *pressContext) { pc.menu = folderMenu(l, s.Name, c) }})
+		openFolders := func(pc *pressContext) { pc.menu = folderMenu(l, s.Name, c) }
+		items = append(items, item{icon: iconNew, label: s.Name, hint: s.Label, choose: openFolders})
 	}
 	if items == nil {
 		return nil, errNoCLI
@@ -114,10 +92,12 @@ func resumeItems(l Language, c session.Choices, _ time.Time) (items []item, _ er
 
 func pastItems(l Language, c session.Choices, now time.Time) (items []item, _ error) {
 	for _, p := range c.Past {
-		in := session.Intent{Op: session.OpResume, Launch: session.Launch{Host: c.Host, Starter: cmp.Or(p.Profile, p.Provider), Conversation: p.ID}}
+		launch := session.Launch{Host: c.Host, Starter: cmp.Or(p.Profile, p.Provider), Conversation: p.ID}
+		in := session.Intent{Op: session.OpResume, Launch: launch}
 		age, _ := rough.append(nil, max(0, now.Sub(p.At)))
 		name := cmp.Or(p.Title, folderName(p.Dir))
-		items = append(items, item{icon: iconResume, label: name, hint: l.Tr("{time} ago", age) + " · " + folderName(p.Dir), choose: openModes(l, in, name, c.Auto)})
+		hint := l.Tr("{time} ago", age) + " · " + folderName(p.Dir)
+		items = append(items, item{icon: iconResume, label: name, hint: hint, choose: openModes(l, in, name, c.Auto)})
 	}
 	if items == nil {
 		return nil, message.New("deck_no_past_sessions", "it has no past sessions")

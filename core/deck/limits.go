@@ -2,7 +2,6 @@ package deck
 
 import (
 	"image"
-	"strconv"
 	"time"
 
 	"agentdeck/core/screen"
@@ -30,10 +29,7 @@ func drawLimits(c canvas) time.Time {
 	l := c.newestReading(it.limit)
 	var buf scratch
 
-	header := c.line(0)
-	c.tag(&header, c.menu.title)
-	header.X += iconGap
-	c.scroll(header, it.label)
+	c.scroll(c.heading(c.menu.title), it.label)
 	name := c.line(bodyTop + 1)
 	if len(c.menu.items) > 1 {
 		name = c.flushRight(name.Y, string(appendPlace(buf[:0], c.menu.cursor+1, len(c.menu.items))), contentWidth)
@@ -51,7 +47,7 @@ func drawLimits(c canvas) time.Time {
 		c.resetLine(footTop-pitch, l.ResetsAt)
 	}
 	age := c.line(footTop)
-	age.Text(string(c.appendElapsed(append(append(buf[:0], c.Tr("Read")...), ' '), l.At, rough)))
+	age.Text(string(c.appendElapsed(appendWord(buf[:0], c.Tr("Read")), l.At, rough)))
 	age.Text(" ")
 	age.Fit(c.Tr("ago"))
 	return c.next
@@ -107,11 +103,7 @@ func (c *canvas) railLimit(right int, s *session.Session) int {
 	}
 	c.redrawAt(fullest.Expires())
 	var buf scratch
-	return c.railWord(right, string(appendPercent(append(append(buf[:0], c.Tr("LIMIT")...), ' '), fullest.Percent())))
-}
-
-func appendPercent(b []byte, percent int) []byte {
-	return append(strconv.AppendInt(b, int64(percent), 10), '%')
+	return c.railWord(right, string(appendPercent(appendWord(buf[:0], c.Tr("LIMIT")), fullest.Percent())))
 }
 
 const iconLimits screen.Icon = `

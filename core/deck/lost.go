@@ -25,7 +25,7 @@ func dismissLost(pc *pressContext) {
 
 // appendLost appends, as in "Reopen 3 lost", the offer's label.
 func appendLost(b []byte, l Language, s *session.Snapshot) []byte {
-	b = append(append(b, l.Tr("Reopen")...), ' ')
+	b = appendWord(b, l.Tr("Reopen"))
 	b = strconv.AppendInt(b, int64(s.Lost), 10)
 	return append(append(b, ' '), l.Tr("lost")...)
 }

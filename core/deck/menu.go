@@ -79,6 +79,31 @@ func (m *Model) closeMenu() {
 	}
 }
 
+// load opens a menu at once, and asks for what fill makes its items from.
+func (pc *pressContext) load(page Page, title string, in session.Intent, fill itemMaker) {
+	pc.intent = &in
+	pc.menu = menu{page: page, title: title, loading: in, fill: fill}
+	pc.menu.items = []item{{icon: iconUnknown, label: pc.words().Tr("Looking…")}}
+}
+
+// finishLoading takes the answer to a load. If there is nothing to choose from, it says why and goes back.
+func (m *Model) finishLoading(r session.Result, err error, now time.Time) {
+	switch {
+	case err != nil:
+	case m.menu.page == PageToday:
+		m.finishToday(r.Today)
+	default:
+		m.menu.items, err = m.menu.fill(m.words(), r.Choices, now)
+	}
+	m.menu.loading = session.Intent{}
+	m.menu.fill = nil
+	m.lastMotion = now
+	if err != nil {
+		m.closeMenu()
+		m.fail(err, now)
+	}
+}
+
 func drawMenu(c canvas) time.Time {
 	const visible, pitch = 3, screen.LineHeight + 2
 	m := &c.menu
@@ -86,10 +111,7 @@ func drawMenu(c canvas) time.Time {
 	if m.session != "" {
 		c.header(m.session, m.title)
 	} else {
-		p := c.line(0)
-		c.tag(&p, m.title)
-		p.X += iconGap
-		c.scroll(p, m.subject)
+		c.scroll(c.heading(m.title), m.subject)
 	}
 	if m.warning != "" {
 		p := c.line(top)

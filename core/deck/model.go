@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/session"
 )
 
@@ -83,7 +84,7 @@ func (m Model) Advance(s *session.Snapshot, now time.Time) (_ Model, in *session
 	for i := range m.buttons {
 		p := &m.buttons[i]
 		if p.down() {
-			next = sooner(next, p.due())
+			next = attention.Earliest(next, p.due())
 		}
 	}
 	return m, in, next
@@ -232,12 +233,4 @@ func sessionIndex(s *session.Snapshot, id string) int {
 		}
 	}
 	return -1
-}
-
-// sooner is the earlier of two times, where zero means never.
-func sooner(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

@@ -80,9 +80,12 @@ func (c *canvas) notice(n *notice) {
 func wrap(lines []string, text string, width int) (count int) {
 	for ; text != "" && count < len(lines); count++ {
 		head, rest := screen.Cut(text, width)
-		if count == len(lines)-1 {
+		space := strings.LastIndexByte(head, ' ')
+		cutsWord := rest != "" && rest[0] != ' '
+		switch {
+		case count == len(lines)-1:
 			head = text
-		} else if space := strings.LastIndexByte(head, ' '); space > 0 && rest != "" && rest[0] != ' ' {
+		case cutsWord && space > 0:
 			head = head[:space]
 		}
 		lines[count] = head

@@ -82,5 +82,7 @@ func actionsMenu(l Language, s *session.Snapshot, id string) []item {
 }
 
 func openActions(pc *pressContext) {
-	pc.menu = menu{page: PageActions, session: pc.view.session, title: pc.words().Tr("Actions"), items: actionsMenu(pc.words(), pc.snapshot, pc.view.session)}
+	l := pc.words()
+	id := pc.view.session
+	pc.menu = menu{page: PageActions, session: id, title: l.Tr("Actions"), items: actionsMenu(l, pc.snapshot, id)}
 }

@@ -3,6 +3,7 @@ package deck
 import (
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
@@ -46,7 +47,7 @@ func (m Model) Press(e Edge, s *session.Snapshot, now time.Time) (Model, *sessio
 		return m, nil
 	}
 	m.refresh(s, now)
-	at := sooner(e.At, now)
+	at := attention.Earliest(e.At, now)
 	i := int(e.Button - 1)
 	p := m.buttons[i]
 	var act action

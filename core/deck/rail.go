@@ -92,7 +92,8 @@ func (c *canvas) anyNeedsPerson(sessions []session.Session) bool {
 
 // needsPerson reports whether s is blocked, or has an alert that is not yet read.
 func (c *canvas) needsPerson(s *session.Session) bool {
-	return s.State.Blocked() || s.State.Alerts() && alertIndex(c.snapshot, s.ID) >= 0 || c.sharesAlert(s)
+	unread := s.State.Alerts() && c.snapshot.HasAlert(s.ID)
+	return s.State.Blocked() || unread || c.sharesAlert(s)
 }
 
 // shape is solid for a session that wants the person.

@@ -26,7 +26,7 @@ func (m *Model) finishToday(day session.DaySummary) {
 	}
 	cost := "$ ?"
 	if day.CostUSD != nil {
-		cost = string(appendCost(nil, *day.CostUSD)) + plusIf(day.MoreCost)
+		cost = Cost(*day.CostUSD) + plusIf(day.MoreCost)
 	}
 	m.menu.items = []item{
 		{label: l.Tr("Waited"), hint: Elapsed(day.Waited)},
@@ -34,7 +34,7 @@ func (m *Model) finishToday(day session.DaySummary) {
 		{label: turns, hint: cost},
 	}
 	if day.Tokens != nil {
-		tokens := string(appendCount(nil, day.Tokens.Input+day.Tokens.Output))
+		tokens := Count(day.Tokens.Input + day.Tokens.Output)
 		m.menu.items = append(m.menu.items, item{label: l.Tr("Tokens"), hint: tokens + plusIf(day.MoreTokens)})
 	}
 	if day.HostMissing {
@@ -52,9 +52,7 @@ func plusIf(more bool) string {
 
 func drawToday(c canvas) time.Time {
 	const pitch = screen.LineHeight + 1
-	header := c.line(0)
-	c.tag(&header, c.menu.title)
-	header.X += iconGap
+	header := c.heading(c.menu.title)
 	header.Fit(c.menu.subject)
 	for i := range c.menu.items {
 		line := &c.menu.items[i]
