@@ -142,10 +142,11 @@ func (inv *inventory) homes(r launch.Recipe) []home {
 
 // runOf returns the latest run of a conversation, or nil.
 func (inv *inventory) runOf(p session.Past) *store.Run {
-	if i := slices.IndexFunc(inv.runs, func(run store.Run) bool { return run.Provider == p.Provider && run.ID == p.ID }); i >= 0 {
-		return &inv.runs[i]
+	i := slices.IndexFunc(inv.runs, func(run store.Run) bool { return run.Provider == p.Provider && run.ID == p.ID })
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return &inv.runs[i]
 }
 
 // sessionWith returns the id of the session that has a conversation open, or "".
@@ -176,9 +177,11 @@ func (inv *inventory) find(ctx context.Context, want session.Launch) (session.Pa
 	case err != nil:
 		return session.Past{}, err
 	case len(all) == 0:
-		return session.Past{}, message.New("no_such_conversation", "{starter} has no session {conversation:q}; agentdeck resume {starter} --list lists them", want.Starter, want.Conversation)
+		return session.Past{}, message.New("no_such_conversation",
+			"{starter} has no session {conversation:q}; agentdeck resume {starter} --list lists them", want.Starter, want.Conversation)
 	case len(all) > 1:
-		return session.Past{}, message.New("ambiguous_conversation", "more than one id starts with {conversation:q}; type more of the id", want.Conversation)
+		return session.Past{}, message.New("ambiguous_conversation",
+			"more than one id starts with {conversation:q}; type more of the id", want.Conversation)
 	}
 	if id := inv.sessionWith(all[0]); id != "" {
 		return session.Past{}, message.New("conversation_open", "it is open already, as {session}", id)
@@ -207,7 +210,8 @@ func (inv *inventory) matches(ctx context.Context, want session.Launch) ([]sessi
 	if run := inv.runOf(p); run != nil {
 		p = run.Past
 	} else if want.Dir == "" {
-		return nil, message.New("past_sessions_unreadable", "the history of {provider} cannot be read; give the session's folder with --dir", r.Provider)
+		return nil, message.New("past_sessions_unreadable",
+			"the history of {provider} cannot be read; give the session's folder with --dir", r.Provider)
 	}
 	return []session.Past{p}, nil
 }

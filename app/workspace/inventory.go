@@ -49,7 +49,8 @@ func (inv *inventory) recipe(name string) (launch.Recipe, error) {
 	if !isProfile {
 		if err := inv.Catalog.Check(name); err != nil {
 			known := strings.Join(slices.Sorted(maps.Keys(inv.Profiles)), ", ")
-			return launch.Recipe{}, message.New("unknown_starter", "{cause}, or a profile that config apply has approved ({profiles})", err, cmp.Or(known, "none yet"))
+			return launch.Recipe{}, message.New("unknown_starter",
+				"{cause}, or a profile that config apply has approved ({profiles})", err, cmp.Or(known, "none yet"))
 		}
 	}
 	r, err := launch.NewRecipe(inv.Catalog, cmp.Or(p.Provider, name), inv.login)
@@ -59,12 +60,14 @@ func (inv *inventory) recipe(name string) (launch.Recipe, error) {
 	if isProfile {
 		r.Profile = name
 	}
-	for _, command := range [][]string{inv.Providers[r.Provider].Command, p.Command} {
-		if command != nil {
-			r.Command = slices.Clone(command)
-			for i, word := range command {
-				r.Command[i] = inv.expand(word)
-			}
+	command := p.Command
+	if command == nil {
+		command = inv.Providers[r.Provider].Command
+	}
+	if command != nil {
+		r.Command = make([]string, len(command))
+		for i, word := range command {
+			r.Command[i] = inv.expand(word)
 		}
 	}
 	for variable, value := range p.Env {
@@ -123,8 +126,8 @@ func (inv *inventory) choices(ctx context.Context) (c session.Choices) {
 			c.Dirs = append(c.Dirs, dir)
 		}
 	}
-	for _, v := range inv.runs {
-		offer(v.Dir)
+	for _, run := range inv.runs {
+		offer(run.Dir)
 	}
 	if len(c.Dirs) < maxDirs { // AgentDeck may be new here, and the CLIs are not
 		for _, p := range inv.latest(ctx, offered) {

@@ -46,7 +46,7 @@ func (l *Launcher) TakeLastLines(starter string) []string {
 
 // keepLastLines reads the window of a script, which runs as pid, if its CLI has exited.
 func (l *Launcher) keepLastLines(ctx context.Context, script launchScript, pid int) {
-	if !script.exitedByItself() {
+	if _, exited := script.exitCode(); !exited {
 		return
 	}
 	last := &lastLines{read: make(chan struct{})}
@@ -61,17 +61,22 @@ func (l *Launcher) keepLastLines(ctx context.Context, script launchScript, pid i
 			delete(l.lastLines, script.name)
 		}
 	})
-	var screen string
-	found := false
-	poll(ctx, readWithin, func() bool { // until it stands still, since the terminal may be behind
-		before, foundBefore := screen, found
-		now, ok := l.screenOf(ctx, pid)
-		if ok {
-			screen, found = now, true
+	last.lines = tailOf(l.settledScreen(ctx, pid))
+}
+
+// settledScreen reads the pane of a process until that stands still, since the terminal may be behind.
+func (l *Launcher) settledScreen(ctx context.Context, pid int) (screen string) {
+	seen := false
+	poll(ctx, readWithin, func() bool {
+		current, found := l.screenOf(ctx, pid)
+		settled := seen && (!found || current == screen)
+		if found {
+			screen = current
+			seen = true
 		}
-		return foundBefore && screen == before || !proc.Exists(pid)
+		return settled || !proc.Exists(pid)
 	})
-	last.lines = tailOf(screen)
+	return screen
 }
 
 // screenOf returns what the pane of a process shows.

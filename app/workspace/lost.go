@@ -68,7 +68,8 @@ func (all panes) update(ctx context.Context, live []session.Session) panes {
 func (l *Launcher) diedWithTmux(ctx context.Context, before panes, live []session.Session) (died []session.Key) {
 	runs := l.currentRuns()
 	for _, run := range runs {
-		if run.Status != store.Live || run.Server.PID == 0 || slices.ContainsFunc(live, func(s session.Session) bool { return s.Key == run.Key }) {
+		listed := func(s session.Session) bool { return s.Key == run.Key }
+		if run.Status != store.Live || run.Server.PID == 0 || slices.ContainsFunc(live, listed) {
 			continue
 		}
 		pane, inPane := before[run.Key]
@@ -157,12 +158,13 @@ func (l *Launcher) Reopen(ctx context.Context, limit *session.Grants) (session.R
 	for _, p := range lost {
 		want := session.Launch{Starter: p.Provider, Conversation: p.ID, Mode: session.Safe, Limit: limit}
 		if _, err := l.Launch(ctx, session.Intent{Op: session.OpResume, Launch: want}); err != nil {
-			failures = errors.Join(failures, message.New("not_reopened", "{provider} {conversation} was not reopened ({cause})", p.Provider, fmt.Sprintf("%.8s", p.ID), err))
+			shortID := fmt.Sprintf("%.8s", p.ID)
+			failure := message.New("not_reopened", "{provider} {conversation} was not reopened ({cause})", p.Provider, shortID, err)
+			failures = errors.Join(failures, failure)
 		}
 	}
 	if failures != nil { // the click of a notification has nowhere else to tell of it
-		l.deck.SetProblem("reopen", failures)
-		time.AfterFunc(watchFor, func() { l.deck.SetProblem("reopen", nil) })
+		l.showProblem("reopen", failures)
 	}
 	return session.Result{Message: message.New("reopened", "Reopened {count}", len(lost))}, failures
 }

@@ -32,7 +32,8 @@ func (l *Launcher) LaunchWithPrompt(ctx context.Context, in session.Intent, prom
 		return session.Result{}, err
 	}
 	if agent == nil {
-		return session.Result{}, message.New("started_unlisted_no_prompt", "{starter} was started, but is not listed, so it did not get the prompt", command.name)
+		return session.Result{}, message.New("started_unlisted_no_prompt",
+			"{starter} was started, but is not listed, so it did not get the prompt", command.name)
 	}
 	if err := prompts.AddFirst(ctx, agent.ID, in.Prompt, script); err != nil {
 		return session.Result{}, message.New("started_no_prompt", "{session} was started, but did not get the prompt: {cause}", agent.ID, err)

@@ -293,11 +293,11 @@ func inherit(run store.Run, old []store.Run) store.Run {
 	return run
 }
 
-// markStopped places the runs that ended just before now, when AgentDeck ends, since one shutdown may have ended both.
+// markStopped is for when AgentDeck ends. It marks the runs that ended just before, since one shutdown may have ended both.
 func markStopped(runs []store.Run, now time.Time) []store.Run {
 	runs = slices.Clone(runs)
-	for i, v := range runs {
-		if v.Status == store.Ended && now.Sub(v.At) < shutdownTakes && !proc.Alive(v.Key) {
+	for i, run := range runs {
+		if run.Status == store.Ended && now.Sub(run.At) < shutdownTakes && !proc.Alive(run.Key) {
 			runs[i].Status = store.Stopped
 		}
 	}

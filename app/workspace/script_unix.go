@@ -84,7 +84,8 @@ func feed(path, text string) {
 func (t launchScript) text() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "unset AGENTDECK_RUN\nagentdeck_name=%s\n", quote.POSIX(t.name))
-	fmt.Fprintf(&b, "leave() { { echo \"$1\" >%s; echo >%s$$; } 2>/dev/null; linger; exit; }\n", quote.POSIX(t.path(exitFile)), quote.POSIX(t.exitedPath()))
+	fmt.Fprintf(&b, "leave() { { echo \"$1\" >%s; echo >%s$$; } 2>/dev/null; linger; exit; }\n",
+		quote.POSIX(t.path(exitFile)), quote.POSIX(t.exitedPath()))
 	// The window stays until its last lines have been read. The folder is gone by then, as it is once the CLI has shown a state.
 	fmt.Fprintf(&b, "linger() { n=%d; while [ $((n -= 1)) -ge 0 ] && [ -e %s ]; do command -p sleep 0.1; done 2>/dev/null; }\n",
 		lingerFor/(100*time.Millisecond), quote.POSIX(t.path(exitFile)))

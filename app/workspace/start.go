@@ -3,15 +3,11 @@ package workspace
 import (
 	"context"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"agentdeck/app/config"
 	"agentdeck/app/self"
-	"agentdeck/app/store"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/providers/multiplexer"
@@ -34,63 +30,6 @@ const (
 	scriptPrefix = "start-"
 )
 
-// agentCommand is a command to run in the login shell.
-type agentCommand struct {
-	name, dir         string
-	provider, profile string
-	mode              session.Mode
-	argv              []string
-	env               map[string]string // an empty value unsets
-}
-
-// launchScript is a script that runs an agent's command, in a private folder where it also writes
-// its pid and exit status. So none of a command's text is ever parsed by tmux or the login shell.
-type launchScript struct {
-	agentCommand
-	folder string
-}
-
-// The files of a launchScript, and what the script writes in place of an exit status.
-const (
-	pidFile   = "pid"
-	exitFile  = "exit"
-	noFolder  = "folder"
-	noProgram = "program"
-)
-
-func (t launchScript) path(name string) string { return filepath.Join(t.folder, name) }
-
-// exitedPath, with the script's pid added, is the file that it leaves beside its folder, which may be gone by then.
-func (t launchScript) exitedPath() string { return filepath.Join(filepath.Dir(t.folder), exitedPrefix) }
-
-// read returns a file that the script writes, and whether it is written whole.
-func (t launchScript) read(name string) (text string, whole bool) {
-	data, _ := os.ReadFile(t.path(name)) // missing until then
-	return strings.TrimSpace(string(data)), strings.HasSuffix(string(data), "\n")
-}
-
-// failure returns why the CLI is not running, if the script has said so.
-func (t launchScript) failure() error {
-	status, ended := t.read(exitFile)
-	switch {
-	case !ended:
-		return nil
-	case status == noFolder:
-		return message.New("folder_not_entered", "cannot enter the folder {folder}", t.dir)
-	case status == noProgram:
-		return notInstalled(t.argv[0])
-	default:
-		return message.New(message.ExitedAtOnce, "{starter} exited at once, with status {status}; run it yourself to see more", t.name, status)
-	}
-}
-
-// exitedByItself reports whether the CLI ran and has exited, other than by a signal as from Close.
-func (t launchScript) exitedByItself() bool {
-	status, ended := t.read(exitFile)
-	code, err := strconv.Atoi(status)
-	return ended && err == nil && code < 128
-}
-
 // start runs a command in a new window, and waits for a while to see how it goes.
 // It returns the agent, if that is listed by then, and the pid of its script.
 func (l *Launcher) start(ctx context.Context, command agentCommand, wait time.Duration) (agent *session.Session, pid int, _ error) {
@@ -108,10 +47,7 @@ func (l *Launcher) start(ctx context.Context, command agentCommand, wait time.Du
 		script.remove(pid)
 		return nil, 0, err
 	}
-	l.updateRuns(func(old []store.Run) []store.Run { // if its agent is listed already, this gives that its profile
-		l.windows = append(l.windows, openWindow{pid: pid, profile: command.profile, dir: command.dir, closeWindow: closeWindow})
-		return slices.Clone(old)
-	})
+	l.addWindow(openWindow{pid: pid, profile: command.profile, dir: command.dir, closeWindow: closeWindow})
 	agent, err = l.await(ctx, script, pid, wait)
 	if err != nil {
 		l.keepLastLines(ctx, script, pid)
@@ -122,12 +58,6 @@ func (l *Launcher) start(ctx context.Context, command agentCommand, wait time.Du
 	l.nameWindows(ctx, l.deck.Status().Live())
 	l.watching.Go(func() { l.reportLateExit(context.WithoutCancel(ctx), script, pid) }) // whoever asked will have gone
 	return agent, pid, nil
-}
-
-// remove deletes the files of a script that ran as pid, and whose agent failed to start.
-func (t launchScript) remove(pid int) {
-	_ = os.Remove(t.exitedPath() + strconv.Itoa(pid)) // there may be none
-	_ = os.RemoveAll(t.folder)                        // what stays is removed at the next start
 }
 
 // open opens the window, and returns the script's process once the login shell has got to it.
@@ -150,7 +80,8 @@ func (t launchScript) open(ctx context.Context) (pid int, closeWindow func(), er
 		return gone || pid != 0
 	})
 	if pid == 0 {
-		err = message.New("login_shell_stuck", "your login shell never started {starter}; check whether its start-up files wait for input, exit or call exec", t.name)
+		err = message.New("login_shell_stuck",
+			"your login shell never started {starter}; check whether its start-up files wait for input, exit or call exec", t.name)
 	}
 	if shell == 0 && pid != 0 {
 		closeWindow = endScript(context.WithoutCancel(ctx), pid)
@@ -204,17 +135,20 @@ func (l *Launcher) await(ctx context.Context, script launchScript, pid int, with
 }
 
 // reportLateExit reports an agent that is slow to start, and then fails.
-func (l *Launcher) reportLateExit(ctx context.Context, t launchScript, pid int) {
-	_, err := l.await(ctx, t, pid, watchFor)
-	l.keepLastLines(ctx, t, pid) // for a fan, which waits longer than a launch
-	status, _ := t.read(exitFile)
-	_ = os.RemoveAll(t.folder)      // or else at the next start
-	code, _ := strconv.Atoi(status) // it is 0 while the agent runs
-	// From 128 up, a signal ended it, as Close does.
-	if code > 0 && code < 128 {
-		l.deck.SetProblem(t.folder, err)
-		time.AfterFunc(watchFor, func() { l.deck.SetProblem(t.folder, nil) })
+func (l *Launcher) reportLateExit(ctx context.Context, script launchScript, pid int) {
+	_, err := l.await(ctx, script, pid, watchFor)
+	l.keepLastLines(ctx, script, pid) // for a fan, which waits longer than a launch
+	code, exited := script.exitCode()
+	_ = os.RemoveAll(script.folder) // or else at the next start
+	if exited && code > 0 {
+		l.showProblem(script.folder, err)
 	}
+}
+
+// showProblem shows a failure that has no caller to return to, for [watchFor].
+func (l *Launcher) showProblem(part string, err error) {
+	l.deck.SetProblem(part, err)
+	time.AfterFunc(watchFor, func() { l.deck.SetProblem(part, nil) })
 }
 
 // poll waits until done reports true, for at most within.

@@ -45,7 +45,9 @@ type Launcher struct {
 }
 
 // NewLauncher returns a launcher that knows what the last run left. settings returns those in force.
-func NewLauncher(p paths.Paths, s *store.Store, deck *coordinator.Coordinator, settings func() *config.Settings, terminals terminal.Kinds) (*Launcher, error) {
+func NewLauncher(
+	p paths.Paths, s *store.Store, deck *coordinator.Coordinator, settings func() *config.Settings, terminals terminal.Kinds,
+) (*Launcher, error) {
 	l := &Launcher{
 		paths: p, store: s, deck: deck, settings: settings, terminals: terminals,
 		recount: wake.NewSignal(), saveFailed: wake.NewSignal(), lastLines: map[string]*lastLines{},
@@ -180,7 +182,7 @@ func installed(r launch.Recipe) bool {
 	return err == nil
 }
 
-// Variables returns an environment by name, given as NAME=value. It always has a HOME.
+// Variables turns a list of NAME=value into a map. It always has a HOME.
 func Variables(environ []string) map[string]string {
 	home, _ := os.UserHomeDir() // Windows has no HOME
 	all := map[string]string{"HOME": home}

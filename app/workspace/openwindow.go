@@ -17,13 +17,21 @@ type openWindow struct {
 	named        string // the name that its window was last given
 }
 
+// addWindow notes a window that has just been opened.
+func (l *Launcher) addWindow(w openWindow) {
+	l.mu.Lock()
+	l.windows = append(l.windows, w)
+	l.mu.Unlock()
+	l.updateRuns(slices.Clone) // if its agent is listed already, this gives that its profile
+}
+
 // Windows returns a function to close each window that this run opened for an agent in dir, and that is still open.
 func (l *Launcher) Windows(dir string) (closers []func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, s := range l.windows {
-		if s.dir == dir && proc.Exists(s.pid) {
-			closers = append(closers, s.closeWindow)
+	for _, w := range l.windows {
+		if w.dir == dir && proc.Exists(w.pid) {
+			closers = append(closers, w.closeWindow)
 		}
 	}
 	return closers
@@ -34,10 +42,10 @@ func (l *Launcher) nameWindows(ctx context.Context, sessions []session.Session) 
 	var due []*session.Session
 	l.mu.Lock()
 	for i := range l.windows {
-		s := &l.windows[i]
-		agent := agentBelow(s.pid, sessions)
-		if agent != nil && agent.Pane != "" && agent.ID != s.named {
-			s.named = agent.ID
+		w := &l.windows[i]
+		agent := agentBelow(w.pid, sessions)
+		if agent != nil && agent.Pane != "" && agent.ID != w.named {
+			w.named = agent.ID
 			due = append(due, agent)
 		}
 	}
