@@ -14,7 +14,7 @@ import (
 // permanentError is a failure that only the person can mend, so that trying again soon is of no use.
 type permanentError struct{ error }
 
-func (l permanentError) Unwrap() error { return l.error }
+func (e permanentError) Unwrap() error { return e.error }
 
 // unknownOption is how an ssh from before 8.7 refuses one of ours.
 var unknownOption = lazy.Regexp(`command-line: line 0: Bad configuration option`)
@@ -34,7 +34,8 @@ var failures = []struct {
 		return message.New("host_key_unknown", "its host key is unknown; check and accept it once with: ssh {host}", host)
 	}},
 	{sign: lazy.Regexp(`Permission denied \(.*(password|keyboard-interactive)`), meaning: func(host string) error {
-		return message.New("host_wants_password", "it wants a password, which AgentDeck never types; give it a key with ssh-copy-id {host}, and unlock that with ssh-add", host)
+		return message.New("host_wants_password",
+			"it wants a password, which AgentDeck never types; give it a key with ssh-copy-id {host}, and unlock that with ssh-add", host)
 	}},
 	{sign: denied, meaning: func(host string) error {
 		return message.New("host_refuses_keys", "it takes none of your keys; unlock yours with ssh-add, and try: ssh {host}", host)
@@ -70,7 +71,8 @@ func diagnose(h config.Host, stderr string) error {
 	for line := range strings.Lines(stderr) { // a ProxyCommand or a start-up file may miss a program too
 		names := func(word string) bool { return strings.Contains(line, path.Base(word)) }
 		if notFound().MatchString(line) && slices.ContainsFunc(strings.Fields(h.Program()), names) {
-			return permanentError{message.New("not_found_on_host", "AgentDeck was not found there; install it, or set the host's command to its absolute path")}
+			return permanentError{message.New("not_found_on_host",
+				"AgentDeck was not found there; install it, or set the host's command to its absolute path")}
 		}
 	}
 	if !strings.HasPrefix(last, "agentdeck: ") && repeatsArgument(h, last) {

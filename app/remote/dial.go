@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -55,7 +56,7 @@ func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
 	l := &link{host: h, mode: mode}
 	l.ctx, l.disconnect = context.WithCancelCause(ctx)
 	limit := max(h.SilenceLimit(), minDialTimeout)
-	timeout := time.AfterFunc(limit, func() { l.disconnect(silence(limit)) })
+	timeout := time.AfterFunc(limit, func() { l.disconnect(silenceError(limit)) })
 	defer timeout.Stop()
 	conn, err := l.start()
 	if err != nil {
@@ -72,7 +73,7 @@ func dialWith(ctx context.Context, h config.Host, mode sshMode) (*link, error) {
 		return nil, l.end(err)
 	}
 	ahead := time.Until(theirs)
-	if ahead.Abs() > 2*time.Second { // less may be the journey
+	if ahead.Abs() > 2*time.Second { // less may be only the delay of the link
 		l.ahead = ahead
 	}
 	return l, nil
@@ -85,7 +86,7 @@ func (l *link) start() (stream, error) {
 		}
 	}
 	words := l.mode.command(l.host, false, "link")
-	l.process = background(l.ctx, words...)
+	l.process = batchCommand(l.ctx, words...)
 	l.process.Stderr = &l.stderr
 	in, inErr := l.process.StdinPipe()
 	out, outErr := l.process.StdoutPipe()
@@ -99,11 +100,11 @@ func (l *link) start() (stream, error) {
 		in.Close()
 		out.Close()
 	})
-	return stream{out, in}, nil
+	return stream{Reader: out, WriteCloser: in}, nil
 }
 
-// background returns a command that can ask the person nothing. BatchMode alone does not reach a jump host.
-func background(ctx context.Context, words ...string) *exec.Cmd {
+// batchCommand returns a command that can ask the person nothing. BatchMode alone does not reach a jump host.
+func batchCommand(ctx context.Context, words ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Env = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never", "WSL_UTF8=1")
 	cmd.WaitDelay = time.Second
@@ -113,7 +114,7 @@ func background(ctx context.Context, words ...string) *exec.Cmd {
 
 // checkAwake asks WSL itself, since anything run in a distribution would start it.
 func checkAwake(ctx context.Context, distro string) error {
-	out, err := background(ctx, "wsl.exe", "--list", "--running", "--quiet").Output()
+	out, err := batchCommand(ctx, "wsl.exe", "--list", "--running", "--quiet").Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return message.New("no_wsl", "wsl.exe is not on PATH; a wsl host needs Windows")
 	}
@@ -131,7 +132,8 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 	for {
 		line, err := lines.ReadString('\n')
 		if err != nil && banner.N == 0 {
-			return nil, permanentError{message.New("host_login_noisy", "logging in there prints over {limit} KiB; make the shell's start-up files print less", maxBanner>>10)}
+			return nil, permanentError{message.New("host_login_noisy",
+				"logging in there prints over {limit} KiB; make the shell's start-up files print less", maxBanner>>10)}
 		}
 		if err != nil {
 			return nil, client.ErrClosed
@@ -141,10 +143,11 @@ func awaitGreeting(r io.Reader) (io.Reader, error) {
 		switch {
 		case !greets || err != nil:
 		case theirs != version:
-			return nil, permanentError{message.New("host_protocol_differs", "it speaks protocol version {theirs}, and this machine {ours}; install the same AgentDeck on both", theirs, version)}
+			return nil, permanentError{message.New("host_protocol_differs",
+				"it speaks protocol version {theirs}, and this machine {ours}; install the same AgentDeck on both", theirs, version)}
 		default:
-			ahead, _ := lines.Peek(lines.Buffered()) // they are there
-			return io.MultiReader(strings.NewReader(string(ahead)), r), nil
+			buffered, _ := lines.Peek(lines.Buffered()) // they are there
+			return io.MultiReader(bytes.NewReader(buffered), r), nil
 		}
 	}
 }

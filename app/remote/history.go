@@ -86,7 +86,7 @@ func (hs *Hosts) ClearHistory(ctx context.Context, name string) error {
 }
 
 func callInTime[P, V any](ctx context.Context, l *link, m protocol.Method[P, V], params P) (V, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, historyTimeout, silence(historyTimeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, historyTimeout, silenceError(historyTimeout))
 	defer cancel()
 	return m.Call(ctx, l, params)
 }

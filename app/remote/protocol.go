@@ -40,21 +40,21 @@ type stream struct {
 	io.WriteCloser
 }
 
-// silence is the failure of a far end that has not answered for that long.
-type silence time.Duration
+// silenceError is the failure of a far end that has not answered for that long.
+type silenceError time.Duration
 
-func (s silence) Error() string { return fmt.Sprint("no answer for ", time.Duration(s)) }
+func (s silenceError) Error() string { return fmt.Sprint("no answer for ", time.Duration(s)) }
 
 // lastHeard returns when a connection that has just failed last worked.
 func lastHeard(failure error) time.Time {
-	s, _ := errors.AsType[silence](failure)
+	s, _ := errors.AsType[silenceError](failure)
 	return time.Now().Add(-time.Duration(s))
 }
 
 // keepAlive asks for a sign of life until ctx ends, and hangs up once there has been none for patience.
 func keepAlive(ctx context.Context, patience time.Duration, ask func() error, disconnect context.CancelCauseFunc) {
 	// A timer, since a write to a frozen link blocks whatever its context says.
-	watchdog := time.AfterFunc(patience, func() { disconnect(silence(patience)) })
+	watchdog := time.AfterFunc(patience, func() { disconnect(silenceError(patience)) })
 	defer watchdog.Stop()
 	for wake.Sleep(ctx, patience/3) == nil {
 		if err := ask(); err != nil {

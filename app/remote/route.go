@@ -37,7 +37,8 @@ func (hs *Hosts) Forward(ctx context.Context, in session.Intent, s *session.Sess
 	}
 	to, toHost := session.SplitID(in.To)
 	if in.To != "" && toHost != name {
-		return session.Result{}, message.New("move_needs_same_host", "the prompts of {session} can only move to another session on {host}", in.Target, name)
+		return session.Result{}, message.New("move_needs_same_host",
+			"the prompts of {session} can only move to another session on {host}", in.Target, name)
 	}
 	in.Target = own
 	in.To = to
@@ -76,14 +77,15 @@ func (l *link) once(ctx context.Context, asked time.Time, call func(ctx context.
 	ctx, cancel := context.WithTimeout(ctx, doTimeout)
 	defer cancel()
 	until := asked.Add(intentLifetime)
-	soon, cancel := context.WithDeadline(ctx, until)
-	defer cancel()
-	theirs, err := heartbeat.Call(soon, l, protocol.None{})
+	heartbeatCtx, cancelHeartbeat := context.WithDeadline(ctx, until)
+	defer cancelHeartbeat()
+	theirs, err := heartbeat.Call(heartbeatCtx, l, protocol.None{})
 	if err != nil {
 		return message.New("host_silent", "no answer, so nothing was sent")
 	}
 	err = call(ctx, theirs.Add(time.Until(until)))
-	if errors.Is(err, client.ErrClosed) || err != nil && ctx.Err() != nil {
+	gaveUp := err != nil && ctx.Err() != nil
+	if gaveUp || errors.Is(err, client.ErrClosed) {
 		return message.New("host_outcome_unknown", "no answer came, so it may or may not have been done")
 	}
 	return err

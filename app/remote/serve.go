@@ -35,7 +35,7 @@ var (
 // Serve is the far end of a link, until its input or ctx ends. If no coordinator
 // runs, it runs this program with the arguments in start, and leaves that running.
 func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out io.WriteCloser) error {
-	conn, err := join(ctx, p.Control(), start)
+	conn, err := connectOrStart(ctx, p.Control(), start)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out
 	local := client.New(p)
 	pager := &historyPager{local: local}
 	allowed := append(dispatch.LinkMethods(), protocol.OpStatus, protocol.OpCancel, heartbeat.Op, doInTime.Op)
-	server.New(server.Only(allowed...), linkDeck{conn},
+	server.New(server.Only(allowed...), linkDeck{conn: conn},
 		server.Await(readHistory, pager.page),
 		server.Await(protocol.ClearHistory, func(ctx context.Context, host string) (protocol.None, error) {
 			if host != "" {
@@ -74,7 +74,7 @@ func Serve(ctx context.Context, p paths.Paths, start []string, in io.Reader, out
 		server.Await(answerInTime, func(ctx context.Context, sent timedAnswer) (session.Option, error) {
 			return answerForLink(ctx, local, sent)
 		}),
-	).ServeStream(ctx, stream{in, out})
+	).ServeStream(ctx, stream{Reader: in, WriteCloser: out})
 	return nil
 }
 
@@ -108,7 +108,8 @@ func answerForLink(ctx context.Context, local protocol.Caller, sent timedAnswer)
 	return protocol.LinkAnswer.Call(ctx, local, sent.RemoteAnswer)
 }
 
-func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.Conn, error) {
+// connectOrStart connects to the coordinator. If none runs, it first starts this program with the given arguments.
+func connectOrStart(ctx context.Context, socket paths.Endpoint, start []string) (*client.Conn, error) {
 	conn, err := socket.Dial(ctx)
 	if err == nil {
 		return client.NewConn(conn), nil
@@ -139,12 +140,15 @@ func join(ctx context.Context, socket paths.Endpoint, start []string) (*client.C
 // linkDeck is the deck as another machine may see it: this host's own sessions and alerts, and no more.
 type linkDeck struct{ conn *client.Conn }
 
-func (o linkDeck) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
+func (d linkDeck) Follow(ctx context.Context) iter.Seq2[deck.Status, error] {
 	return func(yield func(deck.Status, error) bool) {
 		var last deck.Status
-		for status, err := range o.conn.Follow(ctx) {
+		for status, err := range d.conn.Follow(ctx) {
 			own := localSessions(status)
-			if (err != nil || !reflect.DeepEqual(own, last)) && !yield(own, err) {
+			if err == nil && reflect.DeepEqual(own, last) {
+				continue
+			}
+			if !yield(own, err) {
 				return
 			}
 			last = own
@@ -156,7 +160,8 @@ func localSessions(status deck.Status) deck.Status {
 	own := deck.Status{Version: status.Version}
 	for _, s := range status.Sessions {
 		if s.Host == session.Local {
-			s.PID, s.TmuxSocket = 0, ""
+			s.PID = 0
+			s.TmuxSocket = ""
 			own.Sessions = append(own.Sessions, s)
 		}
 	}

@@ -77,5 +77,5 @@ func dial(ctx context.Context, h config.Host) (*link, error) {
 func hasMaster(ctx context.Context, h config.Host) bool {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return background(ctx, "ssh", "-O", "check", "--", h.SSH).Run() == nil
+	return batchCommand(ctx, "ssh", "-O", "check", "--", h.SSH).Run() == nil
 }

@@ -37,7 +37,8 @@ func ParseAddress(text string) (netip.AddrPort, error) {
 	}
 	a, err := netip.ParseAddrPort(whole)
 	if err != nil || !a.Addr().IsLoopback() || a.Port() == 0 {
-		return a, message.New("not_loopback", "{address:q} is not a loopback address and port, such as 127.0.0.1:8766; forward the Bridge with ssh -L", text)
+		return a, message.New("not_loopback",
+			"{address:q} is not a loopback address and port, such as 127.0.0.1:8766; forward the Bridge with ssh -L", text)
 	}
 	return a, nil
 }
@@ -58,7 +59,7 @@ type Tunnel struct {
 // NewTunnel returns a tunnel, which is offline until it is run.
 func NewTunnel(address netip.AddrPort, token string) *Tunnel {
 	t := &Tunnel{address: address, token: token, changed: make(chan struct{})}
-	t.frame = t.offline()
+	t.frame = t.offlineFrame()
 	t.Coordinator = coordinator.New(coordinator.Memory{}, nil)
 	t.AddHost(tunnelHost)
 	return t
@@ -75,17 +76,19 @@ func (t *Tunnel) Run(ctx context.Context) error {
 	go t.Coordinator.Run(ctx)
 	go func() {
 		for range t.Follow(ctx) {
-			t.update(func() {})
+			t.update(func() {}) // a view holds the status too
 		}
 	}()
 	for {
 		err := t.follow(ctx)
 		if errors.Is(err, protocol.ErrToken) {
-			return message.New("bridge_refuses_token", "the Bridge at {address} refuses the token; take it from bridge.json on that machine", t.address)
+			return message.New("bridge_refuses_token",
+				"the Bridge at {address} refuses the token; take it from bridge.json on that machine", t.address)
 		}
-		t.SetHostOffline(tunnelHost, lastHeard(err), message.New("bridge_unreachable", "{cause}; is ssh -L forwarding {address} to a running AgentDeck?", err, t.address))
+		problem := message.New("bridge_unreachable", "{cause}; is ssh -L forwarding {address} to a running AgentDeck?", err, t.address)
+		t.SetHostOffline(tunnelHost, lastHeard(err), problem)
 		t.update(func() {
-			t.frame = t.offline()
+			t.frame = t.offlineFrame()
 			t.conn = nil
 		})
 		if err := wake.Sleep(ctx, retryAfter); err != nil {
@@ -138,6 +141,7 @@ func (t *Tunnel) raise(ctx context.Context, viewers session.Viewers) {
 	}
 }
 
+// update calls edit with the lock held, and wakes those who follow the frames.
 func (t *Tunnel) update(edit func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -146,7 +150,7 @@ func (t *Tunnel) update(edit func()) {
 	t.changed = make(chan struct{})
 }
 
-func (t *Tunnel) offline() (f screen.Frame) {
+func (t *Tunnel) offlineFrame() (f screen.Frame) {
 	p := f.Pen(0, 0, screen.Width)
 	p.Large("Offline")
 	for i, line := range []string{"Waiting for the Bridge at", t.address.String()} {
@@ -182,7 +186,7 @@ func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
 	if e.Motion == deck.Held || e.Motion == deck.Lost { // each of the app's edges comes on a connection of its own
 		return nil
 	}
-	conn := t.online()
+	conn := t.connection()
 	if conn != nil {
 		_ = conn.Press(ctx, e) // a failure shows as offline, and must not end the window
 	}
@@ -191,7 +195,7 @@ func (t *Tunnel) Press(ctx context.Context, e deck.Edge) error {
 
 // Do implements [deck.Deck]. It can only focus the session that the far deck shows, by its button.
 func (t *Tunnel) Do(ctx context.Context, in session.Intent) (session.Result, error) {
-	conn := t.online()
+	conn := t.connection()
 	own, _ := session.SplitID(in.Target)
 	if conn == nil || in.Op != session.OpFocus || own == "" {
 		return session.Result{}, errOnlyButtons
@@ -200,14 +204,21 @@ func (t *Tunnel) Do(ctx context.Context, in session.Intent) (session.Result, err
 	if err != nil || theirs.Selected != own {
 		return session.Result{}, errOnlyButtons
 	}
-	motion, ok := map[deck.Page]deck.Motion{deck.PageAlert: deck.Tap, deck.PageHome: deck.Hold}[theirs.Page]
-	if !ok {
+	press := deck.Edge{Button: 3}
+	switch theirs.Page {
+	case deck.PageAlert:
+		press.Motion = deck.Tap
+	case deck.PageHome:
+		press.Motion = deck.Hold
+	default:
 		return session.Result{}, errOnlyButtons
 	}
-	return session.Result{Session: in.Target, Message: message.New("focus_pressed", "Focus pressed")}, t.Press(ctx, deck.Edge{Button: 3, Motion: motion})
+	err = t.Press(ctx, press)
+	return session.Result{Session: in.Target, Message: message.New("focus_pressed", "Focus pressed")}, err
 }
 
-func (t *Tunnel) online() *client.Conn {
+// connection is nil while the tunnel is offline.
+func (t *Tunnel) connection() *client.Conn {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.conn
