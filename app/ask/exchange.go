@@ -88,7 +88,8 @@ func (x *exchange) readAnswer(ctx context.Context, before *session.Session) (str
 		case notBegun: // or it is a turn that no source shows
 			pause = retryAfter
 		case surelyOver, seemsOver && reads == rereads:
-			return "", message.New("ask_unanswered", "{cause}: {why}; look at the terminal of {session}", errNoAnswer, x.whyNoAnswer(reply, readErr), x.target.ID)
+			return "", message.New("ask_unanswered",
+				"{cause}: {why}; look at the terminal of {session}", errNoAnswer, x.whyNoAnswer(reply, readErr), x.target.ID)
 		case seemsOver:
 			reads++
 			pause = rereadAfter
@@ -97,7 +98,8 @@ func (x *exchange) readAnswer(ctx context.Context, before *session.Session) (str
 		}
 		err := x.await(ctx, pause)
 		if errors.Is(err, errTimeout) {
-			return "", message.New("ask_still_working", "{cause}: {session} was sent the question, and is {state}; its turn is not stopped", err, x.target.ID, x.target.State.Label())
+			return "", message.New("ask_still_working",
+				"{cause}: {session} was sent the question, and is {state}; its turn is not stopped", err, x.target.ID, x.target.State.Label())
 		}
 		if err != nil {
 			return "", err

@@ -90,18 +90,21 @@ func (d *viewDecoder) decode(r protocol.Response) (deck.View, error) {
 	return view, nil
 }
 
+// responses are the answers to one request. An error is the last.
+type responses = iter.Seq2[protocol.Response, error]
+
 // first returns the first response. There is none only if ctx has ended.
-func first(ctx context.Context, responses iter.Seq2[protocol.Response, error]) (protocol.Response, error) {
-	for r, err := range responses {
+func first(ctx context.Context, all responses) (protocol.Response, error) {
+	for r, err := range all {
 		return r, err
 	}
 	return protocol.Response{}, context.Cause(ctx)
 }
 
 // decodeEach applies decode to each response, and ends after the first error.
-func decodeEach[T any](responses iter.Seq2[protocol.Response, error], decode func(protocol.Response) (T, error)) iter.Seq2[T, error] {
+func decodeEach[T any](all responses, decode func(protocol.Response) (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		for r, err := range responses {
+		for r, err := range all {
 			var value T
 			if err == nil {
 				value, err = decode(r)

@@ -114,7 +114,7 @@ func (c *Client) ping(ctx context.Context) error {
 }
 
 // pingThenSend is for a long wait. It pings only at the start, so that the wait wakes nobody.
-func (c *Client) pingThenSend(ctx context.Context, req protocol.Request) iter.Seq2[protocol.Response, error] {
+func (c *Client) pingThenSend(ctx context.Context, req protocol.Request) responses {
 	return func(yield func(protocol.Response, error) bool) {
 		if err := c.ping(ctx); err != nil {
 			yield(protocol.Response{}, err)
@@ -142,7 +142,7 @@ func (c *Client) sendWhilePinging(ctx context.Context, req protocol.Request) (pr
 }
 
 // send makes a request on a connection of its own, and yields the responses until ctx ends.
-func (c *Client) send(ctx context.Context, req protocol.Request) iter.Seq2[protocol.Response, error] {
+func (c *Client) send(ctx context.Context, req protocol.Request) responses {
 	return func(yield func(protocol.Response, error) bool) {
 		conn, err := c.connect(ctx)
 		if err != nil {

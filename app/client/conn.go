@@ -144,7 +144,7 @@ func (c *Conn) deliver(r protocol.Response) {
 }
 
 // responses sends req and yields each response to it, until ctx or the connection ends.
-func (c *Conn) responses(ctx context.Context, req protocol.Request) iter.Seq2[protocol.Response, error] {
+func (c *Conn) responses(ctx context.Context, req protocol.Request) responses {
 	return func(yield func(protocol.Response, error) bool) {
 		latest := make(chan protocol.Response, 1)
 		id := c.send(req, latest)

@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"errors"
-	"iter"
 	"time"
 
 	"agentdeck/core/protocol"
@@ -20,7 +19,7 @@ const (
 
 // retrying yields the responses of attempt. Where that fails and retry allows, it makes
 // the attempt again, and otherwise yields the failure. It ends in silence when ctx does.
-func (c *Client) retrying(ctx context.Context, retry protocol.Retry, attempt iter.Seq2[protocol.Response, error]) iter.Seq2[protocol.Response, error] {
+func (c *Client) retrying(ctx context.Context, retry protocol.Retry, attempt responses) responses {
 	return func(yield func(protocol.Response, error) bool) {
 		waits := wake.NewBackoff(firstWait, longestStartWait)
 		if retry == protocol.RetryUntilQuit {

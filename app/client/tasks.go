@@ -50,7 +50,9 @@ func awaitEnd(ctx context.Context, c protocol.Caller, info protocol.TaskInfo) (p
 
 // ReadTaskResult hands a finished task's result to deliver. The result stays unread unless that succeeds.
 // That the task failed is no error here: see [protocol.TaskInfo.Err].
-func ReadTaskResult(ctx context.Context, c protocol.Caller, wanted protocol.TaskSelection, deliver func(protocol.TaskInfo) error) (protocol.TaskInfo, error) {
+func ReadTaskResult(
+	ctx context.Context, c protocol.Caller, wanted protocol.TaskSelection, deliver func(protocol.TaskInfo) error,
+) (protocol.TaskInfo, error) {
 	info, err := protocol.TaskResult.Call(ctx, c, wanted)
 	if err != nil {
 		return info, err

@@ -20,7 +20,8 @@ type Fan struct {
 func (f Fan) check() (key string, err error) {
 	for _, pattern := range f.Copy {
 		if !filepath.IsLocal(pattern) {
-			return "fan.copy", message.New("config_path_not_in_repository", `{path:q} is not a path inside a repository; write it as in ".env" or "**/*.local"`, pattern)
+			return "fan.copy", message.New("config_path_not_in_repository",
+				`{path:q} is not a path inside a repository; write it as in ".env" or "**/*.local"`, pattern)
 		}
 	}
 	if len(f.Setup) == 0 {

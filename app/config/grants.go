@@ -30,7 +30,8 @@ func (c Config) checkGrants(checkProvider func(string) error) (key string, err e
 		_, err := session.ParseGrants(c.Grants[name])
 		switch {
 		case name == EveryAgent && isProfile:
-			err = message.New("config_profile_shadows_default", "this key sets the grants of every agent, but a profile has the same name; rename the profile")
+			err = message.New("config_profile_shadows_default",
+				"this key sets the grants of every agent, but a profile has the same name; rename the profile")
 		case name != EveryAgent && !isProfile && checkProvider(name) != nil:
 			err = message.New("config_unknown_grantee", "{cause}, a profile, or {default}", checkProvider(name), EveryAgent)
 		}

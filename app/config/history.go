@@ -21,7 +21,8 @@ type Retention struct{ time.Duration }
 func (r *Retention) UnmarshalText(text []byte) error {
 	length, ok := history.ParseLength(string(text))
 	if !ok {
-		return message.New("config_bad_retention", `{value:q} is not a length of time; write it as in "90d" or "12h", or "0" to keep none`, string(text))
+		return message.New("config_bad_retention",
+			`{value:q} is not a length of time; write it as in "90d" or "12h", or "0" to keep none`, string(text))
 	}
 	r.Duration = length
 	return nil

@@ -46,7 +46,8 @@ func (c Config) checkHosts() (key string, err error) {
 	for i, h := range c.Hosts {
 		switch {
 		case !hostName().MatchString(h.Name) || strings.EqualFold(h.Name, session.Local):
-			return "hosts", message.New("config_bad_host_name", `{host:q} cannot be a host's name; use a short word such as "build", other than "local"`, h.Name)
+			return "hosts", message.New("config_bad_host_name",
+				`{host:q} cannot be a host's name; use a short word such as "build", other than "local"`, h.Name)
 		case slices.ContainsFunc(c.Hosts[:i], func(other Host) bool { return other.Name == h.Name }):
 			return "hosts", message.New("config_host_twice", "two hosts are named {host:q}", h.Name)
 		}

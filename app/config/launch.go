@@ -62,7 +62,8 @@ func (p Profile) check(name string, checkProvider func(string) error) error {
 	}
 	for variable := range p.Env {
 		if !variableName().MatchString(variable) {
-			return message.New("config_bad_variable", "env: {name:q} cannot be the name of a variable", hideAfter(variable, firstWord().FindString(variable)))
+			return message.New("config_bad_variable",
+				"env: {name:q} cannot be the name of a variable", hideAfter(variable, firstWord().FindString(variable)))
 		}
 	}
 	if err := checkProvider(p.Provider); err != nil {

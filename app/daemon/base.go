@@ -30,37 +30,45 @@ type base struct {
 }
 
 func newBase(o Options, deck *coordinator.Coordinator, stored *store.Store, foreground *caller.ForegroundLog, quit context.CancelCauseFunc) *base {
-	return &base{Options: o, deck: deck, store: stored, prefs: preferences.New(stored, deck, o.Demo), foreground: foreground, quit: quit}
+	return &base{
+		Options:    o,
+		deck:       deck,
+		store:      stored,
+		prefs:      preferences.New(stored, deck, o.Demo),
+		foreground: foreground,
+		quit:       quit,
+	}
 }
 
 // problem shows and logs what is wrong with one part. A nil error clears it.
-func (c *base) problem(part string, err error) {
-	c.deck.SetProblem(part, err)
+func (b *base) problem(part string, err error) {
+	b.deck.SetProblem(part, err)
 	if err != nil {
-		c.Log.Warn(part, "error", err)
+		b.Log.Warn(part, "error", err)
 	}
 }
 
 // identify says who is behind a process that calls on the control socket.
-func (c *base) identify(pid int) session.Caller {
+func (b *base) identify(pid int) session.Caller {
 	if pid == os.Getpid() { // the app's own tray and window, whoever started it
 		return session.ThePerson()
 	}
-	s := c.settings.Load()
-	return caller.Identify(s.Catalog, pid, caller.Known{Sessions: c.deck.Status().Live(), Home: c.Paths.Home, Granted: s.Granted, Foreground: c.foreground})
+	s := b.settings.Load()
+	known := caller.Known{Sessions: b.deck.Status().Live(), Home: b.Paths.Home, Granted: s.Granted, Foreground: b.foreground}
+	return caller.Identify(s.Catalog, pid, known)
 }
 
-func (c *base) stop() { c.quit(protocol.ErrQuit) }
+func (b *base) stop() { b.quit(protocol.ErrQuit) }
 
 // isAlive reports whether a session's process runs, or, as one of the demo has none, whether it is listed.
-func (c *base) isAlive(key session.Key) bool {
-	return proc.Alive(key) || slices.ContainsFunc(c.deck.Status().Live(), func(s session.Session) bool { return s.Key == key })
+func (b *base) isAlive(key session.Key) bool {
+	return proc.Alive(key) || slices.ContainsFunc(b.deck.Status().Live(), func(s session.Session) bool { return s.Key == key })
 }
 
 // historyKeep returns for how long history is kept, unless no config could be read.
-func (c *base) historyKeep() (keep time.Duration, known bool) {
-	if !c.configRead.Load() {
+func (b *base) historyKeep() (keep time.Duration, known bool) {
+	if !b.configRead.Load() {
 		return 0, false
 	}
-	return c.settings.Load().History.Keep.Duration, true
+	return b.settings.Load().History.Keep.Duration, true
 }

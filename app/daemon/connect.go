@@ -36,30 +36,30 @@ func Connect(ctx context.Context, o Options, tunnel *remote.Tunnel) error {
 	defer group.Wait()
 	ctx, quit := context.WithCancelCause(ctx)
 	defer quit(nil)
-	c := newBase(o, tunnel.Coordinator, stored, nil, quit)
-	group.Go(func() { c.keepFiles(ctx, listener, stored.Restore) })
+	b := newBase(o, tunnel.Coordinator, stored, nil, quit)
+	group.Go(func() { b.keepFiles(ctx, listener, stored.Restore) })
 
 	s, configErr := o.Config.Settings(o.Paths.Rules())
 	if configErr != nil {
 		s.Config = config.Fallback()
 	}
 	unapproved, _ := s.Unapproved() // no grant reaches another machine's deck
-	c.settings.Store(&unapproved)
+	b.settings.Store(&unapproved)
 	s.Desktop.Hotkey = prefs.Off // a Bridge takes only buttons
-	c.problem("preferences", c.prefs.Configure(s.Desktop, configErr == nil))
-	mirror := newBoard(o, tunnel, c.deck, true)
+	b.problem("preferences", b.prefs.Configure(s.Desktop, configErr == nil))
+	mirror := newBoard(o, tunnel, b.deck, true)
 	mirror.configure(ctx, s.Device)
 	defer mirror.close()
-	settings.ShowUnread(c.deck, configErr)
-	c.problem("config", configErr)
-	c.deck.Annotate(func(s *session.Snapshot) {
+	settings.ShowUnread(b.deck, configErr)
+	b.problem("config", configErr)
+	b.deck.Annotate(func(s *session.Snapshot) {
 		s.AppVersion = o.Version
 		s.Connect = tunnel.Address().String()
 	})
-	handlers := dispatch.New(dispatch.Parts{Deck: c.deck, Preferences: c.prefs, Quit: c.stop}).ConnectHandlers(tunnel.Do)
+	handlers := dispatch.New(dispatch.Parts{Deck: b.deck, Preferences: b.prefs, Quit: b.stop}).ConnectHandlers(tunnel.Do)
 	group.Go(func() {
-		c.deck.Flush() // so that the first status has the version
-		server.New(dispatch.Policy(c.identify), tunnel, handlers...).Serve(ctx, listener)
+		b.deck.Flush() // so that the first status has the version
+		server.New(dispatch.Policy(b.identify), tunnel, handlers...).Serve(ctx, listener)
 	})
 	return tunnel.Run(ctx)
 }

@@ -22,44 +22,44 @@ type fanAgents struct {
 	control   *control.Controller
 }
 
-func (w fanAgents) CheckLaunch(ctx context.Context, l session.Launch, prompt string) error {
-	provider, err := w.Launcher.CheckLaunch(ctx, l)
+func (a fanAgents) CheckLaunch(ctx context.Context, l session.Launch, prompt string) error {
+	provider, err := a.Launcher.CheckLaunch(ctx, l)
 	if err != nil {
 		return err
 	}
-	return w.discovery.CheckPrompt(&session.Session{ID: l.Starter, Place: session.Place{Provider: provider}}, prompt)
+	return a.discovery.CheckPrompt(&session.Session{ID: l.Starter, Place: session.Place{Provider: provider}}, prompt)
 }
 
 func (fanAgents) Alive(key session.Key) bool { return proc.Alive(key) }
 
 func (fanAgents) Runs(pid int) bool { return proc.Exists(pid) }
 
-func (w fanAgents) Prompts(id string) ([]session.Prompt, error) { return w.queue.Prompts(id) }
+func (a fanAgents) Prompts(id string) ([]session.Prompt, error) { return a.queue.Prompts(id) }
 
-func (w fanAgents) Start(ctx context.Context, l session.Launch) error {
+func (a fanAgents) Start(ctx context.Context, l session.Launch) error {
 	in := session.Intent{Op: session.OpNew, Launch: l}
-	unlock, err := w.locks.Lock(ctx, dispatch.OperationLock(in))
+	unlock, err := a.locks.Lock(ctx, dispatch.OperationLock(in))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	_, err = w.Launch(ctx, in)
+	_, err = a.Launch(ctx, in)
 	return err
 }
 
-func (w fanAgents) Enqueue(ctx context.Context, id, text string, clearFirst bool) error {
-	return w.locks.With(ctx, id, func(s *session.Session) error {
+func (a fanAgents) Enqueue(ctx context.Context, id, text string, clearFirst bool) error {
+	return a.locks.With(ctx, id, func(s *session.Session) error {
 		if clearFirst {
-			_, _ = w.queue.Clear(s) // only the queueing's failure counts
+			_, _ = a.queue.Clear(s) // only the queueing's failure counts
 		}
-		_, err := w.queue.Add(ctx, s, text)
+		_, err := a.queue.Add(ctx, s, text)
 		return err
 	})
 }
 
-func (w fanAgents) CloseSession(ctx context.Context, id string) error {
-	return w.locks.With(ctx, id, func(s *session.Session) error {
-		_, err := w.control.Close(ctx, s)
+func (a fanAgents) CloseSession(ctx context.Context, id string) error {
+	return a.locks.With(ctx, id, func(s *session.Session) error {
+		_, err := a.control.Close(ctx, s)
 		return err
 	})
 }

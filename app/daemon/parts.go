@@ -90,14 +90,14 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	}
 	transitions := history.NewFeed()
 	deck := coordinator.New(memory, transitions)
-	c := newBase(o, deck, stored, foreground, quit)
-	current := c.settings.Load
+	b := newBase(o, deck, stored, foreground, quit)
+	current := b.settings.Load
 	recorder := historydb.NewRecorder(historydb.Options{
-		Path: o.Paths.History(), Feed: transitions, Keep: c.historyKeep,
-		Problem: func(err error) { c.problem("history", err) },
+		Path: o.Paths.History(), Feed: transitions, Keep: b.historyKeep,
+		Problem: func(err error) { b.problem("history", err) },
 	})
 	files := tail.NewWatcher(ctx)
-	found, err := newAgents(c, files, memory)
+	found, err := newAgents(b, files, memory)
 	if err != nil {
 		return nil, err
 	}
@@ -124,20 +124,20 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		bridge: newBridge(o.Paths.Bridge(), deck, o.Demo),
 		board:  newBoard(o, deck, deck, false),
 		hosts:  remote.NewHosts(deck, o.Log, focuser.Raise),
-		push: push.NewTargets(deck, c.problem, func(target string) *attention.Ledger {
+		push: push.NewTargets(deck, b.problem, func(target string) *attention.Ledger {
 			return pushed.Open(o.Paths.Pushed(target), o.Log)
 		}),
 	}
 	reloader, err := settings.NewReloader(settings.Options{
-		File: o.Config, Rules: o.Paths.Rules(), Store: stored, Deck: deck, Files: files, Demo: o.Demo, Problem: c.problem,
+		File: o.Config, Rules: o.Paths.Rules(), Store: stored, Deck: deck, Files: files, Demo: o.Demo, Problem: b.problem,
 		Apply: func(s config.Settings, read bool) {
-			c.settings.Store(&s)
-			c.configRead.Store(read)
+			b.settings.Store(&s)
+			b.configRead.Store(read)
 			recorder.Recheck()
 			deck.SetStill(!s.Deck.Motion)
 			deck.HoldFor(s.Inbox.Hold)
-			c.problem("preferences", c.prefs.Configure(s.Desktop, read))
-			following.configure(ctx, s, c.problem)
+			b.problem("preferences", b.prefs.Configure(s.Desktop, read))
+			following.configure(ctx, s, b.problem)
 			found.configure(o, s)
 		},
 	})
@@ -147,11 +147,11 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	tasks := task.NewRunner(task.Options{
 		Dir: o.Paths.Tasks(), Deck: deck, Files: files, Settings: current, Locks: locks, Queue: prompts,
 	})
-	boxes := &mail.Boxes{Dir: o.Paths.Mail(), Find: deck.Session, Alive: c.isAlive, Counted: deck.SetUnread}
+	boxes := &mail.Boxes{Dir: o.Paths.Mail(), Find: deck.Session, Alive: b.isAlive, Counted: deck.SetUnread}
 	dispatcher := dispatch.New(dispatch.Parts{
 		Deck:        deck,
-		Preferences: c.prefs,
-		Quit:        c.stop,
+		Preferences: b.prefs,
+		Quit:        b.stop,
 		Settings:    current,
 		Reloader:    reloader,
 		Locks:       locks,
@@ -172,7 +172,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 		Script:      found.script,
 	})
 	return &daemon{
-		base:       c,
+		base:       b,
 		agents:     found,
 		followers:  following,
 		files:      files,
@@ -188,28 +188,34 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 	}, nil
 }
 
-func newAgents(c *base, files *tail.Watcher, memory coordinator.Memory) (agents, error) {
-	if c.Demo {
+func newAgents(b *base, files *tail.Watcher, memory coordinator.Memory) (agents, error) {
+	if b.Demo {
 		script := demo.New(catalog.Builtin().Names())
 		return agents{script: script, driver: script}, nil
 	}
-	conversations, err := c.store.Conversations()
+	conversations, err := b.store.Conversations()
 	if err != nil {
 		return agents{}, err
 	}
-	kinds, keepRelaySocket := c.terminalKinds()
-	discovery := discover.New(files, c.deck, c.Log)
-	discovery.Spool = c.Paths.Reports()
+	kinds, keepRelaySocket := b.terminalKinds()
+	discovery := discover.New(files, b.deck, b.Log)
+	discovery.Spool = b.Paths.Reports()
 	discovery.Terminals = kinds
 	discovery.SearchProcesses = os.Getenv("AGENTDECK_SEARCH") != "off" // tests must not look at a contributor's own agents
 	discovery.Conversations = conversations
-	discovery.Foreground = c.foreground
+	discovery.Foreground = b.foreground
 	for _, r := range memory.Records {
 		if r.Report.Once {
 			discovery.Recall(r.Key, r.Provider, r.Report)
 		}
 	}
-	return agents{discovery: discovery, driver: discovery, terminals: kinds, keepRelaySocket: keepRelaySocket, paneState: panestate.New(c.deck)}, nil
+	return agents{
+		terminals:       kinds,
+		discovery:       discovery,
+		driver:          discovery,
+		keepRelaySocket: keepRelaySocket,
+		paneState:       panestate.New(b.deck),
+	}, nil
 }
 
 func (a agents) configure(o Options, s config.Settings) {

@@ -14,7 +14,7 @@ var errReplaced = message.New("lock_lost", "this AgentDeck's lock file was delet
 
 // keepFiles puts back what is deleted from under the running coordinator, until ctx
 // ends. restore does so for all but the socket, and reports whether anything was missing.
-func (c *base) keepFiles(ctx context.Context, listener *paths.Listener, restore func(context.Context) (bool, error)) {
+func (b *base) keepFiles(ctx context.Context, listener *paths.Listener, restore func(context.Context) (bool, error)) {
 	failing := false
 	err := listener.Maintain(ctx, func(err error) error {
 		missing := false
@@ -22,16 +22,16 @@ func (c *base) keepFiles(ctx context.Context, listener *paths.Listener, restore 
 			missing, err = restore(ctx)
 		}
 		if missing {
-			c.Log.Warn("files were deleted from the state folder, and have been written again")
+			b.Log.Warn("files were deleted from the state folder, and have been written again")
 		}
 		if ctx.Err() == nil && failing != (err != nil) {
 			failing = err != nil
-			c.problem("state folder", err)
+			b.problem("state folder", err)
 		}
 		return err
-	}, c.Paths.State, c.Paths.Queue(), filepath.Dir(c.Config.Path), c.Paths.Rules())
+	}, b.Paths.State, b.Paths.Queue(), filepath.Dir(b.Config.Path), b.Paths.Rules())
 	if err != nil {
-		c.quit(errReplaced)
+		b.quit(errReplaced)
 	}
 }
 

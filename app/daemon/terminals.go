@@ -8,16 +8,17 @@ import (
 	"agentdeck/providers/terminal/relay"
 )
 
-// terminalKinds returns the kinds of terminal to watch: the multiplexer, and the relays of agentdeck run.
+// terminalKinds returns the kinds of terminal to watch: the multiplexer, and the relays of agentdeck run. A new kind is listed here.
 // keepSocket keeps the relays' socket until ctx ends.
-func (c *base) terminalKinds() (kinds terminal.Kinds, keepSocket func(ctx context.Context)) {
-	listener, err := c.Paths.Relays().Listen()
+func (b *base) terminalKinds() (kinds terminal.Kinds, keepSocket func(ctx context.Context)) {
+	listener, err := b.Paths.Relays().Listen()
 	if err != nil {
-		c.problem("agentdeck run", err)
+		b.problem("agentdeck run", err)
 		return multiplexer.Kinds(), func(context.Context) {}
 	}
-	return append(multiplexer.Kinds(), relay.NewKind(listener)), func(ctx context.Context) {
+	keepSocket = func(ctx context.Context) {
 		defer listener.Release()
 		_ = listener.Maintain(ctx, nil) // a coordinator that is replaced learns that from its control socket
 	}
+	return append(multiplexer.Kinds(), relay.NewKind(listener)), keepSocket
 }

@@ -18,10 +18,15 @@ func (s *Script) Focus(target *session.Session) session.Result {
 	return session.Result{Message: message.New("demo_focused", "Demo: you would be in its pane")}
 }
 
+// signal tells a session's agent what the person has done. It is dropped while an earlier one waits.
 func (s *Script) signal(target *session.Session, op session.Op) {
 	for _, a := range s.all() {
-		if a.thread == target.Thread && len(a.actions) == 0 {
-			a.actions <- op
+		if a.thread != target.Thread {
+			continue
+		}
+		select {
+		case a.actions <- op:
+		default:
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentdeck/core/coordinator"
+	"agentdeck/core/deck"
 	"agentdeck/core/session"
 )
 
@@ -71,6 +72,16 @@ func (s *Script) all() []*agent {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.agents
+}
+
+// listedAs returns the id of the agent's session, or "" if it is not listed.
+func (a *agent) listedAs(status deck.Status) string {
+	for i := range status.Sessions {
+		if s := &status.Sessions[i]; s.Thread == a.thread {
+			return s.ID
+		}
+	}
+	return ""
 }
 
 func (a *agent) place() *session.Place {

@@ -40,7 +40,8 @@ func (s *Script) past() []pastSession {
 		}
 		for n := range count {
 			work := pastWork[(n+daysAgo)%len(pastWork)]
-			end := s.began.AddDate(0, 0, -daysAgo).Add(-time.Duration(count-n) * 35 * time.Minute).Add(30 * time.Minute)
+			later := time.Duration(count - 1 - n) // how many of that day end after it
+			end := s.began.AddDate(0, 0, -daysAgo).Add(-5*time.Minute - later*35*time.Minute)
 			past := session.Past{ID: fmt.Sprintf("demo-%03d", len(all)), Provider: s.clis[n%len(s.clis)], Title: work.title, Dir: work.dir, At: end}
 			all = append(all, pastSession{Past: past, lane: laneUntil(end, random)})
 		}

@@ -54,9 +54,9 @@ func (s *Script) Launch(ctx context.Context, in session.Intent, d deck.Follower)
 		return session.Result{}, ctx.Err()
 	}
 	for status, err := range d.Follow(ctx) {
-		i := slices.IndexFunc(status.Sessions, func(listed session.Session) bool { return listed.Thread == a.thread })
-		if err == nil && i >= 0 {
-			return session.Result{Session: status.Sessions[i].ID, Message: message.New("demo_started", "Demo: a scripted agent")}, nil
+		id := a.listedAs(status)
+		if err == nil && id != "" {
+			return session.Result{Session: id, Message: message.New("demo_started", "Demo: a scripted agent")}, nil
 		}
 	}
 	return session.Result{}, ctx.Err()
@@ -68,9 +68,9 @@ func (s *Script) scenarioFor(in session.Intent) (scenario, error) {
 		return scenario{}, message.New("demo_lacks_cli", "the demo has only {known}", strings.Join(s.clis, ", "))
 	}
 	played := scenario{provider: want.Starter, title: path.Base(want.Dir), dir: want.Dir, model: "demo-fast", steps: []step{
-		{session.Idle, "", time.Hour},
-		{session.Running, "Edit", 12 * time.Second},
-		{session.Done, "", time.Minute},
+		{state: session.Idle, lasts: time.Hour},
+		{state: session.Running, tool: "Edit", lasts: 12 * time.Second},
+		{state: session.Done, lasts: time.Minute},
 	}}
 	if in.Prompt != "" {
 		played.steps[0].lasts = time.Second

@@ -29,37 +29,37 @@ func scenarios() []scenario {
 	const s = time.Second
 	return []scenario{
 		{title: "fix login", dir: "/src/shop", branch: "main", model: "demo-large", priced: true, steps: []step{
-			{session.Running, "Read", 3 * s},
-			{session.Running, "Edit", 3 * s},
-			{session.NeedsApproval, "Bash", 25 * s},
-			{session.Running, "Bash", 8 * s},
-			{session.Done, "", 30 * s},
+			{state: session.Running, tool: "Read", lasts: 3 * s},
+			{state: session.Running, tool: "Edit", lasts: 3 * s},
+			{state: session.NeedsApproval, tool: "Bash", lasts: 25 * s},
+			{state: session.Running, tool: "Bash", lasts: 8 * s},
+			{state: session.Done, lasts: 30 * s},
 		}},
 		{title: "修复登录测试", dir: "/src/api", branch: "login-tests", model: "demo-fast", limited: true, steps: []step{
-			{session.Running, "Edit", 10 * s},
-			{session.Running, "Bash", 8 * s},
-			{session.Done, "", 22 * s},
-			{session.Running, "", 12 * s},
-			{session.NeedsInput, "", 20 * s},
+			{state: session.Running, tool: "Edit", lasts: 10 * s},
+			{state: session.Running, tool: "Bash", lasts: 8 * s},
+			{state: session.Done, lasts: 22 * s},
+			{state: session.Running, lasts: 12 * s},
+			{state: session.NeedsInput, lasts: 20 * s},
 		}},
 		{title: "upgrade the payment library", dir: "/src/billing", model: "demo-large", steps: []step{
-			{session.Running, "Grep", 24 * s},
-			{session.Running, "Edit", 22 * s},
-			{session.Error, "", 25 * s},
+			{state: session.Running, tool: "Grep", lasts: 24 * s},
+			{state: session.Running, tool: "Edit", lasts: 22 * s},
+			{state: session.Error, lasts: 25 * s},
 		}},
 		{title: "release notes", dir: "/src/docs", model: "demo-fast", priced: true, steps: []step{
-			{session.Idle, "", 50 * s},
-			{session.Running, "Read", 30 * s},
+			{state: session.Idle, lasts: 50 * s},
+			{state: session.Running, tool: "Read", lasts: 30 * s},
 		}},
 		{title: "round the totals", dir: "/src/billing", model: "demo-large", mode: session.Auto, steps: []step{
-			{session.Running, "Edit", 14 * s},
-			{session.Running, askTool, 60 * s},
-			{session.Running, "Edit", 30 * s},
-			{session.Done, "", 40 * s},
+			{state: session.Running, tool: "Edit", lasts: 14 * s},
+			{state: session.Running, tool: askTool, lasts: 60 * s},
+			{state: session.Running, tool: "Edit", lasts: 30 * s},
+			{state: session.Done, lasts: 40 * s},
 		}},
 		{title: "review-cart", task: "review-cart", dir: "/src/shop", model: "demo-fast", steps: []step{
-			{session.Running, "Read", 35 * s},
-			{session.Done, "", 120 * s},
+			{state: session.Running, tool: "Read", lasts: 35 * s},
+			{state: session.Done, lasts: 120 * s},
 		}},
 	}
 }

@@ -13,18 +13,15 @@ func (d *Dispatcher) focus(ctx context.Context, in session.Intent, s *session.Se
 		return d.Cycle.Next(ctx, func(id string) (session.Result, error) {
 			return d.Do(ctx, session.Intent{Op: session.OpFocus, Target: id})
 		})
-	case s.Task != "":
-		return d.focusTask(ctx, in, s)
 	case d.isDemo():
 		return d.focusInDemo(in, s), nil
+	case s.Task != "":
+		return d.focusTask(ctx, in, s)
 	}
 	return d.Focuser.Focus(ctx, s, in)
 }
 
 func (d *Dispatcher) focusTask(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
-	if d.isDemo() {
-		return d.focusInDemo(in, s), nil
-	}
 	if result, shown := d.Focuser.ShowInWindow(s, in.Afar); shown {
 		return result, nil
 	}

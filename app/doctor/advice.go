@@ -22,8 +22,10 @@ func adviceFor(system string) systemAdvice {
 	case "darwin":
 		a.notifications = message.New("fix_notifications_mac", "start AgentDeck.app, and allow it under System Settings > Notifications")
 	case "windows":
-		a.noMultiplexer = message.New("found_no_psmux", "psmux, which replaces tmux on Windows, is not installed; without it, start agents with agentdeck run to see their dialogs and control them")
-		a.notifications = message.New("fix_notifications_windows", "allow AgentDeck under Settings > System > Notifications; the tray shows alerts without them")
+		a.noMultiplexer = message.New("found_no_psmux",
+			"psmux, which replaces tmux on Windows, is not installed; without it, start agents with agentdeck run to see their dialogs and control them")
+		a.notifications = message.New("fix_notifications_windows",
+			"allow AgentDeck under Settings > System > Notifications; the tray shows alerts without them")
 		a.window = message.New("fix_window_windows", "start agentdeckw.exe on the desktop, or use agentdeck status")
 		a.bindKey = message.New("fix_bind_windows", "make a shortcut to agentdeck focus, and give it a key in its properties")
 	}

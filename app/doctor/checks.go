@@ -21,11 +21,12 @@ import (
 	"agentdeck/ui/window"
 )
 
-// What several checks say.
+// What the checks say.
 var (
 	running   = message.New("found_running", "running")
 	usable    = message.New("found_available", "available")
 	applyThem = message.New("fix_apply", "run agentdeck config apply")
+	useTray   = message.New("fix_tray", "run AgentDeck in a desktop session that has a tray; alerts work without one")
 )
 
 type check struct {
@@ -47,7 +48,7 @@ var checks = []check{
 	{name: "grants", run: checkGrants},
 	{name: "host", run: checkHosts},
 	{name: "push", run: checkPush},
-	{name: "tray", run: shownByApp(tray.Check, message.New("fix_tray", "run AgentDeck in a desktop session that has a tray; alerts work without one"))},
+	{name: "tray", run: shownByApp(tray.Check, useTray)},
 	{name: "notifications", run: shownByApp(notify.Check, advice.notifications)},
 	{name: "window", run: available(window.Check, advice.window)},
 	{name: "focus", run: checkFocus},
@@ -146,8 +147,9 @@ func describeCLI(cli installed.Program) Finding {
 		return found(Warning, message.New("found_no_version", "{path} prints no version", cli.Path)).
 			fix(local.ByHand, message.New("fix_no_version", "run it with --version to see why"))
 	case cli.Version != cli.Tested:
+		howToFix := message.New("fix_other_version", "if its states look wrong, update AgentDeck or go back to {tested}", cli.Tested)
 		return found(Note, message.New("found_other_version", "{program}; the tested version is {tested}", versionAt(cli), cli.Tested)).
-			fix(local.ByHand, message.New("fix_other_version", "if its states look wrong, update AgentDeck or go back to {tested}", cli.Tested))
+			fix(local.ByHand, howToFix)
 	}
 	return found(OK, message.New("found_tested", "{version}, as tested", cli.Version))
 }

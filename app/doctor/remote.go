@@ -24,8 +24,9 @@ func checkHosts(ctx context.Context, in *inputs) []Finding {
 		}
 		for _, linked := range in.status.Hosts {
 			if linked.Name == h.Name && !linked.Offline.IsZero() {
+				howToFix := message.New("fix_link", "run agentdeck config check to try again now; if it stays so, restart AgentDeck from this shell")
 				return found(Warning, message.New("found_link_down", "ssh reaches it from this shell, but {state}", linked.String())).about(h.Name).
-					fix(local.SetUpHost, message.New("fix_link", "run agentdeck config check to try again now; if it stays so, restart AgentDeck from this shell")).only()
+					fix(local.SetUpHost, howToFix).only()
 			}
 		}
 		return found(OK, message.New("found_answers", "answers")).about(h.Name).only()
@@ -42,11 +43,12 @@ func checkPush(ctx context.Context, in *inputs) []Finding {
 			return f
 		}
 		if !in.testPush {
-			return found(OK, message.New("found_push", "on, after {delay}; doctor --test-push tries it", in.settings.Push[name].Wait())).about(name).only()
+			said := message.New("found_push", "on, after {delay}; doctor --test-push tries it", in.settings.Push[name].Wait())
+			return found(OK, said).about(name).only()
 		}
 		if err := push.Test(ctx, in.settings.Push[name]); err != nil {
-			return found(Fault, err).about(name).
-				fix(local.SetUpPush, message.New("fix_push", "correct push.{name} in the config; a token_env must be set here and for the app", name)).only()
+			howToFix := message.New("fix_push", "correct push.{name} in the config; a token_env must be set here and for the app", name)
+			return found(Fault, err).about(name).fix(local.SetUpPush, howToFix).only()
 		}
 		return found(OK, message.New("found_push_sent", "a test was sent")).about(name).only()
 	})
@@ -56,7 +58,8 @@ func checkPush(ctx context.Context, in *inputs) []Finding {
 func (in *inputs) unapproved(table, name string) []Finding {
 	switch {
 	case in.waitingErr != nil:
-		return found(Warning, message.New("found_approval_unknown", "not tried, since its approval is not known: {cause}", in.waitingErr)).about(name).only()
+		said := message.New("found_approval_unknown", "not tried, since its approval is not known: {cause}", in.waitingErr)
+		return found(Warning, said).about(name).only()
 	case slices.ContainsFunc(in.waiting, func(c protocol.ConfigChange) bool { return c.Key == table+name }):
 		return found(Warning, message.New("found_unapproved", "not tried, since it waits for approval")).about(name).
 			fix(local.Approval, applyThem).only()

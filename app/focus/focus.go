@@ -149,9 +149,11 @@ func (f *Focuser) Raise(ctx context.Context, s *session.Session, t session.Termi
 	case outcome.Window == nil && outcome.Tab == nil:
 		return session.Result{Message: message.New("focused", "Focused"), Reached: session.ReachedWindow}, nil
 	case outcome.Window == nil:
-		return session.Result{Message: session.PrintableMessage(message.New("window_raised_only", "Window raised; {cause}", outcome.Tab), maxMessage), Reached: session.ReachedWindow}, nil
+		said := message.New("window_raised_only", "Window raised; {cause}", outcome.Tab)
+		return session.Result{Message: session.PrintableMessage(said, maxMessage), Reached: session.ReachedWindow}, nil
 	case outcome.TabSelected:
-		return session.Result{Message: session.PrintableMessage(message.New("tab_selected_only", "Tab selected; {cause}", outcome.Window), maxMessage), Reached: session.ReachedPane, Unseen: true}, nil
+		said := message.New("tab_selected_only", "Tab selected; {cause}", outcome.Window)
+		return session.Result{Message: session.PrintableMessage(said, maxMessage), Reached: session.ReachedPane, Unseen: true}, nil
 	case commandErr != nil:
 		return session.Result{}, message.New(message.FocusCommandFailed, "focus.command: {cause}", commandErr)
 	}

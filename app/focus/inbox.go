@@ -91,13 +91,14 @@ func (f *Focuser) openInbox(ctx context.Context, s *session.Session, in session.
 	command := []string{program, "inbox", s.ID}
 	switch {
 	case s.Pane != "":
-		terminal, err := multiplexer.OpenBeside(ctx, s, terminal.Window{Name: "inbox", Dir: s.Dir, Argv: command})
+		opened, err := multiplexer.OpenBeside(ctx, s, terminal.Window{Name: "inbox", Dir: s.Dir, Argv: command})
 		if err != nil {
 			return session.Result{}, err
 		}
-		return f.focusTerminal(ctx, terminal, in)
+		return f.focusTerminal(ctx, opened, in)
 	case in.Afar:
 		return session.Result{}, emulator.ErrNoDesktop
 	}
-	return session.Result{Message: message.New("inbox_opened", "Inbox opened"), Reached: session.ReachedWindow}, emulator.Open(command...)
+	err = emulator.Open(command...)
+	return session.Result{Message: message.New("inbox_opened", "Inbox opened"), Reached: session.ReachedWindow}, err
 }

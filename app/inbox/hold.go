@@ -13,27 +13,28 @@ var errNobodyToAsk = message.New("request_has_no_session", "the request does not
 // Hold offers the caller's request in the inbox, and returns the decision. After an error there is none.
 func (i *Inbox) Hold(ctx context.Context, by session.Caller, r session.Request) (session.Decision, error) {
 	for _, s := range i.options.Deck.Status().Live() {
-		if sent(by, r, s.ID, s.Conversation) && s.Host == session.Local && s.Task == "" {
+		if comesFrom(&s, by, r) && s.Host == session.Local && s.Task == "" {
 			return i.options.Deck.Hold(ctx, s.ID, r)
 		}
 	}
 	return "", errNobodyToAsk
 }
 
-// sent reports whether a request is a session's. A CLI's shared daemon is no session, so it names
+// comesFrom reports whether a request is a session's. A CLI's shared daemon is no session, so it names
 // the conversation. Any process could, but it would be told only the answer to its own text.
-func sent(by session.Caller, r session.Request, id, conversation string) bool {
+func comesFrom(s *session.Session, by session.Caller, r session.Request) bool {
 	if by.Session != "" {
-		return by.Session == id
+		return by.Session == s.ID
 	}
-	return r.Conversation != "" && r.Conversation == conversation
+	return r.Conversation != "" && r.Conversation == s.Conversation
 }
 
 // question returns what a session waits on in the inbox. Only who may answer a held request may see it.
 func (i *Inbox) question(by session.Caller, id string) (session.Peek, error) {
 	peek, err := i.options.Deck.Question(id)
 	if peek.Held && by.Grants&session.GrantRespond == 0 {
-		return session.Peek{}, protocol.DeniedError{Reason: message.New("held_needs_respond", `{caller} may not see a held request without the grant "respond"`, by)}
+		reason := message.New("held_needs_respond", `{caller} may not see a held request without the grant "respond"`, by)
+		return session.Peek{}, protocol.DeniedError{Reason: reason}
 	}
 	return peek, err
 }

@@ -8,7 +8,8 @@ import (
 	"agentdeck/core/session"
 )
 
-var errNotShared = message.New("inbox_not_shared", "its screens and questions stay there; on that host, set inbox.remote = true and run agentdeck config apply")
+var errNotShared = message.New("inbox_not_shared",
+	"its screens and questions stay there; on that host, set inbox.remote = true and run agentdeck config apply")
 
 // PeekForLink is [Inbox.Peek] for another machine, if the config allows that.
 func (i *Inbox) PeekForLink(ctx context.Context, p protocol.RemotePeek) (session.Peek, error) {

@@ -21,10 +21,10 @@ func (bs *Boxes) count() {
 	entries, _ := os.ReadDir(bs.Dir) // it need not exist
 	for _, entry := range entries {
 		ids, _ := box(filepath.Join(bs.Dir, entry.Name())).ids() // whoever reads the box is told why not
-		owner, isSessions := ownerOf(entry.Name())
+		owner, ofSession := ownerOf(entry.Name())
 		switch {
 		case len(ids) == 0:
-		case isSessions:
+		case ofSession:
 			sessions[owner] = len(ids)
 		case entry.Name() == Human:
 			person = session.Mailbox{Unread: len(ids), Newest: time.UnixMicro(slices.Max(ids))}

@@ -30,21 +30,21 @@ type event struct {
 	urgent bool
 }
 
-func eventOf(a attention.Notice, snapshot *session.Snapshot) event {
-	s := snapshot.Find(a.Session)
+func eventOf(n attention.Notice, snapshot *session.Snapshot) event {
+	s := snapshot.Find(n.Session)
 	return event{
-		Event:    a.Kind.String(),
-		Reason:   s.Reason.In(a.Kind),
+		Event:    n.Kind.String(),
+		Reason:   s.Reason.In(n.Kind),
 		Session:  s.ID,
 		Provider: s.Provider,
 		Host:     s.Host,
 		Title:    s.Title,
 		Folder:   deck.Folder(s.Dir),
 		Tool:     s.Activity,
-		Since:    a.Since,
-		Message:  snapshot.News(s, a.Kind, zone.Now()),
+		Since:    n.Since,
+		Message:  snapshot.News(s, n.Kind, zone.Now()),
 		ResetsAt: snapshot.ResetOf(s),
-		urgent:   a.Kind.Blocked(),
+		urgent:   n.Kind.Blocked(),
 	}
 }
 

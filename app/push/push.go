@@ -58,9 +58,9 @@ func (ts *Targets) Set(ctx context.Context, wanted map[string]config.Push) {
 		}
 		if old, edited := before[name]; edited { // it keeps its ledger, so that nothing is lost or sent again
 			ts.running[name] = ts.start(ctx, name, to, old.ledger)
-		} else {
-			ts.running[name] = ts.start(ctx, name, to, ts.openLedger(name))
+			continue
 		}
+		ts.running[name] = ts.start(ctx, name, to, ts.openLedger(name))
 	}
 }
 

@@ -70,12 +70,12 @@ func postNtfy(ctx context.Context, to config.Push, e event) error {
 	if err != nil {
 		return errBadAddress
 	}
-	message := ntfyMessage{Topic: path.Base(root.Path), Title: e.Message, Message: cmp.Or(e.detail(), e.Message), Priority: normalPriority}
+	body := ntfyMessage{Topic: path.Base(root.Path), Title: e.Message, Message: cmp.Or(e.detail(), e.Message), Priority: normalPriority}
 	if e.urgent {
-		message.Priority = highPriority
+		body.Priority = highPriority
 	}
-	root.Path = strings.TrimSuffix(strings.TrimRight(root.Path, "/"), message.Topic)
-	return post(ctx, to, root.String(), message)
+	root.Path = strings.TrimSuffix(strings.TrimRight(root.Path, "/"), body.Topic)
+	return post(ctx, to, root.String(), body)
 }
 
 var errBadAddress = message.New("push_bad_address", "its address is not a URL")

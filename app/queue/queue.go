@@ -183,7 +183,8 @@ func (q *Queue) Move(from *session.Session, toID string) (session.Result, error)
 		return session.Result{}, err
 	}
 	if to.Host != session.Local || to.Key == from.Key {
-		return session.Result{}, message.New("move_needs_local_session", "the prompts of {session} can only move to another session on its machine", from.ID)
+		return session.Result{}, message.New("move_needs_local_session",
+			"the prompts of {session} can only move to another session on its machine", from.ID)
 	}
 	if err := to.Check(session.OpQueue); err != nil {
 		return session.Result{}, err

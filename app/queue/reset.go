@@ -42,7 +42,8 @@ func (q *Queue) ContinueAtReset(s *session.Session) (session.Result, error) {
 	case queued == 0:
 		return session.Result{}, refusals
 	case refusals != nil:
-		return session.Result{}, message.New("some_queued_at_reset", "{count} of {all} will continue at {time}, but {cause}", queued, len(stop.Sessions), at, refusals)
+		return session.Result{}, message.New("some_queued_at_reset",
+			"{count} of {all} will continue at {time}, but {cause}", queued, len(stop.Sessions), at, refusals)
 	}
 	return session.Result{Message: message.New("queued_at_reset", "{count} will continue at {time}", queued, at)}, nil
 }

@@ -31,7 +31,8 @@ func scrubCopies(path string) (failed error) {
 		}
 		err := scrubCopy(path + suffix)
 		if err != nil && !errors.Is(err, os.ErrNotExist) { // a backup's log goes when that is migrated
-			failed = errors.Join(failed, message.New("copy_may_hold_secrets", "{path} may hold secrets from the config; delete it ({cause})", path+suffix, err))
+			failed = errors.Join(failed, message.New("copy_may_hold_secrets",
+				"{path} may hold secrets from the config; delete it ({cause})", path+suffix, err))
 		}
 	}
 	return failed

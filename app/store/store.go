@@ -103,7 +103,8 @@ func (s *Store) open() error {
 }
 
 func tooNew(version int) error {
-	return message.New(message.FormatTooNew, "a newer AgentDeck wrote it (format {found}, not {known}); upgrade, or move the file away", version, len(migrations))
+	return message.New(message.FormatTooNew,
+		"a newer AgentDeck wrote it (format {found}, not {known}); upgrade, or move the file away", version, len(migrations))
 }
 
 // CheckFormat refuses a store that a newer AgentDeck wrote. Another process may have it open. Any other trouble is left to [Open].

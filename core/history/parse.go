@@ -38,5 +38,6 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, message.New("history_bad_since", `{value:q} is not a time; write it as in 7d, 3h, yesterday, 2026-03-01 or "2026-03-01 14:30"`, text)
+	return time.Time{}, message.New("history_bad_since",
+		`{value:q} is not a time; write it as in 7d, 3h, yesterday, 2026-03-01 or "2026-03-01 14:30"`, text)
 }
