@@ -104,14 +104,14 @@ func (s status) with(event gjson.Result, now millis) (next status, matters bool)
 	}
 	all := slices.DeleteFunc(slices.Clone(s.Activities), same)
 	oldest := slices.IndexFunc(all, func(a activity) bool { return !a.Busy })
-	if len(all) >= recent && oldest >= 0 {
+	if len(all) >= maxActivities && oldest >= 0 {
 		all = slices.Delete(all, oldest, oldest+1)
 	}
 	return status{Activities: append(all, a)}, true
 }
 
-// recent is how many sessions are remembered, unless more are busy.
-const recent = 16
+// maxActivities is how many sessions are remembered, unless more are busy.
+const maxActivities = 16
 
 // of returns the activities of a conversation's threads.
 func (s *status) of(c *conversation) []activity {

@@ -154,11 +154,7 @@ func (s *stream) Decode(r gjson.Result, w *provider.Work) {
 		}
 		w.Return(id)
 	case "step_finish":
-		t := part.Get("tokens")
-		cached := t.Get("cache.read").Int()
-		w.Tokens = w.Tokens.Add(session.Tokens{
-			Input: t.Get("input").Int() + cached + t.Get("cache.write").Int(), Cached: cached, Output: t.Get("output").Int() + t.Get("reasoning").Int(),
-		})
+		w.Tokens = w.Tokens.Add(tokensOf(part.Get("tokens")))
 		w.Cost += part.Get("cost").Num
 		w.Turns++
 		w.Ended = part.Get("reason").Str != "tool-calls"

@@ -29,8 +29,8 @@ type peer struct {
 }
 
 // contests reports whether two processes started so close together that their runs cannot be told apart.
-func (r peer) contests(other peer) bool {
-	return r.run != "" && (r.run == other.run || other.ambiguous && r.started.Sub(other.started).Abs() < startupWindow)
+func (p peer) contests(other peer) bool {
+	return p.run != "" && (p.run == other.run || other.ambiguous && p.started.Sub(other.started).Abs() < startupWindow)
 }
 
 // runLog reads the log that all processes share. It tells them apart by a random id, the run, and gives no pid.
@@ -46,7 +46,8 @@ type runLog struct {
 }
 
 // logLine matches the start of the lines that matter. What follows may be conversation text.
-var logLine = lazy.Regexp(`^timestamp=(\S+) level=\w+ run=(\w+) message=(?:"creating instance" directory=(.+)|(?:created id|loop session\.id)=(\w+) |(asking) id=per_)`)
+var logLine = lazy.Regexp(`^timestamp=(\S+) level=\w+ run=(\w+) message=` +
+	`(?:"creating instance" directory=(.+)|(?:created id|loop session\.id)=(\w+) |(asking) id=per_)`)
 
 // read takes in the new lines, for a process that works in dir. A log that cannot be read says nothing.
 func (l *runLog) read(dir string) {

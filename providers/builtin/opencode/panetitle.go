@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"time"
 
@@ -63,3 +64,26 @@ func (p *paneTitle) firstTitle() bool { return p.leftAt.Equal(p.titledAt) }
 
 // erased reports whether the pane has lost OpenCode's title. It may have been turned off, so a later prompt overrules it.
 func (p *paneTitle) erased() bool { return !p.erasedAt.IsZero() }
+
+// titleRelay passes a pane's titles on, and gives each new reader the latest first.
+type titleRelay struct {
+	from   <-chan string
+	latest string
+}
+
+func (r *titleRelay) run(ctx context.Context, to chan<- string) {
+	var pending chan<- string
+	if r.latest != "" {
+		pending = to
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case r.latest = <-r.from:
+			pending = to
+		case pending <- r.latest:
+			pending = nil
+		}
+	}
+}

@@ -130,16 +130,16 @@ func (s server) follow(ctx context.Context, publish func(*status)) error {
 	}
 }
 
-// link keeps a watcher informed by the agent's server, when it has one.
-type link struct {
+// serverFollower keeps a watcher informed by the agent's server, when it has one.
+type serverFollower struct {
 	status atomic.Pointer[status] // nil unless it is connected
 	// connect asks for an attempt to connect. A server that starts also writes to the log, so no timer is needed.
 	connect wake.Signal
 }
 
-func (l *link) run(ctx context.Context, a provider.Agent, changed wake.Signal) {
+func (f *serverFollower) run(ctx context.Context, a provider.Agent, changed wake.Signal) {
 	publish := func(s *status) {
-		if l.status.Swap(s) != s {
+		if f.status.Swap(s) != s {
 			changed.Notify()
 		}
 	}
@@ -154,7 +154,7 @@ func (l *link) run(ctx context.Context, a provider.Agent, changed wake.Signal) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-l.connect:
+		case <-f.connect:
 		}
 	}
 }

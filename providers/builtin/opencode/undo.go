@@ -46,9 +46,7 @@ type undo struct {
 // Only the session's events still tell.
 func (c *conversation) undoneSoFar(d *database) (undone spending, last thread) {
 	if d.hasTable("event") { // earlier versions keep no events
-		d.each(undoneQuery, []any{c.id, c.created}, []any{
-			&undone.cost, &undone.tokens.Input, &undone.tokens.Cached, &undone.tokens.Output, &last.prompted, &last.completed,
-		}, nil)
+		d.each(undoneQuery, []any{c.id, c.created}, append(undone.columns(), &last.prompted, &last.completed), nil)
 	}
 	return undone, last
 }

@@ -73,7 +73,7 @@ func (c *conversation2) read(d *database) {
 		total                   spending
 		threads                 []*thread2
 	)
-	row := []any{&id, &title, &dir, &project, &created, &total.cost, &total.tokens.Input, &total.tokens.Cached, &total.tokens.Output}
+	row := append([]any{&id, &title, &dir, &project, &created}, total.columns()...)
 	d.each(treeQuery2, []any{c.id}, row, func() {
 		if id == c.id {
 			ownTitle = title
@@ -144,72 +144,62 @@ func (t *thread2) spent() spending {
 	return t.total
 }
 
-func (p *summary) add(kind string, created millis, message gjson.Result) {
+func (s *summary) add(kind string, created millis, message gjson.Result) {
 	used := tokensOf(message.Get("tokens"))
-	p.spent = p.spent.plus(spending{tokens: used, cost: message.Get("cost").Num})
-	p.tool = ""
-	p.called = 0
+	s.spent = s.spent.plus(spending{tokens: used, cost: message.Get("cost").Num})
+	s.tool = ""
+	s.called = 0
 	at := created.time()
 	switch kind {
 	case "user":
-		p.log.Begin(turn.Prompt, at)
+		s.log.Begin(turn.Prompt, at)
 	case "compaction":
-		p.log.Begin(turn.Compaction, at)
+		s.log.Begin(turn.Compaction, at)
 		if message.Get("status").Str == "completed" {
-			p.context = 0
+			s.context = 0
 		}
 	case "idle":
-		p.end(message, at)
+		s.end(message, at)
 	case "assistant":
-		p.log.Work(at)
-		p.context = cmp.Or(used.Input+used.Output, p.context)
+		s.log.Work(at)
+		s.context = cmp.Or(used.Input+used.Output, s.context)
 		if used.Input > 0 {
-			p.least = min(cmp.Or(p.least, used.Input), used.Input)
+			s.least = min(cmp.Or(s.least, used.Input), used.Input)
 		}
-		p.addReply(message)
+		s.addReply(message)
 	}
 }
 
 // end takes the message that ends a turn.
-func (p *summary) end(message gjson.Result, at time.Time) {
+func (s *summary) end(message gjson.Result, at time.Time) {
 	switch message.Get("outcome").Str {
 	case "succeeded":
-		p.log.End(turn.Finished, at)
+		s.log.End(turn.Finished, at)
 	case "failed":
-		p.log.Fail(failureOf2(message.Get("error")), at)
+		s.log.Fail(failureOf2(message.Get("error")), at)
 	default:
-		p.log.End(turn.Interrupted, at)
+		s.log.End(turn.Interrupted, at)
 	}
 }
 
-func (p *summary) addReply(message gjson.Result) {
-	p.model = strings.Clone(message.Get("model.id").Str)
+func (s *summary) addReply(message gjson.Result) {
+	s.model = strings.Clone(message.Get("model.id").Str)
 	completed := millis(message.Get("time.completed").Int())
 	switch {
 	case message.Get("error.type").Str == "aborted": // after a denial, no other message says that the turn is over
-		p.log.End(turn.Interrupted, cmp.Or(completed.time(), p.log.Last()))
+		s.log.End(turn.Interrupted, cmp.Or(completed.time(), s.log.Last()))
 	case message.Get("retry").Exists():
-		p.log.Retry(p.log.Last())
+		s.log.Retry(s.log.Last())
 	case completed != 0:
-		p.log.Touch(completed.time())
+		s.log.Touch(completed.time())
 	default:
 		for _, call := range message.Get(`content.#(state.status=="running")#`).ForEach {
 			name := call.Get("name").Str
-			if p.tool == "" || name == questionTool {
-				p.tool = strings.Clone(name)
-				p.called = millis(call.Get("time.created").Int())
+			if s.tool == "" || name == questionTool {
+				s.tool = strings.Clone(name)
+				s.called = millis(call.Get("time.created").Int())
 			}
 		}
-	}
-}
-
-// tokensOf reads a reply's usage, whose kinds do not overlap.
-func tokensOf(usage gjson.Result) session.Tokens {
-	cached := usage.Get("cache.read").Int()
-	return session.Tokens{
-		Input:  usage.Get("input").Int() + cached + usage.Get("cache.write").Int(),
-		Cached: cached,
-		Output: usage.Get("output").Int() + usage.Get("reasoning").Int(),
 	}
 }
 

@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,23 +16,15 @@ import (
 func (w *watcher2) mostUrgent(reported *status2, now time.Time) (u session.Update, recheck time.Time) {
 	shown := provider.NoConversation()
 	if reported != nil {
-		shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
+		shown.Claims[0] = noTurnYet()
 	}
-	var hidden []session.Update
-	for _, id := range slices.Sorted(maps.Keys(w.held)) {
-		c := w.held[id]
+	return w.judgeHeld(shown, w.shownAt, func(c *conversation2) (turn.Verdict, session.Facts) {
 		v := w.decide(c, c.threads[0], reported, now)
 		for _, t := range c.threads[1:] {
 			v = v.With(w.decide(c, t, reported, now))
 		}
-		recheck = attention.Earliest(recheck, v.Recheck)
-		if id == w.onShow {
-			shown = v.Update(c.facts())
-		} else {
-			hidden = append(hidden, v.Update(c.facts()))
-		}
-	}
-	return provider.MostUrgent(shown, w.shownAt, hidden), recheck
+		return v, c.facts()
+	})
 }
 
 func (w *watcher2) decide(c *conversation2, t *thread2, reported *status2, now time.Time) turn.Verdict {
@@ -112,7 +103,7 @@ func (w *watcher2) waitsUnseen(c *conversation2, t *thread2, now time.Time) (wai
 	return !begun, time.Time{}
 }
 
-// writtenSince reports whether any file in a folder has been.
+// writtenSince reports whether any file in a folder has been written to since a time.
 func writtenSince(folder string, since time.Time) bool {
 	entries, _ := os.ReadDir(folder) // there is none before the first command
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {

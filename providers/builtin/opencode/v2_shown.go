@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -45,8 +46,8 @@ func (w *watcher2) shown(d *database, others []terminal, now time.Time) string {
 		named, _ = w.agent.Option("-s", "--session")
 	}
 	if w.erased() && len(others) == 0 {
-		for _, last := range candidates(d, promptedQuery2, w.agent.Dir, w.erasedAt.UnixMilli()) {
-			return last.id
+		if id := w.lastPrompted(d, w.erasedAt); id != "" {
+			return id
 		}
 	}
 	if title, ok := strings.CutPrefix(w.title, titlePrefix); ok {
@@ -59,10 +60,16 @@ func (w *watcher2) shown(d *database, others []terminal, now time.Time) string {
 		return ""
 	}
 	// With no title to go by, the only terminal in a folder shows what was last prompted there.
-	for _, last := range candidates(d, promptedQuery2, w.agent.Dir, w.agent.Started.UnixMilli()) {
-		return last.id
+	return cmp.Or(w.lastPrompted(d, w.agent.Started), named)
+}
+
+// lastPrompted returns the conversation in the terminal's folder that was last prompted since a time, or "".
+func (w *watcher2) lastPrompted(d *database, since time.Time) string {
+	found := candidates(d, promptedQuery2, w.agent.Dir, since.UnixMilli())
+	if len(found) == 0 {
+		return ""
 	}
-	return named
+	return found[0].id
 }
 
 // untitled returns the conversation behind the home screen's title, which one keeps until it has its own.

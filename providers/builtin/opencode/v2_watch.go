@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"agentdeck/core/session"
-	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/builtin/sqlite"
 	"agentdeck/providers/provider"
@@ -16,21 +15,10 @@ import (
 // watcher2 follows one terminal of OpenCode 2. The conversations that it has shown go on in its other tabs.
 type watcher2 struct {
 	*versions
-	agent   provider.Agent
-	out     provider.Publisher
-	cutoffs provider.Cutoffs
-	// changed is notified when another terminal in its folder changes.
-	changed wake.Signal
-
-	paneTitle
-
-	db sqlite.Changes
-
-	// held has the conversations that are followed, and recent their ids, the last shown last.
-	held   map[string]*conversation2
+	baseWatcher[conversation2]
+	// recent has the ids of the conversations to follow, the last shown last.
 	recent []string
-	// onShow has been on screen since shownAt.
-	onShow  string
+	// shownAt is when onShow came on screen.
 	shownAt time.Time
 }
 
@@ -43,7 +31,7 @@ type status2 struct {
 }
 
 func (v *versions) newWatcher2(a provider.Agent, post func(session.Update)) *watcher2 {
-	return &watcher2{versions: v, agent: a, out: provider.Publisher{Post: post}, changed: wake.NewSignal()}
+	return &watcher2{versions: v, baseWatcher: newBaseWatcher[conversation2](a, post)}
 }
 
 func (w *watcher2) watch(ctx context.Context) error {
@@ -56,10 +44,7 @@ func (w *watcher2) watch(ctx context.Context) error {
 func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
 	path := ownBrand.databasePath(w.agent)
-	wait := w.db.Observe(path, now)
-	wait.Signal = w.changed
-	wait.Titles = w.agent.Titles
-	wait.AddPaths(plugin.Paths(w.agent)...)
+	wait := w.observe(path, now)
 	w.noteTitle(up.Title, now)
 
 	// What the terminal says is read first, so that the database is no older.
@@ -67,24 +52,16 @@ func (w *watcher2) look(ctx context.Context, up provider.Wakeup) (provider.Wait,
 	if reported == nil && w.awaitsTitle(now) {
 		wait.AddDeadline(w.titleDue())
 	}
-	err := read(ctx, path, func(d *database) { w.readConversations(d, reported, now) })
-	if ctx.Err() != nil {
-		return wait, ctx.Err()
-	}
-	retry := w.db.RetryAt(err, now)
-	if !retry.IsZero() && w.out.Last.Facts != nil {
+	retry, err := w.readDatabase(ctx, path, now, func(d *database) { w.readConversations(d, reported, now) })
+	if err != nil || !retry.IsZero() {
 		wait.AddDeadline(retry)
-		return wait, nil
-	}
-	if err != nil {
-		clear(w.held)
+		return wait, err
 	}
 
 	u, recheck := w.mostUrgent(reported, now)
 	wait.AddDeadline(recheck)
-	u.Facts.Channel = reachable && u.Facts.Conversation != ""
 	w.openTurns.Store(w.agent.Key, w.atWork())
-	w.out.Publish(u)
+	w.publish(u, reachable)
 	return wait, nil
 }
 
@@ -112,7 +89,8 @@ func (w *watcher2) readConversations(d *database, reported *status2, now time.Ti
 		w.share()
 	}
 	if shown != "" {
-		w.recent = provider.AppendRecent(slices.DeleteFunc(w.recent, func(id string) bool { return id == shown }), shown)
+		w.recent = slices.DeleteFunc(w.recent, func(id string) bool { return id == shown })
+		w.recent = provider.AppendRecent(w.recent, shown)
 	}
 	w.recent = slices.DeleteFunc(w.recent, func(id string) bool { return id != shown && showsIn(others, id) })
 	held := map[string]*conversation2{}

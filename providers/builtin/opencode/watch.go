@@ -12,6 +12,7 @@ import (
 
 	"agentdeck/core/attention"
 	"agentdeck/core/session"
+	"agentdeck/core/turn"
 	"agentdeck/core/wake"
 	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/builtin/sqlite"
@@ -22,20 +23,9 @@ import (
 // watcher follows one process. After /new or a switch it has several conversations, and the hidden ones go on.
 type watcher struct {
 	*cli
-	agent   provider.Agent
-	out     provider.Publisher
-	cutoffs provider.Cutoffs
-	// changed is notified when another process in its folder changes, or the link has news.
-	changed wake.Signal
-	link    link
-	log     runLog
-
-	paneTitle
-
-	db sqlite.Changes
-
-	held   map[string]*conversation
-	onShow string
+	baseWatcher[conversation]
+	server serverFollower
+	log    runLog
 }
 
 // Watch implements [provider.Provider].
@@ -44,7 +34,7 @@ func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upd
 	defer c.peers.Leave(w.changed)
 	group, ctx := errgroup.WithContext(ctx)
 	follow := func() error {
-		w.link.run(ctx, a, w.changed)
+		w.server.run(ctx, a, w.changed)
 		return ctx.Err()
 	}
 	read := func() error { return provider.Loop(ctx, a.Files, sqlite.Throttled(w.look)) }
@@ -55,9 +45,10 @@ func (c *cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upd
 
 func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 	return &watcher{
-		cli: c, agent: a, out: provider.Publisher{Post: post}, changed: wake.NewSignal(), held: map[string]*conversation{},
-		link: link{connect: wake.NewSignal()},
-		log:  runLog{peer: peer{started: a.Started}, path: filepath.Join(a.Home, "log", "opencode.log")},
+		cli:         c,
+		baseWatcher: newBaseWatcher[conversation](a, post),
+		server:      serverFollower{connect: wake.NewSignal()},
+		log:         runLog{peer: peer{started: a.Started}, path: filepath.Join(a.Home, "log", "opencode.log")},
 	}
 }
 
@@ -65,11 +56,8 @@ func (c *cli) newWatcher(a provider.Agent, post func(session.Update)) *watcher {
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	now := up.Now
 	path := w.brand.databasePath(w.agent)
-	wait := w.db.Observe(path, now)
-	wait.Signal = w.changed
-	wait.Titles = w.agent.Titles
+	wait := w.observe(path, now)
 	wait.AddPaths(w.log.path)
-	wait.AddPaths(plugin.Paths(w.agent)...)
 	w.noteTitle(w.brand.paneTitle(up.Title), now)
 	if w.awaitsTitle(now) {
 		wait.AddDeadline(w.titleDue())
@@ -78,29 +66,21 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 
 	// What the process says is read first, so that the database is no older.
 	reported, reachable := plugin.Read[status](w.agent)
-	served := w.link.status.Load()
+	served := w.server.status.Load()
 	if served != nil {
 		reported = cmp.Or(reported, served)
 		reachable = true
 	}
-	err := read(ctx, path, func(d *database) { w.readConversations(d, reported, now) })
-	if ctx.Err() != nil {
-		return wait, ctx.Err()
-	}
-	retry := w.db.RetryAt(err, now)
-	if !retry.IsZero() && w.out.Last.Facts != nil {
+	retry, err := w.readDatabase(ctx, path, now, func(d *database) { w.readConversations(d, reported, now) })
+	if err != nil || !retry.IsZero() {
 		wait.AddDeadline(retry)
-		return wait, nil
-	}
-	if err != nil {
-		clear(w.held)
+		return wait, err
 	}
 
 	r := reader{now: now, started: w.cutoffs.Adjust(w.agent.Started, now), asked: w.log.asked}
 	u, recheck := w.mostUrgent(r, reported)
 	wait.AddDeadline(recheck)
-	u.Facts.Channel = reachable && u.Facts.Conversation != ""
-	w.out.Publish(u)
+	w.publish(u, reachable)
 	return wait, nil
 }
 
@@ -114,12 +94,18 @@ func (w *watcher) readLog() {
 	before := l.offset
 	l.read(w.agent.Dir)
 	if l.offset != before {
-		w.link.connect.Notify()
+		w.server.connect.Notify()
 	}
-	if slices.ContainsFunc(w.peers.Share(w.changed, w.agent.Home, w.agent.Dir, l.peer), l.contests) {
+	others := w.share()
+	if slices.ContainsFunc(others, l.contests) {
 		l.ambiguous = true
-		w.peers.Share(w.changed, w.agent.Home, w.agent.Dir, l.peer)
+		w.share()
 	}
+}
+
+// share tells the other processes in the folder which run is this one's, and returns them.
+func (w *watcher) share() []peer {
+	return w.peers.Share(w.changed, w.agent.Home, w.agent.Dir, w.log.peer)
 }
 
 // readConversations reads those that the process has worked on, and the one on screen.
@@ -143,9 +129,8 @@ func (w *watcher) readConversations(d *database, reported *status, now time.Time
 		hold(id)
 	}
 	maps.DeleteFunc(held, gone)
-	w.onShow = w.shown(d, now, slices.SortedFunc(maps.Values(held), func(a, b *conversation) int {
-		return cmp.Compare(a.threads[0].prompted, b.threads[0].prompted)
-	}))
+	byPrompt := func(a, b *conversation) int { return cmp.Compare(a.threads[0].prompted, b.threads[0].prompted) }
+	w.onShow = w.shown(d, now, slices.SortedFunc(maps.Values(held), byPrompt))
 	hold(w.onShow)
 	maps.DeleteFunc(held, gone)
 	w.held = held
@@ -157,23 +142,15 @@ func (w *watcher) mostUrgent(r reader, reported *status) (u session.Update, rech
 	if reported != nil && len(w.held) == 0 {
 		shown.Claims[0], recheck = r.status(reported.Activities)
 		if len(reported.Activities) == 0 {
-			shown.Claims[0] = session.Claim{Source: session.Report, States: session.AtRest, Why: "no turn yet"}
+			shown.Claims[0] = noTurnYet()
 		}
 	}
 	neverPrompted := w.log.run != "" && !w.log.ambiguous && len(w.log.ours) == 0
 	if neverPrompted && reported == nil && !w.agent.HasScreen() {
 		shown.Claims[1] = session.Claim{Source: session.Transcript, States: session.SetOf(session.Idle), Why: "no turn in its log"}
 	}
-	var hidden []session.Update
-	for _, id := range slices.Sorted(maps.Keys(w.held)) {
-		c := w.held[id]
-		v := w.verdict(r, c, reported)
-		recheck = attention.Earliest(recheck, v.Recheck)
-		if id == w.onShow {
-			shown = v.Update(c.facts())
-		} else {
-			hidden = append(hidden, v.Update(c.facts()))
-		}
-	}
-	return provider.MostUrgent(shown, w.titledAt, hidden), recheck
+	u, heldRecheck := w.judgeHeld(shown, w.titledAt, func(c *conversation) (turn.Verdict, session.Facts) {
+		return w.verdict(r, c, reported), c.facts()
+	})
+	return u, attention.Earliest(recheck, heldRecheck)
 }
