@@ -53,13 +53,13 @@ func WrittenBy(key session.Key) func() int64 {
 // Writer is what a file's latest growth says of the process.
 type Writer uint8
 
-// What it can say.
+// The verdicts.
 const (
 	// Unseen means that the file has not been seen to grow.
 	Unseen Writer = iota
 	// Possible means that the process was not silent meanwhile, although it may only have written to its terminal.
 	Possible
-	// Pending means that it seems not to have, and will be [Possible] or [RuledOut] in a moment.
+	// Pending means that the process seems to have been silent, and will be [Possible] or [RuledOut] in a moment.
 	Pending
 	// RuledOut means that another process wrote it.
 	RuledOut
@@ -224,4 +224,4 @@ func (a *Authorship) Exclusions() Exclusions {
 }
 
 // Covers reports whether the list has a file.
-func (d Exclusions) Covers(path string) bool { return strings.Contains(string(d), path+"\x00") }
+func (e Exclusions) Covers(path string) bool { return strings.Contains(string(e), path+"\x00") }

@@ -51,7 +51,7 @@ type NameCheck struct {
 // markup matches the Markdown that has words which are not drawn: a link, a tag, an entity, a fence or a list's number.
 var markup = lazy.Regexp("[\\[<&]|```|~~~|(?m)^[\\s>*+-]*\\d+[.)]")
 
-// Compare takes one of those prompts.
+// Compare takes one of the prompts that the CLI could have made the name from.
 func (c *NameCheck) Compare(prompt string) {
 	c.compared = true
 	if madeFrom(c.Text, prompt) {
