@@ -83,5 +83,5 @@ func (r Recipe) checkSettings(ctx context.Context, o Opening) error {
 
 // Origin returns the profile that an agent was started with, and the conversation that it was to resume, if any.
 func Origin(key session.Key) (profile, resumed string) {
-	return marker.Profile(key.PID), proc.Env(key.PID, provider.ResumedVariable)[provider.ResumedVariable]
+	return marker.Profile(key.PID), proc.Getenv(key.PID, provider.ResumedVariable)
 }

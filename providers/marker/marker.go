@@ -28,13 +28,13 @@ const (
 )
 
 // Label returns the name that a process's environment gives its agent, or "".
-func Label(pid int) string { return strings.ToLower(proc.Env(pid, LabelVariable)[LabelVariable]) }
+func Label(pid int) string { return strings.ToLower(proc.Getenv(pid, LabelVariable)) }
 
 // OwnLabel is [Label] for this process.
 func OwnLabel() string { return strings.ToLower(os.Getenv(LabelVariable)) }
 
 // Profile returns the profile that a process was started with, or "".
-func Profile(pid int) string { return proc.Env(pid, ProfileVariable)[ProfileVariable] }
+func Profile(pid int) string { return proc.Getenv(pid, ProfileVariable) }
 
 // IsSupervisor reports whether a command line is that of a task's supervisor.
 func IsSupervisor(args []string) bool { return len(args) > 1 && args[1] == TaskCommand }

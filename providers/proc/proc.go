@@ -88,6 +88,9 @@ func Env(pid int, names ...string) map[string]string {
 	return env
 }
 
+// Getenv returns one variable of a process, or "".
+func Getenv(pid int, name string) string { return Env(pid, name)[name] }
+
 // EnvNames returns the names of a process's variables.
 func EnvNames(pid int) []string {
 	var names []string

@@ -28,8 +28,7 @@ func List(ctx context.Context, s *session.Session) (viewers session.Viewers) {
 
 // sshPort returns the port from which a process's ssh connection comes, or 0.
 func sshPort(pid int) uint16 {
-	const name = "SSH_CONNECTION"
-	_, rest, _ := strings.Cut(proc.Env(pid, name)[name], " ")
+	_, rest, _ := strings.Cut(proc.Getenv(pid, "SSH_CONNECTION"), " ")
 	text, _, _ := strings.Cut(rest, " ")
 	port, _ := strconv.ParseUint(text, 10, 16) // 0 if there is none
 	return uint16(port)

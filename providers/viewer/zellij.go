@@ -41,7 +41,7 @@ func (zellij) selectPane(ctx context.Context, server proc.Process, pid int) (pro
 	if shown == "" { // an action would hang
 		return proc.Process{}, notAttached("zellij attach " + z.name)
 	}
-	want := "terminal_" + proc.Env(pid, "ZELLIJ_PANE_ID")["ZELLIJ_PANE_ID"]
+	want := "terminal_" + proc.Getenv(pid, "ZELLIJ_PANE_ID")
 	if shown != want {
 		if err := z.focus(ctx, want); err != nil {
 			return proc.Process{}, err

@@ -53,9 +53,9 @@ func (l live) hasPerson() bool {
 	return err == nil && p.TTY != "" && !prints
 }
 
-// link returns the URL that opens a conversation in the agent's app. The desktop app has
+// appLink returns the URL that opens a conversation in the agent's app. The desktop app has
 // none: its link for resuming imports a copy.
-func link(a provider.Agent, conversation string) string {
+func appLink(a provider.Agent, conversation string) string {
 	switch a.App {
 	case session.VSCode:
 		if conversation != "" {

@@ -26,7 +26,7 @@ func TestALinkOpensTheConversationAndCarriesNothingElse(t *testing.T) {
 		{agent: remote("session_/../x?y"), want: "https://claude.ai/code/session_%2F..%2Fx%3Fy"},
 		{agent: remote("0b1c")},
 	} {
-		if got := link(c.agent, c.conversation); got != c.want {
+		if got := appLink(c.agent, c.conversation); got != c.want {
 			t.Errorf("in %q with %q and %q: got %q, want %q", c.agent.App, c.agent.Args, c.conversation, got, c.want)
 		}
 	}

@@ -82,7 +82,8 @@ func (c *conversation) paths() []string {
 
 // follow is read, after a preview of a long transcript. See [tail.File.Follow].
 func (c *conversation) follow(ctx context.Context, written tail.Written) error {
-	if c.main.file.Preview(ctx, &c.main.transcript) {
+	previewed := c.main.file.Preview(ctx, &c.main.transcript)
+	if previewed {
 		return ctx.Err()
 	}
 	return c.read(ctx, written)
@@ -96,7 +97,7 @@ func (c *conversation) read(ctx context.Context, written tail.Written) error {
 	c.main.read(ctx)
 	workflows := filepath.Join(c.subagentDir(), "workflows")
 	c.workflows = c.workflows[:0]
-	for _, run := range list(workflows) {
+	for _, run := range entryNames(workflows) {
 		c.workflows = append(c.workflows, filepath.Join(workflows, run))
 	}
 	c.subagents.read(ctx, append([]string{c.subagentDir()}, c.workflows...), written)

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/core/subpath"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -68,8 +69,7 @@ func trusts(job provider.Job) bool {
 		return false
 	}
 	for folder, project := range gjson.GetBytes(data, "projects").ForEach {
-		below, err := filepath.Rel(folder.Str, dir)
-		if err == nil && filepath.IsLocal(below) && project.Get("hasTrustDialogAccepted").Bool() {
+		if subpath.Within(dir, folder.Str) && project.Get("hasTrustDialogAccepted").Bool() {
 			return true
 		}
 	}

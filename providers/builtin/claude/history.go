@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agentdeck/core/session"
+	"agentdeck/core/subpath"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -35,7 +36,8 @@ func readPast(ctx context.Context, path string) (p session.Past) {
 		}
 	}
 	p.Dir = f.current
-	if n.copied && n.custom != n.typed && !copyName().MatchString(n.custom) { // the command that proves it may lie between the ends
+	unprovedName := n.copied && n.custom != n.typed && !copyName().MatchString(n.custom)
+	if unprovedName { // the command that proves it may lie between the ends
 		var whole transcript
 		file := tail.File{Path: path}
 		if err := file.Read(ctx, &whole); err == nil {
@@ -63,10 +65,7 @@ func (f *folders) move(dir string) {
 // follow takes a record's folder, which is that of the agent's shell. Only
 // one outside the current folder shows that the conversation was resumed elsewhere.
 func (f *folders) follow(cwd string) {
-	holds := func(dir string) bool {
-		below, err := filepath.Rel(dir, cwd)
-		return dir != "" && err == nil && filepath.IsLocal(below)
-	}
+	holds := func(dir string) bool { return dir != "" && subpath.Within(cwd, dir) }
 	if holds(f.current) {
 		return
 	}

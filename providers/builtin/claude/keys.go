@@ -20,8 +20,7 @@ func (cli) Bindings(a provider.Agent) provider.Bindings {
 		}
 	}
 	keysFor := func(action string) []string {
-		keys := slices.AppendSeq([]string{}, maps.Keys(actions))
-		slices.Sort(keys)
+		keys := slices.Sorted(maps.Keys(actions))
 		return slices.DeleteFunc(keys, func(key string) bool { return actions[key] != action })
 	}
 	return provider.Bindings{Submit: keysFor(submitAction), Interrupt: keysFor(cancelAction)}

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -21,7 +22,7 @@ type subagents struct {
 	// active and settled are by path, and hold no transcript twice. settledSum is the sum of settled.
 	active, settled map[string]*log
 	settledSum      summary
-	// outdated is set while settledSum is not that.
+	// outdated is set once a transcript has left settled, until settledSum is worked out again.
 	outdated bool
 	// listed has the folders that have been gone through.
 	listed map[string]bool
@@ -73,7 +74,7 @@ func (s *subagents) read(ctx context.Context, folders []string, written tail.Wri
 	for _, folder := range folders {
 		names := written.In(folder)
 		if !s.listed[folder] || !written.Known() {
-			names = list(folder)
+			names = entryNames(folder)
 			s.listed[folder] = true
 		}
 		for _, name := range names {
@@ -87,7 +88,7 @@ func (s *subagents) read(ctx context.Context, folders []string, written tail.Wri
 	}
 }
 
-func list(folder string) []string {
+func entryNames(folder string) []string {
 	entries, _ := os.ReadDir(folder) // no folder, no subagents
 	names := make([]string, len(entries))
 	for i, entry := range entries {
@@ -97,19 +98,18 @@ func list(folder string) []string {
 }
 
 func (s *subagents) readFile(ctx context.Context, path string) {
-	if l := s.settled[path]; l != nil {
-		if l.file.Unchanged() {
-			return
-		}
+	l := s.settled[path]
+	if l != nil && l.file.Unchanged() {
+		return
+	}
+	if l != nil {
 		delete(s.settled, path)
-		s.active[path] = l
 		s.outdated = true
 	}
-	if s.active[path] == nil {
-		s.active[path] = &log{file: tail.File{Path: path}}
-	}
-	s.active[path].parent = s.parent
-	s.active[path].read(ctx)
+	l = cmp.Or(l, s.active[path], &log{file: tail.File{Path: path}})
+	s.active[path] = l
+	l.parent = s.parent
+	l.read(ctx)
 }
 
 func (s *subagents) settleAll() {

@@ -27,22 +27,22 @@ type timeline struct {
 }
 
 // follow takes in a status. If that shows a prompt whose turn is about to start, it returns by when that must happen.
-func (h *timeline) follow(s *status, now time.Time) (recheck time.Time) {
-	h.opened = session.Rewound(h.opened, now)
-	h.prompted = session.Rewound(h.prompted, now)
-	h.rest.At = session.Rewound(h.rest.At, now)
-	h.opened = provider.Latest(h.opened, h.cutoffs.Adjust(s.StartedAt.time(), now), h.cutoffs.Adjust(s.SessionSince.time(), now))
+func (t *timeline) follow(s *status, now time.Time) (recheck time.Time) {
+	t.opened = session.Rewound(t.opened, now)
+	t.prompted = session.Rewound(t.prompted, now)
+	t.rest.At = session.Rewound(t.rest.At, now)
+	t.opened = provider.Latest(t.opened, t.cutoffs.Adjust(s.StartedAt.time(), now), t.cutoffs.Adjust(s.SessionSince.time(), now))
 	report := s.claim()
 	if report.States == session.AtRest {
-		h.rest = report
-		h.rest.At = h.cutoffs.Adjust(report.At, now)
+		t.rest = report
+		t.rest.At = t.cutoffs.Adjust(report.At, now)
 	}
 	starting := report.States == session.AtRest && s.PromptedAt > s.StatusUpdatedAt
 	startBy := s.PromptedAt.time().Add(startWithin)
 	if starting && provider.Upcoming(startBy, now) {
 		return startBy
 	}
-	h.prompted = provider.Latest(h.prompted, h.cutoffs.Adjust(s.PromptedAt.time(), now))
+	t.prompted = provider.Latest(t.prompted, t.cutoffs.Adjust(s.PromptedAt.time(), now))
 	return time.Time{}
 }
 

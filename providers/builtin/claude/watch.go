@@ -45,7 +45,13 @@ func (c cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upda
 }
 
 func newWatcher(cli *rules.Set, a provider.Agent, post func(session.Update)) *watcher {
-	return &watcher{agent: a, out: provider.Publisher{Post: post}, registry: newRegistry(cli, a.Home), teammate: teammateOf(a), conv: new(conversation)}
+	return &watcher{
+		agent:    a,
+		out:      provider.Publisher{Post: post},
+		registry: newRegistry(cli, a.Home),
+		teammate: teammateOf(a),
+		conv:     new(conversation),
+	}
 }
 
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
@@ -167,7 +173,7 @@ func (w *watcher) facts() session.Facts {
 	w.line.complete(&facts)
 	facts.Title = w.conv.main.names.title(&w.status, w.teammate.name)
 	facts.Folder = w.status.Cwd
-	facts.Link = link(w.agent, w.conv.id)
+	facts.Link = appLink(w.agent, w.conv.id)
 	facts.Background = w.status.Status == "shell"
 	return facts
 }

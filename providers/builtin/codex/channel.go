@@ -28,8 +28,8 @@ var errBlocked = message.New("dialog_open", "a dialog is open")
 // Send implements [provider.Channel]. A turn that begins meanwhile takes the text as steering, never as an answer.
 func (c *codex) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
 	return c.withConnection(ctx, a, func(daemon *conn) error {
-		now, err := daemon.status(ctx, conversation)
-		if err == nil && now != resting && now != failed {
+		current, err := daemon.status(ctx, conversation)
+		if err == nil && current != resting && current != failed {
 			err = message.New("not_at_rest", "it is not at rest")
 		}
 		if err != nil {
@@ -48,8 +48,8 @@ func (c *codex) Interrupt(ctx context.Context, a provider.Agent, conversation st
 	}
 	return c.withConnection(ctx, a, func(daemon *conn) error {
 		for _, id := range busy {
-			now, err := daemon.status(ctx, id)
-			if now == asking || now == approving {
+			current, err := daemon.status(ctx, id)
+			if current == asking || current == approving {
 				err = errBlocked
 			}
 			if err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 //go:embed rules.toml
-var rulesFile []byte
+var ruleFile []byte
 
 type codex struct {
 	rules *rules.Set
@@ -25,7 +25,7 @@ type codex struct {
 
 // New returns the provider, which is also a [provider.Finder].
 func New() provider.Provider {
-	return &codex{rules: rules.MustParse(rulesFile), links: map[home]*link{}}
+	return &codex{rules: rules.MustParse(ruleFile), links: map[home]*link{}}
 }
 
 func (c *codex) Rules() *rules.Set { return c.rules }

@@ -85,7 +85,8 @@ func (v view) sessions(before []provider.Found) []provider.Found {
 // embedded lists the terminals that hold a thread's lock themselves.
 func (c *codex) embedded(h home) []provider.Found {
 	var all []provider.Found
-	for _, pid := range h.lockers(func(pid int) bool { return c.rules.Process.Match(proc.Args(pid)) != rules.NoMatch }) {
+	runsCodex := func(pid int) bool { return c.rules.Process.Match(proc.Args(pid)) != rules.NoMatch }
+	for _, pid := range h.lockers(runsCodex) {
 		// Without a terminal it is headless or an editor's server, whatever comes first on its command line.
 		p, err := proc.Stat(pid)
 		if err == nil && p.TTY != "" {

@@ -24,7 +24,8 @@ func (*codex) Invoke(job provider.Job) (provider.Invocation, error) {
 	case len(job.Tools) > 0:
 		return provider.Invocation{}, job.Cannot("--tools")
 	case len(job.Allowed) > 0:
-		return provider.Invocation{}, message.New("cannot_allow_tool", "codex cannot allow a tool for one task; take it out of delegate.allow, and use its own rules files")
+		return provider.Invocation{}, message.New("cannot_allow_tool",
+			"codex cannot allow a tool for one task; take it out of delegate.allow, and use its own rules files")
 	}
 	mode := []string{"--sandbox=read-only", `--config=approval_policy="on-request"`, `--config=approvals_reviewer="user"`}
 	if job.Mode == session.Auto {

@@ -5,27 +5,12 @@ import (
 	"encoding/json"
 	"net"
 	"slices"
-	"strings"
 
 	"github.com/coder/websocket/wsjson"
 	"github.com/tidwall/gjson"
 
-	"agentdeck/core/session"
-	"agentdeck/providers/hookinput"
 	"agentdeck/providers/provider"
 )
-
-// The daemon's requests that can be held. It sends each to every subscriber, and the first answer counts.
-const (
-	commandApproval = "item/commandExecution/requestApproval"
-	changeApproval  = "item/fileChange/requestApproval"
-)
-
-// bookkeeping lists the parameters that only name a request, or repeat what is shown.
-var bookkeeping = []string{
-	"kind", "threadId", "turnId", "itemId", "approvalId", "startedAtMs", "commandActions",
-	"availableDecisions", "proposedExecpolicyAmendment", "proposedNetworkPolicyAmendments",
-}
 
 type resumeParams struct {
 	ID           string `json:"threadId"`
@@ -35,12 +20,6 @@ type resumeParams struct {
 		Limit int    `json:"limit"`
 		Items string `json:"itemsView"`
 	} `json:"initialTurnsPage"`
-}
-
-// approval is a request of the daemon's, with the JSON of the decision that allows it always.
-type approval struct {
-	session.Request
-	always string
 }
 
 // Hold implements [provider.Holder]. A subagent's requests are left alone, since
@@ -88,15 +67,15 @@ func (c *conn) holdNext(ctx context.Context, thread string, decide provider.Deci
 		}
 		return gjson.Result{}, net.ErrClosed
 	}
-	about := func(m gjson.Result) bool { return m.Get("params.threadId").Str == thread }
-	asked, err := await(func(m gjson.Result) bool { return about(m) && m.Get("id").Exists() })
+	ofThread := func(m gjson.Result) bool { return m.Get("params.threadId").Str == thread }
+	asked, err := await(func(m gjson.Result) bool { return ofThread(m) && m.Get("id").Exists() })
 	if err != nil {
 		return err
 	}
 	withdraw := c.offer(ctx, asked, resumed.Get("initialTurnsPage.data.0.items"), decide)
 	defer withdraw()
 	_, err = await(func(m gjson.Result) bool {
-		return about(m) && m.Get("method").Str == "serverRequest/resolved" && m.Get("params.requestId").Raw == asked.Get("id").Raw
+		return ofThread(m) && m.Get("method").Str == "serverRequest/resolved" && m.Get("params.requestId").Raw == asked.Get("id").Raw
 	})
 	return err
 }
@@ -122,58 +101,4 @@ func (c *conn) offer(ctx context.Context, asked, items gjson.Result, decide prov
 		cancel()
 		<-done
 	}
-}
-
-func (a approval) decision(d session.Decision) string {
-	switch d {
-	case session.AllowOnce:
-		return `"accept"`
-	case session.AllowAlways:
-		return a.always
-	}
-	return `"cancel"` // as the terminal's No, it ends the turn
-}
-
-// readApproval returns false for a request that cannot be shown whole, or that takes another kind of answer.
-func readApproval(asked, items gjson.Result) (approval, bool) {
-	params := asked.Get("params")
-	switch asked.Get("method").Str {
-	case commandApproval:
-		return readCommand(params)
-	case changeApproval:
-		return readChange(params, items)
-	}
-	return approval{}, false
-}
-
-func readCommand(params gjson.Result) (approval, bool) {
-	if params.Get("kind").Str != "command" || params.Get("command").Str == "" {
-		return approval{}, false
-	}
-	var held approval
-	held.Text = hookinput.Describe("Run a command", params, bookkeeping...)
-	for _, offered := range params.Get("availableDecisions").Array() {
-		prefix := offered.Get("acceptWithExecpolicyAmendment.execpolicy_amendment")
-		if prefix.IsArray() {
-			held.always = offered.Raw
-			held.Rule = "Allow every command that starts with " + prefix.Raw + ", in Codex's rules, for every project."
-		}
-	}
-	return held, true
-}
-
-func readChange(params, items gjson.Result) (approval, bool) {
-	all := items.Array()
-	i := slices.IndexFunc(all, func(item gjson.Result) bool { return item.Get("id").Str == params.Get("itemId").Str })
-	if i < 0 || len(all[i].Get("changes").Array()) == 0 {
-		return approval{}, false
-	}
-	var held approval
-	heading := hookinput.Describe("Edit files", params, bookkeeping...)
-	held.Text = hookinput.Describe(strings.TrimSpace(heading), all[i].Get("{changes}"))
-	if params.Get("grantRoot").Str == "" {
-		held.always = `"acceptForSession"`
-		held.Rule = "Allow every edit of these same files, for this session."
-	}
-	return held, true
 }

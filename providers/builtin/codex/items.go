@@ -81,8 +81,8 @@ var shellMarks = []struct {
 	needle  []byte
 	pattern func() *regexp.Regexp
 }{
-	{[]byte(`wall_time_seconds\":`), lazy.Regexp(`^[\d.e-]+,\\"session_id\\":(\d+)`)},
-	{[]byte(`Process running with session ID `), lazy.Regexp(`^(\d+)\\n`)},
+	{needle: []byte(`wall_time_seconds\":`), pattern: lazy.Regexp(`^[\d.e-]+,\\"session_id\\":(\d+)`)},
+	{needle: []byte(`Process running with session ID `), pattern: lazy.Regexp(`^(\d+)\\n`)},
 }
 
 func runningShell(line []byte) string {

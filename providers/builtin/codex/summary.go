@@ -29,7 +29,7 @@ func (c conversation) verdict() turn.Verdict {
 // facts totals the conversation. A total is left out while a part of it is unread.
 func (c conversation) facts(v turn.Verdict) session.Facts {
 	top := c[0]
-	r := &c[0].rollout
+	r := &top.rollout
 	f := session.Facts{
 		Title: top.title, Model: cmp.Or(r.model, top.model), Folder: cmp.Or(r.dir, top.dir), Conversation: top.id,
 		Context: r.context, Limits: r.limits, Channel: top.status != unreported && top.status != lost,

@@ -54,7 +54,8 @@ func (h home) title(ctx context.Context, thread string, n name) string {
 	searched := map[string]bool{}
 	for thread != "" && !searched[thread] {
 		searched[thread] = true
-		if !search.read(ctx, h.rollouts(thread)) {
+		complete := search.read(ctx, h.rollouts(thread))
+		if !complete {
 			return ""
 		}
 		thread = search.forkedFrom

@@ -166,7 +166,7 @@ func (w *watcher) read(ctx context.Context, threads []thread) error {
 			continue
 		}
 		// A new subagent's lock is there before the daemon's word of it has been heard.
-		l := w.log(t, i < loaded || w.home.loaded(t.id).After(w.agent.Started))
+		l := w.logOf(t, i < loaded || w.home.loaded(t.id).After(w.agent.Started))
 		logs[t.id] = l
 		if err := l.read(ctx, w.home); err != nil {
 			return err
@@ -204,7 +204,7 @@ func (w *watcher) keepClosed(ctx context.Context, logs map[string]*log) error {
 	return nil
 }
 
-func (w *watcher) log(t thread, live bool) *log {
+func (w *watcher) logOf(t thread, live bool) *log {
 	l := w.logs[t.id]
 	if l == nil {
 		l = &log{loadedAt: w.agent.Started}

@@ -71,37 +71,34 @@ func (l *events) Record(line []byte) bool {
 	if e.at.IsZero() || !slices.Contains(families, family) {
 		return false
 	}
-	if e.at.After(l.recorded) {
-		l.recorded = e.at
-	}
-	l.anyAgent(&e)
+	l.recorded = provider.Latest(l.recorded, e.at)
+	l.takeFromAnyAgent(&e)
 	if !e.subagent {
-		l.mainTurn(&e)
-		l.mainFacts(&e)
+		l.followMainTurn(&e)
+		l.noteMainFacts(&e)
 	}
 	l.firstSpent = provider.FirstSpent(l.firstSpent, e.at, l.uncounted() || l.logged() != session.Tokens{})
 	return true
 }
 
-// anyAgent takes the events in which a subagent counts as its parent does.
-func (l *events) anyAgent(e *event) {
-	t := &l.pending
+// takeFromAnyAgent takes the events in which a subagent counts as its parent does.
+func (l *events) takeFromAnyAgent(e *event) {
 	switch e.kind {
 	case "tool.execution_start":
 		l.turn.Touch(e.at)
-		t.calls.add(e.text("toolCallId"), e.text("toolName"), e.at)
+		l.pending.calls.add(e.text("toolCallId"), e.text("toolName"), e.at)
 	case "tool.execution_complete":
-		t.result(e.text("toolCallId"), e.at)
+		l.pending.result(e.text("toolCallId"), e.at)
 		l.countEdits(e.data)
 	case "permission.requested":
 		l.turn.Touch(e.at)
-		t.request(e.text("requestId"), e.text("permissionRequest.toolCallId"), e.at)
+		l.pending.request(e.text("requestId"), e.text("permissionRequest.toolCallId"), e.at)
 	case "permission.completed":
-		t.answer(e.text("requestId"), e.at)
+		l.pending.answer(e.text("requestId"), e.at)
 	case "subagent.started":
-		t.subagents.add(e.text("toolCallId"), "", e.at)
+		l.pending.subagents.add(e.text("toolCallId"), "", e.at)
 	case "subagent.completed", "subagent.failed":
-		t.subagents.remove(e.text("toolCallId"))
+		l.pending.subagents.remove(e.text("toolCallId"))
 	case "session.usage_record":
 		l.perCall = true
 		l.countUsage(e.data.Get("usage"), !e.subagent)
@@ -114,8 +111,8 @@ func (l *events) anyAgent(e *event) {
 	}
 }
 
-// mainTurn follows the main agent from a prompt to its last answer. The CLI's own "turn" is one call of the model.
-func (l *events) mainTurn(e *event) {
+// followMainTurn follows the main agent from a prompt to its last answer. The CLI's own "turn" is one call of the model.
+func (l *events) followMainTurn(e *event) {
 	switch e.kind {
 	case "user.message":
 		if e.text("delivery") != "steering" {
@@ -142,12 +139,12 @@ func (l *events) mainTurn(e *event) {
 		l.turn = turn.Log{}
 		l.pending = pending{}
 	default:
-		l.betweenTurns(e)
+		l.followAsides(e)
 	}
 }
 
-// betweenTurns takes what the person runs between turns.
-func (l *events) betweenTurns(e *event) {
+// followAsides takes what the person runs between turns.
+func (l *events) followAsides(e *event) {
 	switch {
 	case e.kind == "tool.user_requested":
 		l.turn.Begin(turn.Shell, e.at)
@@ -201,7 +198,7 @@ func (l *events) end(outcome turn.Outcome, at time.Time) {
 	l.pending.clear()
 }
 
-func (l *events) mainFacts(e *event) {
+func (l *events) noteMainFacts(e *event) {
 	switch e.kind {
 	case "session.start", "session.resume":
 		l.model = strings.Clone(e.text("selectedModel"))

@@ -2,8 +2,6 @@ package copilot
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 
 	"agentdeck/providers/proc"
@@ -33,8 +31,6 @@ func (c cli) Find(ctx context.Context, home string, files *tail.Watcher, found f
 
 // interactive reports whether a command line is the CLI at a prompt, and no server or one-off run.
 func (c cli) interactive(args []string) bool {
-	return c.rules.Process.Match(args) != rules.NoMatch && !slices.ContainsFunc(args, func(arg string) bool {
-		name, _, _ := strings.Cut(arg, "=")
-		return slices.Contains([]string{"-p", "--prompt", "--acp", "--headless", "--server"}, name)
-	})
+	_, unattended := provider.Agent{Args: args}.Option("-p", "--prompt", "--acp", "--headless", "--server")
+	return !unattended && c.rules.Process.Match(args) != rules.NoMatch
 }

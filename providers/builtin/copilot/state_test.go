@@ -170,13 +170,13 @@ func TestACompactionOrShellCommandIsRunningAndNoNews(t *testing.T) {
 	f.Want(session.Running, "")
 	f.finish()
 	done := f.Verdict().At
-	for _, betweenTurns := range [][2][]string{
+	for _, followAsides := range [][2][]string{
 		{record("session.compaction_start", `"trigger":"manual"`), end},
 		{record("tool.user_requested", `"toolCallId":"mine"`), result("mine", `"isUserRequested":true,`)},
 	} {
-		f.write(betweenTurns[0])
+		f.write(followAsides[0])
 		f.Want(session.Running, "")
-		f.write(betweenTurns[1])
+		f.write(followAsides[1])
 		if f.Want(session.Done, ""); !f.Verdict().At.Equal(done) {
 			t.Errorf("done moved from %v to %v", done, f.Verdict().At)
 		}

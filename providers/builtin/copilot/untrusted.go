@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"agentdeck/core/message"
+	"agentdeck/core/subpath"
 	"agentdeck/providers/provider"
 )
 
@@ -72,8 +73,5 @@ func trustedFolders(env map[string]string) (folders []string) {
 }
 
 func isBelow(dir string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool {
-		below, err := filepath.Rel(folder, dir)
-		return err == nil && filepath.IsLocal(below)
-	})
+	return slices.ContainsFunc(folders, func(folder string) bool { return subpath.Within(dir, folder) })
 }

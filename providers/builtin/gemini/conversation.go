@@ -34,7 +34,8 @@ func newConversation(c chat, dir string) *conversation {
 
 // follow is read, after a preview of a long chat. See [tail.File.Follow].
 func (c *conversation) follow(ctx context.Context) error {
-	if c.main.file.Preview(ctx, &c.main.transcript) {
+	previewed := c.main.file.Preview(ctx, &c.main.transcript)
+	if previewed {
 		return ctx.Err()
 	}
 	return c.read(ctx)

@@ -12,7 +12,7 @@ import (
 )
 
 //go:embed rules.toml
-var rulesFile []byte
+var ruleFile []byte
 
 type gemini struct {
 	rules *rules.Set
@@ -20,7 +20,7 @@ type gemini struct {
 }
 
 // New returns the provider.
-func New() provider.Provider { return &gemini{rules: rules.MustParse(rulesFile)} }
+func New() provider.Provider { return &gemini{rules: rules.MustParse(ruleFile)} }
 
 func (g *gemini) Rules() *rules.Set { return g.rules }
 

@@ -38,7 +38,7 @@ func (w *watcher) applyHook(n *report.Note) {
 		w.out.Post(session.Update{Claims: []session.Claim{n.Claim()}})
 		w.approval = nil
 		if n.States.Has(session.NeedsApproval) {
-			w.approval = &approval{opened: n.At, commands: commands(w.pid)}
+			w.approval = &approval{opened: n.At, commands: shellCommands(w.pid)}
 		}
 	}
 }
@@ -53,8 +53,8 @@ type approval struct {
 // commandStart begins each shell command that the model asks for, and no hook's.
 const commandStart = "shopt -u promptvars"
 
-// commands lists the shell commands that a worker is running for the model.
-func commands(worker int) []int {
+// shellCommands lists the shell commands that a worker is running for the model.
+func shellCommands(worker int) []int {
 	return slices.DeleteFunc(proc.Children(worker), func(pid int) bool {
 		return !slices.ContainsFunc(proc.Args(pid), func(arg string) bool { return strings.HasPrefix(arg, commandStart) })
 	})
@@ -70,7 +70,7 @@ func (w *watcher) watchApproval(now time.Time) (recheck time.Time) {
 		return time.Time{}
 	}
 	isNew := func(pid int) bool { return !slices.Contains(w.approval.commands, pid) }
-	if !slices.ContainsFunc(commands(w.pid), isNew) {
+	if !slices.ContainsFunc(shellCommands(w.pid), isNew) {
 		wait := min(max(now.Sub(w.approval.opened)/20, time.Second), 10*time.Second)
 		return now.Add(wait)
 	}

@@ -146,14 +146,12 @@ func (l *locator) mistaken() bool {
 // prove takes a chat for its first, whatever the times suggest, if somebody
 // has typed into it, this process may have written it, and no other can have.
 func (l *locator) prove(ctx context.Context, others []peer) {
-	chats := slices.DeleteFunc(l.project.list(l.started), func(c chat) bool {
-		suspect := func(o peer) bool {
-			elsewhere := (o.proved || o.named) && o.path != c.path
-			return !elsewhere && !o.excluded.Covers(c.path)
+	var chats []chat
+	for _, c := range l.project.list(l.started) {
+		if l.onlyWriterOf(c, others) && l.project.typedInto(c) && l.mayHaveOpened(ctx, c) {
+			chats = append(chats, c)
 		}
-		return l.author.Of(c.path) != provider.Possible || slices.ContainsFunc(others, suspect) || !l.project.typedInto(c)
-	})
-	chats = slices.DeleteFunc(chats, func(c chat) bool { return !l.mayHaveOpened(ctx, c) })
+	}
 	c := only(chats)
 	if c.path != "" {
 		l.first = c
@@ -162,6 +160,15 @@ func (l *locator) prove(ctx context.Context, others []peer) {
 		l.proved = true
 		clear(l.contenders)
 	}
+}
+
+// onlyWriterOf reports whether this process may have written a chat, and none of the others can have.
+func (l *locator) onlyWriterOf(c chat, others []peer) bool {
+	mayHaveWritten := func(other peer) bool {
+		elsewhere := (other.proved || other.named) && other.path != c.path
+		return !elsewhere && !other.excluded.Covers(c.path)
+	}
+	return l.author.Of(c.path) == provider.Possible && !slices.ContainsFunc(others, mayHaveWritten)
 }
 
 // mayHaveOpened tells a chat that was begun or resumed since the process started from an older one that it has only added a summary to.
@@ -232,12 +239,14 @@ func (l *locator) follow(ctx context.Context, others []peer, now time.Time) (rec
 
 // successor returns the chat that a command led to, and by when that had to be opened.
 func (l *locator) successor(ctx context.Context, c command, others []peer) (chat, time.Time) {
-	deadline := c.at.Add(resumeTimeout)
 	if c.resume {
+		deadline := c.at.Add(resumeTimeout)
 		return earliest(l.project.resumed(ctx, c.at), deadline, others), deadline
 	}
-	chats := slices.DeleteFunc(l.project.created(c.at), func(c chat) bool { return c.path == l.current.path || l.author.Foreign(c.path) })
-	return earliest(chats, c.at.Add(clearTimeout), others), c.at.Add(clearTimeout)
+	deadline := c.at.Add(clearTimeout)
+	taken := func(other chat) bool { return other.path == l.current.path || l.author.Foreign(other.path) }
+	chats := slices.DeleteFunc(l.project.created(c.at), taken)
+	return earliest(chats, deadline, others), deadline
 }
 
 // earliest returns the first chat opened before a deadline that no other process shows, unless there is a tie.

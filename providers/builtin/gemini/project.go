@@ -24,15 +24,14 @@ type project string
 func registry(home string) string { return filepath.Join(home, "projects.json") }
 
 // findProject returns "" until Gemini has registered dir.
-func findProject(home, dir string) (p project) {
+func findProject(home, dir string) project {
 	data, _ := tail.ReadFile(registry(home)) // missing is empty
-	gjson.GetBytes(data, "projects").ForEach(func(path, slug gjson.Result) bool {
+	for path, slug := range gjson.GetBytes(data, "projects").ForEach {
 		if path.Str == dir || runtime.GOOS == "windows" && strings.EqualFold(path.Str, dir) {
-			p = project(filepath.Join(home, "tmp", slug.Str))
+			return project(filepath.Join(home, "tmp", slug.Str))
 		}
-		return p == ""
-	})
-	return p
+	}
+	return ""
 }
 
 func (p project) chats() string { return filepath.Join(string(p), "chats") }
@@ -63,7 +62,13 @@ func (p project) list(since time.Time) []chat {
 			continue
 		}
 		minute, _ := time.Parse("2006-01-02T15-04", m[1])
-		chats = append(chats, chat{path: filepath.Join(p.chats(), entry.Name()), short: m[2], from: minute, to: minute.Add(time.Minute), modified: info.ModTime()})
+		chats = append(chats, chat{
+			path:     filepath.Join(p.chats(), entry.Name()),
+			short:    m[2],
+			from:     minute,
+			to:       minute.Add(time.Minute),
+			modified: info.ModTime(),
+		})
 	}
 	return chats
 }
@@ -90,11 +95,11 @@ func (p project) created(since time.Time) []chat {
 func (p project) resumed(ctx context.Context, since time.Time) []chat {
 	var chats []chat
 	for _, c := range p.list(since) {
-		marks := resumption{since: since}
-		file := tail.File{Path: c.path}
 		if c.from.After(since) {
 			continue
 		}
+		marks := resumption{since: since}
+		file := tail.File{Path: c.path}
 		if err := file.Read(ctx, &marks); err != nil {
 			continue
 		}
@@ -137,35 +142,6 @@ func (r *resumption) Record(line []byte) bool {
 
 // Reset implements [tail.Log].
 func (r *resumption) Reset() { *r = resumption{since: r.since} }
-
-// command is a slash command that leads to another chat.
-type command struct {
-	at     time.Time
-	resume bool
-}
-
-// switchEntry finds those commands in the log, a JSON array that is only ever read from its end.
-var switchEntry = lazy.Regexp(`"sessionId":\s*"([^"]+)",[^{}]*?"message":\s*"/(clear|new|resume|chat)\s*",\s*"timestamp":\s*"([^"]+)"`)
-
-// inputsTailSize is how much of the log's end is read.
-const inputsTailSize = 256 << 10
-
-// commands lists the switches that a process has made. The log knows a process by the id of its first chat.
-func (p project) commands(first string) []command {
-	var commands []command
-	for _, m := range switchEntry().FindAllSubmatch(readPart(p.inputs(), -inputsTailSize, inputsTailSize), -1) {
-		at, err := time.Parse(time.RFC3339Nano, string(m[3]))
-		if err == nil && bytes.HasPrefix(m[1], []byte(first)) {
-			commands = append(commands, command{at: at, resume: string(m[2]) == "resume" || string(m[2]) == "chat"})
-		}
-	}
-	return commands
-}
-
-// typedInto reports whether the log has a line that was entered in a process whose first chat was c.
-func (p project) typedInto(c chat) bool {
-	return bytes.Contains(readPart(p.inputs(), -inputsTailSize, inputsTailSize), []byte(`"sessionId": "`+c.short))
-}
 
 // readPart returns up to size bytes of a file, from its end if offset is negative. Unreadable is empty.
 func readPart(path string, offset, size int64) []byte {

@@ -142,7 +142,7 @@ func (t *transcript) interrupt(at time.Time) {
 
 // failureOf returns the reason in an error's record, which has the response's body if there was one.
 func failureOf(content string) session.Reason {
-	body, _ := strings.CutPrefix(content, "[API Error: ")
+	body := strings.TrimPrefix(content, "[API Error: ")
 	if !strings.HasPrefix(body, "{") {
 		return session.ReasonOther
 	}
@@ -155,7 +155,7 @@ func failureOf(content string) session.Reason {
 
 func saysCancelled(info string) bool { return strings.HasPrefix(info, "Request cancelled") }
 
-// startsNoTurn reports whether a message of the user's is one that starts no turn.
+// startsNoTurn reports whether a message in the user's name is only the CLI's note of the context, or of a shell command.
 func startsNoTurn(text string) bool {
 	return strings.HasPrefix(text, "<session_context>") || strings.HasPrefix(text, "I ran the following shell command:")
 }

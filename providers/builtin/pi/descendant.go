@@ -1,8 +1,6 @@
 package pi
 
 import (
-	"github.com/tidwall/gjson"
-
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
@@ -28,9 +26,3 @@ func (t *Transcript) Step() session.Claim { return t.step() }
 
 // Facts returns the conversation's numbers.
 func (t *Transcript) Facts() session.Facts { return t.facts() }
-
-// TranscriptID returns the conversation's id that a transcript's name holds.
-func TranscriptID(path string) string { return transcriptID(path) }
-
-// FoldReply is the [provider.Fold] of pi's records.
-func FoldReply(x *provider.Exchange, r gjson.Result) { foldReply(x, r) }

@@ -46,15 +46,21 @@ func (*cli) Invoke(job provider.Job) (provider.Invocation, error) {
 			args = append(args, "--no-mcp") // or their tools would all stay
 		}
 	}
-	b := taskLimits{Turns: job.MaxTurns, Refusal: refusal, Limit: limitEntry}
+	limits := taskLimits{Turns: job.MaxTurns, Refusal: refusal, Limit: limitEntry}
 	if job.Mode != session.Auto {
-		b.Permitted = slices.Concat(readingTools, job.Allowed)
+		limits.Permitted = slices.Concat(readingTools, job.Allowed)
 	}
-	told, err := json.Marshal(b)
+	encoded, err := json.Marshal(limits)
+	if err != nil {
+		return provider.Invocation{}, err
+	}
 	return provider.Invocation{
-		Args: args, Env: []string{"AGENTDECK_BOUNDS=" + string(told)}, Stdin: job.Text(), Files: map[string][]byte{file: taskExtension},
+		Args:    args,
+		Env:     []string{"AGENTDECK_BOUNDS=" + string(encoded)},
+		Stdin:   job.Text(),
+		Files:   map[string][]byte{file: taskExtension},
 		Refused: job.Unallowed(permissionFor),
-	}, err
+	}, nil
 }
 
 // readingTools run in SAFE without being allowed.

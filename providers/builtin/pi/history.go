@@ -11,7 +11,7 @@ import (
 
 // History implements [provider.Historian].
 func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
-	archive := provider.Archive{Root: sessionFolder(a), Pattern: "*.jsonl", ID: transcriptID, Read: readPast}
+	archive := provider.Archive{Root: sessionFolder(a), Pattern: "*.jsonl", ID: TranscriptID, Read: readPast}
 	usual := filepath.Join(a.Home, "sessions")
 	if filepath.Dir(archive.Root) == usual {
 		archive.Root = usual
@@ -20,7 +20,8 @@ func (*cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]
 	return archive.Search(ctx, q)
 }
 
-func transcriptID(path string) string {
+// TranscriptID returns the conversation's id that a transcript's name holds.
+func TranscriptID(path string) string {
 	_, id, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".jsonl"), "Z_")
 	return id
 }

@@ -35,9 +35,9 @@ type peer struct {
 }
 
 // starting reports whether f may be the conversation that the process began with.
-func (r peer) starting(f file) bool {
-	age := f.created.Sub(r.started)
-	return !r.exact && age > -clockSlack && age < startupWindow && (r.opened.IsZero() || !r.opened.Before(f.created))
+func (p peer) starting(f file) bool {
+	age := f.created.Sub(p.started)
+	return !p.exact && age > -clockSlack && age < startupWindow && (p.opened.IsZero() || !p.opened.Before(f.created))
 }
 
 // file is a transcript. It appears at the first prompt, but is named for when its conversation was opened.
@@ -114,7 +114,7 @@ func newLocator(a provider.Agent) locator {
 	id := cmp.Or(a.Recalled, a.Env[provider.ResumedVariable])
 	if id != "" {
 		for _, f := range listSince(l.folder, time.Time{}) {
-			if transcriptID(f.path) == id {
+			if TranscriptID(f.path) == id {
 				l.own = f.path
 				l.path = f.path
 				l.opened = a.Started
@@ -155,7 +155,7 @@ func (l *locator) locate(others []peer) {
 			continue
 		}
 		seen[f.path] = f.written
-		possibleWriters := slices.DeleteFunc(slices.Clone(others), func(r peer) bool { return r.excluded.Covers(f.path) })
+		possibleWriters := slices.DeleteFunc(slices.Clone(others), func(other peer) bool { return other.excluded.Covers(f.path) })
 		if f.path == l.own && !l.proved && l.contested(f, possibleWriters) {
 			l.own = ""
 			l.path = ""
@@ -182,13 +182,13 @@ func (l *locator) undecided(f file) bool {
 
 // contested reports whether f could have been the first conversation of this process, and of another too.
 func (l *locator) contested(f file, others []peer) bool {
-	return l.starting(f) && slices.ContainsFunc(others, func(r peer) bool { return r.starting(f) })
+	return l.starting(f) && slices.ContainsFunc(others, func(other peer) bool { return other.starting(f) })
 }
 
 // attribute decides whose a write was, among this process and the others that may have made it.
 func (l *locator) attribute(f file, others []peer) {
-	theirs := func(r peer) bool { return r.path == f.path || r.starting(f) }
-	free := func(r peer) bool { return !r.busy && !r.exact && r.started.Before(f.written) }
+	theirs := func(other peer) bool { return other.path == f.path || other.starting(f) }
+	free := func(other peer) bool { return !other.busy && !other.exact && other.started.Before(f.written) }
 	mayBeOurs := l.author.Of(f.path) == provider.Possible
 	switch {
 	case f.path == l.own:

@@ -14,16 +14,17 @@ import (
 func (*cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
 	reported, _ := plugin.Read[status](a)
 	if reported != nil {
-		return q.Search(ctx, foldReply, proc.HostPath(a.PID, reported.Transcript))
+		return q.Search(ctx, FoldReply, proc.HostPath(a.PID, reported.Transcript))
 	}
 	var paths []string
 	for _, f := range listSince(sessionFolder(a), a.Started) {
 		paths = append(paths, f.path)
 	}
-	return q.Search(ctx, foldReply, paths...)
+	return q.Search(ctx, FoldReply, paths...)
 }
 
-func foldReply(x *provider.Exchange, r gjson.Result) {
+// FoldReply is the [provider.Fold] of pi's records.
+func FoldReply(x *provider.Exchange, r gjson.Result) {
 	m := r.Get("message")
 	switch m.Get("role").Str {
 	case "user":

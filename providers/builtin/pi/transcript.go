@@ -30,7 +30,7 @@ type transcript struct {
 	overflowed bool
 	// unknownStop is set if the latest reply stopped for a reason that is not known.
 	unknownStop bool
-	last        string // the id of the newest reply
+	lastReply   string // the id of the newest reply
 	calls       []call // those with no result yet
 
 	tokens  *session.Tokens
@@ -81,7 +81,7 @@ func (t *transcript) entry(r gjson.Result, at time.Time) bool {
 	case "message":
 		return t.message(r, at)
 	case "context_edit": // pi hides a failed reply from the model before it tries again
-		if t.turn.Latest().Outcome == turn.Failed && r.Get("targetId").Str == t.last {
+		if t.turn.Latest().Outcome == turn.Failed && r.Get("targetId").Str == t.lastReply {
 			t.retryAfterFailure(at)
 		}
 	case "compaction":
@@ -114,7 +114,7 @@ func (t *transcript) message(r gjson.Result, at time.Time) bool {
 		t.calls = nil
 		t.unknownStop = false
 	case "assistant":
-		t.last = text(r, "id")
+		t.lastReply = text(r, "id")
 		return t.reply(m, at)
 	case "toolResult":
 		t.result(m)

@@ -10,6 +10,15 @@ import (
 	"agentdeck/core/session"
 )
 
+// windows are those of the account's limits that the status line tells of.
+var windows = []struct {
+	key     string
+	minutes int
+}{
+	{key: "five_hour", minutes: 5 * 60},
+	{key: "seven_day", minutes: 7 * 24 * 60},
+}
+
 // Trim is the [hookinput.Trim] of the status line's input.
 func Trim(payload []byte, now time.Time) report.Note {
 	line := gjson.ParseBytes(payload)
@@ -22,10 +31,7 @@ func Trim(payload []byte, now time.Time) report.Note {
 	if size > 0 {
 		n.Context = &session.Context{Size: size}
 	}
-	for _, window := range []struct {
-		key     string
-		minutes int
-	}{{"five_hour", 5 * 60}, {"seven_day", 7 * 24 * 60}} {
+	for _, window := range windows {
 		given := line.Get("rate_limits." + window.key)
 		used := given.Get("used_percentage")
 		if used.Type != gjson.Number {
