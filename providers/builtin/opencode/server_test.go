@@ -108,7 +108,7 @@ func TestAnotherProcessesPortIsNotUsed(t *testing.T) {
 func TestServerWithAPasswordIsLeftAlone(t *testing.T) {
 	s, a := serve(t, provider.Agent{})
 	s.answers.Store("password", true)
-	var l link
+	var l serverFollower
 	if l.run(t.Context(), a, nil); l.status.Load() != nil { // it must end by itself
 		t.Error("it has a status")
 	}
