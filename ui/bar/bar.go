@@ -2,11 +2,9 @@
 package bar
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"html"
-	"slices"
 	"strings"
 
 	"agentdeck/core/session"
@@ -18,8 +16,13 @@ type Format func(*session.Snapshot) string
 
 // Named returns a format by its name.
 func Named(name string) (Format, error) {
-	if f := map[string]Format{"line": line, "tmux": tmux, "waybar": waybar}[name]; f != nil {
-		return f, nil
+	switch name {
+	case "line":
+		return line, nil
+	case "tmux":
+		return tmux, nil
+	case "waybar":
+		return waybar, nil
 	}
 	return nil, fmt.Errorf("%q is not a format; use line, tmux or waybar", name)
 }
@@ -44,7 +47,7 @@ func parts(s *session.Snapshot) (first, rest string) {
 	if len(waiting) == 0 {
 		return "", rest
 	}
-	alert := lead(s)
+	alert := firstAlert(s)
 	first = alert.Session + " " + s.Find(alert.Session).AlertLabel(alert.Kind)
 	if len(waiting) > 1 {
 		first += fmt.Sprint(" +", len(waiting)-1)
@@ -55,13 +58,16 @@ func parts(s *session.Snapshot) (first, rest string) {
 	return first, rest
 }
 
-// lead is the alert that agentdeck focus goes to, which passes over muted sessions.
-func lead(s *session.Snapshot) session.Alert {
+// firstAlert is the alert that agentdeck focus goes to, which passes over muted sessions.
+func firstAlert(s *session.Snapshot) session.Alert {
 	waiting := s.Waiting()
-	return waiting[max(0, slices.IndexFunc(waiting, func(a session.Alert) bool {
-		agent := s.Find(a.Session)
-		return agent != nil && !agent.Muted
-	}))]
+	for _, alert := range waiting {
+		agent := s.Find(alert.Session)
+		if agent != nil && !agent.Muted {
+			return alert
+		}
+	}
+	return waiting[0]
 }
 
 func line(s *session.Snapshot) string {
@@ -74,8 +80,25 @@ func tmux(s *session.Snapshot) string {
 	if first == "" {
 		return rest
 	}
-	colour := cmp.Or(map[session.State]string{session.Done: "green", session.Error: "red"}[lead(s).Kind], "yellow")
-	return "#[fg=black,bg=" + colour + ",bold] " + strings.ReplaceAll(first, "#", "##") + " #[default]" + rest
+	return "#[fg=black,bg=" + tmuxColour(firstAlert(s).Kind) + ",bold] " + strings.ReplaceAll(first, "#", "##") + " #[default]" + rest
+}
+
+func tmuxColour(kind session.State) string {
+	switch kind {
+	case session.Done:
+		return "green"
+	case session.Error:
+		return "red"
+	}
+	return "yellow"
+}
+
+// waybarModule is what Waybar reads from a custom module.
+type waybarModule struct {
+	Text    string        `json:"text"`
+	Tooltip string        `json:"tooltip"`
+	Class   session.State `json:"class"`
+	Alt     session.State `json:"alt"`
 }
 
 // waybar escapes its text, which Waybar reads as markup.
@@ -84,11 +107,12 @@ func waybar(s *session.Snapshot) string {
 	for i, agent := range s.Sessions {
 		rows[i] = strings.TrimSuffix(agent.ID+" · "+agent.Label()+" · "+agent.Title, " · ")
 	}
-	data, _ := json.Marshal(struct { // plain data
-		Text    string        `json:"text"`
-		Tooltip string        `json:"tooltip"`
-		Class   session.State `json:"class"`
-		Alt     session.State `json:"alt"`
-	}{html.EscapeString(line(s)), html.EscapeString(strings.Join(rows, "\n")), text.State(s), text.State(s)})
+	module := waybarModule{
+		Text:    html.EscapeString(line(s)),
+		Tooltip: html.EscapeString(strings.Join(rows, "\n")),
+		Class:   text.State(s),
+		Alt:     text.State(s),
+	}
+	data, _ := json.Marshal(module) // plain data
 	return string(data)
 }

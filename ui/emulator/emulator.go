@@ -43,19 +43,14 @@ func Open(command ...string) error {
 func opener(system string) ([]string, error) {
 	chosen := os.Getenv("TERMINAL")
 	switch {
-	case (system == "darwin" || system == "windows") && os.Getenv("SSH_CONNECTION") != "":
-		return nil, ErrNoDesktop
-	case system == "darwin" && chosen == "":
-		return macOpener(), nil
-	case system == "windows" && chosen == "":
-		return nil, nil // a new console opens in the terminal that the person has chosen
-	case system != "darwin" && system != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
+	case !hasDesktop(system):
 		return nil, ErrNoDesktop
 	case chosen != "":
-		if i := slices.IndexFunc(known, func(k []string) bool { return k[0] == filepath.Base(chosen) }); i >= 0 {
-			return append([]string{chosen}, known[i][1:]...), nil
-		}
-		return []string{chosen, "-e"}, nil
+		return wordsFor(chosen), nil
+	case system == "darwin":
+		return macOpener(), nil
+	case system == "windows":
+		return nil, nil // a new console opens in the terminal that the person has chosen
 	}
 	for _, words := range known {
 		if _, err := exec.LookPath(words[0]); err == nil {
@@ -63,4 +58,21 @@ func opener(system string) ([]string, error) {
 		}
 	}
 	return nil, message.New("no_emulator", "found no terminal emulator; set TERMINAL to yours")
+}
+
+func hasDesktop(system string) bool {
+	if system == "darwin" || system == "windows" {
+		return os.Getenv("SSH_CONNECTION") == ""
+	}
+	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+// wordsFor returns an emulator's program, and what it wants before a command.
+func wordsFor(program string) []string {
+	for _, words := range known {
+		if words[0] == filepath.Base(program) {
+			return append([]string{program}, words[1:]...)
+		}
+	}
+	return []string{program, "-e"}
 }

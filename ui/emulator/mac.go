@@ -30,11 +30,11 @@ var macApps = []struct {
 	id    string
 	words []string
 }{
-	{"com.googlecode.iterm2", []string{"osascript", "-e", inITerm, "--"}},
-	{"com.mitchellh.ghostty", []string{"open", "-n", "-b", "com.mitchellh.ghostty", "--args", "-e"}},
-	{"com.github.wez.wezterm", []string{"open", "-n", "-b", "com.github.wez.wezterm", "--args", "start", "--"}},
-	{"net.kovidgoyal.kitty", []string{"open", "-n", "-b", "net.kovidgoyal.kitty", "--args"}},
-	{"org.alacritty", []string{"open", "-n", "-b", "org.alacritty", "--args", "-e"}},
+	{id: "com.googlecode.iterm2", words: []string{"osascript", "-e", inITerm, "--"}},
+	{id: "com.mitchellh.ghostty", words: []string{"open", "-n", "-b", "com.mitchellh.ghostty", "--args", "-e"}},
+	{id: "com.github.wez.wezterm", words: []string{"open", "-n", "-b", "com.github.wez.wezterm", "--args", "start", "--"}},
+	{id: "net.kovidgoyal.kitty", words: []string{"open", "-n", "-b", "net.kovidgoyal.kitty", "--args"}},
+	{id: "org.alacritty", words: []string{"open", "-n", "-b", "org.alacritty", "--args", "-e"}},
 }
 
 // macOpener takes a terminal that is running for the one that the person uses, and otherwise Apple's.

@@ -46,7 +46,8 @@ func grabGnome(c prefs.Chord, press func()) (release func(), err error) {
 		return nil, err
 	}
 	accelerator := spell(c, "<Control>", "<Alt>", "<Shift>", "<Super>")
-	if refusedByGnome(conn, accelerator) {
+	refused := askGnome(conn, accelerator)
+	if refused {
 		conn.Close()
 		return nil, errTaken
 	}
@@ -55,15 +56,15 @@ func grabGnome(c prefs.Chord, press func()) (release func(), err error) {
 			if s.Name == gnome.Service+".Pressed" {
 				press()
 			} else {
-				refusedByGnome(conn, accelerator)
+				askGnome(conn, accelerator)
 			}
 		}
 	}()
 	return func() { conn.Close() }, nil
 }
 
-// refusedByGnome asks for the key, and reports whether another program has it. An extension that is off refuses nothing.
-func refusedByGnome(conn *dbus.Conn, accelerator string) bool {
+// askGnome asks for the key, and reports whether another program has it. An extension that is off refuses nothing.
+func askGnome(conn *dbus.Conn, accelerator string) (refused bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	var granted bool

@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/prefs"
 	"agentdeck/ui/gnome"
+	"agentdeck/ui/x11"
 )
 
 // Check says why this desktop can have no hotkey.
@@ -19,7 +20,7 @@ func Check() error {
 	case underWayland():
 		return checkPortal()
 	}
-	return checkX11()
+	return x11.Check()
 }
 
 // mayWork reports whether a key is worth asking for. GNOME's extension can be turned on at any time.
@@ -40,20 +41,12 @@ func underWayland() bool { return os.Getenv("WAYLAND_DISPLAY") != "" }
 
 // spell returns the chord's modifiers in the given words, followed by the name of its keysym.
 func spell(c prefs.Chord, ctrl, alt, shift, super string) string {
-	var text strings.Builder
-	for _, modifier := range []struct {
-		held bool
-		word string
-	}{{c.Ctrl, ctrl}, {c.Alt, alt}, {c.Shift, shift}, {c.Super, super}} {
-		if modifier.held {
-			text.WriteString(modifier.word)
-		}
-	}
+	modifiers := strings.Join(modifiersOf(c, ctrl, alt, shift, super), "")
 	switch c.Char {
 	case 0:
-		return fmt.Sprint(text.String(), "F", c.F)
+		return fmt.Sprint(modifiers, "F", c.F)
 	case ' ':
-		return text.String() + "space"
+		return modifiers + "space"
 	}
-	return text.String() + string(c.Char)
+	return modifiers + string(c.Char)
 }

@@ -68,12 +68,28 @@ func take(key string, press func()) (release func(), problem string) {
 	return release, problem
 }
 
+// modifiersOf returns those that the chord has, each in a system's own terms.
+func modifiersOf[T any](c prefs.Chord, ctrl, alt, shift, super T) []T {
+	var held []T
+	if c.Ctrl {
+		held = append(held, ctrl)
+	}
+	if c.Alt {
+		held = append(held, alt)
+	}
+	if c.Shift {
+		held = append(held, shift)
+	}
+	if c.Super {
+		held = append(held, super)
+	}
+	return held
+}
+
 // mask returns the chord's modifiers in a system's own bits.
 func mask(c prefs.Chord, ctrl, alt, shift, super uint32) (bits uint32) {
-	for bit, on := range map[uint32]bool{ctrl: c.Ctrl, alt: c.Alt, shift: c.Shift, super: c.Super} {
-		if on {
-			bits |= bit
-		}
+	for _, bit := range modifiersOf(c, ctrl, alt, shift, super) {
+		bits |= bit
 	}
 	return bits
 }

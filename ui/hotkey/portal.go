@@ -118,8 +118,11 @@ func isBound(ctx context.Context, portal dbus.BusObject, signals <-chan *dbus.Si
 		return false
 	}
 	listed, found := results["shortcuts"]
+	if !found {
+		return false
+	}
 	var bound []shortcut
-	if !found || listed.Store(&bound) != nil {
+	if err := listed.Store(&bound); err != nil {
 		return false
 	}
 	return len(bound) == 1 && bound[0].ID == id

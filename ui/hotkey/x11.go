@@ -13,14 +13,6 @@ import (
 	"agentdeck/ui/x11"
 )
 
-func checkX11() error {
-	d, err := x11.Open(os.Getenv("DISPLAY"))
-	if err == nil {
-		d.Close()
-	}
-	return err
-}
-
 func grabX11(c prefs.Chord, press func()) (release func(), err error) {
 	d, err := x11.Open(os.Getenv("DISPLAY"))
 	if err != nil {
@@ -30,20 +22,28 @@ func grabX11(c prefs.Chord, press func()) (release func(), err error) {
 		_ = xproto.UngrabKeyChecked(d.Conn, xproto.GrabAny, d.Root, xproto.ModMaskAny).Check() // closing does it too, but later
 		d.Close()
 	}
-	code, err := keycode(d, c)
-	modifiers := uint16(mask(c, xproto.ModMaskControl, xproto.ModMask1, xproto.ModMaskShift, xproto.ModMask4))
-	// To X, Caps Lock and Num Lock make other chords.
-	for _, locks := range []uint16{0, xproto.ModMaskLock, xproto.ModMask2, xproto.ModMaskLock | xproto.ModMask2} {
-		if err == nil && xproto.GrabKeyChecked(d.Conn, false, d.Root, modifiers|locks, code, xproto.GrabModeAsync, xproto.GrabModeAsync).Check() != nil {
-			err = errTaken
-		}
-	}
-	if err != nil {
+	if err := grabKey(d, c); err != nil {
 		release()
 		return nil, err
 	}
 	go listen(d, press)
 	return release, nil
+}
+
+func grabKey(d x11.Display, c prefs.Chord) error {
+	code, err := keycode(d, c)
+	if err != nil {
+		return err
+	}
+	modifiers := uint16(mask(c, xproto.ModMaskControl, xproto.ModMask1, xproto.ModMaskShift, xproto.ModMask4))
+	// To X, Caps Lock and Num Lock make other chords.
+	for _, locks := range []uint16{0, xproto.ModMaskLock, xproto.ModMask2, xproto.ModMaskLock | xproto.ModMask2} {
+		request := xproto.GrabKeyChecked(d.Conn, false, d.Root, modifiers|locks, code, xproto.GrabModeAsync, xproto.GrabModeAsync)
+		if err := request.Check(); err != nil {
+			return errTaken
+		}
+	}
+	return nil
 }
 
 func keycode(d x11.Display, c prefs.Chord) (xproto.Keycode, error) {

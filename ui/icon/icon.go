@@ -24,16 +24,16 @@ func Draw(state session.State, blocked int) *image.RGBA {
 	c := blank()
 	switch state {
 	case session.NeedsApproval:
-		c.Fill(polygon(28, 1, 36, 1, 64, 55, 60, 62, 4, 62, 0, 55), paint.RGB(0xffb020))
-		count(c, blocked, "!", 39, 46)
+		c.Fill(points(28, 1, 36, 1, 64, 55, 60, 62, 4, 62, 0, 55), paint.RGB(0xffb020))
+		drawCount(c, blocked, "!", 39, 46)
 	case session.NeedsInput:
 		c.Fill(paint.Rounded(2, 2, 60, 60, 12), paint.RGB(0x5cc8ff))
-		count(c, blocked, "?", 32, 54)
+		drawCount(c, blocked, "?", 32, 54)
 	case session.Error:
-		c.Fill(polygon(3, 15, 15, 3, 32, 20, 49, 3, 61, 15, 44, 32, 61, 49, 49, 61, 32, 44, 15, 61, 3, 49, 20, 32), paint.RGB(0xe5484d))
+		c.Fill(points(3, 15, 15, 3, 32, 20, 49, 3, 61, 15, 44, 32, 61, 49, 49, 61, 32, 44, 15, 61, 3, 49, 20, 32), paint.RGB(0xe5484d))
 	case session.Done:
 		c.Fill(paint.Circle(32, 32, 31), paint.RGB(0x30a46c))
-		c.Fill(polygon(13, 34, 19, 28, 27, 36, 45, 17, 51, 23, 27, 48), paint.RGB(light))
+		c.Fill(points(13, 34, 19, 28, 27, 36, 45, 17, 51, 23, 27, 48), paint.RGB(light))
 	case session.Running:
 		for i, height := range []float64{26, 56, 42, 18} {
 			c.Fill(paint.Rounded(2+16*float64(i), 60-height, 12, height, 3), paint.RGB(0x4c8dea))
@@ -44,7 +44,7 @@ func Draw(state session.State, blocked int) *image.RGBA {
 		outer := paint.Circle(32, 32, 24)
 		c.Fill(slices.Concat(outer, outer[:1], inner, inner[:1]), paint.RGB(grey))
 	default:
-		for _, dot := range polygon(22, 8, 42, 8, 56, 22, 56, 42, 42, 56, 22, 56, 8, 42, 8, 22) {
+		for _, dot := range points(22, 8, 42, 8, 56, 22, 56, 42, 42, 56, 22, 56, 8, 42, 8, 22) {
 			c.Fill(paint.Circle(dot.X, dot.Y, 5), paint.RGB(grey))
 		}
 	}
@@ -65,7 +65,7 @@ func Tray(look Look) *image.RGBA {
 		c.Image = Draw(look.State, look.Blocked)
 	} else {
 		c.Fill(paint.Rounded(2, 2, 60, 60, 13), paint.RGB(dark))
-		for _, key := range polygon(11, 11, 11, 35, 35, 11, 35, 35) {
+		for _, key := range points(11, 11, 11, 35, 35, 11, 35, 35) {
 			c.Fill(paint.Rounded(key.X, key.Y, 18, 18, 4), paint.RGB(plain))
 		}
 	}
@@ -88,7 +88,7 @@ func PNG(img image.Image) []byte {
 	return buf.Bytes()
 }
 
-func count(c paint.Canvas, n int, mark string, y, em float64) {
+func drawCount(c paint.Canvas, n int, mark string, y, em float64) {
 	text := strconv.Itoa(n)
 	switch {
 	case n == 0:
@@ -101,10 +101,11 @@ func count(c paint.Canvas, n int, mark string, y, em float64) {
 	c.Label(text, paint.Point{X: size / 2, Y: y}, em, paint.RGB(dark))
 }
 
-func polygon(xy ...float64) []paint.Point {
-	points := make([]paint.Point, len(xy)/2)
-	for i := range points {
-		points[i] = paint.Point{X: xy[2*i], Y: xy[2*i+1]}
+// points pairs up coordinates.
+func points(xy ...float64) []paint.Point {
+	all := make([]paint.Point, len(xy)/2)
+	for i := range all {
+		all[i] = paint.Point{X: xy[2*i], Y: xy[2*i+1]}
 	}
-	return points
+	return all
 }

@@ -10,7 +10,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentdeck/core/session"
-	"agentdeck/ui/answer"
 	"agentdeck/ui/reflow"
 	"agentdeck/ui/text"
 )
@@ -42,7 +41,11 @@ func mark(s session.State) (string, style) {
 func (m *model) inner() int { return max(1, m.width-2) }
 
 // bodyHeight is what the heading, the two rules and the foot leave.
-func (m *model) bodyHeight() int { return max(1, m.height-3-len(m.choices(false))-len(m.notice())-1) }
+func (m *model) bodyHeight() int {
+	const heading, rules, help = 1, 2, 1
+	foot := len(m.choices(false)) + len(m.notice()) + help
+	return max(1, m.height-heading-rules-foot)
+}
 
 func (m *model) largeEnough() bool { return m.bodyHeight() >= leastRows && m.inner() >= leastColumns }
 
@@ -54,9 +57,11 @@ func (m *model) View() tea.View {
 	height := m.bodyHeight()
 	top = clamp(top, len(rows)-height)
 	body := make([]string, height)
-	below := len(rows) - top - copy(body, rows[top:])
-	all := slices.Concat([]string{heading, m.rule("↑", top)}, body, []string{m.rule("↓", below)},
-		m.choices(m.view != nil && m.answerable()), m.notice(), []string{m.help()})
+	shown := copy(body, rows[top:])
+	below := len(rows) - top - shown
+	head := []string{heading, m.rule("↑", top)}
+	choices := m.choices(m.view != nil && m.answerable())
+	all := slices.Concat(head, body, []string{m.rule("↓", below)}, choices, m.notice(), []string{m.help()})
 	for i, row := range all {
 		all[i] = " " + cut(row, m.inner())
 	}
@@ -122,9 +127,9 @@ func (m *model) row(e entry, chosen bool, idWidth int) string {
 	}
 	left := cursor + colour.on(sign) + " " + text.on(fill(e.ID, idWidth)) + "  "
 	room := m.inner() - cells(left) - ageWidth
-	detail := ""
-	if d := " · " + e.detail(); e.detail() != "" && cells(d)+min(cells(e.Title), leastLabel) <= room {
-		detail = d
+	detail := " · " + e.detail()
+	if e.detail() == "" || cells(detail)+min(cells(e.Title), leastLabel) > room {
+		detail = ""
 	}
 	about := text.on(cut(e.Title, room-cells(detail))) + faint.on(detail)
 	return left + fill(about, room) + faint.on(fmt.Sprintf("%*s", ageWidth, age(e.since)))
@@ -145,13 +150,18 @@ func (e entry) detail() string {
 }
 
 // centred returns a message, with a lesser one below it, in the middle of the body.
-func (m *model) centred(message, lesser string) (rows []string) {
-	for i, text := range []string{message, lesser} {
-		for _, line := range reflow.Wrap(text, m.inner()) {
-			rows = append(rows, strings.Repeat(" ", max(0, m.inner()-cells(line))/2)+[]style{plain, faint}[i].on(line))
-		}
+func (m *model) centred(message, lesser string) []string {
+	rows := slices.Concat(m.centredRows(message, plain), m.centredRows(lesser, faint))
+	above := make([]string, max(0, m.bodyHeight()-len(rows))/2)
+	return slices.Concat(above, rows)
+}
+
+func (m *model) centredRows(text string, s style) (rows []string) {
+	for _, line := range reflow.Wrap(text, m.inner()) {
+		indent := max(0, m.inner()-cells(line)) / 2
+		rows = append(rows, strings.Repeat(" ", indent)+s.on(line))
 	}
-	return append(make([]string, max(0, m.bodyHeight()-len(rows))/2), rows...)
+	return rows
 }
 
 // viewPage is [model.listPage] for a screen or a question.
@@ -207,15 +217,25 @@ func (m *model) choices(live bool) (rows []string) {
 	}
 	options := m.view.Peek().Options
 	options = options[:min(len(options), session.MaxOptions)]
-	for most := m.inner(); len(rows) != 1 && (rows == nil || most >= leastLabel); most-- {
-		rows = nil
-		for i, o := range options {
-			choice := number(i, live && !o.Typed) + cut(o.Label, most)
-			if last := len(rows) - 1; last >= 0 && cells(rows[last])+2+cells(choice) <= m.inner() {
-				rows[last] += "  " + choice
-			} else {
-				rows = append(rows, choice)
-			}
+	labelWidth := m.inner()
+	rows = m.packChoices(options, labelWidth, live)
+	for len(rows) > 1 && labelWidth > leastLabel { // shorter labels may fit on one row
+		labelWidth--
+		rows = m.packChoices(options, labelWidth, live)
+	}
+	return rows
+}
+
+// packChoices puts as many options on each row as fit, with their labels cut to a width.
+func (m *model) packChoices(options []session.Option, labelWidth int, live bool) (rows []string) {
+	const gap = "  "
+	for i, o := range options {
+		choice := number(i, live && !o.Typed) + cut(o.Label, labelWidth)
+		last := len(rows) - 1
+		if last >= 0 && cells(rows[last])+len(gap)+cells(choice) <= m.inner() {
+			rows[last] += gap + choice
+		} else {
+			rows = append(rows, choice)
 		}
 	}
 	return rows
@@ -228,7 +248,8 @@ func (m *model) notice() (rows []string) {
 	if m.note.failed {
 		s = red
 	}
-	if text == "" || time.Since(m.note.at) >= noteFor && !m.note.failed && !m.busy {
+	expired := time.Since(m.note.at) >= noteFor && !m.note.failed && !m.busy
+	if text == "" || expired {
 		text = ""
 		s = faint
 	}
@@ -242,64 +263,4 @@ func (m *model) notice() (rows []string) {
 		rows = append(rows, s.on(line))
 	}
 	return rows[:min(len(rows), max(1, m.height/5))]
-}
-
-// hint is a key and what it does.
-type hint struct{ key, does string }
-
-// hints lists the keys, those that matter most first.
-func (m *model) hints() (hints []hint) {
-	e, chosen := m.chosen()
-	put := []hint{{"i", "ignore"}, {"s", "snooze"}}
-	switch {
-	case e.mail:
-		return m.mailHints()
-	case m.view != nil:
-		return m.viewHints(e, put)
-	case chosen && e.Asks:
-		hints = append([]hint{{"enter", "read"}}, put...)
-	case chosen && e.Held:
-		hints = append([]hint{{"enter", "jump"}, {"space", "read"}}, put...)
-	case chosen:
-		hints = append([]hint{{"enter", "jump"}, {"space", "screen"}}, put...)
-	}
-	if m.hidden > 0 {
-		hints = append(hints, hint{"a", fmt.Sprint(m.hidden, " hidden")})
-	}
-	return append(hints, hint{"q", "quit"})
-}
-
-// viewHints is [model.hints] for a view, with those that put its alert off.
-func (m *model) viewHints(e entry, put []hint) (hints []hint) {
-	v := m.view
-	scroll := []hint{{"↑↓", "scroll"}}
-	switch {
-	case !v.Open():
-	case !m.largeEnough():
-		hints = []hint{{"", "too small to answer"}}
-	case v.Unseen() > 0:
-		hints = []hint{{"↑↓", fmt.Sprintf("see %d more to answer", v.Unseen())}}
-		scroll = nil
-	case m.answerable() && v.Confirming():
-		hints = []hint{{answer.ConfirmKey, "add the rule"}}
-	case m.answerable():
-		hints = []hint{{fmt.Sprint("1-", min(len(v.Peek().Options), session.MaxOptions)), "answer"}}
-	}
-	hints = append(hints, hint{"esc", "back"})
-	if !e.answeredHere() {
-		hints = append(hints, hint{"enter", "jump"})
-	}
-	return slices.Concat(hints, put, scroll)
-}
-
-// help is as many hints as fit.
-func (m *model) help() (row string) {
-	for _, h := range m.hints() {
-		more := strings.TrimSpace(row + "  " + h.key + " " + faint.on(h.does))
-		if row != "" && cells(more) > m.inner() {
-			break
-		}
-		row = more
-	}
-	return row
 }

@@ -74,7 +74,7 @@ func awaitQuestions(ctx context.Context, source Source, send func(tea.Msg)) {
 	for ctx.Err() == nil {
 		id, err := source.AwaitQuestion(ctx)
 		if err == nil {
-			send(showRequested{id})
+			send(showRequested{id: id})
 			continue
 		}
 		if err := wake.Sleep(ctx, redialAfter); err != nil {

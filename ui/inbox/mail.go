@@ -66,10 +66,3 @@ func (m *model) pressOnMail(e entry, key string) tea.Cmd {
 		return acted{note: "Mail deleted", err: err}
 	}
 }
-
-func (m *model) mailHints() []hint {
-	if m.view == nil {
-		return []hint{{"enter", "read"}, {"q", "quit"}}
-	}
-	return []hint{{"esc", "back"}, {"d", "delete these"}, {"↑↓", "scroll"}}
-}

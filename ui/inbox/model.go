@@ -107,9 +107,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.press(msg.String())
 	case statusChanged:
 		cmd = m.setSnapshot(msg)
-		if id := m.Show; id != "" && msg.err == nil {
+		if m.Show != "" && msg.err == nil {
+			cmd = m.open(m.Show)
 			m.Show = ""
-			cmd = m.open(id)
 		}
 	case showRequested:
 		cmd = m.open(msg.id)
@@ -126,19 +126,19 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, cmd
 }
 
-func (m *model) setSnapshot(f statusChanged) tea.Cmd {
+func (m *model) setSnapshot(status statusChanged) tea.Cmd {
 	first := !m.updated
 	before := m.entries
-	m.snapshot = f.snapshot
-	m.lost = f.err
+	m.snapshot = status.snapshot
+	m.lost = status.err
 	m.updated = true
 	was, chosen := m.chosen()
 	m.list()
-	now, _ := m.chosen()
-	if m.view != nil && (!chosen || now.Session == nil || now.ID != was.ID) {
+	current, _ := m.chosen()
+	if m.view != nil && (!chosen || current.Session == nil || current.ID != was.ID) {
 		m.view = nil
 	}
-	viewUnchanged := m.view != nil && now.same(was)
+	viewUnchanged := m.view != nil && current.same(was)
 	if first || viewUnchanged || slices.EqualFunc(before, m.entries, entry.same) {
 		return nil
 	}

@@ -38,10 +38,10 @@ func (m *model) peek(v *view) tea.Cmd {
 
 func (m *model) showPeek(p peeked) tea.Cmd {
 	v := p.view
-	next := after(peekEvery, peekDue{p.view})
 	if v != m.view {
 		return nil
 	}
+	next := after(peekEvery, peekDue{view: v})
 	v.err = p.err
 	v.lastMail = p.lastMail
 	changed := v.Show(p.peek, time.Now())

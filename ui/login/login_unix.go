@@ -35,19 +35,25 @@ func Stored() string {
 
 // Set turns the starting of program at login on or off.
 func Set(on bool, program string) error {
-	path, err := entryPath()
-	if err == nil && on {
-		err = write(path, program)
-	} else if err == nil {
-		err = os.Remove(path)
-		if errors.Is(err, os.ErrNotExist) {
-			return nil
-		}
-	}
-	if err != nil {
+	if err := set(on, program); err != nil {
 		return message.New("start_at_login_unchanged", "cannot change start at login: {cause}", err)
 	}
 	return nil
+}
+
+func set(on bool, program string) error {
+	path, err := entryPath()
+	if err != nil {
+		return err
+	}
+	if on {
+		return write(path, program)
+	}
+	err = os.Remove(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 func write(path, program string) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/attention"
 	"agentdeck/core/language"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
@@ -43,12 +44,12 @@ func Of(s *session.Snapshot, windowed bool, now time.Time) []Item {
 // NextChange returns when a wait in the menu will next read differently, or zero if it shows none.
 func NextChange(s *session.Snapshot, now time.Time) (next time.Time) {
 	for i := range s.Sessions {
-		if agent := &s.Sessions[i]; urgency(s, agent) > 0 && !agent.Since.IsZero() {
-			at := now.Add(time.Minute - max(0, now.Sub(agent.Since))%time.Minute)
-			if next.IsZero() || at.Before(next) {
-				next = at
-			}
+		agent := &s.Sessions[i]
+		if urgency(s, agent) == 0 || agent.Since.IsZero() {
+			continue
 		}
+		waited := max(0, now.Sub(agent.Since))
+		next = attention.Earliest(next, now.Add(time.Minute-waited%time.Minute))
 	}
 	return next
 }

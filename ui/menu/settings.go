@@ -62,17 +62,23 @@ func (b builder) pause(p prefs.Prefs) Item {
 func (b builder) kinds(p prefs.Prefs) Item {
 	group := Item{Label: b.Tr("Notify on")}
 	for _, kind := range prefs.Kinds() {
-		toggled := slices.DeleteFunc(prefs.Kinds(), func(k string) bool { return slices.Contains(p.Notify, k) == (k == kind) })
-		label := b.name(kind)
-		group.Items = append(group.Items, check(label, slices.Contains(p.Notify, kind), "notify", toggled))
+		on := slices.Contains(p.Notify, kind)
+		offAfterClick := func(k string) bool {
+			if k == kind {
+				return on
+			}
+			return !slices.Contains(p.Notify, k)
+		}
+		afterClick := slices.DeleteFunc(prefs.Kinds(), offAfterClick)
+		group.Items = append(group.Items, check(b.name(kind), on, "notify", afterClick))
 	}
 	return group
 }
 
-func oneOf[T comparable](label, key string, now T, values []T, name func(T) string) Item {
+func oneOf[T comparable](label, key string, current T, values []T, name func(T) string) Item {
 	group := Item{Label: label}
 	for _, v := range values {
-		group.Items = append(group.Items, check(name(v), v == now, key, v))
+		group.Items = append(group.Items, check(name(v), v == current, key, v))
 	}
 	return group
 }

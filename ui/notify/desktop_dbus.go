@@ -15,6 +15,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"agentdeck/core/session"
 	"agentdeck/ui/bus"
 	"agentdeck/ui/gnome"
 	"agentdeck/ui/icon"
@@ -93,15 +94,17 @@ func (f *freedesktop) show(ctx context.Context, n notice) error {
 		return nil // GNOME would show the banner again
 	}
 	var replaces uint32
-	if old := f.forget(n.slot); old.server == server {
+	old := f.forget(n.slot)
+	if old.server == server {
 		replaces = old.id
 	} else if n.revision {
 		return nil
 	}
 	p := posted{server: server, session: n.session}
-	err = f.conn.Object(server, servicePath).CallWithContext(ctx, service+".Notify", 0,
-		appName, replaces, "", n.summary, n.body, actions(n), hints(n, f.urgency(ctx, server, onGnome, n)), expiry(n)).Store(&p.id)
-	if err != nil {
+	urgency := f.urgency(ctx, server, onGnome, n)
+	call := f.conn.Object(server, servicePath).CallWithContext(ctx, service+".Notify", 0,
+		appName, replaces, "", n.summary, n.body, actions(n), hints(n, urgency), expiry(n))
+	if err := call.Store(&p.id); err != nil {
 		return fmt.Errorf("show a notification: %w", err)
 	}
 	if n.sound && !slices.Contains(abilities, "sound") {
@@ -175,16 +178,29 @@ func (f *freedesktop) isGnome(ctx context.Context, server string) bool {
 // desktopEntry names the file agentdeck.desktop. GNOME gives a click a token only if it finds that.
 const desktopEntry = "agentdeck"
 
+// imageData is a picture as the specification lays it out.
+type imageData struct {
+	Width, Height, Stride int32
+	Alpha                 bool
+	Bits, Channels        int32
+	Pixels                []byte
+}
+
+func iconOf(state session.State) imageData {
+	img := icon.Draw(state, 0)
+	return imageData{
+		Width: int32(img.Rect.Dx()), Height: int32(img.Rect.Dy()), Stride: int32(img.Stride),
+		Alpha: true, Bits: 8, Channels: 4, Pixels: img.Pix,
+	}
+}
+
 func hints(n notice, urgency byte) map[string]dbus.Variant {
-	img := icon.Draw(n.state, 0)
-	hints := map[string]dbus.Variant{"suppress-sound": dbus.MakeVariant(!n.sound), "image-data": dbus.MakeVariant(struct {
-		Width, Height, Stride int32
-		Alpha                 bool
-		Bits, Channels        int32
-		Pixels                []byte
-	}{int32(img.Rect.Dx()), int32(img.Rect.Dy()), int32(img.Stride), true, 8, 4, img.Pix})}
-	hints["desktop-entry"] = dbus.MakeVariant(desktopEntry)
-	hints["urgency"] = dbus.MakeVariant(urgency)
+	hints := map[string]dbus.Variant{
+		"suppress-sound": dbus.MakeVariant(!n.sound),
+		"image-data":     dbus.MakeVariant(iconOf(n.state)),
+		"desktop-entry":  dbus.MakeVariant(desktopEntry),
+		"urgency":        dbus.MakeVariant(urgency),
+	}
 	if n.sound {
 		hints["sound-name"] = dbus.MakeVariant(soundName)
 	}
@@ -204,7 +220,8 @@ func (f *freedesktop) findServer(ctx context.Context) (name string, abilities []
 }
 
 func (f *freedesktop) withdraw(ctx context.Context, slot int) {
-	if p := f.forget(slot); p.server != "" {
+	p := f.forget(slot)
+	if p.server != "" {
 		f.conn.Object(p.server, servicePath).CallWithContext(ctx, service+".CloseNotification", dbus.FlagNoReplyExpected, p.id)
 	}
 }
@@ -253,22 +270,22 @@ func (f *freedesktop) listen(signals <-chan *dbus.Signal) {
 		var action, token, name, oldOwner, newOwner string
 		switch {
 		case s.Name == service+".ActivationToken" && dbus.Store(s.Body, &id, &token) == nil:
-			f.with(s.Sender, id, func(slot int, p posted) {
+			f.ifOurs(s.Sender, id, func(slot int, p posted) {
 				p.token = token
 				f.open[slot] = p
 			})
 		case s.Name == service+".ActionInvoked" && dbus.Store(s.Body, &id, &action) == nil:
-			f.with(s.Sender, id, func(_ int, p posted) { go f.events.clicked(p.target(action), p.token) })
+			f.ifOurs(s.Sender, id, func(_ int, p posted) { go f.events.clicked(p.target(action), p.token) })
 		case s.Name == service+".NotificationClosed" && dbus.Store(s.Body, &id, &reason) == nil:
-			f.with(s.Sender, id, func(slot int, _ posted) { delete(f.open, slot) }) // so that no revision brings it back
+			f.ifOurs(s.Sender, id, func(slot int, _ posted) { delete(f.open, slot) }) // so that no revision brings it back
 		case dbus.Store(s.Body, &name, &oldOwner, &newOwner) == nil && newOwner != "":
 			f.events.serverStarted()
 		}
 	}
 }
 
-// with calls do, under the lock, if the notification is one of ours.
-func (f *freedesktop) with(server string, id uint32, do func(slot int, p posted)) {
+// ifOurs calls do, under the lock, if the notification is one of ours.
+func (f *freedesktop) ifOurs(server string, id uint32, do func(slot int, p posted)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for slot, p := range f.open {

@@ -9,12 +9,8 @@ import (
 	"agentdeck/ui/zone"
 )
 
-const (
-	// lostSlot is below those of the alerts.
-	lostSlot = -2
-	// offerAgainAfter is how often an offer that is held back checks whether the quiet has ended.
-	offerAgainAfter = 30 * time.Second
-)
+// offerAgainAfter is how often an offer that is held back checks whether the quiet has ended.
+const offerAgainAfter = 30 * time.Second
 
 // offerLost shows the offer to reopen the lost sessions for as long as it stands. It returns how soon to call it again, or 0.
 func (n *notifier) offerLost(ctx context.Context, s *session.Snapshot) time.Duration {

@@ -9,9 +9,6 @@ import (
 	"agentdeck/ui/zone"
 )
 
-// mailSlot is below those of the alerts.
-const mailSlot = -3
-
 // tellOfMail says once that mail has come, and never what it says. It returns how soon to call it again, or 0.
 func (n *notifier) tellOfMail(ctx context.Context, s *session.Snapshot) time.Duration {
 	if s.Mail.Unread == 0 && n.showsMail {

@@ -29,9 +29,6 @@ func (m Misses) Note(result session.Result, err error) {
 	}
 }
 
-// missSlot is below those of the alerts.
-const missSlot = -4
-
 func (n *notifier) tellMiss(ctx context.Context, why message.Message, s *session.Snapshot) {
 	l := language.Of(s.Prefs)
 	n.show(ctx, notice{slot: missSlot, state: session.Error, language: l, summary: l.Tr("AgentDeck could not take you there"), body: l.Error(why)})

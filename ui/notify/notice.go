@@ -10,6 +10,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/language"
 	"agentdeck/core/session"
+	"agentdeck/ui/text"
 	"agentdeck/ui/zone"
 )
 
@@ -64,7 +65,7 @@ func eventOf(s *session.Snapshot, n attention.Notice) event {
 // describe gives the title, folder and tool.
 func describe(agent *session.Session) string {
 	parts := []string{agent.Title, deck.Folder(agent.Dir), agent.Activity}
-	return strings.Join(slices.DeleteFunc(slices.Compact(parts), func(p string) bool { return p == "" }), " · ")
+	return text.Join(slices.Compact(parts)...)
 }
 
 // notice is one notification, of one event or of a burst.
@@ -89,8 +90,8 @@ const maxListed = 5
 
 // notice words the banner's events.
 func (b *banner) notice() notice {
-	events := slices.SortedFunc(slices.Values(b.events), func(a, b event) int {
-		return cmp.Or(cmp.Compare(b.state, a.state), a.since.Compare(b.since), cmp.Compare(a.session, b.session))
+	events := slices.SortedFunc(slices.Values(b.events), func(x, y event) int {
+		return cmp.Or(cmp.Compare(y.state, x.state), x.since.Compare(y.since), cmp.Compare(x.session, y.session))
 	})
 	first := events[0]
 	l := first.language

@@ -39,6 +39,8 @@ type notifier struct {
 	warnings map[int]time.Time
 	// offered is how many lost sessions the person was last offered.
 	offered int
+	// configError is the one that the person was last told of.
+	configError string
 	// showsMail is set while the notification of mail stands.
 	showsMail bool
 	// unserved is set while the lack of a server has been logged.
@@ -86,13 +88,15 @@ func (n *notifier) update(ctx context.Context, s *session.Snapshot) time.Duratio
 
 // tellDue shows those of the wanted notices that nothing holds back. It returns how soon to call it again, or 0.
 func (n *notifier) tellDue(ctx context.Context, s *session.Snapshot, wanted []attention.Notice) time.Duration {
-	if wait := n.settling(wanted, time.Now()); wait > 0 && len(wanted) > 0 {
+	wait := n.settling(wanted, time.Now())
+	if wait > 0 && len(wanted) > 0 {
 		return wait
 	}
 	due, again := n.ledger.Due(wanted, s.Prefs, zone.Now(), func(ids []string) []string { return n.viewed(ctx, ids) })
 	sound := s.Prefs.Sound
 	for _, b := range n.bannersFor(s, due) {
-		if !n.tell(ctx, b, sound, time.Now()) {
+		served := n.tell(ctx, b, sound, time.Now())
+		if !served {
 			return 0 // a server that starts says so
 		}
 		sound = false

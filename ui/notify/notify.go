@@ -25,6 +25,15 @@ type desktop interface {
 	close()
 }
 
+// The slots of the notifications that are about no session. Alerts and warnings count up from 1.
+const (
+	configSlot = -1
+	lostSlot   = -2
+	mailSlot   = -3
+	missSlot   = -4
+	testSlot   = -9
+)
+
 // events is how a desktop calls back, from any goroutine.
 type events struct {
 	// clicked is given the activation token that came with the click, if any.
@@ -64,7 +73,6 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 	ended := make(chan error, 1)
 	go func() { ended <- follow(ctx, d, changes) }()
 	var s session.Snapshot
-	var configError string
 	var again <-chan time.Time
 	for {
 		select {
@@ -76,23 +84,25 @@ func run(ctx context.Context, d deck.Deck, n notifier, open func(events, *slog.L
 		case outcome := <-n.tests:
 			outcome <- n.showTest(callCtx, &s)
 		case err := <-ended:
-			n.update(callCtx, new(session.Snapshot))
-			n.offerLost(callCtx, new(session.Snapshot))
-			n.warnOfLimits(callCtx, new(session.Snapshot))
-			n.tellConfigError(callCtx, configError, new(session.Snapshot))
-			n.tellOfMail(callCtx, new(session.Snapshot))
+			n.refresh(callCtx, new(session.Snapshot)) // an empty one withdraws all
 			return err
 		}
-		configError = n.tellConfigError(callCtx, configError, &s)
 		again = nil
-		lostWait := n.offerLost(callCtx, &s)
-		alertsWait := n.update(callCtx, &s)
-		warningsWait := n.warnOfLimits(callCtx, &s)
-		mailWait := n.tellOfMail(callCtx, &s)
-		if wait := soonest(lostWait, alertsWait, warningsWait, mailWait); wait > 0 {
+		wait := n.refresh(callCtx, &s)
+		if wait > 0 {
 			again = time.After(wait)
 		}
 	}
+}
+
+// refresh brings every kind of notification up to date. It returns how soon to call it again, or 0.
+func (n *notifier) refresh(ctx context.Context, s *session.Snapshot) time.Duration {
+	n.tellConfigError(ctx, s)
+	lostWait := n.offerLost(ctx, s)
+	alertsWait := n.update(ctx, s)
+	warningsWait := n.warnOfLimits(ctx, s)
+	mailWait := n.tellOfMail(ctx, s)
+	return soonest(lostWait, alertsWait, warningsWait, mailWait)
 }
 
 func follow(ctx context.Context, d deck.Deck, changes chan<- session.Snapshot) error {

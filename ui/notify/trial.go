@@ -9,20 +9,17 @@ import (
 	"agentdeck/core/session"
 )
 
-// testSlot is below those of the alerts.
-const testSlot = -9
-
 // Tests is how [Run] is asked for a notification that says that it is a test.
 type Tests chan chan error
 
 // Send has one shown, whatever pause or quiet hours there are, and says why if that fails.
 func (t Tests) Send(ctx context.Context) error {
-	const patience = 10 * time.Second
+	const timeout = 10 * time.Second
 	outcome := make(chan error, 1)
 	select {
 	case t <- outcome:
 		return <-outcome
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return message.New("notifications_elsewhere", "this AgentDeck is not the one that notifies")
 	case <-ctx.Done():
 		return ctx.Err()

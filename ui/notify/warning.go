@@ -50,11 +50,11 @@ func (n *notifier) warnOfLimits(ctx context.Context, s *session.Snapshot) time.D
 	return 0
 }
 
-func warningOf(words language.Language, slot int, l session.AccountLimit, now time.Time) notice {
-	n := notice{slot: slot, state: session.Error, language: words}
-	n.summary = words.Tr("{account} has used {percent}% of its {limit}", l.Account, l.Percent(), l.Called())
+func warningOf(lang language.Language, slot int, l session.AccountLimit, now time.Time) notice {
+	n := notice{slot: slot, state: session.Error, language: lang}
+	n.summary = lang.Tr("{account} has used {percent}% of its {limit}", l.Account, l.Percent(), l.Called())
 	if !l.ResetsAt.IsZero() {
-		n.body = words.Tr("It resets at {time}.", session.ClockTime(l.ResetsAt, now))
+		n.body = lang.Tr("It resets at {time}.", session.ClockTime(l.ResetsAt, now))
 	}
 	return n
 }

@@ -44,10 +44,13 @@ func (c Canvas) Fill(polygon []Point, ink color.Color) {
 func Rounded(x, y, w, h, r float64) []Point {
 	const steps = 12
 	var polygon []Point
-	for corner, centre := range []Point{{x + w - r, y + h - r}, {x + r, y + h - r}, {x + r, y + r}, {x + w - r, y + r}} {
+	left, right := x+r, x+w-r
+	top, bottom := y+r, y+h-r
+	centres := []Point{{X: right, Y: bottom}, {X: left, Y: bottom}, {X: left, Y: top}, {X: right, Y: top}}
+	for corner, centre := range centres {
 		for step := range steps + 1 {
 			sin, cos := math.Sincos((float64(corner) + float64(step)/steps) * math.Pi / 2)
-			polygon = append(polygon, Point{centre.X + r*cos, centre.Y + r*sin})
+			polygon = append(polygon, Point{X: centre.X + r*cos, Y: centre.Y + r*sin})
 		}
 	}
 	return polygon

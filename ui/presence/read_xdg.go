@@ -51,7 +51,7 @@ func fromX(display string) (p attention.Presence) {
 		return p
 	}
 	defer d.Close()
-	if screensaver.Init(d.Conn) != nil {
+	if err := screensaver.Init(d.Conn); err != nil {
 		return p
 	}
 	info, err := screensaver.QueryInfo(d.Conn, xproto.Drawable(d.Root)).Reply()

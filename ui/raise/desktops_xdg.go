@@ -18,11 +18,11 @@ import (
 // desktops lists where the terminal may be. A compositor comes first, since it knows XWayland's windows too.
 func desktops(t session.Terminal) (all []desktop) {
 	if c := compositor(t); c != nil {
-		all = append(all, listed{c})
+		all = append(all, listed{lister: c})
 	}
 	for _, name := range slices.Compact([]string{t.Env["DISPLAY"], os.Getenv("DISPLAY")}) {
 		if name != "" {
-			all = append(all, xServer{name})
+			all = append(all, xServer{name: name})
 		}
 	}
 	return all
@@ -39,13 +39,13 @@ func compositor(t session.Terminal) lister {
 		return kwin{}
 	}
 	if socket := variable(t, "SWAYSOCK"); socket != "" {
-		return sway{socket}
+		return sway{socket: socket}
 	}
 	if signature := variable(t, "HYPRLAND_INSTANCE_SIGNATURE"); signature != "" {
-		return hyprland{signature}
+		return hyprland{signature: signature}
 	}
 	if socket := variable(t, "NIRI_SOCKET"); socket != "" {
-		return niri{socket}
+		return niri{socket: socket}
 	}
 	if wayland {
 		return unknownCompositor{}
@@ -74,15 +74,11 @@ func outputJSON[T any](ctx context.Context, env []string, into *T, program strin
 
 // Check says why no window can be raised on this desktop.
 func Check(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
 	defer cancel()
 	if c := compositor(session.Terminal{}); c != nil {
 		_, err := c.list(ctx)
 		return err
 	}
-	d, err := x11.Open(os.Getenv("DISPLAY"))
-	if err == nil {
-		d.Close()
-	}
-	return err
+	return x11.Check()
 }

@@ -5,6 +5,7 @@ package raise
 import (
 	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/jezek/xgb"
@@ -35,8 +36,11 @@ func openDisplay(name string) (*display, error) {
 // clients lists the programs' top-level windows.
 func (d *display) clients() (windows []xproto.Window) {
 	if d.managed {
-		for list := d.Property(d.Root, "_NET_CLIENT_LIST"); len(list) >= 4; list = list[4:] {
-			windows = append(windows, xproto.Window(xgb.Get32(list)))
+		const idSize = 4
+		for id := range slices.Chunk(d.Property(d.Root, "_NET_CLIENT_LIST"), idSize) {
+			if len(id) == idSize {
+				windows = append(windows, xproto.Window(xgb.Get32(id)))
+			}
 		}
 		return windows
 	}
@@ -45,7 +49,8 @@ func (d *display) clients() (windows []xproto.Window) {
 		return nil
 	}
 	for _, w := range tree.Children {
-		if a, err := xproto.GetWindowAttributes(d.Conn, w).Reply(); err == nil && a.MapState == xproto.MapStateViewable && !a.OverrideRedirect {
+		a, err := xproto.GetWindowAttributes(d.Conn, w).Reply()
+		if err == nil && a.MapState == xproto.MapStateViewable && !a.OverrideRedirect {
 			windows = append(windows, w)
 		}
 	}

@@ -78,7 +78,7 @@ func Focus(ctx context.Context, t session.Terminal, raiseFirst func() bool) Outc
 }
 
 func selectTab(ctx context.Context, t session.Terminal) (selection, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
 	defer cancel()
 	for _, e := range emulators() {
 		if e.shows(t) {
@@ -97,10 +97,7 @@ func windowShowsTab(ctx context.Context, t session.Terminal) bool {
 		return true
 	}
 	// A program with no window, such as sudo, may have made the terminal, and the real one may have tabs.
-	hasWindow, _ := bounded(ctx, func(ctx context.Context) (bool, error) { // no answer is no proof
-		return t.OnlyTab && anyWindowHasTitle(ctx, t, ""), nil
-	})
-	return hasWindow
+	return t.OnlyTab && ask(ctx, func(ctx context.Context) bool { return anyWindowHasTitle(ctx, t, "") })
 }
 
 // runs reports whether the terminal's emulator is one of the named programs.

@@ -17,8 +17,8 @@ import (
 // ErrNoWindow means that the terminal has no window that can be found, as over ssh.
 var ErrNoWindow = message.New("no_window", "the terminal has no window here")
 
-// patience bounds a whole attempt, so that a hung desktop holds nothing up.
-const patience = 5 * time.Second
+// attemptTimeout bounds a whole attempt, so that a hung desktop holds nothing up.
+const attemptTimeout = 5 * time.Second
 
 // desktop is a window system. Its values are comparable, and its ids are its own.
 type desktop interface {
@@ -36,8 +36,7 @@ type desktop interface {
 
 // Window raises the terminal's window, and returns once it has the focus.
 func Window(ctx context.Context, t session.Terminal) error {
-	_, err := boundedBy(ctx, raisePatience(), func(ctx context.Context) (struct{}, error) { return struct{}{}, findAndActivate(ctx, t) })
-	return err
+	return within(ctx, raiseTimeout(), func(ctx context.Context) error { return findAndActivate(ctx, t) })
 }
 
 // findAndActivate fails with the first desktop's reason, since a compositor knows more than its XWayland.
@@ -55,10 +54,9 @@ func findAndActivate(ctx context.Context, t session.Terminal) error {
 
 // InFront reports whether the terminal's window provably has the focus.
 func InFront(ctx context.Context, t session.Terminal) bool {
-	shown, _ := bounded(ctx, func(ctx context.Context) (bool, error) { // no answer is no proof
-		return slices.ContainsFunc(desktops(t), func(d desktop) bool { return d.shows(ctx, t) }), nil
+	return ask(ctx, func(ctx context.Context) bool {
+		return slices.ContainsFunc(desktops(t), func(d desktop) bool { return d.shows(ctx, t) })
 	})
-	return shown
 }
 
 // Spot is a window to come back to. Spots are comparable, and the zero value is none.
@@ -69,15 +67,14 @@ type Spot struct {
 
 // Front returns the window that has the focus, on the terminal's desktop or else on ours.
 func Front(ctx context.Context, t session.Terminal) Spot {
-	spot, _ := bounded(ctx, func(ctx context.Context) (Spot, error) { // no answer is no spot
+	return ask(ctx, func(ctx context.Context) Spot {
 		for _, d := range desktops(t) {
 			if id := d.front(ctx); id != "" {
-				return Spot{d, id}, nil
+				return Spot{desktop: d, id: id}
 			}
 		}
-		return Spot{}, nil
+		return Spot{}
 	})
-	return spot
 }
 
 // Return raises the window again.
@@ -85,39 +82,42 @@ func (s Spot) Return(ctx context.Context) error {
 	if s.desktop == nil {
 		return ErrNoWindow
 	}
-	_, err := bounded(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, s.desktop.activate(ctx, s.id) })
-	return err
+	return within(ctx, attemptTimeout, func(ctx context.Context) error { return s.desktop.activate(ctx, s.id) })
 }
 
-// bounded stops waiting for f, some of whose calls to the desktop cannot be cancelled.
-func bounded[T any](ctx context.Context, f func(context.Context) (T, error)) (T, error) {
-	return boundedBy(ctx, patience, f)
-}
-
-// raisePatience leaves time to read the dialog in which macOS asks for consent, at the first Focus.
-func raisePatience() time.Duration {
+// raiseTimeout leaves time to read the dialog in which macOS asks for consent, at the first Focus.
+func raiseTimeout() time.Duration {
 	if runtime.GOOS == "darwin" {
 		return time.Minute
 	}
-	return patience
+	return attemptTimeout
 }
 
-func boundedBy[T any](ctx context.Context, limit time.Duration, f func(context.Context) (T, error)) (none T, _ error) {
+// within stops waiting for f at the limit, since some of its calls to the desktop cannot be cancelled.
+func within(ctx context.Context, limit time.Duration, f func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	var value T
 	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = f(ctx)
-		done <- err
-	}()
+	go func() { done <- f(ctx) }()
 	select {
 	case err := <-done:
-		return value, err
+		return err
 	case <-ctx.Done():
-		return none, errNotRaised
+		return errNotRaised
 	}
+}
+
+// ask returns the desktop's answer to a question, or the zero value if that does not come in time.
+func ask[T any](ctx context.Context, question func(context.Context) T) T {
+	var answer, none T
+	err := within(ctx, attemptTimeout, func(ctx context.Context) error {
+		answer = question(ctx)
+		return nil
+	})
+	if err != nil {
+		return none
+	}
+	return answer
 }
 
 var errNotRaised = message.New("window_not_raised", "the desktop did not raise the window")
@@ -163,7 +163,8 @@ func nearest(windows []window, t session.Terminal, named uint64) (uint64, error)
 		case len(owned) == 1:
 			return owned[0], nil
 		case len(owned) > 1:
-			return 0, message.New("several_windows", "{cause}: it has {count} windows, and does not say which one shows this session", ErrNoWindow, len(owned))
+			return 0, message.New("several_windows", "{cause}: it has {count} windows, and does not say which one shows this session",
+				ErrNoWindow, len(owned))
 		}
 	}
 	return 0, ErrNoWindow

@@ -12,6 +12,7 @@ import (
 
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	"agentdeck/core/subpath"
 )
 
 // vsCode is Visual Studio Code or a fork of it. Its command raises the window that has a folder open.
@@ -88,8 +89,7 @@ func (p product) openFolderAbove(dir string) (folder string) {
 	readJSON(filepath.Join(config, p.Name, "User", "globalStorage", "storage.json"), &state)
 	for _, open := range state.Open.Folders {
 		path := pathOf(open.URI)
-		below, err := filepath.Rel(path, dir)
-		if path != "" && err == nil && filepath.IsLocal(below) && len(path) > len(folder) {
+		if subpath.Within(dir, path) && len(path) > len(folder) {
 			folder = path
 		}
 	}

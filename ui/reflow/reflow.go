@@ -84,7 +84,8 @@ func longestRun(runes []rune) (at, length int) {
 		if r != runes[start] {
 			start = i
 		}
-		if filler := r == ' ' || r >= '─' && r <= '▟'; filler && i-start >= length {
+		filler := r == ' ' || r >= '─' && r <= '▟'
+		if filler && i-start >= length {
 			at = start
 			length = i - start + 1
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
 	"time"
 
 	"github.com/jezek/xgb"
@@ -34,7 +35,17 @@ func Open(name string) (Display, error) {
 		conn.Close()
 		return Display{}, errors.New("no such screen: " + name)
 	}
-	return Display{conn, screens[conn.DefaultScreen].Root}, nil
+	return Display{Conn: conn, Root: screens[conn.DefaultScreen].Root}, nil
+}
+
+// Check says why this process's own display cannot be opened.
+func Check() error {
+	d, err := Open(os.Getenv("DISPLAY"))
+	if err != nil {
+		return err
+	}
+	d.Close()
+	return nil
 }
 
 // connectTimeout allows for an XWayland that starts on demand.
@@ -51,7 +62,7 @@ func connect(name string) (*xgb.Conn, error) {
 	go func() {
 		conn, err := xgb.NewConnDisplay(name)
 		select {
-		case connected <- result{conn, err}:
+		case connected <- result{conn: conn, err: err}:
 		case <-gaveUp:
 			if err == nil {
 				conn.Close()
