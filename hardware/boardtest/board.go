@@ -37,8 +37,8 @@ type Board struct {
 	// program returns the process that is the chip, with a display at the given address.
 	program func(ctx context.Context, display int) *exec.Cmd
 	// hasUSB is set if that takes Ctrl-C as a byte, as a board does, and not as a signal.
-	hasUSB   bool
-	patience time.Duration
+	hasUSB  bool
+	timeout time.Duration
 
 	mu      sync.Mutex // covers all below
 	changed *sync.Cond
@@ -67,7 +67,14 @@ func Blank(t testing.TB) *Board {
 }
 
 func newBoard(t testing.TB, program func(context.Context, int) *exec.Cmd) *Board {
-	b := &Board{Flash: t.TempDir(), Port: filepath.Join(t.TempDir(), "ttyACM0"), t: t, program: program, patience: 30 * time.Second, display: 0x3c}
+	b := &Board{
+		Flash:   t.TempDir(),
+		Port:    filepath.Join(t.TempDir(), "ttyACM0"),
+		t:       t,
+		program: program,
+		timeout: 30 * time.Second,
+		display: 0x3c,
+	}
 	b.changed = sync.NewCond(&b.mu)
 	t.Cleanup(func() {
 		b.Unplug()
@@ -111,7 +118,10 @@ func (b *Board) Plug() {
 	b.t.Helper()
 	c, err := newCable(b.Port)
 	b.check(err)
-	b.update(func() { b.cable, b.panel = c, newPanel(b.SH1106) })
+	b.update(func() {
+		b.cable = c
+		b.panel = newPanel(b.SH1106)
+	})
 	c.done.Go(func() { b.power(c) })
 	c.done.Go(func() { b.carryToBoard(c) })
 	b.await("the board to boot", func() bool { return b.chip != nil })
@@ -121,7 +131,10 @@ func (b *Board) Plug() {
 // Unplug cuts the power and removes the port.
 func (b *Board) Unplug() {
 	var c *cable
-	b.update(func() { c, b.cable = b.cable, nil })
+	b.update(func() {
+		c = b.cable
+		b.cable = nil
+	})
 	if c != nil {
 		c.pull()
 		c.done.Wait()
@@ -161,7 +174,10 @@ func (b *Board) command(format string, args ...any) {
 // Await waits until the display satisfies ok, and returns it.
 func (b *Board) Await(what string, ok func(Panel) bool) (p Panel) {
 	b.t.Helper()
-	b.await(what, func() bool { p = b.panel; return ok(p) })
+	b.await(what, func() bool {
+		p = b.panel
+		return ok(p)
+	})
 	return p
 }
 
@@ -177,7 +193,10 @@ func (b *Board) AwaitREPL() (watchdog bool) {
 
 func (b *Board) awaitChip() (c *chip) {
 	b.t.Helper()
-	b.await("the board to run", func() bool { c = b.chip; return c != nil })
+	b.await("the board to run", func() bool {
+		c = b.chip
+		return c != nil
+	})
 	return c
 }
 
@@ -185,7 +204,7 @@ func (b *Board) awaitChip() (c *chip) {
 func (b *Board) await(what string, ok func() bool) {
 	b.t.Helper()
 	late := false
-	timer := time.AfterFunc(b.patience, func() { b.update(func() { late = true }) })
+	timer := time.AfterFunc(b.timeout, func() { b.update(func() { late = true }) })
 	defer timer.Stop()
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -68,7 +68,8 @@ func rawPTY() (master, tty *os.File, err error) {
 }
 
 func (b *Board) carryToBoard(c *cable) {
-	for buf := make([]byte, 4096); ; {
+	buf := make([]byte, 4096)
+	for {
 		n, err := c.end.Read(buf)
 		if err != nil {
 			return
@@ -108,7 +109,8 @@ func (b *Board) admit(c *cable, data []byte) (*chip, []byte) {
 }
 
 func (b *Board) carryToHost(c *cable, console *os.File) {
-	for buf := make([]byte, 4096); ; {
+	buf := make([]byte, 4096)
+	for {
 		n, err := console.Read(buf)
 		if err != nil {
 			return

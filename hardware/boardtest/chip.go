@@ -61,7 +61,8 @@ func (b *Board) boot(c *cable) error {
 	c.done.Go(func() { b.carryToHost(c, console) })
 
 	chip := &chip{process: cmd.Process, console: console, commands: commands}
-	for lines := bufio.NewScanner(reports); lines.Scan(); {
+	lines := bufio.NewScanner(reports)
+	for lines.Scan() {
 		b.update(func() { b.note(chip, lines.Text()) })
 	}
 	b.update(func() { b.chip = nil })
@@ -70,7 +71,8 @@ func (b *Board) boot(c *cable) error {
 
 // note applies one of the simulator's reports.
 func (b *Board) note(c *chip, report string) {
-	switch kind, value, _ := strings.Cut(report, " "); kind {
+	kind, value, _ := strings.Cut(report, " ")
+	switch kind {
 	case "running":
 		b.chip = c
 		c.running = true

@@ -33,7 +33,7 @@ func RP2040(t testing.TB) *Board {
 		return cmd
 	})
 	b.check(os.CopyFS(scripts, emulatorScripts))
-	b.patience = 3 * time.Minute
+	b.timeout = 3 * time.Minute
 	b.hasUSB = true
 	return b
 }

@@ -63,7 +63,8 @@ func (in Installer) List(ctx context.Context, mirrored ...session.Board) ([]sess
 		if listed(port.Name) {
 			continue
 		}
-		if board := probe(ctx, port.Name); board.State != "" {
+		board := probe(ctx, port.Name)
+		if board.State != "" {
 			boards = append(boards, board)
 		}
 	}
@@ -115,7 +116,8 @@ func (in Installer) Install(ctx context.Context, uf2 string) (Result, error) {
 		if ctx.Err() != nil {
 			return Result{}, ctx.Err()
 		}
-		question := message.New("board_question", "The board on {port} is not running AgentDeck. Stop its program and install? Its main.py is kept as main.py.bak.", port)
+		question := message.New("board_question",
+			"The board on {port} is not running AgentDeck. Stop its program and install? Its main.py is kept as main.py.bak.", port)
 		if err := in.Confirm(question); err != nil {
 			return Result{}, err
 		}

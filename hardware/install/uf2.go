@@ -13,6 +13,7 @@ import (
 
 	"agentdeck/core/message"
 	"agentdeck/core/wake"
+	"agentdeck/hardware/usb"
 )
 
 var uf2Advice = message.Phrase("download MicroPython's UF2 for the RP2040 Zero or the Pico from micropython.org/download, " +
@@ -36,7 +37,8 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 	}
 	drives := in.bootDrives()
 	if len(drives) != 1 {
-		return "", message.New("image_needs_one_drive", "found {count} RPI-RP2 drives, and need one; hold BOOT while you plug the board in, and mount its drive", len(drives))
+		return "", message.New("image_needs_one_drive",
+			"found {count} RPI-RP2 drives, and need one; hold BOOT while you plug the board in, and mount its drive", len(drives))
 	}
 	question := message.New("image_question", "Replace the program of the board at {drive} with {file} and AgentDeck's firmware?", drives[0], file)
 	if err := in.Confirm(question); err != nil {
@@ -53,6 +55,21 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 		return "", copyErr
 	}
 	in.Progress(message.New("image_waiting", "Waiting for MicroPython to start"))
+	port, err = in.awaitNewPort(ctx, before)
+	switch {
+	case err != nil:
+		return "", err
+	case port != "":
+		return port, nil
+	case copyErr != nil:
+		return "", copyErr
+	}
+	return "", message.New("image_no_port",
+		"no new MicroPython port appeared; check that {file} is MicroPython, then run `agentdeck device install`", file)
+}
+
+// awaitNewPort returns the first port that was not there before, or "" if none comes while a board could boot.
+func (in Installer) awaitNewPort(ctx context.Context, before []usb.Port) (string, error) {
 	deadline := time.Now().Add(bootTime)
 	for time.Now().Before(deadline) {
 		ports, _ := in.Finder.Ports() // the list is unsteady while a device arrives
@@ -65,10 +82,7 @@ func (in Installer) flash(ctx context.Context, file string) (port string, err er
 			return "", err
 		}
 	}
-	if copyErr != nil {
-		return "", copyErr
-	}
-	return "", message.New("image_no_port", "no new MicroPython port appeared; check that {file} is MicroPython, then run `agentdeck device install`", file)
+	return "", nil
 }
 
 // writeThrough writes a file, and returns only when the drive has it. The system would otherwise

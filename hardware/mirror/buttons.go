@@ -17,7 +17,8 @@ type buttons struct {
 func (b *buttons) move(event int, button deck.Button, down bool) []deck.Edge {
 	edges := b.catchUp(event - 1)
 	b.event = event
-	switch i := slices.Index(b.held, button); {
+	i := slices.Index(b.held, button)
+	switch {
 	case down && i < 0:
 		b.held = append(b.held, button)
 		return append(edges, deck.Edge{Button: button, Motion: deck.Down})

@@ -26,31 +26,31 @@ type driver struct {
 }
 
 // run returns when the board, the deck or ctx has gone, or an installer or another mirror wants the port.
-func (s *driver) run(ctx context.Context) {
+func (d *driver) run(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer s.releaseButtons(ctx)
-	s.screenSaver.active = time.Now()
-	s.lastHeard = time.Now().Round(0)
+	defer d.releaseButtons(ctx)
+	d.screenSaver.active = time.Now()
+	d.lastHeard = time.Now().Round(0)
 
-	views := latestViews(ctx, s.Deck)
-	heartbeats := time.Tick(s.Heartbeat)
+	views := latestViews(ctx, d.Deck)
+	heartbeats := time.Tick(d.Heartbeat)
 	for alive := true; alive; {
-		s.send(time.Now())
+		d.send(time.Now())
 		select {
 		case view, ok := <-views:
 			if !ok {
 				return
 			}
-			s.frames.want = &view.Frame
-			s.screenSaver.observe(&view.Status.Snapshot, time.Now())
-		case data, ok := <-s.conn.In:
+			d.frames.want = &view.Frame
+			d.screenSaver.observe(&view.Status.Snapshot, time.Now())
+		case data, ok := <-d.conn.In:
 			if !ok {
 				return
 			}
-			alive = s.receive(ctx, data)
+			alive = d.receive(ctx, data)
 		case <-heartbeats:
-			alive = s.heartbeat()
+			alive = d.heartbeat()
 		case <-ctx.Done():
 			return
 		}
@@ -58,10 +58,10 @@ func (s *driver) run(ctx context.Context) {
 }
 
 // releaseButtons cancels the buttons that are down, which would otherwise become long presses.
-func (s *driver) releaseButtons(ctx context.Context) {
+func (d *driver) releaseButtons(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), link.GreetTime)
 	defer cancel()
-	s.forward(ctx, s.buttons.cancel())
+	d.forward(ctx, d.buttons.cancel())
 }
 
 // latestViews follows the deck without ever making it wait: a view that nobody took is replaced.
@@ -84,50 +84,52 @@ func latestViews(ctx context.Context, d Deck) <-chan deck.View {
 }
 
 // send brings the board up to date, as far as it is ready for that.
-func (s *driver) send(now time.Time) {
-	if panel := s.screenSaver.panel(s.Settings, now); panel != s.panel {
-		s.panel = panel
-		s.conn.Send(wire.Configure(panel))
+func (d *driver) send(now time.Time) {
+	panel := d.screenSaver.panel(d.Settings, now)
+	if panel != d.panel {
+		d.panel = panel
+		d.conn.Send(wire.Configure(panel))
 	}
-	if !s.panel.Lit {
+	if !d.panel.Lit {
 		return
 	}
-	if lines := s.frames.next(now); lines != nil {
-		s.conn.Send(lines)
+	lines := d.frames.next(now)
+	if lines != nil {
+		d.conn.Send(lines)
 	}
 }
 
 // heartbeat pings the board, or reports that the session is over.
-func (s *driver) heartbeat() (alive bool) {
-	installing, _ := link.Lease(s.Lease).Check()
-	if installing || s.expired() || !s.stillOurs() {
+func (d *driver) heartbeat() (alive bool) {
+	installing, _ := link.Lease(d.Lease).Check()
+	if installing || d.expired() || !d.stillOurs() {
 		return false
 	}
-	s.frames.expire(time.Now().Add(-s.Heartbeat))
+	d.frames.expire(time.Now().Add(-d.Heartbeat))
 	// The settings have no acknowledgement, so they are repeated.
-	s.conn.Send(append(wire.Configure(s.panel), wire.Heartbeat()...))
+	d.conn.Send(append(wire.Configure(d.panel), wire.Heartbeat()...))
 	return true
 }
 
-func (s *driver) expired() bool { return time.Since(s.lastHeard) > maxMissedHeartbeats*s.Heartbeat }
+func (d *driver) expired() bool { return time.Since(d.lastHeard) > maxMissedHeartbeats*d.Heartbeat }
 
-func (s *driver) receive(ctx context.Context, data []byte) (alive bool) {
-	for _, message := range s.decoder.Feed(data) {
+func (d *driver) receive(ctx context.Context, data []byte) (alive bool) {
+	for _, message := range d.decoder.Feed(data) {
 		// What lay in a buffer while this process slept must not be acted on.
-		if s.expired() {
+		if d.expired() {
 			return false
 		}
-		s.lastHeard = time.Now().Round(0)
+		d.lastHeard = time.Now().Round(0)
 		switch m := message.(type) {
 		case wire.Ack:
-			s.frames.acknowledge(m)
+			d.frames.acknowledge(m)
 		case wire.HeartbeatReply:
-			s.onDisplay(m.Display)
-			s.forward(ctx, s.buttons.catchUp(m.Event))
+			d.onDisplay(m.Display)
+			d.forward(ctx, d.buttons.catchUp(m.Event))
 		case wire.Button:
-			s.onButton(ctx, m)
+			d.onButton(ctx, m)
 		case wire.Ready: // a repeated hello restarted the count
-			s.forward(ctx, s.buttons.catchUp(0))
+			d.forward(ctx, d.buttons.catchUp(0))
 		case wire.Echo:
 			return false
 		}
@@ -136,20 +138,20 @@ func (s *driver) receive(ctx context.Context, data []byte) (alive bool) {
 }
 
 // onButton passes a button's event on. A press that only wakes the panel does nothing else.
-func (s *driver) onButton(ctx context.Context, event wire.Button) {
+func (d *driver) onButton(ctx context.Context, event wire.Button) {
 	down := event.Down
 	if down {
-		wasIdle := s.screenSaver.press(s.Settings, time.Now())
+		wasIdle := d.screenSaver.press(d.Settings, time.Now())
 		down = !wasIdle
 	}
-	button := s.Settings.Buttons[event.Input-1]
-	s.forward(ctx, s.buttons.move(event.Event, button, down))
+	button := d.Settings.Buttons[event.Input-1]
+	d.forward(ctx, d.buttons.move(event.Event, button, down))
 }
 
 // forward gives edges to the deck.
-func (s *driver) forward(ctx context.Context, edges []deck.Edge) {
+func (d *driver) forward(ctx context.Context, edges []deck.Edge) {
 	for _, e := range edges {
 		// A press is never tried again. If the deck has gone, its frames end the session.
-		_ = s.Deck.Press(ctx, e)
+		_ = d.Deck.Press(ctx, e)
 	}
 }
