@@ -104,7 +104,7 @@ func (c *Catalog) load(path string) error {
 }
 
 func (c *Catalog) index(name string) int {
-	return slices.IndexFunc(c.clis, func(k *CLI) bool { return k.Name == name })
+	return slices.IndexFunc(c.clis, func(cli *CLI) bool { return cli.Name == name })
 }
 
 // Named returns the CLI of that name. One that is not known has no rules.
@@ -133,8 +133,8 @@ func (c *Catalog) AnswerRules(name string) []rules.Answer {
 // Names lists the known CLIs.
 func (c *Catalog) Names() []string {
 	names := make([]string, len(c.clis))
-	for i, k := range c.clis {
-		names[i] = k.Name
+	for i, cli := range c.clis {
+		names[i] = cli.Name
 	}
 	return names
 }
@@ -183,7 +183,7 @@ func (c *Catalog) All() []*CLI { return c.clis }
 
 // Shipped returns a built-in CLI as it is before any rule file, or nil if the name is not that of one.
 func (c *Catalog) Shipped(name string) *CLI {
-	i := slices.IndexFunc(c.shipped, func(k *CLI) bool { return k.Name == name })
+	i := slices.IndexFunc(c.shipped, func(cli *CLI) bool { return cli.Name == name })
 	if i < 0 {
 		return nil
 	}
@@ -194,7 +194,7 @@ func (c *Catalog) Shipped(name string) *CLI {
 func (c *Catalog) WithShipped() *Catalog { return &Catalog{clis: slices.Concat(c.clis, c.shipped)} }
 
 // RulesOnly reports whether the CLI has no package of its own.
-func (k *CLI) RulesOnly() bool {
-	_, ok := k.Provider.(ruleProvider)
+func (cli *CLI) RulesOnly() bool {
+	_, ok := cli.Provider.(ruleProvider)
 	return ok
 }

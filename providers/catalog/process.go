@@ -26,9 +26,9 @@ func (c *Catalog) scan(pid, depth int) []Process {
 	if marker.IsSupervisor(args) {
 		return nil
 	}
-	k, match := c.identify(pid, args)
+	cli, match := c.identify(pid, args)
 	if match == rules.Program {
-		return []Process{{Process: p, CLI: k}}
+		return []Process{{Process: p, CLI: cli}}
 	}
 	var below []Process
 	for _, child := range proc.Children(pid) {
@@ -38,11 +38,11 @@ func (c *Catalog) scan(pid, depth int) []Process {
 		return below
 	}
 	for _, s := range below { // a launcher gives way to the program that it starts
-		if s.CLI.Name == k.Name && s.TTY == p.TTY && k.Process.Match(proc.Args(s.PID)) == rules.Program {
+		if s.CLI.Name == cli.Name && s.TTY == p.TTY && cli.Process.Match(proc.Args(s.PID)) == rules.Program {
 			return []Process{s}
 		}
 	}
-	return []Process{{Process: p, CLI: k}}
+	return []Process{{Process: p, CLI: cli}}
 }
 
 // identify says which CLI a process is, and how surely.
@@ -51,36 +51,36 @@ func (c *Catalog) identify(pid int, args []string) (*CLI, rules.Match) {
 		return nil, rules.NoMatch
 	}
 	if label := marker.Label(pid); session.ValidName(label) {
-		k := c.Named(label)
-		return k, max(rules.Script, k.Process.Match(args))
+		cli := c.Named(label)
+		return cli, max(rules.Script, cli.Process.Match(args))
 	}
-	for _, k := range c.clis {
-		match := k.Process.Match(args)
-		if match != rules.NoMatch && !k.looksAlike(pid, args) {
-			return k, match
+	for _, cli := range c.clis {
+		match := cli.Process.Match(args)
+		if match != rules.NoMatch && !cli.looksAlike(pid, args) {
+			return cli, match
 		}
 	}
 	return nil, rules.NoMatch
 }
 
 // looksAlike reports whether a process with the CLI's command line is another program of that name.
-func (k *CLI) looksAlike(pid int, args []string) bool {
-	if len(k.Process.Files)+len(k.Process.ExceptFiles) == 0 {
+func (cli *CLI) looksAlike(pid int, args []string) bool {
+	if len(cli.Process.Files)+len(cli.Process.ExceptFiles) == 0 {
 		return false
 	}
 	script := cmdline.Script(args)
 	if script <= 0 {
-		return k.Process.LooksAlike(rules.Program, args[0], proc.Executable(pid))
+		return cli.Process.LooksAlike(rules.Program, args[0], proc.Executable(pid))
 	}
 	file := args[script]
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(proc.Dir(pid), file)
 	}
-	if k.Process.Owns(file) {
+	if cli.Process.Owns(file) {
 		return false
 	}
 	resolved, _ := filepath.EvalSymlinks(file) // a script in a container has no path here
-	return k.Process.LooksAlike(rules.Script, file, resolved)
+	return cli.Process.LooksAlike(rules.Script, file, resolved)
 }
 
 // Process is a process that is an agent.
@@ -106,10 +106,10 @@ func (c *Catalog) Lineage(pid int) lineage.Chain {
 
 // Recognize says which CLI a command line runs, if any.
 func (c *Catalog) Recognize(args []string) lineage.CLI {
-	for _, k := range c.clis {
-		match, own := k.Process.Runs(args)
+	for _, cli := range c.clis {
+		match, own := cli.Process.Runs(args)
 		if match != rules.NoMatch {
-			return lineage.CLI{Name: k.Name, Script: match == rules.Script, Session: k.Process.Match(args) != rules.NoMatch, Args: own}
+			return lineage.CLI{Name: cli.Name, Script: match == rules.Script, Session: cli.Process.Match(args) != rules.NoMatch, Args: own}
 		}
 	}
 	return lineage.CLI{}

@@ -155,12 +155,12 @@ func (d *Discovery) Run(ctx context.Context) {
 
 // findExisting finds the agents that ran before AgentDeck did, and takes the reports that waited for it.
 func (d *Discovery) findExisting(ctx context.Context) {
-	patience, cancel := context.WithTimeout(ctx, time.Second) // a stopped server must not hold up the rest
+	firstRound, cancel := context.WithTimeout(ctx, time.Second) // a stopped server must not hold up the rest
 	defer cancel()
 	for _, m := range d.refreshServers(ctx, readAll) {
 		select {
 		case <-m.started:
-		case <-patience.Done():
+		case <-firstRound.Done():
 		}
 	}
 	d.startFinders(ctx)

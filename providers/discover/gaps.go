@@ -29,13 +29,17 @@ func (d *Discovery) Gaps(x session.Explanation) []session.Gap {
 	switch {
 	case starting, !silent(session.Report):
 	case cli.Expect.Report != "":
-		add(message.New("gap_no_report", "its {report} is gone or in a new format, so its state comes only from: {source}", cli.Expect.Report, s.Source),
-			message.New("fix_restart_or_update", "restart the agent; {advice}", update))
+		problem := message.New("gap_no_report",
+			"its {report} is gone or in a new format, so its state comes only from: {source}", cli.Expect.Report, s.Source)
+		add(problem, message.New("fix_restart_or_update", "restart the agent; {advice}", update))
 	case silent(session.Transcript) && s.Conversation == "":
-		add(message.New("gap_no_transcript", "its transcript was not found under {home}, so it has no numbers, and its state comes only from: {source}", a.Home, s.Source), transcriptFix(cli))
+		problem := message.New("gap_no_transcript",
+			"its transcript was not found under {home}, so it has no numbers, and its state comes only from: {source}", a.Home, s.Source)
+		add(problem, transcriptFix(cli))
 	}
 	if s.Skipped > 0 {
-		add(message.New("gap_skipped", "{count} of its records were skipped as cut, huge or of unknown format, so its numbers may be low", s.Skipped), update)
+		problem := message.New("gap_skipped", "{count} of its records were skipped as cut, huge or of unknown format, so its numbers may be low", s.Skipped)
+		add(problem, update)
 	}
 	if s.MayBeWaiting {
 		add(message.New("gap_may_wait", "it may be waiting at a dialog, which nothing shows in a plain terminal"),

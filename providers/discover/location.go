@@ -11,8 +11,8 @@ import (
 	"agentdeck/providers/terminal"
 )
 
-// serverPatience is how long a stopped server may hold up a report.
-const serverPatience = 2 * time.Second
+// serverTimeout is how long a stopped server may hold up a report.
+const serverTimeout = 2 * time.Second
 
 // location is a pane as its server last listed it. An agent has several where one terminal runs in another.
 type location struct {
@@ -87,30 +87,31 @@ func (d *Discovery) locate(ctx context.Context, chain lineage.Chain) []location 
 		m.call(func() { answers <- m.locate(ctx, chain) })
 	}
 	var found []location
-	patience := time.After(serverPatience)
+	timeout := time.After(serverTimeout)
 	for range monitors {
 		select {
 		case answer := <-answers:
 			found = append(found, answer...)
-		case <-patience:
+		case <-timeout:
 			return found
 		}
 		if slices.ContainsFunc(found, location.inMultiplexer) {
-			patience = time.After(innerPatience)
+			timeout = time.After(innerServerTimeout)
 		}
 	}
 	return found
 }
 
-// innerPatience is how long the other servers may take once a multiplexer has the pane. One further in may hold the agent too.
-const innerPatience = 20 * time.Millisecond
+// innerServerTimeout is how long the other servers may take once a multiplexer has the pane. One further in may hold the agent too.
+const innerServerTimeout = 20 * time.Millisecond
 
 func (m *paneMonitor) locate(ctx context.Context, chain lineage.Chain) []location {
 	p := m.findPane(func(p *pane) bool { return chain.Has(p.PID) })
 	if p == nil {
 		return nil
 	}
-	if m.scan(ctx, p) {
+	arrived := m.scan(ctx, p)
+	if arrived {
 		m.read(ctx, p)
 	}
 	return []location{m.locationOf(p)}

@@ -7,8 +7,8 @@ import (
 	"agentdeck/providers/rules"
 )
 
-// opensWithin is how long a menu may take to follow the command that opens it.
-const opensWithin = 3 * time.Second
+// menuOpenTimeout is how long a menu may take to follow the command that opens it.
+const menuOpenTimeout = 3 * time.Second
 
 // menuTracker tells a menu that the person has opened from a dialog of the same shape that the CLI has.
 // The menu follows a slash command, with no work in between.
@@ -33,7 +33,7 @@ func (m *menuTracker) take(r rules.Reading, now time.Time) bool {
 		m.open = false
 		return false
 	}
-	m.open = m.open || now.Sub(m.entered) < opensWithin
+	m.open = m.open || now.Sub(m.entered) < menuOpenTimeout
 	return m.open && r.Shaped
 }
 

@@ -166,7 +166,11 @@ func (m *paneMonitor) round(ctx context.Context) {
 			continue
 		}
 		onlyOutput := w.refresh == 0
-		if !onlyOutput || !m.refreshSoleAgent(p) {
+		refreshed := false
+		if onlyOutput {
+			refreshed = m.refreshSoleAgent(p)
+		}
+		if !refreshed {
 			m.scan(ctx, p)
 		}
 		scanned = append(scanned, p)

@@ -30,7 +30,8 @@ func (m *paneMonitor) scan(ctx context.Context, p *pane) (arrived bool) {
 		if slices.Contains(p.agents, a) {
 			continue
 		}
-		if a.refresh() {
+		alive := a.refresh()
+		if alive {
 			p.agents = append(p.agents, a)
 		}
 	}

@@ -40,15 +40,15 @@ type screenTracker struct {
 	expect    func(dialog bool)
 }
 
-// lingers is how long a dialog may be on screen, or unseen there, after the CLI has spoken of it.
-const lingers = 2 * time.Second
+// dialogLag is how long a dialog may be on screen, or unseen there, after the CLI has spoken of it.
+const dialogLag = 2 * time.Second
 
 // takeClaims takes the CLI's own claims. A dialog is read only now and then, so its answer calls for a read.
 func (s *screenTracker) takeClaims(claims []session.Claim, now time.Time) {
 	for _, c := range claims {
 		if c.States.Within(session.Blocked) {
 			s.asked = now
-		} else if c.States.Within(session.Unblocked) && s.dialog() && now.Sub(s.answered) > lingers {
+		} else if c.States.Within(session.Unblocked) && s.dialog() && now.Sub(s.answered) > dialogLag {
 			s.answered = now
 			s.readAgain()
 		}
@@ -125,21 +125,21 @@ func (a *agent) readScreen(c terminal.Capture, now time.Time, readAgain func(), 
 		a.postLocked(u)
 	}
 	s.awaitClosing(now)
-	return ttywatch.Content{Writer: a.PID, Dialog: s.dialog() && now.Sub(s.answered) > lingers, SelfReports: s.reportsRunning}
+	return ttywatch.Content{Writer: a.PID, Dialog: s.dialog() && now.Sub(s.answered) > dialogLag, SelfReports: s.reportsRunning}
 }
 
-// closingEvery is the pause between reads of a dialog that has been answered, and is still drawn.
-const closingEvery = 100 * time.Millisecond
+// closingDialogPoll is the pause between reads of a dialog that has been answered, and is still drawn.
+const closingDialogPoll = 100 * time.Millisecond
 
 // awaitClosing asks for another read of such a dialog. Left as it is, its claim would pass for the next tool's approval.
 func (s *screenTracker) awaitClosing(now time.Time) {
-	if s.dialog() && now.Sub(s.answered) < lingers {
-		time.AfterFunc(closingEvery, s.readAgain)
+	if s.dialog() && now.Sub(s.answered) < dialogLag {
+		time.AfterFunc(closingDialogPoll, s.readAgain)
 	}
 }
 
-// redrawTakes is how long a CLI may take to draw its screen again for another size.
-const redrawTakes = 2 * time.Second
+// redrawTimeout is how long a CLI may take to draw its screen again for another size.
+const redrawTimeout = 2 * time.Second
 
 func (s *screenTracker) measure(size string, now time.Time) {
 	if s.size != "" && size != s.size {
@@ -157,8 +157,8 @@ func (s *screenTracker) screenClaim(r rules.Reading, screen string, now time.Tim
 		claim = session.Claim{Source: session.Screen}
 	}
 	halfDrawn := r.Shaped && s.screen.States.Within(session.Blocked)
-	tornByResize := (claim.States == 0 || halfDrawn) && now.Sub(s.resized).Abs() < redrawTakes
-	tornByAnswer := halfDrawn && now.Sub(s.answered).Abs() < lingers
+	tornByResize := (claim.States == 0 || halfDrawn) && now.Sub(s.resized).Abs() < redrawTimeout
+	tornByAnswer := halfDrawn && now.Sub(s.answered).Abs() < dialogLag
 	if !inMenu && (tornByResize || tornByAnswer) {
 		return s.screen
 	}
@@ -179,7 +179,7 @@ func (s *screenTracker) noticeNewDialog(claim session.Claim, screen string, now 
 		return
 	}
 	sum := maphash.String(s.seed, incidental().ReplaceAllString(screen, ""))
-	if sum != s.dialogSum && claim.States == s.screen.States && now.Sub(s.answered) > lingers {
+	if sum != s.dialogSum && claim.States == s.screen.States && now.Sub(s.answered) > dialogLag {
 		s.screen = session.Claim{At: now}
 	}
 	s.dialogSum = sum
@@ -236,7 +236,7 @@ func (s *screenTracker) date(c, last, other session.Claim, now time.Time) time.T
 	if !c.States.Within(session.Blocked) {
 		return now
 	}
-	if now.After(s.asked) && now.Sub(s.asked) < lingers {
+	if now.After(s.asked) && now.Sub(s.asked) < dialogLag {
 		return s.asked
 	}
 	notShownYet := !last.States.Within(session.Blocked) && !last.At.After(other.At)

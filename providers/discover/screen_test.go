@@ -37,7 +37,7 @@ func TestADialogThatOutstaysItsAnswerIsLookedAtUntilItGoes(t *testing.T) {
 		s.takeClaims([]session.Claim{{Source: session.Transcript, States: session.SetOf(session.Running)}}, time.Now())
 		for _, want := range []int32{2, 2} { // still drawn at once, and still drawn when it is no longer likely to go
 			s.awaitClosing(time.Now())
-			time.Sleep(lingers)
+			time.Sleep(dialogLag)
 			if looks.Load() != want {
 				t.Errorf("%d looks were asked for, want %d", looks.Load(), want)
 			}
@@ -122,8 +122,8 @@ func TestADialogOutlastsTheRedrawAfterAResize(t *testing.T) {
 	}{
 		{size: "100x30", stays: false},
 		{size: "70x24", stays: true},
-		{size: "70x24", after: redrawTakes / 2, stays: true},
-		{size: "70x24", after: redrawTakes, stays: false},
+		{size: "70x24", after: redrawTimeout / 2, stays: true},
+		{size: "70x24", after: redrawTimeout, stays: false},
 	} {
 		s.measure(look.size, now.Add(look.after))
 		got := s.screenClaim(rules.Reading{Away: true}, "half a dialog", now.Add(look.after))
@@ -148,7 +148,7 @@ func TestAHalfRedrawnDialogKeepsItsKind(t *testing.T) {
 func TestAHalfErasedDialogIsNoNewOne(t *testing.T) {
 	approval, question := session.SetOf(session.NeedsApproval), session.SetOf(session.NeedsInput)
 	shaped := rules.Reading{Screen: session.Claim{States: question}, Shaped: true}
-	for after, want := range map[time.Duration]session.StateSet{lingers / 2: approval, lingers: question} {
+	for after, want := range map[time.Duration]session.StateSet{dialogLag / 2: approval, dialogLag: question} {
 		s := screenTracker{screen: session.Claim{States: approval}, answered: time.Now()}
 		if got := s.screenClaim(shaped, "enter confirm", s.answered.Add(after)).States; got != want {
 			t.Errorf("%v after the answer, the shape of a dialog claims %q", after, got)

@@ -14,8 +14,8 @@ import (
 // reftable is what HEAD names where git keeps the real branch in a binary table.
 const reftable = ".invalid"
 
-// patience is how long a caller waits for a folder. One on a network may never answer.
-const patience = 50 * time.Millisecond
+// readTimeout is how long a caller waits for a folder. One on a network may never answer.
+const readTimeout = 50 * time.Millisecond
 
 // Reader reads one agent's branch, so that its folder can hold nobody up. Its zero value is ready to use.
 type Reader struct {
@@ -50,7 +50,7 @@ func (r *Reader) read(dir string, lookUp func(dir string) string, late func()) s
 	select {
 	case branch := <-answer:
 		return branch
-	case <-time.After(patience):
+	case <-time.After(readTimeout):
 		close(gaveUp)
 		return known
 	}

@@ -30,9 +30,9 @@ type Stream struct {
 
 // NewStream returns a reader for the output of a CLI that works in dir.
 func NewStream(c *catalog.Catalog, name, dir string) *Stream {
-	k := c.Named(name)
-	s := &Stream{home: k.Home, work: provider.Work{Dir: dir}}
-	if h, ok := k.Provider.(provider.Headless); ok {
+	cli := c.Named(name)
+	s := &Stream{home: cli.Home, work: provider.Work{Dir: dir}}
+	if h, ok := cli.Provider.(provider.Headless); ok {
 		s.decoder = h.Decoder()
 	}
 	return s

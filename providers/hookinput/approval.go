@@ -33,12 +33,11 @@ func ScriptApproval(payload []byte, _ func(string) string) (Approval, bool) {
 func Describe(heading string, fields gjson.Result, omit ...string) string {
 	var text strings.Builder
 	text.WriteString(heading + "\n\n")
-	fields.ForEach(func(name, value gjson.Result) bool {
+	for name, value := range fields.ForEach {
 		if !slices.Contains(omit, name.Str) {
 			describeField(&text, "", name, value)
 		}
-		return true
-	})
+	}
 	return text.String()
 }
 
@@ -51,10 +50,9 @@ func describeField(text *strings.Builder, indent string, name, value gjson.Resul
 	switch {
 	case value.Type == gjson.JSON:
 		text.WriteString("\n")
-		value.ForEach(func(name, value gjson.Result) bool {
+		for name, value := range value.ForEach {
 			describeField(text, indent+"  ", name, value)
-			return true
-		})
+		}
 	case value.Str == "": // a number, a boolean or an empty string
 		text.WriteString(" " + value.Raw + "\n")
 	case len(lines) == 1:

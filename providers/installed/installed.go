@@ -34,8 +34,8 @@ func Tmux(ctx context.Context) Program {
 
 // CLI looks for a CLI. Only a built-in one is run, since only those are known to take --version.
 func CLI(ctx context.Context, c *catalog.Catalog, name string) Program {
-	k := c.Named(name)
-	program := Program{Path: Path(k), Tested: k.Tested}
+	cli := c.Named(name)
+	program := Program{Path: Path(cli), Tested: cli.Tested}
 	if c.Shipped(name) == nil {
 		return Program{Path: program.Path}
 	}
@@ -46,10 +46,10 @@ func CLI(ctx context.Context, c *catalog.Catalog, name string) Program {
 }
 
 // Path returns where a CLI is on PATH, or "".
-func Path(k *catalog.CLI) string {
-	for _, name := range k.Process.Names {
+func Path(cli *catalog.CLI) string {
+	for _, name := range cli.Process.Names {
 		path, err := exec.LookPath(name)
-		if err == nil && Is(k, path) {
+		if err == nil && Is(cli, path) {
 			return path
 		}
 	}
@@ -58,22 +58,22 @@ func Path(k *catalog.CLI) string {
 
 // Is reports whether a program with one of a CLI's names is that CLI. Where other programs have the name too,
 // it must lie where the CLI is installed, or be a script that may start it, or the CLI must have made its folder.
-func Is(k *catalog.CLI, path string) bool {
-	if !k.Process.SharesName() {
+func Is(cli *catalog.CLI, path string) bool {
+	if !cli.Process.SharesName() {
 		return true
 	}
 	resolved, _ := filepath.EvalSymlinks(path) // a broken link is nobody's
-	if k.Process.Owns(resolved) {
+	if cli.Process.Owns(resolved) {
 		return true
 	}
-	if k.Process.IsGeneric(path) {
+	if cli.Process.IsGeneric(path) {
 		return false
 	}
 	if isScript(path) {
 		return true
 	}
 	userHome, _ := os.UserHomeDir() // with none, the folder is not found
-	_, err := os.Stat(k.Home.Resolve(map[string]string{k.Home.Env: os.Getenv(k.Home.Env)}, userHome, userHome))
+	_, err := os.Stat(cli.Home.Resolve(map[string]string{cli.Home.Env: os.Getenv(cli.Home.Env)}, userHome, userHome))
 	return err == nil
 }
 

@@ -26,17 +26,17 @@ type Provider struct {
 func Providers(ctx context.Context, c *catalog.Catalog) []Provider {
 	all := make([]Provider, len(c.All()))
 	var asking sync.WaitGroup
-	for i, k := range c.All() {
-		asking.Go(func() { all[i] = describe(ctx, c, k) })
+	for i, cli := range c.All() {
+		asking.Go(func() { all[i] = describe(ctx, c, cli) })
 	}
 	asking.Wait()
 	return all
 }
 
-func describe(ctx context.Context, c *catalog.Catalog, k *catalog.CLI) Provider {
-	program := CLI(ctx, c, k.Name)
-	p := Provider{Name: k.Name, Label: k.Label, Installed: program.Path != "", Path: program.Path, Version: program.Version}
-	shipped := c.Shipped(k.Name) // a version in the user's own file is no proof of ours
+func describe(ctx context.Context, c *catalog.Catalog, cli *catalog.CLI) Provider {
+	program := CLI(ctx, c, cli.Name)
+	p := Provider{Name: cli.Name, Label: cli.Label, Installed: program.Path != "", Path: program.Path, Version: program.Version}
+	shipped := c.Shipped(cli.Name) // a version in the user's own file is no proof of ours
 	if shipped != nil {
 		p.BuiltIn = true
 		p.Proved = shipped.Tested != ""

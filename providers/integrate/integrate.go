@@ -40,14 +40,20 @@ func List(c *catalog.Catalog, name string, homes []string, userHome string, prog
 		return nil
 	}
 	for _, home := range homes {
-		first := integrator.Integration(provider.Site{Home: home, UserHome: userHome, Program: programs.Main, HoldProgram: programs.Hold, Getenv: os.Getenv})
+		site := provider.Site{Home: home, UserHome: userHome, Program: programs.Main, HoldProgram: programs.Hold, Getenv: os.Getenv}
+		first := integrator.Integration(site)
 		for _, in := range append([]provider.Integration{first}, first.Also...) {
 			if i := slices.IndexFunc(all, func(other Integration) bool { return other.Path == in.Path }); i >= 0 {
 				all[i].Homes = append(all[i].Homes, home)
 				continue
 			}
-			command := settings.Command{Program: programs.Hook, Provider: name, Name: in.HookName, PowerShell: in.PowerShell && runtime.GOOS == "windows"}
-			command.Flat = in.FlatHooks
+			command := settings.Command{
+				Program:    programs.Hook,
+				Provider:   name,
+				Name:       in.HookName,
+				PowerShell: in.PowerShell && runtime.GOOS == "windows",
+				Flat:       in.FlatHooks,
+			}
 			all = append(all, Integration{Integration: in, Provider: name, Homes: []string{home}, command: command, mainProgram: programs.Main})
 		}
 	}
@@ -59,7 +65,7 @@ func (in Integration) In(data []byte) bool {
 	if in.Content != nil {
 		return bytes.Contains(data, []byte(provider.Mark))
 	}
-	return settings.Holds(data, in.command) || settings.Holds(data, in.command.Holding())
+	return settings.Runs(data, in.command) || settings.Runs(data, in.command.Holding())
 }
 
 // Current reports whether the file holds all of the integration, and calls one of this AgentDeck's executables.
@@ -121,7 +127,7 @@ func (in Integration) Remove(data []byte, created bool) (left []byte, err error)
 	case in.Hooks != nil:
 		left, err = settings.RemoveHooks(data, in.command)
 	}
-	if err == nil && settings.Holds(left, in.command.Holding()) { // whatever inbox.hold says by now
+	if err == nil && settings.Runs(left, in.command.Holding()) { // whatever inbox.hold says by now
 		left, err = settings.RemoveHooks(left, in.command.Holding())
 	}
 	switch {

@@ -38,7 +38,9 @@ func (r Recipe) check(ctx context.Context, versions *rules.Launch, mode session.
 
 func (r Recipe) checkCommand() error {
 	if !passesArguments(r.Command) {
-		return message.New("command_drops_mode", `the command of {starter} would lose the arguments that set its mode; do not end it with --, and if it runs sh -c, put "$@" in the script and one more word after the script`, r.Starter().Name)
+		return message.New("command_drops_mode",
+			`the command of {starter} would lose the arguments that set its mode; do not end it with --, and if it runs sh -c, put "$@" in the script and one more word after the script`,
+			r.Starter().Name)
 	}
 	return nil
 }

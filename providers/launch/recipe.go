@@ -29,8 +29,8 @@ type Recipe struct {
 
 // NewRecipe returns a CLI's own recipe.
 func NewRecipe(c *catalog.Catalog, name string, login map[string]string) (Recipe, error) {
-	k := c.Named(name)
-	r := Recipe{Provider: name, Env: map[string]string{}, Login: login, cli: k, rule: cmp.Or(c.Launches[name], k.Launch)}
+	cli := c.Named(name)
+	r := Recipe{Provider: name, Env: map[string]string{}, Login: login, cli: cli, rule: cmp.Or(c.Launches[name], cli.Launch)}
 	if r.rule == nil {
 		if err := c.Check(name); err != nil {
 			return r, err

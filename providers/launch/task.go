@@ -44,7 +44,8 @@ func (r Recipe) Headless(ctx context.Context, job provider.Job) (Run, error) {
 	program := r.Command[0]
 	relative := !filepath.IsAbs(program) && filepath.Base(program) != program
 	if job.Untrusted && relative {
-		return Run{}, message.New("task_program_relative", "{program} would be looked for in the task's folder; for an agent's task, the config must give its absolute path", program)
+		return Run{}, message.New("task_program_relative",
+			"{program} would be looked for in the task's folder; for an agent's task, the config must give its absolute path", program)
 	}
 	// A task's mode comes from the provider's code, so no rule file can vouch for it.
 	r, err := r.check(ctx, r.cli.Provider.Rules().Launch, job.Mode, job.Dir)

@@ -61,13 +61,17 @@ func (r Recipe) checkProven(rule *rules.Launch) error {
 	case slices.Contains(proven, rules.MajorOf(r.Version)):
 		return nil
 	case r.Version != "" && len(proven) > 0:
-		return message.New("safe_unproved_version", "SAFE was proved on major version {proved} of {cli}, and {program} {version} may ignore it; update AgentDeck or the rule file, or use a proved version",
+		return message.New("safe_unproved_version",
+			"SAFE was proved on major version {proved} of {cli}, and {program} {version} may ignore it; update AgentDeck or the rule file, or use a proved version",
 			strings.Join(proven, " and "), r.cli.Label, r.cli.Label, r.Version)
 	case !rule.Safe.SetsVariables():
 		return nil
 	case len(proven) == 0:
-		return message.New("safe_needs_tested_version", "SAFE for {cli} depends on a variable, which another version may ignore; set tested in its rule file to a version on which you saw it ask, and run agentdeck config apply",
+		return message.New("safe_needs_tested_version",
+			"SAFE for {cli} depends on a variable, which another version may ignore; set tested in its rule file to a version on which you saw it ask, and run agentdeck config apply",
 			r.cli.Label)
 	}
-	return message.New("no_version", "{program} --version gave no version, so SAFE may not hold for {cli}; run that yourself to see why", filepath.Base(r.Command[0]), r.cli.Label)
+	return message.New("no_version",
+		"{program} --version gave no version, so SAFE may not hold for {cli}; run that yourself to see why",
+		filepath.Base(r.Command[0]), r.cli.Label)
 }

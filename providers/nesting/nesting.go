@@ -26,10 +26,10 @@ func Of(p proc.Process, paneTTY string) Layout {
 	if p.TTY == paneTTY || p.TTY == "" || paneTTY == "" {
 		return Layout{Opaque: hiddenFromRelay(p)}
 	}
-	n := Layout{inner: proc.SizeOf(p.TTY), pane: proc.SizeOf(paneTTY)}
-	sameSize := n.inner == n.pane && n.inner != proc.Size{}
-	n.Opaque = !sameSize || !passesKeys(proc.Lineage(p.PID), paneTTY)
-	return n
+	l := Layout{inner: proc.SizeOf(p.TTY), pane: proc.SizeOf(paneTTY)}
+	sameSize := l.inner == l.pane && l.inner != proc.Size{}
+	l.Opaque = !sameSize || !passesKeys(proc.Lineage(p.PID), paneTTY)
+	return l
 }
 
 // passesKeys reports whether each terminal of a lineage, up to the pane's, is the only one of a program that is in front in the next.
@@ -52,15 +52,15 @@ func passesKeys(chain []proc.Process, paneTTY string) bool {
 
 // Read applies the rules to the part of the pane that shows the agent. An editor does not say where it has put that.
 // So each corner is tried, less the editor's own rows, and a rule's match beats a shape.
-func (n Layout) Read(set *rules.Set, screen, title string) rules.Reading {
-	spare := proc.Size{Columns: n.pane.Columns - n.inner.Columns, Rows: n.pane.Rows - n.inner.Rows}
-	if n.inner == n.pane || n.inner.Rows == 0 || spare.Columns < 0 || spare.Rows < 0 {
+func (l Layout) Read(set *rules.Set, screen, title string) rules.Reading {
+	spare := proc.Size{Columns: l.pane.Columns - l.inner.Columns, Rows: l.pane.Rows - l.inner.Rows}
+	if l.inner == l.pane || l.inner.Rows == 0 || spare.Columns < 0 || spare.Rows < 0 {
 		return set.Read(screen, title)
 	}
 	var readings []rules.Reading
 	for _, top := range offsets(spare.Rows, 0, 1, spare.Rows-2, spare.Rows-1) { // a tab line; a status line and a command line
 		for _, left := range offsets(spare.Columns, 0, spare.Columns) {
-			readings = append(readings, set.Read(crop(screen, left, top, n.inner), title))
+			readings = append(readings, set.Read(crop(screen, left, top, l.inner), title))
 		}
 	}
 	return slices.MaxFunc(readings, func(a, b rules.Reading) int { return weight(a) - weight(b) })

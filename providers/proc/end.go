@@ -24,7 +24,8 @@ func End(ctx context.Context, grace time.Duration, keys ...session.Key) error {
 // EndTerminalTree is [End] for a process's [TerminalTree]. On Windows, where that can only kill, it first asks as Ctrl-C does.
 func EndTerminalTree(ctx context.Context, grace time.Duration, p Process) error {
 	keys := TerminalTree(p)
-	if interrupt(ctx, keys) {
+	asked := interrupt(ctx, keys)
+	if asked {
 		_ = waitAll(ctx, grace, keys) // End takes those that are left
 	}
 	return End(ctx, grace, keys...)
@@ -66,7 +67,7 @@ func waitAll(ctx context.Context, within time.Duration, keys []session.Key) erro
 	ctx, cancel := context.WithTimeout(ctx, within)
 	defer cancel()
 	for _, key := range keys {
-		if Wait(ctx, key) != nil {
+		if err := Wait(ctx, key); err != nil {
 			return message.New("process_failed", "process {pid} {cause}", key.PID, errStillRuns)
 		}
 	}

@@ -47,15 +47,23 @@ type relation struct {
 	column int
 }
 
-var listeningOn, connectedTo = relation{"0A", 1}, relation{"01", 2}
+var (
+	listeningOn = relation{state: "0A", column: 1}
+	connectedTo = relation{state: "01", column: 2}
+)
 
 // sockets names those in the table that stand so to a port of loopback, or of all addresses.
 func sockets(table string, r relation, port int) (found []string) {
+	const stateColumn, inodeColumn = 3, 9
 	loopback := fmt.Sprintf("%08X:%04X", binary.NativeEndian.Uint32([]byte{127, 0, 0, 1}), port)
 	all := fmt.Sprintf("00000000:%04X", port)
 	for line := range strings.Lines(table) {
-		if f := strings.Fields(line); len(f) > 9 && f[3] == r.state && (f[r.column] == loopback || f[r.column] == all) {
-			found = append(found, "socket:["+f[9]+"]")
+		columns := strings.Fields(line)
+		if len(columns) <= inodeColumn || columns[stateColumn] != r.state {
+			continue
+		}
+		if address := columns[r.column]; address == loopback || address == all {
+			found = append(found, "socket:["+columns[inodeColumn]+"]")
 		}
 	}
 	return found
@@ -79,13 +87,17 @@ func holder(file string) (Process, error) {
 
 // MayHoldLocks lists the processes that hold a whole-file lock.
 func MayHoldLocks() []int {
+	const kindColumn, pidColumn = 1, 4
 	table, _ := os.ReadFile("/proc/locks") // unreadable is empty
 	var pids []int
 	for line := range strings.Lines(string(table)) {
-		if f := strings.Fields(line); len(f) > 4 && f[1] == "FLOCK" {
-			if pid, err := strconv.Atoi(f[4]); err == nil && pid > 0 {
-				pids = append(pids, pid)
-			}
+		columns := strings.Fields(line)
+		if len(columns) <= pidColumn || columns[kindColumn] != "FLOCK" {
+			continue
+		}
+		pid, err := strconv.Atoi(columns[pidColumn])
+		if err == nil && pid > 0 {
+			pids = append(pids, pid)
 		}
 	}
 	if ours, confined := TestPIDs(); confined {

@@ -26,7 +26,9 @@ func read(pid int, name string) ([]byte, error) {
 		return nil, &os.PathError{Op: "open", Path: path(pid, name), Err: err}
 	}
 	defer unix.Close(fd)
-	for data := make([]byte, 0, 512); ; data = slices.Grow(data, 1) {
+	data := make([]byte, 0, 512)
+	for {
+		data = slices.Grow(data, 1)
 		n, err := unix.Read(fd, data[len(data):cap(data)])
 		if n <= 0 {
 			return data, os.NewSyscallError("read", err)

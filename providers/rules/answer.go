@@ -68,61 +68,85 @@ func (d Dialog) Toward(option int) (key string, step int) {
 	return "Enter", 0
 }
 
-// ReadDialog returns the dialog that the first fitting rule finds. ground tells the backgrounds of the screen's bytes apart.
-func ReadDialog(answers []Answer, screen string, ground []byte) (Dialog, bool) {
+// ReadDialog returns the dialog that the first fitting rule finds. backgrounds is as in terminal.View.
+func ReadDialog(answers []Answer, screen string, backgrounds []byte) (Dialog, bool) {
 	for i := range answers {
-		if d, ok := answers[i].read(screen, ground); ok {
+		if d, ok := answers[i].read(screen, backgrounds); ok {
 			return d, true
 		}
 	}
 	return Dialog{}, false
 }
 
-func (a *Answer) read(screen string, ground []byte) (d Dialog, found bool) {
-	list := a.Options.compiled().FindStringSubmatchIndex(screen)
-	if list == nil || list[2] < 0 {
-		return d, false
+func (a *Answer) read(screen string, backgrounds []byte) (Dialog, bool) {
+	m := a.Options.compiled().FindStringSubmatchIndex(screen)
+	if m == nil || m[2] < 0 {
+		return Dialog{}, false
 	}
-	start, end := list[2], list[3]
-	rest := []byte(screen[start:end])
-	var cursors []int
-	for i, m := range a.Option.compiled().FindAllStringSubmatchIndex(screen[start:end], -1) {
-		from, to := m[len(m)-2], m[len(m)-1]
-		if from < 0 {
-			return d, false
-		}
-		if a.Option.NumSubexp() == 1 && highlighted(ground, start+m[0], start+from) {
-			cursors = append(cursors, i)
-		} else if a.Option.NumSubexp() == 2 && m[2] < m[3] {
-			cursors = append(cursors, i)
-			copy(rest[m[2]:], strings.Repeat(" ", m[3]-m[2]))
-		}
-		label := words(screen[start+from : start+to])
-		d.Options = append(d.Options, session.Option{Label: label, Typed: matches(a.Typed, label)})
+	start, end := m[2], m[3]
+	list, ok := a.readOptions(screen, backgrounds, start, end)
+	if !ok || slices.ContainsFunc(list.options, tickBox) { // Enter on a tick box answers nothing
+		return Dialog{}, false
 	}
-	cursors = a.unlessKeyed(cursors, len(d.Options))
-	// Of two cursors, one is the agent's own text. Enter on a tick box answers nothing.
-	if len(cursors) != 1 || slices.ContainsFunc(d.Options, tickBox) {
-		return d, false
+	cursor, ok := a.cursorOf(list)
+	if !ok {
+		return Dialog{}, false
 	}
-	top, head := a.head(screen[:start])
-	d.Cut = a.Top != nil && !a.Top.MatchString(screen[:start])
-	d.Cursor = cursors[0]
-	d.Text = head + words(string(rest))
-	d.Row = strings.Count(screen[:top], "\n")
-	d.rule = a
-	return d, true
+	above := screen[:start]
+	top, head := a.head(above)
+	return Dialog{
+		Options: list.options,
+		Cursor:  cursor,
+		Text:    head + words(string(list.text)),
+		Row:     strings.Count(screen[:top], "\n"),
+		Cut:     a.Top != nil && !a.Top.MatchString(above),
+		rule:    a,
+	}, true
 }
 
-// unlessKeyed returns the cursors that were seen, unless each of so many options has a key of its own.
-func (a *Answer) unlessKeyed(cursors []int, options int) []int {
-	switch {
-	case a.Digits && options <= 9, a.Letters != "" && options == len(a.Letters):
-		return []int{0}
-	case a.Letters != "":
-		return nil
+// optionList is the part of a dialog that lists its options.
+type optionList struct {
+	options []session.Option
+	// cursors has the index of each option that seems to have the cursor.
+	cursors []int
+	// text has spaces in place of the cursors.
+	text []byte
+}
+
+// readOptions reads the list that lies between two offsets of the screen. It fails if an option has no label.
+func (a *Answer) readOptions(screen string, backgrounds []byte, start, end int) (optionList, bool) {
+	text := screen[start:end]
+	list := optionList{text: []byte(text)}
+	marksCursor := a.Option.NumSubexp() == 2
+	for i, m := range a.Option.compiled().FindAllStringSubmatchIndex(text, -1) {
+		labelStart, labelEnd := m[len(m)-2], m[len(m)-1]
+		if labelStart < 0 {
+			return optionList{}, false
+		}
+		switch {
+		case marksCursor && m[2] < m[3]:
+			list.cursors = append(list.cursors, i)
+			copy(list.text[m[2]:], strings.Repeat(" ", m[3]-m[2]))
+		case !marksCursor && highlighted(backgrounds, start+m[0], start+labelStart):
+			list.cursors = append(list.cursors, i)
+		}
+		label := words(text[labelStart:labelEnd])
+		list.options = append(list.options, session.Option{Label: label, Typed: matches(a.Typed, label)})
 	}
-	return cursors
+	return list, true
+}
+
+// cursorOf returns the index of the option that has the cursor, if that is sure. Where each option has a key, none need be seen.
+func (a *Answer) cursorOf(list optionList) (cursor int, ok bool) {
+	switch {
+	case a.Digits && len(list.options) <= 9:
+		return 0, true
+	case a.Letters != "":
+		return 0, len(list.options) == len(a.Letters)
+	case len(list.cursors) == 1: // of two, one is the agent's own text
+		return list.cursors[0], true
+	}
+	return 0, false
 }
 
 // head returns where the dialog starts in all that is above its options, and what stands still from there on.
@@ -140,12 +164,8 @@ func (a *Answer) head(above string) (top int, head string) {
 }
 
 // highlighted reports whether a label has another background than the byte before its option.
-func highlighted(ground []byte, option, label int) bool {
-	return option > 0 && label < len(ground) && ground[label] != ground[option-1]
-}
-
-func matches(pattern *Pattern, text string) bool {
-	return pattern != nil && pattern.MatchString(text)
+func highlighted(backgrounds []byte, option, label int) bool {
+	return option > 0 && label < len(backgrounds) && backgrounds[label] != backgrounds[option-1]
 }
 
 func tickBox(o session.Option) bool {

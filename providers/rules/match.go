@@ -94,7 +94,6 @@ func (r *Rule) claim(source session.Source) session.Claim {
 }
 
 func (r *Rule) matches(text string) bool {
-	found := func(p *Pattern) bool { return p.MatchString(text) }
-	missing := func(p *Pattern) bool { return !found(p) }
-	return !slices.ContainsFunc(r.All, missing) && !slices.ContainsFunc(r.None, found)
+	missing := func(p *Pattern) bool { return !p.MatchString(text) }
+	return !slices.ContainsFunc(r.All, missing) && !matchesAny(r.None, text)
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"sync"
 )
 
@@ -21,7 +22,8 @@ func (p *Pattern) UnmarshalText(text []byte) error {
 	if err != nil {
 		return err
 	}
-	*p = Pattern{source: source, groups: parsed.MaxCap(), compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}
+	compile := func() *regexp.Regexp { return regexp.MustCompile(source) }
+	*p = Pattern{source: source, groups: parsed.MaxCap(), compiled: sync.OnceValue(compile)}
 	return nil
 }
 
@@ -35,3 +37,17 @@ func (p *Pattern) NumSubexp() int { return p.groups }
 
 // MatchString reports whether text has a match.
 func (p *Pattern) MatchString(text string) bool { return p.compiled().MatchString(text) }
+
+// matches reports whether text has a match for a pattern that may be nil.
+func matches(pattern *Pattern, text string) bool {
+	return pattern != nil && pattern.MatchString(text)
+}
+
+// matchesWhole reports whether all of text is the match of a pattern that may be nil.
+func matchesWhole(pattern *Pattern, text string) bool {
+	return pattern != nil && text != "" && pattern.compiled().FindString(text) == text
+}
+
+func matchesAny(patterns []*Pattern, text string) bool {
+	return slices.ContainsFunc(patterns, func(p *Pattern) bool { return p.MatchString(text) })
+}

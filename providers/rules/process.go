@@ -68,7 +68,7 @@ func (p *Process) Runs(args []string) (match Match, rest []string) {
 	file := filepath.ToSlash(args[0])
 	onlyLaunches := match == Script && p.Launched
 	byName := slices.Contains(p.Names, cmdline.Name(file)) && !onlyLaunches
-	byPath := slices.ContainsFunc(p.Paths, func(r *Pattern) bool { return r.MatchString(file) })
+	byPath := matchesAny(p.Paths, file)
 	if !byName && !byPath {
 		return NoMatch, nil
 	}
@@ -89,14 +89,14 @@ func (p *Process) IsGeneric(program string) bool {
 // Owns reports whether a real path, with no links in it, is one at which the CLI is known to be installed.
 func (p *Process) Owns(file string) bool {
 	file = filepath.ToSlash(file)
-	return slices.ContainsFunc(slices.Concat(p.Files, p.Paths), func(r *Pattern) bool { return r.MatchString(file) })
+	return matchesAny(p.Files, file) || matchesAny(p.Paths, file)
 }
 
 // LooksAlike reports whether a process with the CLI's command line is another program. started is what that
 // line names, and file the real path of what it runs, or "" if that is unknown.
 func (p *Process) LooksAlike(match Match, started, file string) bool {
 	switch {
-	case slices.ContainsFunc(p.ExceptFiles, func(r *Pattern) bool { return r.MatchString(filepath.ToSlash(file)) }):
+	case matchesAny(p.ExceptFiles, filepath.ToSlash(file)):
 		return true
 	case len(p.Files) == 0 || p.Owns(file):
 		return false

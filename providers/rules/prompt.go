@@ -70,9 +70,9 @@ func (p *Prompt) Read(screen, solid string) (in Input, found bool) {
 	if p.GreyHints { // one may complete the last word
 		in.readings = append(in.readings, p.inner(solid[start:end]))
 	}
-	in.chip = whole(p.Chip, text)
-	ghost := whole(p.Placeholder, text) || matches(p.Suggestion, screen[end:])
-	in.Empty = !in.chip && (ghost || p.inner(solid[start:end]) == "")
+	in.chip = matchesWhole(p.Chip, text)
+	onlyHint := matchesWhole(p.Placeholder, text) || matches(p.Suggestion, screen[end:])
+	in.Empty = !in.chip && (onlyHint || p.inner(solid[start:end]) == "")
 	footer := screen[end:]
 	if in.Empty {
 		footer = screen[start:]
@@ -99,7 +99,8 @@ func (p *Prompt) below(screen string) (footer string, found bool) {
 func (p *Prompt) draft(capture string) (text string, boxed bool) {
 	const rows = 24 // a draft that is taller is no command
 	lines := strings.Split(trimScreen(capture), "\n")
-	foot := strings.Join(lines[max(0, len(lines)-rows):], "\n")
+	lines = lines[max(0, len(lines)-rows):]
+	foot := strings.Join(lines, "\n")
 	if p != nil {
 		in, found := p.Read(foot, foot)
 		if found && in.Empty {
@@ -109,7 +110,7 @@ func (p *Prompt) draft(capture string) (text string, boxed bool) {
 			return in.readings[0], true
 		}
 	}
-	for _, line := range slices.Backward(lines[max(0, len(lines)-rows):]) {
+	for _, line := range slices.Backward(lines) {
 		m := typedLine().FindStringSubmatch(line)
 		if m != nil {
 			return m[1], false
@@ -163,10 +164,6 @@ func withoutStaleCells(text string) string {
 		stale := 2 * strings.Count(parts[1], "\u200d")
 		return parts[1] + parts[2][min(stale, len(parts[2])):]
 	})
-}
-
-func whole(pattern *Pattern, text string) bool {
-	return pattern != nil && text != "" && pattern.compiled().FindString(text) == text
 }
 
 // Holds reports whether the box shows a paste of text and nothing else: all of

@@ -12,7 +12,8 @@ var (
 	// confirmHint alone makes a dialog. An input box has a submitHint too, so that needs a cancelHint beside it.
 	confirmHint = lazy.Regexp(`(?i)(\b(enter|return|any key)\b|[↵⏎])(/\S+)?\]?:? (to )?(confirm|continue|accept|approve|proceed|select|choose)\b`)
 	submitHint  = lazy.Regexp(`(?i)(\b(enter|return)\b|[↵⏎])\]?:? (to )?(submit|save|apply)\b`)
-	cancelHint  = lazy.Regexp(`(?i)(\besc(ape)?|\bctrl[+-]\w|\^\w)\b(/\S+)?\]?:? (to )?(cancel|dismiss|reject|deny|decline|close|(go )?back|skip|exit|quit|interrupt)\b`)
+	cancelHint  = lazy.Regexp(`(?i)(\besc(ape)?|\bctrl[+-]\w|\^\w)\b(/\S+)?\]?:? ` +
+		`(to )?(cancel|dismiss|reject|deny|decline|close|(go )?back|skip|exit|quit|interrupt)\b`)
 	// waiting is a last line that says as much, below a dialog that has no hints of its own.
 	waiting = lazy.Regexp(`(?i)^\S{0,3} *waiting for (user )?(confirmation|approval)[.…]*$`)
 	// bareKeys is a row of hints in a pane so narrow that their verbs have wrapped or been cut.
@@ -20,7 +21,8 @@ var (
 	// yesOrNo ends a question that has no answer yet: [y/N], (yes/no/all), or (Y)es/(N)o [Yes]:
 	yesOrNo = lazy.Regexp(`(?i)([\[(]y(es)? ?/ ?no?(/[\w?]+)*[\])]|\(y\)es[ /,]+\(n\)o(.*\w)?)( ?[\[(]\w+[\])])? ?[:?>›]?[ _█▌]*$`)
 
-	// choices match what only a dialog has: a key for yes and one for no, a row of radio buttons, a last option that takes text, or arrows to choose with.
+	// choices match what only a dialog has: a key for yes and one for no, a row of radio buttons,
+	// a last option that takes text, or arrows to choose with.
 	choices = lazy.Regexp(`^\[y\] \w+ +\[n\] \w+$|^\d \([●○]\) \S|^(> )?Type a response|^↑/↓ select · .*choose`)
 
 	numberedOption = lazy.Regexp(`^([❯›>●▶▸►→➤◉*] {0,2})?\d{1,2}[.)] +\S`)

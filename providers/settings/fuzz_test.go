@@ -17,14 +17,14 @@ func FuzzSettingsStayValidAndLoseNothing(f *testing.F) {
 			if err != nil || bytes.Contains(data, []byte("report")) {
 				continue
 			}
-			if again, err := pair[0](added, c); err != nil || !bytes.Equal(again, added) || !Holds(added, c) {
+			if again, err := pair[0](added, c); err != nil || !bytes.Equal(again, added) || !Runs(added, c) {
 				t.Fatalf("%q, and a second time %q (%v)", added, again, err)
 			}
 			removed, err := pair[1](added, c)
 			if err == nil {
 				_, err = parse(removed)
 			}
-			if err != nil || Holds(removed, c) || bytes.Count(removed, []byte("/*")) < bytes.Count(data, []byte("/*")) {
+			if err != nil || Runs(removed, c) || bytes.Count(removed, []byte("/*")) < bytes.Count(data, []byte("/*")) {
 				t.Fatalf("%q became %q (%v)", data, removed, err)
 			}
 		}

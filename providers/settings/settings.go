@@ -121,8 +121,8 @@ func UnchainStatusLine(data []byte, c Command) ([]byte, error) {
 	return d.bytes(), nil
 }
 
-// Holds reports whether the settings run c as a hook or as the status line.
-func Holds(data []byte, c Command) bool {
+// Runs reports whether the settings run c as a hook or as the status line.
+func Runs(data []byte, c Command) bool {
 	d, err := parse(data)
 	return err == nil && slices.ContainsFunc(slices.Collect(d.root.All()), c.is)
 }

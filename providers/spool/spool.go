@@ -92,17 +92,7 @@ func (e Entry) write(path string) error {
 	if _, err := os.Stat(path); err != nil && !hasRoom(dir) {
 		return fmt.Errorf("%d reports wait in %s", maxFiles, dir)
 	}
-	data, err := json.Marshal(e)
-	if err != nil {
-		return err
-	}
-	// It is not synced, as a hook must be quick and no process outlives a reboot.
-	draft := fmt.Sprint(path, ".", os.Getpid())
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	return atomicfile.Rename(draft, path)
+	return atomicfile.WriteJSONUnsynced(path, e) // a hook must be quick, and no process outlives a reboot
 }
 
 // hasRoom reports whether the spool takes another file. In a full one, it first

@@ -99,7 +99,8 @@ func (z zellijSession) focus(ctx context.Context, want string) error {
 		if _, err := z.action(ctx, "go-to-tab", strconv.Itoa(tab+1)); err != nil {
 			return err
 		}
-		if found, err := z.cycleTo(ctx, want); found || err != nil {
+		found, err := z.cycleTo(ctx, want)
+		if found || err != nil {
 			return err
 		}
 	}

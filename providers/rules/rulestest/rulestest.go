@@ -74,13 +74,13 @@ func dialogIn(t *testing.T, set *rules.Set, lit *regexp.Regexp, file string) rul
 		t.Fatal(err)
 	}
 	screen := strings.TrimRight(regexp.MustCompile(`(?m) +$`).ReplaceAllString(string(capture), ""), "\n")
-	ground := make([]byte, len(screen))
+	backgrounds := make([]byte, len(screen))
 	if lit != nil {
 		for _, m := range lit.FindAllStringIndex(screen, -1) {
-			copy(ground[m[0]:], screen[m[0]:m[1]])
+			copy(backgrounds[m[0]:], screen[m[0]:m[1]])
 		}
 	}
-	if d, found := rules.ReadDialog(set.Answer, screen, ground); found {
+	if d, found := rules.ReadDialog(set.Answer, screen, backgrounds); found {
 		return d
 	}
 	return rules.Dialog{}

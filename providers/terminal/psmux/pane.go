@@ -22,17 +22,26 @@ type paneRow struct {
 
 // rows lists the session's live panes. psmux may answer for a session other than the one asked for.
 func (s server) rows(ctx context.Context) (panes []paneRow, err error) {
-	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-panes", "-s", "-t", s.session}, "#{session_name}", "#{pane_id}",
-		"#{pane_pid}", "#{pane_dead}", "#{pane_title}", "#{window_index}", "#{window_active}#{pane_active}", "#{pane_ps_state}", "#{pane_ps_kind}")
+	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-panes", "-s", "-t", s.session},
+		"#{session_name}", "#{pane_id}", "#{pane_pid}", "#{pane_dead}", "#{pane_title}",
+		"#{window_index}", "#{window_active}#{pane_active}", "#{pane_ps_state}", "#{pane_ps_kind}")
 	for _, row := range rows {
-		if row[0] != s.session && row[0] != s.namespace+"__"+s.session {
+		var (
+			session = row[0]
+			id      = row[1]
+			pid, _  = strconv.Atoi(row[2])
+			dead    = row[3] == "1"
+			title   = row[4]
+			window  = row[5]
+			active  = row[6] == "11"
+			states  = terminal.ReportedStates(row[7], row[8]) // older versions have neither
+		)
+		if session != s.session && session != s.namespace+"__"+s.session {
 			return nil, message.New("psmux_wrong_session", "psmux at {socket} answered for another session", s.portFile)
 		}
-		pid, _ := strconv.Atoi(row[2])
-		if pid > 0 && row[3] != "1" {
-			status := terminal.Status{States: terminal.ReportedStates(row[7], row[8])} // older versions have neither
-			pane := terminal.Pane{ID: row[1], PID: pid, HasStatus: status.States != 0}
-			panes = append(panes, paneRow{Pane: pane, title: row[4], window: row[5], active: row[6] == "11", status: status})
+		if pid > 0 && !dead {
+			pane := terminal.Pane{ID: id, PID: pid, HasStatus: states != 0}
+			panes = append(panes, paneRow{Pane: pane, title: title, window: window, active: active, status: terminal.Status{States: states}})
 		}
 	}
 	return panes, err
@@ -52,11 +61,12 @@ func (s server) Capture(ctx context.Context, panes ...string) (map[string]termin
 	captures := map[string]terminal.Capture{}
 	var failed error
 	for _, id := range panes {
-		if out, err := s.run(ctx, "capture-pane", "-p", "-t", s.target(id)); err == nil {
-			screens[id] = strings.ReplaceAll(out, "\r\n", "\n")
-		} else {
+		out, err := s.run(ctx, "capture-pane", "-p", "-t", s.target(id))
+		if err != nil {
 			failed = err
+			continue
 		}
+		screens[id] = strings.ReplaceAll(out, "\r\n", "\n")
 	}
 	if len(screens) == 0 {
 		return captures, failed

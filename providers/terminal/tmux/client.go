@@ -3,12 +3,12 @@ package tmux
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"agentdeck/providers/samefile"
 	"agentdeck/providers/terminal"
 	"agentdeck/providers/terminal/tmuxcmd"
 )
@@ -31,8 +31,7 @@ func (s Server) Clients(ctx context.Context) ([]terminal.Client, error) {
 }
 
 func (s Server) clients(ctx context.Context) ([]client, error) {
-	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-clients"}, "#{client_pid}", "#{client_tty}", "#{client_name}",
-		"#{session_id}", "#{pane_id}", "#{client_activity}", "#{client_flags}", "#{focus-events}", "#{client_created}")
+	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-clients"}, clientFields...)
 	clients := make([]client, len(rows))
 	for i, row := range rows {
 		clients[i] = parseClient(row)
@@ -49,22 +48,36 @@ func (s Server) clients(ctx context.Context) ([]client, error) {
 	return clients, err
 }
 
+// clientFields are those that parseClient reads, in its order.
+var clientFields = []string{
+	"#{client_pid}", "#{client_tty}", "#{client_name}", "#{session_id}", "#{pane_id}",
+	"#{client_activity}", "#{client_flags}", "#{focus-events}", "#{client_created}",
+}
+
 func parseClient(row []string) client {
-	flags := strings.Split(row[6], ",")
-	c := client{name: row[2], session: row[3]}
+	var (
+		pid, _      = strconv.Atoi(row[0])
+		tty         = row[1]
+		name        = row[2]
+		session     = row[3]
+		pane        = row[4]
+		activity, _ = strconv.ParseInt(row[5], 10, 64)
+		flags       = strings.Split(row[6], ",")
+		focusEvents = row[7] == "1"
+		created, _  = strconv.ParseInt(row[8], 10, 64)
+	)
 	controlled := slices.Contains(flags, "control-mode")
+	c := client{name: name, session: session, activity: activity}
 	c.Client = terminal.Client{
-		TTY:          row[1],
-		Pane:         row[4],
+		PID:          pid,
+		TTY:          tty,
+		Pane:         pane,
 		Focused:      slices.Contains(flags, "focused"),
-		ReportsFocus: row[7] == "1" && !controlled,
+		ReportsFocus: focusEvents && !controlled,
 		Controlled:   controlled,
 	}
-	c.PID, _ = strconv.Atoi(row[0])
-	c.activity, _ = strconv.ParseInt(row[5], 10, 64)
-	created, _ := strconv.ParseInt(row[8], 10, 64)
-	if c.activity > created+1 { // a terminal answers tmux's queries as it attaches
-		c.LastInput = time.Unix(c.activity, 0)
+	if activity > created+1 { // a terminal answers tmux's queries as it attaches
+		c.LastInput = time.Unix(activity, 0)
 	}
 	return c
 }
@@ -117,8 +130,11 @@ func (s Server) show(ctx context.Context, pane string, clients []client) (*termi
 	if c != nil && c.session != session {
 		args = append(args, ";", "switch-client", "-c", c.name, "-t", session)
 	}
-	if _, err := s.run(ctx, args...); err != nil || c == nil {
+	if _, err := s.run(ctx, args...); err != nil {
 		return nil, err
+	}
+	if c == nil {
+		return nil, nil
 	}
 	return &c.Client, nil
 }
@@ -148,8 +164,7 @@ func (s Server) JoinCommand(session, inside string) []string {
 	verb := "attach-session"
 	if inside != "" {
 		socket, _, _ := strings.Cut(inside, ",")
-		theirs, _ := os.Stat(socket) // nil is the same as no file
-		if ours, _ := os.Stat(s.Socket); !os.SameFile(theirs, ours) {
+		if !samefile.Paths(socket, s.Socket) {
 			return nil
 		}
 		verb = "switch-client"

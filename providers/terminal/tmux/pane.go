@@ -17,20 +17,12 @@ const chosenName = "#{?automatic-rename,,#{?allow-rename,,#{window_name}}}"
 
 // Panes lists the server's live panes. A window linked into several sessions counts once.
 func (s Server) Panes(ctx context.Context) ([]terminal.Pane, error) {
-	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-panes", "-a"},
-		"#{pane_id}", "#{pane_pid}", "#{pane_tty}", "#{pane_dead}", chosenName, "#{default-shell}", "#{pid}", "#{pane_start_command}",
-		"#{window_activity}")
+	rows, err := tmuxcmd.List(ctx, s.run, []string{"list-panes", "-a"}, paneFields...)
 	var panes []terminal.Pane
 	listed := map[string]bool{}
 	for _, row := range rows {
-		p := terminal.Pane{ID: row[0], TTY: row[2], Window: row[4]}
-		p.PID, _ = strconv.Atoi(row[1]) // a pane without a process has none
-		p.ServerPID, _ = strconv.Atoi(row[6])
-		p.Active, _ = strconv.ParseInt(row[8], 10, 64)
-		if afterCommand(p.Window, row[5], row[7]) {
-			p.Window = ""
-		}
-		if p.PID > 0 && row[3] != "1" && !listed[p.ID] {
+		p, live := parsePane(row)
+		if live && !listed[p.ID] {
 			listed[p.ID] = true
 			panes = append(panes, p)
 		}
@@ -38,9 +30,34 @@ func (s Server) Panes(ctx context.Context) ([]terminal.Pane, error) {
 	return panes, err
 }
 
-// afterCommand reports whether tmux may have made the name from a pane's shell or
+// paneFields are those that parsePane reads, in its order.
+var paneFields = []string{
+	"#{pane_id}", "#{pane_pid}", "#{pane_tty}", "#{pane_dead}", chosenName,
+	"#{default-shell}", "#{pid}", "#{pane_start_command}", "#{window_activity}",
+}
+
+func parsePane(row []string) (p terminal.Pane, live bool) {
+	var (
+		id           = row[0]
+		pid, _       = strconv.Atoi(row[1]) // a pane without a process has none
+		tty          = row[2]
+		dead         = row[3] == "1"
+		window       = row[4]
+		shell        = row[5]
+		serverPID, _ = strconv.Atoi(row[6])
+		command      = row[7]
+		active, _    = strconv.ParseInt(row[8], 10, 64)
+	)
+	if namedAfterCommand(window, shell, command) {
+		window = ""
+	}
+	p = terminal.Pane{ID: id, PID: pid, TTY: tty, ServerPID: serverPID, Window: window, Active: active}
+	return p, pid > 0 && !dead
+}
+
+// namedAfterCommand reports whether tmux may have made the name from a pane's shell or
 // command. Where automatic-rename is off for all, a window keeps that first name.
-func afterCommand(name, shell, command string) bool {
+func namedAfterCommand(name, shell, command string) bool {
 	words := strings.FieldsFunc(command, func(r rune) bool { return r == ' ' || r == '"' || r == '\'' })
 	return strings.Contains(name, "=") || slices.ContainsFunc(append(words[:min(len(words), 2)], shell), func(word string) bool {
 		return name == word || name == filepath.Base(word)

@@ -22,8 +22,9 @@ func (s Server) ShowShapes(ctx context.Context, panes map[string]terminal.Shape)
 	}
 	windows := map[string]terminal.Shape{}
 	for _, row := range rows {
-		if shape := panes[row[0]]; shape.Urgency > windows[row[2]].Urgency {
-			windows[row[2]] = shape
+		pane, window := row[0], row[2]
+		if panes[pane].Urgency > windows[window].Urgency {
+			windows[window] = panes[pane]
 		}
 	}
 	var commands [][]string
@@ -35,8 +36,9 @@ func (s Server) ShowShapes(ctx context.Context, panes map[string]terminal.Shape)
 		listed[target] = true
 	}
 	for _, row := range rows {
-		set("-p", row[0], paneOption, row[1], panes[row[0]].Text)
-		set("-w", row[2], windowOption, row[3], windows[row[2]].Text)
+		pane, paneShows, window, windowShows := row[0], row[1], row[2], row[3]
+		set("-p", pane, paneOption, paneShows, panes[pane].Text)
+		set("-w", window, windowOption, windowShows, windows[window].Text)
 	}
 	for some := range slices.Chunk(commands, batch) {
 		if _, err := s.run(ctx, slices.Concat(some...)...); err != nil {

@@ -78,9 +78,12 @@ func escapeArgument(arg string) string {
 // HasWindow reports whether a session has a live window of that name, opened with that word
 // in its command. tmux gives the same name to any window that runs a program so called.
 func (s Server) HasWindow(ctx context.Context, session, name, word string) bool {
-	target := "=" + session
-	rows, _ := tmuxcmd.List(ctx, s.run, []string{"list-windows", "-t", target}, "#{window_name}", "#{pane_dead}", "#{pane_start_command}") // no session, no window
-	return slices.ContainsFunc(rows, func(row []string) bool { return row[0] == name && row[1] != "1" && strings.Contains(row[2], word) })
+	list := []string{"list-windows", "-t", "=" + session}
+	rows, _ := tmuxcmd.List(ctx, s.run, list, "#{window_name}", "#{pane_dead}", "#{pane_start_command}") // no session, no window
+	return slices.ContainsFunc(rows, func(row []string) bool {
+		window, dead, command := row[0], row[1] == "1", row[2]
+		return window == name && !dead && strings.Contains(command, word)
+	})
 }
 
 // RenameWindow names a pane's window, if that is still there. The name must be a plain word.
