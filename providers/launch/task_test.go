@@ -55,7 +55,7 @@ func TestALimitIsPassedOnOrRefused(t *testing.T) {
 				if err != nil || !strings.Contains(fmt.Sprint(run.Args, run.Env), c.passed) {
 					t.Errorf("%s with %s: got %q, %q and %v", cli, c.flag, run.Args, run.Env, err)
 				}
-			} else if err == nil || !strings.HasPrefix(err.Error(), cli+" cannot") || !strings.Contains(err.Error(), c.flag) {
+			} else if err == nil || !strings.HasPrefix(err.Error(), cli+" does not support") || !strings.Contains(err.Error(), c.flag) {
 				t.Errorf("%s with %s: got %v, want a refusal", cli, c.flag, err)
 			}
 		}
