@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -188,12 +189,18 @@ func TestATerminalThatSetsNoVariableIsKnownByAllTheOthers(t *testing.T) {
 	u.Sees("robo-1:unknown")
 	u.detach(tab, "job", detachings["setsid"], apply).isTold(refusal + ", and this runs under robo-1")
 	u.detach(tab, "moved", "cd /; PAGER=cat MORE=1 "+detachings["setsid"], apply).isTold(refusal)
+	const far = "cd /; cd /usr; "
+	u.detach(tab, "far", far+detachings["setsid"], apply).isTold(refusal + ", and this runs under robo-1")
+	u.detach(tab, "timed", far+"setsid sh -c 'timeout 600 %s &' </dev/null >/dev/null 2>&1", apply).isTold(refusal)
 	late := u.detach(tab, "late", detachings["setsid"], apply)
 
 	u.detach(otherTab, "shell", "%s", apply).isThePerson()
 	u.detach(otherTab, "background", detachings["fork"], apply).isThePerson()
 	u.detach(otherTab, "hotkey", "env -u TERM "+detachings["setsid"], apply).isThePerson()
-	u.detach(otherTab, "bar", "cd /; cd /; "+detachings["setsid"], apply).isThePerson()
+	bar := u.detach(otherTab, "bar", far+"nohup %s </dev/null >/dev/null 2>&1 &", apply)
+	u.enter(otherTab, "exit")
+	u.Wait("the tab to close", func() bool { return !slices.Contains(strings.Fields(u.Tmux("list-panes", "-aF", "#D")), otherTab) })
+	bar.isThePerson()
 	before.isThePerson()
 
 	u.enter(tab, "exit")

@@ -181,7 +181,7 @@ func inherits(a lineage.Ancestor, s span) bool {
 	if s.Variables != "" && terminalDigest(a.PID) == s.Variables {
 		return true
 	}
-	if isDetached(a) && s.Environment.passedTo(a.PID) {
+	if isDetached(a) && s.Environment.passedTo(a) {
 		return true
 	}
 	return s.TTY != "" && slices.Contains(proc.OpenFiles(a.PID), s.TTY)

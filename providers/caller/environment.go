@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agentdeck/providers/cmdline"
+	"agentdeck/providers/lineage"
 	"agentdeck/providers/proc"
 )
 
@@ -42,7 +44,7 @@ type environment struct {
 	// Names are those of the agent's variables, and Digest stands for all their values.
 	Names  []string `json:"names"`
 	Digest string   `json:"digest"`
-	// Dir tells the agent's jobs from those of another tab, which has the same variables.
+	// Dir decides for what the person commonly leaves running from another tab, which has the same variables.
 	Dir string `json:"dir"`
 }
 
@@ -54,13 +56,24 @@ func environmentOf(pid int) environment {
 	return environment{Names: names, Digest: digest(pid, names...), Dir: proc.Dir(pid)}
 }
 
-// passedTo reports whether a process has all of the variables, and is in the folder or has just come from it.
-func (e environment) passedTo(pid int) bool {
-	if e.Digest == "" || digest(pid, e.Names...) != e.Digest {
+// passedTo reports whether a detached process got its variables from the agent. What the person has
+// detached from a tab with the same variables looks no different, and is taken for the agent's too.
+func (e environment) passedTo(a lineage.Ancestor) bool {
+	if e.Digest == "" || digest(a.PID, e.Names...) != e.Digest {
 		return false
 	}
-	env := proc.Env(pid, "PWD", "OLDPWD")
-	return slices.ContainsFunc([]string{proc.Dir(pid), env["PWD"], env["OLDPWD"]}, e.holds)
+	if !outlivesTab(a) {
+		return true
+	}
+	env := proc.Env(a.PID, "PWD", "OLDPWD")
+	return slices.ContainsFunc([]string{proc.Dir(a.PID), env["PWD"], env["OLDPWD"]}, e.holds)
+}
+
+// outlivesTab reports whether a detached process is a tmux server, or a job of a tab that has closed.
+// Such a job has a process group to itself, which no script gives its commands, unless through timeout.
+func outlivesTab(a lineage.Ancestor) bool {
+	program := cmdline.Program(a.Args)
+	return program == "tmux" || a.Group != a.Session && program != "timeout"
 }
 
 func (e environment) holds(dir string) bool {
