@@ -1,10 +1,13 @@
 package app
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"agentdeck/core/protocol"
+	"agentdeck/core/session"
 )
 
 // withFan returns a user with a fan of n, whose agents have all finished.
@@ -56,4 +59,26 @@ func TestARenamedRepositoryKeepsItsFan(t *testing.T) {
 	if f := u.fanOut("1", "--agent", "claude", "go"); f.Name != "fan-2" {
 		t.Errorf("a new repository at the old path got %s, whose folder is taken", f.Name)
 	}
+}
+
+func TestNoIgnoredFileGoesUnlisted(t *testing.T) {
+	// answerLate writes an ignored file in attempt 2 while the command asks, and then says yes.
+	const answerLate = `rm -f ~/asked; { until grep -qs y/N ~/asked; do sleep 0.05; done; echo work >"$LATE"; echo y; } | agentdeck fan %s >~/asked 2>&1 || true; cat ~/asked "$LATE"`
+	for _, command := range []string{"keep 1", "clean"} {
+		t.Run(command, func(t *testing.T) {
+			u, f := withFan(t, "2")
+			second := f.Attempts[1]
+			u.Env = append(u.Env, "LATE="+filepath.Join(second.Dir, "late.log"))
+			u.Run("close", u.fanAgent(second), "--yes")
+			u.shell(`cd "${LATE%/*}"; touch $(seq -f %g.log 40); git add .; git commit -qm all`)
+			u.wants(u.shell(fmt.Sprintf(answerLate, command)), " 9.log", "it now has late.log", "work")
+			u.wants(u.shell("agentdeck fan "+command+` --yes 2>&1; test ! -e "$LATE"`), "9.log late.log")
+		})
+	}
+}
+
+// fanAgent returns the id of the session that works on an attempt.
+func (u *user) fanAgent(a protocol.Attempt) string {
+	sessions := u.Status().Sessions
+	return sessions[slices.IndexFunc(sessions, func(s session.Session) bool { return s.Dir == a.Dir })].ID
 }

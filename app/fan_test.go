@@ -199,6 +199,16 @@ func TestAFanCutShortIsUndone(t *testing.T) {
 	}
 }
 
+func TestUndoingAKilledFanDeletesNoIgnoredFile(t *testing.T) {
+	u := newFanner(t)
+	u.install("claude", strings.Replace(fanCLI, "trap ", "echo work >own.log; [ $n = 1 ] || kill -KILL $(cat ~/pid) # ", 1))
+	u.Tmux("list-sessions")
+	u.Daemon()
+	u.Write("make", []byte(`echo $$ >~/pid; exec agentdeck fan 3 --agent claude go`))
+	_ = u.Command("sh", u.Home+"/make").Run() // it is killed
+	u.wants(u.shell("agentdeck fan list 2>&1; cat ~/.local/state/agentdeck/fans/*/fan-1/1/own.log"), "attempt 1 stays", "work")
+}
+
 func TestAnAgentNeedsOnlyTheFanGrantAndPassesOnNoMore(t *testing.T) {
 	u := newFanner(t)
 	u.Configure("allow_auto = true\n[grants]\ncodex = ['fan']")

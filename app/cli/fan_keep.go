@@ -97,15 +97,9 @@ func printUnsaved(w io.Writer, ignored, clones []string) {
 }
 
 func printPaths(w io.Writer, what string, paths []string) {
-	const shown = 30
-	if len(paths) == 0 {
-		return
+	if len(paths) > 0 {
+		fmt.Fprintf(w, "  %s: %s\n", what, session.PrintableCommand(paths...))
 	}
-	fmt.Fprintf(w, "  %s: %s", what, session.PrintableCommand(paths[:min(len(paths), shown)]...))
-	if len(paths) > shown {
-		fmt.Fprintf(w, " and %d more, which git status --ignored lists there", len(paths)-shown)
-	}
-	fmt.Fprintln(w)
 }
 
 func printKept(w io.Writer, k fanclient.Kept) {

@@ -85,7 +85,7 @@ func (c *Client) cleanAttempt(ctx context.Context, f protocol.Fan, a protocol.At
 			return err
 		}
 	}
-	dropped, err := c.drop(ctx, f, a) // which saves whatever was written since the plan was made
+	dropped, err := c.drop(ctx, f, a, cleanup.Unsaved) // which saves whatever was written since the plan was made
 	if err != nil {
 		return err
 	}

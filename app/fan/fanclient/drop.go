@@ -30,7 +30,8 @@ type Dropped struct {
 }
 
 // drop saves an attempt's work, and then removes its worktree. Its agents must have ended.
-func (c *Client) drop(ctx context.Context, f protocol.Fan, a protocol.Attempt) (Dropped, error) {
+// It fails if more would go with the worktree than was listed to whoever confirmed that.
+func (c *Client) drop(ctx context.Context, f protocol.Fan, a protocol.Attempt, listed git.Unsaved) (Dropped, error) {
 	d := Dropped{Number: a.Number, Branch: a.Branch, Dir: a.Dir}
 	if a.Moved {
 		d.MovedTo = a.Dir
@@ -62,7 +63,23 @@ func (c *Client) drop(ctx context.Context, f protocol.Fan, a protocol.Attempt) (
 	if worktree.Missing { // a folder that was only moved stops working once git forgets it
 		return d, nil
 	}
+	if err := c.checkListed(ctx, a, listed); err != nil {
+		return d, err
+	}
 	return d, c.repo.Remove(context.WithoutCancel(ctx), a.Dir)
+}
+
+// checkListed fails if a worktree has more that no commit saves than was listed. Agents write until they are closed, and other programs later still.
+func (c *Client) checkListed(ctx context.Context, a protocol.Attempt, listed git.Unsaved) error {
+	_, unsaved, err := c.inspect(ctx, a)
+	if err != nil {
+		return err
+	}
+	if more := unsaved.Beyond(listed); len(more) > 0 {
+		return message.New("attempt_has_unlisted", "it now has {path}, which git would not save and which was not listed; run the command again to see all that would go",
+			session.PrintableCommand(more[0]))
+	}
+	return nil
 }
 
 // inspect returns an attempt's worktree and what no commit would save of it. It fails if that is work.

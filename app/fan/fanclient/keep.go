@@ -57,6 +57,16 @@ type Plan struct {
 	Removals            []Removal
 }
 
+// unsavedOf returns what the plan lists as going with an attempt's worktree.
+func (p Plan) unsavedOf(a protocol.Attempt) git.Unsaved {
+	for _, r := range p.Removals {
+		if r.Number == a.Number {
+			return r.Unsaved
+		}
+	}
+	return git.Unsaved{}
+}
+
 // Keep merges the chosen attempt, if that is wanted. It then closes the agents of the others, commits their work to
 // their branches, and removes their worktrees. It changes nothing if work would be lost, or the merge cannot be made.
 //
@@ -68,7 +78,8 @@ func (c *Client) Keep(ctx context.Context, f protocol.Fan, choice Choice) (Kept,
 		return Kept{}, err
 	}
 	others := slices.DeleteFunc(slices.Clone(f.Attempts), func(a protocol.Attempt) bool { return a.Number == attempt.Number })
-	if err := c.confirmKeep(ctx, f, choice, others); err != nil {
+	plan, err := c.confirmKeep(ctx, f, choice, others)
+	if err != nil {
 		return Kept{}, err
 	}
 	if choice.Merge {
@@ -76,35 +87,35 @@ func (c *Client) Keep(ctx context.Context, f protocol.Fan, choice Choice) (Kept,
 			return Kept{}, err
 		}
 	}
-	err = c.dropOthers(ctx, f, others, &kept)
+	err = c.dropOthers(ctx, f, others, plan, &kept)
 	if err != nil && choice.Merge {
 		return Kept{}, message.New("merged_but", "attempt {attempt} is merged into {branch}, but: {cause}", attempt.Number, kept.MergedInto, err)
 	}
 	return kept, err
 }
 
-// confirmKeep fails if the choice cannot be carried out, or is not confirmed.
-func (c *Client) confirmKeep(ctx context.Context, f protocol.Fan, choice Choice, others []protocol.Attempt) error {
+// confirmKeep returns the plan that was confirmed. It fails if the choice cannot be carried out, or is not confirmed.
+func (c *Client) confirmKeep(ctx context.Context, f protocol.Fan, choice Choice, others []protocol.Attempt) (Plan, error) {
 	var plan Plan
 	var err error
 	if choice.Merge {
 		plan.MergeInto, plan.Checkout, err = c.tryMerge(ctx, f, choice)
 		if err != nil {
-			return err
+			return plan, err
 		}
 	}
 	plan.Removals, err = c.planRemovals(ctx, others)
 	if err != nil {
-		return err
+		return plan, err
 	}
 	if !choice.Merge && len(plan.Removals) == 0 {
-		return nil
+		return plan, nil
 	}
-	return choice.Confirm(plan)
+	return plan, choice.Confirm(plan)
 }
 
 // dropOthers records the choice, and drops the other attempts.
-func (c *Client) dropOthers(ctx context.Context, f protocol.Fan, others []protocol.Attempt, kept *Kept) error {
+func (c *Client) dropOthers(ctx context.Context, f protocol.Fan, others []protocol.Attempt, plan Plan, kept *Kept) error {
 	note := protocol.AttemptNote{FanRef: f.Ref(kept.Number), Kept: true, MergedInto: kept.MergedInto}
 	if kept.MergedInto != "" {
 		note.Branch = kept.Branch
@@ -116,7 +127,7 @@ func (c *Client) dropOthers(ctx context.Context, f protocol.Fan, others []protoc
 		return err
 	}
 	for _, a := range others {
-		dropped, err := c.drop(ctx, f, a)
+		dropped, err := c.drop(ctx, f, a, plan.unsavedOf(a))
 		if err != nil {
 			return message.New("attempt_not_removed", "cannot remove attempt {attempt}: {cause}", a.Number, err)
 		}

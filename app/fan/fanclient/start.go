@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentdeck/app/client"
+	"agentdeck/app/fan/git"
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
 	"agentdeck/core/session"
@@ -167,7 +168,7 @@ func (c *Client) undoAbandoned(ctx context.Context, f protocol.Fan) error {
 		var err error
 		agentStarted := a.Prompt != ""
 		if agentStarted {
-			_, err = c.drop(ctx, f, a)
+			err = c.dropUnasked(ctx, f, a)
 		} else {
 			err = c.repo.Remove(ctx, a.Dir)
 		}
@@ -179,5 +180,18 @@ func (c *Client) undoAbandoned(ctx context.Context, f protocol.Fan) error {
 		}
 	}
 	_, err := protocol.FanForget.Call(ctx, c.coordinator, f.Ref(0))
+	return err
+}
+
+// dropUnasked drops an attempt of a half-made fan. Nobody has seen a list of its ignored files, so one that has any stays.
+func (c *Client) dropUnasked(ctx context.Context, f protocol.Fan, a protocol.Attempt) error {
+	_, unsaved, err := c.inspect(ctx, a)
+	if err == nil && len(unsaved.Beyond(git.Unsaved{})) > 0 {
+		remove := session.PrintableCommand("git", "worktree", "remove", "--force", a.Dir)
+		c.warn(message.New("half_made_attempt_stays", "{fan} was left half made; attempt {attempt} stays, since it has files that git would not save; to remove it, run: {command}",
+			f.Name, a.Number, remove))
+		return nil
+	}
+	_, err = c.drop(ctx, f, a, git.Unsaved{})
 	return err
 }

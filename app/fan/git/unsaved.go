@@ -23,6 +23,17 @@ type Unsaved struct {
 	Refs []string `json:"-"`
 }
 
+// Beyond returns the ignored files and the clones that an earlier listing has neither by name nor in one of its folders.
+func (u Unsaved) Beyond(listed Unsaved) []string {
+	ignored := slices.DeleteFunc(slices.Clone(u.Ignored), func(path string) bool {
+		return slices.ContainsFunc(listed.Ignored, func(entry string) bool {
+			return entry == path || strings.HasSuffix(entry, "/") && strings.HasPrefix(path, entry)
+		})
+	})
+	clones := slices.DeleteFunc(slices.Clone(u.Clones), func(path string) bool { return slices.Contains(listed.Clones, path) })
+	return append(ignored, clones...)
+}
+
 // Unsaved lists what would go with the worktree, even after [Worktree.Save] and [Worktree.SaveLoose].
 func (w Worktree) Unsaved(ctx context.Context) (Unsaved, error) {
 	u := Unsaved{Operation: w.unfinishedCommand(ctx, w.gitDir)}
