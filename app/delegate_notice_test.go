@@ -95,6 +95,20 @@ func TestATaskWhoseAgentCannotBeToldAlertsThePerson(t *testing.T) {
 	})
 }
 
+func TestAnUnconfirmedNoticeGivesOnlyTheStartersAlert(t *testing.T) {
+	u := newDelegator(t, mayDelegate)
+	agent := u.restingStarter(startSide, "wait go")
+	u.release("go")
+	onlyTheStarters := func(s deck.Status) bool {
+		return len(s.Alerts) == 1 && s.Alerts[0].Session == "claude-1" && s.Sessions[0].Unconfirmed == 1
+	}
+	u.Await("the starter's alert", onlyTheStarters)
+	agent.Set(session.Running) // it takes the notice after all
+	u.Sees("claude-1:running claude-2:done")
+	agent.Set(session.Done)
+	u.Await("the alert of that turn", onlyTheStarters)
+}
+
 func TestReadingAResultWithdrawsItsNotice(t *testing.T) {
 	u := newDelegator(t, mayDelegate)
 	agent := u.workingStarter()

@@ -27,6 +27,7 @@ type sessionRow struct {
 	ending, endingDir                 string
 	endingAt                          int64
 	endingReported, endingCrashed     bool
+	finishedFan                       string
 }
 
 // columns lists the fields in the table's order.
@@ -35,6 +36,7 @@ func (r *sessionRow) columns() []any {
 		&r.provider, &r.number, &r.key.Host, &r.key.PID, &r.key.Start, &r.key.Thread, &r.arrived, &r.left, &r.quietTold,
 		&r.event, &r.at, &r.since, &r.remindAt, &r.snoozed, &r.over, &r.dismissed, &r.hushed, &r.reminded, &r.name, &r.muted,
 		&r.said, &r.saidTool, &r.saidAt, &r.ending, &r.endingAt, &r.endingReported, &r.endingDir, &r.endingCrashed,
+		&r.finishedFan,
 	}
 }
 
@@ -44,7 +46,7 @@ func rowOf(s coordinator.Record) sessionRow {
 		provider: s.Provider, number: s.Number, key: s.Key, arrived: nanos(s.Arrived), left: nanos(s.Left),
 		quietTold: nanos(s.Attention.QuietTold), name: s.Name, muted: s.Muted,
 		event: e.Kind.String(), at: nanos(e.At), since: nanos(e.Since), remindAt: nanos(e.RemindAt), snoozed: nanos(e.Snoozed),
-		over: e.Over, dismissed: e.Dismissed, hushed: e.Hushed, reminded: e.Reminded,
+		over: e.Over, dismissed: e.Dismissed, hushed: e.Hushed, reminded: e.Reminded, finishedFan: e.FinishedFan,
 		said: s.Report.States.String(), saidTool: s.Report.Tool, saidAt: nanos(s.Report.At),
 		ending: s.Ending.State.String(), endingAt: nanos(s.Ending.At), endingReported: s.Ending.Reported, endingDir: s.Ending.Dir,
 		endingCrashed: s.Ending.Crashed,
@@ -54,7 +56,7 @@ func rowOf(s coordinator.Record) sessionRow {
 func (r sessionRow) record() (coordinator.Record, error) {
 	e := attention.Event{
 		At: timeOf(r.at), Since: timeOf(r.since), RemindAt: timeOf(r.remindAt), Snoozed: timeOf(r.snoozed),
-		Over: r.over, Dismissed: r.dismissed, Hushed: r.hushed, Reminded: r.reminded,
+		Over: r.over, Dismissed: r.dismissed, Hushed: r.hushed, Reminded: r.reminded, FinishedFan: r.finishedFan,
 	}
 	said := session.Claim{Tool: r.saidTool, At: timeOf(r.saidAt), Once: r.said != ""}
 	ending := coordinator.Ending{At: timeOf(r.endingAt), Reported: r.endingReported, Crashed: r.endingCrashed, Dir: r.endingDir}

@@ -15,6 +15,7 @@ var migrations = []migration{
 	statements(runPanes),
 	statements(runNames),
 	statements(crashes),
+	statements(finishedFans),
 }
 
 // digestsOnly is the first version that holds no setting's value that can be a secret.
@@ -48,6 +49,9 @@ CREATE TABLE seat (
 	PRIMARY KEY (provider, number)
 ) STRICT;
 `
+
+// finishedFans lets an alert go on saying that a whole fan has finished.
+const finishedFans = `ALTER TABLE seat ADD COLUMN finished_fan TEXT NOT NULL DEFAULT '';`
 
 // crashes tells a process that ended in mid-turn from one that only left prompts unsent.
 const crashes = `ALTER TABLE seat ADD COLUMN ending_crashed INTEGER NOT NULL DEFAULT 0;`

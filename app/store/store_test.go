@@ -32,7 +32,7 @@ func sample() coordinator.Memory {
 		Key: session.Key{Host: "local", PID: 7, Start: 99, Thread: "t"}, Provider: "a", Number: 2, Arrived: at(0), Left: at(1), Name: "登录", Muted: true,
 		Ending: coordinator.Ending{State: session.Done, At: at(6), Reported: true, Crashed: true, Dir: "/src/shop"},
 		Attention: attention.Memory{QuietTold: at(2), Event: attention.Event{
-			Kind: session.NeedsInput, At: at(3), Since: at(4), RemindAt: at(5), Snoozed: at(9), Over: true, Hushed: true,
+			Kind: session.NeedsInput, At: at(3), Since: at(4), RemindAt: at(5), Snoozed: at(9), Over: true, Hushed: true, FinishedFan: "login",
 		}},
 	}}}
 }

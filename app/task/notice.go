@@ -113,11 +113,19 @@ func (r *Runner) queueNotice(t *task, s *session.Session) error {
 		return nil
 	}
 	_, err := r.options.Queue.Add(r.ctx, s, notice)
+	unreachable := err != nil && !r.alertsOfUnconfirmed(s)
 	r.update(t, func() {
 		t.queueing = false
-		t.unreachable = err != nil
+		t.unreachable = unreachable
 	})
 	return err
+}
+
+// alertsOfUnconfirmed reports whether a starter has a done alert to give, and an unconfirmed prompt more than before.
+// That notice may yet start a turn, so the one alert is the starter's, whose terminal is the place to look.
+func (r *Runner) alertsOfUnconfirmed(before *session.Session) bool {
+	now := r.options.Deck.Current(before)
+	return now != nil && now.State == session.Done && now.Unconfirmed > before.Unconfirmed
 }
 
 // withdrawNotice sees to it that a task's starter gets no notice of it from now on.

@@ -36,6 +36,8 @@ type Event struct {
 	Reminded bool
 	// Snoozed is when it comes back, if it is hidden until then.
 	Snoozed time.Time
+	// FinishedFan names the fan whose end its alert tells of, if any.
+	FinishedFan string
 }
 
 // Memory is what a tracker needs to repeat nothing after a restart.

@@ -14,9 +14,6 @@ type team struct {
 	// inFan is set while it is an attempt of a fan that has not finished.
 	inFan bool
 	held  bool
-	// finishedFan is the fan whose end its alert tells of, until its next event.
-	finishedFan string
-	finishedAt  time.Time // when the event of that alert began
 }
 
 // taskSummary is how the tasks of one starter stand.
@@ -78,9 +75,9 @@ func (r *row) describeTeam(s *session.Session) {
 	if s.Tasks > 0 && session.AtRest.Has(s.State) {
 		s.Background = true
 	}
-	alert, alerts := r.tracker.Alert(r.id)
-	if alerts && alert.Since.Equal(r.team.finishedAt) {
-		s.FinishedFan = r.team.finishedFan
+	_, alerts := r.tracker.Alert(r.id)
+	if alerts {
+		s.FinishedFan = r.tracker.Event.FinishedFan
 	}
 }
 
@@ -102,8 +99,7 @@ func (c *Coordinator) FinishFan(name string, agents []session.Key, announcer ses
 		switch {
 		case r.record.Key == announcer:
 			r.tracker.Revive(now)
-			r.team.finishedFan = name
-			r.team.finishedAt = r.tracker.Event.Since
+			r.tracker.Event.FinishedFan = name
 		case r.verdict.State == session.Done:
 			r.tracker.Ignore()
 		}

@@ -82,3 +82,21 @@ func TestAFanAlertsOnceAndThenItsAgentsAlertForThemselves(t *testing.T) {
 		}
 	})
 }
+
+func TestAFansAlertStillTellsOfAllAfterARestart(t *testing.T) {
+	inRig(t, func(r *rig) {
+		r.arrive(1)
+		r.JoinFan(key(1))
+		r.pass(time.Second)
+		finished := time.Now()
+		r.claim(1, session.Report, session.SetOf(session.Done), finished)
+		r.FinishFan("login", []session.Key{key(1)}, key(1))
+		r.restart()
+		r.arrive(1)
+		r.claim(1, session.Report, session.SetOf(session.Done), finished)
+		r.alerts("a-1:done")
+		if got := r.Status().Sessions[0].FinishedFan; got != "login" {
+			t.Errorf("it tells of the fan %q", got)
+		}
+	})
+}
