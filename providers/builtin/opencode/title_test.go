@@ -123,6 +123,37 @@ func TestVersion2HidesATitleWhereAGoalMayHaveBeenUndone(t *testing.T) {
 	}
 }
 
+// The numbers are those of the real CLI: a plain reply takes five events.
+func TestVersion2HidesATitleWhereAGoalMayHaveBeenWithdrawn(t *testing.T) {
+	const reply = `{"time":{"streamed":$T,"completed":$T},"content":[{"type":"text","text":"Sure."}],"tokens":{"output":40}}`
+	for name, c := range map[string]struct {
+		// unexplained has the further events of each turn.
+		unexplained []int
+		paid, shown bool
+	}{
+		"the model named it":                    {[]int{2, 0}, true, true},
+		"the model named it, and then retries":  {[]int{2, 4}, true, true},
+		"the person named it between turns":     {[]int{0, 0}, false, true},
+		"a goal after the request had failed":   {[]int{0, 3}, false, false},
+		"the same, after a retry":               {[]int{2, 3}, false, false},
+		"a goal before the model had an answer": {[]int{4, 0}, true, false},
+	} {
+		f := newFixture2(t)
+		f.create("a", "ZEBRA goal")
+		for _, events := range c.unexplained {
+			f.add("a", "user", `{"text":"Other"}`)
+			f.add("a", "assistant", reply)
+			f.exec(`UPDATE sqlite_sequence SET seq = seq + 4 + ?`, events)
+			f.add("a", "idle", `{"outcome":"succeeded"}`)
+		}
+		f.exec(`UPDATE session_v2 SET tokens_output = 80 + 5 * ?`, c.paid)
+		past, err := f.w.History(t.Context(), f.w.agent, provider.Query{Limit: 9})
+		if err != nil || len(past) != 1 || (past[0].Title != "") != c.shown {
+			t.Errorf("%s: got %+v: %v", name, past, err)
+		}
+	}
+}
+
 func TestVersion2RemembersWhatItSawOfATitle(t *testing.T) {
 	f := newFixture2(t)
 	f.create("a", "goal")

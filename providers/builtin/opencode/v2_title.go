@@ -77,7 +77,7 @@ func (t *title2) update(d *database, id, text string) {
 		}
 	}
 	t.copied = check.Copied()
-	complete := t.renamed || !undone2(d, id)
+	complete := t.renamed || !undone2(d, id) && !withdrawn2(d, id)
 	t.proved = provider.Title(provider.Name{Text: text, Origin: check.Name(complete && d.err == nil).Origin})
 }
 
