@@ -3,6 +3,8 @@
 package app
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +46,40 @@ func TestARelayInsideTmuxGivesOneSessionWithItsPane(t *testing.T) {
 	u.Daemon()
 	agent := u.StandIn(providertest.Options{Inside: u.UnderRelay()})
 	u.seesOne("the controls and the pane", func(s session.Session) bool { return takesKeys(s) && s.Pane == agent.Pane })
+}
+
+// hungCLI draws a prompt and reads no key, until there is a file "go".
+const hungCLI = `#!/bin/sh
+stty raw -echo
+rule=$(printf '─%.0s' $(seq 60))
+printf '\033[?2004h\033[H\033[J%s\r\n❯ \r\n%s\r\n  ? for shortcuts\033[2;3H' $rule $rule
+agentdeck report idle
+until [ -e ~/go ]; do sleep 0.1; done
+cat >~/typed
+`
+
+func TestAPromptThatAHungAgentNeverReadStaysQueued(t *testing.T) {
+	for _, place := range []string{"tmux", "relay"} {
+		t.Run(place, func(t *testing.T) {
+			u := newUser(t)
+			program := filepath.Join(u.Root, "bin", "claude")
+			u.Must(os.WriteFile(program, []byte(hungCLI), 0o700))
+			var options providertest.Options
+			if place == "relay" {
+				options = u.relayed()
+			}
+			u.Daemon()
+			u.Pane(options, program)
+			u.seesOne("it to rest", func(s session.Session) bool { return takesKeys(s) && s.State == session.Idle })
+			u.wants(u.Run("queue", "claude-1", "first\nsecond"), "QUEUED", "may have hung")
+			u.seesOne("the prompt to wait", func(s session.Session) bool { return s.Queued == 1 && s.Unconfirmed == 0 })
+			u.Write("go", nil)
+			u.Wait("the prompt", func() bool { return strings.Contains(u.read("typed"), "second") })
+			if got := u.read("typed"); got != "\x1b[200~ \x1b[201~\x1b[200~first\rsecond\x1b[201~" {
+				t.Errorf("it has read %q", got)
+			}
+		})
+	}
 }
 
 func TestASuspendedRelayIsNoProblem(t *testing.T) {

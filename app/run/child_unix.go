@@ -32,6 +32,9 @@ type child struct {
 	output sync.Mutex
 	buffer []byte
 
+	// sizing is held while the size of the program's terminal is set.
+	sizing sync.Mutex
+
 	keyboard *keyboard
 }
 

@@ -118,6 +118,9 @@ func (c *child) hasInput() bool { return false }
 
 func (c *child) foreground() int { return 0 }
 
+// redraw does nothing, since a ConPTY draws its whole screen again after each resize.
+func (c *child) redraw() {}
+
 // relay passes bytes until the program ends, and returns its exit code.
 func (c *child) relay(r *relay) int {
 	defer c.restore()
@@ -185,6 +188,6 @@ func (c *child) copySize(r *relay) {
 		return
 	}
 	c.width, c.height = width, height
-	r.picture.resize(width, height)
+	r.sawResize(width, height)
 	_ = c.console.Resize(width, height) // it fails only once the program has gone
 }

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentdeck/core/wake"
+	"agentdeck/providers/proc"
 )
 
 // To the shell, the relay is the job. So it stops, continues and ends as its program does.
@@ -65,6 +67,7 @@ func (c *child) relay(r *relay) int {
 			_ = c.leader.Wait()  // its state tells how it ended
 			_ = c.flushOutput(r) // it fails at the output's end
 			c.keyboard.release()
+			c.showUnread()
 			return endLike(c.leader.ProcessState.Sys().(syscall.WaitStatus))
 		}
 	}
@@ -91,12 +94,36 @@ func (c *child) tellLeader(message byte) {
 
 // copySize tells the picture first, since the program redraws at once.
 func (c *child) copySize(r *relay) {
+	c.sizing.Lock()
+	defer c.sizing.Unlock()
 	size, err := ptys.GetsizeFull(os.Stdin)
 	if err != nil {
 		return
 	}
-	r.picture.resize(int(size.Cols), int(size.Rows))
+	r.sawResize(int(size.Cols), int(size.Rows))
 	_ = ptys.Setsize(c.master, size) // it fails only once the program has gone
+}
+
+func (c *child) redraw() {
+	c.sizing.Lock()
+	defer c.sizing.Unlock()
+	size, err := ptys.GetsizeFull(c.master)
+	if err != nil || size.Cols < 2 {
+		return
+	}
+	narrower := *size
+	narrower.Cols--
+	_ = ptys.Setsize(c.master, &narrower) // either fails only once the program has gone
+	time.Sleep(redrawPause)
+	_ = ptys.Setsize(c.master, size)
+}
+
+// showUnread prints what was typed to the program, and what that never read. The shell cannot be given it any more.
+func (c *child) showUnread() {
+	const most = 4096 // a terminal holds no more
+	if text := typedText(proc.TakeInput(c.ttyName, most)); text != "" {
+		fmt.Fprintf(os.Stderr, "agentdeck run: the program ended without reading %q\n", text)
+	}
 }
 
 // copyInput passes the terminal's input on, until the terminal closes.

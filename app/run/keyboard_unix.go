@@ -4,10 +4,13 @@ package run
 
 import (
 	"errors"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
+	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sys/unix"
 
 	"agentdeck/providers/proc"
@@ -183,4 +186,10 @@ func rawMode(mode unix.Termios) unix.Termios {
 	mode.Cc[unix.VMIN] = 1
 	mode.Cc[unix.VTIME] = 0
 	return mode
+}
+
+// typedText returns the characters among a terminal's input, without its control keys, sequences and outer spaces.
+func typedText(input []byte) string {
+	words := strings.FieldsFunc(ansi.Strip(string(input)), unicode.IsControl)
+	return strings.TrimSpace(strings.Join(words, " "))
 }

@@ -21,6 +21,7 @@ type fakePTY struct {
 func (*fakePTY) size() (width, height int) { return 20, 4 }
 func (p *fakePTY) hasOutput() bool         { return p.unread }
 func (p *fakePTY) hasInput() bool          { return p.typedAhead }
+func (*fakePTY) redraw()                   {}
 func (*fakePTY) foreground() int           { return 0 }
 
 func drawn(output ...string) *wire.Screen {
@@ -293,12 +294,12 @@ func TestNothingIsTypedIntoRowsThatAResizeHasCut(t *testing.T) {
 		send := func() (bool, wire.Refusal) {
 			screen := r.read(false)
 			_, box, _ := strings.Cut(screen.Text, "\n")
-			return strings.Contains(box, cutMark), r.send(&wire.Keys{Data: "go", Stamp: screen.Stamp, FirstRow: 1, Text: box, Expires: time.Now().Add(time.Hour)})
+			return strings.Contains(box, wire.CutMark), r.send(&wire.Keys{Data: "go", Stamp: screen.Stamp, FirstRow: 1, Text: box, Expires: time.Now().Add(time.Hour)})
 		}
 		r.sawOutput([]byte(c.before))
 		r.picture.resize(c.width, c.height)
 		r.sawOutput([]byte(spinner))
-		if cut, got := send(); !cut || got != wire.Changed {
+		if cut, got := send(); !cut || got != wire.Cut {
 			t.Errorf("%s: cut is %v, and the refusal %q", name, cut, got)
 		}
 		r.sawOutput([]byte("\r\x1b[J> "))

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -14,6 +15,9 @@ import (
 
 // typingPause is how long after the person's last key nothing is typed for them.
 const typingPause = time.Second
+
+// redrawPause is long enough for a program to read a size before the next.
+const redrawPause = 300 * time.Millisecond
 
 // pty is the relay's end of the program's terminal.
 type pty interface {
@@ -27,6 +31,8 @@ type pty interface {
 	hasInput() bool
 	// foreground returns the process group that is in front, or 0 on a system that has none.
 	foreground() int
+	// redraw makes the terminal narrower for [redrawPause]. Most programs draw all again only when its size differs.
+	redraw()
 }
 
 // relay is the part of the work that is the same on every system.
@@ -39,6 +45,9 @@ type relay struct {
 	// input is held for each write to the program, so that no key of the person's gets between a check and its keys.
 	input  sync.Mutex
 	person person
+
+	// resized is set from a resize until the program has been made to draw again.
+	resized atomic.Bool
 }
 
 func newRelay(p pty) *relay {
@@ -49,6 +58,19 @@ func newRelay(p pty) *relay {
 func (r *relay) sawOutput(data []byte) {
 	r.picture.add(data, r.pty.foreground())
 	r.wrote.Notify()
+}
+
+// sawResize takes the terminal's new size, before the program does.
+func (r *relay) sawResize(width, height int) {
+	r.picture.resize(width, height)
+	r.resized.Store(true)
+}
+
+// redrawOnce has the program draw again, once for each resize. It does not by itself if the size was back before it looked.
+func (r *relay) redrawOnce() {
+	if r.resized.Swap(false) {
+		r.pty.redraw()
+	}
 }
 
 // passInput hands the terminal's bytes to the program.
@@ -73,7 +95,7 @@ func (r *relay) read(styled bool) *wire.Screen {
 func (r *relay) send(keys *wire.Keys) wire.Refusal {
 	// Drawing takes time, so it comes before the person's keys are held back, and before every other check.
 	version := r.picture.version()
-	fits := shows(r.picture.screen(false), keys)
+	misfit := checkScreen(r.picture.screen(false), keys)
 	halfDrawn := r.picture.hasMode(ansi.ModeSynchronizedOutput)
 
 	r.input.Lock()
@@ -85,7 +107,10 @@ func (r *relay) send(keys *wire.Keys) wire.Refusal {
 	if r.person.typedSince(now.Add(-typingPause)) || r.pty.hasInput() {
 		return wire.Typing
 	}
-	if !fits || halfDrawn || r.pty.hasOutput() || r.picture.version() != version {
+	if misfit != "" {
+		return misfit
+	}
+	if halfDrawn || r.pty.hasOutput() || r.picture.version() != version {
 		return wire.Changed
 	}
 	if _, err := io.WriteString(r.pty, keys.Data); err != nil {
@@ -94,9 +119,16 @@ func (r *relay) send(keys *wire.Keys) wire.Refusal {
 	return ""
 }
 
-// shows reports whether the screen is the one that the keys were meant for, and none of its rows that matter is cut.
-func shows(screen *wire.Screen, keys *wire.Keys) bool {
+// checkScreen refuses keys unless the screen is the one that they were meant for, and none of its rows that matter is cut.
+func checkScreen(screen *wire.Screen, keys *wire.Keys) wire.Refusal {
 	rows := strings.Split(screen.Text, "\n")
 	first := min(max(keys.FirstRow, 0), len(rows))
-	return screen.Stamp == keys.Stamp && strings.Join(rows[first:], "\n") == keys.Text && !hasCut(rows[first:])
+	text := strings.Join(rows[first:], "\n")
+	switch {
+	case screen.Stamp != keys.Stamp || text != keys.Text:
+		return wire.Changed
+	case strings.Contains(text, wire.CutMark):
+		return wire.Cut
+	}
+	return ""
 }

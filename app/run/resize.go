@@ -1,16 +1,13 @@
 package run
 
 import (
-	"slices"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/vt"
-)
 
-// cutMark stands for text that a smaller screen had no room for, until the program draws over it.
-// Most terminals wrap such text, so the person may still see a draft or a dialog there.
-const cutMark = "\uFFFC"
+	"agentdeck/providers/terminal/relay/wire"
+)
 
 // resize scrolls the cursor's row into a lower screen, as terminals do. x/vt would cut it off.
 func (e *emulator) resize(width, height int) {
@@ -31,22 +28,18 @@ func (e *emulator) resize(width, height int) {
 	}
 }
 
-// markCuts puts a [cutMark] in the last cell that remains of each row that loses text, and in the last row if rows with text are lost.
+// markCuts puts a [wire.CutMark] in the last cell that remains of each row that loses text, and in the last row if rows with text are lost.
 func (e *emulator) markCuts(screen *vt.Screen) {
 	for y := range screen.Height() {
 		for x := range screen.Width() {
 			cell := screen.CellAt(x, y)
 			lost := x+cell.Width > e.width || y >= e.height
 			if lost && strings.TrimSpace(cell.Content) != "" {
-				screen.SetCell(min(e.width, screen.Width())-1, min(y, e.height-1), &uv.Cell{Content: cutMark, Width: 1})
+				screen.SetCell(min(e.width, screen.Width())-1, min(y, e.height-1), &uv.Cell{Content: wire.CutMark, Width: 1})
 				break
 			}
 		}
 	}
-}
-
-func hasCut(rows []string) bool {
-	return slices.ContainsFunc(rows, func(row string) bool { return strings.Contains(row, cutMark) })
 }
 
 func (e *emulator) lastUsedRow() int {

@@ -182,6 +182,38 @@ func TestAResizeReachesTheProgramAndThePicture(t *testing.T) {
 	}
 }
 
+func TestAProgramThatMissedAResizeIsMadeToDrawAgain(t *testing.T) {
+	// Like most, it draws only for a size that differs, and it does not look until told to.
+	term := relayed(t, `draw() { last=$(stty size); printf '\033[H\033[J> a long hint on the right'; }; draw
+		while [ ! -e go ]; do printf '\0337\0338'; sleep 0.02; done
+		touch looks; while :; do [ "$(stty size)" = "$last" ] || draw; sleep 0.01; done`)
+	c := term.startCoordinator()
+	c.awaitScreen("on the right")
+	size, err := ptys.GetsizeFull(term.master)
+	if err != nil {
+		t.Fatal(err)
+	}
+	resize := func(columns uint16) {
+		_ = ptys.Setsize(term.master, &ptys.Winsize{Cols: columns, Rows: size.Rows}) // the wait shows a failure
+		testwait.Until(t, "the new size", func() bool { return c.ask(wire.Request{Op: wire.Read}).Screen.Width == int(columns) })
+	}
+	resize(12)
+	resize(size.Cols)
+	term.letGo(c)
+	testwait.Until(t, "the program to look", func() bool {
+		_, err := os.Stat(filepath.Join(term.home, "looks"))
+		return err == nil
+	})
+	if got := c.ask(wire.Request{Op: wire.Send, Keys: keysFor(c.awaitScreen(wire.CutMark), "x")}).Refusal; got != wire.Cut {
+		t.Fatalf("before it has drawn again, the refusal is %q", got)
+	}
+	testwait.Until(t, "the program to draw", func() bool { // a starved one may miss the moment
+		_ = term.cmd.Process.Signal(syscall.SIGWINCH) // the wait shows a failure
+		c.ask(wire.Request{Op: wire.Redraw})
+		return strings.Contains(c.ask(wire.Request{Op: wire.Read}).Screen.Text, "on the right")
+	})
+}
+
 func TestJobControl(t *testing.T) {
 	term := openTerminal(t, "bash", "--norc", "--noprofile", "--noediting", "-i")
 	term.press(`set -b; "$RELAY" run sed -u s/^/got:/` + "\n")
@@ -334,6 +366,7 @@ func TestKeysWaitWhileARawProgramHasSomeUnread(t *testing.T) {
 	c.awaitScreen("q") // its echo
 	term.press("next\n")
 	term.letGo(c)
+	term.await(`ended without reading "q"`)
 	term.await("the shell got <next>")
 }
 

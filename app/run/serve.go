@@ -77,6 +77,9 @@ func (r *relay) answer(request wire.Request) wire.Reply {
 	switch {
 	case request.Op == wire.Read:
 		return wire.Reply{ID: request.ID, Screen: r.read(request.Styled)}
+	case request.Op == wire.Redraw:
+		r.redrawOnce()
+		return wire.Reply{ID: request.ID}
 	case request.Op == wire.Send && request.Keys != nil:
 		return wire.Reply{ID: request.ID, Refusal: r.send(request.Keys)}
 	}

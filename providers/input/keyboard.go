@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/wake"
@@ -37,6 +39,7 @@ var (
 	errNested     = message.New("inside_another_program", "it runs inside another program, such as an editor, which may not hand keys on")
 	errUnbound    = message.New("action_has_no_key", "you have bound that action to a key that AgentDeck cannot send; see the CLI's key bindings")
 	errDraft      = message.New("prompt_has_draft", "its prompt holds a draft")
+	errNotReading = message.New("reads_no_keys", "it has not read the keys that it was sent, and may have hung")
 	errNotYet     = message.New("its_screen", "its screen")
 	errNoBox      = message.New("shows_no_prompt", "{screen} shows no prompt", errNotYet)
 	errBusy       = message.New("shows_a_turn", "{screen} shows a turn under way", errNotYet)
@@ -74,11 +77,15 @@ func (k *keyboard) submit(ctx context.Context, text string) error {
 	text = session.Visible(text)
 	uncancelled := context.WithoutCancel(ctx)
 	switched := false
+	var pastedInto terminal.View
 	err := k.when(ctx, session.AtRest, drawWithin, func(v terminal.View, in rules.Input) error {
 		switch {
 		case !in.Empty:
 			return errDraft
+		case proc.UnreadInput(v.TTY) > 0:
+			return errNotReading
 		case !in.Normal:
+			pastedInto = v
 			return k.send(uncancelled, v, in.Row, terminal.Input{Text: endWord(text)})
 		case !switched:
 			if err := k.sender.SendIfUnchanged(ctx, v, in.Row, terminal.Input{Key: "i"}); err != nil { // no text is left by that
@@ -91,18 +98,40 @@ func (k *keyboard) submit(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
+	err = k.enter(uncancelled, text)
+	if err != nil && k.takeBack(uncancelled, pastedInto, endWord(text)) {
+		return errNotReading
+	}
+	return err
+}
+
+// enter submits the prompt once it holds the text.
+func (k *keyboard) enter(ctx context.Context, text string) error {
 	var echoed time.Time
-	return k.when(uncancelled, session.AtRest, echoWithin, func(v terminal.View, in rules.Input) error {
+	return k.when(ctx, session.AtRest, echoWithin, func(v terminal.View, in rules.Input) error {
 		switch {
 		case !in.Holds(text):
 			echoed = time.Time{}
 		case echoed.IsZero():
 			echoed = time.Now()
 		case time.Since(echoed) >= keyGap:
-			return k.send(uncancelled, v, in.Row, terminal.Input{Key: k.keys.submit})
+			return k.send(ctx, v, in.Row, terminal.Input{Key: k.keys.submit})
 		}
 		return errNoEcho
 	})
+}
+
+// takeBack takes a paste out of the terminal again if the agent has read none of it, and reports whether it did.
+// The prompt can then stay queued, and no shell gets it when that agent is killed.
+func (k *keyboard) takeBack(ctx context.Context, v terminal.View, text string) bool {
+	paste := ansi.BracketedPasteStart + strings.ReplaceAll(text, "\n", "\r") + ansi.BracketedPasteEnd
+	if proc.UnreadInput(v.TTY) != len(paste) || string(proc.TakeInput(v.TTY, len(paste))) != paste {
+		return false
+	}
+	k.touched = false
+	// For as long as this space lies unread, nothing more is pasted. If it cannot be sent, the next paste is taken back too.
+	_ = k.sender.SendIfUnchanged(ctx, v, 0, terminal.Input{Text: " "})
+	return true
 }
 
 // endWord adds a space after a last word such as @file or one\, where Enter would complete it or break the line.
@@ -202,6 +231,7 @@ func (k *keyboard) when(ctx context.Context, states session.StateSet, within tim
 		if err != nil {
 			return err
 		}
+		k.redrawIfCut(ctx, v)
 		in, err := k.inputBox(v, states)
 		if errors.Is(err, errNoBox) {
 			k.tellSize()
@@ -222,6 +252,14 @@ func (k *keyboard) tellSize() {
 	}
 }
 
+// redrawIfCut has the agent draw its screen again if a resize has cut rows of it, which no key may be sent into.
+func (k *keyboard) redrawIfCut(ctx context.Context, v terminal.View) {
+	redrawer, can := k.server.(terminal.Redrawer)
+	if can {
+		redrawer.RedrawIfCut(ctx, v)
+	}
+}
+
 // retry calls try, and again for as long as it is too early.
 func retry(within time.Duration, try func() error) error {
 	deadline := time.Now().Add(within)
@@ -229,7 +267,7 @@ func retry(within time.Duration, try func() error) error {
 	for {
 		late := time.Now().After(deadline)
 		err := try()
-		tooEarly := errors.Is(err, errNotYet) || errors.Is(err, terminal.ErrChanged)
+		tooEarly := errors.Is(err, errNotYet) || errors.Is(err, errNotReading) || errors.Is(err, terminal.ErrChanged)
 		if late || !tooEarly {
 			return err
 		}

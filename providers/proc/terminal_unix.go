@@ -32,13 +32,40 @@ func SignalResize(key session.Key) {
 // ReadsLines reports whether a terminal provably hands its program whole lines, as it does
 // unless that has asked for each key. It neither reads from the terminal nor writes to it.
 func ReadsLines(tty string) bool {
-	fd, err := unix.Open(tty, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	fd, err := openTerminal(tty)
 	if err != nil {
 		return false
 	}
 	defer unix.Close(fd)
 	modes, err := unix.IoctlGetTermios(fd, getTermios)
 	return err == nil && modes.Lflag&unix.ICANON != 0
+}
+
+// UnreadInput returns how many bytes wait in a terminal for its program to read them, or 0 if that cannot be told.
+func UnreadInput(tty string) int {
+	fd, err := openTerminal(tty)
+	if err != nil {
+		return 0
+	}
+	defer unix.Close(fd)
+	n, _ := unix.IoctlGetInt(fd, countUnread) // 0 if it fails
+	return n
+}
+
+// TakeInput reads up to n of those bytes in the program's place, in one step, and returns them.
+func TakeInput(tty string, n int) []byte {
+	fd, err := openTerminal(tty)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(fd)
+	data := make([]byte, n)
+	n, _ = unix.Read(fd, data) // it fails if there is none
+	return data[:max(n, 0)]
+}
+
+func openTerminal(tty string) (fd int, _ error) {
+	return unix.Open(tty, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 }
 
 func staysOnTerminal(child, parent Process) bool { return parent.TTY != "" && child.TTY == parent.TTY }

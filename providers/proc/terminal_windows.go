@@ -15,5 +15,11 @@ func SignalResize(session.Key) {}
 // ReadsLines is false, since Windows does not tell.
 func ReadsLines(string) bool { return false }
 
+// UnreadInput is 0, since Windows does not tell.
+func UnreadInput(string) int { return 0 }
+
+// TakeInput takes nothing, for the same reason.
+func TakeInput(string, int) []byte { return nil }
+
 // IsOwn reports whether a process is ours to read. Windows lets us read only the user's own.
 func IsOwn(pid int) bool { return len(environ(pid)) > 0 }

@@ -8,6 +8,9 @@ import (
 
 const getTermios = unix.TCGETS
 
+// countUnread asks a terminal how much input waits in it.
+const countUnread = unix.TIOCINQ
+
 // IsOwn reports whether a process runs as our user.
 func IsOwn(pid int) bool {
 	var info unix.Stat_t

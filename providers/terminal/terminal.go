@@ -1,7 +1,7 @@
 // Package terminal is what AgentDeck asks of a program that holds the screens of agents.
 //
 // A new kind of terminal implements [Kind] and [Server] in a package below this one, with those of
-// [Sender], [Notifier], [Announcer] and [Multiplexer] that it can, and joins the [Kinds] that discovery is given.
+// [Sender], [Redrawer], [Notifier], [Announcer] and [Multiplexer] that it can, and joins the [Kinds] that discovery is given.
 package terminal
 
 import (
@@ -67,6 +67,12 @@ type Sender interface {
 	// SendIfUnchanged sends input if the pane is still as viewed from the given row down, and otherwise
 	// returns [ErrChanged]. After any other error, it may have been sent. Only package input may call it.
 	SendIfUnchanged(ctx context.Context, v View, row int, in Input) error
+}
+
+// Redrawer is a [Server] whose picture of a screen can lose text to a resize.
+type Redrawer interface {
+	// RedrawIfCut has the program draw again if the view shows such a loss. It does that once for each resize.
+	RedrawIfCut(ctx context.Context, v View)
 }
 
 // Input is one key by its name in tmux, such as "Enter" or "C-y", or else a text to paste in brackets.

@@ -56,17 +56,29 @@ func (s *server) SendIfUnchanged(ctx context.Context, v terminal.View, row int, 
 		return terminal.ErrChanged
 	case wire.Typing:
 		return errTyping
+	case wire.Cut:
+		return errCut
 	}
 	return fmt.Errorf("agentdeck run (pid %d) could not type: %s", s.process.PID, reply.Refusal)
 }
 
-// typingError is a [terminal.ErrChanged] with its own words.
-type typingError struct{}
+// RedrawIfCut implements [terminal.Redrawer].
+func (s *server) RedrawIfCut(ctx context.Context, v terminal.View) {
+	if strings.Contains(v.Screen, wire.CutMark) {
+		_, _ = s.call(ctx, wire.Request{Op: wire.Redraw}) // the next view shows how it went
+	}
+}
 
-var errTyping error = typingError{}
+// refusalError is a [terminal.ErrChanged] with its own words.
+type refusalError string
 
-func (typingError) Error() string { return "someone is typing in its terminal" }
-func (typingError) Unwrap() error { return terminal.ErrChanged }
+const (
+	errTyping refusalError = "someone is typing in its terminal"
+	errCut    refusalError = "a resize has cut its prompt off; have it draw again, as with Ctrl-L"
+)
+
+func (e refusalError) Error() string { return string(e) }
+func (refusalError) Unwrap() error   { return terminal.ErrChanged }
 
 // encode returns the bytes that a terminal sends for a key or a paste, in the modes that the program has set.
 func encode(in terminal.Input, modes wire.Stamp) (string, error) {

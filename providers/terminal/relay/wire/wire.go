@@ -21,6 +21,8 @@ const (
 	Read Op = "read"
 	// Send asks the relay to type, if the screen is as it was read.
 	Send Op = "send"
+	// Redraw asks the relay to have the program draw its screen again, if it has not since the last resize.
+	Redraw Op = "redraw"
 	// AwaitOutput is answered once the program has written since the last such answer. Other requests may overtake it.
 	AwaitOutput Op = "await_output"
 )
@@ -52,6 +54,7 @@ type Refusal string
 // The refusals.
 const (
 	Changed     Refusal = "changed"
+	Cut         Refusal = "cut"
 	Typing      Refusal = "typing"
 	Expired     Refusal = "expired"
 	Failed      Refusal = "failed"
@@ -65,6 +68,10 @@ type Reply struct {
 	// Screen answers [Read].
 	Screen *Screen `json:"screen,omitempty"`
 }
+
+// CutMark stands for text that a smaller screen had no room for, until the program draws over it.
+// Most terminals wrap such text, so the person may still see a draft or a dialog there.
+const CutMark = "\uFFFC"
 
 // Screen is what the program has drawn. It holds conversation text.
 type Screen struct {
