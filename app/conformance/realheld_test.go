@@ -21,7 +21,7 @@ import (
 
 // holdingCLIs are those that can hand their approvals to the inbox.
 func holdingCLIs() []*providertest.CLI {
-	names := []string{"claude", "codex", "opencode", "opencode-2", "pi"}
+	names := []string{"claude", "codex", "opencode", "opencode-2", "pi", "omp"}
 	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return !slices.Contains(names, cli.Name) })
 }
 

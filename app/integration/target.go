@@ -50,6 +50,8 @@ type Target struct {
 	Adds, Then string
 	// Needed is set if inbox.hold does nothing for the CLI without it.
 	Needed bool
+	// Idle is set if it would do nothing, since inbox.hold does not name the CLI.
+	Idle bool
 
 	records Records
 }
@@ -82,6 +84,7 @@ func (s Setup) TargetsIn(provider string, homes []string) (targets []Target) {
 			Adds:     in.Adds,
 			Then:     in.Then,
 			Needed:   hold && in.Holds,
+			Idle:     !hold && in.OnlyHolds,
 			records:  NewRecords(s.Paths),
 		})
 	}

@@ -133,7 +133,8 @@ func planPieces(ctx context.Context, s integration.Setup, names []string) []Piec
 	for _, name := range s.Catalog.Names() {
 		found := installed.Path(s.Catalog.Named(name)) != ""
 		if wanted(Integration, name, found) {
-			pieces = append(pieces, planInstalls(Integration, name, s.Targets(name))...)
+			useful := slices.DeleteFunc(s.Targets(name), func(t integration.Target) bool { return t.Idle })
+			pieces = append(pieces, planInstalls(Integration, name, useful)...)
 		}
 	}
 	if wanted(Login, string(Login), hasDesktop()) {

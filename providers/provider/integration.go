@@ -38,6 +38,8 @@ type Integration struct {
 	HoldEvent string
 	// Holds is set if, given a HoldProgram, it hands the CLI's requests for approval to the inbox.
 	Holds bool
+	// OnlyHolds is set if it does nothing else.
+	OnlyHolds bool
 	// HookName, if the CLI takes one, is what it shows in place of a running hook's command.
 	HookName string
 	// PowerShell is set if that, and no POSIX shell, runs the CLI's hooks on Windows.

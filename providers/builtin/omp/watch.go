@@ -12,6 +12,7 @@ import (
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/builtin/pi"
+	"agentdeck/providers/builtin/plugin"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -35,6 +36,7 @@ func (c cli) Watch(ctx context.Context, a provider.Agent, post func(session.Upda
 
 func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, error) {
 	w.title.Note(up.Title, up.Now)
+	plugin.Read[struct{}](w.agent) // only to note that the extension works
 	path, current := shownTranscript(w.agent)
 	wait := provider.Wait{Paths: []string{terminals(w.agent)}, Titles: w.agent.Titles}
 	if path != "" {

@@ -28,9 +28,9 @@ SELECT data ->> 'agent', data ->> '$.model.providerID', data ->> '$.model.modelI
 FROM message WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1`
 
 // Send implements [provider.Channel].
-func (*cli) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
+func (c *cli) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
 	var s settings
-	err := read(ctx, ownBrand.databasePath(a), func(d *database) {
+	err := read(ctx, c.brand.databasePath(a), func(d *database) {
 		d.each(settingsQuery, []any{conversation}, []any{&s.Agent, &s.Model.ProviderID, &s.Model.ModelID, &s.Variant}, nil)
 	})
 	if err == nil && s.Agent == "" {

@@ -37,7 +37,7 @@ func (b Brand) paneTitle(title string) string {
 }
 
 // Descendant returns the provider of a CLI that has the database, log and screens of OpenCode 1.
-// Its rule file needs only what differs. It has no plugin, and takes no tasks.
+// Its rule file needs only what differs. It takes no tasks.
 func Descendant(ruleFile []byte, b Brand) provider.Provider {
 	return descendant{of: &cli{rules: rules.MustParse(ruleFile).Inherit(ownRules()), brand: b}}
 }
@@ -67,3 +67,18 @@ func (d descendant) Reply(ctx context.Context, a provider.Agent, q provider.Ques
 
 // Bindings implements [provider.Rebinder].
 func (d descendant) Bindings(a provider.Agent) provider.Bindings { return d.of.Bindings(a) }
+
+// Integration implements [provider.Integrator].
+func (d descendant) Integration(site provider.Site) provider.Integration {
+	return d.of.integration1(site)
+}
+
+// Send implements [provider.Channel].
+func (d descendant) Send(ctx context.Context, a provider.Agent, conversation, text string) error {
+	return d.of.Send(ctx, a, conversation, text)
+}
+
+// Interrupt implements [provider.Channel].
+func (d descendant) Interrupt(ctx context.Context, a provider.Agent, conversation string) error {
+	return d.of.Interrupt(ctx, a, conversation)
+}

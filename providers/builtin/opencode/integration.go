@@ -1,8 +1,10 @@
 package opencode
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed" // for the plugins
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,15 +33,10 @@ func bundle(script []byte, hook string) []byte {
 
 // Integration implements [provider.Integrator]. All of a user's homes share one folder of plugins.
 // Neither version loads the other's, so that of version 1 is kept beside that of 2 only if it is there already.
-func (*cli) Integration(site provider.Site) provider.Integration {
-	config := filepath.Join(cmp.Or(site.Getenv("XDG_CONFIG_HOME"), filepath.Join(site.UserHome, ".config")), "opencode")
-	one := provider.Integration{
-		Adds:    message.Phrase("exact approvals and control with no keystrokes"),
-		Then:    message.Phrase("Restart OpenCode."),
-		Path:    filepath.Join(config, "plugins", "agentdeck.ts"),
-		Content: bundle(script, site.HoldProgram),
-		Holds:   true,
-	}
+func (c *cli) Integration(site provider.Site) provider.Integration {
+	config := c.brand.configFolder(site)
+	one := c.integration1(site)
+	one.Then = message.Phrase("Restart OpenCode.")
 	two := one
 	two.Path = filepath.Join(config, "plugins", "agentdeck", "tui.ts")
 	two.Content = bundle(script2, site.HoldProgram)
@@ -54,6 +51,23 @@ func (*cli) Integration(site provider.Site) provider.Integration {
 		two.Also = []provider.Integration{one}
 	}
 	return two
+}
+
+// integration1 returns the plugin of version 1, under the CLI's own names.
+func (c *cli) integration1(site provider.Site) provider.Integration {
+	const names = `{ name: %q, label: %q }`
+	branded := bytes.Replace(script, fmt.Appendf(nil, names, ownBrand.Name, "OpenCode"), fmt.Appendf(nil, names, c.brand.Name, c.rules.Label), 1)
+	return provider.Integration{
+		Adds:    message.Phrase("exact approvals and control with no keystrokes"),
+		Then:    message.Phrase("Restart the CLI."),
+		Path:    filepath.Join(c.brand.configFolder(site), "plugins", "agentdeck.ts"),
+		Content: bundle(branded, site.HoldProgram),
+		Holds:   true,
+	}
+}
+
+func (b Brand) configFolder(site provider.Site) string {
+	return filepath.Join(cmp.Or(site.Getenv("XDG_CONFIG_HOME"), filepath.Join(site.UserHome, ".config")), b.Name)
 }
 
 func exists(path string) bool {

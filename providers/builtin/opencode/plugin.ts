@@ -20,6 +20,9 @@ interface Activity {
 	asks: { id: string; question: boolean; since: number }[];
 }
 
+/** The CLI's folder of data, and its name in words. Installing for a CLI that is built on OpenCode replaces both. */
+const brand = { name: "opencode", label: "OpenCode" };
+
 /** How many conversations at rest are remembered. */
 const recent = 16;
 
@@ -83,7 +86,7 @@ function holdPermission(client: Client, request: PermissionRequest): void {
 	if (tool && !input) {
 		return; // it could not be shown whole
 	}
-	const approval = describePermission({ action, resources, metadata, input, always, lasts: "until OpenCode is restarted" });
+	const approval = describePermission({ action, resources, metadata, input, always, lasts: `until ${brand.label} is restarted` });
 	holds.add(id, approval, (decision) =>
 		client.postSessionIdPermissionsPermissionId({ path: { id: sessionID, permissionID: id }, body: { response: replyTo(decision) } }),
 	);
@@ -103,14 +106,14 @@ async function execute(client: Client, command: Command): Promise<string | undef
 	} else {
 		return busy ? "a turn is running" : "no turn is running";
 	}
-	return answer.error ? "OpenCode refused" : undefined;
+	return answer.error ? `${brand.label} refused` : undefined;
 }
 
 export default async function agentdeck({ client }: { client: Client }) {
 	if (installedToo("agentdeck.ts")) {
 		return {};
 	}
-	const home = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
+	const home = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), brand.name);
 	const bridge = openBridge(home, (command) => execute(speaker ?? client, command));
 	const publish = () => bridge.publish({ activities: [...activities.values()] });
 	publish();
