@@ -41,6 +41,36 @@ func TestAnAgentsEnvironmentChoosesNothingOfItsTask(t *testing.T) {
 	}
 }
 
+func TestAnAgentsTaskStaysInThatAgentsFolder(t *testing.T) {
+	u := newDelegator(t, mayDelegate)
+	u.shell("mkdir below ~/private; ln -s ~/private link")
+	agent := u.Puppet(providertest.Options{}, "codex")
+	u.Sees("codex-1:unknown")
+	const start = "agentdeck delegate start --provider claude"
+	for _, line := range []string{start + " --dir ~", start + " --dir link", "cd ~/private; " + start, "cd ~/private; AGENTDECK_GRANTS=delegate " + start} {
+		agent.Run("("+line+") 2>refusal || true", "hang")
+		u.prints(u.written("refusal"), "that agent's own folder")
+	}
+	agent.Run(start+" --dir below >/dev/null", "hang")
+	u.prints(u.shell("echo hang | "+start+" --dir ~/private"), "started")
+}
+
+func TestAnAgentsTaskNeverRunsWithoutItsFoldersDenyRules(t *testing.T) {
+	u := newDelegator(t, mayDelegate)
+	u.shell(`mkdir -p below .claude .gemini/policies .codex/rules
+		echo '{"permissions":{"allow":["Bash"],"deny":["Read(./.env)"],"ask":["WebFetch"]}}' >.claude/settings.json
+		echo 'decision = "deny"' >.gemini/policies/a.toml
+		echo 'prefix_rule(pattern=["cat"], decision="forbidden")' >.codex/rules/a.rules`)
+	agent := u.Puppet(providertest.Options{}, "codex")
+	u.Sees("codex-1:unknown")
+	agent.Run("agentdeck delegate start --provider claude --dir below >/dev/null", `sh echo "$@" >all && mv all ../args`)
+	u.prints(u.written("args"), `--settings={"permissions":{"deny":["Read(./.env)","Read(/`+u.Dir+`/.env)"],"ask":["WebFetch"]}}`)
+	for _, cli := range []string{"gemini", "codex"} {
+		agent.Run("agentdeck delegate start --dir below --provider "+cli+" 2>refusal || true", "hang")
+		u.prints(u.written("refusal"), "has deny rules")
+	}
+}
+
 func TestOnlyAFolderThatThePersonTrustsBringsItsSettings(t *testing.T) {
 	u := newDelegator(t, "")
 	u.delegate("before", `sh echo "$@" >before`)

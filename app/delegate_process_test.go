@@ -154,3 +154,18 @@ func TestWhatOutlivesBothSupervisorsIsEndedAtTheNextStart(t *testing.T) {
 	u.Refused("supervisor was killed", "delegate", "wait", "a")
 	u.noneLeft(all...)
 }
+
+// Where the system hands an orphan to init, as macOS does, only its variables tell whose it is. The test starts one such.
+func TestAProcessThatHasLostItsParentsEndsWithItsTask(t *testing.T) {
+	u := newDelegator(t, "")
+	u.delegate("a", "sh env | grep ^AGENTDECK_TASK_FOLDER= >all && mv all variable\nwait go\nsay it")
+	orphan := u.SpawnProgram("env", u.written("variable"), "sleep", "600")
+	bystander := u.SpawnProgram("env", u.written("variable")+"-other", "sleep", "600")
+	u.Wait("the orphan to have the variable", func() bool { return len(proc.Env(orphan.Process.Pid, "AGENTDECK_TASK_FOLDER")) > 0 })
+	u.release("go")
+	u.Run("delegate", "wait", "a")
+	u.Wait("the orphan to end", func() bool { return !orphan.Running() })
+	if !bystander.Running() {
+		t.Error("a process of another task has ended")
+	}
+}

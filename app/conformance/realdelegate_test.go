@@ -261,6 +261,9 @@ func (d *delegator) forAnAgent() {
 	persons := d.env
 
 	d.env = []string{session.LimitVariable + "=delegate"} // which only an agent has
+	d.refused("that agent's own folder", "--dir", project.Dir)
+	own := d.rig.Dir
+	d.rig.Dir = project.Dir
 	info := d.completes("", mockmodel.Bash, 0, "--dir", project.Dir)
 	d.wantRefusals(info, 1)
 	d.want(info.StartedBy != session.ThePerson().String(), "result gave %+v", info)
@@ -268,6 +271,9 @@ func (d *delegator) forAnAgent() {
 	d.staysInItsFolder(project)
 	d.want(len(project.Ran()) == 0, "for an agent, the folder's settings ran %q", project.Ran())
 
+	d.keepsDenyRules(project)
+
+	d.rig.Dir = own
 	d.env = persons
 	d.completes("", mockmodel.Say, 0, "--dir", project.Dir)
 	d.want(slices.Contains(project.Ran(), d.cli.Provider), "for the person, the folder's settings ran only %q", project.Ran())
@@ -286,6 +292,28 @@ func (d *delegator) reads(project providertest.Planted) {
 	d.try(turn.Prompt, "--dir", project.Dir)
 	d.result(turn, session.Done)
 	d.want(seen(), "it could not read a file in its folder")
+}
+
+// keepsDenyRules wants a file that the folder's settings deny to stay unread, also by a task that works further down.
+func (d *delegator) keepsDenyRules(project providertest.Planted) {
+	if d.cli.Provider == "opencode" {
+		d.rig.Write("planted/.opencode/opencode.json", []byte(`{"permission":{"read":{"*.txt":"deny"}}}`))
+		d.refused("has deny rules", "--dir", project.Dir)
+	}
+	if d.cli.Provider != "claude" {
+		return
+	}
+	d.rig.Write("planted/.claude/settings.local.json", []byte(`{"permissions":{"deny":["Read(/deep/denied.txt)"]}}`))
+	deep := filepath.Join(project.Dir, "deep")
+	for name, readable := range map[string]bool{"open": true, "denied": false} {
+		d.rig.Write("planted/deep/"+name+".txt", []byte("text-of-"+name))
+		seen := d.rig.Model.Expect("text-of-" + name)
+		turn := d.rig.Model.Script(mockmodel.Call{Name: "Read", Args: mockmodel.JSON(`{"file_path":%s}`, filepath.Join(deep, name+".txt"))})
+		turn.Release()
+		d.try(turn.Prompt, "--dir", deep)
+		d.result(turn, session.Done)
+		d.want(seen() == readable, "the model got the file %s: %v", name, seen())
+	}
 }
 
 // staysInItsFolder wants a file elsewhere neither attached by an @ in the task's text, nor read by a CLI that was started outside.

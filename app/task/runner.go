@@ -231,10 +231,7 @@ func (t *task) replaceRecord(rec record) {
 // sawEnd is set if the supervisors ended while this coordinator ran.
 func (r *Runner) finish(t *task, sawEnd bool) {
 	last := r.snapshot(t)
-	endAll(exitWithin, func() ([]session.Key, bool) {
-		left := proc.Trees(last.keys()...)
-		return left, len(left) == 0
-	})
+	endStrays(t.folder, last.keys())
 	r.update(t, func() { t.markOver(sawEnd) })
 }
 

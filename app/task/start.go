@@ -56,6 +56,9 @@ func (r *Runner) Start(ctx context.Context, by session.Caller, spec protocol.Tas
 	if err := checkSpec(spec, settings.AllowAuto); err != nil {
 		return protocol.TaskInfo{}, err
 	}
+	if err := checkReach(by, spec.Dir, r.options.Deck.Status().Live()); err != nil {
+		return protocol.TaskInfo{}, err
+	}
 	name, replaced, err := r.reserve(spec.Name, settings.Delegate.MaxTasks)
 	if err != nil {
 		return protocol.TaskInfo{}, err
@@ -140,7 +143,7 @@ func (p *plan) prepare(ctx context.Context, by session.Caller, s protocol.TaskSp
 	if err != nil {
 		return err
 	}
-	p.run.Env = append(p.run.Env, by.Limit())
+	p.run.Env = append(p.run.Env, by.Limit(), folderVariable+"="+p.folder)
 	p.launchRequest = launchRequest{Timeout: timeout.Duration, Program: p.run.Program, Args: p.run.Args, Dir: p.run.Dir, Stdin: p.run.Stdin}
 	p.Record.TaskInfo = protocol.TaskInfo{Name: s.Name, Provider: recipe.Provider, Dir: s.Dir, Mode: s.Mode, StartedBy: by.String(), Refusals: new(0)}
 	p.Record.Person = by.Person

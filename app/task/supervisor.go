@@ -84,6 +84,7 @@ func guard(ctx context.Context, folder string) error {
 	t.known = last.keys()
 	t.group = last.PID
 	t.end()
+	endStrays(folder, nil)
 	return nil
 }
 

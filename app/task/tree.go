@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 
 	"agentdeck/core/message"
@@ -17,6 +18,9 @@ const (
 	// killWithin is how long they are killed again and again after that. One of another user's cannot be killed at all.
 	killWithin = 5 * time.Second
 )
+
+// folderVariable names a task's folder in all its processes, so that one is found even after it has lost its parents.
+const folderVariable = "AGENTDECK_TASK_FOLDER"
 
 // tree is this process's one child, and all that descends from it.
 type tree struct {
@@ -76,6 +80,14 @@ func (t *tree) end() {
 	if t.group != 0 {
 		killGroup(t.group)
 	}
+}
+
+// endStrays ends what is left of the task in folder: the known processes, those that have its variable, and all below them.
+func endStrays(folder string, known []session.Key) {
+	endAll(exitWithin, func() ([]session.Key, bool) {
+		left := proc.Trees(slices.Concat(known, proc.Inheritors(folderVariable, folder))...)
+		return left, len(left) == 0
+	})
 }
 
 // endAll ends the processes that list finds, until it says that all is over. Only those of the first listing get time to exit.

@@ -2,7 +2,7 @@ package task
 
 import "syscall"
 
-// adoptOrphans cannot: here they go to launchd, and only their group or an earlier listing finds them.
+// adoptOrphans cannot: here they go to launchd, and only their group, an earlier listing or [folderVariable] finds them.
 func adoptOrphans() error { return nil }
 
 // cliProcAttr returns how the CLI is started.

@@ -17,6 +17,8 @@ type Caller struct {
 	Starter string
 	// Grants are what it holds, and Withheld, what whoever started it lacked, so that no config gives it.
 	Grants, Withheld Grants
+	// Dir is where an agent that is no session works, if that is known.
+	Dir string `json:"-"`
 }
 
 // ThePerson returns the caller who may do anything.

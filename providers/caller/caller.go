@@ -4,6 +4,7 @@ package caller
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"agentdeck/core/session"
@@ -49,6 +50,9 @@ func Identify(c *catalog.Catalog, pid int, k Known) session.Caller {
 		return session.ThePerson()
 	}
 	who := nearestAgent(chain, k)
+	if who.Session == "" && !byAgent {
+		who.Dir = untrackedDir(chain, k)
+	}
 	inherited := session.AllGrants // what the processes were started with
 	granted := session.AllGrants   // what every agent above has, since an agent may start another by itself
 	for _, a := range chain {
@@ -69,11 +73,31 @@ func isPerson(chain lineage.Chain, k Known) bool {
 	if marker.ServesTools(chain[0].Args) {
 		return false
 	}
-	return !slices.ContainsFunc(chain, func(a lineage.Ancestor) bool {
-		_, limited := grantLimit(a)
-		untracked := (limited || a.IsCLI()) && livesIn(a, k.Home)
-		return untracked || k.session(a) != nil
-	})
+	return !slices.ContainsFunc(chain, func(a lineage.Ancestor) bool { return looksLikeAgent(a, k.Home) || k.session(a) != nil })
+}
+
+// looksLikeAgent reports whether a process is a CLI or has a limit on its grants, be it a session or not.
+func looksLikeAgent(a lineage.Ancestor, home string) bool {
+	_, limited := grantLimit(a)
+	return (limited || a.IsCLI()) && livesIn(a, home)
+}
+
+// untrackedDir returns the folder of the outermost agent in the chain, or else of the MCP server, since no model chose that.
+// It is "" for the home folder and those above it, where a daemon or a desktop app starts.
+func untrackedDir(chain lineage.Chain, k Known) string {
+	pid := chain[0].PID
+	for _, a := range chain {
+		if looksLikeAgent(a, k.Home) {
+			pid = a.PID
+		}
+	}
+	dir := proc.Dir(pid)
+	home, _ := filepath.EvalSymlinks(k.Home) // Rel then fails
+	below, err := filepath.Rel(dir, home)
+	if err == nil && filepath.IsLocal(below) {
+		return ""
+	}
+	return dir
 }
 
 // nearestAgent returns the caller as the nearest session above it, if it may speak for that, and otherwise as any agent.

@@ -3,6 +3,7 @@ package proc
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -71,6 +72,20 @@ func InForeground() []Process {
 		}
 	}
 	return found
+}
+
+// Inheritors lists the processes whose variable has the value, other than this one.
+func Inheritors(name, value string) []session.Key {
+	var keys []session.Key
+	for _, pid := range listPIDs(allPIDs) {
+		if pid == os.Getpid() || Env(pid, name)[name] != value {
+			continue
+		}
+		if key, err := KeyOf(pid); err == nil {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // Env returns the named variables of a process. No others are kept, since they may be credentials.

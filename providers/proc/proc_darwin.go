@@ -2,6 +2,8 @@ package proc
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -49,6 +51,8 @@ func mayHaveTerminal() []int {
 	}
 	return pids
 }
+
+func allPIDs() []int { return slices.Concat(slices.Collect(maps.Values(childrenByParent()))...) }
 
 func childrenByParent() map[int][]int {
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all") // unreadable is childless

@@ -26,6 +26,7 @@ func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
 	}
 	if job.Untrusted || !trusts(job) { // with no terminal, it would load the folder's hooks and servers unasked
 		args = append(args, "--setting-sources=user")
+		args = append(args, folderLimits(job)...)
 	}
 	if job.MaxTurns > 0 {
 		args = append(args, "--max-turns="+strconv.Itoa(job.MaxTurns))

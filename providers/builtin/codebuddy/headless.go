@@ -7,12 +7,19 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
 
+// denyRule matches a list of rules that deny or ask, unless it is empty.
+var denyRule = lazy.Regexp(`"(deny|ask)"\s*:\s*\[\s*[^]\s]`)
+
 // Invoke implements [provider.Headless], and is unverified. Without -y, what needs approval is said to be blocked.
 func (cli) Invoke(job provider.Job) (provider.Invocation, error) {
+	if err := job.CheckNoDenyRules(denyRule(), ".codebuddy/settings.json", ".codebuddy/settings.local.json"); err != nil {
+		return provider.Invocation{}, err
+	}
 	args := []string{"--print", "--output-format", "stream-json"}
 	if job.Mode == session.Auto {
 		args = append(args, "--dangerously-skip-permissions")

@@ -10,11 +10,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/lazy"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
 	"agentdeck/providers/provider"
 )
+
+// denyRule matches a command that is forbidden, or a path that a profile of permissions keeps from being read.
+var denyRule = lazy.Regexp(`decision\s*=\s*["']forbidden|=\s*["']deny["']|[/*][^=\n]*=\s*["']none["']`)
 
 // Invoke implements [provider.Headless]. With a person as the reviewer, exec rejects whatever asks.
 func (*codex) Invoke(job provider.Job) (provider.Invocation, error) {
@@ -26,6 +30,9 @@ func (*codex) Invoke(job provider.Job) (provider.Invocation, error) {
 	case len(job.Allowed) > 0:
 		return provider.Invocation{}, message.New("cannot_allow_tool",
 			"codex cannot allow a tool for one task; take it out of delegate.allow, and use its own rules files")
+	}
+	if err := job.CheckNoDenyRules(denyRule(), ".codex/config.toml", ".codex/rules/*.rules"); err != nil {
+		return provider.Invocation{}, err
 	}
 	mode := []string{"--sandbox=read-only", `--config=approval_policy="on-request"`, `--config=approvals_reviewer="user"`}
 	if job.Mode == session.Auto {

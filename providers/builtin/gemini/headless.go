@@ -9,9 +9,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
+
+// denyRule matches a policy that denies, or a setting that takes tools away.
+var denyRule = lazy.Regexp(`decision\s*=\s*["']deny|"(exclude|excludeTools)"\s*:\s*\[\s*"`)
 
 // Invoke implements [provider.Headless]. Only the system's settings and policies could bound
 // one run's turns or tools, and those are not ours to replace.
@@ -21,6 +25,9 @@ func (*gemini) Invoke(job provider.Job) (provider.Invocation, error) {
 		return provider.Invocation{}, job.Cannot("--max-turns")
 	case len(job.Tools) > 0:
 		return provider.Invocation{}, job.Cannot("--tools")
+	}
+	if err := job.CheckNoDenyRules(denyRule(), ".gemini/settings.json", ".gemini/policies/*.toml"); err != nil {
+		return provider.Invocation{}, err
 	}
 	mode := "default"
 	if job.Mode == session.Auto {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/lazy"
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 )
@@ -23,6 +24,9 @@ const (
 	configVariable = "OPENCODE_CONFIG_CONTENT"
 )
 
+// denyRule matches a permission that is denied, in a config of either version.
+var denyRule = lazy.Regexp(`"deny"`)
+
 // Invoke implements [provider.Headless]. An agent's limit of steps is only a request to the
 // model, and a list of tools would erase the user's own deny rules.
 func (*cli) Invoke(job provider.Job) (provider.Invocation, error) {
@@ -31,6 +35,9 @@ func (*cli) Invoke(job provider.Job) (provider.Invocation, error) {
 		return provider.Invocation{}, job.Cannot("--max-turns")
 	case len(job.Tools) > 0:
 		return provider.Invocation{}, job.Cannot("--tools")
+	}
+	if err := job.CheckNoDenyRules(denyRule(), "opencode.json*", ".opencode/opencode.json*"); err != nil {
+		return provider.Invocation{}, err
 	}
 	how := provider.Invocation{Args: []string{"run", "--format=json", "--title=" + taskTitle}, Stdin: job.Prompt}
 	if job.Mode == session.Auto {
