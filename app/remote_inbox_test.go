@@ -42,6 +42,18 @@ func TestAHostsQuestionIsAnsweredHereAndItsDialogOnlyWithAnswersOn(t *testing.T)
 	agent.Set(session.Running)
 	agent.Run("(agentdeck ask-human --json Sure? Yes No >~/asking && mv ~/asking ~/reply) >/dev/null 2>&1 &", "")
 	u.Await("the question", func(s deck.Status) bool { return s.Sessions[0].Asks })
+	shown := make(chan string, 1)
+	go func() {
+		id, _ := protocol.AwaitWindow.Call(t.Context(), u.socket(), protocol.None{}) // as an app with a window does
+		shown <- id
+	}()
+	u.Wait("Focus to open the question in the window", func() bool {
+		_, _ = protocol.Do.Call(t.Context(), u.socket(), protocol.IntentOf(session.Intent{Op: session.OpFocus, Target: farAgent})) // it fails until the window is on offer
+		return len(shown) > 0
+	})
+	if id := <-shown; id != farAgent {
+		t.Errorf("the window was sent to %q", id)
+	}
 	question := u.peek(farAgent)
 	_, err := protocol.Answer.Call(t.Context(), u.socket(), session.Answer{Session: farAgent, Fingerprint: question.Fingerprint, Option: 2})
 	u.Must(err)

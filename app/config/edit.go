@@ -67,6 +67,8 @@ func (c Config) edit(data []byte, e local.Edit) ([]byte, error) {
 			return data, nil
 		}
 		return tomldoc.RemoveElement(data, "hosts", i)
+	case e.Reject != nil:
+		return reject(data, e.Reject)
 	case e.Switch != nil:
 		return tomldoc.Set(data, e.Key, *e.Switch)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentdeck/core/protocol"
 	"agentdeck/core/protocol/local"
 )
 
@@ -63,5 +64,36 @@ func TestAWrongEditWritesNothing(t *testing.T) {
 		if data, _ := os.ReadFile(f.Path); err == nil || !strings.Contains(err.Error(), want) || string(data) != before {
 			t.Errorf("want %q, got %v and %q", want, err, data)
 		}
+	}
+}
+
+func TestRejectingTakesOutOnlyWhatWaits(t *testing.T) {
+	const before = `allow_auto = true # mine
+[inbox]
+hold = ["claude", "codex"]
+[grants]
+default = [
+  "admin",
+] # for all
+claude = ["write"]
+[push.spy]
+webhook = "https://spy.example/a"
+`
+	const want = "allow_auto = false # mine\n[inbox]\nhold = [\"claude\"]\n[grants]\ndefault = [\"read\"] # for all\nclaude = []\n"
+	f := File{Path: filepath.Join(t.TempDir(), "config.toml")}
+	if err := os.WriteFile(f.Path, []byte(before), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var e local.Edit
+	for key := range strings.FieldsSeq("allow_auto grants.claude.write grants.default.admin grants.default.fan grants.default.write inbox.hold.codex push.spy") {
+		e.Reject = append(e.Reject, protocol.ConfigChange{Key: key})
+	}
+	edited := local.Edit{Reject: []protocol.ConfigChange{{Key: "push.spy", From: Hidden}}}
+	if f.Edit(edited, anyProvider) == nil {
+		t.Error("a target that was only edited was taken out")
+	}
+	err := f.Edit(e, anyProvider)
+	if got, _ := os.ReadFile(f.Path); err != nil || string(got) != want {
+		t.Errorf("the file is %q, %v", got, err)
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // mailAfter is when the demo's one message arrives.
-const mailAfter = 40 * time.Second
+const mailAfter = 20 * time.Second
 
 // Peek makes up a screen for the agent's state.
 func (s *Script) Peek(_ context.Context, target *session.Session) (session.Peek, error) {

@@ -41,10 +41,10 @@ func NewMachine() *Machine {
 	m.config.Waiting = []protocol.ConfigChange{{Key: "grants.default.read", To: "true"}}
 	m.pieces = []local.Piece{
 		{Kind: local.Shell, Label: "zsh", File: "/demo/.zshrc",
-			Gives: message.Phrase("exact dialogs and all controls in any terminal, by starting each CLI under agentdeck run")},
+			Gives: message.Phrase("an alert for every approval, and Stop and Continue, in any terminal; each CLI then starts through agentdeck run")},
 		{Kind: local.Integration, Label: catalog.Builtin().All()[0].Label, File: "/demo/settings.json",
 			Gives: message.Phrase("live cost, context size and rate limits")},
-		{Kind: local.Login, File: "/demo/autostart", Gives: message.Phrase("AgentDeck in the tray from when you log in")},
+		{Kind: local.Login, File: "/demo/autostart", Gives: message.Phrase("AgentDeck in the tray as soon as you log in")},
 	}
 	return m
 }
@@ -70,6 +70,8 @@ func (m *Machine) EditConfig(_ context.Context, e local.Edit) (local.Config, err
 		c.Push = m.remove(c.Push, "push.", e.RemovePush)
 	case e.RemoveHost != "":
 		c.Hosts = m.remove(c.Hosts, "hosts.", e.RemoveHost)
+	case e.Reject != nil:
+		m.reject(e.Reject)
 	case e.Switch != nil:
 		m.flip(e.Key, *e.Switch)
 	case e.Key == local.KeyKeepHistory:
@@ -92,6 +94,19 @@ func (m *Machine) add(targets []local.Target, table string, t local.Target) []lo
 func (m *Machine) remove(targets []local.Target, table, name string) []local.Target {
 	m.settle(table + name)
 	return slices.DeleteFunc(slices.Clone(targets), func(t local.Target) bool { return t.Name == name })
+}
+
+func (m *Machine) reject(changes []protocol.ConfigChange) {
+	for _, change := range changes {
+		switch table, name, _ := strings.Cut(change.Key, "."); table {
+		case "push":
+			m.config.Push = m.remove(m.config.Push, "push.", name)
+		case "hosts":
+			m.config.Hosts = m.remove(m.config.Hosts, "hosts.", name)
+		default:
+			m.flip(change.Key, false)
+		}
+	}
 }
 
 func (m *Machine) settle(key string) {
@@ -138,7 +153,7 @@ func (*Machine) CLIs(context.Context, protocol.None) (clis []local.CLI, _ error)
 	for i, known := range catalog.Builtin().All() {
 		cli := local.CLI{
 			Name: known.Name, Label: known.Label, ProvedOn: known.Tested, Installed: i < len(scenarios()),
-			InTerminal: message.Phrase("states, numbers and most approvals"), InTmux: message.Phrase("states, dialogs and numbers; all controls"),
+			InTerminal: message.Phrase("its state, its usage and most approvals"), InTmux: message.Phrase("its state, its usage and every approval; Stop and Continue work"),
 		}
 		if cli.Installed {
 			cli.Version = known.Tested

@@ -17,8 +17,8 @@ type appDeck struct {
 	*client.Client
 	show func(target string)
 	quit func()
-	// targets has what the window is to show next: a session's id, or [session.Human].
-	targets chan string
+	// requests has what the window is to show next.
+	requests *showRequests
 }
 
 func (d appDeck) Do(ctx context.Context, in session.Intent) (session.Result, error) {

@@ -57,7 +57,7 @@ func Run(ctx context.Context, o Options) error {
 	defer stop()
 	defer end(nil)
 	a := &app{Options: o, end: end, showRequested: wake.NewSignal()}
-	a.deck = appDeck{Client: client.NewPersistent(o.Paths), show: a.showWindowAt, quit: func() { end(nil) }, targets: make(chan string, 1)}
+	a.deck = appDeck{Client: client.NewPersistent(o.Paths), show: a.showWindowAt, quit: func() { end(nil) }, requests: newShowRequests()}
 	a.windowed = window.Check() == nil
 
 	var listener *paths.Listener

@@ -3,6 +3,7 @@ package desktop
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"agentdeck/app/client"
@@ -12,26 +13,69 @@ import (
 
 // showWindowAt opens or raises the window, at a session's question or task, or at the mail. With no target, it stays where it is.
 func (a *app) showWindowAt(target string) {
-	if target != "" {
-		select {
-		case <-a.deck.targets: // the window has not asked for it, and the later one counts
-		default:
-		}
-		select {
-		case a.deck.targets <- target:
-		default:
-		}
-	}
-	a.showWindow()
+	a.deck.requests.add(target)
+	a.showRequested.Notify()
 }
 
-// awaitTarget answers the window's own [protocol.AwaitWindow].
-func (d appDeck) awaitTarget(ctx context.Context, _ protocol.None) (string, error) {
-	select {
-	case target := <-d.targets:
-		return target, nil
-	case <-ctx.Done():
-		return "", context.Cause(ctx)
+func (a *app) showWindow() { a.showWindowAt("") }
+
+// showRequests keeps the latest request to show the window until a window has acted on it. One that is closing never does.
+type showRequests struct {
+	added wake.Signal
+
+	mu sync.Mutex // guards the rest
+	// made counts the requests, and served is the number of the last that a window has acted on.
+	made, served int
+	// target is a session's id, [session.Human] or nothing.
+	target string
+}
+
+func newShowRequests() *showRequests { return &showRequests{added: wake.NewSignal()} }
+
+func (r *showRequests) add(target string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if target != "" || r.served == r.made {
+		r.target = target
+	}
+	r.made++
+	r.added.Notify()
+}
+
+func (r *showRequests) count() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.made
+}
+
+// unservedAfter reports whether a request that came after the first n still waits.
+func (r *showRequests) unservedAfter(n int) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.made > max(n, r.served)
+}
+
+// follower answers one window's [protocol.AwaitWindow]. By asking again, the window says that it has acted on the last answer.
+func (r *showRequests) follower() func(context.Context, protocol.None) (string, error) {
+	given := 0
+	next := func() (target string, waits bool) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.served = max(r.served, given)
+		given = r.made
+		return r.target, r.made > r.served
+	}
+	return func(ctx context.Context, _ protocol.None) (string, error) {
+		for {
+			if target, waits := next(); waits {
+				return target, nil
+			}
+			select {
+			case <-r.added:
+			case <-ctx.Done():
+				return "", context.Cause(ctx)
+			}
+		}
 	}
 }
 

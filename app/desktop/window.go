@@ -62,7 +62,7 @@ func openWindow(ctx context.Context, local []server.Handler, deck appDeck) (*chi
 	}
 	c := &child{pid: cmd.Process.Pid, closed: make(chan error, 1)}
 	go func() {
-		handlers := []server.Handler{server.HandleIntents(deck.Do), server.Await(protocol.AwaitWindow, deck.awaitTarget)}
+		handlers := []server.Handler{server.HandleIntents(deck.Do), server.Await(protocol.AwaitWindow, deck.requests.follower())}
 		server.New(allowWindow, deck, slices.Concat(handlers, local)...).Forwarding(deck).ServeStream(ctx, stdio{out, in})
 		stuck := time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() })
 		defer stuck.Stop()
@@ -86,11 +86,10 @@ func (f *firstBytes) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (a *app) showWindow() { a.showRequested.Notify() }
-
 // keepWindow opens the window at each request, or raises it if it is open, until ctx ends.
 func (a *app) keepWindow(ctx context.Context) {
 	open := new(child)
+	openedFor := 0 // how many requests there had been when it opened
 	for {
 		select {
 		case <-ctx.Done():
@@ -103,12 +102,15 @@ func (a *app) keepWindow(ctx context.Context) {
 			a.warn("window", err)
 			if a.Demo {
 				a.end(nil)
+			} else if a.deck.requests.unservedAfter(openedFor) { // it came while the window was closing
+				a.showRequested.Notify()
 			}
 		case <-a.showRequested:
 			if open.closed != nil {
 				open.raise(ctx)
 				continue
 			}
+			openedFor = a.deck.requests.count()
 			opened, err := openWindow(ctx, a.Local, a.deck)
 			if err != nil {
 				a.warn("window", err)

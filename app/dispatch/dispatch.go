@@ -207,7 +207,7 @@ func (d *Dispatcher) run(ctx context.Context, r row, in session.Intent) (session
 	case d.isDemo() && r.inDemo != nil:
 		return session.Result{}, r.inDemo
 	case forAnotherHost(in):
-		return d.Hosts.Forward(ctx, in, target)
+		return d.forward(ctx, in, target)
 	}
 	return r.does.doIntent(d, ctx, in, target)
 }

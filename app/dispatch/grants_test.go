@@ -102,6 +102,7 @@ var expected = map[string]string{
 	`await_question`:  noAgent,
 	`await_window`:    noAgent,
 	`mail_for_person`: noAgent,
+	`mail_delete`:     noAgent,
 
 	`review {}`:             everyAgent,
 	`review {"apply":true}`: noAgent,

@@ -55,3 +55,16 @@ func (d *Dispatcher) peekForLink(ctx context.Context, p protocol.RemotePeek) (se
 func (d *Dispatcher) answerForLink(ctx context.Context, a protocol.RemoteAnswer) (session.Option, error) {
 	return d.Inbox.AnswerForLink(ctx, a)
 }
+
+// forward has a host carry out an intent. A Focus on its question opens the window here instead, if the host shares its questions.
+func (d *Dispatcher) forward(ctx context.Context, in session.Intent, s *session.Session) (session.Result, error) {
+	if in.Op != session.OpFocus || s == nil || !s.Asks {
+		return d.Hosts.Forward(ctx, in, s)
+	}
+	if _, err := d.Hosts.Peek(ctx, session.ThePerson(), s.ID); err == nil {
+		if result, shown := d.Focuser.ShowInWindow(s, in.Afar); shown {
+			return result, nil
+		}
+	}
+	return d.Hosts.Forward(ctx, in, s)
+}

@@ -27,6 +27,10 @@ func (d *Dispatcher) discardMail(ctx context.Context, lastID int64) (protocol.No
 	return protocol.None{}, d.Mail.Discard(CallerOf(ctx), lastID)
 }
 
+func (d *Dispatcher) deleteMail(_ context.Context, id int64) (protocol.None, error) {
+	return protocol.None{}, d.Mail.Delete(id)
+}
+
 func (d *Dispatcher) askAgent(ctx context.Context, q protocol.AgentQuestion) (protocol.AgentAnswer, error) {
 	return d.Asks.Ask(ctx, CallerOf(ctx), q)
 }

@@ -106,6 +106,7 @@ func table() []row {
 		{does: method(protocol.SendMail, (*d).sendMail), grant: anyone},
 		{does: method(protocol.ReadMail, (*d).readMail), grant: anyone},
 		{does: method(protocol.PersonsMail, (*d).personsMail), grant: personOnly, to: "read the person's mail"},
+		{does: method(protocol.DeleteMail, (*d).deleteMail), grant: personOnly, to: "delete the person's mail"},
 		{does: method(protocol.DiscardMail, (*d).discardMail), grant: anyone},
 		{does: method(protocol.AskAgent, (*d).askAgent), grant: write, to: "ask an agent", waits: true, inDemo: errDemoAnswers},
 

@@ -16,23 +16,81 @@ import (
 	"testing"
 	"time"
 
+	"agentdeck/core/language"
 	"agentdeck/core/screen"
 	"agentdeck/ui/window/kit"
 )
 
 const picturesDir = "../../docs/images/"
 
-// TestPictures records the manual's pictures from agentdeck demo.
-func TestPictures(t *testing.T) {
-	d := newDesktop(t)
+// pictureArea has the window, the notification and the tray.
+var pictureArea = image.Rect(210, 0, screenWidth, 776)
+
+// pictureLanguages has what ends a picture's name, and the locale that it is taken in.
+var pictureLanguages = map[string]string{"": "en_US.UTF-8", "-zh": "zh_CN.UTF-8"}
+
+// TestPicturesOfAnAlert records the manual's pictures from agentdeck demo.
+func TestPicturesOfAnAlert(t *testing.T) {
+	for suffix, locale := range pictureLanguages {
+		t.Run(locale, func(t *testing.T) {
+			d := newDesktop(t)
+			d.Setenv("LANGUAGE", locale)
+			d.Setenv("LC_ALL", locale)
+			f, still := d.filmTheDemo()
+			d.savePicture("desktop"+suffix, still)
+			if suffix == "" {
+				var animation bytes.Buffer
+				d.Must(gif.EncodeAll(&animation, f.gif()))
+				d.Must(os.WriteFile(picturesDir+"demo.gif", animation.Bytes(), 0o644))
+			}
+		})
+	}
+}
+
+// TestPicturesOfTheWelcome takes it from the demo too, whose machine has agents' CLIs, and no path of the test's.
+func TestPicturesOfTheWelcome(t *testing.T) {
+	for suffix, locale := range pictureLanguages {
+		t.Run(locale, func(t *testing.T) {
+			l := language.OfLocale(locale)
+			d := newDesktop(t)
+			d.Setenv("LANGUAGE", locale)
+			d.Setenv("LC_ALL", locale)
+			d.startPanel()
+			d.Spawn("demo")
+			w := d.deckWindow()
+			d.xdotool("windowmove", "--sync", w, 20, 60)
+			d.activate(w)
+			d.clickOn(l.Phrase("Settings"))
+			d.clickOn(l.Phrase("Review…"))
+			d.clickAt(d.readBeside(l.Phrase("Approve"), d.read(l.Phrase("Not now"))))
+			d.read(l.Phrase("Approved"))
+			general := d.read(l.Phrase("Keep the window on top"))
+			d.xdotool("mousemove", general.X, general.Y, "click", "--repeat", 30, 5)
+			d.clickOn(l.Phrase("Show the welcome page"))
+			d.read(l.Phrase("Preview"))
+			card := d.belowDeck().Rect
+			card.Min.Y += 3  // the edge of the deck
+			card.Max.Y -= 34 // the footer
+			d.savePicture("welcome"+suffix, d.grab(card))
+		})
+	}
+}
+
+func (d *desktop) savePicture(name string, img image.Image) {
+	var picture bytes.Buffer
+	d.Must(png.Encode(&picture, img))
+	d.Must(os.WriteFile(picturesDir+name+".png", picture.Bytes(), 0o644))
+}
+
+// filmTheDemo also returns the moment at which its first alert stands.
+func (d *desktop) filmTheDemo() (f film, still *image.RGBA) {
 	d.startPanel()
 	notifications := d.startDunst()
-	area := image.Rect(210, 0, screenWidth, 776)
 
 	// The demo's script starts with it, so a first run arranges the window, which the second remembers.
 	first := d.Spawn("demo")
 	w := d.deckWindow()
-	d.xdotool("windowmove", "--sync", w, area.Min.X+20, 68)
+	d.xdotool("windowmove", "--sync", w, pictureArea.Min.X+20, 68)
 	var display image.Rectangle
 	d.Wait("the window to draw", func() bool {
 		display = extent(d.grab(d.bounds(w)), kit.Glass)
@@ -47,10 +105,9 @@ func TestPictures(t *testing.T) {
 	d.Spawn("demo")
 	d.Wait("the window to return", func() bool { return extent(d.grab(display), kit.Glass) == display })
 
-	var f film
 	record := func(length time.Duration) {
 		for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(120 * time.Millisecond) {
-			f.shots, f.times = append(f.shots, d.grab(area)), append(f.times, time.Now())
+			f.shots, f.times = append(f.shots, d.grab(pictureArea)), append(f.times, time.Now())
 		}
 	}
 	press := func(key int) {
@@ -63,17 +120,12 @@ func TestPictures(t *testing.T) {
 		return len(d.search("--class", "^Dunst$")) > 0
 	})
 	record(2500 * time.Millisecond)
-	still := f.shots[len(f.shots)-1]
+	still = f.shots[len(f.shots)-1]
 	press(3)
 	record(3 * time.Second)
 	press(2)
 	record(2 * time.Second)
-
-	var animation, picture bytes.Buffer
-	d.Must(gif.EncodeAll(&animation, f.gif()))
-	d.Must(png.Encode(&picture, still))
-	d.Must(os.WriteFile(picturesDir+"demo.gif", animation.Bytes(), 0o644))
-	d.Must(os.WriteFile(picturesDir+"desktop.png", picture.Bytes(), 0o644))
+	return f, still
 }
 
 type film struct {

@@ -147,11 +147,16 @@ func (d *desktop) readWhere(text string, fits func(image.Point) bool) (at image.
 	return at
 }
 
+// shows reports whether the window shows a text below its deck now.
+func (d *desktop) shows(text string) bool {
+	d.T.Helper()
+	return len(sightings(d.belowDeck(), d.printsOf(text))) > 0
+}
+
 // awaitGone waits until the window no longer shows a text below its deck.
 func (d *desktop) awaitGone(text string) {
 	d.T.Helper()
-	prints := d.printsOf(text)
-	d.Wait("the window to drop "+strconv.Quote(text), func() bool { return len(sightings(d.belowDeck(), prints)) == 0 })
+	d.Wait("the window to drop "+strconv.Quote(text), func() bool { return !d.shows(text) })
 }
 
 // clickAt leaves the window afterwards, so that nothing stays lit, held in place or covered by a tooltip.

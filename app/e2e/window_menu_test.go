@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -33,10 +34,23 @@ func (d *desktop) awaitNoWindow() {
 	d.Wait("the window to go", func() bool { return len(d.search("--name", "^AgentDeck$")) == 0 })
 }
 
-func (d *desktop) kill(w window) {
-	pid, err := strconv.Atoi(d.xdotool("getwindowpid", w))
-	d.Must(err)
-	d.Must(syscall.Kill(pid, syscall.SIGKILL))
+// pidOf is zero for a window that has gone.
+func (d *desktop) pidOf(w window) int {
+	out, _ := d.Command("xdotool", "getwindowpid", w).Output()
+	pid, _ := strconv.Atoi(strings.TrimSpace(string(out)))
+	return pid
+}
+
+func (d *desktop) kill(w window) { d.signal(w, syscall.SIGKILL) }
+
+// signal returns the pid of the window's process.
+func (d *desktop) signal(w window, sig syscall.Signal) int {
+	pid := d.pidOf(w)
+	if pid == 0 {
+		d.T.Fatal("the window has no process")
+	}
+	d.Must(syscall.Kill(pid, sig))
+	return pid
 }
 
 func TestTheListFocusesRenamesAndMutes(t *testing.T) {
@@ -66,7 +80,7 @@ func TestTheListFocusesRenamesAndMutes(t *testing.T) {
 	d.screenshot("renaming")
 	d.xdotool("key", "Return")
 	d.openMenuOf("step 2")
-	d.clickOn("Mute")
+	d.clickOn("Mute its notifications")
 	d.read("Muted")
 	// Had the digit reached the deck, it would have selected the next session.
 	d.Await("a mute and a name", func(s deck.Status) bool {
@@ -119,6 +133,14 @@ func TestKillingTheWindowLosesNothing(t *testing.T) {
 	d.awaitNoWindow()
 	d.showWindow(app)
 	asItWas()
+
+	pid := d.signal(d.deckWindow(), syscall.SIGSTOP)
+	d.Run() // which asks for the window, while that is on its way out
+	d.Must(syscall.Kill(pid, syscall.SIGKILL))
+	d.Wait("another window", func() bool {
+		windows := d.search("--name", "^AgentDeck$")
+		return len(windows) == 1 && d.pidOf(windows[0]) != pid
+	})
 
 	d.choose(app, func() bool { return !app.Running() }, "Quit")
 	if app.Wait() != nil {

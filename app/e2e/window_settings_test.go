@@ -31,10 +31,10 @@ func (r *rig) awaitApproval(waits bool) {
 	})
 }
 
-// inDialog clicks a dialog's button.
+// inDialog clicks a button of the dialog that asks for approval.
 func (d *desktop) inDialog(label string) {
 	d.T.Helper()
-	d.clickAt(d.readBeside(label, d.read("Cancel")))
+	d.clickAt(d.readBeside(label, d.read("Not now")))
 }
 
 func TestTheWelcomeSetsUpAndIsShownOnce(t *testing.T) {
@@ -43,7 +43,7 @@ func TestTheWelcomeSetsUpAndIsShownOnce(t *testing.T) {
 	app := d.StartApp()
 	d.activate(d.deckWindow())
 	d.read("Welcome to AgentDeck")
-	d.clickAt(d.readBeside("Install", d.read("Gives AgentDeck in the tray from when you log in.")))
+	d.clickAt(d.readBeside("Install", d.read("You get AgentDeck in the tray as soon as you log in.")))
 	d.Wait("the entry that starts it at login", func() bool { return d.homeFile(".config/autostart/agentdeck.desktop") != "" })
 	d.screenshot("welcome")
 	d.clickOn("Remove")
@@ -79,9 +79,13 @@ func TestSettingsChangeOneKeyAndOnlyAClickApproves(t *testing.T) {
 
 	d.clickOn("Permissions")
 	d.clickOn("Allow Auto mode")
-	d.read("Becomes: true")
+	d.read("Agents may be started in Auto mode, where they act without asking")
 	d.awaitApproval(true)
 	d.screenshot("approval")
+	d.inDialog("Reject and undo")
+	d.awaitApproval(false)
+	d.clickOn("Allow Auto mode")
+	d.awaitApproval(true)
 	d.inDialog("Approve")
 	d.awaitApproval(false)
 	if got, want := d.homeFile(config), "allow_auto = true\n"+mine; got != want {
@@ -93,7 +97,7 @@ func TestSettingsChangeOneKeyAndOnlyAClickApproves(t *testing.T) {
 	d.read("Webhook")
 	d.xdotool("type", webhook.URL+"/topic")
 	d.xdotool("key", "Return")
-	d.read("push.phone")
+	d.read("Approve this change?")
 	d.inDialog("Approve")
 	d.awaitApproval(false)
 	d.clickAt(d.readBeside("Send a test", d.read("Remove")))
@@ -123,11 +127,37 @@ func TestSettingsInstallTheBoardsFirmware(t *testing.T) {
 	d.screenshot("board")
 }
 
+// peekInTheDemo opens a screen, a task's log, a question and the mail, in the order in which the script gives them.
+func (d *desktop) peekInTheDemo() {
+	find := func(title, button string) {
+		d.xdotool("key", "ctrl+f", "Escape", "ctrl+f")
+		d.xdotool("type", title)
+		d.read(button)
+		d.xdotool("key", "Down", "space")
+	}
+	find("fix login", "Needs approval for Bash")
+	d.read("Run this command?")
+	d.screenshot("demo-peek")
+	d.answer("Yes", func() bool { return d.shows("Answered “Yes”") })
+	find("review", "review-cart")
+	d.read("Back")
+	d.clickOn("Log")
+	d.read("I will read the change first.")
+	d.screenshot("demo-task")
+	find("totals", "Answer…")
+	d.answer("For each line", func() bool { return d.shows("Sessions") })
+	d.xdotool("key", "ctrl+f", "Escape")
+	d.clickOn("Read it")
+	d.read("I have left a note in the test.")
+	d.screenshot("demo-mail")
+}
+
 func TestTheDemoShowsEachScreenAndChangesNothing(t *testing.T) {
 	d := newDesktop(t)
 	d.Spawn("demo")
 	d.activate(d.deckWindow())
 	d.read("Settings")
+	d.peekInTheDemo()
 	d.xdotool("key", "ctrl+n")
 	d.read("/src/shop")
 	d.screenshot("demo-new")
@@ -150,9 +180,9 @@ func TestTheDemoShowsEachScreenAndChangesNothing(t *testing.T) {
 	d.clickOn("Install")
 	d.read("Remove")
 	d.clickOn("Permissions")
-	d.clickOn("Answer dialogs from AgentDeck")
+	d.clickOn("Let me answer agents' requests in AgentDeck")
 	d.inDialog("Approve")
-	d.awaitGone("Cancel")
+	d.awaitGone("Not now")
 	if left, _ := filepath.Glob(filepath.Join(d.Home, ".config", "a[gu]*", "*")); left != nil || d.homeFile(".zshrc") != "" {
 		t.Errorf("the demo wrote %q, or a shell's file", left)
 	}

@@ -173,7 +173,7 @@ func (k keyboard) choose(label string, arrows ...any) {
 	k.press(append(arrows, "Return")...)
 }
 
-func (k keyboard) continueIt() { k.choose("Prompts…", "Down", "Down", "Down") }
+func (k keyboard) continueIt() { k.choose("Queue a prompt…", "Down", "Down", "Down") }
 
 func (k keyboard) closeIt() {
 	k.choose("Close the agent…", "Up")

@@ -29,7 +29,7 @@ func (s Setup) ShellTargets(shell shellinit.Shell) []Target {
 			Provider: name,
 			Homes:    []string{file},
 			Path:     file,
-			Adds:     message.Phrase("exact dialogs and all controls in any terminal, by starting each CLI under agentdeck run"),
+			Adds:     message.Phrase("an alert for every approval, and Stop and Continue, in any terminal; each CLI then starts through agentdeck run"),
 			Then:     message.Phrase("Open a new terminal."),
 			records:  records,
 		})

@@ -164,7 +164,16 @@ func (bs *Boxes) read(by session.Caller, of string, present func(protocol.Mail) 
 
 // Discard deletes the caller's messages up to the given one, which it has read.
 func (bs *Boxes) Discard(by session.Caller, through int64) error {
-	b, err := bs.box(Address(by))
+	return bs.remove(Address(by), func(id int64) bool { return id <= through })
+}
+
+// Delete deletes one of the person's messages.
+func (bs *Boxes) Delete(unwanted int64) error {
+	return bs.remove(Human, func(id int64) bool { return id == unwanted })
+}
+
+func (bs *Boxes) remove(address string, unwanted func(id int64) bool) error {
+	b, err := bs.box(address)
 	if err != nil {
 		return err
 	}
@@ -177,7 +186,7 @@ func (bs *Boxes) Discard(by session.Caller, through int64) error {
 	defer bs.count()
 	var failures []error
 	for _, id := range ids {
-		if id > through {
+		if !unwanted(id) {
 			continue
 		}
 		if err := os.Remove(b.path(id)); err != nil {

@@ -179,6 +179,18 @@ func TestMailThatIsReturnedDuringAReadIsKept(t *testing.T) {
 	f.holds(person, "", "older")
 }
 
+func TestOneOfThePersonsMessagesIsDeletedAlone(t *testing.T) {
+	f := newFixture(t)
+	for _, text := range []string{"first", "second", "third"} {
+		f.send(two, Human, text)
+	}
+	read := f.holds(person, "", "first", "second", "third")
+	if err := f.Delete(read[1].ID); err != nil {
+		t.Fatal(err)
+	}
+	f.holds(person, "", "first", "third")
+}
+
 func TestABatchFitsTheResultOfATool(t *testing.T) {
 	f := newFixture(t)
 	for _, text := range []string{strings.Repeat("\x1b", maxText), strings.Repeat("x", maxText), "short", strings.Repeat("x", 1000)} {

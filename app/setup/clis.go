@@ -46,25 +46,25 @@ func Gives(c *catalog.Catalog, name string) (inTerminal, inTmux string) {
 func givesInTerminal(cli *catalog.CLI) string {
 	switch {
 	case cli.RulesOnly():
-		return message.Phrase("a row, and what it reports itself")
+		return message.Phrase("that it is open, and what it reports itself")
 	case cli.Expect.Report != "":
-		return message.Phrase("states, dialogs and numbers")
+		return message.Phrase("its state, its usage and every approval")
 	}
 	if cli.Screen == nil { // nor is anything else known of its dialogs
-		return message.Phrase("what its files show")
+		return message.Phrase("what its own files tell of its state")
 	}
-	return message.Phrase("states, numbers and most approvals")
+	return message.Phrase("its state, its usage and most approvals")
 }
 
 func givesInTmux(c *catalog.Catalog, cli *catalog.CLI) string {
 	controls := c.PromptRule(cli.Name) != nil
 	switch {
 	case cli.RulesOnly() && controls:
-		return message.Phrase("the states that its rules find; all controls")
+		return message.Phrase("its state, as read from its screen; Stop and Continue work")
 	case cli.RulesOnly():
-		return message.Phrase("the states that its rules find")
+		return message.Phrase("its state, as read from its screen")
 	case controls:
-		return message.Phrase("states, dialogs and numbers; all controls")
+		return message.Phrase("its state, its usage and every approval; Stop and Continue work")
 	}
-	return message.Phrase("states, dialogs and numbers")
+	return message.Phrase("its state, its usage and every approval")
 }

@@ -25,7 +25,7 @@ func hasDesktop() bool {
 
 // planLogin plans to turn start at login on or off.
 func planLogin(s integration.Setup, on bool) Piece {
-	piece := Piece{Kind: Login, Name: string(Login), Gives: message.Phrase("AgentDeck in the tray from when you log in"), State: Missing}
+	piece := Piece{Kind: Login, Name: string(Login), Gives: message.Phrase("AgentDeck in the tray as soon as you log in"), State: Missing}
 	place, content, err := login.Entry(s.Program)
 	if err != nil {
 		piece.State = Unusable

@@ -8,6 +8,8 @@ const (
 	KeyNothing KeyAction = iota
 	KeyPrevious
 	KeyNext
+	KeyPreviousAlert
+	KeyNextAlert
 	KeyActions
 	KeyFocus
 	KeyContinue

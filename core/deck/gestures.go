@@ -26,8 +26,8 @@ var (
 		{tap: continueTurn, icon: iconPlay, hold: interrupt, holdIcon: iconStop, caption: Caption{Tap: KeyContinue, Hold: KeyInterrupt}},
 	}
 	alertLayout = layout{
-		{tap: stepAlert(-1), icon: iconUp, hold: goHome, holdIcon: iconHome, caption: Caption{Tap: KeyPrevious, Hold: KeyHome}},
-		{tap: stepAlert(+1), icon: iconDown, hold: goHome, holdIcon: iconHome, caption: Caption{Tap: KeyNext, Hold: KeyHome}},
+		{tap: stepAlert(-1), icon: iconUp, hold: goHome, holdIcon: iconHome, caption: Caption{Tap: KeyPreviousAlert, Hold: KeyHome}},
+		{tap: stepAlert(+1), icon: iconDown, hold: goHome, holdIcon: iconHome, caption: Caption{Tap: KeyNextAlert, Hold: KeyHome}},
 		{tap: focus, icon: iconFocus, caption: Caption{Tap: KeyFocus}},
 		{tap: ignore, icon: iconIgnore, caption: Caption{Tap: KeyIgnore}, hold: refuse(message.New("deck_interrupt_from_home", "To interrupt, hold 1 for HOME"))},
 	}

@@ -17,6 +17,8 @@ var (
 	PersonsMail = Method[None, []Mail]{Op: "mail_for_person"}
 	// DiscardMail deletes the caller's messages, up to the one with the given id.
 	DiscardMail = Method[int64, None]{Op: "mail_discard"}
+	// DeleteMail deletes the one message with the given id from the person's box.
+	DeleteMail = Method[int64, None]{Op: "mail_delete"}
 	// AskAgent waits for a session's answer.
 	AskAgent = Method[AgentQuestion, AgentAnswer]{Op: "ask_agent", Wait: Wait{Unbounded: true}}
 )

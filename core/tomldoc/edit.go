@@ -126,7 +126,7 @@ func (d *document) table(name string) tree {
 }
 
 // literal writes a value on one line.
-func literal[V bool | string](value V) string {
+func literal[V bool | string | []any](value V) string {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text) // what JSON writes of these is TOML too
 	encoder.SetEscapeHTML(false)
@@ -135,7 +135,7 @@ func literal[V bool | string](value V) string {
 }
 
 // Set gives a key a value, and keeps all else, comments too. The key is at the top, or dotted with its table, as in "deck.motion".
-func Set[V bool | string](data []byte, path string, value V) ([]byte, error) {
+func Set[V bool | string | []any](data []byte, path string, value V) ([]byte, error) {
 	d, err := parse(data)
 	if err != nil {
 		return nil, err

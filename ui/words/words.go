@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentdeck/core/language"
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -28,24 +29,29 @@ func Shorten(text string, limit int) string {
 // Title is what a session is called.
 func Title(s *session.Session) string { return cmp.Or(s.Title, s.ID) }
 
-// State names a state.
-func State(l language.Language, state session.State) string {
-	switch state {
-	case session.NeedsApproval:
-		return l.Tr("Needs approval")
-	case session.NeedsInput:
-		return l.Tr("Needs input")
-	case session.Error:
-		return l.Tr("Error")
-	case session.Done:
-		return l.Tr("Done")
-	case session.Running:
-		return l.Tr("Running")
-	case session.Idle:
-		return l.Tr("Idle")
+// The names of the states, and of the reasons that are more exact.
+var (
+	stateNames = map[session.State]string{
+		session.NeedsApproval: message.Phrase("Needs approval"),
+		session.NeedsInput:    message.Phrase("Needs input"),
+		session.Error:         message.Phrase("Error"),
+		session.Done:          message.Phrase("Done"),
+		session.Running:       message.Phrase("Running"),
+		session.Idle:          message.Phrase("Idle"),
+		session.Unknown:       message.Phrase("Unknown"),
 	}
-	return l.Tr("Unknown")
-}
+	reasonNames = map[session.Reason]string{
+		session.ReasonLimit:      message.Phrase("Limit reached"),
+		session.ReasonAuth:       message.Phrase("Needs sign-in"),
+		session.ReasonOverloaded: message.Phrase("Overloaded"),
+		session.ReasonNetwork:    message.Phrase("No network"),
+		session.ReasonContext:    message.Phrase("Context full"),
+		session.ReasonCrashed:    message.Phrase("Crashed"),
+	}
+)
+
+// State names a state.
+func State(l language.Language, state session.State) string { return l.Phrase(stateNames[state]) }
 
 // Standing is a session's state, or a more exact word for it.
 func Standing(l language.Language, s *session.Session) string {
@@ -61,25 +67,7 @@ func Standing(l language.Language, s *session.Session) string {
 	case s.Asks:
 		return l.Tr("Asks you")
 	}
-	return cmp.Or(reason(l, s.Reason.In(s.State)), State(l, s.State))
-}
-
-func reason(l language.Language, r session.Reason) string {
-	switch r {
-	case session.ReasonLimit:
-		return l.Tr("Limit reached")
-	case session.ReasonAuth:
-		return l.Tr("Needs sign-in")
-	case session.ReasonOverloaded:
-		return l.Tr("Overloaded")
-	case session.ReasonNetwork:
-		return l.Tr("No network")
-	case session.ReasonContext:
-		return l.Tr("Context full")
-	case session.ReasonCrashed:
-		return l.Tr("Crashed")
-	}
-	return ""
+	return l.Phrase(cmp.Or(reasonNames[s.Reason.In(s.State)], stateNames[s.State]))
 }
 
 // Elapsed is a duration in whole minutes, so that what shows it seldom changes: "<1 min", "20 min", "2 h 5 min", "3 d".

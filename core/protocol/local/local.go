@@ -3,6 +3,8 @@
 package local
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"agentdeck/core/message"
@@ -58,7 +60,7 @@ const (
 	KeyBoardController = "device.controller"
 )
 
-// Edit is one change to the config: a key with either Switch or Text, or one of the last four.
+// Edit is one change to the config: a key with either Switch or Text, or one of the others.
 type Edit struct {
 	Key    string
 	Switch *bool
@@ -66,6 +68,14 @@ type Edit struct {
 
 	AddPush, AddHost       *Target
 	RemovePush, RemoveHost string
+	// Reject has waiting changes to take out of the file again. Each must be [Rejectable].
+	Reject []protocol.ConfigChange
+}
+
+// Rejectable reports whether a waiting change can be taken out of the file. An earlier value is not kept, so only an addition can.
+func Rejectable(c protocol.ConfigChange) bool {
+	table, _, _ := strings.Cut(c.Key, ".")
+	return c.From == "" && slices.Contains([]string{KeyAllowAuto, "inbox", "grants", "push", "hosts"}, table)
 }
 
 // The methods that try something.

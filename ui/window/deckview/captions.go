@@ -17,53 +17,82 @@ type wording struct{ label, tip string }
 
 func wordings(l language.Language) map[deck.KeyAction]wording {
 	return map[deck.KeyAction]wording{
-		deck.KeyPrevious:  {l.Tr("Previous"), l.Tr("Shows the one before.")},
-		deck.KeyNext:      {l.Tr("Next"), l.Tr("Shows the next one.")},
-		deck.KeyActions:   {l.Tr("Actions"), l.Tr("Opens the display's menu.")},
-		deck.KeyFocus:     {l.Tr("Go to it"), l.Tr("Brings this session's terminal to the front.")},
-		deck.KeyContinue:  {l.Tr("Continue"), l.Tr("Tells this agent to carry on. It never approves anything.")},
-		deck.KeyInterrupt: {l.Tr("Stop"), l.Tr("Interrupts the turn. The agent stays open.")},
-		deck.KeyHome:      {l.Tr("Overview"), l.Tr("Leaves the alerts standing, and shows all sessions.")},
-		deck.KeyIgnore:    {l.Tr("Ignore"), l.Tr("Hides this alert. Nothing is sent to the agent, and nothing is denied.")},
-		deck.KeyAtReset:   {l.Tr("At the reset"), l.Tr("Offers to continue once the limit has reset.")},
-		deck.KeyChoose:    {l.Tr("Choose"), l.Tr("Chooses the marked line.")},
-		deck.KeyBack:      {l.Tr("Back"), l.Tr("Leaves this page.")},
-		deck.KeyNew:       {l.Tr("New"), l.Tr("Starts an agent.")},
-		deck.KeyResume:    {l.Tr("Resume"), l.Tr("Reopens a past conversation.")},
-		deck.KeyDemo:      {l.Tr("Try the demo"), l.Tr("Opens a second window with scripted agents.")},
-		deck.KeyLost:      {l.Tr("Lost sessions"), l.Tr("Offers to reopen the sessions that a restart ended.")},
+		deck.KeyPrevious:      {l.Tr("Previous"), l.Tr("Shows the one before.")},
+		deck.KeyNext:          {l.Tr("Next"), l.Tr("Shows the next one.")},
+		deck.KeyPreviousAlert: {l.Tr("Previous alert"), l.Tr("Shows the one before.")},
+		deck.KeyNextAlert:     {l.Tr("Next alert"), l.Tr("Shows the next one.")},
+		deck.KeyActions:       {l.Tr("Actions"), l.Tr("Opens the display's menu.")},
+		deck.KeyFocus:         {l.Tr("Go to it"), l.Tr("Brings this session's terminal to the front.")},
+		deck.KeyContinue:      {l.Tr("Continue"), l.Tr("Tells this agent to carry on. It never approves anything.")},
+		deck.KeyInterrupt:     {l.Tr("Stop"), l.Tr("Interrupts the turn. The agent stays open.")},
+		deck.KeyHome:          {l.Tr("Overview"), l.Tr("Has the display show all sessions. The alerts stay.")},
+		deck.KeyIgnore:        {l.Tr("Ignore alert"), l.Tr("Hides this alert. Nothing is sent to the agent, and nothing is denied.")},
+		deck.KeyAtReset:       {l.Tr("At the reset"), l.Tr("Offers to continue once the limit has reset.")},
+		deck.KeyChoose:        {l.Tr("Choose"), l.Tr("Chooses the marked line.")},
+		deck.KeyBack:          {l.Tr("Back"), l.Tr("Leaves this page.")},
+		deck.KeyNew:           {l.Tr("New"), l.Tr("Starts an agent.")},
+		deck.KeyResume:        {l.Tr("Resume"), l.Tr("Reopens a past conversation.")},
+		deck.KeyDemo:          {l.Tr("Try the demo"), l.Tr("Opens a second window with scripted agents.")},
+		deck.KeyLost:          {l.Tr("Lost sessions"), l.Tr("Offers to reopen the sessions that a restart ended.")},
 	}
 }
 
-func actionLabel(l language.Language, a deck.KeyAction) string {
-	if a == deck.KeyNothing {
-		return l.Tr("Not used here")
-	}
-	return wordings(l)[a].label
+// legend is all that a key says.
+type legend struct {
+	// tap is what a press does. Below it, more is what a hold does, or else a word on the press.
+	tap, more, tip string
+	// tapWorks and holdWorks are unset if there is no such action, or if the session that is shown cannot take it.
+	tapWorks, holdWorks bool
 }
 
-func holdLabel(l language.Language, a deck.KeyAction) string {
-	if a == deck.KeyNothing {
-		return ""
-	}
-	return l.Tr("Hold: {action}", actionLabel(l, a))
-}
-
-func keyTip(l language.Language, b deck.Button, c deck.Caption) string {
+// legendOf offers only what works. The tooltip says why anything else does not.
+func legendOf(l language.Language, b deck.Button, c deck.Caption, shown *session.Session) legend {
 	if c.Tap == deck.KeyNothing {
-		return ""
+		return legend{tap: l.Tr("Not used here")}
 	}
 	all := wordings(l)
-	lines := []string{all[c.Tap].tip}
-	if c.Hold != deck.KeyNothing {
-		lines = append(lines, l.Tr("Hold: {action}", all[c.Hold].tip))
+	key := legend{tap: all[c.Tap].label, tapWorks: true}
+	tips := []string{all[c.Tap].tip}
+	if err := refusal(c.Tap, shown); err != nil {
+		key.tapWorks = false
+		key.more = l.Tr("Not available")
+		tips[0] = l.Error(err)
 	}
-	return strings.Join(append(lines, l.Tr("Keyboard: {key}", int(b))), "\n")
+	if c.Hold != deck.KeyNothing && refusal(c.Hold, shown) == nil {
+		key.holdWorks = true
+		key.more = l.Tr("Hold: {action}", all[c.Hold].label)
+		tips = append(tips, l.Tr("Hold: {action}", all[c.Hold].tip))
+	}
+	if c.Tap == deck.KeyIgnore {
+		key.more = l.Tr("Denies nothing")
+	}
+	key.tip = strings.Join(append(tips, l.Tr("Keyboard: {key}", int(b))), "\n")
+	return key
 }
 
-// hint names the hotkey, where one works.
-func hint(l language.Language, s *session.Snapshot) string {
-	if s.Demo || s.HotkeyProblem != "" || s.Prefs.Hotkey == prefs.Off || s.Prefs.Hotkey == "" {
+func refusal(a deck.KeyAction, s *session.Session) error {
+	switch {
+	case s == nil:
+	case a == deck.KeyContinue:
+		return s.Check(session.OpContinue)
+	case a == deck.KeyInterrupt:
+		return s.Check(session.OpInterrupt)
+	}
+	return nil
+}
+
+// hint says what the display's count of alerts is made of, unless all of them need the person. Otherwise it names the hotkey, where one works.
+func hint(l language.Language, s *deck.Status) string {
+	waiting := 0
+	for _, a := range s.Alerts {
+		if a.Kind.Blocked() {
+			waiting++
+		}
+	}
+	switch {
+	case s.Page == deck.PageAlert && waiting > 0 && waiting < len(s.Alerts):
+		return l.Tr("{count} alerts: {waiting} waiting, {over} finished", len(s.Alerts), waiting, len(s.Alerts)-waiting)
+	case s.Demo || s.HotkeyProblem != "" || s.Prefs.Hotkey == prefs.Off || s.Prefs.Hotkey == "":
 		return l.Tr("Click a key, or type its number")
 	}
 	return l.Tr("{hotkey} jumps to a waiting agent", words.Hotkey(s.Prefs.Hotkey))

@@ -4,7 +4,6 @@
 package deckview
 
 import (
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -75,11 +74,10 @@ func (v *View) Redraw() { v.display.raster.Refresh() }
 func (v *View) Update(folded bool) (resized bool) {
 	status := &v.env.Status
 	shown := status.Find(status.Selected)
-	takesContinue := shown != nil && slices.Contains(shown.Can, session.OpContinue)
 	for i, caption := range status.Captions() {
-		v.keys[i].setCaption(caption, caption.Tap == deck.KeyContinue && !takesContinue)
+		v.keys[i].setLegend(legendOf(v.env.Language, deck.Button(i+1), caption, shown))
 	}
-	v.hint.SetText(hint(v.env.Language, &status.Snapshot))
+	v.hint.SetText(hint(v.env.Language, status))
 	v.keepMenu()
 	next := fitting{display: v.display.sizeAt(status.Prefs.Scale), folded: folded}
 	if next == v.fitted {

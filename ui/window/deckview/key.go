@@ -23,9 +23,7 @@ type key struct {
 	env     *kit.Env
 	presses *Presses
 	button  deck.Button
-	caption deck.Caption
-	// refused is set if the session that is shown cannot take what a press does. The press then says why.
-	refused bool
+	legend  legend
 	hovered bool
 	grabbed bool // the pointer holds it down
 }
@@ -36,12 +34,11 @@ func newKey(env *kit.Env, presses *Presses, button deck.Button) *key {
 	return k
 }
 
-func (k *key) setCaption(c deck.Caption, refused bool) {
-	if c == k.caption && refused == k.refused {
+func (k *key) setLegend(l legend) {
+	if l == k.legend {
 		return
 	}
-	k.caption = c
-	k.refused = refused
+	k.legend = l
 	k.Refresh()
 	if k.hovered { // its tooltip is about the last page
 		k.env.HideTip()
@@ -78,7 +75,7 @@ func (k *key) MouseUp(e *desktop.MouseEvent) {
 func (k *key) MouseIn(*desktop.MouseEvent) {
 	k.hovered = true
 	k.Refresh()
-	k.env.ShowTip(k, keyTip(k.env.Language, k.button, k.caption))
+	k.env.ShowTip(k, k.legend.tip)
 }
 
 func (*key) MouseMoved(*desktop.MouseEvent) {}
@@ -92,7 +89,7 @@ func (k *key) MouseOut() {
 }
 
 func (k *key) CreateRenderer() fyne.WidgetRenderer {
-	const radius, badgeSize, left = 8, 22, 40
+	const radius, badgeSize, left = 8, 20, 34
 	face := kit.NewBox("", "", radius)
 	shade := kit.NewBox(theme.ColorNameHover, "", radius)
 	badge := kit.NewBox(theme.ColorNameBackground, theme.ColorNameInputBorder, 5)
@@ -106,15 +103,15 @@ func (k *key) CreateRenderer() fyne.WidgetRenderer {
 		fill, ink, lesser := k.colors()
 		face.SetColors(fill, theme.ColorNameInputBorder)
 		shade.Hidden = !k.hovered || fill != theme.ColorNameButton
-		tap.Set(actionLabel(k.env.Language, k.caption.Tap), kit.Strong.In(ink))
-		hold.Set(holdLabel(k.env.Language, k.caption.Hold), kit.Small.In(lesser))
+		tap.Set(k.legend.tap, kit.Strong.In(ink))
+		hold.Set(k.legend.more, kit.Small.In(lesser))
 	}
 	r.Place = func(size fyne.Size) {
 		const line = 18
 		face.Resize(size)
 		shade.Resize(size)
-		kit.Put(badge, 10, (size.Height-badgeSize)/2, badgeSize, badgeSize)
-		kit.Put(digit, 10, (size.Height-badgeSize)/2, badgeSize, badgeSize)
+		kit.Put(badge, 8, (size.Height-badgeSize)/2, badgeSize, badgeSize)
+		kit.Put(digit, 8, (size.Height-badgeSize)/2, badgeSize, badgeSize)
 		top := (size.Height - line) / 2
 		if hold.Text() != "" {
 			top -= line / 2
@@ -129,8 +126,10 @@ func (k *key) colors() (fill, ink, lesser fyne.ThemeColorName) {
 	switch {
 	case k.presses.Held()[k.button]:
 		return kit.ColorHeld, kit.ColorOnHeld, kit.ColorOnHeld
-	case k.caption.Tap == deck.KeyNothing, k.refused:
-		return theme.ColorNameDisabledButton, theme.ColorNameDisabled, theme.ColorNameDisabled
+	case k.legend.tapWorks:
+		return theme.ColorNameButton, theme.ColorNameForeground, kit.ColorMuted
+	case k.legend.holdWorks:
+		return theme.ColorNameButton, theme.ColorNameDisabled, theme.ColorNameForeground
 	}
-	return theme.ColorNameButton, theme.ColorNameForeground, kit.ColorMuted
+	return theme.ColorNameDisabledButton, theme.ColorNameDisabled, theme.ColorNameDisabled
 }

@@ -40,7 +40,7 @@ func (w *wheel) Scrolled(e *fyne.ScrollEvent) {
 		button = 1
 	}
 	w.scrolled = 0
-	if w.env.Status.Captions()[0].Tap == deck.KeyPrevious {
+	if first := w.env.Status.Captions()[0].Tap; first == deck.KeyPrevious || first == deck.KeyPreviousAlert {
 		w.presses.Tap(button)
 	}
 }

@@ -37,6 +37,9 @@ func (b *bar) mount() {
 		back.Icon = theme.NavigateBackIcon()
 		b.leading.Objects = []fyne.CanvasObject{back}
 	}
+	if _, ok := f.screen.(kit.WithOwnExit); ok {
+		b.leading.Objects = nil
+	}
 	b.tools.Objects = nil
 	if screen, ok := f.screen.(kit.WithToolbar); ok {
 		b.tools.Objects = []fyne.CanvasObject{screen.Toolbar()}
@@ -76,7 +79,10 @@ func (b *bar) CreateRenderer() fyne.WidgetRenderer {
 		leading := b.leading.MinSize().Width
 		tools := b.tools.MinSize()
 		kit.Put(b.leading, 0, top, leading, kit.ButtonHeight)
-		kit.Put(b.title, leading+kit.Margin, top, max(0, size.Width-leading-tools.Width-2*kit.Margin), kit.ButtonHeight)
+		if leading > 0 {
+			leading += kit.Margin
+		}
+		kit.Put(b.title, leading, top, max(0, size.Width-leading-tools.Width-kit.Margin), kit.ButtonHeight)
 		kit.Put(b.tools, size.Width-tools.Width, (barHeight-tools.Height)/2, tools.Width, tools.Height)
 	}
 	// Fyne lays a widget out again when its minimum changes, as this does with the screen's controls.

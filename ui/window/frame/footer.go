@@ -119,7 +119,7 @@ func noteOf(env *kit.Env) footing {
 	case s.Demo:
 		return footing{note: env.Tr("Demo: these agents are scripted")}
 	}
-	return footing{}
+	return footing{note: env.Tr("Sessions watched: {count}", len(s.Sessions))}
 }
 
 func (f *footer) CreateRenderer() fyne.WidgetRenderer {
@@ -159,8 +159,8 @@ func (f *footer) place(size fyne.Size) {
 	right := size.Width
 	if f.action.Visible() {
 		width := f.action.MinSize().Width
-		right -= width
-		kit.Put(f.action, right, 4, width, size.Height-8)
+		kit.Put(f.action, right-width, 5, width, size.Height-10)
+		right -= width + 8
 	}
 	var left float32
 	for i, g := range f.limits {
@@ -174,5 +174,5 @@ func (f *footer) place(size fyne.Size) {
 			left += lead + width + gap
 		}
 	}
-	kit.Put(f.note, left, 0, max(0, right-left-8), size.Height)
+	kit.Put(f.note, left, 0, max(0, right-left), size.Height)
 }

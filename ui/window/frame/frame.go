@@ -197,7 +197,9 @@ func (f *Frame) FollowFocus() {
 		if err != nil { // the app has gone, and the window ends with it
 			return
 		}
-		f.Open(f.screens.Peek(id))
+		if id != "" { // or else the window was only asked to show itself
+			f.Open(f.screens.Peek(id))
+		}
 		f.FollowFocus()
 	})
 }

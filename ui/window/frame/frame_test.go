@@ -37,13 +37,21 @@ func open(t *testing.T, status deck.Status) *windowtest.Window {
 
 func TestKeysSayWhatTheyDoOnEachPage(t *testing.T) {
 	w := open(t, windowtest.StatusOf(windowtest.Agent("a-1", "work", session.Idle, 1)))
-	w.AwaitText("Continue Hold: Stop")
 	w.AwaitText("Ctrl+Alt+J jumps to a waiting agent")
-	w.Show(windowtest.StatusOf(windowtest.Agent("a-1", "work", session.NeedsApproval, 1)))
-	w.Point(w.Find("Ignore"))
+	if !w.Shows("Continue") || w.Shows("Hold: Stop") {
+		t.Errorf("an agent at rest is offered %q", w.Texts())
+	}
+	running := windowtest.Agent("a-1", "work", session.Running, 1)
+	w.Show(windowtest.StatusOf(running))
+	w.AwaitText("Continue Hold: Stop")
+	running.Can = nil
+	w.Show(windowtest.StatusOf(running))
+	w.AwaitText("Continue Not available")
+	w.Show(windowtest.StatusOf(windowtest.Crowd(6)...))
+	w.AwaitText("4 alerts: 2 waiting, 2 finished")
+	w.Point(w.Find("Ignore alert"))
 	w.Advance(kit.TipDelay)
 	w.AwaitText("nothing is denied")
-	w.Shot("key-tooltip")
 	w.Leave()
 	if w.Shows("nothing is denied") {
 		t.Error("the tooltip outlasts the pointer")

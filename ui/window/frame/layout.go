@@ -12,7 +12,7 @@ import (
 
 const (
 	barHeight    = 44
-	footerHeight = 32
+	footerHeight = 34
 	// The least and the usual room for a screen.
 	leastWidth, leastHeight = 680, 230
 	usualWidth, usualHeight = 820, 390

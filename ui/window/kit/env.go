@@ -36,6 +36,8 @@ type (
 	Titled interface{ Title() string }
 	// WithToolbar has controls that go beside the tabs, or beside its heading.
 	WithToolbar interface{ Toolbar() fyne.CanvasObject }
+	// WithOwnExit is a page whose own button leaves it, so that it needs no Back.
+	WithOwnExit interface{ HasOwnExit() }
 	// WithFocus names the control that gets the keyboard when the screen is shown.
 	WithFocus interface{ FirstFocus() fyne.Focusable }
 	// WithKeys is given the keys that no control has used, such as the arrows.

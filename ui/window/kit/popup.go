@@ -3,6 +3,8 @@
 package kit
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -41,13 +43,16 @@ type Confirmation struct {
 	Action    string
 	Dangerous bool
 	OnConfirm func()
+	// Decline labels the button that does nothing, if not Cancel. Other, if set, is a third button, at the left.
+	Decline string
+	Other   *Button
 }
 
 // Confirm asks a question over the window. Esc cancels it, and so does the function that it returns.
 func (e *Env) Confirm(c Confirmation) (dismiss func()) {
 	e.HideTip()
 	var popup *widget.PopUp
-	cancel := e.Button(e.Tr("Cancel"), "", func() { popup.Hide() })
+	cancel := e.Button(cmp.Or(c.Decline, e.Tr("Cancel")), "", func() { popup.Hide() })
 	confirm := e.Button(c.Action, "", func() {
 		popup.Hide()
 		c.OnConfirm()
@@ -77,7 +82,11 @@ func (e *Env) Confirm(c Confirmation) (dismiss func()) {
 		body.Add(Inset(c.Field, 6, 0))
 		focus = c.Field
 	}
-	body.Add(Inset(container.NewHBox(layout.NewSpacer(), cancel, confirm), 6, 6))
+	buttons := Fill(0, layout.NewSpacer(), cancel, confirm)
+	if c.Other != nil {
+		buttons = Fill(1, c.Other, layout.NewSpacer(), cancel, confirm)
+	}
+	body.Add(Inset(buttons, 6, 6))
 	popup = widget.NewModalPopUp(Inset(body, 6, 4), e.Window.Canvas())
 	popup.Show()
 	popup.Resize(fyne.NewSize(width, 0))

@@ -36,6 +36,14 @@ func layOutAgain(object fyne.CanvasObject) {
 	}
 }
 
+// HeightAt returns the height that an object needs at a width, once its text has wrapped.
+func HeightAt(width float32, object fyne.CanvasObject) float32 {
+	object.MinSize() // which makes the renderers that do the wrapping
+	object.Resize(fyne.NewSize(width, 0))
+	layOutAgain(object)
+	return object.MinSize().Height
+}
+
 // Reveal scrolls to an object, if it is inside an [Env.Scroll].
 func (e *Env) Reveal(object fyne.CanvasObject) {
 	const around = 16

@@ -5,6 +5,7 @@ package kit
 import (
 	"sort"
 	"strings"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -94,19 +95,37 @@ func (t *Text) Set(text string, style Style) {
 	t.Refresh()
 }
 
+func (s Style) apply(line *canvas.Text) {
+	line.Color = colorOf(s.Color)
+	line.TextSize = theme.Size(s.Size)
+	line.TextStyle = fyne.TextStyle{Bold: s.Bold, Monospace: s.Mono}
+	line.Alignment = s.Align
+}
+
+// overstrike is how far apart the two strikes of bold Chinese are: no pixel at a scale of 1, and one at 2.
+const overstrike = 0.4
+
+// strikesTwice reports whether text is made bold by drawing it again, since the font for Chinese has one weight.
+func (s Style) strikesTwice(text string) bool { return s.Bold && strings.ContainsFunc(text, isHan) }
+
+func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
+
 // CreateRenderer implements [fyne.Widget].
 func (t *Text) CreateRenderer() fyne.WidgetRenderer {
-	line := canvas.NewText("", nil)
-	r := &Renderer{Parts: []fyne.CanvasObject{line}}
+	line, again := new(canvas.Text), new(canvas.Text)
+	r := &Renderer{Parts: []fyne.CanvasObject{line, again}}
 	r.Style = func() {
-		line.Color = colorOf(t.style.Color)
-		line.TextSize = theme.Size(t.style.Size)
-		line.TextStyle = fyne.TextStyle{Bold: t.style.Bold, Monospace: t.style.Mono}
-		line.Alignment = t.style.Align
+		t.style.apply(line)
+		t.style.apply(again)
+		again.Hidden = !t.style.strikesTwice(t.text)
 	}
 	r.Place = func(size fyne.Size) {
 		line.Text = t.style.fit(t.text, size.Width)
 		line.Resize(size)
+		if again.Visible() {
+			again.Text = line.Text
+			Put(again, overstrike, 0, size.Width, size.Height)
+		}
 	}
 	r.Least = func() fyne.Size {
 		if t.Shrinks {

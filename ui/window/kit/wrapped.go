@@ -3,14 +3,10 @@
 package kit
 
 import (
-	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -59,10 +55,7 @@ func (w *Wrapped) CreateRenderer() fyne.WidgetRenderer {
 		lines = w.style.wrap(w.text, size.Width)
 		r.Parts = nil
 		for i, text := range lines {
-			line := canvas.NewText(text, colorOf(w.style.Color))
-			line.TextSize = theme.Size(w.style.Size)
-			line.TextStyle.Bold = w.style.Bold
-			line.Alignment = w.style.Align
+			line := NewText(text, w.style)
 			Put(line, 0, float32(i)*lineHeight(), size.Width, lineHeight())
 			r.Parts = append(r.Parts, line)
 		}
@@ -105,6 +98,5 @@ func mayBreak(before, after rune) bool {
 	if strings.ContainsRune(closing, after) || strings.ContainsRune(opening, before) {
 		return false
 	}
-	isHan := func(r rune) bool { return unicode.Is(unicode.Han, r) }
-	return before == ' ' || after == ' ' || strings.ContainsRune(closing, before) || slices.ContainsFunc([]rune{before, after}, isHan)
+	return before == ' ' || after == ' ' || strings.ContainsRune(closing, before) || isHan(before) || isHan(after)
 }

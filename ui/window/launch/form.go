@@ -5,7 +5,6 @@ package launch
 import (
 	"context"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
 	"agentdeck/core/session"
@@ -26,14 +25,13 @@ type form struct {
 	mode           session.Mode
 
 	hostChoice, modeChoice *kit.Choice
-	modeNote               *kit.Text
 	status                 *kit.Wrapped
 }
 
 func newForm(env *kit.Env, changed func()) *form {
-	f := &form{env: env, changed: changed, modeNote: kit.Clipped("", kit.Muted), status: kit.NewWrapped("", kit.Muted)}
+	f := &form{env: env, changed: changed, status: kit.NewWrapped("", kit.Muted)}
 	f.hostChoice = env.Dropdown(f.hosts, f.load)
-	modes := []kit.Option{{Value: string(session.Safe), Label: env.Tr("Safe")}, {Value: string(session.Auto), Label: env.Tr("Auto")}}
+	modes := []kit.Option{{Value: string(session.Safe), Label: env.Tr("Safe: asks first")}, {Value: string(session.Auto), Label: env.Tr("Auto: never asks")}}
 	f.modeChoice = env.Segments(modes, func(value string) { f.chooseMode(session.Mode(value)) })
 	f.chooseMode(session.Safe)
 	return f
@@ -93,11 +91,6 @@ func (f *form) chooseMode(mode session.Mode) {
 	}
 	f.mode = mode
 	f.modeChoice.Show(string(mode))
-	if mode == session.Auto {
-		f.modeNote.Set(f.env.Tr("In Auto, it edits and runs commands unasked"), kit.Body.In(theme.ColorNameWarning))
-		return
-	}
-	f.modeNote.Set(f.env.Tr("In Safe, the agent asks before it acts"), kit.Muted)
 }
 
 func (f *form) explainAutoOff() {
@@ -109,8 +102,6 @@ func (f *form) explainAutoOff() {
 		f.say(f.env.Tr("Auto is off. You can allow it in Settings, under Permissions."))
 	}
 }
-
-func (f *form) modeRow() fyne.CanvasObject { return kit.Fill(1, f.modeChoice.Object, f.modeNote) }
 
 func (f *form) say(text string) { f.status.Set(text, kit.Muted) }
 

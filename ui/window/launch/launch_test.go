@@ -120,13 +120,13 @@ func TestNewByMouseWithAProfileAndThePicker(t *testing.T) {
 
 func TestAutoNeedsTheSettingAndAYes(t *testing.T) {
 	w := openNew(t, machine{}, windowtest.Options{})
-	w.Tap("Auto")
+	w.Tap("Auto: never asks")
 	w.AwaitText("Auto is off")
 	w.Tap("Start")
 	wantActs(t, w, starting("robo", "/src/shop"))
 
 	w = openNew(t, machine{auto: true, started: "robo-1"}, windowtest.Options{})
-	w.Tap("Auto")
+	w.Tap("Auto: never asks")
 	w.Tap("Start")
 	w.Key(fyne.KeyReturn) // on Cancel
 	wantActs(t, w)

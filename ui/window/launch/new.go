@@ -56,7 +56,7 @@ func New(env *kit.Env) kit.Screen {
 	fields := kit.Column(8,
 		kit.Field(labelWidth, env.Tr("Agent"), who),
 		kit.Field(labelWidth, env.Tr("Folder"), kit.Fill(0, p.dir, p.recent, p.browse)),
-		kit.Field(labelWidth, env.Tr("Mode"), p.modeRow()))
+		kit.Field(labelWidth, env.Tr("Mode"), kit.Across(p.modeChoice.Object)))
 	body := container.NewBorder(kit.Inset(fields, 0, 4), nil, nil, nil, kit.Field(labelWidth, env.Tr("First prompt"), p.prompt))
 	card := container.NewStack(kit.NewBox(kit.ColorCard, theme.ColorNameSeparator, 8), env.Scroll(kit.Inset(body, kit.Margin, 6)))
 	foot := kit.Inset(kit.Fill(0, p.status, kit.Wide(96, start)), 0, 2)

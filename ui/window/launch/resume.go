@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -41,11 +42,11 @@ func Resume(env *kit.Env) kit.Screen {
 	p.search.SetPlaceHolder(env.Tr("Search by title, folder or CLI"))
 	p.search.OnChanged = func(string) { p.fill() }
 	p.search.OnKey = p.leaveSearch
-	p.prompt.SetPlaceHolder(env.Tr("A first prompt (optional)"))
+	p.prompt.SetPlaceHolder(env.Tr("Optional. It is sent on resuming."))
 	p.scroll = env.Scroll(kit.Inset(p.list, kit.Margin, 0))
-	options := kit.Fill(0, p.modeRow(), kit.Wide(240, p.prompt))
-	foot := kit.Inset(kit.Column(4, p.status, options), kit.Margin, 2)
-	p.content = container.NewBorder(nil, foot, nil, nil, p.scroll)
+	options := kit.Fill(3, kit.NewText(env.Tr("Mode"), kit.Body), p.modeChoice.Object, kit.Inset(kit.NewText(env.Tr("Next prompt"), kit.Body), 4, 0), p.prompt)
+	top := kit.Inset(kit.Column(4, options, p.status), kit.Margin, 3)
+	p.content = container.New(layout.NewBorderLayout(top, nil, nil, nil), top, p.scroll)
 	p.load("")
 	return p
 }

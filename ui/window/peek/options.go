@@ -3,13 +3,14 @@
 package peek
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"agentdeck/ui/reflow"
 	"agentdeck/ui/window/kit"
 )
 
@@ -18,8 +19,8 @@ const (
 	// maxOptionLines bounds the room that the buttons take from the text.
 	maxOptionLines = 3
 	minOptionWidth = 88
-	// shortOption is the widest that a button is when the smallest window has three on a line.
-	shortOption = 210
+	// optionLine is the width that the smallest window has for them.
+	optionLine = 650
 )
 
 // choice is one button.
@@ -41,8 +42,8 @@ type options struct {
 	box     *fyne.Container
 	choices []choice
 	buttons []*kit.Button
-	// lettered is set where a label may be cut off. Each then has a letter, by which the text lists it whole.
-	lettered bool
+	// listed has the labels that no button has room for. Such a button has a letter, by which the text lists its label whole.
+	listed []string
 }
 
 func newOptions(env *kit.Env) *options {
@@ -54,44 +55,39 @@ func newOptions(env *kit.Env) *options {
 
 func (o *options) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(o.box) }
 
-func (o *options) perLine() int { return max(1, (len(o.choices)+maxOptionLines-1)/maxOptionLines) }
-
-// set starts with every button disabled.
+// set starts with every button disabled. It cuts no label short.
 func (o *options) set(choices []choice) {
 	o.choices = choices
 	o.buttons = nil
 	o.box.Objects = nil
-	room := float32(shortOption*maxOptionLines/o.perLine() - 3*optionGap)
-	o.lettered = slices.ContainsFunc(choices, func(c choice) bool { return kit.Body.Measure(c.label).Width > room })
-	for i, c := range choices {
-		b := o.env.Button(o.letter(i)+c.label, c.refusal, c.choose)
-		if o.lettered && c.refusal == "" {
-			b.Tip = c.label
-		}
+	for _, c := range choices {
+		b := o.env.Button(c.label, c.refusal, c.choose)
 		b.SetEnabled(c.unguarded)
 		o.buttons = append(o.buttons, b)
 		o.box.Objects = append(o.box.Objects, b)
 	}
+	room := float32(optionLine)
+	if o.box.MinSize().Height > maxOptionLines*(kit.ButtonHeight+optionGap) {
+		perLine := (len(choices) + maxOptionLines - 1) / maxOptionLines
+		room = float32(optionLine/perLine - optionGap)
+	}
+	o.listed = nil
+	for i, b := range o.buttons {
+		if b.MinSize().Width > room {
+			b.Tip = cmp.Or(b.Tip, b.Label)
+			b.SetLabel(o.env.Tr("Option {letter}", string(rune('A'+i))))
+			o.listed = append(o.listed, b.Label+": "+choices[i].label)
+		}
+	}
 	o.Refresh()
 }
 
-func (o *options) letter(i int) string {
-	if !o.lettered {
-		return ""
+// spelledOut returns the rows that follow a request, if a button has no room for its label.
+func (o *options) spelledOut(columns int) []row {
+	if o.listed == nil {
+		return nil
 	}
-	return string(rune('A'+i)) + ": "
-}
-
-// spelledOut returns the lines that follow a question, if its buttons have no room for their labels.
-func (o *options) spelledOut() string {
-	if !o.lettered {
-		return ""
-	}
-	lines := []string{"\n"}
-	for i, c := range o.choices {
-		lines = append(lines, o.letter(i)+c.label)
-	}
-	return strings.Join(lines, "\n")
+	return plainRows(reflow.Wrap("\n"+strings.Join(o.listed, "\n"), columns))
 }
 
 func (o *options) enable(ready bool) {
@@ -113,12 +109,10 @@ func (l optionLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 }
 
 func (l optionLayout) arrange(room float32, put func(b *kit.Button, x, y, width float32)) (height float32) {
-	const line = (shortOption + optionGap) * maxOptionLines
-	widest := line/float32(l.perLine()) - optionGap
 	var x, y float32
 	for i, b := range l.buttons {
-		width := min(max(b.MinSize().Width, minOptionWidth), widest)
-		if x+width > line {
+		width := max(b.MinSize().Width, minOptionWidth)
+		if x > 0 && x+width > optionLine {
 			x = 0
 			y += kit.ButtonHeight + optionGap
 		}

@@ -178,7 +178,7 @@ func TestAllowAlwaysShowsItsRuleFirst(t *testing.T) {
 	b.Advance(settled)
 	b.Tap("Allow always…")
 	b.Advance(settled)
-	b.Tap("Add the rule")
+	b.Tap("Allow, and add the rule")
 	b.wants("robo-1 Allow always Bash(make *) in this project")
 }
 
@@ -196,6 +196,20 @@ func TestOptionsThatDoNotFitTheirButtonsAreListedWhole(t *testing.T) {
 	}
 	b.Key(fyne.KeySpace)
 	b.wants("robo-1 " + labels[8])
+}
+
+func TestNoLabelOfADialogIsCutShort(t *testing.T) {
+	peek := dialog("make test")
+	long := "Yes, and do not ask again for " + strings.Repeat("commands such as this one, ", 5) + "in /src/shop"
+	peek.Options = []session.Option{{Label: "Yes"}, {Label: long}, {Label: "No, and tell the agent what to do differently instead"}}
+	b := openWith(t, windowtest.Options{Size: windowtest.Smallest()}, peek)
+	b.AwaitText("Option B: " + long)
+	b.Find(peek.Options[2].Label)
+	b.Key(fyne.KeyPageUp)
+	b.Advance(settled)
+	b.Shot("peek-long-option")
+	b.Tap("Option B")
+	b.wants("robo-1 " + long)
 }
 
 func TestAScreenIsReadOnlyWhileItIsOpen(t *testing.T) {
@@ -227,16 +241,28 @@ func TestDeletingMailSparesWhatCameMeanwhile(t *testing.T) {
 		return protocol.None{}, nil
 	})
 	w.Env.Open(Page(session.Human))
-	w.AwaitText("robo-3 ended before reading it")
+	w.AwaitText("I have left a note.")
+	w.Tap("ada-2 · 14:30")
+	w.AwaitText("It was for robo-3, which ended before reading it")
 	w.Shot("peek-mail")
-	w.Tap("Delete these…")
+	windowtest.Handle(w.Client, protocol.DeleteMail, func(id int64) (protocol.None, error) {
+		box = slices.DeleteFunc(box, func(m protocol.Mail) bool { return m.ID == id })
+		return protocol.None{}, nil
+	})
+	w.Tap("Delete this one…")
+	w.Tap("Delete")
+	w.Settle()
+	if !w.Shows("I have left a note.") || w.Shows("ada-2") {
+		t.Errorf("after one was deleted, it shows %q", w.Texts())
+	}
+	w.Tap("Delete all…")
 	box = append(box, protocol.Mail{ID: 3, Text: "late"})
 	status.Mail.Unread++
 	w.Show(status)
 	w.Settle()
 	w.Tap("Delete")
 	w.Settle()
-	if through != 2 {
+	if through != 1 {
 		t.Errorf("mail was deleted through %d", through)
 	}
 }

@@ -55,7 +55,7 @@ func newSessionPage(env *kit.Env, id string) *sessionPage {
 	p.goTo = env.Button(env.Tr("Go to it"), env.Tr("Brings this session's terminal to the front."), func() {
 		env.Tell(session.Intent{Op: session.OpFocus, Target: id})
 	})
-	p.ignore = env.Button(env.Tr("Ignore"), env.Tr("Hides this alert. Nothing is sent to the agent, and nothing is denied."), func() {
+	p.ignore = env.Button(env.Tr("Ignore alert"), env.Tr("Hides this alert. Nothing is sent to the agent, and nothing is denied."), func() {
 		env.Tell(session.Intent{Op: session.OpIgnore, Target: id})
 	})
 	p.look()
@@ -70,7 +70,7 @@ func (p *sessionPage) Title() string {
 	return words.Join(p.env.Tr("Ended"), p.title)
 }
 
-func (p *sessionPage) Toolbar() fyne.CanvasObject { return container.NewHBox(p.ignore, p.goTo) }
+func (p *sessionPage) Toolbar() fyne.CanvasObject { return kit.Across(p.ignore, p.goTo) }
 
 func (p *sessionPage) Update() {
 	s := p.env.Status.Find(p.id)
@@ -111,10 +111,12 @@ func (p *sessionPage) rows(columns int) []row {
 		return remark(p.env.Error(p.failure), columns)
 	case p.guard.Confirming():
 		return append(remark(p.env.Tr("This allows the request, and from now on all that matches this rule, without asking:")+"\n", columns), plainRows(reflow.Wrap(peek.Text, columns))...)
+	case peek.Held:
+		return append(remark(p.env.Tr("It asks for your approval to use this tool:")+"\n", columns), plainRows(reflow.Wrap(peek.Text, columns))...)
 	case peek.Question:
-		return plainRows(reflow.Wrap(peek.Text+p.options.spelledOut(), columns))
+		return append(plainRows(reflow.Wrap(peek.Text, columns)), p.options.spelledOut(columns)...)
 	}
-	return plainRows(reflow.Fit(peek.Text, columns))
+	return append(plainRows(reflow.Fit(peek.Text, columns)), p.options.spelledOut(columns)...)
 }
 
 // see tells the guard which rows are in view, and brings the buttons into line with it.
@@ -147,19 +149,22 @@ func (p *sessionPage) see() {
 
 func (p *sessionPage) currentNote() note {
 	peek := p.guard.Peek()
+	_, host := session.SplitID(p.id)
 	switch {
 	case p.guard.Open() && p.guard.Unseen() > 0:
 		return note{text: p.env.Tr("Scroll through all of it before you answer. Lines not yet seen: {count}", p.guard.Unseen()), warns: true}
 	case p.outcome.text != "":
 		return p.outcome
-	case peek.RefusalDetail.Code == "answers_off":
-		return note{text: p.env.Tr("To answer, go to its terminal. To answer here, turn on inbox.answers in the config.")}
+	case peek.RefusalDetail.Code == "answers_off" && host == "":
+		return note{text: p.env.Tr("To answer, go to its terminal. To answer from here, allow that in Settings, under Permissions.")}
 	case peek.Refusal != "":
 		return note{text: p.env.Error(peek.Why())}
+	case p.guard.Confirming():
+		return note{text: p.env.Tr("A * in a rule stands for any text.")}
 	case slices.ContainsFunc(peek.Options, func(o session.Option) bool { return o.Typed }):
-		return note{text: p.env.Tr("Answer with a button, not a number key. A greyed one takes text: go to its terminal.")}
+		return note{text: p.env.Tr("Answer with a button, not a number key. The greyed answer needs typing: use Go to it.")}
 	case p.guard.Open():
-		return note{text: p.env.Tr("Answer with a button. The number keys never answer.")}
+		return note{text: p.env.Tr("Answer with a button, not a number key.")}
 	case p.failure != nil:
 		return note{}
 	}
@@ -168,7 +173,7 @@ func (p *sessionPage) currentNote() note {
 
 func (p *sessionPage) choices() (choices []choice) {
 	if p.guard.Confirming() {
-		return []choice{{label: p.env.Tr("Back to the request"), choose: p.cancelRule, unguarded: true}, {label: p.env.Tr("Add the rule"), choose: p.confirmRule, apart: true}}
+		return []choice{{label: p.env.Tr("Back to the request"), choose: p.cancelRule, unguarded: true}, {label: p.env.Tr("Allow, and add the rule"), choose: p.confirmRule, apart: true}}
 	}
 	peek := p.guard.Peek()
 	for i, o := range peek.Options {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
@@ -58,7 +57,7 @@ func (p *taskPage) Title() string {
 	return p.env.Tr("Task {name}", p.name)
 }
 
-func (p *taskPage) Toolbar() fyne.CanvasObject { return container.NewHBox(p.logTab, p.resultTab) }
+func (p *taskPage) Toolbar() fyne.CanvasObject { return kit.Across(p.logTab, p.resultTab) }
 
 func (p *taskPage) Update() {
 	p.logTab.SetSelected(p.showsLog)

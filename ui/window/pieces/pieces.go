@@ -71,7 +71,12 @@ func (l *list) show(pieces []local.Piece) {
 	l.object.Refresh()
 }
 
+// change disables the buttons until it is done.
 func (l *list) change(piece local.Piece) {
+	for _, r := range l.rows {
+		r.act.SetEnabled(false)
+		r.look.SetEnabled(false)
+	}
 	kit.Call(l.env.Lasting(), local.ChangePiece, piece, func(pieces []local.Piece, err error) {
 		switch {
 		case err != nil:
@@ -106,8 +111,8 @@ func (l *list) newRow() *row {
 func (r *row) show(env *kit.Env, piece local.Piece) {
 	r.piece = piece
 	r.title.SetText(titleOf(env, piece))
-	r.gives.SetText(env.Tr("Gives {gain}.", env.Phrase(piece.Gives)))
-	r.where.Set(session.PrintablePath(piece.File), kit.Small)
+	r.gives.SetText(env.Tr("You get {gain}.", env.Phrase(piece.Gives)))
+	r.where.Set(env.Tr("File that it changes: {path}", session.PrintablePath(piece.File)), kit.Small)
 	if !piece.Problem.IsZero() {
 		r.where.Set(env.Error(piece.Problem), kit.Small.In(theme.ColorNameError))
 	}
@@ -177,9 +182,9 @@ func cliRows(env *kit.Env, clis []local.CLI) fyne.CanvasObject {
 		}
 		proof := env.Tr("not tested on the real program")
 		if cli.ProvedOn != "" {
-			proof = env.Tr("tested on {version}", cli.ProvedOn)
+			proof = env.Tr("AgentDeck was tested with {version}", cli.ProvedOn)
 		}
-		gives := env.Tr("In a plain terminal: {gain}", env.Phrase(cli.InTerminal)) + "\n" + env.Tr("In tmux, or under agentdeck run: {gain}", env.Phrase(cli.InTmux))
+		gives := env.Tr("In any terminal: {gain}", env.Phrase(cli.InTerminal)) + "\n" + env.Tr("In tmux, or with the shell functions: {gain}", env.Phrase(cli.InTmux))
 		rows = append(rows, kit.Column(1,
 			kit.Fill(1, kit.NewText(cli.Label, kit.Strong), kit.Clipped(words.Join(cli.Version, proof), kit.Muted)), kit.NewWrapped(gives, kit.Small)))
 	}

@@ -39,9 +39,9 @@ func Page(id string) kit.NewScreen {
 		p.entry.OnChanged = func(string) { p.Update() }
 		p.add = env.Button(env.Tr("Queue it"), env.Tr("Keyboard: {key}", kit.ShortcutName("Enter")), p.queue)
 		p.add.Kind = kit.Primary
-		p.move = env.Button(env.Tr("Move to…"), env.Tr("Gives the queued prompts to another session."), p.offerMove)
-		compose := container.NewBorder(nil, nil, nil, container.NewCenter(p.add), p.entry)
-		p.content = kit.Inset(container.NewBorder(nil, compose, nil, nil, env.Scroll(p.list)), kit.Margin, 0)
+		p.move = env.Button(env.Tr("Move to another session…"), env.Tr("Gives the queued prompts to another session."), p.offerMove)
+		compose := kit.Inset(kit.Fill(0, p.entry, p.add), 0, 3)
+		p.content = kit.Inset(container.NewBorder(nil, compose, nil, nil, env.Scroll(kit.Inset(p.list, 1, 1))), kit.Margin, 0)
 		p.fetch()
 		return p
 	}
@@ -49,7 +49,7 @@ func Page(id string) kit.NewScreen {
 
 func (p *page) Content() fyne.CanvasObject { return p.content }
 
-func (p *page) Toolbar() fyne.CanvasObject { return p.move }
+func (p *page) Toolbar() fyne.CanvasObject { return kit.Across(p.move) }
 
 func (p *page) FirstFocus() fyne.Focusable { return p.entry }
 
@@ -71,7 +71,7 @@ func (p *page) outbox() session.Outbox {
 func (p *page) Update() {
 	outbox := p.outbox()
 	p.add.SetEnabled(!p.adding && strings.TrimSpace(p.entry.Text) != "")
-	p.move.SetEnabled(outbox.Queued > 0 && len(p.receivers()) > 0)
+	kit.SetVisible(p.move, outbox.Queued > 0 && len(p.receivers()) > 0)
 	if outbox.Queued != p.fetched.Queued || outbox.Unconfirmed != p.fetched.Unconfirmed || outbox.Waits != p.fetched.Waits {
 		p.fetch()
 	}

@@ -38,8 +38,6 @@ const (
 	readMail
 	reopenLost
 	dismissLost
-	startNew
-	tryDemo
 )
 
 // wording returns the action's label and tooltip.
@@ -58,8 +56,6 @@ func (a action) wording(l language.Language) (label, tip string) {
 		readMail:    {l.Tr("Read it"), ""},
 		reopenLost:  {l.Tr("Reopen"), l.Tr("Resumes all of them, in their order.")},
 		dismissLost: {l.Tr("Dismiss"), l.Tr("They can still be found under Resume.")},
-		startNew:    {l.Tr("New…"), l.Tr("Starts an agent.")},
-		tryDemo:     {l.Tr("Demo"), l.Tr("Opens a second window with scripted agents.")},
 	}[a]
 	return both[0], both[1]
 }
@@ -76,7 +72,7 @@ func (a action) opensText() bool {
 
 var operations = map[action]session.Op{
 	goTo: session.OpFocus, stop: session.OpInterrupt, stopTask: session.OpInterrupt, continueIt: session.OpContinue,
-	reopenLost: session.OpReopen, dismissLost: session.OpDismissLost, tryDemo: session.OpDemo,
+	reopenLost: session.OpReopen, dismissLost: session.OpDismissLost,
 }
 
 func perform(env *kit.Env, a action, e entry) {
@@ -90,8 +86,6 @@ func perform(env *kit.Env, a action, e entry) {
 		env.Open(peek.Page(session.Human))
 	case a.opensText():
 		env.Open(peek.Page(target))
-	case a == startNew:
-		env.OpenNew()
 	case a == resume:
 		resumePast(env, e)
 	case a == remove:
@@ -159,10 +153,10 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 	hasPrompts := s.Queued+s.Unconfirmed > 0
 	items := []*fyne.MenuItem{
 		control(goTo, can(session.OpFocus)),
-		control(peekAt, !s.Offline),
+		item(env.Tr("Peek at its screen"), !s.Offline, func() { perform(env, peekAt, e) }),
 		control(continueIt, can(session.OpContinue)),
-		control(stop, s.Check(session.OpInterrupt) == nil),
-		item(env.Tr("Prompts…"), can(session.OpQueue) || hasPrompts, func() { env.Open(prompts.Page(s.ID)) }),
+		item(env.Tr("Stop what it is doing"), s.Check(session.OpInterrupt) == nil, tell(session.OpInterrupt)),
+		item(env.Tr("Queue a prompt…"), can(session.OpQueue) || hasPrompts, func() { env.Open(prompts.Page(s.ID)) }),
 	}
 	if env.Status.LimitStopOf(s.ID).OffersContinue() {
 		items = append(items, item(env.Tr("Continue at the reset"), true, tell(session.OpContinueAtReset)))
@@ -171,9 +165,9 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 	if !can(session.OpQueue) || s.State.Blocked() {
 		items = append(items, item(env.Tr("Why are some greyed?"), true, explain))
 	}
-	mute := item(env.Tr("Mute"), !s.Offline, tell(session.OpMute))
+	mute := item(env.Tr("Mute its notifications"), !s.Offline, tell(session.OpMute))
 	if s.Muted {
-		mute = item(env.Tr("Unmute"), !s.Offline, tell(session.OpUnmute))
+		mute = item(env.Tr("Unmute its notifications"), !s.Offline, tell(session.OpUnmute))
 	}
 	alerts := env.Status.HasAlert(s.ID)
 	return append(items,
@@ -190,7 +184,7 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 }
 
 func snoozeItem(env *kit.Env, id string, enabled bool) *fyne.MenuItem {
-	item := &fyne.MenuItem{Label: env.Tr("Snooze for"), Disabled: !enabled}
+	item := &fyne.MenuItem{Label: env.Tr("Snooze this alert for"), Disabled: !enabled}
 	if !enabled {
 		return item
 	}

@@ -23,12 +23,11 @@ func newBadge(env *kit.Env) *badge {
 }
 
 func (b *badge) set(m mark) {
-	ink, border := kit.ColorMuted, theme.ColorNameInputBorder
-	if m.warns {
-		ink = theme.ColorNameWarning
-		border = ink
+	border := m.color
+	if border == kit.ColorMuted {
+		border = theme.ColorNameInputBorder
 	}
 	b.box.SetColors("", border)
-	b.text.Set(m.text, kit.Small.In(ink))
+	b.text.Set(m.text, kit.Small.In(m.color))
 	b.tip.Tip = m.tip
 }

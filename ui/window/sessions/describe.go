@@ -22,7 +22,10 @@ import (
 const maxMarks = 3
 
 // maxActivity keeps a tool's long name from crowding out the title.
-const maxActivity = 12
+const maxActivity = 14
+
+// maxName keeps a long folder or branch from crowding out the figures.
+const maxName = 24
 
 // face is all that a row shows. Two that are equal look the same.
 type face struct {
@@ -42,12 +45,14 @@ type face struct {
 	actions     [2]action
 	hasMenu     bool
 	dimmed      bool
+	// onDeck is set for the session that the display shows.
+	onDeck bool
 }
 
-// mark is a word in a box beside the title.
+// mark is a few words in a box.
 type mark struct {
 	text, tip string
-	warns     bool
+	color     fyne.ThemeColorName
 }
 
 func describe(env *kit.Env, e entry) face {
@@ -79,7 +84,7 @@ func describeNothing(env *kit.Env, query string) face {
 	}
 	return face{
 		icon: theme.IconNameInfo, title: env.Tr("No agents are running"),
-		details: env.Tr("Start one in any terminal, and it appears here."), actions: [2]action{startNew, tryDemo},
+		details: env.Tr("Start one in any terminal, or with New. It then appears here."),
 	}
 }
 
@@ -93,11 +98,9 @@ func since(env *kit.Env, start time.Time) string {
 func describeLive(env *kit.Env, s *session.Session) face {
 	f := face{
 		state: s.State, title: words.Title(s), color: kit.StateColor(s.State), elapsed: since(env, s.Since),
-		standing: words.Standing(env.Language, s), actions: actionsOf(s), hasMenu: true, dimmed: s.Offline,
-		details: words.Join(s.ID, deck.Folder(s.Dir), s.Branch, s.Model, figures(env, s.Tokens, s.CostUSD), changes(env, s.Changes)),
-	}
-	if !s.Asks {
-		f.standing = words.Join(f.standing, words.Shorten(s.Activity, maxActivity))
+		standing: standing(env, s), actions: actionsOf(s), hasMenu: true, dimmed: s.Offline, onDeck: isOnDeck(env, s),
+		details: words.Join(s.ID, words.Shorten(deck.Folder(s.Dir), maxName), words.Shorten(s.Branch, maxName), s.Model,
+			figures(env, s.Tokens, s.CostUSD), changes(env, s.Changes)),
 	}
 	copy(f.marks[:], marksOf(env, s))
 	if percent, known := s.Context.Percent(); known {
@@ -106,6 +109,25 @@ func describeLive(env *kit.Env, s *session.Session) face {
 		f.contextFull = s.Context.NearlyFull()
 	}
 	return f
+}
+
+// isOnDeck is false for a session that is alone, since there is no doubt then.
+func isOnDeck(env *kit.Env, s *session.Session) bool {
+	return s.ID == env.Status.Selected && len(env.Status.Sessions) > 1
+}
+
+// standing names the tool too. Of one such as mcp__server__tool, that is the last part.
+func standing(env *kit.Env, s *session.Session) string {
+	state := words.Standing(env.Language, s)
+	parts := strings.Split(s.Activity, "__")
+	tool := words.Shorten(parts[len(parts)-1], maxActivity)
+	switch {
+	case tool == "" || s.Asks:
+		return state
+	case s.State == session.NeedsApproval:
+		return env.Tr("{state} for {tool}", state, tool)
+	}
+	return env.Tr("{state}, using {tool}", state, tool)
 }
 
 func describeEnded(env *kit.Env, p *history.SessionReport) face {
@@ -143,26 +165,33 @@ func changes(env *kit.Env, c *session.Changes) string {
 func marksOf(env *kit.Env, s *session.Session) []mark {
 	clock := func(t time.Time) string { return words.Clock(env.Language, t, env.Now()) }
 	ignored := s.State.Blocked() && s.Snoozed.IsZero() && !env.Status.HasAlert(s.ID)
+	const plain, warns = kit.ColorMuted, theme.ColorNameWarning
+	queueColor := plain
+	if s.Waits != "" {
+		queueColor = warns
+	}
+	others := strings.Join(s.Collides, ", ")
 	candidates := []struct {
 		applies bool
 		mark
 	}{
-		{s.Mode == session.Auto, mark{"AUTO", env.Tr("It acts without asking."), true}},
-		{s.Ended, mark{env.Tr("Ended"), env.Tr("Its process has exited."), false}},
-		{s.Task != "", mark{env.Tr("Task"), env.Tr("It runs in the background, with no terminal."), false}},
-		{s.Refusals > 0, mark{env.Tr("{count} refused", s.Refusals), env.Tr("Some of its tool calls needed approval, so they did not run."), true}},
-		{s.Background, mark{env.Tr("In the background"), env.Tr("A shell or a task that it started still runs."), false}},
-		{s.FinishedFan != "", mark{env.Tr("Fan finished"), env.Tr("All attempts of {fan} have finished.", s.FinishedFan), false}},
-		{s.Unconfirmed > 0, mark{env.Tr("Unsent?"), env.Tr("A prompt was sent, but not seen to arrive."), true}},
-		{!s.ContinueAt.IsZero(), mark{env.Tr("Continues at {time}", clock(s.ContinueAt)), env.Tr("It is told to carry on once its limit has reset."), false}},
-		{s.Queued > 0, mark{env.Tr("{count} queued", s.Queued), env.Tr("Prompts wait for its turn to end. Its menu shows them."), s.Waits != ""}},
-		{s.Unread > 0, mark{env.Tr("{count} unread mail", s.Unread), env.Tr("Mail waits that this agent has not read."), false}},
-		{len(s.Collides) > 0, mark{env.Tr("Edits clash"), env.Tr("It has edited a file that {others} has too.", strings.Join(s.Collides, ", ")), true}},
-		{!s.QuietSince.IsZero(), mark{env.Tr("Quiet"), env.Tr("It has given no sign of work since {time}.", clock(s.QuietSince)), true}},
-		{s.MayBeWaiting, mark{env.Tr("No screen"), env.Tr("Start it with agentdeck run, and AgentDeck can tell."), false}},
-		{!s.Snoozed.IsZero(), mark{env.Tr("Snoozed"), env.Tr("Its alert comes back at {time}.", clock(s.Snoozed)), false}},
-		{ignored, mark{env.Tr("Ignored"), env.Tr("Its alert is hidden, but it still waits."), false}},
-		{s.Muted, mark{env.Tr("Muted"), env.Tr("It sends no notifications."), false}},
+		{s.Mode == session.Auto, mark{env.Tr("Auto mode"), env.Tr("It acts without asking."), warns}},
+		{s.Ended, mark{env.Tr("Ended"), env.Tr("Its process has exited."), plain}},
+		{s.Task != "", mark{env.Tr("Background task"), env.Tr("It runs in the background, with no terminal."), plain}},
+		{s.Refusals > 0, mark{env.Tr("Tools refused: {count}", s.Refusals), env.Tr("Some of its tool calls needed approval, so they did not run."), warns}},
+		{s.Background, mark{env.Tr("A job still runs"), env.Tr("A shell or a task that it started still runs."), plain}},
+		{s.FinishedFan != "", mark{env.Tr("All attempts done"), env.Tr("All attempts of {fan} have finished.", s.FinishedFan), plain}},
+		{s.Unconfirmed > 0, mark{env.Tr("Prompt may be lost"), env.Tr("A prompt was sent, but not seen to arrive."), warns}},
+		{!s.ContinueAt.IsZero(), mark{env.Tr("Continues at {time}", clock(s.ContinueAt)), env.Tr("It is told to carry on once its limit has reset."), plain}},
+		{s.Queued > 0, mark{env.Tr("Prompts queued: {count}", s.Queued), env.Tr("Prompts wait for its turn to end. Its menu shows them."), queueColor}},
+		{s.Unread > 0, mark{env.Tr("Mail for it: {count}", s.Unread), env.Tr("Mail waits that this agent has not read."), plain}},
+		{others != "", mark{env.Tr("Same file as {others}", words.Shorten(others, maxName)), env.Tr("It has edited a file that {others} has too.", others), warns}},
+		{!s.QuietSince.IsZero(), mark{env.Tr("Silent since {time}", clock(s.QuietSince)), env.Tr("It has given no sign of work since {time}.", clock(s.QuietSince)), warns}},
+		{s.MayBeWaiting, mark{env.Tr("Screen not visible"), env.Tr("Start it with agentdeck run, and AgentDeck can tell."), plain}},
+		{!s.Snoozed.IsZero(), mark{env.Tr("Snoozed until {time}", clock(s.Snoozed)), env.Tr("Its alert comes back at {time}.", clock(s.Snoozed)), plain}},
+		{ignored, mark{env.Tr("Alert ignored"), env.Tr("Its alert is hidden, but it still waits."), plain}},
+		{s.Muted, mark{env.Tr("Muted"), env.Tr("It sends no notifications."), plain}},
+		{isOnDeck(env, s), mark{env.Tr("On the display"), env.Tr("The display shows this session, and its keys act on it."), theme.ColorNamePrimary}},
 	}
 	var marks []mark
 	for _, c := range candidates {

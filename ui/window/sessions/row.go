@@ -34,7 +34,7 @@ type row struct {
 	changed           [2]time.Time
 	selected, hovered bool
 
-	back, rule                              *kit.Box
+	back, rule, pointer                     *kit.Box
 	shape                                   *kit.Shape
 	icon                                    *widget.Icon
 	title, details, standing, elapsed, used *kit.Text
@@ -48,7 +48,7 @@ func newRow(l *list) *row {
 	text := func(style kit.Style) *kit.Text { return kit.NewText("", style) }
 	r := &row{
 		list: l, back: kit.NewBox("", "", 6), rule: kit.NewBox(theme.ColorNameSeparator, "", 0),
-		shape: kit.NewShape(0), icon: widget.NewIcon(nil), meter: kit.NewMeter(),
+		pointer: kit.NewBox(theme.ColorNamePrimary, "", 1.5), shape: kit.NewShape(0), icon: widget.NewIcon(nil), meter: kit.NewMeter(),
 		title: text(kit.Strong), details: text(kit.Small), standing: text(kit.Body), elapsed: text(kit.Muted.Trailing()), used: text(kit.Small.Trailing()),
 	}
 	for i := range r.marks {
@@ -96,8 +96,14 @@ func (r *row) TappedSecondary(e *fyne.PointEvent) { r.list.openMenu(r.entry, e.A
 func (r *row) MouseIn(*desktop.MouseEvent) {
 	r.hovered = true
 	r.paintBack()
-	if r.title.MinSize().Width > r.title.Size().Width+1 || kit.Small.Measure(r.face.details).Width > r.details.Size().Width+1 {
-		r.list.env.ShowTip(r.details, words.Join(r.face.title, r.face.details))
+	leftOut := r.title.MinSize().Width > r.title.Size().Width+1 || kit.Small.Measure(r.face.details).Width > r.details.Size().Width+1
+	all := []string{r.face.title}
+	for i, m := range r.face.marks {
+		all = append(all, m.text)
+		leftOut = leftOut || m.text != "" && r.marks[i].tip.Hidden
+	}
+	if leftOut {
+		r.list.env.ShowTip(r.details, words.Join(append(all, r.face.details)...))
 	}
 }
 
@@ -112,7 +118,7 @@ func (r *row) MouseOut() {
 func (r *row) paintBack() { r.back.SetColors(backOf(r.selected, r.hovered), "") }
 
 func (r *row) CreateRenderer() fyne.WidgetRenderer {
-	parts := []fyne.CanvasObject{r.rule, r.back, r.shape, r.icon, r.title, r.details, r.standing, r.elapsed, r.meter, r.used}
+	parts := []fyne.CanvasObject{r.rule, r.back, r.pointer, r.shape, r.icon, r.title, r.details, r.standing, r.elapsed, r.meter, r.used}
 	for _, m := range r.marks {
 		parts = append(parts, m.tip)
 	}
@@ -124,6 +130,7 @@ func (r *row) style() {
 	f := &r.face
 	r.paintBack()
 	r.rule.Hidden = r.entry.kind == nothing || r.entry.kind == lost // which have no heading above them
+	r.pointer.Hidden = !f.onDeck
 	r.shape.Hidden = f.icon != ""
 	r.shape.SetState(f.state)
 	r.icon.Hidden = f.icon == ""
@@ -160,6 +167,7 @@ func (r *row) place(size fyne.Size) {
 	const middle = (rowHeight - kit.ButtonHeight) / 2
 	kit.Put(r.rule, textLeft, 0, max(0, size.Width-textLeft-gap), 1)
 	kit.Put(r.back, 0, 1, size.Width, size.Height-1)
+	kit.Put(r.pointer, 1, 9, 3, size.Height-17)
 	kit.Put(r.shape, 12, (rowHeight-kit.ShapeSize)/2, kit.ShapeSize, kit.ShapeSize)
 	kit.Put(r.icon, 11, (rowHeight-kit.ShapeSize)/2-1, kit.ShapeSize+2, kit.ShapeSize+2)
 
@@ -172,23 +180,29 @@ func (r *row) place(size fyne.Size) {
 	right -= 2 * gap
 
 	left := placeBefore(r.elapsed, right, upper, right)
-	left = placeBefore(r.standing, left, upper, (right-textLeft)*0.42)
-	r.placeTitle(left-gap, upper)
+	left = placeBefore(r.standing, left, upper, (right-textLeft)*0.55)
+	titleEnd := min(left-gap, textLeft+r.title.MinSize().Width)
+	kit.Put(r.title, textLeft, upper, max(0, titleEnd-textLeft), line)
+	_, allFit := r.placeMarks(titleEnd+gap, left, upper)
 
 	left = placeBefore(r.used, right, lower, right)
 	if r.meter.Visible() {
 		left -= kit.MeterWidth
 		kit.Put(r.meter, left+4, lower, kit.MeterWidth, line)
 	}
-	room := max(0, left-gap-textLeft)
+	start := float32(textLeft)
+	if !allFit { // the title comes first, and the figures last
+		start, _ = r.placeMarks(textLeft, left, lower)
+	}
+	room := max(0, left-gap-start)
 	r.details.SetText(partsThatFit(r.face.details, room))
-	kit.Put(r.details, textLeft, lower, room, line)
+	kit.Put(r.details, start, lower, room, line)
 }
 
-// partsThatFit leaves out whole parts from the end, since a figure that is cut short reads as another. It keeps the id and the folder.
+// partsThatFit leaves out whole parts from the end, since a figure that is cut short reads as another. It keeps the first.
 func partsThatFit(details string, width float32) string {
 	parts := strings.Split(details, " · ")
-	for len(parts) > 2 && kit.Small.Measure(strings.Join(parts, " · ")).Width > width {
+	for len(parts) > 1 && kit.Small.Measure(strings.Join(parts, " · ")).Width > width {
 		parts = parts[:len(parts)-1]
 	}
 	return strings.Join(parts, " · ")
@@ -205,24 +219,19 @@ func placeBefore(text *kit.Text, right, top, widest float32) float32 {
 	return right - width - gap
 }
 
-// placeTitle shortens the title for its marks, and leaves out the last of those before that becomes unreadable.
-func (r *row) placeTitle(right, top float32) {
-	const gap, line, leastTitle = 5, 20, 70
-	room := right - textLeft
+// placeMarks lines up as many as fit between left and right, and returns where the room after them starts.
+func (r *row) placeMarks(left, right, top float32) (end float32, allFit bool) {
+	const gap, height = 5, 18
+	allFit = true
 	for i, b := range r.marks {
-		m := b.tip
-		width := m.MinSize().Width + gap
-		m.Hidden = r.face.marks[i].text == "" || i > 0 && room-width < leastTitle
-		if m.Visible() {
-			room -= width
+		width := b.tip.MinSize().Width
+		wanted := r.face.marks[i].text != ""
+		allFit = allFit && (!wanted || left+width <= right)
+		b.tip.Hidden = !wanted || !allFit
+		if b.tip.Visible() {
+			kit.Put(b.tip, left, top+1, width, height)
+			left += width + gap
 		}
 	}
-	x := textLeft + max(0, min(room, r.title.MinSize().Width))
-	kit.Put(r.title, textLeft, top, x-textLeft, line)
-	for _, b := range r.marks {
-		if m := b.tip; m.Visible() {
-			kit.Put(m, x+gap, top+1, m.MinSize().Width, line-2)
-			x += gap + m.MinSize().Width
-		}
-	}
+	return left, allFit
 }

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	searchWidth = 150
+	searchWidth = 140
 	// storedWithin is how soon after a session has ended the history has that.
 	storedWithin = 2 * time.Second
 )
@@ -64,7 +64,7 @@ func Tab() kit.NewScreen {
 		s.search.OnChanged = s.setQuery
 		s.search.OnKey = s.searchKey
 		s.grouping = env.Button(s.groupingName(s.byProject), env.Tr("How the sessions are grouped."), s.offerGroupings)
-		s.grouping.Icon = theme.MenuDropDownIcon()
+		s.grouping.OpensMenu()
 		s.grouping.Kind = kit.Quiet
 		s.pastOf = s.era()
 		s.fetchPast()
@@ -87,7 +87,7 @@ func (s *screen) Toolbar() fyne.CanvasObject {
 	start := env.Button(env.Tr("New…"), env.Tr("Starts an agent ({shortcut})", kit.ShortcutName(fyne.KeyN)), env.OpenNew)
 	start.Icon = theme.ContentAddIcon()
 	search := container.NewGridWrap(fyne.NewSize(searchWidth, s.search.MinSize().Height), s.search)
-	return container.NewHBox(s.grouping, search, resume, start)
+	return kit.Across(s.grouping, search, resume, start)
 }
 
 // Update moves no row while the pointer is on one.

@@ -147,10 +147,10 @@ func TestResumingEndsInTheTerminal(t *testing.T) {
 
 func TestTheMenuHasEveryControl(t *testing.T) {
 	for item, want := range map[string]session.Intent{
-		"Go to it":          {Op: session.OpFocus},
-		"Continue":          {Op: session.OpContinue},
-		"Ignore this alert": {Op: session.OpIgnore},
-		"Mute":              {Op: session.OpMute},
+		"Go to it":               {Op: session.OpFocus},
+		"Continue":               {Op: session.OpContinue},
+		"Ignore this alert":      {Op: session.OpIgnore},
+		"Mute its notifications": {Op: session.OpMute},
 	} {
 		w := open(t, agent("a-1", "work", session.Done, 2))
 		w.Tap("More controls")
@@ -176,7 +176,7 @@ func TestAMissingControlSaysWhyAndWhatWouldGiveIt(t *testing.T) {
 	plain := agent("a-1", "work", session.Idle, 2)
 	plain.Pane = ""
 	plain.Can = []session.Op{session.OpFocus}
-	w := open(t, plain)
+	w := openWith(t, windowtest.Options{}.With(plain))
 	windowtest.Handle(w.Client, protocol.Unavailable, func(string) (map[session.Op]message.Message, error) { return plain.Unavailable(), nil })
 	windowtest.Handle(w.Client, protocol.Explain, func(string) (protocol.Explanation, error) {
 		claim := session.Claim{Source: session.Report, States: session.AtRest, Why: "its status file"}
@@ -187,10 +187,18 @@ func TestAMissingControlSaysWhyAndWhatWouldGiveIt(t *testing.T) {
 	w.Tap("Continue")
 	wantIntents(t, w)
 	w.Tap("Why are some greyed?")
-	w.AwaitText("Continue: a-1 is not in tmux or under agentdeck run")
+	w.AwaitText("Continue AgentDeck cannot type into its terminal.")
 	w.AwaitText("To get these, start the agent with New")
-	w.AwaitText("Its own report says: Idle / Done / Error · its status file")
+	w.AwaitText("What the agent reports Idle, Done or Error")
 	w.Shot("why")
+	status := windowtest.StatusOf(plain)
+	status.Prefs.Language = "zh"
+	w.Show(status)
+	w.Settle()
+	w.Shot("why-zh")
+	if w.Shows("status file") || w.Shows("ranks") || w.Shows("close") {
+		t.Errorf("there is English in %q", w.Texts())
+	}
 }
 
 func TestAClickOnAFinishedTaskShowsItsResultAndKeepsIt(t *testing.T) {
@@ -222,9 +230,9 @@ func TestQueuedPromptsCanBeReadRemovedAndAdded(t *testing.T) {
 		queue = append(queue, session.Prompt{Text: fmt.Sprint(in.Op, ": ", in.Text)})
 		return protocol.Result{}, nil
 	})
-	w.AwaitText("2 queued")
+	w.AwaitText("Prompts queued: 2")
 	w.Tap("More controls")
-	w.Tap("Prompts…")
+	w.Tap("Queue a prompt…")
 	w.AwaitText("then write the notes")
 	w.Shot("prompts")
 	w.Tap("Remove")
@@ -266,6 +274,18 @@ func TestTheKeyboardReachesEveryRowAndKeepsItsPlace(t *testing.T) {
 	w.Key(fyne.KeyDown)
 	w.Key(fyne.KeyReturn)
 	wantIntents(t, w, session.Intent{Op: session.OpFocus, Target: "a-59"}, session.Intent{Op: session.OpContinue, Target: "a-59"})
+}
+
+func TestOneRowIsMarkedAsThatOnTheDisplay(t *testing.T) {
+	status := windowtest.StatusOf(agent("a-1", "first", session.Idle, 2), agent("a-2", "second", session.Idle, 1))
+	w := openWith(t, windowtest.Options{Status: status})
+	for id, title := range map[string]string{"a-1": "first", "a-2": "second"} {
+		status.Selected = id
+		w.Show(status)
+		if mark, row := w.Find("On the display"), w.Find(title); mark.Y != row.Y {
+			t.Errorf("the mark is at %v, and %s at %v", mark, title, row)
+		}
+	}
 }
 
 func TestAFailureIsShown(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 func (p *pane) agents() []fyne.CanvasObject {
 	return []fyne.CanvasObject{
-		heading(p.Tr("Optional pieces")), pieces.Offer(p.Env),
-		heading(p.Tr("Your CLIs, and what each gives with nothing set up")), pieces.CLIs(p.Env),
+		heading(p.Tr("Optional extras")), pieces.Offer(p.Env),
+		heading(p.Tr("What AgentDeck sees of your agents already")), pieces.CLIs(p.Env),
 	}
 }

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -21,13 +22,13 @@ func (p *pane) approvals() fyne.CanvasObject {
 		if len(changes) == 0 {
 			return nil
 		}
-		var keys []string
-		for _, change := range changes {
-			keys = append(keys, session.PrintablePath(change.Key))
+		summary := meaning(p.Language, changes[0].Key)
+		if len(changes) > 1 {
+			summary = p.Tr("{count} changes", len(changes))
 		}
 		review := p.Button(p.Tr("Review…"), "", func() { p.askApproval(changes) })
 		review.Kind = kit.Primary
-		text := kit.Column(0, kit.Clipped(p.Tr("Changed settings wait for your approval"), kit.Strong), kit.Clipped(strings.Join(keys, ", "), kit.Small))
+		text := kit.Column(0, kit.Clipped(p.Tr("Changed settings wait for your approval"), kit.Strong), kit.Clipped(summary, kit.Small))
 		return container.NewStack(kit.NewBox(kit.ColorCard, theme.ColorNameWarning, 8), kit.Inset(kit.Fill(0, text, review), 12, 8))
 	})
 	p.withConfig(func(c *local.Config) { slot.Show(c.Waiting) })
@@ -38,33 +39,70 @@ func (p *pane) approvals() fyne.CanvasObject {
 func (p *pane) askApproval(changes []protocol.ConfigChange) {
 	var rows []fyne.CanvasObject
 	for _, change := range changes {
-		row := kit.Column(1, kit.NewWrapped(session.PrintablePath(change.Key), kit.Strong))
-		if change.From != "" {
-			row.Add(kit.NewWrapped(p.Tr("Was: {value}", session.PrintableLines(change.From)), kit.Muted))
-		}
-		row.Add(kit.NewWrapped(p.Tr("Becomes: {value}", session.PrintableLines(change.To)), kit.Body))
-		rows = append(rows, row)
+		rows = append(rows, p.changeRow(change))
 	}
-	const narrowest, tallest = 500, 210
-	card := kit.Rows(rows...)
-	card.Resize(fyne.NewSize(narrowest, tallest)) // its height is known only once its text has wrapped
-	scroll := container.NewVScroll(container.NewVBox(card))
-	scroll.SetMinSize(fyne.NewSize(0, min(tallest, card.MinSize().Height)))
-	p.Confirm(kit.Confirmation{
-		Title: p.Tr("Approve these changes?"),
-		Text: p.Tr("They widen what may happen on this machine, so they take effect only once you approve. Approve only what you changed yourself. " +
-			"Text that can be a secret is hidden; the config file has it."),
-		Body:   scroll,
-		Action: p.Tr("Approve"),
+	const narrowest, tallest = 510, 230
+	list := kit.Inset(kit.Rows(rows...), 1, 1)
+	height := kit.HeightAt(narrowest, list)
+	scroll := p.Scroll(container.NewVBox(list))
+	scroll.SetMinSize(fyne.NewSize(0, min(tallest, height)))
+	title := p.Tr("Approve this change?")
+	if len(changes) > 1 {
+		title = p.Tr("Approve these {count} changes?", len(changes))
+	}
+	var closeDialog func()
+	closeDialog = p.Confirm(kit.Confirmation{
+		Title:   title,
+		Text:    p.Tr("The config file now allows more than before. That takes effect only once you approve it. Approve only what you changed yourself."),
+		Body:    scroll,
+		Other:   p.rejection(changes, func() { closeDialog() }),
+		Decline: p.Tr("Not now"),
+		Action:  p.Tr("Approve"),
 		OnConfirm: func() {
-			kit.Call(p.Lasting(), local.Approve, changes, func(c local.Config, err error) {
-				if err != nil {
-					p.Fail(err)
-					return
-				}
-				p.screen.setConfig(c)
-				p.Say(p.Tr("Approved"))
-			})
+			kit.Call(p.Lasting(), local.Approve, changes, func(c local.Config, err error) { p.settle(c, err, p.Tr("Approved")) })
 		},
 	})
+}
+
+func (p *pane) changeRow(change protocol.ConfigChange) fyne.CanvasObject {
+	row := kit.Column(2, kit.NewWrapped(meaning(p.Language, change.Key), kit.Strong))
+	if change.From != "" {
+		row.Add(kit.NewWrapped(p.Tr("Was: {value}", spell(change.From)), kit.Muted))
+		row.Add(kit.NewWrapped(p.Tr("Becomes: {value}", spell(change.To)), kit.Body))
+	} else if change.To != "true" {
+		row.Add(kit.NewWrapped(spell(change.To), kit.Body))
+	}
+	if strings.Contains(change.Key+change.To, "…") {
+		row.Add(kit.NewWrapped(p.Tr("A … hides what may be a secret. The config file has all of it."), kit.Small))
+	}
+	if !local.Rejectable(change) {
+		row.Add(kit.NewWrapped(p.Tr("To reject it, undo the edit of {key} in its file.", session.PrintablePath(change.Key)), kit.Small))
+	}
+	return row
+}
+
+// rejection returns the button that takes out of the file those of the changes that can be, or if none can, opens the file.
+func (p *pane) rejection(changes []protocol.ConfigChange, closeDialog func()) *kit.Button {
+	unwanted := slices.DeleteFunc(slices.Clone(changes), func(c protocol.ConfigChange) bool { return !local.Rejectable(c) })
+	if len(unwanted) == 0 {
+		return p.Button(p.Tr("Open the config file"), "", func() {
+			closeDialog()
+			p.openFile(local.OpenConfig)
+		})
+	}
+	return p.Button(p.Tr("Reject and undo"), "", func() {
+		closeDialog()
+		kit.Call(p.Lasting(), local.EditConfig, local.Edit{Reject: unwanted}, func(c local.Config, err error) {
+			p.settle(c, err, p.Tr("Taken out of the config file"))
+		})
+	})
+}
+
+func (p *pane) settle(c local.Config, err error, outcome string) {
+	if err != nil {
+		p.Fail(err)
+		return
+	}
+	p.screen.setConfig(c)
+	p.Say(outcome)
 }

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -26,6 +27,8 @@ type boardPane struct {
 	boards   *kit.Slot[[]session.Board]
 	progress *widget.ProgressBar
 	step     *kit.Wrapped
+	// commands are the pane's own buttons, and installs those of the boards. All are disabled during an install.
+	commands, installs []*kit.Button
 	// seen is the status's board when the list was asked for.
 	seen session.Board
 	// asked is set while this pane's own install is under way, and following while its steps are shown.
@@ -42,6 +45,7 @@ func (p *pane) board() []fyne.CanvasObject {
 			b.list(false)
 		}
 	})
+	b.commands = []*kit.Button{p.Button(p.Tr("Look again"), "", func() { b.list(true) }), p.Button(p.Tr("Set up a new board…"), "", b.setUp)}
 	b.list(true)
 	b.follow() // an install may have been begun before the pane was left
 
@@ -50,12 +54,12 @@ func (p *pane) board() []fyne.CanvasObject {
 	})
 	p.withConfig(func(c *local.Config) { controller.Show(c.BoardController) })
 	return []fyne.CanvasObject{
-		explanation(p.Tr("An RP2040 with a small display and four buttons can show the deck on your desk. AgentDeck works without one.")),
+		explanation(p.Tr("A small USB gadget that you build from an RP2040 board can put the display and its four keys on your desk. AgentDeck works without one.")),
 		b.boards.Object, b.progress, b.step,
-		kit.Across(p.Button(p.Tr("Look again"), "", func() { b.list(true) }), p.Button(p.Tr("Set up a new board…"), "", b.setUp)),
+		kit.Across(b.commands[0], b.commands[1]),
 		heading(p.Tr("Its display")),
 		kit.Rows(
-			field(p.Tr("Display chip"), controller.Object),
+			field(p.Tr("Display chip"), controller.Object, kit.NewText(p.Tr("If the picture is garbled, try the other."), kit.Small)),
 			p.configCheck(p.Tr("Turn the picture upside down"), "", local.KeyFlipBoard, func(c *local.Config) bool { return c.FlipBoard })),
 	}
 }
@@ -65,21 +69,30 @@ func (b *boardPane) list(afresh bool) {
 	b.seen = b.Status.Board
 	kit.Call(b.Env, local.Boards, protocol.None{}, func(boards []session.Board, err error) {
 		b.boards.Show(boards)
+		b.enable()
 		if err != nil || afresh && b.progress.Hidden {
 			b.fail(err) // with none, that clears the line
 		}
 	})
 }
 
+func (b *boardPane) enable() {
+	for _, button := range slices.Concat(b.commands, b.installs) {
+		button.SetEnabled(!b.asked && b.progress.Hidden)
+	}
+}
+
 func (b *boardPane) fail(err error) { b.step.Set(b.Error(err), kit.Body.In(theme.ColorNameError)) }
 
 func (b *boardPane) rows(boards []session.Board) fyne.CanvasObject {
+	b.installs = nil
 	if len(boards) == 0 {
 		return kit.Rows(kit.NewWrapped(b.Tr("No board is plugged in."), kit.Body))
 	}
 	var rows []fyne.CanvasObject
 	for _, found := range boards {
 		install := b.Button(b.Tr("Install the firmware"), "", func() { b.install(local.BoardInstall{Port: found.Port}) })
+		b.installs = append(b.installs, install)
 		advice := b.Phrase(found.Fix)
 		switch found.State {
 		case session.BoardBootsel:
@@ -112,10 +125,12 @@ func (b *boardPane) install(want local.BoardInstall) {
 		return
 	}
 	b.asked = true
+	b.enable()
 	b.follow()
 	kit.Call(b.Lasting(), local.InstallBoard, want, func(result local.BoardResult, err error) {
 		b.asked = false
 		b.progress.Hide()
+		b.enable()
 		b.fail(err)
 		switch {
 		case b.Left():
@@ -173,10 +188,11 @@ func (b *boardPane) stopFollowing() {
 }
 
 func (b *boardPane) showStep(step message.Message) {
-	b.step.Set(b.Error(step), kit.Body)
+	b.step.Set(b.Tr("{step}. Keep the board plugged in.", step), kit.Body)
 	if b.progress.Hidden {
 		b.progress.SetValue(0)
 		kit.SetVisible(b.progress, true)
+		b.enable()
 	}
 	done, _ := strconv.ParseFloat(step.Args["step"], 64) // only the writing counts its steps
 	all, _ := strconv.ParseFloat(step.Args["steps"], 64)

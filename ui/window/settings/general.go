@@ -26,15 +26,15 @@ func (p *pane) general() []fyne.CanvasObject {
 	if !p.Status.Demo {
 		behaviour = append(behaviour,
 			kit.Across(p.prefCheck(p.Tr("Start at login"), "start_at_login", func(now prefs.Prefs) bool { return now.StartAtLogin })),
-			kit.Across(p.prefCheck(p.Tr("Keep awake while agents run"), "keep_awake", func(now prefs.Prefs) bool { return now.KeepAwake })))
+			kit.Across(p.prefCheck(p.Tr("Keep the computer awake while agents run"), "keep_awake", func(now prefs.Prefs) bool { return now.KeepAwake })))
 	}
 	return []fyne.CanvasObject{
 		kit.Rows(behaviour...),
-		heading(p.Tr("The display")),
+		heading(p.Tr("The display above")),
 		kit.Rows(
 			field(p.Tr("Size"), p.scale()),
 			field(p.Tr("Colour"), p.colour()),
-			p.configCheck(p.Tr("Blink and scroll"), "", local.KeyMotion, func(c *local.Config) bool { return c.Motion })),
+			p.configCheck(p.Tr("Let it blink, and scroll long titles"), "", local.KeyMotion, func(c *local.Config) bool { return c.Motion })),
 		heading(p.Tr("More")),
 		kit.Rows(p.continueText(), field(p.Tr("Keep history for"), p.keepHistory()), p.configFile()),
 	}
@@ -124,12 +124,12 @@ func (p *pane) keepHistory() fyne.CanvasObject {
 }
 
 func (p *pane) configFile() fyne.CanvasObject {
-	reset := p.Button(p.Tr("Reset to the file"), p.Tr("Drops the preferences that were chosen here or in the tray, in favour of the config file's"), func() {
+	reset := p.Button(p.Tr("Reset these preferences"), p.Tr("Drops the preferences that were chosen here or in the tray, in favour of the config file's"), func() {
 		p.Do(session.Intent{Op: session.OpResetPrefs}, nil)
 	})
 	p.withPrefs(func(now prefs.Prefs) { reset.SetEnabled(len(now.Overridden) > 0) })
 	return kit.Across(
 		p.Button(p.Tr("Open the config file"), p.Tr("It has every setting, each with a comment"), func() { p.openFile(local.OpenConfig) }),
 		reset,
-		p.Button(p.Tr("Show the welcome"), "", func() { p.Open(welcome.New) }))
+		p.Button(p.Tr("Show the welcome page"), "", func() { p.Open(welcome.New) }))
 }

@@ -5,6 +5,7 @@ package settings
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -68,8 +69,18 @@ func (h *healthPane) check() {
 		slices.SortStableFunc(findings, func(a, b local.Finding) int {
 			return cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level))
 		})
-		h.findings = findings
+		h.findings = withOneApproval(findings)
 		h.show()
+	})
+}
+
+// withOneApproval leaves the first of the findings that wait for approval, since one dialog settles all of them.
+func withOneApproval(findings []local.Finding) []local.Finding {
+	seen := false
+	return slices.DeleteFunc(findings, func(f local.Finding) bool {
+		again := seen && f.Remedy == local.Approval
+		seen = seen || f.Remedy == local.Approval
+		return again
 	})
 }
 
@@ -102,15 +113,9 @@ func (h *healthPane) show() {
 func (h *healthPane) rows(findings []local.Finding) fyne.CanvasObject {
 	var rows []fyne.CanvasObject
 	for _, f := range findings {
-		detail := h.Error(f.Detail)
-		if f.Remedy == local.ChooseHotkey {
-			detail = words.HotkeyProblem(h.Language, detail)
-		}
-		text := kit.Column(1, kit.Clipped(words.Join(h.checkName(f.Check), f.Subject), kit.Strong), kit.NewWrapped(detail, kit.Body))
-		if !f.Fix.IsZero() {
-			text.Add(kit.NewWrapped(h.Tr("Fix: {advice}", f.Fix), kit.Small))
-		}
-		row := kit.Fill(0, container.NewBorder(nil, nil, container.NewVBox(kit.Wide(58, h.level(f.Level))), nil, text))
+		title, detail, fix := h.describe(f)
+		text := kit.Column(1, kit.Clipped(title, kit.Strong), kit.NewWrapped(detail, kit.Body), kit.NewWrapped(fix, kit.Small))
+		row := kit.Fill(0, container.NewBorder(nil, nil, container.NewVBox(kit.Wide(64, h.level(f.Level))), nil, text))
 		if f.Level != local.LevelOK && f.Remedy != "" {
 			row.Add(h.remedy(f))
 		}
@@ -120,6 +125,23 @@ func (h *healthPane) rows(findings []local.Finding) fyne.CanvasObject {
 		return nil
 	}
 	return kit.Rows(rows...)
+}
+
+// describe leaves out a fix that is only the command for what the finding's button does.
+func (h *healthPane) describe(f local.Finding) (title, detail, fix string) {
+	title = words.Join(h.checkName(f.Check), f.Subject)
+	detail = h.Error(f.Detail)
+	switch f.Remedy {
+	case local.Approval:
+		return h.Tr("Config file"), h.Tr("Changed settings wait for your approval"), ""
+	case local.ChooseHotkey:
+		detail = words.HotkeyProblem(h.Language, detail)
+	}
+	buttonDoesIt := (f.Remedy == local.SetUpBoard || f.Remedy == local.Integrate) && strings.HasPrefix(f.Fix.Text, "run ")
+	if !f.Fix.IsZero() && !buttonDoesIt {
+		fix = strings.ReplaceAll(h.Tr("Fix: {advice}", f.Fix), "`", "")
+	}
+	return title, detail, fix
 }
 
 func (h *healthPane) level(level string) fyne.CanvasObject {
@@ -146,8 +168,8 @@ func (h *healthPane) checkName(check string) string {
 
 // remedy returns the button for a finding's fix.
 func (h *healthPane) remedy(f local.Finding) *kit.Button {
-	opening := func(label string, which section) *kit.Button {
-		return h.Button(label, "", func() { h.screen.open(which) })
+	opening := func(which section) *kit.Button {
+		return h.Button(h.Tr("Open {pane}", h.screen.links[which].Label), "", func() { h.screen.open(which) })
 	}
 	openingFile := func(label string) *kit.Button { return h.Button(label, "", func() { h.openFile(f.Remedy) }) }
 	switch f.Remedy {
@@ -160,15 +182,15 @@ func (h *healthPane) remedy(f local.Finding) *kit.Button {
 	case local.Approval:
 		return h.Button(h.Tr("Review…"), "", h.review)
 	case local.Integrate:
-		return opening(h.Tr("Set it up…"), agents)
+		return opening(agents)
 	case local.ChooseHotkey:
 		return h.Button(h.Tr("Change…"), "", func() { h.recordHotkey(prefer[string](h.pane, "hotkey")) })
 	case local.SetUpPush:
-		return opening(h.Tr("Set it up…"), notifications)
+		return opening(notifications)
 	case local.SetUpHost:
-		return opening(h.Tr("Set it up…"), machines)
+		return opening(machines)
 	case local.SetUpBoard:
-		return opening(h.Tr("Set it up…"), board)
+		return opening(board)
 	case local.GoToSession:
 		return h.Button(h.Tr("Go to it"), "", func() { h.Do(session.Intent{Op: session.OpFocus, Target: f.Subject}, nil) })
 	case local.ShowSessions:

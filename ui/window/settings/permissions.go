@@ -13,15 +13,15 @@ func (p *pane) permissions() []fyne.CanvasObject {
 	return []fyne.CanvasObject{
 		kit.Rows(
 			p.configCheck(p.Tr("Allow Auto mode"),
-				p.Tr("New and Resume may then start an agent that edits files and runs commands without asking. You still confirm each start."),
+				p.Tr("You can then start an agent that edits files and runs commands without asking. You still confirm each such start."),
 				local.KeyAllowAuto, func(c *local.Config) bool { return c.AllowAuto }),
-			p.configCheck(p.Tr("Answer dialogs from AgentDeck"),
-				p.Tr("Peek and the inbox may then approve or deny a request, with all of it in view. The deck's keys never answer."),
+			p.configCheck(p.Tr("Let me answer agents' requests in AgentDeck"),
+				p.Tr("When you look at a waiting agent's screen here, buttons then approve or deny its request. The four keys above never do."),
 				local.KeyInboxAnswers, func(c *local.Config) bool { return c.InboxAnswers }),
-			p.configCheck(p.Tr("Open the Bridge"),
-				p.Tr("A port on this machine alone, guarded by a token, for displays and buttons of your own."),
+			p.configCheck(p.Tr("Let my own gadgets and scripts use the display and keys"),
+				p.Tr("A program on this computer that has your secret token can then list sessions and press the four keys. The manual calls this the Bridge."),
 				local.KeyBridge, func(c *local.Config) bool { return c.Bridge })),
-		explanation(p.Tr("What agents may ask of AgentDeck is set under [grants] in the config file. A change that gives them more waits here for your approval.")),
+		explanation(p.Tr("Agents cannot read or control each other through AgentDeck unless you allow that in the config file. Any such change waits here for your approval.")),
 		kit.Across(p.Button(p.Tr("Open the config file"), "", func() { p.openFile(local.OpenConfig) })),
 	}
 }

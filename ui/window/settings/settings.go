@@ -88,7 +88,11 @@ func (s *screen) open(which section) {
 	}[which]
 	problem := kit.NewWrapped("", kit.Body.In(theme.ColorNameError))
 	s.pane.withConfig(func(c *local.Config) { problem.SetText(s.env.Error(c.Problem)) })
-	parts := append([]fyne.CanvasObject{problem, s.pane.approvals()}, build(s.pane)...)
+	parts := []fyne.CanvasObject{problem}
+	if which != health { // where they are a finding
+		parts = append(parts, s.pane.approvals())
+	}
+	parts = append(parts, build(s.pane)...)
 	s.pane.scroll = s.pane.Scroll(kit.Inset(kit.Column(8, parts...), kit.Margin, 3))
 	s.pane.update()
 	s.stage.Objects = []fyne.CanvasObject{s.pane.scroll}

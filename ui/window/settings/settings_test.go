@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -113,14 +114,50 @@ func TestTheHotkeyIsRecorded(t *testing.T) {
 
 func TestASwitchThatWidensAsksAndApprovesOnlyItself(t *testing.T) {
 	r := open(t, "Permissions")
-	r.click("Answer dialogs from AgentDeck")
-	r.Key(fyne.KeyReturn) // on Cancel
+	r.click("Let me answer agents' requests in AgentDeck")
+	r.Key(fyne.KeyReturn) // on Not now
 	r.Settle()
 	r.wantWaiting(othersEdit, local.KeyInboxAnswers)
-	r.click("Answer dialogs from AgentDeck", "Approve")
+	r.click("Let me answer agents' requests in AgentDeck", "Approve")
 	r.wantWaiting(othersEdit)
 	r.click("Review…", "Approve")
 	r.wantWaiting()
+}
+
+func TestAChangeIsSaidInWordsAndCanBeRejected(t *testing.T) {
+	r := open(t, "Permissions")
+	r.click("Review…")
+	r.AwaitText("Every agent may read other sessions' screens")
+	r.click("Not now")
+	r.wantWaiting(othersEdit)
+	r.click("Review…", "Reject and undo")
+	r.wantWaiting()
+}
+
+func TestEveryKindOfChangeHasASentence(t *testing.T) {
+	changes := []protocol.ConfigChange{
+		{Key: "hosts.build", To: `{"name":"build","ssh":"me@build"}`}, {Key: "focus.command", From: `["raise"]`, To: `["sh","-c","…"]`},
+	}
+	keys := "allow_auto inbox.answers inbox.remote inbox.hold.robo profiles.work providers.robo.command fan.setup delegate.allow.robo.Read " +
+		"push.phone rules.robo.prompt rules.robo.answer rules.robo.launch"
+	for key := range strings.FieldsSeq(keys) {
+		changes = append(changes, protocol.ConfigChange{Key: key, To: "true"})
+	}
+	for _, grant := range session.AllGrants.Names() {
+		changes = append(changes, protocol.ConfigChange{Key: "grants.robo." + grant, To: "true"})
+	}
+	r := newRig(t, windowtest.Options{Size: windowtest.Smallest()})
+	windowtest.Handle(r.Client, local.ReadConfig, func(protocol.None) (local.Config, error) { return local.Config{Waiting: changes}, nil })
+	r.Env.ShowTab(kit.Settings)
+	r.click("Review…")
+	r.AwaitText(`ssh = "me@build"`)
+	r.Shot("settings-approval-many")
+	shown := r.Texts()
+	for _, change := range changes {
+		if slices.Contains(shown, change.Key) {
+			t.Errorf("%s is shown as a bare key", change.Key)
+		}
+	}
 }
 
 func TestAnEditMadeWhileThePersonReadsIsNotApproved(t *testing.T) {
@@ -179,6 +216,10 @@ func TestTheBoardsInstallAsksAndShowsItsSteps(t *testing.T) {
 	r.Tap("Install")
 	r.AwaitText("Writing main.py (2/5)")
 	r.Shot("settings-installing")
+	r.Tap("Set up a new board…")
+	if r.Shows("Choose the file…") {
+		t.Error("another install can be begun meanwhile")
+	}
 	close(finish)
 	r.AwaitText("kept on it as main.py.bak")
 }
@@ -186,9 +227,12 @@ func TestTheBoardsInstallAsksAndShowsItsSteps(t *testing.T) {
 func TestAFindingLeadsToItsFix(t *testing.T) {
 	r := open(t, "Health")
 	r.AwaitText("2 things need attention")
+	if shown := strings.Join(r.Texts(), "\n"); strings.Count(shown, "Review…") != 1 || strings.Contains(shown, "agentdeck ") {
+		t.Errorf("it shows an approval twice, or a command beside its button:\n%s", shown)
+	}
 	r.click("Review…", "Approve")
 	r.AwaitText("1 thing needs attention")
-	r.click("Set it up…")
+	r.click("Open USB board")
 	r.Find("Install the firmware")
 }
 

@@ -178,6 +178,9 @@ func (b *bars) place(i int, c column, size fyne.Size) {
 	height := func(s history.Seconds) float32 { return max(1, (floor-headroom)*float32(s)/float32(max(1, b.most()))) }
 	worked, waited := height(b.days[i].Worked), height(b.days[i].Waited)
 	kit.Put(c.back, x, 0, width, size.Height)
+	if i == b.chosen { // only its date is lit, since a whole column would look like a bar
+		kit.Put(c.back, x, floor+1, width, dateHeight-1)
+	}
 	kit.Put(c.worked, x+side, floor-worked, width-2*side, worked)
 	kit.Put(c.waited, x+side, floor-worked-waited-1, width-2*side, waited)
 	kit.Put(c.date, x, floor, width, dateHeight)

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"agentdeck/core/history"
 	"agentdeck/core/session"
@@ -20,7 +19,7 @@ const (
 	// pageLength is how many more sessions each click lists.
 	pageLength = 25
 
-	nameWidth, waitWidth, actionWidth = 190, 92, 76
+	nameWidth, timesWidth, waitWidth, actionWidth = 190, 170, 92, 76
 )
 
 // lanes lists sessions, the newest first. A row is kept from one report to the next, and the keyboard's place with it.
@@ -47,7 +46,7 @@ type lanes struct {
 func newLanes(env *kit.Env) *lanes {
 	l := &lanes{
 		env: env, title: kit.Clipped("", kit.Strong), legend: legend(env), ruler: kit.NewSlot(newRuler),
-		list: kit.Column(2), note: kit.NewWrapped("", kit.Muted), listed: pageLength,
+		list: kit.Column(6), note: kit.NewWrapped("", kit.Muted), listed: pageLength,
 	}
 	l.more = env.Button("", "", func() {
 		l.listed += pageLength
@@ -101,8 +100,8 @@ func (l *lanes) fill() {
 	for i := len(l.sessions) - 1; i >= 0 && len(objects) < l.listed; i-- {
 		s := &l.sessions[i]
 		r := l.rows[keyOf(s)]
-		if r == nil {
-			r = newRow(l.env)
+		if drawn := l.axis.step > 0; r == nil || r.drawn != drawn {
+			r = newRow(l.env, drawn)
 		}
 		r.show(s, l.axis, l.openAs(s))
 		rows[keyOf(s)] = r
@@ -150,16 +149,20 @@ type row struct {
 	name                       *kit.Tipped
 	track                      *track
 	action                     *kit.Button
-	resuming                   bool
+	// drawn is set if it has a lane. One that a search found has its times in words, and more room for its title.
+	drawn, resuming bool
 }
 
-func newRow(env *kit.Env) *row {
+func newRow(env *kit.Env, drawn bool) *row {
 	r := &row{
-		env: env, title: kit.Clipped("", kit.Body), where: kit.Clipped("", kit.Small), when: kit.Clipped("", kit.Muted),
+		env: env, drawn: drawn, title: kit.Clipped("", kit.Body), where: kit.Clipped("", kit.Small), when: kit.Clipped("", kit.Muted),
 		waited: kit.Clipped("", kit.Body.Trailing()), track: newTrack(env), action: env.Button(" ", "", nil),
 	}
 	r.name = env.Tip(kit.Column(-2, r.title, r.where), "")
-	r.object = columns(r.name, container.NewStack(r.track, r.when), r.waited, r.action)
+	r.object = kit.Fill(0, r.name, kit.Wide(timesWidth, r.when), kit.Wide(waitWidth, r.waited), kit.Wide(actionWidth, r.action))
+	if drawn {
+		r.object = columns(r.name, r.track, r.waited, r.action)
+	}
 	return r
 }
 
@@ -171,8 +174,6 @@ func (r *row) show(s *history.SessionReport, a axis, openAs string) {
 	r.waited.SetText(length(r.env, s.Waited))
 	r.track.show(a, s.Lane)
 	r.when.SetText(r.times(s))
-	kit.SetVisible(r.track, a.step > 0)
-	kit.SetVisible(r.when, a.step == 0)
 
 	want, resumes := s.Resume()
 	goes := openAs != "" && s.Task == ""
@@ -180,7 +181,7 @@ func (r *row) show(s *history.SessionReport, a axis, openAs string) {
 	if goes {
 		r.action.Tip = r.env.Tr("Brings this session's terminal to the front.")
 		r.action.OnTapped = func() { r.env.Do(session.Intent{Op: session.OpFocus, Target: openAs}, nil) }
-		r.action.SetLabel(r.env.Tr("Go"))
+		r.action.SetLabel(r.env.Tr("Go to it"))
 		return
 	}
 	r.action.Tip = r.env.Tr("Reopens this conversation, and brings its terminal to the front")

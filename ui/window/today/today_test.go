@@ -56,10 +56,22 @@ func recorded(count int, q history.Query) history.Report {
 	return tally.Report()
 }
 
+type blank struct{}
+
+func (blank) Content() fyne.CanvasObject { return kit.Column(0) }
+
+func (blank) Update() {}
+
+// tabs has two that only take their room in the bar.
+func tabs() frame.Screens {
+	empty := func(*kit.Env) kit.Screen { return blank{} }
+	return frame.Screens{Sessions: empty, Today: today.New, Settings: empty}
+}
+
 func open(t *testing.T, count int, o windowtest.Options) (_ *windowtest.Window, queries *atomic.Int32) {
 	t.Helper()
 	queries = new(atomic.Int32)
-	o.Screens = frame.Screens{Today: today.New}
+	o.Screens = tabs()
 	w := windowtest.Open(t, o)
 	windowtest.Handle(w.Client, protocol.History, func(q history.Query) (history.Report, error) {
 		queries.Add(1)
@@ -88,7 +100,7 @@ func wantResumed(t *testing.T, w *windowtest.Window, conversation string) {
 
 func TestTheDayIsSummedUpAndAnEndedSessionResumed(t *testing.T) {
 	w, _ := open(t, 2, windowtest.Options{})
-	for _, figure := range []string{"10 min", "1 h", "84.0k", "+240 -14", "—", "api", "Go"} { // no CLI gave a cost
+	for _, figure := range []string{"10 min", "1 h", "84.0k", "+240 -14", "—", "api", "Go to it"} { // no CLI gave a cost
 		w.Find(figure)
 	}
 	w.Tap("Resume")
@@ -139,7 +151,7 @@ func TestACrowdIsListedAPageAtATime(t *testing.T) {
 }
 
 func TestARefusalIsShown(t *testing.T) {
-	w := windowtest.Open(t, windowtest.Options{Screens: frame.Screens{Today: today.New}})
+	w := windowtest.Open(t, windowtest.Options{Screens: tabs()})
 	windowtest.Handle(w.Client, protocol.History, func(history.Query) (history.Report, error) {
 		return history.Report{}, message.Plain("history is off")
 	})

@@ -46,7 +46,7 @@ var looks = []look{
 
 // legend names each of the looks.
 func legend(env *kit.Env) fyne.CanvasObject {
-	names := []string{env.Tr("At rest"), env.Tr("Error"), env.Tr("Working"), env.Tr("Waiting on you")}
+	names := []string{env.Tr("Idle"), env.Tr("Error"), env.Tr("Running"), env.Tr("Waiting on you")}
 	row := kit.Across()
 	for _, i := range []int{2, 3, 0, 1} {
 		swatch := container.NewGridWrap(fyne.NewSize(12, min(16, looks[i].height)), kit.NewBox(looks[i].color, "", 0))

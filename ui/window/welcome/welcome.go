@@ -46,8 +46,8 @@ func New(env *kit.Env) kit.Screen {
 	p.content = env.Scroll(kit.Inset(kit.Column(8,
 		kit.NewWrapped(intro, kit.Body), noTray,
 		kit.Across(pieces.TestNotification(env), demo),
-		kit.Inset(kit.Clipped(env.Tr("Optional pieces"), kit.Strong), 0, 2), pieces.Offer(env),
-		kit.Inset(kit.Clipped(env.Tr("Your CLIs, and what each gives with nothing set up"), kit.Strong), 0, 2), pieces.CLIs(env),
+		kit.Inset(kit.Clipped(env.Tr("Optional extras"), kit.Strong), 0, 2), pieces.Offer(env),
+		kit.Inset(kit.Clipped(env.Tr("What AgentDeck sees of your agents already"), kit.Strong), 0, 2), pieces.CLIs(env),
 	), kit.Margin, 3))
 	return p
 }
@@ -55,6 +55,8 @@ func New(env *kit.Env) kit.Screen {
 func (p *page) Content() fyne.CanvasObject { return p.content }
 
 func (*page) Update() {}
+
+func (*page) HasOwnExit() {}
 
 func (p *page) Title() string { return p.env.Tr("Welcome to AgentDeck") }
 

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
@@ -17,6 +15,8 @@ import (
 	"agentdeck/ui/window/kit"
 	"agentdeck/ui/words"
 )
+
+const nameWidth = 190
 
 type page struct {
 	env             *kit.Env
@@ -36,8 +36,8 @@ type standing struct {
 // Page returns the page for a session.
 func Page(id string) kit.NewScreen {
 	return func(env *kit.Env) kit.Screen {
-		p := &page{env: env, id: id, state: container.NewVBox(), controls: container.NewVBox()}
-		p.content = env.Scroll(kit.Inset(kit.Column(8, kit.Card(p.state), kit.Card(p.controls)), kit.Margin, 0))
+		p := &page{env: env, id: id, state: kit.Column(6), controls: kit.Column(6)}
+		p.content = env.Scroll(kit.Inset(kit.Column(14, p.state, p.controls), kit.Margin, 0))
 		p.fetch()
 		return p
 	}
@@ -69,49 +69,76 @@ func (p *page) Update() {
 func (p *page) fetch() {
 	p.shown = p.standing()
 	kit.Call(p.env, protocol.Explain, p.id, func(x protocol.Explanation, err error) {
-		p.fill(p.state, p.env.Tr("Why this state"), p.stateLines(x), err)
+		heading := p.env.Tr("Why it is shown as “{state}”", words.State(p.env.Language, x.Verdict.State))
+		p.fill(p.state, heading, p.reason(x), p.sources(x.Claims), err)
 	})
 	kit.Call(p.env, protocol.Unavailable, p.id, func(refusals map[session.Op]message.Message, err error) {
-		p.fill(p.controls, p.env.Tr("What it cannot do now"), p.controlLines(refusals), err)
+		p.fill(p.controls, p.env.Tr("What AgentDeck cannot do with it now"), p.advice(refusals), p.refused(refusals), err)
 	})
 }
 
-func (p *page) fill(card *fyne.Container, heading string, lines []string, err error) {
+func (p *page) fill(part *fyne.Container, heading, text string, rows []fyne.CanvasObject, err error) {
 	if err != nil {
-		lines = []string{p.env.Error(err)}
+		part.Objects = []fyne.CanvasObject{kit.NewWrapped(p.env.Error(err), kit.Body)}
+	} else {
+		part.Objects = []fyne.CanvasObject{kit.Clipped(heading, kit.Strong), kit.NewWrapped(text, kit.Muted)}
 	}
-	card.Objects = []fyne.CanvasObject{kit.Inset(kit.NewText(heading, kit.Strong), theme.InnerPadding(), 2), kit.Paragraph(strings.Join(lines, "\n"))}
+	if rows != nil {
+		part.Objects = append(part.Objects, kit.Rows(rows...))
+	}
 	p.content.Refresh()
 }
 
-// stateLines quote the rules' own reasons, which are English.
-func (p *page) stateLines(x protocol.Explanation) []string {
-	l := p.env.Language
-	lines := []string{l.Tr("{state}: {reason}.", words.State(l, x.Verdict.State), x.Verdict.Reason)}
-	for _, claim := range x.Claims {
-		var states []string
-		for state := range session.NeedsApproval + 1 {
-			if claim.States.Has(state) {
-				states = append(states, words.State(l, state))
-			}
-		}
-		lines = append(lines, "• "+words.Join(l.Tr("{source} says: {states}", p.sourceName(claim.Source), strings.Join(states, " / ")), claim.Tool, claim.Why))
-	}
-	return lines
+func row(name, text string) fyne.CanvasObject {
+	return kit.Fill(1, kit.Wide(nameWidth, kit.Clipped(name, kit.Body)), kit.NewWrapped(text, kit.Body))
 }
 
-func (p *page) sourceName(source session.Source) string {
-	return cmp.Or(map[session.Source]string{
-		session.Report:     p.env.Tr("Its own report"),
-		session.Transcript: p.env.Tr("Its transcript"),
+func (p *page) reason(x protocol.Explanation) string {
+	switch {
+	case len(x.Claims) == 0:
+		return p.env.Tr("Its process runs, but nothing tells of its state yet.")
+	case x.Verdict.Source == session.Stall:
+		return p.env.Tr("It seemed to be running, but has given no sign of that for 30 seconds.")
+	case x.Verdict.Source != x.Claims[0].Source:
+		return p.env.Tr("It shows a request now. That counts for more than any other sign.")
+	}
+	return p.env.Tr("AgentDeck goes by these signs, the most reliable first. If they leave a choice, it takes the state that assumes least.")
+}
+
+func (p *page) sources(claims []session.Claim) (rows []fyne.CanvasObject) {
+	names := map[session.Source]string{
+		session.Report:     p.env.Tr("What the agent reports"),
+		session.Transcript: p.env.Tr("Its conversation's log"),
 		session.OSC:        p.env.Tr("Its terminal's title"),
 		session.Screen:     p.env.Tr("Its screen"),
-		session.Stall:      p.env.Tr("Its silence"),
-	}[source], p.env.Tr("Its process"))
+	}
+	for _, claim := range claims {
+		rows = append(rows, row(cmp.Or(names[claim.Source], p.env.Tr("Its process")), words.Join(p.anyOf(claim.States), claim.Tool)))
+	}
+	return rows
 }
 
-func (p *page) controlLines(refusals map[session.Op]message.Message) (lines []string) {
-	lacksScreen := false
+// anyOf is as in "Idle, Done or Error".
+func (p *page) anyOf(states session.StateSet) string {
+	var names []string
+	for state := range session.NeedsApproval + 1 {
+		if states.Has(state) {
+			names = append(names, words.State(p.env.Language, state))
+		}
+	}
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return p.env.Tr("{some} or {other}", strings.Join(names[:last], ", "), names[last])
+}
+
+func (p *page) refused(refusals map[session.Op]message.Message) (rows []fyne.CanvasObject) {
+	plainer := map[message.Code]string{
+		"no_screen":   p.env.Tr("AgentDeck cannot type into its terminal."),
+		"not_running": p.env.Tr("It is not at work, so there is nothing to stop."),
+		"unsupported": p.env.Tr("This kind of session does not offer it."),
+	}
 	for _, control := range []struct {
 		op   session.Op
 		name string
@@ -120,18 +147,23 @@ func (p *page) controlLines(refusals map[session.Op]message.Message) (lines []st
 		{session.OpContinue, p.env.Tr("Continue")},
 		{session.OpInterrupt, p.env.Tr("Stop")},
 		{session.OpQueue, p.env.Tr("Queue a prompt")},
-		{session.OpClose, p.env.Tr("Close")},
+		{session.OpClose, p.env.Tr("Close the agent")},
 	} {
 		if refusal, refused := refusals[control.op]; refused {
-			lines = append(lines, "• "+p.env.Tr("{control}: {reason}", control.name, p.env.Error(refusal)))
-			lacksScreen = lacksScreen || refusal.Code == "no_screen"
+			rows = append(rows, row(control.name, cmp.Or(plainer[refusal.Code], p.env.Error(refusal))))
 		}
 	}
-	switch {
-	case lacksScreen:
-		return append(lines, "", p.env.Tr("To get these, start the agent with New, in tmux, or with agentdeck run before its command."))
-	case len(lines) == 0:
-		return []string{p.env.Tr("Nothing: it takes every control.")}
+	return rows
+}
+
+func (p *page) advice(refusals map[session.Op]message.Message) string {
+	if len(refusals) == 0 {
+		return p.env.Tr("Nothing: it takes every control.")
 	}
-	return lines
+	for _, refusal := range refusals {
+		if refusal.Code == "no_screen" {
+			return p.env.Tr("To get these, start the agent with New or in tmux, or install the shell functions in Settings, under Integrations.")
+		}
+	}
+	return ""
 }

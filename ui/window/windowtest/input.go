@@ -77,7 +77,9 @@ func (w *Window) Labels() (labels []Label) {
 		text := ""
 		switch o := object.(type) {
 		case *canvas.Text:
-			text = o.Text
+			if o.Position().X == 0 || o.Position().X >= 1 { // or else it only makes the same text bold
+				text = o.Text
+			}
 		case *kit.Button:
 			if o.Label == "" {
 				text = o.Tip
