@@ -2,6 +2,8 @@ package config
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -29,6 +31,30 @@ func TestTheExampleShowsEveryKey(t *testing.T) {
 	}
 	for _, key := range missing(reflect.TypeFor[Config](), shown, "") {
 		t.Errorf("example.toml lacks %s", key)
+	}
+}
+
+func TestEveryConfigInTheManualLoads(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md") // only a bad pattern is an error
+	block := regexp.MustCompile("(?s)```toml\n(.*?)```")
+	found := 0
+	for _, page := range pages {
+		if filepath.Base(page) == "rules.md" { // its blocks are rule files
+			continue
+		}
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range block.FindAllStringSubmatch(string(text), -1) {
+			found++
+			if _, err := load(t, match[1]); err != nil {
+				t.Errorf("%s: %v in:\n%s", page, err, match[1])
+			}
+		}
+	}
+	if found == 0 {
+		t.Error("found no config in the manual")
 	}
 }
 
