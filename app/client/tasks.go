@@ -81,7 +81,7 @@ func ReadTaskLog(ctx context.Context, c protocol.Caller, name string, follow boo
 		if err := deliver(part); err != nil {
 			return err
 		}
-		moreToCome := part.More || follow && part.Alive
+		moreToCome := part.More || (follow && part.Alive)
 		if !moreToCome {
 			return nil
 		}

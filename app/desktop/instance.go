@@ -74,8 +74,11 @@ func askHolder(ctx context.Context, p paths.Paths, request string) (holder, erro
 	}
 	defer conn.Close()
 	_ = conn.SetDeadline(time.Now().Add(answerTimeout)) // it fails only where the read will
-	if err := json.NewDecoder(conn).Decode(&h); err != nil || request == "" {
+	if err := json.NewDecoder(conn).Decode(&h); err != nil {
 		return h, err
+	}
+	if request == "" {
+		return h, nil
 	}
 	_, err = fmt.Fprintln(conn, request)
 	return h, err

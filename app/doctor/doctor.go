@@ -19,10 +19,10 @@ type Level string
 
 // The levels. Only a fault makes doctor fail.
 const (
-	OK      Level = "ok"
-	Note    Level = "note"    // something optional is absent
-	Warning Level = "warning" // AgentDeck works, but sees or shows less
-	Fault   Level = "fault"   // something that was set up does not work
+	OK      Level = local.LevelOK
+	Note    Level = local.LevelNote    // something optional is absent
+	Warning Level = local.LevelWarning // AgentDeck works, but sees or shows less
+	Fault   Level = local.LevelFault   // something that was set up does not work
 )
 
 // Finding is one line of the report.

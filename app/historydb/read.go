@@ -78,12 +78,14 @@ func (r *reader) readSessions() {
 		&s.Dir, &s.Branch, &s.Model, &s.Conversation,
 	}
 	r.each(query, []any{r.since}, row, func() {
-		s.Started, s.Ended = timeAt(started), timeAt(lastSeen)
-		if since.Valid {
-			s.Ended = r.watchedUntil
-		}
-		if since.Valid && r.live {
+		s.Started = timeAt(started)
+		switch {
+		case since.Valid && r.live:
 			s.Ended = time.Time{}
+		case since.Valid:
+			s.Ended = r.watchedUntil
+		default:
+			s.Ended = timeAt(lastSeen)
 		}
 		r.sessions[id] = r.tally.Session(s, uncounted)
 		if since.Valid {
@@ -127,7 +129,7 @@ func (r *reader) readSpans() {
 
 func (r *reader) state(name string) session.State {
 	var state session.State
-	if state.UnmarshalText([]byte(name)) != nil {
+	if err := state.UnmarshalText([]byte(name)); err != nil {
 		r.fail(errDamaged)
 	}
 	return state

@@ -19,6 +19,7 @@ type Records struct{ dir string }
 // NewRecords returns the user's records.
 func NewRecords(p paths.Paths) Records { return Records{dir: filepath.Join(p.State, "integrations")} }
 
+// path names a record's file. Its subject, a home or a target's file, is in the name only as a digest.
 func (r Records) path(provider, subject, ext string) string {
 	return filepath.Join(r.dir, provider+"-"+digest([]byte(subject))[:16]+ext)
 }

@@ -83,7 +83,8 @@ func (p *Publisher) follow(ctx context.Context) {
 	})
 	recheck := time.NewTicker(recheckEvery)
 	defer recheck.Stop()
-	for all := true; p.search.Load() != nil; {
+	all := true
+	for p.search.Load() != nil {
 		// A call that was cut short could set an option after the last one has removed them.
 		p.publish(context.WithoutCancel(ctx), shapesOf(p.deck.Status().Sessions), all)
 		select {
@@ -109,13 +110,14 @@ func (p *Publisher) publish(ctx context.Context, wanted map[string]shapes, all b
 			continue
 		}
 		p.shown[address] = panes
-		if show(ctx, address, panes) && len(panes) == 0 {
+		shown := show(ctx, address, panes)
+		if shown && len(panes) == 0 {
 			delete(p.shown, address)
 		}
 	}
 }
 
-// show reports whether the server has its shapes, or has gone.
+// show gives a server its shapes. It reports whether the server then has them, or has gone.
 func show(ctx context.Context, address string, panes shapes) bool {
 	server, err := multiplexer.ServerAt(address)
 	shower, ok := server.(terminal.ShapeShower)

@@ -25,7 +25,8 @@ func watchDeletions(dirs []string) (await func(context.Context), stop func()) {
 		}
 	}
 	await = func(ctx context.Context) {
-		defer context.AfterFunc(ctx, func() { _ = events.SetReadDeadline(time.Now()) })()
+		stopWaking := context.AfterFunc(ctx, func() { _ = events.SetReadDeadline(time.Now()) })
+		defer stopWaking()
 		_, _ = events.Read(make([]byte, 4096)) // any event will do
 	}
 	return await, func() { events.Close() }

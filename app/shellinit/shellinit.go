@@ -147,11 +147,6 @@ func Commands(c *catalog.Catalog) []string {
 	return slices.Compact(commands)
 }
 
-func onPath(name string) bool {
-	_, err := exec.LookPath(name)
-	return err == nil
-}
-
 func isInstalled(cli *catalog.CLI, name string) bool {
 	path, err := exec.LookPath(name)
 	return err == nil && installed.Is(cli, path)

@@ -2,6 +2,7 @@ package shellinit
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -52,5 +53,10 @@ func folderFromEnv(variable, fallback string) string {
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
+	return err == nil
+}
+
+func onPath(name string) bool {
+	_, err := exec.LookPath(name)
 	return err == nil
 }

@@ -3,13 +3,13 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"agentdeck/app/store"
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	"agentdeck/core/subpath"
 	"agentdeck/providers/launch"
 )
 
@@ -78,11 +78,7 @@ func (inv *inventory) isSideWork(p session.Past) bool {
 	if p.Headless && inv.runOf(p) == nil { // with a run, the person has gone on with it
 		return true
 	}
-	if inv.fans == "" {
-		return false
-	}
-	below, err := filepath.Rel(inv.fans, p.Dir)
-	inAttempt := err == nil && filepath.IsLocal(below)
+	inAttempt := inv.fans != "" && subpath.Within(p.Dir, inv.fans)
 	return inAttempt && CheckFolder(p.Dir) != nil
 }
 

@@ -42,11 +42,12 @@ func Notices(s *session.Snapshot) []Notice {
 	var notices []Notice
 	for _, a := range s.Alerts {
 		agent := s.Find(a.Session)
-		if agent != nil && (!a.Hushed || agent.Muted) {
-			notices = append(notices, Notice{Session: a.Session, Kind: a.Kind, Since: a.Since, Ring: a.Ring})
-			if !agent.Muted {
-				notices = append(notices, sharedNotices(s, a)...)
-			}
+		if agent == nil || (a.Hushed && !agent.Muted) {
+			continue
+		}
+		notices = append(notices, Notice{Session: a.Session, Kind: a.Kind, Since: a.Since, Ring: a.Ring})
+		if !agent.Muted {
+			notices = append(notices, sharedNotices(s, a)...)
 		}
 	}
 	for i := range s.Sessions {

@@ -61,7 +61,7 @@ func (t *table) end(r *row, u session.Update, now time.Time) {
 		if r.record.Ending.repeatedBy(u.Claims[0]) {
 			return
 		}
-		// A report that was heard late knows better.
+		// A report that arrives after the exit replaces what was concluded without it.
 		r.record.Ending = Ending{}
 		r.evidence = session.Evidence{}
 	}
@@ -98,7 +98,7 @@ func (r *row) endsAsScript(now time.Time) bool {
 	justReported := slices.ContainsFunc(r.evidence.Claims(), func(c session.Claim) bool {
 		return c.Once && now.Sub(c.At) < exitLag
 	})
-	return r.place.Script || justReported && !r.hasTranscript
+	return r.place.Script || (justReported && !r.hasTranscript)
 }
 
 // midTurn reports whether the session had work under way.
@@ -121,14 +121,16 @@ func (r *row) midTurn(now time.Time) bool {
 		return turnOpen
 	}
 	// Leaving a CLI at a dialog that it opens with, such as its trust screen, is no failure.
-	return r.worked || r.rested && !r.hasTranscript
+	return r.worked || (r.rested && !r.hasTranscript)
 }
 
 // dropRepeats keeps a script that runs every minute from filling the deck with the same news.
 func (t *table) dropRepeats(newest *row, now time.Time) {
 	repeats := slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool {
-		same := r.record.Provider == newest.record.Provider && r.record.Ending.Dir == newest.record.Ending.Dir
-		return !same || !r.record.Ending.Reported || r.record.Ending.State != newest.record.Ending.State
+		ending := r.record.Ending
+		sameScript := r.record.Provider == newest.record.Provider && ending.Dir == newest.record.Ending.Dir
+		sameNews := ending.Reported && ending.State == newest.record.Ending.State
+		return !sameScript || !sameNews
 	})
 	for _, r := range repeats[:max(0, len(repeats)-maxRepeats)] {
 		t.remove(r, now)
@@ -166,7 +168,7 @@ func (t *table) relist(now time.Time) {
 	}
 }
 
-// markEnded leaves of a session's abilities those that need no process.
+// markEnded marks a session as ended, and leaves it only the operations that need no process.
 func markEnded(s *session.Session) {
 	s.Ended = true
 	s.Channel = false

@@ -39,10 +39,9 @@ func follow[T any](ctx context.Context, c *Coordinator, view func(*revision) (T,
 		for first := true; ; first = false {
 			latest, replaced := c.latest.Load()
 			value, next := view(latest)
-			if first || !reflect.DeepEqual(value, last) {
-				if !yield(value, nil) {
-					return
-				}
+			changed := first || !reflect.DeepEqual(value, last)
+			if changed && !yield(value, nil) {
+				return
 			}
 			last = value
 			var due <-chan time.Time

@@ -158,5 +158,6 @@ func (t *Tally) Report() Report {
 func (s *SessionTally) listed() bool {
 	whole := s.tally.whole
 	endedBefore := !s.report.Ended.IsZero() && s.report.Ended.Before(whole.from)
-	return len(s.byDir) > 0 || s.report.Started.Before(whole.to) && !endedBefore
+	wasThere := s.report.Started.Before(whole.to) && !endedBefore
+	return wasThere || len(s.byDir) > 0
 }

@@ -1,11 +1,11 @@
 package protocol
 
 import (
-	"path/filepath"
 	"time"
 
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	"agentdeck/core/subpath"
 )
 
 // The methods for fans. Git runs in the caller's process, between them.
@@ -171,17 +171,15 @@ func (f *Fan) Attempt(n int) (*Attempt, error) {
 }
 
 // Holds reports whether dir is the attempt's folder, or below it.
-func (a *Attempt) Holds(dir string) bool {
-	below, err := filepath.Rel(a.Dir, dir)
-	return err == nil && filepath.IsLocal(below)
-}
+func (a *Attempt) Holds(dir string) bool { return subpath.Within(dir, a.Dir) }
 
 // Live reports whether its agent has been started, and has not ended.
 func (a *Attempt) Live() bool { return a.Prompt != "" && !a.Ended }
 
 // Finished reports whether its agent has ended, or has had the prompt and is at rest.
 func (a *Attempt) Finished() bool {
-	return !a.Live() || a.Prompt == PromptGiven && session.AtRest.Has(a.State)
+	turnOver := a.Prompt == PromptGiven && session.AtRest.Has(a.State)
+	return !a.Live() || turnOver
 }
 
 // AwaitsPrompt reports whether its agent is yet to be given the prompt.

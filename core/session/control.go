@@ -47,7 +47,8 @@ var controls = []struct {
 func (s *Session) Offers() []Op {
 	ops := []Op{}
 	for _, c := range controls {
-		if c.states.Has(s.State) && (slices.Contains(s.Can, c.op) || c.channel && s.Channel) {
+		possible := slices.Contains(s.Can, c.op) || (c.channel && s.Channel)
+		if possible && c.states.Has(s.State) {
 			ops = append(ops, c.op)
 		}
 	}

@@ -32,7 +32,7 @@ func (s *Snapshot) ResetOf(agent *Session) time.Time {
 			continue
 		}
 		used, causeUsed := min(l.UsedPercent, 100), min(cause.UsedPercent, 100)
-		if used > causeUsed || used == causeUsed && l.ResetsAt.After(cause.ResetsAt) {
+		if used > causeUsed || (used == causeUsed && l.ResetsAt.After(cause.ResetsAt)) {
 			cause = l
 		}
 	}
@@ -55,7 +55,8 @@ func (s *Snapshot) AtSameLimit(a, b *Session) bool {
 		return false
 	}
 	// Some CLIs serve the models of several vendors from one folder.
-	return !reset.IsZero() || a.Model == b.Model && a.Since.Sub(b.Since).Abs() <= sameStopWithin
+	sameModelAndTime := a.Model == b.Model && a.Since.Sub(b.Since).Abs() <= sameStopWithin
+	return !reset.IsZero() || sameModelAndTime
 }
 
 // LimitStop is the sessions that one limit has stopped. They share one alert.

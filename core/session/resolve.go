@@ -89,7 +89,8 @@ func rank(claims []Claim) Verdict {
 // One that is older than the verdict may only be lingering, so it must last a little longer.
 func (e *Evidence) yieldToDialog(v Verdict, claims []Claim, now time.Time) (Verdict, time.Time) {
 	stale := v.At.Add(dialogGrace)
-	if changed := e.changedAt[v.Decider]; changed.After(v.At) && !Ahead(changed, now) {
+	changed := e.changedAt[v.Decider]
+	if changed.After(v.At) && !Ahead(changed, now) {
 		stale = changed.Add(dialogGrace)
 	}
 	mayLinger := !later(claims[0].At, v.At, now) && !Ahead(v.At, now)

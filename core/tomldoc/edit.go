@@ -12,6 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"agentdeck/core/bom"
 )
 
 // ErrLayout means that a document is written in a way, such as with an inline table, that the edit cannot follow.
@@ -38,11 +40,10 @@ type statement struct {
 }
 
 func parse(data []byte) (*document, error) {
-	const byteOrderMark = "\ufeff"
-	text, marked := strings.CutPrefix(string(data), byteOrderMark)
+	text, marked := strings.CutPrefix(string(data), bom.Mark)
 	d := &document{text: text, newline: "\n", want: tree{}}
 	if marked {
-		d.mark = byteOrderMark
+		d.mark = bom.Mark
 	}
 	if strings.Contains(text, "\r\n") {
 		d.newline = "\r\n"
@@ -92,8 +93,8 @@ func (d *document) insert(at int, line string) string {
 	return d.text[:at] + line + d.newline + d.text[at:]
 }
 
-// firstRight returns the first of the candidates that says what is wanted.
-func (d *document) firstRight(candidates ...string) ([]byte, error) {
+// firstMatching returns the first of the candidates that says what is wanted.
+func (d *document) firstMatching(candidates ...string) ([]byte, error) {
 	for _, text := range candidates {
 		got := tree{}
 		if toml.Unmarshal([]byte(text), &got) == nil && reflect.DeepEqual(withoutEmpty(got), withoutEmpty(d.want)) {
@@ -146,14 +147,14 @@ func Set[V bool | string | []any](data []byte, path string, value V) ([]byte, er
 	assignment := " = " + literal(value)
 	for _, s := range d.statements {
 		if s.path == path && !s.header {
-			return d.firstRight(d.text[:s.keyEnd] + assignment + d.text[s.end:])
+			return d.firstMatching(d.text[:s.keyEnd] + assignment + d.text[s.end:])
 		}
 	}
 	if at, found := d.placeFor(table, key); found {
-		return d.firstRight(d.insert(at, key+assignment))
+		return d.firstMatching(d.insert(at, key+assignment))
 	}
 	asTable := d.withTable("["+table+"]", key+assignment)
-	return d.firstRight(asTable, d.insert(0, path+assignment)) // the second is for a table of dotted keys
+	return d.firstMatching(asTable, d.insert(0, path+assignment)) // the second is for a table of dotted keys
 }
 
 // placeFor returns where a new key goes: below a comment that shows it, or else first in its table.
@@ -206,7 +207,7 @@ func AddTable(data []byte, parent, name string, fields ...Field) ([]byte, error)
 	}
 	lines, values := tableOf("["+parent+"."+name+"]", fields)
 	d.table(parent)[name] = values
-	return d.firstRight(d.withTable(lines...))
+	return d.firstMatching(d.withTable(lines...))
 }
 
 // AddElement adds [[array]] at the end.
@@ -218,7 +219,7 @@ func AddElement(data []byte, array string, fields ...Field) ([]byte, error) {
 	lines, values := tableOf("[["+array+"]]", fields)
 	elements, _ := d.want[array].([]any)
 	d.want[array] = append(elements, values)
-	return d.firstRight(d.withTable(lines...))
+	return d.firstMatching(d.withTable(lines...))
 }
 
 // RemoveTable takes out the lines of [parent.name], and leaves the comments between them.
@@ -228,7 +229,7 @@ func RemoveTable(data []byte, parent, name string) ([]byte, error) {
 		return nil, err
 	}
 	delete(d.table(parent), name)
-	return d.firstRight(d.withoutEach(parent + "." + name)...)
+	return d.firstMatching(d.withoutEach(parent + "." + name)...)
 }
 
 // RemoveElement is [RemoveTable] for the [[array]] with that index.
@@ -242,7 +243,7 @@ func RemoveElement(data []byte, array string, index int) ([]byte, error) {
 		return nil, ErrLayout
 	}
 	d.want[array] = slices.Delete(elements, index, index+1)
-	return d.firstRight(d.withoutEach(array)...)
+	return d.firstMatching(d.withoutEach(array)...)
 }
 
 // withoutEach returns, for each table with that header, the text without it.

@@ -91,7 +91,7 @@ func explain(err error, data []byte, t reflect.Type) mistake {
 // explainAt explains an error to which the library gives a position: bad syntax, or a value that does not fit.
 func explainAt(err *toml.DecodeError, data []byte, lines [][]byte, t reflect.Type) mistake {
 	line, column := err.Position()
-	m := mistake{line: min(line, len(lines)), key: strings.Join(err.Key(), "."), text: message(err)}
+	m := mistake{line: min(line, len(lines)), key: strings.Join(err.Key(), "."), text: errorText(err)}
 	var untyped any
 	if syntaxErr := toml.Unmarshal(data, &untyped); syntaxErr == nil {
 		m.text = cmp.Or(wrongTypeAt(m.key, untyped, t), m.text)
@@ -114,11 +114,11 @@ func firstRefusedValue(err error, lines [][]byte, t reflect.Type) mistake {
 		}
 	}
 	refused, _ := errors.AsType[valueError](err)
-	return mistake{line: line, key: refused.key, text: message(err)}
+	return mistake{line: line, key: refused.key, text: errorText(err)}
 }
 
-// message is the error's text without the library's name.
-func message(err error) string { return strings.TrimPrefix(err.Error(), "toml: ") }
+// errorText is the error's text without the library's name.
+func errorText(err error) string { return strings.TrimPrefix(err.Error(), "toml: ") }
 
 // lastPart returns what follows the last dot of a key.
 func lastPart(key string) string { return key[strings.LastIndex(key, ".")+1:] }

@@ -21,7 +21,8 @@ type value struct {
 func flatten(v value) []value {
 	table, isTable := v.data.(tree)
 	// The library takes a single table for a list of one.
-	if v.target.Kind() == reflect.Pointer || v.target.Kind() == reflect.Slice && isTable && !isScalar(v.target.Elem()) {
+	listOfOne := v.target.Kind() == reflect.Slice && isTable && !isScalar(v.target.Elem())
+	if listOfOne || v.target.Kind() == reflect.Pointer {
 		v.target = v.target.Elem()
 		return flatten(v)
 	}
