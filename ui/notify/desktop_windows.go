@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime"
+	"time"
 
 	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
 	"github.com/go-ole/go-ole"
@@ -28,7 +29,9 @@ func findToastManager() error {
 	runtime.LockOSThread() // COM is set up for a thread
 	defer runtime.UnlockOSThread()
 	const multithreaded = 1
-	_ = ole.RoInitialize(multithreaded) // it may be set up already
+	if err := ole.RoInitialize(multithreaded); err == nil { // or it is set up already
+		defer ole.CoUninitialize()
+	}
 	factory, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotificationManager", ole.IID_IInspectable)
 	if err != nil {
 		return err
@@ -47,8 +50,14 @@ func isOff(path, name string) bool {
 	return err == nil && value == 0
 }
 
+// closeWithin is how long the last toasts may take to go out.
+const closeWithin = 2 * time.Second
+
 // toasts can be clicked, but neither replaced nor withdrawn.
-type toasts chan notice
+type toasts struct {
+	queue  chan notice
+	closed chan struct{} // closed once COM has let go of us
+}
 
 func openDesktop(on events, log *slog.Logger) desktop {
 	const activator = "{6B1F0C52-7A3E-4D19-9C84-A9E27D5B30F6}"
@@ -56,17 +65,24 @@ func openDesktop(on events, log *slog.Logger) desktop {
 		log.Warn("cannot register for notifications", "error", err)
 	}
 	wintoast.SetActivationCallback(func(_, session string, _ []wintoast.UserData) { go on.clicked(session, "") })
-	queue := make(toasts, maxUnsent)
-	go func() {
-		runtime.LockOSThread() // COM is set up on the first thread that pushes
-		for n := range queue {
-			// With no option, Push never falls back on PowerShell.
-			if err := wintoast.Push(toastXML(n)); err != nil {
-				log.Warn("notify", "session", n.session, "error", err)
-			}
+	t := toasts{queue: make(chan notice, maxUnsent), closed: make(chan struct{})}
+	go t.push(log)
+	return t
+}
+
+// push sends each toast, and then takes down the COM that the first one set up on this thread.
+// Otherwise COM would call back into Go while the process exits, which crashes it and leaves it hanging.
+func (t toasts) push(log *slog.Logger) {
+	defer close(t.closed)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer ole.CoUninitialize()
+	for n := range t.queue {
+		// With no option, Push never falls back on PowerShell.
+		if err := wintoast.Push(toastXML(n)); err != nil {
+			log.Warn("notify", "session", n.session, "error", err)
 		}
-	}()
-	return queue
+	}
 }
 
 func (t toasts) show(_ context.Context, n notice) error {
@@ -74,7 +90,7 @@ func (t toasts) show(_ context.Context, n notice) error {
 		return nil
 	}
 	select {
-	case t <- n:
+	case t.queue <- n:
 		return nil
 	default:
 		return errHung
@@ -83,4 +99,10 @@ func (t toasts) show(_ context.Context, n notice) error {
 
 func (toasts) withdraw(context.Context, int) {}
 
-func (t toasts) close() { close(t) }
+func (t toasts) close() {
+	close(t.queue)
+	select {
+	case <-t.closed:
+	case <-time.After(closeWithin):
+	}
+}
