@@ -105,9 +105,9 @@ e2e-desktops:
 	@providers/providertest/install.sh .tools claude
 	@packaging/desktops.sh '$(call any_of,$(DESKTOPS))'
 
-# The Windows build, under Wine.
+# The Windows build, under Wine. TESTS narrows the run to some of app/e2ewindows.
 e2e-windows:
-	@packaging/e2e-windows.sh
+	@packaging/e2e-windows.sh '$(TESTS)'
 
 # The figures of docs/performance.md, in about 20 minutes. ROWS narrows them, and CLIS the row "alert".
 bench: $(if $(filter alert,$(or $(ROWS),alert)),conformance-tools)

@@ -5,9 +5,10 @@ export DISPLAY=:0 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LIBGL_ALWAYS
 
 Xvfb "$DISPLAY" -screen 0 1280x800x24 -nolisten tcp 2>/dev/null &
 until xdotool getmouselocation >/dev/null 2>&1; do sleep 0.1; done
-openbox 2>/dev/null &
+openbox >/dev/null 2>&1 &
 wineboot --init >/dev/null 2>&1
 wineserver --wait
+WINEDLLOVERRIDES=mshtml= # mscoree was off only so that Wine would not offer to fetch Mono. PowerShell needs it.
 wineserver --persistent
 wineboot >/dev/null 2>&1 # so that Windows' own services hold no test's output open
 "$@"

@@ -3,12 +3,11 @@
 package e2ewindows
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
-
-	"golang.org/x/sys/windows"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
@@ -53,8 +52,8 @@ func TestClaudeCodeIsFollowedFocusedAndClosed(t *testing.T) {
 	u := newUser(t)
 	model := mockmodel.Start(t)
 	tools := providertest.Claude().Tools
-	_, appEnded := u.startApp()
-	u.awaitWindow("", "AgentDeck")
+	appEnded := u.startApp()
+	window := u.awaitWindow("", "AgentDeck")
 	tray := u.awaitWindow("Shell_TrayWnd", "")
 	moveAside(tray)
 
@@ -73,26 +72,39 @@ func TestClaudeCodeIsFollowedFocusedAndClosed(t *testing.T) {
 	editing.Release()
 	u.prompt(pid, editing)
 	u.awaitState("claude-1", session.NeedsApproval)
-	u.screenshot("approval")
 	u.refused("waits for your answer", "continue", "claude-1")
 
-	u.cover()
-	if said := u.run("focus"); windows.GetForegroundWindow() != console {
-		t.Fatalf("focus said %q, and another window is in front", said)
-	}
-	u.cover()
-	clickAt(tray, 12, 40, rightButton) // the first icon, below the title of the window that Wine has for a tray
-	menu := u.awaitWindow("#32768", "")
-	u.screenshot("tray")
-	clickAt(menu, 60, 12, leftButton)
-	u.until("the tray to bring the console forward", func() bool { return windows.GetForegroundWindow() == console })
+	u.raises(window, "a second start", func() { u.run() })
+	u.raises(console, "the command", func() { u.run("focus") })
+	u.raises(console, "the hotkey", func() { u.onHost("/usr/bin/xdotool", "key", "ctrl+alt+j") })
+	u.raises(console, "the tray", func() {
+		clickAt(tray, 12, 40, rightButton) // the first icon, below the title of the window that Wine has for a tray
+		menu := u.awaitWindow("#32768", "")
+		u.screenshot("menu")
+		clickAt(menu, 60, 12, leftButton)
+	})
 
 	u.enterUntil(pid, "the edit", func() bool { return u.read(`shop\new.txt`) != "" })
 	u.awaitState("claude-1", session.Done)
-	u.screenshot("done")
+	u.raises(window, "done", func() { u.run() })
 
 	u.run("close", "claude-1", "--yes")
 	u.await("its end", func(s deck.Status) bool { return len(s.Sessions) == 0 && !proc.Exists(pid) })
 	u.run("quit")
-	testwait.Next(t, appEnded)
+	u.must(testwait.Next(t, appEnded))
+}
+
+func TestWithNoGitBashTheStatusLineRunsInPowerShell(t *testing.T) {
+	u := newUser(t)
+	t.Setenv("PATH", filepath.Dir(u.tool(`windows\powershell\powershell\pwsh.exe`))+";"+os.Getenv("PATH"))
+	model := mockmodel.Start(t)
+	u.startApp("daemon")
+	u.write(`.claude\settings.json`, []byte("{}"))
+	u.run("integration", "install", "claude", "--yes")
+	u.startClaude(model)
+	u.prompt(u.awaitState("claude-1", session.Idle).PID, model.Turn(mockmodel.Say, providertest.Claude().Tools, ""))
+	u.await("the cost, which only the status line gives", func(s deck.Status) bool {
+		cost := s.Find("claude-1").CostUSD
+		return cost != nil && *cost > 0
+	})
 }

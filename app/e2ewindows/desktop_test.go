@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -59,8 +60,26 @@ func (u *user) cover() {
 	notepad := u.awaitWindow("Notepad", "")
 	u.until("Notepad to be in front", func() bool {
 		_, _, _ = user32.NewProc("SetForegroundWindow").Call(uintptr(notepad))
-		return windows.GetForegroundWindow() == notepad
+		_, _, _ = user32.NewProc("BringWindowToTop").Call(uintptr(notepad))
+		return windows.GetForegroundWindow() == notepad && isOnTop(notepad)
 	})
+}
+
+// raises checks that a gesture brings a window from behind another to the top, and gives it the keyboard.
+func (u *user) raises(window windows.HWND, way string, gesture func()) {
+	u.t.Helper()
+	u.cover()
+	gesture()
+	u.until(way+" to bring the window forward", func() bool { return windows.GetForegroundWindow() == window && isOnTop(window) })
+	u.screenshot(strings.ReplaceAll(way, " ", "-"))
+}
+
+// isOnTop looks at a point near the top left corner, where all of these windows overlap.
+func isOnTop(window windows.HWND) bool {
+	const x, y, root = 100, 100, 2
+	found, _, _ := user32.NewProc("WindowFromPoint").Call(y<<32 | x)
+	top, _, _ := user32.NewProc("GetAncestor").Call(found, root)
+	return windows.HWND(top) == window
 }
 
 // onHost runs a program of the system that Wine runs on, and does not wait for it.
@@ -129,6 +148,20 @@ func (u *user) consoleWindow(pid int) (window windows.HWND) {
 		window = windows.HWND(found)
 	})
 	return window
+}
+
+// consoleText returns the start of what the console of a process holds.
+func (u *user) consoleText(pid int) string {
+	u.t.Helper()
+	cells := make([]uint16, 4096)
+	u.onConsoleOf(pid, func() {
+		screen, err := os.OpenFile("CONOUT$", os.O_RDWR, 0)
+		u.must(err)
+		defer screen.Close()
+		read := kernel32.NewProc("ReadConsoleOutputCharacterW")
+		_, _, _ = read.Call(screen.Fd(), uintptr(unsafe.Pointer(&cells[0])), uintptr(len(cells)), 0, uintptr(unsafe.Pointer(new(uint32))))
+	})
+	return windows.UTF16ToString(cells)
 }
 
 // press types into the console of a process.

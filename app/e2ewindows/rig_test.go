@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,8 +22,8 @@ import (
 	"agentdeck/ui/emulator"
 )
 
-// programsVariable names the folder of agentdeck.exe, agentdeck-hook.exe and claude.exe.
-const programsVariable = "AGENTDECK_PROGRAMS"
+// toolsVariable names the folder that make e2e-windows has filled.
+const toolsVariable = "AGENTDECK_TOOLS"
 
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "robo.exe" {
@@ -39,7 +40,7 @@ type user struct {
 }
 
 func newUser(t *testing.T) *user {
-	if os.Getenv(programsVariable) == "" {
+	if os.Getenv(toolsVariable) == "" {
 		t.Fatal("these tests take over the desktop; run make e2e-windows")
 	}
 	u := &user{t: t, home: filepath.Join(t.TempDir(), "Zoë Li")}
@@ -50,11 +51,18 @@ func newUser(t *testing.T) *user {
 	t.Setenv("AGENTDECK_USB", "off")
 	t.Chdir(filepath.Join(u.home, "shop"))
 	t.Cleanup(func() {
-		own, _ := proc.KeyOf(os.Getpid())
-		_ = proc.End(t.Context(), 0, proc.Trees(own)[1:]...)
-		testwait.Eventually(func() bool { return len(proc.Trees(own)) == 1 })
+		_ = proc.End(t.Context(), 0, descendants()...)
+		testwait.Eventually(func() bool { return len(descendants()) == 0 })
 	})
 	return u
+}
+
+// descendants leaves out the desktop and its tray, which Wine starts below the first program that has a window.
+func descendants() []session.Key {
+	own, _ := proc.KeyOf(os.Getpid()) // it runs
+	return slices.DeleteFunc(proc.Trees(own)[1:], func(key session.Key) bool {
+		return filepath.Base(proc.Executable(key.PID)) == "explorer.exe"
+	})
 }
 
 func (u *user) must(err error) {
@@ -64,7 +72,19 @@ func (u *user) must(err error) {
 	}
 }
 
-func program(name string) string { return filepath.Join(os.Getenv(programsVariable), name+".exe") }
+func program(name string) string {
+	return filepath.Join(os.Getenv(toolsVariable), `windows\bin`, name+".exe")
+}
+
+// tool returns the path of one that is installed only where there is micromamba.
+func (u *user) tool(name string) string {
+	u.t.Helper()
+	path := filepath.Join(os.Getenv(toolsVariable), name)
+	if _, err := os.Stat(path); err != nil {
+		u.t.Skip("needs " + name)
+	}
+	return path
+}
 
 func (u *user) write(name string, data []byte) {
 	u.t.Helper()
@@ -84,18 +104,15 @@ func command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// startApp returns once the app answers. ended is closed when its process has ended.
-func (u *user) startApp(args ...string) (pid int, ended <-chan struct{}) {
+// startApp returns once the app answers. ended tells how its process has ended.
+func (u *user) startApp(args ...string) (ended <-chan error) {
 	u.t.Helper()
 	cmd := command(args...)
 	u.must(cmd.Start())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		_ = cmd.Wait()
-	}()
+	done := make(chan error, 1)
+	go func() { done <- cmd.Wait() }()
 	u.await("AgentDeck to answer", func(deck.Status) bool { return true })
-	return cmd.Process.Pid, done
+	return done
 }
 
 func (u *user) run(args ...string) string {

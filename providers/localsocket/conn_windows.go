@@ -84,7 +84,11 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 		return nil, &os.PathError{Op: "dial", Path: path, Err: err}
 	}
 	var server uint32
-	if err := errors.Join(checkOwner(pipe), windows.GetNamedPipeServerProcessId(pipe, &server)); err != nil {
+	err = windows.GetNamedPipeServerProcessId(pipe, &server)
+	if err == nil {
+		err = checkOwner(pipe, server)
+	}
+	if err != nil {
 		_ = windows.CloseHandle(pipe)
 		return nil, &os.PathError{Op: "dial", Path: path, Err: err}
 	}
@@ -113,12 +117,8 @@ func openWhenFree(ctx context.Context, name string) (windows.Handle, error) {
 
 // checkOwner refuses a pipe that another user has made, as anyone can under the name of one that has closed.
 // What an administrator makes belongs to their group.
-func checkOwner(pipe windows.Handle) error {
-	security, err := windows.GetSecurityInfo(pipe, windows.SE_KERNEL_OBJECT, windows.OWNER_SECURITY_INFORMATION)
-	if err != nil {
-		return err
-	}
-	owner, _, err := security.Owner()
+func checkOwner(pipe windows.Handle, server uint32) error {
+	owner, err := ownerOf(pipe, server)
 	if err != nil {
 		return err
 	}
@@ -126,8 +126,35 @@ func checkOwner(pipe windows.Handle) error {
 	if err != nil {
 		return err
 	}
-	if owner == nil || !owner.Equals(user.User.Sid) && !owner.IsWellKnown(windows.WinBuiltinAdministratorsSid) {
+	if !owner.Equals(user.User.Sid) && !owner.IsWellKnown(windows.WinBuiltinAdministratorsSid) {
 		return fmt.Errorf("its pipe belongs to another user (%v)", owner)
 	}
 	return nil
+}
+
+// ownerOf falls back on the user of the process that listens. Windows gives every pipe an owner, but Wine gives Node's none.
+func ownerOf(pipe windows.Handle, server uint32) (*windows.SID, error) {
+	security, err := windows.GetSecurityInfo(pipe, windows.SE_KERNEL_OBJECT, windows.OWNER_SECURITY_INFORMATION)
+	if err != nil {
+		return nil, err
+	}
+	owner, _, err := security.Owner()
+	if err != nil || owner != nil {
+		return owner, err
+	}
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, server)
+	if err != nil {
+		return nil, err
+	}
+	defer windows.CloseHandle(process) //nolint:errcheck // nothing depends on it
+	var token windows.Token
+	if err := windows.OpenProcessToken(process, windows.TOKEN_QUERY, &token); err != nil {
+		return nil, err
+	}
+	defer token.Close()
+	user, err := token.GetTokenUser()
+	if err != nil {
+		return nil, err
+	}
+	return user.User.Sid, nil
 }

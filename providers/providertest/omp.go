@@ -84,7 +84,7 @@ func configureOhMyPi(r *Rig, o Options) (env, args []string) {
 	if !r.exists(ohMyPiSettings) {
 		r.Write(ohMyPiSettings, ohMyPiConfig("always-ask"))
 	}
-	r.Write(".omp/agent/models.yml", piModels(r))
+	r.Write(".omp/agent/models.yml", PiModels(r.Model))
 	if o.Resume {
 		args = []string{"--continue"}
 	}

@@ -71,7 +71,7 @@ func piExtension() *CLI {
 
 func configurePi(r *Rig, o Options) (env, args []string) {
 	r.Write(".pi/agent/extensions/dialogs.ts", piDialogs)
-	r.Write(".pi/agent/models.json", piModels(r))
+	r.Write(".pi/agent/models.json", PiModels(r.Model))
 	// By default it keeps more than a test ever says, and so finds nothing to compact.
 	r.Write(".pi/agent/settings.json", []byte(`{"defaultProvider":"mock","defaultModel":"mock-model","enableInstallTelemetry":false,
 		"compaction":{"keepRecentTokens":1}}`))
@@ -81,7 +81,8 @@ func configurePi(r *Rig, o Options) (env, args []string) {
 	return []string{"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1"}, args
 }
 
-func piModels(r *Rig) []byte {
+// PiModels returns a models.json that names the mock model.
+func PiModels(model *mockmodel.Server) []byte {
 	return mockmodel.JSON(`{"providers":{"mock":{"baseUrl":%s,"api":"openai-completions","apiKey":"dummy",
-		"models":[{"id":"mock-model","cost":{"input":1,"output":10,"cacheRead":0.1,"cacheWrite":0}}]}}}`, r.Model.URL+"/v1")
+		"models":[{"id":"mock-model","cost":{"input":1,"output":10,"cacheRead":0.1,"cacheWrite":0}}]}}}`, model.URL+"/v1")
 }

@@ -37,17 +37,19 @@ func grab(c prefs.Chord, press func()) (release func(), err error) {
 	go func() {
 		runtime.LockOSThread()
 		defer close(ended)
+		var message struct {
+			_    windows.HWND
+			kind uint32
+			_    [5]uint64
+		}
+		// A thread gets its queue of messages at the first look into it.
+		_, _, _ = user32.NewProc("PeekMessageW").Call(uintptr(unsafe.Pointer(&message)), 0, 0, 0, 0)
 		modifiers := mask(c, modControl, modAlt, modShift, modWin) | modNoRepeat
 		if ok, _, _ := user32.NewProc("RegisterHotKey").Call(0, 1, uintptr(modifiers), key); ok == 0 {
 			return
 		}
 		defer user32.NewProc("UnregisterHotKey").Call(0, 1) //nolint:errcheck // the thread ends anyway
 		thread <- windows.GetCurrentThreadId()
-		var message struct {
-			_    windows.HWND
-			kind uint32
-			_    [5]uint64
-		}
 		for {
 			if more, _, _ := user32.NewProc("GetMessageW").Call(uintptr(unsafe.Pointer(&message)), 0, 0, 0); int32(more) <= 0 {
 				return

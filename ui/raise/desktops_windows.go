@@ -93,5 +93,8 @@ func (win32) focus(_ context.Context, id uint64) error {
 	// Only the process that gave the last input may take the foreground, so give an empty one.
 	call("mouse_event", 0, 0, 0, 0, 0)
 	call("SetForegroundWindow", uintptr(id))
+	// Under Wine that gives it only the keyboard. Waiting for the move could hang with the window's program.
+	const top, keepSize, keepPlace, dontWait = 0, 0x1, 0x2, 0x4000
+	call("SetWindowPos", uintptr(id), top, 0, 0, 0, 0, keepSize|keepPlace|dontWait)
 	return nil // the caller looks whether it worked
 }
