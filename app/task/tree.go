@@ -61,7 +61,7 @@ func startTree(cmd *exec.Cmd, start func() error) (*tree, error) {
 
 // processes lists the processes that run now.
 func (t *tree) processes() []session.Key {
-	all := proc.Trees(append([]session.Key{t.self}, t.known...)...)
+	all := proc.Trees(slices.Concat([]session.Key{t.self}, t.known, groupMembers(t.group))...)
 	t.known = all[min(1, len(all)):] // the first is this process
 	return t.known
 }

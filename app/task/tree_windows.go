@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"agentdeck/app/detach"
+	"agentdeck/core/session"
 )
 
 // adoptOrphans puts this process, and so all that it starts, in a job that dies when it does.
@@ -32,6 +33,9 @@ func reap(cmd *exec.Cmd, exited chan<- int) {
 	_ = cmd.Wait() // the status tells
 	exited <- cmd.ProcessState.ExitCode()
 }
+
+// groupMembers leaves orphans to the job.
+func groupMembers(int) []session.Key { return nil }
 
 // killGroup leaves that to the job.
 func killGroup(int) {}
