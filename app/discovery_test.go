@@ -81,6 +81,7 @@ func TestARuleFileAloneFollowsACLI(t *testing.T) {
 }
 
 func TestAgentsAreFoundHoweverTheyAreStarted(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newUser(t)
 	u.knowRobo()
 	u.idleProgram("robo")

@@ -60,6 +60,7 @@ func TestAnAgentHoldsWhatThePersonHasGranted(t *testing.T) {
 }
 
 func TestAnAgentCannotPassOnMoreThanItHas(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newLauncher(t)
 	// This one runs each line that it is typed, behind a wrapper that cleans its environment.
 	u.install("claude", strings.Replace(fakeCLI, "read -r _", `while read -r line; do eval "$line" >~/said 2>&1; mv ~/said ~/answer; done`, 1))

@@ -98,6 +98,7 @@ func TestTheStatusLineGivesCostAndLimitsInEachHome(t *testing.T) {
 }
 
 func TestAnAgentsOwnHomeIsLabelledAndHooked(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newUser(t)
 	u.Daemon()
 	second := filepath.Join(u.Home, "second")

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -105,6 +106,9 @@ func TestAPromiseAllowsOnlyAdditions(t *testing.T) {
 // replay plays a pinned exchange against a coordinator that has one idle agent.
 // open connects: it returns the function that sends a request, and has the answers written to heard.
 func replay(t *testing.T, exchange string, open func(u *user, heard *os.File) (send func(string))) {
+	if runtime.GOOS == "darwin" { // which has another default
+		exchange = strings.ReplaceAll(exchange, "ctrl+alt+j", "ctrl+alt+super+j")
+	}
 	u := newLauncher(t)
 	u.Configure("[deck]\nmotion = false")
 	agent := u.StandIn(providertest.Options{})

@@ -83,6 +83,7 @@ func TestAPromptThatAHungAgentNeverReadStaysQueued(t *testing.T) {
 }
 
 func TestASuspendedRelayIsNoProblem(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newUser(t)
 	u.Daemon()
 	options := u.relayed()

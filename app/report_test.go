@@ -69,6 +69,7 @@ func TestAnUnknownCLIIsTheSessionAndNotItsHook(t *testing.T) {
 }
 
 func TestALabelNamesAWrapperAndTakesItsReports(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newUser(t)
 	u.Daemon()
 	u.script("hook", "agentdeck report needs_input")

@@ -54,6 +54,7 @@ func TestResumePassesOverTasksAndDroppedAttempts(t *testing.T) {
 }
 
 func TestResumeKeepsTheAccountAndFolderOfTheLastRun(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newLauncher(t)
 	u.Configure("[profiles]\nwork = {provider = 'claude', home = '~/work'}\nproxy = {provider = 'claude', env = {PROXY = 'proxy'}}")
 	u.past(".claude", "copied", u.Dir, 5, "")
@@ -115,6 +116,7 @@ func (u *user) seesLost(count int) {
 }
 
 func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
+	needVariablesOfShells(t)
 	for _, watched := range []bool{true, false} {
 		t.Run(fmt.Sprint("watched=", watched), func(t *testing.T) {
 			u := newLauncher(t)
@@ -158,6 +160,7 @@ func TestAfterTheDeathOfTmuxItsSessionsAreOfferedInTheirOrder(t *testing.T) {
 }
 
 func TestAnAgentWhoseExitEndsTmuxIsNotLost(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newLauncher(t)
 	u.Daemon()
 	for _, id := range []string{"exits", "dies"} {
@@ -180,6 +183,7 @@ func TestAnAgentWhoseExitEndsTmuxIsNotLost(t *testing.T) {
 }
 
 func TestARenameSurvivesResume(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newLauncher(t)
 	u.past(".claude", "named", u.Dir, 2, "")
 	u.past(".claude", "other", u.Dir, 3, "")

@@ -3,6 +3,7 @@ package app
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +51,13 @@ func anotherUser(t *testing.T) *user {
 	u.Setenv("GORACE", "halt_on_error=1 atexit_sleep_ms=0")
 	u.Configure("")
 	return u
+}
+
+// needVariablesOfShells is for a test whose agent is sh or cat, and must have its variables read. No real CLI is one of the system's programs.
+func needVariablesOfShells(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("macOS hides the variables of its own programs")
+	}
 }
 
 // seesPanes waits until every session has its pane, which one that was found by its files gets a moment later.

@@ -24,7 +24,7 @@ type testShell struct {
 const posixOwn = "codex() { echo mine; }\nalias gemini='gemini --aliased'\nalias g=gemini"
 
 func TestShellFunctionsInBash(t *testing.T) {
-	testShell{name: "bash", argv: []string{"bash", "-i", "-c"}, rc: ".bashrc", own: posixOwn, status: "$?"}.test(t)
+	testShell{name: "bash", argv: []string{"bash", "--rcfile", "~/" + bashrc(), "-i", "-c"}, rc: bashrc(), own: posixOwn, status: "$?"}.test(t)
 }
 
 // standInCLI prints its arguments and its input, and whether agentdeck-hook started it.

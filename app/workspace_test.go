@@ -154,6 +154,7 @@ func TestAutoNeedsTheApprovedSettingAndAYes(t *testing.T) {
 }
 
 func TestResumeListsNewestFirstAndReusesFolderHomeAndProfile(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newLauncher(t)
 	u.Configure("[profiles]\nwork = {provider = 'claude', home = '~/work', env = {PROXY = 'work'}}\nproxy = {provider = 'claude', command = ['env', '-u', 'AGENTDECK_PROFILE', 'claude'], env = {PROXY = 'proxy'}}")
 	u.past(".claude", "aa1", u.Home, 1, `{"type":"ai-title","aiTitle":"fix login"}`)
@@ -183,6 +184,7 @@ func TestResumeListsNewestFirstAndReusesFolderHomeAndProfile(t *testing.T) {
 }
 
 func TestResumeAllReopensInSafeOnlyWhatDiedUnseen(t *testing.T) {
+	needVariablesOfShells(t)
 	u := newLauncher(t)
 	u.Configure("allow_auto = true")
 	u.Tmux("new-session", "-d")
