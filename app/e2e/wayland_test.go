@@ -73,6 +73,7 @@ func TestWayland(t *testing.T) {
 			w.T.Errorf("uninstall left the files %v, and the extensions %s", left, enabled)
 		}
 	})
+	run("gnome-awake", (*wayland).keepsGnomeAwake)
 	run("plasma", func(w *wayland) {
 		w.startPlasma()
 		w.everyWayReaches()
@@ -138,6 +139,37 @@ func (w *wayland) startGnome() {
 	w.banner = image.Rect(screenWidth/4, 34, screenWidth*3/4, 130)
 	w.panel = image.Rect(screenWidth*3/4, 0, screenWidth, 32)
 	w.terminal = func(script string) { w.RunProgram("gnome-terminal", "--window", "--", "sh", script) }
+}
+
+// keepsGnomeAwake asks GNOME's own session manager what is held off, as its power daemon does before it suspends.
+func (w *wayland) keepsGnomeAwake() {
+	w.Write(".config/gnome-session/sessions/bare.session", []byte("[GNOME Session]\nName=Bare\n"))
+	w.SpawnProgram("/usr/libexec/gnome-session-binary", "--session", "bare", "--autostart", w.Dir, "--disable-acceleration-check")
+	w.awaitService("org.gnome.SessionManager", true)
+	lists := func(want string) {
+		w.Wait("the session manager to list "+want, func() bool { return w.RunProgram("gnome-session-inhibit", "--list") == want })
+	}
+	const held, free = "AgentDeck: Coding agents are running (suspend)", "No inhibitors"
+
+	w.Configure("desktop.keep_awake = true")
+	agent := w.Start(providertest.Claude(), providertest.Options{})
+	app := w.StartApp("daemon")
+	startTurn := func() *mockmodel.Turn {
+		w.Await("the agent to be at rest", claudeRests)
+		lists(free)
+		turn := agent.Turn(mockmodel.Slow)
+		w.Run("queue", "claude-1", turn.Prompt)
+		lists(held)
+		return turn
+	}
+	startTurn().Release()
+	startTurn()
+	app.Kill()
+	lists(free)
+}
+
+func claudeRests(s deck.Status) bool {
+	return s.Find("claude-1") != nil && session.AtRest.Has(s.Find("claude-1").State)
 }
 
 func (w *wayland) startPlasma() {
@@ -210,9 +242,7 @@ func (w *wayland) reaches(way string, gesture func()) {
 // askBehindAnotherWindow returns once the approval is notified, and another window provably has the keyboard.
 func (w *wayland) askBehindAnotherWindow() *mockmodel.Turn {
 	w.T.Helper()
-	w.Await("the agent to be at rest", func(s deck.Status) bool {
-		return s.Find("claude-1") != nil && session.AtRest.Has(s.Find("claude-1").State)
-	})
+	w.Await("the agent to be at rest", claudeRests)
 	typed := filepath.Join(w.Home, "typed")
 	w.Must(os.RemoveAll(typed))
 	w.Write("cover.sh", []byte("echo 'Another window'; while read -r _; do touch ~/typed; done\n"))
