@@ -38,18 +38,22 @@ $systems
 
   def install
     if OS.mac?
+      generate_completions_from_executable(buildpath/"Contents/MacOS/agentdeck", "completion")
       (prefix/"AgentDeck.app").install "Contents"
       %w[agentdeck agentdeck-hook].each do |name|
         bin.write_exec_script opt_prefix/"AgentDeck.app/Contents/MacOS"/name
         chmod 0755, bin/name
       end
     else
-      prefix.install "bin", "share"
+      bin.install "bin/agentdeck", "bin/agentdeck-hook"
+      doc.install Dir["share/doc/agentdeck/*"]
+      generate_completions_from_executable(bin/"agentdeck", "completion")
     end
   end
 
   test do
     assert_match version.to_s, shell_output("#{bin}/agentdeck --version")
+    system bin/"agentdeck-hook", "--help"
   end
 end
 END

@@ -109,7 +109,8 @@ package_windows() {
 	build_hook "$to" GOOS=windows
 	: >"$work/AgentDeck" # or fyne builds twice, and forgets the flags the second time
 	(
-		export GOARCH=amd64 CC=x86_64-w64-mingw32-gcc GOFLAGS="-ldflags=-s -ldflags=-w -ldflags=-X=$release"
+		GOFLAGS="$(go env GOFLAGS) -ldflags=-s -ldflags=-w -ldflags=-X=$release"
+		export GOARCH=amd64 CC=x86_64-w64-mingw32-gcc GOFLAGS
 		fyne_package --os windows --executable "$work/AgentDeck"
 	)
 	mv "$work/AgentDeck" "$to/agentdeckw.exe"
