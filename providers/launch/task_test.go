@@ -51,11 +51,15 @@ func TestALimitIsPassedOnOrRefused(t *testing.T) {
 		for _, cli := range delegable() {
 			c.job.Provider, c.job.Prompt = cli, "Hello."
 			run, err := headless(builtinOnce(), c.job)
+			refusal := cli + " does not support"
+			if len(c.job.Allowed) > 0 {
+				refusal = cli + " cannot allow"
+			}
 			if slices.Contains(c.by, cli) {
 				if err != nil || !strings.Contains(fmt.Sprint(run.Args, run.Env), c.passed) {
 					t.Errorf("%s with %s: got %q, %q and %v", cli, c.flag, run.Args, run.Env, err)
 				}
-			} else if err == nil || !strings.HasPrefix(err.Error(), cli+" does not support") || !strings.Contains(err.Error(), c.flag) {
+			} else if err == nil || !strings.HasPrefix(err.Error(), refusal) || !strings.Contains(err.Error(), c.flag) {
 				t.Errorf("%s with %s: got %v, want a refusal", cli, c.flag, err)
 			}
 		}
