@@ -19,13 +19,13 @@ var ruleFile []byte
 type codex struct {
 	rules *rules.Set
 
-	mu    sync.Mutex     // guards links
-	links map[home]*link // those that somebody follows
+	mu    sync.Mutex           // guards links
+	links map[home]*daemonLink // those that somebody follows
 }
 
 // New returns the provider, which is also a [provider.Finder].
 func New() provider.Provider {
-	return &codex{rules: rules.MustParse(ruleFile), links: map[home]*link{}}
+	return &codex{rules: rules.MustParse(ruleFile), links: map[home]*daemonLink{}}
 }
 
 func (c *codex) Rules() *rules.Set { return c.rules }

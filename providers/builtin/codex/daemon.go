@@ -22,7 +22,7 @@ import (
 
 // mirror copies the daemon's threads into a link, for the life of one connection.
 type mirror struct {
-	link    *link
+	link    *daemonLink
 	conn    *conn
 	daemon  session.Key
 	entries map[string]*entry
@@ -49,7 +49,7 @@ type threadParams struct {
 }
 
 // serve follows the daemon until the connection breaks. It reports whether the daemon answered at all.
-func (l *link) serve(ctx context.Context, daemon session.Key) bool {
+func (l *daemonLink) serve(ctx context.Context, daemon session.Key) bool {
 	m := &mirror{link: l, daemon: daemon, entries: map[string]*entry{}, terminals: map[int]session.Key{}}
 	defer m.waiters.Wait()
 	ctx, cancel := context.WithCancel(ctx)

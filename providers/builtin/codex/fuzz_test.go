@@ -15,7 +15,7 @@ func FuzzNotificationsListOnlyDescribedThreadsAndChangeNoView(f *testing.F) {
 		{"method":"thread/status/changed","params":{"threadId":"c","status":{"type":"notLoaded"}}}
 		{"method":"thread/closed","params":{"threadId":"b"}}`)
 	f.Fuzz(func(t *testing.T, messages string) {
-		m := &mirror{link: &link{}, listed: true, entries: map[string]*entry{
+		m := &mirror{link: &daemonLink{}, listed: true, entries: map[string]*entry{
 			"a": {thread: thread{id: "a"}, described: true},
 			"b": {thread: thread{id: "b", parent: "a"}, described: true},
 		}}

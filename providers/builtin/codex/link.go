@@ -15,8 +15,8 @@ import (
 	"agentdeck/providers/tail"
 )
 
-// link keeps the one connection to a home's daemon, for all who follow it.
-type link struct {
+// daemonLink keeps the one connection to a home's daemon, for all who follow it.
+type daemonLink struct {
 	home  home
 	rules *rules.Set
 	stop  context.CancelFunc
@@ -41,13 +41,20 @@ type view struct {
 }
 
 // follow signals changed whenever the link's view does, until leave is called.
-func (c *codex) follow(h home, files *tail.Watcher) (l *link, changed <-chan struct{}, leave func()) {
+func (c *codex) follow(h home, files *tail.Watcher) (l *daemonLink, changed <-chan struct{}, leave func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	l = c.links[h]
 	if l == nil {
 		ctx, stop := context.WithCancel(context.Background())
-		l = &link{home: h, rules: c.rules, stop: stop, done: make(chan struct{}), recheck: wake.NewSignal(), followers: map[wake.Signal]bool{}}
+		l = &daemonLink{
+			home:      h,
+			rules:     c.rules,
+			stop:      stop,
+			done:      make(chan struct{}),
+			recheck:   wake.NewSignal(),
+			followers: map[wake.Signal]bool{},
+		}
 		c.links[h] = l
 		go l.run(ctx, files)
 	}
@@ -58,7 +65,7 @@ func (c *codex) follow(h home, files *tail.Watcher) (l *link, changed <-chan str
 	return l, ch, func() { c.leave(l, ch) }
 }
 
-func (c *codex) leave(l *link, ch wake.Signal) {
+func (c *codex) leave(l *daemonLink, ch wake.Signal) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	l.mu.Lock()
@@ -72,13 +79,13 @@ func (c *codex) leave(l *link, ch wake.Signal) {
 	}
 }
 
-func (l *link) current() view {
+func (l *daemonLink) current() view {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.view
 }
 
-func (l *link) publish(daemon session.Key, threads map[string]thread) {
+func (l *daemonLink) publish(daemon session.Key, threads map[string]thread) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.view.ready && l.view.daemon == daemon && maps.Equal(l.view.threads, threads) {
@@ -88,7 +95,7 @@ func (l *link) publish(daemon session.Key, threads map[string]thread) {
 }
 
 // announce replaces the view. It needs the lock.
-func (l *link) announce(v view) {
+func (l *daemonLink) announce(v view) {
 	l.view = v
 	for ch := range l.followers {
 		ch.Notify()
@@ -101,7 +108,7 @@ const (
 	lastRetry  = 2 * time.Second
 )
 
-func (l *link) run(ctx context.Context, files *tail.Watcher) {
+func (l *daemonLink) run(ctx context.Context, files *tail.Watcher) {
 	defer close(l.done)
 	err := provider.Recover(func() error {
 		l.stayConnected(ctx, files)
@@ -114,7 +121,7 @@ func (l *link) run(ctx context.Context, files *tail.Watcher) {
 	}
 }
 
-func (l *link) stayConnected(ctx context.Context, files *tail.Watcher) {
+func (l *daemonLink) stayConnected(ctx context.Context, files *tail.Watcher) {
 	sub := files.Subscribe()
 	defer sub.Close()
 	var tried session.Key
@@ -148,7 +155,7 @@ func (l *link) stayConnected(ctx context.Context, files *tail.Watcher) {
 }
 
 // disconnected keeps who owns each thread, so that its rollout can still speak for it.
-func (l *link) disconnected() {
+func (l *daemonLink) disconnected() {
 	v := l.current()
 	next := unreported
 	_, err := proc.Again(v.daemon)

@@ -22,7 +22,7 @@ type resumer struct {
 }
 
 // addResumer has the link give an agent the thread that it resumed, if it did, until remove is called.
-func (l *link) addResumer(a provider.Agent) (remove func()) {
+func (l *daemonLink) addResumer(a provider.Agent) (remove func()) {
 	if !slices.Contains(a.Args, "resume") {
 		return func() {}
 	}
@@ -44,7 +44,7 @@ func (l *link) addResumer(a provider.Agent) (remove func()) {
 }
 
 // assignResumed makes each resumer the owner of its thread.
-func (l *link) assignResumed(threads map[string]thread) {
+func (l *daemonLink) assignResumed(threads map[string]thread) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.resumers {
