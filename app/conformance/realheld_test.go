@@ -170,13 +170,24 @@ func repeat(d *desk, cli *providertest.Agent, turn *mockmodel.Turn) {
 	cli.Submit(again.Prompt)
 }
 
+// holdsCase reports whether one of the [heldCases] can happen with a CLI.
+func holdsCase(cli *providertest.CLI, name string) bool {
+	switch {
+	case name == "patch": // only Codex's request names a patch, and does not hold it
+		return cli.Provider == "codex"
+	case name == "subagent" && cli.Provider == "omp": // its subagents never ask
+		return false
+	}
+	return cli.Except[name] == ""
+}
+
 func TestHeld(t *testing.T) {
 	onEach(t, holdingCLIs(), func(t *testing.T, program string, cli *providertest.CLI) {
 		owner := &sharedTB{TB: t}
 		defer owner.end()
 		d, running := newHoldingDesk(owner, program, cli)
 		for _, c := range heldCases {
-			if cli.Except[c.name] != "" || c.name == "patch" && cli.Provider != "codex" { // only its request names a patch, and does not hold it
+			if !holdsCase(cli, c.name) {
 				continue
 			}
 			ok := t.Run(c.name, func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"time"
 
@@ -85,7 +86,11 @@ func (t *tree) end() {
 // endStrays ends what is left of the task in folder: the known processes, those that have its variable, and all below them.
 func endStrays(folder string, known []session.Key) {
 	endAll(exitWithin, func() ([]session.Key, bool) {
-		left := proc.Trees(slices.Concat(known, proc.Inheritors(folderVariable, folder))...)
+		roots := known
+		if runtime.GOOS != "windows" { // where none can leave its job
+			roots = slices.Concat(known, proc.Inheritors(folderVariable, folder))
+		}
+		left := proc.Trees(roots...)
 		return left, len(left) == 0
 	})
 }

@@ -2,8 +2,6 @@ package proc
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -51,8 +49,6 @@ func mayHaveTerminal() []int {
 	}
 	return pids
 }
-
-func allPIDs() []int { return slices.Concat(slices.Collect(maps.Values(childrenByParent()))...) }
 
 func childrenByParent() map[int][]int {
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all") // unreadable is childless

@@ -43,9 +43,6 @@ func Stat(pid int) (Process, error) {
 
 func mayHaveTerminal() []int { return nil }
 
-// allPIDs lists none, since what is searched for elsewhere cannot leave its job here.
-func allPIDs() []int { return nil }
-
 func childrenByParent() map[int][]int {
 	list, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPPROCESS, 0)
 	if err != nil {
