@@ -22,8 +22,8 @@ type sessionRow struct {
 	over, dismissed, hushed, reminded bool
 	name                              string
 	muted                             bool
-	said, saidTool                    string
-	saidAt                            int64
+	report, reportTool                string
+	reportAt                          int64
 	ending, endingDir                 string
 	endingAt                          int64
 	endingReported, endingCrashed     bool
@@ -35,7 +35,7 @@ func (r *sessionRow) columns() []any {
 	return []any{
 		&r.provider, &r.number, &r.key.Host, &r.key.PID, &r.key.Start, &r.key.Thread, &r.arrived, &r.left, &r.quietTold,
 		&r.event, &r.at, &r.since, &r.remindAt, &r.snoozed, &r.over, &r.dismissed, &r.hushed, &r.reminded, &r.name, &r.muted,
-		&r.said, &r.saidTool, &r.saidAt, &r.ending, &r.endingAt, &r.endingReported, &r.endingDir, &r.endingCrashed,
+		&r.report, &r.reportTool, &r.reportAt, &r.ending, &r.endingAt, &r.endingReported, &r.endingDir, &r.endingCrashed,
 		&r.finishedFan,
 	}
 }
@@ -47,7 +47,7 @@ func rowOf(s coordinator.Record) sessionRow {
 		quietTold: nanos(s.Attention.QuietTold), name: s.Name, muted: s.Muted,
 		event: e.Kind.String(), at: nanos(e.At), since: nanos(e.Since), remindAt: nanos(e.RemindAt), snoozed: nanos(e.Snoozed),
 		over: e.Over, dismissed: e.Dismissed, hushed: e.Hushed, reminded: e.Reminded, finishedFan: e.FinishedFan,
-		said: s.Report.States.String(), saidTool: s.Report.Tool, saidAt: nanos(s.Report.At),
+		report: s.Report.States.String(), reportTool: s.Report.Tool, reportAt: nanos(s.Report.At),
 		ending: s.Ending.State.String(), endingAt: nanos(s.Ending.At), endingReported: s.Ending.Reported, endingDir: s.Ending.Dir,
 		endingCrashed: s.Ending.Crashed,
 	}
@@ -58,16 +58,16 @@ func (r sessionRow) record() (coordinator.Record, error) {
 		At: timeOf(r.at), Since: timeOf(r.since), RemindAt: timeOf(r.remindAt), Snoozed: timeOf(r.snoozed),
 		Over: r.over, Dismissed: r.dismissed, Hushed: r.hushed, Reminded: r.reminded, FinishedFan: r.finishedFan,
 	}
-	said := session.Claim{Tool: r.saidTool, At: timeOf(r.saidAt), Once: r.said != ""}
+	report := session.Claim{Tool: r.reportTool, At: timeOf(r.reportAt), Once: r.report != ""}
 	ending := coordinator.Ending{At: timeOf(r.endingAt), Reported: r.endingReported, Crashed: r.endingCrashed, Dir: r.endingDir}
 	err := errors.Join(
 		e.Kind.UnmarshalText([]byte(r.event)),
-		said.States.UnmarshalText([]byte(r.said)),
+		report.States.UnmarshalText([]byte(r.report)),
 		ending.State.UnmarshalText([]byte(r.ending)),
 	)
 	return coordinator.Record{
 		Key: r.key, Provider: r.provider, Number: r.number, Arrived: timeOf(r.arrived), Left: timeOf(r.left),
-		Attention: attention.Memory{Event: e, QuietTold: timeOf(r.quietTold)}, Name: r.name, Muted: r.muted, Report: said, Ending: ending,
+		Attention: attention.Memory{Event: e, QuietTold: timeOf(r.quietTold)}, Name: r.name, Muted: r.muted, Report: report, Ending: ending,
 	}, err
 }
 

@@ -38,8 +38,8 @@ func (t *table) list() ([]session.Session, []session.Alert) {
 func (r *row) alert() (session.Alert, bool) {
 	a, ok := r.tracker.Alert(r.id)
 	forAgent := r.place.DelegatedBy != "" && r.place.Notice != session.NoticeUnreachable && !a.Kind.Blocked()
-	held := r.team.held && a.Kind == session.Done
-	if !ok || forAgent || held {
+	delayed := r.team.alertDelayed && a.Kind == session.Done
+	if !ok || forAgent || delayed {
 		return session.Alert{}, false
 	}
 	if r.record.Muted {

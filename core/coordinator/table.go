@@ -190,7 +190,7 @@ func (t *table) advance(now time.Time) (next time.Time) {
 		}
 		next = attention.Earliest(next, r.due)
 	}
-	t.updateHolds(now)
+	t.delayDoneAlerts(now)
 	checkpoint := t.timeline.Advance(now)
 	return attention.Earliest(next, checkpoint)
 }

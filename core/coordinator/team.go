@@ -7,13 +7,14 @@ import (
 )
 
 // team is how a session's work is tied to that of others. While those are
-// unfinished its done alert is held, so that the person hears once, when all have finished.
+// unfinished its done alert is delayed, so that the person hears once, when all have finished.
 type team struct {
 	// tasks counts the running tasks that it has started.
 	tasks int
 	// inFan is set while it is an attempt of a fan that has not finished.
 	inFan bool
-	held  bool
+	// alertDelayed is set while its done alert waits for the others.
+	alertDelayed bool
 }
 
 // taskSummary is how the tasks of one starter stand.
@@ -50,21 +51,21 @@ func (t *table) tasksByStarter() map[session.Key]taskSummary {
 	return all
 }
 
-// updateHolds holds the done alert of each session that waits for others, and lets go of the rest.
-func (t *table) updateHolds(now time.Time) {
+// delayDoneAlerts delays the done alert of each session that waits for others, and releases the rest.
+func (t *table) delayDoneAlerts(now time.Time) {
 	byStarter := t.tasksByStarter()
 	for _, r := range t.rows {
 		tasks := byStarter[r.record.Key]
 		noticeOnItsWay := tasks.due || tasks.settled && r.outbox.Queued > 0 && r.outbox.Waits == ""
-		held := r.team.inFan || noticeOnItsWay
-		released := r.team.held && !held && r.verdict.State == session.Done
+		delayed := r.team.inFan || noticeOnItsWay
+		released := r.team.alertDelayed && !delayed && r.verdict.State == session.Done
 		switch {
 		case released && tasks.alerting: // the task's alert stands for both
 			r.tracker.Ignore()
 		case released:
 			r.tracker.Ring(now)
 		}
-		r.team.held = held
+		r.team.alertDelayed = delayed
 		r.team.tasks = tasks.running
 	}
 }
@@ -81,7 +82,7 @@ func (r *row) describeTeam(s *session.Session) {
 	}
 }
 
-// JoinFan holds the done alert of an attempt's agent, until [Coordinator.LeaveFan] or [Coordinator.FinishFan].
+// JoinFan delays the done alert of an attempt's agent, until [Coordinator.LeaveFan] or [Coordinator.FinishFan].
 func (c *Coordinator) JoinFan(agent session.Key) {
 	c.editKeys([]session.Key{agent}, func(r *row, _ time.Time) { r.team.inFan = true })
 }
@@ -91,7 +92,7 @@ func (c *Coordinator) LeaveFan(agents []session.Key) {
 	c.editKeys(agents, func(r *row, _ time.Time) { r.team.inFan = false })
 }
 
-// FinishFan ends the hold on a fan's agents. The alert of announcer, which is one of them or
+// FinishFan ends the delay for a fan's agents. The alert of announcer, which is one of them or
 // else zero, says that all have finished. It takes the place of the done alerts of the others.
 func (c *Coordinator) FinishFan(name string, agents []session.Key, announcer session.Key) {
 	c.editKeys(agents, func(r *row, now time.Time) {
