@@ -58,7 +58,7 @@ func scenarios() []scenario {
 			{state: session.Done, lasts: 40 * s},
 		}},
 		{title: "review-cart", task: "review-cart", dir: "/src/shop", model: "demo-fast", steps: []step{
-			{state: session.Running, tool: "Read", lasts: 35 * s},
+			{state: session.Running, tool: "Read", lasts: 22 * s},
 			{state: session.Done, lasts: 120 * s},
 		}},
 	}

@@ -21,7 +21,7 @@ var taskEvents = []protocol.TaskEvent{
 	{Kind: "text", Text: "One case has no test."},
 }
 
-const taskPace = 7 * time.Second
+const taskPace = 4 * time.Second
 
 // TaskLog answers for the scripted task, as it stands on d.
 func (s *Script) TaskLog(ctx context.Context, d deck.Status, c protocol.TaskCursor) (protocol.TaskLogPart, error) {

@@ -127,7 +127,7 @@ func TestSettingsInstallTheBoardsFirmware(t *testing.T) {
 	d.screenshot("board")
 }
 
-// peekInTheDemo opens a screen, a task's log, a question and the mail, in the order in which the script gives them.
+// peekInTheDemo opens a screen, a question, a task and the mail, in the order in which the script gives them.
 func (d *desktop) peekInTheDemo() {
 	find := func(title, button string) {
 		d.xdotool("key", "ctrl+f", "Escape", "ctrl+f")
@@ -139,13 +139,11 @@ func (d *desktop) peekInTheDemo() {
 	d.read("Run this command?")
 	d.screenshot("demo-peek")
 	d.answer("Yes", func() bool { return d.shows("Answered “Yes”") })
-	find("review", "review-cart")
-	d.read("Back")
-	d.clickOn("Log")
-	d.read("I will read the change first.")
-	d.screenshot("demo-task")
 	find("totals", "Answer…")
 	d.answer("For each line", func() bool { return d.shows("Sessions") })
+	find("review", "review-cart")
+	d.read("The change is sound. An empty cart has no test; add one to cart/total_test.go.") // once its log has ended
+	d.screenshot("demo-task")
 	d.xdotool("key", "ctrl+f", "Escape")
 	d.clickOn("Read it")
 	d.read("I have left a note in the test.")

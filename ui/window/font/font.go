@@ -25,9 +25,10 @@ var han []byte
 type metrics struct{ ascent, descent, space int16 }
 
 // Fyne takes a line's height, and a tab's width, from the first font that has a space. So han must have those of the Latin font beside it.
+// The monospace line is deeper than Fyne's own, which cuts off an underscore at small sizes.
 var (
 	proportional = sync.OnceValue(func() fyne.Resource { return hanWith(metrics{ascent: 274, descent: -75, space: 67}) })
-	monospace    = sync.OnceValue(func() fyne.Resource { return hanWith(metrics{ascent: 238, descent: -60, space: 154}) })
+	monospace    = sync.OnceValue(func() fyne.Resource { return hanWith(metrics{ascent: 238, descent: -103, space: 154}) })
 )
 
 // For returns what a theme gives as its font. That has no Latin letters, which Fyne then takes from its own font of the style.

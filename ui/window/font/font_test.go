@@ -3,13 +3,18 @@
 package font
 
 import (
+	"image"
+	"image/color"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"unicode"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 	"golang.org/x/image/font/sfnt"
@@ -77,8 +82,24 @@ func TestASpaceAndALineAreTheSameBesideChinese(t *testing.T) {
 		want := spaceAfter("l")
 		app.Settings().SetTheme(withHan{theme.DefaultTheme()})
 		got := spaceAfter("中")
+		if style.Monospace { // which is deeper on purpose
+			want.Height = spaceAfter("l").Height
+		}
 		if math.Hypot(float64(got.Width-want.Width), float64(got.Height-want.Height)) > 0.2 {
 			t.Errorf("in %+v, a space is %v, want %v", style, got, want)
+		}
+	}
+}
+
+// A command that is approved must not read as another.
+func TestAnUnderscoreIsDrawn(t *testing.T) {
+	uitest.OwnCache(t)
+	test.NewTempApp(t).Settings().SetTheme(withHan{theme.DefaultTheme()})
+	for _, size := range []float32{12, 13} {
+		page := software.NewTransparentCanvas()
+		page.SetContent(&canvas.Text{Text: "_", Color: color.White, TextSize: size, TextStyle: fyne.TextStyle{Monospace: true}})
+		if drawn := page.Capture().(*image.NRGBA); slices.Max(drawn.Pix) == 0 {
+			t.Errorf("at size %v, nothing is drawn", size)
 		}
 	}
 }

@@ -118,6 +118,8 @@ func noteOf(env *kit.Env) footing {
 		return footing{note: env.Tr("Quiet hours: no notifications ({hours})", s.Prefs.QuietHours)}
 	case s.Demo:
 		return footing{note: env.Tr("Demo: these agents are scripted")}
+	case len(s.Sessions) == 0:
+		return footing{note: env.Tr("Watching for agents")}
 	}
 	return footing{note: env.Tr("Sessions watched: {count}", len(s.Sessions))}
 }

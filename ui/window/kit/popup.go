@@ -22,6 +22,7 @@ func (e *Env) Menu(under fyne.CanvasObject, items ...*fyne.MenuItem) {
 func (e *Env) MenuAt(corner fyne.Position, items ...*fyne.MenuItem) {
 	e.HideTip()
 	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), e.Window.Canvas())
+	menu.Resize(menu.MinSize().AddWidthHeight(2*Margin, 0)) // or else the longest label touches the edge
 	menu.ShowAtPosition(fyne.NewPos(max(0, corner.X-menu.Size().Width), corner.Y))
 }
 
@@ -39,6 +40,8 @@ type Confirmation struct {
 	// Body, if set, is shown below the text too. Focus is the control in it that gets the keyboard, if any.
 	Body  fyne.CanvasObject
 	Focus fyne.Focusable
+	// Scroll, if set, is a part of the body that the arrows scroll.
+	Scroll *container.Scroll
 	// Action labels the button that calls OnConfirm. Without it, there is only Close.
 	Action    string
 	Dangerous bool
@@ -57,6 +60,10 @@ func (e *Env) Confirm(c Confirmation) (dismiss func()) {
 		popup.Hide()
 		c.OnConfirm()
 	})
+	if c.Scroll != nil {
+		cancel.WindowKeys = scrollKeys{WindowKeys: cancel.WindowKeys, scroll: c.Scroll}
+		confirm.WindowKeys = cancel.WindowKeys
+	}
 	confirm.Kind = Primary
 	if c.Dangerous {
 		confirm.Kind = Danger

@@ -90,3 +90,29 @@ func ScrollTo(s *container.Scroll, offset float32) {
 	s.Offset.Y = max(0, min(offset, s.Content.Size().Height-s.Size().Height))
 	s.Refresh()
 }
+
+// ScrollByKey scrolls by a line, by a page or to an end, and reports whether the key is one that does.
+// A page overlaps the last, so that no line is skipped.
+func ScrollByKey(s *container.Scroll, key *fyne.KeyEvent, line float32) bool {
+	page := max(line, s.Size().Height-2*line)
+	all := s.Content.MinSize().Height
+	by, scrolls := map[fyne.KeyName]float32{
+		fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
+	}[key.Name]
+	if scrolls {
+		ScrollTo(s, s.Offset.Y+by)
+	}
+	return scrolls
+}
+
+// scrollKeys passes on to the window the keys that do not scroll.
+type scrollKeys struct {
+	WindowKeys
+	scroll *container.Scroll
+}
+
+func (k scrollKeys) TypedKey(key *fyne.KeyEvent) {
+	if !ScrollByKey(k.scroll, key, ButtonHeight) {
+		k.WindowKeys.TypedKey(key)
+	}
+}

@@ -227,16 +227,11 @@ func (v *textView) TypedKey(key *fyne.KeyEvent) {
 	}
 }
 
-// scrollByKey reports whether the key is one that scrolls. A page overlaps the last, so that no row is skipped.
+// scrollByKey reports whether the key is one that scrolls.
 func (v *textView) scrollByKey(key *fyne.KeyEvent) bool {
-	page := max(rowHeight, v.scroll.Size().Height-2*rowHeight)
-	by, scrolls := map[fyne.KeyName]float32{
-		fyne.KeyUp: -rowHeight, fyne.KeyDown: rowHeight,
-		fyne.KeyPageUp: -page, fyne.KeyPageDown: page,
-		fyne.KeyHome: -v.length(), fyne.KeyEnd: v.length(),
-	}[key.Name]
-	if scrolls {
-		v.scrollTo(v.scroll.Offset.Y + by)
+	scrolled := kit.ScrollByKey(v.scroll, key, rowHeight)
+	if scrolled {
+		v.draw()
 	}
-	return scrolls
+	return scrolled
 }

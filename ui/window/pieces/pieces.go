@@ -154,6 +154,7 @@ func (l *list) preview(r *row) {
 		Title:     titleOf(l.env, piece),
 		Text:      l.env.Tr("Lines with + are added, and lines with - are taken out. Your own values are hidden."),
 		Body:      container.NewStack(kit.NewBox(theme.ColorNameInputBackground, theme.ColorNameInputBorder, 6), scroll),
+		Scroll:    scroll,
 		Action:    r.act.Label,
 		OnConfirm: func() { l.change(piece) },
 	})

@@ -68,7 +68,7 @@ func (a arrangement) entries() []entry {
 		all = append(all, entry{key: "lost", kind: lost})
 	}
 	if a.status.Mail.Unread > 0 && a.query == "" {
-		found = slices.Insert(found, 0, entry{key: "mail", kind: mail})
+		all = append(all, entry{key: "mail", kind: mail})
 	}
 	all = append(all, a.grouped(found)...)
 	past := a.endedToday()
@@ -94,7 +94,7 @@ const (
 
 func urgencyOf(e entry) urgency {
 	switch {
-	case e.kind == mail, e.session.State.Blocked():
+	case e.session.State.Blocked():
 		return needsYou
 	case e.session.State == session.Error:
 		return failed
@@ -141,11 +141,8 @@ func (a arrangement) grouped(entries []entry) (all []entry) {
 	return all
 }
 
-// projectOf has a key that sorts by the folder's name, after the mail.
+// projectOf has a key that sorts by the folder's name.
 func (a arrangement) projectOf(e entry) group {
-	if e.kind == mail {
-		return group{label: a.language.Tr("Needs you")}
-	}
 	s := e.session
 	label := cmp.Or(place(s.Dir, s.Host), a.language.Tr("No folder"))
 	return group{key: strings.ToLower(label) + " " + s.Dir, label: label}

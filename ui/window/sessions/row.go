@@ -129,7 +129,7 @@ func (r *row) CreateRenderer() fyne.WidgetRenderer {
 func (r *row) style() {
 	f := &r.face
 	r.paintBack()
-	r.rule.Hidden = r.entry.kind == nothing || r.entry.kind == lost // which have no heading above them
+	r.rule.Hidden = r.entry.kind == nothing || r.entry.kind == lost || r.entry.kind == mail // which have no heading above them
 	r.pointer.Hidden = !f.onDeck
 	r.shape.Hidden = f.icon != ""
 	r.shape.SetState(f.state)

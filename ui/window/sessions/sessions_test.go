@@ -183,7 +183,6 @@ func TestAMissingControlSaysWhyAndWhatWouldGiveIt(t *testing.T) {
 		return protocol.Explanation{Verdict: session.Verdict{State: session.Idle, Reason: "the report ranks highest"}, Claims: []session.Claim{claim}}, nil
 	})
 	w.Tap("More controls")
-	w.Shot("sessions-menu")
 	w.Tap("Continue")
 	wantIntents(t, w)
 	w.Tap("Why are some greyed?")
@@ -234,7 +233,6 @@ func TestQueuedPromptsCanBeReadRemovedAndAdded(t *testing.T) {
 	w.Tap("More controls")
 	w.Tap("Queue a prompt…")
 	w.AwaitText("then write the notes")
-	w.Shot("prompts")
 	w.Tap("Remove")
 	w.Settle()
 	if !w.Shows("run the tests") || w.Shows("then write the notes") {
@@ -320,6 +318,35 @@ func TestEveryLookShowsItsRows(t *testing.T) {
 				w.AwaitText("fix login")
 			}
 			w.Shot("sessions-" + name + "-" + look)
+		}
+	})
+}
+
+func TestEveryLookShowsASessionsPages(t *testing.T) {
+	long := strings.Repeat("and then some more words ", 9)
+	s := agent("a-1", "work "+long, session.Running, 2)
+	s.Queued = 2
+	windowtest.EachLook(t, func(t *testing.T, look string, o windowtest.Options) {
+		o = o.With(s, agent("a-2", "other", session.Idle, 2))
+		o.Status.Mail.Unread = 2
+		w := openWith(t, o)
+		windowtest.Handle(w.Client, protocol.Prompts, func(string) ([]session.Prompt, error) {
+			return []session.Prompt{{Text: "run the tests", At: w.Now()}, {Text: long, At: w.Now()}}, nil
+		})
+		windowtest.Handle(w.Client, protocol.PersonsMail, func(protocol.None) ([]protocol.Mail, error) {
+			return []protocol.Mail{{ID: 1, From: "a-2", At: w.Now(), Text: long}, {ID: 2, At: w.Now(), Text: "hello"}}, nil
+		})
+		w.Tap(w.Env.Tr("Read it"))
+		w.AwaitText(long)
+		w.Shot("mail-" + look)
+		for name, item := range map[string]string{"prompts": "Queue a prompt…", "rename": "Rename…", "close": "Close the agent…"} {
+			for _, key := range []fyne.KeyName{fyne.KeyEscape, fyne.KeyHome, fyne.KeyDown, fyne.KeyRight} {
+				w.Key(key)
+			}
+			w.Shot("menu-" + look)
+			w.Tap(w.Env.Phrase(item))
+			w.Settle()
+			w.Shot(name + "-" + look)
 		}
 	})
 }

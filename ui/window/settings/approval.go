@@ -42,7 +42,7 @@ func (p *pane) askApproval(changes []protocol.ConfigChange) {
 		rows = append(rows, p.changeRow(change))
 	}
 	const narrowest, tallest = 510, 230
-	list := kit.Inset(kit.Rows(rows...), 1, 1)
+	list := kit.Inset(kit.Rows(rows...), 2, 2)
 	height := kit.HeightAt(narrowest, list)
 	scroll := p.Scroll(container.NewVBox(list))
 	scroll.SetMinSize(fyne.NewSize(0, min(tallest, height)))
@@ -55,6 +55,7 @@ func (p *pane) askApproval(changes []protocol.ConfigChange) {
 		Title:   title,
 		Text:    p.Tr("The config file now allows more than before. That takes effect only once you approve it. Approve only what you changed yourself."),
 		Body:    scroll,
+		Scroll:  scroll,
 		Other:   p.rejection(changes, func() { closeDialog() }),
 		Decline: p.Tr("Not now"),
 		Action:  p.Tr("Approve"),

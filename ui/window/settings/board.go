@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"agentdeck/core/message"
 	"agentdeck/core/protocol"
@@ -25,7 +24,8 @@ const stepEvery = 200 * time.Millisecond
 type boardPane struct {
 	*pane
 	boards   *kit.Slot[[]session.Board]
-	progress *widget.ProgressBar
+	progress *kit.Meter
+	percent  int
 	step     *kit.Wrapped
 	// commands are the pane's own buttons, and installs those of the boards. All are disabled during an install.
 	commands, installs []*kit.Button
@@ -36,8 +36,7 @@ type boardPane struct {
 }
 
 func (p *pane) board() []fyne.CanvasObject {
-	b := &boardPane{pane: p, progress: widget.NewProgressBar(), step: kit.NewWrapped(p.Tr("Looking…"), kit.Muted), seen: p.Status.Board}
-	b.progress.TextFormatter = func() string { return "" }
+	b := &boardPane{pane: p, progress: kit.NewMeter(), step: kit.NewWrapped(p.Tr("Looking…"), kit.Muted), seen: p.Status.Board}
 	b.progress.Hide()
 	b.boards = kit.NewSlot(b.rows)
 	p.followers = append(p.followers, func() {
@@ -190,13 +189,12 @@ func (b *boardPane) stopFollowing() {
 func (b *boardPane) showStep(step message.Message) {
 	b.step.Set(b.Tr("{step}. Keep the board plugged in.", step), kit.Body)
 	if b.progress.Hidden {
-		b.progress.SetValue(0)
+		b.percent = 0
 		kit.SetVisible(b.progress, true)
 		b.enable()
 	}
 	done, _ := strconv.ParseFloat(step.Args["step"], 64) // only the writing counts its steps
 	all, _ := strconv.ParseFloat(step.Args["steps"], 64)
-	if share := done / (all + 1); share > b.progress.Value {
-		b.progress.SetValue(share)
-	}
+	b.percent = max(b.percent, int(100*done/(all+1)))
+	b.progress.Set(b.percent, false)
 }

@@ -97,7 +97,7 @@ func (p *pane) pause() fyne.CanvasObject {
 		kit.SetVisible(offers, now.PausedUntil.IsZero())
 		kit.SetVisible(paused, !now.PausedUntil.IsZero())
 	})
-	return field(p.Tr("Pause them for"), offers, paused)
+	return field(p.Tr("Pause notifications"), offers, paused)
 }
 
 func (p *pane) pushTargets() fyne.CanvasObject {

@@ -152,6 +152,11 @@ func TestEveryKindOfChangeHasASentence(t *testing.T) {
 	r.click("Review…")
 	r.AwaitText(`ssh = "me@build"`)
 	r.Shot("settings-approval-many")
+	first := r.Find(`ssh = "me@build"`)
+	r.Key(fyne.KeyPageDown)
+	if r.Find(`ssh = "me@build"`).Y >= first.Y {
+		t.Error("the keyboard cannot scroll to the rest")
+	}
 	shown := r.Texts()
 	for _, change := range changes {
 		if slices.Contains(shown, change.Key) {
