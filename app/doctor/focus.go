@@ -12,7 +12,7 @@ import (
 
 func checkFocus(ctx context.Context, _ *inputs) []Finding {
 	if err := raise.Check(ctx); err != nil {
-		howToFix := message.New("fix_focus", "fix that, or set focus.command; until then, Focus selects the pane but cannot raise its window")
+		howToFix := message.New("fix_focus", "correct that, or set focus.command; until then, Focus selects the pane but cannot raise its window")
 		return found(Warning, err).fix(local.OpenConfig, howToFix).only()
 	}
 	return found(OK, message.New("found_raises", "windows can be raised")).only()
