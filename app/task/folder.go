@@ -5,6 +5,7 @@ import (
 
 	"agentdeck/core/message"
 	"agentdeck/core/session"
+	"agentdeck/core/subpath"
 )
 
 // checkReach refuses an agent's task outside that agent's own folder, since a CLI reads its working folder without
@@ -29,9 +30,5 @@ func within(dir, top string) bool {
 		return false
 	}
 	top, err = filepath.EvalSymlinks(top)
-	if err != nil {
-		return false
-	}
-	below, err := filepath.Rel(top, dir)
-	return err == nil && filepath.IsLocal(below)
+	return err == nil && subpath.Within(dir, top)
 }

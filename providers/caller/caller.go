@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"agentdeck/core/session"
+	"agentdeck/core/subpath"
 	"agentdeck/providers/catalog"
 	"agentdeck/providers/lineage"
 	"agentdeck/providers/marker"
@@ -92,9 +93,8 @@ func untrackedDir(chain lineage.Chain, k Known) string {
 		}
 	}
 	dir := proc.Dir(pid)
-	home, _ := filepath.EvalSymlinks(k.Home) // Rel then fails
-	below, err := filepath.Rel(dir, home)
-	if err == nil && filepath.IsLocal(below) {
+	home, _ := filepath.EvalSymlinks(k.Home) // one that is gone is within nothing
+	if subpath.Within(home, dir) {
 		return ""
 	}
 	return dir

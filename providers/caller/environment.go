@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agentdeck/core/subpath"
 	"agentdeck/providers/cmdline"
 	"agentdeck/providers/lineage"
 	"agentdeck/providers/proc"
@@ -78,9 +79,5 @@ func outlivesTab(a lineage.Ancestor) bool {
 
 func (e environment) holds(dir string) bool {
 	resolved, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		return false
-	}
-	below, err := filepath.Rel(e.Dir, resolved)
-	return err == nil && filepath.IsLocal(below)
+	return err == nil && subpath.Within(resolved, e.Dir)
 }
