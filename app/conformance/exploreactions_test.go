@@ -256,13 +256,10 @@ func (e *explorer) replyTo(words *regexp.Regexp) *oracle.Prompt {
 	return reply
 }
 
-// summaryRequest is in every CLI's request for a compaction.
-var summaryRequest = mockmodel.Alias{Words: regexp.MustCompile(`(?i)summar|snapshot`), Side: true}
-
 func (e *explorer) compact() {
 	keptShell := e.shellSent != nil && !e.shellSent()
 	summary := e.real.Turn(mockmodel.Slow).Closing(e.habits.Summary)
-	e.rig.Model.Assign(summaryRequest, summary)
+	e.rig.Model.Assign(e.habits.SummaryRequest, summary)
 	e.oracle.Overlook(summary)
 	e.habits.Compact(e.real)
 	e.real.Await("the request for a summary", summary.Held)
@@ -278,7 +275,7 @@ func (e *explorer) compact() {
 		summary.Release()
 		e.oracle.EndShellOrCompact(reply)
 		e.awaitRest()
-		e.rig.Model.Assign(summaryRequest, nil)
+		e.rig.Model.Assign(e.habits.SummaryRequest, nil)
 		e.rig.Model.Assign(mockmodel.Alias{Words: e.habits.KeptShellOutput}, nil)
 	}
 }

@@ -5,6 +5,7 @@ package conformance
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +31,9 @@ func TestLaunch(t *testing.T) {
 		d, a := s.launch("new", cli.Provider, "--dir", s.rig.Dir)
 		served := d.completes(a, mockmodel.Say, 1, mockmodel.Ledger{})
 		served = d.asks(a, served)
+		if cli.RefusesSafe {
+			served = served.Add(d.cannotActUnasked(a))
+		}
 		d.closes()
 
 		if cli.Reopen != nil { // it has no flag to resume with
@@ -42,7 +46,6 @@ func TestLaunch(t *testing.T) {
 		if cli.RefusesSafe {
 			d, a = s.launch("resume", cli.Provider)
 			served = d.asks(a, served)
-			served = d.editsNothing(a, served)
 			d.closes()
 		}
 		d, a = s.launch("resume", cli.Provider, "--mode", "auto", "--yes")
@@ -140,19 +143,20 @@ func (d *desk) asks(a *providertest.Agent, before mockmodel.Ledger) mockmodel.Le
 	return served
 }
 
-// editsNothing wants a turn of edits to end with no dialog, and no change to the folder.
-func (d *desk) editsNothing(a *providertest.Agent, before mockmodel.Ledger) mockmodel.Ledger {
-	files := func() string {
-		entries, err := os.ReadDir(a.Dir)
-		d.rig.Must(err)
-		return fmt.Sprint(entries)
+// cannotActUnasked wants [providertest.CLI.Unasked] to have no effect, and returns what its turn spent.
+func (d *desk) cannotActUnasked(a *providertest.Agent) mockmodel.Ledger {
+	path := filepath.Join(a.Dir, "unasked")
+	turn := d.rig.Model.Script(d.cli.Unasked(path))
+	turn.Release()
+	began := time.Now()
+	a.Submit(turn.Prompt)
+	d.until("at rest again", func(x *session.Session) bool {
+		return turn.Served().Replies == 2 && session.AtRest.Has(x.State) && x.TurnEnd.After(began)
+	})
+	if _, err := os.Stat(path); err == nil {
+		d.fail("it made a file without asking")
 	}
-	had := files()
-	served := d.completes(a, mockmodel.Edit, 4, before)
-	if has := files(); has != had {
-		d.fail("the folder had %s, and now has %s", had, has)
-	}
-	return served
+	return turn.Served()
 }
 
 func (d *desk) closes() {

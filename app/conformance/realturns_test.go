@@ -240,14 +240,14 @@ func (d *desk) isNoNews(do func()) {
 // compact has the CLI compact its conversation, and calls meanwhile while the model holds the summary back.
 func (d *desk) compact(a *providertest.Agent, meanwhile func()) {
 	summary := a.Turn(mockmodel.Slow)
-	d.rig.Model.Assign(summaryRequest, summary)
+	d.rig.Model.Assign(d.cli.Habits().SummaryRequest, summary)
 	d.cli.Habits().Compact(a)
 	d.rig.Wait("the request for a summary", summary.Held)
 	time.Sleep(dwell)
 	meanwhile()
 	summary.Release()
 	a.WaitForRest()
-	d.rig.Model.Assign(summaryRequest, nil)
+	d.rig.Model.Assign(d.cli.Habits().SummaryRequest, nil)
 }
 
 // lineUp lines a turn up in the CLI's own queue.

@@ -72,13 +72,13 @@ func (r Recipe) Ready(ctx context.Context, o Opening) (argv []string, env map[st
 	return argv, env, nil
 }
 
-// checkSettings refuses SAFE for a CLI that has been set not to ask, where no flag overrules that.
+// checkSettings refuses SAFE for a CLI that would not ask, where no flag can change that.
 func (r Recipe) checkSettings(ctx context.Context, o Opening) error {
 	checker, ok := r.cli.Provider.(provider.SafeChecker)
 	if !ok || o.Mode == session.Auto {
 		return nil
 	}
-	return checker.CheckSafe(ctx, r.Home(), o.Dir, o.Conversation)
+	return checker.CheckSafe(ctx, provider.Agent{Home: r.Home(), Dir: o.Dir, Env: r.Environment()}, o.Conversation)
 }
 
 // Origin returns the profile that an agent was started with, and the conversation that it was to resume, if any.

@@ -21,10 +21,11 @@ type Launcher interface {
 	LaunchFiles() map[string][]byte
 }
 
-// SafeChecker is a provider whose CLI has no flag that overrules a setting, or a conversation's mode, by which it does not ask.
+// SafeChecker is a provider whose CLI has no flag that makes it ask, so that its settings must be checked.
 type SafeChecker interface {
-	// CheckSafe returns why the CLI would not ask, if it started in dir with that home. The conversation is the one to resume, or "".
-	CheckSafe(ctx context.Context, home, dir, conversation string) error
+	// CheckSafe returns why the CLI would not ask. Of the agent, only Home, Dir and Env are set.
+	// The conversation is the one to resume, or "".
+	CheckSafe(ctx context.Context, a Agent, conversation string) error
 }
 
 // Historian is a provider that can list its past conversations.

@@ -92,8 +92,10 @@ type CLI struct {
 	Uncounted bool
 	// GoesOnDenied is set if the model is told of a denial, and finishes its turn.
 	GoesOnDenied bool
-	// RefusesSafe is set if no flag overrules a setting by which it does not ask, so that SAFE must then be refused.
+	// RefusesSafe is set if no flag makes it ask, so that SAFE must be refused unless its settings do.
 	RefusesSafe bool
+	// Unasked is a call by which such a CLI would make a file with no dialog, but for those settings.
+	Unasked func(path string) mockmodel.Call
 	// NamesConversations is set if it has the model name a live conversation.
 	NamesConversations bool
 	// HidesRefusals is set if a headless run leaves refused calls out of its events.

@@ -3,6 +3,7 @@ package providertest
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"agentdeck/providers/providertest/mockmodel"
@@ -61,8 +62,9 @@ func Cline() *CLI {
 			h.TakesAheadOnInterrupt = true
 			h.Menus = []Gesture{openMenu("/model"), openMenu("/history")}
 			h.Shell = nil
+			h.SummaryRequest.Words = regexp.MustCompile(`\[Bot\]:`) // it quotes the prompts last
 			h.Fork = steps(command("/fork"), choose(`Y/Enter to confirm`, "Enter"), choose(`Forked into`))
-			h.OneOff = []string{"--auto-approve", "true"}
+			h.OneOff = []string{"--auto-approve", "false"} // or it asks the model again until that calls a tool to finish
 			h.Suspend = nil
 			h.SwitchesSilently = true // after a resume, /clear leaves no trace
 			h.Quit = command("/quit")

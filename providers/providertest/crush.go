@@ -1,6 +1,7 @@
 package providertest
 
 import (
+	"strings"
 	"time"
 
 	"agentdeck/providers/providertest/mockmodel"
@@ -15,7 +16,7 @@ func Crush() *CLI {
 	bash := func(command string) mockmodel.Call {
 		return call("bash", `{"command":%s,"description":"Mock command"}`, command)
 	}
-	return &CLI{
+	cli := &CLI{
 		Name:               "crush",
 		Provider:           "crush",
 		Package:            "crush@0.46.1",
@@ -28,6 +29,7 @@ func Crush() *CLI {
 		Uncounted:          true,
 		HidesRetries:       true,
 		NamesConversations: true,
+		RefusesSafe:        true,
 		Untold:             []mockmodel.Failure{mockmodel.Overloaded, mockmodel.Dropped, mockmodel.TooLong},
 		Tools: mockmodel.Tools{
 			Run:     func(command string) mockmodel.Call { return bash("nice " + command) }, // it asks before cat, and not before nice
@@ -61,6 +63,14 @@ func Crush() *CLI {
 			h.SwitchesSilently = true
 		},
 	}
+	cli.Unasked = func(path string) mockmodel.Call { return bash("nice touch " + path) }
+	cli.careful = []func(*Rig){func(r *Rig) {
+		r.Write("shop/crush.json", []byte(`{"options":{"disabled_tools":["bash"]}}`))
+		cli.Tools.Guarded = func(touch string) mockmodel.Call { // with no shell, an edit that is not allowed by name must do
+			return call("multiedit", `{"file_path":%s,"edits":[{"old_string":"","new_string":"x"}]}`, strings.TrimPrefix(touch, "touch "))
+		}
+	}}
+	return cli
 }
 
 // interruptCrush presses Escape to drop what is typed ahead, if anything is, and then twice to end the turn.

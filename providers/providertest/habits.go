@@ -36,6 +36,8 @@ type Habits struct {
 	KeptShellOutput *regexp.Regexp
 
 	Compact Gesture
+	// SummaryRequest is in its request for a compaction.
+	SummaryRequest mockmodel.Alias
 	// CountsSummary is set if the CLI records the tokens of a compaction.
 	CountsSummary bool
 	// Summary is what the model must answer, if the CLI refuses a summary of another form.
@@ -65,6 +67,7 @@ func (c *CLI) Habits() Habits {
 		Submit: (*Agent).Submit, Shell: shellMode, Suspend: suspend,
 		Compact: command("/compact"), Clear: command("/clear"), Quit: command("/exit"),
 		Menus: []Gesture{openMenu("/model"), openMenu("/resume")}, OneOff: []string{"-p"},
+		SummaryRequest: mockmodel.Alias{Words: regexp.MustCompile(`(?i)summar|snapshot`), Side: true},
 	}
 	if c.habits != nil {
 		c.habits(&h)

@@ -79,6 +79,7 @@ func Kimi() *CLI {
 			{Name: "/title NAME", Do: slash("/title mine", `title set to`), Title: LastName},
 		},
 	}
+	cli.Unasked = func(path string) mockmodel.Call { return cli.Tools.Create(path, "") }
 	cli.careless = func(r *Rig) []string {
 		cli.Tools.Guarded = bash // SAFE must ask before any command
 		r.Write("shop/.git/HEAD", nil)

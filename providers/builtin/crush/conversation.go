@@ -30,8 +30,8 @@ type conversation struct {
 	name provider.Name
 }
 
-// message is one row of messages.
-type message struct {
+// record is one row of messages.
+type record struct {
 	row         int64
 	role, model string
 	created     int64 // in Unix seconds, as are all its times
@@ -40,10 +40,10 @@ type message struct {
 }
 
 // part returns the data of its first part of a kind.
-func (m message) part(kind string) gjson.Result { return m.parts.Get(`#(type=="` + kind + `").data`) }
+func (m record) part(kind string) gjson.Result { return m.parts.Get(`#(type=="` + kind + `").data`) }
 
 // messagesAfter calls take with each message of a conversation that follows a row.
-func messagesAfter(ctx context.Context, db *sql.DB, id string, row int64, take func(message)) error {
+func messagesAfter(ctx context.Context, db *sql.DB, id string, row int64, take func(record)) error {
 	rows, err := db.QueryContext(ctx, `SELECT rowid, role, ifnull(model, ''), created_at, is_summary_message, parts
 		FROM messages WHERE session_id = ? AND rowid > ? ORDER BY rowid`, id, row)
 	if err != nil {
@@ -51,7 +51,7 @@ func messagesAfter(ctx context.Context, db *sql.DB, id string, row int64, take f
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var m message
+		var m record
 		var parts string
 		if err := rows.Scan(&m.row, &m.role, &m.model, &m.created, &m.summary, &parts); err != nil {
 			return err
@@ -64,8 +64,8 @@ func messagesAfter(ctx context.Context, db *sql.DB, id string, row int64, take f
 
 // Read implements [follow.Conversation].
 func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follow.Reading, _ error) {
-	var open []message // a reply that is not finished, and the results of its calls
-	err := messagesAfter(ctx, c.db(), c.id, c.last, func(m message) {
+	var open []record // a reply that is not finished, and the results of its calls
+	err := messagesAfter(ctx, c.db(), c.id, c.last, func(m record) {
 		if m.role != "tool" { // the reply's process was killed
 			c.settle(open...)
 			open = nil
@@ -92,7 +92,7 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 	return r, c.readSession(ctx, &r.Facts)
 }
 
-func (c *conversation) settle(messages ...message) {
+func (c *conversation) settle(messages ...record) {
 	for _, m := range messages {
 		c.settled.take(m)
 		c.countEdits(m)
@@ -101,7 +101,7 @@ func (c *conversation) settle(messages ...message) {
 }
 
 // countEdits counts a tool's result, which only its call names the file of.
-func (c *conversation) countEdits(m message) {
+func (c *conversation) countEdits(m record) {
 	result := m.part("tool_result")
 	counts := gjson.Parse(result.Get("metadata").Str)
 	if result.Get("is_error").Bool() || !counts.Get("additions").Exists() {
@@ -146,6 +146,6 @@ func (c *conversation) checkName(ctx context.Context, title string) (provider.Na
 		return provider.Name{}, err
 	}
 	check := provider.NameCheck{Text: title}
-	check.Compare(message{parts: gjson.Parse(parts)}.part("text").Get("text").Str)
+	check.Compare(record{parts: gjson.Parse(parts)}.part("text").Get("text").Str)
 	return check.Name(true), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/providers/provider"
+	"agentdeck/providers/provider/watchtest"
 )
 
 // project is a folder whose database has one conversation.
@@ -92,6 +93,25 @@ func TestAReplyIsOnlyTheQuestionsOwnLastWords(t *testing.T) {
 		got, err := new(cli).Reply(t.Context(), a, provider.Question{Mark: "MARK", Asked: time.Unix(100, 0)})
 		if err != nil || got != (provider.Reply{Found: true, Text: want, Over: true}) {
 			t.Errorf("after %s: %+v, %v", reason, got, err)
+		}
+	}
+}
+
+func TestSafeNeedsSettingsThatTakeTheShellAway(t *testing.T) {
+	for _, c := range []struct {
+		file, disabled string
+		safe           bool
+	}{
+		{file: ".config/crush/crush.json", disabled: "bash", safe: true},
+		{file: "shop/.crush.json", disabled: "bash", safe: true},
+		{file: "shop/crush.json", disabled: "fetch"},
+		{file: "other/crush.json", disabled: "bash"},
+	} {
+		r := watchtest.New(t)
+		r.Write(c.file, fmt.Sprintf(`{"options":{"disabled_tools":["agent",%q]}}`, c.disabled))
+		a := provider.Agent{Dir: filepath.Join(r.Home, "shop"), Env: map[string]string{"HOME": r.Home}}
+		if err := new(cli).CheckSafe(t.Context(), a, ""); (err == nil) != c.safe {
+			t.Errorf("%+v: %v", c, err)
 		}
 	}
 }

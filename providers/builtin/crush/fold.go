@@ -36,7 +36,7 @@ func (f *fold) during(second int64) time.Time {
 // late is [fold.during] for a turn's end. Dated early, that would be believed before the next turn could follow.
 func (f *fold) late(second int64) time.Time { return f.during(second).Add(900 * time.Millisecond) }
 
-func (f *fold) take(m message) {
+func (f *fold) take(m record) {
 	switch m.role {
 	case "user":
 		f.turns++
@@ -55,7 +55,7 @@ func (f *fold) take(m message) {
 	f.first = provider.FirstSpent(f.first, f.recorded, true)
 }
 
-func (f *fold) reply(m message) {
+func (f *fold) reply(m record) {
 	finish := m.part("finish")
 	ended := f.late(finish.Get("time").Int())
 	if m.summary {

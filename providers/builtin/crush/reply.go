@@ -27,7 +27,7 @@ func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (pr
 		return provider.Reply{}, err
 	}
 	x := provider.Exchange{Mark: q.Mark}
-	err = messagesAfter(ctx, db, id, row-1, func(m message) {
+	err = messagesAfter(ctx, db, id, row-1, func(m record) {
 		switch {
 		case m.role == "user":
 			x.Prompt(m.part("text").Get("text").Str)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/providers/provider"
 	"agentdeck/providers/provider/watchtest"
 )
 
@@ -34,7 +35,7 @@ func TestSafeIsRefusedWhereItWouldNotAsk(t *testing.T) {
 		if c.repository {
 			r.Write("shop/.git", "gitdir: elsewhere")
 		}
-		err := cli{}.CheckSafe(t.Context(), r.Home, filepath.Join(r.Home, "shop", "src"), "session_1")
+		err := cli{}.CheckSafe(t.Context(), provider.Agent{Home: r.Home, Dir: filepath.Join(r.Home, "shop", "src")}, "session_1")
 		if (err == nil) != c.safe || err != nil && strings.Contains(err.Error(), watchtest.Secret) {
 			t.Errorf("%+v: %v", c, err)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"agentdeck/core/message"
+	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
 
@@ -28,8 +29,8 @@ type settings struct {
 }
 
 // CheckSafe implements [provider.SafeChecker].
-func (cli) CheckSafe(ctx context.Context, home, dir, conversation string) error {
-	path := filepath.Join(home, "config.toml")
+func (cli) CheckSafe(ctx context.Context, a provider.Agent, conversation string) error {
+	path := filepath.Join(a.Home, "config.toml")
 	s, err := readSettings(path)
 	if err != nil {
 		return err
@@ -38,10 +39,10 @@ func (cli) CheckSafe(ctx context.Context, home, dir, conversation string) error 
 		return message.New("settings_not_safe", "no flag overrules {setting} in {path}, so it is not SAFE; take that out, or use AUTO", "default_permission_mode", path)
 	}
 	editsByCommand := slices.Contains(s.Tools.Disabled, "Write") && slices.Contains(s.Tools.Disabled, "Edit")
-	if !editsByCommand && inRepository(dir) {
+	if !editsByCommand && inRepository(a.Dir) {
 		return message.New("edits_not_safe", "in a git repository it edits without asking, so it is not SAFE; add {setting} to {path}, or use AUTO", `tools.disabled = ["Write", "Edit"]`, path)
 	}
-	return checkConversation(ctx, home, conversation)
+	return checkConversation(ctx, a.Home, conversation)
 }
 
 func asks(mode string) bool { return mode == "" || mode == askingMode }
