@@ -64,32 +64,41 @@ func messagesAfter(ctx context.Context, db *sql.DB, id string, row int64, take f
 
 // Read implements [follow.Conversation].
 func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follow.Reading, _ error) {
-	var open []record // a reply that is not finished, and the results of its calls
-	err := messagesAfter(ctx, c.db(), c.id, c.last, func(m record) {
-		if m.role != "tool" { // the reply's process was killed
-			c.settle(open...)
-			open = nil
-		}
-		if len(open) > 0 || m.role == "assistant" && !m.part("finish").Exists() {
-			open = append(open, m)
-		} else {
-			c.settle(m)
-		}
-	})
+	f, err := c.foldMessages(ctx)
 	if err != nil {
 		return r, err
-	}
-	f := c.settled
-	f.calls = slices.Clone(f.calls)
-	for _, m := range open {
-		f.take(m)
 	}
 	known := turn.Context{Opened: opened.Truncate(time.Second), Step: f.step(), ShowsWork: c.process.ShowsWork()}
 	r.Verdict = c.judge.Decide(&f.turn, known, now)
 	r.Facts = session.Facts{
 		Conversation: c.id, Model: f.model, Changes: c.edits.Changes(), Recorded: f.recorded, Basis: session.Basis{Since: f.first},
 	}
-	return r, c.readSession(ctx, &r.Facts)
+	err = c.readSession(ctx, &r.Facts)
+	return r, err
+}
+
+// foldMessages returns what all messages say. A reply's row changes until it is finished,
+// so that and the results of its calls are folded into a copy, and read again next time.
+func (c *conversation) foldMessages(ctx context.Context) (fold, error) {
+	var open []record
+	err := messagesAfter(ctx, c.db(), c.id, c.last, func(m record) {
+		if m.role != "tool" { // an open reply's process was killed
+			c.settle(open...)
+			open = nil
+		}
+		unfinished := m.role == "assistant" && !m.part("finish").Exists()
+		if unfinished || len(open) > 0 {
+			open = append(open, m)
+		} else {
+			c.settle(m)
+		}
+	})
+	f := c.settled
+	f.calls = slices.Clone(f.calls)
+	for _, m := range open {
+		f.take(m)
+	}
+	return f, err
 }
 
 func (c *conversation) settle(messages ...record) {

@@ -28,12 +28,14 @@ type call struct {
 	ended          bool
 }
 
-// during returns a time in a second, which is all that the CLI records. It differs for turns that follow each other.
+// during returns a time within a second, since the CLI records only whole ones.
+// Each turn gets a millisecond more, so that two which end in one second are two events.
 func (f *fold) during(second int64) time.Time {
 	return time.Unix(second, 0).Add(time.Duration(f.turns%100) * time.Millisecond)
 }
 
-// late is [fold.during] for a turn's end. Dated early, that would be believed before the next turn could follow.
+// late is [fold.during] for a turn's end, which is put near the end of its second.
+// Dated earlier, it could be believed before a prompt that was typed ahead has begun.
 func (f *fold) late(second int64) time.Time { return f.during(second).Add(900 * time.Millisecond) }
 
 func (f *fold) take(m record) {
@@ -81,6 +83,7 @@ func (f *fold) reply(m record) {
 	case "unknown": // as when the connection was dropped
 		if m.part("text").Get("text").Str == "" {
 			f.turn.Fail(session.ReasonOther, ended)
+			return
 		}
 		f.turn.End(turn.Finished, ended)
 	default:

@@ -41,43 +41,39 @@ func newConversation(dir string, process provider.Agent) *conversation {
 // Read implements [follow.Conversation].
 func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follow.Reading, _ error) {
 	c.state.Read()
-	agents := filepath.Join(c.dir, "agents")
-	r.Wait.AddPaths(c.state.Path, agents)
-	r.Facts = session.Facts{Conversation: filepath.Base(c.dir), Title: titleOf(c.state.Result)}
-	var edits provider.Edits
-	for _, a := range c.agents(agents) {
+	r.Wait.AddPaths(c.state.Path, filepath.Join(c.dir, "agents"))
+	subagents := c.listSubagents()
+	all := append([]*agent{&c.main}, subagents...)
+	partial := false
+	for _, a := range all {
 		a.dir = c.state.Get("cwd").Str
 		if err := a.file.Follow(ctx, &a.wire); err != nil {
 			return r, err
 		}
-		known := turn.Context{Opened: opened, Step: a.steps.Claim(a.turn.Latest().Start)}
-		if a == &c.main {
-			known.ShowsWork = c.process.ShowsWork()
-			r.Verdict = a.judge.Decide(&a.turn, known, now)
-		} else {
-			r.Verdict = r.Verdict.With(a.judge.Decide(&a.turn, known, now))
-		}
 		r.Wait.AddPaths(a.file.Path)
-		if a.file.Partial() {
-			r.Wait.AddDeadline(now)
-		}
-		r.Facts.Tokens = provider.Sum(r.Facts.Tokens, a.tokens)
-		r.Facts.Skipped += a.file.Skipped
-		r.Facts.Recorded = provider.Latest(r.Facts.Recorded, a.recorded)
-		edits.Merge(&a.edits.Edits)
+		partial = partial || a.file.Partial()
 	}
-	r.Facts.Model = c.main.model
-	r.Facts.Basis.Since = c.main.firstSpent
-	r.Facts.Changes = edits.Changes()
-	if !r.Wait.Deadline.IsZero() {
+	r.Verdict = c.main.decide(turn.Context{Opened: opened, ShowsWork: c.process.ShowsWork()}, now)
+	for _, a := range subagents {
+		r.Verdict = r.Verdict.With(a.decide(turn.Context{Opened: opened}, now))
+	}
+	r.Facts = c.facts(all)
+	if partial {
 		r.Facts = provider.WithoutTotals(r.Facts)
+		r.Wait.AddDeadline(now)
 	}
 	return r, nil
 }
 
-// agents returns the main agent, and then each that has a folder beside its own.
-func (c *conversation) agents(folder string) []*agent {
-	all := []*agent{&c.main}
+func (a *agent) decide(known turn.Context, now time.Time) turn.Verdict {
+	known.Step = a.steps.Claim(a.turn.Latest().Start)
+	return a.judge.Decide(&a.turn, known, now)
+}
+
+// listSubagents returns each agent that has a folder beside the main one's.
+func (c *conversation) listSubagents() []*agent {
+	var found []*agent
+	folder := filepath.Join(c.dir, "agents")
 	entries, _ := os.ReadDir(folder) // no folder, no subagents
 	for _, entry := range entries {
 		name := entry.Name()
@@ -87,9 +83,24 @@ func (c *conversation) agents(folder string) []*agent {
 		if c.subagents[name] == nil {
 			c.subagents[name] = &agent{file: tail.File{Path: filepath.Join(folder, name, filepath.Base(mainLog))}}
 		}
-		all = append(all, c.subagents[name])
+		found = append(found, c.subagents[name])
 	}
-	return all
+	return found
+}
+
+func (c *conversation) facts(agents []*agent) session.Facts {
+	f := session.Facts{
+		Conversation: filepath.Base(c.dir), Title: titleOf(c.state.Result), Model: c.main.model, Basis: session.Basis{Since: c.main.firstSpent},
+	}
+	var edits provider.Edits
+	for _, a := range agents {
+		f.Tokens = provider.Sum(f.Tokens, a.tokens)
+		f.Skipped += a.file.Skipped
+		f.Recorded = provider.Latest(f.Recorded, a.recorded)
+		edits.Merge(&a.edits.Edits)
+	}
+	f.Changes = edits.Changes()
+	return f
 }
 
 // titleOf reads a state.json. A title of any other kind is the start of a prompt.
