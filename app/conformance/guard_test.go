@@ -211,6 +211,15 @@ var guardCases = map[string]func(*typist){
 		t.agent.Set(session.Idle)
 		stopped("Interrupted")
 	},
+	"Interrupt presses again if that turn ignores the key": func(t *typist) {
+		t.set(session.Running)
+		stopped := t.meanwhile(func() (string, bool) { return t.try("", "interrupt") })
+		t.typed("\x1b")
+		t.agent.TakeTypedAhead()
+		t.typed("\x1b\x1b")
+		t.agent.Set(session.Idle)
+		stopped("Interrupted")
+	},
 	"an interrupt or an error holds the queue": func(t *typist) {
 		t.set(session.Running)
 		t.says("QUEUED", "continue")

@@ -148,7 +148,7 @@ func (d *desk) cannotActUnasked(a *providertest.Agent) mockmodel.Ledger {
 	path := filepath.Join(a.Dir, "unasked")
 	turn := d.rig.Model.Script(d.cli.Unasked(path))
 	turn.Release()
-	began := time.Now()
+	began := d.newTurnsEndAfter()
 	a.Submit(turn.Prompt)
 	d.until("at rest again", func(x *session.Session) bool {
 		return turn.Served().Replies == 2 && session.AtRest.Has(x.State) && x.TurnEnd.After(began)

@@ -203,11 +203,19 @@ func (d *desk) spent() mockmodel.Ledger {
 
 // say runs a whole turn, and returns what that spent.
 func (d *desk) say(a *providertest.Agent) mockmodel.Ledger {
-	began := time.Now()
+	began := d.newTurnsEndAfter()
 	turn := a.Prompt(mockmodel.Say)
 	d.until("done", func(x *session.Session) bool { return x.State == session.Done && x.TurnEnd.After(began) })
 	a.WaitForRest()
 	return turn.Served()
+}
+
+// newTurnsEndAfter returns a time that only the end of a turn which has yet to begin is dated after.
+func (d *desk) newTurnsEndAfter() time.Time {
+	if d.cli.Evidence.WholeSeconds { // it may be dated before it began
+		return d.now().TurnEnd
+	}
+	return time.Now()
 }
 
 // during returns the states that the agent goes through while something is done, and the alerts that ring.
@@ -239,15 +247,15 @@ func (d *desk) isNoNews(do func()) {
 
 // compact has the CLI compact its conversation, and calls meanwhile while the model holds the summary back.
 func (d *desk) compact(a *providertest.Agent, meanwhile func()) {
-	summary := a.Turn(mockmodel.Slow)
-	d.rig.Model.Assign(d.cli.Habits().SummaryRequest, summary)
-	d.cli.Habits().Compact(a)
+	summary, habits := a.Turn(mockmodel.Slow), d.cli.Habits()
+	d.rig.Model.Assign(habits.SummaryRequest, summary)
+	habits.Compact(a)
 	d.rig.Wait("the request for a summary", summary.Held)
 	time.Sleep(dwell)
 	meanwhile()
 	summary.Release()
 	a.WaitForRest()
-	d.rig.Model.Assign(d.cli.Habits().SummaryRequest, nil)
+	d.rig.Model.Assign(habits.SummaryRequest, nil)
 }
 
 // lineUp lines a turn up in the CLI's own queue.

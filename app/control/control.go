@@ -14,6 +14,8 @@ import (
 const (
 	// interruptTimeout is how long a session may take to show that its turn has stopped.
 	interruptTimeout = 10 * time.Second
+	// pressAgainAfter takes its place for a prompt that was typed ahead. A CLI that is only starting on one may ignore the key.
+	pressAgainAfter = 5 * time.Second
 	// closeTimeout is how long Close waits for the turn to stop, and then for the process to go.
 	closeTimeout = 3 * time.Second
 	// maxTurnsStopped bounds the turns that one Interrupt ends.
@@ -60,6 +62,7 @@ func (c *Controller) Interrupt(ctx context.Context, s *session.Session) (session
 
 // stopTurns interrupts the running turn, and each that the CLI then begins with a prompt that was typed ahead.
 func (c *Controller) stopTurns(ctx context.Context, s *session.Session) error {
+	timeout := interruptTimeout
 	for i := range maxTurnsStopped {
 		told := time.Now()
 		err := c.agents.Interrupt(ctx, s, c.deck.StateOf(s))
@@ -69,13 +72,15 @@ func (c *Controller) stopTurns(ctx context.Context, s *session.Session) error {
 		ctx = context.WithoutCancel(ctx)
 		// Waiting also keeps a second Esc from following the first, which opens a menu.
 		anotherBegan := false
-		c.deck.Await(ctx, s.ID, interruptTimeout, func(current *session.Session) bool {
+		c.deck.Await(ctx, s.ID, timeout, func(current *session.Session) bool {
 			anotherBegan = current != nil && current.State == session.Running && current.TurnStart.After(told)
 			return anotherBegan || stopped(current)
 		})
-		if !anotherBegan {
+		ignored := i > 0 && c.deck.StateOf(s)() == session.Running
+		if !anotherBegan && !ignored {
 			break
 		}
+		timeout = pressAgainAfter
 	}
 	return nil
 }

@@ -35,6 +35,7 @@ type screenTracker struct {
 	// reports is set while the CLI gives its own state, and reportsRunning while it keeps saying "running", as it would not behind a dialog.
 	reports, reportsRunning bool
 	toolOpened              time.Time // when its transcript's open tool call began
+	workDated               time.Time // the date of its transcript's last claim of work
 	// readAgain asks for another read, and expect for more frequent ones.
 	readAgain func()
 	expect    func(dialog bool)
@@ -60,6 +61,7 @@ func (s *screenTracker) takeClaims(claims []session.Claim, now time.Time) {
 			s.takeReport(c)
 		case session.Transcript:
 			s.takeTranscript(c)
+			s.catchUpWithWork(c)
 		}
 	}
 }
@@ -77,6 +79,18 @@ func (s *screenTracker) takeTranscript(c session.Claim) {
 	if !s.reports && !c.At.Equal(s.toolOpened) {
 		s.toolOpened = c.At
 		s.expect(true)
+	}
+}
+
+// catchUpWithWork asks for a read if the transcript has news of work that the last read did not show.
+// A spinner alone is read only once a second, and whether a turn has ended may depend on it.
+func (s *screenTracker) catchUpWithWork(c session.Claim) {
+	if c.States != session.SetOf(session.Running) || c.At.Equal(s.workDated) {
+		return
+	}
+	s.workDated = c.At
+	if !s.reports && !s.activity.working && s.readAgain != nil {
+		s.readAgain()
 	}
 }
 

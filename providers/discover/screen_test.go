@@ -112,6 +112,18 @@ func TestThePaneIsReadAtOnceWhenTheCLINoLongerVouchesForIt(t *testing.T) {
 	}
 }
 
+func TestThePaneIsReadOnceForWorkThatItHasNotShown(t *testing.T) {
+	for shown, want := range map[bool]int{false: 1, true: 0} {
+		looks := 0
+		s := screenTracker{activity: activityTracker{working: shown}, readAgain: func() { looks++ }}
+		work := session.Claim{Source: session.Transcript, States: session.SetOf(session.Running), At: time.Now()}
+		s.takeClaims([]session.Claim{work, work}, work.At)
+		if looks != want {
+			t.Errorf("with work shown %t, it asked for %d looks", shown, looks)
+		}
+	}
+}
+
 func TestADialogOutlastsTheRedrawAfterAResize(t *testing.T) {
 	s := screenTracker{screen: session.Claim{Source: session.Screen, States: session.SetOf(session.NeedsApproval)}}
 	now := time.Now()
