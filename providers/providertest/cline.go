@@ -62,7 +62,7 @@ func Cline() *CLI {
 			h.TakesAheadOnInterrupt = true
 			h.Menus = []Gesture{openMenu("/model"), openMenu("/history")}
 			h.Shell = nil
-			h.SummaryRequest.Words = regexp.MustCompile(`\[Bot\]:`) // it quotes the prompts last
+			h.SummaryRequest.Words = regexp.MustCompile(`(?s)Summarize this session.*`) // it quotes the prompts last
 			h.Fork = steps(command("/fork"), choose(`Y/Enter to confirm`, "Enter"), choose(`Forked into`))
 			h.OneOff = []string{"--auto-approve", "false"} // or it asks the model again until that calls a tool to finish
 			h.Suspend = nil

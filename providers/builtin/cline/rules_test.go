@@ -9,7 +9,7 @@ import (
 func TestOnlyLiveScreensCountWideOrNarrow(t *testing.T) {
 	rulestest.Screens(t, New().Rules(), "────────\n❯ %s\n────────\n mock-model\n shop\n", map[string]string{
 		"approval": "needs_approval", "question": "needs_input", "running": "running", "queued": "running",
-		"fresh": "idle|done|error", "done": "idle|done|error", "menu": "",
+		"fresh": "idle|done|error", "done": "idle|done|error", "menu": "", "confirm": "",
 	})
 }
 

@@ -49,9 +49,9 @@ func (s *Server) Assign(alias Alias, turn *Turn) {
 func (s *Server) aliased(texts []string, side bool) *Turn {
 	text := spoken(texts)
 	var turn *Turn
-	newest := lastIndex(promptPattern, text)
+	newest := endOfLast(promptPattern, text)
 	for alias, candidate := range s.aliases {
-		at := lastIndex(alias.Words, text)
+		at := endOfLast(alias.Words, text)
 		if at > newest && (alias.Side || !side) {
 			turn, newest = candidate, at
 		}
@@ -59,12 +59,13 @@ func (s *Server) aliased(texts []string, side bool) *Turn {
 	return turn
 }
 
-func lastIndex(pattern *regexp.Regexp, text string) int {
+// endOfLast returns where the last match ends, or -1.
+func endOfLast(pattern *regexp.Regexp, text string) int {
 	matches := pattern.FindAllStringIndex(text, -1)
 	if len(matches) == 0 {
 		return -1
 	}
-	return matches[len(matches)-1][0]
+	return matches[len(matches)-1][1]
 }
 
 // Command prepares a shell command for the person to run in dir. It is the
