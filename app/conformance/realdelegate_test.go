@@ -166,7 +166,9 @@ func (d *delegator) listed(wanted func(*session.Session) bool, what string) {
 func (d *delegator) onlyTasks(st *deck.Status) {
 	for _, x := range st.Sessions {
 		paned := slices.ContainsFunc(d.agents, func(a *agent) bool { return a.PID == x.PID })
-		d.want(x.Task != "" || paned && x.State == session.Idle && x.Tokens == nil, "a task made or changed the session %+v", x)
+		// Codex spins its own title while it starts, which on a slow machine is after its input box shows. No task can do that.
+		atRest := x.State == session.Idle || x.State == session.Running && x.Source == session.OSC
+		d.want(x.Task != "" || paned && atRest && x.Tokens == nil, "a task made or changed the session %+v", x)
 	}
 }
 
