@@ -73,13 +73,12 @@ func TestAStatusFromBeforeTheProcessIsIgnored(t *testing.T) {
 	}
 }
 
-func TestAForkCountsOnlyItsOwn(t *testing.T) {
+func TestACopyCountsOnlyItsOwn(t *testing.T) {
 	const paid = `{"role":"assistant","ts":%d,"content":[],"metrics":{"inputTokens":100,"outputTokens":1,"cost":0.5}}`
 	r := watchtest.New(t)
 	r.Drive(New().(cli).Look(provider.Agent{Home: r.Home, Started: r.Now, Args: []string{"cline", "--id", "s"}}, r.Post))
 	save(r, "idle", prompt, paid)
-	r.Look()
-	write(r, "s.json", watchtest.Stamp(`{"status":"idle","metadata":{"fork":{"forkedAt":"$T"},
+	write(r, "s.json", watchtest.Stamp(`{"status":"idle","started_at":"$T","metadata":{
 		"aggregateUsage":{"inputTokens":130,"outputTokens":3,"totalCost":0.75}}}`, r.Tick()))
 	r.WantInput(30)
 	if *r.Facts.CostUSD != 0.25 {

@@ -37,9 +37,7 @@ type conversation struct {
 	status             session.Claim
 	// began is when the manifest last told of a new turn.
 	began time.Time
-	// forked is when the conversation was copied from another, or zero.
-	forked time.Time
-	judge  turn.Judge
+	judge turn.Judge
 	fold
 }
 
@@ -51,13 +49,8 @@ func newConversation(messages string, process provider.Agent) *conversation {
 func (c *conversation) Read(_ context.Context, opened, now time.Time) (r follow.Reading, _ error) {
 	r.Wait.AddPaths(c.manifest.Path, c.messages.Path)
 	rewritten := c.manifest.Read()
-	forked := c.manifest.Get("metadata.fork.forkedAt").Time()
-	if !forked.Equal(c.forked) { // it may say so only after it has saved the copies
-		c.forked = forked
-		c.messages = follow.Document{Path: c.messages.Path}
-	}
-	if c.messages.Read() {
-		c.fold = foldMessages(c.messages.Get("messages"), c.manifest.Get("cwd").Str, forked)
+	if c.manifest.Exists() && c.messages.Read() {
+		c.fold = foldMessages(c.messages.Get("messages"), c.manifest.Result)
 		c.messages.Result = gjson.Result{} // all of the conversation's text
 	}
 	if rewritten && !c.manifest.Modified().Before(opened) { // a killed process leaves its status behind

@@ -21,7 +21,7 @@ type fold struct {
 	model           string
 	edits           follow.Edits
 	first, recorded time.Time
-	// copied is what a fork's original spent. The manifest's totals include that.
+	// copied is what was spent on the messages that /fork or /undo took over. The manifest's totals include that.
 	copied usage
 }
 
@@ -35,13 +35,15 @@ func tokensOf(r gjson.Result) session.Tokens {
 	return session.Tokens{Input: r.Get("inputTokens").Int(), Cached: r.Get("cacheReadTokens").Int(), Output: r.Get("outputTokens").Int()}
 }
 
-func foldMessages(messages gjson.Result, dir string, forked time.Time) fold {
+func foldMessages(messages, manifest gjson.Result) fold {
+	dir := manifest.Get("cwd").Str
+	created := manifest.Get("started_at").Time()
 	var f fold
 	for _, m := range messages.ForEach {
 		at := time.UnixMilli(m.Get("ts").Int())
 		f.recorded = provider.Latest(f.recorded, at)
 		switch {
-		case at.Before(forked):
+		case m.Get("ts").Exists() && at.Before(created):
 			f.copied.Tokens = f.copied.Add(tokensOf(m.Get("metrics")))
 			f.copied.cost += m.Get("metrics.cost").Float()
 		case isPrompt(m):
