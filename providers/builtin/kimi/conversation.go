@@ -22,6 +22,8 @@ type conversation struct {
 	state     follow.Document
 	main      agent
 	subagents map[string]*agent
+	// told is the date of the last dialog that was passed on.
+	told time.Time
 }
 
 // agent is the main agent of a conversation, or a subagent.
@@ -57,6 +59,7 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 	for _, a := range subagents {
 		r.Verdict = r.Verdict.With(a.decide(turn.Context{Opened: opened}, now))
 	}
+	r.Verdict.Transcript = c.withoutPastDialog(r.Verdict.Transcript)
 	r.Facts = c.facts(all)
 	if partial {
 		r.Facts = provider.WithoutTotals(r.Facts)
@@ -68,6 +71,24 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 func (a *agent) decide(known turn.Context, now time.Time) turn.Verdict {
 	known.Step = a.steps.Claim(a.turn.Latest().Start)
 	return a.judge.Decide(&a.turn, known, now)
+}
+
+// withoutPastDialog takes a new dialog for work if the screen has shown work since. On a busy
+// machine the log may tell of a dialog only once it has been answered, which is no second alert.
+func (c *conversation) withoutPastDialog(claim session.Claim) session.Claim {
+	const drawnWithin = 500 * time.Millisecond
+	if !claim.States.Within(session.Blocked) || claim.At.Equal(c.told) {
+		return claim
+	}
+	if c.process.ShowsWork() {
+		seen, _ := c.process.Active()
+		if seen.After(claim.At.Add(drawnWithin)) {
+			claim.States = session.SetOf(session.Running)
+			return claim
+		}
+	}
+	c.told = claim.At
+	return claim
 }
 
 // listSubagents returns each agent that has a folder beside the main one's.

@@ -4,9 +4,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/core/session"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/provider/watchtest"
 )
@@ -38,6 +40,24 @@ func TestSafeIsRefusedWhereItWouldNotAsk(t *testing.T) {
 		err := cli{}.CheckSafe(t.Context(), provider.Agent{Home: r.Home, Dir: filepath.Join(r.Home, "shop", "src")}, "session_1")
 		if (err == nil) != c.safe || err != nil && strings.Contains(err.Error(), watchtest.Secret) {
 			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestADialogThatIsLoggedAfterItsAnswerIsNone(t *testing.T) {
+	for workSeen, want := range map[int64]session.State{1100: session.NeedsApproval, 2000: session.Running} {
+		r := watchtest.New(t)
+		r.Append(mainLog, `{"type":"turn.prompt","time":900}`, `{"type":"interaction.request","kind":"approval","id":"a","time":1000}`)
+		c := newConversation(r.Home, provider.Agent{
+			Working: func() bool { return true },
+			Active:  func() (time.Time, bool) { return time.UnixMilli(workSeen), true },
+		})
+		for range 2 { // one that was passed on stays
+			read, err := c.Read(t.Context(), time.Time{}, time.UnixMilli(2000))
+			if got, _ := read.Verdict.Rank(); err != nil || got != want {
+				t.Errorf("with work seen at %d ms, it is %s: %v", workSeen, got, err)
+			}
+			workSeen = 2000
 		}
 	}
 }
