@@ -94,13 +94,14 @@ func hideHost(h Host) Host {
 // hideLaunch names each field that it shows, so that a new one is hidden until it is added here.
 func hideLaunch(rule *rules.Launch) *rules.Launch {
 	shown := &rules.Launch{
-		Command: hideCommand(rule.Command),
-		Resume:  hideArguments(rule.Resume),
-		Safe:    hideMode(rule.Safe),
-		Auto:    hideMode(rule.Auto),
-		Unasked: rule.Unasked,
-		Major:   maps.Clone(rule.Major),
-		Tested:  rule.Tested,
+		Command:  hideCommand(rule.Command),
+		Resume:   hideArguments(rule.Resume),
+		Safe:     hideMode(rule.Safe),
+		Auto:     hideMode(rule.Auto),
+		Unasked:  rule.Unasked,
+		Settings: rule.Settings,
+		Major:    maps.Clone(rule.Major),
+		Tested:   rule.Tested,
 	}
 	for major, modes := range shown.Major {
 		modes.Safe = hideMode(modes.Safe)

@@ -72,15 +72,6 @@ func (r Recipe) Ready(ctx context.Context, o Opening) (argv []string, env map[st
 	return argv, env, nil
 }
 
-// checkSettings refuses SAFE for a CLI that would not ask, where no flag can change that.
-func (r Recipe) checkSettings(ctx context.Context, o Opening) error {
-	checker, ok := r.cli.Provider.(provider.SafeChecker)
-	if !ok || o.Mode == session.Auto {
-		return nil
-	}
-	return checker.CheckSafe(ctx, provider.Agent{Home: r.Home(), Dir: o.Dir, Env: r.Environment()}, o.Conversation)
-}
-
 // Origin returns the profile that an agent was started with, and the conversation that it was to resume, if any.
 func Origin(key session.Key) (profile, resumed string) {
 	return marker.Profile(key.PID), proc.Getenv(key.PID, provider.ResumedVariable)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"agentdeck/core/message"
 	"agentdeck/core/session"
 )
 
@@ -26,6 +27,16 @@ type SafeChecker interface {
 	// CheckSafe returns why the CLI would not ask. Of the agent, only Home, Dir and Env are set.
 	// The conversation is the one to resume, or "".
 	CheckSafe(ctx context.Context, a Agent, conversation string) error
+}
+
+// SettingNotSafe is the refusal of SAFE for a setting that keeps a CLI from asking.
+func SettingNotSafe(setting, path string) error {
+	return message.New("settings_not_safe", "no flag overrules {setting} in {path}, so it is not SAFE; take that out, or use AUTO", setting, path)
+}
+
+// SettingsUnread is the refusal of SAFE for settings that cannot be checked.
+func SettingsUnread(path string) error {
+	return message.New("settings_unread", "{path} cannot be read, so SAFE cannot be promised", path)
 }
 
 // Historian is a provider that can list its past conversations.

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 
+	"agentdeck/core/bom"
+
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
@@ -45,7 +47,7 @@ func ReadJSON(path string) gjson.Result {
 	if err != nil {
 		return gjson.Result{}
 	}
-	data, err = hujson.Standardize(append(data, '\n')) // a last comment needs its line end
+	data, err = hujson.Standardize(append(bom.Decode(data), '\n')) // a last comment needs its line end
 	if err != nil {
 		return gjson.Result{}
 	}

@@ -29,10 +29,21 @@ type Launch struct {
 	Auto *Mode `toml:"auto" json:"auto,omitempty"`
 	// Unasked lists the flags that overrule Safe, so that a command with one is refused in that mode.
 	Unasked []string `toml:"unasked" json:"unasked,omitempty"`
+	// Settings is for a CLI whose own settings can turn its asking off, and which has no flag to overrule them.
+	Settings *Settings `toml:"settings" json:"settings,omitempty"`
 	// Major has the modes of other major versions than the tested one, by their numbers.
 	Major map[string]Modes `toml:"major" json:"major,omitempty"`
 	// Tested repeats the version of a user's file where Safe depends on it, so that it is approved with the rest.
 	Tested string `toml:"-" json:"tested,omitempty"`
+}
+
+// Settings says how to tell from a CLI's JSON files that it will ask.
+type Settings struct {
+	// Files are in the CLI's own folder, and FolderFiles in the working folder or one above it.
+	Files       []string `toml:"files" json:"files,omitempty"`
+	FolderFiles []string `toml:"folder_files" json:"folder_files,omitempty"`
+	// Asks has, for each key, the values with which it asks. A key that is not set passes.
+	Asks map[string][]string `toml:"asks" json:"asks,omitempty"`
 }
 
 // Modes is how one major version of a CLI is put in each mode.

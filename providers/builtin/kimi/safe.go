@@ -36,7 +36,7 @@ func (cli) CheckSafe(ctx context.Context, a provider.Agent, conversation string)
 		return err
 	}
 	if !asks(s.Mode) || !asks(s.CamelMode) {
-		return message.New("settings_not_safe", "no flag overrules {setting} in {path}, so it is not SAFE; take that out, or use AUTO", "default_permission_mode", path)
+		return provider.SettingNotSafe("default_permission_mode", path)
 	}
 	editsByCommand := slices.Contains(s.Tools.Disabled, "Write") && slices.Contains(s.Tools.Disabled, "Edit")
 	if !editsByCommand && inRepository(a.Dir) {
@@ -56,7 +56,7 @@ func readSettings(path string) (s settings, _ error) {
 		return s, err
 	}
 	if toml.Unmarshal(data, &s) != nil { // the error would quote a file that holds keys
-		return s, message.New("settings_unread", "{path} cannot be read, so SAFE cannot be promised", path)
+		return s, provider.SettingsUnread(path)
 	}
 	return s, nil
 }
