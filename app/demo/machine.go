@@ -41,7 +41,7 @@ func NewMachine() *Machine {
 	m.config.Waiting = []protocol.ConfigChange{{Key: "grants.default.read", To: "true"}}
 	m.pieces = []local.Piece{
 		{Kind: local.Shell, Label: "zsh", File: "/demo/.zshrc",
-			Gives: message.Phrase("an alert for every approval, and Stop and Continue, in any terminal; each CLI then starts through agentdeck run")},
+			Gives: message.Phrase("reliable alerts and working controls in any terminal, not only in tmux")},
 		{Kind: local.Integration, Label: catalog.Builtin().All()[0].Label, File: "/demo/settings.json",
 			Gives: message.Phrase("live cost, context size and rate limits")},
 		{Kind: local.Login, File: "/demo/autostart", Gives: message.Phrase("AgentDeck in the tray as soon as you log in")},

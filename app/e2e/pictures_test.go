@@ -24,7 +24,7 @@ import (
 const picturesDir = "../../docs/images/"
 
 // pictureArea has the window, the notification and the tray.
-var pictureArea = image.Rect(210, 0, screenWidth, 776)
+var pictureArea = image.Rect(210, 0, screenWidth, 792)
 
 // pictureLanguages has what ends a picture's name, and the locale that it is taken in.
 var pictureLanguages = map[string]string{"": "en_US.UTF-8", "-zh": "zh_CN.UTF-8"}
@@ -69,8 +69,8 @@ func TestPicturesOfTheWelcome(t *testing.T) {
 			d.clickOn(l.Phrase("Show the welcome page"))
 			d.read(l.Phrase("Preview"))
 			card := d.belowDeck().Rect
-			card.Min.Y += 3  // the edge of the deck
-			card.Max.Y -= 34 // the footer
+			card.Min.Y += 3 // the edge of the deck
+			card.Max.Y = d.read(l.Tr("File that it changes: {path}", "/demo/autostart")).Y + 24
 			d.savePicture("welcome"+suffix, d.grab(card))
 		})
 	}
@@ -84,6 +84,9 @@ func (d *desktop) savePicture(name string, img image.Image) {
 
 // filmTheDemo also returns the moment at which its first alert stands.
 func (d *desktop) filmTheDemo() (f film, still *image.RGBA) {
+	han, err := os.ReadFile("../../ui/window/font/han.ttf")
+	d.Must(err)
+	d.Write(".fonts/han.ttf", han) // for the notification, on a system that has no such font
 	d.startPanel()
 	notifications := d.startDunst()
 
@@ -104,6 +107,7 @@ func (d *desktop) filmTheDemo() (f film, still *image.RGBA) {
 	notifications.await(0)
 	d.Spawn("demo")
 	d.Wait("the window to return", func() bool { return extent(d.grab(display), kit.Glass) == display })
+	d.xdotool("windowsize", "--sync", d.deckWindow(), 820, 708) // which holds all six agents
 
 	record := func(length time.Duration) {
 		for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(120 * time.Millisecond) {

@@ -42,7 +42,7 @@ func TestADialogIsAnsweredByItsButtonAndNeverByADigit(t *testing.T) {
 	d.activate(d.deckWindow())
 	d.clickOn("Get started")
 	d.clickOn("Peek")
-	d.read("Answer with a button, not a number key.")
+	d.read("Click your answer. Typing its number does not answer.")
 	d.screenshot("dialog")
 	d.typeDigits()
 	d.xdotool("key", 4) // which comes after them, and shows when they are through

@@ -29,7 +29,7 @@ func (s Setup) ShellTargets(shell shellinit.Shell) []Target {
 			Provider: name,
 			Homes:    []string{file},
 			Path:     file,
-			Adds:     message.Phrase("an alert for every approval, and Stop and Continue, in any terminal; each CLI then starts through agentdeck run"),
+			Adds:     message.Phrase("reliable alerts and working controls in any terminal, not only in tmux"),
 			Then:     message.Phrase("Open a new terminal."),
 			records:  records,
 		})

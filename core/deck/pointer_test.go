@@ -43,7 +43,7 @@ func TestCaptionsFollowThePage(t *testing.T) {
 		{Tap: deck.KeyBack}:                              trio().tap(3),
 	} {
 		status := r.model.Status(&r.Snapshot)
-		if got := status.Captions()[3]; got != want {
+		if got := status.Captions()[3]; got.Tap != want.Tap || got.Hold != want.Hold {
 			t.Errorf("on %s, button 4 has %v, want %v", status.Page, got, want)
 		}
 	}

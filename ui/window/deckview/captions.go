@@ -3,11 +3,14 @@
 package deckview
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/language"
 	"agentdeck/core/prefs"
+	"agentdeck/core/screen"
 	"agentdeck/core/session"
 	"agentdeck/ui/words"
 )
@@ -40,7 +43,8 @@ func wordings(l language.Language) map[deck.KeyAction]wording {
 // legend is all that a key says.
 type legend struct {
 	// tap is what a press does. Below it, more is what a hold does, or else a word on the press.
-	tap, more, tip string
+	tap, more, tip    string
+	tapSign, holdSign screen.Icon
 	// tapWorks and holdWorks are unset if there is no such action, or if the session that is shown cannot take it.
 	tapWorks, holdWorks bool
 }
@@ -51,7 +55,7 @@ func legendOf(l language.Language, b deck.Button, c deck.Caption, shown *session
 		return legend{tap: l.Tr("Not used here")}
 	}
 	all := wordings(l)
-	key := legend{tap: all[c.Tap].label, tapWorks: true}
+	key := legend{tap: all[c.Tap].label, tapSign: c.TapIcon, tapWorks: true}
 	tips := []string{all[c.Tap].tip}
 	if err := refusal(c.Tap, shown); err != nil {
 		key.tapWorks = false
@@ -60,14 +64,26 @@ func legendOf(l language.Language, b deck.Button, c deck.Caption, shown *session
 	}
 	if c.Hold != deck.KeyNothing && refusal(c.Hold, shown) == nil {
 		key.holdWorks = true
+		key.holdSign = c.HoldIcon
 		key.more = l.Tr("Hold: {action}", all[c.Hold].label)
 		tips = append(tips, l.Tr("Hold: {action}", all[c.Hold].tip))
 	}
-	if c.Tap == deck.KeyIgnore {
-		key.more = l.Tr("Denies nothing")
-	}
+	key.more = cmp.Or(key.more, remark(l, c.Tap, shown))
 	key.tip = strings.Join(append(tips, l.Tr("Keyboard: {key}", int(b))), "\n")
 	return key
+}
+
+// remark is for a press that could be taken for another.
+func remark(l language.Language, a deck.KeyAction, s *session.Session) string {
+	switch {
+	case a == deck.KeyIgnore && s != nil && s.State.Blocked():
+		return l.Tr("It keeps waiting")
+	case a == deck.KeyContinue:
+		return l.Tr("Tells it to go on")
+	case a == deck.KeyFocus:
+		return l.Tr("In its terminal")
+	}
+	return ""
 }
 
 func refusal(a deck.KeyAction, s *session.Session) error {
@@ -81,19 +97,30 @@ func refusal(a deck.KeyAction, s *session.Session) error {
 	return nil
 }
 
-// hint says what the display's count of alerts is made of, unless all of them need the person. Otherwise it names the hotkey, where one works.
+// hint says which groups of the list the display's alerts are in, if that is several. Otherwise it names the hotkey, where one works.
 func hint(l language.Language, s *deck.Status) string {
-	waiting := 0
-	for _, a := range s.Alerts {
-		if a.Kind.Blocked() {
-			waiting++
-		}
-	}
+	groups := alertGroups(l, s.Alerts)
 	switch {
-	case s.Page == deck.PageAlert && waiting > 0 && waiting < len(s.Alerts):
-		return l.Tr("{count} alerts: {waiting} waiting, {over} finished", len(s.Alerts), waiting, len(s.Alerts)-waiting)
+	case s.Page == deck.PageAlert && len(groups) > 1:
+		return l.Tr("{count} alerts: {groups}", len(s.Alerts), words.Join(groups...))
 	case s.Demo || s.HotkeyProblem != "" || s.Prefs.Hotkey == prefs.Off || s.Prefs.Hotkey == "":
 		return l.Tr("Click a key, or type its number")
 	}
-	return l.Tr("{hotkey} jumps to a waiting agent", words.Hotkey(s.Prefs.Hotkey))
+	return l.Tr("{hotkey} goes to a waiting agent", words.Hotkey(s.Prefs.Hotkey))
+}
+
+func alertGroups(l language.Language, alerts []session.Alert) (groups []string) {
+	counts := map[session.State]int{}
+	for _, a := range alerts {
+		counts[a.Kind]++
+	}
+	add := func(name string, count int) {
+		if count > 0 {
+			groups = append(groups, name+" "+strconv.Itoa(count))
+		}
+	}
+	add(l.Tr("Needs you"), counts[session.NeedsApproval]+counts[session.NeedsInput])
+	add(l.Tr("Failed"), counts[session.Error])
+	add(l.Tr("Done"), counts[session.Done])
+	return groups
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"agentdeck/core/deck"
@@ -49,7 +48,6 @@ func New(env *kit.Env, presses *Presses) *View {
 		v.keys[i] = newKey(env, presses, deck.Button(i+1))
 	}
 	v.fold = env.Button("", "", v.ToggleFold)
-	v.fold.Kind = kit.Quiet
 	v.ExtendBaseWidget(v)
 	return v
 }
@@ -90,13 +88,11 @@ func (v *View) Update(folded bool) (resized bool) {
 }
 
 func (v *View) labelFold() {
-	v.fold.Label = v.env.Tr("Fold")
+	v.fold.Label = v.env.Tr("Compact")
 	v.fold.Tip = v.env.Tr("Shows the deck alone ({shortcut})", kit.ShortcutName(fyne.KeyD))
-	v.fold.Icon = theme.MenuDropUpIcon()
 	if v.fitted.folded {
-		v.fold.Label = v.env.Tr("Unfold")
+		v.fold.Label = v.env.Tr("Expand")
 		v.fold.Tip = v.env.Tr("Shows the sessions again ({shortcut})", kit.ShortcutName(fyne.KeyD))
-		v.fold.Icon = theme.MenuDropDownIcon()
 	}
 }
 
@@ -139,6 +135,6 @@ func (v *View) place(size fyne.Size) {
 		kit.Put(k, left+column*(keySize.Width+gap), row*(keySize.Height+gap), keySize.Width, keySize.Height)
 	}
 	foldWidth := v.fold.MinSize().Width
-	kit.Put(v.hint, left+2, foot, size.Width-left-foldWidth-4, kit.ButtonHeight)
-	kit.Put(v.fold, size.Width-foldWidth, foot, foldWidth, kit.ButtonHeight)
+	kit.Put(v.hint, left+2, foot+4, size.Width-left-foldWidth-4, kit.ButtonHeight-4)
+	kit.Put(v.fold, size.Width-foldWidth, foot+4, foldWidth, kit.ButtonHeight-4)
 }

@@ -98,16 +98,19 @@ func (k *key) CreateRenderer() fyne.WidgetRenderer {
 	digit := kit.NewText(strconv.Itoa(int(k.button)), digitStyle)
 	tap := kit.NewText("", kit.Strong)
 	hold := kit.NewText("", kit.Small)
-	r := &kit.Renderer{Parts: []fyne.CanvasObject{face, shade, badge, digit, tap, hold}}
+	tapSign, holdSign := newSign(), newSign()
+	r := &kit.Renderer{Parts: []fyne.CanvasObject{face, shade, badge, digit, tap, hold, tapSign, holdSign}}
 	r.Style = func() {
 		fill, ink, lesser := k.colors()
 		face.SetColors(fill, theme.ColorNameInputBorder)
 		shade.Hidden = !k.hovered || fill != theme.ColorNameButton
 		tap.Set(k.legend.tap, kit.Strong.In(ink))
 		hold.Set(k.legend.more, kit.Small.In(lesser))
+		tapSign.Image = drawSign(k.legend.tapSign, ink)
+		holdSign.Image = drawSign(k.legend.holdSign, lesser)
 	}
 	r.Place = func(size fyne.Size) {
-		const line = 18
+		const line, widestLabel = 18, 110
 		face.Resize(size)
 		shade.Resize(size)
 		kit.Put(badge, 8, (size.Height-badgeSize)/2, badgeSize, badgeSize)
@@ -118,6 +121,11 @@ func (k *key) CreateRenderer() fyne.WidgetRenderer {
 		}
 		kit.Put(tap, left, top, size.Width-left-4, line)
 		kit.Put(hold, left, top+line, size.Width-left-4, line)
+		signLeft := size.Width - signSize - 12
+		tapSign.Hidden = signLeft < left+widestLabel
+		holdSign.Hidden = tapSign.Hidden
+		kit.Put(tapSign, signLeft, top+(line-signSize)/2, signSize, signSize)
+		kit.Put(holdSign, signLeft, top+line+(line-signSize)/2, signSize, signSize)
 	}
 	return r.Styled()
 }

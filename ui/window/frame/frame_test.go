@@ -37,7 +37,7 @@ func open(t *testing.T, status deck.Status) *windowtest.Window {
 
 func TestKeysSayWhatTheyDoOnEachPage(t *testing.T) {
 	w := open(t, windowtest.StatusOf(windowtest.Agent("a-1", "work", session.Idle, 1)))
-	w.AwaitText("Ctrl+Alt+J jumps to a waiting agent")
+	w.AwaitText("Ctrl+Alt+J goes to a waiting agent")
 	if !w.Shows("Continue") || w.Shows("Hold: Stop") {
 		t.Errorf("an agent at rest is offered %q", w.Texts())
 	}
@@ -48,7 +48,7 @@ func TestKeysSayWhatTheyDoOnEachPage(t *testing.T) {
 	w.Show(windowtest.StatusOf(running))
 	w.AwaitText("Continue Not available")
 	w.Show(windowtest.StatusOf(windowtest.Crowd(6)...))
-	w.AwaitText("4 alerts: 2 waiting, 2 finished")
+	w.AwaitText("4 alerts: Needs you 2 · Done 2")
 	w.Point(w.Find("Ignore alert"))
 	w.Advance(kit.TipDelay)
 	w.AwaitText("nothing is denied")

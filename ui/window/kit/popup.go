@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -42,6 +41,8 @@ type Confirmation struct {
 	Focus fyne.Focusable
 	// Scroll, if set, is a part of the body that the arrows scroll.
 	Scroll *container.Scroll
+	// MustRead keeps the action disabled until that has been scrolled to its end.
+	MustRead bool
 	// Action labels the button that calls OnConfirm. Without it, there is only Close.
 	Action    string
 	Dangerous bool
@@ -89,9 +90,10 @@ func (e *Env) Confirm(c Confirmation) (dismiss func()) {
 		body.Add(Inset(c.Field, 6, 0))
 		focus = c.Field
 	}
-	buttons := Fill(0, layout.NewSpacer(), cancel, confirm)
+	unread := Clipped("", Small.Trailing())
+	buttons := Fill(0, unread, cancel, confirm)
 	if c.Other != nil {
-		buttons = Fill(1, c.Other, layout.NewSpacer(), cancel, confirm)
+		buttons = Fill(1, c.Other, unread, cancel, confirm)
 	}
 	body.Add(Inset(buttons, 6, 6))
 	popup = widget.NewModalPopUp(Inset(body, 6, 4), e.Window.Canvas())
@@ -99,5 +101,23 @@ func (e *Env) Confirm(c Confirmation) (dismiss func()) {
 	popup.Resize(fyne.NewSize(width, 0))
 	popup.Resize(fyne.NewSize(width, popup.MinSize().Height)) // which is known only once the text has wrapped
 	e.Window.Canvas().Focus(focus)
+	if c.MustRead {
+		e.enableAtEnd(confirm, c.Scroll, unread)
+	}
 	return popup.Hide
+}
+
+// enableAtEnd has a note ask for scrolling, until the end has been in view.
+func (e *Env) enableAtEnd(b *Button, s *container.Scroll, note *Text) {
+	look := func() {
+		if s.Offset.Y+s.Size().Height >= s.Content.MinSize().Height-ButtonHeight/4 {
+			b.SetEnabled(true)
+			note.SetText("")
+		}
+	}
+	b.SetEnabled(false)
+	note.SetText(e.Tr("Scroll to the end first"))
+	s.OnScrolled = func(fyne.Position) { look() }
+	look()
+	e.Post(look) // in case its text has yet to wrap
 }

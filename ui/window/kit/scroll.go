@@ -99,10 +99,14 @@ func ScrollByKey(s *container.Scroll, key *fyne.KeyEvent, line float32) bool {
 	by, scrolls := map[fyne.KeyName]float32{
 		fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
 	}[key.Name]
-	if scrolls {
-		ScrollTo(s, s.Offset.Y+by)
+	if !scrolls {
+		return false
 	}
-	return scrolls
+	ScrollTo(s, s.Offset.Y+by)
+	if s.OnScrolled != nil {
+		s.OnScrolled(s.Offset)
+	}
+	return true
 }
 
 // scrollKeys passes on to the window the keys that do not scroll.

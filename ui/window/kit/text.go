@@ -103,7 +103,7 @@ func (s Style) apply(line *canvas.Text) {
 }
 
 // overstrike is how far apart the two strikes of bold Chinese are: no pixel at a scale of 1, and one at 2.
-const overstrike = 0.4
+const overstrike = -0.4
 
 // strikesTwice reports whether text is made bold by drawing it again, since the font for Chinese has one weight.
 func (s Style) strikesTwice(text string) bool { return s.Bold && strings.ContainsFunc(text, isHan) }

@@ -73,7 +73,7 @@ func (p *mailPage) setMessages(messages []protocol.Mail) {
 	p.entries = nil
 	p.list.Objects = nil
 	for i, m := range messages {
-		entry := p.env.Button(words.Join(p.sender(m), words.Clock(p.env.Language, m.At, p.env.Now())), "", func() { p.turnTo(i) })
+		entry := p.env.Button(words.Join(words.Clock(p.env.Language, m.At, p.env.Now()), p.sender(m)), "", func() { p.turnTo(i) })
 		entry.Kind = kit.Quiet
 		entry.Leading = true
 		entry.Selected = i == same
@@ -135,7 +135,7 @@ func (p *mailPage) sender(m protocol.Mail) string {
 	if m.VerifiedHuman {
 		return p.env.Tr("you")
 	}
-	return cmp.Or(m.From, p.env.Tr("an unidentified agent"))
+	return cmp.Or(m.From, p.env.Tr("an unknown agent"))
 }
 
 func (p *mailPage) heading(m protocol.Mail) string {

@@ -242,7 +242,7 @@ func TestDeletingMailSparesWhatCameMeanwhile(t *testing.T) {
 	})
 	w.Env.Open(Page(session.Human))
 	w.AwaitText("I have left a note.")
-	w.Tap("ada-2 · 14:30")
+	w.Tap("14:30 · ada-2")
 	w.AwaitText("It was for robo-3, which ended before reading it")
 	w.Shot("peek-mail")
 	windowtest.Handle(w.Client, protocol.DeleteMail, func(id int64) (protocol.None, error) {

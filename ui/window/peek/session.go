@@ -162,9 +162,11 @@ func (p *sessionPage) currentNote() note {
 	case p.guard.Confirming():
 		return note{text: p.env.Tr("A * in a rule stands for any text.")}
 	case slices.ContainsFunc(peek.Options, func(o session.Option) bool { return o.Typed }):
-		return note{text: p.env.Tr("Answer with a button, not a number key. The greyed answer needs typing: use Go to it.")}
+		return note{text: p.env.Tr("Click your answer. Typing its number does not answer. For a greyed one, go to its terminal.")}
+	case p.guard.Open() && peek.Question:
+		return note{text: p.env.Tr("Click your answer.")}
 	case p.guard.Open():
-		return note{text: p.env.Tr("Answer with a button, not a number key.")}
+		return note{text: p.env.Tr("Click your answer. Typing its number does not answer.")}
 	case p.failure != nil:
 		return note{}
 	}

@@ -229,9 +229,5 @@ func (v *textView) TypedKey(key *fyne.KeyEvent) {
 
 // scrollByKey reports whether the key is one that scrolls.
 func (v *textView) scrollByKey(key *fyne.KeyEvent) bool {
-	scrolled := kit.ScrollByKey(v.scroll, key, rowHeight)
-	if scrolled {
-		v.draw()
-	}
-	return scrolled
+	return kit.ScrollByKey(v.scroll, key, rowHeight)
 }

@@ -101,6 +101,9 @@ func resumePast(env *kit.Env, e entry) {
 	launch.Reopen(env, want, func() {})
 }
 
+// shortTitle leaves a dialog's heading room for its own words.
+func shortTitle(s *session.Session) string { return words.Shorten(words.Title(s), 32) }
+
 // closeSession asks first, unless that loses nothing.
 func closeSession(env *kit.Env, s *session.Session) {
 	in := session.Intent{Op: session.OpClose, Target: s.ID}
@@ -114,7 +117,7 @@ func closeSession(env *kit.Env, s *session.Session) {
 		text += "\n" + env.Tr("Prompts that will be dropped: {count}.", held)
 	}
 	env.Confirm(kit.Confirmation{
-		Title: env.Tr("Close “{title}”?", words.Title(s)), Text: text,
+		Title: env.Tr("Close “{title}”?", shortTitle(s)), Text: text,
 		Action: env.Tr("Close the agent"), Dangerous: true, OnConfirm: func() { env.Tell(in) },
 	})
 }
@@ -124,7 +127,7 @@ func rename(env *kit.Env, s *session.Session) {
 	field.SetText(s.Name)
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 	env.Confirm(kit.Confirmation{
-		Title: env.Tr("Rename “{title}”", words.Title(s)), Text: env.Tr("Leave it empty to use the agent's own title."), Field: field,
+		Title: env.Tr("Rename “{title}”", shortTitle(s)), Text: env.Tr("Leave it empty to use the agent's own title."), Field: field,
 		Action: env.Tr("Rename"), OnConfirm: func() { env.Do(session.Intent{Op: session.OpRename, Target: s.ID, Title: field.Text}, nil) },
 	})
 }
@@ -151,12 +154,16 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 	}
 	tell := func(op session.Op) func() { return func() { env.Tell(session.Intent{Op: op, Target: s.ID}) } }
 	hasPrompts := s.Queued+s.Unconfirmed > 0
+	queueLabel := env.Tr("Queue a prompt…")
+	if hasPrompts {
+		queueLabel = env.Tr("Its queued prompts…")
+	}
 	items := []*fyne.MenuItem{
 		control(goTo, can(session.OpFocus)),
 		item(env.Tr("Peek at its screen"), !s.Offline, func() { perform(env, peekAt, e) }),
 		control(continueIt, can(session.OpContinue)),
 		item(env.Tr("Stop what it is doing"), s.Check(session.OpInterrupt) == nil, tell(session.OpInterrupt)),
-		item(env.Tr("Queue a prompt…"), can(session.OpQueue) || hasPrompts, func() { env.Open(prompts.Page(s.ID)) }),
+		item(queueLabel, can(session.OpQueue) || hasPrompts, func() { env.Open(prompts.Page(s.ID)) }),
 	}
 	if env.Status.LimitStopOf(s.ID).OffersContinue() {
 		items = append(items, item(env.Tr("Continue at the reset"), true, tell(session.OpContinueAtReset)))
@@ -184,14 +191,14 @@ func menuOf(env *kit.Env, e entry) []*fyne.MenuItem {
 }
 
 func snoozeItem(env *kit.Env, id string, enabled bool) *fyne.MenuItem {
-	item := &fyne.MenuItem{Label: env.Tr("Snooze this alert for"), Disabled: !enabled}
+	item := &fyne.MenuItem{Label: env.Tr("Snooze this alert"), Disabled: !enabled}
 	if !enabled {
 		return item
 	}
 	item.ChildMenu = fyne.NewMenu("")
 	for _, length := range []time.Duration{15 * time.Minute, time.Hour, 4 * time.Hour} {
 		in := session.Intent{Op: session.OpSnooze, Target: id, Duration: length}
-		item.ChildMenu.Items = append(item.ChildMenu.Items, fyne.NewMenuItem(words.Elapsed(env.Language, length), func() { env.Tell(in) }))
+		item.ChildMenu.Items = append(item.ChildMenu.Items, fyne.NewMenuItem(env.Tr("For {time}", words.Elapsed(env.Language, length)), func() { env.Tell(in) }))
 	}
 	return item
 }

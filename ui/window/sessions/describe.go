@@ -36,8 +36,10 @@ type face struct {
 	marks [maxMarks]mark
 	// standing is the state in words, and elapsed how long that has lasted.
 	standing, elapsed string
-	color             fyne.ThemeColorName
-	details           string
+	// brief takes the place of standing beside a title that needs the room.
+	brief   string
+	color   fyne.ThemeColorName
+	details string
 	// context is a percentage, with its text, or else none.
 	context     int
 	contextText string
@@ -99,8 +101,10 @@ func describeLive(env *kit.Env, s *session.Session) face {
 	f := face{
 		state: s.State, title: words.Title(s), color: kit.StateColor(s.State), elapsed: since(env, s.Since),
 		standing: standing(env, s), actions: actionsOf(s), hasMenu: true, dimmed: s.Offline, onDeck: isOnDeck(env, s),
-		details: words.Join(s.ID, words.Shorten(deck.Folder(s.Dir), maxName), words.Shorten(s.Branch, maxName), s.Model,
-			figures(env, s.Tokens, s.CostUSD), changes(env, s.Changes)),
+		details: words.Join(s.ID, where(env, deck.Folder(s.Dir), s.Branch), s.Model, figures(env, s.Tokens, s.CostUSD), changes(env, s.Changes)),
+	}
+	if s.State != session.NeedsApproval {
+		f.brief = words.Standing(env.Language, s)
 	}
 	copy(f.marks[:], marksOf(env, s))
 	if percent, known := s.Context.Percent(); known {
@@ -134,12 +138,23 @@ func describeEnded(env *kit.Env, p *history.SessionReport) face {
 	f := face{
 		icon: theme.IconNameHistory, title: cmp.Or(p.Title, deck.Folder(p.Dir), p.ID), color: kit.ColorMuted,
 		standing: env.Tr("Ended at {time}", words.Clock(env.Language, p.Ended, env.Now())),
-		details:  words.Join(p.Provider, place(p.Dir, p.Host), p.Branch, p.Model, figures(env, p.Tokens, p.CostUSD)),
+		details:  words.Join(p.Provider, where(env, place(p.Dir, p.Host), p.Branch), p.Model, figures(env, p.Tokens, p.CostUSD)),
 	}
 	if _, can := p.Resume(); can {
 		f.actions[1] = resume
 	}
 	return f
+}
+
+func where(env *kit.Env, folder, branch string) string {
+	folder = words.Shorten(folder, maxName)
+	switch {
+	case folder == "":
+		return ""
+	case branch == "":
+		return env.Tr("in {folder}", folder)
+	}
+	return env.Tr("in {folder}, branch {branch}", folder, words.Shorten(branch, maxName))
 }
 
 // figures leaves out what is not known.
@@ -184,22 +199,25 @@ func marksOf(env *kit.Env, s *session.Session) []mark {
 		{s.Unconfirmed > 0, mark{env.Tr("Prompt may be lost"), env.Tr("A prompt was sent, but not seen to arrive."), warns}},
 		{!s.ContinueAt.IsZero(), mark{env.Tr("Continues at {time}", clock(s.ContinueAt)), env.Tr("It is told to carry on once its limit has reset."), plain}},
 		{s.Queued > 0, mark{env.Tr("Prompts queued: {count}", s.Queued), env.Tr("Prompts wait for its turn to end. Its menu shows them."), queueColor}},
-		{s.Unread > 0, mark{env.Tr("Mail for it: {count}", s.Unread), env.Tr("Mail waits that this agent has not read."), plain}},
-		{others != "", mark{env.Tr("Same file as {others}", words.Shorten(others, maxName)), env.Tr("It has edited a file that {others} has too.", others), warns}},
+		{s.Unread > 0, mark{env.Tr("Has unread mail"), env.Tr("Mail waits that this agent has not read."), plain}},
+		{others != "", mark{env.Tr("Edits clash with {others}", words.Shorten(others, maxName)), env.Tr("It has edited a file that {others} has too.", others), warns}},
 		{!s.QuietSince.IsZero(), mark{env.Tr("Silent since {time}", clock(s.QuietSince)), env.Tr("It has given no sign of work since {time}.", clock(s.QuietSince)), warns}},
 		{s.MayBeWaiting, mark{env.Tr("Screen not visible"), env.Tr("Start it with agentdeck run, and AgentDeck can tell."), plain}},
 		{!s.Snoozed.IsZero(), mark{env.Tr("Snoozed until {time}", clock(s.Snoozed)), env.Tr("Its alert comes back at {time}.", clock(s.Snoozed)), plain}},
 		{ignored, mark{env.Tr("Alert ignored"), env.Tr("Its alert is hidden, but it still waits."), plain}},
 		{s.Muted, mark{env.Tr("Muted"), env.Tr("It sends no notifications."), plain}},
-		{isOnDeck(env, s), mark{env.Tr("On the display"), env.Tr("The display shows this session, and its keys act on it."), theme.ColorNamePrimary}},
+		{isOnDeck(env, s), mark{env.Tr("Shown above"), env.Tr("The display shows this session, and its keys act on it."), theme.ColorNamePrimary}},
 	}
-	var marks []mark
+	var warnings, notes []mark
 	for _, c := range candidates {
-		if c.applies {
-			marks = append(marks, c.mark)
+		switch {
+		case c.applies && c.color == warns:
+			warnings = append(warnings, c.mark)
+		case c.applies:
+			notes = append(notes, c.mark)
 		}
 	}
-	return marks
+	return append(warnings, notes...)
 }
 
 // actionsOf returns the two that are most likely to be wanted. The menu has the rest.

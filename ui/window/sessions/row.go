@@ -142,7 +142,6 @@ func (r *row) style() {
 		titleStyle = kit.Muted
 	}
 	r.title.Set(f.title, titleStyle)
-	r.standing.Set(f.standing, kit.Body.In(cmp.Or(f.color, kit.ColorMuted)).Trailing())
 	r.elapsed.SetText(f.elapsed)
 	r.meter.Hidden = f.contextText == ""
 	r.meter.Set(f.context, f.contextFull)
@@ -180,6 +179,11 @@ func (r *row) place(size fyne.Size) {
 	right -= 2 * gap
 
 	left := placeBefore(r.elapsed, right, upper, right)
+	standing := r.face.standing
+	if textLeft+r.title.MinSize().Width+kit.Body.Measure(standing).Width > left {
+		standing = cmp.Or(r.face.brief, standing)
+	}
+	r.standing.Set(standing, kit.Body.In(cmp.Or(r.face.color, kit.ColorMuted)).Trailing())
 	left = placeBefore(r.standing, left, upper, (right-textLeft)*0.55)
 	titleEnd := min(left-gap, textLeft+r.title.MinSize().Width)
 	kit.Put(r.title, textLeft, upper, max(0, titleEnd-textLeft), line)
@@ -190,13 +194,24 @@ func (r *row) place(size fyne.Size) {
 		left -= kit.MeterWidth
 		kit.Put(r.meter, left+4, lower, kit.MeterWidth, line)
 	}
-	start := float32(textLeft)
-	if !allFit { // the title comes first, and the figures last
-		start, _ = r.placeMarks(textLeft, left, lower)
+	r.placeDetails(left, lower, !allFit)
+}
+
+// placeDetails has the marks follow them, if those had no room beside the title. The figures then give way.
+func (r *row) placeDetails(right, top float32, withMarks bool) {
+	const gap, line, leastDetails = 6, 20, 70
+	room := max(0, right-gap-textLeft)
+	var marksWidth float32
+	if withMarks {
+		marksWidth, _ = r.placeMarks(0, room-leastDetails, top)
 	}
-	room := max(0, left-gap-start)
+	room -= marksWidth
 	r.details.SetText(partsThatFit(r.face.details, room))
-	kit.Put(r.details, start, lower, room, line)
+	kit.Put(r.details, textLeft, top, room, line)
+	if withMarks {
+		left := textLeft + min(room, r.details.MinSize().Width) + gap
+		r.placeMarks(left, left+marksWidth, top)
+	}
 }
 
 // partsThatFit leaves out whole parts from the end, since a figure that is cut short reads as another. It keeps the first.

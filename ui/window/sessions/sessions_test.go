@@ -187,7 +187,7 @@ func TestAMissingControlSaysWhyAndWhatWouldGiveIt(t *testing.T) {
 	wantIntents(t, w)
 	w.Tap("Why are some greyed?")
 	w.AwaitText("Continue AgentDeck cannot type into its terminal.")
-	w.AwaitText("To get these, start the agent with New")
+	w.AwaitText("start the agent with New")
 	w.AwaitText("What the agent reports Idle, Done or Error")
 	w.Shot("why")
 	status := windowtest.StatusOf(plain)
@@ -231,7 +231,7 @@ func TestQueuedPromptsCanBeReadRemovedAndAdded(t *testing.T) {
 	})
 	w.AwaitText("Prompts queued: 2")
 	w.Tap("More controls")
-	w.Tap("Queue a prompt…")
+	w.Tap("Its queued prompts…")
 	w.AwaitText("then write the notes")
 	w.Tap("Remove")
 	w.Settle()
@@ -280,7 +280,7 @@ func TestOneRowIsMarkedAsThatOnTheDisplay(t *testing.T) {
 	for id, title := range map[string]string{"a-1": "first", "a-2": "second"} {
 		status.Selected = id
 		w.Show(status)
-		if mark, row := w.Find("On the display"), w.Find(title); mark.Y != row.Y {
+		if mark, row := w.Find("Shown above"), w.Find(title); mark.Y != row.Y {
 			t.Errorf("the mark is at %v, and %s at %v", mark, title, row)
 		}
 	}
@@ -302,7 +302,7 @@ func TestEveryLookShowsItsRows(t *testing.T) {
 		long[i].Title = strings.Repeat(long[i].Title+" and then some more ", 4)
 		long[i].Dir += strings.Repeat("-with-a-long-name", 4)
 		long[i].Activity = "mcp__some_server__some_long_tool_name"
-		long[i].Collides = []string{"robo-1"}
+		long[i].Collides = []string{"ada-7"}
 	}
 	windowtest.EachLook(t, func(t *testing.T, look string, o windowtest.Options) {
 		for name, sessions := range map[string][]session.Session{"0": nil, "6": windowtest.Crowd(6), "60": windowtest.Crowd(60), "long": long} {
@@ -339,7 +339,7 @@ func TestEveryLookShowsASessionsPages(t *testing.T) {
 		w.Tap(w.Env.Tr("Read it"))
 		w.AwaitText(long)
 		w.Shot("mail-" + look)
-		for name, item := range map[string]string{"prompts": "Queue a prompt…", "rename": "Rename…", "close": "Close the agent…"} {
+		for name, item := range map[string]string{"prompts": "Its queued prompts…", "rename": "Rename…", "close": "Close the agent…"} {
 			for _, key := range []fyne.KeyName{fyne.KeyEscape, fyne.KeyHome, fyne.KeyDown, fyne.KeyRight} {
 				w.Key(key)
 			}

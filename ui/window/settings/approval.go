@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 
 	"agentdeck/core/protocol"
@@ -22,7 +23,7 @@ func (p *pane) approvals() fyne.CanvasObject {
 		if len(changes) == 0 {
 			return nil
 		}
-		summary := meaning(p.Language, changes[0].Key)
+		summary := p.Tr("Proposed: {change}", meaning(p.Language, changes[0].Key))
 		if len(changes) > 1 {
 			summary = p.Tr("{count} changes", len(changes))
 		}
@@ -41,8 +42,8 @@ func (p *pane) askApproval(changes []protocol.ConfigChange) {
 	for _, change := range changes {
 		rows = append(rows, p.changeRow(change))
 	}
-	const narrowest, tallest = 510, 230
-	list := kit.Inset(kit.Rows(rows...), 2, 2)
+	const narrowest, tallest = 510, 300
+	list := container.New(layout.NewCustomPaddedLayout(2, 2, 1, 8), kit.Rows(rows...)) // clear of the scroll bar
 	height := kit.HeightAt(narrowest, list)
 	scroll := p.Scroll(container.NewVBox(list))
 	scroll.SetMinSize(fyne.NewSize(0, min(tallest, height)))
@@ -52,13 +53,14 @@ func (p *pane) askApproval(changes []protocol.ConfigChange) {
 	}
 	var closeDialog func()
 	closeDialog = p.Confirm(kit.Confirmation{
-		Title:   title,
-		Text:    p.Tr("The config file now allows more than before. That takes effect only once you approve it. Approve only what you changed yourself."),
-		Body:    scroll,
-		Scroll:  scroll,
-		Other:   p.rejection(changes, func() { closeDialog() }),
-		Decline: p.Tr("Not now"),
-		Action:  p.Tr("Approve"),
+		Title:    title,
+		Text:     p.Tr("The config file now allows more than before. That takes effect only once you approve it. Approve only what you changed yourself."),
+		Body:     scroll,
+		Scroll:   scroll,
+		MustRead: true,
+		Other:    p.rejection(changes, func() { closeDialog() }),
+		Decline:  p.Tr("Not now"),
+		Action:   p.Tr("Approve"),
 		OnConfirm: func() {
 			kit.Call(p.Lasting(), local.Approve, changes, func(c local.Config, err error) { p.settle(c, err, p.Tr("Approved")) })
 		},
@@ -73,11 +75,12 @@ func (p *pane) changeRow(change protocol.ConfigChange) fyne.CanvasObject {
 	} else if change.To != "true" {
 		row.Add(kit.NewWrapped(spell(change.To), kit.Body))
 	}
-	if strings.Contains(change.Key+change.To, "…") {
-		row.Add(kit.NewWrapped(p.Tr("A … hides what may be a secret. The config file has all of it."), kit.Small))
-	}
 	if !local.Rejectable(change) {
-		row.Add(kit.NewWrapped(p.Tr("To reject it, undo the edit of {key} in its file.", session.PrintablePath(change.Key)), kit.Small))
+		row.Add(kit.NewWrapped(p.Tr("AgentDeck cannot undo this one. If it is not yours, edit {key} by hand.", session.PrintablePath(change.Key)), kit.Small))
+	}
+	if strings.Contains(change.Key+change.To, "…") {
+		open := p.Button(p.Tr("See it in the file"), "", func() { p.openFile(local.OpenConfig) })
+		row.Add(kit.Fill(0, kit.NewWrapped(p.Tr("What could be a secret is left out, and shown as “…”."), kit.Small), open))
 	}
 	return row
 }
@@ -91,7 +94,11 @@ func (p *pane) rejection(changes []protocol.ConfigChange, closeDialog func()) *k
 			p.openFile(local.OpenConfig)
 		})
 	}
-	return p.Button(p.Tr("Reject and undo"), "", func() {
+	label := p.Tr("Reject and undo")
+	if len(unwanted) < len(changes) {
+		label = p.Tr("Undo the {count} that can be undone", len(unwanted))
+	}
+	return p.Button(label, "", func() {
 		closeDialog()
 		kit.Call(p.Lasting(), local.EditConfig, local.Edit{Reject: unwanted}, func(c local.Config, err error) {
 			p.settle(c, err, p.Tr("Taken out of the config file"))

@@ -53,6 +53,7 @@ func (p *pane) board() []fyne.CanvasObject {
 	})
 	p.withConfig(func(c *local.Config) { controller.Show(c.BoardController) })
 	return []fyne.CanvasObject{
+		heading(p.Tr("USB board")),
 		explanation(p.Tr("A small USB gadget that you build from an RP2040 board can put the display and its four keys on your desk. AgentDeck works without one.")),
 		b.boards.Object, b.progress, b.step,
 		kit.Across(b.commands[0], b.commands[1]),

@@ -39,7 +39,7 @@ func (p *pane) notifications() []fyne.CanvasObject {
 func (p *pane) kinds() fyne.CanvasObject {
 	labels := map[string]string{
 		"needs_approval": p.Tr("Needs approval"), "needs_input": p.Tr("Needs input"), "error": p.Tr("Fails"),
-		"done": p.Tr("Is done"), prefs.Quiet: p.Tr("Has gone quiet"),
+		"done": p.Tr("Is done"), prefs.Quiet: p.Tr("Seems to be stuck"),
 	}
 	grid := container.NewGridWithColumns(2)
 	for _, kind := range prefs.Kinds() {

@@ -152,17 +152,18 @@ func TestEveryKindOfChangeHasASentence(t *testing.T) {
 	r.click("Review…")
 	r.AwaitText(`ssh = "me@build"`)
 	r.Shot("settings-approval-many")
-	first := r.Find(`ssh = "me@build"`)
-	r.Key(fyne.KeyPageDown)
-	if r.Find(`ssh = "me@build"`).Y >= first.Y {
-		t.Error("the keyboard cannot scroll to the rest")
-	}
+	r.click("Approve") // which is disabled until the end has been in view
+	r.AwaitText("Scroll to the end first")
+	r.click("Not now", "Review…")
+	r.Key(fyne.KeyEnd)
 	shown := r.Texts()
 	for _, change := range changes {
 		if slices.Contains(shown, change.Key) {
 			t.Errorf("%s is shown as a bare key", change.Key)
 		}
 	}
+	r.click("Approve")
+	r.Find("Approved")
 }
 
 func TestAnEditMadeWhileThePersonReadsIsNotApproved(t *testing.T) {

@@ -19,7 +19,7 @@ const (
 	// pageLength is how many more sessions each click lists.
 	pageLength = 25
 
-	nameWidth, timesWidth, waitWidth, actionWidth = 190, 170, 92, 76
+	nameWidth, timesWidth, waitWidth, actionWidth = 210, 170, 102, 76
 )
 
 // lanes lists sessions, the newest first. A row is kept from one report to the next, and the keyboard's place with it.

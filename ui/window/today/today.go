@@ -12,6 +12,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 
 	"agentdeck/core/history"
@@ -47,11 +48,15 @@ func New(env *kit.Env) kit.Screen {
 	s.lanes = newLanes(env)
 	s.search.OnKey = s.lanes.takeFocus
 	s.projects = kit.NewSlot(func(all []history.Project) fyne.CanvasObject { return projectTable(env, all) })
-	s.top = container.NewGridWithColumns(2, kit.Card(s.totals.object), kit.Card(s.bars.titled()))
-	s.all = kit.Column(6, s.top, s.lanes.object, s.projects.Object)
+	s.top = container.NewGridWithColumns(2, halfGap(kit.Card(s.totals.object), 0, 3), halfGap(kit.Card(s.bars.titled()), 3, 0))
+	s.all = kit.Column(10, s.top, s.lanes.object, s.projects.Object)
 	s.content = env.Scroll(kit.Inset(kit.Column(6, s.problem, s.all), kit.Margin, 0))
 	s.show()
 	return s
+}
+
+func halfGap(card fyne.CanvasObject, left, right float32) fyne.CanvasObject {
+	return container.New(layout.NewCustomPaddedLayout(0, 0, left, right), card)
 }
 
 func (s *screen) Content() fyne.CanvasObject { return s.content }

@@ -89,15 +89,17 @@ type totals struct {
 	day     *kit.Text
 	figures []figure
 	values  []*kit.Text
+	// unreported is in place of a dash, where there is room for words.
+	unreported string
 }
 
 func newTotals(env *kit.Env) *totals {
-	t := &totals{day: kit.Clipped("", kit.Strong), figures: figures(env)}
+	t := &totals{day: kit.Clipped("", kit.Strong), figures: figures(env), unreported: env.Tr("Not reported")}
 	grid := container.NewGridWithColumns(3)
 	for _, f := range t.figures {
 		value := kit.Clipped("", kit.Heading)
 		t.values = append(t.values, value)
-		grid.Add(env.Tip(kit.Column(0, value, kit.Clipped(f.name, kit.Small)), f.tip))
+		grid.Add(env.Tip(kit.Column(0, container.NewStack(kit.Clipped("", kit.Heading), value), kit.Clipped(f.name, kit.Small)), f.tip))
 	}
 	t.object = kit.Inset(kit.Column(6, t.day, grid), 4, 0)
 	return t
@@ -111,7 +113,11 @@ func (t *totals) show(day string, report *history.Report) {
 		if report != nil {
 			text = f.of(report.Totals)
 		}
-		t.values[i].SetText(text)
+		if text == unknown {
+			t.values[i].Set(t.unreported, kit.Muted)
+			continue
+		}
+		t.values[i].Set(text, kit.Heading)
 	}
 }
 

@@ -36,7 +36,7 @@ func New(env *kit.Env) kit.Screen {
 		env.Do(session.Intent{Op: session.OpDemo}, func(r session.Result) { env.Say(env.Error(r.Message)) })
 	})
 	intro := env.Tr("AgentDeck watches your coding agents, tells you when one needs you, and takes you to its terminal. " +
-		"It is watching already: start an agent as you always do. All that follows is optional, and stays in Settings.")
+		"Start agents as usual.\nThe black display above shows the most urgent agent, and the four keys beside it act on that one.")
 	noTray := kit.NewWrapped("", kit.Body.In(theme.ColorNameWarning))
 	kit.Call(env, local.CheckTray, protocol.None{}, func(_ protocol.None, err error) {
 		if err != nil {

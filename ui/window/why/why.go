@@ -102,7 +102,7 @@ func (p *page) reason(x protocol.Explanation) string {
 	case x.Verdict.Source != x.Claims[0].Source:
 		return p.env.Tr("It shows a request now. That counts for more than any other sign.")
 	}
-	return p.env.Tr("AgentDeck goes by these signs, the most reliable first. If they leave a choice, it takes the state that assumes least.")
+	return p.env.Tr("AgentDeck goes by these signs, the most reliable first. It shows Done or Error only if one of them proves that.")
 }
 
 func (p *page) sources(claims []session.Claim) (rows []fyne.CanvasObject) {
@@ -162,7 +162,7 @@ func (p *page) advice(refusals map[session.Op]message.Message) string {
 	}
 	for _, refusal := range refusals {
 		if refusal.Code == "no_screen" {
-			return p.env.Tr("To get these, start the agent with New or in tmux, or install the shell functions in Settings, under Integrations.")
+			return p.env.Tr("To let AgentDeck type into it, start the agent with New or in tmux, or install the shell functions in Settings, under Integrations.")
 		}
 	}
 	return ""

@@ -77,7 +77,7 @@ func (w *Window) Labels() (labels []Label) {
 		text := ""
 		switch o := object.(type) {
 		case *canvas.Text:
-			if o.Position().X == 0 || o.Position().X >= 1 { // or else it only makes the same text bold
+			if o.Position().X >= 0 || o.Position().X <= -1 { // or else it only makes the same text bold
 				text = o.Text
 			}
 		case *kit.Button:
