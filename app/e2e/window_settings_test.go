@@ -153,6 +153,7 @@ func (d *desktop) peekInTheDemo() {
 func TestTheDemoShowsEachScreenAndChangesNothing(t *testing.T) {
 	d := newDesktop(t)
 	d.Spawn("demo")
+	d.xdotool("windowmove", "--sync", d.deckWindow(), 20, 60) // clear of the notifications
 	d.activate(d.deckWindow())
 	d.read("Settings")
 	d.peekInTheDemo()

@@ -192,3 +192,14 @@ func (s *Snapshot) Fault() (_ message.Message, found bool) {
 	}
 	return message.Message{}, false
 }
+
+// CountByState says how many sessions are in each state, which is the index. It leaves out those of a host that is offline.
+func (s *Snapshot) CountByState() []int {
+	counts := make([]int, NeedsApproval+1)
+	for i := range s.Sessions {
+		if !s.Sessions[i].Offline {
+			counts[s.Sessions[i].State]++
+		}
+	}
+	return counts
+}

@@ -35,14 +35,8 @@ func Shape(s session.State) string {
 
 // Counts says how many sessions are in each state, as in "1 needs approval, 2 running".
 func Counts(s *session.Snapshot) string {
-	var counts [session.NeedsApproval + 1]int
-	for i := range s.Sessions {
-		if !s.Sessions[i].Offline {
-			counts[s.Sessions[i].State]++
-		}
-	}
 	var parts []string
-	for state, n := range slices.Backward(counts[:]) {
+	for state, n := range slices.Backward(s.CountByState()) {
 		if n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, strings.ToLower(session.State(state).Label())))
 		}

@@ -115,14 +115,8 @@ func Limit(l language.Language, limit session.AccountLimit, now time.Time) strin
 
 // Counts says how many sessions are in each state, as in "Needs approval 1 · Running 2".
 func Counts(l language.Language, s *session.Snapshot) string {
-	var counts [session.NeedsApproval + 1]int
-	for i := range s.Sessions {
-		if !s.Sessions[i].Offline {
-			counts[s.Sessions[i].State]++
-		}
-	}
 	var parts []string
-	for state, n := range slices.Backward(counts[:]) {
+	for state, n := range slices.Backward(s.CountByState()) {
 		if n > 0 {
 			parts = append(parts, State(l, session.State(state))+" "+strconv.Itoa(n))
 		}

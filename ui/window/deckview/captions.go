@@ -76,11 +76,12 @@ func legendOf(l language.Language, b deck.Button, c deck.Caption, shown *session
 // remark is for a press that could be taken for another.
 func remark(l language.Language, a deck.KeyAction, s *session.Session) string {
 	switch {
-	case a == deck.KeyIgnore && s != nil && s.State.Blocked():
+	case s == nil:
+	case a == deck.KeyIgnore && s.State.Blocked():
 		return l.Tr("It keeps waiting")
 	case a == deck.KeyContinue:
 		return l.Tr("Tells it to go on")
-	case a == deck.KeyFocus:
+	case a == deck.KeyFocus && !s.Asks && s.Task == "": // which open in the window
 		return l.Tr("In its terminal")
 	}
 	return ""

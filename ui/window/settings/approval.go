@@ -46,7 +46,7 @@ func (p *pane) askApproval(changes []protocol.ConfigChange) {
 	list := container.New(layout.NewCustomPaddedLayout(2, 2, 1, 8), kit.Rows(rows...)) // clear of the scroll bar
 	height := kit.HeightAt(narrowest, list)
 	scroll := p.Scroll(container.NewVBox(list))
-	scroll.SetMinSize(fyne.NewSize(0, min(tallest, height)))
+	scroll.SetMinSize(fyne.NewSize(0, min(tallest, height+2)))
 	title := p.Tr("Approve this change?")
 	if len(changes) > 1 {
 		title = p.Tr("Approve these {count} changes?", len(changes))
