@@ -126,3 +126,9 @@ func Check(ctx context.Context, p paths.Paths) error {
 	}
 	return nil
 }
+
+// HasWindow reports whether the app on this desktop has a window. It may where this program has none, as in the package for Windows.
+func HasWindow(ctx context.Context, p paths.Paths) bool {
+	h, err := askHolder(ctx, p, "")
+	return err == nil && h.Windowed && !login.Current().Beyond(h.Desktop)
+}

@@ -50,7 +50,7 @@ var checks = []check{
 	{name: "push", run: checkPush},
 	{name: "tray", run: shownByApp(tray.Check, useTray)},
 	{name: "notifications", run: shownByApp(notify.Check, advice.notifications)},
-	{name: "window", run: available(window.Check, advice.window)},
+	{name: "window", run: checkWindow},
 	{name: "focus", run: checkFocus},
 	{name: "hotkey", run: checkHotkey},
 	{name: "board", run: checkBoard},
@@ -201,16 +201,15 @@ func checkSessions(_ context.Context, in *inputs) (findings []Finding) {
 	return findings
 }
 
-func available(check func() error, fix message.Message) func(context.Context, *inputs) []Finding {
-	return func(context.Context, *inputs) []Finding {
-		if err := check(); err != nil {
-			return found(Warning, err).fix(local.ByHand, fix).only()
-		}
-		return found(OK, usable).only()
+func checkWindow(ctx context.Context, in *inputs) []Finding {
+	err := window.Check()
+	if err != nil && !desktop.HasWindow(ctx, in.Paths) {
+		return found(Warning, err).fix(local.ByHand, advice.window).only()
 	}
+	return found(OK, usable).only()
 }
 
-// shownByApp is [available] for what shows only while the app runs on this desktop.
+// shownByApp makes a check of something that shows only while the app runs on this desktop.
 func shownByApp(check func() error, fix message.Message) func(context.Context, *inputs) []Finding {
 	return func(ctx context.Context, in *inputs) []Finding {
 		if err := check(); err != nil {

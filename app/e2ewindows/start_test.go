@@ -3,6 +3,7 @@
 package e2ewindows
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -21,6 +22,22 @@ func TestTheBuildWithNoCCompilerHasATrayAndDrawsTheDeckInItsConsole(t *testing.T
 
 	u.run("quit")
 	u.until("the app to end", func() bool { return !proc.Alive(started[0]) })
+}
+
+func TestDoctorWithNoWindowOfItsOwnFindsTheApps(t *testing.T) {
+	u := newUser(t)
+	warns := func() bool {
+		report, err := exec.Command(program(`from-source\agentdeck`), "doctor").Output()
+		u.must(err)
+		return strings.Contains(string(report), "has no window")
+	}
+	if !warns() {
+		t.Error("with no app, doctor finds a window")
+	}
+	u.startApp("--hidden")
+	if warns() {
+		t.Error("doctor misses the window of the app that runs")
+	}
 }
 
 func TestStartAtLoginIsAValueOfTheRunKey(t *testing.T) {
