@@ -76,7 +76,7 @@ func TestClaudeCodeIsFollowedFocusedAndClosed(t *testing.T) {
 
 	u.raises(window, "a second start", func() { u.run() })
 	u.raises(console, "the command", func() { u.run("focus") })
-	u.raises(console, "the hotkey", func() { u.onHost("/usr/bin/xdotool", "key", "ctrl+alt+j") })
+	u.raises(console, "the hotkey", func() { chord(controlKey, altKey, 'J') })
 	u.raises(console, "the tray", func() {
 		clickAt(tray, 12, 40, rightButton) // the first icon, below the title of the window that Wine has for a tray
 		menu := u.awaitWindow("#32768", "")

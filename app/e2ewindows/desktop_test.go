@@ -70,7 +70,8 @@ func (u *user) raises(window windows.HWND, way string, gesture func()) {
 	u.t.Helper()
 	u.cover()
 	gesture()
-	u.until(way+" to bring the window forward", func() bool { return windows.GetForegroundWindow() == window && isOnTop(window) })
+	u.until(way+" to give the window the keyboard", func() bool { return windows.GetForegroundWindow() == window })
+	u.until(way+" to put the window on top", func() bool { return isOnTop(window) })
 	u.screenshot(strings.ReplaceAll(way, " ", "-"))
 }
 
@@ -114,13 +115,30 @@ func clickAt(window windows.HWND, x, y int32, button uintptr) {
 	var frame windows.Rect
 	_, _, _ = user32.NewProc("GetWindowRect").Call(uintptr(window), uintptr(unsafe.Pointer(&frame)))
 	_, _, _ = user32.NewProc("SetCursorPos").Call(uintptr(frame.Left+x), uintptr(frame.Top+y))
-	for _, motion := range []uintptr{button, button << 1} { // down, and up
-		_, _, _ = user32.NewProc("mouse_event").Call(motion, 0, 0, 0, 0)
+	// Each event carries its place too, since Wine's pointer may jump back to X's at any time. The unit is 1/65536 of the screen.
+	const moveTo, screenWidth, screenHeight = 0x8001, 0, 1
+	width, _, _ := user32.NewProc("GetSystemMetrics").Call(screenWidth)
+	height, _, _ := user32.NewProc("GetSystemMetrics").Call(screenHeight)
+	for _, motion := range []uintptr{0, button, button << 1} { // there, down, and up
+		_, _, _ = user32.NewProc("mouse_event").Call(moveTo|motion, uintptr(frame.Left+x)<<16/width, uintptr(frame.Top+y)<<16/height, 0, 0)
 	}
 }
 
 // The mouse's buttons, as they go down.
 const leftButton, rightButton = 0x2, 0x8
+
+// The codes of two keys. A letter's is its capital.
+const controlKey, altKey = 0x11, 0x12
+
+// chord presses keys together, inside Wine. Through X, their release would give the keyboard back to X's own active window.
+func chord(keys ...uintptr) {
+	const down, up = 0, 2
+	for _, motion := range []uintptr{down, up} {
+		for _, key := range keys {
+			_, _, _ = user32.NewProc("keybd_event").Call(key, 0, motion, 0)
+		}
+	}
+}
 
 // keyEvent is an INPUT_RECORD that holds a KEY_EVENT_RECORD.
 type keyEvent struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -69,11 +70,14 @@ func TestWhatCannotBeWrittenIsAGapButLosesNoTokens(t *testing.T) {
 }
 
 func TestADeletedFileIsBegunAgain(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows deletes no database that is open")
+	}
 	inRig(t, func(r *rig) {
 		a := r.agent("a", "c")
 		a.turn(100)
 		if err := os.RemoveAll(filepath.Dir(r.path)); err != nil {
-			t.Skip("this system does not delete an open file:", err)
+			t.Fatal(err)
 		}
 		a.turn(20)
 		r.stop()

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -59,7 +60,8 @@ func TestOnlyCompletedPatchesAreChanges(t *testing.T) {
 	f.write(fileChange, strings.Replace(fileChange, `"completed"`, `"declined"`, 1),
 		item(`"type":"FileChange","status":"completed","changes":{"/src/c":{"type":"delete","content":"x\ny\n"}}`))
 	f.Look()
-	want := &session.Changes{Files: 3, Added: new(5), Removed: new(3), Paths: []string{"/src/a", "/src/b", "/src/c"}}
+	paths := []string{filepath.FromSlash("/src/a"), filepath.FromSlash("/src/b"), filepath.FromSlash("/src/c")}
+	want := &session.Changes{Files: 3, Added: new(5), Removed: new(3), Paths: paths}
 	if diff := cmp.Diff(want, f.Facts.Changes); diff != "" {
 		t.Error(diff)
 	}

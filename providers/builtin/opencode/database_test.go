@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestEachStructuredEditCountsOnce(t *testing.T) {
 	edit("edit", "completed", `,"metadata":{"filediff":{"file":"/shop/a","additions":3,"deletions":1}}`)
 	edit("edit", "error", `,"metadata":{"filediff":{"file":"/shop/refused","additions":9,"deletions":9}}`)
 	c := edit("apply_patch", "completed", `,"metadata":{"files":[{"filePath":"/shop/b","additions":1,"deletions":1,"patch":"ZEBRA"}]}`)
-	if !slices.Equal(c.Paths, []string{"/shop/a", "/shop/b"}) || *c.Added != 6 || *c.Removed != 2 {
+	if !slices.Equal(c.Paths, []string{filepath.FromSlash("/shop/a"), filepath.FromSlash("/shop/b")}) || *c.Added != 6 || *c.Removed != 2 {
 		t.Errorf("got %+v", c)
 	}
 	if c = edit("write", "completed", `,"input":{"content":"1"},"metadata":{"filepath":"/shop/a","exists":true}`); c.Removed != nil {
@@ -65,7 +66,11 @@ func TestReadingCreatesAndChangesNoFile(t *testing.T) {
 		return all
 	}
 	// A copy has a log that no connection of this process shares.
-	copied := filepath.Join(t.TempDir(), "my ?#% 家")
+	odd := "my ?#% 家"
+	if runtime.GOOS == "windows" { // where no name has a question mark
+		odd = "my #% 家"
+	}
+	copied := filepath.Join(t.TempDir(), odd)
 	f.Must(os.Mkdir(copied, 0o700))
 	for name, data := range files(f.Home) {
 		f.Must(os.WriteFile(filepath.Join(copied, name), []byte(data), 0o600))

@@ -270,7 +270,9 @@ func TestADatabaseIsFoundBehindALinkAndUnderAChannelsName(t *testing.T) {
 	f.open("a", "Login") // so far only in the -wal file
 	for _, name := range []string{"opencode.db", "opencode-beta.db"} {
 		home := t.TempDir()
-		if err := os.Symlink(filepath.Join(f.Home, "opencode.db"), filepath.Join(home, name)); err != nil {
+		link := filepath.Join(home, name)
+		_ = os.Symlink(filepath.Join(f.Home, "opencode.db"), link) // Wine makes none, and does not say so
+		if _, err := os.Readlink(link); err != nil {
 			t.Skip("needs symbolic links: ", err)
 		}
 		past, err := f.w.History(t.Context(), provider.Agent{Home: home}, provider.Query{Limit: 9})
