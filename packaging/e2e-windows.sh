@@ -7,7 +7,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 install_wine() {
-	packaging/debian-root.sh make "$root" wine wine64 xvfb xauth openbox xdotool x11-apps imagemagick fonts-dejavu-core procps
+	packaging/debian-root.sh make "$root" wine wine64 xvfb xauth xdotool x11-apps imagemagick fonts-dejavu-core procps
 	# Wine has only a stub of this call. Claude Code reads no key through that, and does without it if it is missing.
 	sed -i 's/ReadConsoleInputExW/ReadConsoleInputEx_/g' "$root/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/kernel32.dll"
 }

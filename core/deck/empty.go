@@ -32,11 +32,8 @@ func (c *canvas) empty() {
 }
 
 func (c *canvas) emptyText() (heading, advice string) {
-	switch {
-	case c.snapshot.Demo:
+	if c.snapshot.Demo {
 		return c.Tr("Demo"), c.Tr("Scripted agents are")
-	case c.snapshot.NoTmux:
-		return c.Tr("No tmux"), c.Tr("Terminals work too.")
 	}
 	return c.Tr("No agents"), c.Tr("Start one anywhere.")
 }

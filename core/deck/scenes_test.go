@@ -174,7 +174,6 @@ func scenes() map[string]*rig {
 	chinese.Dir, chinese.Activity = `C:\项目\商店`, "搜索"
 	return map[string]*rig{
 		"empty":                    newRig(),
-		"empty-no-tmux":            newRig().change(func(r *rig) { r.NoTmux = true }),
 		"empty-demo":               newRig().change(func(r *rig) { r.Demo = true }),
 		"empty-problem":            newRig().change(troubled),
 		"empty-unapproved":         newRig().change(unapproved),

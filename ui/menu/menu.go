@@ -194,7 +194,7 @@ func (b builder) notes() (items []Item) {
 		}
 	}
 	if s.NoTmux {
-		note(b.Tr("No tmux; for controls, start agents with agentdeck run"))
+		note(b.Tr("To control agents, start them with agentdeck run"))
 	}
 	if s.HotkeyProblem != "" {
 		note(words.Shorten(words.HotkeyProblem(b.Language, s.HotkeyProblem), 120))
