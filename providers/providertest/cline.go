@@ -89,7 +89,7 @@ func configureCline(r *Rig, o Options) (env, args []string) {
 			"providers":{"openai-compatible":{"updatedAt":"2026-01-02T15:04:05.000Z","tokenSource":"manual",
 			"settings":{"provider":"openai-compatible","apiKey":"dummy","model":"mock-model","baseUrl":%s}}}}`, r.Model.URL+"/v1"))
 	}
-	args = []string{"--auto-approve", "false"}
+	args = []string{"--auto-approve", "false", "--retries", "1000"} // or after three denials in a row it asks how to go on
 	if o.Resume {
 		args = append(args, "--id", latestClineSession(r))
 	}
