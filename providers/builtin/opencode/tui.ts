@@ -30,7 +30,7 @@ interface Context {
 			family(id: string): string[];
 			status(id: string): string;
 			permission: { list(id: string): PermissionRequest[] | undefined };
-			message: { get(sessionID: string, id: string): Message | undefined };
+			message: { get(sessionID: string, id: string): Message | undefined; sync(sessionID: string): Promise<unknown> };
 			form: { list(id: string): { id: string }[] | undefined };
 		};
 	};
@@ -83,12 +83,26 @@ function currentStatus(ctx: Context): object {
 	return { shown, conversations, activities };
 }
 
-function holdPermissions({ client, data: { session } }: Context, holds: Holds): void {
+/** The requests whose conversations have been fetched for their sake. */
+const fetchedFor = new WeakSet<PermissionRequest>();
+
+/** A subagent's first messages can come before the terminal knows of it, and are then missing until they are fetched. */
+function fetchMessages({ data: { session } }: Context, request: PermissionRequest): void {
+	if (!fetchedFor.has(request)) {
+		fetchedFor.add(request);
+		session.message.sync(request.sessionID).catch(() => {}); // the CLI's own dialog is open
+	}
+}
+
+function holdPermissions(ctx: Context, holds: Holds): void {
+	const { session } = ctx.data;
 	const requests = activities.filter(({ busy }) => busy).flatMap(({ id }) => session.permission.list(id) ?? []);
 	holds.keep(requests.map(({ id }) => id));
-	for (const { id: requestID, sessionID, action, resources, save: always, metadata, message, source } of requests) {
+	for (const request of requests) {
+		const { id: requestID, sessionID, action, resources, save: always, metadata, message, source } = request;
 		const call = source && session.message.get(sessionID, source.messageID)?.content?.find(({ id }) => id === source.id)?.state;
 		if (source && (!call || call.status === "streaming")) {
+			fetchMessages(ctx, request);
 			continue; // until it can be shown whole
 		}
 		const permission = {
@@ -100,7 +114,7 @@ function holdPermissions({ client, data: { session } }: Context, holds: Holds): 
 			lasts: "in this project, from now on",
 		};
 		holds.add(requestID, describePermission(permission), (decision) =>
-			client.permission.reply({ sessionID, requestID, decision: replyTo(decision) }),
+			ctx.client.permission.reply({ sessionID, requestID, decision: replyTo(decision) }),
 		);
 	}
 }
