@@ -28,6 +28,7 @@ func CLIs() []*CLI {
 		piExtension(),
 		Gemini(),
 		geminiHooks(),
+		Qwen(),
 		OhMyPi(),
 		Grok(),
 		Kimi(),

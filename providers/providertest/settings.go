@@ -52,6 +52,9 @@ var settingEdits = map[string]map[Setting]fileEdit{
 		ReboundKeys: {file: ".config/opencode/tui.json", text: `{"keybinds":
 			{"input_submit":"ctrl+s","input_newline":"return","session_interrupt":"ctrl+q"}}`},
 	},
+	"qwen": {
+		VimMode: {file: ".qwen/settings.json", anchor: `"general":{`, text: `"vimMode":true,`},
+	},
 	"pi": {
 		ReboundKeys: {file: ".pi/agent/keybindings.json", text: `{"tui.input.submit":"ctrl+s","tui.input.newLine":"enter","app.interrupt":"ctrl+q"}`},
 	},

@@ -20,6 +20,14 @@ func TestScreens(t *testing.T) {
 	})
 }
 
+func TestDialogs(t *testing.T) {
+	rulestest.Dialogs(t, New().Rules(), nil, map[string]string{
+		"edit":     ">Yes, allow once | Yes, allow always | No, suggest changes (esc)",
+		"question": ">Red | Blue | ~Type something...",
+		"done":     "",
+	})
+}
+
 var began = time.Date(2026, 1, 2, 15, 0, 0, 0, time.UTC)
 
 // read folds records, each a second after the last.
