@@ -103,8 +103,12 @@ func awaitQwenKeys(a *Agent) {
 // emptyQwenBox removes an interrupted prompt, which comes back into the input box.
 func emptyQwenBox(a *Agent) {
 	a.WaitFor(`Request cancelled|(?m)^> [A-Z]+ ` + mockmodel.Marker)
-	a.WaitForRest()
-	a.Keys("C-e", "C-u")
+	a.Await("the turn to stop", func() bool { return !a.shows(`esc to cancel`) })
+	a.Await("the input box to stay empty", func() bool {
+		a.Keys("C-e", "C-u")
+		time.Sleep(time.Second)
+		return !a.shows(`(?m)^> [A-Z]+ ` + mockmodel.Marker)
+	})
 }
 
 // killDescendants kills all that is below the agent.
