@@ -27,7 +27,7 @@ func Grok() *CLI {
 		AnsweredBlue:       `=\"Blue\"`,
 		Tools: mockmodel.Tools{
 			Run:     run,
-			Guarded: func(command string) mockmodel.Call { return run("nproc && " + command) }, // it does not ask before touch
+			Guarded: run,
 			Create: func(path, content string) mockmodel.Call {
 				return call("write", `{"file_path":%s,"content":%s}`, path, content)
 			},
@@ -107,11 +107,11 @@ title_refresh = false
 auto_background_on_timeout = false
 `
 
-// grokRules have it ask for a guarded command alone, and not for a subagent or an edit too.
+// grokRules have it ask for touch, which by default it runs unasked, and not for a subagent or an edit.
 const grokRules = `
 [permission]
 allow = ["*"]
-ask = ["Bash(nproc*)"]
+ask = ["Bash(touch *)"]
 `
 
 func configureGrok(r *Rig, o Options) (env, args []string) {

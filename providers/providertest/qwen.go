@@ -15,19 +15,18 @@ func Qwen() *CLI {
 	const dialog = `Allow execution`
 	shell := func(command string) mockmodel.Call { return call("run_shell_command", `{"command":%s}`, command) }
 	return &CLI{
-		Name:            "qwen",
-		Provider:        "qwen",
-		Package:         "@qwen-code/qwen-code@0.24.4",
-		Configure:       configureQwen,
-		Ready:           `(?m)^─+\n[>*] .*\n─+\n  \S`,
-		Dialog:          dialog,
-		Load:            awaitQwenKeys,
-		EndWorker:       killDescendants,
-		pasteGuard:      600 * time.Millisecond,
-		FailsOnHangup:   true,
-		Activity:        "run_shell_command",
-		Untold:          []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
-		ReasonsUnproved: true,
+		Name:          "qwen",
+		Provider:      "qwen",
+		Package:       "@qwen-code/qwen-code@0.24.4",
+		Configure:     configureQwen,
+		Ready:         `(?m)^─+\n[>*] .*\n─+\n  \S`,
+		Dialog:        dialog,
+		Load:          awaitQwenKeys,
+		EndWorker:     killDescendants,
+		pasteGuard:    600 * time.Millisecond,
+		FailsOnHangup: true,
+		Activity:      "run_shell_command",
+		Untold:        []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
 		Tools: mockmodel.Tools{
 			Run:     shell,
 			Guarded: shell,
@@ -59,7 +58,7 @@ func Qwen() *CLI {
 		}},
 		habits: func(h *Habits) {
 			h.TypeAhead = "C-q"
-			h.LinedUp = `(?i)edit queued`
+			h.LinedUp = `\d queued`
 			h.AfterShell = leaveGeminiShell
 			h.Compact = nil
 			h.Fork = command("/branch")

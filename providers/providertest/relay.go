@@ -8,7 +8,7 @@ import (
 // Relayed lists the CLIs under agentdeck run, in a terminal that is no tmux pane to AgentDeck.
 // Each is named for its twin in [CLIs], with [RelayedSuffix].
 func Relayed() []*CLI {
-	clis := []*CLI{Claude(), Codex(), codexEmbedded(), Copilot(), OpenCode(), OpenCode2(), Pi(), Gemini(), OhMyPi()}
+	clis := []*CLI{Claude(), Codex(), codexEmbedded(), Copilot(), OpenCode(), OpenCode2(), Pi(), Gemini(), Qwen(), OhMyPi()}
 	clis = append(clis, Grok(), Kimi(), Cline(), Crush())
 	for _, cli := range clis {
 		cli.Name += RelayedSuffix

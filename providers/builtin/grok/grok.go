@@ -12,7 +12,13 @@ import (
 //go:embed rules.toml
 var ruleFile []byte
 
+//go:embed safe.md
+var safeAgent []byte
+
 type cli struct{ *follow.CLI }
 
 // New returns the provider for Grok Build.
 func New() provider.Provider { return cli{follow.NewCLI(ruleFile, watch)} }
+
+// LaunchFiles implements [provider.Launcher].
+func (cli) LaunchFiles() map[string][]byte { return map[string][]byte{"grok-safe.md": safeAgent} }
