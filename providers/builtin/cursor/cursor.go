@@ -20,7 +20,7 @@ func New() provider.Provider {
 		return provider.Integration{
 			Adds:      message.Phrase("running, done and errors (unproven)"),
 			Path:      filepath.Join(s.UserHome, ".cursor", "hooks.json"),
-			Hooks:     cursorhook.Events.Names(),
+			Hooks:     cursorhook.Table.Events.Names(),
 			FlatHooks: true,
 		}
 	})

@@ -20,7 +20,7 @@ func New() provider.Provider {
 		return provider.Integration{
 			Adds:  message.Phrase("running, done and the tool (unproven)"),
 			Path:  filepath.Join(s.Home, "settings.json"),
-			Hooks: droidhook.Events.Names(),
+			Hooks: droidhook.Table.Events.Names(),
 		}
 	})
 }

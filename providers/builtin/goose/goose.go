@@ -27,7 +27,7 @@ func New() provider.Provider {
 		return provider.Integration{
 			Adds:  adds,
 			Path:  filepath.Join(plugin, "hooks", "hooks.json"),
-			Hooks: goosehook.Events.Names(),
+			Hooks: goosehook.Table.Events.Names(),
 			Also:  []provider.Integration{manifest},
 		}
 	})

@@ -17,9 +17,9 @@ func Trimmer(name string) hookinput.Trim {
 	return map[string]hookinput.Trim{
 		"claude":    claudehook.Trim,
 		"codebuddy": codebuddyhook.Trim,
-		"cursor":    cursorhook.Trim,
-		"droid":     droidhook.Trim,
-		"goose":     goosehook.Trim,
+		"cursor":    cursorhook.Table.Trim,
+		"droid":     droidhook.Table.Trim,
+		"goose":     goosehook.Table.Trim,
 		"gemini":    geminihook.Trim,
 	}[name]
 }
