@@ -120,7 +120,8 @@ func TestHooksMakeACLIKnownOutsideTmux(t *testing.T) {
 	for _, step := range [][3]string{
 		{"SessionStart", `"source":"startup"`, "idle"}, {"UserPromptSubmit", `"prompt":"hi"`, "running"},
 		{"PermissionRequest", `"tool_name":"Bash"`, "needs_approval"}, {"PostToolUse", `"agent_id":"sub"`, "needs_approval"},
-		{"PreToolUse", `"tool_name":"AskUserQuestion"`, "needs_input"}, {"Stop", `"stop_hook_active":false`, "done"},
+		{"PostToolUse", `"tool_name":"Bash"`, "running"}, {"Notification", `"message":"to use AskUserQuestion"`, "needs_input"},
+		{"Stop", `"stop_hook_active":false`, "done"},
 	} {
 		cli.Run(u.setting(".codebuddy/settings.json", "hooks."+step[0]+".0.hooks.0.command"), fmt.Sprintf(`{"hook_event_name":%q,%s}`, step[0], step[1]))
 		u.Sees("codebuddy-1:" + step[2])

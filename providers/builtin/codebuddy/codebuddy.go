@@ -1,5 +1,5 @@
-// Package codebuddy follows Tencent's CodeBuddy Code. It is written from public
-// descriptions and has never met the real program, so where in doubt it says nothing.
+// Package codebuddy follows Tencent's CodeBuddy Code. It has been compared with the real
+// program once, but has not been through the conformance suite, so where in doubt it says nothing.
 package codebuddy
 
 import (

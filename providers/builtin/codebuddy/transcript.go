@@ -56,6 +56,11 @@ func (t *transcript) Record(line []byte) bool {
 		t.work(r, r.Get("name").Str)
 	case "function_call_result", "reasoning":
 		t.work(r, "")
+		if r.Get("providerData.skipRun").Bool() { // the person denied the call
+			t.turn.End(turn.Interrupted, t.at)
+		}
+	case "turn-metrics": // no call will follow the reply
+		t.turn.LineUp(0)
 	case "custom-title":
 		t.named = strings.Clone(r.Get("customTitle").Str)
 	case "ai-title":
@@ -71,7 +76,7 @@ func (t *transcript) message(r gjson.Result) {
 	role := r.Get("role").Str
 	status := r.Get("status").Str
 	switch {
-	case role == "user" && strings.HasPrefix(r.Get("content.0.text").Str, "<"): // the echo of a slash command
+	case role == "user" && r.Get("providerData.skipRun").Bool(): // the echo of a slash command
 	case role == "user":
 		t.work(r, "")
 		t.turn.Begin(turn.Prompt, t.at)
@@ -79,12 +84,24 @@ func (t *transcript) message(r gjson.Result) {
 		t.work(r, "")
 		t.turn.End(turn.Finished, t.at)
 		t.turn.LineUp(callDelay)
-	case status == "incomplete": // or it failed, which only a hook tells
+	case status == "incomplete":
 		t.work(r, "")
-		t.turn.End(turn.Interrupted, t.at)
+		t.cutShort(r.Get("providerData.error"))
 	default: // nothing can be said of a turn whose records are not known
 		t.work(r, "")
 		t.turn = turn.Log{}
+	}
+}
+
+// cutShort ends a turn that has not finished. An interrupt is recorded as an error too.
+func (t *transcript) cutShort(cause gjson.Result) {
+	switch {
+	case !cause.Exists(), cause.Get("message").Str == "Interrupted by user":
+		t.turn.End(turn.Interrupted, t.at)
+	case cause.Get("isNetworkError").Bool():
+		t.turn.Fail(session.ReasonNetwork, t.at)
+	default:
+		t.turn.Fail(session.ReasonOfStatus(cause.Get("status").Int()), t.at)
 	}
 }
 

@@ -81,7 +81,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 }
 
 // turnUnrecorded reports whether a turn has begun of which the transcript
-// knows nothing, as when the pid file still names the conversation from before a /resume.
+// knows nothing, as when the pid file still names the conversation from before a /clear.
 func (w *watcher) turnUnrecorded() bool {
 	return w.hook.Conversation == "" && w.main.at.Before(w.busySince.Add(-callDelay)) && w.main.turn.Latest().Outcome != 0
 }
@@ -95,9 +95,9 @@ func (w *watcher) applyHook(n *report.Note) []session.Claim {
 	switch {
 	case n == nil, n.States == 0, n.At.Before(w.hook.At):
 		return nil
-	case n.States == w.hook.States && n.States.Has(session.NeedsInput): // one question fires two hooks
+	case n.Event == "Stop" && w.main.file.Path != "": // it also follows a failure and an interrupt, and the records tell which
 		return nil
-	case n.Event == "Notification" && w.hook.States.Within(session.Blocked): // it tells of the same dialog
+	case n.Event == "Notification" && w.hook.Event == "PermissionRequest": // it tells of the same dialog
 		return nil
 	case n.States.Has(session.Error) && w.hook.States.Within(session.AtRest): // a side query failed
 		return nil
@@ -164,23 +164,19 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 	return f
 }
 
-// claim gives the transcript's opinion. After /resume the pid file may name another
-// conversation, so an ending needs a title that agrees. With hooks, only they say done.
+// claim gives the transcript's opinion. After /clear the pid file still names the
+// old conversation, so unless a hook has named it, an ending needs a title that agrees.
 func (w *watcher) claim(now time.Time) (c session.Claim, recheck time.Time) {
 	t := &w.main
 	withdrawn := session.Claim{Source: session.Transcript}
 	outcome := t.turn.Latest().Outcome
 	titleDisagrees := outcome != 0 && (w.busy || t.at.Before(w.busySince))
-	leftToHooks := outcome == turn.Finished && w.hook.Event != ""
-	if titleDisagrees || leftToHooks {
+	if titleDisagrees && w.hook.Conversation == "" {
 		return withdrawn, time.Time{}
 	}
 	v := w.judge.Decide(&t.turn, turn.Context{Opened: w.cutoffs.Adjust(w.agent.Started, now), Step: t.step}, now)
 	if v.Fresh {
 		return withdrawn, v.Recheck
-	}
-	if !v.End.IsZero() && outcome == turn.Interrupted {
-		v.Transcript.States |= session.SetOf(session.Error)
 	}
 	return v.Transcript, v.Recheck
 }

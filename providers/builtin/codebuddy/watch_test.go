@@ -10,14 +10,17 @@ import (
 	"agentdeck/providers/builtin/codebuddy/codebuddyhook"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/provider/watchtest"
+	"agentdeck/providers/rules/rulestest"
 )
 
-// These records follow public descriptions. None is from the real program.
+// These records have the fields of 2.192.0.
 const (
 	prompt = `"type":"message","role":"user","content":[{"text":"ZEBRA"}]`
 	used   = `"providerData":{"model":"m","messageId":"a","rawUsage":{"prompt_tokens":100,"completion_tokens":7,"prompt_cache_hit_tokens":60}}`
 	reply  = `"type":"message","role":"assistant","status":"completed",` + used
 	call   = `"type":"function_call","name":"Bash","arguments":"ZEBRA",` + used
+	// cutShort takes the fields of an error.
+	cutShort = `"type":"message","role":"assistant","status":"incomplete","providerData":{"skipRun":true,"error":{%s}}`
 )
 
 type fixture struct {
@@ -53,9 +56,9 @@ func TestATurnIsFollowedWithNoHooks(t *testing.T) {
 	f.record("one/subagents/agent-1", `"type":"reasoning","message":{"usage":{"input_tokens":10,"output_tokens":1}}`)
 	f.Want(session.Running, "Bash")
 	f.Never(session.Done)
-	f.record("one", `"type":"function_call_result"`, reply, strings.Replace(prompt, "ZEBRA", "<command-name>", 1))
+	f.record("one", `"type":"function_call_result"`, reply, `"type":"turn-metrics"`, prompt+`,"providerData":{"skipRun":true}`)
 	f.Want(session.Done, "")
-	if got := f.Facts; *got.Tokens != (session.Tokens{Input: 110, Cached: 60, Output: 8}) || got.Title != "mine" || got.Model != "m" || got.CostUSD != nil {
+	if got := f.Facts; *got.Tokens != (session.Tokens{Input: 110, Cached: 60, Output: 8}) || got.Title != "mine" || got.Model != "m" || got.CostUSD != nil || got.Skipped > 0 {
 		t.Errorf("got %+v with %+v", got, got.Tokens)
 	}
 	f.record("one", prompt, strings.Replace(reply, "completed", "incomplete", 1))
@@ -77,31 +80,50 @@ func TestAPidFileThatNamesAnOldConversationGivesNoDoneAndNoNumbers(t *testing.T)
 	}
 }
 
-func TestHooksNameTheConversationAndAloneSayDone(t *testing.T) {
-	f := start(t)
-	f.hook("UserPromptSubmit", "")
-	f.record("two", prompt, reply)
-	f.hook("SessionStart", `,"source":"compact"`)
-	f.hook("Stop", `,"agent_id":"sub"`)
-	f.Want(session.Running, "")
-	f.Never(session.Done)
-	f.hook("Stop", `,"last_assistant_message":"ZEBRA"`)
-	f.hook("StopFailure", "")
-	if f.Want(session.Done, ""); f.Facts.Conversation != "two" {
-		t.Errorf("follows %q", f.Facts.Conversation)
+func TestHooksNameTheConversationAndItsRecordsSayHowATurnEnded(t *testing.T) {
+	for want, ending := range map[session.State]string{
+		session.Done:  reply,
+		session.Idle:  fmt.Sprintf(cutShort, `"message":"Interrupted by user"`),
+		session.Error: fmt.Sprintf(cutShort, `"message":"ZEBRA","status":400`),
+	} {
+		f := start(t)
+		f.hook("UserPromptSubmit", "")
+		f.record("two", prompt)
+		f.hook("SessionStart", `,"source":"compact"`)
+		f.Want(session.Running, "")
+		f.record("two", ending)
+		f.hook("Stop", `,"last_assistant_message":"ZEBRA"`)
+		f.Want(want, "")
+		if f.Facts.Conversation != "two" {
+			t.Errorf("follows %q", f.Facts.Conversation)
+		}
 	}
-	f.hook("UserPromptSubmit", "")
-	f.hook("StopFailure", "")
-	f.Want(session.Error, "")
 }
 
-func TestAnInterruptFiresNoHookAndStillEndsTheWait(t *testing.T) {
+func TestADenialFiresNoHookAndStillEndsTheWait(t *testing.T) {
 	f := start(t)
 	f.record("two", prompt, call)
 	f.hook("PermissionRequest", `,"tool_name":"Bash"`)
+	f.hook("Notification", `,"notification_type":"permission_prompt"`)
 	f.Want(session.NeedsApproval, "Bash")
-	f.record("two", strings.Replace(reply, "completed", "incomplete", 1))
+	f.record("two", `"type":"function_call_result","status":"incomplete","providerData":{"skipRun":true}`)
 	f.Want(session.Idle, "")
+}
+
+func TestAQuestionIsAnnouncedAsAPermissionAndItsToolStartsOnceItIsAnswered(t *testing.T) {
+	f := start(t)
+	f.record("two", prompt, strings.Replace(call, "Bash", codebuddyhook.QuestionTool, 1))
+	f.hook("Notification", `,"notification_type":"permission_prompt","message":"needs your permission to use AskUserQuestion"`)
+	f.Want(session.NeedsInput, codebuddyhook.QuestionTool)
+	f.Never(session.NeedsApproval)
+	f.hook("PreToolUse", `,"tool_name":"AskUserQuestion"`)
+	f.Want(session.Running, codebuddyhook.QuestionTool)
+}
+
+func TestScreens(t *testing.T) {
+	rulestest.Screens(t, New().Rules(), "────────\n> %s\n────────\nmock-model · ? for shortcuts\n", map[string]string{
+		"approval": "needs_approval", "question": "needs_input", "working": "running", "done": "idle|done|error",
+	})
 }
 
 func TestAClockSetBackHidesNoDone(t *testing.T) {

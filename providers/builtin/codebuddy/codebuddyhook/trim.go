@@ -2,6 +2,7 @@
 package codebuddyhook
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -37,7 +38,7 @@ func Trim(payload []byte, _ time.Time) report.Note {
 	n := Events.Apply(hookinput.CommonFields(hook), hook)
 	notice := hook.Get("notification_type").Str
 	switch {
-	case n.Tool == QuestionTool, notice == "elicitation_dialog":
+	case notice == "elicitation_dialog", strings.HasSuffix(hook.Get("message").Str, " "+QuestionTool): // its PreToolUse follows the answer
 		n.States = session.SetOf(session.NeedsInput)
 	case notice == "permission_prompt":
 		n.States = session.SetOf(session.NeedsApproval)
