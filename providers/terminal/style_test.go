@@ -35,6 +35,17 @@ func TestASuggestionInGreyIsNotVividAndADraftIs(t *testing.T) {
 	}
 }
 
+func TestGreyTextBeforeTheCursorIsADraft(t *testing.T) {
+	for x, want := range map[int]string{2: "top\n>" + strings.Repeat(" ", len(" 草稿 next")), 6: "top\n> 草稿     ", 99: "top\n> 草稿 next"} {
+		v := NewView("%1", "", "top\n> \x1b[38;5;245m草稿 next")
+		v.NoteCursor(x, 1)
+		v.NoteCursor(x, 2) // a blank row, which the screen leaves out
+		if v.Vivid != want {
+			t.Errorf("with the cursor at %d it is vivid as %q, want %q", x, v.Vivid, want)
+		}
+	}
+}
+
 func TestBackgroundsAreNumberedByColour(t *testing.T) {
 	v := NewView("%1", "", "a\x1b[48;2;1;2;3mb\x1b[41mc\x1b[48;2;1;2;3md\x1b[101me\x1b[49mf")
 	want := []byte{0, 1, 2, 1, 3, 0}

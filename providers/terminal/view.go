@@ -1,7 +1,10 @@
 package terminal
 
 import (
+	"strings"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"agentdeck/core/session"
 )
@@ -48,4 +51,16 @@ func NewView(pane, title, styled string) View {
 	v.Vivid = string(text.vivid)
 	v.Backgrounds = text.backgrounds
 	return v
+}
+
+// NoteCursor takes the place of a visible cursor, counted from 0. A suggestion follows
+// the cursor, so what comes before it on its row is vivid even in a theme that is grey.
+func (v *View) NoteCursor(x, y int) {
+	rows := strings.SplitAfter(v.Screen, "\n")
+	if y < 0 || y >= len(rows) {
+		return
+	}
+	start := len(strings.Join(rows[:y], ""))
+	end := start + len(ansi.Truncate(rows[y], x, ""))
+	v.Vivid = v.Vivid[:start] + v.Solid[start:end] + v.Vivid[end:]
 }

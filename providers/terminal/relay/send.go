@@ -30,6 +30,9 @@ func (s *server) View(ctx context.Context, _ string) (terminal.View, error) {
 	v.Size = sizeOf(screen)
 	v.TTY = s.hello.TTY
 	v.Stamp = string(stamp)
+	if !screen.Stamp.CursorHidden {
+		v.NoteCursor(screen.Stamp.X, screen.Stamp.Y)
+	}
 	return v, nil
 }
 

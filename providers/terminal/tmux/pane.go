@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -102,9 +103,12 @@ func (s Server) Capture(ctx context.Context, panes ...string) (map[string]termin
 // stamp is what must be as it was for a key to be sent, besides the screen's foot.
 const stamp = "#{pane_id} #{pane_pid} #{pane_dead} #{pane_synchronized} #{cursor_x} #{cursor_y} #{cursor_flag}"
 
+// visibleCursor is the cursor's column and row, or nothing while it is hidden.
+const visibleCursor = "#{?cursor_flag,#{cursor_x} #{cursor_y},}"
+
 // View implements [terminal.Server].
 func (s Server) View(ctx context.Context, pane string) (terminal.View, error) {
-	f := tmuxcmd.NewFormat("#{pane_title}", "#{pane_tty}", "#{pane_synchronized}", "#{pane_input_off}", stamp)
+	f := tmuxcmd.NewFormat("#{pane_title}", "#{pane_tty}", "#{pane_synchronized}", "#{pane_input_off}", stamp, visibleCursor)
 	out, err := s.run(ctx, "display-message", "-p", "-t", pane, f.String(), ";", "capture-pane", "-e", "-p", "-t", pane)
 	if err != nil {
 		return terminal.View{}, err
@@ -114,10 +118,14 @@ func (s Server) View(ctx context.Context, pane string) (terminal.View, error) {
 		return terminal.View{}, message.New("pane_not_shown", "tmux at {socket} cannot show pane {pane}", s.Socket, pane)
 	}
 	row := rows[0]
-	v := terminal.NewView(pane, row[0], strings.TrimPrefix(row[5], "\n"))
+	v := terminal.NewView(pane, row[0], strings.TrimPrefix(row[6], "\n"))
 	v.TTY = row[1]
 	v.Synchronized = row[2] == "1"
 	v.InputOff = row[3] == "1"
 	v.Stamp = row[4]
+	var x, y int
+	if _, err := fmt.Sscan(row[5], &x, &y); err == nil {
+		v.NoteCursor(x, y)
+	}
 	return v, nil
 }
