@@ -14,18 +14,16 @@ import (
 // The test of each CLI's rules says what its captures are, so those rules can judge here.
 func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 	for _, k := range Builtin().clis {
-		if k.Name == "omp" { // a shape is in place of the input box, and its dialogs are drawn above that
-			continue
-		}
 		withoutDialogs := *k.Set
 		withoutDialogs.Screen = slices.DeleteFunc(slices.Clone(k.Screen), func(r rules.Rule) bool { return r.State&session.Blocked != 0 })
 		// A user's rule file may know nothing of the CLI's screens, save its menus.
 		bare := rules.Set{Menu: k.Menu}
 		for name, set := range map[string]*rules.Set{"without its dialog rules": &withoutDialogs, "with no rules": &bare} {
-			dialogs, missed := 0, []string{}
+			dialogs, aboveBox, missed := 0, 0, []string{}
 			for file, screen := range captures(t, k.Name) {
 				isDialog, found := k.ReadScreen(screen).States.Within(session.Blocked), set.Read(screen, "").Shaped
 				if isDialog && coversItsBox(k, screen) { // a shape is in place of the input box
+					aboveBox++
 					continue
 				}
 				if isDialog {
@@ -39,7 +37,7 @@ func TestShapeAloneFindsNineInTenRecordedDialogsAndNoOtherScreen(t *testing.T) {
 				}
 			}
 			t.Logf("%s, %s: found %d of %d, and missed %v", k.Name, name, dialogs-len(missed), dialogs, missed)
-			if 10*len(missed) > dialogs || dialogs == 0 && k.Screen != nil {
+			if 10*len(missed) > dialogs || dialogs+aboveBox == 0 && k.Screen != nil {
 				t.Errorf("%s, %s: of %d dialogs it missed %v", k.Name, name, dialogs, missed)
 			}
 		}

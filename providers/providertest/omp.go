@@ -14,7 +14,7 @@ func OhMyPi() *CLI {
 		Runtime:      "bun@1.4.4",
 		Package:      "@oh-my-pi/pi-coding-agent@19.9.4",
 		Configure:    configureOhMyPi,
-		Ready:        `(?m)^ π > .*\d%.*\n╰─`,
+		Ready:        ` π > .*\d%.*\n.*╰─`,
 		Load:         (*Agent).WaitForRest,
 		Dialog:       dialog,
 		Activity:     "bash",

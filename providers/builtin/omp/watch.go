@@ -43,6 +43,10 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 		wait.AddPaths(path)
 	}
 	if !current {
+		path = w.heldTranscript()
+		wait.AddPaths(projectFolders(w.agent)...)
+	}
+	if path == "" {
 		w.out.Publish(provider.NoConversation())
 		return wait, nil
 	}
@@ -57,7 +61,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 	if err := c.readSubagents(ctx); err != nil {
 		return wait, err
 	}
-	wait.AddPaths(c.subagentFolder())
+	wait.AddPaths(path, c.subagentFolder())
 	if c.file.Partial() {
 		wait.AddDeadline(up.Now)
 	}
@@ -99,6 +103,33 @@ func shownTranscript(a provider.Agent) (path string, current bool) {
 	}
 	path = proc.HostPath(a.PID, lines[1])
 	return path, provider.Latest(written(note), written(path)).After(a.Started)
+}
+
+// heldTranscript returns the one that the process has open, or had last. It is for an
+// agent that notes none, as in a container, where it cannot see who leads its terminal.
+func (w *watcher) heldTranscript() string {
+	for _, path := range proc.OpenFiles(w.agent.PID) {
+		if filepath.Ext(path) == ".jsonl" && filepath.Base(filepath.Dir(filepath.Dir(path))) == "sessions" { // a subagent's lies deeper
+			return path
+		}
+	}
+	if w.shown == nil {
+		return ""
+	}
+	return w.shown.file.Path
+}
+
+// projectFolders returns the folders in which a transcript may be made, and the one that has them.
+func projectFolders(a provider.Agent) []string {
+	sessions := filepath.Join(a.Home, "sessions")
+	folders := []string{sessions}
+	entries, _ := os.ReadDir(sessions) // it need not exist
+	for _, entry := range entries {
+		if entry.Name() == "-" || strings.Contains(entry.Name(), filepath.Base(a.Dir)) { // the first is the home folder's
+			folders = append(folders, filepath.Join(sessions, entry.Name()))
+		}
+	}
+	return folders
 }
 
 func written(path string) time.Time {
