@@ -19,7 +19,7 @@ func Qwen() *CLI {
 		Provider:      "qwen",
 		Package:       "@qwen-code/qwen-code@0.24.4",
 		Configure:     configureQwen,
-		Ready:         `(?m)^─+\n[>*] .*\n─+\n  \S`,
+		Ready:         `─\n.*[>*] .*\n.*─\n.*  \S`,
 		Dialog:        dialog,
 		Load:          awaitQwenKeys,
 		EndWorker:     killDescendants,
@@ -61,7 +61,6 @@ func Qwen() *CLI {
 			h.LinedUp = `\d queued`
 			h.AfterShell = leaveGeminiShell
 			h.Compact = nil
-			h.Fork = command("/branch")
 			h.Quit = command("/quit")
 			h.Suspend = nil
 		},
@@ -69,9 +68,7 @@ func Qwen() *CLI {
 			r.Write(".qwen/settings.json", qwenSettings("yolo"))
 			return nil
 		},
-		naming: []NamingCommand{
-			{Name: "/branch", Do: slash("/branch", `Branched`)},
-			{Name: "/branch NAME", Do: slash("/branch given", `given\(1\)`), Title: "given(1)"},
+		naming: []NamingCommand{ // this version refuses every /branch, taking that command for a turn in progress
 			{Name: "/rename NAME", Do: slash("/rename mine", `renamed to "?mine`), Title: LastName},
 		},
 	}
@@ -103,6 +100,10 @@ func awaitQwenKeys(a *Agent) {
 func emptyQwenBox(a *Agent) {
 	a.WaitFor(`Request cancelled|(?m)^> [A-Z]+ ` + mockmodel.Marker)
 	a.Await("the turn to stop", func() bool { return !a.shows(`esc to cancel`) })
+	if a.shows(`-- NORMAL --`) {
+		a.Keys("i")
+		a.WaitFor(`-- INSERT --`)
+	}
 	a.Await("the input box to stay empty", func() bool {
 		a.Keys("C-e", "C-u")
 		time.Sleep(time.Second)

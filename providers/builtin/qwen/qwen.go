@@ -4,7 +4,9 @@ package qwen
 
 import (
 	"context"
+	"crypto/sha256"
 	_ "embed" // for the rules
+	"fmt"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -31,18 +33,20 @@ func New() provider.Provider { return cli{rules: rules.MustParse(ruleFile)} }
 func (c cli) Rules() *rules.Set { return c.rules }
 
 // projects returns the folder that has one for each project.
-func projects(a provider.Agent) string {
+func projects(a provider.Agent) string { return filepath.Join(runtimeDir(a), "projects") }
+
+func runtimeDir(a provider.Agent) string {
 	moved := a.Env["QWEN_RUNTIME_DIR"]
 	if below, ok := strings.CutPrefix(moved, "~/"); ok {
 		moved = filepath.Join(a.Env["HOME"], below)
 	}
 	switch {
 	case moved == "":
-		return filepath.Join(a.Home, "projects")
+		return a.Home
 	case !filepath.IsAbs(moved):
 		moved = filepath.Join(a.Dir, moved)
 	}
-	return proc.HostPath(a.PID, filepath.Join(moved, "projects"))
+	return proc.HostPath(a.PID, moved)
 }
 
 // Qwen Code puts a hyphen for each UTF-16 unit of a folder's path that is no letter or digit of ASCII.
@@ -52,11 +56,21 @@ var (
 )
 
 func transcriptPath(a provider.Agent, dir, id string) string {
-	if runtime.GOOS == "windows" {
-		dir = strings.ToLower(dir)
-	}
-	project := oneUnit().ReplaceAllString(twoUnits().ReplaceAllString(dir, "--"), "-")
+	project := oneUnit().ReplaceAllString(twoUnits().ReplaceAllString(spelled(dir), "--"), "-")
 	return filepath.Join(projects(a), project, "chats", filepath.Base(id)+".jsonl")
+}
+
+// promptListPath returns the file from which the Up key recalls a folder's prompts.
+func promptListPath(a provider.Agent, dir string) string {
+	return filepath.Join(runtimeDir(a), "tmp", fmt.Sprintf("%x", sha256.Sum256([]byte(spelled(dir)))), "logs.json")
+}
+
+// spelled returns a folder's path as Qwen Code has it before it makes a name of it.
+func spelled(dir string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToLower(dir)
+	}
+	return dir
 }
 
 // History implements [provider.Historian].

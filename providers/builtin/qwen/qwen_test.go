@@ -2,6 +2,7 @@ package qwen
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -71,6 +72,37 @@ func TestATurnWithNoClosingRecordEndsOnlyOnceTheRecordsHaveHadTheirTime(t *testi
 		late, _ := w.verdict(rested.Add(writeLag)).Rank()
 		if early != session.Running || late != want {
 			t.Errorf("it is %s and then %s, want running and then %s", early, late, want)
+		}
+	}
+}
+
+func TestAnInterruptBeforeTheFirstWordShowsOnceThePromptIsStruckFromTheList(t *testing.T) {
+	listed := func(id string, second int) string {
+		return fmt.Sprintf(`{"sessionId":%q,"timestamp":"2026-01-02T15:00:%02d.9Z"}`, id, second)
+	}
+	first, latest, others := listed("own", 0), listed("own", 2), listed("other", 5)
+	for _, c := range []struct {
+		list    string
+		written time.Duration
+		want    session.State
+	}{
+		{list: first + "," + others, written: time.Minute, want: session.Idle},
+		{list: first + "," + latest + "," + others, written: time.Minute, want: session.Running},
+		{list: first, written: time.Second, want: session.Running}, // the latest was never listed
+	} {
+		w := read(prompt, `"type":"assistant","usageMetadata":{}`, prompt)
+		w.id = "own"
+		w.prompts.Path = filepath.Join(t.TempDir(), "logs.json")
+		if err := os.WriteFile(w.prompts.Path, []byte("["+c.list+"]"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.Chtimes(w.prompts.Path, began, began.Add(c.written)); err != nil {
+			t.Fatal(err)
+		}
+		w.title.Note("◐︎ Qwen - shop", began)
+		w.title.Note("Qwen - shop", began.Add(time.Minute))
+		if got, _ := w.verdict(began.Add(time.Minute + time.Second)).Rank(); got != c.want {
+			t.Errorf("with %s it is %s, want %s", c.list, got, c.want)
 		}
 	}
 }

@@ -28,6 +28,9 @@ type transcript struct {
 	// firstPrompt is the start of that, from which a fork gets its name.
 	firstPrompt string
 
+	// prompted is when the latest prompt was recorded, and promptedBefore the one before it.
+	prompted, promptedBefore time.Time
+
 	turn  turn.Log
 	calls []call // those with no result yet
 	// responded is set from a request's end until its reply is recorded. A reply without that was cut short.
@@ -90,6 +93,8 @@ func (t *transcript) prompt(r gjson.Result, at time.Time) {
 	t.responded = false
 	if r.Get("subtype").Str == "" {
 		t.calls = nil
+		t.promptedBefore = t.prompted
+		t.prompted = at
 		t.turn.Begin(turn.Prompt, at)
 		return
 	}

@@ -11,6 +11,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/proc"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -34,6 +35,7 @@ type watcher struct {
 	file    tail.File
 	log     transcript
 	judge   turn.Judge
+	prompts follow.Document
 }
 
 // Watch implements [provider.Provider].
@@ -50,7 +52,7 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 		w.out.Publish(provider.NoConversation())
 		return wait, nil
 	}
-	wait.AddPaths(w.file.Path)
+	wait.AddPaths(w.file.Path, w.prompts.Path)
 	if err := w.file.Follow(ctx, &w.log); err != nil {
 		return wait, err
 	}
@@ -84,6 +86,7 @@ func (w *watcher) findTranscript() {
 	w.id = id
 	w.file = tail.File{Path: path}
 	w.log = transcript{}
+	w.prompts = follow.Document{Path: promptListPath(w.agent, listed.Get("cwd").Str)}
 	w.judge = turn.Judge{}
 	w.opened = w.agent.Started
 	if info, err := os.Stat(strings.TrimSuffix(path, ".jsonl") + ".runtime.json"); err == nil { // written as it takes one up
@@ -118,5 +121,23 @@ func (w *watcher) verdict(now time.Time) turn.Verdict {
 	if w.log.failing && rested.After(log.Last()) && !provider.Upcoming(rested.Add(writeLag), now) {
 		log.Fail(session.ReasonOfStatus(w.log.failedStatus), rested)
 	}
+	if log.Open() && rested.After(log.Last()) && w.promptTakenBack() {
+		log.End(turn.Interrupted, rested)
+	}
 	return w.title.Decide(&w.judge, &log, known, now)
+}
+
+// promptTakenBack reports whether the latest prompt has been struck from the list of prompts, where it is put just
+// before it is recorded. Nothing else is written of an interrupt that comes before the model's first word.
+func (w *watcher) promptTakenBack() bool {
+	w.prompts.Read()
+	if !w.prompts.Modified().After(w.log.prompted) || !w.log.turn.Latest().Start.Equal(w.log.prompted) {
+		return false
+	}
+	for _, entry := range w.prompts.ForEach {
+		if entry.Get("sessionId").Str == w.id && entry.Get("timestamp").Time().After(w.log.promptedBefore) {
+			return false
+		}
+	}
+	return true
 }
