@@ -41,7 +41,7 @@ func OhMyPi() *CLI {
 				return []mockmodel.Call{call("task", `{"i":"Mock job","context":"None","tasks":[{"name":"Job","task":%s}]}`, prompt)}
 			},
 		},
-		Approve:   press(dialog, "Enter"),
+		Approve:   confirm(dialog), // it ignores Enter for half a second
 		Deny:      press(dialog, "Escape"),
 		Answer:    press(`❯ ○ Red`, "Enter"),
 		Interrupt: press(`⎋ `, "Escape"),

@@ -74,9 +74,10 @@ func Qwen() *CLI {
 	}
 }
 
+// qwenSettings turns off its memory, whose requests the mock would take for the agent's.
 func qwenSettings(approval string) []byte {
 	return mockmodel.JSON(`{"security":{"auth":{"selectedType":"openai"}},"general":{"enableAutoUpdate":false},
-		"privacy":{"usageStatisticsEnabled":false},"tools":{"approvalMode":%s,"useRipgrep":false},
+		"memory":{"enableManagedAutoMemory":false},"privacy":{"usageStatisticsEnabled":false},"tools":{"approvalMode":%s,"useRipgrep":false},
 		"permissions":{"allow":["Bash(cat *)","Edit","Write","Agent"]}}`, approval)
 }
 
