@@ -2,6 +2,7 @@ package provider
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"agentdeck/core/session"
@@ -37,6 +38,27 @@ func FirstSpent(first, at time.Time, spent bool) time.Time {
 		return at
 	}
 	return first
+}
+
+// Spending is a sum of tokens, and when the first were spent. Its zero value has none.
+type Spending struct {
+	Tokens *session.Tokens
+	First  time.Time
+}
+
+// Add counts the tokens of one request or turn, unless nothing was sent.
+func (s *Spending) Add(used session.Tokens, at time.Time) {
+	if used.Input == 0 {
+		return
+	}
+	s.Tokens = Sum(s.Tokens, &used)
+	s.First = FirstSpent(s.First, at, true)
+}
+
+// PromptStart returns a copy of as much of a prompt as a CLI could make a name from.
+func PromptStart(prompt string) string {
+	const kept = 1000
+	return strings.Clone(prompt[:min(len(prompt), kept)])
 }
 
 // Subtract returns the token counts a without b.

@@ -19,6 +19,9 @@ func View(line []byte) Value { return Value(unsafe.String(unsafe.SliceData(line)
 // Parse is [View], for gjson's paths.
 func Parse(line []byte) gjson.Result { return View(line).Decode() }
 
+// Keep returns a copy of the string at a path, which unlike the record may be kept.
+func Keep(r gjson.Result, path string) string { return strings.Clone(r.Get(path).Str) }
+
 // Decode gives a string's text, a number's value, and so on.
 func (v Value) Decode() gjson.Result { return gjson.Parse(string(v)) }
 

@@ -2,23 +2,21 @@ package codebuddy
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/provider"
 )
 
 // Reply implements [provider.Replier].
 func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
-	projects := filepath.Join(a.Home, "projects")
-	folders, _ := os.ReadDir(projects) // no folder, no transcript
-	var paths []string
-	for _, folder := range folders {
-		paths = append(paths, filepath.Join(projects, folder.Name(), filepath.Base(q.Conversation)+".jsonl"))
+	path := follow.Find(filepath.Join(a.Home, "projects"), q.Conversation+".jsonl")
+	if path == "" {
+		return provider.Reply{}, nil
 	}
-	return q.Search(ctx, foldReply, paths...)
+	return q.Search(ctx, foldReply, path)
 }
 
 func foldReply(x *provider.Exchange, r gjson.Result) {

@@ -31,8 +31,7 @@ func (l *log) read(ctx context.Context) {
 // transcript implements [tail.Log].
 type transcript struct {
 	named, generated, model string
-	tokens                  *session.Tokens
-	firstSpent              time.Time
+	spent                   provider.Spending
 	counted                 []string // the latest messages' ids
 
 	turn turn.Log
@@ -121,8 +120,7 @@ func (t *transcript) work(r gjson.Result, tool string) {
 	id := data.Get("messageId").Str
 	tokens := usage(r)
 	if tokens != nil && (id == "" || !slices.Contains(t.counted, id)) {
-		t.tokens = provider.Sum(t.tokens, tokens)
-		t.firstSpent = provider.FirstSpent(t.firstSpent, t.at, true)
+		t.spent.Add(*tokens, t.at)
 		t.counted = provider.AppendRecent(t.counted, strings.Clone(id))
 	}
 }

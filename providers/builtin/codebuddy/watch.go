@@ -146,8 +146,8 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 	w.main.read(ctx)
 	t := &w.main
 	f := session.Facts{
-		Conversation: w.id, Title: t.title(), Model: t.model, Tokens: t.tokens, Skipped: t.file.Skipped, Recorded: t.at,
-		Basis: session.Basis{Since: t.firstSpent},
+		Conversation: w.id, Title: t.title(), Model: t.model, Tokens: t.spent.Tokens, Skipped: t.file.Skipped, Recorded: t.at,
+		Basis: session.Basis{Since: t.spent.First},
 	}
 	entries, _ := os.ReadDir(folder) // no folder, no subagents
 	for _, entry := range entries {
@@ -156,7 +156,7 @@ func (w *watcher) read(ctx context.Context) session.Facts {
 			sub := cmp.Or(w.subagents[name], &log{file: tail.File{Path: filepath.Join(folder, name)}})
 			w.subagents[name] = sub
 			sub.read(ctx)
-			f.Tokens = provider.Sum(f.Tokens, sub.tokens)
+			f.Tokens = provider.Sum(f.Tokens, sub.spent.Tokens)
 			f.Skipped += sub.file.Skipped
 			f.Recorded = provider.Latest(f.Recorded, sub.at)
 		}

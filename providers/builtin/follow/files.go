@@ -38,3 +38,19 @@ func (l Log) WrittenSince(at time.Time) bool {
 	const clockSlack = 2 * time.Second // file times are coarse
 	return !l.Modified.Before(at.Add(-clockSlack))
 }
+
+// Find returns the path of the file or folder with a name in any of the folders below root, or "".
+// It is for a CLI that names those after working folders, in a way that cannot be worked out.
+func Find(root, name string) string {
+	if !filepath.IsLocal(name) || name != filepath.Base(name) {
+		return ""
+	}
+	folders, _ := os.ReadDir(root) // no folder, no conversations
+	for _, folder := range folders {
+		path := filepath.Join(root, folder.Name(), name)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}

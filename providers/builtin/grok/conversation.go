@@ -102,7 +102,7 @@ func (c *conversation) readSubagents(ctx context.Context, r *follow.Reading, ope
 			continue
 		}
 		if c.subagents[id] == nil {
-			dir := findFolder(filepath.Dir(filepath.Dir(c.dir)), id)
+			dir := follow.Find(filepath.Dir(filepath.Dir(c.dir)), id)
 			if dir == "" || dir == c.dir {
 				r.Wait.AddPaths(filepath.Dir(c.dir))
 				continue
@@ -137,42 +137,29 @@ func (c *conversation) facts() session.Facts {
 	edits.Merge(&c.subagentEdits)
 	f.Changes = edits.Changes()
 	spent := c.spent()
-	f.Tokens = spent.tokens
-	f.Basis.Since = spent.first
+	f.Tokens = spent.Tokens
+	f.Basis.Since = spent.First
 	return f
 }
 
 // spent returns the greater of the CLI's two accounts. usage.json lacks a turn that was cut
 // short until the next has ended, and the updates lack the subagents that outlived their turn.
-func (c *conversation) spent() spending {
-	var saved spending
+func (c *conversation) spent() provider.Spending {
+	var saved provider.Spending
 	for _, usage := range c.usage.Get("turns").Array() {
 		at := usage.Get("endedAt").Time()
 		if !at.Before(c.updates.forked) {
-			saved.add(usage, at)
+			saved.Add(tokensOf(usage), at)
 		}
 	}
 	logged := c.updates.spent
-	if logged.tokens != nil && (saved.tokens == nil || logged.tokens.Input > saved.tokens.Input) {
+	if logged.Tokens != nil && (saved.Tokens == nil || logged.Tokens.Input > saved.Tokens.Input) {
 		return logged
 	}
 	return saved
 }
 
-// spending is a sum of tokens, and when the first were spent.
-type spending struct {
-	tokens *session.Tokens
-	first  time.Time
-}
-
-// add takes a turn's usage, whose input already includes the cache.
-func (s *spending) add(usage gjson.Result, at time.Time) {
-	input := usage.Get("inputTokens").Int()
-	if input == 0 {
-		return
-	}
-	s.tokens = provider.Sum(s.tokens, &session.Tokens{
-		Input: input, Cached: usage.Get("cachedReadTokens").Int(), Output: usage.Get("outputTokens").Int(),
-	})
-	s.first = provider.FirstSpent(s.first, at, true)
+// tokensOf reads a turn's usage, whose input already includes the cache.
+func tokensOf(usage gjson.Result) session.Tokens {
+	return session.Tokens{Input: usage.Get("inputTokens").Int(), Cached: usage.Get("cachedReadTokens").Int(), Output: usage.Get("outputTokens").Int()}
 }

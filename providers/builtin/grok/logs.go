@@ -98,7 +98,7 @@ type updates struct {
 
 	model     string
 	prompts   int
-	spent     spending
+	spent     provider.Spending
 	edits     provider.Edits
 	subagents map[string]subagentState
 	// failure is why a request failed at failedAt.
@@ -127,7 +127,7 @@ func (l *updates) Record(line []byte) bool {
 	case "tool_call_update":
 		l.countEdits(update)
 	case "turn_completed":
-		l.spent.add(update.Get("usage"), at)
+		l.spent.Add(tokensOf(update.Get("usage")), at)
 	case "retry_state":
 		l.requestFailed(update, at)
 	case "subagent_spawned":

@@ -6,12 +6,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/provider"
 )
 
 // Reply implements [provider.Replier].
 func (cli) Reply(ctx context.Context, a provider.Agent, q provider.Question) (provider.Reply, error) {
-	dir := findFolder(filepath.Join(a.Home, "sessions"), q.Conversation)
+	dir := follow.Find(filepath.Join(a.Home, "sessions"), q.Conversation)
 	if dir == "" {
 		return provider.Reply{}, nil
 	}

@@ -2,7 +2,6 @@ package grok
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -65,22 +64,7 @@ func (w *watcher) folderOf(id string) string {
 			return h.ID
 		}
 	}
-	return findFolder(filepath.Join(w.Home, "sessions"), id)
-}
-
-// findFolder returns a conversation's folder, or "". A long working folder has only a hash for a name, so each is tried.
-func findFolder(sessions, id string) string {
-	if !filepath.IsLocal(id) || id != filepath.Base(id) {
-		return ""
-	}
-	projects, _ := os.ReadDir(sessions) // no folder, no conversations
-	for _, project := range projects {
-		dir := filepath.Join(sessions, project.Name(), id)
-		if _, err := os.Stat(dir); err == nil {
-			return dir
-		}
-	}
-	return ""
+	return follow.Find(filepath.Join(w.Home, "sessions"), id)
 }
 
 // Explain implements [provider.Explainer], for any file in a conversation's folder.

@@ -45,7 +45,7 @@ func (t *transcript) Record(line []byte) bool {
 	at := r.Get("timestamp").Time()
 	switch r.Get("type").Str {
 	case "title", "title_change":
-		t.name = text(r, "title")
+		t.name = tail.Keep(r, "title")
 		t.named = r.Get("source").Str == "user"
 		t.imported = strings.HasSuffix(r.Get("trigger").Str, "-import")
 		return true
@@ -65,14 +65,10 @@ func (t *transcript) Record(line []byte) bool {
 	return known
 }
 
-func text(r gjson.Result, path string) string { return strings.Clone(r.Get(path).Str) }
-
 func (t *transcript) message(m gjson.Result) {
 	role := m.Get("role").Str
 	if role == "user" && t.firstPrompt == "" {
-		const kept = 1000
-		prompt := m.Get("content.#(text).text").Str
-		t.firstPrompt = strings.Clone(prompt[:min(len(prompt), kept)])
+		t.firstPrompt = provider.PromptStart(m.Get("content.#(text).text").Str)
 	}
 	if role == "assistant" {
 		t.approvals = nil
@@ -84,7 +80,7 @@ func (t *transcript) message(m gjson.Result) {
 	switch m.Get("toolName").Str {
 	case "task":
 		if details.Get("async.state").Str == "running" {
-			t.subagents = append(t.subagents, text(m, "toolCallId"))
+			t.subagents = append(t.subagents, tail.Keep(m, "toolCallId"))
 		}
 	case "edit":
 		t.edited(m)
@@ -98,7 +94,7 @@ func (t *transcript) edited(m gjson.Result) {
 		files = []gjson.Result{m.Get("details")}
 	}
 	for _, file := range files {
-		if path := text(file, "path"); path != "" {
+		if path := tail.Keep(file, "path"); path != "" {
 			added, removed := provider.CountDiff("@@\n" + file.Get("diff").Str)
 			t.Edits().Add(t.Dir(), path, added, removed)
 		}
@@ -106,14 +102,14 @@ func (t *transcript) edited(m gjson.Result) {
 }
 
 func (t *transcript) custom(kind string, data gjson.Result, at time.Time) {
-	call := text(data, "toolCallId")
+	call := tail.Keep(data, "toolCallId")
 	switch kind {
 	case "session_activation":
 		t.activated = at
 		t.approvals = nil
 		t.subagents = nil
 	case "tool_approval_requested":
-		t.approvals = append(t.approvals, approval{call: call, tool: text(data, "toolName"), asked: at})
+		t.approvals = append(t.approvals, approval{call: call, tool: tail.Keep(data, "toolName"), asked: at})
 	case "tool_approval_resolved":
 		t.approvals = slices.DeleteFunc(t.approvals, func(a approval) bool { return a.call == call })
 		t.Turn().Touch(at)

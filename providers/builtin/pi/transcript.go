@@ -2,7 +2,6 @@ package pi
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -69,15 +68,15 @@ func (t *transcript) Record(line []byte) bool {
 func (t *transcript) entry(r gjson.Result, at time.Time) bool {
 	switch r.Get("type").Str {
 	case "session":
-		t.id = text(r, "id")
-		t.dir = text(r, "cwd")
+		t.id = tail.Keep(r, "id")
+		t.dir = tail.Keep(r, "cwd")
 		if r.Get("parentSession").Exists() {
 			t.forked = at
 		}
 	case "session_info": // pi makes up no name of its own
-		t.name = provider.Name{Text: text(r, "name"), Origin: provider.Named}
+		t.name = provider.Name{Text: tail.Keep(r, "name"), Origin: provider.Named}
 	case "model_change":
-		t.model = text(r, "modelId")
+		t.model = tail.Keep(r, "modelId")
 	case "message":
 		return t.message(r, at)
 	case "context_edit": // pi hides a failed reply from the model before it tries again
@@ -100,8 +99,6 @@ func (t *transcript) entry(r gjson.Result, at time.Time) bool {
 	return true
 }
 
-func text(r gjson.Result, path string) string { return strings.Clone(r.Get(path).Str) }
-
 func (t *transcript) message(r gjson.Result, at time.Time) bool {
 	m := r.Get("message")
 	t.overflowed = false
@@ -114,7 +111,7 @@ func (t *transcript) message(r gjson.Result, at time.Time) bool {
 		t.calls = nil
 		t.unknownStop = false
 	case "assistant":
-		t.lastReply = text(r, "id")
+		t.lastReply = tail.Keep(r, "id")
 		return t.reply(m, at)
 	case "toolResult":
 		t.result(m)
@@ -126,7 +123,7 @@ func (t *transcript) message(r gjson.Result, at time.Time) bool {
 }
 
 func (t *transcript) reply(m gjson.Result, at time.Time) bool {
-	t.model = text(m, "model")
+	t.model = tail.Keep(m, "model")
 	t.calls = nil
 	t.unknownStop = false
 	t.turn.Work(at)
@@ -138,7 +135,7 @@ func (t *transcript) reply(m gjson.Result, at time.Time) bool {
 	case "stop", "length", "toolUse":
 		for _, c := range m.Get(`content.#(type=="toolCall")#`).Array() {
 			lines := provider.CountLines(c.Get("arguments.content").Str)
-			t.calls = append(t.calls, call{id: text(c, "id"), tool: text(c, "name"), path: text(c, "arguments.path"), lines: lines})
+			t.calls = append(t.calls, call{id: tail.Keep(c, "id"), tool: tail.Keep(c, "name"), path: tail.Keep(c, "arguments.path"), lines: lines})
 		}
 		if len(t.calls) == 0 {
 			t.turn.End(turn.Finished, at)

@@ -19,8 +19,8 @@ import (
 
 // transcript is what one conversation's records say.
 type transcript struct {
-	id, dir, model       string
-	recorded, firstSpent time.Time
+	id, dir, model string
+	recorded       time.Time
 
 	name string
 	// automatic is set if Qwen Code made the name, and forked if the conversation began as a copy.
@@ -41,7 +41,7 @@ type transcript struct {
 	// subagents has the start of each that works in the background, by the id of its call.
 	subagents map[string]time.Time
 
-	tokens  *session.Tokens
+	spent   provider.Spending
 	context int64
 	edits   provider.Edits
 }
@@ -55,14 +55,12 @@ func (t *transcript) Reset() { *t = transcript{} }
 func (t *transcript) Record(line []byte) bool {
 	r := tail.Parse(line)
 	if t.id == "" {
-		t.id = text(r, "sessionId")
-		t.dir = text(r, "cwd")
+		t.id = tail.Keep(r, "sessionId")
+		t.dir = tail.Keep(r, "cwd")
 	}
 	kind := r.Get("type").Str
 	if kind == "user" && t.firstPrompt == "" {
-		const kept = 1000
-		prompt := r.Get("message.parts.#(text).text").Str
-		t.firstPrompt = strings.Clone(prompt[:min(len(prompt), kept)])
+		t.firstPrompt = provider.PromptStart(r.Get("message.parts.#(text).text").Str)
 	}
 	if r.Get("forkedFrom").Exists() { // a copy, whose tokens are another conversation's
 		t.forked = true
@@ -82,11 +80,8 @@ func (t *transcript) Record(line []byte) bool {
 	default:
 		return false
 	}
-	t.firstSpent = provider.FirstSpent(t.firstSpent, at, t.tokens != nil)
 	return true
 }
-
-func text(r gjson.Result, path string) string { return strings.Clone(r.Get(path).Str) }
 
 func (t *transcript) prompt(r gjson.Result, at time.Time) {
 	t.failing = false
@@ -107,12 +102,12 @@ func (t *transcript) reply(r gjson.Result, at time.Time) {
 	whole := t.responded || r.Get("usageMetadata").Exists()
 	t.responded = false
 	t.failing = false
-	t.model = cmp.Or(text(r, "model"), t.model)
+	t.model = cmp.Or(tail.Keep(r, "model"), t.model)
 	t.context = cmp.Or(r.Get("usageMetadata.totalTokenCount").Int(), t.context)
 	t.turn.Work(at)
 	t.calls = nil
 	for _, c := range r.Get("message.parts.#.functionCall").ForEach {
-		t.calls = append(t.calls, call{id: text(c, "id"), tool: text(c, "name")})
+		t.calls = append(t.calls, call{id: tail.Keep(c, "id"), tool: tail.Keep(c, "name")})
 	}
 	switch {
 	case !whole:
@@ -123,7 +118,7 @@ func (t *transcript) reply(r gjson.Result, at time.Time) {
 }
 
 func (t *transcript) result(r gjson.Result, at time.Time) {
-	id := text(r, "toolCallResult.callId")
+	id := tail.Keep(r, "toolCallResult.callId")
 	t.calls = slices.DeleteFunc(t.calls, func(c call) bool { return c.id == id })
 	t.turn.Touch(at)
 	response := r.Get("message.parts.0.functionResponse")
@@ -141,7 +136,7 @@ func (t *transcript) result(r gjson.Result, at time.Time) {
 func (t *transcript) system(subtype string, payload gjson.Result, at time.Time) {
 	switch subtype {
 	case "custom_title":
-		t.name = text(payload, "customTitle")
+		t.name = tail.Keep(payload, "customTitle")
 		t.automatic = payload.Get("titleSource").Str == "auto"
 	case "rewind":
 		t.turn.Copied(at)
@@ -165,14 +160,14 @@ func (t *transcript) event(e gjson.Result, at time.Time) {
 		if total := e.Get("total_token_count").Int(); total > used.Input { // only some APIs count thoughts as output
 			used.Output = total - used.Input
 		}
-		t.tokens = provider.Sum(t.tokens, &used)
+		t.spent.Add(used, at)
 	case "qwen-code.api_error":
 		if own {
 			t.fail(e.Get("status_code").Int(), at)
 		}
 	case "qwen-code.tool_call":
 		lines := e.Get("metadata")
-		path := text(e, "function_args.file_path")
+		path := tail.Keep(e, "function_args.file_path")
 		if e.Get("success").Bool() && path != "" && lines.Get("model_added_lines").Exists() {
 			t.edits.Add(t.dir, path, int(lines.Get("model_added_lines").Int()), int(lines.Get("model_removed_lines").Int()))
 		}
@@ -221,8 +216,8 @@ func (t *transcript) title() string {
 
 func (t *transcript) facts() session.Facts {
 	f := session.Facts{
-		Title: t.title(), Model: t.model, Tokens: t.tokens, Changes: t.edits.Changes(),
-		Recorded: t.recorded, Conversation: t.id, Basis: session.Basis{Since: t.firstSpent},
+		Title: t.title(), Model: t.model, Tokens: t.spent.Tokens, Changes: t.edits.Changes(),
+		Recorded: t.recorded, Conversation: t.id, Basis: session.Basis{Since: t.spent.First},
 	}
 	if t.context > 0 {
 		f.Context = &session.Context{Used: t.context}
