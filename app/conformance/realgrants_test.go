@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/proc"
 	"agentdeck/providers/providertest"
 )
 
@@ -55,8 +56,13 @@ func TestGrants(t *testing.T) {
 			}
 			d.jobsAreTold("running", d.id+noGrant)
 
-			d.says("Closed", "close", "--yes")
-			d.gone()
+			if cli.EndsItsJobs {
+				running.Kill()
+				d.rig.Wait("the agent to end", func() bool { return !proc.Exists(running.PID) })
+			} else {
+				d.says("Closed", "close", "--yes")
+				d.gone()
+			}
 			d.jobsAreTold("exited", notThePerson)
 
 			if out, err := d.rig.Command(program, "quit").CombinedOutput(); err != nil {
@@ -65,7 +71,7 @@ func TestGrants(t *testing.T) {
 			d.jobsAreTold("alone", notThePerson)
 
 			d.rig.Tmux("send-keys", "-t", d.Pane, "C-u", apply+" && touch applied", "Enter")
-			d.rig.Wait("the shell that the agent was started from to be obeyed", func() bool {
+			running.Await("the shell that the agent was started from to be obeyed", func() bool {
 				_, err := os.Stat(filepath.Join(d.rig.Dir, "applied"))
 				return err == nil
 			})

@@ -80,6 +80,8 @@ type CLI struct {
 	FailsOnHangup bool
 	// Outlives is set if a turn goes on when its terminal's process is killed.
 	Outlives bool
+	// EndsItsJobs is set if closing it ends all that its commands have left behind, so that only a kill leaves any.
+	EndsItsJobs bool
 	// BlindWrite is set if nothing says what a written file held before, so that removed lines must be absent.
 	BlindWrite bool
 	// Integrated has "agentdeck integration install" run first. SavedCost ends an agent, and returns its own figure.

@@ -19,6 +19,7 @@ func OhMyPi() *CLI {
 		Dialog:       dialog,
 		Activity:     "bash",
 		Untold:       []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
+		EndsItsJobs:  true,
 		BlindWrite:   true,
 		GoesOnDenied: true,
 
