@@ -29,6 +29,8 @@ type conversation struct {
 	eventFile, updateFile tail.File
 	events                events
 	updates               updates
+	sharedFile            tail.File
+	rewinds               rewinds
 	judge                 turn.Judge
 	summary, usage        follow.Document
 	title                 cachedTitle
@@ -43,6 +45,8 @@ func newConversation(dir string, dialogsShow func() bool) *conversation {
 		dir: dir, dialogsShow: dialogsShow, subagents: map[string]*conversation{}, counted: map[string]bool{},
 		eventFile:  tail.File{Path: filepath.Join(dir, "events.jsonl")},
 		updateFile: tail.File{Path: filepath.Join(dir, updatesName)},
+		sharedFile: tail.File{Path: filepath.Join(dir, "..", "..", "..", "logs", "unified.jsonl")},
+		rewinds:    rewinds{conversation: filepath.Base(dir)},
 		summary:    follow.Document{Path: filepath.Join(dir, summaryName)},
 		usage:      follow.Document{Path: filepath.Join(dir, "usage.json")},
 	}
@@ -60,6 +64,9 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 	if err := c.updateFile.Follow(ctx, &c.updates); err != nil {
 		return r, err
 	}
+	if err := c.endRewoundTurn(ctx, &r.Wait); err != nil {
+		return r, err
+	}
 	step, decidedBy := c.step(now)
 	r.Wait.AddDeadline(decidedBy)
 	r.Verdict = c.judge.Decide(&c.events.turn, turn.Context{Opened: opened, Step: step}, now)
@@ -75,6 +82,21 @@ func (c *conversation) Read(ctx context.Context, opened, now time.Time) (r follo
 		r.Wait.AddDeadline(now)
 	}
 	return r, nil
+}
+
+// endRewoundTurn ends an open turn that the person has taken back.
+func (c *conversation) endRewoundTurn(ctx context.Context, wait *provider.Wait) error {
+	if !c.events.turn.Open() || c.updates.isSubagent {
+		return nil
+	}
+	wait.AddPaths(c.sharedFile.Path)
+	if err := c.sharedFile.Read(ctx, &c.rewinds); err != nil {
+		return err
+	}
+	if c.rewinds.latest.After(c.events.turn.Latest().Start) {
+		c.events.turn.End(turn.Interrupted, c.rewinds.latest)
+	}
+	return nil
 }
 
 // step says what the open turn is doing, and when time alone changes that.

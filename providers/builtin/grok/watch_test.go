@@ -54,6 +54,18 @@ func TestARequestThatARuleAnswersIsNoApproval(t *testing.T) {
 	r.Never(session.NeedsApproval)
 }
 
+func TestAnInterruptThatTakesThePromptBackEndsTheTurn(t *testing.T) {
+	const decided = `{"ts":"$T","sid":%q,"msg":"shell.cancel.rewind_decision","ctx":{"rewind_disposition":"rewound"}}`
+	r := open(t, "a")
+	for range 2 {
+		r.Append(folder+"a/events.jsonl", started)
+		r.Append("logs/unified.jsonl", fmt.Sprintf(decided, "other"))
+		r.Want(session.Running, "")
+		r.Append("logs/unified.jsonl", fmt.Sprintf(decided, "a"))
+		r.Want(session.Idle, "")
+	}
+}
+
 func TestATitleThatWasCutFromThePromptIsHidden(t *testing.T) {
 	r := open(t, "a")
 	r.Append(folder+"a/updates.jsonl", prompt)
