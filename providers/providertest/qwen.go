@@ -26,7 +26,7 @@ func Qwen() *CLI {
 		pasteGuard:    600 * time.Millisecond,
 		FailsOnHangup: true,
 		Activity:      "run_shell_command",
-		Untold:        []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
+		Untold:        []mockmodel.Failure{mockmodel.TooLong},
 		Tools: mockmodel.Tools{
 			Run:     shell,
 			Guarded: shell,
@@ -65,7 +65,7 @@ func Qwen() *CLI {
 			h.Suspend = nil
 		},
 		careless: func(r *Rig) []string {
-			r.Write(".qwen/settings.json", qwenSettings("yolo"))
+			r.Write(".qwen/settings.json", qwenSettings("yolo", false))
 			return nil
 		},
 		naming: []NamingCommand{ // this version refuses every /branch, taking that command for a turn in progress
@@ -75,15 +75,20 @@ func Qwen() *CLI {
 }
 
 // qwenSettings turns off its memory, whose requests the mock would take for the agent's.
-func qwenSettings(approval string) []byte {
-	return mockmodel.JSON(`{"security":{"auth":{"selectedType":"openai"}},"general":{"enableAutoUpdate":false},
+func qwenSettings(approval string, fewRetries bool) []byte {
+	retries := 3 // its default, within each of seven attempts
+	if fewRetries {
+		retries = 0
+	}
+	return mockmodel.JSON(`{"model":{"generationConfig":{"maxRetries":%s}},
+		"security":{"auth":{"selectedType":"openai"}},"general":{"enableAutoUpdate":false},
 		"memory":{"enableManagedAutoMemory":false},"privacy":{"usageStatisticsEnabled":false},"tools":{"approvalMode":%s,"useRipgrep":false},
-		"permissions":{"allow":["Bash(cat *)","Edit","Write","Agent"]}}`, approval)
+		"permissions":{"allow":["Bash(cat *)","Edit","Write","Agent"]}}`, retries, approval)
 }
 
 func configureQwen(r *Rig, o Options) (env, args []string) {
 	if !r.exists(".qwen/settings.json") {
-		r.Write(".qwen/settings.json", qwenSettings("default"))
+		r.Write(".qwen/settings.json", qwenSettings("default", o.FewRetries))
 	}
 	if o.Resume {
 		args = []string{"--continue"}

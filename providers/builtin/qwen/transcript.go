@@ -35,9 +35,9 @@ type transcript struct {
 	calls []call // those with no result yet
 	// responded is set from a request's end until its reply is recorded. A reply without that was cut short.
 	responded bool
-	// failing is set while the latest request has failed with failedStatus, and may be tried again.
-	failing      bool
-	failedStatus int64
+	// failing is set while the latest request has failed, for the reason in failure, and may be tried again.
+	failing bool
+	failure session.Reason
 	// subagents has the start of each that works in the background, by the id of its call.
 	subagents map[string]time.Time
 
@@ -163,7 +163,7 @@ func (t *transcript) event(e gjson.Result, at time.Time) {
 		t.spent.Add(used, at)
 	case "qwen-code.api_error":
 		if own {
-			t.fail(e.Get("status_code").Int(), at)
+			t.fail(e, at)
 		}
 	case "qwen-code.tool_call":
 		lines := e.Get("metadata")
@@ -175,13 +175,17 @@ func (t *transcript) event(e gjson.Result, at time.Time) {
 }
 
 // fail takes a failed request. Nothing tells its last attempt from the others, but a client's error has only one.
-func (t *transcript) fail(status int64, at time.Time) {
+func (t *transcript) fail(e gjson.Result, at time.Time) {
+	status := e.Get("status_code").Int()
 	if status >= http.StatusBadRequest && status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
 		t.turn.Fail(session.ReasonOfStatus(status), at)
 		return
 	}
 	t.failing = true
-	t.failedStatus = status
+	t.failure = session.ReasonOfStatus(status)
+	if strings.HasPrefix(e.Get("error_type").Str, "APIConnection") {
+		t.failure = session.ReasonNetwork
+	}
 	t.turn.Retry(at)
 }
 

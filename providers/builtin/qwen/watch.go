@@ -119,7 +119,7 @@ func (w *watcher) verdict(now time.Time) turn.Verdict {
 	}
 	rested := w.title.Rested()
 	if w.log.failing && rested.After(log.Last()) && !provider.Upcoming(rested.Add(writeLag), now) {
-		log.Fail(session.ReasonOfStatus(w.log.failedStatus), rested)
+		log.Fail(w.log.failure, rested)
 	}
 	if log.Open() && rested.After(log.Last()) && w.promptTakenBack() {
 		log.End(turn.Interrupted, rested)
