@@ -20,6 +20,7 @@ func OhMyPi() *CLI {
 		Activity:     "bash",
 		Untold:       []mockmodel.Failure{mockmodel.Dropped, mockmodel.TooLong},
 		EndsItsJobs:  true,
+		HidesRetries: true,
 		BlindWrite:   true,
 		GoesOnDenied: true,
 

@@ -3,6 +3,7 @@ package omp
 import (
 	"testing"
 
+	"agentdeck/core/session"
 	"agentdeck/providers/rules/rulestest"
 )
 
@@ -33,5 +34,13 @@ func TestANameThatMayBeAPromptIsNotShown(t *testing.T) {
 		if got := log.title(); got != want {
 			t.Errorf("%s shows as %q, want %q", fields, got, want)
 		}
+	}
+}
+
+func TestTheLastRetryKeepsItsReason(t *testing.T) {
+	var log transcript
+	log.Record([]byte(`{"type":"message","message":{"role":"assistant","stopReason":"error","errorStatus":429,"errorMessage":"Retry budget exhausted"}}`))
+	if got := log.Turn().Latest().Failure; got != session.ReasonLimit {
+		t.Errorf("the reason is %q", got)
 	}
 }

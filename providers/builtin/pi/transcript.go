@@ -144,6 +144,9 @@ func (t *transcript) reply(m gjson.Result, at time.Time) bool {
 		t.turn.End(turn.Interrupted, at)
 	case "error":
 		status, reason := parseFailure(m.Get("errorMessage").Str)
+		if own := m.Get("errorStatus").Int(); status == 0 && own != 0 { // a descendant's, which rewords the message
+			status, reason = own, session.ReasonOfStatus(own)
+		}
 		t.failedStatus = status
 		t.turn.Fail(reason, at)
 	default:
