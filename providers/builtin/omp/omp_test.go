@@ -11,7 +11,7 @@ func TestScreens(t *testing.T) {
 	const rest = "idle|done|error"
 	rulestest.Screens(t, New().Rules(), "\n π > ◒ mock-model ▶─1%%───128K─\n╰─ %s\n π > ◒ mock-model ▶─1%%───128K─\n╰─\n", map[string]string{
 		"approval": "needs_approval", "question": "needs_input", "working": "running", "shell": "running",
-		"done": rest, "fresh": rest, "draft": rest, "model": "",
+		"done": rest, "fresh": rest, "draft": rest, "model": "", "overflow": "error",
 	})
 }
 

@@ -71,6 +71,9 @@ func (w *watcher) look(ctx context.Context, up provider.Wakeup) (provider.Wait, 
 		log.Reopen(log.Last())
 	}
 	v := w.title.Decide(&w.judge, &log, turn.Context{Opened: opened, Step: c.log.step()}, up.Now)
+	if log.Open() && v.Transcript.States.Has(session.Idle) { // it drops the record of a failure for too long a context
+		v.Transcript.States |= session.SetOf(session.Error)
+	}
 	wait.AddDeadline(v.Recheck)
 	facts := c.facts()
 	facts.Conversation = cmp.Or(facts.Conversation, pi.TranscriptID(path)) // the file is made at the first prompt
