@@ -80,7 +80,7 @@ type CLI struct {
 	FailsOnHangup bool
 	// Outlives is set if a turn goes on when its terminal's process is killed.
 	Outlives bool
-	// EndsItsJobs is set if closing it ends all that its commands have left behind, so that only a kill leaves any.
+	// EndsItsJobs is set if nothing that its commands leave behind outlives it, even when it is killed.
 	EndsItsJobs bool
 	// BlindWrite is set if nothing says what a written file held before, so that removed lines must be absent.
 	BlindWrite bool

@@ -1,6 +1,7 @@
 package omp
 
 import (
+	"fmt"
 	"testing"
 
 	"agentdeck/core/session"
@@ -42,5 +43,20 @@ func TestTheLastRetryKeepsItsReason(t *testing.T) {
 	log.Record([]byte(`{"type":"message","message":{"role":"assistant","stopReason":"error","errorStatus":429,"errorMessage":"Retry budget exhausted"}}`))
 	if got := log.Turn().Latest().Failure; got != session.ReasonLimit {
 		t.Errorf("the reason is %q", got)
+	}
+}
+
+func TestAnAnsweredApprovalThatLingersOnScreenIsOlderThanTheTurnsStep(t *testing.T) {
+	var log transcript
+	for second, fields := range []string{
+		`"type":"message","message":{"role":"assistant","stopReason":"toolUse","content":[{"type":"toolCall","id":"a","name":"bash"}]}`,
+		`"type":"custom","customType":"tool_approval_requested","data":{"toolCallId":"a"}`,
+		`"type":"custom","customType":"tool_approval_resolved","data":{"toolCallId":"a"}`,
+		`"type":"message","message":{"role":"toolResult","toolCallId":"a"}`,
+	} {
+		log.Record(fmt.Appendf(nil, `{"timestamp":"2026-01-02T15:00:0%dZ",%s}`, second, fields))
+	}
+	if step := log.step(); step.States != session.SetOf(session.Running) || step.At.Second() != 2 {
+		t.Errorf("got %+v", step)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"agentdeck/core/session"
 	"agentdeck/core/turn"
+	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/builtin/pi"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
@@ -26,14 +27,9 @@ type transcript struct {
 	// firstPrompt is the start of that, which other CLIs make into a name.
 	firstPrompt string
 
-	approvals []approval // those that wait
+	approvals follow.Steps
 	// subagents has the ids of the calls whose subagents work in the background.
 	subagents []string
-}
-
-type approval struct {
-	call, tool string
-	asked      time.Time
 }
 
 // Reset implements [tail.Log].
@@ -71,7 +67,7 @@ func (t *transcript) message(m gjson.Result) {
 		t.firstPrompt = provider.PromptStart(m.Get("content.#(text).text").Str)
 	}
 	if role == "assistant" {
-		t.approvals = nil
+		t.approvals = follow.Steps{}
 	}
 	if role != "toolResult" || t.Copying() || m.Get("isError").Bool() {
 		return
@@ -106,12 +102,12 @@ func (t *transcript) custom(kind string, data gjson.Result, at time.Time) {
 	switch kind {
 	case "session_activation":
 		t.activated = at
-		t.approvals = nil
+		t.approvals = follow.Steps{}
 		t.subagents = nil
 	case "tool_approval_requested":
-		t.approvals = append(t.approvals, approval{call: call, tool: tail.Keep(data, "toolName"), asked: at})
+		t.approvals.Ask(call, data.Get("toolName").Str, session.NeedsApproval, at)
 	case "tool_approval_resolved":
-		t.approvals = slices.DeleteFunc(t.approvals, func(a approval) bool { return a.call == call })
+		t.approvals.Answer(call, at)
 		t.Turn().Touch(at)
 	case "job_result":
 		if t.awaitsSubagent() && slices.Contains(t.subagents, call) { // the model is about to be told
@@ -128,11 +124,12 @@ func (t *transcript) awaitsSubagent() bool {
 
 // step says what an open turn is doing.
 func (t *transcript) step() session.Claim {
-	if len(t.approvals) > 0 {
-		first := t.approvals[0]
-		return session.Claim{States: session.SetOf(session.NeedsApproval), Tool: first.tool, At: first.asked, Why: "approval requested"}
-	}
+	asked := t.approvals.Claim(t.Turn().Latest().Start)
 	step := t.Step()
+	if asked.States.Has(session.NeedsApproval) || step == (session.Claim{}) {
+		return asked
+	}
+	step.At = asked.At
 	if step.Tool == "ask" {
 		step.States = session.SetOf(session.NeedsInput)
 		step.At = t.Turn().Last()
