@@ -58,7 +58,7 @@ func Qwen() *CLI {
 		}},
 		habits: func(h *Habits) {
 			h.TypeAhead = "C-q"
-			h.LinedUp = `\d queued`
+			h.LinedUp = `⏳ \d`
 			h.AfterShell = leaveGeminiShell
 			h.Compact = nil
 			h.Quit = command("/quit")
@@ -106,11 +106,11 @@ func awaitQwenKeys(a *Agent) {
 func emptyQwenBox(a *Agent) {
 	a.WaitFor(`Request cancelled|(?m)^> [A-Z]+ ` + mockmodel.Marker)
 	a.Await("the turn to stop", func() bool { return !a.shows(`esc to cancel`) })
-	if a.shows(`-- NORMAL --`) {
-		a.Keys("i")
-		a.WaitFor(`-- INSERT --`)
-	}
 	a.Await("the input box to stay empty", func() bool {
+		if a.shows(`-- NORMAL --`) {
+			a.Keys("i")
+			a.WaitFor(`-- INSERT --`)
+		}
 		a.Keys("C-e", "C-u")
 		time.Sleep(time.Second)
 		return !a.shows(`(?m)^> [A-Z]+ ` + mockmodel.Marker)
