@@ -25,6 +25,7 @@ func OhMyPi() *CLI {
 		GoesOnDenied: true,
 
 		NamesConversations: true,
+		ReasonsUnproved:    true,
 		Tools: mockmodel.Tools{
 			Run:     bash,
 			Guarded: bash,
