@@ -76,6 +76,20 @@ const maxString = 200
 // openingTag is kept of a long string, since CLIs mark their own messages with one.
 var openingTag = regexp.MustCompile(`^<[\w-]+>`)
 
+// idElement matches an element of such a message that holds an id, and has a group for its name.
+var idElement = regexp.MustCompile(`<([\w-]+-id)>[\w-]+</[\w-]+>`)
+
+// outline returns what is kept of a long string: its opening tag, and the ids that the provider knows by name.
+func (v vocabulary) outline(text string) string {
+	kept := []string{openingTag.FindString(text)}
+	for _, element := range idElement.FindAllStringSubmatch(text, -1) {
+		if v.has(element[1]) {
+			kept = append(kept, element[0])
+		}
+	}
+	return strings.Join(kept, "")
+}
+
 // trim drops the fields that the provider cannot read. Paths stay as keys, and
 // so does whatever holds the marker, so that a replay can still show a leak.
 func (v vocabulary) trim(value gjson.Result) json.RawMessage {
@@ -95,10 +109,10 @@ func (v vocabulary) trim(value gjson.Result) json.RawMessage {
 		return json.RawMessage("{" + strings.Join(parts, ",") + "}")
 	case strings.Contains(value.Str, mockmodel.Marker):
 		if len(value.Str) > 2*maxString {
-			return mockmodel.JSON("%s", openingTag.FindString(value.Str)+mockmodel.Marker)
+			return mockmodel.JSON("%s", v.outline(value.Str)+mockmodel.Marker)
 		}
 	case len(value.Str) > maxString:
-		return mockmodel.JSON("%s", openingTag.FindString(value.Str))
+		return mockmodel.JSON("%s", v.outline(value.Str))
 	}
 	return json.RawMessage(value.Raw)
 }

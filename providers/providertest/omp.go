@@ -25,7 +25,6 @@ func OhMyPi() *CLI {
 		GoesOnDenied: true,
 
 		NamesConversations: true,
-		ReasonsUnproved:    true,
 		Tools: mockmodel.Tools{
 			Run:     bash,
 			Guarded: bash,

@@ -121,8 +121,8 @@ func (t *transcript) result(r gjson.Result, at time.Time) {
 	id := tail.Keep(r, "toolCallResult.callId")
 	t.calls = slices.DeleteFunc(t.calls, func(c call) bool { return c.id == id })
 	t.turn.Touch(at)
-	response := r.Get("message.parts.0.functionResponse")
-	if response.Get("name").Str == "agent" && strings.HasPrefix(response.Get("response.output").Str, "Background agent launched") {
+	shown := r.Get("toolCallResult.resultDisplay")
+	if shown.Get("type").Str == "task_execution" && shown.Get("status").Str == "background" {
 		if t.subagents == nil {
 			t.subagents = map[string]time.Time{}
 		}
