@@ -55,8 +55,9 @@ func TestAnAnsweredApprovalThatLingersOnScreenIsOlderThanTheTurnsStep(t *testing
 		`"type":"message","message":{"role":"toolResult","toolCallId":"a"}`,
 	} {
 		log.Record(fmt.Appendf(nil, `{"timestamp":"2026-01-02T15:00:0%dZ",%s}`, second, fields))
-	}
-	if step := log.step(); step.States != session.SetOf(session.Running) || step.At.Second() != 2 {
-		t.Errorf("got %+v", step)
+		step := log.step()
+		if second >= 2 && (step.States != session.SetOf(session.Running) || step.At.Second() != 2) {
+			t.Errorf("after %s: got %+v", fields, step)
+		}
 	}
 }

@@ -124,12 +124,11 @@ func (t *transcript) awaitsSubagent() bool {
 
 // step says what an open turn is doing.
 func (t *transcript) step() session.Claim {
-	asked := t.approvals.Claim(t.Turn().Latest().Start)
-	step := t.Step()
-	if asked.States.Has(session.NeedsApproval) || step == (session.Claim{}) {
-		return asked
+	step := t.approvals.Claim(t.Turn().Latest().Start)
+	if step.States.Has(session.NeedsApproval) {
+		return step
 	}
-	step.At = asked.At
+	step.Tool = t.Step().Tool
 	if step.Tool == "ask" {
 		step.States = session.SetOf(session.NeedsInput)
 		step.At = t.Turn().Last()
