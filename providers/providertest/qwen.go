@@ -107,9 +107,10 @@ func emptyQwenBox(a *Agent) {
 	a.WaitFor(`Request cancelled|(?m)^> [A-Z]+ ` + mockmodel.Marker)
 	a.Await("the turn to stop", func() bool { return !a.shows(`esc to cancel`) })
 	a.Await("the input box to stay empty", func() bool {
-		if a.shows(`-- NORMAL --`) {
-			a.Keys("i")
-			a.WaitFor(`-- INSERT --`)
+		if a.shows(`-- NORMAL --`) { // vim keys leave no Ctrl-U
+			a.Keys("C-c")
+			a.WaitFor(`again to exit`)
+			a.WaitFor(`-- NORMAL --`)
 		}
 		a.Keys("C-e", "C-u")
 		time.Sleep(time.Second)
