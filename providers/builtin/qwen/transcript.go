@@ -93,8 +93,9 @@ func (t *transcript) prompt(r gjson.Result, at time.Time) {
 		t.turn.Begin(turn.Prompt, at)
 		return
 	}
-	said := r.Get("message.parts").Raw
-	maps.DeleteFunc(t.subagents, func(id string, _ time.Time) bool { return strings.Contains(said, "<tool-use-id>"+id+"<") })
+	for _, part := range r.Get("message.parts.#.text").ForEach {
+		maps.DeleteFunc(t.subagents, func(id string, _ time.Time) bool { return strings.Contains(part.Str, "<tool-use-id>"+id+"<") })
+	}
 	t.turn.Work(at)
 }
 
