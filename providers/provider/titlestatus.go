@@ -61,6 +61,7 @@ func (s *TitleStatus) Decide(judge *turn.Judge, log *turn.Log, known turn.Contex
 	if v.Transcript.States == 0 && v.Report.States.Has(session.Running) { // work that has no record, such as a compaction
 		v.Transcript = v.Report
 		v.Transcript.Source = session.Transcript
+		v.Transcript.States = session.SetOf(session.Running) // so that a dialog from before the title is known to linger
 	}
 	v.Report = session.Claim{Source: session.Report}
 	return v

@@ -129,6 +129,15 @@ func TestAQuestionInTheTranscriptWaitsForTheScreenToShowIt(t *testing.T) {
 	}
 }
 
+func TestAMarkThatIsReadAfterTheTurnsEndRevivesNoDialog(t *testing.T) {
+	w := read(prompt, `"type":"assistant","usageMetadata":{}`)
+	late := began.Add(time.Minute)
+	w.title.Note("✳ Qwen - shop", late)
+	if got := w.verdict(late).Transcript.States; got != session.SetOf(session.Running) {
+		t.Errorf("it may be %s", got)
+	}
+}
+
 func TestATitleThatNeverHadAMarkEndsNoTurn(t *testing.T) {
 	w := read(prompt)
 	w.title.Note("Qwen - shop", began.Add(time.Minute))
