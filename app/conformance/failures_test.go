@@ -40,9 +40,7 @@ const (
 // failureCLIs has each CLI, and the variants whose own word on a turn could hide a reason or a retry.
 func failureCLIs() []*providertest.CLI {
 	same := []string{"claude-statusline", "codex-embedded", "gemini-hooks"}
-	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool {
-		return slices.Contains(same, cli.Name) || cli.ReasonsUnproved
-	})
+	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return slices.Contains(same, cli.Name) })
 }
 
 func failuresPath(cli *providertest.CLI) string {

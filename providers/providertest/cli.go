@@ -106,8 +106,6 @@ type CLI struct {
 
 	// Untold lists the failures of which the CLI keeps no status and no error type.
 	Untold []mockmodel.Failure
-	// ReasonsUnproved is set if it has yet to pass the test of failures, as its page must say.
-	ReasonsUnproved bool
 	// UntoldInTasks is set if it gives only a message for any failure when it has no terminal.
 	UntoldInTasks bool
 	// Endless lists the failures that it retries for as long as they last.
