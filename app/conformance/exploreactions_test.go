@@ -123,7 +123,7 @@ func canSuspend(e *explorer) bool {
 	if e.habits.Suspend == nil {
 		return false
 	}
-	return resting(e) || working(e) || e.habits.SuspendsInDialog && during(oracle.Approving)(e)
+	return resting(e) || working(e) && !e.habits.SuspendsOnlyAtRest || e.habits.SuspendsInDialog && during(oracle.Approving)(e)
 }
 
 func (e *explorer) newPrompt(k mockmodel.Keyword) *oracle.Prompt {

@@ -57,6 +57,7 @@ func Crush() *CLI {
 			h.Menus = []Gesture{choose(ready, "C-l"), choose(ready, "C-s")}
 			h.OneOff = []string{"run"}
 			h.Shell = nil
+			h.SuspendsOnlyAtRest = true
 			h.Compact = steps(choose(ready, "C-p"), choose(`Type to filter`, "s", "u", "m", "m", "Enter"))
 			h.Clear = choose(ready, "C-n")
 			h.Quit = steps(choose(ready, "C-c"), choose(`want to quit`, "y"))

@@ -59,6 +59,8 @@ type Habits struct {
 	// Suspend is Ctrl-Z. SuspendsInDialog is set if an approval lets that key through.
 	Suspend          Gesture
 	SuspendsInDialog bool
+	// SuspendsOnlyAtRest is set if the CLI ignores that key during a turn.
+	SuspendsOnlyAtRest bool
 }
 
 // Habits returns what people can do in the CLI.
