@@ -18,7 +18,7 @@ const (
 	// A burst is a tick's output too large for a spinner. It earns a read once in burstGap.
 	burst    = 512
 	burstGap = 2 * time.Second
-	// A terminal that may be about to show a dialog is checked every fastTick for expectFor, with fastGap between reads of small writes.
+	// A terminal that may be about to show a dialog is checked every fastTick for expectFor, with fastGap between reads.
 	// A CLI may hold a dialog back for a second after the last key.
 	fastTick  = 20 * time.Millisecond
 	fastGap   = 55 * time.Millisecond
@@ -108,7 +108,7 @@ func (p *pacer) step(now time.Time, a activity, due schedule, b *budget) (read, 
 		p.lastBurst = now
 	}
 	read = p.unread && (bursting || p.isDue(now, due))
-	if p.unread && !read && p.mayShowDialog(now, a) {
+	if p.unread && !read && p.expectsDialog(now) {
 		read = b.limiter.AllowN(now, 1)
 	}
 	if read {
@@ -130,10 +130,6 @@ func (p *pacer) isDue(now time.Time, due schedule) bool {
 	return due.dialogs || silence >= quietAfter
 }
 
-// mayShowDialog reports whether an expected dialog is to be looked for now. Most are painted in a burst.
-func (p *pacer) mayShowDialog(now time.Time, a activity) bool {
-	if !now.Before(p.expectUntil) {
-		return false
-	}
-	return a.bytes > burst || now.Sub(p.lastRead) >= fastGap
+func (p *pacer) expectsDialog(now time.Time) bool {
+	return now.Before(p.expectUntil) && now.Sub(p.lastRead) >= fastGap
 }

@@ -70,18 +70,6 @@ func TestAnExpectedDialogIsSoughtAsFarAsTheBudgetAllows(t *testing.T) {
 	}
 }
 
-func TestEachBurstIsReadAtOnceWhileADialogIsExpected(t *testing.T) {
-	now, b := time.Now(), newBudget()
-	p := pacer{lastRead: now, lastBurst: now, expectUntil: now.Add(expectFor)}
-	for i, bytes := range []int64{2000, 40, 2000, 2000} {
-		now = now.Add(fastTick)
-		read, _ := p.step(now, activity{wrote: true, bytes: bytes}, schedule{}, b)
-		if want := bytes > burst; read != want {
-			t.Errorf("write %d, of %d bytes: read is %t", i, bytes, read)
-		}
-	}
-}
-
 func TestABurstThatFoundADialogLeavesRoomForTheNext(t *testing.T) {
 	var r pacer
 	now := time.Now()
