@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -186,7 +187,7 @@ func (r *race) reset() {
 	r.says("Cleared", "queue", "--clear")
 	// The person's prompt may not have become a turn yet, and their next Enter would approve its dialog.
 	for rest := max(2*r.lead, 2*time.Second); r.quiet(rest); rest = typing {
-		r.Keys("Escape") // the gesture would wait for a dialog that an Interrupt has just ended
+		r.Keys(cmp.Or(r.cli.CLI.DenyKey, "Escape")) // the gesture would wait for a dialog that an Interrupt has just ended
 		for denied := time.Now(); time.Since(denied) < 2*time.Second && r.find(r.deck.latest()).State.Blocked(); {
 			time.Sleep(10 * time.Millisecond)
 		}

@@ -121,6 +121,8 @@ type CLI struct {
 
 	// The gestures wait for their dialog, and then press keys.
 	Approve, Deny, Answer, AnswerLater, Interrupt, Clear Gesture
+	// DenyKey closes an approval with no answer, in a CLI where Escape does not.
+	DenyKey string
 	// ReviewsAnswers is set if an answer must be submitted in a second dialog.
 	ReviewsAnswers bool
 	// AnsweredBlue is how the model is told of that answer, in JSON, by a CLI whose screen does not show it.

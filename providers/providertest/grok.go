@@ -41,6 +41,7 @@ func Grok() *CLI {
 		},
 		Approve:   pickNumber(`Yes, proceed`),
 		Deny:      pickNumber(dialog),
+		DenyKey:   "C-c",
 		Answer:    press(`Type your answer`, "Enter"),
 		Interrupt: press(`\[stop\]`, "C-c"),
 		Clear:     enter("/new"),
@@ -125,5 +126,6 @@ func configureGrok(r *Rig, o Options) (env, args []string) {
 	if o.Resume {
 		args = []string{"--continue"}
 	}
-	return []string{"GROK_DISABLE_AUTOUPDATER=1"}, args
+	// By default an Enter at its first approval would end all asking.
+	return []string{"GROK_DISABLE_AUTOUPDATER=1", "GROK_DEFAULT_SELECTED_PERMISSION=allow_once"}, args
 }
