@@ -168,9 +168,20 @@ func allPIDs() []int {
 const TellsOpenFiles = true
 
 // OpenFiles lists what the process holds open, by our paths.
-func OpenFiles(pid int) []string {
+func OpenFiles(pid int) []string { return filesOf(pid, names(pid, "fd")) }
+
+// OpenForWriting is [OpenFiles] without those that the process only reads.
+func OpenForWriting(pid int) []string {
+	onlyRead := func(fd string) bool {
+		link, err := os.Lstat(path(pid, "fd/"+fd)) // whose mode is that of the descriptor
+		return err != nil || link.Mode()&0o200 == 0
+	}
+	return filesOf(pid, slices.DeleteFunc(names(pid, "fd"), onlyRead))
+}
+
+func filesOf(pid int, descriptors []string) []string {
 	var files []string
-	for _, fd := range names(pid, "fd") {
+	for _, fd := range descriptors {
 		if file, err := os.Readlink(path(pid, "fd/"+fd)); err == nil {
 			files = append(files, file)
 		}

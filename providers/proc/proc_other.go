@@ -64,6 +64,9 @@ const TellsOpenFiles = false
 // OpenFiles lists what the process holds open, where the system tells.
 func OpenFiles(int) []string { return nil }
 
+// OpenForWriting is [OpenFiles] without those that the process only reads.
+func OpenForWriting(int) []string { return nil }
+
 // interruptible calls interrupt when ctx ends. Once done has returned, it neither runs nor will, so its handle may be closed.
 func interruptible(ctx context.Context, interrupt func()) (done func()) {
 	ran := make(chan struct{})

@@ -70,16 +70,17 @@ const uuidPattern = `[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`
 
 var heldFile = lazy.Regexp(`^(?:rollout-.*-)?(` + uuidPattern + `)(?:_` + uuidPattern + `)?\.(?:lock|jsonl)$`)
 
-// held lists the threads whose lock or rollout a process has open.
+// held lists the threads whose lock a process has open, or whose rollout it writes. It may be reading any other.
 func (h home) held(pid int) []thread {
 	root, err := filepath.EvalSymlinks(string(h))
 	if err != nil {
 		return nil
 	}
 	var threads []thread
+	written := proc.OpenForWriting(pid)
 	for _, file := range proc.OpenFiles(pid) {
 		m := heldFile().FindStringSubmatch(filepath.Base(file))
-		isRollout := strings.HasSuffix(file, ".jsonl")
+		isRollout := strings.HasSuffix(file, ".jsonl") && slices.Contains(written, file)
 		isLock := filepath.Dir(file) == home(root).locks()
 		if m == nil || !isRollout && !isLock {
 			continue

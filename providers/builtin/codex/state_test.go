@@ -331,3 +331,21 @@ func TestAClockSetBackHidesNoDone(t *testing.T) {
 		f.finish()
 	})
 }
+
+// A terminal reads the others' rollouts as it starts, and for the list of /resume.
+func TestARolloutThatIsOnlyReadIsNotTheReadersOwn(t *testing.T) {
+	if !procTellsFiles() {
+		t.Skip("the system does not tell which files are open")
+	}
+	f := newEmbedded(t)
+	name := rolloutName(uuid(f.Tick()))
+	f.Write(name, "")
+	for flag, want := range map[int]int{os.O_RDONLY: 0, os.O_WRONLY | os.O_APPEND: 1, os.O_RDWR: 1} {
+		rollout, err := os.OpenFile(filepath.Join(f.Home, name), flag, 0)
+		f.Must(err)
+		if got := home(f.Home).held(os.Getpid()); len(got) != want {
+			t.Errorf("opened with %#x, it holds %v", flag, got)
+		}
+		f.Must(rollout.Close())
+	}
+}

@@ -108,10 +108,10 @@ func shownTranscript(a provider.Agent) (path string, current bool) {
 	return path, provider.Latest(written(note), written(path)).After(a.Started)
 }
 
-// heldTranscript returns the one that the process has open, or had last. It is for an
+// heldTranscript returns the one that the process writes, or wrote last. It is for an
 // agent that notes none, as in a container, where it cannot see who leads its terminal.
 func (w *watcher) heldTranscript() string {
-	for _, path := range proc.OpenFiles(w.agent.PID) {
+	for _, path := range proc.OpenForWriting(w.agent.PID) {
 		if filepath.Ext(path) == ".jsonl" && filepath.Base(filepath.Dir(filepath.Dir(path))) == "sessions" { // a subagent's lies deeper
 			return path
 		}
