@@ -82,7 +82,13 @@ func claimOf(state session.State) []session.Claim {
 // post sends an update, and lets a second pass.
 func (q *rig) post(u session.Update) {
 	q.deck.Post(u)
+	passSecond()
+}
+
+// passSecond lets a second pass, and a retry that is due at its end finish.
+func passSecond() {
 	time.Sleep(time.Second)
+	synctest.Wait()
 }
 
 func (q *rig) enter(state session.State) {
@@ -114,7 +120,7 @@ func (q *rig) do(id, want string, op func(context.Context, *session.Session) (se
 	if !strings.HasPrefix(got, want) {
 		q.t.Fatalf("got %q, want %q", got, want)
 	}
-	time.Sleep(time.Second)
+	passSecond()
 }
 
 func (q *rig) adding(text string) func(context.Context, *session.Session) (session.Result, error) {
