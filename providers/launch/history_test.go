@@ -72,12 +72,17 @@ func TestEveryProvedCLIHasBothModesAndAnEmptyHomeHasNoHistory(t *testing.T) {
 		name := k.Name
 		r := recipeIn(t, name, nil)
 		r.Version = r.cli.Tested
+		dir := t.TempDir()
+		shellOff := []byte(`{"options": {"disabled_tools": ["bash"]}}`) // which Crush needs for SAFE
+		if err := os.WriteFile(filepath.Join(dir, "crush.json"), shellOff, 0o600); err != nil {
+			t.Fatal(err)
+		}
 		conversation := ""
 		if k.Launch.Resume != nil {
 			conversation = "a1"
 		}
-		safe, safeEnv, err := r.Ready(t.Context(), Opening{Mode: session.Safe, Conversation: conversation, Files: t.TempDir()})
-		auto, autoEnv, autoErr := r.Ready(t.Context(), Opening{Mode: session.Auto, Conversation: conversation, Files: t.TempDir()})
+		safe, safeEnv, err := r.Ready(t.Context(), Opening{Mode: session.Safe, Conversation: conversation, Dir: dir, Files: t.TempDir()})
+		auto, autoEnv, autoErr := r.Ready(t.Context(), Opening{Mode: session.Auto, Conversation: conversation, Dir: dir, Files: t.TempDir()})
 		if err != nil || autoErr != nil || fmt.Sprint(safe, safeEnv) == fmt.Sprint(auto, autoEnv) {
 			t.Errorf("%s: SAFE is %q (%v), and AUTO is %q (%v)", name, safe, err, auto, autoErr)
 		}
