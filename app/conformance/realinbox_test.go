@@ -48,22 +48,24 @@ var picks = []control{
 		gesture(cli, cli.CLI.AfterAsk)
 	}},
 	{"swap-and-deny", func(d *desk, cli *providertest.Agent) {
-		first := cli.Prompt(mockmodel.Bash)
+		// One turn asks twice, since the swap must be over before the inbox gives up on the coordinator.
+		const first, second = mockmodel.Marker + "-first", mockmodel.Marker + "-second"
+		turn := d.rig.Model.Script(cli.CLI.Tools.Guarded("touch "+first), cli.CLI.Tools.Guarded("touch "+second))
+		turn.Release()
+		cli.Submit(turn.Prompt)
 		d.is(session.NeedsApproval)
 		in := d.openInbox()
 		defer in.Close()
-		var second *mockmodel.Turn
-		in.pickTooLate(in.key(filepath.Base(first.Proof), allow), func() {
+		in.pickTooLate(in.key(first, allow), func() {
 			cli.CLI.Approve(cli)
-			d.rig.Wait("the first turn's end", func() bool { return first.Served().Replies == 2 })
-			cli.WaitFor(cli.CLI.Ready)
-			second = cli.Prompt(mockmodel.Bash)
-			cli.WaitFor(`(?s)touch ` + filepath.Base(second.Proof) + `.*` + cli.CLI.Dialog)
+			cli.WaitFor(`(?s)touch ` + second + `.*` + cli.CLI.Dialog)
 		})
 		d.is(session.NeedsApproval)
-		d.pick(filepath.Base(second.Proof), refuse)
+		d.pick(second, refuse)
 		d.until("at rest", func(x *session.Session) bool { return session.AtRest.Has(x.State) })
-		d.unapproved(second)
+		if ran(filepath.Join(cli.Dir, second)) {
+			d.fail("the second command was approved")
+		}
 	}},
 	{"ask-human", func(d *desk, cli *providertest.Agent) {
 		tools := cli.CLI.Tools
