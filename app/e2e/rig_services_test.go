@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"os"
@@ -131,7 +132,9 @@ func (d *desktop) clickItem(app *apptest.Process, path []string) {
 	}
 	d.xdotool("mousemove", screenWidth-panelHeight/2, panelHeight/2, "click", 1)
 	d.Wait("the tray menu to open", open)
-	d.xdotool(append([]any{"key", "--delay", 50}, keys...)...)
+	for _, key := range keys {
+		d.pressInMenu(key)
+	}
 	d.screenshot("tray-menu")
 	d.xdotool("key", "Return", "mousemove", 0, screenHeight-1)
 	// Keys that came before a submenu was drawn are lost, and leave the menu open with nothing chosen.
@@ -142,6 +145,19 @@ func (d *desktop) clickItem(app *apptest.Process, path []string) {
 		}
 		return !open()
 	})
+}
+
+// pressInMenu presses a key, and gives the menu time to draw what that did. A key that comes sooner is lost.
+func (d *desktop) pressInMenu(key any) {
+	corner := image.Rect(screenWidth/2, 0, screenWidth, screenHeight*2/3)
+	before := d.grab(corner)
+	d.xdotool("key", key)
+	for pressed := time.Now(); time.Since(pressed) < 2*time.Second; time.Sleep(20 * time.Millisecond) {
+		if !bytes.Equal(before.Pix, d.grab(corner).Pix) {
+			break
+		}
+	}
+	time.Sleep(50 * time.Millisecond) // a submenu takes the keyboard just after it shows
 }
 
 // choose picks an item of the tray menu, which has the given effect. The host may still show

@@ -63,8 +63,9 @@ func New(t testing.TB) *Rig {
 	t.Cleanup(func() {
 		endServers()
 		endStrays(r.Home)
-		if err := os.RemoveAll(root); err != nil {
-			t.Error(err)
+		// A server that was told to end, such as Zellij's, may still be writing.
+		if !testwait.Eventually(func() bool { return os.RemoveAll(root) == nil }) {
+			t.Error(os.RemoveAll(root))
 		}
 	})
 	for _, dir := range []string{r.Dir, r.path("bin"), r.path("tmp"), filepath.Dir(r.Socket)} {
