@@ -196,6 +196,9 @@ func (l *locator) attribute(f file, others []peer) {
 		l.doubted = ""
 	case l.author.Foreign(f.path), l.excluded.Covers(f.path): // this process cannot have written it
 	case slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path): // it is known to be another's
+	case mayBeOurs && l.neverLeft(f):
+		l.helpers = provider.AppendRecent(l.helpers, l.own)
+		l.adopt(f, false)
 	case l.starting(f):
 		l.adopt(f, mayBeOurs && len(others) == 0)
 		l.opened = f.created
@@ -213,6 +216,12 @@ func (l *locator) attribute(f file, others []peer) {
 		l.adopt(f, mayBeOurs && len(others) == 0)
 		l.opened = cmp.Or(l.opened, f.written)
 	}
+}
+
+// neverLeft reports whether a write to f shows that the process is still there, and only drew as a headless run began.
+// It cannot go back to an older conversation in the middle of a turn.
+func (l *locator) neverLeft(f file) bool {
+	return l.busy && f.path == l.previous && f.created.Before(createdAt(filepath.Base(l.own)))
 }
 
 func (l *locator) adopt(f file, proved bool) {

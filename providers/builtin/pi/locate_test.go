@@ -236,3 +236,28 @@ func TestAnEarlierConversationThatAnotherProcessGoesOnWithIsNotTakenUpAgain(t *t
 	f.write(prompt, finished)
 	f.Want(session.Idle, "")
 }
+
+func TestAHeadlessRunThatBeginsWhileAPromptIsTypedIsLeftOnceThatIsSent(t *testing.T) {
+	withEachWitness(t, func(t *testing.T, watched func(*fixture) *fixture) {
+		f := watched(newFixture(t))
+		f.Pass(time.Minute)
+		f.open() // as after /new
+		f.writeOwn(prompt, aborted)
+		f.Want(session.Idle, "")
+		f.Pass(time.Minute)
+		own := f.name
+		f.open()
+		headless := f.name
+		f.writeOwn(prompt) // the terminal echoes the keys just then
+		f.Want(session.Running, "")
+		f.Pass(time.Second)
+		f.name = own
+		f.writeOwn(prompt)
+		f.Want(session.Running, "")
+		f.Pass(time.Second)
+		f.name = headless
+		f.writeOwn(finished) // and streams just then
+		f.Want(session.Running, "")
+		f.Never(session.Done)
+	})
+}
