@@ -196,7 +196,7 @@ func (l *locator) attribute(f file, others []peer) {
 		l.doubted = ""
 	case l.author.Foreign(f.path), l.excluded.Covers(f.path): // this process cannot have written it
 	case slices.ContainsFunc(others, theirs), slices.Contains(l.helpers, f.path): // it is known to be another's
-	case mayBeOurs && l.neverLeft(f):
+	case l.neverLeft(f):
 		l.helpers = provider.AppendRecent(l.helpers, l.own)
 		l.adopt(f, false)
 	case l.starting(f):
@@ -221,7 +221,8 @@ func (l *locator) attribute(f file, others []peer) {
 // neverLeft reports whether a write to f shows that the process is still there, and only drew as a headless run began.
 // It cannot go back to an older conversation in the middle of a turn.
 func (l *locator) neverLeft(f file) bool {
-	return l.busy && f.path == l.previous && f.created.Before(createdAt(filepath.Base(l.own)))
+	older := f.path == l.previous && f.created.Before(createdAt(filepath.Base(l.own)))
+	return older && l.busy && l.author.Of(f.path) == provider.Possible
 }
 
 func (l *locator) adopt(f file, proved bool) {
