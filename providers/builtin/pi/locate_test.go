@@ -184,11 +184,7 @@ func TestANewConversationIsFollowedOnceAPolledScreenShowsIt(t *testing.T) {
 func TestAHeadlessRunThatBeginsJustBeforeATurnIsNotFollowed(t *testing.T) {
 	withEachWitness(t, func(t *testing.T, watched func(*fixture) *fixture) {
 		f := watched(newFixture(t))
-		f.Pass(time.Minute)
-		f.open() // as after /new
-		f.writeOwn(prompt, aborted)
-		f.Want(session.Idle, "")
-		f.Pass(time.Minute)
+		f.restInSecondConversation()
 		own := f.name
 		f.open()
 		headless := f.name
@@ -240,11 +236,7 @@ func TestAnEarlierConversationThatAnotherProcessGoesOnWithIsNotTakenUpAgain(t *t
 func TestAHeadlessRunThatBeginsWhileAPromptIsTypedIsLeftOnceThatIsSent(t *testing.T) {
 	withEachWitness(t, func(t *testing.T, watched func(*fixture) *fixture) {
 		f := watched(newFixture(t))
-		f.Pass(time.Minute)
-		f.open() // as after /new
-		f.writeOwn(prompt, aborted)
-		f.Want(session.Idle, "")
-		f.Pass(time.Minute)
+		f.restInSecondConversation()
 		own := f.name
 		f.open()
 		headless := f.name
@@ -260,4 +252,13 @@ func TestAHeadlessRunThatBeginsWhileAPromptIsTypedIsLeftOnceThatIsSent(t *testin
 		f.Want(session.Running, "")
 		f.Never(session.Done)
 	})
+}
+
+// restInSecondConversation leaves the agent idle after /new, where no start time tells its transcript from another's.
+func (f *fixture) restInSecondConversation() {
+	f.Pass(time.Minute)
+	f.open()
+	f.writeOwn(prompt, aborted)
+	f.Want(session.Idle, "")
+	f.Pass(time.Minute)
 }
