@@ -24,5 +24,8 @@ func freeStartupMemory(ctx context.Context) {
 			return
 		}
 	}
+	// Each collection halves the stacks that grew during the start, and a pool keeps its buffers through one.
+	runtime.GC()
+	runtime.GC()
 	debug.FreeOSMemory()
 }

@@ -40,6 +40,7 @@ func RunConnect(ctx context.Context, o Options, address netip.AddrPort, token st
 }
 
 func (o Options) runDesktop(ctx context.Context, d daemon.Options, host func(context.Context) error) error {
+	limitRuntime()
 	if err := takeOver(ctx, d, o.Warn); err != nil {
 		return err
 	}
@@ -57,6 +58,7 @@ var errWaiting = errors.New("another coordinator is running; waiting for it to e
 
 // RunDaemon runs the coordinator alone. Beside another of this version, it waits for that to end.
 func RunDaemon(ctx context.Context, o Options) error {
+	limitRuntime()
 	d, err := o.daemonOptions(refuseMistakes, 0)
 	if err != nil {
 		return err
@@ -70,6 +72,7 @@ func RunDaemon(ctx context.Context, o Options) error {
 // RunSupervised is [RunDaemon] for the workspace's supervisor, which starts it again unless it returns nil.
 // So only a quit returns nil. It takes over from nobody, since a restart is no request of the person's.
 func RunSupervised(ctx context.Context, o Options) error {
+	limitRuntime()
 	d, err := o.daemonOptions(refuseNothing, 0)
 	if err != nil {
 		return err

@@ -42,33 +42,48 @@ type Caller interface {
 
 // Request returns the request that asks for m.
 func (m Method[P, V]) Request(params P) (Request, error) {
-	raw, err := json.Marshal(params)
-	return Request{Op: m.Op, Params: raw, Wait: m.Wait}, err
+	return newRequest(m.Op, m.Wait, params)
 }
 
 // Call asks c's server for m.
 func (m Method[P, V]) Call(ctx context.Context, c Caller, params P) (V, error) {
 	var value V
-	req, err := m.Request(params)
-	if err != nil {
-		return value, err
-	}
-	r, err := c.Call(ctx, req)
-	if err != nil {
-		return value, err
-	}
-	err = json.Unmarshal(r.Value, &value)
+	err := call(ctx, c, m.Op, m.Wait, params, &value)
 	return value, err
 }
 
 // Decode reads a request's parameters. With none, they are zero.
 func (m Method[P, V]) Decode(raw json.RawMessage) (P, error) {
 	var params P
+	err := decode(m.Op, raw, &params)
+	return params, err
+}
+
+// The functions below are not generic, so that the executable holds each once, and not once for each method.
+
+func newRequest(op Op, wait Wait, params any) (Request, error) {
+	raw, err := json.Marshal(params)
+	return Request{Op: op, Params: raw, Wait: wait}, err
+}
+
+func call(ctx context.Context, c Caller, op Op, wait Wait, params, value any) error {
+	req, err := newRequest(op, wait, params)
+	if err != nil {
+		return err
+	}
+	r, err := c.Call(ctx, req)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(r.Value, value)
+}
+
+func decode(op Op, raw json.RawMessage, params any) error {
 	if raw == nil {
-		return params, nil
+		return nil
 	}
-	if err := json.Unmarshal(raw, &params); err != nil {
-		return params, message.New("bad_parameters", "bad parameters for {op}: {cause}", m.Op, err)
+	if err := json.Unmarshal(raw, params); err != nil {
+		return message.New("bad_parameters", "bad parameters for {op}: {cause}", op, err)
 	}
-	return params, nil
+	return nil
 }

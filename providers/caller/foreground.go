@@ -64,8 +64,9 @@ type ForegroundLog struct {
 	path   string
 	saving sync.Mutex // orders the writes
 
-	mu    sync.Mutex // guards spans
+	mu    sync.Mutex // guards the rest
 	spans []span     // oldest first
+	saved bool       // the file has all that was noted
 }
 
 // ReadForegroundLog returns the log that is kept in a file, which need not exist.
@@ -87,10 +88,11 @@ func (l *ForegroundLog) Note(p proc.Process, provider string, holds bool) bool {
 	defer l.mu.Unlock()
 	own := func(s span) bool { return s.key() == p.Key() }
 	open := slices.IndexFunc(l.spans, func(s span) bool { return own(s) && s.Until.IsZero() })
-	switch {
-	case holds == (open >= 0):
+	if holds == (open >= 0) {
 		return false
-	case !holds:
+	}
+	l.saved = false
+	if !holds {
 		l.spans[open].Until = wallClock()
 		return true
 	}
@@ -123,13 +125,33 @@ func (l *ForegroundLog) all() []span {
 	return slices.Clone(l.spans)
 }
 
-// Save writes the file in one step. It is not synced, since it means nothing after a reboot.
+// Save writes the file, unless another call has done so since the last news.
 func (l *ForegroundLog) Save() error {
 	if l == nil {
 		return nil
 	}
 	l.saving.Lock()
 	defer l.saving.Unlock()
+	if l.setSaved(true) {
+		return nil
+	}
+	err := l.write()
+	if err != nil {
+		l.setSaved(false)
+	}
+	return err
+}
+
+func (l *ForegroundLog) setSaved(saved bool) (was bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	was = l.saved
+	l.saved = saved
+	return was
+}
+
+// write replaces the file in one step. It is not synced, since it means nothing after a reboot.
+func (l *ForegroundLog) write() error {
 	data, err := json.Marshal(l.all())
 	if err != nil {
 		return err
@@ -148,5 +170,6 @@ func (l *ForegroundLog) Restore() error {
 	if _, err := os.Stat(l.path); err == nil {
 		return nil
 	}
+	l.setSaved(false)
 	return l.Save()
 }

@@ -49,7 +49,7 @@ type agent struct {
 	script       bool // it may be a mere launcher
 	selfReported bool
 	cancel       context.CancelFunc
-	notes        chan report.Note
+	notes        chan *report.Note
 	titles       chan string
 	exit         chan proc.Exit
 	redrawn      wake.Signal
@@ -109,7 +109,7 @@ func (d *Discovery) newAgent(c candidate) *agent {
 		name:         c.cli.Name,
 		detached:     c.detached,
 		selfReported: c.selfReported,
-		notes:        make(chan report.Note, backlog),
+		notes:        make(chan *report.Note, backlog),
 		titles:       make(chan string, 1),
 		exit:         make(chan proc.Exit, 1),
 		redrawn:      wake.NewSignal(),

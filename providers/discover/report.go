@@ -160,7 +160,7 @@ func (a *agent) takeReport(r delivery) {
 	a.noteIntegrationWorks()
 	r.Note.Transcript = proc.HostPath(a.PID, r.Note.Transcript)
 	select {
-	case a.notes <- r.Note:
+	case a.notes <- new(r.Note):
 	default: // the watcher is far behind
 	}
 }

@@ -39,7 +39,7 @@ type Wait struct {
 	// Redrawn, Titles and Notes are the [Agent]'s channels, for a look that uses them.
 	Redrawn <-chan struct{}
 	Titles  <-chan string
-	Notes   <-chan report.Note
+	Notes   <-chan *report.Note
 }
 
 // AddPaths adds files or folders.
@@ -101,8 +101,7 @@ func Loop(ctx context.Context, files *tail.Watcher, look Look) error {
 		case <-wait.Signal:
 		case <-wait.Redrawn:
 		case wakeup.Title = <-wait.Titles:
-		case note := <-wait.Notes:
-			wakeup.Note = &note
+		case wakeup.Note = <-wait.Notes:
 		case <-due:
 		}
 	}

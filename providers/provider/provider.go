@@ -53,7 +53,7 @@ type Agent struct {
 	// Working is behind [Agent.ShowsWork]. It may be nil.
 	Working func() bool
 	// Notes receives what the CLI's integration says of this agent. Only Watch turns that into claims.
-	Notes <-chan report.Note
+	Notes <-chan *report.Note
 	// Heard, if not nil, is told whenever the integration proves to work.
 	Heard func()
 }

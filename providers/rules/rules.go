@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"agentdeck/core/session"
 	"agentdeck/core/tomldoc"
 )
@@ -113,27 +115,35 @@ func Parse(file string, data []byte) (*Set, error) {
 	if err := tomldoc.Decode(file, data, s); err != nil {
 		return nil, err
 	}
-	if !session.ValidName(s.Name) {
-		return nil, fmt.Errorf("%s: name %q must be a short lower-case word, such as \"robo\"", file, s.Name)
-	}
-	s.Label = cmp.Or(s.Label, s.Name)
-	err := errors.Join(
-		complete("screen", s.Screen), complete("title", s.Title), complete("menu", s.Menu),
-		s.Prompt.check(), checkAnswers(s.Answer), s.Launch.check(),
-	)
-	if err != nil {
+	if err := s.complete(); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return s, nil
 }
 
-// MustParse reads a rule file that is built in.
+// MustParse reads a rule file that is built in. Every start reads them all, so it leaves
+// the search for typing mistakes to a test, which gives each file to [Parse].
 func MustParse(data []byte) *Set {
-	s, err := Parse("rules.toml", data)
-	if err != nil {
+	s := new(Set)
+	if err := toml.Unmarshal(data, s); err != nil {
+		panic(err)
+	}
+	if err := s.complete(); err != nil {
 		panic(err)
 	}
 	return s
+}
+
+// complete checks a set that was just decoded, and fills in its defaults.
+func (s *Set) complete() error {
+	if !session.ValidName(s.Name) {
+		return fmt.Errorf("name %q must be a short lower-case word, such as \"robo\"", s.Name)
+	}
+	s.Label = cmp.Or(s.Label, s.Name)
+	return errors.Join(
+		complete("screen", s.Screen), complete("title", s.Title), complete("menu", s.Menu),
+		s.Prompt.check(), checkAnswers(s.Answer), s.Launch.check(),
+	)
 }
 
 // complete checks rules and fills in their defaults.
