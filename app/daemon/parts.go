@@ -135,7 +135,7 @@ func newDaemon(ctx context.Context, o Options, stored *store.Store, quit context
 			b.configRead.Store(read)
 			recorder.Recheck()
 			deck.SetStill(!s.Deck.Motion)
-			deck.HoldFor(s.Inbox.Hold)
+			deck.HoldFor(found.held(s))
 			b.problem("preferences", b.prefs.Configure(s.Desktop, read))
 			following.configure(ctx, s, b.problem)
 			found.configure(o, s)
@@ -216,6 +216,14 @@ func newAgents(b *base, files *tail.Watcher, memory coordinator.Memory) (agents,
 		keepRelaySocket: keepRelaySocket,
 		paneState:       panestate.New(b.deck),
 	}, nil
+}
+
+// held names the CLIs whose approvals wait in the inbox. In the demo, all do.
+func (a agents) held(s config.Settings) []string {
+	if a.script != nil {
+		return a.script.CLIs()
+	}
+	return s.Inbox.Hold
 }
 
 func (a agents) configure(o Options, s config.Settings) {

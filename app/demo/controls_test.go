@@ -66,3 +66,32 @@ func TestScriptedAgentsAnswerTheControls(t *testing.T) {
 		}
 	})
 }
+
+func TestAScriptedAgentHoldsAnApprovalAndHeedsItsAnswer(t *testing.T) {
+	for option, want := range map[int]session.State{1: session.Running, 3: session.Idle} {
+		synctest.Test(t, func(t *testing.T) {
+			script := demo.New([]string{"a", "b", "c"})
+			deck := coordinator.New(coordinator.Memory{}, nil)
+			ctx, stop := context.WithCancel(t.Context())
+			var running sync.WaitGroup
+			defer running.Wait()
+			defer stop()
+			running.Go(func() { deck.Run(ctx) })
+			deck.HoldFor(script.CLIs())
+			running.Go(func() { script.Run(ctx, deck) })
+
+			time.Sleep(30 * time.Second)
+			peek, err := deck.Question("c-1")
+			if err != nil || !peek.Held {
+				t.Fatalf("got %+v, %v; want a held approval", peek, err)
+			}
+			if _, err := deck.Reply(session.Caller{Person: true}, session.Answer{Session: "c-1", Option: option, Fingerprint: peek.Fingerprint}); err != nil {
+				t.Fatal(err)
+			}
+			time.Sleep(time.Second)
+			if s, _ := deck.Session("c-1"); s.State != want {
+				t.Errorf("after option %d it is %s, want %s", option, s.State, want)
+			}
+		})
+	}
+}

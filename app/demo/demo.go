@@ -42,6 +42,9 @@ func New(clis []string) *Script {
 	return s
 }
 
+// CLIs returns those that its agents run.
+func (s *Script) CLIs() []string { return s.clis }
+
 // Run plays the script over and over until ctx ends.
 func (s *Script) Run(ctx context.Context, sink *coordinator.Coordinator) {
 	var running sync.WaitGroup
@@ -103,8 +106,17 @@ func (a *agent) await(ctx context.Context, d *coordinator.Coordinator, s step) s
 			a.ask(ctx, d, s.lasts)
 		}()
 	}
+	decided := make(chan session.Decision, 1)
+	if s.held != "" {
+		go a.hold(ctx, d, s.held, decided)
+	}
 	select {
 	case <-ctx.Done():
+		return ""
+	case decision := <-decided:
+		if decision == session.Deny {
+			return session.OpInterrupt
+		}
 		return ""
 	case action := <-a.actions:
 		return action
@@ -133,6 +145,7 @@ func (a *agent) run(ctx context.Context, d *coordinator.Coordinator, post func(s
 		case session.OpInterrupt:
 			step.state = session.Idle
 			step.tool = ""
+			step.held = ""
 			step.lasts = time.Minute
 		case session.OpContinue:
 			i = slices.IndexFunc(a.steps, working)

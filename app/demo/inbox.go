@@ -63,6 +63,15 @@ func (a *agent) ask(ctx context.Context, d *coordinator.Coordinator, timeout tim
 	_, _ = d.Ask(ctx, id, q) // the script goes on either way
 }
 
+// hold puts the agent's request to run a command in the inbox, and sends on the decision if one comes before ctx ends.
+func (a *agent) hold(ctx context.Context, d *coordinator.Coordinator, command string, decided chan<- session.Decision) {
+	request := session.Request{Text: "Bash\n\n" + command, Rule: "commands that start with npm install"}
+	decision, err := d.Hold(ctx, a.listedAs(d.Status()), request)
+	if err == nil {
+		decided <- decision
+	}
+}
+
 // WriteToPerson has the first agent send one message, unless that of an earlier demo is still there.
 func WriteToPerson(ctx context.Context, d *coordinator.Coordinator, boxes *mail.Boxes) {
 	if err := wake.Sleep(ctx, mailAfter); err != nil {

@@ -23,6 +23,8 @@ type step struct {
 	state session.State
 	tool  string
 	lasts time.Duration
+	// held is the request for approval that waits in the inbox meanwhile, if any.
+	held string
 }
 
 func scenarios() []scenario {
@@ -44,7 +46,8 @@ func scenarios() []scenario {
 		}},
 		{title: "upgrade the payment library", dir: "/src/billing", model: "demo-large", steps: []step{
 			{state: session.Running, tool: "Grep", lasts: 24 * s},
-			{state: session.Running, tool: "Edit", lasts: 22 * s},
+			{state: session.NeedsApproval, tool: "Bash", lasts: 30 * s, held: "npm install payments@4"},
+			{state: session.Running, tool: "Edit", lasts: 10 * s},
 			{state: session.Error, lasts: 25 * s},
 		}},
 		{title: "release notes", dir: "/src/docs", model: "demo-fast", priced: true, steps: []step{

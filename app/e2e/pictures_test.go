@@ -24,7 +24,7 @@ import (
 const picturesDir = "../../docs/images/"
 
 // pictureArea has the window, the notification and the tray.
-var pictureArea = image.Rect(210, 0, screenWidth, 792)
+var pictureArea = image.Rect(210, 0, screenWidth, 810)
 
 // pictureLanguages has what ends a picture's name, and the locale that it is taken in.
 var pictureLanguages = map[string]string{"": "en_US.UTF-8", "-zh": "zh_CN.UTF-8"}
@@ -38,11 +38,9 @@ func TestPicturesOfAnAlert(t *testing.T) {
 			d.Setenv("LC_ALL", locale)
 			f, still := d.filmTheDemo()
 			d.savePicture("desktop"+suffix, still)
-			if suffix == "" {
-				var animation bytes.Buffer
-				d.Must(gif.EncodeAll(&animation, f.gif()))
-				d.Must(os.WriteFile(picturesDir+"demo.gif", animation.Bytes(), 0o644))
-			}
+			var animation bytes.Buffer
+			d.Must(gif.EncodeAll(&animation, f.gif()))
+			d.Must(os.WriteFile(picturesDir+"demo"+suffix+".gif", animation.Bytes(), 0o644))
 		})
 	}
 }
@@ -107,7 +105,7 @@ func (d *desktop) filmTheDemo() (f film, still *image.RGBA) {
 	notifications.await(0)
 	d.Spawn("demo")
 	d.Wait("the window to return", func() bool { return extent(d.grab(display), kit.Glass) == display })
-	d.xdotool("windowsize", "--sync", d.deckWindow(), 820, 708) // which holds all six agents
+	d.xdotool("windowsize", "--sync", d.deckWindow(), 820, 732) // which holds all six agents
 
 	record := func(length time.Duration) {
 		for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(120 * time.Millisecond) {

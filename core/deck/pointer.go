@@ -13,14 +13,24 @@ func (s *Status) SessionAt(l Language, at image.Point, now time.Time) *session.S
 	if !at.In(image.Rect(0, contentHeight, screen.Width, screen.Height)) {
 		return nil
 	}
-	selected := sessionIndex(&s.Snapshot, s.view().session)
-	c := canvas{Frame: new(screen.Frame), Language: l, snapshot: &s.Snapshot, now: now, still: true}
-	first, slots := railSlots(c.railWords(selected), len(s.Sessions), selected)
+	first, slots := s.railSlots(l, now)
 	slot := at.X / slotWidth
 	if slot >= min(slots, len(s.Sessions)) {
 		return nil
 	}
 	return &s.Sessions[first+slot]
+}
+
+// BeyondRail counts the sessions for which the rail has no room.
+func (s *Status) BeyondRail(l Language, now time.Time) int {
+	_, slots := s.railSlots(l, now)
+	return max(0, len(s.Sessions)-slots)
+}
+
+func (s *Status) railSlots(l Language, now time.Time) (first, slots int) {
+	selected := sessionIndex(&s.Snapshot, s.view().session)
+	c := canvas{Frame: new(screen.Frame), Language: l, snapshot: &s.Snapshot, now: now, still: true}
+	return railSlots(c.railWords(selected), len(s.Sessions), selected)
 }
 
 // view is the one that is shown, but for an alert's kind.

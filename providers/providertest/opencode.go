@@ -67,6 +67,10 @@ func interruptOpenCode(a *Agent) {
 	time.Sleep(time.Until(a.interrupted.Add(openCodeForgets)))
 	press(`esc interrupt`, "Escape")(a)
 	press(`again to interrupt`, "Escape")(a)
+	time.Sleep(time.Second)
+	if a.shows(`again to interrupt`) { // a busy OpenCode runs that timer late, and then counts from one again
+		a.Keys("Escape")
+	}
 	a.NoteInterrupt()
 }
 

@@ -65,7 +65,7 @@ func Standing(l language.Language, s *session.Session) string {
 	case s.MayBeWaiting:
 		return l.Tr("May be waiting")
 	case s.Asks:
-		return l.Tr("Asks you")
+		return l.Tr("Needs your input")
 	}
 	return l.Phrase(cmp.Or(reasonNames[s.Reason.In(s.State)], stateNames[s.State]))
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/language"
@@ -26,7 +27,7 @@ func wordings(l language.Language) map[deck.KeyAction]wording {
 		deck.KeyNextAlert:     {l.Tr("Next alert"), l.Tr("Shows the next one.")},
 		deck.KeyActions:       {l.Tr("Actions"), l.Tr("Opens the display's menu.")},
 		deck.KeyFocus:         {l.Tr("Go to it"), l.Tr("Brings this session's terminal to the front.")},
-		deck.KeyContinue:      {l.Tr("Continue"), l.Tr("Tells this agent to carry on. It never approves anything.")},
+		deck.KeyContinue:      {l.Tr("Send “Continue”"), l.Tr("Sends it a prompt that tells it to carry on. It never approves anything.")},
 		deck.KeyInterrupt:     {l.Tr("Stop"), l.Tr("Interrupts the turn. The agent stays open.")},
 		deck.KeyHome:          {l.Tr("Overview"), l.Tr("Has the display show all sessions. The alerts stay.")},
 		deck.KeyIgnore:        {l.Tr("Ignore alert"), l.Tr("Hides this alert. Nothing is sent to the agent, and nothing is denied.")},
@@ -80,7 +81,7 @@ func remark(l language.Language, a deck.KeyAction, s *session.Session) string {
 	case a == deck.KeyIgnore && s.State.Blocked():
 		return l.Tr("It keeps waiting")
 	case a == deck.KeyContinue:
-		return l.Tr("Tells it to go on")
+		return l.Tr("As its next prompt")
 	case a == deck.KeyFocus && !s.Asks && s.Task == "": // which open in the window
 		return l.Tr("In its terminal")
 	}
@@ -108,6 +109,17 @@ func hint(l language.Language, s *deck.Status) string {
 		return l.Tr("Click a key, or type its number")
 	}
 	return l.Tr("{hotkey} goes to a waiting agent", words.Hotkey(s.Prefs.Hotkey))
+}
+
+// railLegend says what the display's bottom row shows.
+func railLegend(l language.Language, s *deck.Status, now time.Time) string {
+	if len(s.Sessions) == 0 {
+		return ""
+	}
+	if more := s.BeyondRail(l, now); more > 0 {
+		return l.Tr("An icon for each session, and {count} more (! if one needs you)", more)
+	}
+	return l.Tr("Bottom row: an icon for each session")
 }
 
 func alertGroups(l language.Language, alerts []session.Alert) (groups []string) {

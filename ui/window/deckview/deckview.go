@@ -18,6 +18,8 @@ import (
 
 const (
 	gap = 8
+	// legendHeight is that of the line below the display.
+	legendHeight = kit.ButtonHeight - 4
 	// keepMenuEvery is well within the time for which a menu waits.
 	keepMenuEvery = 4 * time.Second
 )
@@ -28,6 +30,7 @@ type View struct {
 	env     *kit.Env
 	display *display
 	keys    [4]*key
+	legend  *kit.Text
 	hint    *kit.Text
 	fold    *kit.Button
 
@@ -43,7 +46,7 @@ type fitting struct {
 
 // New returns the deck.
 func New(env *kit.Env, presses *Presses) *View {
-	v := &View{env: env, display: newDisplay(env, presses), hint: kit.NewText("", kit.Small)}
+	v := &View{env: env, display: newDisplay(env, presses), legend: kit.NewText("", kit.Small), hint: kit.NewText("", kit.Small)}
 	for i := range v.keys {
 		v.keys[i] = newKey(env, presses, deck.Button(i+1))
 	}
@@ -75,6 +78,7 @@ func (v *View) Update(folded bool) (resized bool) {
 	for i, caption := range status.Captions() {
 		v.keys[i].setLegend(legendOf(v.env.Language, deck.Button(i+1), caption, shown))
 	}
+	v.legend.SetText(railLegend(v.env.Language, status, v.env.Now()))
 	v.hint.SetText(hint(v.env.Language, status))
 	v.keepMenu()
 	next := fitting{display: v.display.sizeAt(status.Prefs.Scale), folded: folded}
@@ -110,10 +114,10 @@ func (v *View) keepMenu() {
 
 // CreateRenderer implements [fyne.Widget].
 func (v *View) CreateRenderer() fyne.WidgetRenderer {
-	parts := []fyne.CanvasObject{v.display, v.keys[0], v.keys[1], v.keys[2], v.keys[3], v.hint, v.fold}
+	parts := []fyne.CanvasObject{v.display, v.keys[0], v.keys[1], v.keys[2], v.keys[3], v.legend, v.hint, v.fold}
 	return &kit.Renderer{Parts: parts, Place: v.place, Least: func() fyne.Size {
 		const keysHeight = 2*keyHeight + 2*gap + kit.ButtonHeight
-		return fyne.NewSize(v.fitted.display.Width+besideDisplay, max(v.fitted.display.Height, keysHeight))
+		return fyne.NewSize(v.fitted.display.Width+besideDisplay, max(v.fitted.display.Height+legendHeight, keysHeight))
 	}}
 }
 
@@ -123,10 +127,12 @@ const besideDisplay = kit.Margin + 2*keyWidth + gap + 24
 // place puts the keys 1 3 over 2 4, as on the board.
 func (v *View) place(size fyne.Size) {
 	width := v.fitted.display.Width
+	height := size.Height - legendHeight
 	if v.fitted.folded {
-		width = max(width, min(2*(size.Height-bezel), size.Width-besideDisplay))
+		width = max(width, min(2*(height-bezel), size.Width-besideDisplay))
 	}
-	kit.Put(v.display, 0, 0, width, size.Height)
+	kit.Put(v.display, 0, 0, width, height)
+	kit.Put(v.legend, 2, height, width, legendHeight)
 	left := width + kit.Margin
 	foot := size.Height - kit.ButtonHeight
 	keySize := fyne.NewSize(float32(int(size.Width-left-gap)/2), float32(int(foot-gap-gap/2)/2))

@@ -43,12 +43,15 @@ func TestKeysSayWhatTheyDoOnEachPage(t *testing.T) {
 	}
 	running := windowtest.Agent("a-1", "work", session.Running, 1)
 	w.Show(windowtest.StatusOf(running))
-	w.AwaitText("Continue Hold: Stop")
+	w.AwaitText("Send “Continue” Hold: Stop")
 	running.Can = nil
 	w.Show(windowtest.StatusOf(running))
-	w.AwaitText("Continue Not available")
+	w.AwaitText("Send “Continue” Not available")
 	w.Show(windowtest.StatusOf(windowtest.Crowd(6)...))
 	w.AwaitText("4 alerts: Needs you 2 · Done 2")
+	w.AwaitText("Bottom row: an icon for each session")
+	w.Show(windowtest.StatusOf(windowtest.Crowd(60)...))
+	w.AwaitText("An icon for each session, and 52 more")
 	w.Point(w.Find("Ignore alert"))
 	w.Advance(kit.TipDelay)
 	w.AwaitText("nothing is denied")

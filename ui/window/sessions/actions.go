@@ -48,7 +48,7 @@ func (a action) wording(l language.Language) (label, tip string) {
 		answerIt:    {l.Tr("Answer…"), l.Tr("Shows what it asks, and the answers that you can give.")},
 		stop:        {l.Tr("Stop"), l.Tr("Interrupts the turn. The agent stays open.")},
 		stopTask:    {l.Tr("Stop"), l.Tr("Ends the task before it is done.")},
-		continueIt:  {l.Tr("Continue"), l.Tr("Tells this agent to carry on. It never approves anything.")},
+		continueIt:  {l.Tr("Send “Continue”"), l.Tr("Sends it a prompt that tells it to carry on. It never approves anything.")},
 		showLog:     {l.Tr("Log"), l.Tr("What the task has done, step by step.")},
 		showResult:  {l.Tr("Result"), l.Tr("The last that the task said.")},
 		remove:      {l.Tr("Remove"), l.Tr("Takes it off the list.")},

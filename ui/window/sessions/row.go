@@ -4,6 +4,7 @@ package sessions
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,11 +19,13 @@ import (
 )
 
 const (
-	rowHeight   = 50
-	buttonWidth = 78
+	rowHeight = 50
 	// textLeft leaves room for the shape.
 	textLeft = 40
 )
+
+// buttonWidths are the same in every row, so that the buttons stand in columns.
+var buttonWidths = [2]float32{78, 116}
 
 // row shows a session, or something else that can be acted on, in two lines.
 type row struct {
@@ -172,9 +175,9 @@ func (r *row) place(size fyne.Size) {
 
 	right := size.Width - kit.ButtonHeight - gap
 	kit.Put(r.menu, right, middle, kit.ButtonHeight, kit.ButtonHeight)
-	for _, b := range []*kit.Button{r.buttons[1], r.buttons[0]} {
-		right -= buttonWidth + gap
-		kit.Put(b, right, middle, buttonWidth, kit.ButtonHeight)
+	for i, b := range slices.Backward(r.buttons[:]) {
+		right -= buttonWidths[i] + gap
+		kit.Put(b, right, middle, buttonWidths[i], kit.ButtonHeight)
 	}
 	right -= 2 * gap
 

@@ -148,7 +148,7 @@ func TestResumingEndsInTheTerminal(t *testing.T) {
 func TestTheMenuHasEveryControl(t *testing.T) {
 	for item, want := range map[string]session.Intent{
 		"Go to it":               {Op: session.OpFocus},
-		"Continue":               {Op: session.OpContinue},
+		"Send “Continue”":        {Op: session.OpContinue},
 		"Ignore this alert":      {Op: session.OpIgnore},
 		"Mute its notifications": {Op: session.OpMute},
 	} {
@@ -183,7 +183,7 @@ func TestAMissingControlSaysWhyAndWhatWouldGiveIt(t *testing.T) {
 		return protocol.Explanation{Verdict: session.Verdict{State: session.Idle, Reason: "the report ranks highest"}, Claims: []session.Claim{claim}}, nil
 	})
 	w.Tap("More controls")
-	w.Tap("Continue")
+	w.Tap("Send “Continue”")
 	wantIntents(t, w)
 	w.Tap("Why are some greyed?")
 	w.AwaitText("Continue AgentDeck cannot type into its terminal.")
@@ -291,7 +291,7 @@ func TestAFailureIsShown(t *testing.T) {
 	w.Client.HandleIntents(func(session.Intent) (session.Result, error) {
 		return session.Result{}, message.Plain("its prompt is not empty")
 	})
-	w.Tap("Continue")
+	w.Tap("Send “Continue”")
 	w.Advance(time.Minute)
 	w.AwaitText("its prompt is not empty")
 }
