@@ -58,7 +58,7 @@ func (p *page) Title() string {
 	if s := p.env.Status.Find(p.id); s != nil {
 		name = words.Title(s)
 	}
-	return p.env.Tr("Prompts for {session}", name)
+	return p.env.Tr("Prompts for “{session}”", name)
 }
 
 func (p *page) outbox() session.Outbox {

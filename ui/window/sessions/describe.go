@@ -199,7 +199,7 @@ func marksOf(env *kit.Env, s *session.Session) []mark {
 		{s.Unconfirmed > 0, mark{env.Tr("Prompt may be lost"), env.Tr("A prompt was sent, but not seen to arrive."), warns}},
 		{!s.ContinueAt.IsZero(), mark{env.Tr("Continues at {time}", clock(s.ContinueAt)), env.Tr("It is told to carry on once its limit has reset."), plain}},
 		{s.Queued > 0, mark{env.Tr("Prompts queued: {count}", s.Queued), env.Tr("Prompts wait for its turn to end. Its menu shows them."), queueColor}},
-		{s.Unread > 0, mark{env.Tr("Has unread mail"), env.Tr("Mail waits that this agent has not read."), plain}},
+		{s.Unread > 0, mark{env.Tr("Has not read its mail"), env.Tr("Mail waits that this agent has not read."), plain}},
 		{others != "", mark{env.Tr("Edits clash with {others}", words.Shorten(others, maxName)), env.Tr("It has edited a file that {others} has too.", others), warns}},
 		{!s.QuietSince.IsZero(), mark{env.Tr("Silent since {time}", clock(s.QuietSince)), env.Tr("It has given no sign of work since {time}.", clock(s.QuietSince)), warns}},
 		{s.MayBeWaiting, mark{env.Tr("Screen not visible"), env.Tr("Start it with agentdeck run, and AgentDeck can tell."), plain}},

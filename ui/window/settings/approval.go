@@ -53,14 +53,15 @@ func (p *pane) askApproval(changes []protocol.ConfigChange) {
 	}
 	var closeDialog func()
 	closeDialog = p.Confirm(kit.Confirmation{
-		Title:    title,
-		Text:     p.Tr("The config file now allows more than before. That takes effect only once you approve it. Approve only what you changed yourself."),
-		Body:     scroll,
-		Scroll:   scroll,
-		MustRead: true,
-		Other:    p.rejection(changes, func() { closeDialog() }),
-		Decline:  p.Tr("Not now"),
-		Action:   p.Tr("Approve"),
+		Title:     title,
+		Text:      p.Tr("The config file now allows more than before. That takes effect only once you approve it. Approve only what you changed yourself."),
+		Body:      scroll,
+		Scroll:    scroll,
+		MustRead:  true,
+		Other:     p.rejection(changes, func() { closeDialog() }),
+		Decline:   p.Tr("Not now"),
+		Action:    p.Tr("Approve"),
+		Dangerous: true,
 		OnConfirm: func() {
 			kit.Call(p.Lasting(), local.Approve, changes, func(c local.Config, err error) { p.settle(c, err, p.Tr("Approved")) })
 		},
