@@ -1,0 +1,16 @@
+package omp
+
+import (
+	"testing"
+
+	"agentdeck/providers/provider/watchtest"
+)
+
+func FuzzTranscriptKeepsNothingOfItsInput(f *testing.F) {
+	watchtest.AddRecorded(f, "omp", ".jsonl")
+	f.Fuzz(func(t *testing.T, records string) {
+		kept := watchtest.Feed[transcript](t, records)
+		kept.step()
+		kept.title()
+	})
+}
