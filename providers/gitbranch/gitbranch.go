@@ -76,26 +76,38 @@ func (r *Reader) end(dir, branch string) {
 	r.branch = branch
 }
 
-// branchOf reads the branch checked out at dir from HEAD. Running git could take its index lock.
-func branchOf(dir string) string {
-	for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		git := filepath.Join(dir, ".git")
-		if _, err := os.Stat(git); err != nil {
-			continue
+// Root returns the nearest folder, from dir upwards, that has a .git. It returns "" if none has.
+func Root(dir string) string {
+	for filepath.IsAbs(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
 		}
-		if linked, ok := field(git, "gitdir: "); ok { // in a worktree, .git is a file
-			git = linked
-			if !filepath.IsAbs(git) {
-				git = filepath.Join(dir, git)
-			}
+		if dir == filepath.Dir(dir) {
+			break
 		}
-		branch, _ := field(filepath.Join(git, "HEAD"), "ref: refs/heads/")
-		if branch == reftable {
-			return ""
-		}
-		return branch
+		dir = filepath.Dir(dir)
 	}
 	return ""
+}
+
+// branchOf reads the branch checked out at dir from HEAD. Running git could take its index lock.
+func branchOf(dir string) string {
+	root := Root(dir)
+	if root == "" {
+		return ""
+	}
+	git := filepath.Join(root, ".git")
+	if linked, ok := field(git, "gitdir: "); ok { // in a worktree, .git is a file
+		git = linked
+		if !filepath.IsAbs(git) {
+			git = filepath.Join(root, git)
+		}
+	}
+	branch, _ := field(filepath.Join(git, "HEAD"), "ref: refs/heads/")
+	if branch == reftable {
+		return ""
+	}
+	return branch
 }
 
 // field returns what follows prefix on the first line of a file.

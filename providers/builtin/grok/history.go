@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentdeck/core/session"
+	"agentdeck/providers/builtin/follow"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -15,16 +16,15 @@ const summaryName = "summary.json"
 
 // History implements [provider.Historian]. A conversation has no updates until its first prompt.
 func (cli) History(ctx context.Context, a provider.Agent, q provider.Query) ([]session.Past, error) {
-	id := func(path string) string { return filepath.Base(filepath.Dir(path)) }
 	read := func(path string) session.Past {
 		dir := filepath.Dir(path)
 		summary := provider.ReadJSON(filepath.Join(dir, summaryName))
 		if summary.Get("session_kind").Str == "subagent" {
 			return session.Past{}
 		}
-		return session.Past{ID: id(path), Dir: summary.Get("info.cwd").Str, Title: titleOf(dir, summary)}
+		return session.Past{ID: follow.FolderName(path), Dir: summary.Get("info.cwd").Str, Title: titleOf(dir, summary)}
 	}
-	return provider.Archive{Root: a.Home, Pattern: "sessions/*/*/" + updatesName, ID: id, Read: read}.Search(ctx, q)
+	return provider.Archive{Root: a.Home, Pattern: "sessions/*/*/" + updatesName, ID: follow.FolderName, Read: read}.Search(ctx, q)
 }
 
 // titleOf returns a conversation's title. When the model gives none, the CLI puts the start of a prompt in its place.

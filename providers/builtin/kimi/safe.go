@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"agentdeck/core/message"
+	"agentdeck/providers/gitbranch"
 	"agentdeck/providers/provider"
 	"agentdeck/providers/tail"
 )
@@ -66,15 +67,7 @@ func inRepository(dir string) bool {
 	if target, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = target
 	}
-	for {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return true
-		}
-		if dir == filepath.Dir(dir) {
-			return false
-		}
-		dir = filepath.Dir(dir)
-	}
+	return gitbranch.Root(dir) != ""
 }
 
 // checkConversation refuses one to resume that was left in another mode, which it keeps.
