@@ -27,7 +27,7 @@ func Kimi() *CLI {
 		Package:        "@moonshot-ai/kimi-code@2.1.0",
 		From:           NoScripts,
 		Configure:      configureKimi,
-		Ready:          `│ > [\s\S]*mock-model[\s\S]*context: `,
+		Ready:          `│ > [\s\S]*(mock-model|main │)[\s\S]*context: `, // a status line takes the place of the model
 		Dialog:         dialog,
 		Activity:       "Bash",
 		BlindWrite:     true,

@@ -63,15 +63,24 @@ func OpenCode() *CLI {
 const openCodeForgets = 6 * time.Second
 
 // interruptOpenCode presses Escape twice, once no timer from an earlier interrupt can go off between the two.
+// Version 2 now and then loses them during a command. It then presses again, as a person would.
 func interruptOpenCode(a *Agent) {
-	time.Sleep(time.Until(a.interrupted.Add(openCodeForgets)))
-	press(`esc interrupt`, "Escape")(a)
-	press(`again to interrupt`, "Escape")(a)
-	time.Sleep(time.Second)
-	if a.shows(`again to interrupt`) { // a busy OpenCode runs that timer late, and then counts from one again
-		a.Keys("Escape")
-	}
-	a.NoteInterrupt()
+	a.WaitFor(`esc interrupt`)
+	marks := func() int { return strings.Count(a.Screen(), "interrupted") }
+	before := marks()
+	var pressed bool
+	a.Await("OpenCode to take an interrupt", func() bool {
+		if pressed && (marks() > before || !a.shows(`interrupt\b`)) {
+			return true
+		}
+		if time.Since(a.interrupted) > openCodeForgets {
+			press(`esc interrupt`, "Escape")(a)
+			press(`again to interrupt`, "Escape")(a)
+			a.NoteInterrupt()
+			pressed = true
+		}
+		return false
+	})
 }
 
 // NoteInterrupt records that the keys that interrupt were just pressed, by the person or by AgentDeck.
