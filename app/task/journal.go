@@ -196,6 +196,7 @@ func (j *journal) close(how ending) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.closed = true
+	j.stream.Recount(context.Background(), os.Getenv) // a failure's reason may be only in the CLI's files
 	outcome := j.stream.Outcome(how.exit)
 	j.result = plain(outcome.Answer, headless.MaxRecord)
 	if how.cancelled {

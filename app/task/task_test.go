@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 	"time"
 	"unicode"
@@ -117,6 +118,30 @@ func TestAHeartbeatHidesNoHungTool(t *testing.T) {
 		if j.stdout([]byte(step.line)); j.record.Heard.IsZero() == step.news {
 			t.Errorf("%s: news should be %t", step.line, step.news)
 		}
+	}
+}
+
+// A CLI that fails at once may end before its files have been read.
+func TestAFailureHasTheReasonThatWasWrittenLast(t *testing.T) {
+	const thread = "019b0000-0000-7000-8000-000000000000"
+	home := t.TempDir()
+	t.Setenv("CODEX_HOME", home)
+	j := &journal{folder: t.TempDir(), stream: headless.NewStream(catalog.Builtin(), "codex", "/")}
+	j.stdout([]byte(`{"type":"thread.started","thread_id":"` + thread + `"}`))
+	if err := j.save(); err != nil {
+		t.Fatal(err)
+	}
+	const rollout = `{"timestamp":"2027-01-03T02:00:00Z","type":"event_msg","payload":{"type":"task_started"}}
+{"timestamp":"2027-01-03T02:00:01Z","type":"event_msg","payload":{"type":"task_complete","error":{"codex_error_info":"context_window_exceeded"}}}
+`
+	files := fstest.MapFS{"sessions/2027/01/03/rollout-x-" + thread + ".jsonl": {Data: []byte(rollout)}}
+	if err := os.CopyFS(home, files); err != nil {
+		t.Fatal(err)
+	}
+	j.stdout([]byte(`{"type":"turn.failed","error":{"message":"too long"}}`))
+	j.close(ending{exit: 1})
+	if j.record.Reason != session.ReasonContext {
+		t.Errorf("its reason is %q", j.record.Reason)
 	}
 }
 
