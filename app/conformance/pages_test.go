@@ -53,13 +53,13 @@ func savePages(t *testing.T) {
 	}
 }
 
-// pages returns, by path, the providers page and that of each proved CLI, with tables of the saved results.
+// pages returns, by path, the providers page and that of each proved CLI, with the saved results.
 func pages(t *testing.T) map[string][]byte {
-	all := map[string][]byte{providersPage: withGenerated(t, providersPage, overview(t))}
+	all := map[string][]byte{providersPage: withGenerated(t, providersPage, overview(t)+rareScenarioNote())}
 	for _, name := range catalog.Builtin().Names() {
 		variants := variantsOf(name)
 		if len(variants) > 0 {
-			all[pagePath(name)] = withGenerated(t, pagePath(name), table(t, variants)+exceptions(variants))
+			all[pagePath(name)] = withGenerated(t, pagePath(name), proof(t, variants)+exceptions(variants))
 		}
 	}
 	return all
@@ -95,14 +95,18 @@ func versions(variants []*providertest.CLI) string {
 	return strings.Join(all, ", ")
 }
 
-func (r *results) statesShown() string {
+func (r *results) statesMissing() []string {
 	var missing []string
 	for state := session.NeedsApproval; state > session.Unknown; state-- {
 		if !r.States.Has(state) {
 			missing = append(missing, "`"+state.String()+"`")
 		}
 	}
-	if len(missing) > 0 {
+	return missing
+}
+
+func (r *results) statesShown() string {
+	if missing := r.statesMissing(); len(missing) > 0 {
 		return "all but " + strings.Join(missing, ", ")
 	}
 	return "all"
@@ -146,41 +150,63 @@ func starts(k *catalog.CLI) string {
 	return "New, Resume"
 }
 
-func table(t *testing.T, clis []*providertest.CLI) string {
-	var all []results
+// proof returns a paragraph for each group of variants that had the same results.
+func proof(t *testing.T, clis []*providertest.CLI) string {
+	var summaries []string
+	trials := map[string][]string{}
 	for _, cli := range clis {
-		all = append(all, readResults(t, cli))
-	}
-	var b strings.Builder
-	row := func(head string, cell func(i int) string) {
-		b.WriteString("| " + head + " |")
-		for i := range all {
-			b.WriteString(" " + cell(i) + " |")
+		r := readResults(t, cli)
+		summary := r.summary(cli)
+		if trials[summary] == nil {
+			summaries = append(summaries, summary)
 		}
-		b.WriteString("\n")
+		trials[summary] = append(trials[summary], fmt.Sprintf("%d as `%s`", r.controls.Trials, cli.Name))
 	}
-	row("", func(i int) string { return clis[i].Name })
-	row("---", func(int) string { return "---" })
-	row("Version", func(i int) string { return all[i].Version })
-	row("Scenarios passed", func(i int) string { return fmt.Sprint(len(all[i].Passed), " of ", len(applicable(clis[i]))) })
-	row("States", func(i int) string { return all[i].statesShown() })
-	for _, n := range numbers {
-		row("Shows "+n.name, func(i int) string {
-			return map[bool]string{true: "yes", false: "no"}[slices.Contains(all[i].Numbers, n.name)]
-		})
+	var paragraphs []string
+	for _, summary := range summaries {
+		paragraphs = append(paragraphs, summary+" Race trials: "+strings.Join(trials[summary], ", ")+".\n")
 	}
-	row("Controls passed", func(i int) string { return fmt.Sprint(len(all[i].controls.Passed), " of ", len(controls)) })
-	row("Race trials, none approved", func(i int) string { return fmt.Sprint(all[i].controls.Trials) })
-	return b.String()
+	return strings.Join(paragraphs, "\n")
 }
 
-// exceptions explains the table: its columns, and each scenario that does not apply.
+// summary says what passed, and names any state or number that never showed.
+func (r *results) summary(cli *providertest.CLI) string {
+	text := fmt.Sprintf("Version %s passed %d of %d scenarios and %d of %d controls.",
+		r.Version, len(r.Passed), len(applicable(cli)), len(r.controls.Passed), len(controls))
+	missing := r.statesMissing()
+	for _, n := range numbers {
+		if !slices.Contains(r.Numbers, n.name) {
+			missing = append(missing, n.name)
+		}
+	}
+	if len(missing) > 0 {
+		text += " It shows no " + strings.Join(missing, " or ") + "."
+	}
+	return text
+}
+
+// rareScenario applies to so few CLIs that the providers page names those, and the others' pages leave it out.
+const rareScenario = "open-question"
+
+func rareScenarioNote() string {
+	var names []string
+	for _, cli := range providertest.CLIs() {
+		if cli.Except[rareScenario] == "" {
+			names = insert(names, "`"+cli.Provider+"`")
+		}
+	}
+	return fmt.Sprintf("\nThe scenario `%s`, in which a question does not block the turn, applies only to %s.\n", rareScenario, strings.Join(names, ", "))
+}
+
+// exceptions lists the scenarios that do not apply, each with its reason.
 func exceptions(clis []*providertest.CLI) string {
 	var b strings.Builder
-	b.WriteString("\nA name that ends in `-run` was under `agentdeck run`, and the others in tmux. [Conformance](../conformance.md) describes the scenarios.\n")
 	excepted := map[[2]string][]string{}
 	for _, cli := range clis {
 		for scenario, reason := range cli.Except {
+			if scenario == rareScenario {
+				continue
+			}
 			key := [2]string{scenario, reason}
 			excepted[key] = append(excepted[key], cli.Name)
 		}
