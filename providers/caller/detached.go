@@ -1,7 +1,6 @@
 package caller
 
 import (
-	"maps"
 	"runtime"
 	"slices"
 	"strconv"
@@ -30,28 +29,30 @@ func starterOf(c *catalog.Catalog, chain lineage.Chain, k Known) (starter lineag
 	if leader != nil {
 		return leader, true
 	}
-	marked, suspects := readMarks(c, chain, k.Sessions)
+	marks, suspects := readMarks(c, chain, k.Sessions)
 	for _, s := range spans(c, chain, k) {
 		// A CLI that marks its commands did not start one without the marks, whatever terminal that names.
-		byVariables := slices.Contains(marked, s.Provider) || !hasMarks(c, s.Provider)
+		own := marksOf(c, s.Provider)
+		byVariables := own == nil || slices.ContainsFunc(marks, func(mark string) bool { return slices.Contains(own, mark) })
 		if startedIn(chain, s, byVariables) {
 			suspects = append(suspects, s.key())
 		}
 	}
 	if suspects == nil {
 		leftByUnseenAgent := k.Unwatched && leftOnTerminal(chain)
-		return nil, marked != nil || hasCommonMark(chain) || leftByUnseenAgent
+		return nil, marks != nil || hasCommonMark(chain) || leftByUnseenAgent
 	}
-	return soleSuspect(c, suspects, marked, k.Sessions), true
+	return soleSuspect(c, suspects, marks, k.Sessions), true
 }
 
 // soleSuspect returns the lineage of the session that all the evidence names, or nil.
-func soleSuspect(c *catalog.Catalog, suspects []session.Key, marked []string, sessions []session.Session) lineage.Chain {
+func soleSuspect(c *catalog.Catalog, suspects []session.Key, marks []string, sessions []session.Session) lineage.Chain {
 	at := slices.IndexFunc(sessions, func(s session.Session) bool { return s.Key == suspects[0] })
 	if at < 0 || len(slices.Compact(suspects)) > 1 || !proc.Alive(sessions[at].Key) {
 		return nil
 	}
-	if slices.ContainsFunc(marked, func(name string) bool { return name != sessions[at].Provider }) {
+	own := marksOf(c, sessions[at].Provider)
+	if slices.ContainsFunc(marks, func(mark string) bool { return !slices.Contains(own, mark) }) {
 		return nil
 	}
 	return c.Lineage(sessions[at].PID)
@@ -87,40 +88,38 @@ func agentsLeader(c *catalog.Catalog, chain lineage.Chain, k Known) lineage.Chai
 	return nil
 }
 
-// readMarks returns the CLIs whose marks the processes carry, and the sessions that those name by pid or conversation.
-func readMarks(c *catalog.Catalog, chain lineage.Chain, sessions []session.Session) (marked []string, named []session.Key) {
-	owners := map[string]string{} // the CLI of each variable
-	for _, cli := range slices.Backward(c.All()) {
-		for _, variable := range cli.Process.Marks {
-			owners[variable] = cli.Name
-		}
+// readMarks returns the CLIs' marks that the processes carry, and the sessions that those name by pid or conversation.
+func readMarks(c *catalog.Catalog, chain lineage.Chain, sessions []session.Session) (marks []string, named []session.Key) {
+	var variables []string
+	for _, cli := range c.All() {
+		variables = append(variables, cli.Process.Marks...)
 	}
-	variables := slices.Collect(maps.Keys(owners))
 	for _, a := range chain {
-		for variable, value := range proc.Env(a.PID, variables...) {
-			if value != "" {
-				marked = append(marked, owners[variable])
-				named = append(named, sessionsNamed(sessions, owners[variable], a.PID, value)...)
+		for mark, value := range proc.Env(a.PID, variables...) {
+			if value == "" {
+				continue
+			}
+			marks = append(marks, mark)
+			for _, s := range sessions {
+				canSetIt := s.Host == session.Local && slices.Contains(marksOf(c, s.Provider), mark)
+				if canSetIt && (value == s.Conversation || knowsAs(a.PID, value, s.PID)) {
+					named = append(named, s.Key)
+				}
 			}
 		}
 	}
-	return marked, named
+	return marks, named
 }
 
-// sessionsNamed returns the CLI's sessions on this machine whose pid or conversation is value, a variable of the process holder.
-func sessionsNamed(sessions []session.Session, cli string, holder int, value string) []session.Key {
-	var keys []session.Key
-	for _, s := range sessions {
-		named := value == s.Conversation || knowsAs(holder, value, s.PID)
-		if named && s.Provider == cli && s.Host == session.Local {
-			keys = append(keys, s.Key)
+// marksOf lists the variables that a CLI sets for its commands. A descendant may still set its ancestor's.
+func marksOf(c *catalog.Catalog, provider string) []string {
+	var marks []string
+	for _, cli := range c.All() {
+		if cli.Name == provider {
+			marks = append(marks, cli.Process.Marks...)
 		}
 	}
-	return keys
-}
-
-func hasMarks(c *catalog.Catalog, provider string) bool {
-	return slices.ContainsFunc(c.All(), func(k *catalog.CLI) bool { return k.Name == provider && len(k.Process.Marks) > 0 })
+	return marks
 }
 
 func hasCommonMark(chain lineage.Chain) bool {

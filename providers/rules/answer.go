@@ -127,7 +127,7 @@ func (a *Answer) readOptions(screen string, backgrounds []byte, start, end int) 
 		case marksCursor && m[2] < m[3]:
 			list.cursors = append(list.cursors, i)
 			copy(list.text[m[2]:], strings.Repeat(" ", m[3]-m[2]))
-		case !marksCursor && highlighted(backgrounds, start+m[0], start+labelStart):
+		case !marksCursor && highlighted(backgrounds, start, start+m[0], start+labelStart):
 			list.cursors = append(list.cursors, i)
 		}
 		label := words(text[labelStart:labelEnd])
@@ -163,9 +163,12 @@ func (a *Answer) head(above string) (top int, head string) {
 	return top, head
 }
 
-// highlighted reports whether a label has another background than the byte before its option.
-func highlighted(backgrounds []byte, option, label int) bool {
-	return option > 0 && label < len(backgrounds) && backgrounds[label] != backgrounds[option-1]
+// highlighted reports whether a label's background is neither that of the byte before its option, nor that of the byte before the list.
+func highlighted(backgrounds []byte, list, option, label int) bool {
+	if list == 0 || label >= len(backgrounds) {
+		return false
+	}
+	return backgrounds[label] != backgrounds[option-1] && backgrounds[label] != backgrounds[list-1]
 }
 
 func tickBox(o session.Option) bool {

@@ -13,7 +13,7 @@ func TestDialogsAreReadByTheirOwnLabels(t *testing.T) {
 		"subapproval": ">Allow once | Allow always | Reject",
 		"always":      "Confirm | >Cancel",
 		"question":    "Red | >Blue | ~Type your own answer",
-		"subreject":   "",
+		"subreject":   ">confirm",
 		"done":        "",
 	})
 }
