@@ -71,13 +71,17 @@ func TestAFanAlertsOnceAndThenItsAgentsAlertForThemselves(t *testing.T) {
 		r.FinishFan("login", agents, key(2))
 		r.Flush()
 		r.alerts("a-3:error a-2:done!")
-		if got := r.Status().Sessions[1].Headline(session.Done); got != "is done; all attempts of login have finished" {
+		news := func() string {
+			status := r.Status()
+			return status.News(&status.Sessions[1], session.Done, time.Now())
+		}
+		if got := news(); got != "a-2 is done; all attempts of login have finished" {
 			t.Errorf("the news is %q", got)
 		}
 		r.report(2, session.Running)
 		r.report(2, session.Done)
 		r.alerts("a-3:error a-2:done!")
-		if got := r.Status().Sessions[1].Headline(session.Done); got != "is done" {
+		if got := news(); got != "a-2 is done" {
 			t.Errorf("after a further turn, the news is %q", got)
 		}
 	})

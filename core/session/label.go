@@ -25,10 +25,7 @@ func (s *Session) AlertLabel(state State) string {
 	return cmp.Or(s.Reason.In(state).Label(), state.Label())
 }
 
-// Headline follows the session's id in the news that it has entered a state.
-func (s *Session) Headline(state State) string { return s.headline(state).Text }
-
-// headline is [Session.Headline] with a code.
+// headline follows the session's id in the news that it has entered a state.
 func (s *Session) headline(state State) message.Message {
 	headline := message.Plain(state.Headline())
 	reason := s.Reason.In(state).Label()

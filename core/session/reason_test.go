@@ -65,7 +65,7 @@ func TestLabelsAndHeadlinesNameTheReason(t *testing.T) {
 			label:   "CRASHED", headline: "ended with its work unfinished: CRASHED",
 		},
 	} {
-		label, headline := c.session.Label(), c.session.Headline(c.session.State)
+		label, headline := c.session.Label(), c.session.headline(c.session.State).Text
 		if label != c.label || headline != c.headline {
 			t.Errorf("got %q and %q, want %q and %q", label, headline, c.label, c.headline)
 		}

@@ -10,7 +10,7 @@ import (
 	"agentdeck/core/deck"
 	"agentdeck/core/language"
 	"agentdeck/core/session"
-	"agentdeck/ui/text"
+	"agentdeck/ui/words"
 	"agentdeck/ui/zone"
 )
 
@@ -65,7 +65,7 @@ func eventOf(s *session.Snapshot, n attention.Notice) event {
 // describe gives the title, folder and tool.
 func describe(agent *session.Session) string {
 	parts := []string{agent.Title, deck.Folder(agent.Dir), agent.Activity}
-	return text.Join(slices.Compact(parts)...)
+	return words.Join(slices.Compact(parts)...)
 }
 
 // notice is one notification, of one event or of a burst.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/ui/words"
 )
 
 // Log writes a line when a session comes, goes or changes state, and when a
@@ -87,13 +87,7 @@ func stateLabel(agent *session.Session) string {
 
 // Line describes a session, as in "agent-1 RUNNING · Bash · fix login".
 func Line(agent *session.Session) string {
-	return Printable(Join(agent.ID+" "+stateLabel(agent), agent.Activity, agent.Title))
-}
-
-// Join puts a dot between the parts that are not empty.
-func Join(parts ...string) string {
-	present := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
-	return strings.Join(present, " · ")
+	return Printable(words.Join(agent.ID+" "+stateLabel(agent), agent.Activity, agent.Title))
 }
 
 // Printable returns text as one line, with nothing that a terminal would obey.

@@ -15,7 +15,7 @@ import (
 
 // Join puts a dot between the parts that are not empty.
 func Join(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
 }
 
 // Shorten ends a text that has more than limit characters in an ellipsis.
