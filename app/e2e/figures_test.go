@@ -41,6 +41,8 @@ func BenchmarkFigures(b *testing.B) {
 		{"frame", measureFrame},
 		{"report", measureReport},
 		{"run", measureRelay},
+		{"commands", measureCommands},
+		{"screens", measureScreens},
 	} {
 		b.Run(row.name, func(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
