@@ -74,13 +74,16 @@ pictures:
 # VERSION, such as latest or 2.1.201, is run in place of each CLI's pinned version, from a folder of its own.
 real_clis = CGO_ENABLED=0 $(if $(AGENTDECK_TOOLS),,$(if $(VERSION),AGENTDECK_TOOLS='$(CURDIR)/.tools/versions/$(VERSION)'))
 any_of = ^($(or $(subst $() ,|,$(strip $1)),.*))
-suites = Real|Controls|Turns|Setups|Failures|Exits|Places$(if $(SCENARIOS),|Slash,|Launch|LaunchChannel|NewWithAPrompt|Limit|Day|Titles|Answers|Held|HeldInEditor|Delegate|TaskFailures|Grants|Teamwork|Team$(if $(CLIS),,|Fan|Service|Search.*))
+suites = Real|Controls|Turns|Setups|Exits|Places$(if $(SCENARIOS),|Slash,|Launch|LaunchChannel|NewWithAPrompt|Limit|Day|Titles|Answers|Held|HeldInEditor|Delegate|TaskFailures|Grants|Teamwork|Team$(if $(CLIS),,|Fan|Service|Search.*))
+# conform runs some suites, so many tests at a time. Those of Failures mostly wait for a CLI's retries.
+conform = $(real_clis) go test -tags conformance -count 1 -timeout 240m -parallel $(if $(RECORD),1,$2) -v ./app/conformance \
+	-run '^Test($1)$$/$(call any_of,$(CLIS))(-.*)?$$/$(call any_of,$(SCENARIOS))$$/$(call any_of,$(COMMANDS))$$' $(if $(RECORD),-record)
 conformance: conformance-tools
 	@packaging/setup.sh conformance
 	$(real_clis) go test -tags conformance -count 1 ./providers/providertest -skip '^Test(Channel|Script)'
 	$(real_clis) go test -tags conformance -count 1 ./providers/providertest -run '^Test(Channel|Script)/$(call any_of,$(CLIS))(-.*)?$$'
-	$(real_clis) go test -tags conformance -count 1 -timeout 240m -parallel $(if $(RECORD),1,3) -v ./app/conformance \
-		-run '^Test($(suites))$$/$(call any_of,$(CLIS))(-.*)?$$/$(call any_of,$(SCENARIOS))$$/$(call any_of,$(COMMANDS))$$' $(if $(RECORD),-record)
+	$(call conform,Failures,6)
+	$(call conform,$(suites),3)
 
 # Races the controls against dialogs, and held approvals against the terminal and a kill, some minutes for each CLI.
 race: conformance-tools
