@@ -102,6 +102,10 @@ func (d *desk) failTurn(a *providertest.Agent, f failureCase) string {
 	}
 
 	outage.End()
+	if f.failure == mockmodel.TooLong && d.cli.CompactsLater {
+		a.Prompt(mockmodel.Say)
+		d.is(session.Done)
+	}
 	if got.State == session.Error {
 		d.finishTurn(a)
 	}
