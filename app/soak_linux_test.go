@@ -2,9 +2,11 @@ package app
 
 import (
 	"encoding/json"
+	"fmt"
 	"net"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -50,13 +52,29 @@ func (l load) within(base load) bool {
 		l.Heap <= base.Heap+1<<20 && l.Store <= base.Store+512<<10
 }
 
+func summarize(s deck.Status) string {
+	const clock = "05.000"
+	line := time.Now().Format(clock)
+	for _, x := range s.Sessions {
+		line += fmt.Sprintf(" | %d %s by %s since %s", x.PID, x.State, x.Source, x.Since.Format(clock))
+		for _, a := range s.Alerts {
+			if a.Session == x.ID {
+				line += " rang " + a.Ring.Format(clock)
+			}
+		}
+	}
+	return line
+}
+
 // Agents go through their states side by side, and after each lap the oldest gives way to a new one.
 func TestSoak(t *testing.T) {
 	const crowd = 5
 	u := newUser(t)
 	daemon := u.measured()
 	rung, rings := map[int]int{}, map[string]time.Time{}
+	var recent []string // to show how a wrong ring came about
 	await := u.statuses(func(s deck.Status) {
+		recent = append(recent[max(0, len(recent)-20):], summarize(s))
 		for _, a := range s.Alerts {
 			if !a.Ring.Equal(rings[a.Session]) {
 				rings[a.Session] = a.Ring
@@ -76,6 +94,11 @@ func TestSoak(t *testing.T) {
 		await(func(s deck.Status) bool {
 			return len(s.Sessions) == len(agents) && !slices.ContainsFunc(s.Sessions, func(s session.Session) bool { return s.State != state })
 		})
+		for _, agent := range agents {
+			if rung[agent.PID] > alerts[agent.PID] {
+				t.Fatalf("pid %d rang once too often on its way to %s:\n%s", agent.PID, state, strings.Join(recent, "\n"))
+			}
+		}
 	}
 	lap := func() {
 		for len(agents) < crowd {

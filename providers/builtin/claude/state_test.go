@@ -426,6 +426,22 @@ func TestAnOlderVersionsQuestionAndReplyAreKnown(t *testing.T) {
 	f.Want(session.Done, "")
 }
 
+// If it were running as soon as the result is written, the status file would bring the dialog back, as a second alert.
+func TestAnOlderVersionsQuickAnswerEndsTheDialogOnlyOnce(t *testing.T) {
+	f := newFixture(t)
+	f.write(prompt, toolUse("a", "Bash"))
+	f.waits("permission prompt")
+	f.LookOnce()
+	f.write(result("a", ""))
+	f.LookOnce()
+	early := f.Verdict().State
+	f.Pass(closingDelay)
+	f.LookOnce()
+	if late := f.Verdict().State; late != early {
+		t.Errorf("it was %s, and then %s", early, late)
+	}
+}
+
 func TestAnOlderVersionsBranchDoesNotInheritTheDone(t *testing.T) {
 	f := newFixture(t)
 	copied := func(record string) string { return `{"forkedFrom":{},` + record[1:] }

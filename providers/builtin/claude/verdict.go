@@ -61,7 +61,7 @@ func (w *watcher) verdict(now time.Time) (turn.Verdict, provider.Wait) {
 		known.Lag = startWithin // it may log a prompt before it is busy
 	}
 	if w.status.PromptedAt == 0 {
-		recheck := allowForOlderVersion(&known, now)
+		recheck := allowForOlderVersion(&known, c.main.recorded, now)
 		wait.AddDeadline(recheck)
 	}
 	menu := report.States == session.Unblocked
@@ -91,16 +91,18 @@ func (w *watcher) verdict(now time.Time) (turn.Verdict, provider.Wait) {
 }
 
 // allowForOlderVersion corrects what is known for the versions whose status file gives no time for the prompt.
-func allowForOlderVersion(known *turn.Context, now time.Time) (recheck time.Time) {
+// logged is the time of the newest record.
+func allowForOlderVersion(known *turn.Context, logged, now time.Time) (recheck time.Time) {
 	if known.Status.States != session.SetOf(session.NeedsApproval) {
 		return time.Time{}
 	}
 	// They call a question a permission prompt too, so the call that tells the two apart is given time to be written.
 	writtenBy := known.Status.At.Add(closingDelay)
+	unwritten := known.Step.States == 0 && !logged.After(known.Status.At) // records are written in order
 	switch {
 	case known.Step.States.Has(session.NeedsInput):
 		known.Status.States = session.SetOf(session.NeedsInput)
-	case known.Step.States == 0 && provider.Upcoming(writtenBy, now):
+	case unwritten && provider.Upcoming(writtenBy, now):
 		known.Status.States = session.Blocked | session.SetOf(session.Running)
 		return writtenBy
 	}
