@@ -113,6 +113,8 @@ type CLI struct {
 	UntoldInTasks bool
 	// Endless lists the failures that it retries for as long as they last.
 	Endless []mockmodel.Failure
+	// AwaitsInternet is set if, after a dropped connection, it silently waits until public hosts answer, as none does in a rig.
+	AwaitsInternet bool
 	// CompactsLater is set if, after a conversation was too long, the next prompt goes into a summary and not to the model.
 	CompactsLater bool
 	// HidesRetries is set if neither its files nor its screen tell of a retry.

@@ -18,6 +18,7 @@ func Kilo() *CLI {
 		Deny:               steps(like.Deny, press(`what to do differently`, "Enter")),
 		AnsweredBlue:       `=\"Blue\"`,
 		ConfirmsDenial:     true,
+		AwaitsInternet:     true,
 		CompactsLater:      true,
 		ForgetsCutTool:     true,
 		NamesConversations: true,
