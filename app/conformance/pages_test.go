@@ -180,7 +180,7 @@ func (r *results) summary(cli *providertest.CLI) string {
 		}
 	}
 	if len(missing) > 0 {
-		text += " It shows no " + strings.Join(missing, " or ") + "."
+		text += " AgentDeck cannot show these for it: " + strings.Join(missing, ", ") + "."
 	}
 	return text
 }
@@ -195,7 +195,7 @@ func rareScenarioNote() string {
 			names = insert(names, "`"+cli.Provider+"`")
 		}
 	}
-	return fmt.Sprintf("\nThe scenario `%s`, in which a question does not block the turn, applies only to %s.\n", rareScenario, strings.Join(names, ", "))
+	return fmt.Sprintf("\nOnly %s can go on working while its question waits, so the others are not tested for that.\n", strings.Join(names, ", "))
 }
 
 // exceptions lists the scenarios that do not apply, each with its reason.

@@ -8,6 +8,7 @@ import (
 	"agentdeck/core/attention"
 	"agentdeck/core/deck"
 	"agentdeck/core/session"
+	"agentdeck/ui/words"
 	"agentdeck/ui/zone"
 )
 
@@ -50,9 +51,7 @@ func eventOf(n attention.Notice, snapshot *session.Snapshot) event {
 
 // detail joins the title, the folder and the tool, leaving out those that are empty or repeated.
 func (e event) detail() string {
-	parts := slices.Compact([]string{e.Title, e.Folder, e.Tool})
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return strings.Join(parts, " · ")
+	return words.Join(slices.Compact([]string{e.Title, e.Folder, e.Tool})...)
 }
 
 func (e event) environ() []string {

@@ -111,7 +111,7 @@ func readMarks(c *catalog.Catalog, chain lineage.Chain, sessions []session.Sessi
 	return marks, named
 }
 
-// marksOf lists the variables that a CLI sets for its commands. A descendant may still set its ancestor's.
+// marksOf lists the variables that a CLI sets for its commands. A CLI that is built on another may set that one's too.
 func marksOf(c *catalog.Catalog, provider string) []string {
 	var marks []string
 	for _, cli := range c.All() {

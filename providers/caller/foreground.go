@@ -132,7 +132,8 @@ func (l *ForegroundLog) Save() error {
 	}
 	l.saving.Lock()
 	defer l.saving.Unlock()
-	if l.setSaved(true) {
+	wasSaved := l.setSaved(true) // before the write, so that news during it is saved again
+	if wasSaved {
 		return nil
 	}
 	err := l.write()

@@ -43,6 +43,23 @@ func TestADialogsTextIsAllOfItThatStandsStill(t *testing.T) {
 	}
 }
 
+func TestTheCursorIsTheOptionWithABackgroundOfItsOwn(t *testing.T) {
+	const screen = "|  Yes  No  Stop"
+	set := MustParse([]byte("name = 'robo'\n[[answer]]\noptions = '\\|(.*)'\noption = ' (\\w+)'"))
+	for backgrounds, want := range map[string]int{
+		"................": -1,
+		".......###......": 1,
+		"_.____.###._____": 1, // the others have that of the bar
+		"_.____.___._____": -1,
+		"..####.###......": -1,
+	} {
+		d, found := ReadDialog(set.Answer, screen, []byte(backgrounds))
+		if found != (want >= 0) || found && d.Cursor != want {
+			t.Errorf("%s: got %d, %t; want %d", backgrounds, d.Cursor, found, want)
+		}
+	}
+}
+
 func TestAnAnswerRuleNeedsItsGroups(t *testing.T) {
 	for _, rule := range []string{"", "options = 'a'\noption = '(a)'", "options = '(a)'", "options = '(a)'\noption = 'a'"} {
 		if _, err := Parse("robo.toml", []byte("name = 'robo'\n[[answer]]\n"+rule)); err == nil || !strings.Contains(err.Error(), "answer.option") {

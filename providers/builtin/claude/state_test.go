@@ -434,12 +434,11 @@ func TestAnOlderVersionsQuickAnswerEndsTheDialogOnlyOnce(t *testing.T) {
 	f.LookOnce()
 	f.write(result("a", ""))
 	f.LookOnce()
-	early := f.Verdict().State
-	f.Pass(closingDelay)
-	f.LookOnce()
-	if late := f.Verdict().State; late != early {
-		t.Errorf("it was %s, and then %s", early, late)
+	if state := f.Verdict().State; state != session.NeedsApproval {
+		t.Errorf("it is %s before the status file says so", state)
 	}
+	f.is("busy")
+	f.Want(session.Running, "")
 }
 
 func TestAnOlderVersionsBranchDoesNotInheritTheDone(t *testing.T) {
