@@ -126,6 +126,7 @@ func TestAnAgentInAPlainTerminalNeedsNoTmux(t *testing.T) {
 	if s := u.Sees("claude-1:needs_approval"); s.Sessions[0].Pane != "" || len(s.Alerts) != 1 {
 		t.Errorf("got %+v", s)
 	}
+	u.prints("start them with agentdeck run", "status")
 	agent.Kill()
 	u.Sees("claude-1:error")
 	u.prints("It has ended", "focus", "claude-1")

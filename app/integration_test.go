@@ -183,6 +183,9 @@ func TestDoctorFailsOnlyForAFault(t *testing.T) {
 	u := newUser(t)
 	u.script("claude", "echo '0.0.1 (Claude Code)'")
 	u.Must(u.diagnosis("cli", doctor.Note, "0.0.1 at "))
+	if out, _, _ := u.Try("doctor"); strings.Count(out, "not installed, or not on PATH: ") != 1 || strings.Contains(out, "cli aider") {
+		t.Errorf("want one line for all the CLIs that are not installed:\n%s", out)
+	}
 	u.Must(u.diagnosis("coordinator", doctor.Warning, "not running"))
 	daemon := u.Daemon()
 	u.Must(u.diagnosis("coordinator", doctor.OK, "running"))

@@ -142,4 +142,7 @@ func TestWithNoTmuxNewUsesTheRelay(t *testing.T) {
 	u.Daemon()
 	u.Run("new", "claude", "--dir", u.Dir)
 	u.seesOne("the controls", takesKeys)
+	if out := u.Run("status"); strings.Contains(out, "agentdeck run") {
+		t.Errorf("it advises what has been done:\n%s", out)
+	}
 }

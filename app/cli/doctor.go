@@ -52,7 +52,7 @@ each problem. The exit status is 1 only if a finding is marked "fault".`,
 func printFindings(w io.Writer, findings []doctor.Finding) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	defer table.Flush()
-	for _, f := range findings {
+	for _, f := range doctor.Condense(findings) {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Level, strings.TrimSpace(f.Check+" "+f.Subject), f.Detail)
 		if f.Fix != "" {
 			fmt.Fprintf(table, "\t\tfix: %s\n", f.Fix)

@@ -123,7 +123,7 @@ func printStatus(w io.Writer, status deck.Status, now time.Time) {
 	case !status.NoTmux:
 		fmt.Fprintln(w, "No agents. Start one in tmux or a terminal, and it shows here.")
 	}
-	if status.NoTmux {
+	if status.AdvisesRelay() {
 		fmt.Fprintln(w, "tmux is not installed. Agents are still listed. To see all their dialogs and control them, start them with agentdeck run.")
 	}
 	for _, s := range status.Sessions {

@@ -137,6 +137,25 @@ func versionAt(p installed.Program) message.Message {
 	return message.New("found_version_at", "{version} at {path}", p.Version, p.Path)
 }
 
+// Condense puts the CLIs that are not installed into one finding, in the place of the first.
+func Condense(findings []Finding) []Finding {
+	isAbsent := func(f Finding) bool { return f.Said.Code == "found_no_cli" }
+	first := slices.IndexFunc(findings, isAbsent)
+	if first < 0 {
+		return findings
+	}
+	var names []string
+	for _, f := range findings {
+		if isAbsent(f) {
+			names = append(names, f.Subject)
+		}
+	}
+	all := findings[first]
+	all.Subject = ""
+	all.Detail += ": " + strings.Join(names, ", ")
+	return slices.Insert(slices.DeleteFunc(slices.Clone(findings), isAbsent), first, all)
+}
+
 func describeCLI(cli installed.Program) Finding {
 	switch {
 	case cli.Path == "":

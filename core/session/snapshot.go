@@ -203,3 +203,12 @@ func (s *Snapshot) CountByState() []int {
 	}
 	return counts
 }
+
+// AdvisesRelay reports whether the person should be told of agentdeck run: there is no tmux, and no agent yet or one that takes no prompts.
+func (s *Snapshot) AdvisesRelay() bool {
+	outOfReach := func(x Session) bool {
+		inTerminalHere := x.Host == Local && x.Task == "" && x.App == "" && !x.Ended
+		return inTerminalHere && !slices.Contains(x.Can, OpQueue)
+	}
+	return s.NoTmux && (len(s.Sessions) == 0 || slices.ContainsFunc(s.Sessions, outOfReach))
+}

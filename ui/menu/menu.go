@@ -193,7 +193,7 @@ func (b builder) notes() (items []Item) {
 			note(b.Tr("{host} is offline since {time}: {cause}", host.Name, b.dated(host.Offline), message.Received(host.Problem, host.ProblemDetail)))
 		}
 	}
-	if s.NoTmux {
+	if s.AdvisesRelay() {
 		note(b.Tr("To control agents, start them with agentdeck run"))
 	}
 	if s.HotkeyProblem != "" {
