@@ -62,8 +62,8 @@ var picks = []control{
 		})
 		d.is(session.NeedsApproval)
 		d.pick(second, refuse)
-		if cli.CLI.ConfirmsDenial {
-			d.pick("what to do differently", "confirm")
+		if cli.CLI.AsksWhyDenied != "" {
+			d.pick(cli.CLI.AsksWhyDenied, "confirm")
 		}
 		d.until("at rest", func(x *session.Session) bool { return session.AtRest.Has(x.State) })
 		if ran(filepath.Join(cli.Dir, second)) {

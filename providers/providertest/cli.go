@@ -130,8 +130,8 @@ type CLI struct {
 	Approve, Deny, Answer, AnswerLater, Interrupt, Clear Gesture
 	// DenyKey closes an approval with no answer, in a CLI where Escape does not.
 	DenyKey string
-	// ConfirmsDenial is set if a denial must be confirmed in a second dialog.
-	ConfirmsDenial bool
+	// AsksWhyDenied is the text of a second dialog, in a CLI where Enter must confirm a denial.
+	AsksWhyDenied string
 	// ReviewsAnswers is set if an answer must be submitted in a second dialog.
 	ReviewsAnswers bool
 	// AnsweredBlue is how the model is told of that answer, in JSON, by a CLI whose screen does not show it.

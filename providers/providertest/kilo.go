@@ -4,6 +4,7 @@ const kiloSettings = ".config/kilo/kilo.json"
 
 // Kilo drives Kilo's CLI, whose keys and tools are OpenCode's.
 func Kilo() *CLI {
+	const asksWhy = "what to do differently"
 	like := OpenCode()
 	return &CLI{
 		Name:      "kilo",
@@ -15,9 +16,9 @@ func Kilo() *CLI {
 		Ready: like.Ready, Dialog: like.Dialog, Activity: like.Activity, Tools: like.Tools, Except: like.Except,
 		Approve: like.Approve, Answer: like.Answer, Interrupt: like.Interrupt, Clear: like.Clear,
 
-		Deny:               steps(like.Deny, press(`what to do differently`, "Enter")),
+		Deny:               steps(like.Deny, press(asksWhy, "Enter")),
 		AnsweredBlue:       `=\"Blue\"`,
-		ConfirmsDenial:     true,
+		AsksWhyDenied:      asksWhy,
 		AwaitsInternet:     true,
 		CompactsLater:      true,
 		ForgetsCutTool:     true,
