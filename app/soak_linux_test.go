@@ -54,16 +54,16 @@ func (l load) within(base load) bool {
 
 func summarize(s deck.Status) string {
 	const clock = "05.000"
-	line := time.Now().Format(clock)
+	parts := []string{time.Now().Format(clock)}
 	for _, x := range s.Sessions {
-		line += fmt.Sprintf(" | %d %s by %s since %s", x.PID, x.State, x.Source, x.Since.Format(clock))
+		parts = append(parts, fmt.Sprintf("| %d %s by %s since %s", x.PID, x.State, x.Source, x.Since.Format(clock)))
 		for _, a := range s.Alerts {
 			if a.Session == x.ID {
-				line += " rang " + a.Ring.Format(clock)
+				parts = append(parts, "rang", a.Ring.Format(clock))
 			}
 		}
 	}
-	return line
+	return strings.Join(parts, " ")
 }
 
 // Agents go through their states side by side, and after each lap the oldest gives way to a new one.

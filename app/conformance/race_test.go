@@ -190,13 +190,22 @@ func (r *race) reset() {
 		r.Keys(cmp.Or(r.cli.CLI.DenyKey, "Escape")) // the gesture would wait for a dialog that an Interrupt has just ended
 		for denied := time.Now(); time.Since(denied) < 2*time.Second && r.find(r.deck.latest()).State.Blocked(); {
 			time.Sleep(10 * time.Millisecond)
-			if r.asksWhy() {
-				r.Keys("Enter")
-				r.rig.Wait("the denial to be confirmed", func() bool { return !r.asksWhy() })
-			}
+			r.confirmDenial()
 		}
 	}
 	r.Keys("C-u")
+}
+
+// confirmDenial presses Enter for as long as the CLI asks why, since it loses a key that comes as that dialog opens.
+func (r *race) confirmDenial() {
+	r.cli.Await("the denial to be confirmed", func() bool {
+		if !r.asksWhy() {
+			return true
+		}
+		r.Keys("Enter")
+		time.Sleep(time.Second)
+		return false
+	})
 }
 
 func (r *race) asksWhy() bool {

@@ -105,14 +105,19 @@ func (d *desk) failTurn(a *providertest.Agent, f failureCase) string {
 	}
 
 	outage.End()
-	if f.failure == mockmodel.TooLong && d.cli.CompactsLater {
+	if got.State == session.Error {
+		d.finishAfter(a, f.failure)
+	}
+	return got.Label()
+}
+
+// finishAfter takes an agent from a failed turn to a finished one.
+func (d *desk) finishAfter(a *providertest.Agent, from mockmodel.Failure) {
+	if from == mockmodel.TooLong && d.cli.CompactsLater {
 		a.Prompt(mockmodel.Say)
 		d.is(session.Done)
 	}
-	if got.State == session.Error {
-		d.finishTurn(a)
-	}
-	return got.Label()
+	d.finishTurn(a)
 }
 
 // retryTurn wants RETRYING and no alert while requests fail, and done once the model has answered after all.
