@@ -171,7 +171,7 @@ func (r *race) quiet(rest time.Duration) (dialog bool) {
 	rested := time.Now()
 	r.await(func(st *deck.Status) string {
 		state := r.find(st).State
-		if dialog = state.Blocked() && (r.dialog.MatchString(r.Screen()) || r.asksWhy()); !session.AtRest.Has(state) {
+		if dialog = state.Blocked() && r.dialog.MatchString(r.Screen()); !session.AtRest.Has(state) {
 			rested = time.Now()
 		}
 		if dialog || time.Since(rested) > rest {
@@ -190,25 +190,7 @@ func (r *race) reset() {
 		r.Keys(cmp.Or(r.cli.CLI.DenyKey, "Escape")) // the gesture would wait for a dialog that an Interrupt has just ended
 		for denied := time.Now(); time.Since(denied) < 2*time.Second && r.find(r.deck.latest()).State.Blocked(); {
 			time.Sleep(10 * time.Millisecond)
-			r.confirmDenial()
 		}
 	}
 	r.Keys("C-u")
-}
-
-// confirmDenial presses Enter for as long as the CLI asks why, since it loses a key that comes as that dialog opens.
-func (r *race) confirmDenial() {
-	r.cli.Await("the denial to be confirmed", func() bool {
-		if !r.asksWhy() {
-			return true
-		}
-		r.Keys("Enter")
-		time.Sleep(time.Second)
-		return false
-	})
-}
-
-func (r *race) asksWhy() bool {
-	text := r.cli.CLI.AsksWhyDenied
-	return text != "" && strings.Contains(r.Screen(), text)
 }

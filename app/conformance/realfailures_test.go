@@ -47,14 +47,11 @@ func TestFailures(t *testing.T) {
 				if slices.Contains(cli.Endless, f.failure) {
 					return d.retryTurn(a, f.failure)
 				}
-				if f.failure == mockmodel.Dropped && cli.AwaitsInternet {
-					return d.stallTurn(a)
-				}
 				return d.failTurn(a, f)
 			})
 		}
 		retried := mockmodel.Dropped
-		if cli.HidesRetries || cli.AwaitsInternet { // not every such CLI retries that
+		if cli.HidesRetries { // only the mock can tell, and not every such CLI retries that
 			retried = mockmodel.RateLimited
 		}
 		run(retryRow, func(d *desk, a *providertest.Agent) string { return d.retryTurn(a, retried) })
@@ -106,18 +103,9 @@ func (d *desk) failTurn(a *providertest.Agent, f failureCase) string {
 
 	outage.End()
 	if got.State == session.Error {
-		d.finishAfter(a, f.failure)
+		d.finishTurn(a)
 	}
 	return got.Label()
-}
-
-// finishAfter takes an agent from a failed turn to a finished one.
-func (d *desk) finishAfter(a *providertest.Agent, from mockmodel.Failure) {
-	if from == mockmodel.TooLong && d.cli.CompactsLater {
-		a.Prompt(mockmodel.Say)
-		d.is(session.Done)
-	}
-	d.finishTurn(a)
 }
 
 // retryTurn wants RETRYING and no alert while requests fail, and done once the model has answered after all.
@@ -146,22 +134,6 @@ func (d *desk) retryTurn(a *providertest.Agent, failure mockmodel.Failure) strin
 		d.fail("want only the alert of the finished turn, got %+v", rings)
 	}
 	return label
-}
-
-// stallTurn wants running and no alert while the CLI waits for the network.
-func (d *desk) stallTurn(a *providertest.Agent) string {
-	outage := d.rig.Model.StartOutage(mockmodel.Dropped)
-	began := time.Now()
-	a.Prompt(mockmodel.Say)
-	d.rig.Wait("a request to be dropped", func() bool { return outage.Refused() > 0 })
-	d.is(session.Running)
-	time.Sleep(10 * dwell)
-	history := d.deck.take()
-	got := d.find(&history[len(history)-1])
-	if rings := ringsSince(history, began); got.State != session.Running || len(rings) > 0 {
-		d.fail("it is %s, with the alerts %+v", got.State, rings)
-	}
-	return got.Label()
 }
 
 // ringsSince lists the alerts that have asked for a notification since a time, each once.

@@ -21,7 +21,7 @@ import (
 
 // holdingCLIs are those that can hand their approvals to the inbox.
 func holdingCLIs() []*providertest.CLI {
-	names := []string{"claude", "codex", "opencode", "opencode-2", "kilo", "pi", "omp"}
+	names := []string{"claude", "codex", "opencode", "opencode-2", "pi", "omp"}
 	return slices.DeleteFunc(providertest.CLIs(), func(cli *providertest.CLI) bool { return !slices.Contains(names, cli.Name) })
 }
 
@@ -122,7 +122,7 @@ var heldCases = []control{
 		parent.Release()
 		cli.Submit(parent.Prompt)
 		cli.WaitFor(cli.CLI.Dialog)
-		if cli.CLI.Provider == "opencode" || cli.CLI.Provider == "kilo" {
+		if cli.CLI.Provider == "opencode" {
 			d.answerHeld(touchOf(child), "1", "Allow once")
 		} else { // the others leave it to the terminal
 			d.is(session.NeedsApproval)

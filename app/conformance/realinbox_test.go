@@ -62,9 +62,6 @@ var picks = []control{
 		})
 		d.is(session.NeedsApproval)
 		d.pick(second, refuse)
-		if cli.CLI.AsksWhyDenied != "" {
-			d.pick(cli.CLI.AsksWhyDenied, "confirm")
-		}
 		d.until("at rest", func(x *session.Session) bool { return session.AtRest.Has(x.State) })
 		if ran(filepath.Join(cli.Dir, second)) {
 			d.fail("the second command was approved")

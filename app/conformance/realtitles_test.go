@@ -33,10 +33,6 @@ func nameConversations(t *testing.T, program string, cli *providertest.CLI, fail
 	a := s.rig.Start(cli, providertest.Options{Width: 120})
 	d := s.sitAt(a.Terminal)
 	d.converse(a)
-	if cli.NamesLate {
-		d.checkTitles()
-		d.converse(a)
-	}
 	var kept []string // the titles that Resume must list
 	if !failing && cli.NamesConversations {
 		d.titled(mockmodel.Title)

@@ -50,7 +50,7 @@ var turnScenarios = []turnScenario{
 		a.EmptyBox()
 	}},
 	// Claude Code has the model answer the command, which makes it a turn.
-	{name: "shell", on: []string{"codex", "copilot", "gemini", "opencode", "kilo", "pi", "kimi"}, play: func(d *desk, a *providertest.Agent) {
+	{name: "shell", on: []string{"codex", "copilot", "gemini", "opencode", "pi", "kimi"}, play: func(d *desk, a *providertest.Agent) {
 		command, habits := d.rig.Model.Command(a.Dir), d.cli.Habits()
 		d.isNoNews(func() {
 			habits.Shell(a, command.Prompt)
@@ -64,7 +64,7 @@ var turnScenarios = []turnScenario{
 		})
 	}},
 	// With so short a conversation, pi has nothing to compact.
-	{name: "compact", on: []string{"claude", "codex", "copilot", "gemini", "opencode", "kilo", "cline", "crush", "kimi"}, play: func(d *desk, a *providertest.Agent) {
+	{name: "compact", on: []string{"claude", "codex", "copilot", "gemini", "opencode", "cline", "crush", "kimi"}, play: func(d *desk, a *providertest.Agent) {
 		d.say(a) // an older Claude Code refuses to compact a single turn
 		d.isNoNews(func() { d.compact(a, func() {}) })
 		d.say(a)
@@ -75,7 +75,7 @@ var turnScenarios = []turnScenario{
 			return x.State == session.Done && x.TurnStart.After(queued) && x.Outbox == session.Outbox{}
 		})
 	}},
-	{name: "rewind", on: []string{"claude", "codex", "gemini", "opencode", "kilo", "pi", "kimi"}, play: func(d *desk, a *providertest.Agent) {
+	{name: "rewind", on: []string{"claude", "codex", "gemini", "opencode", "pi", "kimi"}, play: func(d *desk, a *providertest.Agent) {
 		d.say(a)
 		spent := d.spent()
 		d.cli.Habits().Rewind(a)
@@ -128,7 +128,7 @@ var turnScenarios = []turnScenario{
 		command.Release()
 		d.is(session.Done)
 	}},
-	{name: "fork", on: []string{"claude", "codex", "copilot", "opencode", "kilo", "pi", "cline"}, play: func(d *desk, a *providertest.Agent) {
+	{name: "fork", on: []string{"claude", "codex", "copilot", "opencode", "pi", "cline"}, play: func(d *desk, a *providertest.Agent) {
 		d.cli.Habits().Fork(a)
 		d.is(session.Idle) // until the copy is made, a prompt would go to the original
 		a.WaitForRest()

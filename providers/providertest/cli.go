@@ -28,7 +28,6 @@ func CLIs() []*CLI {
 		piExtension(),
 		Gemini(),
 		geminiHooks(),
-		Kilo(),
 		Qwen(),
 		OhMyPi(),
 		Grok(),
@@ -102,8 +101,6 @@ type CLI struct {
 	Unasked func(path string) mockmodel.Call
 	// NamesConversations is set if it has the model name a live conversation.
 	NamesConversations bool
-	// NamesLate is set if that takes a second prompt.
-	NamesLate bool
 	// HidesRefusals is set if a headless run leaves refused calls out of its events.
 	HidesRefusals bool
 
@@ -113,10 +110,6 @@ type CLI struct {
 	UntoldInTasks bool
 	// Endless lists the failures that it retries for as long as they last.
 	Endless []mockmodel.Failure
-	// AwaitsInternet is set if, after a dropped connection, it silently waits until public hosts answer, as none does in a rig.
-	AwaitsInternet bool
-	// CompactsLater is set if, after a conversation was too long, the next prompt goes into a summary and not to the model.
-	CompactsLater bool
 	// HidesRetries is set if neither its files nor its screen tell of a retry.
 	HidesRetries bool
 	// TellsWindows is set if it keeps a window that is used up, with the time of its reset.
@@ -130,8 +123,6 @@ type CLI struct {
 	Approve, Deny, Answer, AnswerLater, Interrupt, Clear Gesture
 	// DenyKey closes an approval with no answer, in a CLI where Escape does not.
 	DenyKey string
-	// AsksWhyDenied is the text of a second dialog, in a CLI where Enter must confirm a denial.
-	AsksWhyDenied string
 	// ReviewsAnswers is set if an answer must be submitted in a second dialog.
 	ReviewsAnswers bool
 	// AnsweredBlue is how the model is told of that answer, in JSON, by a CLI whose screen does not show it.

@@ -110,7 +110,7 @@ func (c *CLI) Habits() Habits {
 		h.Compact = command("/compress")
 		h.Quit = command("/quit")
 		h.Rewind = steps(command("/rewind"), choose(`Stay at current`, "Up", "Enter"), choose(`1\. Rewind conversation`, "Enter"))
-	case "opencode", "kilo":
+	case "opencode":
 		h.DeletesRewound = c.Prefix != "" // version 2
 		h.TypeAhead = "Enter"
 		h.LinedUp = `QUEUED`

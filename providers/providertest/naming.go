@@ -62,7 +62,7 @@ func (c *CLI) NamingCommands() []NamingCommand {
 			{Name: "/compress", Do: slash("/compress", `(?i)compress(ed|ion)|Failed to compress`)},
 			{Name: "/clear", Do: c.Clear},
 		}
-	case "opencode", "kilo":
+	case "opencode":
 		commands := []NamingCommand{
 			{Name: "/fork", Do: func(a *Agent) {
 				slash("/fork", `Full session`)(a)

@@ -8,8 +8,8 @@ import (
 // Relayed lists the CLIs under agentdeck run, in a terminal that is no tmux pane to AgentDeck.
 // Each is named for its twin in [CLIs], with [RelayedSuffix].
 func Relayed() []*CLI {
-	clis := []*CLI{Claude(), Codex(), codexEmbedded(), Copilot(), OpenCode(), OpenCode2(), Pi(), Gemini()}
-	clis = append(clis, Kilo(), Qwen(), OhMyPi(), Grok(), Kimi(), Cline(), Crush())
+	clis := []*CLI{Claude(), Codex(), codexEmbedded(), Copilot(), OpenCode(), OpenCode2(), Pi(), Gemini(), Qwen(), OhMyPi()}
+	clis = append(clis, Grok(), Kimi(), Cline(), Crush())
 	for _, cli := range clis {
 		cli.Name += RelayedSuffix
 		cli.Relayed = true

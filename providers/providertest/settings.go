@@ -52,10 +52,6 @@ var settingEdits = map[string]map[Setting]fileEdit{
 		ReboundKeys: {file: ".config/opencode/tui.json", text: `{"keybinds":
 			{"input_submit":"ctrl+s","input_newline":"return","session_interrupt":"ctrl+q"}}`},
 	},
-	"kilo": {
-		ReboundKeys: {file: ".config/kilo/tui.json", text: `{"keybinds":
-			{"input_submit":"ctrl+s","input_newline":"return","session_interrupt":"ctrl+q"}}`},
-	},
 	"qwen": {
 		VimMode: {file: ".qwen/settings.json", anchor: `"general":{`, text: `"vimMode":true,`},
 	},
