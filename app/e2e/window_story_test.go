@@ -125,10 +125,10 @@ func (m mouse) goThere() { m.clickOn("Go to it") }
 
 func (m mouse) backToSessions() { m.clickOn("Back") }
 
-func (m mouse) continueIt() { m.clickOn("Continue") }
+func (m mouse) continueIt() { m.clickOn("Send “Continue”") }
 
 func (m mouse) closeIt() {
-	m.clickDots(m.read("Continue").Y)
+	m.clickDots(m.read("Send “Continue”").Y)
 	m.clickOn("Close the agent…")
 	m.clickAt(m.readBeside("Close the agent", m.read("Cancel")))
 }
@@ -163,7 +163,7 @@ func (k keyboard) goThere() { k.press("shift+Tab", "Return") }
 
 func (k keyboard) backToSessions() {
 	k.press("Escape")
-	k.read("Continue")
+	k.read("Send “Continue”")
 }
 
 // choose picks a line of the selected row's menu. The arrows pass over those that are greyed.
